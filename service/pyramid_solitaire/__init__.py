@@ -1,0 +1,1 @@
+"""Online Pyramid solitaire: rules, solver, service and command line."""

@@ -1,0 +1,57 @@
+"""Cards, written rank then suit: `AS`, `TD`, `KH`."""
+
+import re
+import unicodedata
+from typing import NewType
+
+from pyramid_solitaire.rules.errors import MalformedError, quoted
+
+Card = NewType("Card", str)
+
+RANKS = "A23456789TJQK"
+SUITS = "CDHS"
+KING = 13
+
+CARDS: tuple[Card, ...] = tuple(Card(rank + suit) for rank in RANKS for suit in SUITS)
+RANK: dict[Card, int] = {card: RANKS.index(card[0]) + 1 for card in CARDS}
+
+_BY_NAME: dict[str, Card] = {card: card for card in CARDS}
+_SUIT_SYMBOLS = str.maketrans("♣♧♦♢♥♡♠♤", "CCDDHHSS")
+_SEPARATORS = re.compile(r"[\s,;+]+")
+_CARD = re.compile(f"[{RANKS}][{SUITS}]")
+
+
+def visible(typed: str) -> str:
+    """Drops what pasting brings along unseen: byte order marks, joiners, emoji selectors."""
+    return "".join(
+        char
+        for char in typed
+        if unicodedata.category(char) != "Cf" and not "\ufe00" <= char <= "\ufe0f"
+    )
+
+
+def words(typed: str) -> list[str]:
+    """Splits typed cards or moves at spaces, commas, semicolons and plus signs."""
+    plain = unicodedata.normalize("NFKC", visible(typed))
+    return [word for word in _SEPARATORS.split(plain) if word]
+
+
+def parse_cards(typed: str) -> list[Card]:
+    """Reads any number of cards as people type them: `10h 3c`, `6♥+7♠`, `6h7s`."""
+    cards: list[Card] = []
+    for word in words(typed):
+        plain = word.upper().translate(_SUIT_SYMBOLS).replace("10", "T")
+        names = _CARD.findall(plain)
+        if "".join(names) != plain:
+            raise MalformedError(
+                f"{quoted(word)} is not a card; write a rank ({RANKS}) and a suit ({SUITS})"
+            )
+        cards.extend(_BY_NAME[name] for name in names)
+    return cards
+
+
+def parse_card(typed: str) -> Card:
+    cards = parse_cards(typed)
+    if len(cards) != 1:
+        raise MalformedError(f"{quoted(typed)} is not one card")
+    return cards[0]

@@ -1,0 +1,23 @@
+"""The pass mode: how often a player may go through the stock."""
+
+from enum import StrEnum
+
+from pyramid_solitaire.rules.errors import MalformedError, quoted
+
+
+class Passes(StrEnum):
+    """How often the player may go through the stock."""
+
+    ONE = "1"
+    THREE = "3"
+    UNLIMITED = "unlimited"
+
+    def allows(self, pass_number: int) -> bool:
+        return self == "unlimited" or pass_number <= int(self)
+
+
+def parse_passes(typed: str | int) -> Passes:
+    try:
+        return Passes(str(typed).strip().lower())
+    except ValueError:
+        raise MalformedError(f"{quoted(typed)} is not a pass mode; use 1, 3 or unlimited") from None

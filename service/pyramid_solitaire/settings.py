@@ -1,0 +1,49 @@
+"""What an operator can set, by flag or by `PYRAMID_*` variable."""
+
+from pathlib import Path
+from typing import Literal
+
+from platformdirs import user_data_path
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="PYRAMID_", env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
+    )
+
+    host: str = "127.0.0.1"
+    """The address to listen on."""
+    port: int = Field(8000, ge=0, le=65535)
+    """The port to listen on."""
+    workers: int = Field(1, ge=1)
+    """Processes that serve requests."""
+    data_dir: Path = Field(default_factory=lambda: user_data_path("pyramid-solitaire"))
+    """Where the embedded stores keep their data."""
+    database_url: str | None = None
+    """Postgres; embedded if not set."""
+    redis_url: str | None = None
+    """Redis; embedded if not set."""
+    public_url: str | None = None
+    """The start of race links; taken from each request if not set."""
+    trusted_proxies: str = ""
+    """Addresses or networks, split by commas, whose `X-Forwarded-*` headers are believed."""
+    rate_limits: bool = True
+    """`off` for load tests."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """`info` logs a line for each request."""
+    log_format: Literal["auto", "json", "text"] = "auto"
+    """`auto` is text on a terminal and JSON elsewhere."""
+    database_connections: int = Field(16, ge=2)
+    """The most that one worker opens."""
+    solver_processes: int = Field(1, ge=1)
+    """Per worker."""
+    solver_queue: int = Field(16, ge=1)
+    """Jobs that may wait in one worker before the solver's routes answer 503."""
+    deal_stock: int = Field(40, ge=0)
+    """Winnable deals kept ready for each pass mode, secret and short ones alike."""
+    bot_win_s: float = Field(8, ge=0)
+    """Winning a secret deal in less time marks a player as a bot; 0 turns that off."""
+    ranks_cached_from: int = Field(1000, ge=0)
+    """Boards with fewer entries are counted in Postgres; larger ones have ranks in Redis."""

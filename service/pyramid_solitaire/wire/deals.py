@@ -1,0 +1,41 @@
+"""Public deals, and the deal of the day."""
+
+import datetime
+from typing import Annotated
+
+from msgspec import Struct, field
+
+from pyramid_solitaire.rules import Passes, Verdict
+from pyramid_solitaire.wire.fields import CardName, Form, Id, SeedHash, Timestamp, about
+
+
+class Verdicts(Struct):
+    """A deal's verdict in each pass mode."""
+
+    one: Verdict = field(name="1")
+    three: Verdict = field(name="3")
+    unlimited: Verdict
+
+
+class Deal(Struct):
+    """The cards that a seed deals."""
+
+    seed: Annotated[str, about("In canonical form.", "pizza-night")]
+    deck: Annotated[tuple[CardName, ...], about("28 pyramid cards from the apex, then the stock.")]
+    verdicts: Verdicts
+
+
+class DailyQuery(Form, kw_only=True):
+    date: Annotated[datetime.date | None, about("In UTC; today unless given.")] = None
+
+
+class Daily(Struct):
+    """One secret deal for everyone, per UTC date and pass mode."""
+
+    date: datetime.date
+    passes: Passes
+    seed_hash: SeedHash
+    seed: Annotated[str | None, about("Shown once the date is over and its last game has ended.")]
+    resets_at: Annotated[Timestamp, about("When this date ends.")]
+    player_count: Annotated[int, about("Players who have begun it.")]
+    game_id: Annotated[Id | None, about("The caller's attempt, if any.")]

@@ -1,0 +1,150 @@
+"""Games as their owner sees them, and what can be asked about one."""
+
+import datetime
+from typing import Annotated, Literal
+
+from msgspec import Struct
+
+from pyramid_solitaire.rules import Passes, Verdict
+from pyramid_solitaire.wire.fields import (
+    CardName,
+    Cleared,
+    Elapsed,
+    Form,
+    Id,
+    Kind,
+    MoveCount,
+    MoveName,
+    MoveVersion,
+    RaceCode,
+    SeedHash,
+    Timestamp,
+    TypedDeck,
+    TypedMove,
+    TypedPasses,
+    TypedSeed,
+    about,
+    open_set,
+)
+from pyramid_solitaire.wire.pages import Next, PageQuery
+from pyramid_solitaire.wire.players import Player
+
+GameStatus = Literal["waiting", "playing", "won", "lost"]
+EndReason = Annotated[str, open_set("Why it ended.", "cleared", "stuck", "resigned", "timeout")]
+
+
+class NewGame(Form, kw_only=True):
+    """`seed`, `deck` and `winnable` are for practice only."""
+
+    kind: Literal["practice", "ranked", "daily"] = "practice"
+    passes: TypedPasses = Passes.THREE
+    seed: TypedSeed | None = None
+    deck: TypedDeck | None = None
+    winnable: Annotated[
+        bool | None, about("Whether a fresh seed has to be winnable; true unless given.")
+    ] = None
+
+
+class NewMove(Form, kw_only=True):
+    """Sending the same move on the same version again applies it once."""
+
+    move: TypedMove
+    version: MoveVersion
+
+
+class Game(Struct, gc=False):
+    """A whole snapshot of a game, less what its player may not see yet."""
+
+    id: Id
+    kind: Kind
+    passes: Passes
+    seed: Annotated[str | None, about("Null while secret, and for a given deck.", "pizza-night")]
+    seed_hash: SeedHash
+    revealed: Annotated[bool, about("Whether the seed is public, and the replay once it ends.")]
+    race_code: RaceCode | None
+    date: Annotated[datetime.date | None, about("A daily's date, in UTC.")]
+    status: Annotated[GameStatus, about("`waiting` lasts through a race's countdown.")]
+    end_reason: EndReason | None
+    stuck: Annotated[bool, about("No pyramid card can ever be removed again.")]
+    assisted: Annotated[bool, about("Undo or a hint was used.")]
+    version: Annotated[int, about("Rises with each move or undo, and on an end without one.", 2)]
+    moves: MoveCount
+    cleared: Cleared
+    pass_number: Annotated[int, about("Counts from 1.", 1)]
+    pyramid: Annotated[
+        tuple[CardName | None, ...],
+        about("28 places from the apex, left to right; null where a card is gone or not dealt."),
+    ]
+    stock: Annotated[int, about("Cards left to draw.", 23)]
+    waste: Annotated[tuple[CardName, ...], about("From bottom to top.")]
+    legal_moves: Annotated[list[MoveName], about("Never lists `undo`; empty once it has ended.")]
+    started_at: Timestamp
+    expires_at: Annotated[Timestamp, about("A move counts only if it arrives before this.")]
+    finished_at: Timestamp | None
+    elapsed_ms: Elapsed
+
+
+class GameQuery(PageQuery, kw_only=True):
+    status: Annotated[GameStatus | None, about("Only games with this status.")] = None
+    kind: Annotated[
+        Literal["practice", "ranked", "daily", "race"] | None, about("Only games of this kind.")
+    ] = None
+    passes: TypedPasses | None = None
+
+
+class GamePage(Struct):
+    """Games, newest first."""
+
+    items: list[Game]
+    next: Next
+
+
+class Hint(Struct):
+    """The solver's advice on the game as it stood at `version`."""
+
+    verdict: Verdict
+    move: Annotated[MoveName | None, about("Keeps the win and makes progress, if `winnable`.")]
+    undo_count: Annotated[
+        int | None,
+        about("If `unwinnable`, the undos that lead back to a win; null if there never was one."),
+    ]
+    version: int
+
+
+class LoggedMove(Struct):
+    """A move, and when the server got it."""
+
+    move: MoveName
+    at_ms: Annotated[int, about("Since the deal.", 1840)]
+
+
+class Replay(Struct):
+    """All that is needed to play an ended game through again."""
+
+    seed: Annotated[str | None, about("Null for a given deck.", "pizza-night")]
+    deck: tuple[CardName, ...]
+    passes: Passes
+    player: Player
+    log: Annotated[list[LoggedMove], about("The moves that stand; undone ones are left out.")]
+    id: Id
+    kind: Kind
+    status: GameStatus
+    end_reason: EndReason | None
+    assisted: bool
+    cleared: Cleared
+    moves: MoveCount
+    elapsed_ms: Elapsed
+    finished_at: Timestamp | None
+
+
+class Review(Struct):
+    """Where a game was lost, and how it could have been won."""
+
+    verdict: Annotated[Verdict, about("Of the deal, before any move.")]
+    losing_move: Annotated[
+        int | None, about("Zero-based index in the replay's `log` of the move that lost the win.")
+    ]
+    solution: Annotated[
+        list[MoveName] | None,
+        about("Wins from just before `losing_move`, or from the end if that is null."),
+    ]

@@ -1,0 +1,66 @@
+"""Leaderboards, one set for each pass mode."""
+
+import datetime
+from typing import Annotated, Literal, get_args
+
+from msgspec import Struct
+
+from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.wire.fields import (
+    Cleared,
+    Elapsed,
+    Id,
+    MoveCount,
+    Timestamp,
+    TypedSeed,
+    about,
+    open_set,
+)
+from pyramid_solitaire.wire.pages import Next, PageQuery
+from pyramid_solitaire.wire.players import Player
+
+BoardName = Literal["fastest", "fewest_moves", "wins", "streak", "rating", "daily", "deal"]
+Period = Literal["all", "month", "week", "day"]
+
+
+class BoardQuery(PageQuery, kw_only=True):
+    board: Annotated[BoardName, about("Which board.")] = "fastest"
+    period: Annotated[
+        Period, about("For `fastest`, `fewest_moves` and `wins`. UTC, with ISO weeks.")
+    ] = "all"
+    date: Annotated[
+        datetime.date | None, about("Picks an earlier period or daily; today unless given.")
+    ] = None
+    seed: TypedSeed | None = None
+    players: Annotated[
+        Literal["people", "bots", "all", "friends"],
+        about("`friends` is the caller and everyone they have raced."),
+    ] = "people"
+    around: Annotated[Literal["me"] | None, about("Centres the page on the caller.")] = None
+
+
+class Entry(Struct):
+    """A player's place on a board. The last four fields are null unless it stands for one game."""
+
+    rank: Annotated[int, about("1, 2, 3 with no gaps; on a tie the earlier result leads.", 1)]
+    player: Player
+    value: Annotated[
+        int,
+        about("Milliseconds, moves, wins or rating; on `daily` and `deal`, cards cleared.", 84210),
+    ]
+    achieved_at: Timestamp
+    game_id: Id | None
+    cleared: Cleared | None
+    moves: MoveCount | None
+    elapsed_ms: Elapsed
+
+
+class Leaderboard(Struct):
+    """A page of one board."""
+
+    passes: Passes
+    board: Annotated[str, open_set("Which board.", *get_args(BoardName))]
+    items: list[Entry]
+    next: Next
+    total: Annotated[int, about("Entries on the whole board.")]
+    my_entry: Annotated[Entry | None, about("The caller's entry, on this page or not.")]

@@ -1,0 +1,96 @@
+"""Players, their tokens and their statistics."""
+
+from typing import Annotated
+
+from msgspec import Struct, field
+
+from pyramid_solitaire.wire.fields import Form, Id, Timestamp, about
+from pyramid_solitaire.wire.pages import Next
+
+Name = Annotated[str, about("1 to 32 characters of any script; not unique.", "Amber Ibis")]
+Bot = Annotated[bool, about("Bots have their own boards. The flag only ever turns on.")]
+Secret = Annotated[
+    str, about("Send it as `Authorization: Bearer <token>`. It is shown only this once.")
+]
+Label = Annotated[str, about("What the token is for, in 1 to 32 characters.", "Phone")]
+
+
+class Player(Struct):
+    """A guest. Nobody needs an account."""
+
+    id: Id
+    name: Name
+    bot: Bot
+
+
+class NewPlayer(Form, kw_only=True):
+    """A friendly name is made up if none is given."""
+
+    name: Name | None = None
+    bot: Bot = False
+
+
+class PlayerChange(Form, kw_only=True):
+    """What is left out stays as it is."""
+
+    name: Name | None = None
+    bot: Bot | None = None
+
+
+class Registration(Struct):
+    """A new player, with their first token."""
+
+    player: Player
+    token: Secret
+
+
+class NewToken(Form, kw_only=True):
+    """A token for another device or client, or to keep as a recovery key."""
+
+    label: Label | None = None
+
+
+class Token(Struct):
+    """One way to sign in as the player. Only a hash of its secret is stored."""
+
+    id: Id
+    label: Label | None
+    created_at: Timestamp
+    current: Annotated[bool, about("Whether this request was made with it.")]
+
+
+class IssuedToken(Token):
+    """A new token, with its secret."""
+
+    token: Secret
+
+
+class TokenPage(Struct):
+    """Tokens, newest first."""
+
+    items: list[Token]
+    next: Next
+
+
+class ModeStats(Struct):
+    """A player's record in one pass mode, over all kinds of game."""
+
+    played: Annotated[int, about("`won + lost + playing`.")]
+    won: int
+    lost: int
+    playing: Annotated[int, about("Open games. Practice counts from its first move.")]
+    win_rate: Annotated[float, about("`won / (won + lost)`; 0 before any game has ended.", 0.5)]
+    streak: Annotated[int, about("Wins in a row. An assisted win neither extends nor ends it.")]
+    best_streak: int
+    best_time_ms: Annotated[int | None, about("Of unassisted first attempts on seeded deals.")]
+    fewest_moves: Annotated[int | None, about("Of unassisted first attempts on seeded deals.")]
+    daily_streak: Annotated[int, about("Dailies won on days in a row, up to today or yesterday.")]
+    rating: Annotated[int | None, about("Null until the first rated race.", 1137)]
+
+
+class Stats(Struct):
+    """Statistics by pass mode."""
+
+    one: ModeStats = field(name="1")
+    three: ModeStats = field(name="3")
+    unlimited: ModeStats

@@ -1,0 +1,68 @@
+"""Verdicts, and the moves that prove a win."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from pyramid_solitaire.rules import (
+    DRAW,
+    KING,
+    RANK,
+    RECYCLE,
+    REMOVALS,
+    Move,
+    Passes,
+    Position,
+    Seed,
+    Verdict,
+    removal,
+    shuffle,
+)
+from pyramid_solitaire.solver.search import OutOfBudgetError, Search
+
+DEFAULT_BUDGET = 1_000_000
+"""Positions that one call may search: a few seconds of CPU."""
+
+
+class Solution(NamedTuple):
+    verdict: Verdict
+    moves: tuple[Move, ...]
+    """Empty unless the verdict is `winnable`."""
+
+
+def solve(position: Position, budget: int = DEFAULT_BUDGET) -> Solution:
+    return solve_with(Search(position, budget), position)
+
+
+def solve_with(search: Search, position: Position) -> Solution:
+    try:
+        pairs = search.winning_pairs(position)
+    except OutOfBudgetError:
+        return Solution(Verdict.UNKNOWN, ())
+    if pairs is None:
+        return Solution(Verdict.UNWINNABLE, ())
+    return Solution(Verdict.WINNABLE, _spell_out(position, pairs))
+
+
+def first_winnable(seeds: Sequence[Seed], passes: Passes) -> Seed | None:
+    """The first seed whose deal is proved winnable, if there is one."""
+    for seed in seeds:
+        if solve(Position.deal(shuffle(seed), passes)).verdict is Verdict.WINNABLE:
+            return seed
+    return None
+
+
+def _spell_out(position: Position, pairs: Iterable[Move]) -> tuple[Move, ...]:
+    """Puts in the Kings, draws and recycles that the search takes for granted."""
+    moves: list[Move] = []
+    waiting = list(pairs)[::-1]
+    while not position.won:
+        playable = position.playable
+        if kings := [card for card in playable if RANK[card] == KING]:
+            move = removal(kings[0])
+        elif all(card in playable for card in REMOVALS[waiting[-1]]):
+            move = waiting.pop()
+        else:
+            move = DRAW if position.stock else RECYCLE
+        moves.append(move)
+        position = position.play(move)
+    return tuple(moves)

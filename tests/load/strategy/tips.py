@@ -1,0 +1,222 @@
+"""The tips. Each narrows the removals on offer; if none is left, the player draws."""
+
+from collections.abc import Callable
+from itertools import combinations
+from statistics import fmean
+from typing import NamedTuple
+
+from pyramid_solitaire.rules import KING, RANK, REMOVALS
+from pyramid_solitaire.rules.pyramid import ROW_OF, free_places
+
+
+class Tip(NamedTuple):
+    id: str
+    phase: str
+    title: str
+    advice: str
+    narrow: Callable
+    classic: bool = False
+
+
+def best(moves, score):
+    if len(moves) < 2:
+        return moves
+    scores = [score(move) for move in moves]
+    return [move for move, own in zip(moves, scores, strict=True) if own == max(scores)]
+
+
+def kings_first(view, moves):
+    return best(moves, view.is_king)
+
+
+def mean_row(view, move):
+    return fmean([ROW_OF[place] for place in view.places(move)] or [max(ROW_OF)])
+
+
+def clear_evenly(view, moves):
+    return best(moves, lambda move: mean_row(view, move))
+
+
+def dig_upwards(view, moves):
+    return best(moves, lambda move: -mean_row(view, move))
+
+
+def uncover_most(view, moves):
+    return best(moves, lambda move: len(view.freed_by(move)))
+
+
+def pyramid_first(view, moves):
+    if any(map(view.is_pyramid_pair, moves)):
+        return [move for move in moves if not view.is_waste_pair(move)]
+    return moves
+
+
+def waste_first_at_the_end(view, moves):
+    if view.last_pass and any(map(view.is_waste_pair, moves)):
+        return [move for move in moves if not view.is_pyramid_pair(move)]
+    return moves
+
+
+def strands_a_card(view, move):
+    """Whether some cards of the move's ranks would be left with too few partners between them."""
+    after = view.after(move)
+    for rank in {RANK[card] for card in REMOVALS[move]} - {KING}:
+        partners = [set(after.pyramid_partners(place)) for place in after.places_of(rank)]
+        spares = after.spares(KING - rank)
+        for size in range(spares + 1, len(partners) + 1):
+            for group in combinations(partners, size):
+                if len(set().union(*group)) + spares < size:
+                    return True
+    return False
+
+
+def mind_resting_partners(view, moves):
+    return [move for move in moves if not strands_a_card(view, move)]
+
+
+def keep_one_for_the_apex(view, moves):
+    apex = view.pyramid[0]
+
+    def takes_the_last_partner(move):
+        return (
+            view.is_waste_pair(move)
+            and apex not in REMOVALS[move]
+            and RANK[view.waste[-1]] + RANK[apex] == KING
+            and view.spares(RANK[view.waste[-1]]) == 1
+        )
+
+    return [move for move in moves if not takes_the_last_partner(move)]
+
+
+def hardest_first(view, moves):
+    def other_partners(move):
+        if not view.is_waste_pair(move):
+            return 0
+        return len(view.pyramid_partners(view.places(move)[0]))
+
+    return best(moves, lambda move: -other_partners(move))
+
+
+def wait_for_the_pyramid(view, moves):
+    def can_wait(move):
+        if view.last_pass or not view.is_waste_pair(move):
+            return False
+        (place,) = view.places(move)
+        rank = RANK[view.pyramid[place]]
+        short = len(view.places_of(rank)) > view.spares(KING - rank)
+        return short and any(
+            ROW_OF[other] >= ROW_OF[place] - 1 for other in view.pyramid_partners(place)
+        )
+
+    return [move for move in moves if not can_wait(move)]
+
+
+def set_up_a_match(view, moves):
+    def next_matches(move):
+        after = view.after(move)
+        cards = [after.pyramid[place] for place in free_places(after.shape)] + [*after.waste[-1:]]
+        return sum(RANK[one] + RANK[other] == KING for one, other in combinations(cards, 2))
+
+    return best(moves, next_matches)
+
+
+def skip_idle_matches(view, moves):
+    if view.last_pass or not view.first_pass:
+        return moves
+    return [move for move in moves if not view.is_waste_pair(move) or view.freed_by(move)]
+
+
+# A player with several tips applies them in this order, so those that refuse a match come first.
+TIPS = (
+    Tip(
+        "resting-on-partner",
+        "middle",
+        "Watch for a card resting on its own partner",
+        "A 6 that rests on a 7, directly or through other cards, can never take that 7. "
+        "Pass up any match that uses a partner which such a card cannot do without.",
+        mind_resting_partners,
+        classic=True,
+    ),
+    Tip(
+        "keep-one-for-the-apex",
+        "end",
+        "Keep a partner for the top card",
+        "The top card goes last, so only the stock or waste can take it. "
+        "Never spend the last of its partners there on another card.",
+        keep_one_for_the_apex,
+    ),
+    Tip(
+        "wait-for-the-pyramid",
+        "middle",
+        "When partners are short, wait for one in the pyramid",
+        "If the pyramid holds more 5s than the stock and waste hold 8s, leave a 5 alone while it "
+        "has an 8 of its own at most one row higher. Stop waiting on the last pass.",
+        wait_for_the_pyramid,
+    ),
+    Tip(
+        "skip-idle-matches",
+        "opening",
+        "Be choosy on the first pass",
+        "While more passes are to come, use the waste on the first pass only when that frees a card.",
+        skip_idle_matches,
+    ),
+    Tip(
+        "kings-first",
+        "opening",
+        "Take Kings before anything else",
+        "A King needs no partner. Remove it first, and see what it frees before you choose a pair.",
+        kings_first,
+    ),
+    Tip(
+        "pyramid-first",
+        "middle",
+        "Look for a pair inside the pyramid before using the waste",
+        "Such a pair clears two cards at once and saves the waste card for another.",
+        pyramid_first,
+        classic=True,
+    ),
+    Tip(
+        "waste-first-at-the-end",
+        "end",
+        "On the last pass, use the waste first",
+        "A waste card will not come round again, so match it before any pair inside the pyramid.",
+        waste_first_at_the_end,
+    ),
+    Tip(
+        "hardest-first",
+        "middle",
+        "Give the waste card to the card with the fewest partners",
+        "When it matches two cards, take the one with fewer partners of its own in the pyramid.",
+        hardest_first,
+    ),
+    Tip(
+        "uncover-most",
+        "opening",
+        "Free as many cards as you can",
+        "Given a choice, make the match that frees the most cards.",
+        uncover_most,
+    ),
+    Tip(
+        "set-up-a-match",
+        "end",
+        "Look one move ahead",
+        "Given a choice, make the match that leaves the most pairs ready to take, "
+        "counting the card that comes to the top of the waste.",
+        set_up_a_match,
+    ),
+    Tip(
+        "clear-evenly",
+        "opening",
+        "Clear the bottom rows evenly",
+        "Given a choice, take the cards nearest the bottom.",
+        clear_evenly,
+        classic=True,
+    ),
+    Tip(
+        "dig-upwards",
+        "opening",
+        "Dig towards the top",
+        "Given a choice, take the cards nearest the top.",
+        dig_upwards,
+    ),
+)

@@ -1,0 +1,1 @@
+"""Installs and supervises a local Postgres and Redis, for a store whose URL is not set."""

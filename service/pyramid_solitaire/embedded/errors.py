@@ -1,0 +1,2 @@
+class EmbeddedError(Exception):
+    """An embedded store cannot run. The message tells the operator what to do about it."""

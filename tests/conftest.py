@@ -1,0 +1,42 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import stores
+
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("repeatable")
+
+# A developer's own settings must not reach the services under test. `stores` has read its URLs.
+KEPT = {"PYRAMID_CACHE_DIR", "PYRAMID_CONDA_CHANNEL"}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated_session():
+    for name in [name for name in os.environ if name.startswith("PYRAMID_") and name not in KEPT]:
+        del os.environ[name]
+    yield
+    stores.stop_stores()
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    return stores.shared_postgres_url()
+
+
+@pytest.fixture(scope="session")
+def redis_url():
+    return stores.shared_redis_url()
+
+
+@pytest.fixture
+def database_url():
+    with stores.fresh_database() as url:
+        yield url

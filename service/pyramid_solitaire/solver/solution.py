@@ -1,22 +1,10 @@
 """Verdicts, and the moves that prove a win."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyramid_solitaire.rules import (
-    DRAW,
-    KING,
-    RANK,
-    RECYCLE,
-    REMOVALS,
-    Move,
-    Passes,
-    Position,
-    Seed,
-    Verdict,
-    removal,
-    shuffle,
-)
+from pyramid_solitaire.rules import Move, Passes, Position, Seed, Verdict, shuffle
+from pyramid_solitaire.solver.line import spell_out
 from pyramid_solitaire.solver.search import OutOfBudgetError, Search
 
 DEFAULT_BUDGET = 1_000_000
@@ -40,7 +28,7 @@ def solve_with(search: Search, position: Position) -> Solution:
         return Solution(Verdict.UNKNOWN, ())
     if pairs is None:
         return Solution(Verdict.UNWINNABLE, ())
-    return Solution(Verdict.WINNABLE, _spell_out(position, pairs))
+    return Solution(Verdict.WINNABLE, spell_out(position, pairs))
 
 
 def first_winnable(seeds: Sequence[Seed], passes: Passes) -> Seed | None:
@@ -49,20 +37,3 @@ def first_winnable(seeds: Sequence[Seed], passes: Passes) -> Seed | None:
         if solve(Position.deal(shuffle(seed), passes)).verdict is Verdict.WINNABLE:
             return seed
     return None
-
-
-def _spell_out(position: Position, pairs: Iterable[Move]) -> tuple[Move, ...]:
-    """Puts in the Kings, draws and recycles that the search takes for granted."""
-    moves: list[Move] = []
-    waiting = list(pairs)[::-1]
-    while not position.won:
-        playable = position.playable
-        if kings := [card for card in playable if RANK[card] == KING]:
-            move = removal(kings[0])
-        elif all(card in playable for card in REMOVALS[waiting[-1]]):
-            move = waiting.pop()
-        else:
-            move = DRAW if position.stock else RECYCLE
-        moves.append(move)
-        position = position.play(move)
-    return tuple(moves)

@@ -7,7 +7,7 @@ from pyramid_solitaire.rules import Move, Passes, Position, Seed, Verdict, shuff
 from pyramid_solitaire.solver.line import spell_out
 from pyramid_solitaire.solver.search import OutOfBudgetError, Search
 
-DEFAULT_BUDGET = 1_000_000
+DEFAULT_BUDGET = 600_000
 """Positions that one call may search: a few seconds of CPU."""
 
 

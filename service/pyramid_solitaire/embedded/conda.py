@@ -28,26 +28,26 @@ def cache_folder() -> Path:
     return find("pyramid-solitaire")
 
 
-def installed(package: str, major: int) -> Path | None:
+def installed(package: str, version: int | str) -> Path | None:
     """The `bin` folder of a finished installation."""
-    prefix = _prefix(package, major)
+    prefix = _prefix(package, version)
     return prefix / "bin" if os.access(prefix / ".complete", os.F_OK) else None
 
 
-def install(package: str, major: int) -> Path:
+def install(package: str, version: int | str) -> Path:
     """The `bin` folder of the package, which is fetched unless the cache has it."""
-    if folder := installed(package, major):
+    if folder := installed(package, version):
         return folder
-    prefix = _prefix(package, major)
+    prefix = _prefix(package, version)
     umask = os.umask(0o022)  # Postgres's user has to read what root installs.
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
         with (prefix.parent / f"{prefix.name}.lock").open("a") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not installed(package, major):
-                print(f"Installing {package} {major} into {prefix}, once.", file=sys.stderr)
+            if not installed(package, version):
+                print(f"Installing {package} {version} into {prefix}, once.", file=sys.stderr)
                 shutil.rmtree(prefix, ignore_errors=True)
-                _fetch_in_child(f"{package}={major}", prefix, lock.fileno())
+                _fetch_in_child(f"{package}={version}", prefix, lock.fileno())
                 (prefix / ".complete").touch()
     except (OSError, subprocess.TimeoutExpired) as error:
         raise InstallError(str(error)) from error
@@ -56,8 +56,8 @@ def install(package: str, major: int) -> Path:
     return prefix / "bin"
 
 
-def _prefix(package: str, major: int) -> Path:
-    return cache_folder() / f"{package}-{major}"
+def _prefix(package: str, version: int | str) -> Path:
+    return cache_folder() / f"{package}-{version}"
 
 
 def _fetch_in_child(spec: str, prefix: Path, lock: int) -> None:

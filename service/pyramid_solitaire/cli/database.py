@@ -1,0 +1,126 @@
+"""`migrate`, `backup` and `restore`."""
+
+import asyncio
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import click
+
+from pyramid_solitaire.cli.options import STORES, with_settings
+from pyramid_solitaire.cli.stores import Stores, database
+from pyramid_solitaire.settings import Settings
+
+FILE = click.Path(dir_okay=False, allow_dash=True)
+
+
+@click.command()
+@with_settings(*STORES)
+def migrate(settings: Settings) -> None:
+    """Bring the database's schema up to date. `serve` does this too."""
+    from pyramid_solitaire.store import schema
+
+    with Stores(settings, redis=False).running() as settings, database(settings) as url:
+        schema.migrate(url)
+    click.echo("The schema is up to date.")
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@with_settings(*STORES)
+def backup(settings: Settings, file: str) -> None:
+    """Write a snapshot of all data to FILE, while play goes on.
+
+    FILE holds secret seeds, so only you may read it. An earlier backup of that name is replaced
+    once the new one is whole. `-` is standard output.
+    """
+    from pyramid_solitaire.store.backup import BackupError, write_backup
+
+    stores = Stores(settings, redis=False)
+    stores.require_data()
+    with tempfile.TemporaryFile() if file == "-" else _drafted(Path(file)) as draft:
+        with stores.running() as settings, database(settings) as url:
+            try:
+                manifest = asyncio.run(write_backup(url, draft))
+            except BackupError as error:
+                raise click.ClickException(str(error)) from error
+        if file == "-":  # From a file, so that a slow reader does not keep the snapshot open.
+            draft.seek(0)
+            shutil.copyfileobj(draft, sys.stdout.buffer)
+    click.echo(f"Backed up {manifest.summary}.", err=file == "-")
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@with_settings(*STORES)
+def restore(settings: Settings, file: str) -> None:
+    """Load the backup FILE into an empty database or data folder. `-` is standard input."""
+    from pyramid_solitaire.store.backup import BackupError, read_manifest
+    from pyramid_solitaire.store.restore import restore_backup
+
+    try:
+        with _opened(file) as source:
+            manifest = read_manifest(source)
+            with Stores(settings, redis=False).running() as settings, database(settings) as url:
+                restored = asyncio.run(restore_backup(url, source, manifest))
+    except BackupError as error:
+        name = "standard input" if file == "-" else click.format_filename(file)
+        raise click.ClickException(f"Cannot restore {name}: {error}.") from error
+    click.echo(f"Restored {manifest.summary}, as of {manifest.created_at:%Y-%m-%d %H:%M} UTC.")
+    if restored.left_out:
+        click.echo(f"Left out tables that are not ours: {', '.join(restored.left_out)}.")
+    if restored.is_being_served:
+        click.echo("Restart `serve`, so that it drops what it remembers of the empty database.")
+
+
+@contextmanager
+def _drafted(path: Path) -> Iterator[IO[bytes]]:
+    """A private file beside `path`, which takes its place when it is whole and on disk."""
+    try:
+        target = path.expanduser().resolve()
+        if target.exists() and not _is_replaceable(target):
+            raise click.ClickException(f"{path} exists and is not a backup, so it was left alone.")
+        handle, name = tempfile.mkstemp(dir=target.parent, prefix=".backup-", suffix=".part")
+        try:
+            with os.fdopen(handle, "wb") as draft:
+                yield draft
+                draft.flush()
+                os.fsync(handle)
+            Path(name).replace(target)
+        finally:
+            Path(name).unlink(missing_ok=True)
+        folder = os.open(target.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _is_replaceable(path: Path) -> bool:
+    from pyramid_solitaire.store.backup import is_backup
+
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return path.stat().st_size == 0 or is_backup(file)
+
+
+@contextmanager
+def _opened(file: str) -> Iterator[IO[bytes]]:
+    """A ZIP archive is read from its end, so what comes down a pipe goes to disk first."""
+    try:
+        source = click.open_file(str(Path(file).expanduser()), "rb")
+    except OSError as error:
+        raise click.ClickException(f"Cannot read {file}: {error.strerror}.") from error
+    with source:
+        if source.seekable():
+            yield source
+            return
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(source, copy)
+            yield copy

@@ -1,0 +1,122 @@
+"""Turns the settings into flags, and flags and variables back into checked settings."""
+
+import difflib
+import functools
+import ipaddress
+import os
+from collections.abc import Callable
+from typing import Any, Literal, get_args, get_origin
+from urllib.parse import urlsplit
+
+import click
+from pydantic import ValidationError
+
+from pyramid_solitaire.settings import Settings
+
+Command = Callable[..., None]
+
+STORES = ("data_dir", "database_url", "redis_url")
+URL_STARTS = {
+    "database_url": ("postgresql://", "postgres://", "postgresql+asyncpg://"),
+    "redis_url": ("redis://", "rediss://", "unix://"),
+    "public_url": ("https://", "http://"),
+}
+
+
+def with_settings(*names: str) -> Callable[[Command], Command]:
+    """Adds a flag for each named setting, and passes the command one `settings` argument."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**arguments: Any) -> None:
+            flags = {name: value for name in names if (value := arguments.pop(name)) is not None}
+            command(settings=_read_settings(flags), **arguments)
+
+        for name in reversed(names):
+            click.option(_flag(name), name, metavar=_metavar(name), help=_help(name))(run)
+        return run
+
+    return decorate
+
+
+def _read_settings(flags: dict[str, Any]) -> Settings:
+    _warn_of_misspelt_variables()
+    try:
+        settings = Settings(**flags)
+    except ValidationError as error:
+        faults = {str(fault["loc"][0]): fault["msg"] for fault in error.errors()}
+    else:
+        faults = _faults_in_addresses(settings)
+        if not faults:
+            return settings
+    # The values are left out: a URL may hold a password.
+    raise click.UsageError(
+        "\n".join(
+            f"{_flag(name) if name in flags else _variable(name)}: {fault}"
+            for name, fault in faults.items()
+        )
+    )
+
+
+def _faults_in_addresses(settings: Settings) -> dict[str, str]:
+    faults = {}
+    for name, starts in URL_STARTS.items():
+        if (url := getattr(settings, name)) is None:
+            continue
+        if not url.startswith(starts):
+            faults[name] = f"should start with {' or '.join(starts)}"
+        elif not _has_readable_port(url):
+            faults[name] = "has a bad host or port; in a password, percent-encode / ? # and @"
+    for proxy in settings.trusted_proxies.split(","):
+        try:
+            if proxy.strip() not in ("", "*"):
+                ipaddress.ip_network(proxy.strip())
+        except ValueError:
+            faults["trusted_proxies"] = (
+                f"{proxy.strip()!r} is not an address (10.0.0.2) or a network (10.0.0.0/24)"
+            )
+    return faults
+
+
+def _has_readable_port(url: str) -> bool:
+    try:
+        hosts = urlsplit(url).netloc.rpartition("@")[2]
+        for host in hosts.split(","):  # Postgres takes a list.
+            _ = urlsplit(f"//{host}").port
+    except ValueError:
+        return False
+    return True
+
+
+def _warn_of_misspelt_variables() -> None:
+    known = [name.upper() for name in Settings.model_fields] + ["CACHE_DIR", "CONDA_CHANNEL"]
+    for variable in os.environ:
+        name = variable.removeprefix("PYRAMID_").upper()
+        if variable.startswith("PYRAMID_") and name not in known:
+            for meant in difflib.get_close_matches(name, known, n=1, cutoff=0.75):
+                click.echo(f"{variable} is no setting. Did you mean PYRAMID_{meant}?", err=True)
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _variable(name: str) -> str:
+    return f"PYRAMID_{name.upper()}"
+
+
+def _metavar(name: str) -> str:
+    kind = Settings.model_fields[name].annotation
+    if get_origin(kind) is Literal:
+        return "|".join(get_args(kind))
+    if kind is bool:
+        return "on|off"
+    return "N" if kind in (int, float) else name.rpartition("_")[2].upper()
+
+
+def _help(name: str) -> str:
+    field = Settings.model_fields[name]
+    default = field.get_default(call_default_factory=True)
+    if isinstance(default, bool):
+        default = "on" if default else "off"
+    return f"{field.description}" + ("" if default in (None, "") else f"  [default: {default}]")

@@ -1,0 +1,129 @@
+"""`serve`: the process that holds the port and looks after the stores and the workers."""
+
+import resource
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+import click
+
+from pyramid_solitaire.cli.listener import bind, lan_url, listen, local_url
+from pyramid_solitaire.cli.options import with_settings
+from pyramid_solitaire.cli.stores import Stores, database, without_secrets
+from pyramid_solitaire.embedded.errors import EmbeddedError
+from pyramid_solitaire.embedded.server import EmbeddedServer
+from pyramid_solitaire.settings import Settings
+
+
+@click.command()
+@with_settings(*Settings.model_fields)
+def serve(settings: Settings) -> None:
+    """Migrate, then serve the API and the web client.
+
+    Each flag is also a variable: --data-dir is PYRAMID_DATA_DIR. The flag wins.
+    """
+    from pyramid_solitaire.cli.workers import Workers
+
+    _interrupt_on_signals()
+    _raise_open_file_limit()
+    stores = Stores(settings)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        stack.enter_context(stores.claimed())
+        listener = stack.enter_context(bind(settings.host, settings.port))
+        workers = stack.enter_context(Workers(listener, settings.workers))
+        settings = stack.enter_context(stores.running())
+        stack.callback(workers.stop)  # Before the stores, which their last moves need.
+        _prepare(settings)
+        for server in stores.servers:
+            stack.enter_context(_kept_alive(stores, server))
+        listen(listener)
+        workers.begin(settings)
+        _announce(listener, settings, stores)
+        workers.replace_the_dead_for_ever(settings)
+
+
+def _interrupt_on_signals() -> None:
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # `nohup` means what it says.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+
+
+def _raise_open_file_limit() -> None:
+    """Each socket is a file, and the usual limit is 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (1_048_576, 10_240):  # macOS may refuse more than the second.
+        limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, limit), hard))
+            return
+
+
+def _prepare(settings: Settings) -> None:
+    import redis
+    import structlog
+
+    from pyramid_solitaire.logs import configure_logging
+    from pyramid_solitaire.store.schema import migrate
+
+    configure_logging(settings)
+    with database(settings) as url:
+        migrate(url)
+    assert settings.redis_url
+    try:
+        with redis.from_url(settings.redis_url, socket_timeout=2, socket_connect_timeout=2) as it:
+            it.ping()
+    except redis.RedisError as error:
+        structlog.get_logger().warning(
+            "Redis does not answer; the service is slower until it does",
+            url=without_secrets(settings.redis_url),
+            cause=str(error),
+        )
+
+
+@contextmanager
+def _kept_alive(stores: Stores, server: EmbeddedServer) -> Iterator[None]:
+    import structlog
+
+    done = threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.25):
+            if server.pid:
+                continue
+            structlog.get_logger().error("embedded store died; restarting it", store=server.name)
+            try:
+                stores.embedded.revive(server)
+            except (EmbeddedError, OSError) as error:
+                structlog.get_logger().error("restart failed", store=server.name, cause=str(error))
+                done.wait(5)
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
+
+
+def _announce(listener: socket.socket, settings: Settings, stores: Stores) -> None:
+    lan = lan_url(listener)
+    lines = {
+        "On your network": lan,
+        "Public address": settings.public_url,
+        "API reference": f"{local_url(listener)}/docs",
+        "Data": stores.embedded.data_dir if stores.servers else None,
+    }
+    click.echo(f"Pyramid solitaire is ready at {click.style(local_url(listener), bold=True)}")
+    for label, value in lines.items():
+        if value:
+            click.echo(f"  {label + ':':<17}{value}")
+    if lan:
+        import segno
+
+        with suppress(UnicodeEncodeError):  # A terminal with no block characters.
+            segno.make_qr(settings.public_url or lan).terminal(compact=True, border=2)
+        click.echo()

@@ -1,0 +1,58 @@
+"""One process that serves requests, started by `serve` with a listener and a line back to it.
+
+`serve` sends the settings down the line once the stores are ready, and the worker answers when it
+accepts requests. If the line closes, `serve` has died. Solver processes import this module again,
+so the server is imported only inside `main`.
+"""
+
+import os
+import shutil
+import signal
+import socket
+import sys
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+
+GRACE_S = 10
+
+
+def main(listener: socket.socket, line: socket.socket) -> None:
+    listener.set_inheritable(False)
+    line.set_inheritable(False)
+    orders: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_follow_serve, args=(line, orders), daemon=True).start()
+
+    import uvicorn
+
+    from pyramid_solitaire import bootstrap, logs
+    from pyramid_solitaire.settings import Settings
+
+    class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            if self.started:
+                line.sendall(b"ready")
+
+    settings = Settings.model_validate_json(orders.get())
+    logs.configure_logging(settings)
+    options = {"timeout_graceful_shutdown": GRACE_S} | bootstrap.uvicorn_options(settings)
+    server = Server(uvicorn.Config(bootstrap.create_app(settings), **options))
+    # uvicorn raises the signal again when it is done, which by default would skip our clean-up.
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, server.handle_exit)
+    server.run([listener])
+
+
+def _follow_serve(line: socket.socket, orders: SimpleQueue[bytes]) -> None:
+    with suppress(OSError):
+        for order in line.makefile("rb"):
+            orders.put(order)
+    # Go at once, so that the next `serve` finds the port free. Our group holds only the solvers.
+    shutil.rmtree(os.environ["PROMETHEUS_MULTIPROC_DIR"], ignore_errors=True)
+    os.killpg(os.getpid(), signal.SIGTERM)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main(*(socket.socket(fileno=int(descriptor)) for descriptor in sys.argv[1:]))

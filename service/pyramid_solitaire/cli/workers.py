@@ -1,0 +1,102 @@
+"""Keeps the worker processes of one `serve` running."""
+
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from typing import Self
+
+import click
+import structlog
+
+from pyramid_solitaire.cli.worker import GRACE_S
+from pyramid_solitaire.settings import Settings
+
+CHECK_S = 0.2
+RETRY_S = 2
+
+
+class Worker:
+    def __init__(self, listener: socket.socket, metrics_folder: str) -> None:
+        self._line, theirs = socket.socketpair()
+        with theirs:
+            shared = [listener.fileno(), theirs.fileno()]
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "pyramid_solitaire.cli.worker", *map(str, shared)],
+                stdin=subprocess.DEVNULL,
+                env=os.environ | {"PROMETHEUS_MULTIPROC_DIR": metrics_folder},
+                pass_fds=shared,
+                start_new_session=True,  # One group, so its solver processes can go with it.
+            )
+
+    def begin(self, settings: Settings) -> None:
+        """Not on the command line, where other users could read a password."""
+        with suppress(OSError):
+            self._line.sendall(settings.model_dump_json().encode() + b"\n")
+
+    def becomes_ready(self) -> bool:
+        select.select([self._line], [], [])
+        with suppress(OSError):
+            return bool(self._line.recv(16))
+        return False
+
+    def bury(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        # Not SIGKILL: multiprocessing's tracker outlives SIGTERM, to free the pool's semaphores.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGTERM)
+        self._line.close()
+
+
+class Workers:
+    """They are started ahead of the stores, and do their importing in the meantime."""
+
+    def __init__(self, listener: socket.socket, count: int) -> None:
+        self._listener = listener
+        self._metrics = tempfile.TemporaryDirectory(prefix="pyramid-metrics-")
+        self._workers = [Worker(listener, self._metrics.name) for _ in range(count)]
+
+    def begin(self, settings: Settings) -> None:
+        for worker in self._workers:
+            worker.begin(settings)
+        if not all(worker.becomes_ready() for worker in self._workers):
+            raise click.ClickException("A worker could not start; the log above says why.")
+
+    def replace_the_dead_for_ever(self, settings: Settings) -> None:
+        while True:
+            time.sleep(CHECK_S)
+            for place, dead in enumerate(self._workers):
+                if (status := dead.process.poll()) is None:
+                    continue
+                structlog.get_logger().error("worker died", pid=dead.process.pid, status=status)
+                dead.bury()
+                if status > 0:  # It failed by itself, and may well do so again.
+                    time.sleep(RETRY_S)
+                self._workers[place] = Worker(self._listener, self._metrics.name)
+                self._workers[place].begin(settings)
+
+    def stop(self) -> None:
+        """Requests under way are finished, unless the operator interrupts again."""
+        self._listener.close()
+        workers, self._workers = self._workers, []
+        deadline = time.monotonic() + GRACE_S + 5
+        with suppress(KeyboardInterrupt, subprocess.TimeoutExpired):
+            for worker in workers:
+                worker.process.terminate()
+            for worker in workers:
+                worker.process.wait(deadline - time.monotonic())
+        for worker in workers:
+            worker.bury()
+        self._metrics.cleanup()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()

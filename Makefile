@@ -1,0 +1,88 @@
+# Needs only Python 3.11+ and make. `make help` lists the targets; ARGS adds arguments:
+#   make run ARGS="--host 0.0.0.0"      make test ARGS="-k race"
+
+PYTHON ?= python3
+ARGS ?=
+
+BIN := .venv/bin
+UV := $(if $(shell command -v uv),uv,.tools/bin/uv)
+INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraints constraints.txt
+NPM := $(BIN)/python tools/node.py npm --prefix clients/web
+PACKAGES := clients/web/node_modules/.package-lock.json
+CLIENT := service/pyramid_solitaire/web/index.html
+# Folders are listed too, so that deleting a file counts as a change.
+CLIENT_SOURCES := $(shell find clients/web -mindepth 1 -name node_modules -prune -o -print)
+
+export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
+
+.PHONY: help run test lint format bench soak openapi wheel pins
+.DELETE_ON_ERROR:
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
+
+run: .venv/.service $(CLIENT) ## Serve the game, on embedded stores unless URLs are set
+	@exec $(BIN)/pyramid-solitaire serve $(ARGS)
+
+test: .venv/.dev $(CLIENT) ## Run every test
+	$(BIN)/python tools/chromium.py .tools/bin
+	$(NPM) test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
+
+lint: .venv/.dev $(PACKAGES) ## Check style, types, imports and the generated API types
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(NPM) run lint
+	$(NPM) run typecheck
+	$(NPM) run check-types
+
+format: .venv/.dev $(PACKAGES) ## Format the Python and the TypeScript
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	$(NPM) run lint -- --write
+
+bench: .venv/.dev ## Measure speed, beside other game servers
+	$(BIN)/python tools/node.py $(BIN)/python -m tests.load.bench $(ARGS)
+
+soak: .venv/.dev ## Run the long fault suite
+	$(BIN)/python -m tests.faults.soak $(ARGS)
+
+openapi: .venv/.service ## Write docs/openapi.json and docs/asyncapi.json from the wire types
+	$(BIN)/python -m pyramid_solitaire.api.documents docs/openapi.json docs/asyncapi.json
+
+wheel: | $(BIN)/python ## Build the service and the SDK into dist/
+	$(UV) build --build-constraints constraints.txt --out-dir dist .
+	$(UV) build --build-constraints constraints.txt --out-dir dist clients/python
+
+pins: | $(BIN)/python ## Bring constraints.txt up to date; ARGS=--upgrade takes newer versions
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make pins" --group dev --output-file constraints.txt \
+		pyproject.toml $(wildcard clients/python/pyproject.toml) $(ARGS)
+
+.tools/bin/uv:
+	$(PYTHON) -m pip install --quiet --target .tools/uv uv \
+		|| { $(PYTHON) -m venv .tools/uv && .tools/uv/bin/pip install --quiet uv; } \
+		|| { echo "$(PYTHON) has neither pip nor venv. Install python3-venv, or uv." >&2; exit 1; }
+	mkdir -p .tools/bin
+	ln -sf ../uv/bin/uv $@
+
+$(BIN)/python: | $(filter .tools/%,$(UV))
+	$(UV) venv --quiet --clear --python "$(if $(filter file,$(origin PYTHON)),>=3.11,$(PYTHON))" .venv
+
+.venv/.service: pyproject.toml constraints.txt | $(BIN)/python $(filter .tools/%,$(UV))
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: .venv/.service clients/python/pyproject.toml
+	$(INSTALL) --group dev --editable clients/python
+	@touch $@
+
+$(PACKAGES): clients/web/package.json clients/web/package-lock.json | .venv/.service
+	$(NPM) ci --include=dev --no-audit --no-fund
+	@touch $@
+
+$(CLIENT): $(PACKAGES) $(CLIENT_SOURCES) | .venv/.service
+	$(NPM) run build
+	@touch $@

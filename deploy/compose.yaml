@@ -1,0 +1,85 @@
+# Two replicas behind a TLS proxy. Put DOMAIN and POSTGRES_PASSWORD into deploy/.env, then:
+#   docker compose up --build --detach --wait
+name: pyramid-solitaire
+
+x-replica: &replica
+  build:
+    context: ..
+    dockerfile: deploy/Dockerfile
+  environment:
+    PYRAMID_DATABASE_URL: postgresql://pyramid@postgres/pyramid
+    # Apart from the URL, so that it may hold any character.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
+    PYRAMID_REDIS_URL: redis://redis
+    PYRAMID_PUBLIC_URL: https://${DOMAIN:-localhost}
+    PYRAMID_TRUSTED_PROXIES: 172.30.13.2
+    PYRAMID_WORKERS: ${WORKERS:-1}
+  depends_on:
+    postgres: { condition: service_healthy }
+    redis: { condition: service_healthy }
+  networks: [front, stores]
+  init: true
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  stop_grace_period: 20s
+  restart: unless-stopped
+
+services:
+  app1: *replica
+  app2: *replica
+
+  proxy:
+    image: caddy:2-alpine
+    environment:
+      DOMAIN: ${DOMAIN:-localhost}
+      REPLICAS: app1:8000 app2:8000
+    ports: ["80:80", "443:443", "443:443/udp"]
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    networks:
+      front:
+        ipv4_address: 172.30.13.2 # The one address whose X-Forwarded-For the replicas believe.
+    restart: unless-stopped
+
+  postgres:
+    image: postgres:18-alpine
+    command: [postgres, -c, max_connections=300]
+    environment:
+      POSTGRES_USER: pyramid
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
+    volumes: ["postgres:/var/lib/postgresql"]
+    shm_size: 256mb
+    healthcheck:
+      # Over TCP: the server that sets up a new volume answers on its socket too early.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=pyramid]
+      interval: 2s
+      start_period: 60s
+    networks: [stores]
+    stop_grace_period: 60s
+    restart: unless-stopped
+
+  redis:
+    image: redis:8-alpine
+    # All that it holds is rebuilt from Postgres.
+    command: [redis-server, --save, "", --appendonly, "no"]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 2s
+    networks: [stores]
+    restart: unless-stopped
+
+networks:
+  front:
+    ipam:
+      config:
+        - subnet: 172.30.13.0/24
+          ip_range: 172.30.13.128/25 # Keeps the proxy's address from being handed to a replica.
+  stores:
+    internal: true
+
+volumes:
+  certificates:
+  postgres:

@@ -17,7 +17,8 @@ RANK: dict[Card, int] = {card: RANKS.index(card[0]) + 1 for card in CARDS}
 
 _BY_NAME: dict[str, Card] = {card: card for card in CARDS}
 _SUIT_SYMBOLS = str.maketrans("♣♧♦♢♥♡♠♤", "CCDDHHSS")
-_SEPARATORS = re.compile(r"[\s,;+]+")
+# Quotes and brackets come along when a deck is saved as CSV or copied from JSON.
+_SEPARATORS = re.compile(r"""[\s,;+"'\[\]]+""")
 _CARD = re.compile(f"[{RANKS}][{SUITS}]")
 
 
@@ -31,7 +32,7 @@ def visible(typed: str) -> str:
 
 
 def words(typed: str) -> list[str]:
-    """Splits typed cards or moves at spaces, commas, semicolons and plus signs."""
+    """Splits typed cards or moves at spaces, commas, semicolons, plus signs, quotes, brackets."""
     plain = unicodedata.normalize("NFKC", visible(typed))
     return [word for word in _SEPARATORS.split(plain) if word]
 

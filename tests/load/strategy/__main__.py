@@ -24,7 +24,7 @@ def main(deals, games, output):
     output.write_text(json.dumps(figures, indent=2) + "\n")
     for tip in figures["tips"]:
         cells = (
-            "{:>9}: {points:+5.1f} ±{margin:.1f} {verdict:5}".format(passes, **effect)
+            "{:>11}: {points:+5.1f} ±{margin:.1f} {verdict:5}".format(passes, **effect)
             for passes, effect in tip["effect"].items()
         )
         click.echo(f"{tip['id']:24}{''.join(cells)}")

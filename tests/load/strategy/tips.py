@@ -90,11 +90,18 @@ def keep_one_for_the_apex(view, moves):
 
 def hardest_first(view, moves):
     def other_partners(move):
-        if not view.is_waste_pair(move):
-            return 0
         return len(view.pyramid_partners(view.places(move)[0]))
 
-    return best(moves, lambda move: -other_partners(move))
+    hardest = best(list(filter(view.is_waste_pair, moves)), lambda move: -other_partners(move))
+    return [move for move in moves if move in hardest or not view.is_waste_pair(move)]
+
+
+def dig_out_the_waste(view, moves):
+    def buried_partners(move):
+        wanted = {KING - RANK[view.pyramid[place]] for place in view.freed_by(move)}
+        return sum(RANK[card] in wanted for card in view.after(move).waste[-3:])
+
+    return best(moves, buried_partners) if view.last_pass else moves
 
 
 def wait_for_the_pyramid(view, moves):
@@ -157,7 +164,7 @@ TIPS = (
         "skip-idle-matches",
         "opening",
         "Be choosy on the first pass",
-        "While more passes are to come, use the waste on the first pass only when that frees a card.",
+        "If more passes are to come, use the waste on the first one only when that frees a card.",
         skip_idle_matches,
     ),
     Tip(
@@ -190,6 +197,13 @@ TIPS = (
         hardest_first,
     ),
     Tip(
+        "dig-out-the-waste",
+        "end",
+        "On the last pass, free the cards that dig out the waste",
+        "Given a choice, free a partner for one of the top three waste cards.",
+        dig_out_the_waste,
+    ),
+    Tip(
         "uncover-most",
         "opening",
         "Free as many cards as you can",
@@ -198,7 +212,7 @@ TIPS = (
     ),
     Tip(
         "set-up-a-match",
-        "end",
+        "middle",
         "Look one move ahead",
         "Given a choice, make the match that leaves the most pairs ready to take, "
         "counting the card that comes to the top of the waste.",

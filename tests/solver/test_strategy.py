@@ -1,0 +1,61 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from pyramid_solitaire.rules import DRAW, PLACES, Passes, Position
+from tests.load.strategy.__main__ import MEASURED
+from tests.load.strategy.measure import effect
+from tests.load.strategy.player import wins
+from tests.load.strategy.tips import TIPS
+from tests.load.strategy.view import View
+from tests.rules.positions import deal, table
+
+TIP = {tip.id: tip for tip in TIPS}
+
+
+def test_the_simulation_gives_the_same_figures_on_every_run(tmp_path):
+    def simulate(hash_seed):
+        output = tmp_path / f"{hash_seed}.json"
+        arguments = ["--deals", "100", "--games", "6", "--output", output]
+        subprocess.run(
+            [sys.executable, "-m", "tests.load.strategy", *arguments],
+            cwd=Path(__file__).parents[2],
+            env={**os.environ, "PYTHONHASHSEED": hash_seed},
+            check=True,
+        )
+        return json.loads(output.read_text())
+
+    figures = simulate("1")
+    assert figures == simulate("2")
+    assert any(tip["effect"]["3"]["points"] for tip in figures["tips"])
+
+
+def test_the_published_guide_has_the_tips_as_they_are_worded_now():
+    published = json.loads(MEASURED.read_text())["tips"]
+    assert [(tip["id"], tip["phase"], tip["title"], tip["advice"]) for tip in published] == [
+        (tip.id, tip.phase, tip.title, tip.advice) for tip in TIPS
+    ]
+
+
+def test_a_simulated_player_cannot_see_the_order_of_the_stock():
+    deck = deal(1).deck
+    other = deck[: PLACES + 3] + deck[PLACES + 3 :][::-1]
+    first, second = (Position.deal(d, Passes.THREE).play_all([DRAW] * 3) for d in (deck, other))
+    assert View.of(first) == View.of(second)
+
+
+def test_minding_resting_partners_saves_the_only_partner_of_the_top_card():
+    # The free 6H must wait for the 7S beside it, or else the 6S on top is left without a partner.
+    position = table({0: "6S", 1: "6H", 2: "7S", 5: "2C"}, stock="7C JC")
+    assert not wins(position, [], whim="")
+    assert wins(position, [TIP["resting-on-partner"]], whim="")
+    assert wins(position, [TIP["keep-one-for-the-apex"]], whim="")
+
+
+def test_a_tip_counts_only_when_its_effect_is_beyond_the_margin():
+    without = [0] * 50 + [1] * 50
+    assert effect([1] * 100, without) == {"points": 50.0, "margin": 9.8, "verdict": "helps"}
+    assert effect([0] * 100, without)["verdict"] == "harms"
+    assert effect([1, *without[1:]], without)["verdict"] == "none"

@@ -127,6 +127,12 @@ class TooLargeError(RefusalError):
     code = "too_large"
 
 
+class AgainstTheRulesError(RefusalError):
+    """The position does not allow the move; `reason` says why."""
+
+    code = "illegal_move"
+
+
 class RetryLaterError(RefusalError):
     def __init__(self, detail: str, retry_after_s: int = 1) -> None:
         super().__init__(detail)

@@ -1,0 +1,9 @@
+"""Runs on the connection, and inside the transaction, that `store.schema.migrate` opened."""
+
+from alembic import context
+
+from pyramid_solitaire.store.tables import metadata
+
+context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
+with context.begin_transaction():
+    context.run_migrations()

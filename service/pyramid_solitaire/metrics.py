@@ -1,0 +1,50 @@
+"""What `/metrics` reports, summed over all workers when they share a metrics folder."""
+
+import os
+from pathlib import Path
+
+from prometheus_client import (
+    REGISTRY,
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    generate_latest,
+    multiprocess,
+)
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
+
+REQUESTS = Counter("pyramid_http_requests", "HTTP requests", ["method", "route", "status"])
+REQUEST_SECONDS = Histogram(
+    "pyramid_http_request_seconds", "Time to answer", ["route"], buckets=_SECONDS
+)
+MOVES = Counter("pyramid_moves", "Moves committed")
+COMMIT_SECONDS = Histogram(
+    "pyramid_move_batch_seconds", "Time to commit a batch of moves", buckets=_SECONDS
+)
+GAMES_ENDED = Counter("pyramid_games_ended", "Games ended", ["kind", "end_reason"])
+RACES_FINISHED = Counter("pyramid_races_finished", "Races finished")
+RATE_LIMITED = Counter("pyramid_rate_limited", "Requests and messages refused", ["limit"])
+STORE_ERRORS = Counter("pyramid_store_errors", "Calls that a store did not answer", ["store"])
+SOCKETS = Gauge("pyramid_sockets", "Open WebSockets", multiprocess_mode="livesum")
+SOLVER_JOBS = Gauge("pyramid_solver_jobs", "Solver jobs under way", multiprocess_mode="livesum")
+
+
+def exposition() -> bytes:
+    folder = os.environ.get("PROMETHEUS_MULTIPROC_DIR")
+    if not folder:
+        return generate_latest(REGISTRY)
+    _forget_dead_workers(Path(folder))
+    registry = CollectorRegistry()
+    multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    return generate_latest(registry)
+
+
+def _forget_dead_workers(folder: Path) -> None:
+    """A killed worker's sockets would otherwise be counted for ever."""
+    for gauges in folder.glob("gauge_livesum_*.db"):
+        try:
+            os.kill(int(gauges.stem.rpartition("_")[2]), 0)
+        except ProcessLookupError:
+            gauges.unlink(missing_ok=True)

@@ -1,0 +1,51 @@
+"""Makes ids, codes, tokens and seeds, and recognises the first two."""
+
+import re
+from random import Random
+
+from pyramid_solitaire.rules import Seed
+
+# No 0, 1, i, l or o, so nothing is misread. Each character carries 4.95 bits.
+_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
+
+ID_PATTERN = r"\A[a-z0-9]{15}\Z"
+_ID = re.compile(ID_PATTERN)
+_RACE_CODE = re.compile(r"[A-Z0-9]{8}")
+
+
+class Mint:
+    def __init__(self, random: Random) -> None:
+        self.random = random
+
+    def id(self) -> str:
+        """With its length byte, it fills exactly 16 bytes of a Postgres row or index."""
+        return self._text(15)
+
+    def race_code(self) -> str:
+        return self._text(8).upper()
+
+    def token(self) -> str:
+        return "pyr_" + self._text(36)
+
+    def secret_seed(self) -> Seed:
+        """133 bits: 28 face-up cards would give a short seed away."""
+        return Seed(self._text(27))
+
+    def short_seed(self) -> Seed:
+        return Seed(self._text(7))
+
+    def _text(self, length: int) -> str:
+        number = self.random.randrange(len(_ALPHABET) ** length)
+        letters = []
+        for _ in range(length):
+            number, digit = divmod(number, len(_ALPHABET))
+            letters.append(_ALPHABET[digit])
+        return "".join(letters)
+
+
+def is_id(text: str) -> bool:
+    return _ID.match(text) is not None
+
+
+def is_race_code(text: str) -> bool:
+    return _RACE_CODE.fullmatch(text) is not None

@@ -1,0 +1,75 @@
+"""Redis. Nothing depends on it: a call that fails answers None, and the caller does without."""
+
+import asyncio
+from collections.abc import Sequence
+from hashlib import sha1
+from time import monotonic
+from typing import Any
+
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.client import PubSub
+from redis.exceptions import NoScriptError, RedisError
+
+from pyramid_solitaire.store.outage import Outage
+
+_DEADLINE_S = 0.75
+_REST_S = 1.0
+
+FAILURES = (RedisError, OSError)
+
+
+class Script:
+    """Lua that Redis runs as one step."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.digest = sha1(source.encode(), usedforsecurity=False).hexdigest()
+
+
+class Cache:
+    def __init__(self, url: str, cache_key: str) -> None:
+        self._prefix = f"pyramid:{cache_key}:"
+        self._outage = Outage("redis")
+        self._resting_until = 0.0
+        self._redis = Redis.from_pool(
+            BlockingConnectionPool.from_url(
+                url, max_connections=32, timeout=None, socket_timeout=None, protocol=2
+            )
+        )
+
+    def key(self, name: str) -> str:
+        return self._prefix + name
+
+    def subscriber(self) -> PubSub:
+        return self._redis.pubsub()
+
+    async def close(self) -> None:
+        await self._redis.aclose()
+
+    async def run(
+        self, script: Script, keys: Sequence[str], arguments: Sequence[str | bytes | int]
+    ) -> Any:
+        rest = (len(keys), *keys, *arguments)
+        try:
+            return await self.call("EVALSHA", script.digest, *rest)
+        except NoScriptError:
+            return await self.call("EVAL", script.source, *rest)
+
+    async def call(self, *command: str | bytes | int) -> Any:
+        if self._outage.ongoing:
+            # One call a second tries its luck. The rest don't wait on a frozen server.
+            if monotonic() < self._resting_until:
+                return None
+            self._resting_until = monotonic() + _REST_S
+        try:
+            async with asyncio.timeout(_DEADLINE_S):
+                answer = await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
+        except NoScriptError:
+            self._outage.end()
+            raise
+        except FAILURES as error:
+            self._outage.note(error)
+            self._resting_until = monotonic() + _REST_S
+            return None
+        self._outage.end()
+        return answer

@@ -1,0 +1,152 @@
+"""Postgres: a pool whose every use has a deadline, and whose outages are one error."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from typing import Any, TypeAlias
+
+import asyncpg
+from asyncpg import Record
+
+from pyramid_solitaire.store.outage import Outage
+from pyramid_solitaire.store.statement import Statement
+from pyramid_solitaire.wire.errors import UnavailableError
+
+Connection: TypeAlias = "asyncpg.Connection[Record]"
+Pooled: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Record]"
+
+_OUTAGES = (
+    OSError,  # Timeouts included.
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.InvalidTransactionStateError,  # A standby, or a transaction ended for idling.
+    asyncpg.TransactionRollbackError,
+)
+
+
+def _dsn(url: str) -> str:
+    return url.replace("postgresql+asyncpg://", "postgresql://", 1)
+
+
+async def connect(url: str) -> Connection:
+    """A connection of its own with no deadlines, for migrations and backups."""
+    return await asyncpg.connect(_dsn(url), timeout=10)
+
+
+class Queries(ABC):
+    @abstractmethod
+    async def rows(self, statement: Statement, /, **given: object) -> list[Record]: ...
+
+    @abstractmethod
+    def after_commit(self, announce: Callable[[], object]) -> None:
+        """Whatever tells others of a change waits here until the change is committed."""
+
+    async def row(self, statement: Statement, /, **given: object) -> Record | None:
+        rows = await self.rows(statement, **given)
+        return rows[0] if rows else None
+
+    async def value(self, statement: Statement, /, **given: object) -> Any:
+        rows = await self.rows(statement, **given)
+        return rows[0][0] if rows else None
+
+
+class Transaction(Queries):
+    def __init__(self, connection: Pooled) -> None:
+        self._connection = connection
+        self.announcements: list[Callable[[], object]] = []
+
+    def after_commit(self, announce: Callable[[], object]) -> None:
+        self.announcements.append(announce)
+
+    async def rows(self, statement: Statement, /, **given: object) -> list[Record]:
+        return await self._connection.fetch(*statement.bind(given))
+
+
+class Database(Queries):
+    """Statements run here commit by themselves."""
+
+    def __init__(self, url: str, connections: int, deadline_s: float) -> None:
+        self._deadline_s = deadline_s
+        self._outage = Outage("postgres")
+        self._pool = asyncpg.create_pool(
+            _dsn(url),
+            min_size=0,
+            max_size=connections,
+            reset=_keep_session,
+            server_settings={
+                "application_name": "pyramid-solitaire",
+                "jit": "off",
+                # Statements are planned once. One planned while a table was still small must
+                # not go on scanning it whole.
+                "enable_seqscan": "off",
+                "plan_cache_mode": "force_generic_plan",
+                # A worker that hangs or has given up must not keep its locks.
+                "statement_timeout": f"{deadline_s * 3:.0f}s",
+                "idle_in_transaction_session_timeout": f"{deadline_s * 3:.0f}s",
+            },
+        )
+
+    async def __aenter__(self) -> "Database":
+        await self._pool
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._pool.terminate()
+
+    async def rows(self, statement: Statement, /, **given: object) -> list[Record]:
+        async with self._connection() as connection:
+            return await connection.fetch(*statement.bind(given))
+
+    def after_commit(self, announce: Callable[[], object]) -> None:
+        announce()
+
+    def transaction(self) -> AbstractAsyncContextManager[Transaction]:
+        """Lock races first, then games, then players in id order."""
+        return self._begin("BEGIN")
+
+    def snapshot(self) -> AbstractAsyncContextManager[Queries]:
+        """Several reads that see the same moment."""
+        return self._begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+    @asynccontextmanager
+    async def _begin(self, begin: str) -> AsyncIterator[Transaction]:
+        async with self._connection() as connection:
+            transaction = Transaction(connection)
+            await connection.execute(begin)
+            try:
+                yield transaction
+            except Exception:
+                await connection.execute("ROLLBACK")
+                raise
+            await connection.execute("COMMIT")
+        for announce in transaction.announcements:
+            announce()
+
+    @asynccontextmanager
+    async def _connection(self) -> AsyncIterator[Pooled]:
+        try:
+            async with asyncio.timeout(self._deadline_s):
+                connection = await self._pool.acquire()
+                try:
+                    yield connection
+                except asyncio.CancelledError:
+                    # A polite cancel would wait on the very server that is not answering.
+                    with suppress(asyncpg.InterfaceError):
+                        connection.terminate()
+                    raise
+                finally:
+                    await self._pool.release(connection)
+        except _OUTAGES as error:
+            if isinstance(error, ValueError):
+                raise  # asyncpg reports a bad argument as an interface error.
+            self._outage.note(error)
+            raise UnavailableError("The database is not answering") from None
+        self._outage.end()
+
+
+async def _keep_session(connection: Connection) -> None:
+    """Nothing sets session state, so the pool's round trip to reset it is saved."""

@@ -1,0 +1,52 @@
+"""Deadlines are rows that any worker claims, so they need no client and survive a restart."""
+
+from collections.abc import Awaitable, Callable
+from datetime import datetime, timedelta
+from typing import Any
+
+import structlog
+from sqlalchemy import Column, bindparam, select, update
+
+from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.store.statement import Statement
+from pyramid_solitaire.wire.errors import UnavailableError
+
+log = structlog.get_logger()
+
+_BATCH = 50
+_LEASE = timedelta(seconds=4)
+
+
+class Deadlines:
+    def __init__(self, key: Column[Any], due_at: Column[Any]) -> None:
+        due = (
+            select(key, due_at.label("was_due_at"))
+            .where(due_at <= bindparam("now"))
+            .order_by(due_at)
+            .limit(_BATCH)
+            .with_for_update(key_share=True, skip_locked=True)
+            .cte("due")
+        )
+        # A claim only puts the row off a little. If its worker dies, another one takes it.
+        self._claim = Statement(
+            update(key.table)
+            .where(key == due.c[key.key])
+            .values({due_at: bindparam("lease")})
+            .returning(due.c.was_due_at, key)
+        )
+
+    async def meet(
+        self, database: Database, now: datetime, handle: Callable[[str], Awaitable[object]]
+    ) -> None:
+        """Handles each row that is due, the earliest first. `handle` sets its next deadline."""
+        while True:
+            claimed = await database.rows(self._claim, now=now, lease=now + _LEASE)
+            for _, key in sorted(map(tuple, claimed)):
+                try:
+                    await handle(key)
+                except UnavailableError:
+                    raise
+                except Exception:
+                    log.exception("a deadline failed")
+            if len(claimed) < _BATCH:
+                return

@@ -1,0 +1,1 @@
+"""Deals, and the solver that says which can be won."""

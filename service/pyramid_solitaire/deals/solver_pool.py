@@ -1,0 +1,78 @@
+"""Runs the solver in low-priority processes, so that it never slows a move."""
+
+import asyncio
+import math
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from time import monotonic
+from typing import TypeVar, TypeVarTuple
+
+from pyramid_solitaire.metrics import SOLVER_JOBS
+from pyramid_solitaire.wire.errors import UnavailableError
+
+_PATIENCE_S = 20
+
+Answer = TypeVar("Answer")
+Arguments = TypeVarTuple("Arguments")
+
+
+class SolverPool:
+    def __init__(self, processes: int, queue: int) -> None:
+        self._processes = processes
+        self._capacity = processes + queue
+        self._executor = self._new_executor()
+        self._jobs = 0
+        self._recent_wait_s = 0.0
+
+    @property
+    def idle(self) -> bool:
+        return not self._jobs
+
+    async def run(self, job: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
+        if self._jobs >= self._capacity:
+            raise self._busy()
+        executor, began = self._executor, monotonic()
+        self._jobs += 1
+        SOLVER_JOBS.inc()
+        try:
+            async with asyncio.timeout(_PATIENCE_S):
+                return await asyncio.get_running_loop().run_in_executor(executor, job, *arguments)
+        except TimeoutError:
+            raise self._busy() from None
+        except BrokenProcessPool:
+            if self._executor is executor:
+                self._executor = self._new_executor()
+            raise UnavailableError("The solver is restarting") from None
+        finally:
+            self._jobs -= 1
+            SOLVER_JOBS.dec()
+            self._recent_wait_s = monotonic() - began
+
+    async def close(self) -> None:
+        await asyncio.to_thread(self._executor.shutdown, cancel_futures=True)
+
+    def _busy(self) -> UnavailableError:
+        """The last job's time in the queue is how long a full queue takes to drain."""
+        return UnavailableError("The solver is busy", max(math.ceil(self._recent_wait_s), 1))
+
+    def _new_executor(self) -> ProcessPoolExecutor:
+        # A fork would inherit the listening socket and the stores' connections.
+        spawn = multiprocessing.get_context("spawn")
+        return ProcessPoolExecutor(self._processes, spawn, initializer=_step_aside)
+
+
+def _step_aside() -> None:
+    os.nice(19)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_worker, daemon=True).start()
+
+
+def _exit_with_worker() -> None:
+    if worker := multiprocessing.parent_process():
+        worker.join()
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""Games: what one is, how it is stored, and what its player may see."""

@@ -1,0 +1,51 @@
+"""The one place that decides what a player sees of their game."""
+
+from datetime import datetime
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.rules import PLACES, seed_hash
+
+_FACE_DOWN = (None,) * PLACES
+
+
+def game_status(end_reason: str | None, *, dealt: bool) -> wire.GameStatus:
+    if end_reason:
+        return "won" if end_reason == "cleared" else "lost"
+    return "playing" if dealt else "waiting"
+
+
+def is_dealt(game: Game, now: datetime) -> bool:
+    """Only a countdown keeps the cards back; another host's slower clock must not."""
+    return now >= game.started_at or game.revealed or game.race_code is None or bool(game.log)
+
+
+def game_view(game: Game, now: datetime) -> wire.Game:
+    position, seed, ended = game.position, game.seed, game.end_reason
+    dealt = is_dealt(game, now)
+    return wire.Game(
+        id=game.id,
+        kind=game.kind,
+        passes=position.passes,
+        seed=seed if game.revealed or (dealt and not game.secret) else None,
+        seed_hash=seed_hash(seed) if seed and game.secret else None,
+        revealed=game.revealed,
+        race_code=game.race_code,
+        date=game.date,
+        status=game_status(ended, dealt=dealt),
+        end_reason=ended,
+        stuck=dealt and position.stuck,
+        assisted=game.assisted,
+        version=game.version,
+        moves=game.moves,
+        cleared=position.cleared,
+        pass_number=position.pass_number,
+        pyramid=position.pyramid if dealt else _FACE_DOWN,
+        stock=len(position.talon) - position.drawn,
+        waste=position.waste,
+        legal_moves=position.legal_moves() if dealt and not ended else [],
+        started_at=wire.timestamp(game.started_at),
+        expires_at=wire.timestamp(game.expires_at),
+        finished_at=wire.timestamp_or_none(game.finished_at),
+        elapsed_ms=game.elapsed_ms if ended else None,
+    )

@@ -1,0 +1,199 @@
+"""Ranks on large boards. Postgres has to count to find one; a Redis sorted set does not.
+
+A board is one sorted set, so it is evicted or restored whole. Its members sort by their bytes:
+
+- audience, score, time, player id: one for each entry, in board order
+- `i`, player id, that member: to find a player's old entry
+- `x`, a transaction id: all changes by earlier transactions are in the set
+
+Every read first applies the entries of players stamped since that transaction.
+"""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from asyncpg import Record
+
+from pyramid_solitaire.background import Background
+from pyramid_solitaire.leaderboards.boards import Audience
+from pyramid_solitaire.store.cache import Cache, Script
+from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.store.statement import Statement
+from pyramid_solitaire.wire.cursors import Place
+
+_TTL_S = 24 * 3600
+_BUILD_TTL_S = 60
+_MOST_CHANGES = 5000
+_BUILD_CHUNK = 1000
+_FIRST_MOMENT = datetime.min.replace(tzinfo=UTC)
+
+# After a crash Postgres may hand out again the ids of transactions that left nothing behind, so
+# the horizon never runs ahead of the last committed stamp.
+_HORIZON = """
+    SELECT least(
+        CAST(CAST(pg_snapshot_xmin(pg_current_snapshot()) AS text) AS bigint),
+        (SELECT coalesce(max(boards_xid), 0) + 1 FROM players)
+    ) AS horizon
+"""
+_READ_HORIZON = Statement(_HORIZON)
+_CHANGES = Statement(f"""
+    SELECT horizon, changed.id AS player_id, audience, score, achieved_at
+    FROM ({_HORIZON}) AS snapshot
+    LEFT JOIN (
+        SELECT id FROM players WHERE boards_xid >= :since ORDER BY boards_xid LIMIT {_MOST_CHANGES}
+    ) AS changed ON true
+    LEFT JOIN LATERAL (
+        SELECT * FROM board_entries WHERE player_id = changed.id AND board = :board LIMIT 1
+    ) AS entry ON true
+""")
+_CHUNK = Statement(f"""
+    SELECT player_id, audience, score, achieved_at FROM board_entries
+    WHERE board = :board
+      AND (audience, score, achieved_at, player_id) > (:audience, :score, :achieved_at, :player_id)
+    ORDER BY audience, score, achieved_at, player_id LIMIT {_BUILD_CHUNK}
+""")
+
+# ARGV: since, horizon, lifetime, how many changes, a player and a member for each, then ranges.
+# A slower reader may write older entries over newer ones. It then sets the horizon back to its
+# own, so the next reader fetches them again.
+_APPLY_AND_COUNT = Script("""
+local key, changes = KEYS[1], tonumber(ARGV[4])
+local horizon = redis.call('ZRANGEBYLEX', key, '[x', '+')[1]
+if not horizon or tonumber(horizon:sub(2)) < tonumber(ARGV[1]) then return false end
+local changed = false
+for index = 5, 4 + 2 * changes, 2 do
+  local prefix, member = 'i' .. ARGV[index], ARGV[index + 1]
+  local old = redis.call('ZRANGEBYLEX', key, '[' .. prefix, '(' .. prefix .. '\\255')[1] or prefix
+  if old ~= prefix .. member then
+    changed = true
+    redis.call('ZREM', key, old, old:sub(#prefix + 1))
+    if member ~= '' then redis.call('ZADD', key, 0, member, 0, prefix .. member) end
+  end
+end
+if changed or tonumber(ARGV[2]) > tonumber(horizon:sub(2)) then
+  redis.call('ZREM', key, horizon)
+  redis.call('ZADD', key, 0, 'x' .. ARGV[2])
+end
+redis.call('EXPIRE', key, ARGV[3])
+local counts = {}
+for index = 5 + 2 * changes, #ARGV, 2 do
+  table.insert(counts, redis.call('ZLEXCOUNT', key, '[' .. ARGV[index], '(' .. ARGV[index + 1]))
+end
+return counts
+""")
+# KEYS: draft. ARGV: lifetime, then a player and a member for each entry.
+_ADD_TO_DRAFT = Script("""
+for index = 2, #ARGV, 2 do
+  redis.call('ZADD', KEYS[1], 0, ARGV[index + 1], 0, 'i' .. ARGV[index] .. ARGV[index + 1])
+end
+return redis.call('EXPIRE', KEYS[1], ARGV[1])
+""")
+# KEYS: draft, board. ARGV: entries, horizon, lifetime. The count shows whether Redis lost any.
+_ADOPT_DRAFT = Script("""
+if redis.call('ZCARD', KEYS[1]) ~= 2 * tonumber(ARGV[1]) then return redis.call('DEL', KEYS[1]) end
+redis.call('ZADD', KEYS[1], 0, 'x' .. ARGV[2])
+redis.call('UNLINK', KEYS[2])
+redis.call('RENAME', KEYS[1], KEYS[2])
+return redis.call('EXPIRE', KEYS[2], ARGV[3])
+""")
+
+
+class Counts(NamedTuple):
+    total: int
+    ahead: list[int]
+    """For each place asked about, the entries before it."""
+
+
+class RankCache:
+    def __init__(
+        self, database: Database, cache: Cache, background: Background, worker_id: str
+    ) -> None:
+        self._database = database
+        self._cache = cache
+        self._background = background
+        self._draft = cache.key(f"ranks1-draft:{worker_id}")
+        self._building = False
+
+    async def count(
+        self, board: int, audiences: Sequence[Audience], places: Sequence[Place]
+    ) -> Counts | None:
+        """None if the cache cannot answer yet; it then rebuilds itself in the background."""
+        key = self._key(board)
+        stored = await self._cache.call("ZRANGEBYLEX", key, "[x", "+")
+        if stored is None:
+            return None
+        if not stored:
+            self._rebuild_soon(board)
+            return None
+        since = int(stored[0][1:])
+        rows = await self._database.rows(_CHANGES, board=board, since=since)
+        horizon = rows[0]["horizon"]
+        if len(rows) == _MOST_CHANGES or horizon < since:  # Too far behind, or another cluster's.
+            self._rebuild_soon(board)
+            return None
+        changes = [row for row in rows if row["player_id"]]
+        ranges = [
+            bound
+            for end in (b"\xff", *map(_sort_key, places))
+            for audience in audiences
+            for bound in (bytes([audience]), bytes([audience]) + end)
+        ]
+        counts = await self._cache.run(
+            _APPLY_AND_COUNT,
+            [key],
+            [since, horizon, _TTL_S, len(changes), *_pairs(changes), *ranges],
+        )
+        if counts is None:
+            return None
+        step = len(audiences)
+        total, *ahead = (sum(counts[at : at + step]) for at in range(0, len(counts), step))
+        return Counts(total, ahead)
+
+    def _key(self, board: int) -> str:
+        return self._cache.key(f"ranks1:{board}")
+
+    def _rebuild_soon(self, board: int) -> None:
+        if not self._building:
+            self._building = True
+            self._background.start(self._rebuild(board))
+
+    async def _rebuild(self, board: int) -> None:
+        try:
+            horizon = await self._database.value(_READ_HORIZON)
+            await self._cache.call("UNLINK", self._draft)
+            # A player who moves during the scan can be met twice, or never. They are stamped
+            # past the horizon, so the first read puts them right, provided they are here once.
+            seen: set[str] = set()
+            after = {"audience": -1, "score": 0, "achieved_at": _FIRST_MOMENT, "player_id": ""}
+            while rows := await self._database.rows(_CHUNK, board=board, **after):
+                fresh = [row for row in rows if row["player_id"] not in seen]
+                seen.update(row["player_id"] for row in fresh)
+                added = await self._cache.run(
+                    _ADD_TO_DRAFT, [self._draft], [_BUILD_TTL_S, *_pairs(fresh)]
+                )
+                if added is None:
+                    return
+                after = dict(rows[-1])
+            await self._cache.run(
+                _ADOPT_DRAFT, [self._draft, self._key(board)], [len(seen), horizon, _TTL_S]
+            )
+        finally:
+            self._building = False
+
+
+def _sort_key(place: Place) -> bytes:
+    microseconds = (place.at - _FIRST_MOMENT) // timedelta.resolution
+    return (place.score + 2**63).to_bytes(8) + microseconds.to_bytes(8) + place.id.encode()
+
+
+def _pairs(rows: Sequence[Record]) -> list[str | bytes]:
+    """Each row's player and member; the member is empty for a player who has no entry."""
+    pairs: list[str | bytes] = []
+    for row in rows:
+        member = b""
+        if row["audience"] is not None:
+            place = Place(row["score"], row["achieved_at"], row["player_id"])
+            member = bytes([row["audience"]]) + _sort_key(place)
+        pairs += (row["player_id"], member)
+    return pairs

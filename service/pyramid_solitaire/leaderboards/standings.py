@@ -1,0 +1,142 @@
+"""One board's entries in order, among everyone or among friends."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from asyncpg import Record
+
+from pyramid_solitaire.leaderboards.boards import Audience
+from pyramid_solitaire.leaderboards.rank_cache import Counts, RankCache
+from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.store.statement import Statement
+from pyramid_solitaire.wire.cursors import Place
+
+
+# `LATERAL (... LIMIT 1)` keeps each join a look-up by key, whatever the planner guesses of sizes.
+def _with_details(entries: str, order: str = "") -> Statement:
+    return Statement(f"""
+        SELECT entry.*, name, bot, cleared, moves, elapsed_ms
+        FROM ({entries}) AS entry
+        JOIN LATERAL (SELECT * FROM players WHERE id = entry.player_id LIMIT 1) AS player ON true
+        LEFT JOIN LATERAL (SELECT * FROM games WHERE id = entry.game_id LIMIT 1) AS game ON true
+        ORDER BY score {order}, achieved_at {order}, entry.player_id {order}
+    """)
+
+
+def _next_to(side: str, order: str) -> Statement:
+    nearest = f"ORDER BY score {order}, achieved_at {order}, player_id {order} LIMIT :limit"
+    return _with_details(
+        f"""
+        SELECT near.* FROM unnest(CAST(:audiences AS smallint[])) AS wanted, LATERAL (
+            SELECT * FROM board_entries
+            WHERE board = :board AND audience = wanted
+              AND (score, achieved_at, player_id) {side} (:score, :at, :id)
+            {nearest}
+        ) AS near {nearest}
+        """,
+        order,
+    )
+
+
+_ON_BOARD = "FROM board_entries WHERE board = :board AND audience = ANY(:audiences)"
+_AFTER = _next_to(">", "ASC")
+_BEFORE = _next_to("<", "DESC")
+_ONE = _with_details(
+    "SELECT * FROM board_entries WHERE player_id = :player_id AND board = :board LIMIT 1"
+)
+_COUNT_UP_TO = Statement(f"SELECT count(*) FROM (SELECT {_ON_BOARD} LIMIT :limit) AS few")
+_COUNT = Statement(f"SELECT count(*) {_ON_BOARD}")
+_COUNT_AHEAD = Statement(
+    f"SELECT count(*) {_ON_BOARD} AND (score, achieved_at, player_id) < (:score, :at, :id)"
+)
+_OF_FRIENDS = _with_details(f"""
+    SELECT found.* FROM (
+        SELECT CAST(:player_id AS text) COLLATE "C" AS id
+        UNION
+        SELECT rival.player_id FROM seats AS mine, LATERAL (
+            SELECT player_id FROM games WHERE race_code = mine.race_code AND EXISTS (
+                SELECT FROM games WHERE race_code = mine.race_code AND player_id = mine.player_id
+            ) OFFSET 0
+        ) AS rival
+        WHERE mine.player_id = :player_id
+    ) AS friend, LATERAL (
+        SELECT * FROM board_entries WHERE player_id = friend.id AND board = :board LIMIT 1
+    ) AS found
+    WHERE audience <> {Audience.NOBODY}
+""")
+
+
+def place_of(row: Record) -> Place:
+    return Place(row["score"], row["achieved_at"], row["player_id"])
+
+
+class Standings(Protocol):
+    async def entry_of(self, player_id: str) -> Record | None: ...
+
+    async def after(self, place: Place, limit: int) -> list[Record]: ...
+
+    async def before(self, place: Place, limit: int) -> list[Record]: ...
+
+    async def count(self, places: Sequence[Place]) -> Counts: ...
+
+
+@dataclass
+class OpenStandings:
+    database: Database
+    ranks: RankCache
+    cached_from: int
+    board: int
+    audiences: list[Audience]
+
+    async def entry_of(self, player_id: str) -> Record | None:
+        row = await self.database.row(_ONE, board=self.board, player_id=player_id)
+        return row if row and row["audience"] in self.audiences else None
+
+    async def after(self, place: Place, limit: int) -> list[Record]:
+        return await self._rows(_AFTER, limit=limit, **place._asdict())
+
+    async def before(self, place: Place, limit: int) -> list[Record]:
+        return (await self._rows(_BEFORE, limit=limit, **place._asdict()))[::-1]
+
+    async def count(self, places: Sequence[Place]) -> Counts:
+        total = await self._number(_COUNT_UP_TO, limit=self.cached_from)
+        if total == self.cached_from:
+            if counts := await self.ranks.count(self.board, self.audiences, places):
+                return counts
+            total = await self._number(_COUNT)
+        return Counts(total, [await self._number(_COUNT_AHEAD, **at._asdict()) for at in places])
+
+    async def _rows(self, statement: Statement, **given: object) -> list[Record]:
+        return await self.database.rows(
+            statement, board=self.board, audiences=self.audiences, **given
+        )
+
+    async def _number(self, statement: Statement, **given: object) -> int:
+        return int((await self._rows(statement, **given))[0][0])
+
+
+class ListedStandings:
+    def __init__(self, rows: list[Record]) -> None:
+        self._rows = rows
+        self._places = [place_of(row) for row in rows]
+
+    async def entry_of(self, player_id: str) -> Record | None:
+        return next((row for row in self._rows if row["player_id"] == player_id), None)
+
+    async def after(self, place: Place, limit: int) -> list[Record]:
+        start = bisect_right(self._places, place)
+        return self._rows[start : start + limit]
+
+    async def before(self, place: Place, limit: int) -> list[Record]:
+        end = bisect_left(self._places, place)
+        return self._rows[max(end - limit, 0) : end]
+
+    async def count(self, places: Sequence[Place]) -> Counts:
+        return Counts(len(self._rows), [bisect_left(self._places, place) for place in places])
+
+
+async def among_friends(database: Database, board: int, player_id: str) -> ListedStandings:
+    """A player and everyone they have raced: few enough to read whole."""
+    return ListedStandings(await database.rows(_OF_FRIENDS, board=board, player_id=player_id))

@@ -1,0 +1,39 @@
+"""What an operator does to players and boards."""
+
+from dataclasses import dataclass
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.leaderboards.rebuild import rebuild_leaderboards
+from pyramid_solitaire.players.names import parse_name
+from pyramid_solitaire.players.roster import change_player, find_players
+from pyramid_solitaire.rules import MalformedError
+from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.wire.errors import InvalidRequestError
+
+
+@dataclass
+class Operator:
+    """Needs Postgres alone: running workers and cached ranks catch up from there."""
+
+    database: Database
+
+    async def hide(self, player_id: str) -> wire.Player:
+        return await change_player(self.database, player_id, hidden=True)
+
+    async def unhide(self, player_id: str) -> wire.Player:
+        return await change_player(self.database, player_id, hidden=False)
+
+    async def mark_bot(self, player_id: str) -> wire.Player:
+        return await change_player(self.database, player_id, bot=True)
+
+    async def rename(self, player_id: str, name: str) -> wire.Player:
+        try:
+            return await change_player(self.database, player_id, name=parse_name(name))
+        except MalformedError as error:
+            raise InvalidRequestError(str(error), "name") from None
+
+    async def find(self, name: str) -> list[wire.Player]:
+        return await find_players(self.database, name)
+
+    async def rebuild_leaderboards(self) -> int:
+        return await rebuild_leaderboards(self.database)

@@ -1,0 +1,31 @@
+"""The solver's advice on a practice game."""
+
+from dataclasses import dataclass
+
+from pyramid_solitaire import solver, wire
+from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.deals.solver_pool import SolverPool
+from pyramid_solitaire.games.game import standing_log
+from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.play.referee import Referee, refuse_if_ended
+from pyramid_solitaire.wire.errors import NotAllowedError
+
+
+@dataclass
+class Hints:
+    games: GameStore
+    referee: Referee
+    pool: SolverPool
+    clock: Clock
+
+    async def hint(self, player_id: str, game_id: str) -> wire.Hint:
+        game = await self.games.read_own(player_id, game_id)
+        if game.kind != "practice":
+            raise NotAllowedError(f"Hints are for practice, and this is a {game.kind} game")
+        refuse_if_ended(game, self.clock())
+        moves = [move for move, _ in standing_log(game.log)]
+        # Solving comes first, so that a busy solver costs nobody their unassisted game.
+        advice = await self.pool.run(solver.hint, game.dealt, moves)
+        if not game.assisted:
+            await self.referee.mark_assisted(game)
+        return wire.Hint(advice.verdict, advice.move, advice.undo_count, game.version)

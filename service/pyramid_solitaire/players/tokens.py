@@ -1,0 +1,136 @@
+"""Tokens: one for each device or client, stored only as hashes."""
+
+from collections.abc import Sequence
+from functools import partial
+from hashlib import sha256
+from typing import NamedTuple
+
+from asyncpg import Record
+from sqlalchemy import delete, func, insert, select
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.mint import Mint, is_id
+from pyramid_solitaire.store.database import Database, Transaction
+from pyramid_solitaire.store.feed import Feed, TokensRevoked
+from pyramid_solitaire.store.statement import Statement, given, matches
+from pyramid_solitaire.store.tables import players, tokens
+from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
+from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError, UnauthorizedError
+
+MAX_TOKENS = 100
+
+_INSERT = Statement(insert(tokens).values(given(tokens)))
+_OWNER = Statement(
+    select(*players.c["id", "name", "bot"], tokens.c.id.label("token_id"))
+    .join_from(tokens, players)
+    .where(*matches(tokens.c.digest))
+)
+_LOCK_LIVING = Statement(
+    select(players.c.id)
+    .where(*matches(players.c.id), ~players.c.deleted)
+    .with_for_update(key_share=True)
+)
+_COUNT = Statement(select(func.count()).where(*matches(tokens.c.player_id)))
+_OF_PLAYER = Statement(
+    select(tokens)
+    .where(*matches(tokens.c.player_id))
+    .order_by(tokens.c.created_at.desc(), tokens.c.id.desc())
+)
+_revoke = delete(tokens).where(*matches(tokens.c.player_id)).returning(tokens.c.id)
+_REVOKE_ALL = Statement(_revoke)
+_REVOKE = Statement(_revoke.where(*matches(tokens.c.id)))
+_GONE = Statement("""
+    SELECT asked FROM unnest(CAST(:ids AS text[])) AS asked
+    WHERE NOT EXISTS (SELECT FROM tokens WHERE id = asked OFFSET 0)
+""")
+
+
+class Caller(NamedTuple):
+    """Whoever a token stands for."""
+
+    id: str
+    name: str
+    bot: bool
+    token_id: str
+
+    @property
+    def player(self) -> wire.Player:
+        return wire.Player(self.id, self.name, self.bot)
+
+
+def unknown_token() -> UnauthorizedError:
+    return UnauthorizedError("This token is unknown or was revoked")
+
+
+class Tokens:
+    def __init__(self, database: Database, feed: Feed, mint: Mint, clock: Clock) -> None:
+        self._database = database
+        self._feed = feed
+        self._mint = mint
+        self._clock = clock
+
+    async def identify(self, token: str) -> Caller:
+        row = await self._database.row(_OWNER, digest=_digest(token))
+        if row is None:
+            raise unknown_token()
+        return Caller(*row)
+
+    async def issue(self, player_id: str, label: str | None) -> wire.IssuedToken:
+        async with self._database.transaction() as tx:
+            if not await tx.row(_LOCK_LIVING, id=player_id):
+                raise unknown_token()
+            if await tx.value(_COUNT, player_id=player_id) >= MAX_TOKENS:
+                raise LimitReachedError(f"A player has at most {MAX_TOKENS} tokens; revoke one")
+            return await self.insert(tx, player_id, label)
+
+    async def insert(self, tx: Transaction, player_id: str, label: str | None) -> wire.IssuedToken:
+        token_id, secret, now = self._mint.id(), self._mint.token(), self._clock()
+        await tx.rows(
+            _INSERT,
+            id=token_id,
+            player_id=player_id,
+            digest=_digest(secret),
+            label=label,
+            created_at=now,
+        )
+        return wire.IssuedToken(token_id, label, wire.timestamp(now), current=False, token=secret)
+
+    async def page(self, caller: Caller, query: wire.PageQuery) -> wire.TokenPage:
+        start = older_than("tokens", query.cursor)
+        rows = await self._database.rows(_OF_PLAYER, player_id=caller.id)
+        rows = [row for row in rows if _place(row) < start]
+        return wire.TokenPage(
+            items=[
+                wire.Token(
+                    row["id"],
+                    row["label"],
+                    wire.timestamp(row["created_at"]),
+                    current=row["id"] == caller.token_id,
+                )
+                for row in rows[: query.limit]
+            ],
+            next=next_cursor("tokens", [_place(row) for row in rows], query.limit),
+        )
+
+    async def revoke(self, player_id: str, token_id: str) -> None:
+        if not is_id(token_id) or not await self._database.row(
+            _REVOKE, player_id=player_id, id=token_id
+        ):
+            raise NotFoundError("You have no token with this id")
+        self._feed.publish(TokensRevoked([token_id]))
+
+    async def revoke_all(self, tx: Transaction, player_id: str) -> None:
+        revoked = [row["id"] for row in await tx.rows(_REVOKE_ALL, player_id=player_id)]
+        tx.after_commit(partial(self._feed.publish, TokensRevoked(revoked)))
+
+    async def revoked_among(self, token_ids: Sequence[str]) -> list[str]:
+        return [row[0] for row in await self._database.rows(_GONE, ids=token_ids)]
+
+
+def _digest(token: str) -> bytes:
+    return sha256(token.strip().encode()).digest()
+
+
+def _place(row: Record) -> Place:
+    return Place(0, row["created_at"], row["id"])

@@ -1,0 +1,1 @@
+"""Races: several players on one deal, from the lobby to the rematch."""

@@ -1,0 +1,114 @@
+"""Who is connected to a race. Workers pool what they know in Redis, and do without if they must."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import TypeAlias
+
+from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.store.cache import Cache, Script
+
+Attendance: TypeAlias = dict[str, float]
+"""For each player, the Unix time until which they count as connected."""
+
+_AFTER_REQUEST_S = 30
+_WATCH_LEASE_S = 7  # Renewed every two seconds, so a dead worker's watchers lapse.
+_MEMORY_S = 180
+_TTL_S = 2 * 24 * 3600
+
+# A field is a player id and a source: a worker's watches, or its requests.
+# KEYS: races. ARGV: lifetime, then for each race a count and that many fields with their times.
+_EXCHANGE = Script("""
+local answers, at = {}, 2
+for index, key in ipairs(KEYS) do
+  local count = tonumber(ARGV[at])
+  if count > 0 then
+    redis.call('HSET', key, unpack(ARGV, at + 1, at + 2 * count))
+    redis.call('EXPIRE', key, ARGV[1])
+  end
+  at = at + 1 + 2 * count
+  answers[index] = table.concat(redis.call('HGETALL', key), ' ')
+end
+return answers
+""")
+
+
+def is_connected(attendance: Attendance, player_id: str, now: datetime) -> bool:
+    return attendance.get(player_id, 0) > now.timestamp()
+
+
+class Presence:
+    def __init__(self, cache: Cache, clock: Clock, worker_id: str) -> None:
+        self._cache = cache
+        self._clock = clock
+        self._worker_id = worker_id
+        self._watches: dict[str, Counter[str]] = {}
+        self._known: dict[str, dict[str, float]] = {}
+        self._unshared: set[str] = set()
+
+    def heard_from(self, code: str, player_id: str) -> None:
+        self._note(code, f"{player_id}/r", _AFTER_REQUEST_S)
+
+    def watch(self, code: str, player_id: str) -> float:
+        """Answers until when this makes the player connected."""
+        self._watches.setdefault(code, Counter())[player_id] += 1
+        return self._note(code, f"{player_id}/w", _WATCH_LEASE_S)
+
+    def unwatch(self, code: str, player_id: str) -> None:
+        watchers = self._watches[code]
+        watchers[player_id] -= 1
+        if not watchers[player_id]:
+            del watchers[player_id]
+            self._note(code, f"{player_id}/w", 0)
+        if not watchers:
+            del self._watches[code]
+
+    async def read(self, code: str) -> Attendance:
+        return (await self.exchange([code]))[code]
+
+    async def exchange(self, codes: Sequence[str]) -> dict[str, Attendance]:
+        """Tells Redis all that this worker knows of these races, and reads what the others do."""
+        arguments: list[str | bytes | int] = [_TTL_S]
+        for code in codes:
+            for player_id in self._watches.get(code, ()):
+                self._note(code, f"{player_id}/w", _WATCH_LEASE_S)
+            self._unshared.discard(code)
+            own = self._known.get(code, {})
+            arguments.append(len(own))
+            for field, until in own.items():
+                arguments += (field + self._worker_id, f"{until:.3f}")
+        keys = [self._cache.key(f"presence1:{code}") for code in codes]
+        answers = await self._cache.run(_EXCHANGE, keys, arguments) or [b""] * len(codes)
+        return {
+            code: self._attendance(code, answer.decode().split())
+            for code, answer in zip(codes, answers, strict=True)
+        }
+
+    def unshared(self) -> list[str]:
+        """The races of which Redis has not had the latest. Old news is forgotten here."""
+        long_ago = self._clock().timestamp() - _MEMORY_S
+        self._known = {
+            code: fresh
+            for code, fields in self._known.items()
+            if (fresh := {field: until for field, until in fields.items() if until > long_ago})
+        }
+        return list(self._unshared)
+
+    def _note(self, code: str, field: str, lasting_s: float) -> float:
+        until = self._known.setdefault(code, {})[field] = self._clock().timestamp() + lasting_s
+        self._unshared.add(code)
+        return until
+
+    def _attendance(self, code: str, shared: list[str]) -> Attendance:
+        own = self._known.get(code, {})
+        fields = dict(zip(shared[::2], map(float, shared[1::2]), strict=True))
+        fields.update((field + self._worker_id, until) for field, until in own.items())
+        return _latest(fields.items())
+
+
+def _latest(fields: Iterable[tuple[str, float]]) -> Attendance:
+    attendance: Attendance = {}
+    for field, until in fields:
+        player_id = field.partition("/")[0]
+        attendance[player_id] = max(until, attendance.get(player_id, 0))
+    return attendance

@@ -1,0 +1,87 @@
+"""Races as requests read them: one by its code, or a player's own."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from sqlalchemy import ColumnElement, bindparam, select, tuple_
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.races.presence import Presence
+from pyramid_solitaire.races.race import Race
+from pyramid_solitaire.races.store import RaceStore
+from pyramid_solitaire.races.view import RaceScene
+from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.store.statement import Statement, matches
+from pyramid_solitaire.store.tables import races, seats
+from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
+
+_live = ~races.c.cancelled & races.c.finished_at.is_(None)
+_WITH_STATUS: dict[wire.RaceStatus, ColumnElement[bool]] = {
+    "lobby": _live & (races.c.start == "together") & races.c.starts_at.is_(None),
+    "countdown": _live & (races.c.starts_at > bindparam("now")),
+    "running": _live & ((races.c.start == "anytime") | (races.c.starts_at <= bindparam("now"))),
+    "finished": races.c.finished_at.is_not(None),
+    "cancelled": races.c.cancelled,
+}
+_UNFINISHED = Statement(
+    select(races.c.code).join_from(seats, races).where(*matches(seats.c.player_id), _live)
+)
+
+
+@cache
+def _page(status: wire.RaceStatus | None) -> Statement:
+    query = (
+        select(seats.c.joined_at, seats.c.race_code)
+        .join_from(seats, races)
+        .where(
+            *matches(seats.c.player_id),
+            tuple_(seats.c.joined_at, seats.c.race_code) < tuple_(bindparam("at"), bindparam("id")),
+        )
+        .order_by(seats.c.joined_at.desc(), seats.c.race_code.desc())
+        .limit(bindparam("limit"))
+    )
+    return Statement(query.where(_WITH_STATUS[status]) if status else query)
+
+
+@dataclass
+class RaceReader:
+    database: Database
+    store: RaceStore
+    presence: Presence
+    clock: Clock
+
+    async def read(self, code: str, viewer_id: str | None, origin: str) -> wire.Race:
+        return await self.answer(await self.store.read(code), viewer_id, origin)
+
+    async def answer(self, race: Race, viewer_id: str | None, origin: str) -> wire.Race:
+        """The reply to a request on this race, which also shows a racer to be connected."""
+        if viewer_id and race.seat_of(viewer_id):
+            self.presence.heard_from(race.code, viewer_id)
+        attendance = await self.presence.read(race.code)
+        now = self.clock()
+        return RaceScene(race, attendance, now).view(viewer_id, origin, now)
+
+    async def page(self, player_id: str, query: wire.RaceQuery, origin: str) -> wire.RacePage:
+        start, now = older_than("races", query.cursor), self.clock()
+        rows = await self.database.rows(
+            _page(query.status),
+            player_id=player_id,
+            at=start.at,
+            id=start.id,
+            limit=query.limit + 1,
+            now=now,
+        )
+        codes = [row["race_code"] for row in rows[: query.limit]]
+        found, attendance = await self.store.read_all(codes), await self.presence.exchange(codes)
+        return wire.RacePage(
+            items=[
+                RaceScene(found[code], attendance[code], now).view(player_id, origin, now)
+                for code in codes
+                if code in found
+            ],
+            next=next_cursor("races", [Place(0, *row) for row in rows], query.limit),
+        )
+
+    async def unfinished_codes(self, player_id: str) -> list[str]:
+        return [row["code"] for row in await self.database.rows(_UNFINISHED, player_id=player_id)]

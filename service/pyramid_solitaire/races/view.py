@@ -1,0 +1,96 @@
+"""The one place that decides what a racer or a spectator sees of a race."""
+
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.games.view import game_status
+from pyramid_solitaire.races.presence import Attendance, is_connected
+from pyramid_solitaire.races.race import Race, Seat
+from pyramid_solitaire.races.starting import objection_to_start
+from pyramid_solitaire.rules import seed_hash
+
+
+class RaceScene:
+    """A race at one moment. What everyone sees is worked out once, however many look."""
+
+    def __init__(self, race: Race, attendance: Attendance, now: datetime) -> None:
+        self.race = race
+        status = race.status(now)
+        self._dealt = status != "countdown"
+        ranked = race.standings() if self._dealt else []
+        unranked = [seat for seat in race.seats if not (self._dealt and seat.progress)]
+        seats = [*enumerate(ranked, 1), *((None, seat) for seat in unranked)]
+        self._places = {seat.player_id: (index, seat) for index, (_, seat) in enumerate(seats)}
+        self._starters = {
+            seat.player_id
+            for seat in race.seats
+            if not seat.progress and not objection_to_start(race, seat, attendance, now)
+        }
+        self._public = wire.Race(
+            code=race.code,
+            url="",
+            version=race.version(now),
+            passes=race.passes,
+            start=race.start,
+            status=status,
+            host_id=race.host_id,
+            seed=race.seed if race.finished_at else None,
+            seed_hash=seed_hash(race.seed) if race.secret else None,
+            verdict=race.verdict,
+            rated=race.rated,
+            time_limit_s=race.time_limit_s,
+            max_players=race.max_players,
+            starts_at=wire.timestamp_or_none(race.starts_at),
+            ends_at=wire.timestamp_or_none(race.ends_at),
+            closed_at=wire.timestamp_or_none(race.closed_at),
+            server_time="",
+            players=[
+                self._racer(seat, rank, is_connected(attendance, seat.player_id, now))
+                for rank, seat in seats
+            ],
+            me=None,
+            rematch_code=race.rematch_code,
+            can_start=False,
+            created_at=wire.timestamp(race.created_at),
+        )
+
+    def looks_like(self, other: "RaceScene") -> bool:
+        return self._public == other._public and self._starters == other._starters
+
+    def view(self, viewer_id: str | None, origin: str, now: datetime) -> wire.Race:
+        race, public = self.race, self._public
+        players, me, playing = public.players, None, False
+        if viewer_id in self._places:
+            index, seat = self._places[viewer_id]
+            me = replace(players[index], game_id=seat.progress.game_id if seat.progress else None)
+            players = [*players[:index], me, *players[index + 1 :]]
+            playing = self._dealt and seat.progress is not None
+        knows_seed = not race.secret and (playing or viewer_id == race.creator_id)
+        return replace(
+            public,
+            url=f"{origin}/race/{race.code}",
+            seed=race.seed if knows_seed else public.seed,
+            server_time=wire.timestamp(now),
+            players=players,
+            me=me,
+            can_start=viewer_id in self._starters,
+        )
+
+    def _racer(self, seat: Seat, rank: int | None, connected: bool) -> wire.Racer:
+        game = seat.progress
+        return wire.Racer(
+            id=seat.player_id,
+            name=seat.name,
+            bot=seat.bot,
+            ready=seat.ready,
+            connected=connected,
+            status=game_status(game.end_reason, dealt=self._dealt) if game else "waiting",
+            cleared=game.cleared if game else 0,
+            moves=game.moves if game else 0,
+            elapsed_ms=game.elapsed_ms if game and game.end_reason else None,
+            rank=rank,
+            rating_change=seat.rating_change,
+            game_id=game.game_id if game and self.race.finished_at else None,
+        )

@@ -1,0 +1,147 @@
+"""Watched races."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.races.presence import Attendance, Presence
+from pyramid_solitaire.races.race import Race
+from pyramid_solitaire.races.store import RaceStore
+from pyramid_solitaire.races.view import RaceScene
+from pyramid_solitaire.store.feed import Feed, GameChanged, Notice, RaceChanged
+from pyramid_solitaire.watching.refresher import Refresher
+
+_PUSH_GAP_S = 0.105
+
+
+@dataclass(slots=True)
+class WatchedRace:
+    race: Race
+    attendance: Attendance
+    scene: RaceScene
+    """What watchers are shown. They are told of a new one at most ten times a second."""
+    untold: bool = False
+    watchers: list[Callable[[], None]] = field(default_factory=list)
+    shown_at: float = 0
+    push_pending: bool = False
+    deal_pending: bool = False
+
+
+class RaceWatches:
+    def __init__(self, store: RaceStore, presence: Presence, feed: Feed, clock: Clock) -> None:
+        self._store = store
+        self._presence = presence
+        self._feed = feed
+        self._clock = clock
+        self._watched: dict[str, WatchedRace] = {}
+        self.refresher = Refresher(self._refresh)
+        self.comings_and_goings = Refresher(self._tell_others)
+        feed.listeners.append(self._hear)
+
+    async def watch(
+        self, code: str, viewer_id: str | None, on_change: Callable[[], None]
+    ) -> WatchedRace:
+        race = await self._store.read(code)
+        attendance = await self._presence.read(code)
+        watched = self._watched.get(code)
+        if watched is None:
+            scene = RaceScene(race, attendance, self._clock())
+            watched = self._watched[code] = WatchedRace(race, attendance, scene)
+        watched.watchers.append(on_change)
+        if viewer_id:
+            attendance[viewer_id] = self._presence.watch(code, viewer_id)
+            self.comings_and_goings.mark(code)
+        self.refresher.mark(code)  # A change may have passed while it was being read.
+        self._offer(watched, race, attendance)
+        self._restage(watched)  # The reply to `watch` does not wait for the next push.
+        return watched
+
+    def unwatch(self, code: str, viewer_id: str | None, on_change: Callable[[], None]) -> None:
+        watched = self._watched[code]
+        watched.watchers.remove(on_change)
+        if not watched.watchers:
+            del self._watched[code]
+        if viewer_id:
+            self._presence.unwatch(code, viewer_id)
+            self.comings_and_goings.mark(code)
+
+    async def reconcile(self) -> None:
+        """Also brings new names, renews this worker's presence, and notices who has lapsed."""
+        await self.refresher.refresh_all(self._watched)
+        await self.comings_and_goings.refresh_all(self._presence.unshared())
+
+    async def _tell_others(self, codes: list[str]) -> None:
+        await self._presence.exchange(codes)
+        for code in codes:
+            self._feed.publish(RaceChanged(code))
+
+    def _hear(self, notice: Notice) -> None:
+        if isinstance(notice, RaceChanged) and notice.code in self._watched:
+            self.refresher.mark(notice.code)
+        elif isinstance(notice, GameChanged) and notice.race_code:
+            watched = self._watched.get(notice.race_code)
+            if watched and not notice.ended:  # An ending changes the race too, which is read again.
+                self._advance(watched, notice)
+
+    def _advance(self, watched: WatchedRace, move: GameChanged) -> None:
+        for seat in watched.race.seats:
+            game = seat.progress
+            if game and game.game_id == move.game_id and move.version > game.version:
+                game = replace(
+                    game,
+                    version=move.version,
+                    cleared=move.cleared,
+                    moves=move.moves,
+                    elapsed_ms=move.elapsed_ms,
+                )
+                watched.race = watched.race.with_seat(seat.player_id, progress=game)
+                self._push_soon(watched)
+                return
+
+    async def _refresh(self, codes: list[str]) -> None:
+        attendance = await self._presence.exchange(codes)
+        for code, race in (await self._store.read_all(codes)).items():
+            if watched := self._watched.get(code):
+                self._offer(watched, race, attendance[code])
+
+    def _offer(self, watched: WatchedRace, race: Race, attendance: Attendance) -> None:
+        """Notices may have overtaken the read, so each game keeps its higher version."""
+        if race.revision < watched.race.revision:
+            return
+        stored = {seat.player_id: seat.progress for seat in race.seats}
+        for seat in watched.race.seats:
+            read = stored.get(seat.player_id)
+            if read and seat.progress and seat.progress.version > read.version:
+                race = race.with_seat(seat.player_id, progress=seat.progress)
+        watched.race, watched.attendance = race, attendance
+        self._push_soon(watched)
+
+    def _push_soon(self, watched: WatchedRace) -> None:
+        if not watched.push_pending:
+            watched.push_pending = True
+            loop = asyncio.get_running_loop()
+            loop.call_later(watched.shown_at + _PUSH_GAP_S - loop.time(), self._push, watched)
+
+    def _push(self, watched: WatchedRace) -> None:
+        watched.push_pending = False
+        loop, now, race = asyncio.get_running_loop(), self._clock(), watched.race
+        self._restage(watched)
+        if watched.untold:
+            watched.untold, watched.shown_at = False, loop.time()
+            for on_change in watched.watchers:
+                on_change()
+        if race.starts_at and now < race.starts_at and not watched.deal_pending:
+            watched.deal_pending = True
+            loop.call_later((race.starts_at - now).total_seconds() + 0.002, self._dealt, watched)
+
+    def _restage(self, watched: WatchedRace) -> None:
+        scene = RaceScene(watched.race, watched.attendance, self._clock())
+        if not scene.looks_like(watched.scene):
+            watched.scene, watched.untold = scene, True
+
+    def _dealt(self, watched: WatchedRace) -> None:
+        watched.deal_pending = False
+        self._push_soon(watched)

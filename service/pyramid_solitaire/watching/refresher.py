@@ -1,0 +1,29 @@
+"""Reads again whatever is marked as behind, many at a time."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+
+_AT_A_TIME = 100
+
+
+class Refresher:
+    def __init__(self, refresh: Callable[[list[str]], Awaitable[None]]) -> None:
+        self._refresh = refresh
+        self._behind: set[str] = set()
+        self._marked = asyncio.Event()
+
+    def mark(self, key: str) -> None:
+        self._behind.add(key)
+        self._marked.set()
+
+    async def follow_marks(self) -> None:
+        await self._marked.wait()
+        self._marked.clear()
+        behind, self._behind = self._behind, set()
+        await self.refresh_all(behind)
+
+    async def refresh_all(self, keys: Iterable[str]) -> None:
+        """In small steps, so that moves get their turn between them."""
+        listed = list(keys)
+        for start in range(0, len(listed), _AT_A_TIME):
+            await self._refresh(listed[start : start + _AT_A_TIME])

@@ -1,0 +1,35 @@
+"""Tokens that open sockets rest on, so that revoking one closes them."""
+
+from collections.abc import Callable
+
+from pyramid_solitaire.players.tokens import Tokens
+from pyramid_solitaire.store.feed import Feed, Notice, TokensRevoked
+from pyramid_solitaire.watching.refresher import Refresher
+
+
+class TokenWatches:
+    def __init__(self, tokens: Tokens, feed: Feed) -> None:
+        self._tokens = tokens
+        self._watched: dict[str, list[Callable[[], None]]] = {}
+        self._refresher = Refresher(self._check)
+        feed.listeners.append(self._hear)
+
+    def watch(self, token_id: str, on_revoked: Callable[[], None]) -> None:
+        self._watched.setdefault(token_id, []).append(on_revoked)
+
+    def unwatch(self, token_id: str, on_revoked: Callable[[], None]) -> None:
+        self._watched[token_id].remove(on_revoked)
+        if not self._watched[token_id]:
+            del self._watched[token_id]
+
+    async def reconcile(self) -> None:
+        await self._refresher.refresh_all(self._watched)
+
+    async def _check(self, token_ids: list[str]) -> None:
+        self._hear(TokensRevoked(await self._tokens.revoked_among(token_ids)))
+
+    def _hear(self, notice: Notice) -> None:
+        if isinstance(notice, TokensRevoked):
+            for token_id in notice.token_ids:
+                for on_revoked in self._watched.get(token_id, ()):
+                    on_revoked()

@@ -1,0 +1,33 @@
+"""What load balancers and monitors ask."""
+
+from typing import Any
+
+from litestar import Request, get
+
+from pyramid_solitaire import metrics
+from pyramid_solitaire.api.calls import services_of
+from pyramid_solitaire.store.statement import Statement
+
+_ANSWER = Statement("SELECT 1")
+
+
+@get("/healthz")
+async def healthz() -> dict[str, str]:
+    return {"status": "ok"}
+
+
+@get("/readyz")
+async def readyz(request: Request[Any, Any, Any]) -> dict[str, str]:
+    """Ready without Redis too, since everything works without it."""
+    services = services_of(request)
+    await services.database.rows(_ANSWER)
+    redis = "up" if await services.cache.call("PING") else "down"
+    return {"status": "ok", "postgres": "up", "redis": redis}
+
+
+@get("/metrics", media_type="text/plain; version=0.0.4", sync_to_thread=True)
+def read_metrics() -> bytes:
+    return metrics.exposition()
+
+
+ROUTES = [healthz, readyz, read_metrics]

@@ -1,0 +1,67 @@
+"""The rate limits. The fastest person meets none, nor do a hundred people on one Wi-Fi."""
+
+import math
+from ipaddress import IPv6Address, IPv6Network, ip_address
+from typing import NamedTuple
+
+from pyramid_solitaire.metrics import RATE_LIMITED
+from pyramid_solitaire.store.allowances import Allowances, Limit
+from pyramid_solitaire.wire.errors import RateLimitedError
+
+
+class Rate(NamedTuple):
+    """Counted by player where there is a token, and otherwise by address."""
+
+    by_player: Limit
+    by_address: Limit
+
+
+def _rate(name: str, by_player: int, by_address: int, seconds: int) -> Rate:
+    return Rate(Limit(name, by_player, seconds), Limit(name, by_address, seconds))
+
+
+REQUESTS = _rate("requests", 600, 12_000, seconds=60)
+NEW_PLAYERS = _rate("new players", 400, 400, seconds=3600)
+NEW_GAMES = _rate("new games", 120, 120, seconds=60)
+NEW_RACES = _rate("new races", 30, 30, seconds=60)
+NEW_TOKENS = _rate("new tokens", 30, 30, seconds=3600)
+SOLVER = _rate("solver requests", 240, 600, seconds=60)
+EXPORTS = _rate("exports", 10, 10, seconds=3600)
+NEW_SOCKETS = Limit("new sockets", 1200, seconds=60)
+MOVES = Limit("moves", 300, seconds=10)
+MESSAGES = Limit("socket messages", 200, seconds=10)
+
+
+def network_of(address: str) -> str:
+    """One IPv6 household has a whole /64 to pick addresses from."""
+    try:
+        parsed = ip_address(address)
+    except ValueError:
+        return address
+    if isinstance(parsed, IPv6Address):
+        return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
+    return address
+
+
+class Limiter:
+    def __init__(self, allowances: Allowances, *, enabled: bool) -> None:
+        self._allowances = allowances
+        self._enabled = enabled
+
+    def check_here(self, limit: Limit, spender: str) -> None:
+        """In this worker's memory, for what is too frequent to ask Redis about."""
+        if self._enabled and (wait_s := self._allowances.spend_here(limit, spender)):
+            raise _refusal(limit, wait_s)
+
+    async def check(self, limit: Limit, spender: str) -> None:
+        if self._enabled and (wait_s := await self._allowances.spend(limit, spender)):
+            raise _refusal(limit, wait_s)
+
+
+def _refusal(limit: Limit, wait_s: float) -> RateLimitedError:
+    RATE_LIMITED.labels(limit.name).inc()
+    period = {60: "a minute", 3600: "an hour"}.get(limit.seconds, f"in {limit.seconds} s")
+    seconds = math.ceil(wait_s)
+    return RateLimitedError(
+        f"The limit is {limit.uses:,} {limit.name} {period}; try again in {seconds} s", seconds
+    )

@@ -1,0 +1,84 @@
+"""Turns every error into an RFC 9457 problem."""
+
+from typing import Any
+
+import structlog
+from litestar import Request, Response
+from litestar.exceptions import HTTPException
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.api.forms import MAX_BYTES
+from pyramid_solitaire.rules import IllegalMoveError
+from pyramid_solitaire.wire import errors
+
+log = structlog.get_logger()
+
+MEDIA_TYPE = "application/problem+json"
+
+STATUS: dict[type[errors.RefusalError], int] = {
+    errors.InvalidRequestError: 400,
+    errors.UnauthorizedError: 401,
+    errors.ForbiddenError: 403,
+    errors.NotHostError: 403,
+    errors.NotAllowedError: 403,
+    errors.NotRevealedError: 403,
+    errors.NotFoundError: 404,
+    errors.MethodNotAllowedError: 405,
+    errors.StaleVersionError: 409,
+    errors.NotStartedError: 409,
+    errors.GameOverError: 409,
+    errors.RaceFullError: 409,
+    errors.RaceStartedError: 409,
+    errors.RaceOverError: 409,
+    errors.RaceNotOverError: 409,
+    errors.RematchWaitingError: 409,
+    errors.LimitReachedError: 409,
+    errors.TooLargeError: 413,
+    errors.AgainstTheRulesError: 422,
+    errors.RateLimitedError: 429,
+    errors.InternalError: 500,
+    errors.UnavailableError: 503,
+}
+
+
+def problem_for(error: Exception) -> wire.Problem:
+    refusal = _as_refusal(error)
+    return wire.Problem(
+        type=f"/docs#{refusal.code}",
+        title=refusal.code.replace("_", " ").capitalize(),
+        status=STATUS[type(refusal)],
+        code=refusal.code,
+        detail=str(refusal),
+        reason=error.reason if isinstance(error, IllegalMoveError) else None,
+        field=getattr(refusal, "field", None),
+        game=getattr(refusal, "game", None),
+        retry_after_s=getattr(refusal, "retry_after_s", None),
+    )
+
+
+def answer_problem(_: Request[Any, Any, Any], error: Exception) -> Response[wire.Problem]:
+    problem = problem_for(error)
+    headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
+    if problem.retry_after_s:
+        headers["Retry-After"] = str(problem.retry_after_s)
+    if problem.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    return Response(problem, status_code=problem.status, media_type=MEDIA_TYPE, headers=headers)
+
+
+def _as_refusal(error: Exception) -> errors.RefusalError:
+    match error:
+        case errors.RefusalError():
+            return error
+        case IllegalMoveError():
+            return errors.AgainstTheRulesError(error.detail)
+        case HTTPException(status_code=404):
+            return errors.NotFoundError("There is nothing at this path; /docs lists the routes")
+        case HTTPException(status_code=405):
+            return errors.MethodNotAllowedError("This path does not take this method")
+        case HTTPException(status_code=413):
+            return errors.TooLargeError(f"A body has at most {MAX_BYTES // 1024} KiB")
+        case HTTPException(status_code=400):
+            return errors.InvalidRequestError(error.detail)
+    log.error("unexpected error", exc_info=error)
+    return errors.InternalError("Something went wrong on the server")

@@ -1,0 +1,61 @@
+"""Gives each request an id, a log line and its metrics."""
+
+import re
+from secrets import token_hex
+from time import perf_counter
+
+import structlog
+from litestar.enums import ScopeType
+from litestar.types import ASGIApp, Message, Receive, Scope, Send
+
+from pyramid_solitaire.metrics import REQUEST_SECONDS, REQUESTS
+
+log = structlog.get_logger()
+
+_USABLE_ID = re.compile(rb"[\w.-]{1,64}")
+_METHODS = frozenset(("GET", "HEAD", "POST", "PATCH", "DELETE", "OPTIONS"))
+_PROBES = frozenset(("/healthz", "/readyz", "/metrics"))
+
+
+class RequestLog:
+    """Logs the route and not the URL, where a careless client might have put a token."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if "headers" not in scope:  # The lifespan.
+            return await self.app(scope, receive, send)
+        offered = dict(scope["headers"]).get(b"x-request-id", b"")
+        request_id = offered.decode() if _USABLE_ID.fullmatch(offered) else token_hex(8)
+        structlog.contextvars.bind_contextvars(request_id=request_id)
+        if scope["type"] != ScopeType.HTTP:
+            return await self.app(scope, receive, send)
+        status, began = 0, perf_counter()
+
+        async def send_with_id(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                message["headers"] = [
+                    *message["headers"],
+                    (b"x-request-id", request_id.encode()),
+                    (b"x-content-type-options", b"nosniff"),
+                ]
+            await send(message)
+
+        await self.app(scope, receive, send_with_id)
+        took_s = perf_counter() - began
+        route = scope.get("path_template") or "unmatched"
+        method = str(scope.get("method")) if scope.get("method") in _METHODS else "OTHER"
+        REQUESTS.labels(method, route, status).inc()
+        REQUEST_SECONDS.labels(route).observe(took_s)
+        (log.debug if route in _PROBES else log.info)(
+            "request",
+            method=method,
+            route=route,
+            status=status,
+            ms=round(took_s * 1000, 1),
+            client=scope["client"][0] if scope["client"] else None,
+        )
+        return None

@@ -1,0 +1,135 @@
+"""What one socket's messages mean, and the reply to each."""
+
+from collections.abc import Callable
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.api import limits
+from pyramid_solitaire.api.services import Services
+from pyramid_solitaire.api.socket.watches import GameWatch, RaceWatch, Watch
+from pyramid_solitaire.games.view import game_view
+from pyramid_solitaire.players.tokens import Caller
+from pyramid_solitaire.races.store import parse_race_code
+from pyramid_solitaire.wire import socket as messages
+from pyramid_solitaire.wire.errors import (
+    InvalidRequestError,
+    LimitReachedError,
+    StaleVersionError,
+    UnauthorizedError,
+)
+
+MAX_WATCHES = 50
+
+
+class Conversation:
+    def __init__(
+        self,
+        services: Services,
+        origin: str,
+        on_change: Callable[[Watch], None],
+        on_revoked: Callable[[], None],
+    ) -> None:
+        self._services = services
+        self._origin = origin
+        self._on_change = on_change
+        self._on_revoked = on_revoked
+        self._caller: Caller | None = None
+        self._out_of_step: set[str] = set()
+        self.watches: dict[str, Watch] = {}
+        self.greeted = False
+
+    def charge_message(self) -> None:
+        spender = self._caller.id if self._caller else f"socket {id(self)}"
+        self._services.limiter.check_here(limits.MESSAGES, spender)
+
+    async def answer(self, message: messages.FromClient) -> messages.FromServer:
+        if isinstance(message, messages.MoveMessage) and self._caller:
+            return await self._move(self._caller.id, message)
+        self.charge_message()
+        match message:
+            case messages.HelloMessage():
+                return await self._hello(message.token)
+            case messages.PingMessage():
+                return messages.PongMessage(server_time=wire.timestamp(self._services.clock()))
+            case messages.WatchMessage() if self.greeted:
+                return await self._watch(message)
+            case messages.UnwatchMessage() if self.greeted:
+                if watch := self.watches.pop(_subject(message), None):
+                    watch.stop()
+                return messages.OkMessage()
+        raise self._needs_token()
+
+    def end(self) -> None:
+        while self.watches:
+            self.watches.popitem()[1].stop()
+        if self._caller:
+            self._services.token_watches.unwatch(self._caller.token_id, self._on_revoked)
+
+    async def _hello(self, token: str | None) -> messages.WelcomeMessage:
+        if self.greeted:
+            raise InvalidRequestError("This socket has already said hello")
+        if token is not None:
+            try:
+                self._caller = await self._services.tokens.identify(token)
+            except UnauthorizedError:
+                self._on_revoked()
+                raise
+            self._services.token_watches.watch(self._caller.token_id, self._on_revoked)
+        self.greeted = True
+        return messages.WelcomeMessage(
+            player=self._caller.player if self._caller else None,
+            server_time=wire.timestamp(self._services.clock()),
+        )
+
+    async def _move(self, player_id: str, message: messages.MoveMessage) -> messages.GameMessage:
+        services, game_id = self._services, message.game_id
+        services.limiter.check_here(limits.MOVES, player_id)
+        if game_id in self._out_of_step:
+            # Its queued moves were meant for positions that never came about.
+            game = await services.game_watches.read(player_id, game_id)
+            raise StaleVersionError(
+                "An earlier move was stale; send `watch` for this game before moving again",
+                game_view(game, services.clock()),
+            )
+        try:
+            game = await services.referee.move(player_id, game_id, message.move, message.version)
+        except StaleVersionError:
+            self._out_of_step.add(game_id)
+            raise
+        view = game_view(game, services.clock())
+        if isinstance(watch := self.watches.get(game_id), GameWatch):
+            watch.note_sent(game, view)
+        return messages.GameMessage(game=view)
+
+    async def _watch(self, message: messages.WatchMessage) -> messages.FromServer:
+        subject, services = _subject(message), self._services
+        old = self.watches.get(subject)
+        if old is None and len(self.watches) >= MAX_WATCHES:
+            raise LimitReachedError(f"A socket has at most {MAX_WATCHES} watches; unwatch one")
+        watch: Watch
+        if message.game_id is None:
+            viewer_id = self._caller.id if self._caller else None
+            watch = RaceWatch(services, viewer_id, self._origin, self._on_change)
+            await watch.begin(subject)
+        elif self._caller:
+            game = await services.game_watches.read(self._caller.id, subject)
+            watch = GameWatch(services, game, self._on_change)
+            self._out_of_step.discard(subject)
+        else:
+            raise self._needs_token()
+        self.watches[subject] = watch
+        if old:
+            old.stop()
+        return watch.snapshot()
+
+    def _needs_token(self) -> UnauthorizedError:
+        if self.greeted:
+            return UnauthorizedError("A socket without a token can only watch races")
+        return UnauthorizedError('Send {"type": "hello", "token": "..."} first')
+
+
+def _subject(message: messages.WatchMessage | messages.UnwatchMessage) -> str:
+    if message.race_code is not None and message.game_id is None:
+        return parse_race_code(message.race_code)
+    if message.game_id is not None and message.race_code is None:
+        return message.game_id
+    raise InvalidRequestError("Give either game_id or race_code")

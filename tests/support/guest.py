@@ -1,0 +1,149 @@
+"""A player as the tests drive one: plain HTTP and a plain socket, with every status checked."""
+
+import json
+from contextlib import contextmanager
+from itertools import count
+
+from websockets.sync.client import connect
+
+
+class Guest:
+    def __init__(self, stage, worker, token=None, player_id=None):
+        self.stage, self.worker, self.token, self.id = stage, worker, token, player_id
+
+    def on(self, worker):
+        return Guest(self.stage, worker, self.token, self.id)
+
+    def request(self, method, path, headers=None, **options):
+        signed = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        return self.worker.http.request(method, path, headers=signed | (headers or {}), **options)
+
+    def get(self, path, expect=200, /, **query):
+        return checked(self.request("GET", path, params=query), expect)
+
+    def post(self, path, expect=200, /, **form):
+        return checked(self.request("POST", path, json=form), expect)
+
+    def patch(self, path, expect=200, /, **form):
+        return checked(self.request("PATCH", path, json=form), expect)
+
+    def delete(self, path, expect=204, /):
+        return checked(self.request("DELETE", path), expect)
+
+    def deal(self, **form):
+        return self.post("/games", 201, **form)
+
+    def game(self, game):
+        return self.get(f"/games/{game['id']}")
+
+    def move(self, game, move, expect=200):
+        return self.post(f"/games/{game['id']}/moves", expect, move=move, version=game["version"])
+
+    def play(self, game, moves):
+        for move in moves:
+            game = self.move(game, move)
+        return game
+
+    def win(self, game, seconds=0):
+        """Plays a game that has had no move yet. The last move comes `seconds` later."""
+        *moves, last = self.stage.solution(game)
+        game = self.play(game, moves)
+        if seconds:
+            self.stage.wait(seconds)
+        game = self.move(game, last)
+        assert game["status"] == "won"
+        return game
+
+    def clear_some(self, game):
+        """Plays a game that has had no move yet until a pyramid card has gone."""
+        moves = iter(self.stage.solution(game))
+        while not game["cleared"]:
+            game = self.move(game, next(moves))
+        return game
+
+    def resign(self, game):
+        return self.post(f"/games/{game['id']}/resign")
+
+    def race(self, race, action=None, expect=200, **form):
+        path = f"/races/{race['code']}"
+        return self.post(f"{path}/{action}", expect, **form) if action else self.get(path, expect)
+
+    def race_game(self, race):
+        return self.get(f"/games/{self.race(race)['me']['game_id']}")
+
+    def stats(self, passes="3"):
+        return self.get("/me/stats")[passes]
+
+    def board(self, passes="3", expect=200, **query):
+        return self.get(f"/leaderboards/{passes}", expect, **query)
+
+    @contextmanager
+    def socket(self, hello=True):
+        url = f"{self.worker.url.replace('http', 'ws', 1)}/api/v1/ws"
+        with connect(url, proxy=None, max_queue=None) as connection:
+            socket = Socket(connection)
+            if hello:
+                assert socket.ask("hello", token=self.token)["type"] == "welcome"
+            yield socket
+
+
+def checked(response, expect):
+    """`expect` is a status, or the code of a problem."""
+    body = response.json() if response.content else None
+    if isinstance(expect, str):
+        assert response.headers["content-type"] == "application/problem+json", response.text
+        assert (body["code"], body["status"]) == (expect, response.status_code), body
+    else:
+        assert response.status_code == expect, body
+    return body
+
+
+class Socket:
+    def __init__(self, connection):
+        self.connection = connection
+        self.received = []
+        self._unread_pushes = {"game": [], "race": []}
+        self._ids = count(1)
+
+    def send(self, kind, **fields):
+        message_id = f"m{next(self._ids)}"
+        self.connection.send(json.dumps({"type": kind, "id": message_id, **fields}))
+        return message_id
+
+    def receive(self):
+        self.received.append(json.loads(self.connection.recv(timeout=30)))
+        return self.received[-1]
+
+    def reply(self, message_id):
+        while "reply_to" not in (message := self.receive()):
+            self._keep(message)
+        assert message["reply_to"] == message_id
+        return message
+
+    def ask(self, kind, **fields):
+        return self.reply(self.send(kind, **fields))
+
+    def move(self, game, move):
+        return self.ask("move", game_id=game["id"], move=move, version=game["version"])
+
+    def pushed(self, kind, condition=lambda _: True):
+        """The next pushed game or race that meets the condition."""
+        while True:
+            while not self._unread_pushes[kind]:
+                self._keep(self.receive())
+            if condition(snapshot := self._unread_pushes[kind].pop(0)):
+                return snapshot
+
+    def _keep(self, push):
+        assert "reply_to" not in push
+        self._unread_pushes[push["type"]].append(push[push["type"]])
+
+
+def running_race(host, *rivals, **form):
+    """A `together` race whose countdown has just ended."""
+    race = host.post("/races", 201, **form)
+    for rival in rivals:
+        rival.race(race, "join")
+    host.race(race, "start")
+    host.stage.wait(3)
+    return host.race(race)

@@ -1,0 +1,188 @@
+"""Real workers on real stores, run inside the test's process so that it can set their clock."""
+
+import asyncio
+import socket
+import threading
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from itertools import count, islice
+from random import Random
+
+import httpx
+import uvicorn
+import uvloop
+
+from pyramid_solitaire import bootstrap, solver
+from pyramid_solitaire.api.app import build_app
+from pyramid_solitaire.rules import Passes, Position, shuffle
+from pyramid_solitaire.settings import Settings
+from tests.support.guest import Guest
+from tests.support.serve import wait_until
+from tests.support.stores import fresh_database, shared_redis_url, sql
+
+NOON = datetime(2027, 3, 10, 12, tzinfo=UTC)  # A Wednesday.
+
+
+class SetClock:
+    """Stands still, except that each reading is a microsecond later than the last."""
+
+    def __init__(self, start=NOON):
+        self._start = start
+        self._ticks = count()
+
+    def __call__(self):
+        return self._start + timedelta(microseconds=next(self._ticks))
+
+    def jump(self, span):
+        self._start += span
+
+
+@cache
+def solution(seed, passes="3"):
+    found = solver.solve(Position.deal(shuffle(seed), Passes(passes)))
+    assert found.verdict == "winnable"
+    return list(found.moves)
+
+
+@cache
+def _winnable_seeds(passes, secret):
+    stem = "stocked-secret-of-a-good-length" if secret else "stocked"
+    seeds = (f"{stem}-{passes}-{number}" for number in count())
+    easy = (
+        seed
+        for seed in seeds
+        if solver.solve(Position.deal(shuffle(seed), Passes(passes)), 300).verdict == "winnable"
+    )
+    return list(islice(easy, 4 if passes == "1" else 30))
+
+
+class Worker:
+    def __init__(self, settings, clock):
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
+        self.http = httpx.Client(base_url=f"{self.url}/api/v1", timeout=60, verify=False)
+        self._app = build_app(lambda: bootstrap.open_services(settings, clock, Random()))
+        options = bootstrap.uvicorn_options(settings) | {"timeout_graceful_shutdown": 5}
+        self._server = uvicorn.Server(uvicorn.Config(self._app, **options))
+        self._loop = uvloop.new_event_loop()
+        self._thread = threading.Thread(
+            target=self._loop.run_until_complete, args=[self._server.serve([self._listener])]
+        )
+
+    @property
+    def services(self):
+        return self._app.app.state.services
+
+    def run(self, work):
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result(60)
+
+    def __enter__(self):
+        self._thread.start()
+        wait_until(lambda: self._server.started or not self._thread.is_alive(), pause=0.005)
+        assert self._server.started
+        return self
+
+    def __exit__(self, *_):
+        self.http.close()
+        self._server.should_exit = True
+        self._thread.join()
+        self._loop.close()
+
+
+class Stage:
+    """A database, a clock, and as many workers as the test adds."""
+
+    def __init__(self, stack, database_url, clock, settings):
+        self._stack = stack
+        self.database_url = database_url
+        self.clock = clock
+        self.settings = Settings(database_url=database_url, **settings)
+        self.workers = []
+        self.add_worker()
+
+    def add_worker(self, **settings):
+        worker = Worker(self.settings.model_copy(update=settings), self.clock)
+        self.workers.append(self._stack.enter_context(worker))
+        return worker
+
+    @property
+    def url(self):
+        return self.workers[0].url
+
+    @property
+    def nobody(self):
+        return Guest(self, self.workers[0])
+
+    def guest(self, name=None, **form):
+        made = self.nobody.post("/players", 201, name=name, **form)
+        return Guest(self, self.workers[0], made["token"], made["player"]["id"])
+
+    def guests(self, number):
+        return [self.guest(f"Guest {index + 1}") for index in range(number)]
+
+    def sql(self, statement, *arguments):
+        return sql(self.database_url, statement, *arguments)
+
+    def seed_of(self, game):
+        return self.sql("SELECT seed FROM games WHERE id = $1", game["id"])[0]["seed"]
+
+    def solution(self, game):
+        return solution(game["seed"] or self.seed_of(game), game["passes"])
+
+    def wait(self, seconds=0, **span):
+        """Moves the clock on, and returns once all that fell due has been done."""
+        self.clock.jump(timedelta(seconds=seconds, **span))
+        worker = self.workers[0]
+        services = worker.services
+        # Another round may hold a claim, which puts the row off by a few seconds until it is met.
+        pending = """
+            SELECT FROM games WHERE finished_at IS NULL AND expires_at <= $1
+                OR kind = 'practice' AND log = '' AND started_at + interval '1 day' <= $1
+            UNION ALL
+            SELECT FROM races WHERE closed_at IS NULL AND starts_at IS NULL
+                AND coalesce(ends_at, changed_at + interval '1 day') <= $1
+        """
+
+        def settled():
+            worker.run(services.upkeep.meet_deadlines())
+            return not self.sql(pending, self.clock())
+
+        wait_until(settled)
+        worker.run(services.upkeep.reveal_dailies())
+        for each in self.workers:
+            each.run(each.services.game_watches.reconcile())
+            each.run(each.services.race_watches.reconcile())
+
+    def operate(self, command, *arguments):
+        async def run():
+            async with bootstrap.operator(self.settings) as operator:
+                return await getattr(operator, command)(*arguments)
+
+        return asyncio.run(run())
+
+    def empty_redis(self):
+        """Of this stage's keys, that is: other tests share the server."""
+        worker = self.workers[0]
+        store = worker.services.cache
+        for key in worker.run(store.call("KEYS", store.key("*"))):
+            worker.run(store.call("DEL", key))
+
+
+@contextmanager
+def staged(start=NOON, **settings):
+    """Rate limits and bot spotting are off unless the test sets them."""
+    usual = {"redis_url": shared_redis_url(), "rate_limits": False, "bot_win_s": 0, "deal_stock": 0}
+    with fresh_database() as url, ExitStack() as stack:
+        stocked = [
+            (passes, secret, seed)
+            for passes in map(str, Passes)
+            for secret in (True, False)
+            for seed in _winnable_seeds(passes, secret)
+        ]
+        sql(
+            url,
+            "INSERT INTO deal_stock SELECT * FROM unnest($1::text[], $2::bool[], $3::text[])",
+            *zip(*stocked, strict=True),
+        )
+        yield Stage(stack, url, SetClock(start), usual | settings)

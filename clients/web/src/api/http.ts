@@ -1,0 +1,67 @@
+import { Refusal } from "./refusal";
+import { forgetToken, rereadToken, setToken, token } from "./token";
+import type { Registration } from "./types";
+
+type Method = "GET" | "POST" | "PATCH" | "DELETE";
+
+const TIMEOUT_MS = 30_000;
+
+/** One request, with exactly this token. */
+export async function send<T>(
+  bearer: string | null,
+  method: Method,
+  path: string,
+  body?: object,
+): Promise<T> {
+  let response: Response;
+  let answer: unknown;
+  try {
+    response = await fetch(`/api/v1${path}`, {
+      method,
+      headers: bearer ? { Authorization: `Bearer ${bearer}` } : {},
+      body: body && JSON.stringify(body),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    answer = response.status === 204 ? null : await response.json();
+  } catch {
+    // A proxy's own error page ends up here too: it is not JSON.
+    throw new Refusal({ code: "unreachable", status: 0, detail: "The server can’t be reached." });
+  }
+  if (response.ok) return answer as T;
+  const { status } = response;
+  const unexplained = { code: "unknown", status, detail: `The server answered ${status}.` };
+  throw new Refusal({ ...unexplained, ...(answer as object) });
+}
+
+const unknownToken = (error: unknown) => error instanceof Refusal && error.code === "unauthorized";
+
+/** A request as this browser's player if there is one, and as nobody otherwise. */
+export async function request<T>(method: Method, path: string, body?: object): Promise<T> {
+  const bearer = token.peek();
+  try {
+    return await send<T>(bearer, method, path, body);
+  } catch (error) {
+    if (unknownToken(error)) forgetToken(bearer);
+    throw error;
+  }
+}
+
+let registering: Promise<void> | null = null;
+
+async function register(): Promise<void> {
+  const guest = await send<Registration>(null, "POST", "/players");
+  // Another tab may have got there first, and may already be playing.
+  rereadToken();
+  if (!token.peek()) setToken(guest.token);
+}
+
+/** A request that needs a player: a guest is made on first need. */
+export async function requestAsGuest<T>(method: Method, path: string, body?: object): Promise<T> {
+  if (!token.peek()) {
+    registering ??= register().finally(() => {
+      registering = null;
+    });
+    await registering;
+  }
+  return request<T>(method, path, body);
+}

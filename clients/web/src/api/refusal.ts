@@ -1,0 +1,26 @@
+import type { Problem } from "./types";
+
+/** A request that failed, with words fit to show. Status 0 means that no answer came. */
+export class Refusal extends Error {
+  readonly code: string;
+  readonly status: number;
+  readonly retryAfterMs: number;
+
+  constructor(problem: Pick<Problem, "code" | "status" | "detail" | "retry_after_s">) {
+    super(problem.detail);
+    this.code = problem.code;
+    this.status = problem.status;
+    this.retryAfterMs = (problem.retry_after_s ?? 1) * 1000;
+  }
+
+  /** Whether the same request may well succeed later. */
+  get passing(): boolean {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}
+
+/** For `catch`: turns a 404 into null. */
+export function nullIfMissing(error: unknown): null {
+  if (error instanceof Refusal && error.code === "not_found") return null;
+  throw error;
+}

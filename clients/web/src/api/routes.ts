@@ -1,0 +1,61 @@
+/** The REST routes that this client uses. */
+import { request, requestAsGuest, send } from "./http";
+import type * as Wire from "./types";
+
+export interface BoardQuery {
+  board: string;
+  period?: string;
+  players?: string;
+  date?: string | null;
+  seed?: string | null;
+  around?: "me";
+  limit?: number;
+  cursor?: string | null;
+}
+
+function query(fields: object): string {
+  const given = Object.entries(fields).filter(([, value]) => value != null);
+  return given.length ? `?${new URLSearchParams(given)}` : "";
+}
+
+const game = (id: string) => `/games/${encodeURIComponent(id)}`;
+const race = (code: string) => `/races/${encodeURIComponent(code)}`;
+
+export const me = {
+  get: () => request<Wire.Player>("GET", "/me"),
+  ownerOf: (token: string) => send<Wire.Player>(token, "GET", "/me"),
+  rename: (name: string) => requestAsGuest<Wire.Player>("PATCH", "/me", { name }),
+  delete: () => request<null>("DELETE", "/me"),
+  stats: () => request<Wire.Stats>("GET", "/me/stats"),
+  games: (filter: { passes?: Wire.Passes; limit?: number; cursor?: string | null }) =>
+    request<Wire.GamePage>("GET", `/me/games${query(filter)}`),
+  races: (limit: number) => request<Wire.RacePage>("GET", `/me/races${query({ limit })}`),
+  export: () => request<Wire.Export>("GET", "/me/export"),
+  tokens: () => request<Wire.TokenPage>("GET", "/me/tokens?limit=200"),
+  issueToken: (label: string) => requestAsGuest<Wire.IssuedToken>("POST", "/me/tokens", { label }),
+  revokeToken: (id: string) => request<null>("DELETE", `/me/tokens/${encodeURIComponent(id)}`),
+};
+
+export const games = {
+  create: (wish: Wire.NewGame) => requestAsGuest<Wire.Game>("POST", "/games", wish),
+  get: (id: string) => request<Wire.Game>("GET", game(id)),
+  resign: (id: string) => request<Wire.Game>("POST", `${game(id)}/resign`),
+  hint: (id: string) => request<Wire.Hint>("POST", `${game(id)}/hint`),
+  replay: (id: string) => request<Wire.Replay>("GET", `${game(id)}/replay`),
+  review: (id: string) => request<Wire.Review>("GET", `${game(id)}/review`),
+};
+
+export const races = {
+  create: (wish: Wire.NewRace) => requestAsGuest<Wire.Race>("POST", "/races", wish),
+  get: (code: string) => request<Wire.Race>("GET", race(code)),
+  act: (code: string, action: "join" | "leave" | "start" | "close" | "rematch") =>
+    requestAsGuest<Wire.Race>("POST", `${race(code)}/${action}`),
+  ready: (code: string, ready: boolean) =>
+    request<Wire.Race>("POST", `${race(code)}/ready`, { ready }),
+};
+
+export const daily = (passes: Wire.Passes, date?: string | null) =>
+  request<Wire.Daily>("GET", `/daily/${passes}${query({ date })}`);
+
+export const leaderboard = (passes: Wire.Passes, filter: BoardQuery) =>
+  request<Wire.Leaderboard>("GET", `/leaderboards/${passes}${query(filter)}`);

@@ -1,0 +1,28 @@
+import { signal } from "@preact/signals";
+import { readStored, writeStored } from "../browser/storage";
+
+/** The bare token, as the server issued it. Players are lost if this key or its format changes. */
+const KEY = "pyramid.token";
+
+export const token = signal(readStored(KEY));
+
+/** Rises whenever this browser stops being the player it was, so that pages start afresh. */
+export const playerChanges = signal(0);
+
+export function setToken(next: string | null): void {
+  writeStored(KEY, next);
+  rereadToken();
+}
+
+/** Takes over whatever another tab has stored. */
+export function rereadToken(): void {
+  const before = token.value;
+  token.value = readStored(KEY);
+  if (before !== null && before !== token.value) playerChanges.value++;
+}
+
+/** Only for a token that the server itself has called unknown: an outage never gets here. */
+export function forgetToken(refused: string | null): void {
+  if (readStored(KEY) === refused) setToken(null);
+  else rereadToken();
+}

@@ -1,0 +1,58 @@
+import type { ComponentChildren, ComponentType } from "preact";
+import { useErrorBoundary } from "preact/hooks";
+import { LocationProvider, lazy, Route, Router } from "preact-iso";
+import { playerChanges } from "../api/token";
+import { CardArt } from "../cards/CardArt";
+import { TablePage } from "../play/TablePage";
+import { Header } from "./Header";
+import { Broken, NotFound } from "./Mishaps";
+import { Notices } from "./Notices";
+
+/** A page whose script is fetched on first use. That fails offline, and after an upgrade. */
+const later = (load: () => Promise<{ default: ComponentType }>) =>
+  lazy(() => load().catch(() => ({ default: Broken })));
+
+const PAGES: Record<string, ComponentType> = {
+  "/": TablePage,
+  "/deal/:seed+": TablePage,
+  "/game/:id": TablePage,
+  "/race": later(() => import("../race/NewRacePage")),
+  "/race/:code": later(() => import("../race/RacePage")),
+  "/daily": later(() => import("../daily/DailyPage")),
+  "/leaderboards/:passes?": later(() => import("../leaderboards/LeaderboardPage")),
+  "/replay/:id": later(() => import("../replay/ReplayPage")),
+  "/stats": later(() => import("../stats/StatsPage")),
+  "/settings": later(() => import("../settings/SettingsPage")),
+  "/rules": later(() => import("../guide/RulesPage")),
+  "/strategy": later(() => import("../guide/StrategyPage")),
+};
+
+function Guard({ children }: { children: ComponentChildren }) {
+  const [error] = useErrorBoundary((error) => {
+    // A URIError is a mistyped address, not a fault.
+    if (!(error instanceof URIError)) console.error(error);
+  });
+  return error ? <Broken /> : children;
+}
+
+export function App() {
+  return (
+    <LocationProvider scope={/^\/(?!docs|api\/)/}>
+      <CardArt />
+      <Header />
+      <main tabIndex={-1}>
+        <Guard>
+          <Router key={playerChanges.value}>
+            {[
+              ...Object.entries(PAGES).map(([path, page]) => (
+                <Route key={path} path={path} component={page} />
+              )),
+              <Route key="elsewhere" default component={NotFound} />,
+            ]}
+          </Router>
+        </Guard>
+        <Notices />
+      </main>
+    </LocationProvider>
+  );
+}

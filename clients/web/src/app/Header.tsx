@@ -1,0 +1,66 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useLocation } from "preact-iso";
+import { Icon, type IconName } from "../ui/Icon";
+import { Sheet } from "../ui/Sheet";
+import "./app.css";
+
+const LINKS: readonly { path: string; name: string; icon: IconName }[] = [
+  { path: "/", name: "Play", icon: "cards" },
+  { path: "/race", name: "Race", icon: "flag" },
+  { path: "/daily", name: "Daily", icon: "sun" },
+  { path: "/leaderboards", name: "Leaderboards", icon: "trophy" },
+  { path: "/stats", name: "Stats", icon: "chart" },
+  { path: "/rules", name: "Rules", icon: "book" },
+  { path: "/strategy", name: "Strategy", icon: "hint" },
+  { path: "/settings", name: "Settings", icon: "options" },
+];
+
+export function Header() {
+  const { path } = useLocation();
+  const [menuOpen, setMenuOpen] = useState(false);
+  const section = `/${path.split("/")[1]}`;
+  const lastSection = useRef(section);
+
+  useEffect(() => {
+    // A link inside the old page is gone now, and focus would fall back to the very top.
+    if (lastSection.current !== section)
+      document.querySelector("main")?.focus({ preventScroll: true });
+    lastSection.current = section;
+  }, [section]);
+
+  const links = LINKS.map(({ path, name, icon }) => (
+    <a
+      key={path}
+      href={path}
+      aria-current={path === section ? "page" : undefined}
+      onClick={() => setMenuOpen(false)}
+    >
+      <Icon name={icon} />
+      {name}
+    </a>
+  ));
+
+  return (
+    <header class="masthead">
+      <a class="brand" href="/">
+        <svg viewBox="0 0 36 28" aria-hidden="true">
+          <circle cx="18" cy="11" r="10" fill="#e2573b" />
+          <path d="M18 6 1 27h34z" fill="#f7c65a" />
+          <path d="m18 6 5 21h12z" fill="#c9812a" />
+        </svg>
+        Pyramid
+      </a>
+      <nav aria-label="Main">{links}</nav>
+      <button type="button" class="icon-button" aria-label="Menu" onClick={() => setMenuOpen(true)}>
+        <Icon name="menu" />
+      </button>
+      {menuOpen && (
+        <Sheet title="Menu" onClose={() => setMenuOpen(false)}>
+          <nav class="menu" aria-label="All pages">
+            {links}
+          </nav>
+        </Sheet>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,22 @@
+import { useEffect, useState } from "preact/hooks";
+import { connection } from "../api/connection";
+import { toast } from "../ui/toast";
+
+/** A blip shorter than this is not worth a banner. */
+const GRACE_MS = 700;
+
+export function Notices() {
+  const down = connection.down.value;
+  const [offline, setOffline] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setOffline(down), down ? GRACE_MS : 0);
+    return () => clearTimeout(timer);
+  }, [down]);
+
+  return (
+    <div class="notices" role="status" aria-label="Notices">
+      {offline && <p class="offline">Reconnecting… Your moves are kept.</p>}
+      {toast.value && <p>{toast.value}</p>}
+    </div>
+  );
+}

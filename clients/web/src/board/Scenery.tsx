@@ -1,0 +1,77 @@
+import { CardFace } from "../cards/CardFace";
+import { RANKS } from "../cards/card";
+import { type Layout, pixels } from "./layout";
+
+const WREATH = [...RANKS, ...[...RANKS].reverse().slice(1)].map(
+  (rank, at) => rank + "SHCD"[at % 4],
+);
+const SPARKS = Array.from({ length: 44 }, (_, spark) => spark);
+const COURSES = "M45 10h10M40 20h20M35 30h30M30 40h40M25 50h50M20 60h60M15 70h70M10 80h80M5 90h90";
+
+/** Cards open around the sun like a pair of wings, and gold falls. */
+function Celebration() {
+  return (
+    <>
+      {WREATH.map((card, at) => {
+        const fromMiddle = at - (WREATH.length - 1) / 2;
+        const style = {
+          "--turn": fromMiddle,
+          "--order": Math.abs(fromMiddle),
+          zIndex: 20 - Math.abs(fromMiddle),
+        };
+        return (
+          <div key={at} class="wreath-card" style={style}>
+            <CardFace card={card} />
+          </div>
+        );
+      })}
+      {SPARKS.map((spark) => (
+        <i
+          key={spark}
+          class="spark"
+          style={{ "--spark": spark, "--reach": 0.7 + ((spark * 7) % 11) / 9 }}
+        />
+      ))}
+    </>
+  );
+}
+
+interface Props {
+  layout: Layout;
+  /** From 0 to 1: the sun climbs as the cards go. */
+  progress: number;
+  won: boolean;
+}
+
+/** The desert behind the cards. */
+export function Scenery({ layout, progress, won }: Props) {
+  const { pyramid, summit, width } = layout;
+  const lengths = pixels({
+    "summit-y": summit.y,
+    ground: pyramid.y + pyramid.height,
+    span: pyramid.width,
+    radius: Math.min(summit.y, width / 2 - 6),
+  });
+  return (
+    <div
+      class={won ? "scenery won" : "scenery"}
+      style={{ ...lengths, "--progress": progress }}
+      aria-hidden="true"
+    >
+      <div class="sun" />
+      <svg class="dunes far" viewBox="0 0 1200 100" preserveAspectRatio="none" aria-hidden="true">
+        <path d="M0 40Q110 0 240 34T480 30 720 44 960 20 1200 40V100H0z" />
+      </svg>
+      {won && <Celebration />}
+      <svg class="monument" viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
+        <path class="lit" d="M50 0 0 100h100z" />
+        <path class="shaded" d="M50 0l16 100h34z" />
+        <path class="courses" d={COURSES} />
+        <path class="capstone" d="M50 0l-5 10h10z" />
+      </svg>
+      <svg class="dunes near" viewBox="0 0 1200 100" preserveAspectRatio="none" aria-hidden="true">
+        <path d="M0 20Q160 60 330 26T640 30 930 24 1200 36V100H0z" />
+      </svg>
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { layOut, overlap, PILE_LABEL_PX } from "./layout";
+
+const PLACES = Array.from({ length: 28 }, (_, place) => place);
+
+test("at any size the cards fit, every index shows, and the piles touch no card", () => {
+  for (let width = 320; width <= 2000; width += 41) {
+    for (let height = 260; height <= 1300; height += 37) {
+      const { boxOf } = layOut(width, height);
+      const [stock, waste, apex] = [boxOf("stock"), boxOf("waste"), boxOf(0)];
+      const piles = { ...stock, width: waste.x + waste.width - stock.x };
+      const label = {
+        ...piles,
+        x: piles.x + 8,
+        width: piles.width - 16,
+        height: piles.height + PILE_LABEL_PX,
+      };
+      const faults = PLACES.map(boxOf).filter(
+        (box) =>
+          box.x < 0 ||
+          box.y < 0 ||
+          box.x + box.width > width ||
+          box.y + box.height > height ||
+          overlap(box, piles) + overlap(box, label) > 0,
+      );
+      expect(faults, `${width} by ${height}`).toEqual([]);
+      expect((boxOf(1).y - apex.y) / apex.height).toBeGreaterThan(0.35);
+    }
+  }
+});

@@ -1,0 +1,54 @@
+import { type Card, indexOf, rankOf, suitOf } from "./card";
+import { GOLD } from "./palette";
+import { PIPS } from "./pips";
+
+function Suit({ card, x, y, size }: { card: Card; x: number; y: number; size: number }) {
+  return (
+    <use href={`#suit-${suitOf(card)}`} transform={`translate(${x} ${y}) scale(${size / 20})`} />
+  );
+}
+
+function Picture({ card }: { card: Card }) {
+  const rank = rankOf(card);
+  const pips = PIPS[rank];
+  if (pips) {
+    return pips.at.map(([x, y]) => (
+      <Suit key={`${x} ${y}`} card={card} x={x} y={y} size={pips.size} />
+    ));
+  }
+  if (rank === 1) {
+    return (
+      <>
+        <use href="#rays" x="50" y="92" stroke={GOLD} stroke-width="2.4" stroke-linecap="round" />
+        <Suit card={card} x={50} y={92} size={38} />
+      </>
+    );
+  }
+  return (
+    <>
+      <path d="M7 133V93a43 43 0 0 1 86 0v40z" opacity=".13" />
+      <use href={`#court-${rank === 11 ? card : card.charAt(0)}`} x="8" y="49" />
+    </>
+  );
+}
+
+/** The index fills the top third, which is all that shows of a covered card. */
+export function CardFace({ card }: { card: Card }) {
+  return (
+    <svg class={`face suit-${suitOf(card)}`} viewBox="0 0 100 140" aria-hidden="true">
+      <text x="8" y="42">
+        {indexOf(card)}
+      </text>
+      <Suit card={card} x={77} y={25} size={30} />
+      <Picture card={card} />
+    </svg>
+  );
+}
+
+export function CardBack() {
+  return (
+    <svg class="back" viewBox="0 0 100 140" aria-hidden="true">
+      <use href="#card-back" />
+    </svg>
+  );
+}

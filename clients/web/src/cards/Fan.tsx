@@ -1,0 +1,15 @@
+import { CardBack, CardFace } from "./CardFace";
+import type { Card } from "./card";
+
+/** Decoration: a few cards in a fan. Null is a card face down. */
+export function Fan({ cards }: { cards: readonly (Card | null)[] }) {
+  return (
+    <div class="fan" aria-hidden="true">
+      {cards.map((card, at) => (
+        <div key={at} style={{ "--from-middle": at - (cards.length - 1) / 2 }}>
+          {card ? <CardFace card={card} /> : <CardBack />}
+        </div>
+      ))}
+    </div>
+  );
+}

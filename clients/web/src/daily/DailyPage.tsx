@@ -1,0 +1,126 @@
+import { useEffect } from "preact/hooks";
+import { useLocation } from "preact-iso";
+import { daily, games, leaderboard, me } from "../api/routes";
+import { token } from "../api/token";
+import type { Passes } from "../api/types";
+import { Fan } from "../cards/Fan";
+import { PASS_NAMES, PASS_NOTES } from "../game/passes";
+import { PLACES } from "../game/table";
+import { Failure } from "../ui/Failure";
+import { Figures } from "../ui/Figures";
+import { clockTime, dailyDate, resultTime } from "../ui/format";
+import { Loaded } from "../ui/Loaded";
+import { Page } from "../ui/Page";
+import { useAction } from "../ui/useAction";
+import { useLoad } from "../ui/useLoad";
+import { useNow } from "../ui/useNow";
+import { DailyShare } from "./DailyShare";
+import "./daily.css";
+
+/** The usual mode leads. Each has its own hand of cards, face up once it is won. */
+const MODES: readonly { passes: Passes; cards: string[] }[] = [
+  { passes: "3", cards: ["JH", "KS", "QD"] },
+  { passes: "1", cards: ["KH"] },
+  { passes: "unlimited", cards: ["JD", "QC", "KD", "QH", "JS"] },
+];
+
+async function loadToday() {
+  const [stats, ...modes] = await Promise.all([
+    token.peek() ? me.stats() : null,
+    ...MODES.map(async (mode) => {
+      const today = await daily(mode.passes);
+      const [game, board] = today.game_id
+        ? await Promise.all([
+            games.get(today.game_id),
+            leaderboard(mode.passes, { board: "daily", limit: 1 }),
+          ])
+        : [];
+      return { ...mode, today, game, rank: board?.my_entry?.rank };
+    }),
+  ]);
+  return modes.map((mode) => ({ ...mode, streak: stats?.[mode.passes].daily_streak ?? 0 }));
+}
+
+type Mode = Awaited<ReturnType<typeof loadToday>>[number];
+
+function Today({ passes, cards, today, game, rank, streak }: Mode) {
+  const { route } = useLocation();
+  const action = useAction();
+  const play = async () => route(`/game/${(await games.create({ kind: "daily", passes })).id}`);
+  const ended = game && game.status !== "playing" ? game : null;
+  const won = game?.status === "won";
+
+  return (
+    <section class="panel daily" aria-label={PASS_NAMES[passes]}>
+      <Fan cards={won ? cards : cards.map(() => null)} />
+      <h2>
+        {PASS_NAMES[passes]} <span class="tag">{PASS_NOTES[passes]}</span>
+      </h2>
+      <Figures
+        of={{
+          ...(ended &&
+            (won
+              ? { Cleared: resultTime(ended.elapsed_ms ?? 0) }
+              : { Cards: `${ended.cleared}/${PLACES}` })),
+          ...(rank && { Rank: `#${rank}` }),
+          "Day streak": streak,
+          "Played by": today.player_count,
+        }}
+      />
+      <Failure error={action.error} />
+      <div class="actions">
+        {ended ? (
+          <DailyShare game={ended} />
+        ) : (
+          <button
+            type="button"
+            class="button primary"
+            aria-disabled={action.busy}
+            onClick={() => action.run(play)}
+          >
+            {game ? "Resume" : "Play"}
+          </button>
+        )}
+        <a class="button" href={`/leaderboards/${passes}?board=daily`}>
+          Standings
+        </a>
+      </div>
+    </section>
+  );
+}
+
+function Reset({ at, onPassed }: { at: string; onPassed(): void }) {
+  const left = Date.parse(at) - useNow(1000);
+  // Asked again every few seconds, in case this device's clock is ahead of the server's.
+  const overdue = left < 0 ? Math.floor(left / 10_000) : 0;
+  useEffect(() => void (overdue && onPassed()), [overdue]);
+  const local = new Date(at).toLocaleTimeString(undefined, { timeStyle: "short" });
+  return (
+    <p class="daily-reset">
+      New deals at {local} your time, in <b role="timer">{clockTime(left)}</b>
+    </p>
+  );
+}
+
+export default function DailyPage() {
+  const load = useLoad(loadToday, []);
+  const today = load.value?.[0]?.today;
+  return (
+    <Page
+      title={today ? `Daily deal, ${dailyDate(today.date)}` : "Daily deal"}
+      lead="The same winnable deal for everyone. One attempt, no undo, no hints."
+      wide
+    >
+      {today && <Reset at={today.resets_at} onPassed={load.reload} />}
+      <Loaded load={load}>
+        {(modes) => (
+          <div class="columns dailies">
+            {modes.map((mode) => (
+              <Today key={mode.passes} {...mode} />
+            ))}
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

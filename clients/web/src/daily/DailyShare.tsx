@@ -1,0 +1,9 @@
+import type { Game } from "../api/types";
+import { ShareButton } from "../ui/Share";
+import { resultText } from "./resultText";
+
+export function DailyShare({ game }: { game: Game }) {
+  return (
+    <ShareButton label="Share result" text={resultText(game)} url={`${location.origin}/daily`} />
+  );
+}

@@ -1,0 +1,28 @@
+/** Tables and snapshots for the unit tests. */
+import type { Game } from "../api/types";
+import { RANKS } from "../cards/card";
+import { deal, type Table } from "./table";
+
+const CARDS = [...RANKS].flatMap((rank) => [..."CDHS"].map((suit) => rank + suit));
+
+/** A deal with these seven free cards, and these first on the stock. */
+export function tableWith(bottomRow: string, firstDrawn = ""): Table {
+  const [bottom = [], stock = []] = [bottomRow, firstDrawn].map((text) => text.match(/\S+/g) ?? []);
+  const rest = CARDS.filter((card) => ![...bottom, ...stock].includes(card));
+  return deal([...rest.slice(0, 21), ...bottom, ...stock, ...rest.slice(21)], "3");
+}
+
+export function snapshotOf(table: Table, version: number): Game {
+  const { passes, passNumber, pyramid, stock, waste } = table;
+  const seen = { id: "g", status: "playing", version, moves: version, passes, pyramid, waste };
+  return { ...seen, pass_number: passNumber, stock: stock.length } as Game;
+}
+
+/** Whole numbers below a bound, the same for the same seed. */
+export function seededRandom(seed: number): (bound: number) => number {
+  let state = seed;
+  return (bound) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.floor((state / 2 ** 32) * bound);
+  };
+}

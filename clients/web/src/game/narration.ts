@@ -1,0 +1,41 @@
+/** The table in words, for screen readers and captions. */
+import { cardName, cardSign } from "../cards/card";
+import { cardAt, cardsLeft, freePlaces, removedBetween, type Spot, type Table } from "./table";
+
+export const namesAt = (table: Table, spots: readonly Spot[], joiner = "and"): string =>
+  spots
+    .flatMap((spot) => cardAt(table, spot) ?? [])
+    .map(cardName)
+    .join(` ${joiner} `);
+
+export const passLabel = ({ passNumber, passes }: Table): string =>
+  passes === "unlimited" ? `Pass ${passNumber}` : `Pass ${passNumber} of ${passes}`;
+
+/** "6♥ + 7♠" */
+export function moveLabel(move: string): string {
+  if (move === "draw") return "Draw";
+  return move === "recycle" ? "Recycle" : move.split("+").map(cardSign).join(" + ");
+}
+
+/** What went, what it uncovered and what now tops the waste. Empty if nothing changed. */
+export function narrate(before: Table, after: Table): string {
+  const removed = removedBetween(before, after);
+  const wasFree = freePlaces(before);
+  const returned = removedBetween(after, before);
+  const uncovered = freePlaces(after).filter((place) => !wasFree.includes(place));
+  const top = cardAt(after, "waste");
+  const said: string[] = [];
+
+  if (returned.length > 2) return `Dealt. Free: ${namesAt(after, uncovered)}.`;
+  if (returned.length) return `Put back ${namesAt(after, returned)}.`;
+  if (removed.length) said.push(`Removed ${namesAt(before, removed)}.`);
+  if (uncovered.length) said.push(`Uncovered ${namesAt(after, uncovered)}.`);
+  if (after.passNumber !== before.passNumber) said.push(`${passLabel(after)}.`);
+  if (top && after.stock.length < before.stock.length) {
+    said.push(`Drew ${cardName(top)}. ${after.stock.length} in the stock.`);
+  } else if (top !== cardAt(before, "waste")) {
+    said.push(top ? `Waste: ${cardName(top)}.` : "The waste is empty.");
+  }
+  if (removed.length) said.push(`${cardsLeft(after)} left.`);
+  return said.join(" ");
+}

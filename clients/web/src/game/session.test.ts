@@ -1,0 +1,146 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import type { Line, Listener } from "../api/connection";
+import type { ClientMessage, Problem, ServerMessage } from "../api/types";
+import { seededRandom, snapshotOf, tableWith } from "./deals.testing";
+import { Hand } from "./hand";
+import { Session } from "./session";
+import { play, tableOf } from "./table";
+
+const START = tableWith("KD KH 6H 7S 5C 8H 2C", "JC 7D KS");
+
+/** A line that moves only when told to, with the contract's version rule at its far end. */
+class SlowLine implements Line {
+  readonly log: string[] = [];
+  readonly requests: (() => void)[] = [];
+  readonly replies: (() => void)[] = [];
+  unavailable = false;
+  private blocked = false;
+  private listener?: Listener;
+
+  get game() {
+    return snapshotOf(this.log.reduce(play, START), this.log.length);
+  }
+
+  listen(listener: Listener) {
+    this.listener = listener;
+    listener.opened();
+    return () => {};
+  }
+
+  send(message: ClientMessage, onReply?: (reply: ServerMessage) => void) {
+    this.requests.push(() => {
+      const reply = this.answer(message);
+      this.replies.push(() => onReply?.(reply));
+    });
+  }
+
+  reconnect() {
+    this.requests.length = this.replies.length = 0;
+    this.blocked = false;
+    this.listener?.opened();
+  }
+
+  settle() {
+    do {
+      for (const step of [...this.requests.splice(0), ...this.replies.splice(0)]) step();
+      vi.runAllTimers();
+    } while (this.requests.length + this.replies.length);
+  }
+
+  private answer(message: ClientMessage): ServerMessage {
+    const refuse = (code: string, status: number, more = {}): ServerMessage => ({
+      type: "error",
+      error: { code, status, detail: code, ...more } as Problem,
+    });
+    if (this.unavailable) return refuse("unavailable", 503);
+    if (message.type !== "move") this.blocked = false;
+    else if (!this.blocked && message.version === this.log.length) {
+      this.log.push(message.move);
+      const { game } = this;
+      this.replies.push(() => this.listener?.pushed({ type: "game", game }));
+    } else if (this.blocked || this.log[message.version] !== message.move) {
+      this.blocked = true;
+      return refuse("stale_version", 409, { game: this.game });
+    }
+    return { type: "game", game: this.game };
+  }
+}
+
+function sitDown() {
+  const line = new SlowLine();
+  const session = new Session(line, line.game);
+  const hand = new Hand(session);
+  hand.follow();
+  return { line, session, hand };
+}
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+test("a removal shows before any answer, and a drawn card stays face down", () => {
+  const { session, hand } = sitDown();
+  hand.make({ spot: 21 });
+  hand.make({ spot: "stock" });
+  expect(session.table.value.pyramid[21]).toBeNull();
+  expect(session.table.value.waste).toEqual([null]);
+  expect(session.moves.value).toBe(2);
+});
+
+test("the same taps make the same game through any delays, cuts and outages", () => {
+  const taps = [21, "stock", 27, "stock", 23, "waste", 25, "stock", "waste", 22, "stock"] as const;
+  const moves = ["KD", "draw", "2C+JC", "draw", "6H+7D", "5C+8H", "draw", "KS", "KH", "draw"];
+  for (let seed = 1; seed <= 300; seed++) {
+    const random = seededRandom(seed);
+    const { line, session, hand } = sitDown();
+    const mishaps = [
+      () => line.requests.shift()?.(),
+      () => line.requests.shift()?.(),
+      () => line.replies.shift()?.(),
+      () => line.replies.shift()?.(),
+      () => vi.advanceTimersByTime(random(1500)),
+      () => random(3) === 0 && line.reconnect(),
+      () => Object.assign(line, { unavailable: random(3) === 0 }),
+    ];
+    for (const spot of taps) {
+      hand.make({ spot });
+      for (let left = random(12); left > 0; left--) mishaps[random(mishaps.length)]?.();
+    }
+    line.unavailable = false;
+    line.settle();
+    expect(line.log, `seed ${seed}`).toEqual(moves);
+    expect(session.table.value).toEqual(tableOf(line.game));
+    expect(session.refusal.value).toBeNull();
+  }
+});
+
+test("moves on a position that has changed are all dropped, and play goes on", () => {
+  const { line, session, hand } = sitDown();
+  line.settle();
+  line.log.push("KH");
+  for (const spot of [21, "stock", 27] as const) hand.make({ spot });
+  line.settle();
+  expect(session.refusal.value?.code).toBe("stale_version");
+  expect(session.table.value).toEqual(tableOf(line.game));
+
+  hand.make({ spot: 25 });
+  line.settle();
+  expect(line.log).toEqual(["KH", "5C+8H"]);
+});
+
+test("an older snapshot never replaces a newer one", () => {
+  const { line, session, hand } = sitDown();
+  const old = line.game;
+  hand.make({ spot: 21 });
+  line.settle();
+  session.accept(old);
+  expect(session.game.value.version).toBe(1);
+});
+
+test("resigning waits for the moves already made", async () => {
+  const { line, session, hand } = sitDown();
+  hand.make({ spot: 21 });
+  const resigned = session.resign(async () => ({ ...line.game, status: "lost" }));
+  line.settle();
+  await resigned;
+  expect(session.game.value).toMatchObject({ status: "lost", moves: 1 });
+});

@@ -1,0 +1,107 @@
+/** The cards as the player sees them, and just enough of the rules to show a move at once. */
+import type { Game, Passes } from "../api/types";
+import { type Card, KING, rankOf } from "../cards/card";
+
+export const PLACES = 28;
+
+/** A place in the pyramid, counted from the apex, or one of the two piles. */
+export type Spot = number | "waste" | "stock";
+
+export interface Table {
+  passes: Passes;
+  passNumber: number;
+  /** Null where a card is gone. */
+  pyramid: readonly (Card | null)[];
+  /** In the order of drawing. In both piles, null is a card that the server has not shown yet. */
+  stock: readonly (Card | null)[];
+  waste: readonly (Card | null)[];
+}
+
+export const tableOf = (game: Game): Table => ({
+  passes: game.passes,
+  passNumber: game.pass_number,
+  pyramid: game.pyramid,
+  stock: Array(game.stock).fill(null),
+  waste: game.waste,
+});
+
+export const deal = (deck: readonly (Card | null)[], passes: Passes): Table => ({
+  passes,
+  passNumber: 1,
+  pyramid: deck.slice(0, PLACES),
+  stock: deck.slice(PLACES),
+  waste: [],
+});
+
+export const rowOf = (place: number): number => Math.floor((Math.sqrt(8 * place + 1) - 1) / 2);
+export const columnOf = (place: number): number => place - (rowOf(place) * (rowOf(place) + 1)) / 2;
+export const cardsLeft = (table: Table): number => table.pyramid.filter(Boolean).length;
+
+export function cardAt(table: Table, spot: Spot): Card | null {
+  if (spot === "stock") return null;
+  return (spot === "waste" ? table.waste.at(-1) : table.pyramid[spot]) ?? null;
+}
+
+export function freePlaces(table: Table): number[] {
+  return table.pyramid.flatMap((card, place) => {
+    const below = place + rowOf(place) + 1;
+    return card && !table.pyramid[below] && !table.pyramid[below + 1] ? [place] : [];
+  });
+}
+
+/** The free places, and the waste if its top card is known. */
+export const playableSpots = (table: Table): Spot[] =>
+  cardAt(table, "waste") ? [...freePlaces(table), "waste"] : freePlaces(table);
+
+export function partnersOf(table: Table, spot: Spot): Spot[] {
+  const rankAt = (at: Spot) => rankOf(cardAt(table, at) ?? "");
+  const playable = playableSpots(table);
+  if (!playable.includes(spot)) return [];
+  return playable.filter((other) => rankAt(other) + rankAt(spot) === KING);
+}
+
+export const hasPassLeft = (table: Table): boolean =>
+  table.passes === "unlimited" || table.passNumber < Number(table.passes);
+
+/** What a tap on the stock does, if anything. */
+export function stockMove(table: Table): "draw" | "recycle" | null {
+  if (table.stock.length) return "draw";
+  return table.waste.length && hasPassLeft(table) ? "recycle" : null;
+}
+
+export const removal = (table: Table, ...spots: Spot[]): string =>
+  spots
+    .map((spot) => cardAt(table, spot) ?? "")
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .join("+");
+
+export function spotsOf(table: Table, move: string): Spot[] {
+  if (move === "draw" || move === "recycle") return ["stock"];
+  const cards = move.split("+");
+  return playableSpots(table).filter((spot) => cards.includes(cardAt(table, spot) ?? ""));
+}
+
+/** The table after a move that is taken to be legal. Only the server knows what `undo` does. */
+export function play(table: Table, move: string): Table {
+  const { pyramid, stock, waste, passNumber } = table;
+  if (move === "undo") return table;
+  if (move === "recycle") return { ...table, stock: waste, waste: [], passNumber: passNumber + 1 };
+  if (move === "draw") {
+    return { ...table, stock: stock.slice(1), waste: [...waste, ...stock.slice(0, 1)] };
+  }
+  const gone: (Card | null)[] = move.split("+");
+  return {
+    ...table,
+    pyramid: pyramid.map((card) => (gone.includes(card) ? null : card)),
+    waste: waste.filter((card) => !gone.includes(card)),
+  };
+}
+
+/** The spots whose cards left play between two tables. */
+export function removedBetween(before: Table, after: Table): Spot[] {
+  const talon = (table: Table) => table.stock.length + table.waste.length;
+  const places = before.pyramid.flatMap((card, place) =>
+    card && !after.pyramid[place] ? [place] : [],
+  );
+  return talon(after) < talon(before) ? [...places, "waste"] : places;
+}

@@ -1,0 +1,70 @@
+import measured from "./measured.json";
+import { RateTable } from "./RateTable";
+
+export function Questions() {
+  const { winnable, players } = measured;
+  return (
+    <div class="panel prose">
+      <h2>Questions</h2>
+      <details open>
+        <summary>Can every deal be won?</summary>
+        <p>
+          No. Our solver, which sees every card, went through {winnable.deals.toLocaleString("en")}{" "}
+          shuffles. The last column is how many of the winnable ones a simulated player wins by
+          taking any match in sight.
+        </p>
+        <RateTable columns={{ Winnable: winnable.passes, "Casual wins": players.casual }} />
+        <p>
+          So we deal only winnable games, unless you type a seed or switch that off. The{" "}
+          <a href="/strategy">strategy guide</a> shows how to win more of them.
+        </p>
+      </details>
+      <details>
+        <summary>What does “stuck” mean?</summary>
+        <p>
+          No free card in the pyramid has a partner that you can still reach, so nothing more can
+          come off it. We tell you straight away. In practice you can undo; any other game ends
+          there.
+        </p>
+      </details>
+      <details>
+        <summary>What is a seed?</summary>
+        <p>
+          Any words or number. A seed always gives the same cards, so a friend can play your deal.
+          Capitals and punctuation make no difference.
+        </p>
+      </details>
+      <details>
+        <summary>Are the leaderboards fair?</summary>
+        <p>
+          The server deals, checks each move and keeps the time. Ranked, daily and rated deals stay
+          secret until they are over. It can’t tell whether a person chose the moves, though:
+          someone could scout a daily as a second guest, and a public seed’s board runs on trust.
+          Bots are welcome, on boards of their own.
+        </p>
+      </details>
+      <details>
+        <summary>What does the server store?</summary>
+        <p>
+          A guest id, your name, a hash of each device’s key, and your games with their moves and
+          times. There is no email, password, cookie or tracker, and the page talks to no other
+          site. You can export or delete your player in <a href="/settings">Settings</a>.
+        </p>
+      </details>
+      <details>
+        <summary>What can other people see?</summary>
+        <p>
+          Your name and results on the leaderboards and in races, and the replay of a finished game
+          once its deal is no longer secret. During a race, rivals see how far you are and whether
+          you are connected, never your cards.
+        </p>
+      </details>
+      <details>
+        <summary>Can I write my own client or bot?</summary>
+        <p>
+          Yes. This site uses nothing but the <a href="/docs">public API</a>.
+        </p>
+      </details>
+    </div>
+  );
+}

@@ -1,0 +1,102 @@
+import { rankOf } from "../cards/card";
+import { Fan } from "../cards/Fan";
+import { Page } from "../ui/Page";
+import { Questions } from "./Questions";
+import "./guide.css";
+
+const THIRTEENS = [
+  ["KH"],
+  ["AS", "QD"],
+  ["2H", "JS"],
+  ["3C", "TD"],
+  ["4H", "9S"],
+  ["5C", "8D"],
+  ["6H", "7S"],
+];
+
+export default function RulesPage() {
+  return (
+    <Page title="How to play" lead="Take the pyramid down, thirteen at a time.">
+      <div class="panel prose">
+        <h2>Make 13</h2>
+        <p>An Ace is 1, a Jack 11 and a Queen 12. A King is 13 by himself. Suits don’t matter.</p>
+        <ul class="thirteens">
+          {THIRTEENS.map((cards) => (
+            <li key={cards.join()}>
+              <Fan cards={cards} />
+              {cards.map(rankOf).join(" + ")}
+            </li>
+          ))}
+        </ul>
+        <ol>
+          <li>
+            A card is <b>free</b> once both cards on top of it are gone.
+          </li>
+          <li>
+            Remove two free cards that add up to 13, or a King alone. The top card of the waste
+            counts as free.
+          </li>
+          <li>
+            Draw from the stock whenever you like. When it runs out, turn the waste over for another
+            pass.
+          </li>
+          <li>
+            <b>You win when the pyramid is empty.</b> The stock and the waste may keep their cards.
+          </li>
+        </ol>
+        <p class="soft">
+          You get three passes, or choose one or unlimited under Options. Unlike in some other
+          versions, two waste cards never pair, the stock’s top card can’t be played, and a card
+          can’t take one that it rests on.
+        </p>
+        <a class="button primary" href="/">
+          Play a game
+        </a>
+      </div>
+      <div class="panel prose">
+        <h2>Controls</h2>
+        <ul>
+          <li>
+            Tap a card and it goes with its partner. If it has several, they light up: tap the one
+            you want.
+          </li>
+          <li>Or drag a card onto its partner.</li>
+          <li>
+            On a keyboard, <kbd>Tab</kbd> visits the cards you can play, the arrows visit all of
+            them, <kbd>Enter</kbd> taps and <kbd>Esc</kbd> puts a card down. <kbd>D</kbd> draws,{" "}
+            <kbd>U</kbd> undoes, <kbd>H</kbd> hints and <kbd>N</kbd> deals again.
+          </li>
+        </ul>
+      </div>
+      <div class="panel prose">
+        <h2>Ways to play</h2>
+        <ul>
+          <li>
+            <b>Practice</b> has undo and hints.
+          </li>
+          <li>
+            <b>Ranked</b> games have neither, last an hour at most, and count on the{" "}
+            <a href="/leaderboards">leaderboards</a>.
+          </li>
+          <li>
+            The <a href="/daily">daily</a> is one deal for everyone, with one attempt.
+          </li>
+          <li>
+            In a <a href="/race">race</a>, most cards cleared wins, then least time, then fewest
+            moves. When you start together, the first to clear the pyramid leaves the others one
+            more minute.
+          </li>
+        </ul>
+      </div>
+      <div class="panel prose">
+        <h2>Where it comes from</h2>
+        <p>
+          Nobody knows who first laid out the pyramid, and the pharaohs had nothing to do with it.
+          It belongs to an old family of adding games, in which pairs make 10, 11 or 13. Most people
+          met it on a screen, in solitaire collections such as Microsoft’s.
+        </p>
+      </div>
+      <Questions />
+    </Page>
+  );
+}

@@ -1,0 +1,79 @@
+import { PASS_MODES, PASS_NAMES } from "../game/passes";
+import { signed } from "../ui/format";
+import { Page } from "../ui/Page";
+import measured from "./measured.json";
+import { RateTable } from "./RateTable";
+import "./guide.css";
+
+const PHASES = { opening: "The opening", middle: "The middle", end: "The end" };
+const VERDICTS: Record<string, { words: string; tone?: string }> = {
+  helps: { words: "helps", tone: "good" },
+  harms: { words: "harms", tone: "bad" },
+  none: { words: "no clear effect" },
+};
+
+function Tip({ title, advice, classic, effect }: (typeof measured.tips)[number]) {
+  return (
+    <article class="tip">
+      <h3>
+        {title} {classic && <span class="tag">classic</span>}
+      </h3>
+      <p>{advice}</p>
+      <dl class="effects">
+        {PASS_MODES.map((passes) => {
+          const { points, margin, verdict } = effect[passes];
+          return (
+            <div key={passes}>
+              <dt>{PASS_NAMES[passes]}</dt>
+              <dd class={VERDICTS[verdict]?.tone}>
+                <b>{signed(points, 1)}</b> ±{margin.toFixed(1)}, {VERDICTS[verdict]?.words}
+              </dd>
+            </div>
+          );
+        })}
+      </dl>
+    </article>
+  );
+}
+
+export default function StrategyPage() {
+  const { players, tips, games, command } = measured;
+  const count = (passes: keyof typeof games) => games[passes].toLocaleString("en");
+  return (
+    <Page
+      title="Strategy"
+      lead="Every tip here was tried in simulated play. Not all the old advice holds up."
+    >
+      <div class="panel prose">
+        <h2>What good habits are worth</h2>
+        <p>
+          The casual player takes any match in sight. The guided one follows the tips that help.
+          Both play winnable deals, and neither sees the stock.
+        </p>
+        <RateTable columns={{ "Casual wins": players.casual, "Guided wins": players.guided }} />
+        <p class="soft">
+          Under each tip: the percentage points that it alone adds to the casual player’s win rate.
+          Tips overlap, so their effects don’t add up.
+        </p>
+      </div>
+      {Object.entries(PHASES).map(([phase, name]) => (
+        <div key={phase} class="panel prose">
+          <h2>{name}</h2>
+          {tips
+            .filter((tip) => tip.phase === phase)
+            .map((tip) => (
+              <Tip key={tip.id} {...tip} />
+            ))}
+        </div>
+      ))}
+      <div class="panel prose">
+        <h2>How it was measured</h2>
+        <p>
+          Each player had the same deals: {count("1")} with one pass, {count("3")} with three and{" "}
+          {count("unlimited")} with unlimited passes. The ± is a 95% interval. To repeat it, run{" "}
+          <code>{command}</code> in the source folder.
+        </p>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,70 @@
+import type { Entry, Leaderboard } from "../api/types";
+import { PLACES } from "../game/table";
+import { counted, localDay, resultTime } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { PlayerName, Rank } from "../ui/PlayerName";
+import "./leaderboards.css";
+
+/** What an entry is ranked by, and a smaller line about it. */
+function scoreOf(board: string, entry: Entry): [score: string, detail: string] {
+  const time = resultTime(entry.elapsed_ms ?? 0);
+  const moves = counted(entry.moves ?? 0, "move");
+  const day = localDay(entry.achieved_at);
+  switch (board) {
+    case "fastest":
+      return [time, `${moves} · ${day}`];
+    case "fewest_moves":
+      return [moves, `${time} · ${day}`];
+    case "wins":
+      return [counted(entry.value, "win"), `latest ${day}`];
+    case "streak":
+      return [`${entry.value} in a row`, day];
+    case "daily":
+    case "deal":
+      return entry.value === PLACES
+        ? [time, moves]
+        : [`${entry.value} of ${PLACES}`, `${time} · ${moves}`];
+    default:
+      return [entry.value.toLocaleString("en"), day];
+  }
+}
+
+interface Props {
+  board: Leaderboard;
+  items: readonly Entry[];
+  /** A daily's replays stay secret until its day is over. */
+  secret?: boolean;
+}
+
+/** The player's own row is pinned: it sticks to the screen's edge, wherever it ranks. */
+export function Entries({ board, items, secret }: Props) {
+  const mine = board.my_entry;
+  const isMine = (entry: Entry) => entry.player.id === mine?.player.id;
+  const rows = mine && !items.some(isMine) ? [...items, mine] : items;
+  return (
+    <ol class="rows entries" aria-label="Leaderboard">
+      {rows.map((entry) => {
+        const [score, detail] = scoreOf(board.board, entry);
+        return (
+          <li key={entry.player.id} class={isMine(entry) ? "mine" : undefined}>
+            <Rank rank={entry.rank} />
+            <span class="who">
+              <PlayerName player={entry.player} mine={isMine(entry)} />
+              <span class="soft">{detail}</span>
+            </span>
+            <span class="score">{score}</span>
+            {entry.game_id && !secret && <ReplayLink id={entry.game_id} name={entry.player.name} />}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+export function ReplayLink({ id, name }: { id: string; name: string }) {
+  return (
+    <a class="icon-button replay-link" href={`/replay/${id}`} aria-label={`Replay: ${name}`}>
+      <Icon name="play" />
+    </a>
+  );
+}

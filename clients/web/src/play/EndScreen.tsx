@@ -1,0 +1,105 @@
+import { useEffect, useRef } from "preact/hooks";
+import type { Game } from "../api/types";
+import { DailyShare } from "../daily/DailyShare";
+import { passesInWords } from "../game/passes";
+import { PLACES } from "../game/table";
+import { Figures } from "../ui/Figures";
+import { counted, resultTime } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { ShareButton } from "../ui/Share";
+import { useLoad } from "../ui/useLoad";
+import { dealPath } from "./deals";
+import { rankOf, streakOf } from "./standing";
+
+export function headlineOf({ status, end_reason }: Game): string {
+  if (status === "won") return "Pyramid cleared!";
+  if (end_reason === "timeout") return "Out of time";
+  return end_reason === "resigned" ? "Resigned" : "Stuck";
+}
+
+function noteOn(game: Game): string | null {
+  if (game.status === "won")
+    return game.assisted ? "With undo or hints, so it isn’t ranked." : null;
+  const left = counted(PLACES - game.cleared, "card");
+  return game.stuck ? `${left} left, and no partner within reach.` : `${left} left.`;
+}
+
+function challenge({ status, assisted, elapsed_ms, cleared, passes }: Game): string {
+  const feat =
+    status === "won" && !assisted
+      ? `I cleared this pyramid in ${resultTime(elapsed_ms ?? 0)}`
+      : `I took ${cleared} of this pyramid’s ${PLACES} cards`;
+  return `${feat} with ${passesInWords(passes)}. Your turn.`;
+}
+
+interface Props {
+  /** Ended, or a practice game that is stuck and still open. */
+  game: Game;
+  onUndo?(): void;
+  onNewDeal(): void;
+  onTryAgain(seed: string): void;
+  onReview(): void;
+  onHide(): void;
+}
+
+export function EndScreen({ game, onUndo, onNewDeal, onTryAgain, onReview, onHide }: Props) {
+  const panel = useRef<HTMLElement>(null);
+  const rank = useLoad(() => rankOf(game), [game.id, game.status]).value ?? { Rank: null };
+  const streak = useLoad(() => streakOf(game), [game.id, game.status]).value ?? { Streak: null };
+  useEffect(() => {
+    panel.current?.focus({ preventScroll: true });
+    return () => document.querySelector<HTMLElement>(".board")?.focus({ preventScroll: true });
+  }, []);
+
+  const { seed, elapsed_ms } = game;
+  const note = noteOn(game);
+  return (
+    <section
+      ref={panel}
+      class={`end-screen panel ${game.status}`}
+      tabIndex={-1}
+      aria-label={headlineOf(game)}
+    >
+      <div>
+        <h2>{headlineOf(game)}</h2>
+        {note && <p class="soft">{note}</p>}
+      </div>
+      <button type="button" class="icon-button" aria-label="Hide the result" onClick={onHide}>
+        <Icon name="down" />
+      </button>
+      {elapsed_ms !== null && (
+        <Figures of={{ Time: resultTime(elapsed_ms), Moves: game.moves, ...rank, ...streak }} />
+      )}
+      <div class="actions">
+        {onUndo && (
+          <button type="button" class="button" onClick={onUndo}>
+            <Icon name="undo" />
+            Undo
+          </button>
+        )}
+        {game.revealed && (
+          <button type="button" class="button" onClick={onReview}>
+            Review
+          </button>
+        )}
+        {seed && (
+          <button type="button" class="button" onClick={() => onTryAgain(seed)}>
+            Try again
+          </button>
+        )}
+        {game.kind === "daily" && <DailyShare game={game} />}
+        {seed && game.kind !== "daily" && (
+          <ShareButton
+            label="Challenge"
+            text={challenge(game)}
+            url={location.origin + dealPath(seed, game.passes)}
+          />
+        )}
+        <button type="button" class="button primary" onClick={onNewDeal}>
+          New deal
+        </button>
+      </div>
+      {!game.revealed && <p class="soft">Review and a second try open once the day is over.</p>}
+    </section>
+  );
+}

@@ -1,0 +1,67 @@
+import { useState } from "preact/hooks";
+import type { Game, NewGame } from "../api/types";
+import { preferences } from "../browser/preferences";
+import { PassChoice } from "../ui/Choice";
+import { Failure } from "../ui/Failure";
+import { Switch, submitting, TextField } from "../ui/fields";
+import { Icon } from "../ui/Icon";
+import { Sheet } from "../ui/Sheet";
+import { useAction } from "../ui/useAction";
+
+interface Props {
+  game: Game;
+  onDeal(wish: NewGame): Promise<void>;
+  onClose(): void;
+}
+
+export function OptionsSheet({ game, onDeal, onClose }: Props) {
+  const [passes, setPasses] = useState(game.passes);
+  const [winnable, setWinnable] = useState(preferences.value.winnable);
+  const [seed, setSeed] = useState("");
+  const action = useAction();
+  const deal = (wish: NewGame) => action.run(() => onDeal({ passes, ...wish }));
+
+  return (
+    <Sheet title="Options" onClose={onClose}>
+      <form class="stack" onSubmit={submitting(() => deal(seed.trim() ? { seed } : { winnable }))}>
+        <PassChoice value={passes} onChange={setPasses} />
+        <Switch
+          label="Winnable deals only"
+          note={seed.trim() ? "A seed deals what it deals." : "The solver checks each deal first."}
+          on={winnable}
+          onChange={setWinnable}
+        />
+        <TextField
+          label="Seed (optional)"
+          placeholder="Same words, same deal"
+          value={seed}
+          onChange={setSeed}
+        />
+        <Failure error={action.error} />
+        <div class="actions">
+          <button type="submit" class="button primary" aria-disabled={action.busy}>
+            <Icon name="cards" />
+            Deal
+          </button>
+          <button
+            type="button"
+            class="button"
+            aria-disabled={action.busy}
+            onClick={() => deal({ kind: "ranked" })}
+          >
+            <Icon name="trophy" />
+            Play ranked
+          </button>
+        </div>
+        <p class="soft">
+          Ranked games count on the leaderboards: a secret, winnable deal with no undo or hints.{" "}
+          {game.seed && (
+            <>
+              This deal’s seed is <bdi class="seed">{game.seed}</bdi>.
+            </>
+          )}
+        </p>
+      </form>
+    </Sheet>
+  );
+}

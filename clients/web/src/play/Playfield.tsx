@@ -1,0 +1,101 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { Board } from "../board/Board";
+import { Hand } from "../game/hand";
+import { namesAt, narrate } from "../game/narration";
+import type { Session } from "../game/session";
+import {
+  cardsLeft,
+  partnersOf,
+  playableSpots,
+  type Spot,
+  stockMove,
+  type Table,
+} from "../game/table";
+import { inWords } from "../ui/Failure";
+import { showToast } from "../ui/toast";
+import { useShortcuts } from "./useShortcuts";
+import "./stage.css";
+
+export function useHand(session: Session): Hand {
+  const hand = useMemo(() => new Hand(session), [session]);
+  useEffect(() => hand.follow(), [hand]);
+  return hand;
+}
+
+/** What the last change did, in words. A draw is told once its card is known. */
+function useNarration(table: Table): string {
+  const told = useRef({ table, words: "" }).current;
+  if (table !== told.table && table.waste.at(-1) !== null) {
+    told.words = narrate(told.table, table) || told.words;
+    told.table = table;
+  }
+  return told.words;
+}
+
+interface Props {
+  session: Session;
+  hand: Hand;
+  /** Shown under the cards when there is nothing more pressing to say. */
+  advice?: string | null;
+  marked?: readonly Spot[];
+  /** The clock. */
+  children: ComponentChildren;
+}
+
+/** A board that plays into a session, with its caption and its voice. */
+export function Playfield({ session, hand, advice, marked, children }: Props) {
+  const game = session.game.value;
+  const table = session.table.value;
+  const lifted = hand.lifted.value;
+  const refusal = session.refusal.value;
+  const waiting = game.status === "waiting";
+  const narration = useNarration(table);
+  useShortcuts({ d: () => hand.make({ spot: "stock" }) });
+  useEffect(() => {
+    if (!refusal || refusal.code === "game_over") return;
+    const stale = refusal.code === "stale_version";
+    showToast(stale ? "This game moved on somewhere else. Here it is now." : inWords(refusal));
+  }, [refusal]);
+
+  let caption = hand.refused.value?.why ?? advice;
+  if (lifted !== null) caption = `Pair it with ${namesAt(table, partnersOf(table, lifted), "or")}.`;
+  if (session.stalled.value) caption = "The server is busy. Your moves are kept.";
+
+  return (
+    <>
+      <Board
+        table={table}
+        playable={playableSpots(table)}
+        canRecycle={stockMove(table) === "recycle"}
+        faceDown={waiting}
+        marked={marked}
+        won={!waiting && cardsLeft(table) === 0}
+        controls={{
+          lifted,
+          refused: hand.refused.value,
+          partnersOf: (spot) => partnersOf(table, spot),
+          onTap: (spot) => hand.make({ spot }),
+          onDrop: (spot, onto) => hand.make({ spot, onto }),
+          onPutDown: () => hand.putDown(),
+        }}
+      >
+        {children}
+        <p class="tally">
+          <span>
+            <b>{waiting ? 28 : cardsLeft(table)}</b> left
+          </span>{" "}
+          <span>
+            <b>{session.moves.value}</b> {session.moves.value === 1 ? "move" : "moves"}
+          </span>
+        </p>
+      </Board>
+      <p class="caption" role="status" aria-label="Advice">
+        {caption}
+      </p>
+      <p class="unseen" role="status" aria-label="Last move">
+        {narration}
+      </p>
+    </>
+  );
+}

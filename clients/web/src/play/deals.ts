@@ -1,0 +1,53 @@
+/** Which game each address shows, so that a reload resumes it. */
+import { signal } from "@preact/signals";
+import { nullIfMissing } from "../api/refusal";
+import { games } from "../api/routes";
+import { token } from "../api/token";
+import type { Game, NewGame, Passes } from "../api/types";
+import { preferences } from "../browser/preferences";
+import { readRecord, writeStored } from "../browser/storage";
+
+const KEY = "pyramid.games.v1";
+const KEPT = 20;
+
+export const HOME = "/";
+
+export const dealPath = (seed: string, passes: Passes): string =>
+  `/deal/${encodeURIComponent(seed)}?passes=${passes}`;
+
+/** Rises with each deal, which may be at the address that is already showing. */
+export const dealCount = signal(0);
+let justDealt: Game | null = null;
+
+function remember(path: string, game: Game): Game {
+  const others = Object.entries(readRecord(KEY)).filter(([other]) => other !== path);
+  writeStored(KEY, JSON.stringify(Object.fromEntries([...others.slice(-KEPT), [path, game.id]])));
+  return game;
+}
+
+export function usualDeal(): NewGame {
+  const { passes, winnable } = preferences.peek();
+  return { passes, winnable };
+}
+
+/** Deals a game, and answers the address that shows it. */
+export async function startDeal(wish: NewGame): Promise<string> {
+  const game = await games.create(wish);
+  const path = wish.seed && game.seed ? dealPath(game.seed, game.passes) : HOME;
+  justDealt = remember(path, game);
+  dealCount.value++;
+  return path;
+}
+
+/** The open game at this address, or else a new one. The server deletes untouched games. */
+export async function resumeOrDeal(path: string, wish: NewGame): Promise<Game> {
+  const id = readRecord(KEY)[path];
+  const fresh = justDealt;
+  if (fresh && fresh.id === id) {
+    justDealt = null;
+    return fresh;
+  }
+  const known =
+    typeof id === "string" && token.peek() ? await games.get(id).catch(nullIfMissing) : null;
+  return known?.status === "playing" ? known : remember(path, await games.create(wish));
+}

@@ -1,0 +1,76 @@
+import type { Race, Racer } from "../api/types";
+import { columnOf, PLACES, rowOf } from "../game/table";
+import { resultTime } from "../ui/format";
+import { colourOf } from "./racers";
+
+/** On a phone there is room for the viewer and the best two rivals. */
+const BRIEF_RIVALS = 2;
+const STONES = Array.from({ length: PLACES }, (_, place) => place);
+
+/** Fills from the base by count alone: which cards a rival took is their secret. */
+export function Stones({ cleared }: { cleared: number }) {
+  return (
+    <svg class="stones" viewBox="0 0 42 35" aria-hidden="true">
+      {STONES.map((place) => (
+        <rect
+          key={place}
+          x={columnOf(place) * 6 + (6 - rowOf(place)) * 3}
+          y={rowOf(place) * 5}
+          width="5.2"
+          height="4.2"
+          rx="1"
+          opacity={PLACES - place <= cleared ? 1 : 0.2}
+        />
+      ))}
+    </svg>
+  );
+}
+
+function noteOn({ status, connected, rank }: Racer): string | null {
+  if (status === "lost") return "out";
+  if (status === "waiting" && rank === null) return "waiting";
+  return status !== "won" && !connected ? "away" : null;
+}
+
+/** Everyone's progress, leader first. It is no live region: rivals stay quiet. */
+export function Lanes({ race }: { race: Race }) {
+  const rivals = race.players.filter(({ id }) => id !== race.me?.id);
+  const brief = race.players.filter((racer) => rivals.indexOf(racer) < BRIEF_RIVALS);
+  return (
+    <ol
+      class="lanes"
+      aria-label="Standings"
+      style={{ "--rows": race.players.length, "--brief-rows": brief.length }}
+    >
+      {race.players.map((racer, row) => {
+        const mine = racer.id === race.me?.id;
+        const note = race.status === "countdown" ? null : noteOn(racer);
+        return (
+          <li
+            key={racer.id}
+            class={`lane ${racer.status} ${mine ? "mine" : ""} ${brief.includes(racer) ? "" : "extra"}`}
+            style={{
+              "--racer": colourOf(race, racer),
+              "--done": racer.cleared / PLACES,
+              "--row": row,
+              "--brief-row": brief.indexOf(racer),
+            }}
+          >
+            <Stones cleared={racer.cleared} />
+            <span class="lane-name">
+              <bdi class="clipped">{mine ? "You" : racer.name}</bdi> {note && <small>{note}</small>}
+            </span>
+            <span class="track">
+              <span class="runner" aria-hidden="true" data-rank={racer.rank ?? ""} />
+            </span>
+            <span class="lane-score">
+              {racer.status === "won"
+                ? resultTime(racer.elapsed_ms ?? 0)
+                : `${racer.cleared}/${PLACES}`}
+            </span>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

@@ -1,0 +1,105 @@
+import { useRef } from "preact/hooks";
+import { nullIfMissing } from "../api/refusal";
+import { games } from "../api/routes";
+import type { Race } from "../api/types";
+import { PLACES } from "../game/table";
+import { clockTime } from "../ui/format";
+import { Loaded } from "../ui/Loaded";
+import { useLoad } from "../ui/useLoad";
+import { useSize } from "../ui/useSize";
+import { progressOf, type Step } from "./progress";
+import { colourOf } from "./racers";
+
+/** More lines than colours would be a tangle. The viewer's own is always drawn. */
+const LEADERS_DRAWN = 5;
+const HEIGHT = 220;
+const EDGE = { left: 26, right: 16, top: 10, bottom: 24 };
+const TICKS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900];
+
+interface Line {
+  name: string;
+  colour: string;
+  steps: Step[];
+}
+
+function Plot({ lines }: { lines: Line[] }) {
+  const frame = useRef<HTMLDivElement>(null);
+  const width = useSize(frame)?.width ?? 300;
+  const longest = Math.max(1000, ...lines.flatMap(({ steps }) => steps.map(({ atMs }) => atMs)));
+  const tickMs = (TICKS_S.find((seconds) => longest / seconds <= 5000) ?? 900) * 1000;
+  const times = Array.from(
+    { length: Math.floor(longest / tickMs) + 1 },
+    (_, tick) => tick * tickMs,
+  );
+  const x = (ms: number) => EDGE.left + (ms / longest) * (width - EDGE.left - EDGE.right);
+  const y = (cleared: number) =>
+    HEIGHT - EDGE.bottom - (cleared / PLACES) * (HEIGHT - EDGE.top - EDGE.bottom);
+
+  return (
+    <div ref={frame} class="stack">
+      <svg
+        class="chart"
+        viewBox={`0 0 ${width} ${HEIGHT}`}
+        role="img"
+        aria-label="Cards cleared over time, by racer"
+      >
+        {[0, 7, 14, 21, 28].map((cleared) => (
+          <g key={cleared}>
+            <path class="grid" d={`M${x(0)} ${y(cleared)}H${x(longest)}`} />
+            <text x={EDGE.left - 7} y={y(cleared) + 4} text-anchor="end">
+              {cleared}
+            </text>
+          </g>
+        ))}
+        {times.map((ms) => (
+          <text key={ms} x={x(ms)} y={HEIGHT - 5} text-anchor="middle">
+            {clockTime(ms)}
+          </text>
+        ))}
+        {lines.toReversed().map(({ colour, steps }, at) => {
+          const { atMs = 0, cleared = 0 } = steps.at(-1) ?? {};
+          const path = steps.map((step) => `H${x(step.atMs)}V${y(step.cleared)}`).join("");
+          return (
+            <g key={at} style={{ color: colour }}>
+              <path class="line" pathLength={1} d={`M${x(0)} ${y(0)}${path}`} />
+              <circle cx={x(atMs)} cy={y(cleared)} r="5" fill="currentColor" />
+            </g>
+          );
+        })}
+      </svg>
+      <ul class="legend" aria-label="Lines of the chart">
+        {lines.map(({ name, colour }, at) => (
+          <li key={at} style={{ "--key": colour }}>
+            <bdi class="clipped">{name}</bdi>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+/** Drawn from the racers' replays, which open when the race finishes. */
+export function ProgressChart({ race }: { race: Race }) {
+  const drawn = race.players.filter(
+    (racer, at) => racer.game_id && (at < LEADERS_DRAWN || racer.id === race.me?.id),
+  );
+  const ids = drawn.map(({ game_id }) => game_id ?? "");
+  const load = useLoad(
+    () => Promise.all(ids.map((id) => games.replay(id).catch(nullIfMissing))),
+    ids,
+  );
+  return (
+    <Loaded load={load}>
+      {(replays) => (
+        <Plot
+          lines={drawn.flatMap((racer, at) => {
+            const replay = replays[at];
+            return replay
+              ? [{ name: racer.name, colour: colourOf(race, racer), steps: progressOf(replay) }]
+              : [];
+          })}
+        />
+      )}
+    </Loaded>
+  );
+}

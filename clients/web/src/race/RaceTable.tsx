@@ -1,0 +1,111 @@
+import { useEffect, useState } from "preact/hooks";
+import { games } from "../api/routes";
+import type { Game, Race } from "../api/types";
+import { useSession } from "../game/useSession";
+import { Clock } from "../play/Clock";
+import { headlineOf } from "../play/EndScreen";
+import { Playfield, useHand } from "../play/Playfield";
+import { Tool } from "../play/Tool";
+import { Confirm } from "../ui/Confirm";
+import { ordinal, resultTime } from "../ui/format";
+import { Loaded } from "../ui/Loaded";
+import { useLoad } from "../ui/useLoad";
+import { useTitle } from "../ui/useTitle";
+import { Countdown } from "./Countdown";
+import { Lanes } from "./Lanes";
+import { termsOf } from "./racers";
+
+/** How long the ended game stays in view before the standings take over. */
+const LINGER_MS = { won: 3200, lost: 2000 };
+
+interface Props {
+  race: Race;
+  onDone(): void;
+}
+
+function adviceOn(race: Race, game: Game): string | null {
+  if (game.status === "waiting") return "Get ready. Everyone has the same cards.";
+  const winner = race.players.find(({ status, id }) => status === "won" && id !== race.me?.id);
+  if (!winner || game.status !== "playing") return null;
+  return race.start === "together"
+    ? "A rival has cleared it. Last minute!"
+    : `The time to beat is ${resultTime(winner.elapsed_ms ?? 0)}.`;
+}
+
+function RaceGame({ race, dealt, onDone }: Props & { dealt: Game }) {
+  const session = useSession(dealt);
+  const hand = useHand(session);
+  const [resigning, setResigning] = useState(false);
+  const game = session.game.value;
+  const { status } = game;
+  const ended = status === "won" || status === "lost";
+  const rank = race.me?.rank;
+
+  useEffect(() => {
+    if (status === "playing")
+      document.querySelector<HTMLElement>(".spot.stock")?.focus({ preventScroll: true });
+    if (!ended) return;
+    const timer = setTimeout(onDone, LINGER_MS[status]);
+    return () => clearTimeout(timer);
+  }, [status]);
+
+  return (
+    <div class="stage with-aside racing">
+      <h1 class="unseen">Race</h1>
+      <Playfield session={session} hand={hand} advice={adviceOn(race, game)}>
+        <Clock game={game} />
+        {status === "playing" && rank && (
+          <p class="tag">{`${ordinal(rank)} of ${race.players.length}`}</p>
+        )}
+      </Playfield>
+      {status === "waiting" && <Countdown startsAt={game.started_at} />}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: with many racers it scrolls. */}
+      <section class="aside" aria-label="Racers" tabIndex={0}>
+        <div class="roomy-only">
+          <h2>Race</h2>
+          <p class="soft">{termsOf(race)}</p>
+        </div>
+        <Lanes race={race} />
+      </section>
+      {ended && (
+        <div class={`end-screen panel ${status}`} role="alert">
+          <h2>{headlineOf(game)}</h2>
+          <p>
+            {game.cleared} cards in {resultTime(game.elapsed_ms ?? 0)}
+          </p>
+        </div>
+      )}
+      <div class="tools" inert={ended}>
+        <Tool
+          icon="flag"
+          name="Resign"
+          off={status !== "playing"}
+          onClick={() => setResigning(true)}
+        />
+      </div>
+      {resigning && !ended && (
+        <Confirm
+          title="Resign?"
+          yes="Resign"
+          no="Keep racing"
+          onYes={() => session.resign(games.resign)}
+          onClose={() => setResigning(false)}
+        >
+          The cards you have cleared still count towards your place.
+        </Confirm>
+      )}
+    </div>
+  );
+}
+
+export function RaceTable({ gameId, ...props }: Props & { gameId: string }) {
+  useTitle("Race");
+  const load = useLoad(() => games.get(gameId), [gameId]);
+  if (load.value) return <RaceGame dealt={load.value} {...props} />;
+  return (
+    <div class="stage waiting">
+      <h1 class="unseen">Race</h1>
+      <Loaded load={load}>{() => null}</Loaded>
+    </div>
+  );
+}

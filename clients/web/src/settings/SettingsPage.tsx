@@ -1,0 +1,146 @@
+import { useState } from "preact/hooks";
+import { me } from "../api/routes";
+import { setToken, token } from "../api/token";
+import { prefer, preferences } from "../browser/preferences";
+import { storageWorks } from "../browser/storage";
+import { Fan } from "../cards/Fan";
+import { Choice } from "../ui/Choice";
+import { Confirm } from "../ui/Confirm";
+import { Failure } from "../ui/Failure";
+import { Switch, submitting, TextField } from "../ui/fields";
+import { Page } from "../ui/Page";
+import { showToast } from "../ui/toast";
+import { useAction } from "../ui/useAction";
+import { useLoad } from "../ui/useLoad";
+import { Devices } from "./Devices";
+
+const THEMES = [
+  { value: "auto", name: "Automatic" },
+  { value: "light", name: "Day" },
+  { value: "dark", name: "Night" },
+] as const;
+
+function Name() {
+  const known = useLoad(async () => (token.peek() ? (await me.get()).name : ""), [token.value]);
+  const [typed, setTyped] = useState<string | null>(null);
+  const action = useAction();
+  const name = typed ?? known.value ?? "";
+  async function save() {
+    setTyped((await me.rename(name)).name);
+    showToast("Name saved.");
+  }
+  return (
+    <form class="panel" onSubmit={submitting(() => action.run(save))}>
+      <h2>Player</h2>
+      <div class="field-row">
+        <TextField
+          label="Your name"
+          placeholder="What rivals call you"
+          required
+          value={name}
+          onChange={setTyped}
+        />
+        <button type="submit" class="button primary">
+          Save
+        </button>
+      </div>
+      <Failure error={action.error ?? known.error} />
+      <p class="soft">It shows in races and on the leaderboards.</p>
+    </form>
+  );
+}
+
+function Look() {
+  const { theme, fourColours } = preferences.value;
+  return (
+    <section class="panel" aria-label="Look">
+      <h2>Look</h2>
+      <Choice
+        legend="Theme"
+        options={THEMES}
+        value={theme}
+        onChange={(theme) => prefer({ theme })}
+      />
+      <Switch
+        label="Four-colour suits"
+        note="Blue diamonds and green clubs."
+        on={fourColours}
+        onChange={(fourColours) => prefer({ fourColours })}
+      />
+      <Fan cards={["JS", "JH", "JC", "JD"]} />
+    </section>
+  );
+}
+
+async function download() {
+  const file = new Blob([JSON.stringify(await me.export(), null, 2)], { type: "application/json" });
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(file);
+  link.download = "pyramid-solitaire.json";
+  link.click();
+}
+
+async function erase() {
+  await me.delete();
+  setToken(null);
+  showToast("Your player has been deleted.");
+}
+
+function Data() {
+  const action = useAction();
+  const [deleting, setDeleting] = useState(false);
+  return (
+    <section class="panel" aria-label="Your data">
+      <h2>Your data</h2>
+      {token.value ? (
+        <div class="actions">
+          <button type="button" class="button" onClick={() => action.run(download)}>
+            Export everything
+          </button>
+          <button type="button" class="button danger" onClick={() => setDeleting(true)}>
+            Delete my player
+          </button>
+        </div>
+      ) : (
+        <p class="soft">
+          The server has nothing on you. A guest player is made with your first game.
+        </p>
+      )}
+      <Failure error={action.error} />
+      {deleting && (
+        <Confirm
+          title="Delete your player?"
+          yes="Delete for good"
+          no="Keep it"
+          onYes={erase}
+          onClose={() => setDeleting(false)}
+        >
+          Your name, keys and leaderboard places go, on every device. This can’t be undone.
+        </Confirm>
+      )}
+    </section>
+  );
+}
+
+export default function SettingsPage() {
+  return (
+    <Page title="Settings" wide>
+      {!storageWorks() && (
+        <p class="failure">
+          This browser blocks storage, so a reload forgets you. Make a recovery key to keep your
+          games.
+        </p>
+      )}
+      <div class="columns">
+        <div class="stack">
+          <Name />
+          <Look />
+        </div>
+        <div class="stack">
+          <Devices />
+          <Data />
+        </div>
+      </div>
+    </Page>
+  );
+}

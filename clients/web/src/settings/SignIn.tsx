@@ -1,0 +1,92 @@
+import { useEffect, useState } from "preact/hooks";
+import { Refusal } from "../api/refusal";
+import { me } from "../api/routes";
+import { setToken, token } from "../api/token";
+import type { Player } from "../api/types";
+import { PASS_MODES } from "../game/passes";
+import { Confirm } from "../ui/Confirm";
+import { Failure } from "../ui/Failure";
+import { submitting, TextField } from "../ui/fields";
+import { counted } from "../ui/format";
+import { showToast } from "../ui/toast";
+import { useAction } from "../ui/useAction";
+import { keyIn, offeredKey } from "./deviceLink";
+
+interface Swap {
+  key: string;
+  coming: Player;
+  leaving: Player;
+  games: number;
+}
+
+/** Null if the server does not know the key. Any other failure is thrown: it proves nothing. */
+async function ownerOf(key: string | null): Promise<Player | null> {
+  if (!key) return null;
+  try {
+    return await me.ownerOf(key);
+  } catch (error) {
+    if (error instanceof Refusal && error.code === "unauthorized") return null;
+    throw error;
+  }
+}
+
+async function adopt(key: string, { name }: Player): Promise<void> {
+  setToken(key);
+  showToast(`You are now playing as ${name}.`);
+}
+
+/** Makes this device another player's, from a typed key or from a device link. */
+export function SignIn() {
+  const [typed, setTyped] = useState("");
+  const [swap, setSwap] = useState<Swap | null>(null);
+  const action = useAction(showToast);
+
+  async function signIn(key: string) {
+    const [coming, leaving] = await Promise.all([ownerOf(key), ownerOf(token.peek())]);
+    if (!coming) throw new Error("That key isn’t known here. It may have been removed.");
+    if (leaving?.id === coming.id) return showToast(`You are already playing as ${coming.name}.`);
+    const stats = leaving && (await me.stats());
+    const games = PASS_MODES.reduce((sum, passes) => sum + (stats?.[passes].played ?? 0), 0);
+    if (leaving && games > 0) setSwap({ key, coming, leaving, games });
+    else await adopt(key, coming);
+  }
+
+  const offered = offeredKey.value;
+  useEffect(() => {
+    if (offered === null) return;
+    offeredKey.value = null;
+    // Kept in the field, so that it can be tried again if the server is away.
+    setTyped(offered);
+    action.run(() => signIn(keyIn(offered)));
+  }, [offered]);
+
+  return (
+    <form class="stack" onSubmit={submitting(() => action.run(() => signIn(keyIn(typed))))}>
+      <div class="field-row">
+        <TextField
+          label="Have a key already?"
+          placeholder="Paste it here"
+          required
+          value={typed}
+          onChange={setTyped}
+        />
+        <button type="submit" class="button">
+          Use key
+        </button>
+      </div>
+      <Failure error={action.error} />
+      {swap && (
+        <Confirm
+          title="Switch player?"
+          yes="Switch"
+          no="Stay as I am"
+          onYes={() => adopt(swap.key, swap.coming)}
+          onClose={() => setSwap(null)}
+        >
+          This device would play as <bdi>{swap.coming.name}</bdi>. Without a recovery key, there is
+          no way back to <bdi>{swap.leaving.name}</bdi> and {counted(swap.games, "game")}.
+        </Confirm>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,76 @@
+import { useRoute } from "preact-iso";
+import { me } from "../api/routes";
+import { token } from "../api/token";
+import type { ModeStats, Passes } from "../api/types";
+import { preferences } from "../browser/preferences";
+import { parsePasses, passesInWords } from "../game/passes";
+import { Empty } from "../ui/Empty";
+import { Figures } from "../ui/Figures";
+import { resultTime } from "../ui/format";
+import { Loaded } from "../ui/Loaded";
+import { Page } from "../ui/Page";
+import { PassTabs } from "../ui/PassTabs";
+import { useLoad } from "../ui/useLoad";
+import { Charts, WinRate } from "./charts";
+import { History, wasPlayed } from "./History";
+import "./stats.css";
+
+/** Null for someone who has not played this mode. */
+async function loadRecord(passes: Passes) {
+  if (!token.peek()) return null;
+  const [stats, games] = await Promise.all([me.stats(), me.games({ passes })]);
+  return stats[passes].played ? { stats: stats[passes], games } : null;
+}
+
+function Summary({ stats }: { stats: ModeStats }) {
+  return (
+    <div class="summary">
+      <WinRate stats={stats} />
+      <Figures
+        across={3}
+        of={{
+          Played: stats.played,
+          Won: stats.won,
+          Lost: stats.lost,
+          Streak: stats.streak,
+          "Best streak": stats.best_streak,
+          "Day streak": stats.daily_streak,
+          "Best time": stats.best_time_ms === null ? null : resultTime(stats.best_time_ms),
+          "Fewest moves": stats.fewest_moves,
+          Rating: stats.rating,
+        }}
+      />
+    </div>
+  );
+}
+
+export default function StatsPage() {
+  const passes = parsePasses(useRoute().query.passes) ?? preferences.value.passes;
+  const load = useLoad(() => loadRecord(passes), [passes]);
+  return (
+    <Page title="Your stats">
+      <div class="panel">
+        <PassTabs current={passes} pathOf={(other) => `/stats?passes=${other}`} />
+        <Loaded load={load}>
+          {(record) =>
+            record ? (
+              <Summary stats={record.stats} />
+            ) : (
+              <Empty cards={["AH", "QS"]} text={`No games with ${passesInWords(passes)} yet.`}>
+                <a class="button primary" href="/">
+                  Play a game
+                </a>
+              </Empty>
+            )
+          }
+        </Loaded>
+      </div>
+      {load.value && (
+        <>
+          <Charts games={load.value.games.items.filter(wasPlayed)} />
+          <History key={passes} first={load.value.games} passes={passes} />
+        </>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,70 @@
+import type { Game, ModeStats } from "../api/types";
+import { PLACES } from "../game/table";
+import { clockTime, counted } from "../ui/format";
+
+export function WinRate({ stats: { win_rate, won, lost } }: { stats: ModeStats }) {
+  return (
+    <div class="win-rate" style={{ "--share": win_rate }}>
+      <p>
+        <b>{won + lost ? `${Math.round(win_rate * 100)}%` : "–"}</b> <span class="soft">won</span>
+      </p>
+    </div>
+  );
+}
+
+interface BarsProps {
+  title: string;
+  /** The same in words, for those who cannot see it. */
+  summary: string;
+  topLabel: string;
+  bars: { share: number; strong: boolean }[];
+  legend: [strong: string, weak: string];
+}
+
+function Bars({ title, summary, topLabel, bars, legend }: BarsProps) {
+  return (
+    <div class="panel">
+      <h2>{title}</h2>
+      <div class="bars" role="img" aria-label={summary} data-top={topLabel}>
+        {bars.map(({ share, strong }, at) => (
+          <span key={at} class={strong ? "strong" : undefined} style={{ "--share": share }} />
+        ))}
+      </div>
+      <ul class="legend">
+        <li style={{ "--key": "var(--racer-2)" }}>{legend[0]}</li>
+        <li style={{ "--key": "var(--bar)" }}>{legend[1]}</li>
+      </ul>
+    </div>
+  );
+}
+
+const BARS = 30;
+
+/** `games` is newest first; the charts run from old to new. */
+export function Charts({ games }: { games: readonly Game[] }) {
+  const latest = (chosen: (game: Game) => boolean) => games.filter(chosen).slice(0, BARS).reverse();
+  const ended = latest(({ finished_at }) => finished_at !== null);
+  const times = latest(({ status }) => status === "won").map(({ elapsed_ms }) => elapsed_ms ?? 0);
+  const [fastest, slowest] = [Math.min(...times), Math.max(...times)];
+  if (!ended.length) return null;
+  return (
+    <div class="columns">
+      <Bars
+        title="Cards cleared lately"
+        summary={`Cards cleared in the last ${counted(ended.length, "game")}: ${ended.map(({ cleared }) => cleared).join(", ")}`}
+        topLabel={String(PLACES)}
+        bars={ended.map(({ cleared }) => ({ share: cleared / PLACES, strong: cleared === PLACES }))}
+        legend={["Won", "Lost"]}
+      />
+      {times.length > 0 && (
+        <Bars
+          title="Winning times"
+          summary={`Times of the last ${counted(times.length, "win")}: ${times.map(clockTime).join(", ")}`}
+          topLabel={clockTime(slowest)}
+          bars={times.map((time) => ({ share: time / (slowest || 1), strong: time === fastest }))}
+          legend={["Fastest", "Other wins"]}
+        />
+      )}
+    </div>
+  );
+}

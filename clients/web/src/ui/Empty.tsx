@@ -1,0 +1,20 @@
+import type { ComponentChildren } from "preact";
+import type { Card } from "../cards/card";
+import { Fan } from "../cards/Fan";
+
+interface Props {
+  cards?: readonly (Card | null)[];
+  text: string;
+  /** What to do about it. */
+  children?: ComponentChildren;
+}
+
+export function Empty({ cards = [null, "JS", null], text, children }: Props) {
+  return (
+    <div class="empty">
+      <Fan cards={cards} />
+      <p>{text}</p>
+      {children && <div class="actions">{children}</div>}
+    </div>
+  );
+}

@@ -1,0 +1,18 @@
+import type { Passes } from "../api/types";
+import { PASS_MODES, PASS_NAMES } from "../game/passes";
+
+export function PassTabs({ current, pathOf }: { current: Passes; pathOf(passes: Passes): string }) {
+  return (
+    <nav class="segments" aria-label="Pass mode">
+      {PASS_MODES.map((passes) => (
+        <a
+          key={passes}
+          href={pathOf(passes)}
+          aria-current={passes === current ? "page" : undefined}
+        >
+          {PASS_NAMES[passes]}
+        </a>
+      ))}
+    </nav>
+  );
+}

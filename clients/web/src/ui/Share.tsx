@@ -1,0 +1,62 @@
+import { useState } from "preact/hooks";
+import { Icon } from "./Icon";
+import { Sheet } from "./Sheet";
+
+/** Text to copy. The clipboard API needs HTTPS, so a selection is copied instead. */
+export function CopyField({ label, text }: { label: string; text: string }) {
+  const [outcome, setOutcome] = useState("Copy");
+  const lines = text.split("\n").length;
+  const Field = lines > 1 ? "textarea" : "input";
+  const copy = (button: HTMLElement) => {
+    button.parentElement?.querySelector<HTMLInputElement>("input, textarea")?.select();
+    setOutcome(document.execCommand("copy") ? "Copied" : "Selected");
+    button.focus();
+  };
+  return (
+    <div class={lines > 1 ? "stack" : "field-row"}>
+      {/* biome-ignore lint/a11y/noLabelWithoutControl: `Field` is the control. */}
+      <label class="field">
+        {label}
+        <Field readOnly value={text} rows={lines > 1 ? lines + 1 : undefined} />
+      </label>
+      <button
+        type="button"
+        class="button"
+        aria-live="polite"
+        onClick={(event) => copy(event.currentTarget)}
+      >
+        <Icon name={outcome === "Copied" ? "check" : "copy"} />
+        {outcome}
+      </button>
+    </div>
+  );
+}
+
+interface Props {
+  label: string;
+  text: string;
+  url: string;
+  primary?: boolean;
+}
+
+/** Opens the device's share sheet, or where there is none, the message to copy. */
+export function ShareButton({ label, text, url, primary }: Props) {
+  const [copying, setCopying] = useState(false);
+  const share = () => {
+    if (!navigator.share) return setCopying(true);
+    navigator.share({ text, url }).catch((error) => setCopying(error.name !== "AbortError"));
+  };
+  return (
+    <>
+      <button type="button" class={primary ? "button primary" : "button"} onClick={share}>
+        <Icon name="share" />
+        {label}
+      </button>
+      {copying && (
+        <Sheet title={label} onClose={() => setCopying(false)}>
+          <CopyField label="Message" text={`${text}\n${url}`} />
+        </Sheet>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,75 @@
+interface TextProps {
+  label: string;
+  value: string;
+  placeholder?: string;
+  required?: boolean;
+  onChange(value: string): void;
+}
+
+/** For names, seeds, codes and keys: nothing that a phone should correct. */
+export function TextField({ label, onChange, ...input }: TextProps) {
+  return (
+    <label class="field">
+      {label}
+      <input
+        type="text"
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck={false}
+        {...input}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
+    </label>
+  );
+}
+
+interface SelectProps {
+  label: string;
+  /** What to show for each value. */
+  options: Record<string, string>;
+  value: string;
+  onChange(value: string): void;
+}
+
+export function SelectField({ label, options, value, onChange }: SelectProps) {
+  return (
+    <label class="field">
+      {label}
+      <select value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+        {Object.entries(options).map(([value, name]) => (
+          <option key={value} value={value}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+interface SwitchProps {
+  label: string;
+  note?: string;
+  on: boolean;
+  onChange(on: boolean): void;
+}
+
+export function Switch({ label, note, on, onChange }: SwitchProps) {
+  return (
+    <label class="switch">
+      <span>
+        {label} {note && <small class="soft">{note}</small>}
+      </span>
+      <input
+        type="checkbox"
+        checked={on}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+    </label>
+  );
+}
+
+/** A submit handler that keeps the browser from loading a page. */
+export const submitting = (handle: () => void) => (event: Event) => {
+  event.preventDefault();
+  handle();
+};

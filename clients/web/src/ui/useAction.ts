@@ -1,0 +1,30 @@
+import { useRef, useState } from "preact/hooks";
+
+export interface Action {
+  busy: boolean;
+  error: Error | null;
+  run(task: () => Promise<unknown>): Promise<void>;
+}
+
+/** What a button starts. A second press while it runs does nothing. */
+export function useAction(onError?: (error: Error) => void): Action {
+  const running = useRef(false);
+  const [state, setState] = useState({ busy: false, error: null as Error | null });
+  return {
+    ...state,
+    async run(task) {
+      if (running.current) return;
+      running.current = true;
+      setState({ busy: true, error: null });
+      let error: Error | null = null;
+      try {
+        await task();
+      } catch (thrown) {
+        error = thrown as Error;
+        onError?.(error);
+      }
+      running.current = false;
+      setState({ busy: false, error });
+    },
+  };
+}

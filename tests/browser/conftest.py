@@ -1,0 +1,39 @@
+import pytest
+
+from tests.browser.proxy import Proxy
+from tests.browser.site import chromium, running_site
+from tests.browser.visitor import Visitor
+
+
+@pytest.fixture(scope="package")
+def site():
+    with running_site() as site:
+        yield site
+
+
+@pytest.fixture(scope="package")
+def browser(site):
+    """Playwright's event loop starts after the site and ends with this package: while it runs,
+    `asyncio.run` does not work."""
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def proxy(site):
+    proxy = Proxy(site.port)
+    yield proxy
+    proxy.close()
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Opens browsers. The test fails if one logged anything or called another origin."""
+    visitors = []
+
+    def visit(path=None, player=None, **options):
+        visitors.append(Visitor(browser, site, player, **options))
+        return visitors[-1].open(path) if path else visitors[-1]
+
+    yield visit
+    assert [complaint for visitor in visitors for complaint in visitor.leave()] == []

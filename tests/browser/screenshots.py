@@ -1,0 +1,45 @@
+"""Saves every page at three sizes in both themes: `python -m tests.browser.screenshots DIR`."""
+
+import argparse
+import re
+from pathlib import Path
+
+from tests.browser.site import chromium, running_site
+from tests.browser.tour import tour
+from tests.browser.visitor import DESK, PHONE, SIDEWAYS, Visitor
+from tests.support.stores import stop_stores
+
+SIZES = {"phone": PHONE, "sideways": SIDEWAYS, "desk": DESK}
+
+
+def shoot(page, folder, stop):
+    for size, device in SIZES.items():
+        page.set_viewport_size(device["viewport"])
+        for theme in ("light", "dark"):
+            page.emulate_media(color_scheme=theme)
+            page.screenshot(path=folder / f"{stop}.{size}.{theme}.png", full_page=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", default="", help="a pattern for the names of the stops to save")
+    arguments = parser.parse_args()
+
+    with running_site() as site, chromium() as browser:
+
+        def visit(path=None, player=None):
+            visitor = Visitor(browser, site, player)
+            return visitor.open(path) if path else visitor
+
+        for stop, visitor in tour(site, visit):
+            if re.search(arguments.only, stop):
+                shoot(visitor.page, arguments.folder, stop)
+                print(stop)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    finally:
+        stop_stores()

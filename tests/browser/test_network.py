@@ -1,0 +1,129 @@
+import json
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from pyramid_solitaire.solver import solve
+from tests.browser.deals import dealt, deck_with, name_of, taps_for
+from tests.browser.visitor import CUT_CONNECTION
+from tests.support.serve import wait_until
+
+DECK = deck_with("KD KH KS 6H 7S 5C 8H", "JC 4D 9S")
+
+
+def open_through(proxy, visit, player, game):
+    visitor = visit(f"/game/{game['id']}", player, origin=proxy.url).tolerate(CUT_CONNECTION)
+    # A drawn card shows only once the socket is up.
+    visitor.spot("Stock,").click()
+    expect(visitor.card("JC")).to_be_visible()
+    return visitor
+
+
+def log_of(player):
+    return [entry["move"] for entry in player.get("/me/export")["games"][0]["log"]]
+
+
+def test_a_game_tapped_at_five_moves_a_second_over_a_slow_link_is_stored_exactly(
+    site, visit, proxy
+):
+    player, start = site.player(), dealt("sphinx")
+    moves = list(solve(start).moves)
+    game = player.post("/games", seed="sphinx")
+    proxy.round_trip_s = 0.2
+    visitor = visit(f"/game/{game['id']}", player, origin=proxy.url, reduced_motion="no-preference")
+
+    # Taps go to places, not to names: a waste card is often tapped before the page has seen it.
+    boxes = {"Stock,": visitor.spot("Stock,").bounding_box()}
+    waste = visitor.button("Waste, empty").bounding_box()
+    boxes |= {f"{name_of(card)},": visitor.card(card).bounding_box() for card in start.pyramid}
+    position, began = start, time.monotonic()
+    for count, move in enumerate(moves):
+        time.sleep(max(0, began + count / 5 - time.monotonic()))
+        for name in taps_for(position, [move]):
+            box = boxes.get(name, waste)
+            visitor.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 5)
+        position = position.play(move)
+
+    visitor.sees("Pyramid cleared!")
+    assert log_of(player) == moves
+
+
+@pytest.mark.parametrize("lost", ["requests", "replies"])
+def test_removals_show_unanswered_and_count_once_after_a_reconnect(site, visit, proxy, lost):
+    player = site.player()
+    visitor = open_through(proxy, visit, player, player.post("/games", deck=DECK))
+    moves = ["draw", "KD", "6H+7S", "draw"]
+    proxy.swallows = lost
+    for name in ("King of diamonds,", "Six of hearts,", "Stock,"):
+        visitor.spot(name).click()
+    expect(visitor.pyramid).to_have_count(25)
+    expect(visitor.button("Waste, turning")).to_be_visible()
+    wait_until(lambda: log_of(player) == (moves if lost == "replies" else ["draw"]))
+
+    proxy.cut()
+    visitor.sees("Reconnecting")
+    visitor.card("KH").click()
+    expect(visitor.pyramid).to_have_count(24)
+    proxy.mend()
+    expect(visitor.card("4D")).to_be_visible()
+    expect(visitor.page.get_by_text("Reconnecting")).to_be_hidden()
+    wait_until(lambda: log_of(player) == [*moves, "KH"])
+
+
+def test_moves_made_on_a_position_that_has_changed_roll_back_to_the_servers_game(
+    site, visit, proxy
+):
+    player = site.player()
+    visitor = open_through(proxy, visit, player, player.post("/games", deck=DECK))
+    proxy.cut()
+    visitor.card("KD").click()
+    visitor.card("KH").click()
+    expect(visitor.pyramid).to_have_count(26)
+    player.play(player.latest_game(), ["KS"])
+
+    proxy.mend()
+    visitor.sees("This game moved on somewhere else")
+    expect(visitor.pyramid).to_have_count(27)
+    expect(visitor.card("KS")).to_have_count(0)
+    visitor.card("KH").click()
+    wait_until(lambda: log_of(player) == ["draw", "KS", "KH"])
+
+
+def test_an_outage_never_costs_the_token_or_the_game(site, visit):
+    visitor = visit("/").tolerate("status of 503").tolerate(CUT_CONNECTION)
+    visitor.sees("Pass 1 of 3")
+    token, game = visitor.token, visitor.player.latest_game()
+    busy = json.dumps({"status": 503, "code": "unavailable", "detail": "The database is away"})
+    for failure, words in [
+        (lambda route: route.fulfill(status=503, body=busy), "The database is away."),
+        (lambda route: route.fulfill(status=503, body="<h1>Bad gateway</h1>"), "be reached"),
+        (lambda route: route.abort(), "be reached"),
+    ]:
+        visitor.page.route("**/api/v1/**", failure)
+        visitor.open("/").sees(words)
+        visitor.page.unroute_all()
+        visitor.sees_position(site.deal_of(game))
+    assert visitor.token == token
+
+
+def test_the_game_works_where_storage_is_blocked(visit):
+    visitor = visit()
+    visitor.context.add_init_script(
+        """Object.defineProperty(window, "localStorage",
+            {get() { throw new DOMException("denied", "SecurityError") }})"""
+    )
+    start = dealt("nile")
+    visitor.sees_position(visitor.open("/deal/nile").play(start, solve(start).moves[:6]))
+    visitor.role("link", "Settings").click()
+    visitor.sees("This browser blocks storage")
+
+
+def test_the_first_deal_needs_at_most_80_kb_of_compressed_script(visit):
+    visitor = visit()
+    # Browsers ask for Brotli only over HTTPS and on localhost, so the gzip size is the one to meet.
+    visitor.open("/").sees("Pass 1 of 3")
+    scripts = [url for url in visitor.requests if url.endswith(".js")]
+    answers = [visitor.site.http.get(url, headers={"Accept-Encoding": "gzip"}) for url in scripts]
+    assert 0 < sum(answer.num_bytes_downloaded for answer in answers) <= 80_000
+    assert all("immutable" in answer.headers["Cache-Control"] for answer in answers)

@@ -1,0 +1,181 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.deals import dealt, line_until_stuck
+from tests.browser.tour import tour
+from tests.browser.visitor import PHONE
+from tests.support.serve import wait_until
+
+MEASURED = Path(__file__).parents[2] / "clients/web/src/guide/measured.json"
+
+
+def finish_in_the_page(site, visitor):
+    """Wins the game on the table: most of it through the API, the last moves by tapping."""
+    expect(visitor.button("Resign")).to_be_visible()
+    game = visitor.player.latest_game()
+    solution = site.solution(game)
+    visitor.player.play(game, solution[:-4])
+    position = site.deal_of(game).play_all(solution[:-4])
+    visitor.sees_position(position)
+    visitor.play(position, solution[-4:])
+    visitor.sees("Pyramid cleared!")
+    return game
+
+
+def test_a_ranked_win_shows_on_each_board_of_its_own_mode_and_in_no_other(site, visit):
+    visitor = visit("/", site.player("Ranked Rita"))
+    visitor.button("Options").click()
+    visitor.role("radio", "Unlimited relaxed").check()
+    visitor.button("Play ranked").click()
+    game = finish_in_the_page(site, visitor)
+    visitor.sees("Rank of")
+
+    rita = visitor.rows("Leaderboard").filter(has_text="Ranked Rita")
+    visitor.role("link", "Leaderboards").click()
+    for board, score in [
+        ("Fastest", r"0:\d\d\.\d"),
+        ("Wins", "1 win"),
+        ("Streak", "1 in a row"),
+        ("Fewest moves", f"{len(site.solution(game))} moves"),
+    ]:
+        visitor.role("link", board).click()
+        for tab, count in ("1 pass", 0), ("3 passes", 0), ("Unlimited", 1):
+            visitor.role("link", tab).click()
+            expect(visitor.role("link", tab)).to_have_attribute("aria-current", "page")
+            expect(visitor.button("Play ranked")).to_be_visible()
+            expect(rita).to_have_count(count)
+        expect(rita).to_contain_text(re.compile(score))
+
+    visitor.role("link", "Replay: Ranked Rita").click()
+    expect(visitor.heading("Replay: Ranked Rita")).to_be_visible()
+
+
+def test_leaderboard_filters_live_in_the_address(site, visit):
+    me, friend, bot = site.player("Me"), site.player("Friend"), site.player("Robot", bot=True)
+    race = me.post("/races", passes="1")["code"]
+    friend.post(f"/races/{race}/join")
+    me.post(f"/races/{race}/start")
+    for player in (site.player("Stranger"), friend, bot, me):
+        player.win(kind="ranked", passes="1")
+    wait_until(lambda: me.get(f"/races/{race}")["status"] == "running")
+    for player, play in (friend, True), (me, False):
+        game = player.get(f"/games/{player.get(f'/races/{race}')['me']['game_id']}")
+        player.play(game, site.solution(game)) if play else player.resign(game)
+
+    visitor = visit("/leaderboards/1?board=wins", me)
+    rows = visitor.rows("Leaderboard")
+    expect(rows).to_contain_text(["Stranger", "Friend", "Me you"])
+    visitor.role("combobox", "Period").select_option("Today")
+    visitor.role("combobox", "Players").select_option("Bots")
+    expect(rows).to_have_text([re.compile("Robot")])
+    visitor.role("combobox", "Players").select_option("Friends")
+    expect(visitor.page).to_have_url("/leaderboards/1?board=wins&period=day&players=friends")
+    visitor.page.reload()
+    expect(rows).to_have_text([re.compile("Friend"), re.compile("Me")])
+    visitor.role("link", "Rating").click()
+    expect(visitor.page).to_have_url("/leaderboards/1?board=rating&players=friends")
+    expect(rows).to_have_text([re.compile(r"Friend.*\d{3}"), re.compile(r"Me.*\d{3}")])
+
+
+def test_the_players_own_row_is_pinned_on_a_board_of_several_pages(site, visit):
+    for _ in range(52):
+        player = site.player()
+        player.resign(player.play(player.post("/games", seed="crowd"), ["draw"]))
+    visitor = visit("/leaderboards/3?board=deal", player, **PHONE)
+    visitor.role("textbox", "Seed").fill("Crowd!")
+    visitor.button("Show").click()
+    rows = visitor.rows("Leaderboard")
+    expect(rows).to_have_count(51)
+    expect(rows.filter(has_text="you")).to_be_in_viewport()
+    expect(rows.last).to_contain_text(re.compile("^52"))
+    visitor.button("Show more").click()
+    expect(rows).to_have_count(52)
+
+
+def test_the_daily_takes_one_attempt_and_shares_a_result_without_cards(site, visit):
+    visitor = visit("/daily", timezone_id="Asia/Kolkata")
+    visitor.sees(re.compile("New deals at 0?5:30 your time"))
+    assert visitor.token is None
+    today = visitor.role("region", "Unlimited")
+    today.get_by_role("button", name="Play").click()
+    finish_in_the_page(site, visitor)
+    visitor.sees("Day streak1")
+    expect(visitor.button(re.compile("Review|Try again|Challenge"))).to_have_count(0)
+
+    visitor.role("link", "Daily").click()
+    today.get_by_role("button", name="Share result").click()
+    assert re.fullmatch(
+        rf"Pyramid daily [\d-]+, unlimited passes\n[🟨\n]+Cleared in \S+ \d+ moves\n{site.url}/daily",
+        visitor.role("textbox", "Message").input_value(),
+    )
+    visitor.button("Close").click()
+    today.get_by_role("link", name="Standings").click()
+    expect(visitor.rows("Leaderboard")).to_contain_text(["you"])
+    expect(visitor.role("link", re.compile("^Replay"))).to_have_count(0)
+
+
+def test_a_replay_scrubs_marks_the_losing_move_and_plays_the_winning_line(site, visit):
+    player, start = site.player(), dealt("giza")
+    solution = site.solution({"seed": "giza", "passes": "3"})
+    moves = [*solution[:-12], *line_until_stuck(start.play_all(solution[:-12]))]
+    game = player.resign(player.play(player.post("/games", seed="giza"), moves))
+    mistake = player.get(f"/games/{game['id']}/review")["losing_move"]
+
+    visitor = visit(f"/replay/{game['id']}")
+    cards = visitor.role("img", re.compile(", row "))
+    visitor.sees(re.compile(rf"Move {mistake + 1} \(.+\) lost the game"))
+    visitor.role("slider", "Move").fill("30")
+    expect(cards).to_have_count(28 - start.play_all(moves[:30]).cleared)
+    visitor.button("Previous move").click()
+    visitor.sees(f"Move 29 of {len(moves)}")
+    visitor.button("Show the mistake").click()
+    visitor.sees("The losing move:")
+    expect(visitor.role("slider", "Move")).to_have_value(str(mistake))
+
+    visitor.button("Play the winning line").click()
+    visitor.sees(f"Move {mistake + 2} of")
+    visitor.role("slider", "Move").press("End")
+    expect(cards).to_have_count(0)
+    assert visitor.token is None
+
+
+def test_stats_count_each_mode_apart_and_lead_back_to_open_games(site, visit):
+    player = site.player()
+    player.win(seed="ibis")
+    player.resign(player.play(player.post("/games", seed="nile"), ["draw"]))
+    player.play(player.post("/games", seed="giza"), ["draw"])
+    visitor = visit("/stats", player)
+    visitor.sees("Played3Won1Lost1")
+    visitor.sees("50% won")
+    expect(visitor.role("img", "Cards cleared in the last 2 games: 28, 0")).to_be_visible()
+    visitor.role("link", "1 pass").click()
+    visitor.sees("No games with 1 pass yet.")
+    visitor.page.go_back()
+    visitor.role("link", "Resume").click()
+    visitor.sees_position(dealt("giza").play("draw"))
+
+
+def test_the_strategy_guide_prints_the_measured_effect_of_every_tip(visit):
+    visitor, tips = visit("/strategy"), json.loads(MEASURED.read_text())["tips"]
+    articles = visitor.page.get_by_role("article")
+    expect(articles).to_have_count(len(tips))
+    for tip in tips:
+        effects = [f"{abs(effect['points']):.1f} ±" for effect in tip["effect"].values()]
+        expect(articles.filter(has_text=tip["title"]).get_by_role("definition")).to_contain_text(
+            effects
+        )
+
+
+@pytest.mark.timeout(400)
+def test_axe_finds_nothing_on_any_page_in_either_theme(site, visit):
+    faults = {}
+    for stop, visitor in tour(site, visit):
+        for theme in ("light", "dark"):
+            visitor.page.emulate_media(color_scheme=theme)
+            if found := visitor.accessibility_faults():
+                faults[stop, theme] = found
+    assert faults == {}

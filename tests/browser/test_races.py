@@ -1,0 +1,245 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.deals import taps_for
+from tests.browser.site import LAN_HOST
+from tests.browser.visitor import CUT_CONNECTION, PHONE
+from tests.support.serve import wait_until
+
+FIVE_MINUTES_MS = 300_000
+
+
+def create(visitor, name):
+    """Gives the link to share."""
+    visitor.role("textbox", "Your name").fill(name)
+    visitor.button("Create race").click()
+    return visitor.role("textbox", "Link").input_value()
+
+
+def join(visitor, name):
+    visitor.role("textbox", "Your name").fill(name)
+    visitor.button("Join the race").click()
+    expect(visitor.button("Leave")).to_be_visible()
+    return visitor
+
+
+def dealt_game(visitor):
+    expect(visitor.pyramid).to_have_count(28)
+    return visitor.player.latest_game()
+
+
+def resign(visitor):
+    visitor.button("Resign").click()
+    visitor.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+
+
+def sees_results(visitor, *names):
+    expect(visitor.rows("Results")).to_contain_text(names)
+    expect(visitor.rows("Lines of the chart")).to_have_text(names)
+
+
+def seated(site, *names, **settings):
+    """A lobby's code, and its players."""
+    host, *guests = [site.player(name) for name in names]
+    code = host.post("/races", **settings)["code"]
+    for guest in guests:
+        guest.post(f"/races/{code}/join")
+    return code, host, *guests
+
+
+def test_two_friends_race_from_a_shared_link_over_plain_http_on_a_lan(site, visit):
+    lan = f"http://{LAN_HOST}:{site.port}"
+    host = visit("/race", origin=lan)
+    link = create(host, "Ann <img src=x>")
+    assert host.page.evaluate("[isSecureContext, 'clipboard' in navigator]") == [False, False]
+    host.button("Copy").click()
+    expect(host.button("Copied")).to_be_visible()
+
+    guest = join(visit(link, origin=lan), "باسم")
+    guest.button("I’m ready").click()
+    expect(host.rows("Racers").last).to_contain_text("ready")
+    host.button("Start the race").click()
+    game = dealt_game(guest)
+    start, solution = site.deal_of(game), site.solution(game)
+    host.sees_position(start)
+    guest.play(start, solution)
+    host.sees("Last minute!")
+    expect(host.role("timer", "Time left")).to_be_visible()
+    resign(host)
+
+    for visitor, headline in (guest, "You won the race!"), (host, "You came 2nd"):
+        expect(visitor.heading(headline)).to_be_visible()
+        sees_results(visitor, "باسم", "Ann <img src=x>")
+
+
+def test_three_browsers_lose_their_connection_agree_on_the_result_and_rematch(site, visit, proxy):
+    code, *players = seated(site, "Ann", "Ben", "Cy")
+    visitors = [
+        visit(f"/race/{code}", player, origin=proxy.url, **device).tolerate(CUT_CONNECTION)
+        for player, device in zip(players, ({}, PHONE, {}), strict=True)
+    ]
+    ann, ben, cy = visitors
+    ann.button("Start the race").click()
+    game, *_ = [dealt_game(visitor) for visitor in visitors]
+    start, solution = site.deal_of(game), site.solution(game)
+    # The cut comes before a removal and a draw, which need no word from the server.
+    cut = next(
+        at
+        for at in range(len(solution) - 2, 0, -1)
+        if solution[at] not in ("draw", "recycle") and solution[at + 1] == "draw"
+    )
+    position = start.play_all(solution[:cut])
+    for player, visitor in zip(players, visitors, strict=True):
+        player.play(player.latest_game(), solution[:cut])
+        visitor.sees_position(position)
+
+    proxy.cut()
+    for visitor in visitors:
+        visitor.sees("Reconnecting")
+        after = visitor.play(position, solution[cut : cut + 2])
+    proxy.mend()
+    for visitor in visitors:
+        visitor.sees_position(after)
+    expect(ann.rows("Standings")).to_contain_text([f"{after.cleared}/28"] * 3)
+    for visitor in (ben, cy, ann):
+        visitor.play(after, solution[cut + 2 :])
+        wait_until(lambda visitor=visitor: visitor.player.latest_game()["status"] == "won")
+    for visitor in visitors:
+        sees_results(visitor, "Ben", "Cy", "Ann")
+
+    for visitor in visitors:
+        visitor.button(re.compile("ematch$")).click()
+    rematches = [dealt_game(visitor) for visitor in visitors]
+    assert len({(game["race_code"], game["seed_hash"]) for game in rematches}) == 1
+    assert rematches[0]["race_code"] != code
+
+
+def test_a_refresh_and_a_second_tab_keep_seat_board_clock_and_presence(site, visit):
+    code, ann, ben = seated(site, "Ann", "Ben")
+    visitor, spectator = visit(f"/race/{code}", ann), visit(f"/race/{code}")
+    visitor.sees("host")
+    visitor.page.reload()
+    visitor.button("Start the race").click()
+    game = dealt_game(visitor)
+    moves = site.solution(game)[:10]
+    position = visitor.play(site.deal_of(game), moves[:5])
+    clock = visitor.role("timer", "Time")
+    expect(clock).not_to_have_text(re.compile("0:0[01]"))
+
+    first_tab = visitor.page
+    first_tab.reload()
+    assert clock.inner_text() >= "0:02"
+    visitor.sees_position(position)
+    visitor.new_tab().open(f"/race/{code}").sees_position(position)
+    position = visitor.play(position, moves[5:])
+    second_tab, visitor.page = visitor.page, first_tab
+    visitor.sees_position(position)
+    second_tab.close()
+
+    ben.resign(ben.latest_game())
+    expect(spectator.rows("Standings").filter(has_text="Ben")).to_contain_text("out")
+    expect(spectator.rows("Standings").filter(has_text="Ann")).to_have_text(
+        f"Ann {position.cleared}/28"
+    )
+    assert spectator.token is None
+
+
+def test_browsers_five_minutes_fast_and_slow_count_down_and_start_together(site, visit):
+    code, *players = seated(site, "Fast", "Slow")
+    visitors = [visit(player=player) for player in players]
+    for visitor, error in zip(visitors, (FIVE_MINUTES_MS, -FIVE_MINUTES_MS), strict=True):
+        visitor.context.add_init_script(
+            f"""const now = Date.now; Date.now = () => now() + {error}; window.counted = new Set();
+            setInterval(() => counted.add(document.querySelector(".countdown")?.innerText), 20)"""
+        )
+        visitor.open(f"/race/{code}").sees("Invite friends")
+    visitors[0].button("Start the race").click()
+    for visitor in visitors:
+        dealt_game(visitor)
+        counted = set(visitor.page.evaluate("[...counted].filter(Boolean)"))
+        # A clock that is ahead would show only 1, and one behind some 300.
+        assert counted <= {"3", "2", "1"}
+        assert counted & {"3", "2"}
+    for visitor in visitors:
+        expect(visitor.role("timer", "Time")).to_have_text(re.compile(r"^0:(0[1-9]|[1-5]\d)$"))
+
+
+def test_a_latecomer_watches_the_race_and_joins_the_rematch(site, visit):
+    code, ann, ben = seated(site, "Ann", "Ben")
+    ann.post(f"/races/{code}/start")
+    late = visit("/race")
+    late.role("textbox", "Code or link").fill(f" {code[:4].lower()}-{code[4:]} ")
+    late.button("Find race").click()
+    late.sees("Live standings")
+    for player in (ann, ben):
+        player.resign(player.latest_game())
+    rematch = ann.post(f"/races/{code}/rematch")["code"]
+    late.button("Join the rematch").click()
+    expect(late.rows("Racers")).to_contain_text(["Ann", "you"])
+    assert late.player.get(f"/races/{rematch}")["me"]["ready"]
+
+
+def test_in_an_anytime_race_each_starts_their_own_game_and_the_host_closes_it(site, visit):
+    host = visit("/race")
+    host.role("radio", "Anytime within a week").check()
+    guest = join(visit(create(host, "Ann")), "Ben")
+    guest.button("Start my game").click()
+    game = dealt_game(guest)
+    guest.player.play(game, site.solution(game))
+    expect(host.rows("Standings").first).to_contain_text(re.compile(r"Ben.*0:\d\d\.\d"))
+
+    host.button("Start my game").click()
+    host.sees("The time to beat is")
+    resign(host)
+    host.button("Close the race").click()
+    host.page.get_by_role("dialog").get_by_role("button", name="Close the race").click()
+    for visitor in (host, guest):
+        sees_results(visitor, "Ben", "Ann")
+
+
+def test_a_host_who_leaves_hands_over_and_the_new_host_can_cancel(site, visit):
+    code, *players = seated(site, "Ann", "Ben", seed="luxor")
+    ann, ben = [visit(f"/race/{code}", player) for player in players]
+    ben.sees("This deal can’t be cleared")
+    expect(ben.button("Start the race")).to_be_hidden()
+    ann.button("Leave").click()
+    expect(ben.button("Start the race")).to_be_enabled()
+    ben.button("Cancel the race").click()
+    ben.page.get_by_role("dialog").get_by_role("button", name="Cancel the race").click()
+    expect(ann.heading("Race cancelled")).to_be_visible()
+
+
+def press(visitor, start_of_name):
+    """Tabs to the control with this name, and presses Enter."""
+    target = visitor.spot(start_of_name)
+    expect(target).to_be_visible()
+    for _ in range(40):
+        way = target.evaluate(
+            """(target) => target == document.activeElement ? "Enter" :
+                target.compareDocumentPosition(document.activeElement) & 2 ? "Tab" : "Shift+Tab" """
+        )
+        visitor.page.keyboard.press(way)
+        if way == "Enter":
+            return
+    raise AssertionError(f"the keyboard does not reach {start_of_name}")
+
+
+def test_a_race_is_won_by_keyboard_alone_and_every_move_is_announced(site, visit):
+    code, host = seated(site, "Ann", seed="lotus")
+    visitor = visit(f"/race/{code}")
+    press(visitor, "Join the race")
+    press(visitor, "I’m ready")
+    host.post(f"/races/{code}/start")
+    game = dealt_game(visitor)
+    host.resign(host.latest_game())
+
+    position, announced = site.deal_of(game), visitor.role("status", "Last move")
+    for move in site.solution(game):
+        assert visitor.page.evaluate("document.activeElement.matches('.spot')")
+        for name in taps_for(position, [move]):
+            press(visitor, name)
+        position = position.play(move)
+        said = {"draw": f" {len(position.stock)} in the stock.", "recycle": "Pass "}
+        expect(announced).to_contain_text(said.get(move, f" {28 - position.cleared} left."))
+    expect(visitor.heading("You won the race!")).to_be_focused()

@@ -1,0 +1,100 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.deals import dealt
+
+
+def sees_name(visitor, name):
+    expect(visitor.role("textbox", "Your name")).to_have_value(name)
+
+
+def test_a_device_link_moves_the_player_and_its_key_is_in_no_request(site, visit):
+    player = site.player("Traveller")
+    player.win(seed="ibis")
+    first = visit("/settings", player)
+    first.button("Add a device").click()
+    expect(first.role("img", "QR code of the device link")).to_be_visible()
+    link = first.role("textbox", "Device link").input_value()
+
+    second = visit(link)
+    sees_name(second, "Traveller")
+    assert second.page.url == f"{site.url}/settings"
+    assert second.token not in (None, player.token)
+    assert not any(second.token in url for url in second.requests)
+    second.role("link", "Stats").click()
+    second.sees("100% won")
+
+    first.button("Close").click()
+    first.button("Remove Added device").click()
+    first.button("Remove").click()
+    expect(first.rows("Keys")).to_have_count(1)
+    second.tolerate("status of 401").open("/").sees("Pass 1 of 3")
+    assert second.player.get("/me")["name"] != "Traveller"
+
+
+def test_a_device_link_asks_before_replacing_a_player_who_has_games(site, visit):
+    resident, newcomer = site.player("Resident"), site.player("Newcomer")
+    resident.play(resident.post("/games", seed="nile"), ["draw"])
+    visitor = visit(f"/settings#key={newcomer.token}", resident)
+    visitor.sees("no way back to Resident and 1 game")
+    visitor.button("Stay as I am").click()
+    assert visitor.token == resident.token
+
+    visitor.open(f"/settings#key={newcomer.token}").button("Switch").click()
+    sees_name(visitor, "Newcomer")
+
+
+def test_a_recovery_key_works_as_pasted_and_a_wrong_one_changes_nothing(site, visit):
+    owner = visit("/settings", site.player("Forgetful"))
+    owner.button("Make a recovery key").click()
+    key = owner.role("textbox", "Recovery key").input_value()
+
+    guest = site.player("Guest")
+    visitor = visit("/settings", guest).tolerate("status of 401")
+    field = visitor.role("textbox", "Have a key already?")
+    field.fill(key[:-1])
+    visitor.button("Use key").click()
+    expect(visitor.page.get_by_role("alert")).to_contain_text("That key isn’t known")
+    assert visitor.token == guest.token
+
+    field.fill(f" “{key[:20]} {key[20:]}”\u200b ")
+    visitor.button("Use key").click()
+    sees_name(visitor, "Forgetful")
+
+
+def test_name_theme_and_suit_colours_are_kept(visit):
+    visitor = visit("/settings", color_scheme="light")
+    visitor.role("textbox", "Your name").fill("x" * 33)
+    visitor.tolerate("status of 400").button("Save").click()
+    expect(visitor.page.get_by_role("alert")).to_contain_text("32")
+    visitor.role("textbox", "Your name").fill("<b>Zoë</b>")
+    visitor.button("Save").click()
+    visitor.sees("Name saved.")
+    visitor.role("radio", "Night").check()
+    visitor.page.get_by_role("checkbox", name="Four-colour suits").check()
+
+    visitor.page.reload()
+    sees_name(visitor, "<b>Zoë</b>")
+    expect(visitor.page.locator("html")).to_have_css("background-color", "rgb(13, 18, 54)")
+    visitor.open("/deal/nile").sees_position(dealt("nile"))
+    colours = "faces => new Set(faces.map(face => getComputedStyle(face).color)).size"
+    assert visitor.pyramid.locator(".face").evaluate_all(colours) == 4
+
+
+def test_a_player_can_export_everything_and_then_delete_it(site, visit):
+    player = site.player("Leaver")
+    game = player.win(seed="ibis")
+    visitor = visit("/settings", player)
+    with visitor.page.expect_download() as download:
+        visitor.button("Export everything").click()
+    exported = json.loads(download.value.path().read_text())
+    assert (exported["player"]["name"], exported["games"][0]["id"]) == ("Leaver", game["id"])
+
+    visitor.button("Delete my player").click()
+    visitor.button("Delete for good").click()
+    visitor.sees("The server has nothing on you")
+    assert visitor.token is None
+    assert (
+        site.http.get("/me", headers={"Authorization": f"Bearer {player.token}"}).status_code == 401
+    )

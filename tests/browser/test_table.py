@@ -1,0 +1,228 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from pyramid_solitaire.solver import solve
+from tests.browser.deals import dealt, deck_with, line_until_stuck
+from tests.browser.visitor import DESK, PHONE, SIDEWAYS
+from tests.support.serve import wait_until
+
+KING, ONE_PARTNER, ITS_PARTNER, SEVERAL, NONE = "KD", "5C", "8H", "6H", "2C"
+DECK = deck_with("KD 6H 7S 7D 5C 8H 2C", "JC 4D")
+
+
+@pytest.fixture
+def at_table(site, visit):
+    """Opens a table that has each kind of tap in its bottom row."""
+
+    def at_table(**options):
+        player = site.player()
+        visitor = visit(f"/game/{player.post('/games', deck=DECK)['id']}", player, **options)
+        expect(visitor.pyramid).to_have_count(28)
+        return visitor
+
+    return at_table
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+def stored_game(visitor, moves):
+    """The server's game, once it has this many moves."""
+    return wait_until(lambda: (game := visitor.player.latest_game())["moves"] == moves and game)
+
+
+def test_a_first_visit_deals_a_winnable_three_pass_game_that_fits_any_screen(site, visit):
+    visitor = visit("/", **PHONE)
+    visitor.sees("Pass 1 of 3")
+    game = visitor.player.latest_game()
+    visitor.sees_position(site.deal_of(game))
+    assert (game["kind"], game["passes"]) == ("practice", "3")
+    assert site.solution(game)
+    expect(visitor.page.get_by_role("dialog")).to_have_count(0)
+
+    for device in (SIDEWAYS, DESK, PHONE):
+        size = device["viewport"]
+        visitor.page.set_viewport_size(size)
+        for part in (visitor.pyramid.first, visitor.pyramid.last, visitor.button("Options")):
+            expect(part).to_be_in_viewport(ratio=0.99)
+        page_size = (
+            "[document.scrollingElement.scrollWidth, document.scrollingElement.scrollHeight]"
+        )
+        assert visitor.page.evaluate(page_size) == [size["width"], size["height"]]
+    assert visitor.pyramid.last.bounding_box()["width"] >= 47
+
+
+def test_a_tap_takes_a_king_or_a_card_with_its_only_partner(at_table):
+    visitor = at_table(reduced_motion="no-preference", **PHONE)
+    visitor.card(KING).tap()
+    visitor.sees("Removed King of diamonds. 27 left.")
+    visitor.card(ONE_PARTNER).tap()
+    visitor.sees(re.compile("Removed Five of clubs and Eight of hearts. Uncovered .+ 25 left."))
+    assert not {KING, ONE_PARTNER, ITS_PARTNER} & set(stored_game(visitor, 2)["pyramid"])
+    expect(visitor.page.locator(".flight")).to_have_count(0)
+
+
+def test_a_card_with_several_partners_lifts_until_a_second_tap_chooses_or_cancels(at_table):
+    visitor = at_table()
+    partners = visitor.button(re.compile("partner$"))
+    for elsewhere in (visitor.card(KING).click, lambda: visitor.page.mouse.click(20, 400)):
+        visitor.card(SEVERAL).click()
+        expect(visitor.card(SEVERAL)).to_have_attribute("aria-pressed", "true")
+        expect(partners).to_have_count(2)
+        elsewhere()
+        expect(partners).to_have_count(0)
+
+    visitor.card(SEVERAL).click()
+    visitor.card("7D").click()
+    assert stored_game(visitor, 1)["pyramid"][21:25] == [KING, None, "7S", None]
+
+
+def test_a_card_with_no_partner_shakes_and_says_what_it_needs(at_table):
+    visitor = at_table(reduced_motion="no-preference")
+    visitor.page.evaluate(
+        "shakes = 0; addEventListener('animationstart', e => shakes += e.animationName == 'shake')"
+    )
+    for count in (1, 2):
+        visitor.card(NONE).click()
+        wait_until(lambda count=count: visitor.page.evaluate("shakes") == count)
+    visitor.sees("Two of clubs needs a free Jack.")
+
+    visitor.spot("Stock,").click()
+    visitor.card(NONE).click()
+    assert stored_game(visitor, 2)["waste"] == []
+
+
+def test_dragging_by_mouse_takes_the_partner_under_the_card_and_no_other(at_table):
+    visitor = at_table()
+    visitor.card(ONE_PARTNER).drag_to(visitor.card("7S"))
+    visitor.sees("Five of clubs needs a free Eight.")
+    visitor.card(SEVERAL).drag_to(visitor.card("7D"))
+    assert stored_game(visitor, 1)["pyramid"][22:26] == [None, "7S", None, ONE_PARTNER]
+
+
+def test_dragging_by_touch_takes_a_pair_from_the_waste(at_table):
+    visitor = at_table(**PHONE)
+    visitor.spot("Stock,").tap()
+    start, end = centre(visitor.card("JC")), centre(visitor.card(NONE))
+    halfway = {axis: (start[axis] + end[axis]) / 2 for axis in "xy"}
+    screen = visitor.context.new_cdp_session(visitor.page)
+    for phase, points in ("Start", [start]), ("Move", [halfway]), ("Move", [end]), ("End", []):
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{phase}", "touchPoints": points})
+    game = stored_game(visitor, 2)
+    assert (game["waste"], game["pyramid"][27]) == ([], None)
+
+
+def test_the_empty_stock_recycles_until_the_last_pass(site, visit):
+    player = site.player()
+    game = player.play(player.post("/games", deck=DECK), ["draw"] * 24)
+    visitor = visit(f"/game/{game['id']}", player)
+    visitor.button("Stock, empty, recycle").click()
+    visitor.sees("Pass 2 of 3")
+    player.play(stored_game(visitor, 25), [*["draw"] * 24, "recycle", *["draw"] * 24])
+    visitor.button("Stock, empty").click()
+    visitor.sees("That was the last pass.")
+
+
+def test_changing_the_pass_mode_asks_before_giving_up_and_is_remembered(at_table):
+    visitor = at_table()
+    visitor.card(KING).click()
+    first = stored_game(visitor, 1)
+    visitor.button("Options").click()
+    visitor.role("radio", "1 pass hard").check()
+    visitor.button("Deal").click()
+    visitor.button("Keep playing").click()
+    assert visitor.player.latest_game() == first
+
+    visitor.button("Deal").click()
+    visitor.button("Give up and deal").click()
+    visitor.sees("Pass 1 of 1")
+    wait_until(lambda: visitor.player.get(f"/games/{first['id']}")["end_reason"] == "resigned")
+
+    second = visitor.player.latest_game()
+    visitor.button("New deal").click()
+    third = wait_until(lambda: (game := visitor.player.latest_game()) != second and game)
+    assert third["passes"] == "1"
+
+
+def test_a_typed_seed_opens_its_deal_and_a_bad_one_costs_nothing(visit):
+    visitor = visit("/")
+    visitor.button("Options").click()
+    seed = visitor.role("textbox", "Seed (optional)")
+    seed.fill("?!")
+    visitor.tolerate("status of 400").button("Deal").click()
+    expect(visitor.page.get_by_role("alert")).to_contain_text("at least one letter")
+
+    seed.fill("  Pizza Night! <b>é</b> ")
+    visitor.button("Deal").click()
+    visitor.sees_position(dealt("pizza-night-<b>é<-b>"))
+    visitor.page.reload()
+    visitor.sees("pizza-night-<b>é<-b>")
+    assert len(visitor.player.get("/me/games")["items"]) == 2
+
+
+def test_undo_puts_cards_back_and_a_hint_marks_a_move_that_keeps_the_win(visit):
+    visitor, start = visit("/deal/nile"), dealt("nile")
+    expect(visitor.button("Undo")).to_be_disabled()
+    visitor.play(start, solve(start).moves[:3])
+    for _ in range(3):
+        visitor.button("Undo").click()
+    visitor.sees_position(start)
+
+    visitor.button("Hint").click()
+    visitor.button(re.compile("next$")).first.click()
+    game = stored_game(visitor, 1)
+    assert game["assisted"]
+    assert visitor.player.post(f"/games/{game['id']}/hint")["verdict"] == "winnable"
+    expect(visitor.button(re.compile("next$"))).to_have_count(0)
+
+
+def test_a_reload_resumes_the_game_and_a_deleted_one_is_dealt_afresh(site, visit):
+    visitor = visit("/")
+    visitor.sees("Pass 1 of 3")
+    game = visitor.player.latest_game()
+    position = visitor.play(site.deal_of(game), site.solution(game)[:8])
+    stored_game(visitor, 8)
+    visitor.page.reload()
+    visitor.sees_position(position)
+
+    visitor.page.evaluate("""localStorage["pyramid.games.v1"] = '{"/": "222222222222222"}'""")
+    visitor.tolerate("status of 404").page.reload()
+    expect(visitor.spot("Stock, 24")).to_be_visible()
+    assert visitor.player.latest_game()["id"] != game["id"]
+
+
+def test_a_win_shows_its_figures_and_a_link_that_challenges_a_friend(site, visit):
+    visitor, start = visit("/deal/Lotus?passes=3"), dealt("lotus")
+    moves = solve(start).moves
+    visitor.play(start, moves)
+    result = visitor.role("region", "Pyramid cleared!")
+    expect(result).to_be_focused()
+    expect(result).to_contain_text(
+        re.compile(rf"Time0:\d\d\.\dMoves{len(moves)}Rank of 1#1Streak1")
+    )
+    expect(visitor.rows("Leaderboard")).to_have_text([re.compile("you")])
+
+    visitor.button("Challenge").click()
+    link = visitor.role("textbox", "Message").input_value().split()[-1]
+    assert link == f"{site.url}/deal/lotus?passes=3"
+
+
+def test_a_stuck_game_says_so_at_once_and_can_be_undone_or_tried_again(site, visit):
+    player, start = site.player(), dealt("nile", "1")
+    *before, last = line_until_stuck(start)
+    game = player.play(player.post("/games", seed="nile", passes="1"), before)
+    visitor, position = visit(f"/game/{game['id']}", player), start.play_all(before)
+    stuck = visitor.role("region", "Stuck")
+    visitor.play(position, [last])
+    stuck.get_by_role("button", name="Undo").click()
+    expect(stuck).to_be_hidden()
+    visitor.sees_position(position)
+
+    visitor.play(position, [last])
+    visitor.button("Try again").click()
+    visitor.sees_position(start)
+    wait_until(lambda: player.get(f"/games/{game['id']}")["status"] == "lost")

@@ -1,0 +1,140 @@
+"""A walk past every page and state, for the screenshots and the accessibility check."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.deals import dealt, deck_with, line_until_stuck
+from tests.browser.visitor import CUT_CONNECTION
+
+RIVALS = ("Nefertari", "Imhotep", "Hatshepsut the Considerably Fast")
+SEED = "nile"
+
+
+def tour(site, visit):
+    """Yields a name and a visitor for each stop."""
+    yield from _strangers(visit)
+    player, rivals = site.player("Cleo"), [site.player(name) for name in RIVALS]
+    visitor = visit(player=player)
+    yield from _table(site, visitor, player, rivals)
+    yield from _race(site, visitor, visit, player, rivals)
+    yield from _records(site, visitor, player, rivals)
+
+
+def _strangers(visit):
+    visitor = visit().tolerate(CUT_CONNECTION).tolerate("status of 404")
+    for name, path, text in [
+        ("rules", "/rules", "Make 13"),
+        ("strategy", "/strategy", "The opening"),
+        ("daily-unplayed", "/daily", "New deals at"),
+        ("race-new", "/race", "None yet"),
+        ("stats-empty", "/stats", "No games with"),
+        ("leaderboard-empty", "/leaderboards/1?board=streak&players=bots", "Nobody is on"),
+        ("not-found", "/sphinx", "There is no page"),
+        ("race-unknown", "/race/AAAAAAAA", "Check the code"),
+        ("replay-unknown", "/replay/nothing", "Play a game"),
+    ]:
+        visitor.open(path).sees(text)
+        yield name, visitor
+
+    held = []
+    visitor.page.route("**/api/v1/**", lambda route: held.append(route))
+    visitor.open("/").sees("Shuffling")
+    yield "table-loading", visitor
+    visitor.page.route("**/api/v1/**", lambda route: route.abort())
+    for route in held:
+        route.abort()
+    visitor.sees("can’t be reached")
+    yield "table-unreachable", visitor
+
+
+def _table(site, visitor, player, rivals):
+    start = dealt(SEED)
+    visitor.open("/").sees("Pass 1 of 3")
+    yield "table", visitor
+    visitor.button("Options").click()
+    yield "options", visitor
+
+    game = player.post("/games", deck=deck_with("KD 6H 7S 7D 5C 8H 2C", "7C"))
+    visitor.open(f"/game/{player.play(game, ['draw'])['id']}").card("6H").click()
+    visitor.sees("Pair it with")
+    yield "table-choosing", visitor
+    player.resign(game)
+
+    for rival in rivals:
+        rival.win(seed=SEED)
+    visitor.open(f"/deal/{SEED}").sees("Pass 1 of 3")
+    game = player.latest_game()
+    solution = site.solution(game)
+    game = player.play(game, solution[:18])
+    visitor.sees_position(start.play_all(solution[:18]))
+    yield "table-deal", visitor
+    player.play(game, solution[18:])
+    visitor.sees("Rank of")
+    yield "table-won", visitor
+
+    visitor.button("Try again").click()
+    expect(visitor.pyramid).to_have_count(28)
+    game = player.play(player.latest_game(), line_until_stuck(start))
+    visitor.sees("no partner within reach")
+    yield "table-stuck", visitor
+    visitor.button("Review").click()
+    visitor.button("Show the mistake").click()
+    yield "replay", visitor
+
+
+def _race(site, visitor, visit, player, rivals):
+    path = f"/races/{player.post('/races')['code']}"
+    address = path.replace("races", "race")
+    for rival in rivals:
+        rival.post(f"{path}/join")
+    rivals[0].post(f"{path}/ready", ready=True)
+    onlooker = visit(address)
+    onlooker.sees("Join the race")
+    yield "race-invited", onlooker
+    visitor.open(address).sees("Start when everyone")
+    yield "race-lobby", visitor
+
+    visitor.button("Start the race").click()
+    expect(visitor.spot("Stock,")).to_be_visible()
+    yield "race-countdown", visitor
+    expect(visitor.pyramid).to_have_count(28)
+    racers = {racer: racer.latest_game() for racer in (player, *rivals)}
+    solution = site.solution(racers[player])
+    for racer, count in zip(racers, (16, 24, 9, 4), strict=True):
+        racers[racer] = racer.play(racers[racer], solution[:count])
+    visitor.sees_position(site.deal_of(racers[player]).play_all(solution[:16]))
+    yield "race-table", visitor
+    yield "race-watching", onlooker
+
+    for racer in (player, rivals[0]):
+        racer.play(racers[racer], solution[racers[racer]["moves"] :])
+    for racer in rivals[1:]:
+        racer.resign(racers[racer])
+    expect(visitor.role("list", "Lines of the chart")).to_be_visible()
+    yield "race-results", visitor
+
+    code = player.post("/races", start="anytime")["code"]
+    rivals[0].post(f"/races/{code}/join")
+    rivals[0].post(f"/races/{code}/start")
+    game = rivals[0].latest_game()
+    rivals[0].play(game, site.solution(game))
+    visitor.open(f"/race/{code}").sees("Start my game")
+    yield "race-anytime", visitor
+
+
+def _records(site, visitor, player, rivals):
+    for racer in (*rivals[:2], player, rivals[2]):
+        racer.win(kind="ranked")
+    player.win(kind="daily")
+    for name, path, text in [
+        ("daily", "/daily", "Share result"),
+        ("leaderboard", "/leaderboards/3", re.compile(r"\d players")),
+        ("stats", "/stats", "Winning times"),
+        ("settings", "/settings", "This device"),
+    ]:
+        visitor.open(path).sees(text)
+        yield name, visitor
+    visitor.button("Add a device").click()
+    visitor.sees("Scan this")
+    yield "settings-device", visitor

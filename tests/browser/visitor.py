@@ -1,0 +1,114 @@
+"""One person's browser. It finds things by role and name, as a screen reader does."""
+
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.deals import name_of, taps_for
+from tests.browser.site import Player
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
+DESK = {"viewport": {"width": 1440, "height": 900}}
+LAPTOP = {"viewport": {"width": 1024, "height": 640}}
+
+TOKEN_KEY = "pyramid.token"
+AXE = Path(__file__).parents[2] / "clients/web/node_modules/axe-core/axe.min.js"
+RUN_AXE = """async () => (await axe.run({resultTypes: ["violations"]})).violations.flatMap(
+    (fault) => fault.nodes.map((node) => `${fault.id}: ${node.html} ${node.failureSummary}`))"""
+
+CUT_CONNECTION = r"WebSocket connection to .* failed|net::ERR_"
+"""What Chromium itself logs while the network is away."""
+
+
+class Visitor:
+    def __init__(self, browser, site, player=None, origin=None, **options):
+        self.site, self.origin = site, origin or site.url
+        if player:
+            stored = {
+                "origin": self.origin,
+                "localStorage": [{"name": TOKEN_KEY, "value": player.token}],
+            }
+            options["storage_state"] = {"cookies": [], "origins": [stored]}
+        defaults = LAPTOP | {"reduced_motion": "reduce", "locale": "en-GB"}
+        self.context = browser.new_context(base_url=self.origin, **defaults | options)
+        self.requests, self._logged, self._tolerated = [], [], []
+        self.context.on("request", lambda request: self.requests.append(request.url))
+        self.context.on("console", lambda message: self._logged.append(message.text))
+        self.context.on("weberror", lambda error: self._logged.append(str(error.error)))
+        self.new_tab()
+
+    def new_tab(self):
+        self.page = self.context.new_page()
+        self.page.on("websocket", lambda ws: self.requests.append(ws.url.replace("ws", "http", 1)))
+        return self
+
+    def tolerate(self, pattern):
+        """For what the browser logs about a failure that the test causes on purpose."""
+        self._tolerated.append(re.compile(pattern))
+        return self
+
+    def leave(self):
+        """Closes the browser, and gives what should not have happened in it."""
+        logged = [line for line in self._logged if not any(p.search(line) for p in self._tolerated)]
+        abroad = [url for url in self.requests if not url.startswith((f"{self.origin}/", "blob:"))]
+        self.context.close()
+        return logged + abroad
+
+    def open(self, path):
+        self.page.goto(path)
+        return self
+
+    @property
+    def token(self):
+        return self.page.evaluate("key => localStorage.getItem(key)", TOKEN_KEY)
+
+    @property
+    def player(self):
+        return Player(self.site, self.token)
+
+    def role(self, role, name):
+        return self.page.get_by_role(role, name=name, exact=True)
+
+    def button(self, name):
+        return self.role("button", name)
+
+    def heading(self, name):
+        return self.role("heading", name)
+
+    def rows(self, list_name):
+        return self.role("list", list_name).get_by_role("listitem")
+
+    def spot(self, start_of_name):
+        return self.button(re.compile(f"^{start_of_name}"))
+
+    def card(self, card):
+        return self.spot(f"{name_of(card)},")
+
+    @property
+    def pyramid(self):
+        return self.button(re.compile(r", row \d, "))
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def sees_position(self, position):
+        expect(self.pyramid).to_have_count(28 - position.cleared)
+        for card in position.free:
+            expect(self.card(card)).to_have_accessible_name(re.compile("free$"))
+        expect(self.spot(f"Stock, {len(position.stock) or 'empty'}")).to_be_visible()
+        top = f"{name_of(position.waste[-1])}, waste" if position.waste else "Waste, empty"
+        expect(self.button(top)).to_be_visible()
+
+    def play(self, position, moves):
+        """Taps out the moves, and gives the position that they lead to."""
+        for name in taps_for(position, moves):
+            # Forcing skips the wait for two still frames, which would double a game's time.
+            self.spot(name).click(force=True)
+        return position.play_all(moves)
+
+    def accessibility_faults(self):
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text())
+        return self.page.evaluate(RUN_AXE)

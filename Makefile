@@ -33,7 +33,7 @@ lint: .venv/.dev $(PACKAGES) ## Check style, types, imports and the generated AP
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(NPM) run lint
 	$(NPM) run typecheck
 	$(NPM) run check-types
@@ -72,7 +72,7 @@ $(BIN)/python: | $(filter .tools/%,$(UV))
 	$(UV) venv --quiet --clear --python "$(if $(filter file,$(origin PYTHON)),>=3.11,$(PYTHON))" .venv
 
 .venv/.service: pyproject.toml constraints.txt | $(BIN)/python $(filter .tools/%,$(UV))
-	$(INSTALL) --editable .
+	$(INSTALL) --compile-bytecode --editable .
 	@touch $@
 
 .venv/.dev: .venv/.service clients/python/pyproject.toml

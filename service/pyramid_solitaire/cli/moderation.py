@@ -98,7 +98,7 @@ def _operate(settings: Settings, act: Callable[["Operator"], Awaitable[Answer]])
         async with bootstrap.operator(settings) as operator:
             return await act(operator)
 
-    stores = Stores(settings)
+    stores = Stores(settings, redis=False)
     stores.require_data()
     with stores.running() as running, database(running) as url:
         asyncio.run(_require_current_schema(url))

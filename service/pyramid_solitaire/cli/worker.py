@@ -5,6 +5,7 @@ accepts requests. If the line closes, `serve` has died. Solver processes import 
 so the server is imported only inside `main`.
 """
 
+import gc
 import os
 import shutil
 import signal
@@ -23,6 +24,7 @@ def main(listener: socket.socket, line: socket.socket) -> None:
     orders: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_follow_serve, args=(line, orders), daemon=True).start()
 
+    gc.disable()  # What start-up makes lives for ever, so no collection need look at it.
     import uvicorn
 
     from pyramid_solitaire import bootstrap, logs
@@ -30,6 +32,8 @@ def main(listener: socket.socket, line: socket.socket) -> None:
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            gc.freeze()
+            gc.enable()
             await super().startup(sockets)
             if self.started:
                 line.sendall(b"ready")

@@ -1,14 +1,10 @@
 """Loads a backup: builds its revision of the schema, fills it, and migrates, in one transaction."""
 
 import zipfile
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import IO, BinaryIO, NamedTuple, cast
 
 import asyncpg
 from alembic.script import ScriptDirectory
-from sqlalchemy import NullPool, func, select
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from pyramid_solitaire.store.backup import (
     COPY_SETTINGS,
@@ -19,9 +15,8 @@ from pyramid_solitaire.store.backup import (
     schema_revision,
     table_columns,
 )
-from pyramid_solitaire.store.database import Connection, connect
-from pyramid_solitaire.store.schema import _MIGRATION_LOCK, alembic_config, forget_caches
-from pyramid_solitaire.store.schema import _upgrade as upgrade
+from pyramid_solitaire.store.database import Connection
+from pyramid_solitaire.store.schema import alembic_config, forget_caches, migrating, upgrade
 
 # A service fills these by itself, so a database that has rows only here counts as empty.
 SELF_FILLED = {"installation", "deal_stock", "dailies"}
@@ -32,16 +27,6 @@ class Restored(NamedTuple):
     left_out: list[str]
     """Tables that shared the backed-up database, and are not ours."""
     is_being_served: bool
-
-
-@asynccontextmanager
-async def migrating(database_url: str) -> AsyncIterator[AsyncConnection]:
-    engine = create_async_engine(
-        "postgresql+asyncpg://", async_creator=lambda: connect(database_url), poolclass=NullPool
-    )
-    async with engine.begin() as connection:
-        await connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-        yield connection
 
 
 async def restore_backup(database_url: str, file: IO[bytes], manifest: Manifest) -> Restored:

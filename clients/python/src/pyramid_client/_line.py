@@ -1,0 +1,173 @@
+"""Keeps a WebSocket up: reconnects, says hello, watches again and resends what has no reply."""
+
+import asyncio
+import datetime as dt
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from typing import Any, NamedTuple, TypeAlias
+
+import msgspec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from pyramid_client import errors
+from pyramid_client.models import Game, Model, Player, Problem, Race
+from pyramid_client.retries import Retries
+
+log = logging.getLogger("pyramid_client")
+
+Message: TypeAlias = dict[str, object]
+
+_BAD_TOKEN = 4401
+_MOST_BYTES = 16 * 1024
+_GREETING_S = 20
+_PASSING = (OSError, WebSocketException, errors.RetryLaterError)
+
+
+class Subject(NamedTuple):
+    """What a watch is on: `game_id` or `race_code`, and its value."""
+
+    field: str
+    value: str
+
+    def message(self, kind: str) -> Message:
+        return {"type": kind, self.field: self.value}
+
+
+class Frame(Model, frozen=True):
+    """Any message of the server's, flat, so that one of an unknown type reads as nothing."""
+
+    type: str
+    reply_to: int | str | None = None
+    player: Player | None = None
+    server_time: dt.datetime | None = None
+    game: Game | None = None
+    race: Race | None = None
+    error: Problem | None = None
+
+
+class _Head(Model, frozen=True):
+    type: str
+
+
+_KNOWN = frozenset(("welcome", "game", "race", "ok", "pong", "error"))
+
+
+class Line:
+    def __init__(
+        self,
+        url: str,
+        token: str | None,
+        retries: Retries,
+        options: dict[str, Any],
+        on_frame: Callable[[Frame], None],
+    ) -> None:
+        self._url, self._token, self._retries, self._on_frame = url, token, retries, on_frame
+        # Pings find a dead connection that TCP would keep for many minutes.
+        self._options: dict[str, Any] = {"ping_interval": 10, "ping_timeout": 10, **options}
+        self._ids = count(1)
+        self._connection: ClientConnection | None = None
+        self._unanswered: dict[int | str | None, tuple[str, asyncio.Future[Frame]]] = {}
+        self.watches: set[Subject] = set()
+        self.opened = asyncio.Event()
+
+    @property
+    def connected(self) -> bool:
+        return self._connection is not None
+
+    async def run(self) -> None:
+        """Ends only by raising: when the token is refused, or the first connection never comes."""
+        failures = 0
+        while True:
+            try:
+                async with connect(self._url, **self._options) as connection:
+                    async with asyncio.timeout(_GREETING_S):
+                        await self._greet(connection)
+                    failures = 0
+                    await self._carry(connection)
+            except _PASSING as error:
+                failures += 1
+                wait_s = self._wait_s(error, failures)
+                log.info("The socket is down (%r); reconnecting in %.1f s", error, wait_s)
+            await asyncio.sleep(wait_s)
+
+    async def ask(self, message: Message) -> Frame:
+        """The reply, on this connection or a later one."""
+        message_id, text = self._number(message)
+        reply = asyncio.get_running_loop().create_future()
+        self._unanswered[message_id] = text, reply
+        try:
+            if self._connection:
+                with suppress(ConnectionClosed):
+                    await self._connection.send(text)
+            return _accepted(await reply)
+        finally:
+            del self._unanswered[message_id]
+
+    def _number(self, message: Message) -> tuple[int, str]:
+        message_id = next(self._ids)
+        encoded = msgspec.json.encode({**message, "id": message_id})
+        if len(encoded) > _MOST_BYTES:  # The server would hang up, on every resend too.
+            raise ValueError(f"A message has at most {_MOST_BYTES:,} bytes")
+        return message_id, encoded.decode()
+
+    async def _greet(self, connection: ClientConnection) -> None:
+        async def ask(message: Message) -> None:
+            message_id, text = self._number(message)
+            await connection.send(text)
+            while not (frame := await self._read(connection)) or frame.reply_to != message_id:
+                if frame and frame.error:  # Unasked: too many new sockets.
+                    _accepted(frame)
+            _accepted(frame)
+
+        await ask({"type": "hello", "token": self._token})
+        for subject in list(self.watches):
+            with suppress(errors.NotFoundError):  # Swept away in the meantime.
+                await ask(subject.message("watch"))
+
+    async def _carry(self, connection: ClientConnection) -> None:
+        # Resending a move is safe: it names its version, and the server applies it once.
+        waiting = [text for text, reply in self._unanswered.values() if not reply.done()]
+        self._connection = connection
+        self.opened.set()
+        try:
+            for text in waiting:
+                await connection.send(text)
+            while True:
+                frame = await self._read(connection)
+                if frame and frame.reply_to in self._unanswered:
+                    reply = self._unanswered[frame.reply_to][1]
+                    if not reply.done():
+                        reply.set_result(frame)
+        finally:
+            self._connection = None
+
+    async def _read(self, connection: ClientConnection) -> Frame | None:
+        text = await connection.recv()
+        try:
+            if msgspec.json.decode(text, type=_Head).type not in _KNOWN:
+                return None
+            frame = msgspec.json.decode(text, type=Frame)
+        except msgspec.DecodeError as error:
+            raise errors.PyramidError(f"{self._url} sent no frame of this API: {error}") from error
+        self._on_frame(frame)
+        return frame
+
+    def _wait_s(self, error: Exception, failures: int) -> float:
+        if isinstance(error, ConnectionClosed) and error.rcvd and error.rcvd.code == _BAD_TOKEN:
+            problem = Problem("about:blank", "Unauthorized", 401, "unauthorized", error.rcvd.reason)
+            raise errors.UnauthorizedError(problem) from None
+        if self.opened.is_set():
+            return self._retries.backoff_s(error, failures)
+        # A wrong URL should fail soon, not be tried for ever.
+        if not isinstance(error, errors.PyramidError):
+            error = errors.UnreachableError(f"No socket at {self._url}: {error!r}")
+        return self._retries.wait_s(error, failures)
+
+
+def _accepted(frame: Frame) -> Frame:
+    if frame.error:
+        raise errors.error_for(frame.error)
+    return frame

@@ -1,0 +1,136 @@
+"""The two clients. They differ only in how they wait."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterator
+from itertools import count
+from typing import Any, Generic, Self, cast
+
+import httpx
+
+from pyramid_client import resources
+from pyramid_client._calls import Answer, Call, unreachable
+from pyramid_client._operations import Owner
+from pyramid_client.errors import PyramidError
+from pyramid_client.models import Item, Page
+from pyramid_client.retries import Retries
+from pyramid_client.socket import AsyncSocket
+from pyramid_client.sync_socket import Socket
+
+_BASE_PATH = "/api/v1"
+
+
+class _Base(Generic[Owner]):
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8000",
+        token: str | None = None,
+        *,
+        timeout_s: float = 30.0,
+        retries: Retries = Retries(),  # noqa: B008 - It is frozen.
+        **httpx_options: Any,
+    ) -> None:
+        """`timeout_s` holds for each try. Further keywords go to httpx's client."""
+        self.url = url.strip().rstrip("/").removesuffix(_BASE_PATH)
+        if not self.url.startswith(("http://", "https://")):
+            raise ValueError(f"{url!r} is not a service's URL; it starts with http:// or https://")
+        self.token = token
+        self._retries = retries
+        self._open({"base_url": self.url + _BASE_PATH, "timeout": timeout_s, **httpx_options})
+        owner = cast(Owner, self)
+        self.players = resources.Players(owner)
+        self.me = resources.Me(owner)
+        self.tokens = resources.Tokens(owner)
+        self.games = resources.Games(owner)
+        self.deals = resources.Deals(owner)
+        self.races = resources.Races(owner)
+        self.leaderboards = resources.Leaderboards(owner)
+
+    def _open(self, options: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def _async_socket(self, timeout_s: float, options: dict[str, Any]) -> AsyncSocket:
+        url = f"ws{self.url.removeprefix('http')}{_BASE_PATH}/ws"
+        return AsyncSocket(url, self.token, timeout_s=timeout_s, retries=self._retries, **options)
+
+    def _wait_s(self, call: Call[Any], error: Exception, failures: int) -> float | None:
+        """The pause before resending, or None if an earlier try turns out to have worked."""
+        if failures > 1 and call.done_if and isinstance(error, call.done_if):
+            return None
+        failure = unreachable(error) if isinstance(error, httpx.RequestError) else error
+        return self._retries.wait_s(cast(PyramidError, failure), failures)
+
+
+class Client(_Base["Client"]):
+    """The API, for ordinary code. One client can be shared by threads."""
+
+    def _open(self, options: dict[str, Any]) -> None:
+        self._http = httpx.Client(**options)
+
+    def socket(self, *, timeout_s: float = 60.0, **websockets_options: Any) -> Socket:
+        """`with client.socket() as socket:`. A call waits `timeout_s`, through reconnections."""
+        return Socket(self._async_socket(timeout_s, websockets_options))
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _send(self, call: Call[Answer]) -> Answer | None:
+        for failures in count(1):
+            try:
+                return call.read(self._http.send(call.request(self._http, self.token)))
+            except (PyramidError, httpx.RequestError) as error:
+                if (wait_s := self._wait_s(call, error, failures)) is None:
+                    break
+            time.sleep(wait_s)
+        return None
+
+    def _walk(self, call: Call[Page[Item]]) -> Iterator[Item]:
+        while page := self._send(call):
+            yield from page.items
+            if page.next is None:
+                return
+            call = call.at(page.next)
+
+
+class AsyncClient(_Base["AsyncClient"]):
+    """The API, for asyncio. It has the same methods as `Client`, to be awaited."""
+
+    def _open(self, options: dict[str, Any]) -> None:
+        self._http = httpx.AsyncClient(**options)
+
+    def socket(self, *, timeout_s: float = 60.0, **websockets_options: Any) -> AsyncSocket:
+        """`async with client.socket() as socket:`. See `Client.socket`."""
+        return self._async_socket(timeout_s, websockets_options)
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def _send(self, call: Call[Answer]) -> Answer | None:
+        for failures in count(1):
+            try:
+                return call.read(await self._http.send(call.request(self._http, self.token)))
+            except (PyramidError, httpx.RequestError) as error:
+                if (wait_s := self._wait_s(call, error, failures)) is None:
+                    break
+            await asyncio.sleep(wait_s)
+        return None
+
+    async def _walk(self, call: Call[Page[Item]]) -> AsyncIterator[Item]:
+        while page := await self._send(call):
+            for item in page.items:
+                yield item
+            if page.next is None:
+                return
+            call = call.at(page.next)

@@ -1,0 +1,116 @@
+"""Everything that the client raises. The class follows the HTTP status; `code` says more."""
+
+from pyramid_client.models import Game, Problem
+
+
+class PyramidError(Exception):
+    """The base of every error here."""
+
+
+class UnreachableError(PyramidError):
+    """No usable answer came, retries included. A write may have happened; resending is safe."""
+
+
+class SocketClosedError(PyramidError):
+    """The socket is not open: use it inside its `with` block."""
+
+
+class ApiError(PyramidError):
+    """The service refused."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+    @property
+    def code(self) -> str:
+        return self.problem.code
+
+    def __str__(self) -> str:
+        return f"{self.problem.detail} ({self.code})"
+
+
+class InvalidRequestError(ApiError):
+    """400. `problem.field` names the field at fault."""
+
+
+class UnauthorizedError(ApiError):
+    """401. The token is missing, unknown or revoked."""
+
+
+class ForbiddenError(ApiError):
+    """403. Not for this player, this kind of game, or not yet."""
+
+
+class NotFoundError(ApiError):
+    """404. There is no such thing, or it is someone else's."""
+
+
+class ConflictError(ApiError):
+    """409. The game or race is not in a state for this."""
+
+
+class GameConflictError(ConflictError):
+    """A move met another game than it was made on. Go on from `game`."""
+
+    @property
+    def game(self) -> Game:
+        assert self.problem.game
+        return self.problem.game
+
+
+class StaleVersionError(GameConflictError):
+    """The game has moved on, on another device perhaps."""
+
+
+class NotStartedError(GameConflictError):
+    """The race's countdown is still running."""
+
+
+class GameOverError(GameConflictError):
+    """The game has ended."""
+
+
+class IllegalMoveError(ApiError):
+    """422. `problem.reason` names the rule."""
+
+
+class RetryLaterError(ApiError):
+    """The retries ran out, or the wait is longer than they allow."""
+
+    @property
+    def retry_after_s(self) -> int | None:
+        return self.problem.retry_after_s
+
+
+class RateLimitedError(RetryLaterError):
+    """429."""
+
+
+class UnavailableError(RetryLaterError):
+    """503, or a proxy's 502 or 504. A write may have happened; resending is safe."""
+
+
+_BY_CODE = {
+    "stale_version": StaleVersionError,
+    "not_started": NotStartedError,
+    "game_over": GameOverError,
+}
+_BY_STATUS = {
+    400: InvalidRequestError,
+    401: UnauthorizedError,
+    403: ForbiddenError,
+    404: NotFoundError,
+    409: ConflictError,
+    422: IllegalMoveError,
+    429: RateLimitedError,
+    502: UnavailableError,
+    503: UnavailableError,
+    504: UnavailableError,
+}
+
+
+def error_for(problem: Problem) -> ApiError:
+    if problem.game:
+        return _BY_CODE.get(problem.code, GameConflictError)(problem)
+    return _BY_STATUS.get(problem.status, ApiError)(problem)

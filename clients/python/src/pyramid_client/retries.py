@@ -1,0 +1,37 @@
+"""When to try again. The API makes every request safe to resend."""
+
+import random
+from dataclasses import dataclass
+
+from pyramid_client.errors import PyramidError, RetryLaterError, UnreachableError
+
+_LONGEST_BACKOFF_S = 5.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Retries:
+    """`Retries(times=0)` turns retrying off."""
+
+    times: int = 6
+    """Resends after the first try."""
+    first_wait_s: float = 0.25
+    """Doubles with each resend, up to 5 s."""
+    longest_wait_s: float = 60.0
+    """A longer `Retry-After` is raised at once instead of being waited out."""
+
+    def wait_s(self, error: PyramidError, failures: int) -> float:
+        """The pause before the next try. Raises `error` if there is to be none."""
+        wait_s = self.backoff_s(error, failures)
+        passing = isinstance(error, RetryLaterError | UnreachableError)
+        if not passing or failures > self.times or _asked_s(error) > self.longest_wait_s:
+            raise error
+        return wait_s
+
+    def backoff_s(self, error: Exception, failures: int) -> float:
+        # Chance spreads out the clients that one restart cut off together.
+        ceiling = min(self.first_wait_s * 2.0 ** min(failures - 1, 30), _LONGEST_BACKOFF_S)
+        return _asked_s(error) + random.uniform(ceiling / 2, ceiling)
+
+
+def _asked_s(error: Exception) -> int:
+    return (error.retry_after_s or 0) if isinstance(error, RetryLaterError) else 0

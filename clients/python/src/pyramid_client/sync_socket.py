@@ -1,0 +1,79 @@
+"""The socket for ordinary code: the async one, on a thread that keeps it alive between calls."""
+
+import datetime as dt
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import Self
+
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+
+from pyramid_client.errors import SocketClosedError
+from pyramid_client.models import Game, Player, Race
+from pyramid_client.socket import AsyncSocket, Result
+
+
+class Socket:
+    """The methods of `AsyncSocket`, blocking. Any thread may call them.
+
+    `until` runs on the socket's thread, so it has to be quick and must not call the socket.
+    """
+
+    def __init__(self, socket: AsyncSocket) -> None:
+        self._socket = socket
+        self._stack = ExitStack()
+        self._portal: BlockingPortal | None = None
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            self._portal = stack.enter_context(start_blocking_portal())
+            stack.callback(setattr, self, "_portal", None)
+            stack.callback(self._portal.call, self._socket.close)
+            self._portal.call(self._socket.__aenter__)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._stack.close()
+
+    @property
+    def player(self) -> Player | None:
+        return self._socket.player
+
+    @property
+    def connected(self) -> bool:
+        return self._socket.connected
+
+    def move(self, game: Game, move: str) -> Game:
+        return self._run(partial(self._socket.move, game, move))
+
+    def watch_game(self, game_id: str, until: Callable[[Game], object] | None = None) -> Game:
+        return self._run(partial(self._socket.watch_game, game_id, until))
+
+    def watch_race(self, code: str, until: Callable[[Race], object] | None = None) -> Race:
+        return self._run(partial(self._socket.watch_race, code, until))
+
+    def unwatch_game(self, game_id: str) -> None:
+        self._run(partial(self._socket.unwatch_game, game_id))
+
+    def unwatch_race(self, code: str) -> None:
+        self._run(partial(self._socket.unwatch_race, code))
+
+    def ping(self) -> dt.datetime:
+        return self._run(self._socket.ping)
+
+    def receive(self, timeout_s: float | None = None) -> Game | Race:
+        return self._run(partial(self._socket.receive, timeout_s))
+
+    def __iter__(self) -> Iterator[Game | Race]:
+        with suppress(SocketClosedError):
+            while True:
+                yield self.receive()
+
+    def _run(self, work: Callable[[], Awaitable[Result]]) -> Result:
+        if self._portal is None:
+            raise SocketClosedError("The socket is not open; use it in a `with` block")
+        return self._portal.call(work)

@@ -1,0 +1,85 @@
+"""The `pyramid-play` command."""
+
+import argparse
+import locale
+import os
+import sys
+from contextlib import suppress
+
+from pyramid_client import Client, PyramidError, Retries, UnauthorizedError
+from pyramid_client.terminal.screen import play
+from pyramid_client.terminal.table import Table
+from pyramid_client.terminal.tokens import save_token, saved_token, tokens_file
+
+_MODES = ("practice", "ranked", "daily", "race")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="pyramid-play",
+        description="Play Pyramid solitaire in the terminal, alone or in a race.",
+        epilog=f"Your player is kept in {tokens_file()}. PYRAMID_TOKEN plays as another.",
+    )
+    add = parser.add_argument
+    add("mode", nargs="?", default="practice", type=str.lower, choices=_MODES)
+    add("code", nargs="?", help="the code or link of a race to join; without it, host one")
+    add(
+        "--url",
+        default=os.environ.get("PYRAMID_URL") or "http://127.0.0.1:8000",
+        help="the service (default: PYRAMID_URL or http://127.0.0.1:8000)",
+    )
+    add("--passes", help="1, 3 (default) or unlimited")
+    add("--seed", help="any text; the same seed deals the same cards")
+    add("--name", help="what others see")
+    return parser
+
+
+def main() -> None:
+    parser = _parser()
+    given = parser.parse_intermixed_args()
+    if given.code and given.mode != "race":
+        parser.error("only a race takes a code")
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        parser.error("this needs a terminal")
+    if given.code and "/race/" in given.code:
+        given.url, _, path = given.code.partition("?")[0].rpartition("/race/")
+        given.code = path.strip("/ ")
+    with suppress(locale.Error):
+        locale.setlocale(locale.LC_CTYPE, "")
+    try:
+        # Someone is at the keyboard, and would rather hear of trouble than wait.
+        client = Client(given.url, timeout_s=10, retries=Retries(times=3, longest_wait_s=3))
+    except ValueError as error:
+        parser.error(str(error))
+    try:
+        with client, suppress(KeyboardInterrupt):
+            _sign_in(client, given.name)
+            _play(client, given)
+    except (PyramidError, OSError) as error:
+        sys.exit(f"pyramid-play: {error}")
+
+
+def _sign_in(client: Client, name: str | None) -> None:
+    chosen = os.environ.get("PYRAMID_TOKEN")
+    client.token = chosen or saved_token(client.url)
+    if client.token:
+        try:
+            client.me.update(name=name)
+            return
+        except UnauthorizedError:
+            if chosen:
+                raise
+    client.token = client.players.create(name).token
+    save_token(client.url, client.token)
+
+
+def _play(client: Client, given: argparse.Namespace) -> None:
+    with client.socket(timeout_s=10) as socket:
+        table = Table(client, socket)
+        if given.mode != "race":
+            table.sit_at(client.games.create(given.mode, passes=given.passes, seed=given.seed))
+        elif given.code:
+            table.join(given.code)
+        else:
+            table.enter(client.races.create(passes=given.passes, seed=given.seed))
+        play(table)

@@ -1,0 +1,146 @@
+"""The table as lines of styled text, for 80 columns by 24 rows."""
+
+import datetime as dt
+import math
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from pyramid_client import Game, Race, Racer
+from pyramid_client.terminal.table import Table
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = "plain"
+
+
+Line: TypeAlias = list[Span]
+
+_SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+_ENDINGS = {"stuck": "No moves are left.", "resigned": "You resigned.", "timeout": "Time is up."}
+_MOST_RACERS = 6
+
+
+def picture(table: Table) -> Iterator[Line]:
+    game, race = table.game, table.race
+    yield [Span("▲ Pyramid  ", "title"), Span(_heading(table), "faint")]
+    yield []
+    if game and game.status != "waiting":
+        yield from _cards(game)
+        yield []
+        yield _outcome(game, table)
+    elif race:
+        yield from _before_the_deal(race, table.now)
+    yield [Span(table.notice if table.connected else "Reconnecting…", "notice")]
+    keys = {key: action.label for key, action in table.actions().items()} | {"q": "quit"}
+    yield _menu(keys, table.hinted)
+    if race:
+        yield []
+        others = [racer for racer in race.players if racer != race.me][: _MOST_RACERS - 1]
+        shown = [racer for racer in race.players if racer in (race.me, *others)]
+        yield from (_lane(racer, race) for racer in shown)
+        if hidden := len(race.players) - len(shown):
+            yield [Span(f"    and {hidden} more", "faint")]
+
+
+def _heading(table: Table) -> str:
+    game, race = table.game, table.race
+    parts = [f"race {race.code}"] if race else [game.kind] if game else []
+    if game and game.seed:
+        parts.append(f"seed {game.seed}")
+    if game and game.status != "waiting":
+        elapsed = (game.finished_at or table.now) - game.started_at
+        parts += f"{game.moves} moves", _clock(elapsed.total_seconds())
+    if race and game and game.status == "playing":
+        parts.append(f"{_clock((game.expires_at - table.now).total_seconds())} left")
+    return " · ".join(parts)
+
+
+def _cards(game: Game) -> Iterator[Line]:
+    rows = game.rows
+    for depth, row in enumerate(rows):
+        below = rows[depth + 1] if depth < 6 else []
+        line = [Span("   " * (6 - depth) + "  ")]
+        for place, card in enumerate(row):
+            line += _card(card, free=not any(below[place : place + 2])), Span(" ")
+        yield line
+    yield []
+    of = "" if game.passes == "unlimited" else f" of {game.passes}"
+    yield [
+        Span("  stock ", "faint"),
+        Span(f"{game.stock:^5}", "back" if game.stock else "faint"),
+        Span("  waste ", "faint"),
+        _card(game.waste[-1]) if game.waste else Span("  ·  ", "faint"),
+        Span(f"  pass {game.pass_number}{of}", "faint"),
+    ]
+
+
+def _card(card: str | None, *, free: bool = True) -> Span:
+    if card is None:
+        return Span(" " * 5)
+    colour = "red" if card[1] in "DH" else "black"
+    return Span(f"{_name(card):>4} ", f"free {colour}" if free else colour)
+
+
+def _name(move: str) -> str:
+    if move in ("draw", "recycle"):
+        return move
+    return "+".join(card[0].replace("T", "10") + _SUITS[card[1]] for card in move.split("+"))
+
+
+def _outcome(game: Game, table: Table) -> Line:
+    if game.status == "won":
+        took = _clock((game.elapsed_ms or 0) / 1000)
+        return [Span(f"You won in {took} and {game.moves} moves!", "title")]
+    if game.over or game.stuck:
+        ending = _ENDINGS.get(game.end_reason or "stuck", "The game is over.")
+        return [Span(f"{ending} You cleared {game.cleared} of 28.", "notice")]
+    removals = {key: _name(move) for key, move in table.removals().items()}
+    return _menu(removals, table.hinted and _name(table.hinted)) or [Span("No pair.", "faint")]
+
+
+def _menu(labels: dict[str, str], hinted: str | None) -> Line:
+    return [
+        span
+        for key, label in labels.items()
+        for span in (
+            Span("space" if key == " " else key, "key"),
+            Span(f" {label} ← hint   ", "notice") if label == hinted else Span(f" {label}   "),
+        )
+    ]
+
+
+def _before_the_deal(race: Race, now: dt.datetime) -> Iterator[Line]:
+    if race.status == "countdown" and race.starts_at:
+        left_s = max(1, math.ceil((race.starts_at - now).total_seconds()))
+        yield [Span(f"The cards are dealt in {left_s}…", "title")]
+    elif race.over:
+        yield [Span(f"The race is {race.status}.")]
+    else:
+        yield [Span("Friends join at "), Span(race.url, "key")]
+        yield [Span(f"Passes: {race.passes}. Time: {_clock(race.time_limit_s)}.", "faint")]
+        if race.verdict == "unwinnable":
+            yield [Span("This deal cannot be cleared; most cards wins.", "notice")]
+
+
+def _lane(racer: Racer, race: Race) -> Line:
+    if racer.status == "waiting":
+        state = "host" if racer.id == race.host_id else "ready" if racer.ready else "waiting"
+    elif racer.elapsed_ms is not None:
+        state = f"{racer.status} {_clock(racer.elapsed_ms / 1000)}"
+    else:
+        state = racer.status if racer.connected else "away"
+    change = "" if racer.rating_change is None else f"{racer.rating_change:+}"
+    # The name comes last, where a script of any width shifts nothing.
+    return [
+        Span(f"{racer.rank or '':>3} "),
+        Span("█" * racer.cleared, "title" if racer == race.me else "key"),
+        Span("·" * (28 - racer.cleared), "faint"),
+        Span(f" {racer.cleared:>2}  {state:<10} {change:>4} "),
+        Span(racer.name + " (bot)" * racer.bot, "title" if racer == race.me else "plain"),
+    ]
+
+
+def _clock(seconds: float) -> str:
+    minutes, rest = divmod(max(0, int(seconds)), 60)
+    return f"{minutes}:{rest:02}"

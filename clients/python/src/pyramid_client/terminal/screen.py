@@ -1,0 +1,68 @@
+"""Paints the table with curses, and reads the keys."""
+
+import curses
+import os
+from contextlib import suppress
+
+from pyramid_client.errors import PyramidError
+from pyramid_client.terminal.picture import picture
+from pyramid_client.terminal.table import Table
+
+_FRAME_MS = 100
+_USUAL = -1
+# Ink, ground, and what is left of the style on a terminal without colour.
+_STYLES = {
+    "plain": (_USUAL, _USUAL, curses.A_NORMAL),
+    "faint": (_USUAL, _USUAL, curses.A_DIM),
+    "title": (curses.COLOR_YELLOW, _USUAL, curses.A_BOLD),
+    "key": (curses.COLOR_CYAN, _USUAL, curses.A_BOLD),
+    "notice": (curses.COLOR_MAGENTA, _USUAL, curses.A_BOLD),
+    "black": (_USUAL, _USUAL, curses.A_NORMAL),
+    "red": (curses.COLOR_RED, _USUAL, curses.A_NORMAL),
+    "free black": (curses.COLOR_WHITE, curses.COLOR_BLACK, curses.A_REVERSE),
+    "free red": (curses.COLOR_WHITE, curses.COLOR_RED, curses.A_REVERSE),
+    "back": (curses.COLOR_BLUE, curses.COLOR_WHITE, curses.A_REVERSE),
+}
+
+
+def play(table: Table) -> None:
+    try:
+        curses.wrapper(_play, table)
+    except curses.error as error:
+        raise PyramidError(f"This terminal cannot show the game: {error}") from error
+    finally:
+        table.leave()
+
+
+def _play(window: curses.window, table: Table) -> None:
+    styles = _styles()
+    with suppress(curses.error):
+        curses.curs_set(0)
+    window.timeout(_FRAME_MS)
+    while True:
+        # Only before painting, so that a key always acts on the position that was shown.
+        table.catch_up()
+        window.erase()
+        for row, line in enumerate(picture(table)):
+            with suppress(curses.error):  # Past the edge of a small window.
+                window.move(row, 1)
+                for text, style in line:
+                    shown = text.encode(window.encoding, "replace").decode(window.encoding)
+                    room = window.getmaxyx()[1] - window.getyx()[1] - 1
+                    window.addstr(shown[:room], styles[style])
+        code = window.getch()
+        key = chr(code).lower() if 0 < code < 128 else None
+        if key == "q":
+            return
+        if key:
+            table.press(key)
+
+
+def _styles() -> dict[str, int]:
+    styles = {name: attribute for name, (_, _, attribute) in _STYLES.items()}
+    if curses.has_colors() and not os.environ.get("NO_COLOR"):
+        curses.use_default_colors()
+        for pair, (name, (ink, ground, _)) in enumerate(_STYLES.items(), 1):
+            curses.init_pair(pair, ink, ground)
+            styles[name] |= curses.color_pair(pair)
+    return styles

@@ -1,0 +1,149 @@
+"""What is on the table, and what each key does there."""
+
+import datetime as dt
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from pyramid_client import (
+    ApiError,
+    Client,
+    ConflictError,
+    Game,
+    GameConflictError,
+    Race,
+    Socket,
+    UnreachableError,
+)
+
+
+class Action(NamedTuple):
+    label: str
+    run: Callable[[], object]
+
+
+class Table:
+    def __init__(self, client: Client, socket: Socket) -> None:
+        self._client, self._socket = client, socket
+        self._clock = socket.ping(), time.monotonic()
+        self._resigning = False
+        self.game: Game | None = None
+        self.race: Race | None = None
+        self.notice = ""
+        self.hinted: str | None = None
+
+    @property
+    def now(self) -> dt.datetime:
+        """The server's time, whatever this device's clock says."""
+        told, heard_at = self._clock
+        return told + dt.timedelta(seconds=time.monotonic() - heard_at)
+
+    @property
+    def connected(self) -> bool:
+        return self._socket.connected
+
+    def sit_at(self, game: Game) -> None:
+        self._clear()
+        self.game = self._socket.watch_game(game.id)
+
+    def enter(self, race: Race) -> None:
+        self._clear()
+        self._show(self._socket.watch_race(race.code))
+
+    def join(self, code: str) -> None:
+        try:
+            self.enter(self._client.races.join(code))
+        except ConflictError as refusal:
+            self.enter(self._client.races.get(code))
+            self.notice = f"{refusal.problem.detail}, so you are watching."
+
+    def catch_up(self) -> None:
+        with suppress(TimeoutError):
+            while True:
+                self._show(self._socket.receive(timeout_s=0))
+
+    def removals(self) -> dict[str, str]:
+        """By key. Eight open cards allow sixteen pairs at the very most."""
+        moves = self.game.legal_moves if self.game else []
+        taking = (move for move in moves if move not in ("draw", "recycle"))
+        return dict(zip("123456789abcdefg", taking, strict=False))
+
+    def actions(self) -> dict[str, Action]:
+        """What can be done now, by key, besides removing cards."""
+        game, race, races = self.game, self.race, self._client.races
+        actions = {}
+        if game and game.status == "playing":
+            for move in {"draw", "recycle"}.intersection(game.legal_moves):
+                actions[" "] = Action(move, partial(self._move, game, move))
+            if game.kind == "practice":
+                actions["u"] = Action("undo", partial(self._move, game, "undo"))
+                actions["h"] = Action("hint", partial(self._hint, game))
+            actions["x"] = Action("resign", partial(self._resign, game))
+        if race and race.can_start:
+            actions["s"] = Action("start", partial(races.start, race.code))
+        if race and race.me and race.status == "lobby":
+            ready = not race.me.ready
+            label = "ready" if ready else "not ready"
+            actions["r"] = Action(label, partial(races.ready, race.code, ready=ready))
+        if race and race.over:
+            actions["n"] = Action("rematch", lambda: self.enter(races.rematch(race.code)))
+        elif game and not race and (game.over or game.stuck):
+            kind = "ranked" if game.kind == "ranked" else "practice"
+            deal = partial(self._client.games.create, kind, passes=game.passes)
+            actions["n"] = Action(f"new {kind} game", lambda: self.sit_at(deal()))
+        return actions
+
+    def press(self, key: str) -> None:
+        self.notice, self.hinted = "", None
+        self._resigning &= key == "x"
+        try:
+            if self.game and (move := self.removals().get(key)):
+                self._move(self.game, move)
+            elif action := self.actions().get(key):
+                action.run()
+        except ApiError as refusal:
+            self.notice = refusal.problem.detail
+            if isinstance(refusal, GameConflictError):
+                self._show(refusal.game)
+        except UnreachableError as error:
+            self.notice = str(error)
+
+    def leave(self) -> None:
+        """A seat in a lobby is given up. A game stays open, to come back to."""
+        if self.race and self.race.me and self.race.status == "lobby":
+            self._client.races.leave(self.race.code)
+
+    def _move(self, game: Game, move: str) -> None:
+        self._show(self._socket.move(game, move))
+
+    def _hint(self, game: Game) -> None:
+        hint = self._client.games.hint(game.id)
+        self.hinted = hint.move
+        if hint.undo_count:
+            self.notice = f"The win is gone; undo {hint.undo_count} to get it back."
+        elif not hint.move:
+            self.notice = "This deal cannot be won." if hint.verdict == "unwinnable" else "No idea."
+
+    def _resign(self, game: Game) -> None:
+        if self._resigning:
+            self._show(self._client.games.resign(game.id))
+        else:
+            self.notice = "Press x again to resign."
+        self._resigning = not self._resigning
+
+    def _show(self, snapshot: Game | Race) -> None:
+        if isinstance(snapshot, Race):
+            self.race = snapshot
+            if snapshot.my_game_id and not self.game:
+                self.game = self._socket.watch_game(snapshot.my_game_id)
+        elif self.game and snapshot.version >= self.game.version:
+            self.game = snapshot
+
+    def _clear(self) -> None:
+        if self.game:
+            self._socket.unwatch_game(self.game.id)
+        if self.race:
+            self._socket.unwatch_race(self.race.code)
+        self.game = self.race = None

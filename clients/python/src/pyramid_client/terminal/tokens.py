@@ -1,0 +1,42 @@
+"""Remembers the player between runs: a token for each service."""
+
+import os
+from pathlib import Path
+
+import msgspec
+from platformdirs import user_config_path
+
+from pyramid_client.errors import PyramidError
+
+
+class _Saved(msgspec.Struct):
+    version: int = 1
+    tokens: dict[str, str] = msgspec.field(default_factory=dict)
+
+
+def tokens_file() -> Path:
+    return user_config_path("pyramid-solitaire-client") / "tokens.json"
+
+
+def saved_token(url: str) -> str | None:
+    return _read().tokens.get(url)
+
+
+def save_token(url: str, token: str) -> None:
+    saved, file = _read(), tokens_file()
+    saved.tokens[url] = token
+    file.parent.mkdir(parents=True, exist_ok=True)
+    # A token is the only proof of a player, so a crash must not leave half a file.
+    draft = file.with_suffix(f".{os.getpid()}")
+    draft.touch(mode=0o600)
+    draft.write_bytes(msgspec.json.format(msgspec.json.encode(saved)))
+    draft.replace(file)
+
+
+def _read() -> _Saved:
+    try:
+        return msgspec.json.decode(tokens_file().read_text("utf-8-sig"), type=_Saved)
+    except FileNotFoundError:
+        return _Saved()
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise PyramidError(f"{tokens_file()} is damaged; mend or delete it: {error}") from error

@@ -5,9 +5,9 @@ PYTHON ?= python3
 ARGS ?=
 
 BIN := .venv/bin
-UV := $(if $(shell command -v uv),uv,.tools/bin/uv)
+UV := $(if $(shell command -v uv 2>/dev/null),uv,.tools/bin/uv)
 INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraints constraints.txt
-NPM := $(BIN)/python tools/node.py npm --prefix clients/web
+NPM := $(BIN)/python tools/node.py npm --loglevel error --prefix clients/web
 PACKAGES := clients/web/node_modules/.package-lock.json
 CLIENT := service/pyramid_solitaire/web/index.html
 # Folders are listed too, so that deleting a file counts as a change.
@@ -84,5 +84,5 @@ $(PACKAGES): clients/web/package.json clients/web/package-lock.json | .venv/.ser
 	@touch $@
 
 $(CLIENT): $(PACKAGES) $(CLIENT_SOURCES) | .venv/.service
-	$(NPM) run build
+	$(NPM) run build -- --logLevel warn
 	@touch $@

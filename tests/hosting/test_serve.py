@@ -151,6 +151,7 @@ def test_ctrl_c_finishes_a_move_under_way_then_closes_sockets_and_stores(service
         )
         assert slow.recv(100).startswith(b"HTTP/1.1 100")
         os.killpg(service.pid, signal.SIGINT)  # As a terminal does.
+        service.process.terminate()  # As a wrapper does, that passes signals on.
         with pytest.raises(ConnectionClosed) as closed:
             watcher.recv(60)
         assert closed.value.rcvd.code == 1012

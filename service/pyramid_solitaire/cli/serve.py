@@ -1,9 +1,11 @@
 """`serve`: the process that holds the port and looks after the stores and the workers."""
 
+import math
 import resource
 import signal
 import socket
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -45,10 +47,19 @@ def serve(settings: Settings) -> None:
 
 
 def _interrupt_on_signals() -> None:
+    last = -math.inf
+
+    def interrupt(*_: object) -> None:
+        # make and `timeout` pass on a signal that reached us too. That is no call to hurry.
+        nonlocal last
+        if time.monotonic() - last > 1:
+            last = time.monotonic()
+            raise KeyboardInterrupt
+
     for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
+        signal.signal(stop, interrupt)
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # `nohup` means what it says.
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
+        signal.signal(signal.SIGHUP, interrupt)
 
 
 def _raise_open_file_limit() -> None:

@@ -68,14 +68,10 @@ class EmbeddedStores:
     def _open(self, name: str) -> IO[str]:
         try:
             self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            lock = (self.data_dir / name).open("a+")
-            if os.geteuid() == 0:  # `sudo pyramid-solitaire backup` must not lock the owner out.
-                owner = self.data_dir.stat()
-                os.fchown(lock.fileno(), owner.st_uid, owner.st_gid)
+            return (self.data_dir / name).open("a+")
         except OSError as error:
-            reason = "it is not a folder" if self.data_dir.is_file() else error.strerror
+            reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise EmbeddedError(f"Cannot keep data in {self.data_dir}: {reason}.") from error
-        return lock
 
 
 def _try_exclusive(lock: IO[str]) -> bool:

@@ -1,0 +1,65 @@
+"""Measures the service through its public API, on embedded stores with fsync on.
+
+With no NAME, every measure runs. Use a quiet machine: the load is made on it too.
+"""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from tests.load.bench import boards, idle, races, solving, space, start_up, throughput
+from tests.load.bench.machine import describe_machine
+from tests.load.bench.report import Figure, markdown, progress
+from tests.load.bench.sizes import FULL, QUICK
+
+MEASURES = {
+    "throughput": throughput.measure,
+    "races": races.measure,
+    "idle": idle.measure,
+    "boards": boards.measure,
+    "space": space.measure,
+    "solver": solving.measure,
+    "start-up": start_up.measure,
+}
+
+
+@click.command(help=__doc__, epilog=f"Measures: {', '.join(MEASURES)}.")
+@click.argument("names", nargs=-1, type=click.Choice(list(MEASURES)), metavar="[NAME]...")
+@click.option("--quick", is_flag=True, help="Small sizes, to try it out. Judges no target.")
+@click.option("--no-peers", is_flag=True, help="Measure throughput for this service alone.")
+@click.option("--rounds", type=click.IntRange(min=1), help="Of throughput, and of races.")
+@click.option(
+    "--decks",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A TSV of decks and verdicts for the solver, in place of seeded deals.",
+)
+def main(names, quick, no_peers, rounds, decks):
+    size = replace(QUICK if quick else FULL, peers=not no_peers, decks=decks)
+    if rounds:
+        size = replace(size, rounds=rounds, race_rounds=rounds)
+    machine = describe_machine()
+    figures, failed = [], []
+    for name in names or MEASURES:
+        progress(f"{name}...")
+        began = time.monotonic()
+        try:
+            for finding in MEASURES[name](size):
+                if isinstance(finding, Figure):
+                    figures.append(finding)
+                else:
+                    click.echo(f"{finding}\n")
+        except Exception as error:  # The other measures' minutes are not thrown away.
+            failed.append(name)
+            progress(f"{name} failed: {error!r}")
+        progress(f"{name} took {time.monotonic() - began:.0f} s")
+    rows = [(f.measure, f.value, f.target, "" if quick else f.verdict) for f in figures]
+    click.echo(markdown(("Measure", "Figure", "Target", "Result"), rows))
+    click.echo(f"\n{machine}")
+    if failed:
+        raise click.ClickException(f"No figures from: {', '.join(failed)}")
+
+
+if __name__ == "__main__":
+    main(prog_name="python -m tests.load.bench")

@@ -1,0 +1,69 @@
+"""A data folder full of games, made once and kept until the schema or the population changes."""
+
+import asyncio
+import shutil
+import subprocess
+import time
+from hashlib import sha256
+
+import asyncpg
+
+from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
+from pyramid_solitaire.store.schema import migrate
+from tests.load.bench.population import COLUMNS, Population
+from tests.load.bench.report import progress
+from tests.load.bench.rig import ROOT, bench_folder
+from tests.support.serve import COMMAND
+from tests.support.stores import sql
+
+SOURCES = (
+    "migrations/versions/*.py",
+    "tests/load/bench/population.py",
+    "service/pyramid_solitaire/leaderboards/boards.py",
+)
+# For filling only. Measures run on the service's own settings.
+HASTE = {
+    "fsync": "off",
+    "full_page_writes": "off",
+    "synchronous_commit": "off",
+    "shared_buffers": "1GB",
+    "autovacuum": "off",
+}
+
+
+def filled_data(games):
+    sources = b"".join(path.read_bytes() for glob in SOURCES for path in sorted(ROOT.glob(glob)))
+    folder = bench_folder() / f"fill-{games}-{sha256(sources).hexdigest()[:8]}"
+    if not (folder / "complete").exists():
+        for stale in bench_folder().glob(f"fill-{games}-*"):
+            shutil.rmtree(stale)
+        folder.mkdir()
+        _fill(folder, games)
+        (folder / "complete").touch()
+    return folder
+
+
+def _fill(folder, games):
+    began = time.monotonic()
+    progress(f"  filling {folder}")
+    with EmbeddedPostgres(folder / "postgres", HASTE) as postgres:
+        migrate(postgres.url)
+        asyncio.run(_copy(postgres.url, Population(games)))
+        sql(postgres.url, "ANALYZE")
+        progress(f"  copied after {time.monotonic() - began:.0f} s")
+        rebuild = ("leaderboards", "rebuild", "--data-dir", folder, "--database-url", postgres.url)
+        subprocess.run([*COMMAND, *rebuild], check=True, stdout=subprocess.DEVNULL)
+        sql(postgres.url, "VACUUM ANALYZE")  # As autovacuum would have done by now.
+    progress(f"  boards rebuilt after {time.monotonic() - began:.0f} s")
+
+
+async def _copy(url, population):
+    """With the indexes in place, so that they grow as loosely as they do in service."""
+    connection = await asyncpg.connect(url)
+    try:
+        await connection.execute("SET session_replication_role = replica")  # Skips foreign keys.
+        for table, rows in population.batches():
+            columns = COLUMNS[table].split()
+            await connection.copy_records_to_table(table, records=rows, columns=columns)
+    finally:
+        await connection.close()

@@ -1,0 +1,22 @@
+"""How much the worker's resident memory grows for each idle socket, each of its own player."""
+
+from tests.load.bench.node import generate
+from tests.load.bench.report import Figure, at_most
+from tests.load.bench.rig import Rig, scratch_data
+
+STAGES = {"greeted": "after hello", "watching": "each watching a game"}
+
+
+def measure(size):
+    count = size.idle_sockets
+    with scratch_data() as data, Rig(data, deal_stock=0) as rig:
+        run = generate("idle", rig, size, sockets=count, seconds=size.idle_seconds)
+    [none] = run.readings["none"]
+    for stage, words in STAGES.items():
+        [reading] = run.readings[f"{stage} end"]
+        each = (reading.server_rss - none.server_rss) / count / 1024
+        yield at_most(f"{count:,} idle sockets, {words}: memory each", each, 40, "KiB")
+    shares = (
+        f"{part} {run.share_of_core(part, 'watching'):.0%}" for part in ("server", "postgres")
+    )
+    yield Figure("Share of a core while they watch", ", ".join(shares))

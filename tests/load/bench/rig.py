@@ -1,0 +1,77 @@
+"""The service as an operator would run it, and the processes to watch while it works."""
+
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+from pyramid_solitaire.embedded.stores import EmbeddedStores
+from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.settings import Settings
+from tests.support.serve import Serve, wait_until
+from tests.support.stores import sql
+
+ROOT = Path(__file__).parents[3]
+# Not the system's temporary folder, which may be memory, where an fsync costs nothing.
+FOLDER = ROOT / ".tools/bench"
+
+
+def bench_folder():
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    return FOLDER
+
+
+@contextmanager
+def scratch_data():
+    with tempfile.TemporaryDirectory(prefix="scratch-", dir=bench_folder()) as folder:
+        yield Path(folder)
+
+
+class Rig(Serve):
+    """One worker on embedded stores, with default settings but for the limits on one address."""
+
+    def __init__(self, data_dir, deal_stock=None):
+        if deal_stock is None:
+            deal_stock = Settings.model_fields["deal_stock"].default
+        super().__init__(
+            data_dir=data_dir,
+            host="127.0.0.1",
+            workers=1,
+            rate_limits="off",
+            bot_win_s=0,
+            deal_stock=deal_stock,
+        )
+        self.stores = EmbeddedStores(data_dir)
+
+    def __enter__(self):
+        super().__enter__()
+        try:
+            # Solving the first stock of deals is no part of any measure.
+            full = 2 * len(Passes) * self.settings["deal_stock"]
+            wait_until(lambda: self.value("SELECT count(*) FROM deal_stock") >= full, 300, 0.5)
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def sql(self, statement, *arguments):
+        return sql(self.stores.postgres.url, statement, *arguments)
+
+    def value(self, statement, *arguments):
+        return self.sql(statement, *arguments)[0][0]
+
+    def processes(self):
+        """A function that lists them by part, afresh each time, as children come and go."""
+        worker = psutil.Process(*self.worker_pids())
+        postgres = psutil.Process(self.stores.postgres.pid)
+        redis = psutil.Process(self.stores.redis.pid)
+        return lambda: {
+            "server": [worker],
+            "solver": worker.children(),
+            "postgres": [postgres, *postgres.children()],
+            "redis": [redis],
+        }
+
+    def complaints(self):
+        return [line for line in self.log.splitlines() if '"error"' in line or '"warning"' in line]

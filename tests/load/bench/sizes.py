@@ -1,0 +1,56 @@
+"""How much each measure does. The targets are set for `FULL`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Size:
+    sockets: int = 200
+    rounds: int = 3
+    seconds: float = 10
+    warm_up_s: float = 3
+    warm_up_moves: int = 15_000
+    solved_deals: int = 200
+    racers: int = 2000
+    race_rounds: int = 2
+    race_seconds: float = 20
+    pace_ms: int = 2000
+    head_start: int = 60
+    """The most moves that a race has behind it when timing begins."""
+    reviewed_games: int = 700
+    idle_sockets: int = 10_000
+    idle_seconds: float = 4
+    filled_games: int = 1_000_000
+    board_requests: int = 100
+    """For each board, period, filter and kind of page."""
+    games_each: int = 10
+    solver_deals: int = 1500
+    starts: int = 5
+    deal_stock: int | None = None
+    """None leaves the service's own setting."""
+    peers: bool = True
+    packages: bool = True
+    """Whether npm packages may be installed. Without them the generator is slower."""
+    decks: Path | None = None
+
+
+FULL = Size()
+QUICK = Size(
+    rounds=1,
+    seconds=3,
+    warm_up_s=1,
+    warm_up_moves=0,
+    solved_deals=40,
+    racers=200,
+    race_rounds=1,
+    race_seconds=4,
+    idle_sockets=1000,
+    idle_seconds=1,
+    filled_games=20_000,
+    board_requests=5,
+    games_each=1,
+    solver_deals=100,
+    starts=2,
+    deal_stock=4,
+)

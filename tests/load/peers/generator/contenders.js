@@ -1,0 +1,71 @@
+// A seat at each server, speaking its wire protocol directly, so that no client library's cost is
+// counted. `deal` and `move` answer the player's view, and `move` answers nothing if refused.
+//
+// Our players keep their socket from game to game and pay one HTTP request for a deal, so no peer
+// is charged more. boardgame.io creates a match over HTTP and syncs to it on the same socket, with
+// no join and so no credentials to check. A Colyseus player keeps their room and asks it for a deal.
+import { Player } from "./player.js";
+import { Line, post } from "./transport.js";
+
+export async function ours() {
+  const player = await (await Player.enrol()).connect();
+  let id;
+  return {
+    async deal(form) {
+      const game = await player.post("/games", form);
+      id = game.id;
+      return game;
+    },
+    move: async (move, version) =>
+      (await player.send({ type: "move", game_id: id, move, version })).game,
+  };
+}
+
+export async function boardgame() {
+  const [OPEN, PING, PONG, CONNECT, EVENT] = ["0", "2", "3", "40/pyramid,", "42/pyramid,"];
+  const line = new Line("/socket.io/?EIO=4&transport=websocket", (data, line) => {
+    if (data.startsWith(EVENT)) {
+      const [event, , body] = JSON.parse(data.slice(EVENT.length));
+      if (event === "update") line.answer(body.G);
+      if (event === "sync") line.answer(body.state.G);
+    } else if (data === PING) line.socket.send(PONG);
+    else if (data.startsWith(OPEN)) line.socket.send(CONNECT);
+    else if (data.startsWith(CONNECT)) line.answer();
+  });
+  await line.nextAnswer();
+  const emit = (...event) => line.ask(EVENT + JSON.stringify(event));
+  let matchID;
+  return {
+    async deal(setupData) {
+      ({ matchID } = await post("/games/pyramid/create", { numPlayers: 1, setupData }));
+      return emit("sync", matchID, "0", null, 1);
+    },
+    async move(move, version) {
+      const action = { type: "MAKE_MOVE", payload: { type: "play", args: [move], playerID: "0" } };
+      const view = await emit("update", action, version, matchID, "0");
+      return view.version === version ? undefined : view;
+    },
+  };
+}
+
+export async function colyseus() {
+  const { Packr } = await import("msgpackr");
+  const packr = new Packr({ useRecords: false });
+  const [JOIN_ROOM, ROOM_REQUEST, ROOM_RESPONSE, OK] = [10, 21, 22, 0];
+  const { processId, roomId, sessionId } = await post("/matchmake/create/pyramid", {});
+  const line = new Line(`/${processId}/${roomId}?sessionId=${sessionId}`, (data, line) => {
+    if (data[0] === ROOM_RESPONSE) {
+      line.answer(data[2] === OK ? packr.unpack(data.subarray(3)) : undefined);
+    } else if (data[0] === JOIN_ROOM) {
+      line.socket.send(Buffer.of(JOIN_ROOM));
+      line.answer();
+    }
+  });
+  await line.nextAnswer();
+  function requester(type) {
+    const head = Buffer.concat([Buffer.of(ROOM_REQUEST, 1), packr.pack(type)]);
+    return (body) => line.ask(Buffer.concat([head, packr.pack(body)]));
+  }
+  const requestMove = requester("move");
+  return { deal: requester("deal"), move: (move, version) => requestMove({ move, version }) };
+}

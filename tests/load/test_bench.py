@@ -1,0 +1,53 @@
+"""Keeps the benchmark in step with the service. No time is judged here."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from pyramid_solitaire.games.store import game_from
+from tests.load.bench import boards, rig, throughput
+from tests.load.bench.deals import winning_deals
+from tests.load.bench.fill import filled_data
+from tests.load.bench.node import generate
+from tests.load.bench.report import at_most, p99
+from tests.load.bench.sizes import QUICK
+
+NO_PACKAGES = replace(QUICK, packages=False)
+
+
+@pytest.fixture(autouse=True)
+def _data_in_a_temporary_folder(monkeypatch, tmp_path):
+    monkeypatch.setattr(rig, "FOLDER", tmp_path)
+
+
+def test_the_generator_wins_whole_games_and_postgres_holds_every_move_that_it_counted():
+    with rig.scratch_data() as data, rig.Rig(data, deal_stock=0) as service:
+        deals = winning_deals(3)
+        run = generate(
+            "games", service, NO_PACKAGES, contender="ours", deals=deals, sockets=3, games_each=1
+        )
+        moves = sum(len(deal["moves"]) for deal in deals)
+        assert run.findings == {"acknowledged": moves, "won": 3}
+        throughput.check_stored(service, [run])
+        with pytest.raises(AssertionError, match="acknowledged"):
+            throughput.check_stored(service, [run, run])
+
+
+def test_filled_games_replay_and_are_on_every_board():
+    with (
+        rig.Rig(filled_data(400), deal_stock=0) as service,
+        closing(boards.Reader(service)) as reader,
+    ):
+        rows = service.sql("SELECT * FROM games")
+        assert len(rows) == 400
+        assert all(game_from(row).position.cleared == row["cleared"] for row in rows)
+        for board in boards.BOARDS:
+            reader.warm(board)
+            assert reader.people[board]
+
+
+def test_a_figure_over_its_target_is_reported_as_missed():
+    slowest_but_one = p99(range(1, 101))
+    assert at_most("wait", slowest_but_one, 99, "ms").verdict == "met"
+    assert at_most("wait", slowest_but_one, 98, "ms").verdict == "MISSED"

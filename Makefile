@@ -59,7 +59,7 @@ wheel: | $(BIN)/python ## Build the service and the SDK into dist/
 pins: | $(BIN)/python ## Bring constraints.txt up to date; ARGS=--upgrade takes newer versions
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make pins" --group dev --output-file constraints.txt \
-		pyproject.toml $(wildcard clients/python/pyproject.toml) $(ARGS)
+		pyproject.toml clients/python/pyproject.toml $(ARGS)
 
 .tools/bin/uv:
 	$(PYTHON) -m pip install --quiet --target .tools/uv uv \

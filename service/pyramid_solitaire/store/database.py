@@ -4,6 +4,8 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from contextvars import Context
+from time import monotonic
 from typing import Any, TypeAlias
 
 import asyncpg
@@ -15,6 +17,8 @@ from pyramid_solitaire.wire.errors import UnavailableError
 
 Connection: TypeAlias = "asyncpg.Connection[Record]"
 Pooled: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Record]"
+
+_PROBE_PAUSE_S = 0.1
 
 _OUTAGES = (
     OSError,  # Timeouts included.
@@ -72,6 +76,9 @@ class Database(Queries):
     def __init__(self, url: str, connections: int, deadline_s: float) -> None:
         self._deadline_s = deadline_s
         self._outage = Outage("postgres")
+        self._answered_at = monotonic()
+        self._probe: asyncio.Task[None] | None = None
+        """Runs while Postgres is silent. Meanwhile every other call fails at once."""
         self._pool = asyncpg.create_pool(
             _dsn(url),
             min_size=0,
@@ -95,6 +102,8 @@ class Database(Queries):
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        if self._probe:
+            self._probe.cancel()
         self._pool.terminate()
 
     async def rows(self, statement: Statement, /, **given: object) -> list[Record]:
@@ -128,6 +137,11 @@ class Database(Queries):
 
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator[Pooled]:
+        if self._probe and self._probe is not asyncio.current_task():
+            # Or a socket's queued moves would each wait out a deadline of their own, and the
+            # abandoned connections would pile up for Postgres to accept when it wakes.
+            self._outage.note(TimeoutError())
+            raise _unavailable()
         try:
             async with asyncio.timeout(self._deadline_s):
                 connection = await self._pool.acquire()
@@ -144,8 +158,28 @@ class Database(Queries):
             if isinstance(error, ValueError):
                 raise  # asyncpg reports a bad argument as an interface error.
             self._outage.note(error)
-            raise UnavailableError("The database is not answering") from None
+            # One slow statement among quick ones is no reason to turn the others away.
+            silent = monotonic() - self._answered_at > self._deadline_s / 2
+            if isinstance(error, TimeoutError) and silent and not self._probe:
+                self._probe = asyncio.create_task(self._wait_for_an_answer(), context=Context())
+            raise _unavailable() from None
+        self._answered_at = monotonic()
         self._outage.end()
+
+    async def _wait_for_an_answer(self) -> None:
+        try:
+            while True:
+                with suppress(UnavailableError):
+                    async with self._connection() as connection:
+                        await connection.execute("SELECT 1")
+                    return
+                await asyncio.sleep(_PROBE_PAUSE_S)
+        finally:
+            self._probe = None
+
+
+def _unavailable() -> UnavailableError:
+    return UnavailableError("The database is not answering")
 
 
 async def _keep_session(connection: Connection) -> None:

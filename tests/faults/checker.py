@@ -1,0 +1,117 @@
+"""Holds what the clients were told against what is stored."""
+
+import json
+from collections import Counter
+from contextlib import suppress
+
+from tests.faults.history import Broken, Violation
+from tests.faults.recount import expected_boards, expected_ratings, expected_stats, race_standings
+from tests.faults.replay import replay_all
+
+
+def check(evidence):
+    games, violations = replay_all(evidence.rows["games"])
+    for find in (_moves, _races, _ratings, _watchers, _stats, _boards, _log):
+        violations += [Violation(*found) for found in find(evidence, games)]
+    return evidence.history.violations + violations
+
+
+def _moves(evidence, games):
+    history = evidence.history
+    for game_id in history.shown.keys() - {row["id"] for row in evidence.rows["games"]}:
+        yield Broken.LOST, f"game {game_id} is gone"
+    for game in games.values():
+        stored = set(enumerate(game.log))
+        if lost := history.acknowledged.get(game.id, set()) - stored:
+            yield Broken.LOST, f"{game.id} lacks {sorted(lost)}"
+        if unsent := stored - history.sent.get(game.id, set()):
+            yield Broken.UNSENT, f"{game.id} holds {sorted(unsent)}"
+        if untrue := history.shown.get(game.id, set()) - set(enumerate(game.tables)):
+            yield Broken.SNAPSHOT, f"{game.id} at versions {sorted(at for at, _ in untrue)}"
+
+
+def _races(evidence, games):
+    history, rows = evidence.history, evidence.rows
+    finishes = Counter(row["code"] for row in rows["finishes"])
+    started = {game.race_code for game in games.values()}
+    follow_ups = Counter(race["previous_code"] for race in rows["races"])
+    outcomes = _race_outcomes(evidence, games)
+    for race in rows["races"]:
+        code = race["code"]
+        if finishes[code] != (code in started):
+            yield Broken.RACE, f"{code} finished {finishes[code]} times"
+        if others := history.results.get(code, set()) - {outcomes.get(code)}:
+            yield Broken.RACE, f"{code} was shown as {others}, but is {outcomes.get(code)}"
+        if follow_ups[code] > 1 or history.rematches.get(code, set()) - {race["rematch_code"]}:
+            yield Broken.RACE, f"{code} has more than one rematch"
+    for game in games.values():
+        if game.race_code and not (game.end_reason and game.revealed):
+            yield Broken.RACE, f"{game.race_code} has left {game.id} open or secret"
+    for seat in history.seats - {(seat["race_code"], seat["player_id"]) for seat in rows["seats"]}:
+        yield Broken.LOST, f"the seat {seat} is gone"
+
+
+def _ratings(evidence, games):
+    changes, _ = expected_ratings(evidence.rows, games)
+    for seat in evidence.rows["seats"]:
+        key = seat["race_code"], seat["player_id"]
+        if seat["rating_change"] != changes.get(key):
+            yield Broken.RATING, f"{key} moved by {seat['rating_change']}, not {changes.get(key)}"
+
+
+def _watchers(evidence, games):
+    truth = _race_outcomes(evidence, games) | {
+        game.id: (game.version, game.revealed or game.kind == "daily") for game in games.values()
+    }
+    for key, outcome in evidence.history.last_seen:
+        if outcome != truth.get(key):
+            yield Broken.WATCHER, f"{key} was left at {outcome}, but is {truth.get(key)}"
+
+
+def _stats(evidence, games):
+    expected = expected_stats(evidence.rows, games, evidence.today)
+    for player_id, stats in evidence.stats.items():
+        for passes, figures in expected[player_id].items():
+            if not figures.items() <= stats[passes].items():
+                yield Broken.STATS, f"{player_id} has {stats[passes]}, not {figures}"
+
+
+def _boards(evidence, games):
+    expected = expected_boards(evidence.rows, games, evidence.today)
+    for board, pages in evidence.boards.items():
+        entries = [(rank, *entry[1:]) for rank, entry in enumerate(expected.get(board, []), 1)]
+        served = [_entry(item) for page in pages for item in page["items"]]
+        if served != entries:
+            yield Broken.BOARD, f"{board} differs in {sorted(set(served) ^ set(entries))[:4]}"
+        for page in pages:
+            mine = [_entry(page["my_entry"])] if page["my_entry"] else []
+            if page["total"] != len(entries) or mine != entries[-1:]:
+                yield Broken.BOARD, f"{board} has a total of {page['total']}, the last being {mine}"
+
+
+def _log(evidence, games):
+    for line in evidence.log.splitlines():
+        if line.startswith("Traceback"):
+            yield Broken.CRASH, line
+        with suppress(json.JSONDecodeError):
+            event = json.loads(line)
+            ours = event["event"] == "worker died" and event["pid"] in evidence.workers_killed
+            if event["level"] in ("error", "critical") and not ours:
+                yield Broken.CRASH, f"{event['event']}\n{event.get('exception', event)}"
+
+
+def _race_outcomes(evidence, games):
+    changes = {(s["race_code"], s["player_id"]): s["rating_change"] for s in evidence.rows["seats"]}
+
+    def line(rank, game):
+        change = changes.get((game.race_code, game.player_id))
+        return game.player_id, rank, game.cleared, game.moves, game.elapsed_ms, change, game.id
+
+    return {
+        code: ("finished", tuple(line(rank, game) for rank, game in enumerate(field, 1)))
+        for code, field in race_standings(games).items()
+    }
+
+
+def _entry(item):
+    return item["rank"], item["player"]["id"], item["value"], item["game_id"]

@@ -1,0 +1,74 @@
+"""What the checker is given once a run is over: the stored rows, and what the API makes of them."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+
+import asyncpg
+
+from tests.faults.history import History
+from tests.faults.recount import expected_boards
+from tests.faults.replay import replay_all
+from tests.faults.rest import Rest
+
+# A second finish would overwrite the first, so Postgres is asked to note each one.
+_NOTE_FINISHES = """
+    CREATE TABLE finishes (code text);
+    CREATE FUNCTION note_finish() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN INSERT INTO finishes VALUES (NEW.code); RETURN NULL; END';
+    CREATE TRIGGER note_finish AFTER UPDATE ON races FOR EACH ROW
+        WHEN (OLD.finished_at IS DISTINCT FROM NEW.finished_at) EXECUTE FUNCTION note_finish();
+"""
+_TABLES = ("players", "games", "races", "seats", "finishes")
+_PAGE = 20
+
+
+@dataclass
+class Evidence:
+    history: History
+    today: date
+    rows: dict[str, list[dict]]
+    stats: dict[str, dict]
+    boards: dict[tuple, list[dict]]
+    """Every page of each board, by the query that names it."""
+    log: str = ""
+    workers_killed: frozenset[int] = frozenset()
+
+
+async def note_finishes(cluster):
+    connection = await asyncpg.connect(cluster.postgres.url)
+    try:
+        await connection.execute(_NOTE_FINISHES)
+    finally:
+        await connection.close()
+
+
+async def gather_evidence(world):
+    connection = await asyncpg.connect(world.cluster.postgres.url)
+    try:
+        async with connection.transaction(isolation="repeatable_read"):
+            rows = {
+                table: [dict(row) for row in await connection.fetch(f"SELECT * FROM {table}")]
+                for table in _TABLES
+            }
+    finally:
+        await connection.close()
+    evidence = Evidence(world.history, datetime.now(UTC).date(), rows, {}, {})
+    tokens = world.history.tokens
+    async with Rest(world) as rest:
+        for player_id, rest.token in tokens.items():
+            evidence.stats[player_id] = await rest.get("/me/stats")
+        games, _ = replay_all(rows["games"])
+        for board, entries in expected_boards(rows, games, evidence.today).items():
+            # The viewer is the last on the board, whose rank depends on every other entry.
+            rest.token = tokens[entries[-1].player_id] if entries else None
+            evidence.boards[board] = await _read_pages(rest, board)
+    return evidence
+
+
+async def _read_pages(rest, board):
+    query = {name: value for name, value in board._asdict().items() if value}
+    path = f"/leaderboards/{query.pop('passes')}"
+    pages = [await rest.get(path, limit=_PAGE, **query)]
+    while cursor := pages[-1]["next"]:
+        pages.append(await rest.get(path, limit=_PAGE, cursor=cursor, **query))
+    return pages

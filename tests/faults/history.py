@@ -1,0 +1,111 @@
+"""All that the clients sent and were told, and the promises seen broken as it happened."""
+
+from collections import Counter, defaultdict
+from enum import StrEnum
+from time import monotonic
+from typing import NamedTuple
+
+
+class Broken(StrEnum):
+    LOST = "an acknowledged change was lost"
+    UNSENT = "a move was applied twice, or never sent"
+    REPLAY = "a stored game does not replay"
+    SNAPSHOT = "a client was shown a state that never was"
+    RACE = "a race did not finish exactly once"
+    RATING = "ratings differ from a recomputation"
+    STATS = "statistics differ from a recomputation"
+    BOARD = "a board differs from a recomputation"
+    BACKWARDS = "a version went down on a socket"
+    WATCHER = "a watcher did not end on the true state"
+    ANSWER = "an answer was wrong or missing"
+    CRASH = "the server failed by itself"
+
+
+class Violation(NamedTuple):
+    broken: Broken
+    detail: str
+
+
+def table_of(game):
+    """A game's snapshot, boiled down: a long run sees too many to keep them whole."""
+    piles = tuple(game["pyramid"]), tuple(game["waste"]), game["stock"]
+    return hash((*piles, game["moves"], game["cleared"], game["pass_number"], game["end_reason"]))
+
+
+def outcome_of(snapshot):
+    """What a watcher has to arrive at. A daily is revealed by the date, so that is left out."""
+    if "code" not in snapshot:
+        return snapshot["version"], snapshot["revealed"] or snapshot["kind"] == "daily"
+    fields = "id", "rank", "cleared", "moves", "elapsed_ms", "rating_change", "game_id"
+    ranked = [racer for racer in snapshot["players"] if racer["rank"]]
+    return snapshot["status"], tuple(tuple(racer[name] for name in fields) for racer in ranked)
+
+
+def key_of(snapshot):
+    return snapshot.get("code") or snapshot["id"]
+
+
+class History:
+    def __init__(self):
+        self.tokens = {}
+        self.sent = defaultdict(set)
+        """By game: each version and move that was sent, whatever came of it."""
+        self.acknowledged = defaultdict(set)
+        self.shown = defaultdict(set)
+        """By game: each version that a client saw, with its table."""
+        self.newest = {}
+        """By game or race: the highest version that any client has seen."""
+        self.seats = set()
+        self.results = defaultdict(set)
+        self.rematches = defaultdict(set)
+        self.last_seen = []
+        """What each watcher was left looking at."""
+        self.outages = {"postgres": [], "redis": []}
+        """Each is its start and its end, which is None while it lasts."""
+        self.counts = Counter()
+        self.violations = []
+
+    def violate(self, broken, detail):
+        self.violations.append(Violation(broken, detail))
+
+    def is_out(self, store):
+        outages = self.outages[store]
+        return bool(outages) and outages[-1][1] is None
+
+    def time_with_postgres(self):
+        """A clock that stands still while nothing can be expected of the service."""
+        now = monotonic()
+        return now - sum((end or now) - start for start, end in self.outages["postgres"])
+
+    def acknowledge(self, game_id, version, move):
+        self.acknowledged[game_id].add((version, move))
+        if self.is_out("redis"):
+            self.counts["moves acknowledged without Redis"] += 1
+
+    def see(self, snapshot, floor=0):
+        """`floor` is the newest version that anyone had seen before this one was asked for."""
+        key, version = key_of(snapshot), snapshot["version"]
+        if version < floor:
+            self.violate(Broken.LOST, f"{key} was at version {floor}, and later at {version}")
+        self.newest[key] = max(version, self.newest.get(key, 0))
+        if "code" in snapshot:
+            self._see_race(snapshot)
+        elif snapshot["status"] != "waiting":
+            self.shown[key].add((version, table_of(snapshot)))
+
+    def refused(self, problem, floor):
+        if problem.get("game"):
+            self.see(problem["game"], floor)
+        if problem["status"] == 503:
+            self.counts["answers of 503"] += 1
+            if not problem.get("retry_after_s"):
+                self.violate(Broken.ANSWER, f"a 503 does not say when to retry: {problem}")
+        elif problem["status"] >= 500:
+            self.violate(Broken.CRASH, str(problem))
+
+    def _see_race(self, race):
+        self.seats.update((race["code"], racer["id"]) for racer in race["players"])
+        if race["status"] == "finished":
+            self.results[race["code"]].add(outcome_of(race))
+        if race["rematch_code"]:
+            self.rematches[race["code"]].add(race["rematch_code"])

@@ -40,7 +40,8 @@ def main(listener: socket.socket, line: socket.socket) -> None:
 
     settings = Settings.model_validate_json(orders.get())
     logs.configure_logging(settings)
-    options = {"timeout_graceful_shutdown": GRACE_S} | bootstrap.uvicorn_options(settings)
+    options = bootstrap.uvicorn_options(settings)
+    options["timeout_graceful_shutdown"] = GRACE_S  # `serve` waits only a little longer.
     server = Server(uvicorn.Config(bootstrap.create_app(settings), **options))
     # uvicorn raises the signal again when it is done, which by default would skip our clean-up.
     for stop in (signal.SIGTERM, signal.SIGINT):

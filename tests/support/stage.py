@@ -57,11 +57,19 @@ def _winnable_seeds(passes, secret):
     return list(islice(easy, 4 if passes == "1" else 30))
 
 
-class Worker:
+class Remote:
+    """Any running service, as a `Guest` needs it."""
+
+    def __init__(self, url):
+        self.url = url
+        # Plain HTTP: loading certificates would only cost time.
+        self.http = httpx.Client(base_url=f"{url}/api/v1", timeout=60, verify=False)
+
+
+class Worker(Remote):
     def __init__(self, settings, clock):
         self._listener = socket.create_server(("127.0.0.1", 0))
-        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
-        self.http = httpx.Client(base_url=f"{self.url}/api/v1", timeout=60, verify=False)
+        super().__init__(f"http://127.0.0.1:{self._listener.getsockname()[1]}")
         self._app = build_app(lambda: bootstrap.open_services(settings, clock, Random()))
         options = bootstrap.uvicorn_options(settings) | {"timeout_graceful_shutdown": 5}
         self._server = uvicorn.Server(uvicorn.Config(self._app, **options))
@@ -84,6 +92,9 @@ class Worker:
         return self
 
     def __exit__(self, *_):
+        self.stop()
+
+    def stop(self):
         self.http.close()
         self._server.should_exit = True
         self._thread.join()
@@ -170,7 +181,7 @@ class Stage:
 
 
 @contextmanager
-def staged(start=NOON, **settings):
+def staged(clock=None, **settings):
     """Rate limits and bot spotting are off unless the test sets them."""
     usual = {"redis_url": shared_redis_url(), "rate_limits": False, "bot_win_s": 0, "deal_stock": 0}
     with fresh_database() as url, ExitStack() as stack:
@@ -185,4 +196,4 @@ def staged(start=NOON, **settings):
             "INSERT INTO deal_stock SELECT * FROM unnest($1::text[], $2::bool[], $3::text[])",
             *zip(*stocked, strict=True),
         )
-        yield Stage(stack, url, SetClock(start), usual | settings)
+        yield Stage(stack, url, clock or SetClock(), usual | settings)

@@ -6,13 +6,14 @@ from typing import Any, Generic, NamedTuple, get_args, get_origin, get_type_hint
 
 from litestar import Request, Response
 from litestar.connection import ASGIConnection
+from litestar.exceptions import InternalServerException
 
 from pyramid_solitaire.api.forms import SomeForm, read_form, read_object, read_query
 from pyramid_solitaire.api.limits import REQUESTS, Rate, network_of
 from pyramid_solitaire.api.services import Services
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.store.allowances import Limit
-from pyramid_solitaire.wire.errors import UnauthorizedError
+from pyramid_solitaire.wire.errors import InvalidRequestError, UnauthorizedError
 from pyramid_solitaire.wire.fields import Form
 
 Connection = ASGIConnection[Any, Any, Any, Any]
@@ -89,10 +90,17 @@ async def provide_call(request: Request[Any, Any, Any]) -> Any:
     signature = signature_of(request.route_handler.fn)
     viewer = await _admit(request, signature.call)
     if request.method not in ("GET", "HEAD"):
-        fields = read_object(await request.body())
+        fields = read_object(await _body_of(request))
     else:
         fields = {} if signature.form is Nothing else read_query(request.scope["query_string"])
     return signature.call(request, read_form(signature.form, fields), viewer)
+
+
+async def _body_of(request: Request[Any, Any, Any]) -> bytes:
+    try:
+        return await request.body()
+    except InternalServerException:
+        raise InvalidRequestError("The connection closed before the body had arrived") from None
 
 
 async def _admit(request: Request[Any, Any, Any], call: type[Anonymous[Any]]) -> Caller | None:

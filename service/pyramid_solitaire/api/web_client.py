@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from litestar import Request, Response, route
+from litestar.exceptions import NotFoundException
 
 from pyramid_solitaire.api.calls import services_of
 from pyramid_solitaire.api.previews import preview_of
@@ -23,16 +24,16 @@ _ENCODINGS = {"br": ".br", "gzip": ".gz"}
 _MEDIA_TYPES = {".webmanifest": "application/manifest+json", ".woff2": "font/woff2"}
 
 
-@route(["/", "/{path:path}"], http_method=["GET", "HEAD"])
+@route(["/", "/{path:path}"], http_method=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"])
 async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
     path = request.scope["path"]
+    if request.method not in ("GET", "HEAD") or path.startswith("/api/"):
+        raise NotFoundException
     if _FILE.fullmatch(path) and path != "/index.html" and (FOLDER / path[1:]).is_file():
         return _file(FOLDER / path[1:], request.headers.get("accept-encoding", ""))
     known = _PAGE.fullmatch(path) or path == "/index.html"
-    if not known and (
-        path.startswith("/api") or "text/html" not in request.headers.get("accept", "")
-    ):
-        raise NotFoundError("There is nothing at this path; /docs lists the routes")
+    if not known and "text/html" not in request.headers.get("accept", ""):
+        raise NotFoundException
     if not (FOLDER / "index.html").is_file():
         raise NotFoundError("The web client is not built; `make run` builds it")
     page = _content(FOLDER / "index.html").decode()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import msgspec
 
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.store.feed import Feed, GameChanged
+from pyramid_solitaire.store.feed import Feed, GameChanged, Notice
 
 _GENERATION = 10_000
 
@@ -20,6 +20,7 @@ class Sessions:
         self._older: dict[str, Game] = {}
         self.listeners: list[Callable[[Game], None]] = []
         """Each is shown every committed state that passes through this worker."""
+        feed.listeners.append(self._hear)
 
     def held(self, game_id: str) -> Game | None:
         return self._recent.get(game_id) or self._older.get(game_id)
@@ -31,8 +32,7 @@ class Sessions:
     def remember(self, game: Game) -> None:
         """Takes a committed state. An ended game takes no more moves, so it is let go."""
         if game.end_reason:
-            self._recent.pop(game.id, None)
-            self._older.pop(game.id, None)
+            self._forget(game.id)
         else:
             self._recent[game.id] = game
             if len(self._recent) > _GENERATION:
@@ -57,3 +57,11 @@ class Sessions:
                 game.end_reason is not None,
             )
         )
+
+    def _hear(self, notice: Notice) -> None:
+        if isinstance(notice, GameChanged) and notice.ended:
+            self._forget(notice.game_id)
+
+    def _forget(self, game_id: str) -> None:
+        self._recent.pop(game_id, None)
+        self._older.pop(game_id, None)

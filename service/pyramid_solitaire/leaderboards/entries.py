@@ -22,17 +22,16 @@ class Entrant(NamedTuple):
         return Audience.of(bot=self.bot, hidden=self.hidden)
 
 
-_locked = (
+_LOCK_IN_ORDER = Statement(
     select(players.c.id)
     .where(among(players.c.id, "ids"))
     .order_by(players.c.id)
     .with_for_update(key_share=True)
-    .cte("locked")
 )
 # The stamp is how cached ranks find out whose entries to read again.
-_LOCK_AND_STAMP = Statement(
+_STAMP = Statement(
     update(players)
-    .where(players.c.id == _locked.c.id)
+    .where(among(players.c.id, "ids"))
     .values(boards_xid=cast(cast(func.pg_current_xact_id(), Text), BigInteger))
     .returning(*players.c[Entrant._fields])
 )
@@ -72,7 +71,11 @@ ADD = _upsert(
 
 async def lock_entrants(tx: Transaction, player_ids: Collection[str]) -> dict[str, Entrant]:
     """Takes all the player locks that a transaction will need, at once and in id order."""
-    rows = await tx.rows(_LOCK_AND_STAMP, ids=list(player_ids))
+    # Locking within the update would deadlock: having waited, it goes back to the row's old
+    # version and queues there behind those who now wait for it.
+    if len(player_ids) > 1:
+        await tx.rows(_LOCK_IN_ORDER, ids=list(player_ids))
+    rows = await tx.rows(_STAMP, ids=list(player_ids))
     return {row["id"]: Entrant(*row) for row in rows}
 
 

@@ -77,6 +77,8 @@ class Leaderboards:
             raise InvalidRequestError(f"the {name} board has no periods", "period")
         if query.date and name not in (*_WITH_PERIODS, "daily"):
             raise InvalidRequestError(f"the {name} board has no dates", "date")
+        if query.date and query.period == "all" and name != "daily":
+            raise InvalidRequestError("add period=day, week or month", "date")
         if name == "deal":
             if not query.seed:
                 raise InvalidRequestError("the deal board needs one", "seed")

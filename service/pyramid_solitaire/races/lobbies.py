@@ -74,6 +74,7 @@ class Lobbies:
                 edit.race = race.with_seat(player.id, ready=ready, gone=seat.gone and race.over)
             else:
                 edit.race = await self._seat(edit, player, rematch)
+            edit.race = edit.race.with_a_host()
             self.presence.heard_from(code, player.id)
             await self._start_rematch_if_complete(edit)
         return edit.race
@@ -89,10 +90,7 @@ class Lobbies:
                     race = await self.course.resign(edit.tx, race, seat.progress.game_id, edit.now)
             elif not race.over:
                 race = replace(race, seats=tuple(kept for kept in race.seats if kept != seat))
-            heir = next((seat for seat in race.seats if not seat.gone), None)
-            if race.host_id == player_id and heir and not edit.race.over:
-                race = replace(race, host_id=heir.player_id)
-            edit.race = race if race.seats or race.over else _cancel(race, edit.now)
+            edit.race = race.with_a_host() if race.seats or race.over else _cancel(race, edit.now)
         return edit.race
 
     async def set_ready(self, player_id: str, code: str, *, ready: bool) -> Race:

@@ -135,6 +135,13 @@ class Race(Struct, frozen=True, kw_only=True):
         ]
         return replace(self, seats=tuple(seats))
 
+    def with_a_host(self) -> "Race":
+        """A host who has left hands over to the longest seated, once there is anyone."""
+        staying = [seat.player_id for seat in self.seats if not seat.gone]
+        if self.over or not staying or self.host_id in staying:
+            return self
+        return replace(self, host_id=staying[0])
+
     def with_game(self, game: Game) -> "Race":
         return self.with_seat(game.player_id, progress=Progress.of(game))
 

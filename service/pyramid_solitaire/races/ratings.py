@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
-from itertools import permutations
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 from sqlalchemy import func, select, update
@@ -30,10 +29,12 @@ _SAVE = Statement(
     .where(*matches(stats.c.player_id, stats.c.passes))
     .values(given(stats, "mu", "sigma", "rating", "rated_at"))
 )
-_FIELDS_TODAY = Statement(
-    select(func.array_agg(seats.c.player_id))
+_rivals = seats.alias("rivals")
+_MEETINGS_TODAY = Statement(
+    select(seats.c.player_id, func.array_agg(_rivals.c.player_id))
+    .join_from(seats, _rivals, _rivals.c.race_code == seats.c.race_code)
     .where(among(seats.c.player_id, "ids"), *matches(seats.c.rated_on))
-    .group_by(seats.c.race_code)
+    .group_by(seats.c.race_code, seats.c.player_id)
 )
 
 
@@ -54,9 +55,9 @@ async def rate(
     for player_id, mu, sigma in await tx.rows(_READ, ids=ids, passes=race.passes):
         before[player_id] = _model.rating(mu, sigma)
     met = Counter(
-        pair
-        for (field,) in await tx.rows(_FIELDS_TODAY, ids=ids, rated_on=now.date())
-        for pair in permutations(field, 2)
+        (player_id, rival)
+        for player_id, rivals in await tx.rows(_MEETINGS_TODAY, ids=ids, rated_on=now.date())
+        for rival in rivals
     )
 
     outcomes: dict[tuple[str, ...], dict[str, PlackettLuceRating]] = {}

@@ -1,6 +1,7 @@
 """What a seed deals, and the deal of the day."""
 
 from litestar import get
+from litestar.di import NamedDependency
 from litestar.params import FromPath
 
 from pyramid_solitaire import wire
@@ -11,7 +12,7 @@ from pyramid_solitaire.wire.errors import NotFoundError
 
 
 @get("/deals/{seed:path}", rate=limits.SOLVER, refusals=[NotFoundError])
-async def get_deal(call: Public[Nothing], seed: FromPath[str]) -> wire.Deal:
+async def get_deal(call: NamedDependency[Public[Nothing]], seed: FromPath[str]) -> wire.Deal:
     """See a seed's cards, and whether they can be won in each pass mode.
 
     The seed may hold slashes.
@@ -20,7 +21,9 @@ async def get_deal(call: Public[Nothing], seed: FromPath[str]) -> wire.Deal:
 
 
 @get("/daily/{passes:str}", refusals=[NotFoundError])
-async def get_daily(call: Public[wire.DailyQuery], passes: FromPath[str]) -> wire.Daily:
+async def get_daily(
+    call: NamedDependency[Public[wire.DailyQuery]], passes: FromPath[str]
+) -> wire.Daily:
     """Read about a day's deal.
 
     To play today's, create a game of kind `daily`. A future date is 404.

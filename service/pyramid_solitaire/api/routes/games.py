@@ -1,6 +1,7 @@
 """Dealing, playing and looking back on a game."""
 
 from litestar import Response, get, post
+from litestar.di import NamedDependency
 from litestar.params import FromPath
 
 from pyramid_solitaire import wire
@@ -30,7 +31,7 @@ MOVE_REFUSALS = [
 
 
 @post("/games", rate=limits.NEW_GAMES)
-async def create_game(call: Signed[wire.NewGame]) -> Response[wire.Game]:
+async def create_game(call: NamedDependency[Signed[wire.NewGame]]) -> Response[wire.Game]:
     """Deal a game.
 
     You have at most one open ranked game for each pass mode, and one daily a day. Asking again
@@ -41,14 +42,16 @@ async def create_game(call: Signed[wire.NewGame]) -> Response[wire.Game]:
 
 
 @get("/games/{game_id:str}", refusals=[NotFoundError])
-async def get_game(call: Signed[Nothing], game_id: FromPath[str]) -> wire.Game:
+async def get_game(call: NamedDependency[Signed[Nothing]], game_id: FromPath[str]) -> wire.Game:
     """Read one of your games."""
     game = await call.services.games.read_own(call.me.id, game_id)
     return game_view(game, call.services.clock())
 
 
 @post("/games/{game_id:str}/moves", status_code=200, rate=limits.MOVES, refusals=MOVE_REFUSALS)
-async def play_move(call: Signed[wire.NewMove], game_id: FromPath[str]) -> wire.Game:
+async def play_move(
+    call: NamedDependency[Signed[wire.NewMove]], game_id: FromPath[str]
+) -> wire.Game:
     """Make a move.
 
     The answer comes once the move is committed. If the same move was already accepted on that
@@ -62,7 +65,7 @@ async def play_move(call: Signed[wire.NewMove], game_id: FromPath[str]) -> wire.
 
 
 @post("/games/{game_id:str}/resign", status_code=200, refusals=[NotFoundError])
-async def resign_game(call: Signed[Nothing], game_id: FromPath[str]) -> wire.Game:
+async def resign_game(call: NamedDependency[Signed[Nothing]], game_id: FromPath[str]) -> wire.Game:
     """Give a game up.
 
     A game that has already ended stays as it is.
@@ -77,7 +80,7 @@ async def resign_game(call: Signed[Nothing], game_id: FromPath[str]) -> wire.Gam
     rate=limits.SOLVER,
     refusals=[NotFoundError, NotAllowedError, GameOverError],
 )
-async def get_hint(call: Signed[Nothing], game_id: FromPath[str]) -> wire.Hint:
+async def get_hint(call: NamedDependency[Signed[Nothing]], game_id: FromPath[str]) -> wire.Hint:
     """Ask for a hint in practice.
 
     Following hints never throws a win away. The game is `assisted` from then on.
@@ -86,13 +89,13 @@ async def get_hint(call: Signed[Nothing], game_id: FromPath[str]) -> wire.Hint:
 
 
 @get("/games/{game_id:str}/replay", refusals=[NotFoundError, NotRevealedError])
-async def get_replay(call: Public[Nothing], game_id: FromPath[str]) -> wire.Replay:
+async def get_replay(call: NamedDependency[Public[Nothing]], game_id: FromPath[str]) -> wire.Replay:
     """Read anyone's ended and revealed game, move by move."""
     return await call.services.replays.replay(game_id)
 
 
 @get("/games/{game_id:str}/review", rate=limits.SOLVER, refusals=[NotFoundError, NotRevealedError])
-async def get_review(call: Public[Nothing], game_id: FromPath[str]) -> wire.Review:
+async def get_review(call: NamedDependency[Public[Nothing]], game_id: FromPath[str]) -> wire.Review:
     """Find the move that lost an ended and revealed game."""
     return await call.services.replays.review(game_id)
 

@@ -1,6 +1,7 @@
 """Who is best, for each pass mode."""
 
 from litestar import get
+from litestar.di import NamedDependency
 from litestar.params import FromPath
 
 from pyramid_solitaire import wire
@@ -10,7 +11,9 @@ from pyramid_solitaire.wire.errors import NotFoundError
 
 
 @get("/leaderboards/{passes:str}", refusals=[NotFoundError])
-async def get_leaderboard(call: Public[wire.BoardQuery], passes: FromPath[str]) -> wire.Leaderboard:
+async def get_leaderboard(
+    call: NamedDependency[Public[wire.BoardQuery]], passes: FromPath[str]
+) -> wire.Leaderboard:
     """Read a page of a board.
 
     `fastest` and `fewest_moves` rank each player's best ranked win, `wins` counts ranked wins,

@@ -3,6 +3,7 @@
 from typing import Any
 
 from litestar import Response, get, post
+from litestar.di import NamedDependency
 from litestar.params import FromPath
 
 from pyramid_solitaire import wire
@@ -29,13 +30,13 @@ async def _answer(call: Signed[Any], race: Race) -> wire.Race:
 
 
 @post("/races", rate=limits.NEW_RACES)
-async def create_race(call: Signed[wire.NewRace]) -> wire.Race:
+async def create_race(call: NamedDependency[Signed[wire.NewRace]]) -> wire.Race:
     """Open a race, with you seated as its host."""
     return await _answer(call, await call.services.lobbies.create(call.me, call.form))
 
 
 @get("/races/{code:str}", refusals=[NotFoundError])
-async def get_race(call: Public[Nothing], code: FromPath[str]) -> wire.Race:
+async def get_race(call: NamedDependency[Public[Nothing]], code: FromPath[str]) -> wire.Race:
     """Read a race.
 
     Anyone with the code can watch, and reading takes no seat.
@@ -44,7 +45,7 @@ async def get_race(call: Public[Nothing], code: FromPath[str]) -> wire.Race:
 
 
 @post("/races/{code:str}/join", status_code=200, refusals=_SEATING_REFUSALS)
-async def join_race(call: Signed[Nothing], code: FromPath[str]) -> wire.Race:
+async def join_race(call: NamedDependency[Signed[Nothing]], code: FromPath[str]) -> wire.Race:
     """Take a seat.
 
     Joining twice is joining once.
@@ -53,7 +54,7 @@ async def join_race(call: Signed[Nothing], code: FromPath[str]) -> wire.Race:
 
 
 @post("/races/{code:str}/leave", status_code=200, refusals=[NotFoundError])
-async def leave_race(call: Signed[Nothing], code: FromPath[str]) -> wire.Race:
+async def leave_race(call: NamedDependency[Signed[Nothing]], code: FromPath[str]) -> wire.Race:
     """Give up your seat, or resign if your game has begun.
 
     A host who leaves hands over to whoever has been seated longest.
@@ -66,7 +67,9 @@ async def leave_race(call: Signed[Nothing], code: FromPath[str]) -> wire.Race:
     status_code=200,
     refusals=[NotFoundError, ForbiddenError, RaceOverError],
 )
-async def set_ready(call: Signed[wire.Readiness], code: FromPath[str]) -> wire.Race:
+async def set_ready(
+    call: NamedDependency[Signed[wire.Readiness]], code: FromPath[str]
+) -> wire.Race:
     """Tell the host whether you are ready."""
     lobbies = call.services.lobbies
     race = await lobbies.set_ready(call.me.id, parse_race_code(code), ready=call.form.ready)
@@ -78,7 +81,7 @@ async def set_ready(call: Signed[wire.Readiness], code: FromPath[str]) -> wire.R
     status_code=200,
     refusals=[NotFoundError, ForbiddenError, NotHostError, RaceOverError, RematchWaitingError],
 )
-async def start_race(call: Signed[Nothing], code: FromPath[str]) -> wire.Race:
+async def start_race(call: NamedDependency[Signed[Nothing]], code: FromPath[str]) -> wire.Race:
     """Start the race, or in an `anytime` race your own game.
 
     In a `together` race the host starts a 3-second countdown; anyone seated may once the host has
@@ -92,7 +95,7 @@ async def start_race(call: Signed[Nothing], code: FromPath[str]) -> wire.Race:
     status_code=200,
     refusals=[NotFoundError, NotHostError, RaceStartedError, RaceOverError],
 )
-async def close_race(call: Signed[Nothing], code: FromPath[str]) -> wire.Race:
+async def close_race(call: NamedDependency[Signed[Nothing]], code: FromPath[str]) -> wire.Race:
     """Cancel your lobby, or close your `anytime` race.
 
     Nobody joins or starts a closed race, and it finishes with its last open game.
@@ -105,7 +108,9 @@ async def close_race(call: Signed[Nothing], code: FromPath[str]) -> wire.Race:
     rate=limits.NEW_RACES,
     refusals=[*_SEATING_REFUSALS, RaceNotOverError],
 )
-async def rematch_race(call: Signed[Nothing], code: FromPath[str]) -> Response[wire.Race]:
+async def rematch_race(
+    call: NamedDependency[Signed[Nothing]], code: FromPath[str]
+) -> Response[wire.Race]:
     """Take a seat in the follow-up race, opening it if you are the first.
 
     It has the same settings and a fresh secret deal. A `together` rematch starts by itself once

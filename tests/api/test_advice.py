@@ -1,0 +1,133 @@
+"""What the solver makes possible: verdicts, hints, and replays with a review."""
+
+import asyncio
+import time
+
+import psutil
+import pytest
+
+from pyramid_solitaire.rules import Passes, Position, shuffle
+from tests.support.guest import checked
+from tests.support.serve import wait_until
+from tests.support.stage import solution, staged
+
+
+def hint(guest, game, expect=200):
+    return guest.post(f"/games/{game['id']}/hint", expect)
+
+
+def test_a_seed_shows_its_deck_and_verdicts(stage):
+    assert stage.nobody.get("/deals/1") == {
+        "seed": "1",
+        "deck": list(shuffle("1")),
+        "verdicts": {"1": "unwinnable", "3": "winnable", "unlimited": "winnable"},
+    }
+    for typed in ("2026/12/25", "2026%2F12%2F25", "2026//12 25/"):
+        assert stage.nobody.get(f"/deals/{typed}")["seed"] == "2026-12-25"
+
+
+@pytest.mark.parametrize(("seed", "passes"), [("32", "1"), ("1", "3"), ("1", "unlimited")])
+def test_following_hints_wins(guest, seed, passes):
+    game = guest.deal(seed=seed, passes=passes)
+    while game["status"] == "playing":
+        advice = hint(guest, game)
+        assert advice == {
+            "verdict": "winnable",
+            "move": advice["move"],
+            "undo_count": None,
+            "version": game["version"],
+        }
+        game = guest.move(game, advice["move"])
+    assert (game["status"], game["assisted"]) == ("won", True)
+    assert hint(guest, game, "game_over")["game"] == game
+
+
+def test_a_hint_marks_the_game_and_leaves_its_version(guest):
+    game = guest.deal(seed="1", passes="1")
+    assert hint(guest, game) == {
+        "verdict": "unwinnable",
+        "move": None,
+        "undo_count": None,
+        "version": 0,
+    }
+    assert guest.game(game) == game | {"assisted": True}
+
+
+def test_a_hint_and_the_review_agree_on_where_the_game_was_lost(stage, guest):
+    game = guest.play(guest.deal(seed="32", passes="1"), ["4H+9S", "draw", "undo", *["draw"] * 12])
+    guest.get(f"/games/{game['id']}/review", "not_revealed")
+    undos = hint(guest, game)["undo_count"]
+    stage.wait(5)
+    game = guest.resign(guest.move(game, "draw"))
+
+    replay = stage.nobody.get(f"/games/{game['id']}/replay")
+    assert replay == {
+        **{name: game[name] for name in ("id", "kind", "seed", "passes", "status", "end_reason")},
+        **{
+            name: game[name]
+            for name in ("assisted", "cleared", "moves", "elapsed_ms", "finished_at")
+        },
+        "deck": list(shuffle("32")),
+        "player": guest.get("/me"),
+        "log": [
+            {"move": "4H+9S", "at_ms": 0},
+            *[{"move": "draw", "at_ms": 0}] * 12,
+            {"move": "draw", "at_ms": 5000},
+        ],
+    }
+    review = stage.nobody.get(f"/games/{game['id']}/review")
+    assert (review["verdict"], review["losing_move"]) == ("winnable", 13 - undos)
+    kept = [entry["move"] for entry in replay["log"][: review["losing_move"]]]
+    assert Position.deal(shuffle("32"), Passes.ONE).play_all(kept + review["solution"]).won
+
+
+def test_a_review_blames_no_move_when_none_was_at_fault(guest):
+    hopeless = guest.resign(guest.move(guest.deal(seed="1", passes="1"), "draw"))
+    assert guest.get(f"/games/{hopeless['id']}/review") == {
+        "verdict": "unwinnable",
+        "losing_move": None,
+        "solution": None,
+    }
+    *moves, last = solution("1")
+    given_up = guest.resign(guest.play(guest.deal(seed="1"), moves))
+    assert guest.get(f"/games/{given_up['id']}/review") == {
+        "verdict": "winnable",
+        "losing_move": None,
+        "solution": [last],
+    }
+
+
+def test_a_full_solver_queue_answers_503_while_moves_go_on():
+    with staged(solver_queue=1) as stage:
+        guest, worker = stage.guest(), stage.workers[0]
+        game, pool = guest.deal(seed="1"), worker.services.hints.pool
+        hint(guest, guest.deal(seed="1"))
+        (solver,) = map(psutil.Process, pool._executor._processes)
+        assert solver.nice() == 19
+
+        async def fill():
+            jobs = asyncio.gather(*(pool.run(time.sleep, 0) for _ in range(2)))
+            await asyncio.sleep(0)
+            return [jobs]
+
+        solver.suspend()
+        try:
+            worker.run(fill())
+            refused = guest.request("POST", f"/games/{game['id']}/hint")
+            assert checked(refused, "unavailable")["retry_after_s"] == int(
+                refused.headers["retry-after"]
+            )
+            assert guest.move(game, "draw")["assisted"] is False
+        finally:
+            solver.resume()
+        wait_until(lambda: pool.idle)
+        assert hint(guest, game)["verdict"] == "winnable"
+
+
+def test_a_solver_process_that_dies_is_replaced(stage, guest):
+    game = guest.deal(seed="1")
+    hint(guest, game)
+    (solver,) = map(psutil.Process, stage.workers[0].services.hints.pool._executor._processes)
+    solver.kill()
+    hint(guest, game, "unavailable")
+    assert hint(guest, game)["verdict"] == "winnable"

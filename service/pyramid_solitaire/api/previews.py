@@ -4,6 +4,7 @@ import re
 from html import escape
 from typing import NamedTuple
 
+from pyramid_solitaire.api.limits import REQUESTS
 from pyramid_solitaire.api.services import Services
 from pyramid_solitaire.races.store import parse_race_code
 from pyramid_solitaire.rules import MalformedError, Passes, parse_seed
@@ -27,14 +28,15 @@ class Preview(NamedTuple):
         return _DESCRIPTION.sub(lambda tag: tag[1] + escape(self.description), page)
 
 
-async def preview_of(path: str, services: Services) -> Preview | None:
+async def preview_of(path: str, services: Services, address: str) -> Preview | None:
     """A page whose preview cannot be had is served all the same."""
     page, _, rest = path.strip("/").partition("/")
     try:
         if page == "deal":
             title = f"Pyramid deal “{parse_seed(rest)}”"
             return Preview(title, "The same cards for everyone. Can you clear them?")
-        if page == "race":
+        if page == "race" and rest:
+            await services.limiter.check(REQUESTS.by_address, address)
             race = await services.races.store.read(parse_race_code(rest))
             host = race.seat_of(race.host_id)
             invites = host and race.takes_players

@@ -9,7 +9,7 @@ from typing import Any
 from litestar import Request, Response, route
 from litestar.exceptions import NotFoundException
 
-from pyramid_solitaire.api.calls import services_of
+from pyramid_solitaire.api.calls import address_of, services_of
 from pyramid_solitaire.api.previews import preview_of
 from pyramid_solitaire.wire.errors import NotFoundError
 
@@ -37,7 +37,7 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
     if not (FOLDER / "index.html").is_file():
         raise NotFoundError("The web client is not built; `make run` builds it")
     page = _content(FOLDER / "index.html").decode()
-    if preview := await preview_of(path, services_of(request)):
+    if preview := await preview_of(path, services_of(request), address_of(request)):
         page = preview.put_into(page)
     return Response(
         page.encode(),

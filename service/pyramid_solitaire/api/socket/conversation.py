@@ -1,6 +1,7 @@
 """What one socket's messages mean, and the reply to each."""
 
 from collections.abc import Callable
+from itertools import count
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
@@ -19,6 +20,8 @@ from pyramid_solitaire.wire.errors import (
 
 MAX_WATCHES = 50
 
+_numbers = count()
+
 
 class Conversation:
     def __init__(
@@ -33,12 +36,13 @@ class Conversation:
         self._on_change = on_change
         self._on_revoked = on_revoked
         self._caller: Caller | None = None
+        self._alias = f"socket {next(_numbers)}"
         self._out_of_step: set[str] = set()
         self.watches: dict[str, Watch] = {}
         self.greeted = False
 
     def charge_message(self) -> None:
-        spender = self._caller.id if self._caller else f"socket {id(self)}"
+        spender = self._caller.id if self._caller else self._alias
         self._services.limiter.check_here(limits.MESSAGES, spender)
 
     async def answer(self, message: messages.FromClient) -> messages.FromServer:

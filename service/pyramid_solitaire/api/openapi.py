@@ -3,34 +3,40 @@
 import inspect
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any, get_args, get_origin
+from importlib.resources import files
+from typing import Any
 
 import msgspec
-from litestar import Response
 from litestar.handlers import HTTPRouteHandler
 
-from pyramid_solitaire import wire
 from pyramid_solitaire.api.calls import Anonymous, Nothing, Public, Signed, signature_of
-from pyramid_solitaire.api.problems import MEDIA_TYPE, STATUS
+from pyramid_solitaire.api.limits import REQUESTS, Rate
+from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.reference.refusals import problem_examples
+from pyramid_solitaire.api.reference.responses import HEADERS, Responses
+from pyramid_solitaire.api.reference.schemas import Json, Schemas
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS
-from pyramid_solitaire.wire import errors, fields
+from pyramid_solitaire.store.allowances import Limit
+from pyramid_solitaire.wire import errors
 
-Json = dict[str, Any]
-
-_REF = "#/components/schemas/{name}"
 _PATH_PARAMETER = re.compile(r"\{(\w+):\w+\}")
-_PATH_TYPES = {
-    "game_id": fields.Id,
-    "token_id": fields.Id,
-    "code": fields.RaceCode,
-    "seed": fields.TypedSeed,
-    "passes": fields.TypedPasses,
+_TEXT = {"type": "string"}
+_PATH_PARAMETERS = {
+    "game_id": ("A game's `id`.", _TEXT, examples.DEALT.id),
+    "token_id": ("A token's `id`, which is not its secret.", _TEXT, "n9d5v2k8bf4y7rj"),
+    "code": ("A race's code, in any letter case.", _TEXT, examples.RUNNING.code),
+    "seed": ("Any text. `Pizza Night!` and `pizza_night` are one seed.", _TEXT, "pizza-night"),
+    "passes": ("The pass mode.", {"$ref": "#/components/schemas/Passes"}, "3"),
 }
 _SECURITY: dict[type, list[Json]] = {
     Anonymous: [],
     Public: [{}, {"token": []}],
     Signed: [{"token": []}],
+}
+_TOKEN = {
+    "type": "http",
+    "scheme": "bearer",
+    "description": "The `token` that `POST /api/v1/players` answers.",
 }
 _ALWAYS = [
     errors.InvalidRequestError,
@@ -41,104 +47,95 @@ _ALWAYS = [
 
 
 def openapi() -> Json:
-    schemas: Json = {}
+    schemas = Schemas()
+    responses = Responses(schemas)
     paths: dict[str, Json] = defaultdict(dict)
     for tag, section in SECTIONS.items():
         for handler in section.ROUTES:
             (path,), (method,) = handler.paths, handler.http_methods
             paths[BASE_PATH + _PATH_PARAMETER.sub(r"{\1}", path)][method.lower()] = {
                 "tags": [tag],
-                **_operation(handler, path, method, schemas),
+                **_operation(handler, path, method, schemas, responses),
             }
     return {
         "openapi": "3.1.0",
-        "info": {"title": "Pyramid Solitaire", "version": "1"},
+        "info": {
+            "title": "Pyramid Solitaire",
+            "version": "1",
+            "summary": "Play, race and rank Pyramid solitaire over JSON.",
+            "description": (files(__package__) / "reference/rest.md").read_text("utf-8"),
+        },
+        "servers": [{"url": "/", "description": "The service that this document came from."}],
         "tags": [
             {"name": tag, "description": section.__doc__} for tag, section in SECTIONS.items()
         ],
         "paths": paths,
         "components": {
-            "schemas": dict(sorted(schemas.items())),
-            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            "schemas": schemas.named,
+            "responses": dict(sorted(responses.shared.items())),
+            "examples": problem_examples(),
+            "headers": HEADERS,
+            "securitySchemes": {"token": _TOKEN},
         },
     }
 
 
-def schema_of(kind: Any, components: Json) -> Json:
-    """The schema of a wire type. The named types that it uses are added to `components`."""
-    (schema,), used = msgspec.json.schema_components([kind], ref_template=_REF)
-    components.update(_widen(used))
-    return dict(_widen(schema))
-
-
-def _widen(schema: Any) -> Any:
-    """Turns the wire types' `x-or-type` marks into plain JSON Schema."""
-    if isinstance(schema, list):
-        return [_widen(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    widened = {key: _widen(value) for key, value in schema.items()}
-    if other := widened.pop("x-or-type", None):
-        widened["type"] = [widened["type"], other]
-    return widened
-
-
-def _operation(handler: HTTPRouteHandler, path: str, method: str, schemas: Json) -> Json:
+def _operation(
+    handler: HTTPRouteHandler, path: str, method: str, schemas: Schemas, responses: Responses
+) -> Json:
     call, form, answer = signature_of(handler.fn)
+    name, fields = handler.handler_name, msgspec.structs.fields(form)
     summary, _, description = (inspect.getdoc(handler.fn) or "").partition("\n\n")
-    parameters = [
-        {
-            "name": name,
-            "in": "path",
-            "required": True,
-            "schema": schema_of(_PATH_TYPES[name], schemas),
-        }
-        for name in _PATH_PARAMETER.findall(path)
-    ]
+    parameters = list(map(_path_parameter, _PATH_PARAMETER.findall(path)))
     refusals = [*_ALWAYS, *handler.opt.get("refusals", ())]
     if call is not Anonymous:
         refusals.append(errors.UnauthorizedError)
     operation: Json = {
-        "operationId": handler.handler_name,
+        "operationId": name,
         "summary": summary.rstrip("."),
         **({"description": " ".join(description.split())} if description else {}),
         "security": _SECURITY[call],
+        "x-rate-limit": _rate_limit(handler.opt.get("rate", REQUESTS), call),
         "parameters": parameters,
     }
     if method == "GET":
-        parameters += (
-            {"name": field.name, "in": "query", "schema": schema_of(field.type, schemas)}
-            for field in msgspec.structs.fields(form)
-        )
+        parameters += (_query_parameter(field, schemas) for field in fields)
     else:
         refusals.append(errors.TooLargeError)
         if form is not Nothing:
+            body = {"schema": schemas.of(form), "example": examples.REQUESTS[name]}
             operation["requestBody"] = {
-                "required": any(field.required for field in msgspec.structs.fields(form)),
-                "content": {"application/json": {"schema": schema_of(form, schemas)}},
+                "description": form.__doc__,
+                "required": any(field.required for field in fields),
+                "content": {"application/json": body},
             }
-    operation["responses"] = _answers(handler, answer, schemas) | _problems(refusals, schemas)
-    return operation
+    successes = responses.successes(name, handler.status_code or 200, answer)
+    return operation | {"responses": successes | responses.refusals(refusals)}
 
 
-def _answers(handler: HTTPRouteHandler, answer: Any, schemas: Json) -> Json:
-    if handler.status_code == 204:
-        return {"204": {"description": "Done."}}
-    may_exist = get_origin(answer) is Response
-    kind = get_args(answer)[0] if may_exist else answer
-    content = {"application/json": {"schema": schema_of(kind, schemas)}}
-    answers = (
-        {"200": {"description": "It already existed.", "content": content}} if may_exist else {}
-    )
-    return answers | {str(handler.status_code): {"description": kind.__doc__, "content": content}}
+def _path_parameter(name: str) -> Json:
+    description, schema, example = _PATH_PARAMETERS[name]
+    where = {"name": name, "in": "path", "required": True}
+    return where | {"description": description, "schema": schema, "example": example}
 
 
-def _problems(refusals: Iterable[type[errors.RefusalError]], schemas: Json) -> Json:
-    by_status: dict[int, list[str]] = defaultdict(list)
-    for refusal in refusals:
-        by_status[STATUS[refusal]].append(f"`{refusal.code}`: {refusal.__doc__}")
-    content = {MEDIA_TYPE: {"schema": schema_of(wire.Problem, schemas)}}
+def _query_parameter(field: msgspec.structs.FieldInfo, schemas: Schemas) -> Json:
+    """A query has no null and no JSON types, so only a field's first form is left."""
+    schema = schemas.of(field.type)
+    schema |= schema.pop("anyOf", [{}])[0]
+    if isinstance(schema.get("type"), list):
+        schema["type"] = schema["type"][0]
+    if field.default is not None:
+        schema["default"] = field.default
+    description = schema.pop("description")
+    return {"name": field.name, "in": "query", "description": description, "schema": schema}
+
+
+def _rate_limit(rate: Rate | Limit, call: type[Anonymous[Any]]) -> Json:
+    by_player, by_address = rate if isinstance(rate, Rate) else (rate, rate)
     return {
-        str(status): {"description": "\n\n".join(lines), "content": content}
-        for status, lines in sorted(by_status.items())
+        "name": by_player.name,
+        "seconds": by_player.seconds,
+        **({} if call is Anonymous else {"by_player": by_player.uses}),
+        **({} if call is Signed else {"by_address": by_address.uses}),
     }

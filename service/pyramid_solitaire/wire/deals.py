@@ -32,7 +32,7 @@ class DailyQuery(Form, kw_only=True):
 class Daily(Struct):
     """One secret deal for everyone, per UTC date and pass mode."""
 
-    date: datetime.date
+    date: Annotated[datetime.date, about("In UTC.")]
     passes: Passes
     seed_hash: SeedHash
     seed: Annotated[str | None, about("Shown once the date is over and its last game has ended.")]

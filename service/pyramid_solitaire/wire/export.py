@@ -21,9 +21,9 @@ class Export(Struct):
     """Everything stored about the player, less what is not yet revealed."""
 
     player: Player
-    created_at: Timestamp
+    created_at: Annotated[Timestamp, about("When the player was made.")]
     hidden: Annotated[bool, about("Whether the operator keeps the player off the boards.")]
     stats: Stats
-    tokens: list[Token]
-    games: list[ExportedGame]
-    races: list[Race]
+    tokens: Annotated[list[Token], about("Without their secrets.")]
+    games: Annotated[list[ExportedGame], about("Every game, open or ended.")]
+    races: Annotated[list[Race], about("Every race with the player seated.")]

@@ -34,7 +34,7 @@ class Form(Struct, forbid_unknown_fields=True, kw_only=True):
 Timestamp = Annotated[
     str, Meta(examples=["2026-12-25T18:30:00.000Z"], extra_json_schema={"format": "date-time"})
 ]
-Id = Annotated[str, Meta(examples=["k3v9x2m7qd4h8tb"])]
+Id = Annotated[str, about("An opaque id.", "k3v9x2m7qd4h8tb")]
 RaceCode = Annotated[str, about("A race's code, read in any letter case.", "K7M2QX4P")]
 CardName = Annotated[
     Card, Meta(examples=["TD"], extra_json_schema={"pattern": "^[A2-9TJQK][CDHS]$"})

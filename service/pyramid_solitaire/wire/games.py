@@ -36,7 +36,10 @@ EndReason = Annotated[str, open_set("Why it ended.", "cleared", "stuck", "resign
 class NewGame(Form, kw_only=True):
     """`seed`, `deck` and `winnable` are for practice only."""
 
-    kind: Literal["practice", "ranked", "daily"] = "practice"
+    kind: Annotated[
+        Literal["practice", "ranked", "daily"],
+        about("`ranked` and `daily` deal a secret, winnable seed."),
+    ] = "practice"
     passes: TypedPasses = Passes.THREE
     seed: TypedSeed | None = None
     deck: TypedDeck | None = None
@@ -78,9 +81,9 @@ class Game(Struct, gc=False):
     stock: Annotated[int, about("Cards left to draw.", 23)]
     waste: Annotated[tuple[CardName, ...], about("From bottom to top.")]
     legal_moves: Annotated[list[MoveName], about("Never lists `undo`; empty once it has ended.")]
-    started_at: Timestamp
+    started_at: Annotated[Timestamp, about("When the cards are dealt and the clock starts.")]
     expires_at: Annotated[Timestamp, about("A move counts only if it arrives before this.")]
-    finished_at: Timestamp | None
+    finished_at: Annotated[Timestamp | None, about("Null until the game ends.")]
     elapsed_ms: Elapsed
 
 
@@ -95,7 +98,7 @@ class GameQuery(PageQuery, kw_only=True):
 class GamePage(Struct):
     """Games, newest first."""
 
-    items: list[Game]
+    items: Annotated[list[Game], about("This page's games.")]
     next: Next
 
 
@@ -108,13 +111,13 @@ class Hint(Struct):
         int | None,
         about("If `unwinnable`, the undos that lead back to a win; null if there never was one."),
     ]
-    version: int
+    version: Annotated[int, about("The game's version that the advice is for.")]
 
 
 class LoggedMove(Struct):
     """A move, and when the server got it."""
 
-    move: MoveName
+    move: Annotated[MoveName, about("In canonical notation.")]
     at_ms: Annotated[int, about("Since the deal.", 1840)]
 
 
@@ -122,19 +125,19 @@ class Replay(Struct):
     """All that is needed to play an ended game through again."""
 
     seed: Annotated[str | None, about("Null for a given deck.", "pizza-night")]
-    deck: tuple[CardName, ...]
+    deck: Annotated[tuple[CardName, ...], about("28 pyramid cards from the apex, then the stock.")]
     passes: Passes
     player: Player
     log: Annotated[list[LoggedMove], about("The moves that stand; undone ones are left out.")]
     id: Id
     kind: Kind
-    status: GameStatus
+    status: Annotated[GameStatus, about("`won` or `lost`.")]
     end_reason: EndReason | None
-    assisted: bool
+    assisted: Annotated[bool, about("Undo or a hint was used.")]
     cleared: Cleared
     moves: MoveCount
     elapsed_ms: Elapsed
-    finished_at: Timestamp | None
+    finished_at: Annotated[Timestamp | None, about("When the game ended.")]
 
 
 class Review(Struct):

@@ -48,8 +48,8 @@ class Entry(Struct):
         int,
         about("Milliseconds, moves, wins or rating; on `daily` and `deal`, cards cleared.", 84210),
     ]
-    achieved_at: Timestamp
-    game_id: Id | None
+    achieved_at: Annotated[Timestamp, about("When the value was reached.")]
+    game_id: Annotated[Id | None, about("The game, for its replay.")]
     cleared: Cleared | None
     moves: MoveCount | None
     elapsed_ms: Elapsed
@@ -60,7 +60,7 @@ class Leaderboard(Struct):
 
     passes: Passes
     board: Annotated[str, open_set("Which board.", *get_args(BoardName))]
-    items: list[Entry]
+    items: Annotated[list[Entry], about("In rank order.")]
     next: Next
     total: Annotated[int, about("Entries on the whole board.")]
     my_entry: Annotated[Entry | None, about("The caller's entry, on this page or not.")]

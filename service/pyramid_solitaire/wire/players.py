@@ -55,7 +55,7 @@ class Token(Struct):
 
     id: Id
     label: Label | None
-    created_at: Timestamp
+    created_at: Annotated[Timestamp, about("When it was issued.")]
     current: Annotated[bool, about("Whether this request was made with it.")]
 
 
@@ -68,7 +68,7 @@ class IssuedToken(Token):
 class TokenPage(Struct):
     """Tokens, newest first."""
 
-    items: list[Token]
+    items: Annotated[list[Token], about("This page's tokens.")]
     next: Next
 
 
@@ -76,12 +76,12 @@ class ModeStats(Struct):
     """A player's record in one pass mode, over all kinds of game."""
 
     played: Annotated[int, about("`won + lost + playing`.")]
-    won: int
-    lost: int
+    won: Annotated[int, about("Games that ended with the pyramid cleared.")]
+    lost: Annotated[int, about("Games that ended stuck, resigned or out of time.")]
     playing: Annotated[int, about("Open games. Practice counts from its first move.")]
     win_rate: Annotated[float, about("`won / (won + lost)`; 0 before any game has ended.", 0.5)]
     streak: Annotated[int, about("Wins in a row. An assisted win neither extends nor ends it.")]
-    best_streak: int
+    best_streak: Annotated[int, about("The longest `streak` so far.")]
     best_time_ms: Annotated[int | None, about("Of unassisted first attempts on seeded deals.")]
     fewest_moves: Annotated[int | None, about("Of unassisted first attempts on seeded deals.")]
     daily_streak: Annotated[int, about("Dailies won on days in a row, up to today or yesterday.")]

@@ -16,7 +16,7 @@ class Problem(Struct, omit_defaults=True):
     title: Annotated[str, about("The code in words.", "Illegal move")]
     status: Annotated[int, about("The HTTP status.", 422)]
     code: Annotated[str, about("Stable; an open set, so expect others.", "illegal_move")]
-    detail: Annotated[str, about("The cause in plain words.", "7S is still covered by 2C")]
+    detail: Annotated[str, about("The cause in plain words.", "7S is still covered by 6D")]
     reason: Annotated[str, open_set("With `illegal_move`.", *map(str, Reason))] | None = None
     field: Annotated[str | None, about("With `invalid_request`: the field at fault.")] = None
     game: Annotated[

@@ -44,18 +44,18 @@ class NewRace(Form, kw_only=True):
 class Readiness(Form, kw_only=True):
     """Informs the host; it holds nothing up."""
 
-    ready: bool = True
+    ready: Annotated[bool, about("False takes it back.")] = True
 
 
 class Racer(Struct, gc=False):
     """A seat in a race. Rivals see counts, never cards."""
 
-    id: Id
+    id: Annotated[Id, about("The player's id.")]
     name: Name
     bot: Bot
-    ready: bool
+    ready: Annotated[bool, about("What the racer has told the host.")]
     connected: Annotated[bool, about("Watching with a token, or heard from within 30 s.")]
-    status: GameStatus
+    status: Annotated[GameStatus, about("Of the racer's game; `waiting` until it is dealt.")]
     cleared: Cleared
     moves: MoveCount
     elapsed_ms: Elapsed
@@ -73,7 +73,7 @@ class Race(Struct):
     passes: Passes
     start: Start
     status: Annotated[RaceStatus, about("An `anytime` race is `running` from its creation.")]
-    host_id: Id
+    host_id: Annotated[Id, about("The player who starts and closes the race.")]
     seed: Annotated[
         str | None,
         about("Shown at the finish. A typed one also shows to its creator and to those playing."),
@@ -92,9 +92,11 @@ class Race(Struct):
     server_time: Annotated[Timestamp, about("Count down by this, not by the device's clock.")]
     players: Annotated[list[Racer], about("In rank order.")]
     me: Annotated[Racer | None, about("The caller's seat, or null for a spectator.")]
-    rematch_code: RaceCode | None
+    rematch_code: Annotated[
+        RaceCode | None, about("The follow-up race, once someone has opened it.")
+    ]
     can_start: Annotated[bool, about("Whether `start` would work for the caller now.")]
-    created_at: Timestamp
+    created_at: Annotated[Timestamp, about("When the race was opened.")]
 
 
 class RaceQuery(PageQuery, kw_only=True):
@@ -104,5 +106,5 @@ class RaceQuery(PageQuery, kw_only=True):
 class RacePage(Struct):
     """Races, most recently joined first."""
 
-    items: list[Race]
+    items: Annotated[list[Race], about("This page's races.")]
     next: Next

@@ -28,13 +28,13 @@ class ClientMessage(Form, tag_field="type", kw_only=True):
 class HelloMessage(ClientMessage, tag="hello", kw_only=True):
     """The first message, within 10 s. Without a token the socket can only watch races."""
 
-    token: str | None = None
+    token: Annotated[str | None, about("A player's token.")] = None
 
 
 class MoveMessage(ClientMessage, tag="move", kw_only=True):
     """A move, answered exactly as over REST. Moves may be pipelined."""
 
-    game_id: Id
+    game_id: Annotated[Id, about("One of your games.")]
     move: TypedMove
     version: MoveVersion
 
@@ -42,14 +42,14 @@ class MoveMessage(ClientMessage, tag="move", kw_only=True):
 class WatchMessage(ClientMessage, tag="watch", kw_only=True):
     """Asks for a snapshot of one game or one race, now and on every change."""
 
-    game_id: Id | None = None
+    game_id: Annotated[Id | None, about("One of your games. Give this or `race_code`.")] = None
     race_code: RaceCode | None = None
 
 
 class UnwatchMessage(ClientMessage, tag="unwatch", kw_only=True):
     """Ends a watch."""
 
-    game_id: Id | None = None
+    game_id: Annotated[Id | None, about("One of your games. Give this or `race_code`.")] = None
     race_code: RaceCode | None = None
 
 
@@ -66,8 +66,8 @@ class ServerMessage(Struct, tag_field="type", kw_only=True):
 class WelcomeMessage(ServerMessage, tag="welcome", kw_only=True):
     """The reply to `hello`."""
 
-    player: Player | None
-    server_time: Timestamp
+    player: Annotated[Player | None, about("Null without a token.")]
+    server_time: Annotated[Timestamp, about("The server's clock.")]
 
 
 class GameMessage(ServerMessage, tag="game", kw_only=True):
@@ -89,7 +89,7 @@ class OkMessage(ServerMessage, tag="ok", kw_only=True):
 class PongMessage(ServerMessage, tag="pong", kw_only=True):
     """The reply to `ping`."""
 
-    server_time: Timestamp
+    server_time: Annotated[Timestamp, about("The server's clock.")]
 
 
 class ErrorMessage(ServerMessage, tag="error", kw_only=True):

@@ -10,6 +10,9 @@ export type ClientOptions = {
  * One secret deal for everyone, per UTC date and pass mode.
  */
 export type Daily = {
+    /**
+     * In UTC.
+     */
     date: string;
     passes: Passes;
     /**
@@ -66,9 +69,21 @@ export type Entry = {
      * Milliseconds, moves, wins or rating; on `daily` and `deal`, cards cleared.
      */
     value: number;
+    /**
+     * When the value was reached.
+     */
     achieved_at: string;
+    /**
+     * The game, for its replay.
+     */
     game_id: string | null;
+    /**
+     * Pyramid cards removed, of 28.
+     */
     cleared: number | null;
+    /**
+     * Draws, recycles and removals that stand.
+     */
     moves: number | null;
     /**
      * From the deal to the last removal from the pyramid; null until the game ends.
@@ -83,14 +98,26 @@ export type Entry = {
  */
 export type Export = {
     player: Player;
+    /**
+     * When the player was made.
+     */
     created_at: string;
     /**
      * Whether the operator keeps the player off the boards.
      */
     hidden: boolean;
     stats: Stats;
+    /**
+     * Without their secrets.
+     */
     tokens: Array<Token>;
+    /**
+     * Every game, open or ended.
+     */
     games: Array<ExportedGame>;
+    /**
+     * Every race with the player seated.
+     */
     races: Array<Race>;
 };
 
@@ -100,6 +127,9 @@ export type Export = {
  * A game with its whole log.
  */
 export type ExportedGame = {
+    /**
+     * An opaque id.
+     */
     id: string;
     /**
      * The kind of game. One of `practice`, `ranked`, `daily`, `race`; an open set, so expect others.
@@ -118,6 +148,9 @@ export type ExportedGame = {
      * Whether the seed is public, and the replay once it ends.
      */
     revealed: boolean;
+    /**
+     * A race's code, read in any letter case.
+     */
     race_code: string | null;
     /**
      * A daily's date, in UTC.
@@ -127,6 +160,9 @@ export type ExportedGame = {
      * `waiting` lasts through a race's countdown.
      */
     status: 'lost' | 'playing' | 'waiting' | 'won';
+    /**
+     * Why it ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect others.
+     */
     end_reason: string | null;
     /**
      * No pyramid card can ever be removed again.
@@ -168,11 +204,17 @@ export type ExportedGame = {
      * Never lists `undo`; empty once it has ended.
      */
     legal_moves: Array<string>;
+    /**
+     * When the cards are dealt and the clock starts.
+     */
     started_at: string;
     /**
      * A move counts only if it arrives before this.
      */
     expires_at: string;
+    /**
+     * Null until the game ends.
+     */
     finished_at: string | null;
     /**
      * From the deal to the last removal from the pyramid; null until the game ends.
@@ -194,6 +236,9 @@ export type ExportedGame = {
  * A whole snapshot of a game, less what its player may not see yet.
  */
 export type Game = {
+    /**
+     * An opaque id.
+     */
     id: string;
     /**
      * The kind of game. One of `practice`, `ranked`, `daily`, `race`; an open set, so expect others.
@@ -212,6 +257,9 @@ export type Game = {
      * Whether the seed is public, and the replay once it ends.
      */
     revealed: boolean;
+    /**
+     * A race's code, read in any letter case.
+     */
     race_code: string | null;
     /**
      * A daily's date, in UTC.
@@ -221,6 +269,9 @@ export type Game = {
      * `waiting` lasts through a race's countdown.
      */
     status: 'lost' | 'playing' | 'waiting' | 'won';
+    /**
+     * Why it ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect others.
+     */
     end_reason: string | null;
     /**
      * No pyramid card can ever be removed again.
@@ -262,11 +313,17 @@ export type Game = {
      * Never lists `undo`; empty once it has ended.
      */
     legal_moves: Array<string>;
+    /**
+     * When the cards are dealt and the clock starts.
+     */
     started_at: string;
     /**
      * A move counts only if it arrives before this.
      */
     expires_at: string;
+    /**
+     * Null until the game ends.
+     */
     finished_at: string | null;
     /**
      * From the deal to the last removal from the pyramid; null until the game ends.
@@ -280,6 +337,9 @@ export type Game = {
  * Games, newest first.
  */
 export type GamePage = {
+    /**
+     * This page's games.
+     */
     items: Array<Game>;
     /**
      * The `cursor` of the next page, or null on the last.
@@ -302,6 +362,9 @@ export type Hint = {
      * If `unwinnable`, the undos that lead back to a win; null if there never was one.
      */
     undo_count: number | null;
+    /**
+     * The game's version that the advice is for.
+     */
     version: number;
 };
 
@@ -311,8 +374,17 @@ export type Hint = {
  * A new token, with its secret.
  */
 export type IssuedToken = {
+    /**
+     * An opaque id.
+     */
     id: string;
+    /**
+     * What the token is for, in 1 to 32 characters.
+     */
     label: string | null;
+    /**
+     * When it was issued.
+     */
     created_at: string;
     /**
      * Whether this request was made with it.
@@ -335,6 +407,9 @@ export type Leaderboard = {
      * Which board. One of `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily`, `deal`; an open set, so expect others.
      */
     board: string;
+    /**
+     * In rank order.
+     */
     items: Array<Entry>;
     /**
      * The `cursor` of the next page, or null on the last.
@@ -356,6 +431,9 @@ export type Leaderboard = {
  * A move, and when the server got it.
  */
 export type LoggedMove = {
+    /**
+     * In canonical notation.
+     */
     move: string;
     /**
      * Since the deal.
@@ -373,7 +451,13 @@ export type ModeStats = {
      * `won + lost + playing`.
      */
     played: number;
+    /**
+     * Games that ended with the pyramid cleared.
+     */
     won: number;
+    /**
+     * Games that ended stuck, resigned or out of time.
+     */
     lost: number;
     /**
      * Open games. Practice counts from its first move.
@@ -387,6 +471,9 @@ export type ModeStats = {
      * Wins in a row. An assisted win neither extends nor ends it.
      */
     streak: number;
+    /**
+     * The longest `streak` so far.
+     */
     best_streak: number;
     /**
      * Of unassisted first attempts on seeded deals.
@@ -412,12 +499,21 @@ export type ModeStats = {
  * `seed`, `deck` and `winnable` are for practice only.
  */
 export type NewGame = {
+    /**
+     * `ranked` and `daily` deal a secret, winnable seed.
+     */
     kind?: 'daily' | 'practice' | 'ranked';
     /**
      * The pass mode. The numbers 1 and 3 and any letter case are read too.
      */
     passes?: Passes;
+    /**
+     * Any text or integer. `Pizza Night!` and `pizza_night` are one seed.
+     */
     seed?: string | number | null;
+    /**
+     * 52 cards, as a list or as one string split by spaces, commas or line ends.
+     */
     deck?: Array<string> | string | null;
     /**
      * Whether a fresh seed has to be winnable; true unless given.
@@ -447,6 +543,9 @@ export type NewMove = {
  * A friendly name is made up if none is given.
  */
 export type NewPlayer = {
+    /**
+     * 1 to 32 characters of any script; not unique.
+     */
     name?: string | null;
     /**
      * Bots have their own boards. The flag only ever turns on.
@@ -464,6 +563,9 @@ export type NewRace = {
      * The pass mode. The numbers 1 and 3 and any letter case are read too.
      */
     passes?: Passes;
+    /**
+     * Any text or integer. `Pizza Night!` and `pizza_night` are one seed.
+     */
     seed?: string | number | null;
     /**
      * `together`: one countdown for all. `anytime`: each starts their own clock.
@@ -485,6 +587,9 @@ export type NewRace = {
  * A token for another device or client, or to keep as a recovery key.
  */
 export type NewToken = {
+    /**
+     * What the token is for, in 1 to 32 characters.
+     */
     label?: string | null;
 };
 
@@ -501,6 +606,9 @@ export type Passes = '1' | '3' | 'unlimited';
  * A guest. Nobody needs an account.
  */
 export type Player = {
+    /**
+     * An opaque id.
+     */
     id: string;
     /**
      * 1 to 32 characters of any script; not unique.
@@ -518,7 +626,13 @@ export type Player = {
  * What is left out stays as it is.
  */
 export type PlayerChange = {
+    /**
+     * 1 to 32 characters of any script; not unique.
+     */
     name?: string | null;
+    /**
+     * Bots have their own boards. The flag only ever turns on.
+     */
     bot?: boolean | null;
 };
 
@@ -548,6 +662,9 @@ export type Problem = {
      * The cause in plain words.
      */
     detail: string;
+    /**
+     * With `illegal_move`. One of `covered`, `not_thirteen`, `not_in_play`, `stock_empty`, `stock_not_empty`, `no_passes_left`, `waste_empty`, `nothing_to_undo`; an open set, so expect others.
+     */
     reason?: string | null;
     /**
      * With `invalid_request`: the field at fault.
@@ -590,6 +707,9 @@ export type Race = {
      * An `anytime` race is `running` from its creation.
      */
     status: 'cancelled' | 'countdown' | 'finished' | 'lobby' | 'running';
+    /**
+     * The player who starts and closes the race.
+     */
     host_id: string;
     /**
      * Shown at the finish. A typed one also shows to its creator and to those playing.
@@ -639,11 +759,17 @@ export type Race = {
      * The caller's seat, or null for a spectator.
      */
     me: Racer | null;
+    /**
+     * The follow-up race, once someone has opened it.
+     */
     rematch_code: string | null;
     /**
      * Whether `start` would work for the caller now.
      */
     can_start: boolean;
+    /**
+     * When the race was opened.
+     */
     created_at: string;
 };
 
@@ -653,6 +779,9 @@ export type Race = {
  * Races, most recently joined first.
  */
 export type RacePage = {
+    /**
+     * This page's races.
+     */
     items: Array<Race>;
     /**
      * The `cursor` of the next page, or null on the last.
@@ -666,6 +795,9 @@ export type RacePage = {
  * A seat in a race. Rivals see counts, never cards.
  */
 export type Racer = {
+    /**
+     * The player's id.
+     */
     id: string;
     /**
      * 1 to 32 characters of any script; not unique.
@@ -675,11 +807,17 @@ export type Racer = {
      * Bots have their own boards. The flag only ever turns on.
      */
     bot: boolean;
+    /**
+     * What the racer has told the host.
+     */
     ready: boolean;
     /**
      * Watching with a token, or heard from within 30 s.
      */
     connected: boolean;
+    /**
+     * Of the racer's game; `waiting` until it is dealt.
+     */
     status: 'lost' | 'playing' | 'waiting' | 'won';
     /**
      * Pyramid cards removed, of 28.
@@ -713,6 +851,9 @@ export type Racer = {
  * Informs the host; it holds nothing up.
  */
 export type Readiness = {
+    /**
+     * False takes it back.
+     */
     ready?: boolean;
 };
 
@@ -739,6 +880,9 @@ export type Replay = {
      * Null for a given deck.
      */
     seed: string | null;
+    /**
+     * 28 pyramid cards from the apex, then the stock.
+     */
     deck: Array<string>;
     passes: Passes;
     player: Player;
@@ -746,13 +890,25 @@ export type Replay = {
      * The moves that stand; undone ones are left out.
      */
     log: Array<LoggedMove>;
+    /**
+     * An opaque id.
+     */
     id: string;
     /**
      * The kind of game. One of `practice`, `ranked`, `daily`, `race`; an open set, so expect others.
      */
     kind: string;
+    /**
+     * `won` or `lost`.
+     */
     status: 'lost' | 'playing' | 'waiting' | 'won';
+    /**
+     * Why it ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect others.
+     */
     end_reason: string | null;
+    /**
+     * Undo or a hint was used.
+     */
     assisted: boolean;
     /**
      * Pyramid cards removed, of 28.
@@ -766,6 +922,9 @@ export type Replay = {
      * From the deal to the last removal from the pyramid; null until the game ends.
      */
     elapsed_ms: number | null;
+    /**
+     * When the game ended.
+     */
     finished_at: string | null;
 };
 
@@ -806,8 +965,17 @@ export type Stats = {
  * One way to sign in as the player. Only a hash of its secret is stored.
  */
 export type Token = {
+    /**
+     * An opaque id.
+     */
     id: string;
+    /**
+     * What the token is for, in 1 to 32 characters.
+     */
     label: string | null;
+    /**
+     * When it was issued.
+     */
     created_at: string;
     /**
      * Whether this request was made with it.
@@ -821,6 +989,9 @@ export type Token = {
  * Tokens, newest first.
  */
 export type TokenPage = {
+    /**
+     * This page's tokens.
+     */
     items: Array<Token>;
     /**
      * The `cursor` of the next page, or null on the last.
@@ -847,6 +1018,9 @@ export type Verdicts = {
 };
 
 export type CreatePlayerData = {
+    /**
+     * A friendly name is made up if none is given.
+     */
     body?: NewPlayer;
     path?: never;
     query?: never;
@@ -974,6 +1148,9 @@ export type GetMeResponses = {
 export type GetMeResponse = GetMeResponses[keyof GetMeResponses];
 
 export type UpdateMeData = {
+    /**
+     * What is left out stays as it is.
+     */
     body?: PlayerChange;
     path?: never;
     query?: never;
@@ -1070,16 +1247,19 @@ export type ListGamesData = {
         /**
          * The `next` of the page before.
          */
-        cursor?: string | null;
+        cursor?: string;
         /**
          * Only games with this status.
          */
-        status?: 'lost' | 'playing' | 'waiting' | 'won' | null;
+        status?: 'lost' | 'playing' | 'waiting' | 'won';
         /**
          * Only games of this kind.
          */
-        kind?: 'daily' | 'practice' | 'race' | 'ranked' | null;
-        passes?: Passes | null;
+        kind?: 'daily' | 'practice' | 'race' | 'ranked';
+        /**
+         * The pass mode. The numbers 1 and 3 and any letter case are read too.
+         */
+        passes?: Passes;
     };
     url: '/api/v1/me/games';
 };
@@ -1129,11 +1309,11 @@ export type ListRacesData = {
         /**
          * The `next` of the page before.
          */
-        cursor?: string | null;
+        cursor?: string;
         /**
          * Only races with this status.
          */
-        status?: 'cancelled' | 'countdown' | 'finished' | 'lobby' | 'running' | null;
+        status?: 'cancelled' | 'countdown' | 'finished' | 'lobby' | 'running';
     };
     url: '/api/v1/me/races';
 };
@@ -1224,7 +1404,7 @@ export type ListTokensData = {
         /**
          * The `next` of the page before.
          */
-        cursor?: string | null;
+        cursor?: string;
     };
     url: '/api/v1/me/tokens';
 };
@@ -1264,6 +1444,9 @@ export type ListTokensResponses = {
 export type ListTokensResponse = ListTokensResponses[keyof ListTokensResponses];
 
 export type CreateTokenData = {
+    /**
+     * A token for another device or client, or to keep as a recovery key.
+     */
     body?: NewToken;
     path?: never;
     query?: never;
@@ -1315,6 +1498,9 @@ export type CreateTokenResponse = CreateTokenResponses[keyof CreateTokenResponse
 export type DeleteTokenData = {
     body?: never;
     path: {
+        /**
+         * A token's `id`, which is not its secret.
+         */
         token_id: string;
     };
     query?: never;
@@ -1364,6 +1550,9 @@ export type DeleteTokenResponses = {
 export type DeleteTokenResponse = DeleteTokenResponses[keyof DeleteTokenResponses];
 
 export type CreateGameData = {
+    /**
+     * `seed`, `deck` and `winnable` are for practice only.
+     */
     body?: NewGame;
     path?: never;
     query?: never;
@@ -1415,6 +1604,9 @@ export type CreateGameResponse = CreateGameResponses[keyof CreateGameResponses];
 export type GetGameData = {
     body?: never;
     path: {
+        /**
+         * A game's `id`.
+         */
         game_id: string;
     };
     query?: never;
@@ -1460,8 +1652,14 @@ export type GetGameResponses = {
 export type GetGameResponse = GetGameResponses[keyof GetGameResponses];
 
 export type PlayMoveData = {
+    /**
+     * Sending the same move on the same version again applies it once.
+     */
     body: NewMove;
     path: {
+        /**
+         * A game's `id`.
+         */
         game_id: string;
     };
     query?: never;
@@ -1531,6 +1729,9 @@ export type PlayMoveResponse = PlayMoveResponses[keyof PlayMoveResponses];
 export type ResignGameData = {
     body?: never;
     path: {
+        /**
+         * A game's `id`.
+         */
         game_id: string;
     };
     query?: never;
@@ -1582,6 +1783,9 @@ export type ResignGameResponse = ResignGameResponses[keyof ResignGameResponses];
 export type GetHintData = {
     body?: never;
     path: {
+        /**
+         * A game's `id`.
+         */
         game_id: string;
     };
     query?: never;
@@ -1641,6 +1845,9 @@ export type GetHintResponse = GetHintResponses[keyof GetHintResponses];
 export type GetReplayData = {
     body?: never;
     path: {
+        /**
+         * A game's `id`.
+         */
         game_id: string;
     };
     query?: never;
@@ -1692,6 +1899,9 @@ export type GetReplayResponse = GetReplayResponses[keyof GetReplayResponses];
 export type GetReviewData = {
     body?: never;
     path: {
+        /**
+         * A game's `id`.
+         */
         game_id: string;
     };
     query?: never;
@@ -1744,9 +1954,9 @@ export type GetDealData = {
     body?: never;
     path: {
         /**
-         * Any text or integer. `Pizza Night!` and `pizza_night` are one seed.
+         * Any text. `Pizza Night!` and `pizza_night` are one seed.
          */
-        seed: string | number;
+        seed: string;
     };
     query?: never;
     url: '/api/v1/deals/{seed}';
@@ -1794,7 +2004,7 @@ export type GetDailyData = {
     body?: never;
     path: {
         /**
-         * The pass mode. The numbers 1 and 3 and any letter case are read too.
+         * The pass mode.
          */
         passes: Passes;
     };
@@ -1802,7 +2012,7 @@ export type GetDailyData = {
         /**
          * In UTC; today unless given.
          */
-        date?: string | null;
+        date?: string;
     };
     url: '/api/v1/daily/{passes}';
 };
@@ -1846,6 +2056,9 @@ export type GetDailyResponses = {
 export type GetDailyResponse = GetDailyResponses[keyof GetDailyResponses];
 
 export type CreateRaceData = {
+    /**
+     * Without a seed the deal is secret and winnable.
+     */
     body?: NewRace;
     path?: never;
     query?: never;
@@ -1894,7 +2107,7 @@ export type GetRaceData = {
     body?: never;
     path: {
         /**
-         * A race's code, read in any letter case.
+         * A race's code, in any letter case.
          */
         code: string;
     };
@@ -1944,7 +2157,7 @@ export type JoinRaceData = {
     body?: never;
     path: {
         /**
-         * A race's code, read in any letter case.
+         * A race's code, in any letter case.
          */
         code: string;
     };
@@ -2006,7 +2219,7 @@ export type LeaveRaceData = {
     body?: never;
     path: {
         /**
-         * A race's code, read in any letter case.
+         * A race's code, in any letter case.
          */
         code: string;
     };
@@ -2057,10 +2270,13 @@ export type LeaveRaceResponses = {
 export type LeaveRaceResponse = LeaveRaceResponses[keyof LeaveRaceResponses];
 
 export type SetReadyData = {
+    /**
+     * Informs the host; it holds nothing up.
+     */
     body?: Readiness;
     path: {
         /**
-         * A race's code, read in any letter case.
+         * A race's code, in any letter case.
          */
         code: string;
     };
@@ -2122,7 +2338,7 @@ export type StartRaceData = {
     body?: never;
     path: {
         /**
-         * A race's code, read in any letter case.
+         * A race's code, in any letter case.
          */
         code: string;
     };
@@ -2188,7 +2404,7 @@ export type CloseRaceData = {
     body?: never;
     path: {
         /**
-         * A race's code, read in any letter case.
+         * A race's code, in any letter case.
          */
         code: string;
     };
@@ -2252,7 +2468,7 @@ export type RematchRaceData = {
     body?: never;
     path: {
         /**
-         * A race's code, read in any letter case.
+         * A race's code, in any letter case.
          */
         code: string;
     };
@@ -2320,7 +2536,7 @@ export type GetLeaderboardData = {
     body?: never;
     path: {
         /**
-         * The pass mode. The numbers 1 and 3 and any letter case are read too.
+         * The pass mode.
          */
         passes: Passes;
     };
@@ -2332,7 +2548,7 @@ export type GetLeaderboardData = {
         /**
          * The `next` of the page before.
          */
-        cursor?: string | null;
+        cursor?: string;
         /**
          * Which board.
          */
@@ -2344,8 +2560,11 @@ export type GetLeaderboardData = {
         /**
          * Picks an earlier period or daily; today unless given.
          */
-        date?: string | null;
-        seed?: string | number | null;
+        date?: string;
+        /**
+         * Any text or integer. `Pizza Night!` and `pizza_night` are one seed.
+         */
+        seed?: string;
         /**
          * `friends` is the caller and everyone they have raced.
          */
@@ -2353,7 +2572,7 @@ export type GetLeaderboardData = {
         /**
          * Centres the page on the caller.
          */
-        around?: 'me' | null;
+        around?: 'me';
     };
     url: '/api/v1/leaderboards/{passes}';
 };

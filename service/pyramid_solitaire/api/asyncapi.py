@@ -1,0 +1,113 @@
+"""The AsyncAPI document of the WebSocket, made from the wire types. It speaks as the server."""
+
+from importlib.resources import files
+from typing import Any, get_args
+
+import msgspec
+
+from pyramid_solitaire.api.forms import MAX_BYTES
+from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.reference.refusals import PROBLEMS
+from pyramid_solitaire.api.reference.schemas import Json, Schemas, reference
+from pyramid_solitaire.api.routes import BASE_PATH
+from pyramid_solitaire.api.socket import line
+from pyramid_solitaire.wire import socket as messages
+
+_CHANNEL = {"$ref": "#/channels/socket"}
+_REPLIES = {
+    "hello": ["welcome"],
+    "move": ["game"],
+    "watch": ["game", "race"],
+    "unwatch": ["ok"],
+    "ping": ["pong"],
+}
+_CLOSE_CODES = {
+    1009: f"A frame was over {MAX_BYTES // 1024} KiB. Reconnect, and don't send it again.",
+    1011: "The server's pings went unanswered. Reconnect.",
+    1012: "The worker is restarting. Reconnect.",
+    line.TRY_LATER[0]: (
+        "Too many new sockets from this address. An `error` comes first; "
+        "reconnect after its `retry_after_s`."
+    ),
+    line.BAD_TOKEN[0]: "The token is unknown or was revoked. Don't reconnect with it.",
+    line.NO_HELLO[0]: f"No `hello` came within {line.HELLO_WITHIN_S:g} s.",
+}
+_EXAMPLES: dict[str, Any] = {
+    "hello": {"id": 1, "token": examples.SECRET},
+    "move": {"id": 2, "game_id": examples.DEALT.id, **examples.REQUESTS["play_move"]},
+    "watch": {"id": 3, "race_code": examples.RUNNING.code},
+    "unwatch": {"id": 4, "race_code": examples.RUNNING.code},
+    "ping": {"id": 5},
+    "welcome": {"reply_to": 1, "player": examples.PLAYER, "server_time": examples.TIME},
+    "game": {"reply_to": 2, "game": examples.PLAYED},
+    "race": {"race": examples.RUNNING},
+    "ok": {"reply_to": 4},
+    "pong": {"reply_to": 5, "server_time": examples.TIME},
+    "error": {"reply_to": 2, "error": PROBLEMS["illegal_move"]},
+}
+
+
+def asyncapi() -> Json:
+    schemas = Schemas()
+    described = {
+        kind.__struct_config__.tag: _message(kind, schemas)
+        for kind in (*get_args(messages.FromClient), *get_args(messages.FromServer))
+    }
+    asked = {
+        tag: {
+            "action": "receive",
+            "summary": described[tag]["summary"],
+            **_carrying(tag),
+            "reply": _carrying(*_REPLIES[tag], "error"),
+        }
+        for tag in (kind.__struct_config__.tag for kind in get_args(messages.FromClient))
+    }
+    pushed = {
+        f"push_{tag}": {"action": "send", "summary": f"A watched {tag} changed.", **_carrying(tag)}
+        for tag in ("game", "race")
+    }
+    host = {"description": "Where the service runs.", "default": "127.0.0.1:8000"}
+    return {
+        "asyncapi": "3.0.0",
+        "info": {
+            "title": "Pyramid Solitaire WebSocket",
+            "version": "1",
+            "description": (files(__package__) / "reference/socket.md").read_text("utf-8"),
+        },
+        "defaultContentType": "application/json",
+        "servers": {
+            name: {"host": "{host}", "protocol": protocol, "variables": {"host": host}}
+            for name, protocol in (("plain", "ws"), ("tls", "wss"))
+        },
+        "channels": {
+            "socket": {
+                "address": f"{BASE_PATH}/ws",
+                "description": "Close codes:\n\n"
+                + "\n".join(f"- `{code}`: {why}" for code, why in _CLOSE_CODES.items()),
+                "x-close-codes": {str(code): why for code, why in _CLOSE_CODES.items()},
+                "messages": {tag: reference("messages", tag) for tag in described},
+                "bindings": {"ws": {"method": "GET"}},
+            }
+        },
+        "operations": asked | pushed,
+        "components": {"messages": described, "schemas": schemas.named},
+    }
+
+
+def _carrying(*tags: str) -> Json:
+    return {
+        "channel": _CHANNEL,
+        "messages": [{"$ref": f"#/channels/socket/messages/{tag}"} for tag in tags],
+    }
+
+
+def _message(kind: Any, schemas: Schemas) -> Json:
+    tag = kind.__struct_config__.tag
+    pairing = "id" if issubclass(kind, messages.ClientMessage) else "reply_to"
+    return {
+        "name": tag,
+        "summary": kind.__doc__,
+        "correlationId": {"location": f"$message.payload#/{pairing}"},
+        "payload": schemas.of(kind),
+        "examples": [{"payload": {"type": tag, **msgspec.to_builtins(_EXAMPLES[tag])}}],
+    }

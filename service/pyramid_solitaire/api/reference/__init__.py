@@ -1,0 +1,1 @@
+"""What the two API documents are made from, and the /docs page that shows them."""

@@ -1,0 +1,196 @@
+"""The documents' examples: one player's evening, with the cards that the rules really deal."""
+
+import datetime as dt
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.games.game import UNPLAYED_LIFE, Game
+from pyramid_solitaire.games.view import game_view
+from pyramid_solitaire.rules import Move, Passes, Position, Seed, Verdict, seed_hash, shuffle
+
+_NOW = dt.datetime(2026, 12, 25, 18, 30, tzinfo=dt.UTC)
+_SEED = Seed("pizza-night")
+_SECRET_HASH = seed_hash(Seed("2ywppv4yjtn99zfzbs5p3aqmaqw"))
+_MOVE = Move("3S+TH")
+_DECK = shuffle(_SEED)
+
+
+def _after(seconds: float) -> dt.datetime:
+    return _NOW + dt.timedelta(seconds=seconds)
+
+
+def _at(seconds: float) -> str:
+    return wire.timestamp(_after(seconds))
+
+
+def _winning_line(position: Position) -> list[Move]:
+    """On this seed, always taking the first legal move wins."""
+    line = []
+    while not (position.won or position.stuck):
+        line.append(position.legal_moves()[0])
+        position = position.play(line[-1])
+    return line
+
+
+TIME = _at(0)
+SECRET = "pyr_example2example3example4example56789"
+PLAYER = wire.Player("p7c4n8w2ze5r3ka", "Amber Ibis", bot=False)
+
+_dealt = Game(
+    id="k3v9x2m7qd4h8tb",
+    player_id=PLAYER.id,
+    kind="practice",
+    position=Position.deal(_DECK, Passes.THREE),
+    seed=_SEED,
+    secret=False,
+    revealed=True,
+    started_at=_NOW,
+    expires_at=_NOW + UNPLAYED_LIFE,
+)
+_played = _dealt.play(_MOVE, _after(1.84))
+DEALT = game_view(_dealt, _NOW)
+PLAYED = game_view(_played, _after(2))
+RESIGNED = game_view(_played.resign(_after(9)), _after(9))
+_log = [wire.LoggedMove(_MOVE, 1840)]
+
+_host = wire.Racer(
+    **asdict(PLAYER),
+    ready=False,
+    connected=True,
+    status="waiting",
+    cleared=0,
+    moves=0,
+    elapsed_ms=None,
+    rank=None,
+    rating_change=None,
+    game_id=None,
+)
+_rival = replace(_host, id="f6t2y9d4mh7q3xs", name="Swift Oryx")
+_opened = wire.Race(
+    code="K7M2QX4P",
+    url="https://pyramid.example/race/K7M2QX4P",
+    version=1,
+    passes=Passes.THREE,
+    start="together",
+    status="lobby",
+    host_id=PLAYER.id,
+    seed=None,
+    seed_hash=_SECRET_HASH,
+    verdict=Verdict.WINNABLE,
+    rated=True,
+    time_limit_s=600,
+    max_players=16,
+    starts_at=None,
+    ends_at=None,
+    closed_at=None,
+    server_time=TIME,
+    players=[_host],
+    me=_host,
+    rematch_code=None,
+    can_start=True,
+    created_at=TIME,
+)
+_joined = replace(_opened, version=2, players=[_host, _rival], me=_rival, can_start=False)
+_ready = replace(_rival, ready=True)
+_starting = replace(_host, game_id="w5b8j3r6vn2e9gu")
+_countdown = replace(
+    _joined,
+    version=4,
+    status="countdown",
+    starts_at=_at(3),
+    ends_at=_at(603),
+    players=[_starting, _ready],
+    me=_starting,
+)
+_leader = replace(_starting, status="playing", cleared=12, moves=20, rank=1)
+RUNNING = replace(
+    _countdown,
+    version=41,
+    status="running",
+    server_time=_at(35),
+    players=[_leader, replace(_ready, status="playing", cleared=9, moves=17, rank=2)],
+    me=_leader,
+)
+WAITING = game_view(
+    _dealt.revise(
+        id=_starting.game_id,
+        kind="race",
+        race_code=_opened.code,
+        secret=True,
+        revealed=False,
+        started_at=_after(3),
+        expires_at=_after(603),
+    ),
+    _NOW,
+)
+_eager = replace(_host, ready=True)
+_rematch = replace(
+    _opened,
+    code="R2FY5GHE",
+    url="https://pyramid.example/race/R2FY5GHE",
+    players=[_eager],
+    me=_eager,
+    can_start=False,
+)
+
+_unplayed = wire.ModeStats(0, 0, 0, 0, 0.0, 0, 0, None, None, 0, None)
+_stats = wire.Stats(_unplayed, wire.ModeStats(9, 4, 4, 1, 0.5, 2, 2, 84210, 61, 1, 1137), _unplayed)
+_token = wire.Token("t4g7a2s9kc6u3pd", None, TIME, current=True)
+_entry = wire.Entry(1, PLAYER, 84210, TIME, "z8e3h6q2xw7m4cv", 28, 61, 84210)
+
+REQUESTS: dict[str, dict[str, Any]] = {
+    "create_player": {"name": PLAYER.name},
+    "update_me": {"name": PLAYER.name},
+    "create_token": {"label": "Phone"},
+    "create_game": {"passes": "3", "seed": "Pizza Night"},
+    "play_move": {"move": _MOVE, "version": 0},
+    "create_race": {"passes": "3", "time_limit_s": 600},
+    "set_ready": {"ready": True},
+}
+
+ANSWERS: dict[str, object] = {
+    "create_player": wire.Registration(PLAYER, SECRET),
+    "get_me": PLAYER,
+    "update_me": PLAYER,
+    "get_stats": _stats,
+    "list_games": wire.GamePage([PLAYED], None),
+    "list_races": wire.RacePage([_opened], None),
+    "export_me": wire.Export(
+        player=PLAYER,
+        created_at=TIME,
+        hidden=False,
+        stats=wire.Stats(_unplayed, replace(_unplayed, played=1, lost=1), _unplayed),
+        tokens=[_token],
+        games=[wire.ExportedGame(**asdict(RESIGNED), deck=_DECK, log=_log)],
+        races=[],
+    ),
+    "list_tokens": wire.TokenPage([_token], None),
+    "create_token": wire.IssuedToken("n9d5v2k8bf4y7rj", "Phone", TIME, current=False, token=SECRET),
+    "create_game": DEALT,
+    "get_game": PLAYED,
+    "play_move": PLAYED,
+    "resign_game": RESIGNED,
+    "get_hint": wire.Hint(Verdict.WINNABLE, Move("5D+8D"), None, 1),
+    "get_replay": wire.Replay(
+        deck=_DECK,
+        player=PLAYER,
+        log=_log,
+        **{k: v for k, v in asdict(RESIGNED).items() if k in wire.Replay.__struct_fields__},
+    ),
+    "get_review": wire.Review(Verdict.WINNABLE, None, _winning_line(_played.position)),
+    "get_deal": wire.Deal(
+        _SEED, _DECK, wire.Verdicts(Verdict.UNWINNABLE, Verdict.WINNABLE, Verdict.WINNABLE)
+    ),
+    "get_daily": wire.Daily(_NOW.date(), Passes.THREE, _SECRET_HASH, None, _at(19_800), 214, None),
+    "create_race": _opened,
+    "get_race": RUNNING,
+    "join_race": _joined,
+    "leave_race": replace(_joined, version=3, players=[_host], me=None),
+    "set_ready": replace(_joined, version=3, players=[_host, _ready], me=_ready),
+    "start_race": _countdown,
+    "close_race": replace(_opened, version=2, status="cancelled", closed_at=TIME, can_start=False),
+    "rematch_race": _rematch,
+    "get_leaderboard": wire.Leaderboard(Passes.THREE, "fastest", [_entry], None, 1, _entry),
+}

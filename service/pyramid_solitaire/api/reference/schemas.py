@@ -1,0 +1,57 @@
+"""JSON Schema of the wire types."""
+
+from typing import Any, TypeAlias
+
+import msgspec
+
+Json: TypeAlias = dict[str, Any]
+
+
+def reference(section: str, name: str) -> Json:
+    return {"$ref": f"#/components/{section}/{name}"}
+
+
+def resolve(document: Json, node: Json) -> Json:
+    """The node itself, or what its `$ref` points to, under what stands beside the `$ref`."""
+    if "$ref" not in node:
+        return node
+    target = document
+    for step in node["$ref"].split("/")[1:]:
+        target = target[step]
+    return resolve(document, target) | {key: node[key] for key in node if key != "$ref"}
+
+
+class Schemas:
+    """Gathers the named types that one document uses."""
+
+    def __init__(self) -> None:
+        self._named: Json = {}
+
+    @property
+    def named(self) -> Json:
+        return dict(sorted(self._named.items()))
+
+    def of(self, kind: Any) -> Json:
+        (schema,), used = msgspec.json.schema_components(
+            [kind], ref_template=reference("schemas", "{name}")["$ref"]
+        )
+        self._named.update(_tidy(used))
+        return dict(_tidy(schema))
+
+
+def _tidy(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return [_tidy(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    tidied = {key: _tidy(value) for key, value in schema.items()}
+    if other := tidied.pop("x-or-type", None):
+        tidied["type"] = [tidied["type"], other]
+    if "enum" in tidied:
+        tidied.setdefault("type", "string")
+    # Tools look for a field's description on the field, not on its branch that isn't null.
+    for branch in tidied.get("anyOf", ()):
+        for key in ("description", "examples"):
+            if key in branch:
+                tidied.setdefault(key, branch.pop(key))
+    return tidied

@@ -1,6 +1,7 @@
 """Postgres: a pool whose every use has a deadline, and whose outages are one error."""
 
 import asyncio
+import re
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
@@ -9,11 +10,14 @@ from time import monotonic
 from typing import Any, TypeAlias
 
 import asyncpg
+import structlog
 from asyncpg import Record
 
 from pyramid_solitaire.store.outage import Outage
 from pyramid_solitaire.store.statement import Statement
 from pyramid_solitaire.wire.errors import UnavailableError
+
+log = structlog.get_logger()
 
 Connection: TypeAlias = "asyncpg.Connection[Record]"
 Pooled: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Record]"
@@ -28,7 +32,6 @@ _OUTAGES = (
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
     asyncpg.InvalidTransactionStateError,  # A standby, or a transaction ended for idling.
-    asyncpg.TransactionRollbackError,
 )
 
 
@@ -154,15 +157,19 @@ class Database(Queries):
                     raise
                 finally:
                     await self._pool.release(connection)
+        except asyncpg.TransactionRollbackError as error:
+            # A deadlock is a fault of ours and no outage, but sending again will get through.
+            log.error("transaction rolled back", exc_info=error)
+            raise UnavailableError("This clashed with another change") from None
         except _OUTAGES as error:
-            if isinstance(error, ValueError):
-                raise  # asyncpg reports a bad argument as an interface error.
             self._outage.note(error)
             # One slow statement among quick ones is no reason to turn the others away.
             silent = monotonic() - self._answered_at > self._deadline_s / 2
             if isinstance(error, TimeoutError) and silent and not self._probe:
                 self._probe = asyncio.create_task(self._wait_for_an_answer(), context=Context())
             raise _unavailable() from None
+        except asyncpg.PostgresError as error:
+            raise _without_values(error) from None
         self._answered_at = monotonic()
         self._outage.end()
 
@@ -176,6 +183,14 @@ class Database(Queries):
                 await asyncio.sleep(_PROBE_PAUSE_S)
         finally:
             self._probe = None
+
+
+def _without_values(error: asyncpg.PostgresError) -> asyncpg.PostgresError:
+    """Errors get logged, and the row or argument that one quotes may hold a secret seed."""
+    message = str(error.args[0])
+    if isinstance(error, asyncpg.DataError):
+        message = re.split('[:"]', message)[0]
+    return type(error)(message).with_traceback(error.__traceback__)
 
 
 def _unavailable() -> UnavailableError:

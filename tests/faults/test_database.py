@@ -1,0 +1,100 @@
+"""How the pool tells an outage from a slow, clashing or faulty statement."""
+
+import asyncio
+import traceback
+from contextlib import suppress
+
+import asyncpg
+import pytest
+from structlog.testing import capture_logs
+
+from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
+from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.store.statement import Statement
+from pyramid_solitaire.wire.errors import UnavailableError
+from tests.faults.cluster import frozen
+from tests.support.stores import sql
+
+ONE = Statement("SELECT 1")
+SECRET = "a-secret-seed"
+
+
+@pytest.fixture(scope="module")
+def postgres(tmp_path_factory):
+    options = {"fsync": "off", "deadlock_timeout": "50ms"}
+    with EmbeddedPostgres(tmp_path_factory.mktemp("stores") / "postgres", options) as postgres:
+        sql(postgres.url, "CREATE TABLE deals (seed text, passes int NOT NULL)")
+        yield postgres
+
+
+def test_once_postgres_has_been_silent_for_a_deadline_no_call_waits_for_it(postgres):
+    async def run():
+        async with Database(postgres.url, 2, deadline_s=0.5) as database:
+            with frozen(postgres):
+                with pytest.raises(UnavailableError):
+                    await database.value(ONE)
+                with pytest.raises(UnavailableError):
+                    database.value(ONE).send(None)  # A call that waited would yield instead.
+            async with asyncio.timeout(60):
+                while True:
+                    await asyncio.sleep(0.02)
+                    with suppress(UnavailableError):
+                        return await database.value(ONE)
+
+    assert asyncio.run(run()) == 1
+
+
+def test_one_slow_statement_does_not_turn_the_others_away(postgres):
+    async def run():
+        async with Database(postgres.url, 2, deadline_s=3) as database:
+            slow = asyncio.create_task(database.value(Statement("SELECT pg_sleep(8)")))
+            while not slow.done():
+                await database.value(ONE)
+                await asyncio.wait([slow], timeout=0.05)
+            assert isinstance(slow.exception(), UnavailableError)
+            return await database.value(ONE)
+
+    assert asyncio.run(run()) == 1
+
+
+def test_a_deadlock_answers_503_and_is_logged_as_a_fault_not_as_an_outage(postgres):
+    lock = Statement("SELECT pg_advisory_xact_lock(:key)")
+
+    async def cross(database, both_hold_one, first, second):
+        async with database.transaction() as tx:
+            await tx.rows(lock, key=first)
+            await both_hold_one.wait()
+            await tx.rows(lock, key=second)
+
+    async def run():
+        async with Database(postgres.url, 2, deadline_s=60) as database:
+            barrier = asyncio.Barrier(2)
+            crossing = cross(database, barrier, 1, 2), cross(database, barrier, 2, 1)
+            return await asyncio.gather(*crossing, return_exceptions=True)
+
+    with capture_logs() as logs:
+        outcomes = asyncio.run(run())
+    assert {type(outcome) for outcome in outcomes} == {type(None), UnavailableError}
+    assert [(log["log_level"], log["event"]) for log in logs] == [
+        ("error", "transaction rolled back")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        ("INSERT INTO deals VALUES (:seed, NULL)", "violates not-null constraint"),
+        ("INSERT INTO deals VALUES ('', :seed)", "invalid input for query argument $1"),
+        ("SELECT CAST(CAST(:seed AS text) AS int)", "invalid input syntax for type integer"),
+    ],
+)
+def test_a_failed_statement_names_its_cause_but_quotes_no_value(postgres, statement, cause):
+    async def run():
+        async with Database(postgres.url, 1, deadline_s=60) as database:
+            await database.rows(Statement(statement), seed=SECRET)
+
+    with pytest.raises(asyncpg.PostgresError) as raised:
+        asyncio.run(run())
+    logged = "".join(traceback.format_exception(raised.value))
+    assert cause in logged
+    assert SECRET not in logged

@@ -86,6 +86,7 @@ async def _run(cluster, plan, seed):
             group.create_task(probes.run())
             for number, activity in enumerate(activities):
                 group.create_task(workload.keep_doing(activity, world, Random(f"{seed} {number}")))
+            await probes.all_is_well()
             await nemesis.run()
             await probes.all_is_well()
             world.closing = True

@@ -1,0 +1,149 @@
+"""A short run has to come out clean, and each check has to notice when its evidence is spoiled."""
+
+from copy import deepcopy
+
+import pytest
+
+from pyramid_solitaire.rules import DRAW, RECYCLE
+from pyramid_solitaire.store.packing import ENTRY_BYTES, pack_entry
+from tests.faults.checker import check
+from tests.faults.cluster import running_cluster
+from tests.faults.history import Broken
+from tests.faults.memory import ALLOWED_GROWTH, MIB, SAMPLES, growth
+from tests.faults.nemesis import TARGETS
+from tests.faults.trial import Plan, run_trial
+
+EACH_FAULT = {kind: 1 for kinds in TARGETS for kind in kinds} | {"cut_sockets": 5}
+SHORT = Plan(
+    seconds=14,
+    faults=EACH_FAULT,
+    freeze_s=4,
+    think_s=0.03,
+    soloists=3,
+    together_parties=2,
+    anytime_parties=1,
+    board_readers=1,
+)
+
+
+@pytest.fixture(scope="module")
+def report():
+    with running_cluster() as cluster:
+        return run_trial(cluster, SHORT, seed=1)
+
+
+def test_every_promise_holds_through_every_kind_of_fault(report):
+    assert not report.violations, str(report)
+    assert report.injected == EACH_FAULT
+    for work in ("moves acknowledged", "answers of 503", "rating changes", "board pages read"):
+        assert report.counts[work], str(report)
+
+
+def test_workers_that_acknowledge_before_the_commit_are_caught():
+    plan = Plan(
+        seconds=3,
+        faults={"kill_postgres": 1},
+        think_s=0.01,
+        soloists=0,
+        together_parties=0,
+        anytime_parties=0,
+        board_readers=0,
+    )
+    with running_cluster(hasty=True, deal_stock=0) as cluster:
+        report = run_trial(cluster, plan, seed=1)
+    assert Broken.LOST in {violation.broken for violation in report.violations}, str(report)
+
+
+def drawing_game(evidence):
+    """A probe's game: draw, undo, draw, undo."""
+    games = [game for game in evidence.rows["games"] if game["moves"] < 2]
+    return max(games, key=lambda game: len(game["log"]))
+
+
+def lose_a_move(evidence):
+    game = drawing_game(evidence)
+    game["log"] = game["log"][:-ENTRY_BYTES]
+
+
+def draw_twice(evidence):
+    game = drawing_game(evidence)
+    game["log"] = game["log"][:ENTRY_BYTES] + game["log"]
+
+
+def store_an_illegal_move(evidence):
+    drawing_game(evidence)["log"] = pack_entry(RECYCLE, 0) + pack_entry(DRAW, 1)
+
+
+def miscount_cleared_cards(evidence):
+    drawing_game(evidence)["cleared"] += 1
+
+
+def show_a_version_that_was_never_stored(evidence):
+    game = drawing_game(evidence)
+    evidence.history.shown[game["id"]].add((game["version"] + 1, 0))
+
+
+def finish_a_race_twice(evidence):
+    evidence.rows["finishes"].append(evidence.rows["finishes"][0])
+
+
+def never_finish_a_race(evidence):
+    evidence.rows["finishes"].pop()
+
+
+def rate_a_race_wrongly(evidence):
+    seat = next(seat for seat in evidence.rows["seats"] if seat["rating_change"] is not None)
+    seat["rating_change"] += 1
+
+
+def count_a_loss_twice(evidence):
+    next(iter(evidence.stats.values()))["3"]["lost"] += 1
+
+
+def drop_a_board_entry(evidence):
+    next(pages[0] for pages in evidence.boards.values() if pages[0]["items"])["items"].pop()
+
+
+def misplace_the_viewer(evidence):
+    page = next(pages[0] for pages in evidence.boards.values() if pages[0]["my_entry"])
+    page["my_entry"]["rank"] += 1
+
+
+def leave_a_watcher_behind(evidence):
+    game = drawing_game(evidence)
+    evidence.history.last_seen.append((game["id"], (game["version"] - 1, True)))
+
+
+def log_an_error(evidence):
+    evidence.log += '{"event": "unexpected error", "level": "error"}\n'
+
+
+@pytest.mark.parametrize(
+    ("spoil", "broken"),
+    [
+        (lose_a_move, Broken.LOST),
+        (draw_twice, Broken.UNSENT),
+        (store_an_illegal_move, Broken.REPLAY),
+        (miscount_cleared_cards, Broken.REPLAY),
+        (show_a_version_that_was_never_stored, Broken.SNAPSHOT),
+        (finish_a_race_twice, Broken.RACE),
+        (never_finish_a_race, Broken.RACE),
+        (rate_a_race_wrongly, Broken.RATING),
+        (count_a_loss_twice, Broken.STATS),
+        (drop_a_board_entry, Broken.BOARD),
+        (misplace_the_viewer, Broken.BOARD),
+        (leave_a_watcher_behind, Broken.WATCHER),
+        (log_an_error, Broken.CRASH),
+    ],
+)
+def test_the_checker_notices_spoiled_evidence(report, spoil, broken):
+    evidence = deepcopy(report.evidence)
+    spoil(evidence)
+    assert broken in {found.broken for found in set(check(evidence)) - set(report.violations)}
+
+
+def test_a_slow_leak_counts_as_growth_but_a_warm_up_or_a_spike_does_not():
+    leak = [100 * MIB + sample * 5 * MIB // SAMPLES for sample in range(SAMPLES)]
+    warm_up = [min(50 + sample, 100) * MIB for sample in range(SAMPLES)]
+    assert growth(leak) > ALLOWED_GROWTH
+    assert growth([*warm_up[:-1], 200 * MIB]) == 0

@@ -52,6 +52,8 @@ def caddy(folder, replica_ports):
                 tls.wrap_socket(plain, server_hostname="localhost").close()
         except OSError:
             return None
+        # The threaded client of `websockets` now and then hangs in a handshake over TLS 1.3.
+        tls.maximum_version = ssl.TLSVersion.TLSv1_2
         return tls
 
     try:

@@ -8,7 +8,7 @@ be at another revision of the schema.
 import zipfile
 import zlib
 from datetime import UTC, datetime
-from typing import IO
+from typing import IO, BinaryIO, cast
 
 import msgspec
 
@@ -132,7 +132,9 @@ async def _write_snapshot(connection: Connection, archive: zipfile.ZipFile) -> M
     tables = {}
     for name, columns in (await table_columns(connection)).items():
         with archive.open(member_of(name), "w", force_zip64=True) as member:
-            status = await connection.copy_from_table(name, columns=columns, output=member)
+            status = await connection.copy_from_table(
+                name, columns=columns, output=cast(BinaryIO, member)
+            )
         tables[name] = Table(columns, int(status.removeprefix("COPY ")))
     # Sequences ignore snapshots. Read last, they are past every value in the tables.
     sequences = await connection.fetch(

@@ -1,0 +1,125 @@
+"""Holds what the API answers against the recomputation."""
+
+from calendar import monthrange
+
+from tests.model.ledger import DAY
+from tests.model.recomputation import MODES, Recomputation, order_on_one_deal
+
+AUDIENCES = ("people", "bots", "all", "friends")
+
+
+class Audit:
+    def __init__(self, club):
+        self.club = club
+        self.random = club.random
+        self._seen = {}
+
+    def run(self, *, everything=False):
+        """Reads all that should have changed, and a sample of what should not."""
+        self.truth = truth = Recomputation(self.club.ledger)
+        for player in truth.ledger.living:
+            stats = {passes: truth.stats(player, passes) for passes in MODES}
+            if self._changed(player, stats) or everything or self.random.random() < 0.2:
+                assert self.club.guest(player).get("/me/stats") == stats
+                self.club.reached["a daily streak"] += stats["3"]["daily_streak"] > 1
+        for race in truth.ledger.races:
+            state = [race.finished_at(truth.now), *(game.end_reason for game in race.games)]
+            if race.games and (self._changed(race, state) or everything):
+                self._check_race(race)
+        boards = truth.boards()
+        sample = self.random.sample(list(boards), min(2, len(boards)))
+        for board, entries in boards.items():
+            state = [(entry, _flags(entry.player)) for entry in entries]
+            if self._changed(board, state) or everything or board in sample:
+                self._check_board(board, entries)
+
+    def _changed(self, subject, state):
+        before, self._seen[subject] = self._seen.get(subject), state
+        return before != state
+
+    def _check_race(self, race):
+        shown = self.club.guest(None).get(f"/races/{race.code}")
+        finished = bool(race.finished_at(self.truth.now))
+        assert (shown["status"] == "finished") == finished
+        if finished:
+            assert [
+                (racer["game_id"], racer["rank"], racer["rating_change"])
+                for racer in shown["players"][: len(race.games)]
+            ] == [
+                (game.id, rank, self.truth.rating_changes.get((race, game.player)))
+                for rank, game in enumerate(sorted(race.games, key=order_on_one_deal), 1)
+            ]
+
+    def _check_board(self, board, entries):
+        viewer = self.random.choice(self.truth.ledger.living)
+        audience = self.random.choice(AUDIENCES)
+        self._check_view(board, entries, viewer, "all", self.club.caching_worker)
+        self._check_view(board, entries, viewer, audience, None)
+
+    def _check_view(self, board, entries, viewer, audience, worker):
+        friends = self.truth.friends(viewer)
+        belongs = {
+            "people": lambda player: not player.bot_since,
+            "bots": lambda player: player.bot_since,
+            "all": lambda player: True,
+            "friends": lambda player: player in friends,
+        }[audience]
+        listed = [
+            entry
+            for entry in entries
+            if belongs(entry.player) and not entry.player.hidden and not entry.player.deleted_at
+        ]
+        rows = [_row(entry, rank) for rank, entry in enumerate(listed, 1)]
+        mine = next((row for row in rows if row["player"]["id"] == viewer.id), None)
+        limit = self.random.choice((1, 2, 3, 4, 50))
+        query = self._query(board) | {"players": audience, "limit": limit}
+        start = 0
+        if self.random.random() < 0.4:
+            query["around"] = "me"
+            if mine:
+                start = max(0, min(mine["rank"] - 1 - limit // 2, len(rows) - limit))
+                self.club.reached["a page around a player far down"] += start > 0
+        while True:
+            page = self.club.guest(viewer, worker).board(board.passes, **query)
+            assert (page["items"], page["total"], page["my_entry"]) == (
+                rows[start : start + limit],
+                len(rows),
+                mine,
+            ), query
+            start += limit
+            assert bool(page["next"]) == (start < len(rows)), query
+            if not page["next"]:
+                return
+            self.club.reached["a second page"] += 1
+            query["cursor"] = page["next"]
+
+    def _query(self, board):
+        query = {"board": board.name, "period": board.period}
+        if board.seed:
+            query["seed"] = board.seed
+        if first := board.first_day:
+            length = {"week": 7, "month": monthrange(first.year, first.month)[1]}
+            days = [first + count * DAY for count in range(length.get(board.period, 1))]
+            current = self.truth.now.date() in days
+            if not current or self.random.random() < 0.5:
+                query["date"] = self.random.choice(days).isoformat()
+            self.club.reached[f"an earlier {board.period}"] += not current
+        return query
+
+
+def _flags(player):
+    return player.bot_since, player.hidden, player.deleted_at
+
+
+def _row(entry, rank):
+    game = entry.game
+    return {
+        "rank": rank,
+        "player": {"id": entry.player.id, "name": "Guest", "bot": bool(entry.player.bot_since)},
+        "value": entry.value,
+        "achieved_at": entry.achieved_at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        "game_id": game and game.id,
+        "cleared": game and game.cleared,
+        "moves": game and game.moves,
+        "elapsed_ms": game and game.elapsed_ms,
+    }

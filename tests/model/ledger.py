@@ -1,0 +1,146 @@
+"""What happened, as the players saw it. Nothing here is read back from the server's totals."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+
+from pyramid_solitaire.rules import Position
+
+MILLISECOND = timedelta(milliseconds=1)
+HOUR = timedelta(hours=1)
+DAY = timedelta(days=1)
+
+
+@dataclass(eq=False)
+class Player:
+    id: str
+    token: str
+    bot_since: datetime | None = None
+    hidden: bool = False
+    deleted_at: datetime | None = None
+
+    def was_bot(self, at):
+        return self.bot_since is not None and self.bot_since <= at
+
+    def was_deleted(self, at):
+        return self.deleted_at is not None and self.deleted_at <= at
+
+
+@dataclass(eq=False)
+class Game:
+    id: str
+    player: Player
+    kind: str
+    passes: str
+    seed: str | None
+    secret: bool
+    dealt: Position
+    started_at: datetime
+    expires_at: datetime
+    date: "date | None" = None
+    race: "Race | None" = None
+    sent: list[str] = field(default_factory=list)
+    standing: list[tuple[Position, datetime]] = field(default_factory=list)
+    first_move_at: datetime | None = None
+    assisted_at: datetime | None = None
+    end_reason: str | None = None
+    finished_at: datetime | None = None
+
+    @property
+    def position(self):
+        return self.standing[-1][0] if self.standing else self.dealt
+
+    @property
+    def cleared(self):
+        return self.position.cleared
+
+    @property
+    def moves(self):
+        return len(self.standing)
+
+    @property
+    def elapsed_ms(self):
+        if not self.cleared:
+            return 0
+        last_removal = next(at for then, at in self.standing if then.cleared == self.cleared)
+        return (last_removal - self.started_at) // MILLISECOND
+
+    @property
+    def won(self):
+        return self.end_reason == "cleared"
+
+    @property
+    def counts(self):
+        return self.kind != "practice" or bool(self.sent)
+
+    def play(self, move, now):
+        self.sent.append(move)
+        self.first_move_at = self.first_move_at or now
+        if move == "undo":
+            self.standing.pop()
+            self.assisted_at = self.assisted_at or now
+        else:
+            self.standing.append((self.position.play(move), now))
+        if self.kind == "practice":
+            self.expires_at = now + 30 * DAY
+        if self.position.won:
+            self.end("cleared", now)
+        elif self.position.stuck and self.kind != "practice":
+            self.end("stuck", now)
+
+    def end(self, reason, at):
+        self.end_reason, self.finished_at = reason, at
+        if self.won and self.race and self.race.together:
+            for rival in self.race.games:
+                rival.expires_at = min(rival.expires_at, at + timedelta(seconds=60))
+
+
+@dataclass(eq=False)
+class Race:
+    code: str
+    passes: str
+    together: bool
+    secret: bool
+    time_limit: timedelta
+    max_players: int
+    created_at: datetime
+    seated: list[Player]
+    games: list[Game] = field(default_factory=list)
+    closed_at: datetime | None = None
+
+    @property
+    def shut_at(self):
+        """From then on nobody else can start."""
+        if self.games and (self.together or len(self.games) == self.max_players):
+            return self.created_at
+        return None if self.together else self.closed_at or self.created_at + 7 * DAY
+
+    def takes_players(self, now):
+        # A lobby is left alone well before it could be cancelled for idling.
+        fresh = not self.together or now < self.created_at + 20 * HOUR
+        return bool(self.seated) and fresh and (self.shut_at is None or now < self.shut_at)
+
+    def finished_at(self, now):
+        ends = [self.shut_at, *(game.finished_at for game in self.games)]
+        return max(ends) if self.games and all(ends) and max(ends) <= now else None
+
+
+@dataclass
+class Ledger:
+    now: datetime
+    players: list[Player] = field(default_factory=list)
+    games: list[Game] = field(default_factory=list)
+    races: list[Race] = field(default_factory=list)
+
+    @property
+    def living(self):
+        return [player for player in self.players if not player.deleted_at]
+
+    @property
+    def open_games(self):
+        return [game for game in self.games if not game.end_reason and not game.player.deleted_at]
+
+    def advance(self, now):
+        self.now = now
+        for game in self.open_games:
+            if game.expires_at <= now:
+                game.end("timeout", game.expires_at)

@@ -1,0 +1,139 @@
+"""Statistics, ratings and boards equal a recomputation from the games, whatever happens.
+
+For a long run: MODEL_EXAMPLES=100 pytest tests/model/test_results.py --timeout=0
+"""
+
+import os
+from contextlib import ExitStack
+from itertools import islice, pairwise
+
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+
+from pyramid_solitaire.leaderboards.rank_cache import RankCache
+from tests.model import racing, solo, upheavals
+from tests.model.audit import Audit
+from tests.model.club import open_club
+
+GAMES = [solo.practise, solo.play_ranked, solo.play_daily] * 2 + [
+    solo.keep_up_the_daily,
+    solo.come_back,
+    solo.resend,
+]
+RACES = [racing.race_together, racing.race_anytime, racing.return_to_a_race] * 2 + [
+    racing.walk_out,
+    racing.rematch,
+    racing.feud,
+]
+UPHEAVALS = [upheavals.let_time_pass, upheavals.hide_or_unhide] * 2 + [
+    upheavals.turn_bot,
+    upheavals.delete_player,
+    upheavals.rebuild_leaderboards,
+    upheavals.empty_redis,
+]
+AFFECTING_EVERYTHING = (upheavals.rebuild_leaderboards, upheavals.empty_redis)
+
+KINDS = ("practice", "ranked", "daily", "race")
+COUNTED = (
+    "ranks from Redis",
+    "a second page",
+    "a page around a player far down",
+    "an earlier day",
+    "an earlier week",
+    "an earlier month",
+    "a daily ended after midnight",
+    "a daily streak",
+    "a resent winning move",
+    "a rematch that starts itself",
+    "leaving in the countdown",
+    "a win too fast for a person",
+    "unhiding",
+)
+
+
+def step(club, audit, action):
+    action(club)
+    audit.run(everything=action in AFFECTING_EVERYTHING)
+
+
+class Season(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self._stack = ExitStack()
+        self.club = self._stack.enter_context(open_club())
+        self.audit = Audit(self.club)
+
+    # One rule, because Hypothesis turns rules off at random and a short run would miss whole areas.
+    @rule(action=st.sampled_from(GAMES * 2 + RACES + UPHEAVALS), seed=st.integers(0, 2**32))
+    def act(self, action, seed):
+        self.club.random.seed(f"{seed} {self.club.now}")
+        step(self.club, self.audit, action)
+
+    def teardown(self):
+        self._stack.close()
+
+
+def test_statistics_and_boards_always_equal_a_recomputation():
+    run_state_machine_as_test(
+        Season,
+        settings=settings(
+            max_examples=int(os.environ.get("MODEL_EXAMPLES", "3")),
+            stateful_step_count=60 if "MODEL_EXAMPLES" in os.environ else 20,
+            phases=[Phase.generate],  # Shrinking would start hundreds of services.
+        ),
+    )
+
+
+def test_one_long_season_reaches_every_state_that_matters(monkeypatch):
+    count = RankCache.count
+
+    async def counted(*arguments):
+        counts = await count(*arguments)
+        club.reached["ranks from Redis"] += bool(counts and counts.total > 1)
+        return counts
+
+    monkeypatch.setattr(RankCache, "count", counted)
+    with open_club() as club:
+        club.random.seed(0)
+        audit = Audit(club)
+        for action in islice(_rounds(club.random), 300):
+            step(club, audit, action)
+            reached = {state: club.reached[state] for state in COUNTED} | _found_in(audit.truth)
+            missing = {state for state, times in reached.items() if not times}
+            print(action.__name__, "leaves", *sorted(missing), sep=", ")
+            if not missing:
+                break
+        audit.run(everything=True)
+    assert missing == set()
+
+
+def _rounds(random):
+    while True:
+        actions = GAMES + RACES + UPHEAVALS
+        yield from random.sample(actions, len(actions))
+        yield upheavals.let_months_pass
+
+
+def _found_in(truth):
+    endings = {(game.kind, game.end_reason) for game in truth.ended}
+    boards = truth.boards()
+    races = [race for race in truth.ledger.races if race.finished_at(truth.now)]
+    neighbours = [pair for entries in boards.values() for pair in pairwise(entries)]
+    players = truth.ledger.living
+    return {
+        "wins of every kind": all((kind, "cleared") in endings for kind in KINDS),
+        "every way to lose": {reason for _, reason in endings} >= {"stuck", "resigned", "timeout"},
+        "an assisted win": any(game.won and game.assisted_at for game in truth.ended),
+        "a second attempt": any(
+            game.seed and not game.assisted_at and game not in truth.first_attempts
+            for game in truth.ended
+        ),
+        "every board": len({board.name for board in boards}) == 7,
+        "a tie": any(one.order[:-1] == other.order[:-1] for one, other in neighbours),
+        "a finished anytime race": any(not race.together for race in races),
+        "a finished race on a typed seed": any(not race.secret for race in races),
+        "a pair past its daily cap": truth.capped,
+        "a rated bot": any(player.bot_since for player, _ in truth.ratings),
+        "a long streak": any(truth.stats(player, "3")["best_streak"] > 2 for player in players),
+    }

@@ -13,35 +13,33 @@ from tests.load.bench.node import generate
 from tests.load.bench.report import at_most, p99
 from tests.load.bench.sizes import QUICK
 
-NO_PACKAGES = replace(QUICK, packages=False)
+GAMES = 400
 
 
-@pytest.fixture(autouse=True)
-def _data_in_a_temporary_folder(monkeypatch, tmp_path):
-    monkeypatch.setattr(rig, "FOLDER", tmp_path)
+@pytest.fixture(scope="module")
+def service(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(rig, "FOLDER", tmp_path_factory.mktemp("bench"))
+        with rig.Rig(filled_data(GAMES), deal_stock=0) as running:
+            yield running
 
 
-def test_the_generator_wins_whole_games_and_postgres_holds_every_move_that_it_counted():
-    with rig.scratch_data() as data, rig.Rig(data, deal_stock=0) as service:
-        deals = winning_deals(3)
-        run = generate(
-            "games", service, NO_PACKAGES, contender="ours", deals=deals, sockets=3, games_each=1
-        )
-        moves = sum(len(deal["moves"]) for deal in deals)
-        assert run.findings == {"acknowledged": moves, "won": 3}
-        throughput.check_stored(service, [run])
-        with pytest.raises(AssertionError, match="acknowledged"):
-            throughput.check_stored(service, [run, run])
+def test_the_generator_wins_whole_games_and_postgres_holds_every_move_that_it_counted(service):
+    deals = winning_deals(3)
+    plan = {"contender": "ours", "deals": deals, "sockets": 3, "games_each": 1}
+    run = generate("games", service, replace(QUICK, packages=False), **plan)
+
+    assert run.findings == {"acknowledged": sum(len(deal["moves"]) for deal in deals), "won": 3}
+    throughput.check_stored(service, [run])
+    with pytest.raises(AssertionError, match="acknowledged"):
+        throughput.check_stored(service, [run, run])
 
 
-def test_filled_games_replay_and_are_on_every_board():
-    with (
-        rig.Rig(filled_data(400), deal_stock=0) as service,
-        closing(boards.Reader(service)) as reader,
-    ):
-        rows = service.sql("SELECT * FROM games")
-        assert len(rows) == 400
-        assert all(game_from(row).position.cleared == row["cleared"] for row in rows)
+def test_filled_games_replay_and_are_on_every_board(service):
+    rows = service.sql("SELECT * FROM games WHERE started_at < now() - interval '1 day'")
+    assert len(rows) == GAMES
+    assert all(game_from(row).position.cleared == row["cleared"] for row in rows)
+    with closing(boards.Reader(service)) as reader:
         for board in boards.BOARDS:
             reader.warm(board)
             assert reader.people[board]

@@ -3,6 +3,7 @@
 With no NAME, every measure runs. Use a quiet machine: the load is made on it too.
 """
 
+import signal
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -36,6 +37,7 @@ MEASURES = {
     help="A TSV of decks and verdicts for the solver, in place of seeded deals.",
 )
 def main(names, quick, no_peers, rounds, decks):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers are stopped.
     size = replace(QUICK if quick else FULL, peers=not no_peers, decks=decks)
     if rounds:
         size = replace(size, rounds=rounds, race_rounds=rounds)

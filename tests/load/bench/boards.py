@@ -45,6 +45,8 @@ def _board(name, scope="all", **query):
 BOARDS = [
     *(
         _board(name, period_scope(period, DATE), period=period, date=DATE)
+        if period != "all"
+        else _board(name)
         for name, period in product(("fastest", "fewest_moves", "wins"), PERIODS)
     ),
     _board("streak"),

@@ -15,11 +15,12 @@ SIZES = """
     SELECT relname, pg_table_size(relid), pg_indexes_size(relid) FROM pg_stat_user_tables
     WHERE relname <> 'deal_stock' ORDER BY pg_total_relation_size(relid) DESC
 """
+TAKEN_BY_DAILIES = 5
 STOCK = "INSERT INTO deal_stock (passes, secret, seed) SELECT $1, true, unnest($2::text[])"
 
 
 def measure(size):
-    deals = winning_deals(size.sockets * size.games_each)
+    deals = winning_deals(size.sockets * size.games_each + TAKEN_BY_DAILIES)
     with scratch_data() as data, Rig(data, deal_stock=0) as rig:
         # A secret deal can be won only by knowing it, so the stock is given seeds that are known.
         rig.sql(STOCK, Passes.THREE, [deal["seed"] for deal in deals])

@@ -14,7 +14,10 @@ from tests.load.bench.rig import Rig, scratch_data
 NAMES = {"ours": "Pyramid Solitaire", "boardgame": "boardgame.io", "colyseus": "Colyseus"}
 LEAST_RATIOS = {"boardgame": 1.5, "colyseus": 0.6}
 PARTS = ("server", "postgres", "redis", "generator")
-STORED = "SELECT sum(version), count(*) FILTER (WHERE end_reason = 'cleared') FROM games"
+STORED = """
+    SELECT sum(version), count(*) FILTER (WHERE end_reason = 'cleared')
+    FROM games WHERE started_at > now() - interval '1 day'
+"""
 
 
 def measure(size):

@@ -7,7 +7,7 @@
 import { Player } from "./player.js";
 import { Line, post } from "./transport.js";
 
-export async function ours() {
+async function ours() {
   const player = await (await Player.enrol()).connect();
   let id;
   return {
@@ -21,7 +21,7 @@ export async function ours() {
   };
 }
 
-export async function boardgame() {
+async function boardgame() {
   const [OPEN, PING, PONG, CONNECT, EVENT] = ["0", "2", "3", "40/pyramid,", "42/pyramid,"];
   const line = new Line("/socket.io/?EIO=4&transport=websocket", (data, line) => {
     if (data.startsWith(EVENT)) {
@@ -48,7 +48,7 @@ export async function boardgame() {
   };
 }
 
-export async function colyseus() {
+async function colyseus() {
   const { Packr } = await import("msgpackr");
   const packr = new Packr({ useRecords: false });
   const [JOIN_ROOM, ROOM_REQUEST, ROOM_RESPONSE, OK] = [10, 21, 22, 0];
@@ -69,3 +69,5 @@ export async function colyseus() {
   const requestMove = requester("move");
   return { deal: requester("deal"), move: (move, version) => requestMove({ move, version }) };
 }
+
+export const contenders = { ours, boardgame, colyseus };

@@ -1,7 +1,7 @@
 // Whole games in a closed loop: each seat sends its next move when the last is answered.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import * as contenders from "./contenders.js";
+import { contenders } from "./contenders.js";
 import { mark, percentiles, plan, times } from "./harness.js";
 
 const byHash = new Map(plan.deals.map((deal) => [deal.seed_hash, deal]));

@@ -1,11 +1,25 @@
+import { readFileSync } from "node:fs";
+import type { Plugin } from "vite";
 import { compression } from "vite-plugin-compression2";
 import { defineConfig } from "vitest/config";
 
+/** Vite lists the licences of bundled scripts. The typefaces' have to travel with them too. */
+const fontLicenses: Plugin = {
+  name: "font-licenses",
+  generateBundle() {
+    const source = ["fraunces", "outfit"]
+      .map((font) => readFileSync(`node_modules/@fontsource-variable/${font}/LICENSE`, "utf8"))
+      .join("\n\n");
+    this.emitFile({ type: "asset", fileName: "font-licenses.txt", source });
+  },
+};
+
 export default defineConfig({
-  plugins: [compression({ include: /\.(html|js|css|svg|webmanifest)$/ })],
+  plugins: [fontLicenses, compression({ include: /\.(html|js|css|svg|webmanifest)$/ })],
   build: {
     outDir: "../../service/pyramid_solitaire/web",
     emptyOutDir: true,
+    license: { fileName: "licenses.txt" },
     // The Content-Security-Policy takes no font from a data: URL.
     assetsInlineLimit: 0,
     // One small style sheet, so that a lazily loaded page never shows unstyled.

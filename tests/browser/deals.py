@@ -2,13 +2,8 @@
 
 from pyramid_solitaire.rules import CARDS, Passes, Position, shuffle
 
-NAMES = dict(
-    zip(
-        "A23456789TJQK",
-        ["Ace", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Jack", "Queen", "King"],
-        strict=True,
-    )
-)
+NAMES = {"A": "Ace", "2": "Two", "3": "Three", "4": "Four", "5": "Five", "6": "Six", "7": "Seven"}
+NAMES |= {"8": "Eight", "9": "Nine", "T": "Ten", "J": "Jack", "Q": "Queen", "K": "King"}
 SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
 

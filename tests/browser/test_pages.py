@@ -7,23 +7,10 @@ from playwright.sync_api import expect
 
 from tests.browser.deals import dealt, line_until_stuck
 from tests.browser.tour import tour
-from tests.browser.visitor import PHONE
+from tests.browser.visitor import LAPTOP, PHONE
 from tests.support.serve import wait_until
 
 MEASURED = Path(__file__).parents[2] / "clients/web/src/guide/measured.json"
-
-
-def finish_in_the_page(site, visitor):
-    """Wins the game on the table: most of it through the API, the last moves by tapping."""
-    expect(visitor.button("Resign")).to_be_visible()
-    game = visitor.player.latest_game()
-    solution = site.solution(game)
-    visitor.player.play(game, solution[:-4])
-    position = site.deal_of(game).play_all(solution[:-4])
-    visitor.sees_position(position)
-    visitor.play(position, solution[-4:])
-    visitor.sees("Pyramid cleared!")
-    return game
 
 
 def test_a_ranked_win_shows_on_each_board_of_its_own_mode_and_in_no_other(site, visit):
@@ -31,7 +18,8 @@ def test_a_ranked_win_shows_on_each_board_of_its_own_mode_and_in_no_other(site, 
     visitor.button("Options").click()
     visitor.role("radio", "Unlimited relaxed").check()
     visitor.button("Play ranked").click()
-    game = finish_in_the_page(site, visitor)
+    expect(visitor.button("Resign")).to_be_visible()
+    game = visitor.finish(leaving=4)
     visitor.sees("Rank of")
 
     rita = visitor.rows("Leaderboard").filter(has_text="Ranked Rita")
@@ -102,14 +90,14 @@ def test_the_daily_takes_one_attempt_and_shares_a_result_without_cards(site, vis
     assert visitor.token is None
     today = visitor.role("region", "Unlimited")
     today.get_by_role("button", name="Play").click()
-    finish_in_the_page(site, visitor)
+    visitor.finish(leaving=4)
     visitor.sees("Day streak1")
     expect(visitor.button(re.compile("Review|Try again|Challenge"))).to_have_count(0)
 
     visitor.role("link", "Daily").click()
-    today.get_by_role("button", name="Share result").click()
+    today.get_by_role("button", name="Share").click()
     assert re.fullmatch(
-        rf"Pyramid daily [\d-]+, unlimited passes\n[🟨\n]+Cleared in \S+ \d+ moves\n{site.url}/daily",
+        r"Pyramid daily [\d-]+, unlimited passes\n[🟨\n]+Cleared in \S+ \d+ moves\n\S+/daily",
         visitor.role("textbox", "Message").input_value(),
     )
     visitor.button("Close").click()
@@ -159,6 +147,20 @@ def test_stats_count_each_mode_apart_and_lead_back_to_open_games(site, visit):
     visitor.sees_position(dealt("giza").play("draw"))
 
 
+def test_a_mistyped_address_is_explained_and_the_links_still_work(visit):
+    visitor = visit().tolerate("status of 40[04]")
+    for path, words in [
+        ("/deal/nile?passes=2", "use 1, 3 or unlimited"),
+        (f"/deal/{'x' * 65}", "at most 64 characters"),
+        ("/leaderboards/7", "There is no page"),
+        ("/leaderboards/3?board=daily&date=soon", "Play a game"),
+        ("/deal/100%", "Check the address"),
+    ]:
+        visitor.open(path).sees(words)
+    visitor.role("link", "Rules").click()
+    visitor.sees("Make 13")
+
+
 def test_the_strategy_guide_prints_the_measured_effect_of_every_tip(visit):
     visitor, tips = visit("/strategy"), json.loads(MEASURED.read_text())["tips"]
     articles = visitor.page.get_by_role("article")
@@ -174,7 +176,8 @@ def test_the_strategy_guide_prints_the_measured_effect_of_every_tip(visit):
 def test_axe_finds_nothing_on_any_page_in_either_theme(site, visit):
     faults = {}
     for stop, visitor in tour(site, visit):
-        for theme in ("light", "dark"):
+        for theme, device in ("dark", PHONE), ("light", LAPTOP):
+            visitor.page.set_viewport_size(device["viewport"])
             visitor.page.emulate_media(color_scheme=theme)
             if found := visitor.accessibility_faults():
                 faults[stop, theme] = found

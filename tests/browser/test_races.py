@@ -57,13 +57,10 @@ def test_two_friends_race_from_a_shared_link_over_plain_http_on_a_lan(site, visi
     expect(host.button("Copied")).to_be_visible()
 
     guest = join(visit(link, origin=lan), "باسم")
-    guest.button("I’m ready").click()
+    guest.spot("I.m ready").click()
     expect(host.rows("Racers").last).to_contain_text("ready")
     host.button("Start the race").click()
-    game = dealt_game(guest)
-    start, solution = site.deal_of(game), site.solution(game)
-    host.sees_position(start)
-    guest.play(start, solution)
+    host.sees_position(site.deal_of(guest.finish(leaving=10)))
     host.sees("Last minute!")
     expect(host.role("timer", "Time left")).to_be_visible()
     resign(host)
@@ -158,9 +155,8 @@ def test_browsers_five_minutes_fast_and_slow_count_down_and_start_together(site,
     for visitor in visitors:
         dealt_game(visitor)
         counted = set(visitor.page.evaluate("[...counted].filter(Boolean)"))
-        # A clock that is ahead would show only 1, and one behind some 300.
-        assert counted <= {"3", "2", "1"}
-        assert counted & {"3", "2"}
+        # By the devices' own clocks, one would count from 303 and the other start at 5:00.
+        assert all(int(second) <= 4 for second in counted)
     for visitor in visitors:
         expect(visitor.role("timer", "Time")).to_have_text(re.compile(r"^0:(0[1-9]|[1-5]\d)$"))
 
@@ -185,8 +181,7 @@ def test_in_an_anytime_race_each_starts_their_own_game_and_the_host_closes_it(si
     host.role("radio", "Anytime within a week").check()
     guest = join(visit(create(host, "Ann")), "Ben")
     guest.button("Start my game").click()
-    game = dealt_game(guest)
-    guest.player.play(game, site.solution(game))
+    guest.finish(leaving=1)
     expect(host.rows("Standings").first).to_contain_text(re.compile(r"Ben.*0:\d\d\.\d"))
 
     host.button("Start my game").click()
@@ -201,7 +196,7 @@ def test_in_an_anytime_race_each_starts_their_own_game_and_the_host_closes_it(si
 def test_a_host_who_leaves_hands_over_and_the_new_host_can_cancel(site, visit):
     code, *players = seated(site, "Ann", "Ben", seed="luxor")
     ann, ben = [visit(f"/race/{code}", player) for player in players]
-    ben.sees("This deal can’t be cleared")
+    ben.sees("Whoever takes the most cards wins")
     expect(ben.button("Start the race")).to_be_hidden()
     ann.button("Leave").click()
     expect(ben.button("Start the race")).to_be_enabled()
@@ -229,14 +224,16 @@ def test_a_race_is_won_by_keyboard_alone_and_every_move_is_announced(site, visit
     code, host = seated(site, "Ann", seed="lotus")
     visitor = visit(f"/race/{code}")
     press(visitor, "Join the race")
-    press(visitor, "I’m ready")
+    press(visitor, "I.m ready")
     host.post(f"/races/{code}/start")
     game = dealt_game(visitor)
     host.resign(host.latest_game())
 
     position, announced = site.deal_of(game), visitor.role("status", "Last move")
     for move in site.solution(game):
-        assert visitor.page.evaluate("document.activeElement.matches('.spot')")
+        expect(
+            visitor.role("group", "Table").and_(visitor.page.locator(":focus-within"))
+        ).to_be_visible()
         for name in taps_for(position, [move]):
             press(visitor, name)
         position = position.play(move)

@@ -55,7 +55,7 @@ def test_a_recovery_key_works_as_pasted_and_a_wrong_one_changes_nothing(site, vi
     field = visitor.role("textbox", "Have a key already?")
     field.fill(key[:-1])
     visitor.button("Use key").click()
-    expect(visitor.page.get_by_role("alert")).to_contain_text("That key isn’t known")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("It may have been removed")
     assert visitor.token == guest.token
 
     field.fill(f" “{key[:20]} {key[20:]}”\u200b ")

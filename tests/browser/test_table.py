@@ -30,6 +30,12 @@ def centre(locator):
     return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
 
 
+def touch(visitor, *steps):
+    screen = visitor.context.new_cdp_session(visitor.page)
+    for phase, points in steps:
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{phase}", "touchPoints": points})
+
+
 def stored_game(visitor, moves):
     """The server's game, once it has this many moves."""
     return wait_until(lambda: (game := visitor.player.latest_game())["moves"] == moves and game)
@@ -109,11 +115,34 @@ def test_dragging_by_touch_takes_a_pair_from_the_waste(at_table):
     visitor.spot("Stock,").tap()
     start, end = centre(visitor.card("JC")), centre(visitor.card(NONE))
     halfway = {axis: (start[axis] + end[axis]) / 2 for axis in "xy"}
-    screen = visitor.context.new_cdp_session(visitor.page)
-    for phase, points in ("Start", [start]), ("Move", [halfway]), ("Move", [end]), ("End", []):
-        screen.send("Input.dispatchTouchEvent", {"type": f"touch{phase}", "touchPoints": points})
+    touch(visitor, ("Start", [start]), ("Move", [halfway]), ("Move", [end]), ("End", []))
     game = stored_game(visitor, 2)
     assert (game["waste"], game["pyramid"][27]) == ([], None)
+
+
+def test_taps_by_two_thumbs_at_once_both_count(at_table):
+    visitor = at_table(**PHONE)
+    left, right = (
+        centre(visitor.card(KING)) | {"id": 1},
+        centre(visitor.card(ONE_PARTNER)) | {"id": 2},
+    )
+    touch(visitor, ("Start", [left]), ("Start", [left, right]), ("End", []))
+    assert stored_game(visitor, 2)["cleared"] == 3
+
+
+def test_arrows_shortcuts_and_escape_play_and_the_focus_stays_near_a_removed_card(at_table):
+    visitor = at_table()
+    keys = visitor.page.keyboard
+    visitor.card(KING).press("Enter")
+    expect(visitor.card(SEVERAL)).to_be_focused()
+    keys.press("Space")
+    visitor.sees("Which Seven: spades or diamonds?")
+    keys.press("Escape")
+    for key in ("ArrowRight", "Enter", "d", "d", "u"):
+        keys.press(key)
+    expect(visitor.card("JC")).to_be_visible()
+    game = wait_until(lambda: (game := visitor.player.latest_game())["version"] == 5 and game)
+    assert (game["pyramid"][21:25], game["waste"]) == ([None, None, None, "7D"], ["JC"])
 
 
 def test_the_empty_stock_recycles_until_the_last_pass(site, visit):
@@ -196,9 +225,9 @@ def test_a_reload_resumes_the_game_and_a_deleted_one_is_dealt_afresh(site, visit
 
 
 def test_a_win_shows_its_figures_and_a_link_that_challenges_a_friend(site, visit):
-    visitor, start = visit("/deal/Lotus?passes=3"), dealt("lotus")
+    visitor, start = visit("/deal/42!?passes=3"), dealt("42")
     moves = solve(start).moves
-    visitor.play(start, moves)
+    visitor.finish(leaving=5)
     result = visitor.role("region", "Pyramid cleared!")
     expect(result).to_be_focused()
     expect(result).to_contain_text(
@@ -208,7 +237,7 @@ def test_a_win_shows_its_figures_and_a_link_that_challenges_a_friend(site, visit
 
     visitor.button("Challenge").click()
     link = visitor.role("textbox", "Message").input_value().split()[-1]
-    assert link == f"{site.url}/deal/lotus?passes=3"
+    assert link == f"{site.url}/deal/42?passes=3"
 
 
 def test_a_stuck_game_says_so_at_once_and_can_be_undone_or_tried_again(site, visit):

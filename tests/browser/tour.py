@@ -29,7 +29,7 @@ def _strangers(visit):
         ("daily-unplayed", "/daily", "New deals at"),
         ("race-new", "/race", "None yet"),
         ("stats-empty", "/stats", "No games with"),
-        ("leaderboard-empty", "/leaderboards/1?board=streak&players=bots", "Nobody is on"),
+        ("leaderboard-empty", "/leaderboards/3?board=streak&players=bots", "Nobody is on"),
         ("not-found", "/sphinx", "There is no page"),
         ("race-unknown", "/race/AAAAAAAA", "Check the code"),
         ("replay-unknown", "/replay/nothing", "Play a game"),
@@ -44,7 +44,7 @@ def _strangers(visit):
     visitor.page.route("**/api/v1/**", lambda route: route.abort())
     for route in held:
         route.abort()
-    visitor.sees("can’t be reached")
+    visitor.sees("be reached")
     yield "table-unreachable", visitor
 
 
@@ -57,7 +57,7 @@ def _table(site, visitor, player, rivals):
 
     game = player.post("/games", deck=deck_with("KD 6H 7S 7D 5C 8H 2C", "7C"))
     visitor.open(f"/game/{player.play(game, ['draw'])['id']}").card("6H").click()
-    visitor.sees("Pair it with")
+    visitor.sees("Which Seven")
     yield "table-choosing", visitor
     player.resign(game)
 
@@ -128,7 +128,7 @@ def _records(site, visitor, player, rivals):
         racer.win(kind="ranked")
     player.win(kind="daily")
     for name, path, text in [
-        ("daily", "/daily", "Share result"),
+        ("daily", "/daily", "so far"),
         ("leaderboard", "/leaderboards/3", re.compile(r"\d players")),
         ("stats", "/stats", "Winning times"),
         ("settings", "/settings", "This device"),

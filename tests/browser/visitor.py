@@ -108,6 +108,17 @@ class Visitor:
             self.spot(name).click(force=True)
         return position.play_all(moves)
 
+    def finish(self, leaving):
+        """Wins the fresh game on the table: by API, but for the last moves, which are tapped."""
+        expect(self.pyramid).to_have_count(28)
+        game = self.player.latest_game()
+        solution = self.site.solution(game)
+        self.player.play(game, solution[:-leaving])
+        position = self.site.deal_of(game).play_all(solution[:-leaving])
+        self.sees_position(position)
+        self.play(position, solution[-leaving:])
+        return game
+
     def accessibility_faults(self):
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE.read_text())

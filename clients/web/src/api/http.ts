@@ -1,3 +1,4 @@
+import { setClock } from "./clock";
 import { Refusal } from "./refusal";
 import { forgetToken, rereadToken, setToken, token } from "./token";
 import type { Registration } from "./types";
@@ -5,6 +6,8 @@ import type { Registration } from "./types";
 type Method = "GET" | "POST" | "PATCH" | "DELETE";
 
 const TIMEOUT_MS = 30_000;
+/** The header is coarse, but it is all that a page without a socket has. */
+const DATE_HEADER_LAG_MS = 5000;
 
 /** One request, with exactly this token. */
 export async function send<T>(
@@ -13,6 +16,7 @@ export async function send<T>(
   path: string,
   body?: object,
 ): Promise<T> {
+  const sentAt = Date.now();
   let response: Response;
   let answer: unknown;
   try {
@@ -27,6 +31,8 @@ export async function send<T>(
     // A proxy's own error page ends up here too: it is not JSON.
     throw new Refusal({ code: "unreachable", status: 0, detail: "The server can’t be reached." });
   }
+  const date = response.headers.get("Date");
+  if (date) setClock(date, sentAt - DATE_HEADER_LAG_MS, Date.now());
   if (response.ok) return answer as T;
   const { status } = response;
   const unexplained = { code: "unknown", status, detail: `The server answered ${status}.` };

@@ -9,6 +9,9 @@ export const token = signal(readStored(KEY));
 /** Rises whenever this browser stops being the player it was, so that pages start afresh. */
 export const playerChanges = signal(0);
 
+/** Rises when the server turns this browser's token down. */
+export const signOuts = signal(0);
+
 export function setToken(next: string | null): void {
   writeStored(KEY, next);
   rereadToken();
@@ -23,6 +26,9 @@ export function rereadToken(): void {
 
 /** Only for a token that the server itself has called unknown: an outage never gets here. */
 export function forgetToken(refused: string | null): void {
-  if (readStored(KEY) === refused) setToken(null);
-  else rereadToken();
+  if (refused !== null && readStored(KEY) === refused) {
+    writeStored(KEY, null);
+    signOuts.value++;
+  }
+  rereadToken();
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren, ComponentType } from "preact";
-import { useErrorBoundary } from "preact/hooks";
-import { LocationProvider, lazy, Route, Router } from "preact-iso";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { LocationProvider, lazy, Route, Router, useLocation } from "preact-iso";
 import { playerChanges } from "../api/token";
 import { CardArt } from "../cards/CardArt";
 import { TablePage } from "../play/TablePage";
@@ -28,10 +28,12 @@ const PAGES: Record<string, ComponentType> = {
 };
 
 function Guard({ children }: { children: ComponentChildren }) {
-  const [error] = useErrorBoundary((error) => {
+  const [error, reset] = useErrorBoundary((error) => {
     // A URIError is a mistyped address, not a fault.
     if (!(error instanceof URIError)) console.error(error);
   });
+  const { url } = useLocation();
+  useEffect(() => reset, [url]);
   return error ? <Broken /> : children;
 }
 

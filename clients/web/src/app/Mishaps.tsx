@@ -20,7 +20,7 @@ export function Broken() {
         <button type="button" class="button primary" onClick={() => location.reload()}>
           Reload
         </button>
-        <a class="button" href="/" target="_top">
+        <a class="button" href="/">
           Play a game
         </a>
       </Empty>

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { connection } from "../api/connection";
-import { toast } from "../ui/toast";
+import { signOuts } from "../api/token";
+import { showToast, toast } from "../ui/toast";
 
 /** A blip shorter than this is not worth a banner. */
 const GRACE_MS = 700;
@@ -12,6 +13,9 @@ export function Notices() {
     const timer = setTimeout(() => setOffline(down), down ? GRACE_MS : 0);
     return () => clearTimeout(timer);
   }, [down]);
+  useEffect(() => {
+    if (signOuts.value) showToast("This device was signed out. Its key is no longer known.");
+  }, [signOuts.value]);
 
   return (
     <div class="notices" role="status" aria-label="Notices">

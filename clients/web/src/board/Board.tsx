@@ -11,7 +11,7 @@ import { layOut, pixels } from "./layout";
 import { Scenery } from "./Scenery";
 import { TurningCard } from "./TurningCard";
 import { useBoardFocus } from "./useBoardFocus";
-import { useDrag } from "./useDrag";
+import { useGestures } from "./useGestures";
 import "./board.css";
 import "./motion.css";
 import "./scenery.css";
@@ -50,7 +50,7 @@ export function Board(props: Props) {
   const droppedOn = useRef<Spot | undefined>(undefined);
   const shown = useRef<Table | null>(null);
   const onArrowKey = useBoardFocus(element);
-  const handlersOf = useDrag({
+  const handlersOf = useGestures({
     layout,
     playable,
     partnersOf: (spot) => controls?.partnersOf(spot) ?? [],
@@ -75,7 +75,7 @@ export function Board(props: Props) {
     card?.style.removeProperty("animation");
   }, [controls?.refused]);
 
-  const held = dragged ?? controls?.lifted ?? null;
+  const held = playable.find((spot) => spot === dragged) ?? controls?.lifted ?? null;
   const partners = held === null ? [] : (controls?.partnersOf(held) ?? []);
   const stock = layout.boxOf("stock");
   const top = cardAt(table, "waste");

@@ -1,5 +1,6 @@
 import { CardFace } from "../cards/CardFace";
 import { RANKS } from "../cards/card";
+import { Palms } from "../ui/Palms";
 import { type Layout, pixels } from "./layout";
 
 const WREATH = [...RANKS, ...[...RANKS].reverse().slice(1)].map(
@@ -59,6 +60,13 @@ export function Scenery({ layout, progress, won }: Props) {
       aria-hidden="true"
     >
       <div class="sun" />
+      <svg class="landmark west" viewBox="0 0 100 100" aria-hidden="true">
+        <Palms transform="translate(58 96)" />
+      </svg>
+      <svg class="landmark east" viewBox="0 0 100 100" aria-hidden="true">
+        <path d="M38 44-8 100h92zM80 66l-28 34h56z" fill="var(--stone)" opacity=".7" />
+        <path d="m38 44 14 56h32zM80 66l8 34h20z" fill="var(--stone-shaded)" opacity=".6" />
+      </svg>
       <svg class="dunes far" viewBox="0 0 1200 100" preserveAspectRatio="none" aria-hidden="true">
         <path d="M0 40Q110 0 240 34T480 30 720 44 960 20 1200 40V100H0z" />
       </svg>

@@ -23,13 +23,13 @@ const CARD_HEIGHT = 1.4;
 const COLUMN = 1.06;
 const PYRAMID_WIDTH = 6 * COLUMN + 1;
 /** The least step between rows leaves a covered card's whole index in view. */
-const ROW_STEP = { least: 0.55, most: 0.95 };
+const ROW_STEP = { least: 0.55, wide: 0.76, upright: 0.92 };
 const LEAST_HEIGHT = CARD_HEIGHT + 6 * ROW_STEP.least;
 /** The room that the piles need beside the pyramid's upper rows, or else above them. */
 const PILES_BESIDE = 0.85;
 const PILES_ABOVE = 0.9;
 
-const WIDEST_CARD_PX = 132;
+const WIDEST_CARD_PX = 116;
 const MARGIN_PX = 4;
 const PILE_INSET_PX = 12;
 export const PILE_LABEL_PX = 26;
@@ -45,14 +45,15 @@ export function layOut(width: number, height: number): Layout {
     across / PYRAMID_WIDTH,
     (down - PILE_LABEL_PX) / (LEAST_HEIGHT + PILES_ABOVE),
   );
-  const stacked = above > beside;
+  const stacked = beside < Math.min(above, WIDEST_CARD_PX);
   const card = Math.min(Math.max(above, beside), WIDEST_CARD_PX);
 
   // A tall screen spends its spare height on larger piles and on showing more of each card.
   const spare = down / card - LEAST_HEIGHT;
   const pile = card * (stacked ? clamp(spare / 3.5, 1, 1.4) : 1);
   const reserved = stacked ? PILE_LABEL_PX + card * PILES_ABOVE + (pile - card) * 4 : 0;
-  const step = clamp((down - reserved - card * CARD_HEIGHT) / 6, 0, card * ROW_STEP.most);
+  const widestStep = card * (stacked ? ROW_STEP.upright : ROW_STEP.wide);
+  const step = Math.min((down - reserved - card * CARD_HEIGHT) / 6, widestStep);
   const tall = card * CARD_HEIGHT + 6 * step;
   const slack = down - reserved - tall;
   const pyramid = {

@@ -23,6 +23,10 @@ function nearest(
     .sort((a, b) => a.cost - b.cost)[0]?.button;
 }
 
+export function focusBoard(): void {
+  document.querySelector<HTMLElement>(".board")?.focus({ preventScroll: true });
+}
+
 /** Keeps focus near a card that is removed. Returns the handler for arrow keys. */
 export function useBoardFocus(board: RefObject<HTMLElement | null>) {
   // Read while rendering, when the card that is about to go is still in the page.
@@ -39,6 +43,7 @@ export function useBoardFocus(board: RefObject<HTMLElement | null>) {
     const step = STEPS[event.key];
     if (!step || !board.current) return;
     event.preventDefault();
+    if (event.target === board.current) return board.current.querySelector("button")?.focus();
     const from = (event.target as HTMLElement).getBoundingClientRect();
     nearest(board.current.querySelectorAll<HTMLElement>("button.spot"), from, (dx, dy) => {
       const along = dx * step[0] + dy * step[1];

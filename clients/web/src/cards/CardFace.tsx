@@ -26,7 +26,7 @@ function Picture({ card }: { card: Card }) {
   }
   return (
     <>
-      <path d="M7 133V93a43 43 0 0 1 86 0v40z" opacity=".13" />
+      <path class="niche" d="M7 133V93a43 43 0 0 1 86 0v40z" />
       <use href={`#court-${rank === 11 ? card : card.charAt(0)}`} x="8" y="49" />
     </>
   );
@@ -36,11 +36,13 @@ function Picture({ card }: { card: Card }) {
 export function CardFace({ card }: { card: Card }) {
   return (
     <svg class={`face suit-${suitOf(card)}`} viewBox="0 0 100 140" aria-hidden="true">
-      <text x="8" y="42">
+      <text x="8" y="42" transform={rankOf(card) === 10 ? "scale(0.9 1)" : undefined}>
         {indexOf(card)}
       </text>
-      <Suit card={card} x={77} y={25} size={30} />
-      <Picture card={card} />
+      <Suit card={card} x={78} y={25} size={27} />
+      <g class="picture">
+        <Picture card={card} />
+      </g>
     </svg>
   );
 }

@@ -13,9 +13,10 @@ export const suitOf = (card: Card): string => card.charAt(1);
 export const indexOf = (card: Card): string => card.charAt(0).replace("T", "10");
 export const rankName = (rank: number): string => RANK_NAMES[rank - 1] ?? "";
 
+export const suitName = (card: Card): string => SUIT_NAMES[suitOf(card)] ?? "";
+
 /** "Seven of clubs" */
-export const cardName = (card: Card): string =>
-  `${rankName(rankOf(card))} of ${SUIT_NAMES[suitOf(card)]}`;
+export const cardName = (card: Card): string => `${rankName(rankOf(card))} of ${suitName(card)}`;
 
 /** "7♣", with the selector that keeps phones from drawing the suit as an emoji. */
 export const cardSign = (card: Card): string => `${indexOf(card)}${SUIT_SIGNS[suitOf(card)]}\ufe0e`;

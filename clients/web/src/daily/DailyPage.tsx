@@ -8,7 +8,7 @@ import { PASS_NAMES, PASS_NOTES } from "../game/passes";
 import { PLACES } from "../game/table";
 import { Failure } from "../ui/Failure";
 import { Figures } from "../ui/Figures";
-import { clockTime, dailyDate, resultTime } from "../ui/format";
+import { clockTime, counted, dailyDate, resultTime } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { useAction } from "../ui/useAction";
@@ -21,7 +21,7 @@ import "./daily.css";
 const MODES: readonly { passes: Passes; cards: string[] }[] = [
   { passes: "3", cards: ["JH", "KS", "QD"] },
   { passes: "1", cards: ["KH"] },
-  { passes: "unlimited", cards: ["JD", "QC", "KD", "QH", "JS"] },
+  { passes: "unlimited", cards: ["JD", "QC", "KD", "JS"] },
 ];
 
 async function loadToday() {
@@ -53,20 +53,28 @@ function Today({ passes, cards, today, game, rank, streak }: Mode) {
   return (
     <section class="panel daily" aria-label={PASS_NAMES[passes]}>
       <Fan cards={won ? cards : cards.map(() => null)} />
-      <h2>
-        {PASS_NAMES[passes]} <span class="tag">{PASS_NOTES[passes]}</span>
-      </h2>
-      <Figures
-        of={{
-          ...(ended &&
-            (won
+      <div>
+        <h2>
+          {PASS_NAMES[passes]} <span class="tag">{PASS_NOTES[passes]}</span>
+        </h2>
+        <p class="soft">
+          {today.player_count
+            ? `${counted(today.player_count, "player")} so far`
+            : "Be the first today"}
+          {!ended && ` · ${streak ? `${streak}-day streak` : "no streak yet"}`}
+        </p>
+      </div>
+      {ended && (
+        <Figures
+          of={{
+            ...(won
               ? { Cleared: resultTime(ended.elapsed_ms ?? 0) }
-              : { Cards: `${ended.cleared}/${PLACES}` })),
-          ...(rank && { Rank: `#${rank}` }),
-          "Day streak": streak,
-          "Played by": today.player_count,
-        }}
-      />
+              : { Cards: `${ended.cleared}/${PLACES}` }),
+            Rank: rank ? `#${rank}` : null,
+            "Day streak": streak,
+          }}
+        />
+      )}
       <Failure error={action.error} />
       <div class="actions">
         {ended ? (
@@ -91,7 +99,7 @@ function Today({ passes, cards, today, game, rank, streak }: Mode) {
 
 function Reset({ at, onPassed }: { at: string; onPassed(): void }) {
   const left = Date.parse(at) - useNow(1000);
-  // Asked again every few seconds, in case this device's clock is ahead of the server's.
+  // Asked again every few seconds, since the server's time is known only roughly here.
   const overdue = left < 0 ? Math.floor(left / 10_000) : 0;
   useEffect(() => void (overdue && onPassed()), [overdue]);
   const local = new Date(at).toLocaleTimeString(undefined, { timeStyle: "short" });

@@ -3,7 +3,5 @@ import { ShareButton } from "../ui/Share";
 import { resultText } from "./resultText";
 
 export function DailyShare({ game }: { game: Game }) {
-  return (
-    <ShareButton label="Share result" text={resultText(game)} url={`${location.origin}/daily`} />
-  );
+  return <ShareButton label="Share" text={resultText(game)} url={`${location.origin}/daily`} />;
 }

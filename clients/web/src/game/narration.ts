@@ -1,12 +1,29 @@
 /** The table in words, for screen readers and captions. */
-import { cardName, cardSign } from "../cards/card";
-import { cardAt, cardsLeft, freePlaces, removedBetween, type Spot, type Table } from "./table";
+import { cardName, cardSign, rankName, rankOf, suitName } from "../cards/card";
+import {
+  cardAt,
+  cardsLeft,
+  freePlaces,
+  partnersOf,
+  removedBetween,
+  type Spot,
+  type Table,
+} from "./table";
 
-export const namesAt = (table: Table, spots: readonly Spot[], joiner = "and"): string =>
+export const namesAt = (table: Table, spots: readonly Spot[]): string =>
   spots
     .flatMap((spot) => cardAt(table, spot) ?? [])
     .map(cardName)
-    .join(` ${joiner} `);
+    .join(" and ");
+
+/** "Which Seven: spades, diamonds or clubs?" */
+export function choiceFor(table: Table, lifted: Spot): string {
+  const partners = partnersOf(table, lifted).flatMap((spot) => cardAt(table, spot) ?? []);
+  const suits = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(
+    partners.map(suitName),
+  );
+  return `Which ${rankName(rankOf(partners[0] ?? ""))}: ${suits}?`;
+}
 
 export const passLabel = ({ passNumber, passes }: Table): string =>
   passes === "unlimited" ? `Pass ${passNumber}` : `Pass ${passNumber} of ${passes}`;

@@ -26,7 +26,10 @@ function Tip({ title, advice, classic, effect }: (typeof measured.tips)[number])
             <div key={passes}>
               <dt>{PASS_NAMES[passes]}</dt>
               <dd class={VERDICTS[verdict]?.tone}>
-                <b>{signed(points, 1)}</b> ±{margin.toFixed(1)}, {VERDICTS[verdict]?.words}
+                <b>
+                  {signed(points, 1)} <small>±{margin.toFixed(1)}</small>
+                </b>{" "}
+                {VERDICTS[verdict]?.words}
               </dd>
             </div>
           );
@@ -61,6 +64,7 @@ export default function StrategyPage() {
           <h2>{name}</h2>
           {tips
             .filter((tip) => tip.phase === phase)
+            .sort((a, b) => b.effect["3"].points - a.effect["3"].points)
             .map((tip) => (
               <Tip key={tip.id} {...tip} />
             ))}

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Game } from "../api/types";
+import { focusBoard } from "../board/useBoardFocus";
 import { DailyShare } from "../daily/DailyShare";
 import { passesInWords } from "../game/passes";
 import { PLACES } from "../game/table";
@@ -48,7 +49,7 @@ export function EndScreen({ game, onUndo, onNewDeal, onTryAgain, onReview, onHid
   const streak = useLoad(() => streakOf(game), [game.id, game.status]).value ?? { Streak: null };
   useEffect(() => {
     panel.current?.focus({ preventScroll: true });
-    return () => document.querySelector<HTMLElement>(".board")?.focus({ preventScroll: true });
+    return focusBoard;
   }, []);
 
   const { seed, elapsed_ms } = game;

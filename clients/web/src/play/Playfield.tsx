@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Board } from "../board/Board";
 import { Hand } from "../game/hand";
-import { namesAt, narrate } from "../game/narration";
+import { choiceFor, narrate } from "../game/narration";
 import type { Session } from "../game/session";
 import {
   cardsLeft,
@@ -59,7 +59,7 @@ export function Playfield({ session, hand, advice, marked, children }: Props) {
   }, [refusal]);
 
   let caption = hand.refused.value?.why ?? advice;
-  if (lifted !== null) caption = `Pair it with ${namesAt(table, partnersOf(table, lifted), "or")}.`;
+  if (lifted !== null) caption = choiceFor(table, lifted);
   if (session.stalled.value) caption = "The server is busy. Your moves are kept.";
 
   return (

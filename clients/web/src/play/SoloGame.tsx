@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { useLocation } from "preact-iso";
 import { games } from "../api/routes";
 import type { Game, NewGame } from "../api/types";
+import { focusBoard } from "../board/useBoardFocus";
 import { prefer } from "../browser/preferences";
 import { useSession } from "../game/useSession";
 import { Confirm } from "../ui/Confirm";
@@ -11,7 +12,7 @@ import { useAction } from "../ui/useAction";
 import { useTitle } from "../ui/useTitle";
 import { Clock } from "./Clock";
 import { DealBoard } from "./DealBoard";
-import { startDeal, usualDeal } from "./deals";
+import { dealCount, startDeal, usualDeal } from "./deals";
 import { EndScreen } from "./EndScreen";
 import { OptionsSheet } from "./OptionsSheet";
 import { Playfield, useHand } from "./Playfield";
@@ -30,7 +31,7 @@ interface Props {
 
 /** A practice, ranked or daily game, from the deal to the end screen. */
 export function SoloGame({ dealt, withBoard, onGone }: Props) {
-  const { route } = useLocation();
+  const { route, url } = useLocation();
   const session = useSession(dealt);
   const hand = useHand(session);
   const hint = useHint(session);
@@ -49,6 +50,10 @@ export function SoloGame({ dealt, withBoard, onGone }: Props) {
   useTitle(title);
   useEffect(() => void (gone && onGone()), [gone]);
   useEffect(() => setResultHidden(false), [over]);
+  useEffect(() => {
+    // The button that dealt this game went with the last one.
+    if (dealCount.peek() > 0 && document.activeElement === document.body) focusBoard();
+  }, []);
 
   const resign = () => session.resign(games.resign);
 
@@ -59,7 +64,7 @@ export function SoloGame({ dealt, withBoard, onGone }: Props) {
     const path = await startDeal(wish);
     if (wish.passes && wish.winnable != null)
       prefer({ passes: wish.passes, winnable: wish.winnable });
-    route(path);
+    route(path, path === url);
     if (!practice || session.version.value > 0) await resign();
   }
 

@@ -14,6 +14,7 @@ export function Tool({ icon, name, off, shortcut, onClick }: Props) {
     <button
       type="button"
       class="tool"
+      data-icon={icon}
       aria-disabled={off}
       aria-keyshortcuts={shortcut}
       onClick={() => off || onClick()}

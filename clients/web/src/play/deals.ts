@@ -1,5 +1,6 @@
 /** Which game each address shows, so that a reload resumes it. */
 import { signal } from "@preact/signals";
+import { serverNow } from "../api/clock";
 import { nullIfMissing } from "../api/refusal";
 import { games } from "../api/routes";
 import { token } from "../api/token";
@@ -9,6 +10,7 @@ import { readRecord, writeStored } from "../browser/storage";
 
 const KEY = "pyramid.games.v1";
 const KEPT = 20;
+const UNTOUCHED_MS = 5 * 60_000;
 
 export const HOME = "/";
 
@@ -39,6 +41,10 @@ export async function startDeal(wish: NewGame): Promise<string> {
   return path;
 }
 
+/** Its clock has run since the deal, so resuming it would only spoil the player's time. */
+const wasLeftUntouched = ({ kind, version, started_at }: Game) =>
+  kind === "practice" && version === 0 && serverNow() - Date.parse(started_at) > UNTOUCHED_MS;
+
 /** The open game at this address, or else a new one. The server deletes untouched games. */
 export async function resumeOrDeal(path: string, wish: NewGame): Promise<Game> {
   const id = readRecord(KEY)[path];
@@ -49,5 +55,6 @@ export async function resumeOrDeal(path: string, wish: NewGame): Promise<Game> {
   }
   const known =
     typeof id === "string" && token.peek() ? await games.get(id).catch(nullIfMissing) : null;
-  return known?.status === "playing" ? known : remember(path, await games.create(wish));
+  if (known?.status === "playing" && !(path === HOME && wasLeftUntouched(known))) return known;
+  return remember(path, await games.create(wish));
 }

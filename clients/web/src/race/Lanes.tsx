@@ -28,7 +28,7 @@ export function Stones({ cleared }: { cleared: number }) {
 
 function noteOn({ status, connected, rank }: Racer): string | null {
   if (status === "lost") return "out";
-  if (status === "waiting" && rank === null) return "waiting";
+  if (rank === null) return "not started";
   return status !== "won" && !connected ? "away" : null;
 }
 

@@ -115,7 +115,7 @@ function RecentRaces() {
       {shown?.length === 0 && (
         <p class="soft">None yet. Create one and send the link: friends need no account.</p>
       )}
-      <ul class="rows">
+      <ul class="rows" hidden={!shown?.length}>
         {shown?.map((race) => (
           <li key={race.code}>
             <span class="who">

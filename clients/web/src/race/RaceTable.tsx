@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { games } from "../api/routes";
 import type { Game, Race } from "../api/types";
+import { focusBoard } from "../board/useBoardFocus";
 import { useSession } from "../game/useSession";
 import { Clock } from "../play/Clock";
 import { headlineOf } from "../play/EndScreen";
@@ -16,7 +17,7 @@ import { Lanes } from "./Lanes";
 import { termsOf } from "./racers";
 
 /** How long the ended game stays in view before the standings take over. */
-const LINGER_MS = { won: 3200, lost: 2000 };
+const LINGER_MS = { won: 3200, lost: 2000, unanimated: 1000 };
 
 interface Props {
   race: Race;
@@ -24,7 +25,7 @@ interface Props {
 }
 
 function adviceOn(race: Race, game: Game): string | null {
-  if (game.status === "waiting") return "Get ready. Everyone has the same cards.";
+  if (game.status === "waiting") return "Same cards for all. Get ready!";
   const winner = race.players.find(({ status, id }) => status === "won" && id !== race.me?.id);
   if (!winner || game.status !== "playing") return null;
   return race.start === "together"
@@ -42,10 +43,10 @@ function RaceGame({ race, dealt, onDone }: Props & { dealt: Game }) {
   const rank = race.me?.rank;
 
   useEffect(() => {
-    if (status === "playing")
-      document.querySelector<HTMLElement>(".spot.stock")?.focus({ preventScroll: true });
+    if (status === "playing") focusBoard();
     if (!ended) return;
-    const timer = setTimeout(onDone, LINGER_MS[status]);
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const timer = setTimeout(onDone, LINGER_MS[still ? "unanimated" : status]);
     return () => clearTimeout(timer);
   }, [status]);
 

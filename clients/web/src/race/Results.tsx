@@ -54,6 +54,11 @@ function Rematch({ race }: { race: Race }) {
         {race.rematch_code ? "Join the rematch" : "Rematch"}
       </button>
       <Failure error={action.error} />
+      {action.error && race.rematch_code && (
+        <a class="button" href={`/race/${race.rematch_code}`}>
+          Watch the rematch
+        </a>
+      )}
     </>
   );
 }

@@ -21,7 +21,7 @@ const STEP_MS = { draw: 380, removal: 850 };
 
 function Control({ icon, name, onClick }: { icon: IconName; name: string; onClick(): void }) {
   return (
-    <button type="button" class={`icon-button ${icon}`} aria-label={name} onClick={onClick}>
+    <button type="button" class="icon-button" aria-label={name} onClick={onClick}>
       <Icon name={icon} />
     </button>
   );

@@ -10,7 +10,7 @@ export const deviceLink = (key: string): string => `${location.origin}/settings$
 /** Moves the key out of the address, before history or a shared screen can keep it. */
 export function takeOfferedKey(): void {
   if (!location.hash.startsWith(MARK)) return;
-  offeredKey.value = location.hash.slice(MARK.length);
+  if (location.pathname === "/settings") offeredKey.value = location.hash.slice(MARK.length);
   history.replaceState(null, "", location.pathname + location.search);
 }
 

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { Palms } from "./Palms";
 import { useTitle } from "./useTitle";
 
 function Horizon() {
@@ -18,6 +19,8 @@ function Horizon() {
         d="m1040 60 32 130h83zM1150 118l16 72h46zM110 112l18 80h52z"
         fill="var(--stone-shaded)"
       />
+      <Palms transform="translate(885 182)" />
+      <Palms transform="translate(215 182) scale(-0.8 0.8)" />
       <path d="M0 170q150 20 320-8t380 2 500 6v70H0z" fill="var(--dune-far)" />
       <path d="M0 212q200-40 440-8t420 2 340-8v42H0z" fill="var(--dune)" />
     </svg>

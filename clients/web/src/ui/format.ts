@@ -23,7 +23,7 @@ const SUFFIXES: Record<string, string> = { one: "st", two: "nd", few: "rd" };
 export const ordinal = (rank: number): string => rank + (SUFFIXES[ORDINALS.select(rank)] ?? "th");
 
 export const signed = (value: number, digits = 0): string =>
-  (value < 0 ? "−" : "+") + Math.abs(value).toFixed(digits);
+  (value < 0 ? "−" : value > 0 ? "+" : "") + Math.abs(value).toFixed(digits);
 
 /** A moment's day, where the player is. */
 export const localDay = (moment: string): string =>

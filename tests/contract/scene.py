@@ -1,0 +1,42 @@
+"""A player with games and races in every state, so that generated requests meet real things."""
+
+from tests.support.guest import running_race
+
+
+class Scene:
+    def __init__(self, stage):
+        me, rival = self.me, self.rival = stage.guests(2)
+        self.stage = stage
+        finished = running_race(me, rival)
+        me.resign(me.clear_some(me.race_game(finished)))
+        rival.resign(rival.race_game(finished))
+        running = running_race(rival, me)
+        countdown = me.race(me.post("/races", 201), "start")
+        cancelled = me.race(me.post("/races", 201), "close")
+        races = [
+            finished,
+            running,
+            countdown,
+            cancelled,
+            me.post("/races", 201, seed="pizza night"),
+            me.post("/races", 201, start="anytime"),
+            rival.post("/races", 201, max_players=2),
+            rival.post("/races", 201, start="anytime"),
+        ]
+        games = [
+            me.deal(seed="pizza night"),
+            me.win(me.deal(kind="ranked"), seconds=1),
+            me.deal(kind="ranked"),
+            me.post("/games", 201, kind="daily"),
+            me.resign(me.move(me.deal(), "draw")),
+            rival.deal(),
+            *map(me.race_game, (finished, running, countdown)),
+        ]
+        self.known = {
+            "code": [race["code"] for race in races],
+            "game_id": [game["id"] for game in games],
+            "token_id": [me.post("/me/tokens", 201)["id"] for _ in range(3)],
+        }
+
+    def token_for(self, operation_id):
+        return (self.stage.guest() if operation_id == "delete_me" else self.me).token

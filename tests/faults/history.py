@@ -93,6 +93,13 @@ class History:
         elif snapshot["status"] != "waiting":
             self.shown[key].add((version, table_of(snapshot)))
 
+    def see_in_order(self, snapshot, versions):
+        """`versions` holds the last that one socket carried of each game and race."""
+        key, version = key_of(snapshot), snapshot["version"]
+        if version < versions.get(key, 0):
+            self.violate(Broken.BACKWARDS, f"{key}: {versions[key]}, then {version}")
+        versions[key] = version
+
     def refused(self, problem, floor):
         if problem.get("game"):
             self.see(problem["game"], floor)

@@ -8,11 +8,12 @@ from itertools import count
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
-from tests.faults.history import Broken, key_of, outcome_of
+from tests.faults.history import key_of, outcome_of
 from tests.faults.rest import is_problem
 from tests.faults.world import PATIENCE_S, RETRY_S, DerailedError
 
 CATCH_UP_S = 20
+_GREETINGS = ("hello", "watch")
 _FLOOD = 400
 _LONG_ID = "x" * 15_000
 
@@ -159,7 +160,7 @@ class Line:
 
     async def _send(self, message):
         reply = asyncio.get_running_loop().create_future()
-        if self._socket is None or not (self._ready.is_set() or self._is_greeting(message)):
+        if self._socket is None or not (self._ready.is_set() or message["type"] in _GREETINGS):
             reply.set_result(None)
             return reply
         key, message_id = message.get("game_id") or message.get("race_code"), next(self._ids)
@@ -167,9 +168,6 @@ class Line:
         with suppress(WebSocketException):
             await self._socket.send(json.dumps({**message, "id": message_id}))
         return reply
-
-    def _is_greeting(self, message):
-        return message["type"] in ("hello", "watch")
 
     async def _answer(self, reply):
         await asyncio.wait([reply], timeout=PATIENCE_S)
@@ -187,9 +185,6 @@ class Line:
             self._history.see(body, floor)
             self._latest[key_of(body)] = body
         if snapshot and "version" in snapshot:
-            key, version = key_of(snapshot), snapshot["version"]
-            if version < versions.get(key, 0):
-                self._history.violate(Broken.BACKWARDS, f"{key}: {versions[key]}, then {version}")
-            versions[key] = version
+            self._history.see_in_order(snapshot, versions)
         if reply:
             reply.set_result(body)

@@ -114,6 +114,18 @@ def leave_a_watcher_behind(evidence):
     evidence.history.last_seen.append((game["id"], (game["version"] - 1, True)))
 
 
+def push_an_older_version(evidence):
+    evidence.history.see_in_order({"id": "game", "version": 3}, {"game": 4})
+
+
+def answer_500(evidence):
+    evidence.history.refused({"status": 500, "code": "internal"}, floor=0)
+
+
+def answer_503_with_no_time_to_retry(evidence):
+    evidence.history.refused({"status": 503, "code": "unavailable"}, floor=0)
+
+
 def log_an_error(evidence):
     evidence.log += '{"event": "unexpected error", "level": "error"}\n'
 
@@ -133,6 +145,9 @@ def log_an_error(evidence):
         (drop_a_board_entry, Broken.BOARD),
         (misplace_the_viewer, Broken.BOARD),
         (leave_a_watcher_behind, Broken.WATCHER),
+        (push_an_older_version, Broken.BACKWARDS),
+        (answer_500, Broken.CRASH),
+        (answer_503_with_no_time_to_retry, Broken.ANSWER),
         (log_an_error, Broken.CRASH),
     ],
 )

@@ -92,6 +92,8 @@ async def _run(cluster, plan, seed):
             world.closing = True
     finally:
         world.close()
+    cached = await asyncio.to_thread(cluster.tell_redis, "KEYS", "*:ranks1:*")
+    world.history.counts["boards with ranks in Redis at the end"] = len(cached)
     evidence = await gather_evidence(world)
     evidence.log, evidence.workers_killed = cluster.serve.log, frozenset(nemesis.workers_killed)
     return Report(

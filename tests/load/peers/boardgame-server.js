@@ -1,8 +1,11 @@
 // Pyramid on boardgame.io, with its default store, which is memory. Usage: node FILE PORT
+import { createRequire } from "node:module";
 import { INVALID_MOVE } from "boardgame.io/dist/cjs/core.js";
 import { Server } from "boardgame.io/dist/cjs/server.js";
-import { original } from "immer";
 import { deal, isWon, play, view } from "./rules.js";
+
+// The very copy that boardgame.io loads: Immer's ES module cannot read that one's drafts.
+const { original } = createRequire(import.meta.url)("immer");
 
 // Working on a copy takes half the time of working through Immer's draft.
 function move({ G }, name) {

@@ -67,7 +67,8 @@ def _kind(document: Json, schema: Json) -> str:
         return f"[{whole['title']}](#{whole['title']})"
     if "anyOf" in schema:
         return " or ".join(_kind(document, branch) for branch in schema["anyOf"])
-    names = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+    kind = schema["type"]
+    names: list[str] = kind if isinstance(kind, list) else [kind]
     return " or ".join(
         f"list of {_item(document, schema)}" if name == "array" else schema.get("format", name)
         for name in names

@@ -24,7 +24,6 @@ class Scene:
             rival.post("/races", 201, start="anytime"),
         ]
         games = [
-            me.deal(seed="pizza night"),
             me.win(me.deal(kind="ranked"), seconds=1),
             me.deal(kind="ranked"),
             me.post("/games", 201, kind="daily"),
@@ -32,11 +31,16 @@ class Scene:
             rival.deal(),
             *map(me.race_game, (finished, running, countdown)),
         ]
-        self.known = {
+        self._known = {
             "code": [race["code"] for race in races],
             "game_id": [game["id"] for game in games],
             "token_id": [me.post("/me/tokens", 201)["id"] for _ in range(3)],
         }
+
+    def known(self):
+        """Ids by parameter. The first game is new, as an earlier test may have ended the rest."""
+        fresh = self.me.deal(seed="pizza night")["id"]
+        return self._known | {"game_id": [fresh, *self._known["game_id"]]}
 
     def token_for(self, operation_id):
         return (self.stage.guest() if operation_id == "delete_me" else self.me).token

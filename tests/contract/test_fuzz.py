@@ -47,7 +47,8 @@ def test_no_request_gets_a_500_or_an_answer_that_breaks_the_document(
 ):
     described = OPERATIONS[name]
     operation = SCHEMA[described["path"]][described["method"]]
-    things = [each["name"] for each in described["parameters"] if each["name"] in scene.known]
+    known = scene.known()
+    things = [each["name"] for each in described["parameters"] if each["name"] in known]
     statuses = Counter()
 
     def send(case, **real):
@@ -61,7 +62,7 @@ def test_no_request_gets_a_500_or_an_answer_that_breaks_the_document(
     body = described.get("requestBody", {}).get("content", {}).get("application/json")
     path = {each["name"]: each["example"] for each in described["parameters"] if "example" in each}
     sent = {"body": body["example"], "media_type": "application/json"} if body else {}
-    real_things = [{thing: one} for thing in things for one in scene.known[thing]] or [{}]
+    real_things = [{thing: one} for thing in things for one in known[thing]] or [{}]
     for real in real_things:
         send(operation.Case(path_parameters=path, **sent), **real)
     assert min(statuses) < 300

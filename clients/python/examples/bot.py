@@ -14,11 +14,11 @@ with Client(sys.argv[1]) as client:
     client.token = client.players.create("Greedy Scarab", bot=True).token
     race = client.races.join(sys.argv[2]) if sys.argv[2:] else client.races.create()
     print(f"Racing at {race.url}", flush=True)
-    client.races.ready(race.code)
+    client.races.ready(race)
     if race.can_start:
-        client.races.start(race.code)
+        client.races.start(race)
     with client.socket() as socket:
-        race = socket.watch_race(race.code, until=lambda race: race.my_game_id or race.over)
+        race = socket.watch_race(race, until=lambda race: race.my_game_id or race.over)
         if not race.my_game_id:
             sys.exit("The race was cancelled")
         game = socket.watch_game(race.my_game_id, until=lambda game: game.status != "waiting")

@@ -1,5 +1,6 @@
-"""A client for the Pyramid Solitaire API."""
+"""A client for the Pyramid Solitaire API. What is public is imported from here."""
 
+from pyramid_client.async_socket import AsyncSocket
 from pyramid_client.client import AsyncClient, Client
 from pyramid_client.errors import (
     ApiError,
@@ -44,7 +45,6 @@ from pyramid_client.models import (
     Token,
 )
 from pyramid_client.retries import Retries
-from pyramid_client.socket import AsyncSocket
 from pyramid_client.sync_socket import Socket
 
 __all__ = [

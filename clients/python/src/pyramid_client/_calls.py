@@ -29,7 +29,8 @@ class Call(Generic[Answer]):
     def request(self, http: httpx.Client | httpx.AsyncClient, token: str | None) -> httpx.Request:
         given = msgspec.to_builtins({k: v for k, v in self.fields.items() if v is not None})
         options: dict[str, Any] = {"params" if self.method == "GET" else "json": given or None}
-        headers = {"Authorization": f"Bearer {token.strip()}"} if token else {}
+        # Quoting leaves a real token alone, and lets a mangled one reach the service's refusal.
+        headers = {"Authorization": f"Bearer {quote(token.strip())}"} if token else {}
         return http.build_request(self.method, self.path, headers=headers, **options)
 
     def read(self, response: httpx.Response) -> Answer:

@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from pyramid_client import errors
 from pyramid_client.models import Game, Model, Player, Problem, Race
-from pyramid_client.retries import Retries
+from pyramid_client.retries import Retries, backoff_s, wait_or_raise
 
 log = logging.getLogger("pyramid_client")
 
@@ -160,11 +160,11 @@ class Line:
             problem = Problem("about:blank", "Unauthorized", 401, "unauthorized", error.rcvd.reason)
             raise errors.UnauthorizedError(problem) from None
         if self.opened.is_set():
-            return self._retries.backoff_s(error, failures)
+            return backoff_s(self._retries, error, failures)
         # A wrong URL should fail soon, not be tried for ever.
         if not isinstance(error, errors.PyramidError):
             error = errors.UnreachableError(f"No socket at {self._url}: {error!r}")
-        return self._retries.wait_s(error, failures)
+        return wait_or_raise(self._retries, error, failures)
 
 
 def _accepted(frame: Frame) -> Frame:

@@ -11,19 +11,27 @@ import httpx
 from pyramid_client import resources
 from pyramid_client._calls import Answer, Call, unreachable
 from pyramid_client._operations import Owner
+from pyramid_client.async_socket import AsyncSocket
 from pyramid_client.errors import PyramidError
 from pyramid_client.models import Item, Page
-from pyramid_client.retries import Retries
-from pyramid_client.socket import AsyncSocket
+from pyramid_client.retries import Retries, wait_or_raise
 from pyramid_client.sync_socket import Socket
 
 _BASE_PATH = "/api/v1"
+_LOCAL_URL = "http://127.0.0.1:8000"
+
+
+def _is_url(text: str) -> bool:
+    try:
+        return text.startswith(("http://", "https://")) and bool(httpx.URL(text).host)
+    except httpx.InvalidURL:
+        return False
 
 
 class _Base(Generic[Owner]):
     def __init__(
         self,
-        url: str = "http://127.0.0.1:8000",
+        url: str = _LOCAL_URL,
         token: str | None = None,
         *,
         timeout_s: float = 30.0,
@@ -32,8 +40,8 @@ class _Base(Generic[Owner]):
     ) -> None:
         """`timeout_s` holds for each try. Further keywords go to httpx's client."""
         self.url = url.strip().rstrip("/").removesuffix(_BASE_PATH)
-        if not self.url.startswith(("http://", "https://")):
-            raise ValueError(f"{url!r} is not a service's URL; it starts with http:// or https://")
+        if not _is_url(self.url):
+            raise ValueError(f"{url!r} is not a service's URL, such as {_LOCAL_URL}")
         self.token = token
         self._retries = retries
         self._open({"base_url": self.url + _BASE_PATH, "timeout": timeout_s, **httpx_options})
@@ -51,14 +59,15 @@ class _Base(Generic[Owner]):
 
     def _async_socket(self, timeout_s: float, options: dict[str, Any]) -> AsyncSocket:
         url = f"ws{self.url.removeprefix('http')}{_BASE_PATH}/ws"
-        return AsyncSocket(url, self.token, timeout_s=timeout_s, retries=self._retries, **options)
+        token = self.token.strip() if self.token else None
+        return AsyncSocket(url, token, timeout_s=timeout_s, retries=self._retries, **options)
 
     def _wait_s(self, call: Call[Any], error: Exception, failures: int) -> float | None:
         """The pause before resending, or None if an earlier try turns out to have worked."""
         if failures > 1 and call.done_if and isinstance(error, call.done_if):
             return None
         failure = unreachable(error) if isinstance(error, httpx.RequestError) else error
-        return self._retries.wait_s(cast(PyramidError, failure), failures)
+        return wait_or_raise(self._retries, cast(PyramidError, failure), failures)
 
 
 class Client(_Base["Client"]):

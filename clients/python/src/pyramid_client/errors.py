@@ -26,12 +26,25 @@ class ApiError(PyramidError):
     def code(self) -> str:
         return self.problem.code
 
+    @property
+    def status(self) -> int:
+        return self.problem.status
+
+    @property
+    def detail(self) -> str:
+        """The cause, in words to show to people."""
+        return self.problem.detail
+
     def __str__(self) -> str:
-        return f"{self.problem.detail} ({self.code})"
+        return f"{self.detail} ({self.code})"
 
 
 class InvalidRequestError(ApiError):
-    """400. `problem.field` names the field at fault."""
+    """400."""
+
+    @property
+    def field(self) -> str | None:
+        return self.problem.field
 
 
 class UnauthorizedError(ApiError):
@@ -72,7 +85,12 @@ class GameOverError(GameConflictError):
 
 
 class IllegalMoveError(ApiError):
-    """422. `problem.reason` names the rule."""
+    """422."""
+
+    @property
+    def reason(self) -> str | None:
+        """The rule that was broken, such as `covered` or `not_thirteen`."""
+        return self.problem.reason
 
 
 class RetryLaterError(ApiError):

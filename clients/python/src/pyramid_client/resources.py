@@ -1,4 +1,8 @@
-"""A namespace for each resource. An argument left at None takes the service's default."""
+"""A namespace for each resource. An argument left at None takes the service's default.
+
+`page` gives one page of a list. `all` takes the same arguments and yields every item, so its
+`limit` only says how many are fetched at a time.
+"""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -7,6 +11,7 @@ from typing import TypeAlias
 
 from pyramid_client import models
 from pyramid_client._calls import Call, segment
+from pyramid_client._keys import code_of, id_of
 from pyramid_client._operations import Namespace, Owner, every, operation
 from pyramid_client.errors import NotFoundError, UnauthorizedError
 from pyramid_client.models import Game, Page, Race
@@ -54,8 +59,10 @@ class Tokens(Namespace[Owner]):
         return Call(models.IssuedToken, "POST", "/me/tokens", {"label": label})
 
     @operation
-    def delete(self, token_id: str) -> Call[None]:
-        return Call(NoneType, "DELETE", f"/me/tokens/{segment(token_id)}", done_if=NotFoundError)
+    def delete(self, token: models.Token | str) -> Call[None]:
+        """Revokes a token, given as listed or by its `id`."""
+        path = f"/me/tokens/{segment(id_of(token))}"
+        return Call(NoneType, "DELETE", path, done_if=NotFoundError)
 
     @operation
     def page(
@@ -64,6 +71,10 @@ class Tokens(Namespace[Owner]):
         return Call(Page[models.Token], "GET", "/me/tokens", {"limit": limit, "cursor": cursor})
 
     all = every(page, models.Token)
+
+
+def _game_path(game: Game | str) -> str:
+    return f"/games/{segment(id_of(game))}"
 
 
 class Games(Namespace[Owner]):
@@ -82,33 +93,33 @@ class Games(Namespace[Owner]):
         return Call(Game, "POST", "/games", form)
 
     @operation
-    def get(self, game_id: str) -> Call[Game]:
-        return Call(Game, "GET", f"/games/{segment(game_id)}")
+    def get(self, game: Game | str) -> Call[Game]:
+        return Call(Game, "GET", _game_path(game))
 
     @operation
     def move(self, game: Game, move: str) -> Call[Game]:
         """Plays `move` on this very snapshot, once, or raises `StaleVersionError`."""
         form = {"move": move, "version": game.version}
-        return Call(Game, "POST", f"/games/{segment(game.id)}/moves", form)
+        return Call(Game, "POST", f"{_game_path(game)}/moves", form)
 
     @operation
-    def resign(self, game_id: str) -> Call[Game]:
-        return Call(Game, "POST", f"/games/{segment(game_id)}/resign")
+    def resign(self, game: Game | str) -> Call[Game]:
+        return Call(Game, "POST", f"{_game_path(game)}/resign")
 
     @operation
-    def hint(self, game_id: str) -> Call[models.Hint]:
+    def hint(self, game: Game | str) -> Call[models.Hint]:
         """For practice only. It marks the game `assisted`."""
-        return Call(models.Hint, "POST", f"/games/{segment(game_id)}/hint")
+        return Call(models.Hint, "POST", f"{_game_path(game)}/hint")
 
     @operation
-    def replay(self, game_id: str) -> Call[models.Replay]:
+    def replay(self, game: Game | str) -> Call[models.Replay]:
         """Anyone's game, once it has ended and is revealed."""
-        return Call(models.Replay, "GET", f"/games/{segment(game_id)}/replay")
+        return Call(models.Replay, "GET", f"{_game_path(game)}/replay")
 
     @operation
-    def review(self, game_id: str) -> Call[models.Review]:
+    def review(self, game: Game | str) -> Call[models.Review]:
         """The move that lost an ended and revealed game, and a way to win it."""
-        return Call(models.Review, "GET", f"/games/{segment(game_id)}/review")
+        return Call(models.Review, "GET", f"{_game_path(game)}/review")
 
     @operation
     def page(
@@ -138,8 +149,8 @@ class Deals(Namespace[Owner]):
         return Call(models.Daily, "GET", f"/daily/{segment(passes)}", {"date": date})
 
 
-def _act(code: str, action: str, **form: object) -> Call[Race]:
-    return Call(Race, "POST", f"/races/{segment(code)}/{action}", form)
+def _act(race: Race | str, action: str, **form: object) -> Call[Race]:
+    return Call(Race, "POST", f"/races/{segment(code_of(race))}/{action}", form)
 
 
 class Races(Namespace[Owner]):
@@ -159,36 +170,36 @@ class Races(Namespace[Owner]):
         return Call(Race, "POST", "/races", form | limits)
 
     @operation
-    def get(self, code: str) -> Call[Race]:
-        return Call(Race, "GET", f"/races/{segment(code)}")
+    def get(self, race: Race | str) -> Call[Race]:
+        return Call(Race, "GET", f"/races/{segment(code_of(race))}")
 
     @operation
-    def join(self, code: str) -> Call[Race]:
-        return _act(code, "join")
+    def join(self, race: Race | str) -> Call[Race]:
+        return _act(race, "join")
 
     @operation
-    def leave(self, code: str) -> Call[Race]:
+    def leave(self, race: Race | str) -> Call[Race]:
         """Resigns, if your game has begun."""
-        return _act(code, "leave")
+        return _act(race, "leave")
 
     @operation
-    def ready(self, code: str, *, ready: bool = True) -> Call[Race]:
-        return _act(code, "ready", ready=ready)
+    def ready(self, race: Race | str, *, ready: bool = True) -> Call[Race]:
+        return _act(race, "ready", ready=ready)
 
     @operation
-    def start(self, code: str) -> Call[Race]:
+    def start(self, race: Race | str) -> Call[Race]:
         """Begins the countdown for all, or in an `anytime` race your own game."""
-        return _act(code, "start")
+        return _act(race, "start")
 
     @operation
-    def close(self, code: str) -> Call[Race]:
+    def close(self, race: Race | str) -> Call[Race]:
         """Cancels your lobby, or closes your `anytime` race."""
-        return _act(code, "close")
+        return _act(race, "close")
 
     @operation
-    def rematch(self, code: str) -> Call[Race]:
+    def rematch(self, race: Race | str) -> Call[Race]:
         """The follow-up race, with you seated."""
-        return _act(code, "rematch")
+        return _act(race, "rematch")
 
     @operation
     def page(

@@ -19,18 +19,19 @@ class Retries:
     longest_wait_s: float = 60.0
     """A longer `Retry-After` is raised at once instead of being waited out."""
 
-    def wait_s(self, error: PyramidError, failures: int) -> float:
-        """The pause before the next try. Raises `error` if there is to be none."""
-        wait_s = self.backoff_s(error, failures)
-        passing = isinstance(error, RetryLaterError | UnreachableError)
-        if not passing or failures > self.times or _asked_s(error) > self.longest_wait_s:
-            raise error
-        return wait_s
 
-    def backoff_s(self, error: Exception, failures: int) -> float:
-        # Chance spreads out the clients that one restart cut off together.
-        ceiling = min(self.first_wait_s * 2.0 ** min(failures - 1, 30), _LONGEST_BACKOFF_S)
-        return _asked_s(error) + random.uniform(ceiling / 2, ceiling)
+def wait_or_raise(retries: Retries, error: PyramidError, failures: int) -> float:
+    """The seconds to pause before the next try. Raises `error` if there is to be none."""
+    passing = isinstance(error, RetryLaterError | UnreachableError)
+    if not passing or failures > retries.times or _asked_s(error) > retries.longest_wait_s:
+        raise error
+    return backoff_s(retries, error, failures)
+
+
+def backoff_s(retries: Retries, error: Exception, failures: int) -> float:
+    # Chance spreads out the clients that one restart cut off together.
+    ceiling = min(retries.first_wait_s * 2.0 ** min(failures - 1, 30), _LONGEST_BACKOFF_S)
+    return _asked_s(error) + random.uniform(ceiling / 2, ceiling)
 
 
 def _asked_s(error: Exception) -> int:

@@ -8,9 +8,9 @@ from typing import Self
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
+from pyramid_client.async_socket import AsyncSocket, Result
 from pyramid_client.errors import SocketClosedError
 from pyramid_client.models import Game, Player, Race
-from pyramid_client.socket import AsyncSocket, Result
 
 
 class Socket:
@@ -50,17 +50,29 @@ class Socket:
     def move(self, game: Game, move: str) -> Game:
         return self._run(partial(self._socket.move, game, move))
 
-    def watch_game(self, game_id: str, until: Callable[[Game], object] | None = None) -> Game:
-        return self._run(partial(self._socket.watch_game, game_id, until))
+    def watch_game(
+        self,
+        game: Game | str,
+        *,
+        until: Callable[[Game], object] | None = None,
+        timeout_s: float | None = None,
+    ) -> Game:
+        return self._run(partial(self._socket.watch_game, game, until=until, timeout_s=timeout_s))
 
-    def watch_race(self, code: str, until: Callable[[Race], object] | None = None) -> Race:
-        return self._run(partial(self._socket.watch_race, code, until))
+    def watch_race(
+        self,
+        race: Race | str,
+        *,
+        until: Callable[[Race], object] | None = None,
+        timeout_s: float | None = None,
+    ) -> Race:
+        return self._run(partial(self._socket.watch_race, race, until=until, timeout_s=timeout_s))
 
-    def unwatch_game(self, game_id: str) -> None:
-        self._run(partial(self._socket.unwatch_game, game_id))
+    def unwatch_game(self, game: Game | str) -> None:
+        self._run(partial(self._socket.unwatch_game, game))
 
-    def unwatch_race(self, code: str) -> None:
-        self._run(partial(self._socket.unwatch_race, code))
+    def unwatch_race(self, race: Race | str) -> None:
+        self._run(partial(self._socket.unwatch_race, race))
 
     def ping(self) -> dt.datetime:
         return self._run(self._socket.ping)

@@ -21,7 +21,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog=f"Your player is kept in {tokens_file()}. PYRAMID_TOKEN plays as another.",
     )
     add = parser.add_argument
-    add("mode", nargs="?", default="practice", type=str.lower, choices=_MODES)
+    add("mode", nargs="?", default="practice", help="practice (default), ranked, daily or race")
     add("code", nargs="?", help="the code or link of a race to join; without it, host one")
     add(
         "--url",
@@ -34,16 +34,29 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main() -> None:
-    parser = _parser()
+def _arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
     given = parser.parse_intermixed_args()
+    if "/race/" in given.mode and not given.code:
+        given.mode, given.code = "race", given.mode
+    if given.mode.lower() not in _MODES:
+        modes = ", ".join(_MODES)
+        parser.error(f"{given.mode!r} is not one of {modes}; to join a race, put `race` first")
+    given.mode = given.mode.lower()
     if given.code and given.mode != "race":
         parser.error("only a race takes a code")
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        parser.error("this needs a terminal")
+    if given.code and (given.seed or given.passes):
+        parser.error("a race's host chooses its seed and passes")
     if given.code and "/race/" in given.code:
         given.url, _, path = given.code.partition("?")[0].rpartition("/race/")
         given.code = path.strip("/ ")
+    return given
+
+
+def main() -> None:
+    parser = _parser()
+    given = _arguments(parser)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        parser.error("this needs a terminal")
     with suppress(locale.Error):
         locale.setlocale(locale.LC_CTYPE, "")
     try:
@@ -83,3 +96,6 @@ def _play(client: Client, given: argparse.Namespace) -> None:
         else:
             table.enter(client.races.create(passes=given.passes, seed=given.seed))
         play(table)
+        table.leave()
+    if table.race and table.game and not table.game.over:
+        print(f"Your clock is running. To go back: pyramid-play {table.race.url}")

@@ -19,16 +19,18 @@ Line: TypeAlias = list[Span]
 _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _ENDINGS = {"stuck": "No moves are left.", "resigned": "You resigned.", "timeout": "Time is up."}
 _MOST_RACERS = 6
+_REMOVALS_A_LINE = 6
+_RULE = "Clear the pyramid. Take pairs that add up to 13 (A 1, J 11, Q 12), or a King."
 
 
 def picture(table: Table) -> Iterator[Line]:
     game, race = table.game, table.race
     yield [Span("▲ Pyramid  ", "title"), Span(_heading(table), "faint")]
-    yield []
+    yield [Span(_RULE, "faint")] if game and not (game.moves or game.over) else []
     if game and game.status != "waiting":
         yield from _cards(game)
         yield []
-        yield _outcome(game, table)
+        yield from _outcome(game, table)
     elif race:
         yield from _before_the_deal(race, table.now)
     yield [Span(table.notice if table.connected else "Reconnecting…", "notice")]
@@ -50,7 +52,7 @@ def _heading(table: Table) -> str:
         parts.append(f"seed {game.seed}")
     if game and game.status != "waiting":
         elapsed = (game.finished_at or table.now) - game.started_at
-        parts += f"{game.moves} moves", _clock(elapsed.total_seconds())
+        parts += f"{game.moves} move{'s' * (game.moves != 1)}", _clock(elapsed.total_seconds())
     if race and game and game.status == "playing":
         parts.append(f"{_clock((game.expires_at - table.now).total_seconds())} left")
     return " · ".join(parts)
@@ -88,15 +90,18 @@ def _name(move: str) -> str:
     return "+".join(card[0].replace("T", "10") + _SUITS[card[1]] for card in move.split("+"))
 
 
-def _outcome(game: Game, table: Table) -> Line:
+def _outcome(game: Game, table: Table) -> list[Line]:
     if game.status == "won":
         took = _clock((game.elapsed_ms or 0) / 1000)
-        return [Span(f"You won in {took} and {game.moves} moves!", "title")]
+        return [[Span(f"You won in {took} and {game.moves} moves!", "title")]]
     if game.over or game.stuck:
         ending = _ENDINGS.get(game.end_reason or "stuck", "The game is over.")
-        return [Span(f"{ending} You cleared {game.cleared} of 28.", "notice")]
-    removals = {key: _name(move) for key, move in table.removals().items()}
-    return _menu(removals, table.hinted and _name(table.hinted)) or [Span("No pair.", "faint")]
+        return [[Span(f"{ending} You cleared {game.cleared} of 28.", "notice")]]
+    removals = [(key, _name(move)) for key, move in table.removals().items()]
+    return [
+        _menu(dict(removals[at : at + _REMOVALS_A_LINE]), table.hinted and _name(table.hinted))
+        for at in range(0, len(removals), _REMOVALS_A_LINE)
+    ] or [[Span("No pair.", "faint")]]
 
 
 def _menu(labels: dict[str, str], hinted: str | None) -> Line:
@@ -114,7 +119,7 @@ def _before_the_deal(race: Race, now: dt.datetime) -> Iterator[Line]:
     if race.status == "countdown" and race.starts_at:
         left_s = max(1, math.ceil((race.starts_at - now).total_seconds()))
         yield [Span(f"The cards are dealt in {left_s}…", "title")]
-    elif race.over:
+    elif race.over or race.starts_at:
         yield [Span(f"The race is {race.status}.")]
     else:
         yield [Span("Friends join at "), Span(race.url, "key")]

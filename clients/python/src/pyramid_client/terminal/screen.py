@@ -27,11 +27,10 @@ _STYLES = {
 
 def play(table: Table) -> None:
     try:
-        curses.wrapper(_play, table)
+        with suppress(KeyboardInterrupt):
+            curses.wrapper(_play, table)
     except curses.error as error:
         raise PyramidError(f"This terminal cannot show the game: {error}") from error
-    finally:
-        table.leave()
 
 
 def _play(window: curses.window, table: Table) -> None:

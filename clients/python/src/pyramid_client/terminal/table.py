@@ -45,24 +45,29 @@ class Table:
         return self._socket.connected
 
     def sit_at(self, game: Game) -> None:
+        game = self._socket.watch_game(game)
         self._clear()
-        self.game = self._socket.watch_game(game.id)
+        self.game = game
 
     def enter(self, race: Race) -> None:
+        race = self._socket.watch_race(race)
         self._clear()
-        self._show(self._socket.watch_race(race.code))
+        self.race = race
 
     def join(self, code: str) -> None:
         try:
             self.enter(self._client.races.join(code))
         except ConflictError as refusal:
             self.enter(self._client.races.get(code))
-            self.notice = f"{refusal.problem.detail}, so you are watching."
+            self.notice = f"{refusal.detail}, so you are watching."
 
     def catch_up(self) -> None:
         with suppress(TimeoutError):
             while True:
                 self._show(self._socket.receive(timeout_s=0))
+        if self.race and self.race.my_game_id and not self.game and self.connected:
+            with suppress(UnreachableError):  # The next frame tries again.
+                self.game = self._socket.watch_game(self.race.my_game_id)
 
     def removals(self) -> dict[str, str]:
         """By key. Eight open cards allow sixteen pairs at the very most."""
@@ -78,17 +83,19 @@ class Table:
             for move in {"draw", "recycle"}.intersection(game.legal_moves):
                 actions[" "] = Action(move, partial(self._move, game, move))
             if game.kind == "practice":
-                actions["u"] = Action("undo", partial(self._move, game, "undo"))
+                if game.moves:
+                    actions["u"] = Action("undo", partial(self._move, game, "undo"))
                 actions["h"] = Action("hint", partial(self._hint, game))
             actions["x"] = Action("resign", partial(self._resign, game))
         if race and race.can_start:
-            actions["s"] = Action("start", partial(races.start, race.code))
+            actions["s"] = Action("start", partial(races.start, race))
         if race and race.me and race.status == "lobby":
             ready = not race.me.ready
             label = "ready" if ready else "not ready"
-            actions["r"] = Action(label, partial(races.ready, race.code, ready=ready))
-        if race and race.over:
-            actions["n"] = Action("rematch", lambda: self.enter(races.rematch(race.code)))
+            actions["r"] = Action(label, partial(races.ready, race, ready=ready))
+        if race and race.over and race.me:
+            label = "join the rematch" if race.rematch_code else "rematch"
+            actions["n"] = Action(label, lambda: self.enter(races.rematch(race)))
         elif game and not race and (game.over or game.stuck):
             kind = "ranked" if game.kind == "ranked" else "practice"
             deal = partial(self._client.games.create, kind, passes=game.passes)
@@ -104,7 +111,7 @@ class Table:
             elif action := self.actions().get(key):
                 action.run()
         except ApiError as refusal:
-            self.notice = refusal.problem.detail
+            self.notice = refusal.detail
             if isinstance(refusal, GameConflictError):
                 self._show(refusal.game)
         except UnreachableError as error:
@@ -113,22 +120,23 @@ class Table:
     def leave(self) -> None:
         """A seat in a lobby is given up. A game stays open, to come back to."""
         if self.race and self.race.me and self.race.status == "lobby":
-            self._client.races.leave(self.race.code)
+            self._client.races.leave(self.race)
 
     def _move(self, game: Game, move: str) -> None:
         self._show(self._socket.move(game, move))
 
     def _hint(self, game: Game) -> None:
-        hint = self._client.games.hint(game.id)
+        hint = self._client.games.hint(game)
         self.hinted = hint.move
         if hint.undo_count:
             self.notice = f"The win is gone; undo {hint.undo_count} to get it back."
         elif not hint.move:
-            self.notice = "This deal cannot be won." if hint.verdict == "unwinnable" else "No idea."
+            hopeless = hint.verdict == "unwinnable"
+            self.notice = "This deal cannot be won." if hopeless else "The solver could not tell."
 
     def _resign(self, game: Game) -> None:
         if self._resigning:
-            self._show(self._client.games.resign(game.id))
+            self._show(self._client.games.resign(game))
         else:
             self.notice = "Press x again to resign."
         self._resigning = not self._resigning
@@ -136,14 +144,15 @@ class Table:
     def _show(self, snapshot: Game | Race) -> None:
         if isinstance(snapshot, Race):
             self.race = snapshot
-            if snapshot.my_game_id and not self.game:
-                self.game = self._socket.watch_game(snapshot.my_game_id)
         elif self.game and snapshot.version >= self.game.version:
             self.game = snapshot
 
     def _clear(self) -> None:
+        # Without a reply the socket drops the watch all the same.
         if self.game:
-            self._socket.unwatch_game(self.game.id)
+            with suppress(UnreachableError):
+                self._socket.unwatch_game(self.game)
         if self.race:
-            self._socket.unwatch_race(self.race.code)
+            with suppress(UnreachableError):
+                self._socket.unwatch_race(self.race)
         self.game = self.race = None

@@ -8,19 +8,20 @@ from itertools import count
 from typing import Any, Self, TypeVar
 
 from pyramid_client import errors
+from pyramid_client._keys import code_of, id_of
 from pyramid_client._line import Frame, Line, Message, Subject
 from pyramid_client.models import Game, Player, Race
-from pyramid_client.retries import Retries
+from pyramid_client.retries import Retries, wait_or_raise
 
 Result = TypeVar("Result")
 
 
-def _game(game_id: str) -> Subject:
-    return Subject("game_id", game_id.strip())
+def _game(game: Game | str) -> Subject:
+    return Subject("game_id", id_of(game))
 
 
-def _race(code: str) -> Subject:
-    return Subject("race_code", "".join(code.replace("-", " ").split()).upper())
+def _race(race: Race | str) -> Subject:
+    return Subject("race_code", code_of(race))
 
 
 class AsyncSocket:
@@ -61,7 +62,7 @@ class AsyncSocket:
 
     async def move(self, game: Game, move: str) -> Game:
         """Plays `move` on this very snapshot, once, however often the connection drops."""
-        subject = _game(game.id)
+        subject = _game(game)
         try:
             reply = await self._ask(
                 {**subject.message("move"), "move": move, "version": game.version}
@@ -75,19 +76,34 @@ class AsyncSocket:
         assert reply.game
         return reply.game
 
-    async def watch_game(self, game_id: str, until: Callable[[Game], object] | None = None) -> Game:
-        """Follows one of your games. Gives it as it is now, or as soon as `until` holds of it."""
-        return await self._watch(_game(game_id), until)
+    async def watch_game(
+        self,
+        game: Game | str,
+        *,
+        until: Callable[[Game], object] | None = None,
+        timeout_s: float | None = None,
+    ) -> Game:
+        """Follows one of your games. Gives it as it is now, or as soon as `until` holds of it.
 
-    async def watch_race(self, code: str, until: Callable[[Race], object] | None = None) -> Race:
-        """Follows a race. Gives it as it is now, or as soon as `until` holds of it."""
-        return await self._watch(_race(code), until)
+        Raises `TimeoutError` if `until` does not hold in time. The watch stays.
+        """
+        return await self._watch(_game(game), until, timeout_s)
 
-    async def unwatch_game(self, game_id: str) -> None:
-        await self._unwatch(_game(game_id))
+    async def watch_race(
+        self,
+        race: Race | str,
+        *,
+        until: Callable[[Race], object] | None = None,
+        timeout_s: float | None = None,
+    ) -> Race:
+        """Follows any race, as `watch_game` follows a game."""
+        return await self._watch(_race(race), until, timeout_s)
 
-    async def unwatch_race(self, code: str) -> None:
-        await self._unwatch(_race(code))
+    async def unwatch_game(self, game: Game | str) -> None:
+        await self._unwatch(_game(game))
+
+    async def unwatch_race(self, race: Race | str) -> None:
+        await self._unwatch(_race(race))
 
     async def ping(self) -> dt.datetime:
         """The server's time."""
@@ -110,7 +126,9 @@ class AsyncSocket:
             while True:
                 yield await self.receive()
 
-    async def _watch(self, subject: Subject, until: Callable[[Result], object] | None) -> Result:
+    async def _watch(
+        self, subject: Subject, until: Callable[[Result], object] | None, timeout_s: float | None
+    ) -> Result:
         known = subject in self._line.watches
         self._line.watches.add(subject)
         try:
@@ -119,11 +137,12 @@ class AsyncSocket:
             if not known:
                 self._forget(subject)
             raise
-        while subject in self._newest:
-            newest: Result = self._newest[subject]
-            if until is None or until(newest):
-                return newest
-            await self._while_open(self._changed.wait)
+        async with asyncio.timeout(timeout_s):
+            while subject in self._newest:
+                newest: Result = self._newest[subject]
+                if until is None or until(newest):
+                    return newest
+                await self._while_open(self._changed.wait)
         raise errors.PyramidError(f"{subject.value} is no longer watched")
 
     async def _unwatch(self, subject: Subject) -> None:
@@ -145,7 +164,7 @@ class AsyncSocket:
             except TimeoutError:
                 raise errors.UnreachableError(f"No reply in {self._timeout_s:g} s") from None
             except errors.RetryLaterError as error:
-                await asyncio.sleep(self._retries.wait_s(error, next(failures)))
+                await asyncio.sleep(wait_or_raise(self._retries, error, next(failures)))
 
     async def _while_open(self, begin: Callable[[], Awaitable[Result]]) -> Result:
         """Waits for the work, unless the line ends first: then it raises what ended it."""
@@ -166,9 +185,9 @@ class AsyncSocket:
         if frame.type == "welcome":
             self.player = frame.player
         elif frame.game:
-            self._keep(_game(frame.game.id), frame.game)
+            self._keep(_game(frame.game), frame.game)
         elif frame.race:
-            self._keep(_race(frame.race.code), frame.race)
+            self._keep(_race(frame.race), frame.race)
 
     def _keep(self, subject: Subject, snapshot: Game | Race) -> None:
         # After a reconnection, another worker may be a moment behind.

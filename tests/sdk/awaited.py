@@ -1,0 +1,41 @@
+"""The async client behind the sync one's face, so that every test holds both to one behaviour."""
+
+import inspect
+from collections.abc import AsyncIterator
+
+from pyramid_client import AsyncSocket
+from pyramid_client._operations import Namespace
+
+
+class Awaited:
+    def __init__(self, portal, target):
+        self.__dict__.update(_portal=portal, _target=target)
+
+    def __getattr__(self, name):
+        return self._blocking(getattr(self._target, name))
+
+    def __setattr__(self, name, value):
+        setattr(self._target, name, value)
+
+    def __call__(self, *arguments, **keywords):
+        result = self._target(*arguments, **keywords)
+        if isinstance(result, AsyncIterator | AsyncSocket):
+            return Awaited(self._portal, result)
+        assert inspect.iscoroutine(result)
+        return self._portal.call(lambda: result)
+
+    def __enter__(self):
+        self._portal.call(self._target.__aenter__)
+        return self
+
+    def __exit__(self, *_):
+        self._portal.call(self._target.__aexit__)
+
+    def __iter__(self):
+        items = aiter(self._target)
+        while (item := self._portal.call(anext, items, None)) is not None:
+            yield item
+
+    def _blocking(self, value):
+        wrapped = isinstance(value, Namespace) or callable(value)
+        return Awaited(self._portal, value) if wrapped else value

@@ -1,0 +1,76 @@
+import asyncio
+import time
+from contextlib import ExitStack
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+
+import pyramid_client
+from pyramid_client import AsyncClient, Client, Retries
+from tests.sdk.awaited import Awaited
+from tests.sdk.relay import relay_to
+from tests.support.stage import staged
+
+
+@pytest.fixture(scope="package")
+def stage():
+    with staged() as stage:
+        yield stage
+
+
+@pytest.fixture(params=["sync", "async"])
+def connect(request, stage):
+    """Opens a client of either kind, as a new player unless it is given a `token`."""
+    with ExitStack() as stack:
+        portal = stack.enter_context(start_blocking_portal())
+
+        def connect(url=stage.url, **options):
+            if "token" not in options:
+                options["token"] = stage.guest().token
+            # Plain HTTP: loading certificates would only cost time.
+            options = {"retries": Retries(first_wait_s=0.01), "verify": False} | options
+            if request.param == "sync":
+                return stack.enter_context(Client(url, **options))
+            return stack.enter_context(Awaited(portal, AsyncClient(url, **options)))
+
+        yield connect
+
+
+@pytest.fixture
+def client(connect):
+    return connect()
+
+
+@pytest.fixture
+def relay(stage):
+    with relay_to(stage.url) as relay:
+        yield relay
+
+
+@pytest.fixture(scope="package")
+def limited(stage):
+    """A worker on the same data, with its rate limits on."""
+    return stage.add_worker(rate_limits=True)
+
+
+@pytest.fixture
+def pauses(stage, monkeypatch):
+    """The SDK's waits before a resend. They pass on the service's clock and take no time."""
+    pauses = []
+
+    def sleep(seconds):
+        pauses.append(seconds)
+        stage.clock.jump(timedelta(seconds=seconds))
+
+    async def async_sleep(seconds):
+        sleep(seconds)
+
+    hasty_asyncio = SimpleNamespace(**vars(asyncio) | {"sleep": async_sleep})
+    monkeypatch.setattr(pyramid_client.client, "asyncio", hasty_asyncio)
+    monkeypatch.setattr(pyramid_client.async_socket, "asyncio", hasty_asyncio)
+    monkeypatch.setattr(
+        pyramid_client.client, "time", SimpleNamespace(**vars(time) | {"sleep": sleep})
+    )
+    return pauses

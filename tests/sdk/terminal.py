@@ -1,0 +1,57 @@
+"""`pyramid-play` in a pseudo-terminal, read as a person would see it."""
+
+import os
+import pty
+import select
+import subprocess
+import sys
+import termios
+from contextlib import suppress
+from pathlib import Path
+
+import pyte
+
+from tests.support.serve import wait_until
+
+PROGRAM = Path(sys.executable).with_name("pyramid-play")
+
+
+class Terminal:
+    def __init__(self, arguments, home, **variables):
+        self.screen = pyte.Screen(80, 24)
+        self._stream = pyte.ByteStream(self.screen)
+        self._keyboard, inside = pty.openpty()
+        termios.tcsetwinsize(inside, (24, 80))
+        # pyte speaks the Linux console's language, and not all of xterm's.
+        usual = {"TERM": "linux", "LC_ALL": "C.UTF-8", "HOME": str(home)}
+        self.process = subprocess.Popen(
+            [PROGRAM, *arguments], stdin=inside, stdout=inside, stderr=inside, env=usual | variables
+        )
+        os.close(inside)
+
+    @property
+    def text(self):
+        with suppress(OSError):  # How Linux says that the program has gone.
+            while select.select([self._keyboard], [], [], 0)[0]:
+                if not (output := os.read(self._keyboard, 65536)):
+                    break
+                self._stream.feed(output)
+        return "\n".join(self.screen.display)
+
+    def shows(self, *phrases):
+        try:
+            return wait_until(lambda: all(phrase in self.text for phrase in phrases), pause=0.005)
+        except AssertionError:
+            raise AssertionError(f"{phrases} never showed on\n{self.text}") from None
+
+    def press(self, keys):
+        os.write(self._keyboard, keys.encode())
+
+    def exit_status(self):
+        wait_until(lambda: self.text and self.process.poll() is not None)
+        return self.process.returncode
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        os.close(self._keyboard)

@@ -1,0 +1,117 @@
+"""These fail when the API gains a route, a field or a message that the SDK lacks."""
+
+import copy
+import inspect
+import re
+
+import msgspec
+import pytest
+
+import pyramid_client
+from pyramid_client import AsyncSocket, Problem, Socket, _line, models, resources
+from pyramid_client._operations import operation
+from pyramid_solitaire.api.reference.schemas import resolve
+from tests.contract.documents import ASYNCAPI, OPENAPI
+
+
+class Anything(str):
+    """Stands for any argument: text, or a game."""
+
+    version = 0
+
+
+def sdk_calls():
+    """The request that each method describes, with every argument given."""
+    for namespace in vars(resources).values():
+        for method in vars(namespace).values() if inspect.isclass(namespace) else ():
+            if isinstance(method, operation):
+                names = inspect.signature(method.describe).parameters
+                yield method.describe(**dict.fromkeys(names, Anything("0")))
+
+
+def shape(document, schema):
+    """A schema as its JSON types and fields, less what only constrains or describes them."""
+    schema = resolve(document, schema)
+    if "anyOf" in schema:
+        return set().union(*(shape(document, branch) for branch in schema["anyOf"]))
+    kinds = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+    parts = schema.get("properties", {}) | ({"[]": schema["items"]} if "items" in schema else {})
+    inner = {f"{name}.{leaf}" for name, part in parts.items() for leaf in shape(document, part)}
+    return {*kinds, *inner}
+
+
+def shape_of(model):
+    (schema,), named = msgspec.json.schema_components([model], ref_template="#/schemas/{name}")
+    return shape({"schemas": named}, schema)
+
+
+def gaps(document):
+    """What the document has and the SDK lacks, and the other way round."""
+    offered, covered = set(), set()
+    for path, methods in document["paths"].items():
+        for method, route in methods.items():
+            name = f"{method.upper()} {re.sub(r'{.*?}', '0', path.removeprefix('/api/v1'))}"
+            body = route.get("requestBody", {}).get("content", {}).get("application/json")
+            fields = [each["name"] for each in route["parameters"] if each["in"] == "query"]
+            fields += resolve(document, body["schema"])["properties"] if body else []
+            offered |= {f"{name} takes {field}" for field in fields}
+            for status, response in route["responses"].items():
+                if status.startswith("2"):
+                    content = response.get("content", {}).get("application/json")
+                    leaves = shape(document, content["schema"]) if content else {"null"}
+                    offered |= {f"{name} gives {leaf}" for leaf in leaves}
+    for call in sdk_calls():
+        name = f"{call.method} {call.path}"
+        covered |= {f"{name} takes {field}" for field in call.fields}
+        covered |= {f"{name} gives {leaf}" for leaf in shape_of(call.answer)}
+    return offered ^ covered
+
+
+def test_the_sdk_has_every_route_with_all_that_it_takes_and_gives():
+    assert gaps(OPENAPI) == set()
+    assert shape_of(Problem) == shape(OPENAPI, OPENAPI["components"]["schemas"]["Problem"])
+
+
+def test_the_check_notices_a_new_route_parameter_or_field():
+    grown = copy.deepcopy(OPENAPI)
+    paths, schemas = grown["paths"], grown["components"]["schemas"]
+    paths["/api/v1/me/badge"] = {"delete": paths["/api/v1/me"]["delete"]}
+    paths["/api/v1/me/races"]["get"]["parameters"].append({"name": "rated", "in": "query"})
+    schemas["NewRace"]["properties"]["title"] = {"type": "string"}
+    schemas["Hint"]["properties"]["cost"] = {"type": "integer"}
+    assert gaps(grown) == {
+        "DELETE /me/badge gives null",
+        "GET /me/races takes rated",
+        "POST /races takes title",
+        "POST /games/0/hint gives cost.integer",
+    }
+
+
+def test_the_socket_knows_every_message_of_the_server_and_its_fields():
+    messages = ASYNCAPI["components"]["messages"]
+    heard = messages.keys() - ASYNCAPI["operations"].keys()
+    assert heard == _line._KNOWN
+    payloads = [resolve(ASYNCAPI, messages[name]["payload"]) for name in heard]
+    fields = {field for payload in payloads for field in payload["properties"]}
+    assert fields == set(_line.Frame.__struct_fields__)
+
+
+def test_both_sockets_have_the_same_methods_and_arguments():
+    def methods(socket):
+        return {
+            name: inspect.signature(method)
+            for name, method in vars(socket).items()
+            if inspect.isfunction(method) and not name.startswith("_")
+        }
+
+    assert methods(Socket) == methods(AsyncSocket)
+
+
+@pytest.mark.parametrize("module", [models, pyramid_client.errors], ids=["models", "errors"])
+def test_the_package_exports_every_model_and_error(module):
+    defined = {
+        name
+        for name, value in vars(module).items()
+        if inspect.isclass(value) and value.__module__ == module.__name__
+    }
+    assert defined - set(pyramid_client.__all__) <= {"Model"}

@@ -1,0 +1,150 @@
+import json
+import re
+import signal
+import subprocess
+from contextlib import ExitStack, closing
+
+import pytest
+
+from pyramid_client import Client
+from pyramid_client.terminal.table import Table
+from pyramid_solitaire.rules import Passes, Position, shuffle
+from tests.sdk.terminal import PROGRAM, Terminal
+from tests.support.guest import Guest, running_race
+from tests.support.serve import wait_until
+from tests.support.stage import solution
+
+SUITS = str.maketrans({"C": "♣", "D": "♦", "H": "♥", "S": "♠", "T": "10"})
+
+
+@pytest.fixture
+def launch(stage, tmp_path):
+    with ExitStack() as stack:
+
+        def launch(*arguments, **variables):
+            terminal = Terminal(arguments, tmp_path, **{"PYRAMID_URL": stage.url} | variables)
+            return stack.enter_context(closing(terminal))
+
+        yield launch
+
+
+def win(terminal, seed):
+    """Presses each move's key once the screen offers it."""
+    position = Position.deal(shuffle(seed), Passes.THREE)
+    for made, move in enumerate(solution(seed)):
+        if move in ("draw", "recycle"):
+            key, offer = " ", f"space {move}"
+        else:
+            key = str(position.legal_moves().index(move) + 1)
+            offer = f"{key} {move.translate(SUITS)}"
+        terminal.shows(f"· {made} move", offer)
+        terminal.press(key)
+        position = position.play_all([move])
+
+
+def test_a_newcomer_wins_a_game_and_is_the_same_player_next_time(launch, stage, tmp_path):
+    terminal = launch("--seed", "Pizza Night", "--name", "Amber Ibis")
+    terminal.shows("practice · seed pizza-night", "add up to 13", "1 3♠+10♥", "pass 1 of 3")
+    terminal.press("h")
+    terminal.shows("← hint")
+    terminal.press(" ")
+    terminal.shows("· 1 move ·", "u undo")
+    terminal.press("u")
+    win(terminal, "pizza-night")
+    terminal.shows(f"and {len(solution('pizza-night'))} moves!", "n new practice game")
+    terminal.press("q")
+    assert terminal.exit_status() == 0
+
+    again = launch("ranked")
+    again.shows("ranked · 0 moves")
+    again.press("x")
+    again.shows("Press x again to resign.")
+    again.press("x")
+    again.shows("You resigned.")
+    again.press("n")
+    again.shows("x resign")
+    (file,) = tmp_path.rglob("tokens.json")
+    assert file.stat().st_mode & 0o777 == 0o600
+    player = Guest(stage, stage.workers[0], json.loads(file.read_text())["tokens"][stage.url])
+    assert player.get("/me")["name"] == "Amber Ibis"
+    assert [player.stats()[count] for count in ("won", "lost", "playing")] == [1, 1, 1]
+
+
+def test_two_terminals_race_through_an_outage_and_go_on_to_a_rematch(launch, stage, relay):
+    first, second = stage.guest("Amber Ibis"), stage.guest("Swift Oryx")
+    host = launch("race", "--seed", "pizza night", PYRAMID_TOKEN=first.token, PYRAMID_URL=relay.url)
+    host.shows("Friends join at", "s start")
+    code = re.search(r"/race/(\w+)", host.text)[1]
+    link = f"{stage.url}/race/{code.lower()}"
+    rival = launch(link, PYRAMID_TOKEN=second.token, PYRAMID_URL="")
+    rival.shows("r ready")
+    rival.press("r")
+    host.shows("ready           Swift Oryx")
+    host.press("s")
+    host.shows("The cards are dealt in")
+    rival.shows("The cards are dealt in")
+    relay.down = True
+    relay.cut()
+    host.shows("Reconnecting…")
+    stage.wait(3)
+    relay.down = False
+    win(host, "pizza-night")
+    rival.shows(f"1 {'█' * 28} 28  won", "x resign")
+    rival.press("xx")
+    host.shows("You won in", "n rematch")
+    host.press("n")
+    rival.shows("n join the rematch")
+    rival.press("n")
+    rival.shows("The cards are dealt in")
+    rival.press("q")
+    assert rival.exit_status() == 0
+    rematch = first.get(f"/races/{code}")["rematch_code"]
+    assert rematch in rival.text.replace("\n", "").partition("To go back: pyramid-play")[2]
+
+
+def test_an_outage_just_as_the_countdown_begins_costs_no_game(stage, relay):
+    with Client(relay.url, stage.guest().token) as client, client.socket() as socket:
+        table = Table(client, socket)
+        table.enter(client.races.create())
+        table.press("s")
+        race = socket.watch_race(table.race, until=lambda race: race.my_game_id)
+        relay.down = True
+        relay.cut()
+        wait_until(lambda: not table.connected)
+        table.catch_up()
+        assert (table.race.status, table.game) == ("countdown", None)
+        relay.down = False
+        assert wait_until(lambda: table.catch_up() or table.game).id == race.my_game_id
+
+
+def test_a_latecomer_watches_and_an_interrupt_gives_up_a_lobby_seat(launch, stage):
+    host = stage.guest("Amber Ibis")
+    late = launch("race", running_race(host)["code"])
+    lobby = host.post("/races", 201)
+    seated = launch("RACE", lobby["code"], PYRAMID_TOKEN=stage.guest().token)
+    late.shows("so you are watching.", "The race is running.", "Amber Ibis")
+    seated.shows("r ready")
+    seated.process.send_signal(signal.SIGINT)
+    assert seated.exit_status() == 0
+    assert [racer["id"] for racer in host.race(lobby)["players"]] == [host.id]
+
+
+def test_a_refusal_is_one_plain_line(launch):
+    terminal = launch("--passes", "2")
+    assert terminal.exit_status() == 1
+    assert terminal.text.startswith("pyramid-play: passes: ")
+    assert "Traceback" not in terminal.text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ([], "this needs a terminal"),
+        (["K7M2QX4P"], "to join a race, put `race` first"),
+        (["race", "K7M2QX4P", "--seed", "7"], "host chooses its seed"),
+    ],
+)
+def test_a_mistaken_command_says_what_is_wrong(arguments, complaint):
+    done = subprocess.run([PROGRAM, *arguments], capture_output=True, text=True)
+    assert done.returncode == 2
+    assert complaint in done.stderr

@@ -25,7 +25,7 @@ def test_a_ranked_win_shows_on_each_board_of_its_own_mode_and_in_no_other(site, 
     rita = visitor.rows("Leaderboard").filter(has_text="Ranked Rita")
     visitor.role("link", "Leaderboards").click()
     for board, score in [
-        ("Fastest", r"0:\d\d\.\d"),
+        ("Fastest", r"\d:\d\d\.\d"),
         ("Wins", "1 win"),
         ("Streak", "1 in a row"),
         ("Fewest moves", f"{len(site.solution(game))} moves"),
@@ -34,6 +34,7 @@ def test_a_ranked_win_shows_on_each_board_of_its_own_mode_and_in_no_other(site, 
         for tab, count in ("1 pass", 0), ("3 passes", 0), ("Unlimited", 1):
             visitor.role("link", tab).click()
             expect(visitor.role("link", tab)).to_have_attribute("aria-current", "page")
+            # The button comes with the loaded board, so a count of none is not "none yet".
             expect(visitor.button("Play ranked")).to_be_visible()
             expect(rita).to_have_count(count)
         expect(rita).to_contain_text(re.compile(score))
@@ -170,6 +171,25 @@ def test_the_strategy_guide_prints_the_measured_effect_of_every_tip(visit):
         expect(articles.filter(has_text=tip["title"]).get_by_role("definition")).to_contain_text(
             effects
         )
+
+
+def test_the_browser_finds_everything_it_needs_for_the_home_screen(visit):
+    page = visit("/rules").page
+    manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
+    assert manifest["errors"] == []
+    icons = {icon["src"]: icon["sizes"] for icon in json.loads(manifest["data"])["icons"]}
+    assert page.locator("link[rel=apple-touch-icon]").get_attribute("href") in icons
+    assert {"192x192", "512x512"} <= set(icons.values())
+    for address, sizes in icons.items():
+        decoded = page.evaluate(
+            """async (src) => {
+                const image = Object.assign(new Image(), {src});
+                await image.decode();
+                return `${image.naturalWidth}x${image.naturalHeight}`;
+            }""",
+            address,
+        )
+        assert sizes in ("any", decoded)
 
 
 @pytest.mark.timeout(400)

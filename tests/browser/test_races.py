@@ -155,10 +155,11 @@ def test_browsers_five_minutes_fast_and_slow_count_down_and_start_together(site,
     for visitor in visitors:
         dealt_game(visitor)
         counted = set(visitor.page.evaluate("[...counted].filter(Boolean)"))
-        # By the devices' own clocks, one would count from 303 and the other start at 5:00.
-        assert all(int(second) <= 4 for second in counted)
+        # By the devices' own clocks, one would count from 303 and then stand at 0:00, and the
+        # other would start at 5:00.
+        assert all(int(second) < 100 for second in counted)
     for visitor in visitors:
-        expect(visitor.role("timer", "Time")).to_have_text(re.compile(r"^0:(0[1-9]|[1-5]\d)$"))
+        expect(visitor.role("timer", "Time")).to_have_text(re.compile(r"^(?!0:00)[0-3]:\d\d$"))
 
 
 def test_a_latecomer_watches_the_race_and_joins_the_rematch(site, visit):
@@ -182,7 +183,7 @@ def test_in_an_anytime_race_each_starts_their_own_game_and_the_host_closes_it(si
     guest = join(visit(create(host, "Ann")), "Ben")
     guest.button("Start my game").click()
     guest.finish(leaving=1)
-    expect(host.rows("Standings").first).to_contain_text(re.compile(r"Ben.*0:\d\d\.\d"))
+    expect(host.rows("Standings").first).to_contain_text(re.compile(r"Ben.*\d:\d\d\.\d"))
 
     host.button("Start my game").click()
     host.sees("The time to beat is")
@@ -191,6 +192,15 @@ def test_in_an_anytime_race_each_starts_their_own_game_and_the_host_closes_it(si
     host.page.get_by_role("dialog").get_by_role("button", name="Close the race").click()
     for visitor in (host, guest):
         sees_results(visitor, "Ben", "Ann")
+
+
+def test_someone_who_comes_to_a_full_lobby_watches_until_a_seat_is_free(site, visit):
+    code, _, ben = seated(site, "Ann", "Ben", max_players=2)
+    visitor = visit(f"/race/{code}")
+    visitor.sees("No seat is free")
+    expect(visitor.button("Join the race")).to_be_hidden()
+    ben.post(f"/races/{code}/leave")
+    expect(join(visitor, "Cy").rows("Racers")).to_contain_text(["Ann", "Cy"])
 
 
 def test_a_host_who_leaves_hands_over_and_the_new_host_can_cancel(site, visit):

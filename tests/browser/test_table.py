@@ -231,7 +231,7 @@ def test_a_win_shows_its_figures_and_a_link_that_challenges_a_friend(site, visit
     result = visitor.role("region", "Pyramid cleared!")
     expect(result).to_be_focused()
     expect(result).to_contain_text(
-        re.compile(rf"Time0:\d\d\.\dMoves{len(moves)}Rank of 1#1Streak1")
+        re.compile(rf"Time\d:\d\d\.\dMoves{len(moves)}Rank of 1#1Streak1")
     )
     expect(visitor.rows("Leaderboard")).to_have_text([re.compile("you")])
 

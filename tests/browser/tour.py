@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.deals import dealt, deck_with, line_until_stuck
-from tests.browser.visitor import CUT_CONNECTION
+from tests.browser.visitor import CUT_CONNECTION, PHONE
 
 RIVALS = ("Nefertari", "Imhotep", "Hatshepsut the Considerably Fast")
 SEED = "nile"
@@ -37,6 +37,10 @@ def _strangers(visit):
         visitor.open(path).sees(text)
         yield name, visitor
 
+    visitor.page.set_viewport_size(PHONE["viewport"])
+    visitor.button("Menu").click()
+    yield "menu", visitor
+
     held = []
     visitor.page.route("**/api/v1/**", lambda route: held.append(route))
     visitor.open("/").sees("Shuffling")
@@ -47,11 +51,19 @@ def _strangers(visit):
     visitor.sees("be reached")
     yield "table-unreachable", visitor
 
+    visitor = visit().tolerate(CUT_CONNECTION)
+    visitor.page.route_web_socket("**/ws", lambda socket: socket.close())
+    visitor.open("/").sees("Reconnecting")
+    yield "table-offline", visitor
+
 
 def _table(site, visitor, player, rivals):
     start = dealt(SEED)
     visitor.open("/").sees("Pass 1 of 3")
     yield "table", visitor
+    visitor.button("Hint").click()
+    visitor.sees("Hint: ")
+    yield "table-hint", visitor
     visitor.button("Options").click()
     yield "options", visitor
 
@@ -59,6 +71,9 @@ def _table(site, visitor, player, rivals):
     visitor.open(f"/game/{player.play(game, ['draw'])['id']}").card("6H").click()
     visitor.sees("Which Seven")
     yield "table-choosing", visitor
+    visitor.button("New deal").click()
+    visitor.sees("Give up this game?")
+    yield "table-giving-up", visitor
     player.resign(game)
 
     for rival in rivals:

@@ -103,9 +103,9 @@ class Visitor:
 
     def play(self, position, moves):
         """Taps out the moves, and gives the position that they lead to."""
-        for name in taps_for(position, moves):
-            # Forcing skips the wait for two still frames, which would double a game's time.
-            self.spot(name).click(force=True)
+        for count, name in enumerate(taps_for(position, moves)):
+            # Once the table has settled, the wait for two still frames only doubles a game's time.
+            self.spot(name).click(force=count > 0)
         return position.play_all(moves)
 
     def finish(self, leaving):

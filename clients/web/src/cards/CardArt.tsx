@@ -1,4 +1,5 @@
 import { Courts } from "./Courts";
+import { indexOf, RANKS } from "./card";
 import { CARNELIAN, GOLD, IVORY, LAPIS, TEAL } from "./palette";
 
 const RAY_ANGLES = Array.from({ length: 24 }, (_, ray) => ray * 15);
@@ -21,6 +22,18 @@ export function CardArt() {
           id="suit-C"
           d="M-3.4-2.4a4.7 4.7 0 1 1 6.8 0A4.7 4.7 0 1 1 1 3.8Q1.2 8 3.8 10h-7.6Q-1.2 8-1 3.8a4.7 4.7 0 1 1-2.4-6.2z"
         />
+        {/* As part of the picture, a "Q" is no text that its button's name would have to repeat. */}
+        {[...RANKS].map((rank) => (
+          <text
+            key={rank}
+            id={`index-${rank}`}
+            x="8"
+            y="42"
+            transform={rank === "T" ? "scale(0.9 1)" : undefined}
+          >
+            {indexOf(rank)}
+          </text>
+        ))}
         <g id="rays">
           {RAY_ANGLES.map((angle) => (
             <path

@@ -1,4 +1,4 @@
-import { type Card, indexOf, rankOf, suitOf } from "./card";
+import { type Card, rankOf, suitOf } from "./card";
 import { GOLD } from "./palette";
 import { PIPS } from "./pips";
 
@@ -36,9 +36,7 @@ function Picture({ card }: { card: Card }) {
 export function CardFace({ card }: { card: Card }) {
   return (
     <svg class={`face suit-${suitOf(card)}`} viewBox="0 0 100 140" aria-hidden="true">
-      <text x="8" y="42" transform={rankOf(card) === 10 ? "scale(0.9 1)" : undefined}>
-        {indexOf(card)}
-      </text>
+      <use href={`#index-${card.charAt(0)}`} />
       <Suit card={card} x={78} y={25} size={27} />
       <g class="picture">
         <Picture card={card} />

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { useLocation, useRoute } from "preact-iso";
+import { serverNow } from "../api/clock";
 import { type BoardQuery, daily, leaderboard } from "../api/routes";
 import { token } from "../api/token";
 import type { Leaderboard, Passes } from "../api/types";
@@ -186,7 +187,7 @@ export default function LeaderboardPage() {
               Day
               <input
                 type="date"
-                value={filter.date ?? new Date().toISOString().slice(0, 10)}
+                value={filter.date ?? new Date(serverNow()).toISOString().slice(0, 10)}
                 onChange={(event) => change("date")(event.currentTarget.value)}
               />
             </label>

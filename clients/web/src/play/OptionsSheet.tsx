@@ -23,7 +23,10 @@ export function OptionsSheet({ game, onDeal, onClose }: Props) {
 
   return (
     <Sheet title="Options" onClose={onClose}>
-      <form class="stack" onSubmit={submitting(() => deal(seed.trim() ? { seed } : { winnable }))}>
+      <form
+        class="stack paired"
+        onSubmit={submitting(() => deal(seed.trim() ? { seed } : { winnable }))}
+      >
         <PassChoice value={passes} onChange={setPasses} />
         <Switch
           label="Winnable deals only"

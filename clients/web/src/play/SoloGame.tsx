@@ -4,6 +4,7 @@ import { games } from "../api/routes";
 import type { Game, NewGame } from "../api/types";
 import { focusBoard } from "../board/useBoardFocus";
 import { prefer } from "../browser/preferences";
+import { HOW_TO_PLAY } from "../game/narration";
 import { useSession } from "../game/useSession";
 import { Confirm } from "../ui/Confirm";
 import { Sheet } from "../ui/Sheet";
@@ -76,9 +77,7 @@ export function SoloGame({ dealt, withBoard, onGone }: Props) {
   const askHint = practice && open ? hint.ask : undefined;
   useShortcuts({ u: undo, h: askHint, n: newDeal });
 
-  const opening = practice
-    ? "Pair cards that add up to 13. Kings go alone."
-    : "No undo, no hints. The clock is running.";
+  const opening = practice ? HOW_TO_PLAY : "No undo, no hints. The clock is running.";
   const board = withBoard && <DealBoard key={game.status} game={game} />;
 
   return (

@@ -15,8 +15,9 @@ export async function rankOf(game: Game): Promise<Figures> {
       : { board: "deal", seed };
   const { my_entry, total } = await leaderboard(passes, { ...board, limit: 1 });
   if (!my_entry) return { Rank: null };
-  const name = my_entry.game_id === game.id ? "Rank" : rankedWin ? "Best rank" : "First try";
-  return { [`${name} of ${total.toLocaleString("en")}`]: `#${my_entry.rank}` };
+  const earlier = rankedWin ? "Your best" : "First try";
+  const name = my_entry.game_id === game.id ? `Rank of ${total.toLocaleString("en")}` : earlier;
+  return { [name]: `#${my_entry.rank}` };
 }
 
 export async function streakOf(game: Game): Promise<Figures> {

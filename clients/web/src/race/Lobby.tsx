@@ -2,6 +2,7 @@ import type { Race } from "../api/types";
 import { Page } from "../ui/Page";
 import { PlayerName } from "../ui/PlayerName";
 import { Invitation } from "./Invitation";
+import { JoinForm } from "./JoinForm";
 import { Lanes } from "./Lanes";
 import { colourOf, termsOf } from "./racers";
 import { type RaceProps, SeatControls } from "./SeatControls";
@@ -36,10 +37,13 @@ export function Lobby({ race, accept }: RaceProps) {
   const closes =
     race.ends_at &&
     new Date(race.ends_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const invited = !race.me && !race.closed_at && race.players.length < race.max_players;
+  const title = invited ? "You’re invited to a race" : together ? "Race lobby" : "Anytime race";
   return (
-    <Page title={together ? "Race lobby" : "Anytime race"} lead={termsOf(race)} wide>
+    <Page title={title} lead={termsOf(race)} wide>
       <div class="columns">
         <div class="panel">
+          {invited && <JoinForm race={race} accept={accept} />}
           <div class="spread">
             <h2>Racers</h2>
             <p class="soft">
@@ -55,6 +59,7 @@ export function Lobby({ race, accept }: RaceProps) {
           {race.verdict === "unwinnable" && (
             <p class="failure">This deal can’t be cleared. Whoever takes the most cards wins.</p>
           )}
+          {!race.me && !invited && <p class="soft">No seat is free, but you can watch.</p>}
           <SeatControls race={race} accept={accept} />
           {!together && (
             <p class="soft">

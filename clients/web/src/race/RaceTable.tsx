@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { games } from "../api/routes";
 import type { Game, Race } from "../api/types";
 import { focusBoard } from "../board/useBoardFocus";
+import { HOW_TO_PLAY } from "../game/narration";
 import { useSession } from "../game/useSession";
 import { Clock } from "../play/Clock";
 import { headlineOf } from "../play/EndScreen";
@@ -27,7 +28,8 @@ interface Props {
 function adviceOn(race: Race, game: Game): string | null {
   if (game.status === "waiting") return "Same cards for all. Get ready!";
   const winner = race.players.find(({ status, id }) => status === "won" && id !== race.me?.id);
-  if (!winner || game.status !== "playing") return null;
+  if (game.status !== "playing") return null;
+  if (!winner) return game.cleared === 0 ? HOW_TO_PLAY : null;
   return race.start === "together"
     ? "A rival has cleared it. Last minute!"
     : `The time to beat is ${resultTime(winner.elapsed_ms ?? 0)}.`;

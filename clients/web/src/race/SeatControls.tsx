@@ -3,36 +3,12 @@ import { races } from "../api/routes";
 import type { Race } from "../api/types";
 import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
-import { submitting } from "../ui/fields";
 import { Icon } from "../ui/Icon";
 import { useAction } from "../ui/useAction";
-import { useRacerName } from "./useRacerName";
 
 export interface RaceProps {
   race: Race;
   accept(race: Race): void;
-}
-
-function JoinForm({ race, accept }: RaceProps) {
-  const name = useRacerName();
-  const action = useAction();
-  const join = async () => {
-    await name.save();
-    accept(await races.act(race.code, "join"));
-  };
-  if (race.closed_at) return <p class="soft">This race takes no more players.</p>;
-  if (race.players.length >= race.max_players)
-    return <p class="soft">Every seat is taken, but you can watch.</p>;
-  return (
-    <form class="stack" onSubmit={submitting(() => action.run(join))}>
-      {name.field}
-      <Failure error={action.error} />
-      <button type="submit" class="button primary" aria-disabled={action.busy}>
-        <Icon name="flag" />
-        Join the race
-      </button>
-    </form>
-  );
 }
 
 function waitingNote(race: Race): string | null {
@@ -46,12 +22,12 @@ function waitingNote(race: Race): string | null {
     : "Waiting for the host to start…";
 }
 
-/** What the viewer can do about a race that they are not playing in right now. */
+/** What a seated viewer can do about a race that they are not playing in right now. */
 export function SeatControls({ race, accept }: RaceProps) {
   const action = useAction();
   const [closing, setClosing] = useState(false);
   const { me, code } = race;
-  if (!me) return <JoinForm race={race} accept={accept} />;
+  if (!me) return null;
 
   const together = race.start === "together";
   const host = race.host_id === me.id;

@@ -20,11 +20,14 @@ function Issued({ issued, onClose }: { issued: IssuedToken; onClose(): void }) {
   const link = deviceLink(issued.token);
   return issued.label === DEVICE ? (
     <Sheet title="Add a device" onClose={onClose}>
-      <p>
-        Scan this with the other device, or open the link there. Whoever has it can play as you.
-      </p>
-      <QrCode text={link} label="QR code of the device link" />
-      <CopyField label="Device link" text={link} />
+      <div class="stack paired">
+        {" "}
+        <p>
+          Scan this with the other device, or open the link there. Whoever has it can play as you.
+        </p>
+        <QrCode text={link} label="QR code of the device link" />
+        <CopyField label="Device link" text={link} />
+      </div>
     </Sheet>
   ) : (
     <Sheet title="Your recovery key" onClose={onClose}>

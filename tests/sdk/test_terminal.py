@@ -44,7 +44,7 @@ def win(terminal, seed):
 
 def test_a_newcomer_wins_a_game_and_is_the_same_player_next_time(launch, stage, tmp_path):
     terminal = launch("--seed", "Pizza Night", "--name", "Amber Ibis")
-    terminal.shows("practice · seed pizza-night", "add up to 13", "1 3♠+10♥", "pass 1 of 3")
+    terminal.shows("practice", "seed pizza-night", "add up to 13", "1 3♠+10♥", "pass 1 of 3")
     terminal.press("h")
     terminal.shows("← hint")
     terminal.press(" ")
@@ -127,6 +127,12 @@ def test_a_latecomer_watches_and_an_interrupt_gives_up_a_lobby_seat(launch, stag
     seated.process.send_signal(signal.SIGINT)
     assert seated.exit_status() == 0
     assert [racer["id"] for racer in host.race(lobby)["players"]] == [host.id]
+
+
+def test_a_terminal_without_unicode_tells_the_suits_by_letter(launch):
+    terminal = launch("--seed", "pizza night", LC_ALL="C")
+    terminal.shows("1 3S+10H", "q quit")
+    assert "?" not in terminal.text
 
 
 def test_a_refusal_is_one_plain_line(launch):

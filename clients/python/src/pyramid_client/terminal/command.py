@@ -6,7 +6,7 @@ import os
 import sys
 from contextlib import suppress
 
-from pyramid_client import Client, PyramidError, Retries, UnauthorizedError
+from pyramid_client import Client, PyramidError, Retries, UnauthorizedError, UnreachableError
 from pyramid_client.terminal.screen import play
 from pyramid_client.terminal.table import Table
 from pyramid_client.terminal.tokens import save_token, saved_token, tokens_file
@@ -68,6 +68,8 @@ def main() -> None:
         with client, suppress(KeyboardInterrupt):
             _sign_in(client, given.name)
             _play(client, given)
+    except UnreachableError as error:
+        sys.exit(f"pyramid-play: {error}\nIs the service running there? --url names another.")
     except (PyramidError, OSError) as error:
         sys.exit(f"pyramid-play: {error}")
 

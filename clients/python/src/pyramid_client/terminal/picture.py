@@ -48,13 +48,13 @@ def picture(table: Table) -> Iterator[Line]:
 def _heading(table: Table) -> str:
     game, race = table.game, table.race
     parts = [f"race {race.code}"] if race else [game.kind] if game else []
-    if game and game.seed:
-        parts.append(f"seed {game.seed}")
     if game and game.status != "waiting":
         elapsed = (game.finished_at or table.now) - game.started_at
         parts += f"{game.moves} move{'s' * (game.moves != 1)}", _clock(elapsed.total_seconds())
     if race and game and game.status == "playing":
         parts.append(f"{_clock((game.expires_at - table.now).total_seconds())} left")
+    if game and game.seed:  # Last, since a long one runs off the screen.
+        parts.append(f"seed {game.seed}")
     return " · ".join(parts)
 
 

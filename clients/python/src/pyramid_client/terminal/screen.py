@@ -10,6 +10,7 @@ from pyramid_client.terminal.table import Table
 
 _FRAME_MS = 100
 _USUAL = -1
+_ASCII = str.maketrans("♣♦♥♠▲·█←…", "CDHS^.#<.")
 # Ink, ground, and what is left of the style on a terminal without colour.
 _STYLES = {
     "plain": (_USUAL, _USUAL, curses.A_NORMAL),
@@ -46,15 +47,22 @@ def _play(window: curses.window, table: Table) -> None:
             with suppress(curses.error):  # Past the edge of a small window.
                 window.move(row, 1)
                 for text, style in line:
-                    shown = text.encode(window.encoding, "replace").decode(window.encoding)
                     room = window.getmaxyx()[1] - window.getyx()[1] - 1
-                    window.addstr(shown[:room], styles[style])
+                    window.addstr(_showable(text, window.encoding)[:room], styles[style])
         code = window.getch()
         key = chr(code).lower() if 0 < code < 128 else None
         if key == "q":
             return
         if key:
             table.press(key)
+
+
+def _showable(text: str, encoding: str) -> str:
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        return text.translate(_ASCII).encode(encoding, "replace").decode(encoding)
+    return text
 
 
 def _styles() -> dict[str, int]:

@@ -62,7 +62,7 @@ def _field(document: Json, name: str, schema: Json, *, required: bool) -> Field:
 def _kind(document: Json, schema: Json) -> str:
     whole = resolve(document, schema)
     if "enum" in whole:
-        return " ".join(f"`{value}`" for value in whole["enum"])
+        return " ".join(f"`{json.dumps(value)}`" for value in whole["enum"])
     if "$ref" in schema:
         return f"[{whole['title']}](#{whole['title']})"
     if "anyOf" in schema:

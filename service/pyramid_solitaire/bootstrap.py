@@ -11,6 +11,7 @@ from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.services import Services
+from pyramid_solitaire.api.socket.framing import Framing
 from pyramid_solitaire.background import Background
 from pyramid_solitaire.clock import Clock, system_clock
 from pyramid_solitaire.daily.dailies import Dailies
@@ -18,6 +19,7 @@ from pyramid_solitaire.deals.solver_pool import SolverPool
 from pyramid_solitaire.deals.stock import DealStock
 from pyramid_solitaire.deals.verdicts import Verdicts
 from pyramid_solitaire.games.appends import Appends
+from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.replays import Replays
 from pyramid_solitaire.games.results import Results
 from pyramid_solitaire.games.sessions import Sessions
@@ -65,7 +67,7 @@ def uvicorn_options(settings: Settings) -> dict[str, Any]:
     return {
         "loop": "uvloop",
         "http": "httptools",
-        "ws": "websockets-sansio",
+        "ws": Framing,
         "ws_max_size": MAX_BYTES,
         "ws_per_message_deflate": False,  # It would nearly triple the memory of an idle socket.
         "lifespan": "on",
@@ -128,10 +130,11 @@ def _wire(
     stock = DealStock(database, pool, mint, settings.deal_stock)
     verdicts = Verdicts(pool)
 
-    sessions = Sessions(feed)
+    sessions = Sessions(cache, feed)
     appends = Appends(database, sessions)
     games = GameStore(database, sessions)
     results = Results(games, settings.bot_win_s)
+    endings = Endings(database, games, results)
     dailies = Dailies(database, games, stock, mint, clock)
 
     race_store = RaceStore(database, feed)
@@ -140,7 +143,9 @@ def _wire(
     lobbies = Lobbies(database, race_store, course, presence, stock, verdicts, mint, clock)
     races = RaceReader(database, race_store, presence, clock)
 
-    referee = Referee(database, games, sessions, appends, results, race_store, course, clock)
+    referee = Referee(
+        database, games, sessions, appends, endings, results, race_store, course, clock
+    )
     ranks = RankCache(database, cache, background, worker_id)
     eraser = Eraser(database, tokens, games, races, lobbies, clock)
     upkeep = Upkeep(database, referee, lobbies, clock)
@@ -148,9 +153,11 @@ def _wire(
     race_watches = RaceWatches(race_store, presence, feed, clock)
     token_watches = TokenWatches(tokens, feed)
 
-    background.start(appends.run())
+    background.start(appends.batches.run())
+    background.start(endings.batches.run())
     for work, pause_s in (
-        (feed.send, 0.005),
+        (feed.send, 0.02),
+        (sessions.share, 0.1),
         (feed.listen, 0.5),
         (game_watches.refresher.follow_marks, 0),
         (race_watches.refresher.follow_marks, 0),

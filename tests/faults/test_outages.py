@@ -1,5 +1,6 @@
 """What clients get while one store is dead or frozen, and once it is back."""
 
+import time
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
@@ -107,9 +108,14 @@ def test_without_redis_moves_races_and_boards_work_and_watchers_catch_up(cluster
 def test_an_old_redis_snapshot_brings_back_no_old_position_or_rank(cluster, sign_up):
     ann, ben, deal = sign_up(), sign_up(), {"board": "deal", "seed": "rewound", "around": "me"}
     ann.resign(ann.play(ann.deal(seed="rewound"), ["draw", "draw"]))
-    game = ben.deal(seed="rewound")
     wait_until(lambda: ann.board(**deal) and cluster.tell_redis("KEYS", "*:ranks1:*"))
-    wait_until(lambda: cluster.tell_redis("KEYS", f"*{game['id']}"))
+
+    def deal_with_a_session():  # A worker leaves Redis alone for a moment after an outage.
+        game = ben.deal(seed="rewound")
+        time.sleep(0.3)
+        return cluster.tell_redis("KEYS", f"*{game['id']}") and game
+
+    game = wait_until(deal_with_a_session)
     snapshot = cluster.snapshot_redis()
     ben.resign(ben.move(game, "draw"))
     assert ann.board(**deal)["my_entry"]["rank"] == 2

@@ -16,6 +16,8 @@ from contextlib import suppress
 from queue import SimpleQueue
 
 GRACE_S = 10
+# A batch of moves holds more objects than the default lets pass, and nearly all die with it.
+_COLLECT_AFTER = (20_000, 10, 10)
 
 
 def main(listener: socket.socket, line: socket.socket) -> None:
@@ -33,6 +35,7 @@ def main(listener: socket.socket, line: socket.socket) -> None:
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
             gc.freeze()
+            gc.set_threshold(*_COLLECT_AFTER)
             gc.enable()
             await super().startup(sockets)
             if self.started:

@@ -1,19 +1,37 @@
 """Games in play, in this worker's memory and in Redis. Either copy may be behind Postgres."""
 
+import asyncio
 from collections.abc import Callable
 
 import msgspec
 
 from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.store.cache import Cache, Script
 from pyramid_solitaire.store.feed import Feed, GameChanged, Notice
 
 _GENERATION = 10_000
+_TTL_S = 15 * 60
 
+# KEYS: sessions. ARGV: lifetime, then each session's value: a stamp of six digits, and the game.
+_RAISE = Script("""
+for index, key in ipairs(KEYS) do
+  local value = ARGV[index + 1]
+  if tonumber(value:sub(1, 6)) > (tonumber(redis.call('GETRANGE', key, 0, 5)) or -1) then
+    redis.call('SET', key, value, 'EX', ARGV[1])
+  end
+end
+""")
+
+_encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Game).decode
 
 
 class Sessions:
-    def __init__(self, feed: Feed) -> None:
+    def __init__(self, cache: Cache, feed: Feed) -> None:
+        self._cache = cache
+        self._prefix = cache.key("game1:")
+        self._unshared: dict[str, Game] = {}
+        self._changed = asyncio.Event()
         self._feed = feed
         # Two generations bound the memory with one dict write a move. An LRU costs ten times that.
         self._recent: dict[str, Game] = {}
@@ -26,8 +44,16 @@ class Sessions:
         return self._recent.get(game_id) or self._older.get(game_id)
 
     async def fetch(self, game_id: str) -> Game | None:
-        state = await self._feed.session(game_id)
-        return _decode(state) if state else None
+        value = await self._cache.call("GET", self._prefix + game_id)
+        return _decode(value[6:]) if value else None
+
+    async def share(self) -> None:
+        """Waits for changes, then gives Redis each changed game's newest state in one call."""
+        await self._changed.wait()
+        self._changed.clear()
+        games, self._unshared = self._unshared, {}
+        values = [b"%06d%b" % (game.stamp, _encode(game)) for game in games.values()]
+        await self._cache.run(_RAISE, [self._prefix + key for key in games], [_TTL_S, *values])
 
     def remember(self, game: Game) -> None:
         """Takes a committed state. An ended game takes no more moves, so it is let go."""
@@ -43,12 +69,12 @@ class Sessions:
     def announce(self, game: Game) -> None:
         """Takes a state that this worker has just committed."""
         self.remember(game)
-        stamp = game.stamp
-        self._feed.keep_session(game.id, stamp, game)
+        self._unshared[game.id] = game
+        self._changed.set()
         self._feed.publish(
             GameChanged(
                 game.id,
-                stamp,
+                game.stamp,
                 game.race_code,
                 game.version,
                 game.position.cleared,

@@ -13,7 +13,7 @@ from pyramid_solitaire.mint import is_id
 from pyramid_solitaire.rules import Passes, Position
 from pyramid_solitaire.store.database import Database, Queries, Transaction
 from pyramid_solitaire.store.packing import pack_deck, unpack_deck
-from pyramid_solitaire.store.statement import Statement, among, given, matches
+from pyramid_solitaire.store.statement import Statement, among, by_column, given, listed, matches
 from pyramid_solitaire.store.tables import games
 from pyramid_solitaire.wire.errors import NotFoundError
 
@@ -41,7 +41,19 @@ _READ_NEWER = Statement("""
 _INSERT = Statement(
     insert(games).values(given(games)).on_conflict_do_nothing().returning(games.c.id)
 )
-_SAVE = Statement(update(games).where(*matches(games.c.id)).values(given(games, *_CHANGING)))
+_LOCK_AT = Statement("""
+    SELECT game.id
+    FROM unnest(CAST(:ids AS text[]), CAST(:stamps AS int[])) AS known (id, stamp), LATERAL (
+        SELECT id FROM games WHERE id = known.id AND version + revision = stamp
+        FOR NO KEY UPDATE SKIP LOCKED
+    ) AS game
+""")
+_changed = listed(games, "id", *_CHANGING)
+_SAVE = Statement(
+    update(games)
+    .where(among(games.c.id, "all_id"), games.c.id == _changed.c.id)
+    .values({name: _changed.c[name] for name in _CHANGING})
+)
 _DELETE = Statement(delete(games).where(among(games.c.id, "ids")))
 
 
@@ -91,6 +103,11 @@ class GameStore:
             raise no_such_game()
         return self._current(row)
 
+    async def lock_at(self, tx: Transaction, stamps: dict[str, int]) -> set[str]:
+        """Locks the games that are stored with these stamps and free. It never waits."""
+        rows = await tx.rows(_LOCK_AT, ids=list(stamps), stamps=list(stamps.values()))
+        return {row[0] for row in rows}
+
     async def lock_all_in(self, tx: Transaction, race_code: str) -> list[Game]:
         return [self._current(row) for row in await tx.rows(_LOCK_RACE, race_code=race_code)]
 
@@ -101,9 +118,11 @@ class GameStore:
         queries.after_commit(partial(self._sessions.announce, game))
         return True
 
-    async def save(self, tx: Transaction, game: Game) -> None:
-        await tx.rows(_SAVE, **_columns(game))
-        tx.after_commit(partial(self._sessions.announce, game))
+    async def save(self, tx: Transaction, *changed: Game) -> None:
+        if changed:
+            await tx.rows(_SAVE, **by_column([_columns(game) for game in changed]))
+        for game in changed:
+            tx.after_commit(partial(self._sessions.announce, game))
 
     async def delete(self, queries: Queries, game_ids: Sequence[str]) -> None:
         await queries.rows(_DELETE, ids=game_ids)

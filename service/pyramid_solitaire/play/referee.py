@@ -7,6 +7,7 @@ from datetime import datetime
 
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.appends import Appends
+from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import MAX_LOG_ENTRIES, Game
 from pyramid_solitaire.games.results import Results
 from pyramid_solitaire.games.sessions import Sessions
@@ -35,6 +36,7 @@ class Referee:
     games: GameStore
     sessions: Sessions
     appends: Appends
+    endings: Endings
     results: Results
     races: RaceStore
     course: Course
@@ -54,9 +56,12 @@ class Referee:
             except IllegalMoveError:
                 pass
             else:
-                if not after.end_reason and await self.appends.append(after):
-                    return after
-        # Endings, resends and refusals are all judged on the locked row, never on a cache's word.
+                if not after.end_reason:
+                    if await self.appends.append(after):
+                        return after
+                elif not after.race_code and (ended := await self.endings.end(after)):
+                    return ended
+        # Resends and refusals are judged on the locked row, never on a cache's word.
         return await self._change(game, now, lambda stored: _judge(stored, move, version, now))
 
     async def resign(self, player_id: str, game_id: str) -> Game:
@@ -118,9 +123,8 @@ class Referee:
                 after, game = await self.course.game_ended(tx, race, game, ended_at)
                 await self.races.save(tx, race, after, ended_at)
             else:
-                game = await self.results.record(
-                    tx, game, await lock_entrants(tx, [game.player_id])
-                )
+                entrants = await lock_entrants(tx, [game.player_id])
+                [game] = await self.results.record(tx, [game], entrants)
         # The timeout is committed first, so that refusing the late change cannot roll it back.
         return change(game) if overdue else game
 

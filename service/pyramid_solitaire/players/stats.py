@@ -2,6 +2,8 @@
 
 import datetime
 from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
 
@@ -9,24 +11,31 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.leaderboards.boards import Result
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.store.database import Database, Transaction
-from pyramid_solitaire.store.statement import Statement, matches
+from pyramid_solitaire.store.statement import Statement, by_column, matches
 from pyramid_solitaire.store.tables import games, stats
 
-# A loss multiplies the streaks by nought; a win adds its steps to them.
-_COUNT_GAME = Statement("""
+# A loss multiplies the streak by nought; a win adds its step to it.
+_COUNT_GAMES = Statement("""
     INSERT INTO stats AS old (
         player_id, passes, won, lost, streak, best_streak, ranked_streak, best_time_ms, fewest_moves
     )
-    VALUES (:player_id, :passes, :won, 1 - :won, :step, :step, :ranked_step, :elapsed_ms, :moves)
+    SELECT player_id, passes, won, 1 - won, step, step, ranked_step, elapsed_ms, moves FROM unnest(
+        CAST(:all_player_id AS text[]), CAST(:all_passes AS text[]), CAST(:all_won AS int[]),
+        CAST(:all_step AS int[]), CAST(:all_ranked_step AS int[]),
+        CAST(:all_elapsed_ms AS bigint[]), CAST(:all_moves AS int[])
+    ) AS ended (player_id, passes, won, step, ranked_step, elapsed_ms, moves)
     ON CONFLICT (player_id, passes) DO UPDATE SET
         won = old.won + excluded.won,
         lost = old.lost + excluded.lost,
-        streak = old.streak * :won + :step,
-        best_streak = greatest(old.best_streak, old.streak * :won + :step),
-        ranked_streak = old.ranked_streak * :keep_ranked + :ranked_step,
+        streak = old.streak * excluded.won + excluded.streak,
+        best_streak = greatest(old.best_streak, old.streak * excluded.won + excluded.streak),
+        ranked_streak = CASE
+            WHEN old.player_id = ANY(:ranked_losers) THEN 0
+            ELSE old.ranked_streak + excluded.ranked_streak
+        END,
         best_time_ms = least(old.best_time_ms, excluded.best_time_ms),
         fewest_moves = least(old.fewest_moves, excluded.fewest_moves)
-    RETURNING ranked_streak
+    RETURNING player_id, ranked_streak
 """)
 _ENDED = Statement(select(stats).where(*matches(stats.c.player_id)))
 _OPEN = Statement(
@@ -43,30 +52,41 @@ _DAILIES = Statement(
 )
 
 
-async def count_game(
-    tx: Transaction,
-    player_id: str,
-    result: Result,
-    *,
-    won: bool,
-    assisted: bool,
-    ranked: bool,
-    first_attempt: bool,
-) -> int:
-    """Answers the player's run of ranked wins."""
-    record = won and first_attempt
-    streak: int = await tx.value(
-        _COUNT_GAME,
-        player_id=player_id,
-        passes=result.passes,
-        won=int(won),
-        step=int(won and not assisted),
-        keep_ranked=int(won or not ranked),
-        ranked_step=int(won and ranked),
-        elapsed_ms=result.elapsed_ms if record else None,
-        moves=result.moves if record else None,
+class Ending(NamedTuple):
+    """What the statistics need to know of an ended game."""
+
+    player_id: str
+    result: Result
+    won: bool
+    assisted: bool
+    ranked: bool
+    first_attempt: bool
+
+
+async def count_games(tx: Transaction, endings: Sequence[Ending]) -> dict[str, int]:
+    """Takes at most one game for each player, and answers their runs of ranked wins."""
+    if not endings:
+        return {}
+    rows = await tx.rows(
+        _COUNT_GAMES,
+        ranked_losers=[ending.player_id for ending in endings if ending.ranked and not ending.won],
+        **by_column([_steps(ending) for ending in endings]),
     )
-    return streak
+    return {row["player_id"]: row["ranked_streak"] for row in rows}
+
+
+def _steps(ending: Ending) -> dict[str, object]:
+    won, result = ending.won, ending.result
+    record = won and ending.first_attempt
+    return {
+        "player_id": ending.player_id,
+        "passes": result.passes,
+        "won": int(won),
+        "step": int(won and not ending.assisted),
+        "ranked_step": int(won and ending.ranked),
+        "elapsed_ms": result.elapsed_ms if record else None,
+        "moves": result.moves if record else None,
+    }
 
 
 async def read_stats(database: Database, player_id: str, today: datetime.date) -> wire.Stats:

@@ -57,13 +57,13 @@ class Course:
         race = race.with_game(game)
         if race.is_played_out:
             games, entrants = await self._lock_field(tx, race)
-            games[game.id] = await self._results.record(tx, game, entrants)
+            [games[game.id]] = await self._results.record(tx, [game], entrants)
             race, revealed = await self._finish(tx, race, games, entrants, now)
             return race, revealed[game.id]
         if game.end_reason == "cleared" and race.start == "together":
             race = await self._call_time(tx, race, game, now + LAST_CALL)
         entrants = await lock_entrants(tx, [game.player_id])
-        game = await self._results.record(tx, game, entrants)
+        [game] = await self._results.record(tx, [game], entrants)
         return race, game
 
     async def close(self, tx: Transaction, race: Race, now: datetime) -> Race:
@@ -76,9 +76,9 @@ class Course:
         """After a win, an idle rival keeps nobody waiting for long."""
         if race.ends_at and race.ends_at <= ends_at:
             return race
-        for rival in await self._games.lock_all_in(tx, race.code):
-            if not rival.end_reason and rival.id != won.id:
-                await self._games.save(tx, rival.revise(expires_at=ends_at))
+        field = await self._games.lock_all_in(tx, race.code)
+        rivals = [game for game in field if not game.end_reason and game.id != won.id]
+        await self._games.save(tx, *(rival.revise(expires_at=ends_at) for rival in rivals))
         return replace(race, ends_at=ends_at)
 
     async def _lock_field(

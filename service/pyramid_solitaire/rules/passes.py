@@ -1,6 +1,7 @@
 """The pass mode: how often a player may go through the stock."""
 
 from enum import StrEnum
+from math import inf
 
 from pyramid_solitaire.rules.errors import MalformedError, quoted
 
@@ -13,7 +14,10 @@ class Passes(StrEnum):
     UNLIMITED = "unlimited"
 
     def allows(self, pass_number: int) -> bool:
-        return self == "unlimited" or pass_number <= int(self)
+        return pass_number <= _MOST_PASSES[self]
+
+
+_MOST_PASSES = {Passes.ONE: 1, Passes.THREE: 3, Passes.UNLIMITED: inf}
 
 
 def parse_passes(typed: str | int) -> Passes:

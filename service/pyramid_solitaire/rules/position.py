@@ -1,6 +1,8 @@
 """A position, and the moves that lead from it."""
 
+from bisect import insort
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from pyramid_solitaire.rules.cards import CARDS, KING, RANK, Card
@@ -10,17 +12,16 @@ from pyramid_solitaire.rules.moves import DRAW, RECYCLE, REMOVALS, UNDO, Move, c
 from pyramid_solitaire.rules.passes import Passes
 from pyramid_solitaire.rules.pyramid import COVERS, FULL_SHAPE, PLACES, free_places
 
-# For each card, the removals in which it is the lower card, by the other card. A King is its
-# own partner.
-_REMOVALS_FROM: dict[Card, dict[Card, Move]] = {
-    card: {cards[-1]: move for move, cards in REMOVALS.items() if cards[0] == card}
+# For each card, its removals by the other card. A King is its own partner.
+_REMOVALS_OF: dict[Card, dict[Card, Move]] = {
+    card: {
+        cards[-1] if cards[0] == card else cards[0]: move
+        for move, cards in REMOVALS.items()
+        if card in cards
+    }
     for card in CARDS
 }
-_PARTNERS: dict[Card, frozenset[Card]] = {
-    card: frozenset(other for other in CARDS if RANK[card] + RANK[other] == KING)
-    or frozenset({card})
-    for card in CARDS
-}
+_PARTNERS = {card: frozenset(removals) for card, removals in _REMOVALS_OF.items()}
 
 
 class Position(NamedTuple):
@@ -84,32 +85,32 @@ class Position(NamedTuple):
     @property
     def stuck(self) -> bool:
         """No pyramid card can ever be removed again. The stock's order plays no part in this."""
+        if _removals_among(self.free):
+            return False
         first = 0
         if not self.has_pass_left:
             first = max(self.drawn - 1, 0)
             while first and RANK[self.talon[first]] == KING:
                 first -= 1
-        within_reach = self.free + self.talon[first:]
+        within_reach = self.talon[first:]
         for card in self.free:
             if not _PARTNERS[card].isdisjoint(within_reach):
                 return False
         return not self.won
 
     def legal_moves(self) -> list[Move]:
-        if self.won:
+        _, _, shape, talon, drawn, _, _, free = self
+        if not shape:
             return []
-        playable = self.playable
-        moves = [
-            removals[partner]
-            for card in playable
-            if (removals := _REMOVALS_FROM[card])
-            for partner in playable
-            if partner in removals
-        ]
-        moves.sort()
-        if self.drawn < len(self.talon):
+        moves = [*_removals_among(free)]
+        if drawn:
+            top = talon[drawn - 1]
+            for partner, move in _REMOVALS_OF[top].items():
+                if partner in free or partner == top:
+                    insort(moves, move)
+        if drawn < len(talon):
             moves.append(DRAW)
-        elif self.drawn and self.has_pass_left:
+        elif drawn and self.has_pass_left:
             moves.append(RECYCLE)
         return moves
 
@@ -128,13 +129,16 @@ class Position(NamedTuple):
         top = talon[drawn - 1] if drawn else None
         for card in REMOVALS[move]:
             if card in free:
-                shape ^= 1 << deck.index(card)
+                place = deck.index(card)
+                shape ^= 1 << place
+                pyramid = (*pyramid[:place], None, *pyramid[place + 1 :])
             elif card == top:
                 drawn -= 1
                 talon = talon[:drawn] + talon[drawn + 1 :]
             else:
                 raise self._not_playable(card)
-        return Position.of(deck, passes, shape, talon, drawn, pass_number)
+        free = tuple([deck[place] for place in free_places(shape)])
+        return Position(deck, passes, shape, talon, drawn, pass_number, pyramid, free)
 
     def play_all(self, moves: Iterable[Move]) -> "Position":
         position = self
@@ -176,6 +180,14 @@ class Position(NamedTuple):
         return IllegalMoveError(
             Reason.NOT_IN_PLAY, f"{card} is neither in the pyramid nor on the waste"
         )
+
+
+@lru_cache(maxsize=4096)  # Most moves are draws, which leave the free cards as they were.
+def _removals_among(free: tuple[Card, ...]) -> tuple[Move, ...]:
+    found = {
+        _REMOVALS_OF[card][other] for card in free for other in _PARTNERS[card] if other in free
+    }
+    return tuple(sorted(found))
 
 
 def _not_a_removal(move: Move) -> IllegalMoveError:

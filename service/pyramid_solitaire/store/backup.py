@@ -12,7 +12,8 @@ from typing import IO, BinaryIO, cast
 
 import msgspec
 
-from pyramid_solitaire.store.database import Connection, connect
+from pyramid_solitaire.store.database import connect
+from pyramid_solitaire.store.pool import Connection
 
 FORMAT = "pyramid-solitaire-backup"
 FORMAT_VERSION = 1

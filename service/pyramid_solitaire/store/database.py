@@ -7,20 +7,18 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from contextvars import Context
 from time import monotonic
-from typing import Any, TypeAlias
+from typing import Any
 
 import asyncpg
 import structlog
 from asyncpg import Record
 
 from pyramid_solitaire.store.outage import Outage
+from pyramid_solitaire.store.pool import Connection, Pool
 from pyramid_solitaire.store.statement import Statement
 from pyramid_solitaire.wire.errors import UnavailableError
 
 log = structlog.get_logger()
-
-Connection: TypeAlias = "asyncpg.Connection[Record]"
-Pooled: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Record]"
 
 _PROBE_PAUSE_S = 0.1
 
@@ -62,7 +60,7 @@ class Queries(ABC):
 
 
 class Transaction(Queries):
-    def __init__(self, connection: Pooled) -> None:
+    def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.announcements: list[Callable[[], object]] = []
 
@@ -82,32 +80,26 @@ class Database(Queries):
         self._answered_at = monotonic()
         self._probe: asyncio.Task[None] | None = None
         """Runs while Postgres is silent. Meanwhile every other call fails at once."""
-        self._pool = asyncpg.create_pool(
-            _dsn(url),
-            min_size=0,
-            max_size=connections,
-            reset=_keep_session,
-            server_settings={
-                "application_name": "pyramid-solitaire",
-                "jit": "off",
-                # Statements are planned once. One planned while a table was still small must
-                # not go on scanning it whole.
-                "enable_seqscan": "off",
-                "plan_cache_mode": "force_generic_plan",
-                # A worker that hangs or has given up must not keep its locks.
-                "statement_timeout": f"{deadline_s * 3:.0f}s",
-                "idle_in_transaction_session_timeout": f"{deadline_s * 3:.0f}s",
-            },
-        )
+        session = {
+            "application_name": "pyramid-solitaire",
+            "jit": "off",
+            # Statements are planned once. One planned while a table was still small must not go
+            # on scanning it whole.
+            "enable_seqscan": "off",
+            "plan_cache_mode": "force_generic_plan",
+            # A worker that hangs or has given up must not keep its locks.
+            "statement_timeout": f"{deadline_s * 3:.0f}s",
+            "idle_in_transaction_session_timeout": f"{deadline_s * 3:.0f}s",
+        }
+        self._pool = Pool(lambda: asyncpg.connect(_dsn(url), server_settings=session), connections)
 
     async def __aenter__(self) -> "Database":
-        await self._pool
         return self
 
     async def __aexit__(self, *_: object) -> None:
         if self._probe:
             self._probe.cancel()
-        self._pool.terminate()
+        self._pool.close()
 
     async def rows(self, statement: Statement, /, **given: object) -> list[Record]:
         async with self._connection() as connection:
@@ -139,7 +131,7 @@ class Database(Queries):
             announce()
 
     @asynccontextmanager
-    async def _connection(self) -> AsyncIterator[Pooled]:
+    async def _connection(self) -> AsyncIterator[Connection]:
         if self._probe and self._probe is not asyncio.current_task():
             # Or a socket's queued moves would each wait out a deadline of their own, and the
             # abandoned connections would pile up for Postgres to accept when it wakes.
@@ -147,16 +139,15 @@ class Database(Queries):
             raise _unavailable()
         try:
             async with asyncio.timeout(self._deadline_s):
-                connection = await self._pool.acquire()
+                connection = await self._pool.take()
                 try:
                     yield connection
-                except asyncio.CancelledError:
+                except (asyncio.CancelledError, *_OUTAGES):
                     # A polite cancel would wait on the very server that is not answering.
-                    with suppress(asyncpg.InterfaceError):
-                        connection.terminate()
+                    connection.terminate()
                     raise
                 finally:
-                    await self._pool.release(connection)
+                    self._pool.give_back(connection)
         except asyncpg.TransactionRollbackError as error:
             # A deadlock is a fault of ours and no outage, but sending again will get through.
             log.error("transaction rolled back", exc_info=error)
@@ -195,7 +186,3 @@ def _without_values(error: asyncpg.PostgresError) -> asyncpg.PostgresError:
 
 def _unavailable() -> UnavailableError:
     return UnavailableError("The database is not answering")
-
-
-async def _keep_session(connection: Connection) -> None:
-    """Nothing sets session state, so the pool's round trip to reset it is saved."""

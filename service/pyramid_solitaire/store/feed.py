@@ -1,6 +1,6 @@
-"""Live sessions in Redis, and the notices by which workers tell each other of commits.
+"""The notices by which workers tell each other of commits.
 
-Both are best effort. Whoever needs certainty compares with Postgres.
+They are best effort. Whoever needs certainty compares with Postgres.
 """
 
 import asyncio
@@ -10,22 +10,9 @@ from typing import TypeAlias
 import msgspec
 from msgspec import Struct
 
-from pyramid_solitaire.store.cache import FAILURES, Cache, Script
+from pyramid_solitaire.store.cache import FAILURES, Cache
 
-_SESSION_TTL_S = 15 * 60
 _SILENCE_S = 5
-
-# KEYS: sessions. ARGV: channel, notices, lifetime, then a stamp and a state for each session.
-_RAISE_AND_PUBLISH = Script("""
-for index, key in ipairs(KEYS) do
-  local stamp = ARGV[2 + 2 * index]
-  if tonumber(stamp) > (tonumber(redis.call('HGET', key, 'stamp')) or -1) then
-    redis.call('HSET', key, 'stamp', stamp, 'state', ARGV[3 + 2 * index])
-    redis.call('EXPIRE', key, ARGV[3])
-  end
-end
-return redis.call('PUBLISH', ARGV[1], ARGV[2])
-""")
 
 
 class GameChanged(Struct, array_like=True, tag=1, gc=False):
@@ -58,11 +45,9 @@ class Feed:
     def __init__(self, cache: Cache, worker_id: str) -> None:
         self._cache = cache
         self._signature = worker_id.encode()
-        # The digits are the formats' versions: releases that differ in them share nothing.
+        # The digit is the format's version: releases that differ in it share nothing.
         self._channel = cache.key("feed1")
-        self._session_prefix = cache.key("game1:")
         self._notices: list[Notice] = []
-        self._sessions: dict[str, tuple[int, Struct]] = {}
         self._waiting = asyncio.Event()
         self.listeners: list[Callable[[Notice], None]] = []
         """Each hears every worker's notices, this one's included."""
@@ -72,31 +57,13 @@ class Feed:
         self._notices.append(notice)
         self._waiting.set()
 
-    def keep_session(self, game_id: str, stamp: int, state: Struct) -> None:
-        """Goes out with the next notice."""
-        self._sessions[self._session_prefix + game_id] = (stamp, state)
-
-    async def session(self, game_id: str) -> bytes | None:
-        state: bytes | None = await self._cache.call(
-            "HGET", self._session_prefix + game_id, "state"
-        )
-        return state
-
     async def send(self) -> None:
         """Waits for notices, then sends all that have gathered in one call."""
         await self._waiting.wait()
         self._waiting.clear()
         notices, self._notices = self._notices, []
-        sessions, self._sessions = self._sessions, {}
-        encode = msgspec.msgpack.encode
-        arguments: list[str | bytes | int] = [
-            self._channel,
-            self._signature + encode(notices),
-            _SESSION_TTL_S,
-        ]
-        for stamp, state in sessions.values():
-            arguments += (stamp, encode(state))
-        await self._cache.run(_RAISE_AND_PUBLISH, list(sessions), arguments)
+        signed = self._signature + msgspec.msgpack.encode(notices)
+        await self._cache.call("PUBLISH", self._channel, signed)
 
     async def listen(self) -> None:
         """Delivers other workers' notices until the connection fails or falls silent."""

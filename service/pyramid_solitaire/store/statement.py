@@ -3,11 +3,20 @@
 Running them through an engine instead costs several times the CPU of the query itself.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import ClauseElement, ColumnElement, Table, any_, bindparam, text
+from sqlalchemy import (
+    ClauseElement,
+    ColumnElement,
+    Table,
+    TableValuedAlias,
+    any_,
+    bindparam,
+    func,
+    text,
+)
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -37,6 +46,17 @@ class Statement:
 def given(table: Table, *names: str) -> dict[str, Any]:
     """Values for an insert or update, each taken from the argument of the column's name."""
     return {name: bindparam(name) for name in names or table.c.keys()}
+
+
+def listed(table: Table, *names: str) -> TableValuedAlias:
+    """Many rows in one statement. `by_column` makes its arguments."""
+    arrays = [bindparam(f"all_{name}", type_=ARRAY(table.c[name].type)) for name in names]
+    return func.unnest(*arrays).table_valued(*names).render_derived("listed")
+
+
+def by_column(rows: Sequence[Mapping[str, object]]) -> dict[str, list[object]]:
+    """An argument `all_<name>` for each of the rows' columns."""
+    return {f"all_{name}": [row[name] for row in rows] for name in rows[0]}
 
 
 def matches(*columns: ColumnElement[Any]) -> list[ColumnElement[bool]]:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, to_builtins
 
 from pyramid_solitaire.rules import Card, Deck, Move, Passes, Seed
 
@@ -20,7 +20,8 @@ def open_set(description: str, *values: str) -> Meta:
 
 def timestamp(moment: datetime) -> str:
     """RFC 3339 with milliseconds. Every `datetime` in the service is in UTC."""
-    return moment.isoformat(timespec="milliseconds")[:23] + "Z"
+    text: str = to_builtins(moment)  # Several times as quick as `isoformat`.
+    return text[:23] + "Z" if moment.microsecond else text[:19] + ".000Z"
 
 
 def timestamp_or_none(moment: datetime | None) -> str | None:

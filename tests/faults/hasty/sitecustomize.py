@@ -16,7 +16,7 @@ def acknowledge_early():
         append(self, game).add_done_callback(lambda stored: stored.exception())
         self._sessions.remember(game)
         promised = asyncio.get_running_loop().create_future()
-        promised.set_result(True)
+        promised.set_result(game)
         return promised
 
     Appends.append = hasty_append

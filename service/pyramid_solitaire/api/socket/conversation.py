@@ -1,6 +1,6 @@
 """What one socket's messages mean, and the reply to each."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from itertools import count
 
 from pyramid_solitaire import wire
@@ -45,9 +45,12 @@ class Conversation:
         spender = self._caller.id if self._caller else self._alias
         self._services.limiter.check_here(limits.MESSAGES, spender)
 
-    async def answer(self, message: messages.FromClient) -> messages.FromServer:
+    def answer(self, message: messages.FromClient) -> Awaitable[messages.FromServer]:
         if isinstance(message, messages.MoveMessage) and self._caller:
-            return await self._move(self._caller.id, message)
+            return self._move(self._caller.id, message)
+        return self._answer_other(message)
+
+    async def _answer_other(self, message: messages.FromClient) -> messages.FromServer:
         self.charge_message()
         match message:
             case messages.HelloMessage():

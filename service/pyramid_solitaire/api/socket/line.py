@@ -12,10 +12,11 @@ from pyramid_solitaire.api.calls import address_of, origin_of, services_of
 from pyramid_solitaire.api.problems import problem_for
 from pyramid_solitaire.api.socket.conversation import Conversation
 from pyramid_solitaire.api.socket.frames import id_of, read_frame
+from pyramid_solitaire.api.socket.framing import Framing
 from pyramid_solitaire.api.socket.watches import Watch
 from pyramid_solitaire.metrics import SOCKETS
 from pyramid_solitaire.wire.errors import RateLimitedError, RefusalError
-from pyramid_solitaire.wire.socket import ErrorMessage, FromServer
+from pyramid_solitaire.wire.socket import ErrorMessage, FromClient
 
 HELLO_WITHIN_S = 10.0
 
@@ -28,52 +29,56 @@ _encode = msgspec.json.Encoder().encode
 
 class Line:
     def __init__(self, socket: WebSocket[Any, Any, Any]) -> None:
-        self._send, self._receive = socket.send, socket.receive
+        self._framing = Framing.of(socket.scope)
         self._conversation = Conversation(
             services_of(socket), origin_of(socket), self._changed, lambda: self._hang_up(BAD_TOKEN)
         )
-        # Whoever holds the turn writes, so no push overtakes a reply that has an older snapshot.
-        self._turn = asyncio.Lock()
         self._changes: dict[Watch, None] = {}
+        self._answering = False
+        """Pushes wait meanwhile, so that none overtakes a reply that has an older snapshot."""
+        self._flush_pending = False
         self._closing: tuple[int, str] | None = None
-        self._closed = False
-        self._pusher: asyncio.Task[None] | None = None
+        self._closer: asyncio.Task[None] | None = None
 
     async def run(self) -> None:
+        framing, conversation = self._framing, self._conversation
+        framing.on_drained = self._flush_soon
         deadline = asyncio.get_running_loop().call_later(HELLO_WITHIN_S, self._check_hello)
         try:
-            while not self._closed:
-                event = await self._receive()
-                if event["type"] != "websocket.receive":
-                    break
-                async with self._turn:
-                    if not self._closing:
-                        await self._write(
-                            await self._reply(event.get("text") or event.get("bytes") or "")
-                        )
-                    if self._changes or self._closing:
-                        await self._flush()
+            while (event := await framing.receive())["type"] == "websocket.receive":
+                if self._closing:
+                    continue
+                frame = event.get("text") or event.get("bytes") or ""
+                self._answering = True
+                try:
+                    message = self._read(frame)
+                    reply = await conversation.answer(message)
+                    reply.reply_to = message.id
+                except Exception as error:
+                    reply = ErrorMessage(reply_to=id_of(frame), error=problem_for(error))
+                framing.write_text(_encode(reply))
+                self._answering = False
+                if self._changes or self._closing:
+                    self._flush()
+                if not framing.writable.is_set():
+                    await framing.writable.wait()
         finally:
-            self._closed = True
+            framing.on_drained = None
             deadline.cancel()
-            self._conversation.end()
+            conversation.end()
+            if self._closer:
+                self._closer.cancel()
 
-    async def _reply(self, frame: str | bytes) -> FromServer:
+    def _read(self, frame: str | bytes) -> FromClient:
         try:
-            try:
-                message = read_frame(frame)
-            except RefusalError:
-                self._conversation.charge_message()
-                raise
-            reply = await self._conversation.answer(message)
-        except Exception as error:
-            return ErrorMessage(reply_to=id_of(frame), error=problem_for(error))
-        reply.reply_to = message.id
-        return reply
+            return read_frame(frame)
+        except RefusalError:
+            self._conversation.charge_message()
+            raise
 
     def _changed(self, watch: Watch) -> None:
         self._changes[watch] = None
-        self._push_soon()
+        self._flush_soon()
 
     def _check_hello(self) -> None:
         if not self._conversation.greeted:
@@ -81,39 +86,29 @@ class Line:
 
     def _hang_up(self, why: tuple[int, str]) -> None:
         self._closing = why
-        self._push_soon()
+        self._flush_soon()
 
-    def _push_soon(self) -> None:
-        """Whoever holds the turn flushes before giving it up, so an idle socket needs no task."""
-        if not (self._turn.locked() or self._pusher or self._closed):
-            self._pusher = asyncio.create_task(self._push())
+    def _flush_soon(self) -> None:
+        if not (self._answering or self._flush_pending):
+            self._flush_pending = True
+            asyncio.get_running_loop().call_soon(self._flush)
 
-    async def _push(self) -> None:
-        try:
-            async with self._turn:
-                await self._flush()
-        finally:
-            self._pusher = None
-
-    async def _flush(self) -> None:
-        while self._changes and not (self._closing or self._closed):
+    def _flush(self) -> None:
+        self._flush_pending = False
+        if self._answering:
+            return
+        if self._closing:
+            self._closer = self._closer or asyncio.create_task(self._close(*self._closing))
+            return
+        while self._changes and self._framing.writable.is_set():
             watch = next(iter(self._changes))
             del self._changes[watch]
             if watch in self._conversation.watches.values() and (news := watch.news()):
-                await self._write(news)
-        if self._closing and not self._closed:
-            self._closed = True
-            code, reason = self._closing
-            with suppress(OSError):
-                await self._send({"type": "websocket.close", "code": code, "reason": reason})
+                self._framing.write_text(_encode(news))
 
-    async def _write(self, message: FromServer) -> None:
-        try:
-            await self._send(
-                {"type": "websocket.send", "text": _encode(message).decode(), "bytes": None}
-            )
-        except (OSError, RuntimeError):  # What servers raise once the other end has gone.
-            self._closed = True
+    async def _close(self, code: int, reason: str) -> None:
+        with suppress(OSError, RuntimeError):  # What uvicorn raises once the other end has gone.
+            await self._framing.send({"type": "websocket.close", "code": code, "reason": reason})
 
 
 @websocket("/ws")
@@ -126,4 +121,5 @@ async def serve_socket(socket: WebSocket[Any, Any, Any]) -> None:
         await socket.close(*TRY_LATER)
         return
     with SOCKETS.track_inprogress():
-        await Line(socket).run()
+        # A task of its own, or each message would wake every layer of middleware above it.
+        await asyncio.create_task(Line(socket).run())

@@ -203,13 +203,31 @@ def test_someone_who_comes_to_a_full_lobby_watches_until_a_seat_is_free(site, vi
     expect(join(visitor, "Cy").rows("Racers")).to_contain_text(["Ann", "Cy"])
 
 
+def test_a_big_field_keeps_the_start_in_reach_and_the_chart_readable(site, visit):
+    code, host, *rivals = seated(site, *(f"Racer {seat}" for seat in range(12)))
+    visitor = visit(f"/race/{code}", host, **PHONE)
+    expect(visitor.rows("Racers")).to_have_count(12)
+    expect(visitor.button("Start the race")).to_be_in_viewport(ratio=0.99)
+    visitor.button("Start the race").click()
+    dealt_game(visitor)
+    expect(visitor.rows("Standings")).to_have_count(3)
+    for racer in (*rivals, host):
+        racer.resign(racer.latest_game())
+
+    expect(visitor.rows("Results")).to_have_count(12)
+    lines = visitor.rows("Lines of the chart")
+    expect(lines.filter(has_text="Racer 0")).to_be_visible()
+    colours = lines.evaluate_all("keys => keys.map(key => key.style.getPropertyValue('--key'))")
+    assert len(colours) == len(set(colours)) == 6
+
+
 def test_a_host_who_leaves_hands_over_and_the_new_host_can_cancel(site, visit):
     code, *players = seated(site, "Ann", "Ben", seed="luxor")
     ann, ben = [visit(f"/race/{code}", player) for player in players]
     ben.sees("Whoever takes the most cards wins")
-    expect(ben.button("Start the race")).to_be_hidden()
+    expect(ben.spot("Start")).to_be_hidden()
     ann.button("Leave").click()
-    expect(ben.button("Start the race")).to_be_enabled()
+    expect(ben.button("Start alone")).to_be_enabled()
     ben.button("Cancel the race").click()
     ben.page.get_by_role("dialog").get_by_role("button", name="Cancel the race").click()
     expect(ann.heading("Race cancelled")).to_be_visible()

@@ -10,8 +10,7 @@ import {
   type Table,
 } from "./table";
 
-export const HOW_TO_PLAY =
-  "Pair cards that add up to 13: A is 1, J is 11, Q is 12. Kings go alone.";
+export const HOW_TO_PLAY = "Make pairs of 13. J is 11, Q is 12, K goes alone.";
 
 export const namesAt = (table: Table, spots: readonly Spot[]): string =>
   spots

@@ -13,10 +13,14 @@ const VERDICTS: Record<string, { words: string; tone?: string }> = {
 };
 
 function Tip({ title, advice, classic, effect }: (typeof measured.tips)[number]) {
+  // A title reads as advice, so someone who skims needs to see there that it is bad advice.
+  const verdicts = PASS_MODES.map((passes) => effect[passes].verdict);
+  const backfires = verdicts.includes("harms") && !verdicts.includes("helps");
   return (
     <article class="tip">
       <h3>
         {title} {classic && <span class="tag">classic</span>}
+        {backfires && <span class="tag bad">backfires</span>}
       </h3>
       <p>{advice}</p>
       <dl class="effects">

@@ -11,7 +11,7 @@ import { useAction } from "../ui/useAction";
 function adviceOf({ verdict, move, undo_count }: Hint, table: Table): string {
   if (move === "draw") return "Hint: draw a card.";
   if (move === "recycle") return "Hint: turn the waste over.";
-  if (move) return `Hint: take ${namesAt(table, spotsOf(table, move))}.`;
+  if (move) return `Hint: take the ${namesAt(table, spotsOf(table, move))}.`;
   if (verdict !== "unwinnable") return "This position is too tangled for a hint.";
   if (undo_count === null) return "This deal can’t be cleared in this mode.";
   return `No win from here. Undo ${counted(undo_count, "move")} to get it back.`;

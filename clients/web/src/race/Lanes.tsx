@@ -1,7 +1,7 @@
 import type { Race, Racer } from "../api/types";
 import { columnOf, PLACES, rowOf } from "../game/table";
 import { resultTime } from "../ui/format";
-import { colourOf } from "./racers";
+import { colourOf, withBestRivals } from "./racers";
 
 /** On a phone there is room for the viewer and the best two rivals. */
 const BRIEF_RIVALS = 2;
@@ -34,8 +34,7 @@ function noteOn({ status, connected, rank }: Racer): string | null {
 
 /** Everyone's progress, leader first. It is no live region: rivals stay quiet. */
 export function Lanes({ race }: { race: Race }) {
-  const rivals = race.players.filter(({ id }) => id !== race.me?.id);
-  const brief = race.players.filter((racer) => rivals.indexOf(racer) < BRIEF_RIVALS);
+  const brief = withBestRivals(race, BRIEF_RIVALS).players;
   return (
     <ol
       class="lanes"

@@ -42,7 +42,7 @@ export function Lobby({ race, accept }: RaceProps) {
   return (
     <Page title={title} lead={termsOf(race)} wide>
       <div class="columns">
-        <div class="panel">
+        <div class="panel lobby">
           {invited && <JoinForm race={race} accept={accept} />}
           <div class="spread">
             <h2>Racers</h2>

@@ -10,8 +10,6 @@ import { useSize } from "../ui/useSize";
 import { progressOf, type Step } from "./progress";
 import { colourOf } from "./racers";
 
-/** More lines than colours would be a tangle. The viewer's own is always drawn. */
-const LEADERS_DRAWN = 5;
 const HEIGHT = 220;
 const EDGE = { left: 26, right: 16, top: 10, bottom: 24 };
 const TICKS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900];
@@ -80,9 +78,7 @@ function Plot({ lines }: { lines: Line[] }) {
 
 /** Drawn from the racers' replays, which open when the race finishes. */
 export function ProgressChart({ race }: { race: Race }) {
-  const drawn = race.players.filter(
-    (racer, at) => racer.game_id && (at < LEADERS_DRAWN || racer.id === race.me?.id),
-  );
+  const drawn = race.players.filter((racer) => racer.game_id);
   const ids = drawn.map(({ game_id }) => game_id ?? "");
   const load = useLoad(
     () => Promise.all(ids.map((id) => games.replay(id).catch(nullIfMissing))),

@@ -10,7 +10,7 @@ import { Page } from "../ui/Page";
 import { PlayerName, Rank } from "../ui/PlayerName";
 import { useAction } from "../ui/useAction";
 import { ProgressChart } from "./ProgressChart";
-import { colourOf, scoreOf, termsOf } from "./racers";
+import { colourOf, scoreOf, termsOf, withBestRivals } from "./racers";
 
 function headlineOf({ me, players }: Race): string {
   if (me?.rank) return me.rank === 1 ? "You won the race!" : `You came ${ordinal(me.rank)}`;
@@ -64,11 +64,12 @@ function Rematch({ race }: { race: Race }) {
 }
 
 export function Results({ race }: { race: Race }) {
+  const pictured = withBestRivals(race);
   return (
     <Page title={headlineOf(race)} lead={termsOf(race)} wide>
       <div class="columns">
         <div class="panel">
-          <Podium race={race} />
+          <Podium race={pictured} />
           <Rematch race={race} />
           <ol class="rows" aria-label="Results">
             {race.players.map((racer) => (
@@ -94,7 +95,7 @@ export function Results({ race }: { race: Race }) {
         </div>
         <div class="panel">
           <h2>Cards cleared over time</h2>
-          <ProgressChart race={race} />
+          <ProgressChart race={pictured} />
           <div class="actions">
             {race.seed && (
               <a class="button" href={dealPath(race.seed, race.passes)}>

@@ -33,6 +33,7 @@ export function SeatControls({ race, accept }: RaceProps) {
   const host = race.host_id === me.id;
   const note = waitingNote(race);
   const send = (request: () => Promise<Race>) => () => action.run(() => request().then(accept));
+  const alone = together && race.can_start && race.players.length < 2;
   const closeName = together ? "Cancel the race" : "Close the race";
 
   return (
@@ -44,12 +45,12 @@ export function SeatControls({ race, accept }: RaceProps) {
       {(race.can_start || (together && host)) && (
         <button
           type="button"
-          class="button primary"
+          class={alone ? "button" : "button primary"}
           disabled={!race.can_start}
           onClick={send(() => races.act(code, "start"))}
         >
           <Icon name="flag" />
-          {together ? "Start the race" : "Start my game"}
+          {alone ? "Start alone" : together ? "Start the race" : "Start my game"}
         </button>
       )}
       {together && !host && (

@@ -15,6 +15,12 @@ export function colourOf(race: Race, racer: Racer): string {
   return `var(--racer-${order < 0 ? 0 : 1 + (order % RIVAL_COLOURS)})`;
 }
 
+/** The race with only the viewer and the leading rivals: by default, a colour for each. */
+export function withBestRivals(race: Race, count = RIVAL_COLOURS): Race {
+  const rivals = race.players.filter(({ id }) => id !== race.me?.id);
+  return { ...race, players: race.players.filter((racer) => rivals.indexOf(racer) < count) };
+}
+
 export function scoreOf({ status, cleared, elapsed_ms, rank }: Racer): string {
   if (rank === null) return "not started";
   return status === "won" ? resultTime(elapsed_ms ?? 0) : `${cleared} of ${PLACES}`;

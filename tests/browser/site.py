@@ -20,7 +20,19 @@ LAN_HOST = "cards.test"
 """Mapped to loopback. Under this name the page is not a secure context."""
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# Chromium would start these pages of its own for every visitor, which doubles what one costs.
+UNSEEN_PAGES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "SpareRendererForSitePerProcess"
+)
+# Only the last --disable-features counts, so ours has to repeat what Playwright's switches off.
+OFF_FOR_PLAYWRIGHT = (
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,OptimizationHints,"
+    "NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+)
 FLAGS = [
+    f"--disable-features={UNSEEN_PAGES},{OFF_FOR_PLAYWRIGHT}",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",

@@ -27,9 +27,9 @@ def log_of(player):
 def test_a_game_tapped_at_five_moves_a_second_over_a_slow_link_is_stored_exactly(
     site, visit, proxy
 ):
-    player, start = site.player(), dealt("sphinx")
+    player, start = site.player(), dealt("reed")
     moves = list(solve(start).moves)
-    game = player.post("/games", seed="sphinx")
+    game = player.post("/games", seed="reed")
     proxy.round_trip_s = 0.2
     visitor = visit(f"/game/{game['id']}", player, origin=proxy.url, reduced_motion="no-preference")
 

@@ -1,6 +1,7 @@
 """What the solver makes possible: verdicts, hints, and replays with a review."""
 
 import asyncio
+import threading
 import time
 
 import psutil
@@ -122,6 +123,32 @@ def test_a_full_solver_queue_answers_503_while_moves_go_on():
             solver.resume()
         wait_until(lambda: pool.idle)
         assert hint(guest, game)["verdict"] == "winnable"
+
+
+def test_hints_that_never_let_up_stop_neither_new_deals_nor_the_refilling_of_the_stock():
+    with staged(solver_queue=1, deal_stock=4) as stage:
+        guest, worker = stage.guest(), stage.workers[0]
+        pool, stop = worker.services.hints.pool, threading.Event()
+
+        async def keep_asking():
+            while not stop.is_set():
+                await pool.run(time.sleep, 0.01)
+
+        async def saturate():
+            asking = asyncio.gather(keep_asking(), keep_asking())
+            await asyncio.sleep(0)
+            return [asking]
+
+        worker.run(saturate())
+        try:
+            stage.sql("DELETE FROM deal_stock WHERE passes = '3'")
+            hint(guest, guest.deal(seed="1"), "unavailable")
+            assert guest.post("/races", 201)["verdict"] == "winnable"
+            stocked = "SELECT FROM deal_stock WHERE passes = '3' AND secret"
+            wait_until(lambda: len(stage.sql(stocked)) >= 2)
+        finally:
+            stop.set()
+        wait_until(lambda: pool.idle)
 
 
 def test_a_solver_process_that_dies_is_replaced(stage, guest):

@@ -72,13 +72,18 @@ def test_decks_are_read_as_people_save_them(saved, tmp_path):
     assert run("--decks", "-", stdin=saved.encode()).stdout == expected
 
 
+def test_a_deck_file_may_have_comments_and_be_utf_16():
+    saved = f"# Three to try\n{DECKS}".encode("utf-16")
+    assert run("--decks", "-", stdin=saved).stdout == run("1", "2", "3").stdout
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (f"\n{DECKS}AS 2S\n".encode(), ", line 5: a deck has 52 cards, but this one has 2"),
         (DECKS.replace("9C", "9X").encode(), ", line 1: '9X' is not a card"),
         (DECKS.replace("9C", "9S").encode(), ", line 1: the deck repeats 9S and lacks 9C"),
-        (DECKS.encode("utf-16"), " is not UTF-8 text"),
+        (b"\xff" + DECKS.encode(), " is not UTF-8 text"),
         (b"\n", " holds no decks"),
     ],
     ids=["short", "no card", "repeat", "UTF-16", "empty"],

@@ -36,6 +36,14 @@ _READERS: dict[str, tuple[Any, Callable[[Any], object]]] = {
         ("kind", "start", "status", "board", "period", "players", "around"), (str, _keyword)
     ),
 }
+_EXAMPLE = '{"passes": "3"}'
+# msgspec's words, and JSON's.
+_PLAIN_WORDS = {
+    " | null`": "`", " | ": "` or `", "Expected": "it has to be", ", got": ", not",
+    "`int`": "a whole number", "`float`": "a decimal number", "`str`": "text",
+    "`bool`": "true or false", "`array`": "a list", "`object`": "an object",
+    "<=": "of at most", ">=": "of at least",
+}  # fmt: skip
 _AT_FIELD = re.compile(r" - at `\$\.?(\w*).*`\Z")
 
 
@@ -49,9 +57,9 @@ def read_object(sent: bytes | str) -> dict[str, Any]:
     except RecursionError:
         raise InvalidRequestError("The JSON is nested too deeply") from None
     except msgspec.DecodeError as error:
-        raise InvalidRequestError(f"This is not a JSON object: {error}") from None
+        raise InvalidRequestError(f"Send a JSON object, such as {_EXAMPLE}. {error}") from None
     if not isinstance(value, dict):
-        raise InvalidRequestError('The JSON has to be an object, such as {"passes": "3"}')
+        raise InvalidRequestError(f"The JSON has to be an object, such as {_EXAMPLE}")
     return {name: field for name, field in value.items() if field is not None}
 
 
@@ -77,10 +85,14 @@ def read_field(name: str, value: object) -> Any:
     if name not in _READERS:
         return value
     takes, parse = _READERS[name]
+    if name == "passes" and isinstance(value, float) and value.is_integer():
+        value = int(value)  # Some languages write every number with a point.
     try:
         return parse(msgspec.convert(value, takes))
-    except (MalformedError, msgspec.ValidationError) as error:
-        raise InvalidRequestError(_AT_FIELD.sub("", str(error)), name) from None
+    except MalformedError as error:
+        raise InvalidRequestError(str(error), name) from None
+    except msgspec.ValidationError as error:
+        raise InvalidRequestError(_plainly(str(error)), name) from None
 
 
 def _explain(kind: type[Form], fields: Mapping[str, Any], error: str) -> InvalidRequestError:
@@ -92,7 +104,14 @@ def _explain(kind: type[Form], fields: Mapping[str, Any], error: str) -> Invalid
     if name and error.startswith("Invalid enum value"):
         choices = ", ".join(_choices(kind, name))
         return InvalidRequestError(f"{quoted(fields[name])} is not one of {choices}", name)
-    return InvalidRequestError(_AT_FIELD.sub("", error), name)
+    return InvalidRequestError(_plainly(error), name)
+
+
+def _plainly(error: str) -> str:
+    error = _AT_FIELD.sub("", error)
+    for jargon, plain in _PLAIN_WORDS.items():
+        error = error.replace(jargon, plain)
+    return error
 
 
 def _choices(kind: type[Form], name: str) -> list[str]:

@@ -1,7 +1,8 @@
 """The `solve` command."""
 
 import sys
-from typing import TextIO
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from typing import BinaryIO
 
 import click
 
@@ -36,11 +37,11 @@ _BUDGET = 10 * solver.DEFAULT_BUDGET
 )
 @click.option(
     "--decks",
-    type=click.File(encoding="utf-8-sig"),
+    type=click.File("rb"),
     metavar="FILE",
     help="Solve these decks instead of seeds: 52 cards a line. - is standard input.",
 )
-def solve(seeds: tuple[str, ...], passes: Passes, decks: TextIO | None) -> None:
+def solve(seeds: tuple[str, ...], passes: Passes, decks: BinaryIO | None) -> None:
     """Say whether deals can be won, and how.
 
     Prints a line for each deal, in order: `winnable`, a tab and the moves; or `unwinnable`.
@@ -65,15 +66,17 @@ def _shuffle(seed: str) -> Deck:
         raise click.ClickException(f"seed {quoted(seed)}: {error}") from None
 
 
-def _read_decks(file: TextIO) -> list[Deck]:
+def _read_decks(file: BinaryIO) -> list[Deck]:
+    saved = file.read()
+    wide = saved.startswith((BOM_UTF16_LE, BOM_UTF16_BE))  # As PowerShell's `>` writes it.
     try:
-        lines = list(file)
+        lines = saved.decode("utf-16" if wide else "utf-8-sig").splitlines()
     except UnicodeDecodeError:
         raise click.ClickException(f"{file.name} is not UTF-8 text; save it as UTF-8") from None
     decks = []
     for number, line in enumerate(lines, start=1):
         try:
-            if words(line):
+            if words(line) and not line.lstrip().startswith("#"):
                 decks.append(parse_deck(line))
         except MalformedError as error:
             raise click.ClickException(f"{file.name}, line {number}: {error}") from None

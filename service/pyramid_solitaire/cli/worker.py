@@ -17,7 +17,7 @@ from queue import SimpleQueue
 
 GRACE_S = 10
 # A batch of moves holds more objects than the default lets pass, and nearly all die with it.
-_COLLECT_AFTER = (20_000, 10, 10)
+_COLLECT_AFTER = (5000, 4, 4)
 
 
 def main(listener: socket.socket, line: socket.socket) -> None:

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import nullcontext
 from time import monotonic
 from typing import TypeVar, TypeVarTuple
 
@@ -26,32 +27,42 @@ class SolverPool:
         self._processes = processes
         self._capacity = processes + queue
         self._executor = self._new_executor()
-        self._jobs = 0
+        self._turns = asyncio.Semaphore(processes)
+        self._jobs = {True: 0, False: 0}
+        """Under way or waiting, by whether they are urgent."""
         self._recent_wait_s = 0.0
 
     @property
     def idle(self) -> bool:
-        return not self._jobs
+        return not any(self._jobs.values())
 
-    async def run(self, job: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
-        if self._jobs >= self._capacity:
+    async def run(
+        self, job: Callable[[*Arguments], Answer], *arguments: *Arguments, urgent: bool = False
+    ) -> Answer:
+        """Urgent jobs have a queue of their own, and pass those that wait in the other."""
+        if self._jobs[urgent] >= self._capacity:
             raise self._busy()
-        executor, began = self._executor, monotonic()
-        self._jobs += 1
+        began = monotonic()
+        self._jobs[urgent] += 1
         SOLVER_JOBS.inc()
         try:
-            async with asyncio.timeout(_PATIENCE_S):
-                return await asyncio.get_running_loop().run_in_executor(executor, job, *arguments)
+            async with asyncio.timeout(_PATIENCE_S), nullcontext() if urgent else self._turns:
+                return await self._execute(job, *arguments)
         except TimeoutError:
             raise self._busy() from None
+        finally:
+            self._jobs[urgent] -= 1
+            SOLVER_JOBS.dec()
+            self._recent_wait_s = monotonic() - began
+
+    async def _execute(self, job: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
+        executor = self._executor
+        try:
+            return await asyncio.get_running_loop().run_in_executor(executor, job, *arguments)
         except BrokenProcessPool:
             if self._executor is executor:
                 self._executor = self._new_executor()
             raise UnavailableError("The solver is restarting") from None
-        finally:
-            self._jobs -= 1
-            SOLVER_JOBS.dec()
-            self._recent_wait_s = monotonic() - began
 
     async def close(self) -> None:
         await asyncio.to_thread(self._executor.shutdown, cancel_futures=True)

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from itertools import product
 
-from sqlalchemy import bindparam, delete, func, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire import solver
@@ -26,8 +26,8 @@ _TAKE = Statement(
     .returning(deal_stock.c.seed)
 )
 _PUT = Statement(insert(deal_stock).values(given(deal_stock)).on_conflict_do_nothing())
-_few = select(deal_stock.c.seed).where(*_shelf).limit(bindparam("target")).subquery()
-_COUNT = Statement(select(func.count()).select_from(_few))
+_kinds = deal_stock.c["passes", "secret"]
+_COUNTS = Statement(select(*_kinds, func.count()).group_by(*_kinds))
 
 
 class DealStock:
@@ -51,25 +51,27 @@ class DealStock:
         await self._database.rows(_PUT, passes=passes, secret=secret, seed=seed)
 
     async def refill(self) -> None:
-        """Tops up each shelf in turn, giving way to players' jobs, then waits for a taker."""
+        """Tops up each shelf in turn, then waits for a taker.
+
+        Hints and reviews go first, until a shelf is half empty: they must not stop new games.
+        """
         self._taken.clear()
-        shelves = list(product(Passes, (False, True)))
-        while shelves := [shelf for shelf in shelves if await self._is_short(*shelf)]:
-            for passes, secret in shelves:
-                if not self._pool.idle:
-                    return
+        while short := await self._short_shelves():
+            wanted = [shelf for shelf, count in short.items() if 2 * count < self._target]
+            if not wanted and not self._pool.idle:
+                return
+            for passes, secret in wanted or short:
                 if seed := await self._search(passes, secret):
                     await self.put(passes, seed, secret=secret)
         with suppress(TimeoutError):
             await asyncio.wait_for(self._taken.wait(), _IDLE_S)
 
-    async def _is_short(self, passes: Passes, secret: bool) -> bool:
-        count: int = await self._database.value(
-            _COUNT, passes=passes, secret=secret, target=self._target
-        )
-        return count < self._target
+    async def _short_shelves(self) -> dict[tuple[Passes, bool], int]:
+        stocked = {(row[0], row[1]): row[2] for row in await self._database.rows(_COUNTS)}
+        counts = {shelf: stocked.get(shelf, 0) for shelf in product(Passes, (False, True))}
+        return {shelf: count for shelf, count in counts.items() if count < self._target}
 
     async def _search(self, passes: Passes, secret: bool) -> Seed | None:
         draw = self._mint.secret_seed if secret else self._mint.short_seed
         seeds = [draw() for _ in range(_SEEDS_A_JOB)]
-        return await self._pool.run(solver.first_winnable, seeds, passes)
+        return await self._pool.run(solver.first_winnable, seeds, passes, urgent=True)

@@ -1,6 +1,7 @@
 """Seeds and the shuffle. A seed deals the same cards for ever: nothing here may change."""
 
 import unicodedata
+from functools import lru_cache
 from hashlib import sha256
 from itertools import groupby
 from typing import NewType
@@ -38,6 +39,7 @@ def shuffle(seed: Seed) -> Deck:
     )
 
 
+@lru_cache(maxsize=4096)  # Every snapshot of a secret game shows it.
 def seed_hash(seed: Seed) -> str:
     return sha256(seed.encode()).hexdigest()
 

@@ -25,7 +25,7 @@ class GameWatches:
         self._store = store
         self._clock = clock
         self._watched: dict[str, WatchedGame] = {}
-        self.refresher = Refresher(self._refresh)
+        self.refresher = Refresher(self._refresh, step=250)
         sessions.listeners.append(self._offer)
         feed.listeners.append(self._hear)
 

@@ -37,8 +37,8 @@ class RaceWatches:
         self._feed = feed
         self._clock = clock
         self._watched: dict[str, WatchedRace] = {}
-        self.refresher = Refresher(self._refresh)
-        self.comings_and_goings = Refresher(self._tell_others)
+        self.refresher = Refresher(self._refresh, step=20)
+        self.comings_and_goings = Refresher(self._tell_others, step=20)
         feed.listeners.append(self._hear)
 
     async def watch(

@@ -3,11 +3,10 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 
-_AT_A_TIME = 100
-
 
 class Refresher:
-    def __init__(self, refresh: Callable[[list[str]], Awaitable[None]]) -> None:
+    def __init__(self, refresh: Callable[[list[str]], Awaitable[None]], step: int) -> None:
+        self._step = step
         self._refresh = refresh
         self._behind: set[str] = set()
         self._marked = asyncio.Event()
@@ -25,5 +24,5 @@ class Refresher:
     async def refresh_all(self, keys: Iterable[str]) -> None:
         """In small steps, so that moves get their turn between them."""
         listed = list(keys)
-        for start in range(0, len(listed), _AT_A_TIME):
-            await self._refresh(listed[start : start + _AT_A_TIME])
+        for start in range(0, len(listed), self._step):
+            await self._refresh(listed[start : start + self._step])

@@ -11,7 +11,7 @@ class TokenWatches:
     def __init__(self, tokens: Tokens, feed: Feed) -> None:
         self._tokens = tokens
         self._watched: dict[str, list[Callable[[], None]]] = {}
-        self._refresher = Refresher(self._check)
+        self._refresher = Refresher(self._check, step=250)
         feed.listeners.append(self._hear)
 
     def watch(self, token_id: str, on_revoked: Callable[[], None]) -> None:

@@ -27,7 +27,7 @@ run: .venv/.service $(CLIENT) ## Serve the game, on embedded stores unless URLs 
 test: .venv/.dev $(CLIENT) ## Run every test
 	$(BIN)/python tools/chromium.py .tools/bin
 	$(NPM) test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.dev $(PACKAGES) ## Check style, types, imports and the generated API types
 	$(BIN)/ruff check

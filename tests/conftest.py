@@ -16,6 +16,17 @@ settings.load_profile("repeatable")
 
 # A developer's own settings must not reach the services under test. `stores` has read its URLs.
 KEPT = {"PYRAMID_CACHE_DIR", "PYRAMID_CONDA_CHANNEL"}
+SLOWEST = {"browser", "faults", "hosting", "model"}
+
+
+def pytest_xdist_auto_num_workers():
+    """More than there are cores, since many tests wait on a countdown or a server."""
+    return (os.cpu_count() or 1) + 2
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files first, so that the processes of a parallel run end together."""
+    items.sort(key=lambda item: item.path.parent.name not in SLOWEST)
 
 
 @pytest.fixture(scope="session", autouse=True)

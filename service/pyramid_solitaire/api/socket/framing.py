@@ -6,7 +6,7 @@ pings, closing, limits and every other frame are left to uvicorn and websockets.
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from struct import Struct
 from typing import Any
 
@@ -88,6 +88,13 @@ class Framing(WebSocketsSansIOProtocol):
         if self.handshake_initiated and not _is_short_frames(data):
             self._between_frames = False
         super().data_received(data)
+
+    def next_event(self) -> Awaitable[Any]:
+        """What `receive` answers, with no coroutine in between."""
+        if self.read_paused and self._inbox.empty():
+            self.read_paused = False
+            self.transport.resume_reading()
+        return self._inbox.get()
 
     def write_text(self, text: bytes) -> None:
         """Never waits. A caller with more to say looks at `writable` first."""

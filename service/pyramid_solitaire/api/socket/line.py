@@ -45,7 +45,7 @@ class Line:
         framing.on_drained = self._flush_soon
         deadline = asyncio.get_running_loop().call_later(HELLO_WITHIN_S, self._check_hello)
         try:
-            while (event := await framing.receive())["type"] == "websocket.receive":
+            while (event := await framing.next_event())["type"] == "websocket.receive":
                 if self._closing:
                     continue
                 frame = event.get("text") or event.get("bytes") or ""

@@ -12,6 +12,7 @@ from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.services import Services
 from pyramid_solitaire.api.socket.framing import Framing
+from pyramid_solitaire.api.upgrades import DecliningUpgrades
 from pyramid_solitaire.background import Background
 from pyramid_solitaire.clock import Clock, system_clock
 from pyramid_solitaire.daily.dailies import Dailies
@@ -66,7 +67,7 @@ def create_app(settings: Settings) -> RequestLog:
 def uvicorn_options(settings: Settings) -> dict[str, Any]:
     return {
         "loop": "uvloop",
-        "http": "httptools",
+        "http": DecliningUpgrades,
         "ws": Framing,
         "ws_max_size": MAX_BYTES,
         "ws_per_message_deflate": False,  # It would nearly triple the memory of an idle socket.
@@ -160,6 +161,7 @@ def _wire(
         (sessions.share, 0.1),
         (feed.listen, 0.5),
         (game_watches.refresher.follow_marks, 0),
+        (race_watches.push, 0.027),
         (race_watches.refresher.follow_marks, 0),
         (race_watches.comings_and_goings.follow_marks, 0),
         (game_watches.reconcile, 2),

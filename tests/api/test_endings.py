@@ -3,6 +3,7 @@
 import asyncio
 
 from pyramid_solitaire.rules import Passes, Position, shuffle
+from pyramid_solitaire.store.database import connect
 from pyramid_solitaire.wire.errors import GameOverError
 
 
@@ -67,6 +68,26 @@ def test_two_games_of_one_player_and_a_resigned_one_do_not_spoil_a_batch(stage):
     ]
     assert isinstance(refused, GameOverError)
     assert (double.stats()["won"], quitter.stats()["won"], quitter.stats()["lost"]) == (2, 0, 1)
+
+
+def test_a_locked_player_holds_up_nobody_elses_ending(stage):
+    held, free = (before_the_end(guest, stage.solution, seed="1") for guest in stage.guests(2))
+    worker = stage.workers[0]
+
+    async def while_one_is_locked():
+        move = worker.services.referee.move
+        other = await connect(stage.database_url)
+        await other.execute("BEGIN")
+        await other.execute("SELECT FROM players WHERE id = $1 FOR NO KEY UPDATE", held[0].id)
+        late, prompt = (
+            asyncio.create_task(move(one.id, game["id"], last, game["version"]))
+            for one, game, last in (held, free)
+        )
+        ended = [await prompt]
+        await other.close()
+        return [*ended, await late]
+
+    assert [game.end_reason for game in worker.run(while_one_is_locked())] == ["cleared"] * 2
 
 
 def values(board):

@@ -2,7 +2,7 @@
 
 import json
 import socket
-from contextlib import closing
+from contextlib import closing, suppress
 from random import Random
 from threading import Thread
 
@@ -10,6 +10,8 @@ import pytest
 from websockets.client import ClientProtocol
 from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
+
+from tests.support.serve import wait_until
 
 
 class RawSocket:
@@ -119,3 +121,16 @@ def test_a_client_that_does_not_read_is_not_read_from_and_then_misses_nothing(gu
         sender.start()
         assert [raw.reply_to() for _ in ids] == ids
         sender.join()
+
+
+def test_a_client_that_never_reads_again_is_dropped_when_a_ping_goes_unanswered(guest):
+    server = guest.worker._server
+    server.config.ws_ping_interval = server.config.ws_ping_timeout = 1
+    watched = guest.worker.services.token_watches._watched
+    with closing(RawSocket(guest)) as raw:
+        raw.write(frame(json.dumps({"type": "hello", "token": guest.token}).encode()))
+        wait_until(lambda: watched)
+        raw.connection.settimeout(0.3)
+        with suppress(OSError):
+            raw.write(frame(ping("x" * 16_000)) * 1500)
+        wait_until(lambda: not watched)

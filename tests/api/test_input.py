@@ -202,3 +202,27 @@ def test_a_page_on_another_origin_may_call_the_api(stage, guest):
     refused = guest.request("GET", "/games/none", origin)
     assert refused.headers["access-control-allow-origin"] == "*"
     assert "Retry-After" in refused.headers["access-control-expose-headers"]
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_an_offer_of_http_2_is_declined_and_the_body_still_counts(guest, chunked):
+    offer = {
+        "Connection": "Upgrade, HTTP2-Settings",
+        "Upgrade": "h2c",
+        "HTTP2-Settings": "AAMAAABk",
+    }
+    body = b'{"seed": "offer", "passes": 1}'
+    for _ in range(2):  # The connection stays usable.
+        content = iter([body[:9], body[9:]]) if chunked else body
+        game = checked(guest.request("POST", "/games", offer, content=content), 201)
+        assert (game["seed"], game["passes"]) == ("offer", "1")
+
+
+def test_fields_in_the_url_of_a_post_are_refused_rather_than_ignored(guest):
+    problem = checked(guest.request("POST", "/games?kind=ranked"), "invalid_request")
+    assert "as JSON, not in the URL" in problem["detail"]
+
+
+@pytest.mark.parametrize("path", ["/healthz", "/readyz"])
+def test_a_monitor_may_ask_with_head(stage, path):
+    assert stage.nobody.request("HEAD", stage.url + path).status_code == 200

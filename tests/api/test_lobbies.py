@@ -172,6 +172,16 @@ def test_an_idle_lobby_is_cancelled_after_a_day_and_later_swept_away(stage):
     wait_until(lambda: host.request("GET", f"/races/{race['code']}").status_code == 404)
 
 
+def test_an_anytime_race_is_swept_away_only_if_nobody_played_it(guest):
+    unused, played = (guest.post("/races", 201, start="anytime") for _ in range(2))
+    guest.race(played, "start")
+    guest.stage.wait(days=7)
+    assert guest.race(unused)["status"] == guest.race(played)["status"] == "finished"
+    guest.stage.wait(days=7)
+    wait_until(lambda: guest.request("GET", f"/races/{unused['code']}").status_code == 404)
+    assert guest.race(played)["status"] == "finished"
+
+
 def test_a_typed_seed_shows_to_its_creator_and_to_others_once_they_play(stage):
     host, friend = stage.guests(2)
     race = host.post("/races", 201, seed="One!", passes=1)

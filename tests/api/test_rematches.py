@@ -96,3 +96,14 @@ def test_a_cancelled_rematch_is_no_dead_end(stage):
     abandoned = host.race(host.race(race, "rematch", 201), "leave")
     fresh = friend.race(race, "rematch", 201)
     assert abandoned["code"] != fresh["code"] == host.race(race)["rematch_code"]
+
+
+def test_a_spectator_gets_a_racers_seat_only_once_the_racer_has_had_time_to_take_it(stage):
+    host, friend, spectator = stage.guests(3)
+    race = finished_race(host, friend, max_players=2)
+    spectator.race(race, "rematch", "race_full")
+    rematch = host.race(race, "rematch", 201)
+    spectator.race(race, "rematch", "race_full")
+    spectator.race(rematch, "join", "race_full")
+    stage.wait(15)
+    assert len(spectator.race(race, "rematch")["players"]) == 2

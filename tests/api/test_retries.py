@@ -75,6 +75,16 @@ def test_a_worker_whose_copies_are_behind_asks_postgres_before_refusing(stage, g
     assert game["status"] == "won"
 
 
+def test_after_a_failover_that_lost_a_move_no_worker_builds_on_its_own_copy(stage, guest):
+    dealt = guest.deal(seed="1")
+    guest.move(dealt, "draw")
+    stage.sql("UPDATE games SET log = '', version = 0, moves = 0")
+    other = guest.on(stage.add_worker(redis_url="unix:///nonexistent/redis.sock"))
+    without_king = other.move(dealt, "KC")
+    guest.move(without_king, "KC", "illegal_move")
+    assert guest.game(dealt) == without_king
+
+
 def test_a_worker_whose_copy_predates_a_hint_still_answers_assisted(stage, guest):
     game = guest.move(guest.deal(seed="1"), "draw")
     guest.on(stage.add_worker()).post(f"/games/{game['id']}/hint")

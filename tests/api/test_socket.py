@@ -219,3 +219,13 @@ def test_a_closed_socket_leaves_nothing_behind(stage, guest):
             socket.ask("watch", game_id=race["me"]["game_id"])
         assert all(watches._watched for watches in held)
     wait_until(lambda: not any(watches._watched for watches in held))
+
+
+def test_a_move_by_socket_shows_a_racer_as_connected_without_a_watch(stage, guest):
+    race = running_race(guest)
+    game = guest.race_game(race)
+    stage.wait(31)
+    assert stage.nobody.race(race)["players"][0]["connected"] is False
+    with guest.socket() as socket:
+        socket.move(game, "draw")
+    assert stage.nobody.race(race)["players"][0]["connected"] is True

@@ -2,9 +2,10 @@
 
 import asyncio
 import traceback
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import asyncpg
+import psutil
 import pytest
 from structlog.testing import capture_logs
 
@@ -98,3 +99,33 @@ def test_a_failed_statement_names_its_cause_but_quotes_no_value(postgres, statem
     logged = "".join(traceback.format_exception(raised.value))
     assert cause in logged
     assert SECRET not in logged
+
+
+def test_options_that_hosts_add_for_other_drivers_are_passed_over(postgres):
+    async def run():
+        url = f"{postgres.url}&channel_binding=require&connect_timeout=10&keepalives_idle=30"
+        async with Database(url, 1, deadline_s=60) as database:
+            return await database.value(Statement("SHOW plan_cache_mode"))
+
+    assert asyncio.run(run()) == "force_generic_plan"
+
+
+def test_one_silent_connection_is_enough_to_give_up_the_idle_ones(postgres):
+    whoever = Statement("SELECT pg_backend_pid(), pg_sleep(0.1)")
+
+    async def run():
+        async with Database(postgres.url, 8, deadline_s=2) as database:
+            pids = set(await asyncio.gather(*(database.value(whoever) for _ in range(8))))
+            with ExitStack() as thaw:
+                for backend in map(psutil.Process, pids):
+                    backend.suspend()
+                    thaw.callback(backend.resume)
+                with pytest.raises(UnavailableError):
+                    await database.value(ONE)
+                assert not database._pool._idle
+                while True:
+                    await asyncio.sleep(0.02)
+                    with suppress(UnavailableError):
+                        return await database.value(whoever) in pids
+
+    assert asyncio.run(run()) is False

@@ -32,6 +32,7 @@ def taken(tmp_path_factory, redis_url):
         games = [guest.win() for guest in guests]
         race = guests[0].post("/races", seed=SEED)
         board = guests[0].get("/leaderboards/3", **BOARD)
+        sql(url, "INSERT INTO deal_stock VALUES ('1', true, 'not-yet-dealt')")
         with Load(service.url) as load:
             wait_until(lambda: load.fewest_moves >= 10)
             before = list(load.acknowledged)
@@ -123,7 +124,14 @@ def test_every_row_survives_a_trip_through_standard_input_and_output(taken, data
         if sorted(first[name].split(b"\n")) != sorted(second[name].split(b"\n"))
     }
     # A restore cuts the ties to Redis: a new key prefix, and no marks of what it has read.
-    assert differing == {"manifest.json", "tables/installation", "tables/players"}
+    assert differing == {
+        "manifest.json",
+        "tables/installation",
+        "tables/players",
+        "tables/deal_stock",
+    }
+    # Its seeds may have been dealt and revealed since.
+    assert (bool(first["tables/deal_stock"]), second["tables/deal_stock"]) == (True, b"")
 
 
 def test_a_later_release_restores_it_and_migrates_its_rows(taken, empty_url, tmp_path, monkeypatch):

@@ -90,6 +90,10 @@ async def provide_call(request: Request[Any, Any, Any]) -> Any:
     signature = signature_of(request.route_handler.fn)
     viewer = await _admit(request, signature.call)
     if request.method not in ("GET", "HEAD"):
+        if request.scope["query_string"] and signature.form is not Nothing:
+            raise InvalidRequestError(
+                f"A {request.method} takes its fields as JSON, not in the URL"
+            )
         fields = read_object(await _body_of(request))
     else:
         fields = {} if signature.form is Nothing else read_query(request.scope["query_string"])

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from litestar import Request, get
+from litestar import Request, get, route
 
 from pyramid_solitaire import metrics
 from pyramid_solitaire.api.calls import services_of
@@ -11,12 +11,12 @@ from pyramid_solitaire.store.statement import Statement
 _ANSWER = Statement("SELECT 1")
 
 
-@get("/healthz")
+@route("/healthz", http_method=["GET", "HEAD"])
 async def healthz() -> dict[str, str]:
     return {"status": "ok"}
 
 
-@get("/readyz")
+@route("/readyz", http_method=["GET", "HEAD"])
 async def readyz(request: Request[Any, Any, Any]) -> dict[str, str]:
     """Ready without Redis too, since everything works without it."""
     services = services_of(request)

@@ -15,7 +15,8 @@ from pyramid_solitaire.store.statement import Statement
 
 _MOST_IN_A_BATCH = 500
 
-# An equal stamp proves that the move was checked against the stored position and deadline.
+# An equal stamp proves that the move was checked against the stored position and deadline. The
+# entry before it is compared too, in case a failover lost commits and a stamp was used again.
 # Locked rows are skipped, so a batch never waits on a transaction and never deadlocks with one.
 _APPEND = Statement("""
     UPDATE games SET
@@ -23,10 +24,11 @@ _APPEND = Statement("""
         cleared = batch.cleared, elapsed_ms = batch.elapsed_ms, assisted = batch.assisted,
         expires_at = batch.expires_at
     FROM json_to_recordset(:rows) AS batch (
-        id text, stamp int, entry text, moves int, cleared int, elapsed_ms bigint,
+        id text, stamp int, previous text, entry text, moves int, cleared int, elapsed_ms bigint,
         assisted boolean, expires_at timestamptz
     ), LATERAL (
         SELECT ctid FROM games WHERE id = batch.id AND version + revision = batch.stamp - 1
+            AND substr(log, length(log) - 5) = decode(batch.previous, 'base64')
         FOR NO KEY UPDATE SKIP LOCKED
     ) AS unchanged
     WHERE games.ctid = unchanged.ctid
@@ -39,6 +41,7 @@ class _Row(msgspec.Struct, gc=False):
 
     id: str
     stamp: int
+    previous: bytes
     entry: bytes
     moves: int
     cleared: int
@@ -62,6 +65,7 @@ class Appends:
             _Row(
                 game.id,
                 game.stamp,
+                game.previous_entry,
                 game.log[-ENTRY_BYTES:],
                 game.moves,
                 game.position.cleared,

@@ -60,6 +60,11 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         return self.version + self.revision
 
     @property
+    def previous_entry(self) -> bytes:
+        """The log's last entry but one."""
+        return self.log[-2 * ENTRY_BYTES : -ENTRY_BYTES]
+
+    @property
     def deck(self) -> Deck:
         return self.position.deck
 

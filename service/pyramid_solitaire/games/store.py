@@ -41,10 +41,12 @@ _READ_NEWER = Statement("""
 _INSERT = Statement(
     insert(games).values(given(games)).on_conflict_do_nothing().returning(games.c.id)
 )
-_LOCK_AT = Statement("""
-    SELECT game.id
-    FROM unnest(CAST(:ids AS text[]), CAST(:stamps AS int[])) AS known (id, stamp), LATERAL (
-        SELECT id FROM games WHERE id = known.id AND version + revision = stamp
+_LOCK_BEFORE = Statement("""
+    SELECT game.id FROM unnest(
+        CAST(:ids AS text[]), CAST(:stamps AS int[]), CAST(:previous AS bytea[])
+    ) AS moved (id, stamp, previous), LATERAL (
+        SELECT id FROM games WHERE id = moved.id AND version + revision = stamp - 1
+            AND substr(log, length(log) - 5) = previous
         FOR NO KEY UPDATE SKIP LOCKED
     ) AS game
 """)
@@ -103,9 +105,14 @@ class GameStore:
             raise no_such_game()
         return self._current(row)
 
-    async def lock_at(self, tx: Transaction, stamps: dict[str, int]) -> set[str]:
-        """Locks the games that are stored with these stamps and free. It never waits."""
-        rows = await tx.rows(_LOCK_AT, ids=list(stamps), stamps=list(stamps.values()))
+    async def lock_before(self, tx: Transaction, moved: Sequence[Game]) -> set[str]:
+        """Locks those that are stored as they were before their last move. It never waits."""
+        rows = await tx.rows(
+            _LOCK_BEFORE,
+            ids=[game.id for game in moved],
+            stamps=[game.stamp for game in moved],
+            previous=[game.previous_entry for game in moved],
+        )
         return {row[0] for row in rows}
 
     async def lock_all_in(self, tx: Transaction, race_code: str) -> list[Game]:

@@ -22,12 +22,9 @@ class Entrant(NamedTuple):
         return Audience.of(bot=self.bot, hidden=self.hidden)
 
 
-_LOCK_IN_ORDER = Statement(
-    select(players.c.id)
-    .where(among(players.c.id, "ids"))
-    .order_by(players.c.id)
-    .with_for_update(key_share=True)
-)
+_in_order = select(players.c.id).where(among(players.c.id, "ids")).order_by(players.c.id)
+_LOCK_IN_ORDER = Statement(_in_order.with_for_update(key_share=True))
+_LOCK_FREE = Statement(_in_order.with_for_update(key_share=True, skip_locked=True))
 # The stamp is how cached ranks find out whose entries to read again.
 _STAMP = Statement(
     update(players)
@@ -75,6 +72,15 @@ async def lock_entrants(tx: Transaction, player_ids: Collection[str]) -> dict[st
     # version and queues there behind those who now wait for it.
     if len(player_ids) > 1:
         await tx.rows(_LOCK_IN_ORDER, ids=list(player_ids))
+    return await _stamp(tx, player_ids)
+
+
+async def lock_free_entrants(tx: Transaction, player_ids: Collection[str]) -> dict[str, Entrant]:
+    """Leaves out whoever is locked already, and so never waits."""
+    return await _stamp(tx, [row[0] for row in await tx.rows(_LOCK_FREE, ids=list(player_ids))])
+
+
+async def _stamp(tx: Transaction, player_ids: Collection[str]) -> dict[str, Entrant]:
     rows = await tx.rows(_STAMP, ids=list(player_ids))
     return {row["id"]: Entrant(*row) for row in rows}
 

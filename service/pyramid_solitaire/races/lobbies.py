@@ -17,12 +17,17 @@ from pyramid_solitaire.races.course import Course
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import (
     ANYTIME_LIFE,
-    CANCELLED_LIFE,
     IDLE_LOBBY_LIFE,
+    REMATCH_WAIT,
     Race,
     Seat,
 )
-from pyramid_solitaire.races.starting import objection_to_start, race_over, starts_itself
+from pyramid_solitaire.races.starting import (
+    objection_to_start,
+    race_over,
+    seats_kept,
+    starts_itself,
+)
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.rules import Seed, Verdict, shuffle
 from pyramid_solitaire.store.database import Database, Transaction
@@ -138,6 +143,7 @@ class Lobbies:
         known = previous.rematch_code
         if known and not (await self.store.read(known)).cancelled:
             return await self.join(player, known, rematch=True), False
+        await self._keep_seats(previous, player.id, taken=set())
         seed = await self.stock.take(previous.passes, secret=True)
         async with self._edit(code) as edit:
             if edit.race.rematch_code == known:
@@ -156,7 +162,7 @@ class Lobbies:
     async def meet_deadline(self, code: str) -> None:
         async with self._edit(code) as edit:
             race, now = edit.race, edit.now
-            if race.disposable and now >= race.changed_at + CANCELLED_LIFE:
+            if race.swept_at and now >= race.swept_at:
                 await self.store.delete(edit.tx, code)
                 return
             await self.store.schedule(edit.tx, race, now)
@@ -215,11 +221,20 @@ class Lobbies:
             raise RaceStartedError("This race has started") if running else race_over(race)
         if len(race.seats) >= race.max_players:
             raise RaceFullError(f"All {race.max_players} seats are taken")
+        if race.previous_code and edit.now < race.created_at + REMATCH_WAIT:
+            previous = await self.store.read(race.previous_code, edit.tx)
+            await self._keep_seats(previous, player.id, {seat.player_id for seat in race.seats})
         seat = Seat(player.id, player.name, player.bot, edit.now, ready=rematch)
         race = replace(race, seats=(*race.seats, seat))
         if race.starts_at:
             return await self.course.deal(edit.tx, race, player.id, race.starts_at)
         return race
+
+    async def _keep_seats(self, previous: Race, player_id: str, taken: set[str]) -> None:
+        if not previous.seat_of(player_id):
+            kept = seats_kept(previous, await self.presence.read(previous.code), self.clock())
+            if len(kept | taken) >= previous.max_players:
+                raise RaceFullError("The seats that are left are kept for the last race's players")
 
     async def _start_rematch_if_complete(self, edit: _Edit) -> None:
         race = edit.race

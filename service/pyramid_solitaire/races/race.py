@@ -17,7 +17,7 @@ HOST_PATIENCE = timedelta(minutes=2)
 REMATCH_WAIT = timedelta(seconds=15)
 IDLE_LOBBY_LIFE = timedelta(days=1)
 ANYTIME_LIFE = timedelta(days=7)
-CANCELLED_LIFE = timedelta(days=7)
+UNPLAYED_LIFE = timedelta(days=7)
 
 
 class Progress(Struct, frozen=True):
@@ -89,9 +89,12 @@ class Race(Struct, frozen=True, kw_only=True):
         return self.cancelled or self.finished_at is not None
 
     @property
-    def disposable(self) -> bool:
-        """Nobody played it, and no other race names it."""
-        return self.cancelled and not (self.previous_code or self.rematch_code)
+    def swept_at(self) -> datetime | None:
+        """When it is deleted, if nobody played it and no other race names it."""
+        played = any(seat.progress for seat in self.seats)
+        if not (self.over and self.closed_at) or played or self.previous_code or self.rematch_code:
+            return None
+        return self.closed_at + UNPLAYED_LIFE
 
     @property
     def in_lobby(self) -> bool:

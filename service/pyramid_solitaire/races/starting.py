@@ -47,3 +47,12 @@ def starts_itself(rematch: Race, previous: Race, attendance: Attendance, now: da
         and (not seat.gone or rematch.seat_of(seat.player_id))
     ]
     return rematch.in_lobby and len(present) > 1 and all(map(rematch.seat_of, present))
+
+
+def seats_kept(previous: Race, attendance: Attendance, now: datetime) -> set[str]:
+    """The previous racers who may still want the rematch, and go before any newcomer."""
+    return {
+        seat.player_id
+        for seat in previous.seats
+        if not seat.gone and is_connected(attendance, seat.player_id, now)
+    }

@@ -12,7 +12,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire.mint import is_race_code
-from pyramid_solitaire.races.race import CANCELLED_LIFE, IDLE_LOBBY_LIFE, Progress, Race, Seat
+from pyramid_solitaire.races.race import IDLE_LOBBY_LIFE, Progress, Race, Seat
 from pyramid_solitaire.rules import Passes, Verdict
 from pyramid_solitaire.store.database import Database, Queries, Transaction
 from pyramid_solitaire.store.feed import Feed, RaceChanged
@@ -135,8 +135,8 @@ class RaceStore:
 
 def _due_at(race: Race, now: datetime) -> datetime | None:
     """Races under way have none: they end with their last game, which has its own deadline."""
-    if race.disposable:
-        return race.changed_at + CANCELLED_LIFE
+    if race.swept_at:
+        return race.swept_at
     if race.in_lobby:
         # A rematch starts when the last absentee disconnects, and no request marks that moment.
         awaited = race.previous_code and len(race.seats) > 1

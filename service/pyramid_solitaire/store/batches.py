@@ -3,7 +3,11 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from itertools import islice
+from time import monotonic
 from typing import Generic, TypeVar
+
+# In a crowd, fewer and fuller batches leave more time for all else. A lone player never waits.
+_BUSY_BEAT_S = 0.005
 
 Change = TypeVar("Change")
 
@@ -32,7 +36,7 @@ class Batches(Generic[Change]):
     async def run(self) -> None:
         while True:
             await self._arrived.wait()
-            batch = self._take(self._most)
+            batch, began = self._take(self._most), monotonic()
             try:
                 stored = await self._commit([change for change, _ in batch.values()])
             except Exception as error:
@@ -44,6 +48,8 @@ class Batches(Generic[Change]):
                 for key, (_, future) in batch.items():
                     if not future.done():
                         future.set_result(stored.get(key))
+            if len(batch) > 1 and (pause_s := began + _BUSY_BEAT_S - monotonic()) > 0:
+                await asyncio.sleep(pause_s)
 
     def _take(self, most: int) -> dict[str, tuple[Change, asyncio.Future[Change | None]]]:
         if len(self._waiting) > most:

@@ -33,13 +33,44 @@ _OUTAGES = (
 )
 
 
+# Hosts put these in the URLs that they hand out. asyncpg has no use for them, and would pass them
+# on to the server as settings, which it refuses.
+_OTHER_DRIVERS_OPTIONS = re.compile(
+    r"(channel_binding|connect_timeout|fallback_application_name|gssencmode|keepalives\w*"
+    r"|load_balance_hosts|sslcompression|sslsni|tcp_user_timeout|pgbouncer|schema|supa)="
+)
+
+
 def _dsn(url: str) -> str:
-    return url.replace("postgresql+asyncpg://", "postgresql://", 1)
+    address, _, query = url.replace("postgresql+asyncpg://", "postgresql://", 1).partition("?")
+    kept = "&".join(part for part in query.split("&") if not _OTHER_DRIVERS_OPTIONS.match(part))
+    return f"{address}?{kept}" if kept else address
 
 
 async def connect(url: str) -> Connection:
     """A connection of its own with no deadlines, for migrations and backups."""
     return await asyncpg.connect(_dsn(url), timeout=10)
+
+
+async def _connect_to_serve(url: str, deadline_s: float) -> Connection:
+    named = {"application_name": "pyramid-solitaire"}
+    connection = await asyncpg.connect(_dsn(url), server_settings=named)
+    try:
+        # Not among the start-up parameters, where a pooler would refuse them.
+        await connection.execute(f"""
+            SET jit = off;
+            -- Statements are planned once. One planned while a table was still small must not go
+            -- on scanning it whole.
+            SET enable_seqscan = off;
+            SET plan_cache_mode = force_generic_plan;
+            -- A worker that hangs or has given up must not keep its locks.
+            SET statement_timeout = '{deadline_s * 3:.0f}s';
+            SET idle_in_transaction_session_timeout = '{deadline_s * 3:.0f}s'
+        """)
+    except BaseException:
+        connection.terminate()
+        raise
+    return connection
 
 
 class Queries(ABC):
@@ -80,18 +111,7 @@ class Database(Queries):
         self._answered_at = monotonic()
         self._probe: asyncio.Task[None] | None = None
         """Runs while Postgres is silent. Meanwhile every other call fails at once."""
-        session = {
-            "application_name": "pyramid-solitaire",
-            "jit": "off",
-            # Statements are planned once. One planned while a table was still small must not go
-            # on scanning it whole.
-            "enable_seqscan": "off",
-            "plan_cache_mode": "force_generic_plan",
-            # A worker that hangs or has given up must not keep its locks.
-            "statement_timeout": f"{deadline_s * 3:.0f}s",
-            "idle_in_transaction_session_timeout": f"{deadline_s * 3:.0f}s",
-        }
-        self._pool = Pool(lambda: asyncpg.connect(_dsn(url), server_settings=session), connections)
+        self._pool = Pool(lambda: _connect_to_serve(url, deadline_s), connections)
 
     async def __aenter__(self) -> "Database":
         return self
@@ -154,6 +174,8 @@ class Database(Queries):
             raise UnavailableError("This clashed with another change") from None
         except _OUTAGES as error:
             self._outage.note(error)
+            # After a failover the idle ones are dead too, and each would cost a deadline to try.
+            self._pool.drop_idle()
             # One slow statement among quick ones is no reason to turn the others away.
             silent = monotonic() - self._answered_at > self._deadline_s / 2
             if isinstance(error, TimeoutError) and silent and not self._probe:

@@ -39,5 +39,8 @@ class Pool:
 
     def close(self) -> None:
         self._closed = True
+        self.drop_idle()
+
+    def drop_idle(self) -> None:
         while self._idle:
             self._idle.pop().terminate()

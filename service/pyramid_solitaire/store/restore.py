@@ -47,6 +47,8 @@ async def restore_backup(database_url: str, file: IO[bytes], manifest: Manifest)
         await _load(connection, tables, file, manifest)
         await migration.run_sync(upgrade, "head")
         await forget_caches(connection)
+        # Since the backup, these may have been dealt and revealed.
+        await connection.execute("DELETE FROM deal_stock")
         await connection.execute(
             f"ANALYZE {', '.join(map(_quoted, await table_columns(connection)))}"
         )

@@ -17,7 +17,7 @@ from pyramid_solitaire.watching.refresher import Refresher
 _PUSH_GAP_S = 0.105
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class WatchedRace:
     race: Race
     attendance: Attendance
@@ -26,7 +26,6 @@ class WatchedRace:
     untold: bool = False
     watchers: list[Callable[[], None]] = field(default_factory=list)
     shown_at: float = 0
-    push_pending: bool = False
     deal_pending: bool = False
 
 
@@ -37,6 +36,8 @@ class RaceWatches:
         self._feed = feed
         self._clock = clock
         self._watched: dict[str, WatchedRace] = {}
+        self._changed: dict[WatchedRace, None] = {}
+        self._any_changed = asyncio.Event()
         self.refresher = Refresher(self._refresh, step=20)
         self.comings_and_goings = Refresher(self._tell_others, step=20)
         feed.listeners.append(self._hear)
@@ -72,6 +73,16 @@ class RaceWatches:
         """Also brings new names, renews this worker's presence, and notices who has lapsed."""
         await self.refresher.refresh_all(self._watched)
         await self.comings_and_goings.refresh_all(self._presence.unshared())
+
+    async def push(self) -> None:
+        """Waits for a change, then shows every race that may be shown again, all in one go."""
+        await self._any_changed.wait()
+        long_enough_ago = asyncio.get_running_loop().time() - _PUSH_GAP_S
+        for watched in [one for one in self._changed if one.shown_at <= long_enough_ago]:
+            del self._changed[watched]
+            self._push(watched)
+        if not self._changed:
+            self._any_changed.clear()
 
     async def _tell_others(self, codes: list[str]) -> None:
         await self._presence.exchange(codes)
@@ -120,13 +131,10 @@ class RaceWatches:
         self._push_soon(watched)
 
     def _push_soon(self, watched: WatchedRace) -> None:
-        if not watched.push_pending:
-            watched.push_pending = True
-            loop = asyncio.get_running_loop()
-            loop.call_later(watched.shown_at + _PUSH_GAP_S - loop.time(), self._push, watched)
+        self._changed[watched] = None
+        self._any_changed.set()
 
     def _push(self, watched: WatchedRace) -> None:
-        watched.push_pending = False
         loop, now, race = asyncio.get_running_loop(), self._clock(), watched.race
         self._restage(watched)
         if watched.untold:

@@ -102,6 +102,8 @@ class Conversation:
         except StaleVersionError:
             self._out_of_step.add(game_id)
             raise
+        if game.race_code and game.race_code not in self.watches:
+            services.presence.heard_from(game.race_code, player_id)
         view = game_view(game, services.clock())
         if isinstance(watch := self.watches.get(game_id), GameWatch):
             watch.note_sent(game, view)

@@ -17,6 +17,8 @@ from websockets.protocol import OPEN
 
 _EXTENSION = "pyramid.framing"
 
+_LAST_WORDS_S = 1
+
 _WHOLE_TEXT = 0x81
 _MASKED = 0x80
 _LONGEST_SHORT = 125
@@ -108,6 +110,19 @@ class Framing(WebSocketsSansIOProtocol):
         else:
             head = _long_head(_WHOLE_TEXT, 127, length)
         self.transport.write(head + text)
+
+    def send_keepalive_ping(self) -> None:
+        super().send_keepalive_ping()
+        self._give_up_if_closing()
+
+    def keepalive_timeout(self) -> None:
+        super().keepalive_timeout()
+        self._give_up_if_closing()
+
+    def _give_up_if_closing(self) -> None:
+        """Closing waits until all is written, which for a client that never reads is for ever."""
+        if self.transport.is_closing():
+            self.loop.call_later(_LAST_WORDS_S, self.transport.abort)
 
     def resume_writing(self) -> None:
         super().resume_writing()

@@ -62,6 +62,8 @@ class Line:
                     self._flush()
                 if not framing.writable.is_set():
                     await framing.writable.wait()
+                elif framing.read_paused:  # Frames are queued up, and others must get their turn.
+                    await asyncio.sleep(0)
         finally:
             framing.on_drained = None
             deadline.cancel()

@@ -66,6 +66,14 @@ def test_the_guides_commands_print_what_it_says(stage, tmp_path):
 
 
 @needs_curl
+def test_the_readmes_calls_deal_a_game_and_read_a_board(stage, tmp_path):
+    readme = (DOCS.parent / "README.md").read_text("utf-8")
+    printed = run(re.search(r"^```sh\n(API=.*?)^```", readme, re.S | re.M)[1], stage, tmp_path)
+    assert '"seed":"pizza-night"' in printed
+    assert '"board":"fastest"' in printed
+
+
+@needs_curl
 @pytest.mark.skipif(not shutil.which("jq"), reason="jq is not installed")
 def test_the_pages_first_move_is_accepted(page, stage, tmp_path):
     (script,) = commands_on(page, "A first move")

@@ -109,7 +109,7 @@ def _race_outcomes(evidence, games):
 
     return {
         code: ("finished", tuple(line(rank, game) for rank, game in enumerate(field, 1)))
-        for code, field in race_standings(games).items()
+        for code, field in race_standings(evidence.rows, games).items()
     }
 
 

@@ -42,14 +42,19 @@ def grouped(games, key):
     return groups
 
 
-def race_standings(games):
-    fields = grouped(games, lambda game: game.race_code)
-    return {code: sorted(field, key=lambda game: game.order) for code, field in fields.items()}
+def race_standings(rows, games):
+    """Games that time out together can be equal in everything. Then the seating order stands."""
+    seated = {(seat["race_code"], seat["player_id"]): seat["joined_at"] for seat in rows["seats"]}
+    return {
+        code: sorted(field, key=lambda game: (game.order, seated[code, game.player_id]))
+        for code, field in grouped(games, lambda game: game.race_code).items()
+        if code
+    }
 
 
 def expected_ratings(rows, games):
     """Each seat's change, and each player's last rating in each mode with its time."""
-    model, standings, bots = PlackettLuce(), race_standings(games), _bots(rows)
+    model, standings, bots = PlackettLuce(), race_standings(rows, games), _bots(rows)
     skills, met, changes, ratings = defaultdict(model.rating), Counter(), {}, {}
     rated = [
         r for r in rows["races"] if r["finished_at"] and r["secret"] and r["start"] == "together"
@@ -74,11 +79,11 @@ def expected_ratings(rows, games):
                 teams = [[model.rating(skill.mu, skill.sigma)] for skill in before]
                 teams = model.rate(teams, ranks=[places[one] for one in counted])
                 after[player] = teams[counted.index(player)][0]
+                met.update((day, player, other) for other in counted)
         for player, skill in after.items():
             changes[race["code"], player] = _points(skill) - _points(skills[player, passes])
             skills[player, passes] = skill
             ratings[player, passes] = _points(skill), race["finished_at"]
-            met.update((day, player, other) for other in after)
     return changes, ratings
 
 

@@ -17,7 +17,7 @@ HOST_PATIENCE = timedelta(minutes=2)
 REMATCH_WAIT = timedelta(seconds=15)
 IDLE_LOBBY_LIFE = timedelta(days=1)
 ANYTIME_LIFE = timedelta(days=7)
-UNPLAYED_LIFE = timedelta(days=7)
+UNPLAYED_RACE_LIFE = timedelta(days=7)
 
 
 class Progress(Struct, frozen=True):
@@ -94,7 +94,7 @@ class Race(Struct, frozen=True, kw_only=True):
         played = any(seat.progress for seat in self.seats)
         if not (self.over and self.closed_at) or played or self.previous_code or self.rematch_code:
             return None
-        return self.closed_at + UNPLAYED_LIFE
+        return self.closed_at + UNPLAYED_RACE_LIFE
 
     @property
     def in_lobby(self) -> bool:

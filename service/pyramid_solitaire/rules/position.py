@@ -78,11 +78,6 @@ class Position(NamedTuple):
         return self.passes.allows(self.pass_number + 1)
 
     @property
-    def playable(self) -> tuple[Card, ...]:
-        """The free cards and the top of the waste."""
-        return (*self.free, self.talon[self.drawn - 1]) if self.drawn else self.free
-
-    @property
     def stuck(self) -> bool:
         """No pyramid card can ever be removed again. The stock's order plays no part in this."""
         if _removals_among(self.free):

@@ -4,7 +4,7 @@ import time
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from pyramid_solitaire.api.socket import line
+from pyramid_solitaire.api.socket import endpoint
 from pyramid_solitaire.watching.games import GameWatches
 from pyramid_solitaire.watching.races import RaceWatches
 from tests.support.guest import running_race
@@ -43,7 +43,7 @@ def test_a_bad_token_closes_the_socket(guest):
 
 
 def test_silence_closes_the_socket_but_only_before_hello(guest, monkeypatch):
-    monkeypatch.setattr(line, "HELLO_WITHIN_S", 1)
+    monkeypatch.setattr(endpoint, "HELLO_WITHIN_S", 1)
     with guest.socket() as greeted, guest.socket(hello=False) as silent:
         assert close_code(silent) == 4408
         assert greeted.ask("ping")["type"] == "pong"

@@ -15,7 +15,7 @@ from pyramid_solitaire.api.problems import answer_problem
 from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS
 from pyramid_solitaire.api.services import Services
-from pyramid_solitaire.api.socket.line import serve_socket
+from pyramid_solitaire.api.socket.endpoint import serve_socket
 from pyramid_solitaire.api.web_client import web_client
 
 

@@ -27,7 +27,7 @@ TRY_LATER = (1013, "Too many new sockets")
 _encode = msgspec.json.Encoder().encode
 
 
-class Line:
+class MessageLoop:
     def __init__(self, socket: WebSocket[Any, Any, Any]) -> None:
         self._framing = Framing.of(socket.scope)
         self._conversation = Conversation(
@@ -124,4 +124,4 @@ async def serve_socket(socket: WebSocket[Any, Any, Any]) -> None:
         return
     with SOCKETS.track_inprogress():
         # A task of its own, or each message would wake every layer of middleware above it.
-        await asyncio.create_task(Line(socket).run())
+        await asyncio.create_task(MessageLoop(socket).run())

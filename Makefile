@@ -8,6 +8,9 @@ BIN := .venv/bin
 UV := $(if $(shell command -v uv 2>/dev/null),uv,.tools/bin/uv)
 INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraints constraints.txt
 NPM := $(BIN)/python tools/node.py npm --loglevel error --prefix clients/web
+# The benchmark's JavaScript borrows the web client's Biome, and has its own settings.
+CHECK_PEERS := cd benchmarks/peers && ../../$(BIN)/python ../../tools/node.py \
+	../../clients/web/node_modules/.bin/biome check
 PACKAGES := clients/web/node_modules/.package-lock.json
 CLIENT := service/pyramid_solitaire/web/index.html
 # Folders are listed too, so that deleting a file counts as a change.
@@ -35,6 +38,7 @@ lint: .venv/.dev $(PACKAGES) ## Check style, types, imports and the generated AP
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(NPM) run lint
+	$(CHECK_PEERS)
 	$(NPM) run typecheck
 	$(NPM) run check-types
 
@@ -42,9 +46,10 @@ format: .venv/.dev $(PACKAGES) ## Format the Python and the TypeScript
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	$(NPM) run lint -- --write
+	$(CHECK_PEERS) --write
 
 bench: .venv/.dev ## Measure speed, beside other game servers
-	$(BIN)/python tools/node.py $(BIN)/python -m tests.load.bench $(ARGS)
+	$(BIN)/python tools/node.py $(BIN)/python -m benchmarks.speed $(ARGS)
 
 soak: .venv/.dev ## Run the long fault suite
 	$(BIN)/python -m tests.faults.soak $(ARGS)

@@ -4,32 +4,41 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from benchmarks.strategy.__main__ import MEASURED
+from benchmarks.strategy.measure import effect
+from benchmarks.strategy.player import wins
+from benchmarks.strategy.tips import TIPS
+from benchmarks.strategy.view import View
 from pyramid_solitaire.rules import DRAW, PLACES, Passes, Position
-from tests.load.strategy.__main__ import MEASURED
-from tests.load.strategy.measure import effect
-from tests.load.strategy.player import wins
-from tests.load.strategy.tips import TIPS
-from tests.load.strategy.view import View
 from tests.rules.positions import deal, table
 
 TIP = {tip.id: tip for tip in TIPS}
 
 
-def test_the_simulation_gives_the_same_figures_on_every_run(tmp_path):
-    def simulate(hash_seed):
-        output = tmp_path / f"{hash_seed}.json"
-        arguments = ["--deals", "100", "--games", "6", "--output", output]
-        subprocess.run(
-            [sys.executable, "-m", "tests.load.strategy", *arguments],
-            cwd=Path(__file__).parents[2],
-            env={**os.environ, "PYTHONHASHSEED": hash_seed},
-            check=True,
-        )
-        return json.loads(output.read_text())
+def simulate(output, module="benchmarks.strategy", hash_seed="1"):
+    subprocess.run(
+        [sys.executable, "-m", module, "--deals", "100", "--games", "6", "--output", output],
+        cwd=Path(__file__).parents[2],
+        env={**os.environ, "PYTHONHASHSEED": hash_seed},
+        check=True,
+    )
+    return json.loads(output.read_text())
 
-    figures = simulate("1")
-    assert figures == simulate("2")
+
+@pytest.fixture(scope="module")
+def figures(tmp_path_factory):
+    return simulate(tmp_path_factory.mktemp("strategy") / "figures.json")
+
+
+def test_the_simulation_gives_the_same_figures_on_every_run(figures, tmp_path):
+    assert figures == simulate(tmp_path / "again.json", hash_seed="2")
     assert any(tip["effect"]["3"]["points"] for tip in figures["tips"])
+
+
+def test_the_command_of_the_first_release_still_runs_the_simulation(figures, tmp_path):
+    assert figures == simulate(tmp_path / "again.json", module="tests.load.strategy")
 
 
 def test_the_published_guide_has_the_tips_as_they_are_worded_now():

@@ -13,9 +13,9 @@ from statistics import median
 
 import psutil
 
+from benchmarks.speed.node import PEERS, node_environment
+from benchmarks.speed.rig import bench_folder
 from pyramid_solitaire.embedded.programs import find_postgres, find_redis
-from tests.load.bench.node import PEERS, node_environment
-from tests.load.bench.rig import bench_folder
 
 
 def describe_machine():

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import click
 
-from tests.load.bench import boards, idle, races, solving, space, start_up, throughput
-from tests.load.bench.machine import describe_machine
-from tests.load.bench.report import Figure, markdown, progress
-from tests.load.bench.sizes import FULL, QUICK
+from benchmarks.speed import boards, idle, races, solving, space, start_up, throughput
+from benchmarks.speed.machine import describe_machine
+from benchmarks.speed.report import Figure, markdown, progress
+from benchmarks.speed.sizes import FULL, QUICK
 
 MEASURES = {
     "throughput": throughput.measure,
@@ -64,4 +64,4 @@ def main(names, quick, no_peers, rounds, decks):
 
 
 if __name__ == "__main__":
-    main(prog_name="python -m tests.load.bench")
+    main(prog_name="python -m benchmarks.speed")

@@ -8,17 +8,17 @@ from hashlib import sha256
 
 import asyncpg
 
+from benchmarks.speed.population import COLUMNS, Population
+from benchmarks.speed.report import progress
+from benchmarks.speed.rig import ROOT, bench_folder
 from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
 from pyramid_solitaire.store.schema import migrate
-from tests.load.bench.population import COLUMNS, Population
-from tests.load.bench.report import progress
-from tests.load.bench.rig import ROOT, bench_folder
 from tests.support.serve import COMMAND
 from tests.support.stores import sql
 
 SOURCES = (
     "migrations/versions/*.py",
-    "tests/load/bench/population.py",
+    "benchmarks/speed/population.py",
     "service/pyramid_solitaire/leaderboards/boards.py",
 )
 # For filling only. Measures run on the service's own settings.

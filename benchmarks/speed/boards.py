@@ -16,13 +16,13 @@ from urllib.parse import urlencode
 
 from redis import Redis
 
+from benchmarks.speed.fill import filled_data
+from benchmarks.speed.population import FAMOUS_SEED, LAST_DAY, token_of
+from benchmarks.speed.report import Figure, markdown, p99
+from benchmarks.speed.rig import Rig
 from pyramid_solitaire.leaderboards.boards import PERIODS, Audience, board_id, period_scope
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.settings import Settings
-from tests.load.bench.fill import filled_data
-from tests.load.bench.population import FAMOUS_SEED, LAST_DAY, token_of
-from tests.load.bench.report import Figure, markdown, p99
-from tests.load.bench.rig import Rig
 from tests.support.serve import wait_until
 
 DATE = LAST_DAY.date()

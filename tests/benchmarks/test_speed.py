@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.speed import boards, rig, throughput
+from benchmarks.speed.deals import winning_deals
+from benchmarks.speed.fill import filled_data
+from benchmarks.speed.node import generate
+from benchmarks.speed.report import at_most, p99
+from benchmarks.speed.sizes import QUICK
 from pyramid_solitaire.games.store import game_from
-from tests.load.bench import boards, rig, throughput
-from tests.load.bench.deals import winning_deals
-from tests.load.bench.fill import filled_data
-from tests.load.bench.node import generate
-from tests.load.bench.report import at_most, p99
-from tests.load.bench.sizes import QUICK
 
 GAMES = 400
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from tests.load.strategy.measure import measure
+from benchmarks.strategy.measure import measure
 
-MEASURED = Path(__file__).parents[3] / "clients/web/src/guide/measured.json"
+MEASURED = Path(__file__).parents[2] / "clients/web/src/guide/measured.json"
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})

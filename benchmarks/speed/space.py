@@ -8,12 +8,12 @@ The filled history shows the cost at scale.
 
 from collections import Counter
 
+from benchmarks.speed.deals import winning_deals
+from benchmarks.speed.fill import filled_data
+from benchmarks.speed.node import generate
+from benchmarks.speed.report import at_most, markdown
+from benchmarks.speed.rig import Rig, scratch_data
 from pyramid_solitaire.rules import Passes
-from tests.load.bench.deals import winning_deals
-from tests.load.bench.fill import filled_data
-from tests.load.bench.node import generate
-from tests.load.bench.report import at_most, markdown
-from tests.load.bench.rig import Rig, scratch_data
 
 SIZES = """
     SELECT relname, pg_table_size(relid), pg_indexes_size(relid) FROM pg_stat_user_tables

@@ -6,10 +6,10 @@ round to round, and afterwards Postgres must hold exactly the moves that were ac
 
 from statistics import median
 
-from tests.load.bench.deals import winning_deals
-from tests.load.bench.node import generate, peer, run_in_peers
-from tests.load.bench.report import Figure, markdown, progress
-from tests.load.bench.rig import Rig, scratch_data
+from benchmarks.speed.deals import winning_deals
+from benchmarks.speed.node import generate, peer, run_in_peers
+from benchmarks.speed.report import Figure, markdown, progress
+from benchmarks.speed.rig import Rig, scratch_data
 
 NAMES = {"ours": "Pyramid Solitaire", "boardgame": "boardgame.io", "colyseus": "Colyseus"}
 LEAST_RATIOS = {"boardgame": 1.5, "colyseus": 0.6}

@@ -12,7 +12,7 @@ from pyramid_solitaire.settings import Settings
 from tests.support.serve import Serve, wait_until
 from tests.support.stores import sql
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[2]
 # Not the system's temporary folder, which may be memory, where an fsync costs nothing.
 FOLDER = ROOT / ".tools/bench"
 

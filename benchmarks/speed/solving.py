@@ -3,8 +3,8 @@
 import subprocess
 import sys
 
-from tests.load.bench.report import at_most
-from tests.load.bench.rig import ROOT
+from benchmarks.speed.report import at_most
+from benchmarks.speed.rig import ROOT
 
 MOST_MEAN_MS = {"1": 20, "3": 8, "unlimited": 3}
 
@@ -13,7 +13,7 @@ def measure(size):
     source = (
         ["--decks", size.decks.resolve()] if size.decks else ["--deals", str(size.solver_deals)]
     )
-    command = [sys.executable, "-m", "tests.load.solver", *source]
+    command = [sys.executable, "-m", "benchmarks.solver", *source]
     table = subprocess.check_output(command, cwd=ROOT, text=True).strip()
     yield f"The solver on {size.decks.name if size.decks else 'seeded deals'}.\n\n{table}"
     headings, _, *lines = (line.strip("| ").split(" | ") for line in table.splitlines())

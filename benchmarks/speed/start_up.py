@@ -5,9 +5,9 @@ from http.client import HTTPConnection
 from statistics import median
 from time import perf_counter
 
-from tests.load.bench.fill import filled_data
-from tests.load.bench.report import Figure
-from tests.load.bench.rig import Rig
+from benchmarks.speed.fill import filled_data
+from benchmarks.speed.report import Figure
+from benchmarks.speed.rig import Rig
 from tests.support.serve import wait_until
 
 

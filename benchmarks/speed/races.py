@@ -1,10 +1,10 @@
 """Waits in races of four, in alternating spells with the solver calm and saturated."""
 
+from benchmarks.speed.deals import hard_deals
+from benchmarks.speed.node import generate
+from benchmarks.speed.report import Figure, at_most, markdown
+from benchmarks.speed.rig import Rig, scratch_data
 from pyramid_solitaire.settings import Settings
-from tests.load.bench.deals import hard_deals
-from tests.load.bench.node import generate
-from tests.load.bench.report import Figure, at_most, markdown
-from tests.load.bench.rig import Rig, scratch_data
 
 ASKERS = Settings.model_fields["solver_queue"].default + 8
 PARTS = ("server", "solver", "postgres", "redis", "generator")

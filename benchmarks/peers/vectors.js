@@ -1,6 +1,6 @@
 // Holds the peers' rules to the test vectors. The peers are only ever given canonical seeds.
 import assert from "node:assert/strict";
-import vectors from "../../rules/vectors.json" with { type: "json" };
+import vectors from "../../tests/rules/vectors.json" with { type: "json" };
 import { deal, isWon, legalMoves, play, shuffle } from "./rules.js";
 
 function countSequences(game, depth) {

@@ -3,12 +3,12 @@
 from math import sqrt
 from statistics import NormalDist, fmean, stdev
 
+from benchmarks.strategy.player import wins
+from benchmarks.strategy.tips import TIPS
 from pyramid_solitaire.rules import Passes, Position, Verdict, parse_seed, shuffle
 from pyramid_solitaire.solver import solve
-from tests.load.strategy.player import wins
-from tests.load.strategy.tips import TIPS
 
-COMMAND = "python -m tests.load.strategy"
+COMMAND = "python -m benchmarks.strategy"
 Z_95 = NormalDist().inv_cdf(0.975)
 
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import psutil
 
-from tests.load.bench.rig import ROOT
+from benchmarks.speed.rig import ROOT
 from tests.support.serve import wait_until
 
-PEERS = ROOT / "tests/load/peers"
+PEERS = ROOT / "benchmarks/peers"
 LONGEST_RUN_S = 900
 
 

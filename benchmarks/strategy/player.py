@@ -2,8 +2,8 @@
 
 from hashlib import sha256
 
+from benchmarks.strategy.view import View
 from pyramid_solitaire.rules import DRAW, RECYCLE, REMOVALS
-from tests.load.strategy.view import View
 
 
 def choose(view, removals, tips, whim):

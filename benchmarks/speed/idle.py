@@ -1,8 +1,8 @@
 """How much the worker's resident memory grows for each idle socket, each of its own player."""
 
-from tests.load.bench.node import generate
-from tests.load.bench.report import Figure, at_most
-from tests.load.bench.rig import Rig, scratch_data
+from benchmarks.speed.node import generate
+from benchmarks.speed.report import Figure, at_most
+from benchmarks.speed.rig import Rig, scratch_data
 
 STAGES = {"greeted": "after hello", "watching": "each watching a game"}
 

@@ -1,0 +1,1 @@
+"""What measures the service, its solver and its strategy guide. Run from the repository's root."""

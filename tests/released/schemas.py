@@ -1,6 +1,6 @@
 """Finds what a JSON Schema has lost since a release, whichever way either is spelt."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from math import inf
 from operator import getitem
@@ -90,7 +90,7 @@ class Schemas:
             yield f"{where}: the default was {was!r} and is {now!r}"
         for form in olds:
             if takers := [other for other in news if _holds(other, form)]:
-                yield from min((list(self._taken(where, form, one)) for one in takers), key=len)
+                yield from self._closest(Schemas._taken, where, [(form, one) for one in takers])
             else:
                 yield f"{where}: no longer takes {form['type']}"
 
@@ -101,11 +101,17 @@ class Schemas:
         olds, news = forms_of(self.old_document, old), forms_of(self.new_document, new)
         for form in news:
             if known := [other for other in olds if _holds(other, form)]:
-                yield from min((list(self._given(where, one, form)) for one in known), key=len)
+                yield from self._closest(Schemas._given, where, [(one, form) for one in known])
             else:
                 yield f"{where}: can now be {form['type']}"
         if {form["type"] for form in news} == {"null"} != {form["type"] for form in olds}:
             yield f"{where}: is now always null"
+
+    def _closest(self, compare, where, pairs):
+        def trial(pair):  # On a copy, or what one trial found would be hidden from the next.
+            return len(list(compare(replace(self, _compared={*self._compared}), where, *pair)))
+
+        return compare(self, where, *(min(pairs, key=trial) if len(pairs) > 1 else pairs[0]))
 
     def _is_repeat(self, side, old, new):
         """A named schema is compared once: its losses are told once, and a recursive one ends."""

@@ -242,6 +242,17 @@ def test_a_request_that_took_any_fields_must_go_on_taking_them():
     assert loss.endswith("now refuses other fields")
 
 
+def test_a_loss_is_found_behind_two_alternatives_that_share_it():
+    doctored = FIRST.read("openapi")
+    schemas = doctored["components"]["schemas"]
+    schemas["Daily"] = {"oneOf": [schemas["Daily"]] * 2}
+    schemas["Passes"]["enum"].append("2")
+    released = FIRST.read("openapi")
+    released["paths"] = {"/api/v1/daily/{passes}": released["paths"]["/api/v1/daily/{passes}"]}
+    (loss,) = lost_from_openapi(released, doctored)
+    assert loss.endswith("passes: can now be '2'")
+
+
 def test_a_flag_may_gain_choices_but_not_lose_one():
     few, many = {"--as": {"choices": ["json"]}}, {"--as": {"choices": ["json", "text"]}}
     assert lost_from_names(few, many) == []

@@ -29,6 +29,7 @@ def record(version, commit):
             shutil.copy(tree.root / "docs" / document, draft)
         (draft / "names.json").write_text(tree.run("list_names.py"))
         (draft / release.sdk.name).write_bytes(sdk_of(commit))
+        tree.run("make_backup.py", draft / release.backup.name, draft / "backed_up.json")
         shutil.move(draft, release.folder)
     click.echo(f"Recorded {release.folder}")
 

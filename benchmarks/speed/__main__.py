@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from benchmarks.speed import boards, idle, races, solving, space, start_up, throughput
+from benchmarks.speed.builds import export
 from benchmarks.speed.machine import describe_machine
 from benchmarks.speed.report import Figure, markdown, progress
 from benchmarks.speed.sizes import FULL, QUICK
@@ -24,23 +25,39 @@ MEASURES = {
     "solver": solving.measure,
     "start-up": start_up.measure,
 }
+COMPARED = {"throughput", "races"}
 
 
 @click.command(help=__doc__, epilog=f"Measures: {', '.join(MEASURES)}.")
 @click.argument("names", nargs=-1, type=click.Choice(list(MEASURES)), metavar="[NAME]...")
-@click.option("--quick", is_flag=True, help="Small sizes, to try it out. Judges no target.")
+@click.option("--quick", is_flag=True, help="Small sizes, to try it out.")
 @click.option("--no-peers", is_flag=True, help="Measure throughput for this service alone.")
-@click.option("--rounds", type=click.IntRange(min=1), help="Of throughput, and of races.")
+@click.option("--calm-only", is_flag=True, help="Skip the races' spells with the solver saturated.")
+@click.option(
+    "--beside",
+    metavar="COMMIT",
+    help="Measure throughput and races for that commit too, in turns with the working tree.",
+)
+@click.option(
+    "--rounds",
+    type=click.IntRange(min=1),
+    help="Of throughput, and of races: 3, or 4 with --beside, where an even number is fairer.",
+)
 @click.option(
     "--decks",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A TSV of decks and verdicts for the solver, in place of seeded deals.",
 )
-def main(names, quick, no_peers, rounds, decks):
+def main(names, quick, no_peers, calm_only, beside, rounds, decks):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers are stopped.
-    size = replace(QUICK if quick else FULL, peers=not no_peers, decks=decks)
+    if beside and names and not COMPARED.intersection(names):
+        raise click.UsageError("--beside compares only throughput and races.")
+    size = QUICK if quick else FULL
+    size = replace(size, peers=not no_peers, saturate=not calm_only, decks=decks)
+    if beside:
+        size = replace(size, beside=export(beside), rounds=size.rounds + size.rounds % 2)
     if rounds:
-        size = replace(size, rounds=rounds, race_rounds=rounds)
+        size = replace(size, rounds=rounds)
     machine = describe_machine()
     figures, failed = [], []
     for name in names or MEASURES:
@@ -56,8 +73,7 @@ def main(names, quick, no_peers, rounds, decks):
             failed.append(name)
             progress(f"{name} failed: {error!r}")
         progress(f"{name} took {time.monotonic() - began:.0f} s")
-    rows = [(f.measure, f.value, f.target, "" if quick else f.verdict) for f in figures]
-    click.echo(markdown(("Measure", "Figure", "Target", "Result"), rows))
+    click.echo(markdown(("Measure", "Figure"), figures))
     click.echo(f"\n{machine}")
     if failed:
         raise click.ClickException(f"No figures from: {', '.join(failed)}")

@@ -150,11 +150,11 @@ def _findings(large, small, games):
     for page, words in zip(PAGES, ("first page", "around me"), strict=True):
         slowest, label = max((p99(large.times[b, page]), b.label) for b in BOARDS)
         measure = f"Boards at {games:,} games, {words}: worst p99"
-        yield Figure(measure, f"{slowest:.1f} ms ({label})", "< 20 ms", slowest < 20)
+        yield Figure(measure, f"{slowest:.1f} ms ({label})")
     ratio, label = max(
         (p99(times) / p99(small.times[board, page]), f"{board.label}, {page}")
         for (board, page), times in large.times.items()
     )
     measure = "Worst p99 against a tenth of the size"
-    yield Figure(measure, f"{ratio:.2f} times ({label})", "≤ 2 times", ratio <= 2)
+    yield Figure(measure, f"{ratio:.2f} times ({label})")
     yield Figure("Slowest first request, with Redis empty", f"{max(large.cold.values()):.0f} ms")

@@ -8,9 +8,9 @@ from hashlib import sha256
 
 import asyncpg
 
+from benchmarks.speed.folders import ROOT, bench_folder
 from benchmarks.speed.population import COLUMNS, Population
 from benchmarks.speed.report import progress
-from benchmarks.speed.rig import ROOT, bench_folder
 from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
 from pyramid_solitaire.store.schema import migrate
 from tests.support.serve import COMMAND

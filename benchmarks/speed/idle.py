@@ -1,8 +1,9 @@
 """How much the worker's resident memory grows for each idle socket, each of its own player."""
 
+from benchmarks.speed.folders import scratch_data
 from benchmarks.speed.node import generate
-from benchmarks.speed.report import Figure, at_most
-from benchmarks.speed.rig import Rig, scratch_data
+from benchmarks.speed.report import Figure
+from benchmarks.speed.rig import Rig
 
 STAGES = {"greeted": "after hello", "watching": "each watching a game"}
 
@@ -15,7 +16,7 @@ def measure(size):
     for stage, words in STAGES.items():
         [reading] = run.readings[f"{stage} end"]
         each = (reading.server_rss - none.server_rss) / count / 1024
-        yield at_most(f"{count:,} idle sockets, {words}: memory each", each, 40, "KiB")
+        yield Figure(f"{count:,} idle sockets, {words}: memory each", f"{each:.1f} KiB")
     shares = (
         f"{part} {run.share_of_core(part, 'watching'):.0%}" for part in ("server", "postgres")
     )

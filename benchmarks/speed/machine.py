@@ -13,8 +13,8 @@ from statistics import median
 
 import psutil
 
+from benchmarks.speed.folders import bench_folder
 from benchmarks.speed.node import PEERS, node_environment
-from benchmarks.speed.rig import bench_folder
 from pyramid_solitaire.embedded.programs import find_postgres, find_redis
 
 

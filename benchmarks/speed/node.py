@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.speed.rig import ROOT
+from benchmarks.speed.folders import ROOT
 from tests.support.serve import wait_until
 
 PEERS = ROOT / "benchmarks/peers"

@@ -1,65 +1,113 @@
-"""Waits in races of four, in alternating spells with the solver calm and saturated."""
+"""Waits in races of four, for a spell with the solver calm and then one with it saturated.
 
+Each round has a new server on new data, since races left open would end during a later round.
+"""
+
+from functools import partial
+from statistics import median
+
+from benchmarks.speed.builds import WORKING_TREE
 from benchmarks.speed.deals import hard_deals
+from benchmarks.speed.folders import scratch_data
 from benchmarks.speed.node import generate
-from benchmarks.speed.report import Figure, at_most, markdown
-from benchmarks.speed.rig import Rig, scratch_data
+from benchmarks.speed.report import Figure, markdown, progress
+from benchmarks.speed.rig import Rig
+from benchmarks.speed.rounds import comparison, ratio, spread, turns
 from pyramid_solitaire.settings import Settings
 
 ASKERS = Settings.model_fields["solver_queue"].default + 8
 PARTS = ("server", "solver", "postgres", "redis", "generator")
+SPELLS = {"calm": "solver calm", "busy": "solver saturated"}
+WAITS = {"acknowledgements": "acknowledged", "sightings": "seen by a rival"}
 
 
 def measure(size):
-    deals = hard_deals(size.solved_deals)
-    with scratch_data() as data, Rig(data, size.deal_stock) as rig:
-        run = generate(
-            "races",
-            rig,
-            size,
-            players=size.racers,
-            pace_ms=size.pace_ms,
-            head_start=size.head_start,
-            rounds=size.race_rounds,
-            seconds=size.race_seconds,
-            warm_up_s=size.warm_up_s,
-            askers=ASKERS,
-            hard_deals=deals,
-            reviewed_games=size.reviewed_games,
-        )
-    calm, busy = (_column(run, spell, size) for spell in ("calm", "busy"))
+    deals = hard_deals(size.solved_deals) if size.saturate else []
+    runs = {build: [] for build in size.builds}
+    for build in turns(size.builds, size.rounds):
+        with scratch_data() as data, Rig(data, size.deal_stock, build) as rig:
+            run = race(rig, size, deals)
+        runs[build].append(run)
+        progress(f"  {build.name}: p99 {_p99('calm', 'acknowledgements', run):.1f} ms")
+    yield from _findings(runs, size)
+
+
+def race(rig, size, deals):
+    run = generate(
+        "races",
+        rig,
+        size,
+        players=size.racers,
+        pace_ms=size.pace_ms,
+        head_start=size.head_start,
+        seconds=size.race_seconds,
+        warm_up_s=size.warm_up_s,
+        saturate=size.saturate,
+        askers=ASKERS,
+        hard_deals=deals,
+        reviewed_games=size.reviewed_games,
+    )
+    if size.saturate:
+        busy = run.findings["busy"]
+        assert busy["refused"], "The solver never refused a job, so it was not saturated"
+        assert busy["advised"], "The solver never answered"
+    return run
+
+
+def _findings(runs, size):
+    spells = list(SPELLS) if size.saturate else ["calm"]
+    columns = {
+        f"{build.name}, {SPELLS[spell]}": _column(done, spell, size)
+        for spell in spells
+        for build, done in runs.items()
+    }
+    names = next(iter(columns.values()))
+    rows = [(name, *(column[name] for column in columns.values())) for name in names]
     yield (
-        f"{size.racers:,} racers, each moving every {size.pace_ms} ms except between races.\n\n"
-        + markdown(("", "Solver calm", "Solver saturated"), [(k, calm[k], busy[k]) for k in calm])
+        f"{size.racers:,} racers, each moving every {size.pace_ms} ms except between races:"
+        f" medians of {size.rounds} rounds, with spells of {size.race_seconds} s.\n\n"
+        + markdown(("", *columns), rows)
     )
-    calm, busy = run.findings["calm"], run.findings["busy"]
-    before, after = calm["acknowledgements"]["p99"], busy["acknowledgements"]["p99"]
-    yield at_most(f"{size.racers:,} racers: p99 acknowledgement", before, 50, "ms")
-    yield at_most("p99 until a rival sees the move", calm["sightings"]["p99"], 200, "ms")
-    assert busy["refused"], "The solver never refused a job, so it was not saturated"
-    assert busy["advised"], "The solver never answered"
-    yield Figure(
-        "p99 acknowledgement with the solver saturated",
-        f"{after:.1f} ms, {after / before:.2f} times",
-        "≤ 2 times",
-        after <= 2 * before,
-    )
+    quantities = [
+        (f"p99 until {words}, {SPELLS[spell]}, ms", partial(_p99, spell, wait), 1)
+        for spell in spells
+        for wait, words in WAITS.items()
+    ]
+    if size.beside:
+        yield comparison(runs, quantities)
+    ours = runs[WORKING_TREE]
+    for name, read, digits in quantities:
+        yield Figure(f"{size.racers:,} racers: {name}", spread(list(map(read, ours)), digits))
+    if size.saturate:
+        calm, busy = ([_p99(spell, "acknowledgements", run) for run in ours] for spell in spells)
+        yield Figure("p99 until acknowledged, saturated over calm", ratio(busy, calm))
 
 
-def _column(run, spell, size):
-    found = run.findings[spell]
+def _p99(spell, wait, run):
+    return run.findings[spell][wait]["p99"]
 
-    def spread(name):
-        return " / ".join(f"{found[name][which]:.1f}" for which in ("p50", "p99", "max"))
+
+def _column(runs, spell, size):
+    def count(name, per=1):
+        return f"{median(run.findings[spell][name] for run in runs) / per:,.0f}"
+
+    def waits(name):
+        return " / ".join(
+            f"{median(run.findings[spell][name][which] for run in runs):.1f}"
+            for which in ("p50", "p99", "max")
+        )
+
+    def share(part):
+        return f"{median(run.share_of_core(part, spell) for run in runs):.0%}"
 
     return {
-        "Moves a second": f"{found['sent'] / (size.race_rounds * size.race_seconds):,.0f}",
-        "Acknowledged, ms (p50 / p99 / max)": spread("acknowledgements"),
-        "Seen by a rival, ms": spread("sightings"),
-        "Generator's own lateness, included above, ms": spread("lateness"),
-        "Races finished": found["finished"],
-        "New lobbies refused with 503": found["lobbies_refused"],
-        "Hints and reviews answered": found["advised"],
-        "Hints and reviews refused with 503": found["refused"],
-        **{f"Share of a core: {part}": f"{run.share_of_core(part, spell):.0%}" for part in PARTS},
+        "Moves a second": count("sent", per=size.race_seconds),
+        "Acknowledged, ms (p50 / p99 / max)": waits("acknowledgements"),
+        "Seen by a rival, ms": waits("sightings"),
+        "Generator's own lateness, included above, ms": waits("lateness"),
+        "Races finished": count("finished"),
+        "New lobbies refused with 503": count("lobbies_refused"),
+        "Hints and reviews answered": count("advised"),
+        "Hints and reviews refused with 503": count("refused"),
+        **{f"Share of a core: {part}": share(part) for part in PARTS},
     }

@@ -9,16 +9,6 @@ import click
 class Figure(NamedTuple):
     measure: str
     value: str
-    target: str = ""
-    met: bool | None = None
-
-    @property
-    def verdict(self):
-        return {True: "met", False: "MISSED", None: ""}[self.met]
-
-
-def at_most(measure, value, limit, unit, digits=1):
-    return Figure(measure, f"{value:,.{digits}f} {unit}", f"≤ {limit:,} {unit}", value <= limit)
 
 
 def p99(samples):

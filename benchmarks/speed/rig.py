@@ -1,40 +1,23 @@
 """The service as an operator would run it, and the processes to watch while it works."""
 
-import tempfile
-from contextlib import contextmanager
-from pathlib import Path
-
 import psutil
 
+from benchmarks.speed.builds import WORKING_TREE
 from pyramid_solitaire.embedded.stores import EmbeddedStores
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.settings import Settings
 from tests.support.serve import Serve, wait_until
 from tests.support.stores import sql
 
-ROOT = Path(__file__).parents[2]
-# Not the system's temporary folder, which may be memory, where an fsync costs nothing.
-FOLDER = ROOT / ".tools/bench"
-
-
-def bench_folder():
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    return FOLDER
-
-
-@contextmanager
-def scratch_data():
-    with tempfile.TemporaryDirectory(prefix="scratch-", dir=bench_folder()) as folder:
-        yield Path(folder)
-
 
 class Rig(Serve):
     """One worker on embedded stores, with default settings but for the limits on one address."""
 
-    def __init__(self, data_dir, deal_stock=None):
+    def __init__(self, data_dir, deal_stock=None, build=WORKING_TREE):
         if deal_stock is None:
             deal_stock = Settings.model_fields["deal_stock"].default
         super().__init__(
+            command=(build.python, "-m", "pyramid_solitaire"),
             data_dir=data_dir,
             host="127.0.0.1",
             workers=1,

@@ -1,23 +1,27 @@
-"""How much each measure does. The targets are set for `FULL`."""
+"""How much each measure does. The docs' figures are for `FULL`."""
 
 from dataclasses import dataclass
 from pathlib import Path
+
+from benchmarks.speed.builds import WORKING_TREE, Build
 
 
 @dataclass(frozen=True)
 class Size:
     sockets: int = 200
     rounds: int = 3
+    """Of throughput, and of races."""
     seconds: float = 10
     warm_up_s: float = 3
     warm_up_moves: int = 15_000
     solved_deals: int = 200
     racers: int = 2000
-    race_rounds: int = 2
     race_seconds: float = 20
     pace_ms: int = 2000
     head_start: int = 60
     """The most moves that a race has behind it when timing begins."""
+    saturate: bool = True
+    """Whether a spell with the solver saturated follows the calm one."""
     reviewed_games: int = 700
     idle_sockets: int = 10_000
     idle_seconds: float = 4
@@ -33,6 +37,11 @@ class Size:
     packages: bool = True
     """Whether npm packages may be installed. Without them the generator is slower."""
     decks: Path | None = None
+    beside: Build | None = None
+
+    @property
+    def builds(self):
+        return (WORKING_TREE, self.beside) if self.beside else (WORKING_TREE,)
 
 
 FULL = Size()
@@ -43,7 +52,6 @@ QUICK = Size(
     warm_up_moves=0,
     solved_deals=40,
     racers=200,
-    race_rounds=1,
     race_seconds=4,
     idle_sockets=1000,
     idle_seconds=1,

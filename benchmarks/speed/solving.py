@@ -1,12 +1,10 @@
-"""The solver's own benchmark, held to its targets."""
+"""The solver's own benchmark, in a process of its own."""
 
 import subprocess
 import sys
 
-from benchmarks.speed.report import at_most
-from benchmarks.speed.rig import ROOT
-
-MOST_MEAN_MS = {"1": 20, "3": 8, "unlimited": 3}
+from benchmarks.speed.folders import ROOT
+from benchmarks.speed.report import Figure
 
 
 def measure(size):
@@ -19,7 +17,6 @@ def measure(size):
     headings, _, *lines = (line.strip("| ").split(" | ") for line in table.splitlines())
     rows = [dict(zip(headings, line, strict=True)) for line in lines]
     for row in rows:
-        passes, mean = row["Passes"], float(row["Mean ms"])
-        yield at_most(f"Solver, passes {passes}: mean", mean, MOST_MEAN_MS[passes], "ms", digits=2)
+        yield Figure(f"Solver, passes {row['Passes']}: mean", f"{row['Mean ms']} ms")
     slowest = max(float(row["Max ms"]) for row in rows)
-    yield at_most("Solver: slowest deal", slowest, 1000, "ms", digits=0)
+    yield Figure("Solver: slowest deal", f"{slowest:,.0f} ms")

@@ -10,9 +10,10 @@ from collections import Counter
 
 from benchmarks.speed.deals import winning_deals
 from benchmarks.speed.fill import filled_data
+from benchmarks.speed.folders import scratch_data
 from benchmarks.speed.node import generate
-from benchmarks.speed.report import at_most, markdown
-from benchmarks.speed.rig import Rig, scratch_data
+from benchmarks.speed.report import Figure, markdown
+from benchmarks.speed.rig import Rig
 from pyramid_solitaire.rules import Passes
 
 SIZES = """
@@ -57,4 +58,4 @@ def _report(weights, what):
         [(t, *(round(each.get((t, part), 0)) for part in ("rows", "indexes"))) for t in tables],
     )
     total = sum(each.values())
-    yield at_most(f"Postgres space a game: {games:,} {what}", total, 2000, "bytes", digits=0)
+    yield Figure(f"Postgres space a game: {games:,} {what}", f"{total:,.0f} bytes")

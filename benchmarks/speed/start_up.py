@@ -23,8 +23,6 @@ def measure(size):
     yield Figure(
         f"`serve` on {size.filled_games:,} games, until ready",
         f"{median(times):.2f} s ({min(times):.2f} to {max(times):.2f})",
-        "≤ 3 s",
-        median(times) <= 3,
     )
 
 

@@ -1,15 +1,20 @@
 """Keeps the benchmark in step with the service. No time is judged here."""
 
+import subprocess
+import sys
 from contextlib import closing
 from dataclasses import replace
 
+import click
+import psutil
 import pytest
 
-from benchmarks.speed import boards, rig, throughput
+from benchmarks.speed import boards, builds, folders, races, rig, throughput
 from benchmarks.speed.deals import winning_deals
 from benchmarks.speed.fill import filled_data
 from benchmarks.speed.node import generate
-from benchmarks.speed.report import at_most, p99
+from benchmarks.speed.report import p99
+from benchmarks.speed.rounds import comparison, turns
 from benchmarks.speed.sizes import QUICK
 from pyramid_solitaire.games.store import game_from
 
@@ -19,7 +24,7 @@ GAMES = 400
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rig, "FOLDER", tmp_path_factory.mktemp("bench"))
+        patch.setattr(folders, "FOLDER", tmp_path_factory.mktemp("bench"))
         with rig.Rig(filled_data(GAMES), deal_stock=0) as running:
             yield running
 
@@ -45,7 +50,41 @@ def test_filled_games_replay_and_are_on_every_board(service):
             assert reader.people[board]
 
 
-def test_a_figure_over_its_target_is_reported_as_missed():
-    slowest_but_one = p99(range(1, 101))
-    assert at_most("wait", slowest_but_one, 99, "ms").verdict == "met"
-    assert at_most("wait", slowest_but_one, 98, "ms").verdict == "MISSED"
+def test_a_commit_is_served_from_its_own_copy_and_raced_without_a_saturated_spell(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(folders, "FOLDER", tmp_path)
+    build = builds.export("HEAD")
+    asked = "import sys, pyramid_solitaire; print(pyramid_solitaire.__file__); print(sys.version)"
+    source, version = subprocess.check_output([build.python, "-c", asked], text=True).splitlines()
+    assert source.startswith(str(tmp_path))
+    assert version == sys.version
+
+    few = {"racers": 4, "head_start": 0, "pace_ms": 200, "race_seconds": 1, "warm_up_s": 0}
+    size = replace(QUICK, saturate=False, packages=False, **few)
+    with rig.Rig(tmp_path / "data", deal_stock=0, build=build) as service:
+        assert psutil.Process(*service.worker_pids()).cmdline()[0] == str(build.python)
+        findings = races.race(service, size, deals=[]).findings
+    assert list(findings) == ["calm"]
+    assert findings["calm"]["sightings"]["count"] == 3 * findings["calm"]["sent"] > 0
+
+
+def test_a_commit_that_does_not_exist_is_refused_by_name():
+    with pytest.raises(click.ClickException, match="no commit --nowhere"):
+        builds.export("--nowhere")
+
+
+def test_every_other_round_is_run_in_reverse():
+    assert "".join(turns("AB", rounds=4)) == "ABBAABBA"
+
+
+def test_a_comparison_gives_medians_with_their_ranges_and_ours_over_theirs():
+    runs = {builds.Build("new", None): [90, 10, 60], builds.Build("old", None): [30, 40, 20]}
+    headings, _, row = comparison(runs, [("Rate", float, 0)]).splitlines()
+    assert headings.replace(" ", "") == "|Median(range)|new|old|Ratio|"
+    cells = [cell.strip() for cell in row.strip("|").split("|")]
+    assert cells == ["Rate", "60 (10 to 90)", "30 (20 to 40)", "2.00 (0.25 to 3.00)"]
+
+
+def test_the_p99_of_a_hundred_waits_is_the_slowest_but_one():
+    assert p99(range(1, 101)) == 99

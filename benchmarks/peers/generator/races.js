@@ -76,7 +76,7 @@ async function measure(name, tally) {
 }
 
 export async function run() {
-  const ask = await prepareAskers();
+  const ask = plan.saturate && (await prepareAskers());
   const tables = await times(plan.players / SEATS, Table.seat);
   await times(tables.length, (index) => tables[index].startRace(() => {}));
   await times(tables.length, (index) => playAhead(tables[index], index), 25);
@@ -87,9 +87,10 @@ export async function run() {
     .map((racer, index) => keepMoving(racer, began + plan.pace_ms * chance(`racer ${index}`)));
   await sleep(1000 * plan.warm_up_s);
 
-  const tallies = { calm: newTally(), busy: newTally() };
-  for (let round = 0; round < plan.rounds; round++) {
-    await measure("calm", tallies.calm);
+  const tallies = { calm: newTally() };
+  await measure("calm", tallies.calm);
+  if (ask) {
+    tallies.busy = newTally();
     let busy = true;
     const asking = ask(tallies.busy, () => busy);
     await measure("busy", tallies.busy);

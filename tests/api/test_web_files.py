@@ -64,6 +64,26 @@ def test_hashed_assets_are_cached_for_good_and_sent_compressed(site):
     assert site.get("/icon.svg").headers["cache-control"] == "no-cache"
 
 
+@pytest.mark.parametrize("path", ["/icon.svg", "/assets/app-1a2b.js"])
+def test_a_file_is_sent_again_only_if_it_has_changed(site, path):
+    first = site.get(path)
+    assert (first.status_code, site.head(path).status_code) == (200, 200)
+    held = {"If-None-Match": f'"another", W/{first.headers["etag"]}'}
+    again = site.get(path, headers=held)
+    assert (again.status_code, again.content) == (304, b"")
+    for header in ("etag", "cache-control", "vary"):
+        assert again.headers[header] == first.headers[header]
+    for file in web_client.FOLDER.glob(f"{path[1:]}*"):
+        file.write_bytes(gzip.compress(b"changed"))
+    assert site.get(path, headers=held).status_code == 200
+
+
+def test_a_compressed_file_and_its_plain_form_have_different_tags(site):
+    held = {"If-None-Match": site.get("/assets/app-1a2b.js").headers["etag"]}
+    plain = site.get("/assets/app-1a2b.js", headers=held | {"Accept-Encoding": "identity"})
+    assert (plain.status_code, plain.text) == (200, "plain")
+
+
 def test_a_shared_link_has_a_preview_in_which_names_stay_text(stage, site):
     race = stage.guest('"><b>\\1').post("/races", 201, passes=1)
     page = site.get(f"/race/{race['code'].lower()}").text

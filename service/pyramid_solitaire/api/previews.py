@@ -4,8 +4,8 @@ import re
 from html import escape
 from typing import NamedTuple
 
-from pyramid_solitaire.api.limits import REQUESTS
-from pyramid_solitaire.api.services import Services
+from pyramid_solitaire.api.limits import REQUESTS, Limiter
+from pyramid_solitaire.races.reading import RaceReader
 from pyramid_solitaire.races.store import parse_race_code
 from pyramid_solitaire.rules import MalformedError, Passes, parse_seed
 from pyramid_solitaire.wire.errors import RefusalError
@@ -28,7 +28,9 @@ class Preview(NamedTuple):
         return _DESCRIPTION.sub(lambda tag: tag[1] + escape(self.description), page)
 
 
-async def preview_of(path: str, services: Services, address: str) -> Preview | None:
+async def preview_of(
+    path: str, address: str, limiter: Limiter, races: RaceReader
+) -> Preview | None:
     """A page whose preview cannot be had is served all the same."""
     page, _, rest = path.strip("/").partition("/")
     try:
@@ -36,8 +38,8 @@ async def preview_of(path: str, services: Services, address: str) -> Preview | N
             title = f"Pyramid deal “{parse_seed(rest)}”"
             return Preview(title, "The same cards for everyone. Can you clear them?")
         if page == "race" and rest:
-            await services.limiter.check(REQUESTS.by_address, address)
-            race = await services.races.store.read(parse_race_code(rest))
+            await limiter.check(REQUESTS.by_address, address)
+            race = await races.store.read(parse_race_code(rest))
             host = race.seat_of(race.host_id)
             invites = host and race.takes_players
             return Preview(

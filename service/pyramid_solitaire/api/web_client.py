@@ -2,12 +2,13 @@
 
 import mimetypes
 import re
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from litestar import Request, Response, route
+from litestar.datastructures import Headers
 from litestar.exceptions import NotFoundException
+from litestar.response.file import File, create_etag_for_file
 
 from pyramid_solitaire.api.calls import address_of, services_of
 from pyramid_solitaire.api.previews import preview_of
@@ -24,20 +25,24 @@ _ENCODINGS = {"br": ".br", "gzip": ".gz"}
 _MEDIA_TYPES = {".webmanifest": "application/manifest+json", ".woff2": "font/woff2"}
 
 
-@route(["/", "/{path:path}"], http_method=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"])
+@route(
+    ["/", "/{path:path}"],
+    http_method=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"],
+    status_code=200,
+)
 async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
     path = request.scope["path"]
     if request.method not in ("GET", "HEAD") or path.startswith("/api/"):
         raise NotFoundException
     if _FILE.fullmatch(path) and path != "/index.html" and (FOLDER / path[1:]).is_file():
-        return _file(FOLDER / path[1:], request.headers.get("accept-encoding", ""))
+        return _file(FOLDER / path[1:], request.headers)
     known = _PAGE.fullmatch(path) or path == "/index.html"
     if not known and "text/html" not in request.headers.get("accept", ""):
         raise NotFoundException
     if not (FOLDER / "index.html").is_file():
         raise NotFoundError("The web client is not built; `make run` builds it")
-    page = _content(FOLDER / "index.html").decode()
-    if preview := await preview_of(path, services_of(request), address_of(request)):
+    page, services = (FOLDER / "index.html").read_bytes().decode(), services_of(request)
+    if preview := await preview_of(path, address_of(request), services.limiter, services.races):
         page = preview.put_into(page)
     return Response(
         page.encode(),
@@ -60,28 +65,29 @@ def _policy(host: str) -> str:
     )
 
 
-def _file(file: Path, accepted: str) -> Response[bytes]:
+def _file(file: Path, asked: Headers) -> Response[bytes]:
     hashed = file.parent.name == "assets"
     headers = {
         "Cache-Control": "public, max-age=31536000, immutable" if hashed else "no-cache",
         "Vary": "Accept-Encoding",
     }
     media_type = _MEDIA_TYPES.get(file.suffix) or mimetypes.guess_type(file)[0]
+    name = file.name
     for encoding, suffix in _ENCODINGS.items():
-        packed = file.with_name(file.name + suffix)
-        if encoding in accepted and packed.is_file():
+        packed = file.with_name(name + suffix)
+        if encoding in asked.get("accept-encoding", "") and packed.is_file():
             file, headers["Content-Encoding"] = packed, encoding
             break
-    return Response(
-        _content(file), media_type=media_type or "application/octet-stream", headers=headers
+    stat = file.stat()
+    headers["ETag"] = create_etag_for_file(file, stat.st_mtime, stat.st_size)
+    # Litestar's `File` never reads `If-None-Match`: it answers 200 to a matching tag.
+    if headers["ETag"] in asked.get("if-none-match", ""):
+        return Response(b"", status_code=304, headers=headers)
+    return File(
+        file,
+        filename=name,
+        content_disposition_type="inline",
+        media_type=media_type or "application/octet-stream",
+        headers=headers,
+        stat_result=stat,
     )
-
-
-def _content(file: Path) -> bytes:
-    return _read(file, file.stat().st_mtime_ns)
-
-
-@lru_cache(maxsize=256)
-def _read(file: Path, modified: int) -> bytes:
-    """`modified` is only there to be part of the cache's key."""
-    return file.read_bytes()

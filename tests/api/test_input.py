@@ -26,6 +26,7 @@ def stage():
         b'\r\n{\r\n "seed": "pizza night",\r\n "passes": " 3 "\r\n}\r\n\r\n',
         b'{"seed": "PIZZA NIGHT", "kind": "Practice", "deck": null, "unknown": null}',
         '{"seed": "pizza night"}'.encode("utf-16"),
+        '\N{NO-BREAK SPACE}{"seed": "pizza night"}\N{NO-BREAK SPACE}'.encode(),
     ],
 )
 @pytest.mark.parametrize("content_type", [None, "application/x-www-form-urlencoded", "text/plain"])
@@ -137,6 +138,10 @@ def test_a_bad_parameter_is_named(guest, path, field):
         (b"[]", "has to be an object"),
         (b'{"seed": "\xe9"}', "not valid UTF-8"),
         (b'{"seed": "\\ud800"}', "Send a JSON object"),
+        (b'{"seed": "\xed\xa0\x80"}', "Send a JSON object"),
+        (b'{"\\udc00": 1}', "Send a JSON object"),
+        (b'{"winnable": NaN}', "winnable: it has to be"),
+        (b'{"passes": 1e999}', "passes: it has to be"),
         (b'{"seed": ' + b"9" * 9000 + b"}", "out of range"),
         (b'{"seed": ' + b"[" * 8000 + b"]" * 8000 + b"}", "nested too deeply"),
         (b'{"seed": ' + b'{"a":' * 50 + b"1" + b"}" * 51, "seed: it has to be"),
@@ -147,6 +152,17 @@ def test_a_body_that_is_no_json_object_is_explained(guest, body, says):
     assert (
         says in checked(guest.request("POST", "/games", content=body), "invalid_request")["detail"]
     )
+
+
+@pytest.mark.parametrize("number", ["NaN", "-Infinity", "1e999"])
+def test_a_number_that_is_not_finite_is_refused(guest, number):
+    answer = guest.request("POST", "/races", content=f'{{"max_players": {number}}}')
+    assert checked(answer, "invalid_request")["field"] == "max_players"
+
+
+def test_a_fault_in_the_body_is_reported_before_one_in_the_path(guest):
+    assert guest.post("/races/nonsense/ready", "invalid_request", ready="maybe")["field"] == "ready"
+    guest.post("/races/nonsense/ready", "not_found", ready=True)
 
 
 def test_a_body_may_have_16_kib_and_no_more(guest):

@@ -5,13 +5,11 @@ from pathlib import Path
 
 from jsonschema import Draft202012Validator, FormatChecker
 
-from pyramid_solitaire.api.asyncapi import asyncapi
-from pyramid_solitaire.api.documents import text_of
-from pyramid_solitaire.api.openapi import openapi
+from pyramid_solitaire.api.documents import Documents
 
 DOCS = Path(__file__).parents[2] / "docs"
-OPENAPI = json.loads(text_of(openapi))
-ASYNCAPI = json.loads(text_of(asyncapi))
+OPENAPI = json.loads(Documents().openapi)
+ASYNCAPI = json.loads(Documents().asyncapi)
 OPERATIONS = {
     operation["operationId"]: operation | {"path": path, "method": method.upper()}
     for path, methods in OPENAPI["paths"].items()

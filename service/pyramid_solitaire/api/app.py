@@ -1,47 +1,63 @@
 """The ASGI application."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from types import ModuleType
 
 from litestar import Litestar, Router
 from litestar.config.cors import CORSConfig
-from litestar.datastructures import CacheControlHeader
-from litestar.di import Provide
+from litestar.datastructures import CacheControlHeader, State
+from litestar.exceptions import ImproperlyConfiguredException
+from litestar.handlers import HTTPRouteHandler
 
 from pyramid_solitaire.api import documents, health
-from pyramid_solitaire.api.calls import provide_call
+from pyramid_solitaire.api.dependencies import dependencies, parts_for
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.problems import answer_problem
 from pyramid_solitaire.api.request_log import RequestLog
-from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS
-from pyramid_solitaire.api.services import Services
+from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, handlers_in, routes_of
 from pyramid_solitaire.api.socket.endpoint import serve_socket
 from pyramid_solitaire.api.web_client import web_client
+from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 
 
-def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]) -> RequestLog:
+def build_app(
+    open_services: Callable[[], AbstractAsyncContextManager[object]],
+    catalogue: Catalogue = CATALOGUE,
+    sections: Sequence[ModuleType] = SECTIONS,
+) -> RequestLog:
+    routes = routes_of(sections)
+
     @asynccontextmanager
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
         async with open_services() as app.state.services:
+            for name in parts_for(routes):
+                if not hasattr(app.state.services, name):
+                    raise ImproperlyConfiguredException(f"The services have no part named {name}")
             yield
 
     api = Router(
         BASE_PATH,
-        route_handlers=[
-            serve_socket,
-            *(route for part in SECTIONS.values() for route in part.ROUTES),
-        ],
-        dependencies={"call": Provide(provide_call)},
+        route_handlers=[serve_socket, *routes],
+        dependencies=dependencies(routes, lambda: app.state.services),
         cache_control=CacheControlHeader(no_store=True),
     )
-    app = Litestar(
-        route_handlers=[api, *documents.ROUTES, *health.ROUTES, web_client],
+    app: Litestar = Litestar(
+        route_handlers=[
+            api,
+            *handlers_in(documents, HTTPRouteHandler),
+            *handlers_in(health, HTTPRouteHandler),
+            web_client,
+        ],
+        state=State(
+            {"choices": catalogue.choices(), "documents": documents.Documents(catalogue, sections)}
+        ),
         lifespan=[lifespan],
         exception_handlers={Exception: answer_problem},
         # There are no cookies, so a page on another origin can do nothing without a token.
         cors_config=CORSConfig(expose_headers=["Retry-After", "X-Request-Id"], max_age=86400),
         request_max_body_size=MAX_BYTES,
-        openapi_config=None,
+        openapi_config=None,  # `documents` asks Litestar for it, at the first request.
         logging_config=None,
     )
     return RequestLog(app)

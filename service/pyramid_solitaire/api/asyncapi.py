@@ -11,6 +11,7 @@ from pyramid_solitaire.api.reference.refusals import PROBLEMS
 from pyramid_solitaire.api.reference.schemas import Json, Schemas, reference
 from pyramid_solitaire.api.routes import BASE_PATH
 from pyramid_solitaire.api.socket import endpoint
+from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.wire import socket as messages
 
 _CHANNEL = {"$ref": "#/channels/socket"}
@@ -34,7 +35,7 @@ _CLOSE_CODES = {
 }
 _EXAMPLES: dict[str, Any] = {
     "hello": {"id": 1, "token": examples.SECRET},
-    "move": {"id": 2, "game_id": examples.DEALT.id, **examples.REQUESTS["play_move"]},
+    "move": {"id": 2, "game_id": examples.DEALT.id, "move": examples.MOVE, "version": 0},
     "watch": {"id": 3, "race_code": examples.RUNNING.code},
     "unwatch": {"id": 4, "race_code": examples.RUNNING.code},
     "ping": {"id": 5},
@@ -47,8 +48,8 @@ _EXAMPLES: dict[str, Any] = {
 }
 
 
-def asyncapi() -> Json:
-    schemas = Schemas()
+def asyncapi(catalogue: Catalogue = CATALOGUE) -> Json:
+    schemas = Schemas(catalogue)
     described = {
         kind.__struct_config__.tag: _message(kind, schemas)
         for kind in (*get_args(messages.FromClient), *get_args(messages.FromServer))

@@ -2,27 +2,46 @@
 
 import json
 import sys
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from types import ModuleType
 
 from litestar import Response, route
+from litestar.datastructures import State
 
 from pyramid_solitaire.api.asyncapi import asyncapi
 from pyramid_solitaire.api.openapi import openapi
 from pyramid_solitaire.api.reference.page import Page, render_page
 from pyramid_solitaire.api.reference.schemas import Json
-from pyramid_solitaire.api.routes import BASE_PATH
+from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS
+from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 
 
-@cache
-def text_of(document: Callable[[], Json]) -> bytes:
-    return (json.dumps(document(), indent=2, ensure_ascii=False) + "\n").encode()
+class Documents:
+    """One app's documents, each built when it is first asked for."""
+
+    def __init__(
+        self, catalogue: Catalogue = CATALOGUE, sections: Sequence[ModuleType] = SECTIONS
+    ) -> None:
+        self._catalogue = catalogue
+        self._sections = sections
+
+    @cached_property
+    def openapi(self) -> bytes:
+        return _text_of(openapi(self._catalogue, self._sections))
+
+    @cached_property
+    def asyncapi(self) -> bytes:
+        return _text_of(asyncapi(self._catalogue))
+
+    @cached_property
+    def page(self) -> Page:
+        return render_page(json.loads(self.openapi), json.loads(self.asyncapi))
 
 
-@cache
-def _page() -> Page:
-    return render_page(json.loads(text_of(openapi)), json.loads(text_of(asyncapi)))
+def _text_of(document: Json) -> bytes:
+    return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
 
 
 def _reading(path: str, media_type: str) -> route:
@@ -31,25 +50,23 @@ def _reading(path: str, media_type: str) -> route:
 
 
 @_reading(f"{BASE_PATH}/openapi.json", "application/json")
-def openapi_json() -> bytes:
-    return text_of(openapi)
+def openapi_json(state: State) -> bytes:
+    return bytes(state.documents.openapi)
 
 
 @_reading(f"{BASE_PATH}/asyncapi.json", "application/json")
-def asyncapi_json() -> bytes:
-    return text_of(asyncapi)
+def asyncapi_json(state: State) -> bytes:
+    return bytes(state.documents.asyncapi)
 
 
 @_reading("/docs", "text/html")
-def docs_page() -> Response[bytes]:
-    html, policy = _page()
+def docs_page(state: State) -> Response[bytes]:
+    html, policy = state.documents.page
     return Response(html, headers={"Content-Security-Policy": policy, "Cache-Control": "no-cache"})
 
-
-ROUTES = [openapi_json, asyncapi_json, docs_page]
 
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit("Name two files: one for the OpenAPI document and one for the AsyncAPI document")
-    for file, document in zip(sys.argv[1:], (openapi, asyncapi), strict=True):
-        Path(file).write_bytes(text_of(document))
+    Path(sys.argv[1]).write_bytes(Documents().openapi)
+    Path(sys.argv[2]).write_bytes(Documents().asyncapi)

@@ -28,6 +28,3 @@ async def readyz(request: Request[Any, Any, Any]) -> dict[str, str]:
 @get("/metrics", media_type="text/plain; version=0.0.4", sync_to_thread=True)
 def read_metrics() -> bytes:
     return metrics.exposition()
-
-
-ROUTES = [healthz, readyz, read_metrics]

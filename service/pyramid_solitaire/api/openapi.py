@@ -1,43 +1,32 @@
-"""The OpenAPI document, made from the routes' signatures and the wire types."""
+"""The OpenAPI document: Litestar generates it from the routes, and this adds what it drops."""
 
-import inspect
-import re
-from collections import defaultdict
+from collections.abc import Sequence
+from enum import Enum
 from importlib.resources import files
+from types import ModuleType
 from typing import Any
 
 import msgspec
-from litestar.handlers import HTTPRouteHandler
+from litestar import Litestar, Router
+from litestar.openapi import OpenAPIConfig
+from litestar.openapi.spec import Components, SecurityScheme, Server, Tag
+from litestar.plugins import OpenAPISchemaPlugin
+from litestar.typing import FieldDefinition
 
-from pyramid_solitaire.api.calls import Anonymous, Nothing, Public, Signed, signature_of
-from pyramid_solitaire.api.limits import REQUESTS, Rate
-from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.dependencies import dependencies
+from pyramid_solitaire.api.guards import anyone, token_required
+from pyramid_solitaire.api.limits import Rate
 from pyramid_solitaire.api.reference.refusals import problem_examples
 from pyramid_solitaire.api.reference.responses import HEADERS, Responses
 from pyramid_solitaire.api.reference.schemas import Json, Schemas
-from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS
-from pyramid_solitaire.store.allowances import Limit
+from pyramid_solitaire.api.route import Created, Route
+from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, routes_of, title_of
+from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.wire import errors
 
-_PATH_PARAMETER = re.compile(r"\{(\w+):\w+\}")
-_TEXT = {"type": "string"}
-_PATH_PARAMETERS = {
-    "game_id": ("A game's `id`.", _TEXT, examples.DEALT.id),
-    "token_id": ("A token's `id`, which is not its secret.", _TEXT, "n9d5v2k8bf4y7rj"),
-    "code": ("A race's code, in any letter case.", _TEXT, examples.RUNNING.code),
-    "seed": ("Any text. `Pizza Night!` and `pizza_night` are one seed.", _TEXT, "pizza-night"),
-    "passes": ("The pass mode.", {"$ref": "#/components/schemas/Passes"}, "3"),
-}
-_SECURITY: dict[type, list[Json]] = {
-    Anonymous: [],
-    Public: [{}, {"token": []}],
-    Signed: [{"token": []}],
-}
-_TOKEN = {
-    "type": "http",
-    "scheme": "bearer",
-    "description": "The `token` that `POST /api/v1/players` answers.",
-}
+_TOKEN = SecurityScheme(
+    "http", scheme="bearer", description="The `token` that `POST /api/v1/players` answers."
+)
 _ALWAYS = [
     errors.InvalidRequestError,
     errors.RateLimitedError,
@@ -46,77 +35,109 @@ _ALWAYS = [
 ]
 
 
-def openapi() -> Json:
-    schemas = Schemas()
+def openapi(catalogue: Catalogue = CATALOGUE, sections: Sequence[ModuleType] = SECTIONS) -> Json:
+    routes, schemas = routes_of(sections), Schemas(catalogue)
+    config = OpenAPIConfig(
+        title="Pyramid Solitaire",
+        version="1",
+        summary="Play, race and rank Pyramid solitaire over JSON.",
+        description=(files(__package__) / "reference/rest.md").read_text("utf-8"),
+        servers=[Server("/", "The service that this document came from.")],
+        tags=[Tag(title_of(section), section.__doc__) for section in sections],
+        components=Components(security_schemes={"token": _TOKEN}),
+    )
+    # An app that serves nobody: given a config, the real one would gain pages under /schema.
+    app = Litestar(
+        [Router(BASE_PATH, route_handlers=routes, dependencies=dependencies(routes, object))],
+        openapi_config=config,
+        plugins=[_WireTypes(schemas)],
+        logging_config=None,
+    )
+    document = app.openapi_schema.to_schema()
     responses = Responses(schemas)
-    paths: dict[str, Json] = defaultdict(dict)
-    for tag, section in SECTIONS.items():
-        for handler in section.ROUTES:
-            (path,), (method,) = handler.paths, handler.http_methods
-            paths[BASE_PATH + _PATH_PARAMETER.sub(r"{\1}", path)][method.lower()] = {
-                "tags": [tag],
-                **_operation(handler, path, method, schemas, responses),
-            }
-    return {
-        "openapi": "3.1.0",
-        "info": {
-            "title": "Pyramid Solitaire",
-            "version": "1",
-            "summary": "Play, race and rank Pyramid solitaire over JSON.",
-            "description": (files(__package__) / "reference/rest.md").read_text("utf-8"),
-        },
-        "servers": [{"url": "/", "description": "The service that this document came from."}],
-        "tags": [
-            {"name": tag, "description": section.__doc__} for tag, section in SECTIONS.items()
-        ],
-        "paths": paths,
-        "components": {
-            "schemas": schemas.named,
-            "responses": dict(sorted(responses.shared.items())),
-            "examples": problem_examples(),
-            "headers": HEADERS,
-            "securitySchemes": {"token": _TOKEN},
-        },
+    # Litestar orders a path's methods in its own way, and the /docs page wants the handlers' order.
+    unpatched = {
+        operation["operationId"]: (path, method, operation)
+        for path, operations in document.pop("paths").items()
+        for method, operation in operations.items()
     }
+    for route in routes:
+        path, method, operation = unpatched[route.operation_id]
+        _patch_request(operation, route, schemas)
+        _patch_responses(operation, route, responses)
+        document.setdefault("paths", {}).setdefault(path, {})[method] = operation
+    document["components"] = document.pop("components") | {
+        "schemas": schemas.named,
+        "responses": dict(sorted(responses.shared.items())),
+        "examples": problem_examples(),
+        "headers": HEADERS,
+    }
+    return document
 
 
-def _operation(
-    handler: HTTPRouteHandler, path: str, method: str, schemas: Schemas, responses: Responses
-) -> Json:
-    call, form, answer = signature_of(handler.fn)
-    name, fields = handler.handler_name, msgspec.structs.fields(form)
-    summary, _, description = (inspect.getdoc(handler.fn) or "").partition("\n\n")
-    parameters = list(map(_path_parameter, _PATH_PARAMETER.findall(path)))
-    refusals = [*_ALWAYS, *handler.opt.get("refusals", ())]
-    if call is not Anonymous:
+class _WireTypes(OpenAPISchemaPlugin):
+    """Litestar names and refers to the wire types, and msgspec describes them.
+
+    Litestar's own schemas lose docstrings, `additionalProperties: false`, formats, patterns, an
+    enum's default and a field's second JSON type.
+    """
+
+    def __init__(self, schemas: Schemas) -> None:
+        self._schemas = schemas
+
+    def is_plugin_supported_field(self, field_definition: FieldDefinition) -> bool:
+        named = field_definition.is_subclass_of((msgspec.Struct, Enum))
+        return named and not field_definition.is_union
+
+    def to_openapi_schema(self, field_definition: FieldDefinition, schema_creator: Any) -> Any:
+        self._schemas.of(field_definition.annotation)
+        schema_creator.schema_registry.get_schema_for_field_definition(field_definition)
+        return schema_creator.schema_registry.get_reference_for_field_definition(field_definition)
+
+
+def _patch_request(operation: Json, route: Route, schemas: Schemas) -> None:
+    operation.setdefault("security", [])  # Litestar leaves out an empty list.
+    operation["x-rate-limit"] = _rate_limit(route)
+    # Litestar reads no `msgspec.Meta` on a parameter, and cannot spread a struct over a query.
+    for parameter in operation.setdefault("parameters", []):
+        about = schemas.of(route.arguments[parameter["name"]].raw)
+        parameter |= {"description": about["description"], "example": about["examples"][0]}
+    fields = msgspec.structs.fields(route.form) if route.form else ()
+    if "GET" in route.http_methods:
+        operation["parameters"] += (_query_parameter(field, schemas) for field in fields)
+    elif body := operation.get("requestBody"):
+        # To Litestar, every body is required.
+        body |= {"description": route.form.__doc__, "required": any(f.required for f in fields)}
+        if route.example_body is not None:
+            body["content"]["application/json"]["example"] = route.example_body
+
+
+def _patch_responses(operation: Json, route: Route, responses: Responses) -> None:
+    status, answer = str(route.status_code), route.parsed_return_field
+    success = operation["responses"][status]
+    may_exist = answer.is_subclass_of(Created)
+    if (kind := answer.inner_types[0] if answer.inner_types else answer).is_subclass_of(
+        msgspec.Struct
+    ):
+        success["description"] = kind.annotation.__doc__
+    elif not route.response_description:
+        success["description"] = "Done."
+    # Litestar has no option for links, and drops the nulls from an example.
+    if route.links:
+        success["links"] = route.links
+    if route.example is not None:
+        success["content"]["application/json"]["example"] = msgspec.to_builtins(route.example)
+    refusals = [*_ALWAYS, *route.refusals]
+    if route.guard is not anyone:
         refusals.append(errors.UnauthorizedError)
-    operation: Json = {
-        "operationId": name,
-        "summary": summary.rstrip("."),
-        **({"description": " ".join(description.split())} if description else {}),
-        "security": _SECURITY[call],
-        "x-rate-limit": _rate_limit(handler.opt.get("rate", REQUESTS), call),
-        "parameters": parameters,
-    }
-    if method == "GET":
-        parameters += (_query_parameter(field, schemas) for field in fields)
-    else:
+    if "GET" not in route.http_methods:
         refusals.append(errors.TooLargeError)
-        if form is not Nothing:
-            body = {"schema": schemas.of(form), "example": examples.REQUESTS[name]}
-            operation["requestBody"] = {
-                "description": form.__doc__,
-                "required": any(field.required for field in fields),
-                "content": {"application/json": body},
-            }
-    successes = responses.successes(name, handler.status_code or 200, answer)
-    return operation | {"responses": successes | responses.refusals(refusals)}
-
-
-def _path_parameter(name: str) -> Json:
-    description, schema, example = _PATH_PARAMETERS[name]
-    where = {"name": name, "in": "path", "required": True}
-    return where | {"description": description, "schema": schema, "example": example}
+    # Litestar writes errors in its own shape, which is not a problem's, and shares none.
+    operation["responses"] = {
+        **({"200": success | {"description": "It already existed."}} if may_exist else {}),
+        status: success,
+        **responses.refusals(refusals),
+    }
 
 
 def _query_parameter(field: msgspec.structs.FieldInfo, schemas: Schemas) -> Json:
@@ -125,17 +146,18 @@ def _query_parameter(field: msgspec.structs.FieldInfo, schemas: Schemas) -> Json
     schema |= schema.pop("anyOf", [{}])[0]
     if isinstance(schema.get("type"), list):
         schema["type"] = schema["type"][0]
-    if field.default is not None:
+    if not field.required and field.default is not None:
         schema["default"] = field.default
-    description = schema.pop("description")
-    return {"name": field.name, "in": "query", "description": description, "schema": schema}
+    parameter = {"name": field.name, "in": "query", "description": schema.pop("description")}
+    return parameter | {"schema": schema} | ({"required": True} if field.required else {})
 
 
-def _rate_limit(rate: Rate | Limit, call: type[Anonymous[Any]]) -> Json:
+def _rate_limit(route: Route) -> Json:
+    rate = route.opt["rate"]
     by_player, by_address = rate if isinstance(rate, Rate) else (rate, rate)
     return {
         "name": by_player.name,
         "seconds": by_player.seconds,
-        **({} if call is Anonymous else {"by_player": by_player.uses}),
-        **({} if call is Signed else {"by_address": by_address.uses}),
+        **({} if route.guard is anyone else {"by_player": by_player.uses}),
+        **({} if route.guard is token_required else {"by_address": by_address.uses}),
     }

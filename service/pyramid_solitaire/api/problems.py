@@ -15,38 +15,13 @@ log = structlog.get_logger()
 
 MEDIA_TYPE = "application/problem+json"
 
-STATUS: dict[type[errors.RefusalError], int] = {
-    errors.InvalidRequestError: 400,
-    errors.UnauthorizedError: 401,
-    errors.ForbiddenError: 403,
-    errors.NotHostError: 403,
-    errors.NotAllowedError: 403,
-    errors.NotRevealedError: 403,
-    errors.NotFoundError: 404,
-    errors.MethodNotAllowedError: 405,
-    errors.StaleVersionError: 409,
-    errors.NotStartedError: 409,
-    errors.GameOverError: 409,
-    errors.RaceFullError: 409,
-    errors.RaceStartedError: 409,
-    errors.RaceOverError: 409,
-    errors.RaceNotOverError: 409,
-    errors.RematchWaitingError: 409,
-    errors.LimitReachedError: 409,
-    errors.TooLargeError: 413,
-    errors.AgainstTheRulesError: 422,
-    errors.RateLimitedError: 429,
-    errors.InternalError: 500,
-    errors.UnavailableError: 503,
-}
-
 
 def problem_for(error: Exception) -> wire.Problem:
     refusal = _as_refusal(error)
     return wire.Problem(
         type=f"/docs#{refusal.code}",
         title=refusal.code.replace("_", " ").capitalize(),
-        status=STATUS[type(refusal)],
+        status=refusal.status,
         code=refusal.code,
         detail=str(refusal),
         reason=error.reason if isinstance(error, IllegalMoveError) else None,

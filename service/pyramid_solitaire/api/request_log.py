@@ -13,7 +13,7 @@ from pyramid_solitaire.metrics import REQUEST_SECONDS, REQUESTS
 log = structlog.get_logger()
 
 _USABLE_ID = re.compile(rb"[\w.-]{1,64}")
-_METHODS = frozenset(("GET", "HEAD", "POST", "PATCH", "DELETE", "OPTIONS"))
+_METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
 _PROBES = frozenset(("/healthz", "/readyz", "/metrics"))
 
 

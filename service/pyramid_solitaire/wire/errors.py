@@ -1,4 +1,4 @@
-"""The refusals of the contract. Use cases raise them; `api` gives each its HTTP status."""
+"""The refusals of the contract. Use cases raise them; `api` answers each as a problem."""
 
 from typing import ClassVar
 
@@ -7,12 +7,17 @@ from pyramid_solitaire.wire.games import Game
 
 class RefusalError(Exception):
     code: ClassVar[str]
+    status: ClassVar[int]
+    example: ClassVar[str]
+    """A typical `detail`, for the documents."""
 
 
 class InvalidRequestError(RefusalError):
     """Bad JSON, or a bad field, card, seed or deck."""
 
     code = "invalid_request"
+    status = 400
+    example = "'2' is not a pass mode; use 1, 3 or unlimited"
 
     def __init__(self, detail: str, field: str | None = None) -> None:
         super().__init__(f"{field}: {detail}" if field else detail)
@@ -23,42 +28,56 @@ class UnauthorizedError(RefusalError):
     """The token is missing, unknown or revoked."""
 
     code = "unauthorized"
+    status = 401
+    example = "This token is unknown or was revoked"
 
 
 class ForbiddenError(RefusalError):
     """The caller has no seat in this race."""
 
     code = "forbidden"
+    status = 403
+    example = "You have no seat in this race; join it first"
 
 
 class NotHostError(RefusalError):
     """Only the race's host may do this."""
 
     code = "not_host"
+    status = 403
+    example = "Only the host can close a race"
 
 
 class NotAllowedError(RefusalError):
     """Not in this kind of game or race: undo and hints, for one, are for practice."""
 
     code = "not_allowed"
+    status = 403
+    example = "Undo is for practice, and this is a ranked game"
 
 
 class NotRevealedError(RefusalError):
     """The game is still open, or its deal is still secret."""
 
     code = "not_revealed"
+    status = 403
+    example = "This game has not ended yet"
 
 
 class NotFoundError(RefusalError):
     """There is no such thing, or it is someone else's."""
 
     code = "not_found"
+    status = 404
+    example = "There is no race with this code"
 
 
 class MethodNotAllowedError(RefusalError):
     """The path exists, but not with this method."""
 
     code = "method_not_allowed"
+    status = 405
+    example = "This path does not take this method"
 
 
 class GameConflictError(RefusalError):
@@ -71,66 +90,88 @@ class StaleVersionError(GameConflictError):
     """The move was made on another version than the game's. Carries the current `game`."""
 
     code = "stale_version"
+    status = 409
+    example = "The move was made on version 0, but the game is at version 1"
 
 
 class NotStartedError(GameConflictError):
     """The race's countdown is still running. Carries the current `game`."""
 
     code = "not_started"
+    status = 409
+    example = "The countdown is still running"
 
 
 class GameOverError(GameConflictError):
     """The game has ended. Carries the current `game`."""
 
     code = "game_over"
+    status = 409
+    example = "This game has ended: resigned"
 
 
 class RaceFullError(RefusalError):
     """Every seat is taken."""
 
     code = "race_full"
+    status = 409
+    example = "All 16 seats are taken"
 
 
 class RaceStartedError(RefusalError):
     """The race is under way or closed, so its seats are settled."""
 
     code = "race_started"
+    status = 409
+    example = "This race has started"
 
 
 class RaceOverError(RefusalError):
     """The race has finished or was cancelled."""
 
     code = "race_over"
+    status = 409
+    example = "This race has finished"
 
 
 class RaceNotOverError(RefusalError):
     """A rematch has to wait for the finish."""
 
     code = "race_not_over"
+    status = 409
+    example = "This race is not over yet"
 
 
 class RematchWaitingError(RefusalError):
     """A rematch holds its start for 15 s, so that the other racers can take their seats."""
 
     code = "rematch_waiting"
+    status = 409
+    example = "The others have 12 s left to take their seats"
 
 
 class LimitReachedError(RefusalError):
     """A count is at its limit: moves in a game, watches on a socket, or a player's tokens."""
 
     code = "limit_reached"
+    status = 409
+    example = "A player has at most 100 tokens; revoke one"
 
 
 class TooLargeError(RefusalError):
     """The body is over 16 KiB."""
 
     code = "too_large"
+    status = 413
+    example = "A body has at most 16 KiB"
 
 
 class AgainstTheRulesError(RefusalError):
     """The position does not allow the move; `reason` says why."""
 
     code = "illegal_move"
+    status = 422
+    example = "3S and 9H add up to 12, not 13"
 
 
 class RetryLaterError(RefusalError):
@@ -143,15 +184,21 @@ class RateLimitedError(RetryLaterError):
     """Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds."""
 
     code = "rate_limited"
+    status = 429
+    example = "The limit is 30 new races a minute; try again in 2 s"
 
 
 class UnavailableError(RetryLaterError):
     """The database or the solver cannot answer now. A write may have happened; resend it."""
 
     code = "unavailable"
+    status = 503
+    example = "The database is not answering"
 
 
 class InternalError(RefusalError):
     """A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer."""
 
     code = "internal"
+    status = 500
+    example = "Something went wrong on the server"

@@ -1,11 +1,22 @@
 """Field types that several messages share. A name has one type everywhere."""
 
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, to_builtins
+from msgspec import Meta, Struct, convert, to_builtins
 
-from pyramid_solitaire.rules import Card, Deck, Move, Passes, Seed
+from pyramid_solitaire.rules import (
+    Card,
+    Deck,
+    Move,
+    Passes,
+    Seed,
+    parse_deck,
+    parse_move,
+    parse_passes,
+    parse_seed,
+)
 
 
 def about(description: str, *examples: object, **limits: Any) -> Meta:
@@ -14,8 +25,30 @@ def about(description: str, *examples: object, **limits: Any) -> Meta:
 
 def open_set(description: str, *values: str) -> Meta:
     """A string whose known values are listed, though a later release may add more."""
+    return about(f"{description} {known_values(values)}", *values)
+
+
+def known_values(values: Iterable[str]) -> str:
     known = ", ".join(f"`{value}`" for value in values)
-    return about(f"{description} One of {known}; an open set, so expect others.", *values)
+    return f"One of {known}; an open set, so expect others."
+
+
+def open_set_from(choices: str) -> Meta:
+    """An open set whose known values are that set of the catalogue's `choices()`."""
+    return Meta(extra_json_schema={"x-open-set": choices})
+
+
+def one_of(choices: str) -> Meta:
+    """A keyword in a request, which has to be in that set of the catalogue's `choices()`."""
+    return Meta(extra_json_schema={"x-one-of": choices}, extra={"choices": choices})
+
+
+def parsed_by(parse: Callable[[Any], object], takes: Any = str) -> Meta:
+    """How a request's value is read. `parse` gets JSON of the type `takes`.
+
+    It raises `MalformedError` to refuse the value, and the refusal names the field.
+    """
+    return Meta(extra={"parser": lambda sent: parse(convert(sent, takes))})
 
 
 def timestamp(moment: datetime) -> str:
@@ -45,7 +78,7 @@ SeedHash = Annotated[
     str | None,
     about("SHA-256 of a secret seed, to check the deal by once it is revealed; otherwise null."),
 ]
-Kind = Annotated[str, open_set("The kind of game.", "practice", "ranked", "daily", "race")]
+Kind = Annotated[str, about("The kind of game."), open_set_from("kinds")]
 Cleared = Annotated[int, about("Pyramid cards removed, of 28.", 12)]
 MoveCount = Annotated[int, about("Draws, recycles and removals that stand.", 20)]
 Elapsed = Annotated[
@@ -53,8 +86,18 @@ Elapsed = Annotated[
     about("From the deal to the last removal from the pyramid; null until the game ends.", 84210),
 ]
 
+
+def _read_passes(sent: object) -> Passes:
+    if isinstance(sent, float) and sent.is_integer():
+        sent = int(sent)  # Some languages write every number with a point.
+    return parse_passes(convert(sent, str | int))
+
+
+TypedId = Annotated[Id, parsed_by(str.strip)]
 TypedPasses = Annotated[
-    Passes, about("The pass mode. The numbers 1 and 3 and any letter case are read too.", "3")
+    Passes,
+    about("The pass mode. The numbers 1 and 3 and any letter case are read too.", "3"),
+    parsed_by(_read_passes, takes=Any),
 ]
 TypedSeed = Annotated[
     Seed,
@@ -63,6 +106,7 @@ TypedSeed = Annotated[
         "pizza night",
         extra_json_schema={"x-or-type": "integer"},
     ),
+    parsed_by(parse_seed, takes=str | int),
 ]
 TypedDeck = Annotated[
     Deck,
@@ -70,6 +114,7 @@ TypedDeck = Annotated[
         "52 cards, as a list or as one string split by spaces, commas or line ends.",
         extra_json_schema={"x-or-type": "string"},
     ),
+    parsed_by(parse_deck, takes=str | list[str]),
 ]
 TypedMove = Annotated[
     Move,
@@ -80,6 +125,7 @@ TypedMove = Annotated[
         "6H+7S",
         "10h 3c",
     ),
+    parsed_by(parse_move),
 ]
 MoveVersion = Annotated[
     int, about("The game's `version` that the move was made on.", 0, ge=0, le=2**31 - 1)

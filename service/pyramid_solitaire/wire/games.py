@@ -24,6 +24,7 @@ from pyramid_solitaire.wire.fields import (
     TypedPasses,
     TypedSeed,
     about,
+    one_of,
     open_set,
 )
 from pyramid_solitaire.wire.pages import Next, PageQuery
@@ -36,10 +37,7 @@ EndReason = Annotated[str, open_set("Why it ended.", "cleared", "stuck", "resign
 class NewGame(Form, kw_only=True):
     """`seed`, `deck` and `winnable` are for practice only."""
 
-    kind: Annotated[
-        Literal["practice", "ranked", "daily"],
-        about("`ranked` and `daily` deal a secret, winnable seed."),
-    ] = "practice"
+    kind: Annotated[str, about("The kind of game."), one_of("dealt_kinds")] = "practice"
     passes: TypedPasses = Passes.THREE
     seed: TypedSeed | None = None
     deck: TypedDeck | None = None
@@ -89,9 +87,7 @@ class Game(Struct, gc=False):
 
 class GameQuery(PageQuery, kw_only=True):
     status: Annotated[GameStatus | None, about("Only games with this status.")] = None
-    kind: Annotated[
-        Literal["practice", "ranked", "daily", "race"] | None, about("Only games of this kind.")
-    ] = None
+    kind: Annotated[str, about("Only games of this kind."), one_of("kinds")] | None = None
     passes: TypedPasses | None = None
 
 

@@ -1,7 +1,7 @@
 """Leaderboards, one set for each pass mode."""
 
 import datetime
-from typing import Annotated, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Struct
 
@@ -14,7 +14,8 @@ from pyramid_solitaire.wire.fields import (
     Timestamp,
     TypedSeed,
     about,
-    open_set,
+    one_of,
+    open_set_from,
 )
 from pyramid_solitaire.wire.pages import Next, PageQuery
 from pyramid_solitaire.wire.players import Player
@@ -22,12 +23,15 @@ from pyramid_solitaire.wire.players import Player
 BoardName = Literal["fastest", "fewest_moves", "wins", "streak", "rating", "daily", "deal"]
 Period = Literal["all", "month", "week", "day"]
 
+if TYPE_CHECKING:
+    _AnyBoard = BoardName  # As `leaderboards.reading` is typed.
+else:
+    _AnyBoard = str
+
 
 class BoardQuery(PageQuery, kw_only=True):
-    board: Annotated[BoardName, about("Which board.")] = "fastest"
-    period: Annotated[
-        Period, about("For `fastest`, `fewest_moves` and `wins`. UTC, with ISO weeks.")
-    ] = "all"
+    board: Annotated[_AnyBoard, about("Which board."), one_of("boards")] = "fastest"
+    period: Annotated[Period, about("For a board that takes it. UTC, with ISO weeks.")] = "all"
     date: Annotated[
         datetime.date | None, about("Picks an earlier period or daily; today unless given.")
     ] = None
@@ -59,7 +63,7 @@ class Leaderboard(Struct):
     """A page of one board."""
 
     passes: Passes
-    board: Annotated[str, open_set("Which board.", *get_args(BoardName))]
+    board: Annotated[str, about("Which board."), open_set_from("boards")]
     items: Annotated[list[Entry], about("In rank order.")]
     next: Next
     total: Annotated[int, about("Entries on the whole board.")]

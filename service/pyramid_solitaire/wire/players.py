@@ -4,15 +4,20 @@ from typing import Annotated
 
 from msgspec import Struct, field
 
-from pyramid_solitaire.wire.fields import Form, Id, Timestamp, about
+from pyramid_solitaire.wire.fields import Form, Id, Timestamp, about, parsed_by
+from pyramid_solitaire.wire.names import parse_name
 from pyramid_solitaire.wire.pages import Next
 
-Name = Annotated[str, about("1 to 32 characters of any script; not unique.", "Amber Ibis")]
+Name = Annotated[
+    str, about("1 to 32 characters of any script; not unique.", "Amber Ibis"), parsed_by(parse_name)
+]
 Bot = Annotated[bool, about("Bots have their own boards. The flag only ever turns on.")]
 Secret = Annotated[
     str, about("Send it as `Authorization: Bearer <token>`. It is shown only this once.")
 ]
-Label = Annotated[str, about("What the token is for, in 1 to 32 characters.", "Phone")]
+Label = Annotated[
+    str, about("What the token is for, in 1 to 32 characters.", "Phone"), parsed_by(parse_name)
+]
 
 
 class Player(Struct):

@@ -6,10 +6,10 @@ from msgspec import UNSET, Struct, UnsetType
 
 from pyramid_solitaire.wire.fields import (
     Form,
-    Id,
     MoveVersion,
     RaceCode,
     Timestamp,
+    TypedId,
     TypedMove,
     about,
 )
@@ -34,7 +34,7 @@ class HelloMessage(ClientMessage, tag="hello", kw_only=True):
 class MoveMessage(ClientMessage, tag="move", kw_only=True):
     """A move, answered exactly as over REST. Moves may be pipelined."""
 
-    game_id: Annotated[Id, about("One of your games.")]
+    game_id: Annotated[TypedId, about("One of your games.")]
     move: TypedMove
     version: MoveVersion
 
@@ -42,14 +42,14 @@ class MoveMessage(ClientMessage, tag="move", kw_only=True):
 class WatchMessage(ClientMessage, tag="watch", kw_only=True):
     """Asks for a snapshot of one game or one race, now and on every change."""
 
-    game_id: Annotated[Id | None, about("One of your games. Give this or `race_code`.")] = None
+    game_id: Annotated[TypedId | None, about("One of your games. Give this or `race_code`.")] = None
     race_code: RaceCode | None = None
 
 
 class UnwatchMessage(ClientMessage, tag="unwatch", kw_only=True):
     """Ends a watch."""
 
-    game_id: Annotated[Id | None, about("One of your games. Give this or `race_code`.")] = None
+    game_id: Annotated[TypedId | None, about("One of your games. Give this or `race_code`.")] = None
     race_code: RaceCode | None = None
 
 

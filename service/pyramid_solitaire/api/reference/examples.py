@@ -1,7 +1,6 @@
 """The documents' examples: one player's evening, with the cards that the rules really deal."""
 
 import datetime as dt
-from typing import Any
 
 from msgspec.structs import asdict, replace
 
@@ -13,7 +12,7 @@ from pyramid_solitaire.rules import Move, Passes, Position, Seed, Verdict, seed_
 _NOW = dt.datetime(2026, 12, 25, 18, 30, tzinfo=dt.UTC)
 _SEED = Seed("pizza-night")
 _SECRET_HASH = seed_hash(Seed("2ywppv4yjtn99zfzbs5p3aqmaqw"))
-_MOVE = Move("3S+TH")
+MOVE = Move("3S+TH")
 _DECK = shuffle(_SEED)
 
 
@@ -49,11 +48,11 @@ _dealt = Game(
     started_at=_NOW,
     expires_at=_NOW + UNPLAYED_LIFE,
 )
-_played = _dealt.play(_MOVE, _after(1.84))
+_played = _dealt.play(MOVE, _after(1.84))
 DEALT = game_view(_dealt, _NOW)
 PLAYED = game_view(_played, _after(2))
 RESIGNED = game_view(_played.resign(_after(9)), _after(9))
-_log = [wire.LoggedMove(_MOVE, 1840)]
+_log = [wire.LoggedMove(MOVE, 1840)]
 
 _host = wire.Racer(
     **asdict(PLAYER),
@@ -68,7 +67,7 @@ _host = wire.Racer(
     game_id=None,
 )
 _rival = replace(_host, id="f6t2y9d4mh7q3xs", name="Swift Oryx")
-_opened = wire.Race(
+OPENED = wire.Race(
     code="K7M2QX4P",
     url="https://pyramid.example/race/K7M2QX4P",
     version=1,
@@ -92,11 +91,14 @@ _opened = wire.Race(
     can_start=True,
     created_at=TIME,
 )
-_joined = replace(_opened, version=2, players=[_host, _rival], me=_rival, can_start=False)
+JOINED = replace(OPENED, version=2, players=[_host, _rival], me=_rival, can_start=False)
 _ready = replace(_rival, ready=True)
+LEFT = replace(JOINED, version=3, players=[_host], me=None)
+READY = replace(JOINED, version=3, players=[_host, _ready], me=_ready)
+CANCELLED = replace(OPENED, version=2, status="cancelled", closed_at=TIME, can_start=False)
 _starting = replace(_host, game_id="w5b8j3r6vn2e9gu")
-_countdown = replace(
-    _joined,
+COUNTDOWN = replace(
+    JOINED,
     version=4,
     status="countdown",
     starts_at=_at(3),
@@ -106,7 +108,7 @@ _countdown = replace(
 )
 _leader = replace(_starting, status="playing", cleared=12, moves=20, rank=1)
 RUNNING = replace(
-    _countdown,
+    COUNTDOWN,
     version=41,
     status="running",
     server_time=_at(35),
@@ -117,7 +119,7 @@ WAITING = game_view(
     _dealt.revise(
         id=_starting.game_id,
         kind="race",
-        race_code=_opened.code,
+        race_code=OPENED.code,
         secret=True,
         revealed=False,
         started_at=_after(3),
@@ -126,8 +128,8 @@ WAITING = game_view(
     _NOW,
 )
 _eager = replace(_host, ready=True)
-_rematch = replace(
-    _opened,
+REMATCH = replace(
+    OPENED,
     code="R2FY5GHE",
     url="https://pyramid.example/race/R2FY5GHE",
     players=[_eager],
@@ -136,61 +138,27 @@ _rematch = replace(
 )
 
 _unplayed = wire.ModeStats(0, 0, 0, 0, 0.0, 0, 0, None, None, 0, None)
-_stats = wire.Stats(_unplayed, wire.ModeStats(9, 4, 4, 1, 0.5, 2, 2, 84210, 61, 1, 1137), _unplayed)
-_token = wire.Token("t4g7a2s9kc6u3pd", None, TIME, current=True)
-_entry = wire.Entry(1, PLAYER, 84210, TIME, "z8e3h6q2xw7m4cv", 28, 61, 84210)
-
-REQUESTS: dict[str, dict[str, Any]] = {
-    "create_player": {"name": PLAYER.name},
-    "update_me": {"name": PLAYER.name},
-    "create_token": {"label": "Phone"},
-    "create_game": {"passes": "3", "seed": "Pizza Night"},
-    "play_move": {"move": _MOVE, "version": 0},
-    "create_race": {"passes": "3", "time_limit_s": 600},
-    "set_ready": {"ready": True},
-}
-
-ANSWERS: dict[str, object] = {
-    "create_player": wire.Registration(PLAYER, SECRET),
-    "get_me": PLAYER,
-    "update_me": PLAYER,
-    "get_stats": _stats,
-    "list_games": wire.GamePage([PLAYED], None),
-    "list_races": wire.RacePage([_opened], None),
-    "export_me": wire.Export(
-        player=PLAYER,
-        created_at=TIME,
-        hidden=False,
-        stats=wire.Stats(_unplayed, replace(_unplayed, played=1, lost=1), _unplayed),
-        tokens=[_token],
-        games=[wire.ExportedGame(**asdict(RESIGNED), deck=_DECK, log=_log)],
-        races=[],
-    ),
-    "list_tokens": wire.TokenPage([_token], None),
-    "create_token": wire.IssuedToken("n9d5v2k8bf4y7rj", "Phone", TIME, current=False, token=SECRET),
-    "create_game": DEALT,
-    "get_game": PLAYED,
-    "play_move": PLAYED,
-    "resign_game": RESIGNED,
-    "get_hint": wire.Hint(Verdict.WINNABLE, Move("5D+8D"), None, 1),
-    "get_replay": wire.Replay(
-        deck=_DECK,
-        player=PLAYER,
-        log=_log,
-        **{k: v for k, v in asdict(RESIGNED).items() if k in wire.Replay.__struct_fields__},
-    ),
-    "get_review": wire.Review(Verdict.WINNABLE, None, _winning_line(_played.position)),
-    "get_deal": wire.Deal(
-        _SEED, _DECK, wire.Verdicts(Verdict.UNWINNABLE, Verdict.WINNABLE, Verdict.WINNABLE)
-    ),
-    "get_daily": wire.Daily(_NOW.date(), Passes.THREE, _SECRET_HASH, None, _at(19_800), 214, None),
-    "create_race": _opened,
-    "get_race": RUNNING,
-    "join_race": _joined,
-    "leave_race": replace(_joined, version=3, players=[_host], me=None),
-    "set_ready": replace(_joined, version=3, players=[_host, _ready], me=_ready),
-    "start_race": _countdown,
-    "close_race": replace(_opened, version=2, status="cancelled", closed_at=TIME, can_start=False),
-    "rematch_race": _rematch,
-    "get_leaderboard": wire.Leaderboard(Passes.THREE, "fastest", [_entry], None, 1, _entry),
-}
+STATS = wire.Stats(_unplayed, wire.ModeStats(9, 4, 4, 1, 0.5, 2, 2, 84210, 61, 1, 1137), _unplayed)
+TOKEN = wire.Token("t4g7a2s9kc6u3pd", None, TIME, current=True)
+ISSUED = wire.IssuedToken("n9d5v2k8bf4y7rj", "Phone", TIME, current=False, token=SECRET)
+EXPORT = wire.Export(
+    player=PLAYER,
+    created_at=TIME,
+    hidden=False,
+    stats=wire.Stats(_unplayed, replace(_unplayed, played=1, lost=1), _unplayed),
+    tokens=[TOKEN],
+    games=[wire.ExportedGame(**asdict(RESIGNED), deck=_DECK, log=_log)],
+    races=[],
+)
+REPLAY = wire.Replay(
+    deck=_DECK,
+    player=PLAYER,
+    log=_log,
+    **{k: v for k, v in asdict(RESIGNED).items() if k in wire.Replay.__struct_fields__},
+)
+REVIEW = wire.Review(Verdict.WINNABLE, None, _winning_line(_played.position))
+DEAL = wire.Deal(
+    _SEED, _DECK, wire.Verdicts(Verdict.UNWINNABLE, Verdict.WINNABLE, Verdict.WINNABLE)
+)
+DAILY = wire.Daily(_NOW.date(), Passes.THREE, _SECRET_HASH, None, _at(19_800), 214, None)
+ENTRY = wire.Entry(1, PLAYER, 84210, TIME, "z8e3h6q2xw7m4cv", 28, 61, 84210)

@@ -4,7 +4,7 @@ import json
 import shlex
 from typing import Any, NamedTuple
 
-from pyramid_solitaire.api.reference.schemas import Json, resolve
+from pyramid_solitaire.api.reference.schemas import LINE_BREAK, Json, resolve
 
 # What a reader who follows the page has in their shell.
 _VARIABLES = {"game_id": "$GAME", "code": "$RACE", "token_id": "$TOKEN_ID"}
@@ -13,10 +13,9 @@ _VARIABLES = {"game_id": "$GAME", "code": "$RACE", "token_id": "$TOKEN_ID"}
 class Field(NamedTuple):
     name: str
     kind: str
-    """Markdown, as are `description` and `notes`."""
+    """Markdown, as is `description`."""
     required: bool
     description: str
-    notes: list[str]
 
 
 class Route(NamedTuple):
@@ -51,12 +50,12 @@ def fields(document: Json, schema: Json) -> list[Field]:
 
 def _field(document: Json, name: str, schema: Json, *, required: bool) -> Field:
     whole = resolve(document, schema)
-    notes = []
+    first, *more = whole.get("description", "").split(LINE_BREAK)
     if "maximum" in whole and whole["maximum"] < 2**31 - 1:
-        notes.append(f"From {whole['minimum']:,} to {whole['maximum']:,}.")
+        first += f" From {whole['minimum']:,} to {whole['maximum']:,}."
     if whole.get("default") is not None:
-        notes.append(f"Default `{json.dumps(whole['default'])}`.")
-    return Field(name, _kind(document, schema), required, whole.get("description", ""), notes)
+        first += f" Default `{json.dumps(whole['default'])}`."
+    return Field(name, _kind(document, schema), required, LINE_BREAK.join([first, *more]))
 
 
 def _kind(document: Json, schema: Json) -> str:
@@ -86,7 +85,7 @@ def _route(openapi: Json, path: str, method: str, operation: Json) -> Route:
     codes: list[str] = []
     example = None
     for status, response in operation["responses"].items():
-        (content,) = resolve(openapi, response).get("content", {"": {}}).values()
+        content, *_ = resolve(openapi, response).get("content", {"": {}}).values()
         if "examples" in content:
             codes += content["examples"]
         else:

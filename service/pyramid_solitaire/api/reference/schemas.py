@@ -4,7 +4,12 @@ from typing import Any, TypeAlias
 
 import msgspec
 
+from pyramid_solitaire.catalogue import Catalogue
+from pyramid_solitaire.wire.fields import known_values
+
 Json: TypeAlias = dict[str, Any]
+
+LINE_BREAK = "  \n"  # In Markdown.
 
 
 def reference(section: str, name: str) -> Json:
@@ -24,7 +29,8 @@ def resolve(document: Json, node: Json) -> Json:
 class Schemas:
     """Gathers the named types that one document uses."""
 
-    def __init__(self) -> None:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._choices = catalogue.choices()
         self._named: Json = {}
 
     @property
@@ -35,23 +41,29 @@ class Schemas:
         (schema,), used = msgspec.json.schema_components(
             [kind], ref_template=reference("schemas", "{name}")["$ref"]
         )
-        self._named.update(_tidy(used))
-        return dict(_tidy(schema))
+        self._named.update(self._tidy(used))
+        return dict(self._tidy(schema))
 
-
-def _tidy(schema: Any) -> Any:
-    if isinstance(schema, list):
-        return [_tidy(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    tidied = {key: _tidy(value) for key, value in schema.items()}
-    if other := tidied.pop("x-or-type", None):
-        tidied["type"] = [tidied["type"], other]
-    if "enum" in tidied:
-        tidied.setdefault("type", "string")
-    # Tools look for a field's description on the field, not on its branch that isn't null.
-    for branch in tidied.get("anyOf", ()):
-        for key in ("description", "examples"):
-            if key in branch:
-                tidied.setdefault(key, branch.pop(key))
-    return tidied
+    def _tidy(self, schema: Any) -> Any:
+        if isinstance(schema, list):
+            return [self._tidy(item) for item in schema]
+        if not isinstance(schema, dict):
+            return schema
+        tidied = {key: self._tidy(value) for key, value in schema.items()}
+        if other := tidied.pop("x-or-type", None):
+            tidied["type"] = [tidied["type"], other]
+        if name := tidied.pop("x-one-of", None):
+            meanings = (f"`{word}`: {meaning}" for word, meaning in self._choices[name].items())
+            tidied["description"] = LINE_BREAK.join([tidied["description"], *meanings])
+            tidied["enum"] = sorted(self._choices[name])
+        if name := tidied.pop("x-open-set", None):
+            tidied["description"] += f" {known_values(self._choices[name])}"
+            tidied["examples"] = list(self._choices[name])
+        if "enum" in tidied:
+            tidied.setdefault("type", "string")
+        # Tools look for a field's description on the field, not on its branch that isn't null.
+        for branch in tidied.get("anyOf", ()):
+            for key in ("description", "examples"):
+                if key in branch:
+                    tidied.setdefault(key, branch.pop(key))
+        return tidied

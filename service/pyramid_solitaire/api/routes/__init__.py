@@ -1,12 +1,34 @@
-"""The REST routes. A handler's signature and docstring are its entry in the OpenAPI document."""
+"""The REST routes. Each module is a section of the document, and every handler in it is served."""
 
+from collections.abc import Iterable
+from copy import copy
+from types import ModuleType
+from typing import TypeVar
+
+from litestar.handlers import HTTPRouteHandler
+
+from pyramid_solitaire.api.route import Route
 from pyramid_solitaire.api.routes import deals, games, leaderboards, players, races
 
+Handler = TypeVar("Handler", bound=HTTPRouteHandler)
+
 BASE_PATH = "/api/v1"
-SECTIONS = {
-    "Players": players,
-    "Games": games,
-    "Deals": deals,
-    "Races": races,
-    "Leaderboards": leaderboards,
-}
+SECTIONS = (players, games, deals, races, leaderboards)
+
+
+def title_of(section: ModuleType) -> str:
+    return section.__name__.rpartition(".")[2].title()
+
+
+def handlers_in(module: ModuleType, kind: type[Handler]) -> list[Handler]:
+    """Copies, since Litestar changes a handler when an app takes it."""
+    return [copy(each) for each in vars(module).values() if isinstance(each, kind)]
+
+
+def routes_of(sections: Iterable[ModuleType]) -> list[Route]:
+    routes = []
+    for section in sections:
+        for route in handlers_in(section, Route):
+            route.tags = [title_of(section)]
+            routes.append(route)
+    return routes

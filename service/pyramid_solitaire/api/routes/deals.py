@@ -1,35 +1,38 @@
 """What a seed deals, and the deal of the day."""
 
-from litestar import get
-from litestar.di import NamedDependency
-from litestar.params import FromPath
-
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.calls import Nothing, Public
-from pyramid_solitaire.api.forms import read_field
+from pyramid_solitaire.api.dependencies import Part, Query, ViewerId
+from pyramid_solitaire.api.guards import token_optional
+from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.route import get
+from pyramid_solitaire.api.routes.paths import DealSeed, PassMode
+from pyramid_solitaire.daily.dailies import Dailies
+from pyramid_solitaire.deals.verdicts import Verdicts
 from pyramid_solitaire.wire.errors import NotFoundError
 
 
-@get("/deals/{seed:path}", rate=limits.SOLVER, refusals=[NotFoundError])
-async def get_deal(call: NamedDependency[Public[Nothing]], seed: FromPath[str]) -> wire.Deal:
+@get(
+    "/deals/{seed:path}",
+    guard=token_optional,
+    rate=limits.SOLVER,
+    refusals=[NotFoundError],
+    example=examples.DEAL,
+)
+async def get_deal(seed: DealSeed, verdicts: Part[Verdicts]) -> wire.Deal:
     """See a seed's cards, and whether they can be won in each pass mode.
 
     The seed may hold slashes.
     """
-    return await call.services.verdicts.deal(read_field("seed", seed))
+    return await verdicts.deal(seed)
 
 
-@get("/daily/{passes:str}", refusals=[NotFoundError])
+@get("/daily/{passes:str}", guard=token_optional, refusals=[NotFoundError], example=examples.DAILY)
 async def get_daily(
-    call: NamedDependency[Public[wire.DailyQuery]], passes: FromPath[str]
+    viewer_id: ViewerId, passes: PassMode, params: Query[wire.DailyQuery], dailies: Part[Dailies]
 ) -> wire.Daily:
     """Read about a day's deal.
 
     To play today's, create a game of kind `daily`. A future date is 404.
     """
-    mode = read_field("passes", passes)
-    return await call.services.dailies.read(mode, call.form.date, call.viewer_id)
-
-
-ROUTES = [get_deal, get_daily]
+    return await dailies.read(passes, params.date, viewer_id)

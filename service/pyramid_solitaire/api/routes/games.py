@@ -1,13 +1,23 @@
 """Dealing, playing and looking back on a game."""
 
-from litestar import Response, get, post
-from litestar.di import NamedDependency
-from litestar.params import FromPath
+from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.calls import Nothing, Public, Signed, created
+from pyramid_solitaire.api.dependencies import Me, Part
+from pyramid_solitaire.api.guards import token_optional
+from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.route import Created, get, links, post
+from pyramid_solitaire.api.routes.paths import GameId
+from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.games.replays import Replays
+from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import game_view
+from pyramid_solitaire.play.dealer import Dealer
+from pyramid_solitaire.play.hints import Hints
+from pyramid_solitaire.play.referee import Referee
+from pyramid_solitaire.races.presence import Presence
+from pyramid_solitaire.rules import Move, Verdict
 from pyramid_solitaire.wire.errors import (
     AgainstTheRulesError,
     GameOverError,
@@ -30,48 +40,77 @@ MOVE_REFUSALS = [
 ]
 
 
-@post("/games", rate=limits.NEW_GAMES)
-async def create_game(call: NamedDependency[Signed[wire.NewGame]]) -> Response[wire.Game]:
+@post(
+    "/games",
+    rate=limits.NEW_GAMES,
+    links=links("get_game play_move get_hint resign_game", game_id="/id")
+    | links("get_deal", seed="/seed"),
+    example_body={"passes": "3", "seed": "Pizza Night"},
+    example=examples.DEALT,
+)
+async def create_game(
+    me: Me, data: JSONBody[wire.NewGame], dealer: Part[Dealer], clock: Part[Clock]
+) -> Created[wire.Game]:
     """Deal a game.
 
     You have at most one open ranked game for each pass mode, and one daily a day. Asking again
     answers that game with 200; a daily even after it has ended.
     """
-    game, new = await call.services.dealer.deal(call.me.id, call.form)
-    return created(game_view(game, call.services.clock()), new=new)
+    game, new = await dealer.deal(me.id, data)
+    return Created(game_view(game, clock()), new=new)
 
 
-@get("/games/{game_id:str}", refusals=[NotFoundError])
-async def get_game(call: NamedDependency[Signed[Nothing]], game_id: FromPath[str]) -> wire.Game:
+@get("/games/{game_id:str}", refusals=[NotFoundError], example=examples.PLAYED)
+async def get_game(
+    me: Me, game_id: GameId, games: Part[GameStore], clock: Part[Clock]
+) -> wire.Game:
     """Read one of your games."""
-    game = await call.services.games.read_own(call.me.id, game_id)
-    return game_view(game, call.services.clock())
+    return game_view(await games.read_own(me.id, game_id), clock())
 
 
-@post("/games/{game_id:str}/moves", status_code=200, rate=limits.MOVES, refusals=MOVE_REFUSALS)
+@post(
+    "/games/{game_id:str}/moves",
+    status_code=200,
+    rate=limits.MOVES,
+    refusals=MOVE_REFUSALS,
+    links=links("play_move", game_id="/id"),
+    example_body={"move": examples.MOVE, "version": 0},
+    example=examples.PLAYED,
+)
 async def play_move(
-    call: NamedDependency[Signed[wire.NewMove]], game_id: FromPath[str]
+    me: Me,
+    game_id: GameId,
+    data: JSONBody[wire.NewMove],
+    referee: Part[Referee],
+    presence: Part[Presence],
+    clock: Part[Clock],
 ) -> wire.Game:
     """Make a move.
 
     The answer comes once the move is committed. If the same move was already accepted on that
     `version`, nothing is applied twice and the answer is the game as it is now.
     """
-    services, form = call.services, call.form
-    game = await services.referee.move(call.me.id, game_id, form.move, form.version)
+    game = await referee.move(me.id, game_id, data.move, data.version)
     if game.race_code:
-        services.presence.heard_from(game.race_code, call.me.id)
-    return game_view(game, services.clock())
+        presence.heard_from(game.race_code, me.id)
+    return game_view(game, clock())
 
 
-@post("/games/{game_id:str}/resign", status_code=200, refusals=[NotFoundError])
-async def resign_game(call: NamedDependency[Signed[Nothing]], game_id: FromPath[str]) -> wire.Game:
+@post(
+    "/games/{game_id:str}/resign",
+    status_code=200,
+    refusals=[NotFoundError],
+    links=links("get_replay get_review", game_id="/id"),
+    example=examples.RESIGNED,
+)
+async def resign_game(
+    me: Me, game_id: GameId, referee: Part[Referee], clock: Part[Clock]
+) -> wire.Game:
     """Give a game up.
 
     A game that has already ended stays as it is.
     """
-    game = await call.services.referee.resign(call.me.id, game_id)
-    return game_view(game, call.services.clock())
+    return game_view(await referee.resign(me.id, game_id), clock())
 
 
 @post(
@@ -79,25 +118,34 @@ async def resign_game(call: NamedDependency[Signed[Nothing]], game_id: FromPath[
     status_code=200,
     rate=limits.SOLVER,
     refusals=[NotFoundError, NotAllowedError, GameOverError],
+    example=wire.Hint(Verdict.WINNABLE, Move("5D+8D"), None, 1),
 )
-async def get_hint(call: NamedDependency[Signed[Nothing]], game_id: FromPath[str]) -> wire.Hint:
+async def get_hint(me: Me, game_id: GameId, hints: Part[Hints]) -> wire.Hint:
     """Ask for a hint in practice.
 
     Following hints never throws a win away. The game is `assisted` from then on.
     """
-    return await call.services.hints.hint(call.me.id, game_id)
+    return await hints.hint(me.id, game_id)
 
 
-@get("/games/{game_id:str}/replay", refusals=[NotFoundError, NotRevealedError])
-async def get_replay(call: NamedDependency[Public[Nothing]], game_id: FromPath[str]) -> wire.Replay:
+@get(
+    "/games/{game_id:str}/replay",
+    guard=token_optional,
+    refusals=[NotFoundError, NotRevealedError],
+    example=examples.REPLAY,
+)
+async def get_replay(game_id: GameId, replays: Part[Replays]) -> wire.Replay:
     """Read anyone's ended and revealed game, move by move."""
-    return await call.services.replays.replay(game_id)
+    return await replays.replay(game_id)
 
 
-@get("/games/{game_id:str}/review", rate=limits.SOLVER, refusals=[NotFoundError, NotRevealedError])
-async def get_review(call: NamedDependency[Public[Nothing]], game_id: FromPath[str]) -> wire.Review:
+@get(
+    "/games/{game_id:str}/review",
+    guard=token_optional,
+    rate=limits.SOLVER,
+    refusals=[NotFoundError, NotRevealedError],
+    example=examples.REVIEW,
+)
+async def get_review(game_id: GameId, replays: Part[Replays]) -> wire.Review:
     """Find the move that lost an ended and revealed game."""
-    return await call.services.replays.review(game_id)
-
-
-ROUTES = [create_game, get_game, play_move, resign_game, get_hint, get_replay, get_review]
+    return await replays.review(game_id)

@@ -1,106 +1,133 @@
 """Guests, their tokens, and what is known of them."""
 
-from litestar import delete, get, patch, post
-from litestar.di import NamedDependency
-from litestar.params import FromPath
+from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.calls import Anonymous, Nothing, Signed
+from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query
+from pyramid_solitaire.api.guards import anyone
+from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.route import delete, get, links, patch, post
+from pyramid_solitaire.api.routes.paths import TokenId
+from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.history import game_page
-from pyramid_solitaire.players.roster import change_player
+from pyramid_solitaire.players.roster import Roster, change_player
 from pyramid_solitaire.players.stats import read_stats
+from pyramid_solitaire.players.tokens import Tokens
+from pyramid_solitaire.privacy.erasure import Eraser
+from pyramid_solitaire.privacy.export import Exporter
+from pyramid_solitaire.races.reading import RaceReader
+from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 
 
-@post("/players", rate=limits.NEW_PLAYERS)
-async def create_player(call: NamedDependency[Anonymous[wire.NewPlayer]]) -> wire.Registration:
+@post(
+    "/players",
+    guard=anyone,
+    rate=limits.NEW_PLAYERS,
+    example_body={"name": examples.PLAYER.name},
+    example=wire.Registration(examples.PLAYER, examples.SECRET),
+)
+async def create_player(data: JSONBody[wire.NewPlayer], roster: Part[Roster]) -> wire.Registration:
     """Become a player.
 
     Keep the token: it is the only proof of who you are. A guest who never plays is deleted after
     30 days.
     """
-    return await call.services.roster.register(call.form)
+    return await roster.register(data)
 
 
-@get("/me")
-async def get_me(call: NamedDependency[Signed[Nothing]]) -> wire.Player:
+@get("/me", example=examples.PLAYER)
+async def get_me(me: Me) -> wire.Player:
     """Read your player."""
-    return call.me.player
+    return me.player
 
 
-@patch("/me")
-async def update_me(call: NamedDependency[Signed[wire.PlayerChange]]) -> wire.Player:
+@patch("/me", example_body={"name": examples.PLAYER.name}, example=examples.PLAYER)
+async def update_me(
+    me: Me, data: JSONBody[wire.PlayerChange], database: Part[Database]
+) -> wire.Player:
     """Change your name, or declare yourself a bot."""
-    form = call.form
-    return await change_player(call.services.database, call.me.id, name=form.name, bot=form.bot)
+    return await change_player(database, me.id, name=data.name, bot=data.bot)
 
 
 @delete("/me")
-async def delete_me(call: NamedDependency[Signed[Nothing]]) -> None:
+async def delete_me(me: Me, eraser: Part[Eraser]) -> None:
     """Delete your player.
 
     Your name, tokens, statistics, board entries and solo games go. Rivals' races keep your id and
     result under a placeholder name.
     """
-    await call.services.eraser.erase(call.me.id)
+    await eraser.erase(me.id)
 
 
-@get("/me/stats")
-async def get_stats(call: NamedDependency[Signed[Nothing]]) -> wire.Stats:
+@get("/me/stats", example=examples.STATS)
+async def get_stats(me: Me, database: Part[Database], clock: Part[Clock]) -> wire.Stats:
     """Read your statistics for each pass mode."""
-    return await read_stats(call.services.database, call.me.id, call.services.clock().date())
+    return await read_stats(database, me.id, clock().date())
 
 
-@get("/me/games")
-async def list_games(call: NamedDependency[Signed[wire.GameQuery]]) -> wire.GamePage:
+@get(
+    "/me/games",
+    links=links("list_games", cursor="/next"),
+    example=wire.GamePage([examples.PLAYED], None),
+)
+async def list_games(
+    me: Me, params: Query[wire.GameQuery], database: Part[Database], clock: Part[Clock]
+) -> wire.GamePage:
     """List your games, newest first."""
-    return await game_page(call.services.database, call.me.id, call.form, call.services.clock())
+    return await game_page(database, me.id, params, clock())
 
 
-@get("/me/races")
-async def list_races(call: NamedDependency[Signed[wire.RaceQuery]]) -> wire.RacePage:
+@get(
+    "/me/races",
+    links=links("list_races", cursor="/next"),
+    example=wire.RacePage([examples.OPENED], None),
+)
+async def list_races(
+    me: Me, params: Query[wire.RaceQuery], origin: Origin, races: Part[RaceReader]
+) -> wire.RacePage:
     """List your races, most recently joined first."""
-    return await call.services.races.page(call.me.id, call.form, call.origin)
+    return await races.page(me.id, params, origin)
 
 
-@get("/me/export", rate=limits.EXPORTS)
-async def export_me(call: NamedDependency[Signed[Nothing]]) -> wire.Export:
+@get("/me/export", rate=limits.EXPORTS, example=examples.EXPORT)
+async def export_me(me: Me, origin: Origin, exporter: Part[Exporter]) -> wire.Export:
     """Download everything stored about you, less what is not yet revealed."""
-    return await call.services.exporter.export(call.me, call.origin)
+    return await exporter.export(me, origin)
 
 
-@get("/me/tokens")
-async def list_tokens(call: NamedDependency[Signed[wire.PageQuery]]) -> wire.TokenPage:
+@get(
+    "/me/tokens",
+    links=links("list_tokens", cursor="/next"),
+    example=wire.TokenPage([examples.TOKEN], None),
+)
+async def list_tokens(
+    me: Me, params: Query[wire.PageQuery], tokens: Part[Tokens]
+) -> wire.TokenPage:
     """List your tokens, without their secrets."""
-    return await call.services.tokens.page(call.me, call.form)
+    return await tokens.page(me, params)
 
 
-@post("/me/tokens", rate=limits.NEW_TOKENS, refusals=[LimitReachedError])
-async def create_token(call: NamedDependency[Signed[wire.NewToken]]) -> wire.IssuedToken:
+@post(
+    "/me/tokens",
+    rate=limits.NEW_TOKENS,
+    refusals=[LimitReachedError],
+    links=links("delete_token", token_id="/id"),
+    example_body={"label": examples.ISSUED.label},
+    example=examples.ISSUED,
+)
+async def create_token(
+    me: Me, data: JSONBody[wire.NewToken], tokens: Part[Tokens]
+) -> wire.IssuedToken:
     """Make a token for another device, or to keep as a recovery key."""
-    return await call.services.tokens.issue(call.me.id, call.form.label)
+    return await tokens.issue(me.id, data.label)
 
 
 @delete("/me/tokens/{token_id:str}", refusals=[NotFoundError])
-async def delete_token(call: NamedDependency[Signed[Nothing]], token_id: FromPath[str]) -> None:
+async def delete_token(me: Me, token_id: TokenId, tokens: Part[Tokens]) -> None:
     """Revoke a token.
 
     Sockets that use it are closed with code 4401.
     """
-    await call.services.tokens.revoke(call.me.id, token_id)
-
-
-ROUTES = [
-    create_player,
-    get_me,
-    update_me,
-    delete_me,
-    get_stats,
-    list_games,
-    list_races,
-    export_me,
-    list_tokens,
-    create_token,
-    delete_token,
-]
+    await tokens.revoke(me.id, token_id)

@@ -1,16 +1,16 @@
 """Racing friends on one deal."""
 
-from typing import Any
-
-from litestar import Response, get, post
-from litestar.di import NamedDependency
-from litestar.params import FromPath
+from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.calls import Nothing, Public, Signed, created
-from pyramid_solitaire.races.race import Race
-from pyramid_solitaire.races.store import parse_race_code
+from pyramid_solitaire.api.dependencies import Me, Origin, Part, ViewerId
+from pyramid_solitaire.api.guards import token_optional
+from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.route import Created, get, links, post
+from pyramid_solitaire.api.routes.paths import RaceCode
+from pyramid_solitaire.races.lobbies import Lobbies
+from pyramid_solitaire.races.reading import RaceReader
 from pyramid_solitaire.wire.errors import (
     ForbiddenError,
     NotFoundError,
@@ -25,109 +25,133 @@ from pyramid_solitaire.wire.errors import (
 _SEATING_REFUSALS = [NotFoundError, RaceFullError, RaceStartedError, RaceOverError]
 
 
-async def _answer(call: Signed[Any], race: Race) -> wire.Race:
-    return await call.services.races.answer(race, call.me.id, call.origin)
-
-
-@post("/races", rate=limits.NEW_RACES)
-async def create_race(call: NamedDependency[Signed[wire.NewRace]]) -> wire.Race:
+@post(
+    "/races",
+    rate=limits.NEW_RACES,
+    links=links("get_race join_race leave_race set_ready start_race close_race", code="/code"),
+    example_body={"passes": "3", "time_limit_s": 600},
+    example=examples.OPENED,
+)
+async def create_race(
+    me: Me,
+    data: JSONBody[wire.NewRace],
+    origin: Origin,
+    lobbies: Part[Lobbies],
+    races: Part[RaceReader],
+) -> wire.Race:
     """Open a race, with you seated as its host."""
-    return await _answer(call, await call.services.lobbies.create(call.me, call.form))
+    return await races.answer(await lobbies.create(me, data), me.id, origin)
 
 
-@get("/races/{code:str}", refusals=[NotFoundError])
-async def get_race(call: NamedDependency[Public[Nothing]], code: FromPath[str]) -> wire.Race:
+@get(
+    "/races/{code:str}",
+    guard=token_optional,
+    refusals=[NotFoundError],
+    links=links("rematch_race", code="/code"),
+    example=examples.RUNNING,
+)
+async def get_race(
+    viewer_id: ViewerId, code: RaceCode, origin: Origin, races: Part[RaceReader]
+) -> wire.Race:
     """Read a race.
 
     Anyone with the code can watch, and reading takes no seat.
     """
-    return await call.services.races.read(parse_race_code(code), call.viewer_id, call.origin)
+    return await races.read(code, viewer_id, origin)
 
 
-@post("/races/{code:str}/join", status_code=200, refusals=_SEATING_REFUSALS)
-async def join_race(call: NamedDependency[Signed[Nothing]], code: FromPath[str]) -> wire.Race:
+@post(
+    "/races/{code:str}/join", status_code=200, refusals=_SEATING_REFUSALS, example=examples.JOINED
+)
+async def join_race(
+    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+) -> wire.Race:
     """Take a seat.
 
     Joining twice is joining once.
     """
-    return await _answer(call, await call.services.lobbies.join(call.me, parse_race_code(code)))
+    return await races.answer(await lobbies.join(me, code), me.id, origin)
 
 
-@post("/races/{code:str}/leave", status_code=200, refusals=[NotFoundError])
-async def leave_race(call: NamedDependency[Signed[Nothing]], code: FromPath[str]) -> wire.Race:
+@post("/races/{code:str}/leave", status_code=200, refusals=[NotFoundError], example=examples.LEFT)
+async def leave_race(
+    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+) -> wire.Race:
     """Give up your seat, or resign if your game has begun.
 
     A host who leaves hands over to whoever has been seated longest.
     """
-    return await _answer(call, await call.services.lobbies.leave(call.me.id, parse_race_code(code)))
+    return await races.answer(await lobbies.leave(me.id, code), me.id, origin)
 
 
 @post(
     "/races/{code:str}/ready",
     status_code=200,
     refusals=[NotFoundError, ForbiddenError, RaceOverError],
+    example_body={"ready": True},
+    example=examples.READY,
 )
 async def set_ready(
-    call: NamedDependency[Signed[wire.Readiness]], code: FromPath[str]
+    me: Me,
+    code: RaceCode,
+    data: JSONBody[wire.Readiness],
+    origin: Origin,
+    lobbies: Part[Lobbies],
+    races: Part[RaceReader],
 ) -> wire.Race:
     """Tell the host whether you are ready."""
-    lobbies = call.services.lobbies
-    race = await lobbies.set_ready(call.me.id, parse_race_code(code), ready=call.form.ready)
-    return await _answer(call, race)
+    return await races.answer(await lobbies.set_ready(me.id, code, ready=data.ready), me.id, origin)
 
 
 @post(
     "/races/{code:str}/start",
     status_code=200,
     refusals=[NotFoundError, ForbiddenError, NotHostError, RaceOverError, RematchWaitingError],
+    links=links("get_game play_move resign_game", game_id="/me/game_id"),
+    example=examples.COUNTDOWN,
 )
-async def start_race(call: NamedDependency[Signed[Nothing]], code: FromPath[str]) -> wire.Race:
+async def start_race(
+    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+) -> wire.Race:
     """Start the race, or in an `anytime` race your own game.
 
     In a `together` race the host starts a 3-second countdown; anyone seated may once the host has
     been away for two minutes. Your game is `me.game_id`. Starting twice is starting once.
     """
-    return await _answer(call, await call.services.lobbies.start(call.me.id, parse_race_code(code)))
+    return await races.answer(await lobbies.start(me.id, code), me.id, origin)
 
 
 @post(
     "/races/{code:str}/close",
     status_code=200,
     refusals=[NotFoundError, NotHostError, RaceStartedError, RaceOverError],
+    example=examples.CANCELLED,
 )
-async def close_race(call: NamedDependency[Signed[Nothing]], code: FromPath[str]) -> wire.Race:
+async def close_race(
+    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+) -> wire.Race:
     """Cancel your lobby, or close your `anytime` race.
 
     Nobody joins or starts a closed race, and it finishes with its last open game.
     """
-    return await _answer(call, await call.services.lobbies.close(call.me.id, parse_race_code(code)))
+    return await races.answer(await lobbies.close(me.id, code), me.id, origin)
 
 
 @post(
     "/races/{code:str}/rematch",
     rate=limits.NEW_RACES,
     refusals=[*_SEATING_REFUSALS, RaceNotOverError],
+    links=links("get_race start_race", code="/code"),
+    example=examples.REMATCH,
 )
 async def rematch_race(
-    call: NamedDependency[Signed[Nothing]], code: FromPath[str]
-) -> Response[wire.Race]:
+    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+) -> Created[wire.Race]:
     """Take a seat in the follow-up race, opening it if you are the first.
 
     It has the same settings and a fresh secret deal. A `together` rematch starts by itself once
     every previous racer who is still connected is seated, two at least. Its host can start it
     after 15 s.
     """
-    race, new = await call.services.lobbies.rematch(call.me, parse_race_code(code))
-    return created(await _answer(call, race), new=new)
-
-
-ROUTES = [
-    create_race,
-    get_race,
-    join_race,
-    leave_race,
-    set_ready,
-    start_race,
-    close_race,
-    rematch_race,
-]
+    race, new = await lobbies.rematch(me, code)
+    return Created(await races.answer(race, me.id, origin), new=new)

@@ -29,7 +29,7 @@ def read_frame(frame: str | bytes) -> FromClient:
     kind = _KINDS.get(tag.strip().lower()) if isinstance(tag, str) else None
     if kind is None:
         raise InvalidRequestError(f"it has to be one of {', '.join(_KINDS)}", "type")
-    return read_form(kind, fields)
+    return read_form(kind, fields, choices={})
 
 
 def id_of(frame: str | bytes) -> MessageId:

@@ -500,7 +500,10 @@ export type ModeStats = {
  */
 export type NewGame = {
     /**
-     * `ranked` and `daily` deal a secret, winnable seed.
+     * The kind of game.
+     * `practice`: Has undo and hints, on a deal that you may choose.
+     * `ranked`: A secret, winnable deal that counts for the pass mode's boards.
+     * `daily`: The day's secret deal, with one attempt.
      */
     kind?: 'daily' | 'practice' | 'ranked';
     /**
@@ -1254,6 +1257,10 @@ export type ListGamesData = {
         status?: 'lost' | 'playing' | 'waiting' | 'won';
         /**
          * Only games of this kind.
+         * `practice`: Has undo and hints, on a deal that you may choose.
+         * `ranked`: A secret, winnable deal that counts for the pass mode's boards.
+         * `daily`: The day's secret deal, with one attempt.
+         * `race`: Your game in a race.
          */
         kind?: 'daily' | 'practice' | 'race' | 'ranked';
         /**
@@ -2551,10 +2558,17 @@ export type GetLeaderboardData = {
         cursor?: string;
         /**
          * Which board.
+         * `fastest`: Each player's quickest ranked win. Takes `period`.
+         * `fewest_moves`: Each player's shortest ranked win. Takes `period`.
+         * `wins`: Ranked wins. Takes `period`.
+         * `streak`: The longest run of ranked wins.
+         * `rating`: The rating from races.
+         * `daily`: One day's deal.
+         * `deal`: First attempts on one `seed`.
          */
         board?: 'daily' | 'deal' | 'fastest' | 'fewest_moves' | 'rating' | 'streak' | 'wins';
         /**
-         * For `fastest`, `fewest_moves` and `wins`. UTC, with ISO weeks.
+         * For a board that takes it. UTC, with ISO weeks.
          */
         period?: 'all' | 'day' | 'month' | 'week';
         /**

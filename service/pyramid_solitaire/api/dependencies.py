@@ -1,0 +1,60 @@
+"""What a handler may ask for, beside `data` and its path's parameters."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias, TypeVar
+
+from litestar import Request
+from litestar.di import NamedDependency, Provide
+from litestar.params import SkipValidation
+
+from pyramid_solitaire.api.calls import origin_of
+from pyramid_solitaire.api.request import LenientRequest
+from pyramid_solitaire.api.route import Route
+from pyramid_solitaire.players.tokens import Caller
+from pyramid_solitaire.wire.fields import Form
+
+T = TypeVar("T")
+
+Part: TypeAlias = NamedDependency[SkipValidation[T]]
+"""`lobbies: Part[Lobbies]` is the part of the services that is named `lobbies`."""
+Query: TypeAlias = Part[T]
+"""`params: Query[wire.GameQuery]` is the query of a GET, read into that form."""
+Me: TypeAlias = Part[Caller]
+"""`me: Me` is the caller of a route that needs a token."""
+ViewerId: TypeAlias = Part[str | None]
+"""`viewer_id: ViewerId` is the caller's id, or None without a token."""
+Origin: TypeAlias = Part[str]
+"""`origin: Origin` is what links to this service begin with."""
+
+
+def _me(request: Request[Caller, Any, Any]) -> Caller:
+    return request.user
+
+
+def _viewer_id(request: Request[Caller | None, Any, Any]) -> str | None:
+    return request.user.id if request.user else None
+
+
+def _origin(request: Request[Any, Any, Any]) -> str:
+    return origin_of(request)
+
+
+def _params(request: LenientRequest) -> Form:
+    return request.sent
+
+
+_OF_THE_REQUEST = {"me": _me, "viewer_id": _viewer_id, "origin": _origin, "params": _params}
+
+
+def parts_for(routes: Iterable[Route]) -> set[str]:
+    """The names of the parts that the handlers ask for."""
+    asked = (each for route in routes for each in route.arguments.values() if each.is_di_field)
+    return {each.name for each in asked} - _OF_THE_REQUEST.keys()
+
+
+def dependencies(routes: Iterable[Route], services: Callable[[], object]) -> dict[str, Provide]:
+    def part(name: str) -> Callable[[], object]:
+        return lambda: getattr(services(), name)
+
+    providers: dict[str, Any] = {name: part(name) for name in parts_for(routes)} | _OF_THE_REQUEST
+    return {name: Provide(each, sync_to_thread=False) for name, each in providers.items()}

@@ -1,0 +1,54 @@
+"""Who may call a route, and how often. They leave the caller, or None, in the scope's `user`."""
+
+from litestar.handlers import BaseRouteHandler
+from litestar.types import Guard
+
+from pyramid_solitaire.api.calls import Connection, address_of, services_of
+from pyramid_solitaire.api.limits import REQUESTS, Rate
+from pyramid_solitaire.store.allowances import Limit
+from pyramid_solitaire.wire.errors import UnauthorizedError
+
+
+async def anyone(connection: Connection, _: BaseRouteHandler) -> None:
+    """Ignores any token."""
+    connection.scope["user"] = None
+
+
+async def token_optional(connection: Connection, route: BaseRouteHandler) -> None:
+    """Works without a token, but refuses a bad one."""
+    sent = connection.headers.get("authorization", "").strip()
+    await (token_required if sent else anyone)(connection, route)
+
+
+async def token_required(connection: Connection, _: BaseRouteHandler) -> None:
+    services = services_of(connection)
+    scheme, _space, token = connection.headers.get("authorization", "").strip().partition(" ")
+    try:
+        if scheme.lower() != "bearer":
+            raise UnauthorizedError(
+                "Send the header `Authorization: Bearer <token>`; "
+                "POST /api/v1/players gives a token"
+            )
+        connection.scope["user"] = await services.tokens.identify(token)
+    except UnauthorizedError:
+        await services.limiter.check(REQUESTS.by_address, address_of(connection))
+        raise
+
+
+async def within_rate(connection: Connection, route: BaseRouteHandler) -> None:
+    """A route's `rate` is a `Rate` shared by all workers, or a `Limit` kept in each."""
+    limiter, caller = services_of(connection).limiter, connection.scope["user"]
+    rate: Rate | Limit = route.opt["rate"]
+    spender = caller.id if caller else address_of(connection)
+    if isinstance(rate, Limit):
+        limiter.check_here(rate, spender)
+    else:
+        await limiter.check(rate.by_player if caller else rate.by_address, spender)
+
+
+SECURITY: dict[Guard, list[dict[str, list[str]]]] = {
+    anyone: [],
+    token_optional: [{}, {"token": []}],
+    token_required: [{"token": []}],
+}
+"""Each guard as OpenAPI writes it."""

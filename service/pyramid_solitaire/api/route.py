@@ -1,0 +1,114 @@
+"""`get`, `post` and the rest: Litestar's handler, with our guards and our reading of input."""
+
+import inspect
+from collections.abc import Iterable, Mapping
+from functools import cache, partial
+from typing import Any, Generic, Self, TypeVar
+
+import msgspec
+from litestar import Response
+from litestar.exceptions import ImproperlyConfiguredException
+from litestar.handlers import HTTPRouteHandler
+from litestar.types import AnyCallable, Guard
+from litestar.typing import FieldDefinition
+from litestar.utils.signature import ParsedSignature
+
+from pyramid_solitaire.api.calls import Connection
+from pyramid_solitaire.api.forms import reader_of
+from pyramid_solitaire.api.guards import SECURITY, token_required, within_rate
+from pyramid_solitaire.api.limits import REQUESTS, Rate
+from pyramid_solitaire.api.request import LenientRequest, read_input
+from pyramid_solitaire.store.allowances import Limit
+from pyramid_solitaire.wire.errors import RefusalError
+from pyramid_solitaire.wire.fields import Form
+
+T = TypeVar("T")
+
+
+class Route(HTTPRouteHandler):
+    """The handler's name is its operation id, and its docstring its summary and description.
+
+    `refusals`, `links` and the examples of the answer and of the body are for the document.
+    """
+
+    def __init__(
+        self,
+        path: str,
+        *,
+        guard: Guard = token_required,
+        rate: Rate | Limit = REQUESTS,
+        refusals: Iterable[type[RefusalError]] = (),
+        links: Mapping[str, object] | None = None,
+        example: object = None,
+        example_body: Mapping[str, object] | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(
+            path,
+            guards=[guard, within_rate],
+            security=SECURITY[guard],
+            rate=rate,
+            request_class=LenientRequest,
+            before_request=read_input,
+            **options,
+        )
+        self.path, self.guard, self.refusals, self.links = path, guard, refusals, links
+        self.example, self.example_body = example, example_body
+
+    def __call__(self, fn: AnyCallable) -> Self:
+        super().__call__(fn)
+        summary, _, description = (inspect.getdoc(fn) or "").partition("\n\n")
+        self.operation_id, self.summary = self.handler_name, summary.rstrip(".")
+        self.description = " ".join(description.split()) or None
+        if "me" in self.arguments and self.guard is not token_required:
+            raise ImproperlyConfiguredException(f"{self} takes `me`, so it has to require a token")
+        form = self.arguments.get("params" if "GET" in self.http_methods else "data")
+        self.form: type[Form] | None = form.annotation if form else None
+        self.path_readers = {
+            name: reader_of(msgspec.inspect.type_info(each.raw))
+            for name, each in self.arguments.items()
+            if f"{{{name}:" in self.path
+        }
+        return self
+
+    @property
+    def arguments(self) -> Mapping[str, FieldDefinition]:
+        # Not kept on the handler, which Litestar deep-copies: a `msgspec.Meta` cannot be copied.
+        return _arguments_of(self.fn)
+
+    async def authorize_connection(self, connection: Connection) -> None:
+        # Litestar copies the handler for each guard, which took 30 µs a guard.
+        for guard in self.resolve_guards():
+            await guard(connection, self)  # type: ignore[misc]
+
+    def create_kwargs_model(self, path_parameters: Any) -> Any:
+        # Litestar resolves a batch of dependencies in a task group. Four took 240 µs that way, and
+        # 4 µs in turn.
+        model = super().create_kwargs_model(path_parameters)
+        model.dependency_batches = [{each} for batch in model.dependency_batches for each in batch]
+        return model
+
+
+@cache
+def _arguments_of(handler: AnyCallable) -> Mapping[str, FieldDefinition]:
+    return ParsedSignature.from_fn(handler, {}).parameters
+
+
+get = partial(Route, http_method="GET")
+post = partial(Route, http_method="POST")
+put = partial(Route, http_method="PUT")
+patch = partial(Route, http_method="PATCH")
+delete = partial(Route, http_method="DELETE")
+
+
+class Created(Response[T], Generic[T]):
+    """The answer of a create that may find its thing already there: 201 if new, or else 200."""
+
+    def __init__(self, thing: T, *, new: bool) -> None:
+        super().__init__(thing, status_code=201 if new else 200)
+
+
+def links(operation_ids: str, **pointers: str) -> dict[str, object]:
+    """`links("get_game", game_id="/id")`: the answer's `id` is the `game_id` of `get_game`."""
+    parameters = {name: f"$response.body#{pointer}" for name, pointer in pointers.items()}
+    return {name: {"operationId": name, "parameters": parameters} for name in operation_ids.split()}

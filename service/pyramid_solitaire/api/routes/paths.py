@@ -1,0 +1,26 @@
+"""The types of the parameters in paths."""
+
+from typing import Annotated
+
+from litestar.params import FromPath
+
+from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.races.store import parse_race_code
+from pyramid_solitaire.rules import Passes, Seed, parse_passes, parse_seed
+from pyramid_solitaire.wire.fields import about, parsed_by
+
+GameId = Annotated[FromPath[str], about("A game's `id`.", examples.DEALT.id)]
+TokenId = Annotated[
+    FromPath[str], about("A token's `id`, which is not its secret.", examples.ISSUED.id)
+]
+RaceCode = Annotated[
+    FromPath[str],
+    about("A race's code, in any letter case.", examples.RUNNING.code),
+    parsed_by(parse_race_code),
+]
+DealSeed = Annotated[
+    FromPath[Seed],
+    about("Any text. `Pizza Night!` and `pizza_night` are one seed.", examples.DEAL.seed),
+    parsed_by(parse_seed),
+]
+PassMode = Annotated[FromPath[Passes], about("The pass mode.", "3"), parsed_by(parse_passes)]

@@ -18,7 +18,7 @@ CLIENT_SOURCES := $(shell find clients/web -mindepth 1 -name node_modules -prune
 
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: help run test lint format bench soak openapi wheel pins
+.PHONY: help run test upgrades lint format bench soak openapi wheel pins
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -31,6 +31,9 @@ test: .venv/.dev $(CLIENT) ## Run every test
 	$(BIN)/python tools/chromium.py .tools/bin
 	$(NPM) test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+upgrades: .venv/.dev ## Start each released commit, and upgrade it to this code
+	$(BIN)/pytest tests/released/from_git $(ARGS)
 
 lint: .venv/.dev $(PACKAGES) ## Check style, types, imports and the generated API types
 	$(BIN)/ruff check

@@ -3,9 +3,7 @@
 import pytest
 
 from tests.released.answers import differences
-from tests.released.releases import Release
 from tests.released.restored import (
-    columns_in,
     operate,
     restored_database,
     rows_that_differ,
@@ -151,14 +149,6 @@ def test_deadlines_that_the_release_set_are_met(old):
     stage.wait(days=24)
     assert [old.game(label)["end_reason"] for label in practice] == ["timeout", "timeout"]
     assert_a_rebuild_changes_nothing(stage)
-
-
-@pytest.mark.parametrize("table", ["races", "board_entries"])
-def test_a_table_that_1_0_selects_whole_in_a_transaction_has_gained_no_column(table, database_url):
-    """`from_git/test_replicas.py` shows what a new one does to a 1.0 worker."""
-    listed = "SELECT column_name FROM information_schema.columns WHERE table_name = $1"
-    found = [row[0] for row in sql(database_url, f"{listed} ORDER BY ordinal_position", table)]
-    assert found == columns_in(Release("1.0").backup)[table]
 
 
 def test_an_answer_may_gain_fields_and_change_its_wording_and_nothing_else():

@@ -11,7 +11,7 @@ from http.client import HTTPConnection
 from itertools import product
 from random import Random
 from time import perf_counter
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 from urllib.parse import urlencode
 
 from redis import Redis
@@ -20,9 +20,12 @@ from benchmarks.speed.fill import filled_data
 from benchmarks.speed.population import FAMOUS_SEED, LAST_DAY, token_of
 from benchmarks.speed.report import Figure, markdown, p99
 from benchmarks.speed.rig import Rig
-from pyramid_solitaire.leaderboards.boards import PERIODS, Audience, board_id, period_scope
+from pyramid_solitaire.leaderboards.board import board_id
+from pyramid_solitaire.leaderboards.entries import Division
+from pyramid_solitaire.leaderboards.scopes import period_key
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.settings import Settings
+from pyramid_solitaire.wire import Period
 from tests.support.serve import wait_until
 
 DATE = LAST_DAY.date()
@@ -44,10 +47,10 @@ def _board(name, scope="all", **query):
 
 BOARDS = [
     *(
-        _board(name, period_scope(period, DATE), period=period, date=DATE)
+        _board(name, period_key(period, DATE), period=period, date=DATE)
         if period != "all"
         else _board(name)
-        for name, period in product(("fastest", "fewest_moves", "wins"), PERIODS)
+        for name, period in product(("fastest", "fewest_moves", "wins"), get_args(Period))
     ),
     _board("streak"),
     _board("rating"),
@@ -73,7 +76,7 @@ class Reader:
         """Times the first request, and waits for the ranks that it has Redis build."""
         on_board = "SELECT player_id FROM board_entries WHERE board = $1 AND audience = $2"
         self.people[board] = sorted(
-            r[0] for r in self._rig.sql(on_board, board.id, Audience.PEOPLE)
+            r[0] for r in self._rig.sql(on_board, board.id, Division.PEOPLE)
         )
         self._http.close()  # The server may have dropped it while the other was being warmed.
         self.cold[board] = self.read(board, "people", "around")

@@ -5,15 +5,15 @@ from itertools import accumulate, count, islice
 from random import Random
 from time import process_time
 
-from pyramid_solitaire.mint import Mint
+from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.rules import Passes, Position, seed_hash, shuffle
 from pyramid_solitaire.solver import solve
 
 
 @cache
 def winning_deals(how_many, passes=Passes.THREE):
-    mint = Mint(Random(1))
-    solved = (_solved(mint.secret_seed(), passes) for _ in count())
+    ids = RandomIds(Random(1))
+    solved = (_solved(ids.secret_seed(), passes) for _ in count())
     return list(islice(filter(None, solved), how_many))
 
 

@@ -19,7 +19,7 @@ from tests.support.stores import sql
 SOURCES = (
     "migrations/versions/*.py",
     "benchmarks/speed/population.py",
-    "service/pyramid_solitaire/leaderboards/boards.py",
+    "service/pyramid_solitaire/leaderboards/*.py",
 )
 # For filling only. Measures run on the service's own settings.
 HASTE = {

@@ -16,7 +16,7 @@ from hashlib import sha256
 from random import Random
 
 from benchmarks.speed.deals import winning_deals
-from pyramid_solitaire.mint import Mint
+from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.rules import Passes, shuffle
 from pyramid_solitaire.store.packing import ENTRY_BYTES, pack_deck, pack_entry
 
@@ -52,8 +52,8 @@ class Population:
     def __init__(self, games):
         self._games = games
         self._random = Random(games)
-        self._mint = Mint(self._random)
-        self._players = [self._mint.id() for _ in range(games // 10)]
+        self._ids = RandomIds(self._random)
+        self._players = [self._ids.id() for _ in range(games // 10)]
         pool_size = min(games // 500 + 1, 20)
         self._pool = {
             passes: [_packed(deal) for deal in winning_deals(pool_size, passes)]
@@ -97,7 +97,7 @@ class Population:
             self._rows["players"].append(
                 (player, f"Player {index}", index % 50 == 49, joined, NEVER)
             )
-            self._rows["tokens"].append((self._mint.id(), player, digest, joined))
+            self._rows["tokens"].append((self._ids.id(), player, digest, joined))
 
     def _play(self, kind, index, passes, midnight):
         player, date = self._players[index], midnight.date()
@@ -107,7 +107,7 @@ class Population:
             self._race(index, passes, deal, at)
         elif kind == "daily":
             if (date, passes) not in self._dailies:
-                seed = self._mint.secret_seed()
+                seed = self._ids.secret_seed()
                 self._dailies[date, passes] = seed, deal
                 self._rows["dailies"].append((date, passes, seed, deal[0], True))
             if (player, date, passes) not in self._dailies_taken:
@@ -116,15 +116,15 @@ class Population:
         elif kind == "famous":
             self._game(player, "practice", passes, FAMOUS_SEED, self._pool[passes][0], at)
         else:
-            seed = self._mint.secret_seed() if kind == "ranked" else self._mint.short_seed()
+            seed = self._ids.secret_seed() if kind == "ranked" else self._ids.short_seed()
             self._game(player, kind, passes, seed, deal, at)
 
     def _race(self, index, passes, deal, at):
         circles = max(len(self._players) // CIRCLE, 1)
         racers = self._random.sample(self._players[index % circles :: circles], 4)
         code, seed, end = (
-            self._mint.race_code(),
-            self._mint.secret_seed(),
+            self._ids.race_code(),
+            self._ids.secret_seed(),
             at + timedelta(minutes=10),
         )
         times = (at, end, at, end, end)
@@ -149,7 +149,7 @@ class Population:
         flags = (kind != "practice", 0, True, False, True)
         self._rows["games"].append(
             (
-                self._mint.id(),
+                self._ids.id(),
                 player,
                 kind,
                 passes,

@@ -1,4 +1,4 @@
-"""The one place where the parts are wired together."""
+"""Lists the features, and opens the stores under them."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -6,58 +6,61 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random, SystemRandom
 from typing import Any
 
+from sqlalchemy import select
+
+from pyramid_solitaire import upkeep
 from pyramid_solitaire.api.app import build_app
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.api.request_log import RequestLog
-from pyramid_solitaire.api.services import Services
 from pyramid_solitaire.api.socket.framing import Framing
 from pyramid_solitaire.api.upgrades import DecliningUpgrades
 from pyramid_solitaire.background import Background
+from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.clock import Clock, system_clock
-from pyramid_solitaire.daily.dailies import Dailies
+from pyramid_solitaire.daily import feature as daily
+from pyramid_solitaire.deals import feature as deals
 from pyramid_solitaire.deals.solver_pool import SolverPool
-from pyramid_solitaire.deals.stock import DealStock
-from pyramid_solitaire.deals.verdicts import Verdicts
-from pyramid_solitaire.games.appends import Appends
-from pyramid_solitaire.games.endings import Endings
-from pyramid_solitaire.games.replays import Replays
-from pyramid_solitaire.games.results import Results
-from pyramid_solitaire.games.sessions import Sessions
-from pyramid_solitaire.games.store import GameStore
-from pyramid_solitaire.leaderboards.rank_cache import RankCache
-from pyramid_solitaire.leaderboards.reading import Leaderboards
-from pyramid_solitaire.mint import Mint
+from pyramid_solitaire.games import feature as games
+from pyramid_solitaire.games.kinds import Kinds
+from pyramid_solitaire.leaderboards import feature as leaderboards
+from pyramid_solitaire.leaderboards.board import Boards
 from pyramid_solitaire.moderation import Operator
-from pyramid_solitaire.play.dealer import Dealer
-from pyramid_solitaire.play.hints import Hints
-from pyramid_solitaire.play.referee import Referee
-from pyramid_solitaire.players.roster import Roster
-from pyramid_solitaire.players.tokens import Tokens
-from pyramid_solitaire.privacy.erasure import Eraser
-from pyramid_solitaire.privacy.export import Exporter
-from pyramid_solitaire.races.course import Course
-from pyramid_solitaire.races.lobbies import Lobbies
-from pyramid_solitaire.races.presence import Presence
-from pyramid_solitaire.races.reading import RaceReader
-from pyramid_solitaire.races.store import RaceStore
+from pyramid_solitaire.play import feature as play
+from pyramid_solitaire.players import feature as players
+from pyramid_solitaire.profiles import feature as profiles
+from pyramid_solitaire.races import feature as races
+from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.settings import Settings
+from pyramid_solitaire.stats import feature as stats
 from pyramid_solitaire.store.allowances import Allowances
 from pyramid_solitaire.store.cache import Cache
 from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.store.feed import Feed
-from pyramid_solitaire.store.statement import Statement
-from pyramid_solitaire.upkeep import Upkeep
-from pyramid_solitaire.watching.games import GameWatches
-from pyramid_solitaire.watching.races import RaceWatches
-from pyramid_solitaire.watching.tokens import TokenWatches
+from pyramid_solitaire.store.tables import installation
+from pyramid_solitaire.watching import feature as watching
 from pyramid_solitaire.wire.errors import UnavailableError
+from pyramid_solitaire.wiring import Feature, Job, Services, Wiring
 
 __all__ = ["Operator", "create_app", "open_services", "operator", "uvicorn_options"]
 
+FEATURES: list[Wiring] = [
+    players.wire,
+    deals.wire,
+    games.wire,
+    stats.wire,  # GameEnded: totals and streaks.
+    daily.wire,
+    races.wire,  # RaceFinished: ratings.
+    play.wire,
+    leaderboards.wire,  # GameEnded and RaceFinished: entries, from those streaks and ratings too.
+    profiles.wire,  # GameEnded: a win too quick for a person.
+    watching.wire,
+    upkeep.wire,
+]
+"""Each may use the parts of those before it. Handlers and deadlines run in this order too."""
+
 _DATABASE_DEADLINE_S = 3
 _OPERATOR_DEADLINE_S = 300
-_CACHE_KEY = Statement("SELECT cache_key FROM installation")
 
 
 def create_app(settings: Settings) -> RequestLog:
@@ -82,15 +85,15 @@ def uvicorn_options(settings: Settings) -> dict[str, Any]:
 
 
 @asynccontextmanager
-async def operator(settings: Settings) -> AsyncIterator[Operator]:
+async def operator(settings: Settings, catalogue: Catalogue = CATALOGUE) -> AsyncIterator[Operator]:
     assert settings.database_url
     async with Database(settings.database_url, 1, _OPERATOR_DEADLINE_S) as database:
-        yield Operator(database)
+        yield Operator(database, catalogue)
 
 
 @asynccontextmanager
 async def open_services(
-    settings: Settings, clock: Clock, random: Random
+    settings: Settings, clock: Clock, random: Random, catalogue: Catalogue = CATALOGUE
 ) -> AsyncIterator[Services]:
     assert settings.database_url
     assert settings.redis_url
@@ -103,102 +106,36 @@ async def open_services(
         background = Background()
         for opened in (cache, pool, background):
             stack.push_async_callback(opened.close)
-        yield _wire(settings, clock, Mint(random), database, cache, pool, background)
+        ids = RandomIds(random)
+        services = Services(settings, clock, database, worker_id=ids.id())
+        feed, allowances = Feed(cache, services.worker_id), Allowances(cache, clock)
+        base = Feature(
+            parts={
+                "kinds": Kinds(catalogue.kinds),
+                "boards": Boards(catalogue.boards),
+                "ids": ids,
+                "cache": cache,
+                "feed": feed,
+                "solver_pool": pool,
+                "background": background,
+                "limiter": Limiter(allowances, enabled=settings.rate_limits),
+                "public_url": settings.public_url,
+            },
+            jobs=[Job(feed.send, 0.02), Job(feed.listen, 0.5), Job(allowances.forget_full, 60)],
+        )
+        services.add(base)
+        for wire in FEATURES:
+            services.add(wire(services))
+        for feature in services.features:
+            for work, pause_s in feature.jobs:
+                background.repeat(work, pause_s)
+        yield services
 
 
 async def _cache_key(database: Database) -> str:
     """A worker that starts while Postgres is away waits for it."""
     while True:
         try:
-            return str(await database.value(_CACHE_KEY))
+            return str(await database.value(select(installation.c.cache_key)))
         except UnavailableError:
             await asyncio.sleep(0.25)
-
-
-def _wire(
-    settings: Settings,
-    clock: Clock,
-    mint: Mint,
-    database: Database,
-    cache: Cache,
-    pool: SolverPool,
-    background: Background,
-) -> Services:
-    worker_id = mint.id()
-    feed = Feed(cache, worker_id)
-    allowances = Allowances(cache, clock)
-    tokens = Tokens(database, feed, mint, clock)
-    stock = DealStock(database, pool, mint, settings.deal_stock)
-    verdicts = Verdicts(pool)
-
-    sessions = Sessions(cache, feed)
-    appends = Appends(database, sessions)
-    games = GameStore(database, sessions)
-    results = Results(games, settings.bot_win_s)
-    endings = Endings(database, games, results)
-    dailies = Dailies(database, games, stock, mint, clock)
-
-    race_store = RaceStore(database, feed)
-    presence = Presence(cache, clock, worker_id)
-    course = Course(games, results, mint)
-    lobbies = Lobbies(database, race_store, course, presence, stock, verdicts, mint, clock)
-    races = RaceReader(database, race_store, presence, clock)
-
-    referee = Referee(
-        database, games, sessions, appends, endings, results, race_store, course, clock
-    )
-    ranks = RankCache(database, cache, background, worker_id)
-    eraser = Eraser(database, tokens, games, races, lobbies, clock)
-    upkeep = Upkeep(database, referee, lobbies, clock)
-    game_watches = GameWatches(games, sessions, feed, clock)
-    race_watches = RaceWatches(race_store, presence, feed, clock)
-    token_watches = TokenWatches(tokens, feed)
-
-    background.start(appends.batches.run())
-    background.start(endings.batches.run())
-    for work, pause_s in (
-        (feed.send, 0.02),
-        (sessions.share, 0.1),
-        (feed.listen, 0.5),
-        (game_watches.refresher.follow_marks, 0),
-        (race_watches.push, 0.027),
-        (race_watches.refresher.follow_marks, 0),
-        (race_watches.comings_and_goings.follow_marks, 0),
-        (game_watches.reconcile, 2),
-        (race_watches.reconcile, 2),
-        (token_watches.reconcile, 2),
-        (upkeep.meet_deadlines, 0.25),
-        (upkeep.reveal_dailies, 1),
-        (stock.refill, 0.25),
-        (dailies.deal_today, 60),
-        (eraser.sweep, 60),
-        (allowances.forget_full, 60),
-    ):
-        background.repeat(work, pause_s)
-
-    return Services(
-        public_url=settings.public_url,
-        clock=clock,
-        database=database,
-        cache=cache,
-        limiter=Limiter(allowances, enabled=settings.rate_limits),
-        roster=Roster(database, tokens, mint, clock),
-        tokens=tokens,
-        exporter=Exporter(database, tokens, races, clock),
-        eraser=eraser,
-        games=games,
-        dealer=Dealer(database, games, stock, dailies, referee, mint, clock),
-        referee=referee,
-        hints=Hints(games, referee, pool, clock),
-        replays=Replays(database, games, pool),
-        verdicts=verdicts,
-        dailies=dailies,
-        lobbies=lobbies,
-        races=races,
-        presence=presence,
-        leaderboards=Leaderboards(database, ranks, clock, settings.ranks_cached_from),
-        game_watches=game_watches,
-        race_watches=race_watches,
-        token_watches=token_watches,
-        upkeep=upkeep,
-    )

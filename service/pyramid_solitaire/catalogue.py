@@ -1,31 +1,37 @@
 """The kinds of game and the boards that a service has."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+from pyramid_solitaire.games.kinds import KINDS, Dealing, Kind
+from pyramid_solitaire.leaderboards.board import Board
+from pyramid_solitaire.leaderboards.boards import BOARDS
 
 
 @dataclass(frozen=True)
 class Catalogue:
+    kinds: Sequence[Kind]
+    boards: Sequence[Board[Any]]
+
+    def __post_init__(self) -> None:
+        for names in ([kind.name for kind in self.kinds], [board.name for board in self.boards]):
+            if repeated := [name for name in names if names.count(name) > 1]:
+                raise ValueError(f"Two definitions have the name {repeated[0]}")
+
     def choices(self) -> Mapping[str, Mapping[str, str]]:
         """The keywords that requests may use and the documents list: by set, each one's meaning."""
-        asked_for = {
-            "practice": "Has undo and hints, on a deal that you may choose.",
-            "ranked": "A secret, winnable deal that counts for the pass mode's boards.",
-            "daily": "The day's secret deal, with one attempt.",
-        }
+        asked_for = [kind for kind in self.kinds if kind.dealing is not Dealing.CONTEST]
         return {
-            "kinds": asked_for | {"race": "Your game in a race."},
-            "dealt_kinds": asked_for,
-            "boards": {
-                "fastest": "Each player's quickest ranked win. Takes `period`.",
-                "fewest_moves": "Each player's shortest ranked win. Takes `period`.",
-                "wins": "Ranked wins. Takes `period`.",
-                "streak": "The longest run of ranked wins.",
-                "rating": "The rating from races.",
-                "daily": "One day's deal.",
-                "deal": "First attempts on one `seed`.",
-            },
+            "kinds": {kind.name: kind.__doc__ or "" for kind in self.kinds},
+            "dealt_kinds": {kind.name: kind.__doc__ or "" for kind in asked_for},
+            "boards": {board.name: _describe(board) for board in self.boards},
         }
 
 
-CATALOGUE = Catalogue()
+def _describe(board: Board[Any]) -> str:
+    takes = " and ".join(f"`{name}`" for name in board.scope.takes)
+    return f"{board.about} Takes {takes}." if takes else board.about
+
+
+CATALOGUE = Catalogue(KINDS, BOARDS)

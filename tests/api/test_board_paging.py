@@ -3,7 +3,7 @@
 import pytest
 
 from pyramid_solitaire.leaderboards import rank_cache
-from pyramid_solitaire.leaderboards.boards import board_id
+from pyramid_solitaire.leaderboards.board import board_id
 from tests.support.serve import wait_until
 from tests.support.stage import staged
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from pyramid_solitaire.rules import Passes, Position, shuffle
-from pyramid_solitaire.store.database import connect
+from pyramid_solitaire.store.connections import connect
 from pyramid_solitaire.wire.errors import GameOverError
 
 

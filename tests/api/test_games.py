@@ -1,10 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from hashlib import sha256
 
 import pytest
 
-from pyramid_solitaire.games import game as game_module
-from pyramid_solitaire.play import referee
+from pyramid_solitaire.play import moves as judging
 from pyramid_solitaire.rules import shuffle
 from tests.support.serve import wait_until
 from tests.support.stage import staged
@@ -177,7 +177,7 @@ def test_a_late_request_finds_the_game_timed_out_even_before_the_deadline_is_cla
 ):
     game = guest.deal(kind="ranked")
     stage.sql("UPDATE games SET due_at = NULL")
-    stage.clock.jump(game_module.TIME_LIMIT)
+    stage.clock.jump(timedelta(hours=1))
     if late == "move":
         guest.move(game, "draw", "game_over")
     elif late == "resign":
@@ -208,9 +208,24 @@ def test_practice_without_a_move_counts_nowhere_and_is_deleted_after_a_day(stage
     guest.move(looked_at, "draw", "not_found")
 
 
+@pytest.mark.parametrize("resigned", [False, True])
+def test_a_hint_with_no_move_uses_up_the_first_attempt_for_good(stage, guest, resigned):
+    hinted = guest.deal(seed="1")
+    guest.post(f"/games/{hinted['id']}/hint")
+    if resigned:
+        guest.resign(hinted)
+    for days in (1, 40):
+        stage.wait(days=days)
+    assert guest.game(hinted)["end_reason"] == ("resigned" if resigned else "timeout")
+    assert guest.stats()["played"] == 0
+
+    guest.win(guest.deal(seed="1"))
+    assert guest.board(board="deal", seed="1")["total"] == 0
+    assert (guest.stats()["won"], guest.stats()["best_time_ms"]) == (1, None)
+
+
 def test_a_full_log_takes_no_more_moves_but_can_be_resigned(guest, monkeypatch):
-    for module in (game_module, referee):
-        monkeypatch.setattr(module, "MAX_LOG_ENTRIES", 4)
+    monkeypatch.setattr(judging, "MAX_LOG_ENTRIES", 4)
     game = guest.play(guest.deal(seed="1"), ["draw", "undo"] * 2)
     guest.move(game, "draw", "limit_reached")
     assert guest.resign(game)["status"] == "lost"

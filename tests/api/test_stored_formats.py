@@ -7,7 +7,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from pyramid_solitaire.leaderboards.boards import board_id
+from pyramid_solitaire.leaderboards.board import board_id
 from pyramid_solitaire.rules import CARDS, DRAW, RECYCLE, REMOVALS, UNDO
 from pyramid_solitaire.store import packing
 from pyramid_solitaire.store.schema import NewerSchemaError, migrate, migrating

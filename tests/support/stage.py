@@ -149,7 +149,8 @@ class Stage:
         # Another round may hold a claim, which puts the row off by a few seconds until it is met.
         pending = """
             SELECT FROM games WHERE finished_at IS NULL AND expires_at <= $1
-                OR kind = 'practice' AND log = '' AND started_at + interval '1 day' <= $1
+                OR kind = 'practice' AND log = '' AND NOT assisted
+                    AND started_at + interval '1 day' <= $1
             UNION ALL
             SELECT FROM races WHERE closed_at IS NULL AND starts_at IS NULL
                 AND coalesce(ends_at, changed_at + interval '1 day') <= $1
@@ -160,7 +161,7 @@ class Stage:
             return not self.sql(pending, self.clock())
 
         wait_until(settled)
-        worker.run(services.upkeep.reveal_dailies())
+        worker.run(services.dailies.reveal_past())
         for each in self.workers:
             each.run(each.services.game_watches.reconcile())
             each.run(each.services.race_watches.reconcile())

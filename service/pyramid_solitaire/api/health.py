@@ -6,9 +6,7 @@ from litestar import Request, get, route
 
 from pyramid_solitaire import metrics
 from pyramid_solitaire.api.calls import services_of
-from pyramid_solitaire.store.statement import Statement
-
-_ANSWER = Statement("SELECT 1")
+from pyramid_solitaire.store.database import PING
 
 
 @route("/healthz", http_method=["GET", "HEAD"])
@@ -20,7 +18,7 @@ async def healthz() -> dict[str, str]:
 async def readyz(request: Request[Any, Any, Any]) -> dict[str, str]:
     """Ready without Redis too, since everything works without it."""
     services = services_of(request)
-    await services.database.rows(_ANSWER)
+    await services.database.execute(PING)
     redis = "up" if await services.cache.call("PING") else "down"
     return {"status": "ok", "postgres": "up", "redis": redis}
 

@@ -6,19 +6,22 @@ from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.daily.dailies import Dailies
 from pyramid_solitaire.deals.verdicts import Verdicts
+from pyramid_solitaire.games.history import History
 from pyramid_solitaire.games.replays import Replays
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.leaderboards.reading import Leaderboards
 from pyramid_solitaire.play.dealer import Dealer
 from pyramid_solitaire.play.hints import Hints
 from pyramid_solitaire.play.referee import Referee
+from pyramid_solitaire.players.erasure import Eraser
+from pyramid_solitaire.players.export import Exporter
 from pyramid_solitaire.players.roster import Roster
 from pyramid_solitaire.players.tokens import Tokens
-from pyramid_solitaire.privacy.erasure import Eraser
-from pyramid_solitaire.privacy.export import Exporter
+from pyramid_solitaire.profiles.changes import Profiles
 from pyramid_solitaire.races.lobbies import Lobbies
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.reading import RaceReader
+from pyramid_solitaire.stats.reading import Statistics
 from pyramid_solitaire.store.cache import Cache
 from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.upkeep import Upkeep
@@ -53,3 +56,6 @@ class Services:
     race_watches: RaceWatches
     token_watches: TokenWatches
     upkeep: Upkeep
+    profiles: Profiles
+    statistics: Statistics
+    history: History

@@ -113,7 +113,7 @@ async def _require_current_schema(database_url: str) -> None:
     from alembic.script import ScriptDirectory
 
     from pyramid_solitaire.store.backup import schema_revision
-    from pyramid_solitaire.store.database import connect
+    from pyramid_solitaire.store.connections import connect
     from pyramid_solitaire.store.schema import alembic_config
 
     connection = await connect(database_url)

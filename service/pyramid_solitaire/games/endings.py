@@ -1,38 +1,57 @@
-"""Commits the moves that end games outside races, many in one transaction."""
+"""Stores that games have ended, and lets the features count them in the same transaction."""
 
-import asyncio
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.games.results import Results
+from pyramid_solitaire.games.kinds import Kinds
+from pyramid_solitaire.games.outcome import Outcome
+from pyramid_solitaire.games.records import first_attempts
 from pyramid_solitaire.games.store import GameStore
-from pyramid_solitaire.leaderboards.entries import lock_free_entrants
-from pyramid_solitaire.metrics import MOVES
-from pyramid_solitaire.store.batches import Batches
-from pyramid_solitaire.store.database import Database
-
-_MOST_IN_A_BATCH = 100
+from pyramid_solitaire.metrics import GAMES_ENDED
+from pyramid_solitaire.players.entrants import Entrant
+from pyramid_solitaire.store.database import Transaction
+from pyramid_solitaire.wiring import Features
 
 
+@dataclass(slots=True)
+class GameEnded:
+    """Handlers get at most one for each player at a time.
+
+    They get none for a game that counts for nothing: an unplayed one, or a deleted player's.
+    """
+
+    outcome: Outcome
+    entrant: Entrant
+
+
+@dataclass
 class Endings:
-    def __init__(self, database: Database, store: GameStore, results: Results) -> None:
-        self._database = database
-        self._store = store
-        self._results = results
-        self.batches = Batches(self._commit, _MOST_IN_A_BATCH)
+    store: GameStore
+    kinds: Kinds
+    features: Features
 
-    def end(self, game: Game) -> asyncio.Future[Game | None]:
-        """Commits the last move with its result.
-
-        None if the stored game is not the one before it, or if it or its player is locked.
-        """
-        return self.batches.join(game.player_id, game)
-
-    async def _commit(self, games: list[Game]) -> dict[str, Game]:
-        async with self._database.transaction() as tx:
-            unchanged = await self._store.lock_before(tx, games)
-            entrants = await lock_free_entrants(tx, [game.player_id for game in games])
-            games = [game for game in games if game.id in unchanged and game.player_id in entrants]
-            recorded = await self._results.record(tx, games, entrants)
-            tx.after_commit(partial(MOVES.inc, len(recorded)))
-        return {game.player_id: game for game in recorded}
+    async def record(
+        self, tx: Transaction, ended: Sequence[Game], entrants: Mapping[str, Entrant]
+    ) -> list[Game]:
+        """Takes locked games that have just ended, and answers them as they are stored."""
+        first = await first_attempts(tx, self.kinds, ended)
+        games = [
+            replace(
+                game,
+                revealed=game.revealed or game.kind.revealed_at_end,
+                first_attempt=game.id in first,
+            )
+            for game in ended
+        ]
+        await self.store.save(tx, *games)
+        events = []
+        for game in games:
+            tx.after_commit(GAMES_ENDED.labels(game.kind.name, game.end_reason).inc)
+            entrant = entrants[game.player_id]
+            if not (game.unplayed or entrant.deleted):
+                events.append(GameEnded(Outcome.of(game), entrant))
+        await self.features.handle(tx, events)
+        return games

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pyramid_solitaire.clock import MILLISECOND
+from pyramid_solitaire.games.kinds import Dealing, Kind
 from pyramid_solitaire.rules import (
     PLACES,
     REMOVALS,
@@ -19,16 +20,15 @@ from pyramid_solitaire.rules import (
 )
 from pyramid_solitaire.store.packing import ENTRY_BYTES, pack_entry, unpack_entry, unpack_log
 
-Kind = Literal["practice", "ranked", "daily", "race"]
 EndReason = Literal["cleared", "stuck", "resigned", "timeout"]
 
 MAX_LOG_ENTRIES = 5000
-TIME_LIMIT = datetime.timedelta(hours=1)
-PRACTICE_IDLE_LIMIT = datetime.timedelta(days=30)
-UNPLAYED_LIFE = datetime.timedelta(days=1)
+_UNATTEMPTED_LIFE = datetime.timedelta(days=1)
 
 
 class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
+    """Its fields, in this order, are also the format of a live session in Redis."""
+
     id: str
     player_id: str
     kind: Kind
@@ -54,15 +54,33 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     end_reason: EndReason | None = None
     finished_at: datetime.datetime | None = None
 
+    @classmethod
+    def deal(
+        cls,
+        game_id: str,
+        player_id: str,
+        kind: Kind,
+        position: Position,
+        seed: Seed | None,
+        at: datetime.datetime,
+    ) -> "Game":
+        public = kind.dealing is Dealing.CHOSEN
+        return cls(
+            id=game_id,
+            player_id=player_id,
+            kind=kind,
+            position=position,
+            seed=seed,
+            secret=not public,
+            revealed=public,
+            started_at=at,
+            expires_at=at + kind.time_limit,
+        )
+
     @property
     def stamp(self) -> int:
         """Rises with every change, so two copies with one stamp are the same."""
         return self.version + self.revision
-
-    @property
-    def previous_entry(self) -> bytes:
-        """The log's last entry but one."""
-        return self.log[-2 * ENTRY_BYTES : -ENTRY_BYTES]
 
     @property
     def deck(self) -> Deck:
@@ -77,32 +95,40 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         return Position.deal(self.deck, self.passes)
 
     @property
+    def in_contest(self) -> bool:
+        return self.race_code is not None
+
+    @property
     def unplayed(self) -> bool:
-        """Such a game counts nowhere, and is deleted after a day."""
-        return self.kind == "practice" and not self.log
+        """Such a game counts in no statistic and on no board."""
+        return self.kind.needs_a_move and not self.log
+
+    @property
+    def swept_at(self) -> datetime.datetime | None:
+        """When it is deleted, if it is no attempt. A hint makes it one, even with no move."""
+        return self.started_at + _UNATTEMPTED_LIFE if self.unplayed and not self.assisted else None
 
     @property
     def due_at(self) -> datetime.datetime | None:
-        if self.unplayed:
-            return self.started_at + UNPLAYED_LIFE
-        return None if self.end_reason else self.expires_at
+        deadlines = (self.swept_at, None if self.end_reason else self.expires_at)
+        return min(filter(None, deadlines), default=None)
 
-    def is_overdue(self, now: datetime.datetime) -> bool:
-        return not self.end_reason and now >= self.expires_at
-
-    def takes_move(self, version: int, now: datetime.datetime) -> bool:
-        return (
-            version == self.version < MAX_LOG_ENTRIES
-            and not self.end_reason
-            and self.started_at <= now < self.expires_at
-        )
+    def is_dealt(self, now: datetime.datetime) -> bool:
+        """Only a countdown keeps the cards back; another host's slower clock must not."""
+        return now >= self.started_at or self.revealed or not self.in_contest or bool(self.log)
 
     def has_accepted(self, move: Move, version: int) -> bool:
         return version < len(self.log) // ENTRY_BYTES and unpack_entry(self.log, version)[0] == move
 
+    def at(self, now: datetime.datetime) -> "Game":
+        """Timed out if its time is up, and otherwise this very game."""
+        if now >= self.expires_at and not self.end_reason:
+            return self._end("timeout", self.expires_at)
+        return self
+
     def play(self, move: Move, now: datetime.datetime) -> "Game":
-        at_ms = (now - self.started_at) // MILLISECOND
-        practice = self.kind == "practice"
+        """Only the rules are checked here. `play.moves.judge` says whether a move is allowed."""
+        kind, at_ms = self.kind, (now - self.started_at) // MILLISECOND
         if move == UNDO and self.moves:
             *standing, (undone, _) = standing_log(self.log)
             position, moves = self.position.before(undone), self.moves - 1
@@ -113,8 +139,11 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         end_reason: EndReason | None = None
         if position.won:
             end_reason = "cleared"
-        elif not practice and position.stuck:
+        elif kind.ends_when_stuck and position.stuck:
             end_reason = "stuck"
+        expires_at = self.expires_at
+        if kind.idle_limit:
+            expires_at = max(expires_at, now + kind.idle_limit)
         return replace(
             self,
             position=position,
@@ -123,18 +152,14 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
             moves=moves,
             elapsed_ms=elapsed_ms,
             assisted=self.assisted or move == UNDO,
-            expires_at=now + PRACTICE_IDLE_LIMIT if practice else self.expires_at,
+            expires_at=expires_at,
             end_reason=end_reason,
             finished_at=now if end_reason else None,
         )
 
     def resign(self, now: datetime.datetime) -> "Game":
-        if self.end_reason:
-            return self
-        return self.time_out() if self.is_overdue(now) else self._end("resigned", now)
-
-    def time_out(self) -> "Game":
-        return self._end("timeout", self.expires_at)
+        game = self.at(now)
+        return game if game.end_reason else game._end("resigned", now)
 
     def revise(self, **changes: object) -> "Game":
         return replace(self, revision=self.revision + 1, **changes)

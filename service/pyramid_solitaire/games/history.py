@@ -1,16 +1,17 @@
-"""A player's games, newest first."""
+"""A player's games, newest first: a page of them, or all for an export."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
-from sqlalchemy import ColumnElement, bindparam, select, tuple_
+from sqlalchemy import ColumnElement, Executable, bindparam, select, tuple_
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.games.store import game_from
-from pyramid_solitaire.games.view import game_view
-from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.statement import Statement, matches
+from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.games.view import exported_view, game_view
+from pyramid_solitaire.store.clauses import matches
 from pyramid_solitaire.store.tables import games
 from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
 
@@ -24,7 +25,7 @@ _WITH_STATUS: dict[wire.GameStatus, ColumnElement[bool]] = {
 
 
 @cache
-def _page(status: wire.GameStatus | None, filters: tuple[str, ...]) -> Statement:
+def _page(status: wire.GameStatus | None, filters: tuple[str, ...]) -> Executable:
     query = (
         select(games)
         .where(
@@ -34,31 +35,41 @@ def _page(status: wire.GameStatus | None, filters: tuple[str, ...]) -> Statement
         .order_by(games.c.started_at.desc(), games.c.id.desc())
         .limit(bindparam("limit"))
     )
-    return Statement(query.where(_WITH_STATUS[status]) if status else query)
+    return query.where(_WITH_STATUS[status]) if status else query
 
 
-async def read_games(
-    database: Database, player_id: str, query: wire.GameQuery, now: datetime
-) -> tuple[list[Game], str | None]:
-    filters = {name: value for name in ("kind", "passes") if (value := getattr(query, name))}
-    start = older_than("games", query.cursor)
-    rows = await database.rows(
-        _page(query.status, tuple(filters)),
-        player_id=player_id,
-        at=start.at,
-        id=start.id,
-        limit=query.limit + 1,
-        now=now,
-        **filters,
-    )
-    places = [Place(0, row["started_at"], row["id"]) for row in rows]
-    return [game_from(row) for row in rows[: query.limit]], next_cursor(
-        "games", places, query.limit
-    )
+@dataclass
+class History:
+    store: GameStore
+    clock: Clock
 
+    async def page(self, player_id: str, query: wire.GameQuery) -> wire.GamePage:
+        now = self.clock()
+        found, cursor = await self._read(player_id, query, now)
+        return wire.GamePage([game_view(game, now) for game in found], cursor)
 
-async def game_page(
-    database: Database, player_id: str, query: wire.GameQuery, now: datetime
-) -> wire.GamePage:
-    found, cursor = await read_games(database, player_id, query, now)
-    return wire.GamePage([game_view(game, now) for game in found], cursor)
+    async def export(self, player_id: str, _origin: str) -> dict[str, object]:
+        exported: list[wire.ExportedGame] = []
+        query, now = wire.GameQuery(), self.clock()
+        while True:
+            found, query.cursor = await self._read(player_id, query, now)
+            exported += (exported_view(game, now) for game in found)
+            if not query.cursor:
+                return {"games": exported}
+
+    async def _read(
+        self, player_id: str, query: wire.GameQuery, now: datetime
+    ) -> tuple[list[Game], str | None]:
+        filters = {name: value for name in ("kind", "passes") if (value := getattr(query, name))}
+        start = older_than("games", query.cursor)
+        found = await self.store.read_all(
+            _page(query.status, tuple(filters)),
+            player_id=player_id,
+            at=start.at,
+            id=start.id,
+            limit=query.limit + 1,
+            now=now,
+            **filters,
+        )
+        places = [Place(0, game.started_at, game.id) for game in found]
+        return found[: query.limit], next_cursor("games", places, query.limit)

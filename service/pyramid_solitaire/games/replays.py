@@ -28,7 +28,7 @@ class Replays:
             player=await read_player(self._database, game.player_id),
             log=[wire.LoggedMove(*entry) for entry in standing_log(game.log)],
             id=game.id,
-            kind=game.kind,
+            kind=game.kind.name,
             status=game_status(game.end_reason, dealt=True),
             end_reason=game.end_reason,
             assisted=game.assisted,

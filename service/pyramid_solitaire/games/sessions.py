@@ -6,6 +6,7 @@ from collections.abc import Callable
 import msgspec
 
 from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.store.cache import Cache, Script
 from pyramid_solitaire.store.feed import Feed, GameChanged, Notice
 
@@ -22,13 +23,13 @@ for index, key in ipairs(KEYS) do
 end
 """)
 
-_encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(Game).decode
+_encode = msgspec.msgpack.Encoder(enc_hook=lambda kind: kind.name).encode
 
 
 class Sessions:
-    def __init__(self, cache: Cache, feed: Feed) -> None:
+    def __init__(self, cache: Cache, feed: Feed, kinds: Kinds) -> None:
         self._cache = cache
+        self._decode = msgspec.msgpack.Decoder(Game, dec_hook=lambda _, name: kinds[name]).decode
         self._prefix = cache.key("game1:")
         self._unshared: dict[str, Game] = {}
         self._changed = asyncio.Event()
@@ -45,7 +46,7 @@ class Sessions:
 
     async def fetch(self, game_id: str) -> Game | None:
         value = await self._cache.call("GET", self._prefix + game_id)
-        return _decode(value[6:]) if value else None
+        return self._decode(value[6:]) if value else None
 
     async def share(self) -> None:
         """Waits for changes, then gives Redis each changed game's newest state in one call."""

@@ -1,91 +1,87 @@
-"""Games in Postgres. Whatever changes here is announced once it is committed."""
+"""Games in Postgres, whole. Whatever changes here is announced once it is committed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
-from asyncpg import Record
-from sqlalchemy import delete, select, update
+from sqlalchemy import Executable, bindparam, delete, exists, select, text, update
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire.games.game import Game, standing_log
+from pyramid_solitaire.games.kinds import Kind, Kinds
 from pyramid_solitaire.games.sessions import Sessions
-from pyramid_solitaire.mint import is_id
+from pyramid_solitaire.random_ids import is_id
 from pyramid_solitaire.rules import Passes, Position
-from pyramid_solitaire.store.database import Database, Queries, Transaction
+from pyramid_solitaire.store.clauses import among, matches
+from pyramid_solitaire.store.database import Database, Queries, Row, Transaction
 from pyramid_solitaire.store.packing import pack_deck, unpack_deck
-from pyramid_solitaire.store.statement import Statement, among, by_column, given, listed, matches
-from pyramid_solitaire.store.tables import games
+from pyramid_solitaire.store.tables import games, players
 from pyramid_solitaire.wire.errors import NotFoundError
 
-_PLAIN_FIELDS = tuple(name for name in Game.__struct_fields__ if name != "position")
+HAS_A_GAME = exists().where(games.c.player_id == players.c.id)
+
+_PLAIN_FIELDS = tuple(name for name in Game.__struct_fields__ if name not in ("kind", "position"))
 _CHANGING = (
-    "version", "revision", "log", "moves", "cleared", "elapsed_ms", "assisted", "first_attempt",
-    "revealed", "end_reason", "finished_at", "expires_at", "due_at",
+    "version", "revision", "log", "moves", "elapsed_ms", "assisted", "first_attempt", "revealed",
+    "end_reason", "finished_at", "expires_at", "due_at",
 )  # fmt: skip
 
-_one = select(games).where(*matches(games.c.id))
-_READ = Statement(_one)
-_LOCK = Statement(_one.with_for_update(key_share=True))
-_LOCK_RACE = Statement(
+_READ = select(games).where(*matches(games.c.id))
+_READ_OPEN = select(games).where(
+    *matches(games.c.player_id, games.c.kind, games.c.passes), games.c.finished_at.is_(None)
+)
+_LOCK = _READ.with_for_update(key_share=True)
+_LOCK_RACE = (
     select(games)
     .where(*matches(games.c.race_code))
     .order_by(games.c.id)
     .with_for_update(key_share=True)
 )
-_READ_NEWER = Statement("""
+_READ_NEWER = text(f"""
     SELECT game.*
     FROM unnest(CAST(:ids AS text[]), CAST(:stamps AS int[])) AS known (id, stamp),
-    LATERAL (SELECT * FROM games WHERE id = known.id LIMIT 1) AS game
+    LATERAL (SELECT {", ".join(games.c.keys())} FROM games WHERE id = known.id LIMIT 1) AS game
     WHERE version + revision > stamp
 """)
-_INSERT = Statement(
-    insert(games).values(given(games)).on_conflict_do_nothing().returning(games.c.id)
+_INSERT = insert(games)
+_INSERT_UNLESS_TAKEN = insert(games).on_conflict_do_nothing().returning(games.c.id)
+_SAVE = update(games).where(games.c.id == bindparam("game_id"))
+_DELETE = delete(games).where(among(games.c.id, "ids"))
+_SOME_SOLO = (
+    select(games.c.id).where(*matches(games.c.player_id), games.c.race_code.is_(None)).limit(500)
 )
-_LOCK_BEFORE = Statement("""
-    SELECT game.id FROM unnest(
-        CAST(:ids AS text[]), CAST(:stamps AS int[]), CAST(:previous AS bytea[])
-    ) AS moved (id, stamp, previous), LATERAL (
-        SELECT id FROM games WHERE id = moved.id AND version + revision = stamp - 1
-            AND substr(log, length(log) - 5) = previous
-        FOR NO KEY UPDATE SKIP LOCKED
-    ) AS game
-""")
-_changed = listed(games, "id", *_CHANGING)
-_SAVE = Statement(
-    update(games)
-    .where(among(games.c.id, "all_id"), games.c.id == _changed.c.id)
-    .values({name: _changed.c[name] for name in _CHANGING})
-)
-_DELETE = Statement(delete(games).where(among(games.c.id, "ids")))
 
 
 def no_such_game() -> NotFoundError:
     return NotFoundError("There is no such game, or it is not yours")
 
 
-def game_from(row: Record) -> Game:
+def game_from(row: Mapping[str, Any], kinds: Kinds) -> Game:
     dealt = Position.deal(unpack_deck(row["deck"]), Passes(row["passes"]))
     position = dealt.play_all(move for move, _ in standing_log(row["log"]))
-    return Game(position=position, **{name: row[name] for name in _PLAIN_FIELDS})
-
-
-def _columns(game: Game) -> dict[str, object]:
-    return {
-        **{name: getattr(game, name) for name in _PLAIN_FIELDS},
-        "passes": game.passes,
-        "cleared": game.position.cleared,
-        "due_at": game.due_at,
-    }
+    plain = {name: row[name] for name in _PLAIN_FIELDS}
+    return Game(kind=kinds[row["kind"]], position=position, **plain)
 
 
 class GameStore:
-    def __init__(self, database: Database, sessions: Sessions) -> None:
+    def __init__(self, database: Database, sessions: Sessions, kinds: Kinds) -> None:
         self._database = database
         self._sessions = sessions
+        self._kinds = kinds
+
+    async def read_all(self, query: Executable, /, **given: object) -> list[Game]:
+        """For this package's other queries, which have to select every column."""
+        return [self._game(row) for row in await self._database.rows(query, **given)]
 
     async def find(self, game_id: str) -> Game | None:
         row = await self._database.row(_READ, id=game_id) if is_id(game_id) else None
-        return game_from(row) if row else None
+        return self._game(row) if row else None
+
+    async def find_open(
+        self, queries: Queries, player_id: str, kind: Kind, passes: Passes
+    ) -> Game | None:
+        row = await queries.row(_READ_OPEN, player_id=player_id, kind=kind.name, passes=passes)
+        return self._game(row) if row else None
 
     async def read_own(self, player_id: str, game_id: str) -> Game:
         game = await self.find(game_id)
@@ -94,49 +90,58 @@ class GameStore:
         return game
 
     async def read_newer(self, stamps: dict[str, int]) -> list[Game]:
-        rows = await self._database.rows(
-            _READ_NEWER, ids=list(stamps), stamps=list(stamps.values())
-        )
-        return [game_from(row) for row in rows]
+        return await self.read_all(_READ_NEWER, ids=list(stamps), stamps=list(stamps.values()))
 
     async def lock(self, tx: Transaction, game_id: str) -> Game:
         row = await tx.row(_LOCK, id=game_id)
         if row is None:
             raise no_such_game()
-        return self._current(row)
-
-    async def lock_before(self, tx: Transaction, moved: Sequence[Game]) -> set[str]:
-        """Locks those that are stored as they were before their last move. It never waits."""
-        rows = await tx.rows(
-            _LOCK_BEFORE,
-            ids=[game.id for game in moved],
-            stamps=[game.stamp for game in moved],
-            previous=[game.previous_entry for game in moved],
-        )
-        return {row[0] for row in rows}
+        return self._game(row)
 
     async def lock_all_in(self, tx: Transaction, race_code: str) -> list[Game]:
-        return [self._current(row) for row in await tx.rows(_LOCK_RACE, race_code=race_code)]
+        return [self._game(row) for row in await tx.rows(_LOCK_RACE, race_code=race_code)]
 
-    async def insert(self, queries: Queries, game: Game) -> bool:
-        """False if the player already has the one game of this sort that they may have."""
-        if not await queries.row(_INSERT, deck=pack_deck(game.deck), **_columns(game)):
+    async def insert(self, queries: Queries, *dealt: Game) -> None:
+        if dealt:
+            await queries.execute(_INSERT, [_whole_row(game) for game in dealt])
+        self._announce(queries, dealt)
+
+    async def insert_unless_taken(self, tx: Transaction, game: Game) -> bool:
+        """False if a unique index says that the player already has their one game of this sort."""
+        if not await tx.row(_INSERT_UNLESS_TAKEN, **_whole_row(game)):
             return False
-        queries.after_commit(partial(self._sessions.announce, game))
+        self._announce(tx, [game])
         return True
 
     async def save(self, tx: Transaction, *changed: Game) -> None:
         if changed:
-            await tx.rows(_SAVE, **by_column([_columns(game) for game in changed]))
-        for game in changed:
-            tx.after_commit(partial(self._sessions.announce, game))
+            await tx.execute(_SAVE, [{"game_id": game.id, **_changes(game)} for game in changed])
+        self._announce(tx, changed)
 
     async def delete(self, queries: Queries, game_ids: Sequence[str]) -> None:
-        await queries.rows(_DELETE, ids=game_ids)
+        await queries.execute(_DELETE, {"ids": game_ids})
 
-    def _current(self, row: Record) -> Game:
+    async def delete_solo_games(self, player_id: str) -> None:
+        """Games in a contest stay, because they are rivals' results too."""
+        while rows := await self._database.rows(_SOME_SOLO, player_id=player_id):
+            await self.delete(self._database, [row.id for row in rows])
+
+    def _announce(self, queries: Queries, changed: Sequence[Game]) -> None:
+        for game in changed:
+            queries.after_commit(partial(self._sessions.announce, game))
+
+    def _game(self, row: Row) -> Game:
         """Saves replaying the log when this worker already holds the very same game."""
-        known = self._sessions.held(row["id"])
-        if known and known.stamp == row["version"] + row["revision"] and known.log == row["log"]:
+        known = self._sessions.held(row.id)
+        if known and known.stamp == row.version + row.revision and known.log == row.log:
             return known
-        return game_from(row)
+        return game_from(row._asdict(), self._kinds)
+
+
+def _changes(game: Game) -> dict[str, object]:
+    return {name: getattr(game, name) for name in _CHANGING} | {"cleared": game.position.cleared}
+
+
+def _whole_row(game: Game) -> dict[str, object]:
+    fixed = {"kind": game.kind.name, "passes": game.passes, "deck": pack_deck(game.deck)}
+    return {name: getattr(game, name) for name in _PLAIN_FIELDS} | fixed | _changes(game)

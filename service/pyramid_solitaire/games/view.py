@@ -1,10 +1,13 @@
-"""The one place that decides what a player sees of their game."""
+"""What a player sees of their own game."""
 
 from datetime import datetime
+
+from msgspec.structs import asdict
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.rules import PLACES, seed_hash
+from pyramid_solitaire.store.packing import unpack_log
 
 _FACE_DOWN = (None,) * PLACES
 
@@ -15,17 +18,12 @@ def game_status(end_reason: str | None, *, dealt: bool) -> wire.GameStatus:
     return "playing" if dealt else "waiting"
 
 
-def is_dealt(game: Game, now: datetime) -> bool:
-    """Only a countdown keeps the cards back; another host's slower clock must not."""
-    return now >= game.started_at or game.revealed or game.race_code is None or bool(game.log)
-
-
 def game_view(game: Game, now: datetime) -> wire.Game:
     position, seed, ended = game.position, game.seed, game.end_reason
-    dealt = is_dealt(game, now)
+    dealt = game.is_dealt(now)
     return wire.Game(
         id=game.id,
-        kind=game.kind,
+        kind=game.kind.name,
         passes=position.passes,
         seed=seed if game.revealed or (dealt and not game.secret) else None,
         seed_hash=seed_hash(seed) if seed and game.secret else None,
@@ -48,4 +46,12 @@ def game_view(game: Game, now: datetime) -> wire.Game:
         expires_at=wire.timestamp(game.expires_at),
         finished_at=wire.timestamp_or_none(game.finished_at),
         elapsed_ms=game.elapsed_ms if ended else None,
+    )
+
+
+def exported_view(game: Game, now: datetime) -> wire.ExportedGame:
+    return wire.ExportedGame(
+        **asdict(game_view(game, now)),
+        deck=game.deck if game.revealed else None,
+        log=[wire.LoggedMove(*entry) for entry in unpack_log(game.log)],
     )

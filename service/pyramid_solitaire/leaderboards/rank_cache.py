@@ -2,7 +2,7 @@
 
 A board is one sorted set, so it is evicted or restored whole. Its members sort by their bytes:
 
-- audience, score, time, player id: one for each entry, in board order
+- division, score, time, player id: one for each entry, in board order
 - `i`, player id, that member: to find a player's old entry
 - `x`, a transaction id: all changes by earlier transactions are in the set
 
@@ -13,13 +13,12 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from asyncpg import Record
+from sqlalchemy import text
 
 from pyramid_solitaire.background import Background
-from pyramid_solitaire.leaderboards.boards import Audience
+from pyramid_solitaire.leaderboards.entries import Division
 from pyramid_solitaire.store.cache import Cache, Script
-from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.statement import Statement
+from pyramid_solitaire.store.database import Database, Row
 from pyramid_solitaire.wire.cursors import Place
 
 _TTL_S = 24 * 3600
@@ -36,8 +35,8 @@ _HORIZON = """
         (SELECT coalesce(max(boards_xid), 0) + 1 FROM players)
     ) AS horizon
 """
-_READ_HORIZON = Statement(_HORIZON)
-_CHANGES = Statement(f"""
+_READ_HORIZON = text(_HORIZON)
+_CHANGES = text(f"""
     SELECT horizon, changed.id AS player_id, audience, score, achieved_at
     FROM ({_HORIZON}) AS snapshot
     LEFT JOIN (
@@ -47,7 +46,7 @@ _CHANGES = Statement(f"""
         SELECT * FROM board_entries WHERE player_id = changed.id AND board = :board LIMIT 1
     ) AS entry ON true
 """)
-_CHUNK = Statement(f"""
+_CHUNK = text(f"""
     SELECT player_id, audience, score, achieved_at FROM board_entries
     WHERE board = :board
       AND (audience, score, achieved_at, player_id) > (:audience, :score, :achieved_at, :player_id)
@@ -116,7 +115,7 @@ class RankCache:
         self._building = False
 
     async def count(
-        self, board: int, audiences: Sequence[Audience], places: Sequence[Place]
+        self, board: int, divisions: Sequence[Division], places: Sequence[Place]
     ) -> Counts | None:
         """None if the cache cannot answer yet; it then rebuilds itself in the background."""
         key = self._key(board)
@@ -128,16 +127,16 @@ class RankCache:
             return None
         since = int(stored[0][1:])
         rows = await self._database.rows(_CHANGES, board=board, since=since)
-        horizon = rows[0]["horizon"]
+        horizon = rows[0].horizon
         if len(rows) == _MOST_CHANGES or horizon < since:  # Too far behind, or another cluster's.
             self._rebuild_soon(board)
             return None
-        changes = [row for row in rows if row["player_id"]]
+        changes = [row for row in rows if row.player_id]
         ranges = [
             bound
             for end in (b"\xff", *map(_sort_key, places))
-            for audience in audiences
-            for bound in (bytes([audience]), bytes([audience]) + end)
+            for division in divisions
+            for bound in (bytes([division]), bytes([division]) + end)
         ]
         counts = await self._cache.run(
             _APPLY_AND_COUNT,
@@ -146,7 +145,7 @@ class RankCache:
         )
         if counts is None:
             return None
-        step = len(audiences)
+        step = len(divisions)
         total, *ahead = (sum(counts[at : at + step]) for at in range(0, len(counts), step))
         return Counts(total, ahead)
 
@@ -167,14 +166,14 @@ class RankCache:
             seen: set[str] = set()
             after = {"audience": -1, "score": 0, "achieved_at": _FIRST_MOMENT, "player_id": ""}
             while rows := await self._database.rows(_CHUNK, board=board, **after):
-                fresh = [row for row in rows if row["player_id"] not in seen]
-                seen.update(row["player_id"] for row in fresh)
+                fresh = [row for row in rows if row.player_id not in seen]
+                seen.update(row.player_id for row in fresh)
                 added = await self._cache.run(
                     _ADD_TO_DRAFT, [self._draft], [_BUILD_TTL_S, *_pairs(fresh)]
                 )
                 if added is None:
                     return
-                after = dict(rows[-1])
+                after = rows[-1]._asdict()
             await self._cache.run(
                 _ADOPT_DRAFT, [self._draft, self._key(board)], [len(seen), horizon, _TTL_S]
             )
@@ -187,13 +186,13 @@ def _sort_key(place: Place) -> bytes:
     return (place.score + 2**63).to_bytes(8) + microseconds.to_bytes(8) + place.id.encode()
 
 
-def _pairs(rows: Sequence[Record]) -> list[str | bytes]:
+def _pairs(rows: Sequence[Row]) -> list[str | bytes]:
     """Each row's player and member; the member is empty for a player who has no entry."""
     pairs: list[str | bytes] = []
     for row in rows:
         member = b""
-        if row["audience"] is not None:
-            place = Place(row["score"], row["achieved_at"], row["player_id"])
-            member = bytes([row["audience"]]) + _sort_key(place)
-        pairs += (row["player_id"], member)
+        if row.audience is not None:
+            place = Place(row.score, row.achieved_at, row.player_id)
+            member = bytes([row.audience]) + _sort_key(place)
+        pairs += (row.player_id, member)
     return pairs

@@ -1,4 +1,4 @@
-"""The solver's advice on a practice game."""
+"""The solver's advice on a game whose kind has hints."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,8 @@ from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.deals.solver_pool import SolverPool
 from pyramid_solitaire.games.game import standing_log
 from pyramid_solitaire.games.store import GameStore
-from pyramid_solitaire.play.referee import Referee, refuse_if_ended
+from pyramid_solitaire.play.moves import refuse_if_ended
+from pyramid_solitaire.play.referee import Referee
 from pyramid_solitaire.wire.errors import NotAllowedError
 
 
@@ -20,8 +21,8 @@ class Hints:
 
     async def hint(self, player_id: str, game_id: str) -> wire.Hint:
         game = await self.games.read_own(player_id, game_id)
-        if game.kind != "practice":
-            raise NotAllowedError(f"Hints are for practice, and this is a {game.kind} game")
+        if not game.kind.hints:
+            raise NotAllowedError(f"Hints are for practice, and this is a {game.kind.name} game")
         refuse_if_ended(game, self.clock())
         moves = [move for move, _ in standing_log(game.log)]
         # Solving comes first, so that a busy solver costs nobody their unassisted game.

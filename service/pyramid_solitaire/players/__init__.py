@@ -1,1 +1,1 @@
-"""Guests, their tokens and their statistics."""
+"""Guests and their tokens, and handing over or deleting all that is known of one."""

@@ -1,92 +1,62 @@
-"""Who plays here: registering guests, and changing what is known of them."""
+"""Who plays here: registering guests, finding them, and changing their rows."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import bindparam, func, insert, select, update
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.leaderboards.entries import lock_entrants, reclassify
-from pyramid_solitaire.mint import Mint, is_id
+from pyramid_solitaire.players.entrants import Entrant
 from pyramid_solitaire.players.names import friendly_name
 from pyramid_solitaire.players.tokens import Tokens
-from pyramid_solitaire.store.database import Database, Queries
-from pyramid_solitaire.store.statement import Statement, given, matches
+from pyramid_solitaire.random_ids import RandomIds
+from pyramid_solitaire.store.clauses import matches
+from pyramid_solitaire.store.database import Database, Queries, Transaction
 from pyramid_solitaire.store.tables import players
-from pyramid_solitaire.wire.errors import InvalidRequestError, NotFoundError
 
 UNUSED_GUEST_LIFE = timedelta(days=30)
 
-_INSERT = Statement(
-    insert(players).values(given(players, "id", "name", "bot", "created_at", "sweep_at"))
-)
+_INSERT = insert(players)
+_UPDATE = update(players).where(players.c.id == bindparam("player_id"))
 _public = select(*players.c["id", "name", "bot"])
-_READ = Statement(_public.where(*matches(players.c.id)))
-_FIND = Statement(
-    _public.where(
-        func.strpos(func.lower(players.c.name), func.lower(bindparam("name"))) > 0,
-        ~players.c.deleted,
-    )
-    .order_by(players.c.created_at.desc())
-    .limit(200)
-)
-_RENAME = Statement(update(players).where(*matches(players.c.id)).values(given(players, "name")))
+_READ = _public.where(*matches(players.c.id))
+
+
+class Roster:
+    def __init__(self, database: Database, tokens: Tokens, ids: RandomIds, clock: Clock) -> None:
+        self._database = database
+        self._tokens = tokens
+        self._ids = ids
+        self._clock = clock
+
+    async def register(self, form: wire.NewPlayer) -> wire.Registration:
+        player = wire.Player(self._ids.id(), form.name or friendly_name(self._ids.random), form.bot)
+        now = self._clock()
+        row = {"id": player.id, "name": player.name, "bot": player.bot, "created_at": now}
+        async with self._database.transaction() as tx:
+            await tx.execute(_INSERT, row | {"sweep_at": now + UNUSED_GUEST_LIFE})
+            issued = await self._tokens.insert(tx, player.id, label=None)
+        return wire.Registration(player, issued.token)
 
 
 async def read_player(queries: Queries, player_id: str) -> wire.Player:
     return wire.Player(*(await queries.rows(_READ, id=player_id))[0])
 
 
-class Roster:
-    def __init__(self, database: Database, tokens: Tokens, mint: Mint, clock: Clock) -> None:
-        self._database = database
-        self._tokens = tokens
-        self._mint = mint
-        self._clock = clock
-
-    async def register(self, form: wire.NewPlayer) -> wire.Registration:
-        player = wire.Player(
-            self._mint.id(), form.name or friendly_name(self._mint.random), form.bot
-        )
-        now = self._clock()
-        async with self._database.transaction() as tx:
-            await tx.rows(
-                _INSERT,
-                id=player.id,
-                name=player.name,
-                bot=player.bot,
-                created_at=now,
-                sweep_at=now + UNUSED_GUEST_LIFE,
-            )
-            issued = await self._tokens.insert(tx, player.id, label=None)
-        return wire.Registration(player, issued.token)
-
-
-async def change_player(
-    database: Database,
-    player_id: str,
-    *,
-    name: str | None = None,
-    bot: bool | None = None,
-    hidden: bool | None = None,
-) -> wire.Player:
-    async with database.transaction() as tx:
-        found = await lock_entrants(tx, [player_id]) if is_id(player_id) else {}
-        before = found.get(player_id)
-        if before is None or before.deleted:
-            raise NotFoundError("There is no player with this id")
-        if before.bot and bot is False:
-            raise InvalidRequestError("a bot cannot become a person again", "bot")
-        after = before._replace(
-            bot=bool(bot or before.bot), hidden=before.hidden if hidden is None else hidden
-        )
-        if after != before:
-            await reclassify(tx, after)
-        if name:
-            await tx.rows(_RENAME, id=player_id, name=name)
-        return await read_player(tx, player_id)
-
-
 async def find_players(database: Database, name: str) -> list[wire.Player]:
     """The newest players whose name holds this text, in any letter case."""
-    return [wire.Player(*row) for row in await database.rows(_FIND, name=name)]
+    holds_it = func.strpos(func.lower(players.c.name), func.lower(name)) > 0
+    newest = _public.where(holds_it, ~players.c.deleted).order_by(players.c.created_at.desc())
+    return [wire.Player(*row) for row in await database.rows(newest.limit(200))]
+
+
+async def player_ids_after(database: Database, last_id: str, most: int) -> Sequence[str]:
+    later = select(players.c.id).where(players.c.id > last_id).order_by(players.c.id)
+    return (await database.execute(later.limit(most))).scalars().all()
+
+
+async def update_player(tx: Transaction, entrant: Entrant, **columns: object) -> None:
+    """Stores the entrant's flags, and any other columns that are given."""
+    flags = {"bot": entrant.bot, "hidden": entrant.hidden, "deleted": entrant.deleted}
+    await tx.execute(_UPDATE, {"player_id": entrant.id, **flags, **columns})

@@ -5,42 +5,45 @@ from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
 
-from asyncpg import Record
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import delete, func, insert, select, text
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.mint import Mint, is_id
-from pyramid_solitaire.store.database import Database, Transaction
+from pyramid_solitaire.random_ids import RandomIds, is_id
+from pyramid_solitaire.store.clauses import matches
+from pyramid_solitaire.store.database import Database, Row, Transaction
 from pyramid_solitaire.store.feed import Feed, TokensRevoked
-from pyramid_solitaire.store.statement import Statement, given, matches
 from pyramid_solitaire.store.tables import players, tokens
 from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError, UnauthorizedError
 
 MAX_TOKENS = 100
 
-_INSERT = Statement(insert(tokens).values(given(tokens)))
-_OWNER = Statement(
+HAS_A_SPARE_TOKEN = (
+    select(func.count()).where(tokens.c.player_id == players.c.id).scalar_subquery() > 1
+)
+"""Someone who has made a second token, such as a recovery key, means to come back."""
+
+_INSERT = insert(tokens)
+_OWNER = (
     select(*players.c["id", "name", "bot"], tokens.c.id.label("token_id"))
     .join_from(tokens, players)
     .where(*matches(tokens.c.digest))
 )
-_LOCK_LIVING = Statement(
+_LOCK_LIVING = (
     select(players.c.id)
     .where(*matches(players.c.id), ~players.c.deleted)
     .with_for_update(key_share=True)
 )
-_COUNT = Statement(select(func.count()).where(*matches(tokens.c.player_id)))
-_OF_PLAYER = Statement(
+_COUNT = select(func.count()).where(*matches(tokens.c.player_id))
+_OF_PLAYER = (
     select(tokens)
     .where(*matches(tokens.c.player_id))
     .order_by(tokens.c.created_at.desc(), tokens.c.id.desc())
 )
-_revoke = delete(tokens).where(*matches(tokens.c.player_id)).returning(tokens.c.id)
-_REVOKE_ALL = Statement(_revoke)
-_REVOKE = Statement(_revoke.where(*matches(tokens.c.id)))
-_GONE = Statement("""
+_REVOKE_ALL = delete(tokens).where(*matches(tokens.c.player_id)).returning(tokens.c.id)
+_REVOKE = _REVOKE_ALL.where(*matches(tokens.c.id))
+_GONE = text("""
     SELECT asked FROM unnest(CAST(:ids AS text[])) AS asked
     WHERE NOT EXISTS (SELECT FROM tokens WHERE id = asked OFFSET 0)
 """)
@@ -63,11 +66,17 @@ def unknown_token() -> UnauthorizedError:
     return UnauthorizedError("This token is unknown or was revoked")
 
 
+async def lock_living(tx: Transaction, player_id: str) -> None:
+    """Makes one player's requests take turns, and refuses any that their deletion overtook."""
+    if not await tx.row(_LOCK_LIVING, id=player_id):
+        raise unknown_token()
+
+
 class Tokens:
-    def __init__(self, database: Database, feed: Feed, mint: Mint, clock: Clock) -> None:
+    def __init__(self, database: Database, feed: Feed, ids: RandomIds, clock: Clock) -> None:
         self._database = database
         self._feed = feed
-        self._mint = mint
+        self._ids = ids
         self._clock = clock
 
     async def identify(self, token: str) -> Caller:
@@ -78,22 +87,15 @@ class Tokens:
 
     async def issue(self, player_id: str, label: str | None) -> wire.IssuedToken:
         async with self._database.transaction() as tx:
-            if not await tx.row(_LOCK_LIVING, id=player_id):
-                raise unknown_token()
+            await lock_living(tx, player_id)
             if await tx.value(_COUNT, player_id=player_id) >= MAX_TOKENS:
                 raise LimitReachedError(f"A player has at most {MAX_TOKENS} tokens; revoke one")
             return await self.insert(tx, player_id, label)
 
     async def insert(self, tx: Transaction, player_id: str, label: str | None) -> wire.IssuedToken:
-        token_id, secret, now = self._mint.id(), self._mint.token(), self._clock()
-        await tx.rows(
-            _INSERT,
-            id=token_id,
-            player_id=player_id,
-            digest=_digest(secret),
-            label=label,
-            created_at=now,
-        )
+        token_id, secret, now = self._ids.id(), self._ids.token(), self._clock()
+        row = {"id": token_id, "player_id": player_id, "label": label, "created_at": now}
+        await tx.execute(_INSERT, row | {"digest": _digest(secret)})
         return wire.IssuedToken(token_id, label, wire.timestamp(now), current=False, token=secret)
 
     async def page(self, caller: Caller, query: wire.PageQuery) -> wire.TokenPage:
@@ -103,10 +105,10 @@ class Tokens:
         return wire.TokenPage(
             items=[
                 wire.Token(
-                    row["id"],
-                    row["label"],
-                    wire.timestamp(row["created_at"]),
-                    current=row["id"] == caller.token_id,
+                    row.id,
+                    row.label,
+                    wire.timestamp(row.created_at),
+                    current=row.id == caller.token_id,
                 )
                 for row in rows[: query.limit]
             ],
@@ -121,7 +123,7 @@ class Tokens:
         self._feed.publish(TokensRevoked([token_id]))
 
     async def revoke_all(self, tx: Transaction, player_id: str) -> None:
-        revoked = [row["id"] for row in await tx.rows(_REVOKE_ALL, player_id=player_id)]
+        revoked = [row.id for row in await tx.rows(_REVOKE_ALL, player_id=player_id)]
         tx.after_commit(partial(self._feed.publish, TokensRevoked(revoked)))
 
     async def revoked_among(self, token_ids: Sequence[str]) -> list[str]:
@@ -132,5 +134,5 @@ def _digest(token: str) -> bytes:
     return sha256(token.strip().encode()).digest()
 
 
-def _place(row: Record) -> Place:
-    return Place(0, row["created_at"], row["id"])
+def _place(row: Row) -> Place:
+    return Place(0, row.created_at, row.id)

@@ -1,23 +1,25 @@
-"""A race and its seats. Nothing here does I/O."""
+"""A race and its seats, as they stand. `transitions.py` has the changes."""
 
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.outcome import finishing_order
+from pyramid_solitaire.races.status import status_of
 from pyramid_solitaire.rules import Passes, Seed, Verdict
+from pyramid_solitaire.wire.errors import RaceOverError
 
-COUNTDOWN = timedelta(seconds=3)
-LAST_CALL = timedelta(seconds=60)
-"""How long rivals have left after the first win."""
-HOST_PATIENCE = timedelta(minutes=2)
-REMATCH_WAIT = timedelta(seconds=15)
+if TYPE_CHECKING:
+    from pyramid_solitaire.races.formats import Format
+
 IDLE_LOBBY_LIFE = timedelta(days=1)
-ANYTIME_LIFE = timedelta(days=7)
-UNPLAYED_RACE_LIFE = timedelta(days=7)
+_UNPLAYED_RACE_LIFE = timedelta(days=7)
+_REMATCH_RECHECK = timedelta(seconds=2)
+_REMATCH_ATTENTION = timedelta(minutes=10)
 
 
 class Progress(Struct, frozen=True):
@@ -53,10 +55,13 @@ class Seat(Struct, frozen=True):
     gone: bool = False
     rating_change: int | None = None
     progress: Progress | None = None
+    deal_at: datetime | None = None
+    """A transition sets this to ask for a game that starts then. Saving the race deals it."""
 
 
 class Race(Struct, frozen=True, kw_only=True):
     code: str
+    format: "Format"
     passes: Passes
     start: Literal["together", "anytime"]
     seed: Seed
@@ -85,24 +90,20 @@ class Race(Struct, frozen=True, kw_only=True):
         return self.start == "together" and self.secret
 
     @property
+    def time_limit(self) -> timedelta:
+        return timedelta(seconds=self.time_limit_s)
+
+    @property
     def over(self) -> bool:
         return self.cancelled or self.finished_at is not None
 
     @property
-    def swept_at(self) -> datetime | None:
-        """When it is deleted, if nobody played it and no other race names it."""
-        played = any(seat.progress for seat in self.seats)
-        if not (self.over and self.closed_at) or played or self.previous_code or self.rematch_code:
-            return None
-        return self.closed_at + UNPLAYED_RACE_LIFE
+    def takes_players(self) -> bool:
+        return not (self.starts_at or self.closed_at or self.over)
 
     @property
     def in_lobby(self) -> bool:
-        return self.start == "together" and not self.starts_at and not self.over
-
-    @property
-    def takes_players(self) -> bool:
-        return not (self.starts_at or self.closed_at or self.over)
+        return self.start == "together" and self.takes_players
 
     @property
     def is_played_out(self) -> bool:
@@ -111,12 +112,26 @@ class Race(Struct, frozen=True, kw_only=True):
         settled = not self.takes_players or len(games) == self.max_players
         return settled and not self.over and all(game.end_reason for game in games)
 
-    def status(self, now: datetime) -> wire.RaceStatus:
-        if self.over:
-            return "cancelled" if self.cancelled else "finished"
+    @property
+    def swept_at(self) -> datetime | None:
+        """When it is deleted, if nobody played it and no other race names it."""
+        played = any(seat.progress for seat in self.seats)
+        if not (self.over and self.closed_at) or played or self.previous_code or self.rematch_code:
+            return None
+        return self.closed_at + _UNPLAYED_RACE_LIFE
+
+    def due_at(self, now: datetime) -> datetime | None:
+        """A race under way has none: it ends with its last game, which has its own deadline."""
         if self.in_lobby:
-            return "lobby"
-        return "countdown" if self.starts_at and now < self.starts_at else "running"
+            # A rematch starts when the last absentee disconnects, and no request marks that moment.
+            awaited = self.previous_code and len(self.seats) > 1
+            if awaited and now < self.changed_at + _REMATCH_ATTENTION:
+                return now + _REMATCH_RECHECK
+            return self.changed_at + IDLE_LOBBY_LIFE
+        return self.ends_at if self.takes_players else self.swept_at
+
+    def status(self, now: datetime) -> wire.RaceStatus:
+        return status_of(self, now)
 
     def version(self, now: datetime) -> int:
         """The end of the countdown is not stored anywhere, but counts as a change."""
@@ -138,17 +153,15 @@ class Race(Struct, frozen=True, kw_only=True):
         ]
         return replace(self, seats=tuple(seats))
 
-    def with_a_host(self) -> "Race":
-        """A host who has left hands over to the longest seated, once there is anyone."""
-        staying = [seat.player_id for seat in self.seats if not seat.gone]
-        if self.over or not staying or self.host_id in staying:
-            return self
-        return replace(self, host_id=staying[0])
-
     def with_game(self, game: Game) -> "Race":
-        return self.with_seat(game.player_id, progress=Progress.of(game))
+        return self.with_seat(game.player_id, progress=Progress.of(game), deal_at=None)
 
 
-def _order(game: Progress) -> tuple[int, int, int, float]:
+def race_over(race: Race) -> RaceOverError:
+    state = "was cancelled" if race.cancelled else "has finished" if race.over else "is closed"
+    return RaceOverError(f"This race {state}")
+
+
+def _order(game: Progress) -> tuple[int, float]:
     finished = game.game_finished_at.timestamp() if game.game_finished_at else float("inf")
-    return -game.cleared, game.elapsed_ms, game.moves, finished
+    return finishing_order(game.cleared, game.elapsed_ms, game.moves), finished

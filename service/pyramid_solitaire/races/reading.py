@@ -1,47 +1,32 @@
 """Races as requests read them: one by its code, or a player's own."""
 
 from dataclasses import dataclass
-from functools import cache
 
-from sqlalchemy import ColumnElement, bindparam, select, tuple_
+from sqlalchemy import bindparam, select, tuple_
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import Race
+from pyramid_solitaire.races.status import STATUS_OF_ROW
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.races.view import RaceScene
+from pyramid_solitaire.store.clauses import matches
 from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.statement import Statement, matches
 from pyramid_solitaire.store.tables import races, seats
 from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
 
-_live = ~races.c.cancelled & races.c.finished_at.is_(None)
-_WITH_STATUS: dict[wire.RaceStatus, ColumnElement[bool]] = {
-    "lobby": _live & (races.c.start == "together") & races.c.starts_at.is_(None),
-    "countdown": _live & (races.c.starts_at > bindparam("now")),
-    "running": _live & ((races.c.start == "anytime") | (races.c.starts_at <= bindparam("now"))),
-    "finished": races.c.finished_at.is_not(None),
-    "cancelled": races.c.cancelled,
-}
-_UNFINISHED = Statement(
-    select(races.c.code).join_from(seats, races).where(*matches(seats.c.player_id), _live)
-)
-
-
-@cache
-def _page(status: wire.RaceStatus | None) -> Statement:
-    query = (
-        select(seats.c.joined_at, seats.c.race_code)
-        .join_from(seats, races)
-        .where(
-            *matches(seats.c.player_id),
-            tuple_(seats.c.joined_at, seats.c.race_code) < tuple_(bindparam("at"), bindparam("id")),
-        )
-        .order_by(seats.c.joined_at.desc(), seats.c.race_code.desc())
-        .limit(bindparam("limit"))
+_PAGE = (
+    select(seats.c.joined_at, seats.c.race_code)
+    .join_from(seats, races)
+    .where(
+        *matches(seats.c.player_id),
+        tuple_(seats.c.joined_at, seats.c.race_code) < tuple_(bindparam("at"), bindparam("id")),
     )
-    return Statement(query.where(_WITH_STATUS[status]) if status else query)
+    .order_by(seats.c.joined_at.desc(), seats.c.race_code.desc())
+    .limit(bindparam("limit"))
+)
+_PAGE_WITH_STATUS = _PAGE.where(bindparam("status") == STATUS_OF_ROW)
 
 
 @dataclass
@@ -65,14 +50,15 @@ class RaceReader:
     async def page(self, player_id: str, query: wire.RaceQuery, origin: str) -> wire.RacePage:
         start, now = older_than("races", query.cursor), self.clock()
         rows = await self.database.rows(
-            _page(query.status),
+            _PAGE_WITH_STATUS if query.status else _PAGE,
+            status=query.status,
             player_id=player_id,
             at=start.at,
             id=start.id,
             limit=query.limit + 1,
             now=now,
         )
-        codes = [row["race_code"] for row in rows[: query.limit]]
+        codes = [row.race_code for row in rows[: query.limit]]
         found, attendance = await self.store.read_all(codes), await self.presence.exchange(codes)
         return wire.RacePage(
             items=[
@@ -83,5 +69,12 @@ class RaceReader:
             next=next_cursor("races", [Place(0, *row) for row in rows], query.limit),
         )
 
-    async def unfinished_codes(self, player_id: str) -> list[str]:
-        return [row["code"] for row in await self.database.rows(_UNFINISHED, player_id=player_id)]
+    async def export(self, player_id: str, origin: str) -> dict[str, object]:
+        exported: list[wire.Race] = []
+        query = wire.RaceQuery()
+        while True:
+            page = await self.page(player_id, query, origin)
+            exported += page.items
+            query.cursor = page.next
+            if not query.cursor:
+                return {"races": exported}

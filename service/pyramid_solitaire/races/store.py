@@ -1,37 +1,39 @@
 """Races in Postgres. Whatever changes here is announced once it is committed."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
-from asyncpg import Record
-from msgspec.structs import asdict, replace
-from sqlalchemy import delete, select, update
+from msgspec.structs import replace
+from sqlalchemy import bindparam, delete, exists, select, text, update
 from sqlalchemy.dialects.postgresql import insert
 
-from pyramid_solitaire.mint import is_race_code
-from pyramid_solitaire.races.race import IDLE_LOBBY_LIFE, Progress, Race, Seat
+from pyramid_solitaire.races.formats import SINGLE
+from pyramid_solitaire.races.race import Progress, Race, Seat
+from pyramid_solitaire.random_ids import is_race_code
 from pyramid_solitaire.rules import Passes, Verdict
-from pyramid_solitaire.store.database import Database, Queries, Transaction
+from pyramid_solitaire.store.clauses import among, matches
+from pyramid_solitaire.store.database import Database, Queries, Row, Transaction
 from pyramid_solitaire.store.feed import Feed, RaceChanged
-from pyramid_solitaire.store.statement import Statement, given, matches
-from pyramid_solitaire.store.tables import races, seats
+from pyramid_solitaire.store.tables import players, races, seats
 from pyramid_solitaire.wire.errors import NotFoundError
 
-_REMATCH_RECHECK = timedelta(seconds=2)
-_REMATCH_ATTENTION = timedelta(minutes=10)
+HAS_A_SEAT = exists().where(seats.c.player_id == players.c.id)
 
-_OWN_FIELDS = tuple(name for name in Race.__struct_fields__ if name != "seats")
+_STORED = tuple(name for name in Race.__struct_fields__ if name not in ("format", "seats"))
 _CHANGING = (
     "host_id", "revision", "changed_at", "starts_at", "ends_at", "closed_at", "finished_at",
-    "cancelled", "rematch_code", "due_at",
+    "cancelled", "rematch_code",
 )  # fmt: skip
 _SEAT_CHANGING = ("ready", "gone", "rating_change")
+_SEAT_FROM = len(_STORED)
+_GAME_FROM = -len(Progress.__struct_fields__)
 
-_READ = Statement("""
-    SELECT races.*, seat.* FROM races LEFT JOIN LATERAL (
+# A row has the fields of a `Race`, a `Seat` and its `Progress`, each in their order.
+_READ = text(f"""
+    SELECT {", ".join(_STORED)}, seat.* FROM races LEFT JOIN LATERAL (
         SELECT player_id, name, bot, joined_at, ready, gone, rating_change, game.*
         FROM seats
         JOIN LATERAL (SELECT name, bot FROM players WHERE id = player_id LIMIT 1) AS player ON true
@@ -44,22 +46,29 @@ _READ = Statement("""
     ) AS seat ON true
     WHERE code = ANY(:codes) ORDER BY code, joined_at, player_id
 """)
-_LOCK = Statement(
-    select(races.c.code).where(*matches(races.c.code)).with_for_update(key_share=True)
+_LOCK = select(races.c.code).where(*matches(races.c.code)).with_for_update(key_share=True)
+_UNFINISHED = (
+    select(races.c.code)
+    .join_from(seats, races)
+    .where(*matches(seats.c.player_id), ~races.c.cancelled, races.c.finished_at.is_(None))
 )
-_INSERT = Statement(
-    insert(races).values(given(races)).on_conflict_do_nothing().returning(races.c.code)
+_RIVALS = text("""
+    SELECT DISTINCT rival.player_id FROM seats AS mine, LATERAL (
+        SELECT player_id FROM games WHERE race_code = mine.race_code AND EXISTS (
+            SELECT FROM games WHERE race_code = mine.race_code AND player_id = mine.player_id
+        ) OFFSET 0
+    ) AS rival
+    WHERE mine.player_id = :player_id
+""")
+_INSERT = insert(races).on_conflict_do_nothing().returning(races.c.code)
+_SAVE = update(races).where(races.c.code == bindparam("race_code"))
+_DELETE = delete(races).where(*matches(races.c.code))
+_new_seat = insert(seats)
+_SAVE_SEAT = _new_seat.on_conflict_do_update(
+    constraint=seats.primary_key,
+    set_={name: _new_seat.excluded[name] for name in ("rated_on", *_SEAT_CHANGING)},
 )
-_SAVE = Statement(update(races).where(*matches(races.c.code)).values(given(races, *_CHANGING)))
-_DELETE = Statement(delete(races).where(*matches(races.c.code)))
-_SAVE_SEAT = Statement(
-    insert(seats)
-    .values(given(seats, "race_code", "player_id", "joined_at", "rated_on", *_SEAT_CHANGING))
-    .on_conflict_do_update(
-        constraint=seats.primary_key, set_=given(seats, "rated_on", *_SEAT_CHANGING)
-    )
-)
-_DELETE_SEAT = Statement(delete(seats).where(*matches(seats.c.race_code, seats.c.player_id)))
+_DELETE_SEATS = delete(seats).where(*matches(seats.c.race_code), among(seats.c.player_id, "ids"))
 
 
 def no_such_race() -> NotFoundError:
@@ -71,6 +80,11 @@ def parse_race_code(typed: str) -> str:
     if not is_race_code(code):
         raise no_such_race()
     return code
+
+
+async def rivals_of(queries: Queries, player_id: str) -> set[str]:
+    """Everyone who has had a game in a race in which this player had one, the player included."""
+    return {row.player_id for row in await queries.rows(_RIVALS, player_id=player_id)}
 
 
 class RaceStore:
@@ -88,7 +102,10 @@ class RaceStore:
         self, codes: Sequence[str], queries: Queries | None = None
     ) -> dict[str, Race]:
         rows = await (queries or self._database).rows(_READ, codes=codes)
-        return {code: _race_from(list(group)) for code, group in groupby(rows, itemgetter("code"))}
+        return {code: _race_from(list(group)) for code, group in groupby(rows, itemgetter(0))}
+
+    async def unfinished_codes(self, player_id: str) -> list[str]:
+        return [row.code for row in await self._database.rows(_UNFINISHED, player_id=player_id)]
 
     async def lock(self, tx: Transaction, code: str) -> Race:
         # Two statements: the second must see the seats that the lock's last holder committed.
@@ -97,9 +114,9 @@ class RaceStore:
 
     async def insert(self, tx: Transaction, race: Race) -> bool:
         """False if the code is taken."""
-        if not await tx.row(_INSERT, **asdict(race), due_at=_due_at(race, race.created_at)):
+        if not await tx.row(_INSERT, **_fields(race, _STORED), due_at=race.due_at(race.created_at)):
             return False
-        await self._save_seats(tx, replace(race, seats=()), race)
+        await _save_seats(tx, replace(race, seats=()), race)
         return True
 
     async def save(self, tx: Transaction, before: Race, after: Race, now: datetime) -> Race:
@@ -107,62 +124,45 @@ class RaceStore:
         if after == before:
             return before
         after = replace(after, revision=before.revision + 1, changed_at=now)
-        await self.schedule(tx, after, now)
-        await self._save_seats(tx, before, after)
+        changes = _fields(after, _CHANGING) | {"due_at": after.due_at(now)}
+        await tx.execute(_SAVE, {"race_code": after.code, **changes})
+        await _save_seats(tx, before, after)
         tx.after_commit(partial(self._feed.publish, RaceChanged(after.code)))
         return after
 
     async def schedule(self, tx: Transaction, race: Race, now: datetime) -> None:
-        await tx.rows(_SAVE, **asdict(race), due_at=_due_at(race, now))
+        await tx.execute(_SAVE, {"race_code": race.code, "due_at": race.due_at(now)})
 
     async def delete(self, tx: Transaction, code: str) -> None:
-        await tx.rows(_DELETE, code=code)
-
-    async def _save_seats(self, tx: Transaction, before: Race, after: Race) -> None:
-        stored = {seat.player_id: replace(seat, progress=None) for seat in before.seats}
-        for seat in after.seats:
-            if stored.pop(seat.player_id, None) != replace(seat, progress=None):
-                rated = seat.rating_change is not None and after.finished_at
-                await tx.rows(
-                    _SAVE_SEAT,
-                    race_code=after.code,
-                    rated_on=rated.date() if rated else None,
-                    **asdict(seat),
-                )
-        for player_id in stored:
-            await tx.rows(_DELETE_SEAT, race_code=after.code, player_id=player_id)
+        await tx.execute(_DELETE, {"code": code})
 
 
-def _due_at(race: Race, now: datetime) -> datetime | None:
-    """Races under way have none: they end with their last game, which has its own deadline."""
-    if race.swept_at:
-        return race.swept_at
-    if race.in_lobby:
-        # A rematch starts when the last absentee disconnects, and no request marks that moment.
-        awaited = race.previous_code and len(race.seats) > 1
-        if awaited and now < race.changed_at + _REMATCH_ATTENTION:
-            return now + _REMATCH_RECHECK
-        return race.changed_at + IDLE_LOBBY_LIFE
-    return race.ends_at if race.takes_players else None
+async def _save_seats(tx: Transaction, before: Race, after: Race) -> None:
+    stored = {seat.player_id: _seat_row(before, seat) for seat in before.seats}
+    rows = [_seat_row(after, seat) for seat in after.seats]
+    if changed := [row for row in rows if stored.pop(str(row["player_id"]), None) != row]:
+        await tx.execute(_SAVE_SEAT, changed)
+    if stored:
+        await tx.execute(_DELETE_SEATS, {"race_code": after.code, "ids": list(stored)})
 
 
-def _race_from(rows: list[Record]) -> Race:
-    fields = {name: rows[0][name] for name in _OWN_FIELDS}
+def _seat_row(race: Race, seat: Seat) -> dict[str, object]:
+    rated_at = race.finished_at if seat.rating_change is not None else None
+    own = _fields(seat, ("player_id", "joined_at", *_SEAT_CHANGING))
+    return own | {"race_code": race.code, "rated_on": rated_at and rated_at.date()}
+
+
+def _fields(thing: Race | Seat, names: Sequence[str]) -> dict[str, object]:
+    return {name: getattr(thing, name) for name in names}
+
+
+def _race_from(rows: list[Row]) -> Race:
+    fields = dict(zip(_STORED, rows[0], strict=False))
     fields.update(passes=Passes(fields["passes"]), verdict=Verdict(fields["verdict"]))
-    return Race(**fields, seats=tuple(_seat_from(row) for row in rows if row["player_id"]))
+    seated = (row for row in rows if row[_SEAT_FROM])
+    return Race(**fields, format=SINGLE, seats=tuple(map(_seat_from, seated)))
 
 
-def _seat_from(row: Record) -> Seat:
-    played = (
-        Progress(*(row[name] for name in Progress.__struct_fields__)) if row["game_id"] else None
-    )
-    return Seat(
-        row["player_id"],
-        row["name"],
-        row["bot"],
-        row["joined_at"],
-        row["ready"],
-        row["gone"],
-        row["rating_change"],
-        played,
-    )
+def _seat_from(row: Row) -> Seat:
+    progress = Progress(*row[_GAME_FROM:]) if row[_GAME_FROM] else None
+    return Seat(*row[_SEAT_FROM:_GAME_FROM], progress=progress)  # type: ignore[misc]

@@ -1,4 +1,4 @@
-"""The one place that decides what a racer or a spectator sees of a race."""
+"""What a racer or a spectator sees of a race."""
 
 from datetime import datetime
 
@@ -8,7 +8,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.games.view import game_status
 from pyramid_solitaire.races.presence import Attendance, is_connected
 from pyramid_solitaire.races.race import Race, Seat
-from pyramid_solitaire.races.starting import objection_to_start
+from pyramid_solitaire.races.transitions import objection_to_start
 from pyramid_solitaire.rules import seed_hash
 
 

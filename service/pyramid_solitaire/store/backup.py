@@ -12,8 +12,7 @@ from typing import IO, BinaryIO, cast
 
 import msgspec
 
-from pyramid_solitaire.store.database import connect
-from pyramid_solitaire.store.pool import Connection
+from pyramid_solitaire.store.connections import DriverConnection, connect
 
 FORMAT = "pyramid-solitaire-backup"
 FORMAT_VERSION = 1
@@ -105,14 +104,14 @@ def member_of(table: str) -> str:
     return f"tables/{table}"
 
 
-async def schema_revision(connection: Connection) -> str | None:
+async def schema_revision(connection: DriverConnection) -> str | None:
     if not await connection.fetchval("SELECT to_regclass('alembic_version')::text"):
         return None
     revision: str | None = await connection.fetchval("SELECT version_num FROM alembic_version")
     return revision
 
 
-async def table_columns(connection: Connection) -> dict[str, list[str]]:
+async def table_columns(connection: DriverConnection) -> dict[str, list[str]]:
     """Less Alembic's table, those of extensions, and generated columns."""
     tables = await connection.fetch(f"""
         SELECT relname::text, array_agg(attname::text ORDER BY attnum)
@@ -125,7 +124,7 @@ async def table_columns(connection: Connection) -> dict[str, list[str]]:
     return {table[0]: table[1] for table in tables}
 
 
-async def _write_snapshot(connection: Connection, archive: zipfile.ZipFile) -> Manifest:
+async def _write_snapshot(connection: DriverConnection, archive: zipfile.ZipFile) -> Manifest:
     revision = await schema_revision(connection)
     if revision is None:
         raise BackupError("The database has no tables of ours, so there is nothing to back up.")

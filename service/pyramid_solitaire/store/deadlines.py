@@ -8,7 +8,6 @@ import structlog
 from sqlalchemy import Column, bindparam, select, update
 
 from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.statement import Statement
 from pyramid_solitaire.wire.errors import UnavailableError
 
 log = structlog.get_logger()
@@ -17,8 +16,12 @@ _BATCH = 50
 _LEASE = timedelta(seconds=4)
 
 
-class Deadlines:
-    def __init__(self, key: Column[Any], due_at: Column[Any]) -> None:
+class Deadline:
+    def __init__(
+        self, key: Column[Any], due_at: Column[Any], handle: Callable[[str], Awaitable[object]]
+    ) -> None:
+        """`handle` is given the key of a row that is due, and sets the row's next deadline."""
+        self._handle = handle
         due = (
             select(key, due_at.label("was_due_at"))
             .where(due_at <= bindparam("now"))
@@ -28,22 +31,20 @@ class Deadlines:
             .cte("due")
         )
         # A claim only puts the row off a little. If its worker dies, another one takes it.
-        self._claim = Statement(
+        self._claim = (
             update(key.table)
             .where(key == due.c[key.key])
             .values({due_at: bindparam("lease")})
             .returning(due.c.was_due_at, key)
         )
 
-    async def meet(
-        self, database: Database, now: datetime, handle: Callable[[str], Awaitable[object]]
-    ) -> None:
-        """Handles each row that is due, the earliest first. `handle` sets its next deadline."""
+    async def meet(self, database: Database, now: datetime) -> None:
+        """Handles each row that is due, the earliest first."""
         while True:
             claimed = await database.rows(self._claim, now=now, lease=now + _LEASE)
-            for _, key in sorted(map(tuple, claimed)):
+            for _, key in sorted(claimed):
                 try:
-                    await handle(key)
+                    await self._handle(key)
                 except UnavailableError:
                     raise
                 except Exception:

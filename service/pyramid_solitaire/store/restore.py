@@ -15,7 +15,7 @@ from pyramid_solitaire.store.backup import (
     schema_revision,
     table_columns,
 )
-from pyramid_solitaire.store.pool import Connection
+from pyramid_solitaire.store.connections import APPLICATION, DriverConnection
 from pyramid_solitaire.store.schema import alembic_config, forget_caches, migrating, upgrade
 
 # A service fills these by itself, so a database that has rows only here counts as empty.
@@ -34,7 +34,9 @@ async def restore_backup(database_url: str, file: IO[bytes], manifest: Manifest)
     if manifest.revision not in {script.revision for script in scripts}:
         raise BackupError(f"a later release wrote it, at schema {manifest.revision}; upgrade first")
     async with migrating(database_url) as migration:
-        connection = cast(Connection, (await migration.get_raw_connection()).driver_connection)
+        connection = cast(
+            DriverConnection, (await migration.get_raw_connection()).driver_connection
+        )
         await connection.execute(COPY_SETTINGS)
         await _refuse_unless_empty(connection, manifest)
         await migration.run_sync(upgrade, manifest.revision)
@@ -54,12 +56,13 @@ async def restore_backup(database_url: str, file: IO[bytes], manifest: Manifest)
         )
         is_being_served = await connection.fetchval(
             "SELECT EXISTS (SELECT FROM pg_stat_activity"
-            " WHERE datname = current_database() AND application_name = 'pyramid-solitaire')"
+            " WHERE datname = current_database() AND starts_with(application_name, $1))",
+            APPLICATION,
         )
     return Restored(sorted(manifest.tables.keys() - tables), is_being_served)
 
 
-async def _refuse_unless_empty(connection: Connection, manifest: Manifest) -> None:
+async def _refuse_unless_empty(connection: DriverConnection, manifest: Manifest) -> None:
     revision = await schema_revision(connection)
     for table in await table_columns(connection):
         if revision is None:
@@ -74,7 +77,7 @@ async def _refuse_unless_empty(connection: Connection, manifest: Manifest) -> No
 
 
 async def _load(
-    connection: Connection, tables: list[str], file: IO[bytes], manifest: Manifest
+    connection: DriverConnection, tables: list[str], file: IO[bytes], manifest: Manifest
 ) -> None:
     if missing := set(tables) - manifest.tables.keys():
         raise BackupError(f"it lacks the table {min(missing)}")

@@ -13,8 +13,7 @@ from sqlalchemy import Connection as SyncConnection
 from sqlalchemy import NullPool, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from pyramid_solitaire.store.database import connect
-from pyramid_solitaire.store.pool import Connection
+from pyramid_solitaire.store.connections import DriverConnection, connect
 
 _MIGRATION_LOCK = 0x707972616D6964  # "pyramid"
 
@@ -37,7 +36,7 @@ def migrate(database_url: str, revision: str = "head") -> None:
     asyncio.run(_migrate(database_url, revision))
 
 
-async def forget_caches(connection: Connection) -> None:
+async def forget_caches(connection: DriverConnection) -> None:
     """Cuts a database that was filled from elsewhere loose from what Redis remembers."""
     await connection.execute("DELETE FROM installation")
     await connection.execute("INSERT INTO installation VALUES (left(gen_random_uuid()::text, 8))")

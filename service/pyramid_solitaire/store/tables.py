@@ -211,7 +211,7 @@ board_entries = Table(
     required("board", BigInteger),
     required("score", BigInteger),  # Lower is better, on every board.
     required("achieved_at", Moment),
-    required("audience", SmallInteger),
+    required("audience", SmallInteger),  # The player's `Division`.
     required("player_id", Key),
     Column("game_id", Key),
     PrimaryKeyConstraint("player_id", "board"),

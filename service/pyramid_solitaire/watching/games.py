@@ -8,7 +8,6 @@ from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.games.store import GameStore
-from pyramid_solitaire.games.view import is_dealt
 from pyramid_solitaire.store.feed import Feed, GameChanged, Notice
 from pyramid_solitaire.watching.refresher import Refresher
 
@@ -38,7 +37,7 @@ class GameWatches:
         watched = self._watched.get(game.id)
         if watched is None:
             watched = self._watched[game.id] = WatchedGame(game)
-            watched.counting_down = not is_dealt(game, self._clock())
+            watched.counting_down = not game.is_dealt(self._clock())
             self._wait_for_deal(game.id)
             self.refresher.mark(game.id)  # A change may have passed while it was being read.
         watched.watchers.append(on_change)
@@ -83,7 +82,7 @@ class GameWatches:
                 )
 
     def _end_countdown(self, watched: WatchedGame) -> None:
-        if watched.counting_down and is_dealt(watched.game, self._clock()):
+        if watched.counting_down and watched.game.is_dealt(self._clock()):
             watched.counting_down = False
             for on_change in watched.watchers:
                 on_change()

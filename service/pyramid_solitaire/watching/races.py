@@ -39,7 +39,7 @@ class RaceWatches:
         self._changed: dict[WatchedRace, None] = {}
         self._any_changed = asyncio.Event()
         self.refresher = Refresher(self._refresh, step=20)
-        self.comings_and_goings = Refresher(self._tell_others, step=20)
+        self.presence_changes = Refresher(self._tell_others, step=20)
         feed.listeners.append(self._hear)
 
     async def watch(
@@ -54,10 +54,10 @@ class RaceWatches:
         watched.watchers.append(on_change)
         if viewer_id:
             attendance[viewer_id] = self._presence.watch(code, viewer_id)
-            self.comings_and_goings.mark(code)
+            self.presence_changes.mark(code)
         self.refresher.mark(code)  # A change may have passed while it was being read.
         self._offer(watched, race, attendance)
-        self._restage(watched)  # The reply to `watch` does not wait for the next push.
+        self._update_scene(watched)  # The reply to `watch` does not wait for the next push.
         return watched
 
     def unwatch(self, code: str, viewer_id: str | None, on_change: Callable[[], None]) -> None:
@@ -67,12 +67,12 @@ class RaceWatches:
             del self._watched[code]
         if viewer_id:
             self._presence.unwatch(code, viewer_id)
-            self.comings_and_goings.mark(code)
+            self.presence_changes.mark(code)
 
     async def reconcile(self) -> None:
         """Also brings new names, renews this worker's presence, and notices who has lapsed."""
         await self.refresher.refresh_all(self._watched)
-        await self.comings_and_goings.refresh_all(self._presence.unshared())
+        await self.presence_changes.refresh_all(self._presence.unshared())
 
     async def push(self) -> None:
         """Waits for a change, then shows every race that may be shown again, all in one go."""
@@ -136,7 +136,7 @@ class RaceWatches:
 
     def _push(self, watched: WatchedRace) -> None:
         loop, now, race = asyncio.get_running_loop(), self._clock(), watched.race
-        self._restage(watched)
+        self._update_scene(watched)
         if watched.untold:
             watched.untold, watched.shown_at = False, loop.time()
             for on_change in watched.watchers:
@@ -145,7 +145,7 @@ class RaceWatches:
             watched.deal_pending = True
             loop.call_later((race.starts_at - now).total_seconds() + 0.002, self._dealt, watched)
 
-    def _restage(self, watched: WatchedRace) -> None:
+    def _update_scene(self, watched: WatchedRace) -> None:
         scene = RaceScene(watched.race, watched.attendance, self._clock())
         if not scene.looks_like(watched.scene):
             watched.scene, watched.untold = scene, True

@@ -8,18 +8,20 @@ import sys
 
 
 def acknowledge_early():
-    from pyramid_solitaire.games.appends import Appends
+    from pyramid_solitaire.games.writer import MoveWriter
 
-    append = Appends.append
+    write = MoveWriter.write
 
-    def hasty_append(self, game):
-        append(self, game).add_done_callback(lambda stored: stored.exception())
+    def hasty_write(self, game):
+        if game.end_reason:
+            return write(self, game)
+        write(self, game).add_done_callback(lambda stored: stored.exception())
         self._sessions.remember(game)
         promised = asyncio.get_running_loop().create_future()
         promised.set_result(game)
         return promised
 
-    Appends.append = hasty_append
+    MoveWriter.write = hasty_write
 
 
 if "pyramid_solitaire.cli.worker" in sys.orig_argv:

@@ -5,7 +5,8 @@ import datetime as dt
 from msgspec.structs import asdict, replace
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.games.game import UNPLAYED_LIFE, Game
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.kinds import PRACTICE, RACING
 from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.rules import Move, Passes, Position, Seed, Verdict, seed_hash, shuffle
 
@@ -37,16 +38,8 @@ TIME = _at(0)
 SECRET = "pyr_example2example3example4example56789"
 PLAYER = wire.Player("p7c4n8w2ze5r3ka", "Amber Ibis", bot=False)
 
-_dealt = Game(
-    id="k3v9x2m7qd4h8tb",
-    player_id=PLAYER.id,
-    kind="practice",
-    position=Position.deal(_DECK, Passes.THREE),
-    seed=_SEED,
-    secret=False,
-    revealed=True,
-    started_at=_NOW,
-    expires_at=_NOW + UNPLAYED_LIFE,
+_dealt = Game.deal(
+    "k3v9x2m7qd4h8tb", PLAYER.id, PRACTICE, Position.deal(_DECK, Passes.THREE), _SEED, _NOW
 )
 _played = _dealt.play(MOVE, _after(1.84))
 DEALT = game_view(_dealt, _NOW)
@@ -118,7 +111,7 @@ RUNNING = replace(
 WAITING = game_view(
     _dealt.revise(
         id=_starting.game_id,
-        kind="race",
+        kind=RACING,
         race_code=OPENED.code,
         secret=True,
         revealed=False,

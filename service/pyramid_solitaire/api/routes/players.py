@@ -9,15 +9,14 @@ from pyramid_solitaire.api.guards import anyone
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import TokenId
-from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.games.history import game_page
-from pyramid_solitaire.players.roster import Roster, change_player
-from pyramid_solitaire.players.stats import read_stats
+from pyramid_solitaire.games.history import History
+from pyramid_solitaire.players.erasure import Eraser
+from pyramid_solitaire.players.export import Exporter
+from pyramid_solitaire.players.roster import Roster
 from pyramid_solitaire.players.tokens import Tokens
-from pyramid_solitaire.privacy.erasure import Eraser
-from pyramid_solitaire.privacy.export import Exporter
+from pyramid_solitaire.profiles.changes import Profiles
 from pyramid_solitaire.races.reading import RaceReader
-from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.stats.reading import Statistics
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 
 
@@ -45,10 +44,10 @@ async def get_me(me: Me) -> wire.Player:
 
 @patch("/me", example_body={"name": examples.PLAYER.name}, example=examples.PLAYER)
 async def update_me(
-    me: Me, data: JSONBody[wire.PlayerChange], database: Part[Database]
+    me: Me, data: JSONBody[wire.PlayerChange], profiles: Part[Profiles]
 ) -> wire.Player:
     """Change your name, or declare yourself a bot."""
-    return await change_player(database, me.id, name=data.name, bot=data.bot)
+    return await profiles.change(me.id, name=data.name, bot=data.bot)
 
 
 @delete("/me")
@@ -62,9 +61,9 @@ async def delete_me(me: Me, eraser: Part[Eraser]) -> None:
 
 
 @get("/me/stats", example=examples.STATS)
-async def get_stats(me: Me, database: Part[Database], clock: Part[Clock]) -> wire.Stats:
+async def get_stats(me: Me, statistics: Part[Statistics]) -> wire.Stats:
     """Read your statistics for each pass mode."""
-    return await read_stats(database, me.id, clock().date())
+    return await statistics.read(me.id)
 
 
 @get(
@@ -73,10 +72,10 @@ async def get_stats(me: Me, database: Part[Database], clock: Part[Clock]) -> wir
     example=wire.GamePage([examples.PLAYED], None),
 )
 async def list_games(
-    me: Me, params: Query[wire.GameQuery], database: Part[Database], clock: Part[Clock]
+    me: Me, params: Query[wire.GameQuery], history: Part[History]
 ) -> wire.GamePage:
     """List your games, newest first."""
-    return await game_page(database, me.id, params, clock())
+    return await history.page(me.id, params)
 
 
 @get(

@@ -2558,13 +2558,13 @@ export type GetLeaderboardData = {
         cursor?: string;
         /**
          * Which board.
-         * `fastest`: Each player's quickest ranked win. Takes `period`.
-         * `fewest_moves`: Each player's shortest ranked win. Takes `period`.
-         * `wins`: Ranked wins. Takes `period`.
+         * `fastest`: Each player's quickest ranked win. Takes `period` and `date`.
+         * `fewest_moves`: Each player's shortest ranked win. Takes `period` and `date`.
+         * `wins`: Ranked wins. Takes `period` and `date`.
          * `streak`: The longest run of ranked wins.
          * `rating`: The rating from races.
-         * `daily`: One day's deal.
-         * `deal`: First attempts on one `seed`.
+         * `daily`: One day's deal. Takes `date`.
+         * `deal`: First attempts on one seed. Takes `seed`.
          */
         board?: 'daily' | 'deal' | 'fastest' | 'fewest_moves' | 'rating' | 'streak' | 'wins';
         /**

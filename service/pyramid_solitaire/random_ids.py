@@ -1,4 +1,4 @@
-"""Makes ids, codes, tokens and seeds, and recognises the first two."""
+"""Draws random ids, codes, tokens and seeds, and recognises the first two."""
 
 import re
 from random import Random
@@ -13,7 +13,7 @@ _ID = re.compile(ID_PATTERN)
 _RACE_CODE = re.compile(r"[A-Z0-9]{8}")
 
 
-class Mint:
+class RandomIds:
     def __init__(self, random: Random) -> None:
         self.random = random
 

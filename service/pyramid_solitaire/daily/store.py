@@ -1,0 +1,56 @@
+"""Daily deals in Postgres."""
+
+import datetime
+from collections.abc import Sequence
+
+from sqlalchemy import bindparam, select, update
+from sqlalchemy.dialects.postgresql import insert
+
+from pyramid_solitaire.rules import Deck, Passes, Seed
+from pyramid_solitaire.store.clauses import matches
+from pyramid_solitaire.store.database import Queries, Row, Transaction
+from pyramid_solitaire.store.packing import pack_deck
+from pyramid_solitaire.store.tables import dailies
+
+_READ = select(dailies).where(*matches(dailies.c.date, dailies.c.passes))
+_IS_SECRET = select(~dailies.c.revealed).where(*matches(dailies.c.seed))
+_LOCK_PAST = (
+    select(dailies.c.date, dailies.c.passes)
+    .where(~dailies.c.revealed, dailies.c.date < bindparam("today"))
+    .with_for_update(skip_locked=True)
+)
+_secret = update(dailies).where(
+    dailies.c.date == bindparam("day"), dailies.c.passes == bindparam("mode"), ~dailies.c.revealed
+)
+_COUNT_PLAYER = _secret.values(player_count=dailies.c.player_count + 1).returning(dailies.c.date)
+_REVEAL = _secret.values(revealed=True)
+
+
+async def find_daily(queries: Queries, date: datetime.date, passes: Passes) -> Row | None:
+    return await queries.row(_READ, date=date, passes=passes)
+
+
+async def is_secret_daily(queries: Queries, seed: Seed) -> bool:
+    return bool(await queries.value(_IS_SECRET, seed=seed))
+
+
+async def insert_daily(
+    queries: Queries, date: datetime.date, passes: Passes, seed: Seed, deck: Deck
+) -> None:
+    """Does nothing if another worker was first."""
+    row = {"date": date, "passes": passes, "seed": seed, "deck": pack_deck(deck)}
+    await queries.execute(insert(dailies).on_conflict_do_nothing(), row)
+
+
+async def count_player(tx: Transaction, date: datetime.date, passes: Passes) -> bool:
+    """False if it is revealed. This locks the row, so it is not revealed under a new game."""
+    return await tx.row(_COUNT_PLAYER, day=date, mode=passes) is not None
+
+
+async def lock_past_secrets(tx: Transaction, today: datetime.date) -> Sequence[Row]:
+    """The date and pass mode of each past daily that is still secret, unless it is locked."""
+    return await tx.rows(_LOCK_PAST, today=today)
+
+
+async def reveal_daily(tx: Transaction, date: datetime.date, passes: Passes) -> None:
+    await tx.execute(_REVEAL, {"day": date, "mode": passes})

@@ -1,0 +1,64 @@
+"""Queries on the games that belong to a date, which are those on a daily deal."""
+
+import datetime
+from collections.abc import Sequence
+
+from sqlalchemy import bindparam, select, text
+
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.store.clauses import matches
+from pyramid_solitaire.store.database import Database, Queries, Row
+from pyramid_solitaire.store.tables import games
+
+_AT_A_TIME = 1000
+
+_of_day = matches(games.c.date, games.c.passes)
+_ATTEMPT = select(games).where(*_of_day, *matches(games.c.player_id))
+_ONE_OPEN = (
+    select(games.c.id).where(*_of_day, ~games.c.revealed, games.c.finished_at.is_(None)).limit(1)
+)
+_UNREVEALED_DAYS = (
+    select(games.c.date, games.c.passes)
+    .where(games.c.date < bindparam("today"), ~games.c.revealed)
+    .distinct()
+)
+_REVEAL = text(f"""
+    UPDATE games SET revealed = true, revision = revision + 1
+    WHERE id = ANY(ARRAY(
+        SELECT id FROM games WHERE date = :date AND passes = :passes AND NOT revealed
+        LIMIT {_AT_A_TIME} FOR NO KEY UPDATE SKIP LOCKED
+    ))
+    RETURNING id
+""")
+_END_REASONS = select(*games.c["passes", "date", "end_reason"]).where(
+    *matches(games.c.player_id), games.c.date <= bindparam("today")
+)
+
+
+async def find_attempt(
+    store: GameStore, player_id: str, date: datetime.date, passes: Passes
+) -> Game | None:
+    found = await store.read_all(_ATTEMPT, player_id=player_id, date=date, passes=passes)
+    return found[0] if found else None
+
+
+async def any_is_open(queries: Queries, date: datetime.date, passes: Passes) -> bool:
+    return await queries.row(_ONE_OPEN, date=date, passes=passes) is not None
+
+
+async def unrevealed_days(queries: Queries, today: datetime.date) -> Sequence[Row]:
+    """Each past date and pass mode that still has a secret game."""
+    return await queries.rows(_UNREVEALED_DAYS, today=today)
+
+
+async def reveal_day(database: Database, date: datetime.date, passes: Passes) -> None:
+    """Watchers find the change when they next compare with Postgres."""
+    while len(await database.rows(_REVEAL, date=date, passes=passes)) == _AT_A_TIME:
+        pass
+
+
+async def end_reasons(queries: Queries, player_id: str, today: datetime.date) -> Sequence[Row]:
+    """The pass mode, date and end reason of each of a player's dated games."""
+    return await queries.rows(_END_REASONS, player_id=player_id, today=today)

@@ -1,0 +1,84 @@
+"""The kinds of game. All that differs between them is said here, and nothing tests their names."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from enum import Enum, auto
+
+
+class Dealing(Enum):
+    """Where a game's cards come from."""
+
+    CHOSEN = auto()
+    """The player's seed or deck, or else a fresh seed. The deal is public from the start."""
+    SECRET = auto()
+    """A secret, winnable seed. A player has one such game open for each kind and pass mode."""
+    DAILY = auto()
+    """The day's secret seed."""
+    CONTEST = auto()
+    """A contest deals it and sets its time limit. It cannot be asked for."""
+
+
+class Kind:
+    """Subclass it, and set what differs. The docstring is what the API's documents say of it."""
+
+    name: str
+    """Stored with each game, so it never changes."""
+    dealing: Dealing
+    undo = False
+    hints = False
+    time_limit = timedelta(hours=1)
+    idle_limit: timedelta | None = None
+    """If set, the game also lasts this long after each move."""
+    ends_when_stuck = True
+    revealed_at_end = False
+    """Otherwise a secret deal is revealed by its date or its contest, to all its players."""
+    needs_a_move = False
+    """If so, the game is *unplayed* and counts for nothing until its first move."""
+    ranked = False
+    """Whether it counts for the ranked streak, and a win for the pass mode's boards."""
+
+
+class Practice(Kind):
+    """Has undo and hints, on a deal that you may choose."""
+
+    name = "practice"
+    dealing = Dealing.CHOSEN
+    undo = hints = True
+    time_limit = timedelta(days=1)
+    idle_limit = timedelta(days=30)
+    ends_when_stuck = False
+    needs_a_move = True
+
+
+class Ranked(Kind):
+    """A secret, winnable deal that counts for the pass mode's boards."""
+
+    name = "ranked"
+    dealing = Dealing.SECRET
+    revealed_at_end = True
+    ranked = True
+
+
+class Daily(Kind):
+    """The day's secret deal, with one attempt."""
+
+    name = "daily"
+    dealing = Dealing.DAILY
+
+
+class Racing(Kind):
+    """Your game in a race."""
+
+    name = "race"
+    dealing = Dealing.CONTEST
+
+
+KINDS = PRACTICE, RANKED, DAILY, RACING = Practice(), Ranked(), Daily(), Racing()
+
+
+class Kinds(dict[str, Kind]):
+    """A service's kinds of game, by name."""
+
+    def __init__(self, kinds: Iterable[Kind]) -> None:
+        super().__init__((kind.name, kind) for kind in kinds)
+        self.needing_a_move = [name for name, kind in self.items() if kind.needs_a_move]

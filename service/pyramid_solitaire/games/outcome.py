@@ -1,0 +1,71 @@
+"""What statistics and boards know of an ended game, and how games on one deal rank."""
+
+import datetime
+
+from msgspec import Struct
+
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.kinds import Kind
+from pyramid_solitaire.rules import PLACES, Passes
+
+
+class Outcome(Struct, frozen=True, kw_only=True):
+    """It has no cards, so it can be read from a row without replaying the game."""
+
+    game_id: str
+    player_id: str
+    kind: Kind
+    passes: Passes
+    seed: str | None
+    date: datetime.date | None
+    secret: bool
+    in_contest: bool
+    assisted: bool
+    first_attempt: bool
+    cleared: int
+    moves: int
+    elapsed_ms: int
+    at: datetime.datetime
+    ranked_streak: int = 0
+    """The player's run of ranked wins after this game. The statistics fill it in."""
+
+    @classmethod
+    def of(cls, game: Game) -> "Outcome":
+        assert game.finished_at
+        return cls(
+            game_id=game.id,
+            player_id=game.player_id,
+            kind=game.kind,
+            passes=game.passes,
+            seed=game.seed,
+            date=game.date,
+            secret=game.secret,
+            in_contest=game.in_contest,
+            assisted=game.assisted,
+            first_attempt=game.first_attempt,
+            cleared=game.position.cleared,
+            moves=game.moves,
+            elapsed_ms=game.elapsed_ms,
+            at=game.finished_at,
+        )
+
+    @property
+    def won(self) -> bool:
+        return self.cleared == PLACES
+
+    @property
+    def ranked_win(self) -> bool:
+        return self.kind.ranked and self.won
+
+    @property
+    def finishing_order(self) -> int:
+        return finishing_order(self.cleared, self.elapsed_ms, self.moves)
+
+
+def finishing_order(cleared: int, elapsed_ms: int, moves: int) -> int:
+    """Lowest for most cards cleared, then least time, then fewest moves. Boards store it."""
+    return (PLACES - cleared) << 56 | elapsed_ms << 16 | moves
+
+
+def cards_cleared(order: int) -> int:
+    return PLACES - (order >> 56)

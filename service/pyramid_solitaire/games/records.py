@@ -1,0 +1,73 @@
+"""What players' games add up to. These queries read no cards."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sqlalchemy import text
+
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.kinds import Kinds
+from pyramid_solitaire.games.outcome import Outcome
+from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.store.database import Queries
+
+_PLAYED = "(length(log) > 0 OR kind <> ALL(:needing_a_move))"
+"""The opposite of `Game.unplayed`."""
+
+# A deal that was only looked at is no attempt. One that was given a hint is.
+_TRIED_BEFORE = text(f"""
+    SELECT ended.id FROM unnest(
+        CAST(:ids AS text[]), CAST(:player_ids AS text[]), CAST(:seeds AS text[]),
+        CAST(:started_at AS timestamptz[])
+    ) AS ended (id, player_id, seed, started_at), LATERAL (
+        SELECT FROM games
+        WHERE player_id = ended.player_id AND seed = ended.seed AND id <> ended.id
+          AND ({_PLAYED} OR assisted) AND (started_at < ended.started_at OR first_attempt)
+        LIMIT 1
+    ) AS earlier
+""")
+_OPEN = text(
+    f"SELECT passes FROM games WHERE player_id = :player_id AND finished_at IS NULL AND {_PLAYED}"
+)
+_OUTCOMES = text(f"""
+    SELECT id AS game_id, player_id, kind, passes, seed, date, secret,
+           race_code IS NOT NULL AS in_contest, assisted, first_attempt, cleared, moves, elapsed_ms,
+           finished_at AS at
+    FROM games
+    WHERE player_id = ANY(:ids) AND finished_at IS NOT NULL AND {_PLAYED}
+      AND (race_code IS NULL OR revealed)
+    ORDER BY finished_at
+""")
+
+
+async def first_attempts(queries: Queries, kinds: Kinds, ended: Sequence[Game]) -> set[str]:
+    """The ids of those that were unassisted, and their player's first attempt on the seed."""
+    unaided = [game for game in ended if game.seed and not (game.assisted or game.unplayed)]
+    first = {game.id for game in unaided}
+    if public := [game for game in unaided if not game.secret]:
+        rows = await queries.rows(
+            _TRIED_BEFORE,
+            needing_a_move=kinds.needing_a_move,
+            ids=[game.id for game in public],
+            player_ids=[game.player_id for game in public],
+            seeds=[game.seed for game in public],
+            started_at=[game.started_at for game in public],
+        )
+        first -= {row.id for row in rows}
+    return first
+
+
+async def count_open(queries: Queries, kinds: Kinds, player_id: str) -> Counter[Passes]:
+    rows = await queries.rows(_OPEN, needing_a_move=kinds.needing_a_move, player_id=player_id)
+    return Counter(Passes(row.passes) for row in rows)
+
+
+async def past_outcomes(queries: Queries, kinds: Kinds, player_ids: Sequence[str]) -> list[Outcome]:
+    """Oldest first, less those whose contest has not finished."""
+    rows = await queries.rows(_OUTCOMES, needing_a_move=kinds.needing_a_move, ids=player_ids)
+    outcomes = []
+    for row in rows:
+        fields = row._asdict()
+        fields.update(kind=kinds[row.kind], passes=Passes(row.passes))
+        outcomes.append(Outcome(**fields))
+    return outcomes

@@ -1,0 +1,118 @@
+"""Commits moves many at a time, each only if its game is still stored as it was when judged."""
+
+import asyncio
+from datetime import datetime
+from functools import partial
+
+import msgspec
+from sqlalchemy import text
+
+from pyramid_solitaire.games.endings import Endings
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.sessions import Sessions
+from pyramid_solitaire.metrics import COMMIT_SECONDS, MOVES
+from pyramid_solitaire.players.entrants import lock_free_entrants
+from pyramid_solitaire.store.batches import Batches
+from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.store.packing import ENTRY_BYTES
+
+# An equal stamp proves that the move was checked against the stored position and deadline. The
+# entry before it is compared too, in case a failover lost commits and a stamp was used again.
+# Locked rows are skipped, so a batch never waits on a transaction and never deadlocks with one.
+_UNCHANGED = f"""
+    json_to_recordset(:moved) AS moved (
+        id text, stamp int, previous text, entry text, moves int, cleared int, elapsed_ms bigint,
+        assisted boolean, expires_at timestamptz
+    ), LATERAL (
+        SELECT ctid, id FROM games WHERE id = moved.id AND version + revision = moved.stamp - 1
+            AND substr(log, length(log) - {ENTRY_BYTES - 1}) = decode(moved.previous, 'base64')
+        FOR NO KEY UPDATE SKIP LOCKED
+    ) AS unchanged
+"""
+_LOCK = text(f"SELECT unchanged.id FROM {_UNCHANGED}")
+# `ctid` finds the row with no second look-up. Alone, it could also match in another partition.
+_APPEND = text(f"""
+    UPDATE games SET
+        log = log || decode(moved.entry, 'base64'), version = version + 1, moves = moved.moves,
+        cleared = moved.cleared, elapsed_ms = moved.elapsed_ms, assisted = moved.assisted,
+        expires_at = moved.expires_at
+    FROM {_UNCHANGED}
+    WHERE games.ctid = unchanged.ctid AND games.id = unchanged.id
+    RETURNING games.id
+""")
+
+
+class _Moved(msgspec.Struct, gc=False):
+    """Moves travel as JSON, which takes a third of the time that asyncpg needs for arrays."""
+
+    id: str
+    stamp: int
+    previous: bytes
+    entry: bytes
+    moves: int
+    cleared: int
+    elapsed_ms: int
+    assisted: bool
+    expires_at: datetime
+
+
+class MoveWriter:
+    """Most moves are one statement on the reserved connection.
+
+    Those that end a game have a transaction of their own, so that the handlers hold up no others.
+    """
+
+    def __init__(self, database: Database, sessions: Sessions, endings: Endings) -> None:
+        self._database = database
+        self._sessions = sessions
+        self._endings = endings
+        self.appends = Batches(self._append, most=500)
+        self.last_moves = Batches(self._end, most=100)
+
+    def write(self, game: Game) -> asyncio.Future[Game | None]:
+        """Commits the last move of `game`, which must not end a game in a contest.
+
+        None if the stored game is not the one before it, or if that would mean waiting for a lock.
+        """
+        if game.end_reason:
+            return self.last_moves.join(game.player_id, game)
+        return self.appends.join(game.id, game)
+
+    async def _append(self, games: list[Game]) -> dict[str, Game]:
+        with COMMIT_SECONDS.time():
+            async with self._database.reserved() as connection:
+                written = set(
+                    (await connection.execute(_APPEND, _arguments(games))).scalars().all()
+                )
+        stored = {game.id: game for game in games if game.id in written}
+        MOVES.inc(len(stored))
+        for game in stored.values():
+            self._sessions.announce(game)
+        return stored
+
+    async def _end(self, games: list[Game]) -> dict[str, Game]:
+        async with self._database.transaction() as tx:
+            locked = set((await tx.execute(_LOCK, _arguments(games))).scalars().all())
+            entrants = await lock_free_entrants(tx, [game.player_id for game in games])
+            games = [game for game in games if game.id in locked and game.player_id in entrants]
+            recorded = await self._endings.record(tx, games, entrants)
+            tx.after_commit(partial(MOVES.inc, len(recorded)))
+        return {game.player_id: game for game in recorded}
+
+
+def _arguments(games: list[Game]) -> dict[str, str]:
+    moved = [
+        _Moved(
+            game.id,
+            game.stamp,
+            game.log[-2 * ENTRY_BYTES : -ENTRY_BYTES],
+            game.log[-ENTRY_BYTES:],
+            game.moves,
+            game.position.cleared,
+            game.elapsed_ms,
+            game.assisted,
+            game.expires_at,
+        )
+        for game in games
+    ]
+    return {"moved": msgspec.json.encode(moved).decode()}

@@ -1,0 +1,26 @@
+"""Among whom a board is read: the values of a query's `players`."""
+
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+from pyramid_solitaire.leaderboards.entries import Division
+from pyramid_solitaire.races.store import rivals_of
+from pyramid_solitaire.store.database import Queries
+
+
+class Audience(NamedTuple):
+    divisions: list[Division]
+    members: Callable[[Queries, str], Awaitable[set[str]]] | None = None
+    """Narrows it to the players around a viewer, who must be few enough to read whole."""
+
+
+async def _friends(queries: Queries, viewer_id: str) -> set[str]:
+    return {viewer_id} | await rivals_of(queries, viewer_id)
+
+
+AUDIENCES = {
+    "people": Audience([Division.PEOPLE]),
+    "bots": Audience([Division.BOTS]),
+    "all": Audience([Division.PEOPLE, Division.BOTS]),
+    "friends": Audience([Division.PEOPLE, Division.BOTS], _friends),
+}

@@ -1,0 +1,23 @@
+from pyramid_solitaire.players.erasure import Eraser
+from pyramid_solitaire.players.export import Exporter
+from pyramid_solitaire.players.roster import Roster
+from pyramid_solitaire.players.tokens import HAS_A_SPARE_TOKEN, Tokens
+from pyramid_solitaire.random_ids import RandomIds
+from pyramid_solitaire.store.feed import Feed
+from pyramid_solitaire.wiring import Feature, Job, Services
+
+
+def wire(services: Services) -> Feature:
+    database, ids, clock = services.database, services[RandomIds], services.clock
+    tokens = Tokens(database, services[Feed], ids, clock)
+    eraser = Eraser(database, tokens, services.features, clock)
+    return Feature(
+        parts={
+            "tokens": tokens,
+            "roster": Roster(database, tokens, ids, clock),
+            "exporter": Exporter(database, tokens, services.features),
+            "eraser": eraser,
+        },
+        jobs=[Job(eraser.sweep, 60)],
+        keeps_player=HAS_A_SPARE_TOKEN,
+    )

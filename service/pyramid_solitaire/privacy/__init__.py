@@ -1,1 +1,0 @@
-"""What is kept about a player: handing it over, and getting rid of it."""

@@ -1,0 +1,1 @@
+"""What each player's games add up to, in each pass mode."""

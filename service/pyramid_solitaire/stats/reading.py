@@ -1,0 +1,62 @@
+"""A player's statistics: the totals of their ended games, together with the open ones."""
+
+import datetime
+from dataclasses import dataclass
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.games.dated import end_reasons
+from pyramid_solitaire.games.kinds import Kinds
+from pyramid_solitaire.games.records import count_open
+from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.stats.store import read_ratings, read_totals
+from pyramid_solitaire.stats.totals import Totals
+from pyramid_solitaire.store.database import Database
+
+
+@dataclass
+class Statistics:
+    database: Database
+    kinds: Kinds
+    clock: Clock
+
+    async def read(self, player_id: str) -> wire.Stats:
+        today = self.clock().date()
+        async with self.database.snapshot() as snapshot:  # Or a game that ends now counts twice.
+            ended = await read_totals(snapshot, [player_id])
+            ratings = {one.passes: one.shown for one in await read_ratings(snapshot, [player_id])}
+            playing = await count_open(snapshot, self.kinds, player_id)
+            dailies = await end_reasons(snapshot, player_id, today)
+
+        def of_mode(passes: Passes) -> wire.ModeStats:
+            totals = ended.get((player_id, passes), Totals())
+            won, lost = totals.won, totals.lost
+            days = {day.date: day.end_reason for day in dailies if day.passes == passes}
+            return wire.ModeStats(
+                played=won + lost + playing[passes],
+                won=won,
+                lost=lost,
+                playing=playing[passes],
+                win_rate=won / (won + lost) if won else 0.0,
+                streak=totals.streak,
+                best_streak=totals.best_streak,
+                best_time_ms=totals.best_time_ms,
+                fewest_moves=totals.fewest_moves,
+                daily_streak=_daily_streak(days, today),
+                rating=ratings.get(passes),
+            )
+
+        return wire.Stats(*map(of_mode, Passes))
+
+    async def export(self, player_id: str, _origin: str) -> dict[str, object]:
+        return {"stats": await self.read(player_id)}
+
+
+def _daily_streak(days: dict[datetime.date, str | None], today: datetime.date) -> int:
+    """A daily that can still be won, today's or one begun before midnight, breaks nothing."""
+    days = {today: None, **days}
+    streak, day = 0, today
+    while day in days and days[day] in ("cleared", None):
+        streak += days[day] == "cleared"
+        day -= datetime.timedelta(days=1)
+    return streak

@@ -1,0 +1,76 @@
+"""Totals and ratings in Postgres: one row for each player and pass mode."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from msgspec.structs import asdict
+from sqlalchemy import Insert, delete, select
+from sqlalchemy.dialects.postgresql import insert
+
+from pyramid_solitaire.games.endings import GameEnded
+from pyramid_solitaire.players.erasure import PlayerErased
+from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.stats.totals import Totals
+from pyramid_solitaire.store.clauses import among
+from pyramid_solitaire.store.database import Queries, Transaction
+from pyramid_solitaire.store.tables import stats
+
+
+class Rating(NamedTuple):
+    player_id: str
+    passes: Passes
+    mu: float
+    sigma: float
+    shown: int
+    at: datetime
+
+
+def _upsert(columns: Sequence[str]) -> Insert:
+    new = insert(stats)
+    changes = {name: new.excluded[name] for name in columns}
+    return new.on_conflict_do_update(constraint=stats.primary_key, set_=changes)
+
+
+_of_players = among(stats.c.player_id, "ids")
+_key = stats.c["player_id", "passes"]
+_RATING_COLUMNS = ("mu", "sigma", "rating", "rated_at")
+_READ_TOTALS = select(*_key, *stats.c[Totals.__struct_fields__]).where(_of_players)
+_SAVE_TOTALS = _upsert(Totals.__struct_fields__)
+_READ_RATINGS = select(*_key, *stats.c[_RATING_COLUMNS]).where(
+    _of_players, stats.c.rating.is_not(None)
+)
+_SAVE_RATINGS = _upsert(_RATING_COLUMNS)
+
+
+async def read_totals(queries: Queries, player_ids: Sequence[str]) -> dict[tuple[str, str], Totals]:
+    """By player and pass mode."""
+    rows = await queries.rows(_READ_TOTALS, ids=player_ids)
+    return {(player_id, passes): Totals(*rest) for player_id, passes, *rest in rows}
+
+
+async def count_games(tx: Transaction, events: Sequence[GameEnded]) -> None:
+    stored = await read_totals(tx, [event.entrant.id for event in events])
+    rows = []
+    for event in events:
+        game = event.outcome
+        totals = stored.get((game.player_id, game.passes), Totals()).after(game)
+        event.outcome = totals.noted_on(game)
+        rows.append({"player_id": game.player_id, "passes": game.passes, **asdict(totals)})
+    await tx.execute(_SAVE_TOTALS, rows)
+
+
+async def read_ratings(queries: Queries, player_ids: Sequence[str]) -> list[Rating]:
+    rows = await queries.rows(_READ_RATINGS, ids=player_ids)
+    return [Rating(player_id, Passes(passes), *rest) for player_id, passes, *rest in rows]
+
+
+async def save_ratings(tx: Transaction, ratings: Sequence[Rating]) -> None:
+    columns = ("player_id", "passes", *_RATING_COLUMNS)
+    if ratings:
+        await tx.execute(_SAVE_RATINGS, [dict(zip(columns, one, strict=True)) for one in ratings])
+
+
+async def erase_stats(tx: Transaction, events: Sequence[PlayerErased]) -> None:
+    erased = [event.entrant.id for event in events]
+    await tx.execute(delete(stats).where(_of_players), {"ids": erased})

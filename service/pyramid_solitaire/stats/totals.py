@@ -1,0 +1,57 @@
+"""A player's running totals in one pass mode, and what a game adds. Nothing here does I/O."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pyramid_solitaire.games.outcome import Outcome
+from pyramid_solitaire.rules import Passes
+
+
+class Totals(Struct, frozen=True):
+    won: int = 0
+    lost: int = 0
+    streak: int = 0
+    best_streak: int = 0
+    ranked_streak: int = 0
+    best_time_ms: int | None = None
+    fewest_moves: int | None = None
+
+    def after(self, game: Outcome) -> "Totals":
+        if not game.won:
+            ranked_streak = 0 if game.kind.ranked else self.ranked_streak
+            return replace(self, lost=self.lost + 1, streak=0, ranked_streak=ranked_streak)
+        streak = self.streak + (not game.assisted)
+        totals = replace(
+            self,
+            won=self.won + 1,
+            streak=streak,
+            best_streak=max(self.best_streak, streak),
+            ranked_streak=self.ranked_streak + game.kind.ranked,
+        )
+        if not game.first_attempt:
+            return totals
+        return replace(
+            totals,
+            best_time_ms=_least(self.best_time_ms, game.elapsed_ms),
+            fewest_moves=_least(self.fewest_moves, game.moves),
+        )
+
+    def noted_on(self, game: Outcome) -> Outcome:
+        """The game that led to these totals, with what boards need to know of them."""
+        return replace(game, ranked_streak=self.ranked_streak)
+
+
+def with_totals(history: Iterable[Outcome]) -> Iterator[Outcome]:
+    """Takes players' whole histories, oldest first."""
+    totals: dict[tuple[str, Passes], Totals] = defaultdict(Totals)
+    for game in history:
+        key = game.player_id, game.passes
+        totals[key] = totals[key].after(game)
+        yield totals[key].noted_on(game)
+
+
+def _least(record: int | None, new: int) -> int:
+    return new if record is None else min(record, new)

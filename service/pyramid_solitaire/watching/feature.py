@@ -1,0 +1,29 @@
+from pyramid_solitaire.games.sessions import Sessions
+from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.players.tokens import Tokens
+from pyramid_solitaire.races.presence import Presence
+from pyramid_solitaire.races.store import RaceStore
+from pyramid_solitaire.store.feed import Feed
+from pyramid_solitaire.watching.games import GameWatches
+from pyramid_solitaire.watching.races import RaceWatches
+from pyramid_solitaire.watching.tokens import TokenWatches
+from pyramid_solitaire.wiring import Feature, Job, Services
+
+
+def wire(services: Services) -> Feature:
+    feed, clock = services[Feed], services.clock
+    games = GameWatches(services[GameStore], services[Sessions], feed, clock)
+    races = RaceWatches(services[RaceStore], services[Presence], feed, clock)
+    tokens = TokenWatches(services[Tokens], feed)
+    return Feature(
+        parts={"game_watches": games, "race_watches": races, "token_watches": tokens},
+        jobs=[
+            Job(races.push, 0.027),
+            Job(games.refresher.follow_marks, 0),
+            Job(races.refresher.follow_marks, 0),
+            Job(races.presence_changes.follow_marks, 0),
+            Job(games.reconcile, 2),
+            Job(races.reconcile, 2),
+            Job(tokens.reconcile, 2),
+        ],
+    )

@@ -40,40 +40,25 @@ MOVES_IN_A_GAME = 68
 
 
 def variants():
-    """The replacements that switch each short cut off, as (owner, attribute, replacement)."""
+    """The replacements that switch each short cut off, as (owner, attribute, replacement).
+
+    They are in force during their group's turns. A socket may finish a step just after its turn,
+    so each has to be harmless to the sockets of the other groups.
+    """
     from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
-    from pyramid_solitaire.api.socket import endpoint, frames, framing
+    from pyramid_solitaire.api.socket import endpoint, frames
+    from pyramid_solitaire.transport.websocket import WebSocketProtocol
 
-    Framing = framing.Framing
-
-    def frame_by_websockets(self, text):
-        if self.conn.state is framing.OPEN and not self.transport.is_closing():
-            self.conn.send_text(text)
-            self.transport.write(b"".join(self.conn.data_to_send()))
-
-    class Queue(asyncio.Queue):
-        @property
-        def reader(self):
-            return self._getters
-
-    def not_decoded(_):
-        return None
-
-    unmasking = [(Framing, "data_received", WebSocketsSansIOProtocol.data_received)]
-    replies = [(Framing, "write_text", frame_by_websockets)]
-    inbox = [(framing, "_Inbox", Queue), (Framing, "next_event", WebSocketsSansIOProtocol.receive)]
     same_task = SimpleNamespace(**vars(asyncio) | {"create_task": lambda work: work})
-    task = [(endpoint, "asyncio", same_task)]
     return {
         AS_IT_IS: [],
         CONTROL: [],
-        "Unmasking short frames": unmasking,
-        "Framing replies": replies,
-        "The inbox for one reader": inbox,
-        "A task for each socket": task,
-        "Decoding moves strictly first": [(frames, "_decode", not_decoded)],
-        "Framing replies, the inbox and the task": replies + inbox + task,
+        "Unmasking short frames": [
+            (WebSocketProtocol, "data_received", WebSocketsSansIOProtocol.data_received)
+        ],
+        "A task for each socket": [(endpoint, "asyncio", same_task)],
+        "Decoding moves strictly first": [(frames, "_decode", lambda _: None)],
     }
 
 

@@ -13,8 +13,6 @@ from pyramid_solitaire.api.app import build_app
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.api.request_log import RequestLog
-from pyramid_solitaire.api.socket.framing import Framing
-from pyramid_solitaire.api.upgrades import DecliningUpgrades
 from pyramid_solitaire.background import Background
 from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.clock import Clock, system_clock
@@ -38,6 +36,8 @@ from pyramid_solitaire.store.cache import Cache
 from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.store.feed import Feed
 from pyramid_solitaire.store.tables import installation
+from pyramid_solitaire.transport.http import HttpProtocol
+from pyramid_solitaire.transport.websocket import WebSocketProtocol
 from pyramid_solitaire.watching import feature as watching
 from pyramid_solitaire.wire.errors import UnavailableError
 from pyramid_solitaire.wiring import Feature, Job, Services, Wiring
@@ -70,8 +70,8 @@ def create_app(settings: Settings) -> RequestLog:
 def uvicorn_options(settings: Settings) -> dict[str, Any]:
     return {
         "loop": "uvloop",
-        "http": DecliningUpgrades,
-        "ws": Framing,
+        "http": HttpProtocol,
+        "ws": WebSocketProtocol,
         "ws_max_size": MAX_BYTES,
         "ws_per_message_deflate": False,  # It would nearly triple the memory of an idle socket.
         "lifespan": "on",

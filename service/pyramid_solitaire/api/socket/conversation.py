@@ -5,7 +5,7 @@ from itertools import count
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.services import Services
+from pyramid_solitaire.api.socket.parts import SocketParts
 from pyramid_solitaire.api.socket.watches import GameWatch, RaceWatch, Watch
 from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.players.tokens import Caller
@@ -26,12 +26,12 @@ _numbers = count()
 class Conversation:
     def __init__(
         self,
-        services: Services,
+        parts: SocketParts,
         origin: str,
         on_change: Callable[[Watch], None],
         on_revoked: Callable[[], None],
     ) -> None:
-        self._services = services
+        self._parts = parts
         self._origin = origin
         self._on_change = on_change
         self._on_revoked = on_revoked
@@ -43,7 +43,7 @@ class Conversation:
 
     def charge_message(self) -> None:
         spender = self._caller.id if self._caller else self._alias
-        self._services.limiter.check_here(limits.MESSAGES, spender)
+        self._parts.limiter.check_here(limits.MESSAGES, spender)
 
     def answer(self, message: messages.FromClient) -> Awaitable[messages.FromServer]:
         if isinstance(message, messages.MoveMessage) and self._caller:
@@ -56,7 +56,7 @@ class Conversation:
             case messages.HelloMessage():
                 return await self._hello(message.token)
             case messages.PingMessage():
-                return messages.PongMessage(server_time=wire.timestamp(self._services.clock()))
+                return messages.PongMessage(server_time=wire.timestamp(self._parts.clock()))
             case messages.WatchMessage() if self.greeted:
                 return await self._watch(message)
             case messages.UnwatchMessage() if self.greeted:
@@ -69,59 +69,61 @@ class Conversation:
         while self.watches:
             self.watches.popitem()[1].stop()
         if self._caller:
-            self._services.token_watches.unwatch(self._caller.token_id, self._on_revoked)
+            self._parts.token_watches.unwatch(self._caller.token_id, self._on_revoked)
 
     async def _hello(self, token: str | None) -> messages.WelcomeMessage:
         if self.greeted:
             raise InvalidRequestError("This socket has already said hello")
         if token is not None:
             try:
-                self._caller = await self._services.tokens.identify(token)
+                self._caller = await self._parts.tokens.identify(token)
             except UnauthorizedError:
                 self._on_revoked()
                 raise
-            self._services.token_watches.watch(self._caller.token_id, self._on_revoked)
+            self._parts.token_watches.watch(self._caller.token_id, self._on_revoked)
         self.greeted = True
         return messages.WelcomeMessage(
             player=self._caller.player if self._caller else None,
-            server_time=wire.timestamp(self._services.clock()),
+            server_time=wire.timestamp(self._parts.clock()),
         )
 
     async def _move(self, player_id: str, message: messages.MoveMessage) -> messages.GameMessage:
-        services, game_id = self._services, message.game_id
-        services.limiter.check_here(limits.MOVES, player_id)
+        parts, game_id = self._parts, message.game_id
+        parts.limiter.check_here(limits.MOVES, player_id)
         if game_id in self._out_of_step:
             # Its queued moves were meant for positions that never came about.
-            game = await services.game_watches.read(player_id, game_id)
+            game = await parts.game_watches.read(player_id, game_id)
             raise StaleVersionError(
                 "An earlier move was stale; send `watch` for this game before moving again",
-                game_view(game, services.clock()),
+                game_view(game, parts.clock()),
             )
         try:
-            game = await services.referee.move(player_id, game_id, message.move, message.version)
+            game = await parts.referee.move(player_id, game_id, message.move, message.version)
         except StaleVersionError:
             self._out_of_step.add(game_id)
             raise
         if game.race_code and game.race_code not in self.watches:
-            services.presence.heard_from(game.race_code, player_id)
-        view = game_view(game, services.clock())
+            parts.presence.heard_from(game.race_code, player_id)
+        view = game_view(game, parts.clock())
         if isinstance(watch := self.watches.get(game_id), GameWatch):
             watch.note_sent(game, view)
         return messages.GameMessage(game=view)
 
     async def _watch(self, message: messages.WatchMessage) -> messages.FromServer:
-        subject, services = _subject(message), self._services
+        subject, parts = _subject(message), self._parts
         old = self.watches.get(subject)
         if old is None and len(self.watches) >= MAX_WATCHES:
             raise LimitReachedError(f"A socket has at most {MAX_WATCHES} watches; unwatch one")
         watch: Watch
         if message.game_id is None:
             viewer_id = self._caller.id if self._caller else None
-            watch = RaceWatch(services, viewer_id, self._origin, self._on_change)
+            watch = RaceWatch(
+                parts.race_watches, parts.clock, viewer_id, self._origin, self._on_change
+            )
             await watch.begin(subject)
         elif self._caller:
-            game = await services.game_watches.read(self._caller.id, subject)
-            watch = GameWatch(services, game, self._on_change)
+            game = await parts.game_watches.read(self._caller.id, subject)
+            watch = GameWatch(parts.game_watches, parts.clock, game, self._on_change)
             self._out_of_step.discard(subject)
         else:
             raise self._needs_token()

@@ -1,20 +1,20 @@
-"""Carries one socket's frames: replies in order, and pushes between them."""
+"""Serves one socket: replies in order, and pushes between them."""
 
 import asyncio
-from contextlib import suppress
 from typing import Any
 
 import msgspec
 from litestar import WebSocket, websocket
 
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.calls import address_of, origin_of, services_of
+from pyramid_solitaire.api.calls import address_of, origin_of
 from pyramid_solitaire.api.problems import problem_for
 from pyramid_solitaire.api.socket.conversation import Conversation
 from pyramid_solitaire.api.socket.frames import id_of, read_frame
-from pyramid_solitaire.api.socket.framing import Framing
+from pyramid_solitaire.api.socket.parts import SocketParts
 from pyramid_solitaire.api.socket.watches import Watch
 from pyramid_solitaire.metrics import SOCKETS
+from pyramid_solitaire.transport.channel import Channel
 from pyramid_solitaire.wire.errors import RateLimitedError, RefusalError
 from pyramid_solitaire.wire.socket import ErrorMessage, FromClient
 
@@ -28,10 +28,10 @@ _encode = msgspec.json.Encoder().encode
 
 
 class MessageLoop:
-    def __init__(self, socket: WebSocket[Any, Any, Any]) -> None:
-        self._framing = Framing.of(socket.scope)
+    def __init__(self, channel: Channel, parts: SocketParts, origin: str) -> None:
+        self._channel = channel
         self._conversation = Conversation(
-            services_of(socket), origin_of(socket), self._changed, lambda: self._hang_up(BAD_TOKEN)
+            parts, origin, self._changed, lambda: self._hang_up(BAD_TOKEN)
         )
         self._changes: dict[Watch, None] = {}
         self._answering = False
@@ -41,14 +41,13 @@ class MessageLoop:
         self._closer: asyncio.Task[None] | None = None
 
     async def run(self) -> None:
-        framing, conversation = self._framing, self._conversation
-        framing.on_drained = self._flush_soon
+        channel, conversation = self._channel, self._conversation
+        channel.on_drained(self._flush_soon)
         deadline = asyncio.get_running_loop().call_later(HELLO_WITHIN_S, self._check_hello)
         try:
-            while (event := await framing.next_event())["type"] == "websocket.receive":
+            while (frame := await channel.receive()) is not None:
                 if self._closing:
                     continue
-                frame = event.get("text") or event.get("bytes") or ""
                 self._answering = True
                 try:
                     message = self._read(frame)
@@ -56,16 +55,12 @@ class MessageLoop:
                     reply.reply_to = message.id
                 except Exception as error:
                     reply = ErrorMessage(reply_to=id_of(frame), error=problem_for(error))
-                framing.write_text(_encode(reply))
+                channel.send(_encode(reply))
                 self._answering = False
                 if self._changes or self._closing:
                     self._flush()
-                if not framing.writable.is_set():
-                    await framing.writable.wait()
-                elif framing.read_paused:  # Frames are queued up, and others must get their turn.
-                    await asyncio.sleep(0)
         finally:
-            framing.on_drained = None
+            channel.on_drained(None)
             deadline.cancel()
             conversation.end()
             if self._closer:
@@ -100,28 +95,27 @@ class MessageLoop:
         if self._answering:
             return
         if self._closing:
-            self._closer = self._closer or asyncio.create_task(self._close(*self._closing))
+            self._closer = self._closer or asyncio.create_task(self._channel.close(*self._closing))
             return
-        while self._changes and self._framing.writable.is_set():
+        while self._changes and self._channel.writable:
             watch = next(iter(self._changes))
             del self._changes[watch]
             if watch in self._conversation.watches.values() and (news := watch.news()):
-                self._framing.write_text(_encode(news))
-
-    async def _close(self, code: int, reason: str) -> None:
-        with suppress(OSError, RuntimeError):  # What uvicorn raises once the other end has gone.
-            await self._framing.send({"type": "websocket.close", "code": code, "reason": reason})
+                self._channel.send(_encode(news))
 
 
 @websocket("/ws")
 async def serve_socket(socket: WebSocket[Any, Any, Any]) -> None:
+    parts = SocketParts.of(socket.app.state.services)
     await socket.accept()
     try:
-        await services_of(socket).limiter.check(limits.NEW_SOCKETS, address_of(socket))
+        await parts.limiter.check(limits.NEW_SOCKETS, address_of(socket))
     except RateLimitedError as error:
         await socket.send_text(_encode(ErrorMessage(error=problem_for(error))))
         await socket.close(*TRY_LATER)
         return
     with SOCKETS.track_inprogress():
         # A task of its own, or each message would wake every layer of middleware above it.
-        await asyncio.create_task(MessageLoop(socket).run())
+        await asyncio.create_task(
+            MessageLoop(Channel(socket.scope), parts, origin_of(socket)).run()
+        )

@@ -3,28 +3,30 @@
 from collections.abc import Callable
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.api.services import Services
+from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.races.view import RaceScene
-from pyramid_solitaire.watching.races import WatchedRace
+from pyramid_solitaire.watching.games import GameWatches
+from pyramid_solitaire.watching.races import RaceWatches, WatchedRace
 from pyramid_solitaire.wire.socket import GameMessage, RaceMessage
 
 
 class GameWatch:
-    __slots__ = ("_on_change", "_sent", "_services", "_watched")
+    __slots__ = ("_clock", "_on_change", "_sent", "_watched", "_watches")
 
     def __init__(
-        self, services: Services, game: Game, on_change: Callable[["Watch"], None]
+        self, watches: GameWatches, clock: Clock, game: Game, on_change: Callable[["Watch"], None]
     ) -> None:
-        self._services = services
+        self._watches = watches
+        self._clock = clock
         self._on_change = on_change
         self._sent = (-1, False)
-        self._watched = services.game_watches.watch(game, self._changed)
+        self._watched = watches.watch(game, self._changed)
 
     def snapshot(self) -> GameMessage:
         game = self._watched.game
-        view = game_view(game, self._services.clock())
+        view = game_view(game, self._clock())
         self.note_sent(game, view)
         return GameMessage(game=view)
 
@@ -39,44 +41,44 @@ class GameWatch:
         self._sent = max(self._sent, (game.stamp, view.status != "waiting"))
 
     def stop(self) -> None:
-        self._services.game_watches.unwatch(self._watched.game.id, self._changed)
+        self._watches.unwatch(self._watched.game.id, self._changed)
 
     def _changed(self) -> None:
         self._on_change(self)
 
 
 class RaceWatch:
-    __slots__ = ("_on_change", "_origin", "_sent", "_services", "_viewer_id", "_watched")
+    __slots__ = ("_clock", "_on_change", "_origin", "_sent", "_viewer_id", "_watched", "_watches")
 
     _watched: WatchedRace
 
     def __init__(
         self,
-        services: Services,
+        watches: RaceWatches,
+        clock: Clock,
         viewer_id: str | None,
         origin: str,
         on_change: Callable[["Watch"], None],
     ) -> None:
-        self._services = services
+        self._watches = watches
+        self._clock = clock
         self._viewer_id = viewer_id
         self._origin = origin
         self._on_change = on_change
         self._sent: RaceScene | None = None
 
     async def begin(self, code: str) -> None:
-        self._watched = await self._services.race_watches.watch(
-            code, self._viewer_id, self._changed
-        )
+        self._watched = await self._watches.watch(code, self._viewer_id, self._changed)
 
     def snapshot(self) -> RaceMessage:
         scene = self._sent = self._watched.scene
-        return RaceMessage(race=scene.view(self._viewer_id, self._origin, self._services.clock()))
+        return RaceMessage(race=scene.view(self._viewer_id, self._origin, self._clock()))
 
     def news(self) -> RaceMessage | None:
         return None if self._watched.scene is self._sent else self.snapshot()
 
     def stop(self) -> None:
-        self._services.race_watches.unwatch(self._watched.race.code, self._viewer_id, self._changed)
+        self._watches.unwatch(self._watched.race.code, self._viewer_id, self._changed)
 
     def _changed(self) -> None:
         self._on_change(self)

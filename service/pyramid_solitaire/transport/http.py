@@ -8,7 +8,7 @@ import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 
-class DecliningUpgrades(HttpToolsProtocol):
+class HttpProtocol(HttpToolsProtocol):
     def _should_upgrade(self) -> bool:
         """True holds the request back from the app."""
         return any(name == b"upgrade" for name, _ in self.headers)

@@ -1,0 +1,66 @@
+"""The app's interface to an accepted WebSocket.
+
+ASGI's `send` waits for a slow client, and cannot say beforehand that it would. An app that wants to
+skip stale pushes, rather than queue them, has to know.
+"""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from websockets.frames import Frame, Opcode
+from websockets.protocol import OPEN
+
+from pyramid_solitaire.transport.websocket import EXTENSION, WebSocketProtocol
+
+_TEXT = Opcode.TEXT
+
+
+class Channel:
+    __slots__ = ("_protocol",)
+
+    def __init__(self, scope: Mapping[str, Any]) -> None:
+        """`scope` is the ASGI scope of a socket that the app has accepted."""
+        self._protocol: WebSocketProtocol = scope["extensions"][EXTENSION]["protocol"]
+
+    async def receive(self) -> str | bytes | None:
+        """The next message, or None when the socket has closed. Don't call it again after that.
+
+        It waits until the channel is writable, so a client that does not read is not read from.
+        Between messages that arrived together, it lets other tasks run.
+        """
+        protocol = self._protocol
+        if not protocol.writable.is_set():
+            await protocol.writable.wait()
+        elif protocol.read_paused:
+            await asyncio.sleep(0)
+        event = await protocol.receive()
+        if event["type"] != "websocket.receive":
+            return None
+        text = event.get("text")
+        return event.get("bytes") if text is None else text
+
+    def send(self, text: bytes) -> None:
+        """Sends UTF-8 as one text message, or drops it if the socket is closing.
+
+        It never waits, and buffers without limit. Ask `writable` before sending anything but the
+        one reply to a message.
+        """
+        protocol = self._protocol
+        if protocol.conn.state is OPEN and not protocol.transport.is_closing():
+            protocol.transport.write(Frame(_TEXT, text).serialize(mask=False))
+
+    @property
+    def writable(self) -> bool:
+        """False while the client is behind with its reading."""
+        return self._protocol.writable.is_set()
+
+    def on_drained(self, callback: Callable[[], None] | None) -> None:
+        """Sets the one function to call whenever a client that was behind has caught up."""
+        self._protocol.on_drained = callback
+
+    async def close(self, code: int, reason: str) -> None:
+        """Waits until the channel is writable, and closes it. Does nothing if it is closed."""
+        with suppress(OSError, RuntimeError):  # What uvicorn raises for a closed socket.
+            await self._protocol.send({"type": "websocket.close", "code": code, "reason": reason})

@@ -1,0 +1,27 @@
+"""uvicorn with our protocols and a test's own ASGI app. There are no stores."""
+
+import socket
+from contextlib import contextmanager
+from threading import Thread
+
+import uvicorn
+
+from pyramid_solitaire.bootstrap import uvicorn_options
+from pyramid_solitaire.settings import Settings
+from tests.support.serve import wait_until
+
+
+@contextmanager
+def serving(app, **options):
+    """The URL of the running app. `options` go to uvicorn."""
+    options = uvicorn_options(Settings()) | {"lifespan": "off"} | options
+    server = uvicorn.Server(uvicorn.Config(app, timeout_graceful_shutdown=5, **options))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            wait_until(lambda: server.started, pause=0.005)
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()

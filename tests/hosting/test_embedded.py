@@ -68,6 +68,36 @@ def test_the_last_user_to_leave_stops_the_stores(data_dir):
     assert (first.postgres.pid, first.redis.pid) == (None, None)
 
 
+@pytest.mark.parametrize("adopted", [False, True])
+def test_stop_waits_for_a_store_that_outlives_its_pid_file(stores, adopted):
+    # Every store does, for a moment. Postgres archives as it shuts down, which draws that out.
+    lingering = {"archive_mode": "on", "archive_command": "rm -f postmaster.pid; sleep 1"}
+    stores.postgres.stop()
+    with EmbeddedPostgres(stores.postgres.folder, lingering) as parent:
+        sql(parent.url, "CREATE TEMPORARY TABLE something_to_archive ()")
+        (stores.postgres if adopted else parent).stop()
+        assert parent.pid is None
+        assert parent.log.read_text().endswith("database system is shut down\n")
+
+
+@pytest.mark.parametrize("adopted", [False, True])
+def test_kill_waits_for_a_store_that_is_slow_to_give_its_memory_back(stores, adopted):
+    killer = EmbeddedRedis(stores.redis.folder) if adopted else stores.redis
+    with redis.from_url(stores.redis.url) as client:
+        client.setrange("ballast", 200_000_000, "x")
+        client.bitop("NOT", "ballast", "ballast")  # Pages count only once they are written to.
+    killer.kill()
+    assert stores.redis.pid is None
+
+
+def test_kill_finds_every_process_of_a_store_that_has_lost_its_pid_file(stores):
+    main = psutil.Process(stores.postgres.pid)
+    family = [main, *main.children()]
+    (stores.postgres.folder / stores.postgres.pid_file).unlink()
+    EmbeddedPostgres(stores.postgres.folder).kill()
+    assert not any(map(is_alive, family))
+
+
 def test_a_crashed_postgres_comes_back_even_if_a_child_of_it_hangs(stores):
     sql(stores.postgres.url, "CREATE TABLE kept AS SELECT 13 AS n")
     crashed = psutil.Process(stores.postgres.pid)

@@ -1,5 +1,6 @@
 """What the two embedded stores share: one process, known by the folder that it runs in."""
 
+import math
 import os
 import signal
 import subprocess
@@ -58,7 +59,8 @@ class EmbeddedServer(ABC):
         """Begins starting, unless it already runs."""
         if self.pid:
             return
-        self._clear_remains()
+        if (self.folder / self.pid_file).exists():
+            self.kill()  # It crashed, and may have left children that keep the data open.
         self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if self.log.exists() and self.log.stat().st_size > MAX_LOG_BYTES:
             self.log.replace(f"{self.log}.old")
@@ -81,7 +83,7 @@ class EmbeddedServer(ABC):
         raise self._failure("stopped while starting")
 
     def stop(self) -> None:
-        """A clean shutdown, also of a frozen server."""
+        """A clean shutdown, also of a frozen server. Returns once its processes have ended."""
         if pid := self.pid:
             with suppress(psutil.NoSuchProcess):
                 main = psutil.Process(pid)
@@ -89,19 +91,19 @@ class EmbeddedServer(ABC):
                 for process in [main, *main.children()]:
                     with suppress(psutil.NoSuchProcess):
                         process.resume()
-            deadline = time.monotonic() + STOP_TIMEOUT_S
-            while self.pid and time.monotonic() < deadline:
-                time.sleep(POLL_S)
+                _wait_until_ended([main], STOP_TIMEOUT_S)
         self.kill()
 
     def kill(self) -> None:
-        """A crash: SIGKILL for the server and all its processes."""
-        if pid := self.pid:
-            with suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
-            while self.pid:
-                time.sleep(POLL_S)
-        self._clear_remains()
+        """A crash: SIGKILL for the server and all its processes. Returns once they have ended."""
+        # Postgres's children outlive it, and it may start another while we look.
+        while processes := self._processes():
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            _wait_until_ended(processes)
+        for stale in [*self.folder.glob(".s.*.lock"), self.folder / self.pid_file]:
+            stale.unlink(missing_ok=True)
 
     def __enter__(self) -> Self:
         self.start()
@@ -110,6 +112,10 @@ class EmbeddedServer(ABC):
     def __exit__(self, *_: object) -> None:
         self.stop()
 
+    def _processes(self) -> list[psutil.Process]:
+        main = self.pid  # A server that has only just begun is not in its folder yet.
+        return [one for one in psutil.process_iter() if one.pid == main or self._owns(one)]
+
     def _owns(self, process: psutil.Process) -> bool:
         """A pid alone proves nothing: after a crash or a reboot it may be another program's."""
         try:
@@ -117,19 +123,26 @@ class EmbeddedServer(ABC):
         except (psutil.Error, OSError):
             return False
 
-    def _clear_remains(self) -> None:
-        """Only a crash leaves the pid file, and perhaps children that keep the data open."""
-        pid_file = self.folder / self.pid_file
-        if not pid_file.exists():
-            return
-        while orphans := [process for process in psutil.process_iter() if self._owns(process)]:
-            for orphan in orphans:
-                with suppress(psutil.NoSuchProcess):
-                    orphan.kill()
-            time.sleep(POLL_S)
-        for stale in [*self.folder.glob(".s.*.lock"), pid_file]:
-            stale.unlink(missing_ok=True)
-
     def _failure(self, what: str) -> EmbeddedError:
         tail = self.log.read_text(errors="replace").splitlines()[-6:]
         return EmbeddedError("\n  ".join([f"{self.name} {what}. The end of {self.log}:", *tail]))
+
+
+def _wait_until_ended(processes: list[psutil.Process], timeout_s: float = math.inf) -> None:
+    """Watches the processes themselves, since they lose their pid file and folder as they exit.
+
+    psutil's `wait` would not do: it takes a zombie for alive until its parent has collected it.
+    """
+    deadline = time.monotonic() + timeout_s
+    while not all(map(_has_ended, processes)) and time.monotonic() < deadline:
+        time.sleep(POLL_S)
+
+
+def _has_ended(process: psutil.Process) -> bool:
+    try:
+        # Linux shows a zombie as soon as the first thread has gone. The last one closes the files.
+        return not process.is_running() or (
+            process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
+        )
+    except psutil.NoSuchProcess:
+        return True

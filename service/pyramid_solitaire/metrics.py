@@ -1,7 +1,6 @@
 """What `/metrics` reports, summed over all workers when they share a metrics folder."""
 
 import os
-from pathlib import Path
 
 from prometheus_client import (
     REGISTRY,
@@ -32,19 +31,8 @@ SOLVER_JOBS = Gauge("pyramid_solver_jobs", "Solver jobs under way", multiprocess
 
 
 def exposition() -> bytes:
-    folder = os.environ.get("PROMETHEUS_MULTIPROC_DIR")
-    if not folder:
+    if not os.environ.get("PROMETHEUS_MULTIPROC_DIR"):
         return generate_latest(REGISTRY)
-    _forget_dead_workers(Path(folder))
     registry = CollectorRegistry()
     multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     return generate_latest(registry)
-
-
-def _forget_dead_workers(folder: Path) -> None:
-    """A killed worker's sockets would otherwise be counted for ever."""
-    for gauges in folder.glob("gauge_livesum_*.db"):
-        try:
-            os.kill(int(gauges.stem.rpartition("_")[2]), 0)
-        except ProcessLookupError:
-            gauges.unlink(missing_ok=True)

@@ -43,7 +43,7 @@ def serve(settings: Settings) -> None:
         listen(listener)
         workers.begin(settings)
         _announce(listener, settings, stores)
-        workers.replace_the_dead_for_ever(settings)
+        workers.supervise(settings)
 
 
 def _interrupt_on_signals() -> None:

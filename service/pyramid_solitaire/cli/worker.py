@@ -1,7 +1,7 @@
-"""One process that serves requests, started by `serve` with a listener and a line back to it.
+"""One process that serves requests, started by `serve` with a listener and a pipe back to it.
 
-`serve` sends the settings down the line once the stores are ready, and the worker answers when it
-accepts requests. If the line closes, `serve` has died. Solver processes import this module again,
+`serve` sends the settings down the pipe once the stores are ready, and the worker answers when it
+accepts requests. If the pipe closes, `serve` has died. Solver processes import this module again,
 so the server is imported only inside `main`.
 """
 
@@ -20,11 +20,11 @@ GRACE_S = 10
 _COLLECT_AFTER = (5000, 4, 4)
 
 
-def main(listener: socket.socket, line: socket.socket) -> None:
+def main(listener: socket.socket, pipe: socket.socket) -> None:
     listener.set_inheritable(False)
-    line.set_inheritable(False)
+    pipe.set_inheritable(False)
     orders: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_follow_serve, args=(line, orders), daemon=True).start()
+    threading.Thread(target=_follow_serve, args=(pipe, orders), daemon=True).start()
 
     gc.disable()  # What start-up makes lives for ever, so no collection need look at it.
     import uvicorn
@@ -39,7 +39,7 @@ def main(listener: socket.socket, line: socket.socket) -> None:
             gc.enable()
             await super().startup(sockets)
             if self.started:
-                line.sendall(b"ready")
+                pipe.sendall(b"ready")
 
     settings = Settings.model_validate_json(orders.get())
     logs.configure_logging(settings)
@@ -52,9 +52,9 @@ def main(listener: socket.socket, line: socket.socket) -> None:
     server.run([listener])
 
 
-def _follow_serve(line: socket.socket, orders: SimpleQueue[bytes]) -> None:
+def _follow_serve(pipe: socket.socket, orders: SimpleQueue[bytes]) -> None:
     with suppress(OSError):
-        for order in line.makefile("rb"):
+        for order in pipe.makefile("rb"):
             orders.put(order)
     # Go at once, so that the next `serve` finds the port free. Our group holds only the solvers.
     shutil.rmtree(os.environ["PROMETHEUS_MULTIPROC_DIR"], ignore_errors=True)

@@ -9,10 +9,11 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from typing import Self
+from typing import NoReturn, Self
 
 import click
 import structlog
+from prometheus_client.multiprocess import mark_process_dead
 
 from pyramid_solitaire.cli.worker import GRACE_S
 from pyramid_solitaire.settings import Settings
@@ -23,7 +24,8 @@ RETRY_S = 2
 
 class Worker:
     def __init__(self, listener: socket.socket, metrics_folder: str) -> None:
-        self._line, theirs = socket.socketpair()
+        self._metrics_folder = metrics_folder
+        self._pipe, theirs = socket.socketpair()
         with theirs:
             shared = [listener.fileno(), theirs.fileno()]
             self.process = subprocess.Popen(
@@ -37,21 +39,24 @@ class Worker:
     def begin(self, settings: Settings) -> None:
         """Not on the command line, where other users could read a password."""
         with suppress(OSError):
-            self._line.sendall(settings.model_dump_json().encode() + b"\n")
+            self._pipe.sendall(settings.model_dump_json().encode() + b"\n")
 
     def becomes_ready(self) -> bool:
-        select.select([self._line], [], [])
+        select.select([self._pipe], [], [])
         with suppress(OSError):
-            return bool(self._line.recv(16))
+            return bool(self._pipe.recv(16))
         return False
 
-    def bury(self) -> None:
+    def clean_up(self) -> None:
+        """Ends the worker if it still runs, and whatever it has left behind."""
         self.process.kill()
         self.process.wait()
         # Not SIGKILL: multiprocessing's tracker outlives SIGTERM, to free the pool's semaphores.
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.process.pid, signal.SIGTERM)
-        self._line.close()
+        self._pipe.close()
+        # Its sockets and solver jobs would otherwise be counted for ever.
+        mark_process_dead(self.process.pid, self._metrics_folder)  # type: ignore[no-untyped-call]
 
 
 class Workers:
@@ -68,14 +73,15 @@ class Workers:
         if not all(worker.becomes_ready() for worker in self._workers):
             raise click.ClickException("A worker could not start; the log above says why.")
 
-    def replace_the_dead_for_ever(self, settings: Settings) -> None:
+    def supervise(self, settings: Settings) -> NoReturn:
+        """Replaces each worker that dies, until a signal interrupts."""
         while True:
             time.sleep(CHECK_S)
             for place, dead in enumerate(self._workers):
                 if (status := dead.process.poll()) is None:
                     continue
                 structlog.get_logger().error("worker died", pid=dead.process.pid, status=status)
-                dead.bury()
+                dead.clean_up()
                 if status > 0:  # It failed by itself, and may well do so again.
                     time.sleep(RETRY_S)
                 self._workers[place] = Worker(self._listener, self._metrics.name)
@@ -92,7 +98,7 @@ class Workers:
             for worker in workers:
                 worker.process.wait(deadline - time.monotonic())
         for worker in workers:
-            worker.bury()
+            worker.clean_up()
         self._metrics.cleanup()
 
     def __enter__(self) -> Self:

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 import pyramid_client
-from pyramid_client import AsyncSocket, Problem, Socket, _line, models, resources
+from pyramid_client import AsyncSocket, Problem, Socket, _connection, models, resources
 from pyramid_client._operations import operation
 from pyramid_solitaire.api.reference.schemas import resolve
 from tests.contract.documents import ASYNCAPI, OPENAPI
@@ -90,10 +90,10 @@ def test_the_check_notices_a_new_route_parameter_or_field():
 def test_the_socket_knows_every_message_of_the_server_and_its_fields():
     messages = ASYNCAPI["components"]["messages"]
     heard = messages.keys() - ASYNCAPI["operations"].keys()
-    assert heard == _line._KNOWN
+    assert heard == _connection._KNOWN
     payloads = [resolve(ASYNCAPI, messages[name]["payload"]) for name in heard]
     fields = {field for payload in payloads for field in payload["properties"]}
-    assert fields == set(_line.Frame.__struct_fields__)
+    assert fields == set(_connection.Frame.__struct_fields__)
 
 
 def test_both_sockets_have_the_same_methods_and_arguments():

@@ -2,16 +2,27 @@
 
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar, overload
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
 
 from pyramid_client._calls import Answer, Call
 from pyramid_client.models import Item, Page
 
-if TYPE_CHECKING:
-    from pyramid_client.client import AsyncClient, Client
-
-Owner = TypeVar("Owner")
+Owner = TypeVar("Owner", covariant=True)
 Given = ParamSpec("Given")
+
+
+class SyncSender(Protocol):
+    """What a namespace needs of a client that blocks."""
+
+    def _send(self, call: Call[Answer]) -> Answer | None: ...
+    def _walk(self, call: Call[Page[Item]]) -> Iterator[Item]: ...
+
+
+class AsyncSender(Protocol):
+    """What a namespace needs of a client that is awaited."""
+
+    async def _send(self, call: Call[Answer]) -> Answer | None: ...
+    def _walk(self, call: Call[Page[Item]]) -> AsyncIterator[Item]: ...
 
 
 class Namespace(Generic[Owner]):
@@ -38,10 +49,10 @@ class operation(Generic[Given, Answer]):
         self.describe = describe
 
     @overload
-    def __get__(self, on: Namespace["Client"], kind: type) -> Callable[Given, Answer]: ...
+    def __get__(self, on: Namespace[SyncSender], kind: type) -> Callable[Given, Answer]: ...
     @overload
     def __get__(
-        self, on: Namespace["AsyncClient"], kind: type
+        self, on: Namespace[AsyncSender], kind: type
     ) -> Callable[Given, Coroutine[Any, Any, Answer]]: ...
     def __get__(self, on: Namespace[Any], kind: type) -> Any:
         return _bind(self.describe, on, "_send")
@@ -54,10 +65,10 @@ class every(Generic[Given, Item]):
         self._describe: Callable[..., Call[Page[Item]]] = first_page.describe
 
     @overload
-    def __get__(self, on: Namespace["Client"], kind: type) -> Callable[Given, Iterator[Item]]: ...
+    def __get__(self, on: Namespace[SyncSender], kind: type) -> Callable[Given, Iterator[Item]]: ...
     @overload
     def __get__(
-        self, on: Namespace["AsyncClient"], kind: type
+        self, on: Namespace[AsyncSender], kind: type
     ) -> Callable[Given, AsyncIterator[Item]]: ...
     def __get__(self, on: Namespace[Any], kind: type) -> Any:
         return _bind(self._describe, on, "_walk")

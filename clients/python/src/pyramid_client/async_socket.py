@@ -8,8 +8,8 @@ from itertools import count
 from typing import Any, Self, TypeVar
 
 from pyramid_client import errors
+from pyramid_client._connection import Connection, Frame, Message, Subject
 from pyramid_client._keys import code_of, id_of
-from pyramid_client._line import Frame, Line, Message, Subject
 from pyramid_client.models import Game, Player, Race
 from pyramid_client.retries import Retries, wait_or_raise
 
@@ -32,16 +32,16 @@ class AsyncSocket:
     ) -> None:
         self.player: Player | None = None
         self._timeout_s, self._retries = timeout_s, retries
-        self._line = Line(url, token, retries, options, self._note)
+        self._connection = Connection(url, token, retries, options, self._note)
         self._running: asyncio.Task[None] | None = None
         self._newest: dict[Subject, Any] = {}
         self._unread: dict[Subject, Game | Race] = {}
         self._changed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
-        self._running = asyncio.create_task(self._line.run())
+        self._running = asyncio.create_task(self._connection.run())
         try:
-            await self._while_open(self._line.opened.wait)
+            await self._while_open(self._connection.opened.wait)
         except BaseException:
             await self.close()
             raise
@@ -58,7 +58,7 @@ class AsyncSocket:
     @property
     def connected(self) -> bool:
         """False while it is reconnecting."""
-        return self._line.connected
+        return self._connection.connected
 
     async def move(self, game: Game, move: str) -> Game:
         """Plays `move` on this very snapshot, once, however often the connection drops."""
@@ -70,7 +70,7 @@ class AsyncSocket:
         except errors.StaleVersionError:
             # The server now refuses this game's moves until it sees a watch.
             await self._ask(subject.message("watch"))
-            if subject not in self._line.watches:
+            if subject not in self._connection.watches:
                 await self._ask(subject.message("unwatch"))
             raise
         assert reply.game
@@ -129,8 +129,8 @@ class AsyncSocket:
     async def _watch(
         self, subject: Subject, until: Callable[[Result], object] | None, timeout_s: float | None
     ) -> Result:
-        known = subject in self._line.watches
-        self._line.watches.add(subject)
+        known = subject in self._connection.watches
+        self._connection.watches.add(subject)
         try:
             await self._ask(subject.message("watch"))
         except BaseException:
@@ -150,7 +150,7 @@ class AsyncSocket:
         await self._ask(subject.message("unwatch"))
 
     def _forget(self, subject: Subject) -> None:
-        self._line.watches.discard(subject)
+        self._connection.watches.discard(subject)
         self._newest.pop(subject, None)
         self._unread.pop(subject, None)
         self._wake()
@@ -160,14 +160,14 @@ class AsyncSocket:
         while True:
             try:
                 async with asyncio.timeout(self._timeout_s):
-                    return await self._while_open(lambda: self._line.ask(message))
+                    return await self._while_open(lambda: self._connection.ask(message))
             except TimeoutError:
                 raise errors.UnreachableError(f"No reply in {self._timeout_s:g} s") from None
             except errors.RetryLaterError as error:
                 await asyncio.sleep(wait_or_raise(self._retries, error, next(failures)))
 
     async def _while_open(self, begin: Callable[[], Awaitable[Result]]) -> Result:
-        """Waits for the work, unless the line ends first: then it raises what ended it."""
+        """Waits for the work, unless the connection ends for good first, and then raises why."""
         running = self._running
         if running and not running.done():
             work = asyncio.ensure_future(begin())
@@ -192,7 +192,8 @@ class AsyncSocket:
     def _keep(self, subject: Subject, snapshot: Game | Race) -> None:
         # After a reconnection, another worker may be a moment behind.
         held = self._newest.get(subject)
-        if subject in self._line.watches and (held is None or snapshot.version >= held.version):
+        is_news = held is None or snapshot.version >= held.version
+        if is_news and subject in self._connection.watches:
             self._newest[subject] = self._unread[subject] = snapshot
             self._wake()
 

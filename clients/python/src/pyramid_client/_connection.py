@@ -55,7 +55,7 @@ class _Head(Model, frozen=True):
 _KNOWN = frozenset(("welcome", "game", "race", "ok", "pong", "error"))
 
 
-class Line:
+class Connection:
     def __init__(
         self,
         url: str,
@@ -68,25 +68,25 @@ class Line:
         # Pings find a dead connection that TCP would keep for many minutes.
         self._options: dict[str, Any] = {"ping_interval": 10, "ping_timeout": 10, **options}
         self._ids = count(1)
-        self._connection: ClientConnection | None = None
+        self._websocket: ClientConnection | None = None
         self._unanswered: dict[int | str | None, tuple[str, asyncio.Future[Frame]]] = {}
         self.watches: set[Subject] = set()
         self.opened = asyncio.Event()
 
     @property
     def connected(self) -> bool:
-        return self._connection is not None
+        return self._websocket is not None
 
     async def run(self) -> None:
         """Ends only by raising: when the token is refused, or the first connection never comes."""
         failures = 0
         while True:
             try:
-                async with connect(self._url, **self._options) as connection:
+                async with connect(self._url, **self._options) as websocket:
                     async with asyncio.timeout(_GREETING_S):
-                        await self._greet(connection)
+                        await self._greet(websocket)
                     failures = 0
-                    await self._carry(connection)
+                    await self._carry(websocket)
             except _PASSING as error:
                 failures += 1
                 wait_s = self._wait_s(error, failures)
@@ -99,9 +99,9 @@ class Line:
         reply = asyncio.get_running_loop().create_future()
         self._unanswered[message_id] = text, reply
         try:
-            if self._connection:
+            if self._websocket:
                 with suppress(ConnectionClosed):
-                    await self._connection.send(text)
+                    await self._websocket.send(text)
             return _accepted(await reply)
         finally:
             del self._unanswered[message_id]
@@ -113,11 +113,11 @@ class Line:
             raise ValueError(f"A message has at most {_MOST_BYTES:,} bytes")
         return message_id, encoded.decode()
 
-    async def _greet(self, connection: ClientConnection) -> None:
+    async def _greet(self, websocket: ClientConnection) -> None:
         async def ask(message: Message) -> None:
             message_id, text = self._number(message)
-            await connection.send(text)
-            while not (frame := await self._read(connection)) or frame.reply_to != message_id:
+            await websocket.send(text)
+            while not (frame := await self._read(websocket)) or frame.reply_to != message_id:
                 if frame and frame.error:  # Unasked: too many new sockets.
                     _accepted(frame)
             _accepted(frame)
@@ -127,25 +127,25 @@ class Line:
             with suppress(errors.NotFoundError):  # Swept away in the meantime.
                 await ask(subject.message("watch"))
 
-    async def _carry(self, connection: ClientConnection) -> None:
+    async def _carry(self, websocket: ClientConnection) -> None:
         # Resending a move is safe: it names its version, and the server applies it once.
         waiting = [text for text, reply in self._unanswered.values() if not reply.done()]
-        self._connection = connection
+        self._websocket = websocket
         self.opened.set()
         try:
             for text in waiting:
-                await connection.send(text)
+                await websocket.send(text)
             while True:
-                frame = await self._read(connection)
+                frame = await self._read(websocket)
                 if frame and frame.reply_to in self._unanswered:
                     reply = self._unanswered[frame.reply_to][1]
                     if not reply.done():
                         reply.set_result(frame)
         finally:
-            self._connection = None
+            self._websocket = None
 
-    async def _read(self, connection: ClientConnection) -> Frame | None:
-        text = await connection.recv()
+    async def _read(self, websocket: ClientConnection) -> Frame | None:
+        text = await websocket.recv()
         try:
             if msgspec.json.decode(text, type=_Head).type not in _KNOWN:
                 return None

@@ -4,12 +4,15 @@ import type { Problem } from "./types";
 export class Refusal extends Error {
   readonly code: string;
   readonly status: number;
+  /** The request's field at fault, if the server names one. */
+  readonly field: string | null;
   readonly retryAfterMs: number;
 
-  constructor(problem: Pick<Problem, "code" | "status" | "detail" | "retry_after_s">) {
+  constructor(problem: Pick<Problem, "code" | "status" | "detail" | "field" | "retry_after_s">) {
     super(problem.detail);
     this.code = problem.code;
     this.status = problem.status;
+    this.field = problem.field ?? null;
     this.retryAfterMs = (problem.retry_after_s ?? 1) * 1000;
   }
 

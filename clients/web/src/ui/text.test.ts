@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
+import { Refusal } from "../api/refusal";
 import { resultText } from "../daily/resultText";
 import { codeIn } from "../race/code";
 import { progressOf } from "../race/progress";
 import { keyIn } from "../settings/deviceLink";
+import { inWords } from "./Failure";
 import { clockTime, ordinal, resultTime } from "./format";
 
 test("times are cut, never rounded up", () => {
@@ -13,6 +15,14 @@ test("times are cut, never rounded up", () => {
     "4d 4h",
   ]);
   expect(resultTime(59_999)).toBe("0:59.9");
+});
+
+test("a refusal loses the name of its field, and no other first word", () => {
+  const said = (detail: string, field?: string) =>
+    inWords(new Refusal({ code: "invalid_request", status: 400, detail, field }));
+  expect(said("seed: a seed needs a letter", "seed")).toBe("A seed needs a letter.");
+  expect(said("nile: no such deal")).toBe("Nile: no such deal.");
+  expect(said("Give a seed", "seed")).toBe("Give a seed.");
 });
 
 test("ordinals know the teens", () => {

@@ -10,9 +10,9 @@ export interface Listener {
   pushed(message: ServerMessage): void;
 }
 
-export interface Line {
+export interface Transport {
   listen(listener: Listener): () => void;
-  /** Does nothing while the line is down. A reply that a cut swallows is never delivered. */
+  /** Does nothing while the socket is down. A reply that a cut swallows is never delivered. */
   send(message: ClientMessage, onReply?: (reply: ServerMessage) => void): void;
 }
 
@@ -23,7 +23,7 @@ const TICKS_UNTIL_PING = 3;
 const TICKS_UNTIL_DEAD = 7;
 
 /** The page's one socket, opened by its first listener. */
-class Connection implements Line {
+class Connection implements Transport {
   readonly down = signal(false);
   private socket?: ReconnectingSocket;
   private welcomed = false;

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import type { Line, Listener } from "../api/connection";
+import type { Listener, Transport } from "../api/connection";
 import type { ClientMessage, Problem, ServerMessage } from "../api/types";
 import { seededRandom, snapshotOf, tableWith } from "./deals.testing";
 import { Hand } from "./hand";
@@ -8,8 +8,8 @@ import { play, tableOf } from "./table";
 
 const START = tableWith("KD KH 6H 7S 5C 8H 2C", "JC 7D KS");
 
-/** A line that moves only when told to, with the contract's version rule at its far end. */
-class SlowLine implements Line {
+/** A transport that moves only when told to, with the contract's version rule at its far end. */
+class SlowTransport implements Transport {
   readonly log: string[] = [];
   readonly requests: (() => void)[] = [];
   readonly replies: (() => void)[] = [];
@@ -67,11 +67,11 @@ class SlowLine implements Line {
 }
 
 function sitDown() {
-  const line = new SlowLine();
-  const session = new Session(line, line.game);
+  const transport = new SlowTransport();
+  const session = new Session(transport, transport.game);
   const hand = new Hand(session);
   hand.follow();
-  return { line, session, hand };
+  return { transport, session, hand };
 }
 
 beforeEach(() => void vi.useFakeTimers());
@@ -91,56 +91,56 @@ test("the same taps make the same game through any delays, cuts and outages", ()
   const moves = ["KD", "draw", "2C+JC", "draw", "6H+7D", "5C+8H", "draw", "KS", "KH", "draw"];
   for (let seed = 1; seed <= 300; seed++) {
     const random = seededRandom(seed);
-    const { line, session, hand } = sitDown();
+    const { transport, session, hand } = sitDown();
     const mishaps = [
-      () => line.requests.shift()?.(),
-      () => line.requests.shift()?.(),
-      () => line.replies.shift()?.(),
-      () => line.replies.shift()?.(),
+      () => transport.requests.shift()?.(),
+      () => transport.requests.shift()?.(),
+      () => transport.replies.shift()?.(),
+      () => transport.replies.shift()?.(),
       () => vi.advanceTimersByTime(random(1500)),
-      () => random(3) === 0 && line.reconnect(),
-      () => Object.assign(line, { unavailable: random(3) === 0 }),
+      () => random(3) === 0 && transport.reconnect(),
+      () => Object.assign(transport, { unavailable: random(3) === 0 }),
     ];
     for (const spot of taps) {
       hand.make({ spot });
       for (let left = random(12); left > 0; left--) mishaps[random(mishaps.length)]?.();
     }
-    line.unavailable = false;
-    line.settle();
-    expect(line.log, `seed ${seed}`).toEqual(moves);
-    expect(session.table.value).toEqual(tableOf(line.game));
+    transport.unavailable = false;
+    transport.settle();
+    expect(transport.log, `seed ${seed}`).toEqual(moves);
+    expect(session.table.value).toEqual(tableOf(transport.game));
     expect(session.refusal.value).toBeNull();
   }
 });
 
 test("moves on a position that has changed are all dropped, and play goes on", () => {
-  const { line, session, hand } = sitDown();
-  line.settle();
-  line.log.push("KH");
+  const { transport, session, hand } = sitDown();
+  transport.settle();
+  transport.log.push("KH");
   for (const spot of [21, "stock", 27] as const) hand.make({ spot });
-  line.settle();
+  transport.settle();
   expect(session.refusal.value?.code).toBe("stale_version");
-  expect(session.table.value).toEqual(tableOf(line.game));
+  expect(session.table.value).toEqual(tableOf(transport.game));
 
   hand.make({ spot: 25 });
-  line.settle();
-  expect(line.log).toEqual(["KH", "5C+8H"]);
+  transport.settle();
+  expect(transport.log).toEqual(["KH", "5C+8H"]);
 });
 
 test("an older snapshot never replaces a newer one", () => {
-  const { line, session, hand } = sitDown();
-  const old = line.game;
+  const { transport, session, hand } = sitDown();
+  const old = transport.game;
   hand.make({ spot: 21 });
-  line.settle();
+  transport.settle();
   session.accept(old);
   expect(session.game.value.version).toBe(1);
 });
 
 test("resigning waits for the moves already made", async () => {
-  const { line, session, hand } = sitDown();
+  const { transport, session, hand } = sitDown();
   hand.make({ spot: 21 });
-  const resigned = session.resign(async () => ({ ...line.game, status: "lost" }));
-  line.settle();
+  const resigned = session.resign(async () => ({ ...transport.game, status: "lost" }));
+  transport.settle();
   await resigned;
   expect(session.game.value).toMatchObject({ status: "lost", moves: 1 });
 });

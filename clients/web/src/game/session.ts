@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Line } from "../api/connection";
+import type { Transport } from "../api/connection";
 import { Refusal } from "../api/refusal";
 import type { Game, Problem, ServerMessage } from "../api/types";
 import { play, tableOf } from "./table";
@@ -41,11 +41,11 @@ export class Session {
   );
 
   constructor(
-    private readonly line: Line,
+    private readonly transport: Transport,
     game: Game,
   ) {
     this.game = signal(game);
-    this.stopListening = line.listen({
+    this.stopListening = transport.listen({
       opened: () => this.resend(),
       pushed: (message) => message.type === "game" && this.accept(message.game),
     });
@@ -88,7 +88,7 @@ export class Session {
     this.round++;
     clearTimeout(this.retry);
     this.stopListening();
-    this.line.send({ type: "unwatch", game_id: this.id });
+    this.transport.send({ type: "unwatch", game_id: this.id });
   }
 
   /** Watching comes first, since it lifts the block that a `stale_version` leaves. */
@@ -96,13 +96,15 @@ export class Session {
     const round = ++this.round;
     clearTimeout(this.retry);
     this.stalled.value = false;
-    this.line.send({ type: "watch", game_id: this.id }, (reply) => this.answered(round, reply));
+    this.transport.send({ type: "watch", game_id: this.id }, (reply) =>
+      this.answered(round, reply),
+    );
     for (const queued of this.queue.peek()) this.send(queued);
   }
 
   private send(queued: QueuedMove): void {
     const round = this.round;
-    this.line.send({ type: "move", game_id: this.id, ...queued }, (reply) =>
+    this.transport.send({ type: "move", game_id: this.id, ...queued }, (reply) =>
       this.answered(round, reply, queued),
     );
   }

@@ -14,16 +14,16 @@ const HEIGHT = 220;
 const EDGE = { left: 26, right: 16, top: 10, bottom: 24 };
 const TICKS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900];
 
-interface Line {
+interface Series {
   name: string;
   colour: string;
   steps: Step[];
 }
 
-function Plot({ lines }: { lines: Line[] }) {
+function Plot({ series }: { series: Series[] }) {
   const frame = useRef<HTMLDivElement>(null);
   const width = useSize(frame)?.width ?? 300;
-  const longest = Math.max(1000, ...lines.flatMap(({ steps }) => steps.map(({ atMs }) => atMs)));
+  const longest = Math.max(1000, ...series.flatMap(({ steps }) => steps.map(({ atMs }) => atMs)));
   const tickMs = (TICKS_S.find((seconds) => longest / seconds <= 5000) ?? 900) * 1000;
   const times = Array.from(
     { length: Math.floor(longest / tickMs) + 1 },
@@ -54,7 +54,7 @@ function Plot({ lines }: { lines: Line[] }) {
             {clockTime(ms)}
           </text>
         ))}
-        {lines.toReversed().map(({ colour, steps }, at) => {
+        {series.toReversed().map(({ colour, steps }, at) => {
           const { atMs = 0, cleared = 0 } = steps.at(-1) ?? {};
           const path = steps.map((step) => `H${x(step.atMs)}V${y(step.cleared)}`).join("");
           return (
@@ -66,7 +66,7 @@ function Plot({ lines }: { lines: Line[] }) {
         })}
       </svg>
       <ul class="legend" aria-label="Lines of the chart">
-        {lines.map(({ name, colour }, at) => (
+        {series.map(({ name, colour }, at) => (
           <li key={at} style={{ "--key": colour }}>
             <bdi class="clipped">{name}</bdi>
           </li>
@@ -88,7 +88,7 @@ export function ProgressChart({ race }: { race: Race }) {
     <Loaded load={load}>
       {(replays) => (
         <Plot
-          lines={drawn.flatMap((racer, at) => {
+          series={drawn.flatMap((racer, at) => {
             const replay = replays[at];
             return replay
               ? [{ name: racer.name, colour: colourOf(race, racer), steps: progressOf(replay) }]

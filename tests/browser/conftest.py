@@ -1,8 +1,8 @@
 import pytest
 
-from tests.browser.proxy import Proxy
 from tests.browser.site import chromium, running_site
 from tests.browser.visitor import Visitor
+from tests.support.relay import relay_to
 
 
 @pytest.fixture(scope="package")
@@ -20,10 +20,9 @@ def browser(site):
 
 
 @pytest.fixture
-def proxy(site):
-    proxy = Proxy(site.port)
-    yield proxy
-    proxy.close()
+def relay(site):
+    with relay_to(site.url) as relay:
+        yield relay
 
 
 @pytest.fixture

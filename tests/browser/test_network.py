@@ -12,8 +12,8 @@ from tests.support.serve import wait_until
 DECK = deck_with("KD KH KS 6H 7S 5C 8H", "JC 4D 9S")
 
 
-def open_through(proxy, visit, player, game):
-    visitor = visit(f"/game/{game['id']}", player, origin=proxy.url).tolerate(CUT_CONNECTION)
+def open_through(relay, visit, player, game):
+    visitor = visit(f"/game/{game['id']}", player, origin=relay.url).tolerate(CUT_CONNECTION)
     # A drawn card shows only once the socket is up.
     visitor.spot("Stock,").click()
     expect(visitor.card("JC")).to_be_visible()
@@ -25,13 +25,13 @@ def log_of(player):
 
 
 def test_a_game_tapped_at_five_moves_a_second_over_a_slow_link_is_stored_exactly(
-    site, visit, proxy
+    site, visit, relay
 ):
     player, start = site.player(), dealt("reed")
     moves = list(solve(start).moves)
     game = player.post("/games", seed="reed")
-    proxy.round_trip_s = 0.2
-    visitor = visit(f"/game/{game['id']}", player, origin=proxy.url, reduced_motion="no-preference")
+    relay.round_trip_s = 0.2
+    visitor = visit(f"/game/{game['id']}", player, origin=relay.url, reduced_motion="no-preference")
 
     # Taps go to places, not to names: a waste card is often tapped before the page has seen it.
     boxes = {"Stock,": visitor.spot("Stock,").bounding_box()}
@@ -49,40 +49,40 @@ def test_a_game_tapped_at_five_moves_a_second_over_a_slow_link_is_stored_exactly
     assert log_of(player) == moves
 
 
-@pytest.mark.parametrize("lost", ["requests", "replies"])
-def test_removals_show_unanswered_and_count_once_after_a_reconnect(site, visit, proxy, lost):
+@pytest.mark.parametrize("lost", ["requests", "answers"])
+def test_removals_show_unanswered_and_count_once_after_a_reconnect(site, visit, relay, lost):
     player = site.player()
-    visitor = open_through(proxy, visit, player, player.post("/games", deck=DECK))
+    visitor = open_through(relay, visit, player, player.post("/games", deck=DECK))
     moves = ["draw", "KD", "6H+7S", "draw"]
-    proxy.swallows = lost
+    relay.swallows = lost
     for name in ("King of diamonds,", "Six of hearts,", "Stock,"):
         visitor.spot(name).click()
     expect(visitor.pyramid).to_have_count(25)
     expect(visitor.button("Waste, turning")).to_be_visible()
-    wait_until(lambda: log_of(player) == (moves if lost == "replies" else ["draw"]))
+    wait_until(lambda: log_of(player) == (moves if lost == "answers" else ["draw"]))
 
-    proxy.cut()
+    relay.go_offline()
     visitor.sees("Reconnecting")
     visitor.card("KH").click()
     expect(visitor.pyramid).to_have_count(24)
-    proxy.mend()
+    relay.go_online()
     expect(visitor.card("4D")).to_be_visible()
     expect(visitor.page.get_by_text("Reconnecting")).to_be_hidden()
     wait_until(lambda: log_of(player) == [*moves, "KH"])
 
 
 def test_moves_made_on_a_position_that_has_changed_roll_back_to_the_servers_game(
-    site, visit, proxy
+    site, visit, relay
 ):
     player = site.player()
-    visitor = open_through(proxy, visit, player, player.post("/games", deck=DECK))
-    proxy.cut()
+    visitor = open_through(relay, visit, player, player.post("/games", deck=DECK))
+    relay.go_offline()
     visitor.card("KD").click()
     visitor.card("KH").click()
     expect(visitor.pyramid).to_have_count(26)
     player.play(player.latest_game(), ["KS"])
 
-    proxy.mend()
+    relay.go_online()
     visitor.sees("This game moved on somewhere else")
     expect(visitor.pyramid).to_have_count(27)
     expect(visitor.card("KS")).to_have_count(0)

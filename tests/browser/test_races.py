@@ -70,10 +70,10 @@ def test_two_friends_race_from_a_shared_link_over_plain_http_on_a_lan(site, visi
         sees_results(visitor, "باسم", "Ann <img src=x>")
 
 
-def test_three_browsers_lose_their_connection_agree_on_the_result_and_rematch(site, visit, proxy):
+def test_three_browsers_lose_their_connection_agree_on_the_result_and_rematch(site, visit, relay):
     code, *players = seated(site, "Ann", "Ben", "Cy")
     visitors = [
-        visit(f"/race/{code}", player, origin=proxy.url, **device).tolerate(CUT_CONNECTION)
+        visit(f"/race/{code}", player, origin=relay.url, **device).tolerate(CUT_CONNECTION)
         for player, device in zip(players, ({}, PHONE, {}), strict=True)
     ]
     ann, ben, cy = visitors
@@ -91,11 +91,11 @@ def test_three_browsers_lose_their_connection_agree_on_the_result_and_rematch(si
         player.play(player.latest_game(), solution[:cut])
         visitor.sees_position(position)
 
-    proxy.cut()
+    relay.go_offline()
     for visitor in visitors:
         visitor.sees("Reconnecting")
         after = visitor.play(position, solution[cut : cut + 2])
-    proxy.mend()
+    relay.go_online()
     for visitor in visitors:
         visitor.sees_position(after)
     expect(ann.rows("Standings")).to_contain_text([f"{after.cleared}/28"] * 3)

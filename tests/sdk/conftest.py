@@ -10,7 +10,7 @@ from anyio.from_thread import start_blocking_portal
 import pyramid_client
 from pyramid_client import AsyncClient, Client, Retries
 from tests.sdk.awaited import Awaited
-from tests.sdk.relay import relay_to
+from tests.support.relay import relay_to
 from tests.support.stage import staged
 
 

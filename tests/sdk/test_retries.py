@@ -46,7 +46,7 @@ def test_a_deletion_whose_answer_is_lost_succeeds_and_a_second_one_does_not(conn
 
 
 def test_a_silent_service_times_out_on_each_try(connect, relay, pauses):
-    relay.silent = True
+    relay.swallows = "answers"
     with pytest.raises(UnreachableError, match=r"No answer from 127\.0\.0\.1") as raised:
         connect(relay.url, timeout_s=0.05, retries=Retries(times=1)).me.get()
     assert isinstance(raised.value.__cause__, httpx.TimeoutException)

@@ -114,7 +114,7 @@ def test_a_wait_that_times_out_leaves_the_watch(client):
 
 def test_a_call_gives_up_when_no_reply_comes(connect, relay):
     with connect(relay.url).socket(timeout_s=0.05, close_timeout=0) as socket:
-        relay.silent = True
+        relay.swallows = "answers"
         with pytest.raises(UnreachableError, match="No reply"):
             socket.ping()
 

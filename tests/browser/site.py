@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 import pyramid_solitaire
@@ -69,6 +70,7 @@ def running_site():
 
 class Site:
     def __init__(self, service, database_url, http):
+        self._service = service
         self.url, self.port = service.url, service.port
         self.database_url = database_url
         self.http = http
@@ -81,6 +83,20 @@ class Site:
         # Playwright's sync API keeps an event loop running on this thread.
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(sql, self.database_url, statement, *arguments).result()
+
+    @contextmanager
+    def solver_frozen(self):
+        """As on a busy host, where a process of the lowest priority hardly runs."""
+        self.http.get("/deals/1").raise_for_status()  # The solver starts with its first job.
+        (worker,) = map(psutil.Process, self._service.worker_pids())
+        solvers = [child for child in worker.children() if child.nice() == 19]
+        for solver in solvers:
+            solver.suspend()
+        try:
+            yield
+        finally:
+            for solver in solvers:
+                solver.resume()
 
     def deal_of(self, game):
         """The whole deal, secret or not."""

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from pyramid_solitaire.solver import solve
 from tests.browser.deals import dealt, deck_with, line_until_stuck
-from tests.browser.visitor import DESK, PHONE, SIDEWAYS
+from tests.browser.visitor import CUT_CONNECTION, DESK, PHONE, SIDEWAYS
 from tests.support.serve import wait_until
 
 KING, ONE_PARTNER, ITS_PARTNER, SEVERAL, NONE = "KD", "5C", "8H", "6H", "2C"
@@ -207,6 +207,40 @@ def test_undo_puts_cards_back_and_a_hint_marks_a_move_that_keeps_the_win(visit):
     assert game["assisted"]
     assert visitor.player.post(f"/games/{game['id']}/hint")["verdict"] == "winnable"
     expect(visitor.button(re.compile("next$"))).to_have_count(0)
+
+
+def test_a_hint_that_finds_the_solver_busy_still_comes_with_no_second_press(site, visit):
+    visitor = visit().tolerate("status of 503")
+    visitor.page.clock.install()
+    visitor.open("/").sees("Pass 1 of 3")
+    with site.solver_frozen():
+        with visitor.page.expect_response("**/hint", timeout=120_000) as refused:
+            visitor.button("Hint").click()
+        assert refused.value.status == 503
+        visitor.sees("The solver is busy.")
+    visitor.page.clock.fast_forward(refused.value.json()["retry_after_s"] * 1000)
+    visitor.sees("Hint: ")
+
+
+def test_a_move_withdraws_a_hint_that_has_not_come(site, visit):
+    player = site.player()
+    visitor = visit(player=player).tolerate(CUT_CONNECTION)
+    visitor.page.clock.install()
+    visitor.open(f"/game/{player.post('/games', deck=DECK)['id']}")
+    visitor.page.route("**/hint", lambda route: route.abort())
+    visitor.button("Hint").click()
+    advice = visitor.role("status", "Advice")
+    expect(advice).to_contain_text("keep trying")
+    visitor.card(KING).click()
+    expect(advice).to_contain_text("Make pairs of 13")
+    stored_game(visitor, 1)
+
+    visitor.page.clock.run_for(1000)
+    asked = sum(url.endswith("/hint") for url in visitor.requests)
+    visitor.page.clock.fast_forward(60_000)
+    visitor.spot("Stock,").click()
+    stored_game(visitor, 2)
+    assert sum(url.endswith("/hint") for url in visitor.requests) == asked
 
 
 def test_a_reload_resumes_the_game_and_a_deleted_one_is_dealt_afresh(site, visit):

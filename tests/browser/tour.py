@@ -61,11 +61,11 @@ def _table(site, visitor, player, rivals):
     start = dealt(SEED)
     visitor.open("/").sees("Pass 1 of 3")
     yield "table", visitor
-    visitor.button("Options").click()
-    yield "options", visitor
-    visitor.open("/deal/giza").button("Hint").click()
+    visitor.button("Hint").click()
     visitor.sees("Hint: ")
     yield "table-hint", visitor
+    visitor.button("Options").click()
+    yield "options", visitor
 
     game = player.post("/games", deck=deck_with("KD 6H 7S 7D 5C 8H 2C", "7C"))
     visitor.open(f"/game/{player.play(game, ['draw'])['id']}").card("6H").click()

@@ -1,12 +1,14 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
+import { Refusal } from "../api/refusal";
 import { games } from "../api/routes";
 import type { Hint } from "../api/types";
 import { namesAt } from "../game/narration";
 import type { Session } from "../game/session";
 import { spotsOf, type Table } from "../game/table";
+import { inWords } from "../ui/Failure";
 import { counted } from "../ui/format";
 import { showToast } from "../ui/toast";
-import { useAction } from "../ui/useAction";
+import { useLoad } from "../ui/useLoad";
 
 function adviceOf({ verdict, move, undo_count }: Hint, table: Table): string {
   if (move === "draw") return "Hint: draw a card.";
@@ -17,19 +19,29 @@ function adviceOf({ verdict, move, undo_count }: Hint, table: Table): string {
   return `No win from here. Undo ${counted(undo_count, "move")} to get it back.`;
 }
 
-/** A hint lasts until the game moves on. */
+/** A hint, or the wait for one, lasts until the game moves on. A busy solver is asked again. */
 export function useHint(session: Session) {
-  const [last, setLast] = useState<Hint | null>(null);
-  const action = useAction(showToast);
+  const [askedAt, setAskedAt] = useState<number | null>(null);
   const table = session.table.value;
-  const hint = last?.version === session.version.value ? last : null;
+  const version = session.version.value;
+  const wanted = askedAt === version;
+  const { value, error, reload } = useLoad(async () => {
+    if (!wanted) return null;
+    await session.drained();
+    return games.hint(session.id);
+  }, [wanted && version]);
+  const hint = value?.version === version ? value : null;
+  const retrying = error instanceof Refusal && error.passing;
+  useEffect(() => {
+    if (error && !retrying) showToast(error);
+  }, [error]);
+
+  let advice = hint && adviceOf(hint, table);
+  if (wanted && !value && !error) advice = "Thinking…";
+  if (retrying) advice = `${inWords(error)} We’ll keep trying.`;
   return {
     marked: hint?.move ? spotsOf(table, hint.move) : [],
-    advice: action.busy ? "Thinking…" : hint && adviceOf(hint, table),
-    ask: () =>
-      action.run(async () => {
-        await session.drained();
-        setLast(await games.hint(session.id));
-      }),
+    advice,
+    ask: () => (error ? reload() : setAskedAt(session.version.peek())),
   };
 }

@@ -1,8 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
 import pytest
 
 from tests.browser.site import chromium, running_site
 from tests.browser.visitor import Visitor
 from tests.support.relay import relay_to
+from tests.support.stage import staged
 
 
 @pytest.fixture(scope="package")
@@ -17,6 +21,16 @@ def browser(site):
     `asyncio.run` does not work."""
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture
+def stage():
+    """A second service, whose clock stands still until the test moves it."""
+    # It is set up with `asyncio.run`, which Playwright's event loop rules out on this thread.
+    with ThreadPoolExecutor(1) as thread:
+        stack = ExitStack()
+        yield thread.submit(stack.enter_context, staged()).result()
+        thread.submit(stack.close).result()
 
 
 @pytest.fixture

@@ -125,8 +125,9 @@ def test_a_replay_scrubs_marks_the_losing_move_and_plays_the_winning_line(site, 
     visitor.sees("The losing move:")
     expect(visitor.role("slider", "Move")).to_have_value(str(mistake))
 
+    shown = visitor.record(".tally")
     visitor.button("Play the winning line").click()
-    visitor.sees(f"Move {mistake + 2} of")
+    wait_until(lambda: any(text.startswith(f"Move {mistake + 2} of") for text in shown()))
     visitor.role("slider", "Move").press("End")
     expect(cards).to_have_count(0)
     assert visitor.token is None

@@ -1,4 +1,6 @@
 import re
+from datetime import timedelta
+from email.utils import format_datetime
 
 from playwright.sync_api import expect
 
@@ -7,7 +9,7 @@ from tests.browser.site import LAN_HOST
 from tests.browser.visitor import CUT_CONNECTION, PHONE
 from tests.support.serve import wait_until
 
-FIVE_MINUTES_MS = 300_000
+FIVE_MINUTES = timedelta(minutes=5)
 
 
 def create(visitor, name):
@@ -99,8 +101,11 @@ def test_three_browsers_lose_their_connection_agree_on_the_result_and_rematch(si
     for visitor in visitors:
         visitor.sees_position(after)
     expect(ann.rows("Standings")).to_contain_text([f"{after.cleared}/28"] * 3)
+    # The first win leaves the others one minute, however many moves this deal still needs.
+    for visitor in visitors:
+        almost = visitor.play(after, solution[cut + 2 : -1])
     for visitor in (ben, cy, ann):
-        visitor.play(after, solution[cut + 2 :])
+        visitor.play(almost, solution[-1:])
         wait_until(lambda visitor=visitor: visitor.player.latest_game()["status"] == "won")
     for visitor in visitors:
         sees_results(visitor, "Ben", "Cy", "Ann")
@@ -142,24 +147,52 @@ def test_a_refresh_and_a_second_tab_keep_seat_board_clock_and_presence(site, vis
     assert spectator.token is None
 
 
-def test_browsers_five_minutes_fast_and_slow_count_down_and_start_together(site, visit):
-    code, *players = seated(site, "Fast", "Slow")
-    visitors = [visit(player=player) for player in players]
-    for visitor, error in zip(visitors, (FIVE_MINUTES_MS, -FIVE_MINUTES_MS), strict=True):
-        visitor.context.add_init_script(
-            f"""const now = Date.now; Date.now = () => now() + {error}; window.counted = new Set();
-            setInterval(() => counted.add(document.querySelector(".countdown")?.innerText), 20)"""
-        )
-        visitor.open(f"/race/{code}").sees("Invite friends")
-    visitors[0].button("Start the race").click()
-    for visitor in visitors:
-        dealt_game(visitor)
-        counted = set(visitor.page.evaluate("[...counted].filter(Boolean)"))
-        # By the devices' own clocks, one would count from 303 and then stand at 0:00, and the
-        # other would start at 5:00.
-        assert all(int(second) < 100 for second in counted)
-    for visitor in visitors:
-        expect(visitor.role("timer", "Time")).to_have_text(re.compile(r"^(?!0:00)[0-3]:\d\d$"))
+def on_a_wrong_clock(visitor, stage, error):
+    """Stops the device's clock `error` away from the stage's."""
+    visitor.context.clock.set_fixed_time(stage.clock() + error)
+
+    def by_the_stages_clock(route):
+        # The page reads the time from this header too, which uvicorn takes from the system.
+        answer = route.fetch()
+        date = format_datetime(stage.clock(), usegmt=True)
+        route.fulfill(response=answer, headers=answer.headers | {"date": date})
+
+    visitor.context.route("**/api/v1/**", by_the_stages_clock)
+    return visitor
+
+
+def test_browsers_five_minutes_fast_and_slow_count_3_2_1_and_start_together(stage, visit):
+    host, guest = stage.guests(2)
+    race = guest.race(host.post("/races", 201), "join")
+    errors = {
+        on_a_wrong_clock(visit(player=player, origin=stage.url), stage, error): error
+        for player, error in [(host, FIVE_MINUTES), (guest, -FIVE_MINUTES)]
+    }
+
+    def let_pass(seconds):
+        span = timedelta(seconds=seconds)
+        for visitor, error in errors.items():
+            visitor.context.clock.set_fixed_time(stage.clock() + span + error)
+        stage.clock.jump(span)
+
+    for visitor in errors:
+        visitor.open(f"/race/{race['code']}").sees("Invite friends")
+    counted = [visitor.record(".countdown") for visitor in errors]
+    host.race(race, "start")
+    # The page knows the server's time only to the millisecond, so look in mid-second.
+    let_pass(0.5)
+    for second in "321":
+        for visitor in errors:
+            expect(visitor.role("timer", "Countdown")).to_have_text(second)
+            expect(visitor.pyramid).to_have_count(0)
+        let_pass(1)
+    for visitor in errors:
+        expect(visitor.pyramid).to_have_count(28)
+    assert [seconds() for seconds in counted] == [["3", "2", "1"]] * 2
+
+    let_pass(7)
+    for visitor in errors:
+        expect(visitor.role("timer", "Time")).to_have_text("0:07")
 
 
 def test_a_latecomer_watches_the_race_and_joins_the_rematch(site, visit):

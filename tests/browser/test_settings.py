@@ -3,6 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.deals import dealt
+from tests.support.serve import wait_until
 
 
 def sees_name(visitor, name):
@@ -69,8 +70,9 @@ def test_name_theme_and_suit_colours_are_kept(visit):
     visitor.tolerate("status of 400").button("Save").click()
     expect(visitor.page.get_by_role("alert")).to_contain_text("32")
     visitor.role("textbox", "Your name").fill("<b>Zoë</b>")
+    notices = visitor.record(".notices p")
     visitor.button("Save").click()
-    visitor.sees("Name saved.")
+    wait_until(lambda: "Name saved." in notices())
     visitor.role("radio", "Night").check()
     visitor.page.get_by_role("checkbox", name="Four-colour suits").check()
 

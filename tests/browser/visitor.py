@@ -17,6 +17,13 @@ TOKEN_KEY = "pyramid.token"
 AXE = Path(__file__).parents[2] / "clients/web/node_modules/axe-core/axe.min.js"
 RUN_AXE = """async () => (await axe.run({resultTypes: ["violations"]})).violations.flatMap(
     (fault) => fault.nodes.map((node) => `${fault.id}: ${node.html} ${node.failureSummary}`))"""
+RECORD = """(selector) => {
+    const texts = new Set();
+    new MutationObserver(() => {
+        for (const one of document.querySelectorAll(selector)) texts.add(one.textContent);
+    }).observe(document, {subtree: true, childList: true, characterData: true});
+    return texts;
+}"""
 
 CUT_CONNECTION = r"WebSocket connection to .* failed|net::ERR_"
 """What Chromium itself logs while the network is away."""
@@ -92,6 +99,12 @@ class Visitor:
 
     def sees(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def record(self, selector):
+        """For text that may come and go between two looks. Gives a function that lists, in order,
+        each text that these elements have had since."""
+        texts = self.page.evaluate_handle(RECORD, selector)
+        return lambda: texts.evaluate("texts => [...texts]")
 
     def sees_position(self, position):
         expect(self.pyramid).to_have_count(28 - position.cleared)

@@ -48,6 +48,7 @@ def variants():
     from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
     from pyramid_solitaire.api.socket import endpoint, frames
+    from pyramid_solitaire.transport import channel
     from pyramid_solitaire.transport.websocket import WebSocketProtocol
 
     same_task = SimpleNamespace(**vars(asyncio) | {"create_task": lambda work: work})
@@ -57,6 +58,7 @@ def variants():
         "Unmasking short frames": [
             (WebSocketProtocol, "data_received", WebSocketsSansIOProtocol.data_received)
         ],
+        "Framing replies": [(channel, "text_frame", lambda text: frame(text, mask=False))],
         "A task for each socket": [(endpoint, "asyncio", same_task)],
         "Decoding moves strictly first": [(frames, "_decode", lambda _: None)],
     }

@@ -9,12 +9,9 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from websockets.frames import Frame, Opcode
 from websockets.protocol import OPEN
 
-from pyramid_solitaire.transport.websocket import EXTENSION, WebSocketProtocol
-
-_TEXT = Opcode.TEXT
+from pyramid_solitaire.transport.websocket import EXTENSION, WebSocketProtocol, text_frame
 
 
 class Channel:
@@ -49,7 +46,7 @@ class Channel:
         """
         protocol = self._protocol
         if protocol.conn.state is OPEN and not protocol.transport.is_closing():
-            protocol.transport.write(Frame(_TEXT, text).serialize(mask=False))
+            protocol.transport.write(text_frame(text))
 
     @property
     def writable(self) -> bool:

@@ -1,14 +1,15 @@
-"""uvicorn's WebSocket protocol, with one short cut and two additions.
+"""uvicorn's WebSocket protocol, with two short cuts and two additions.
 
-The short cut: a short text frame that arrives whole, as moves do, is unmasked here. That spares it
-websockets' parser, and the two system calls with which uvicorn stops and restarts reading.
-`benchmarks/short_cuts.py` measures the gain. The handshake, pings, closing, limits and every other
-frame are left to uvicorn.
+The short cuts: a short text frame that arrives whole, as moves do, is unmasked here. That spares it
+websockets' parser, and uvicorn's stopping and restarting of reading. The text that the app sends is
+framed here too. `benchmarks/short_cuts.py` measures both gains. The handshake, pings, closing,
+limits and every other frame are left to uvicorn.
 
 The additions: it reports when its write buffer has drained, and it drops a client that never reads.
 """
 
 from collections.abc import Callable
+from struct import pack
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import apply_mask  # type: ignore[attr-defined]
@@ -72,6 +73,16 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
         """Closing waits until all is written, which for a client that never reads is for ever."""
         if self.transport.is_closing():
             self.loop.call_later(_ABORT_AFTER_S, self.transport.abort)
+
+
+def text_frame(text: bytes) -> bytes:
+    """A whole text message from a server (RFC 6455, section 5.2)."""
+    length = len(text)
+    if length <= _LONGEST_SHORT:
+        return pack("!BB", _WHOLE_TEXT, length) + text
+    if length < 2**16:
+        return pack("!BBH", _WHOLE_TEXT, 126, length) + text
+    return pack("!BBQ", _WHOLE_TEXT, 127, length) + text
 
 
 def _is_short_frames(data: bytes) -> bool:

@@ -7,12 +7,12 @@ from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.leaderboards.board import Boards
 from pyramid_solitaire.leaderboards.scoring import Scoring
-from pyramid_solitaire.players.names import parse_name
 from pyramid_solitaire.players.roster import find_players
 from pyramid_solitaire.profiles.changes import Profiles
 from pyramid_solitaire.rules import MalformedError
 from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.wire.errors import InvalidRequestError
+from pyramid_solitaire.wire.names import parse_name
 
 
 @dataclass

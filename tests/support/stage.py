@@ -15,6 +15,7 @@ import uvloop
 
 from pyramid_solitaire import bootstrap, solver
 from pyramid_solitaire.api.app import build_app
+from pyramid_solitaire.catalogue import CATALOGUE
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from pyramid_solitaire.settings import Settings
 from tests.support.guest import Guest
@@ -67,10 +68,12 @@ class Remote:
 
 
 class Worker(Remote):
-    def __init__(self, settings, clock):
+    def __init__(self, settings, clock, catalogue):
         self._listener = socket.create_server(("127.0.0.1", 0))
         super().__init__(f"http://127.0.0.1:{self._listener.getsockname()[1]}")
-        self._app = build_app(lambda: bootstrap.open_services(settings, clock, Random()))
+        self._app = build_app(
+            lambda: bootstrap.open_services(settings, clock, Random(), catalogue), catalogue
+        )
         options = bootstrap.uvicorn_options(settings) | {"timeout_graceful_shutdown": 5}
         self._server = uvicorn.Server(uvicorn.Config(self._app, **options))
         self._loop = uvloop.new_event_loop()
@@ -104,7 +107,8 @@ class Worker(Remote):
 class Stage:
     """A database, a clock, and as many workers as the test adds."""
 
-    def __init__(self, stack, database_url, clock, settings):
+    def __init__(self, stack, database_url, clock, settings, catalogue=CATALOGUE):
+        self.catalogue = catalogue
         self._stack = stack
         self.database_url = database_url
         self.clock = clock
@@ -113,7 +117,7 @@ class Stage:
         self.add_worker()
 
     def add_worker(self, **settings):
-        worker = Worker(self.settings.model_copy(update=settings), self.clock)
+        worker = Worker(self.settings.model_copy(update=settings), self.clock, self.catalogue)
         self.workers.append(self._stack.enter_context(worker))
         return worker
 
@@ -168,7 +172,7 @@ class Stage:
 
     def operate(self, command, *arguments):
         async def run():
-            async with bootstrap.operator(self.settings) as operator:
+            async with bootstrap.operator(self.settings, self.catalogue) as operator:
                 return await getattr(operator, command)(*arguments)
 
         return asyncio.run(run())
@@ -182,7 +186,7 @@ class Stage:
 
 
 @contextmanager
-def staged(clock=None, **settings):
+def staged(clock=None, catalogue=CATALOGUE, **settings):
     """Rate limits and bot spotting are off unless the test sets them."""
     usual = {"redis_url": shared_redis_url(), "rate_limits": False, "bot_win_s": 0, "deal_stock": 0}
     with fresh_database() as url, ExitStack() as stack:
@@ -197,4 +201,4 @@ def staged(clock=None, **settings):
             "INSERT INTO deal_stock SELECT * FROM unnest($1::text[], $2::bool[], $3::text[])",
             *zip(*stocked, strict=True),
         )
-        yield Stage(stack, url, clock or SetClock(), usual | settings)
+        yield Stage(stack, url, clock or SetClock(), usual | settings, catalogue)

@@ -1,7 +1,7 @@
 """Leaderboards, one set for each pass mode."""
 
 import datetime
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
@@ -21,16 +21,12 @@ from pyramid_solitaire.wire.pages import Next, PageQuery
 from pyramid_solitaire.wire.players import Player
 
 BoardName = Literal["fastest", "fewest_moves", "wins", "streak", "rating", "daily", "deal"]
+"""Release 1.0's boards, for programs that import the name. The catalogue has today's."""
 Period = Literal["all", "month", "week", "day"]
-
-if TYPE_CHECKING:
-    _AnyBoard = BoardName  # As `leaderboards.reading` is typed.
-else:
-    _AnyBoard = str
 
 
 class BoardQuery(PageQuery, kw_only=True):
-    board: Annotated[_AnyBoard, about("Which board."), one_of("boards")] = "fastest"
+    board: Annotated[str, about("Which board."), one_of("boards")] = "fastest"
     period: Annotated[Period, about("For a board that takes it. UTC, with ISO weeks.")] = "all"
     date: Annotated[
         datetime.date | None, about("Picks an earlier period or daily; today unless given.")

@@ -1,0 +1,123 @@
+"""Statements run on SQLAlchemy's engine, and moves on a connection that nothing else can take."""
+
+import asyncio
+
+import pytest
+from sqlalchemy import Column, Integer, MetaData, Table, Text, insert, select, text
+from sqlalchemy.dialects.postgresql import JSONB
+
+from pyramid_solitaire.store.connections import connect
+from pyramid_solitaire.store.database import Database
+from tests.support.guest import running_race
+from tests.support.serve import wait_until
+from tests.support.stage import staged
+from tests.support.stores import sql
+
+WORKERS_CONNECTIONS = """
+    FROM pg_stat_activity
+    WHERE datname = current_database() AND starts_with(application_name, 'pyramid-solitaire')
+"""
+
+
+def on_database(url, use):
+    async def run():
+        async with Database(url, 2, deadline_s=60) as database:
+            return await use(database)
+
+    return asyncio.run(run())
+
+
+def test_in_lists_jsonb_and_column_defaults_work_as_sqlalchemy_says(database_url):
+    sql(database_url, "CREATE TABLE things (id int, facts jsonb, colour text)")
+    columns = Column("id", Integer), Column("facts", JSONB), Column("colour", Text, default="red")
+    things = Table("things", MetaData(), *columns)
+
+    async def use(database):
+        await database.execute(insert(things), [{"id": n, "facts": {"n": [n]}} for n in range(3)])
+        return await database.rows(select(things).where(things.c.id.in_([0, 2])).order_by("id"))
+
+    assert on_database(database_url, use) == [(0, {"n": [0]}, "red"), (2, {"n": [2]}, "red")]
+
+
+def test_a_transaction_is_all_or_nothing_and_leaves_its_connection_as_it_found_it(database_url):
+    add, told = text("INSERT INTO installation VALUES (:key)"), []
+
+    async def fail_halfway(database):
+        async with database.transaction() as tx:
+            await tx.execute(add, {"key": "lost"})
+            tx.after_commit(lambda: told.append("lost"))
+            raise KeyError
+
+    async def use(database):
+        with pytest.raises(KeyError):
+            await fail_halfway(database)
+        async with database.snapshot() as snapshot:
+            assert await snapshot.value(text("SHOW transaction_isolation")) == "repeatable read"
+            assert await snapshot.value(text("SHOW transaction_read_only")) == "on"
+        async with database.transaction() as tx:
+            await tx.execute(add, {"key": "kept"})
+            tx.after_commit(lambda: told.append("kept"))
+        await database.execute(add, {"key": "alone"})
+
+    on_database(database_url, use)
+    stored = {row[0] for row in sql(database_url, "SELECT cache_key FROM installation")}
+    assert (stored & {"lost", "kept", "alone"}, told) == ({"kept", "alone"}, ["kept"])
+
+
+def test_a_move_is_committed_while_every_other_connection_is_taken():
+    with staged(database_connections=2) as stage:
+        guest, worker = stage.guest(), stage.workers[0]
+        game = guest.deal(seed="1")
+
+        async def move_beside_a_transaction():
+            async with worker.services.database.transaction() as tx:
+                await worker.services.referee.move(guest.id, game["id"], "draw", 0)
+                return await tx.value(text("SELECT version FROM games"))
+
+        assert worker.run(move_beside_a_transaction()) == 1
+
+
+def test_the_fewest_connections_allowed_are_enough_and_are_never_exceeded():
+    with staged(database_connections=2) as stage:
+        host, rival = stage.guests(2)
+        for kind in ("ranked", "daily"):
+            host.win(host.deal(kind=kind))
+        race = running_race(host, rival)
+        host.win(host.race_game(race))
+        rival.race(race, "leave")
+        for guest, status in ((host, 201), (rival, 200)):
+            guest.race(race, "rematch", status)
+        assert len(host.get("/me/export")["races"]) == 2
+        host.delete("/me")
+        assert stage.sql(f"SELECT count(*) {WORKERS_CONNECTIONS}")[0][0] == 2
+
+
+def test_connections_that_postgres_has_closed_are_replaced_unnoticed(database_url):
+    async def use(database):
+        first = await database.value(text("SELECT pg_backend_pid()"))
+        async with database._shared.engine.connect() as pooled:
+            driver = (await pooled.get_raw_connection()).driver_connection
+        other = await connect(database_url)
+        await other.execute("SELECT pg_terminate_backend($1)", first)
+        await other.close()
+        await asyncio.to_thread(wait_until, driver.is_closed)
+        return first, await database.value(text("SELECT pg_backend_pid()"))
+
+    first, second = on_database(database_url, use)
+    assert first != second
+
+
+def test_a_move_changes_no_game_that_has_the_same_place_in_another_partition():
+    with staged() as stage:
+        for statement in (
+            "ALTER TABLE games RENAME TO unused",
+            "CREATE TABLE games (LIKE unused) PARTITION BY LIST (passes)",
+            "CREATE TABLE one_pass PARTITION OF games FOR VALUES IN ('1')",
+            "CREATE TABLE more_passes PARTITION OF games DEFAULT",
+        ):
+            stage.sql(statement)
+        guest = stage.guest()
+        moved, other = (guest.deal(seed="1", passes=passes) for passes in "13")
+        assert len(stage.sql("SELECT DISTINCT ctid::text FROM games")) == 1
+        guest.move(moved, "draw")
+        assert guest.game(other) == other

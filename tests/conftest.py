@@ -1,6 +1,7 @@
 import os
 
 import pytest
+import structlog
 from hypothesis import HealthCheck, settings
 
 from tests.support import stores
@@ -13,6 +14,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("repeatable")
+
+# Its default draws a traceback with every local variable, which stalls a worker for many seconds.
+structlog.dev.ConsoleRenderer.get_active().exception_formatter = structlog.dev.plain_traceback
 
 # A developer's own settings must not reach the services under test. `stores` has read its URLs.
 KEPT = {"PYRAMID_CACHE_DIR", "PYRAMID_CONDA_CHANNEL"}

@@ -119,7 +119,6 @@ async def open_services(
                 "solver_pool": pool,
                 "background": background,
                 "limiter": Limiter(allowances, enabled=settings.rate_limits),
-                "public_url": settings.public_url,
             },
             jobs=[Job(feed.send, 0.02), Job(feed.listen, 0.5), Job(allowances.forget_full, 60)],
         )

@@ -36,7 +36,7 @@ class Settings(BaseSettings):
     log_format: Literal["auto", "json", "text"] = "auto"
     """`auto` is text on a terminal and JSON elsewhere."""
     database_connections: int = Field(16, ge=2)
-    """The most that one worker opens."""
+    """The most that one worker opens; one of them is kept for moves."""
     solver_processes: int = Field(1, ge=1)
     """Per worker."""
     solver_queue: int = Field(16, ge=1)

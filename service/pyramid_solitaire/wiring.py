@@ -65,22 +65,24 @@ class Services:
     def __init__(
         self, settings: Settings, clock: Clock, database: Database, worker_id: str
     ) -> None:
-        self.worker_id = worker_id
         self.settings = settings
         self.clock = clock
         self.database = database
+        self.worker_id = worker_id
         self.features = Features()
+        self._by_type: dict[type, Any] = {}
 
     def __getitem__(self, kind: type[Part]) -> Part:
-        for part in vars(self).values():
-            if isinstance(part, kind):
-                return part
-        raise LookupError(f"No feature so far provides a {kind.__name__}; list its feature earlier")
+        if kind not in self._by_type:
+            raise LookupError(f"No feature so far provides a {kind.__name__}")
+        part: Part = self._by_type[kind]
+        return part
 
     def add(self, feature: Feature) -> None:
         if taken := feature.parts.keys() & vars(self).keys():
             raise LookupError(f"Two features provide a part called {min(taken)}")
         vars(self).update(feature.parts)
+        self._by_type |= {type(part): part for part in feature.parts.values()}
         self.features.append(feature)
 
 

@@ -109,13 +109,12 @@ def test_connections_that_postgres_has_closed_are_replaced_unnoticed(database_ur
 
 def test_a_move_changes_no_game_that_has_the_same_place_in_another_partition():
     with staged() as stage:
-        for statement in (
-            "ALTER TABLE games RENAME TO unused",
-            "CREATE TABLE games (LIKE unused) PARTITION BY LIST (passes)",
-            "CREATE TABLE one_pass PARTITION OF games FOR VALUES IN ('1')",
-            "CREATE TABLE more_passes PARTITION OF games DEFAULT",
-        ):
-            stage.sql(statement)
+        stage.sql("""DO $$ BEGIN
+            ALTER TABLE games RENAME TO unused;
+            CREATE TABLE games (LIKE unused) PARTITION BY LIST (passes);
+            CREATE TABLE one_pass PARTITION OF games FOR VALUES IN ('1');
+            CREATE TABLE more_passes PARTITION OF games DEFAULT;
+        END $$""")
         guest = stage.guest()
         moved, other = (guest.deal(seed="1", passes=passes) for passes in "13")
         assert len(stage.sql("SELECT DISTINCT ctid::text FROM games")) == 1

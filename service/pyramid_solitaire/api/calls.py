@@ -5,7 +5,7 @@ from typing import Any
 from litestar.connection import ASGIConnection
 
 from pyramid_solitaire.api.limits import network_of
-from pyramid_solitaire.api.services import Services
+from pyramid_solitaire.wiring import Services
 
 Connection = ASGIConnection[Any, Any, Any, Any]
 
@@ -20,7 +20,7 @@ def address_of(connection: Connection) -> str:
 
 
 def origin_of(connection: Connection) -> str:
-    if public_url := services_of(connection).public_url:
+    if public_url := services_of(connection).settings.public_url:
         return public_url.rstrip("/")
     scheme = "https" if connection.scope["scheme"] in ("https", "wss") else "http"
     return f"{scheme}://{connection.headers.get('host', 'localhost')}"

@@ -4,7 +4,8 @@ from litestar.handlers import BaseRouteHandler
 from litestar.types import Guard
 
 from pyramid_solitaire.api.calls import Connection, address_of, services_of
-from pyramid_solitaire.api.limits import REQUESTS, Rate
+from pyramid_solitaire.api.limits import REQUESTS, Limiter, Rate
+from pyramid_solitaire.players.tokens import Tokens
 from pyramid_solitaire.store.allowances import Limit
 from pyramid_solitaire.wire.errors import UnauthorizedError
 
@@ -29,15 +30,15 @@ async def token_required(connection: Connection, _: BaseRouteHandler) -> None:
                 "Send the header `Authorization: Bearer <token>`; "
                 "POST /api/v1/players gives a token"
             )
-        connection.scope["user"] = await services.tokens.identify(token)
+        connection.scope["user"] = await services[Tokens].identify(token)
     except UnauthorizedError:
-        await services.limiter.check(REQUESTS.by_address, address_of(connection))
+        await services[Limiter].check(REQUESTS.by_address, address_of(connection))
         raise
 
 
 async def within_rate(connection: Connection, route: BaseRouteHandler) -> None:
     """A route's `rate` is a `Rate` shared by all workers, or a `Limit` kept in each."""
-    limiter, caller = services_of(connection).limiter, connection.scope["user"]
+    limiter, caller = services_of(connection)[Limiter], connection.scope["user"]
     rate: Rate | Limit = route.opt["rate"]
     spender = caller.id if caller else address_of(connection)
     if isinstance(rate, Limit):

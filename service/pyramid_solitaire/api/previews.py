@@ -5,8 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from pyramid_solitaire.api.limits import REQUESTS, Limiter
-from pyramid_solitaire.races.reading import RaceReader
-from pyramid_solitaire.races.store import parse_race_code
+from pyramid_solitaire.races.store import RaceStore, parse_race_code
 from pyramid_solitaire.rules import MalformedError, Passes, parse_seed
 from pyramid_solitaire.wire.errors import RefusalError
 
@@ -28,9 +27,7 @@ class Preview(NamedTuple):
         return _DESCRIPTION.sub(lambda tag: tag[1] + escape(self.description), page)
 
 
-async def preview_of(
-    path: str, address: str, limiter: Limiter, races: RaceReader
-) -> Preview | None:
+async def preview_of(path: str, address: str, limiter: Limiter, races: RaceStore) -> Preview | None:
     """A page whose preview cannot be had is served all the same."""
     page, _, rest = path.strip("/").partition("/")
     try:
@@ -39,7 +36,7 @@ async def preview_of(
             return Preview(title, "The same cards for everyone. Can you clear them?")
         if page == "race" and rest:
             await limiter.check(REQUESTS.by_address, address)
-            race = await races.store.read(parse_race_code(rest))
+            race = await races.read(parse_race_code(rest))
             host = race.seat_of(race.host_id)
             invites = host and race.takes_players
             return Preview(

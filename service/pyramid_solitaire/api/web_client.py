@@ -11,7 +11,9 @@ from litestar.exceptions import NotFoundException
 from litestar.response.file import File, create_etag_for_file
 
 from pyramid_solitaire.api.calls import address_of, services_of
+from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.api.previews import preview_of
+from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.wire.errors import NotFoundError
 
 FOLDER = Path(__file__).resolve().parent.parent / "web"
@@ -42,7 +44,9 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
     if not (FOLDER / "index.html").is_file():
         raise NotFoundError("The web client is not built; `make run` builds it")
     page, services = (FOLDER / "index.html").read_bytes().decode(), services_of(request)
-    if preview := await preview_of(path, address_of(request), services.limiter, services.races):
+    if preview := await preview_of(
+        path, address_of(request), services[Limiter], services[RaceStore]
+    ):
         page = preview.put_into(page)
     return Response(
         page.encode(),

@@ -86,9 +86,9 @@ class Nemesis:
     async def stall_socket(self, random):
         pick, seconds = random.random(), random.uniform(0.2, 0.6) * self._plan.freeze_s
         async for _ in self._world.attempts("a socket to stall"):
-            if lines := [line for line in self._world.lines if line.watching]:
+            if sockets := [socket for socket in self._world.sockets if socket.watching]:
                 break
-        async with lines[int(pick * len(lines))].stalled():
+        async with sockets[int(pick * len(sockets))].stalled():
             await asyncio.sleep(seconds)
 
     async def _outage(self, store, harm, seconds):

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from pyramid_solitaire.rules import DRAW, RECYCLE, UNDO, Passes, Position
 from pyramid_solitaire.solver import solve
-from tests.faults.line import Line
+from tests.faults.reconnecting_socket import ReconnectingSocket
 from tests.faults.rest import Rest, is_problem
 from tests.faults.world import RETRY_S, DerailedError
 
@@ -25,8 +25,11 @@ async def visit(world, random):
             player_id = signed_up["player"]["id"]
             world.history.tokens[player_id] = signed_up["token"]
         token = rest.token = world.history.tokens[player_id]
-        async with Line(world, token) as line, Line(world, token) as other_tab:
-            yield Player(world, random, player_id, rest, line, other_tab)
+        async with (
+            ReconnectingSocket(world, token) as socket,
+            ReconnectingSocket(world, token) as other_tab,
+        ):
+            yield Player(world, random, player_id, rest, socket, other_tab)
     idle.append(player_id)
 
 
@@ -49,16 +52,16 @@ def write_script(random, position, *, undoes):
 
 
 class Player:
-    def __init__(self, world, random, player_id, rest, line, other_tab):
+    def __init__(self, world, random, player_id, rest, socket, other_tab):
         self._world, self._random = world, random
-        self.id, self.rest, self.line, self.other_tab = player_id, rest, line, other_tab
+        self.id, self.rest, self.socket, self.other_tab = player_id, rest, socket, other_tab
 
     async def play(self, game):
         """Plays until the game ends or the script does, and answers the game."""
         random, game_id = self._random, game["id"]
         await self.other_tab.watch(game_id=game_id)
         if random.random() < 0.5:
-            await self.line.watch(game_id=game_id)
+            await self.socket.watch(game_id=game_id)
         dealt = Position.deal(await self._world.peek(game_id), Passes(game["passes"]))
         undoes = game["kind"] == "practice" and random.random() < 0.5
         script = write_script(random, dealt, undoes=undoes)
@@ -69,7 +72,7 @@ class Player:
 
     async def look_back(self, game_id):
         truth = await self.rest.get(f"/games/{game_id}")
-        await asyncio.gather(self.line.follow_to(truth), self.other_tab.follow_to(truth))
+        await asyncio.gather(self.socket.follow_to(truth), self.other_tab.follow_to(truth))
 
     async def _advance(self, game, script, rest_share):
         """Resends until the game is somewhere else."""
@@ -81,7 +84,7 @@ class Player:
             if codes - _EXPECTED:
                 raise DerailedError(f"a move in {game['id']}: {answers}")
             if "stale_version" in codes:
-                await self.line.watch(game_id=game["id"])
+                await self.socket.watch(game_id=game["id"])
             games = [answer.get("game") if is_problem(answer) else answer for answer in answers]
             game = max(filter(None, games), key=lambda game: game["version"], default=game)
             if game["version"] != version or game["end_reason"]:
@@ -97,9 +100,9 @@ class Player:
         if style > 0.97:  # An impatient client sends one move both ways at once.
             answer, answers = await asyncio.gather(
                 self.rest.move(game_id, version, moves[0]),
-                self.line.moves(game_id, version, moves, cut_after_s),
+                self.socket.moves(game_id, version, moves, cut_after_s),
             )
             return [answer, *answers]
         if by_rest:
             return [await self.rest.move(game_id, version, moves[0], cut_after_s)]
-        return await self.line.moves(game_id, version, moves, cut_after_s)
+        return await self.socket.moves(game_id, version, moves, cut_after_s)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import httpx
 
 from pyramid_solitaire.rules import DRAW, UNDO
-from tests.faults.line import Line
+from tests.faults.reconnecting_socket import ReconnectingSocket
 from tests.faults.rest import Rest, is_problem
 
 _PAUSE_S = 0.1
@@ -74,30 +74,30 @@ class Probes:
         async with Rest(world) as rest:
             signed_up = await rest.post("/players")
             rest.token = world.history.tokens[signed_up["player"]["id"]] = signed_up["token"]
-            async with Line(world, rest.token, spared=True) as line:
+            async with ReconnectingSocket(world, rest.token, spared=True) as socket:
                 while not world.closing:
                     game = await rest.post("/games", winnable=False)
-                    await self._draw_and_undo(how, rest, line, game["id"])
+                    await self._draw_and_undo(how, rest, socket, game["id"])
                     await rest.post(f"/games/{game['id']}/resign")
 
-    async def _draw_and_undo(self, how, rest, line, game_id):
+    async def _draw_and_undo(self, how, rest, socket, game_id):
         version = 0
         while version < _MOVES_A_GAME and not self._world.closing:
             first, count = version % 2, 3 if how == "pipelined" else 1
             moves = list(islice(cycle([DRAW, UNDO]), first, first + count))
             if how != "REST":
-                await line.connected()
+                await socket.connected()
             sent = monotonic()
             if how == "REST":
                 answers = [await rest.move(game_id, version, *moves)]
             else:
-                answers = await line.moves(game_id, version, moves)
+                answers = await socket.moves(game_id, version, moves)
             accepted = all(answer and not is_problem(answer) for answer in answers)
             self._writers[how].append(Attempt(sent, monotonic(), accepted))
             version += count * accepted
             for answer in answers:
                 if answer and answer.get("code") == "stale_version":
-                    await line.watch(game_id=game_id)
+                    await socket.watch(game_id=game_id)
                     version = answer["game"]["version"]
                     break
             await asyncio.sleep(_PAUSE_S * count)

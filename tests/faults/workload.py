@@ -5,8 +5,8 @@ from contextlib import AsyncExitStack
 from random import Random
 
 from tests.faults.history import Broken
-from tests.faults.line import Line
 from tests.faults.player import visit
+from tests.faults.reconnecting_socket import ReconnectingSocket
 from tests.faults.rest import Rest
 from tests.faults.world import DerailedError
 
@@ -81,7 +81,7 @@ async def _hold_party(world, random, start):
             await stack.enter_async_context(visit(world, Random(random.random())))
             for _ in range(random.randint(2, 4))
         ]
-        spectator = await stack.enter_async_context(Line(world))
+        spectator = await stack.enter_async_context(ReconnectingSocket(world))
         race = await party[0].rest.post(
             "/races",
             start=start,
@@ -104,8 +104,8 @@ async def _hold_party(world, random, start):
 
 async def _run_race(world, random, race, party, spectator):
     path = f"/races/{race['code']}"
-    lines = [spectator, *(player.line for player in party)]
-    await _each(line.watch(race_code=race["code"]) for line in lines)
+    sockets = [spectator, *(player.socket for player in party)]
+    await _each(socket.watch(race_code=race["code"]) for socket in sockets)
     game_ids = await _each(_start(world, player, race) for player in party)
     if race["start"] == "anytime":
         host = next(player for player in party if player.id == race["host_id"])
@@ -115,7 +115,7 @@ async def _run_race(world, random, race, party, spectator):
     async for _ in world.attempts(f"the finish of {path}"):
         if (race := await party[0].rest.get(path))["status"] == "finished":
             break
-    await _each(line.follow_to(race) for line in lines)
+    await _each(socket.follow_to(race) for socket in sockets)
     await _each(player.look_back(game_id) for player, game_id in racers)
 
 

@@ -21,7 +21,7 @@ class World:
     def __init__(self, cluster, think_s):
         self.cluster, self.think_s = cluster, think_s
         self.history = History()
-        self.lines = {}
+        self.sockets = {}
         """The open sockets that the nemesis may pick on, oldest first."""
         self.idle_players = []
         self.cuts_owed = 0

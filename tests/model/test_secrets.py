@@ -84,7 +84,7 @@ class Table:
         if self.race:
             version = witness.race(self.race)["version"]
             for watcher in self.everyone:
-                watcher.line.pushed("race", lambda race: race["version"] >= version)
+                watcher.connection.pushed("race", lambda race: race["version"] >= version)
 
     def assert_nothing_is_out(self):
         deck = self._deal(self.seed)
@@ -135,7 +135,7 @@ def race_together(table, **form):
     table.stage.wait(0.001)
     for racer in table.games:
         table.show_pyramid(racer)
-    table.rival.line.pushed("game", lambda game: game["status"] == "playing")
+    table.rival.connection.pushed("game", lambda game: game["status"] == "playing")
     table.play(table.player, MOST_DRAWS)
     table.play(table.rival, 2)
     table.player.resign(table.games[table.player])

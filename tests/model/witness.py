@@ -13,7 +13,7 @@ class Witness(Guest):
     def __init__(self, guest, worker, sockets):
         super().__init__(guest.stage, worker, guest.token, guest.id)
         self.answers = []
-        self.line = sockets.enter_context(self.socket())
+        self.connection = sockets.enter_context(self.socket())
         self._frames_checked = self._answers_checked = 0
 
     def request(self, method, path, headers=None, **options):
@@ -23,15 +23,15 @@ class Witness(Guest):
         return response
 
     def ask(self, kind, **fields):
-        reply = self.line.ask(kind, **fields)
-        self.line.received.remove(reply)
+        reply = self.connection.ask(kind, **fields)
+        self.connection.received.remove(reply)
         self._keep(json.dumps(reply), fields)
         return reply
 
     def news(self):
         """All that has come since the last call, pushes included."""
         self.ask("ping")
-        frames = self.line.received[self._frames_checked :]
+        frames = self.connection.received[self._frames_checked :]
         answers = self.answers[self._answers_checked :]
         self._frames_checked += len(frames)
         self._answers_checked += len(answers)

@@ -18,9 +18,9 @@ _FLOOD = 400
 _LONG_ID = "x" * 15_000
 
 
-class Line:
+class ReconnectingSocket:
     def __init__(self, world, token=None, *, spared=False):
-        """The nemesis leaves a `spared` line alone."""
+        """The nemesis leaves a `spared` socket alone."""
         self._world, self._history = world, world.history
         self._token, self._spared = token, spared
         self._socket = None
@@ -132,7 +132,7 @@ class Line:
         finally:
             greeting.cancel()
             self._ready.clear()
-            self._world.lines.pop(self, None)
+            self._world.sockets.pop(self, None)
             self._socket = None
             while self._waiting:
                 self._waiting.popitem()[1][0].set_result(None)
@@ -149,7 +149,7 @@ class Line:
                     break
         self._ready.set()
         if not self._spared:
-            self._world.lines[self] = None
+            self._world.sockets[self] = None
 
     async def _ask(self, message):
         """Whether it got through."""

@@ -4,23 +4,26 @@ import json
 from collections import Counter
 from contextlib import suppress
 
+from tests.faults.evidence import expected_views
 from tests.faults.history import Broken, Violation
-from tests.faults.recount import expected_boards, expected_ratings, expected_stats, race_standings
-from tests.faults.replay import replay_all
+from tests.faults.replay import facts_from, replay_all
+from tests.oracle.ratings import Ratings
+from tests.oracle.statistics import statistics
 
 
 def check(evidence):
     games, violations = replay_all(evidence.rows["games"])
+    facts = facts_from(evidence.rows, games, evidence.today)
     for find in (_moves, _races, _ratings, _watchers, _stats, _boards, _log):
-        violations += [Violation(*found) for found in find(evidence, games)]
+        violations += [Violation(*found) for found in find(evidence, facts)]
     return evidence.history.violations + violations
 
 
-def _moves(evidence, games):
+def _moves(evidence, facts):
     history = evidence.history
     for game_id in history.shown.keys() - {row["id"] for row in evidence.rows["games"]}:
         yield Broken.LOST, f"game {game_id} is gone"
-    for game in games.values():
+    for game in facts.games:
         stored = set(enumerate(game.log))
         if lost := history.acknowledged.get(game.id, set()) - stored:
             yield Broken.LOST, f"{game.id} lacks {sorted(lost)}"
@@ -30,12 +33,12 @@ def _moves(evidence, games):
             yield Broken.SNAPSHOT, f"{game.id} at versions {sorted(at for at, _ in untrue)}"
 
 
-def _races(evidence, games):
+def _races(evidence, facts):
     history, rows = evidence.history, evidence.rows
     finishes = Counter(row["code"] for row in rows["finishes"])
-    started = {game.race_code for game in games.values()}
+    started = {game.race_code for game in facts.games}
     follow_ups = Counter(race["previous_code"] for race in rows["races"])
-    outcomes = _race_outcomes(evidence, games)
+    outcomes = _race_outcomes(evidence, facts)
     for race in rows["races"]:
         code = race["code"]
         if finishes[code] != (code in started):
@@ -44,42 +47,45 @@ def _races(evidence, games):
             yield Broken.RACE, f"{code} was shown as {others}, but is {outcomes.get(code)}"
         if follow_ups[code] > 1 or history.rematches.get(code, set()) - {race["rematch_code"]}:
             yield Broken.RACE, f"{code} has more than one rematch"
-    for game in games.values():
+    for game in facts.games:
         if game.race_code and not (game.end_reason and game.revealed):
             yield Broken.RACE, f"{game.race_code} has left {game.id} open or secret"
     for seat in history.seats - {(seat["race_code"], seat["player_id"]) for seat in rows["seats"]}:
         yield Broken.LOST, f"the seat {seat} is gone"
 
 
-def _ratings(evidence, games):
-    changes, _ = expected_ratings(evidence.rows, games)
+def _ratings(evidence, facts):
+    changes = Ratings(facts).changes
     for seat in evidence.rows["seats"]:
         key = seat["race_code"], seat["player_id"]
         if seat["rating_change"] != changes.get(key):
             yield Broken.RATING, f"{key} moved by {seat['rating_change']}, not {changes.get(key)}"
 
 
-def _watchers(evidence, games):
-    truth = _race_outcomes(evidence, games) | {
-        game.id: (game.version, game.revealed or game.kind == "daily") for game in games.values()
+def _watchers(evidence, facts):
+    truth = _race_outcomes(evidence, facts) | {
+        game.id: (game.version, game.revealed or game.kind == "daily") for game in facts.games
     }
     for key, outcome in evidence.history.last_seen:
         if outcome != truth.get(key):
             yield Broken.WATCHER, f"{key} was left at {outcome}, but is {truth.get(key)}"
 
 
-def _stats(evidence, games):
-    expected = expected_stats(evidence.rows, games, evidence.today)
+def _stats(evidence, facts):
+    expected = statistics(facts)
     for player_id, stats in evidence.stats.items():
         for passes, figures in expected[player_id].items():
             if not figures.items() <= stats[passes].items():
                 yield Broken.STATS, f"{player_id} has {stats[passes]}, not {figures}"
 
 
-def _boards(evidence, games):
-    expected = expected_boards(evidence.rows, games, evidence.today)
+def _boards(evidence, facts):
+    expected = expected_views(facts)
     for board, pages in evidence.boards.items():
-        entries = [(rank, *entry[1:]) for rank, entry in enumerate(expected.get(board, []), 1)]
+        entries = [
+            (rank, entry.player_id, entry.value, entry.game and entry.game.id)
+            for rank, entry in enumerate(expected.get(board, []), 1)
+        ]
         served = [_entry(item) for page in pages for item in page["items"]]
         if served != entries:
             yield Broken.BOARD, f"{board} differs in {sorted(set(served) ^ set(entries))[:4]}"
@@ -89,7 +95,7 @@ def _boards(evidence, games):
                 yield Broken.BOARD, f"{board} has a total of {page['total']}, the last being {mine}"
 
 
-def _log(evidence, games):
+def _log(evidence, facts):
     for line in evidence.log.splitlines():
         if line.startswith("Traceback"):
             yield Broken.CRASH, line
@@ -100,16 +106,17 @@ def _log(evidence, games):
                 yield Broken.CRASH, f"{event['event']}\n{event.get('exception', event)}"
 
 
-def _race_outcomes(evidence, games):
+def _race_outcomes(evidence, facts):
     changes = {(s["race_code"], s["player_id"]): s["rating_change"] for s in evidence.rows["seats"]}
 
-    def line(rank, game):
+    def result(rank, game):
         change = changes.get((game.race_code, game.player_id))
         return game.player_id, rank, game.cleared, game.moves, game.elapsed_ms, change, game.id
 
     return {
-        code: ("finished", tuple(line(rank, game) for rank, game in enumerate(field, 1)))
-        for code, field in race_standings(evidence.rows, games).items()
+        race.code: ("finished", tuple(result(*placed) for placed in enumerate(race.standings, 1)))
+        for race in facts.races
+        if race.standings
     }
 
 

@@ -6,9 +6,9 @@ from datetime import UTC, date, datetime
 import asyncpg
 
 from tests.faults.history import History
-from tests.faults.recount import expected_boards
-from tests.faults.replay import replay_all
+from tests.faults.replay import facts_from, replay_all
 from tests.faults.rest import Rest
+from tests.oracle.boards import boards, listed, standing_boards
 
 # A second finish would overwrite the first, so Postgres is asked to note each one.
 _NOTE_FINISHES = """
@@ -29,7 +29,7 @@ class Evidence:
     rows: dict[str, list[dict]]
     stats: dict[str, dict]
     boards: dict[tuple, list[dict]]
-    """Every page of each board, by the query that names it."""
+    """Every page of each board, by the board and its audience."""
     log: str = ""
     workers_killed: frozenset[int] = frozenset()
 
@@ -58,16 +58,28 @@ async def gather_evidence(world):
         for player_id, rest.token in tokens.items():
             evidence.stats[player_id] = await rest.get("/me/stats")
         games, _ = replay_all(rows["games"])
-        for board, entries in expected_boards(rows, games, evidence.today).items():
+        for view, entries in expected_views(facts_from(rows, games, evidence.today)).items():
             # The viewer is the last on the board, whose rank depends on every other entry.
             rest.token = tokens[entries[-1].player_id] if entries else None
-            evidence.boards[board] = await _read_pages(rest, board)
+            evidence.boards[view] = await _read_pages(rest, *view)
     return evidence
 
 
-async def _read_pages(rest, board):
-    query = {name: value for name, value in board._asdict().items() if value}
-    path = f"/leaderboards/{query.pop('passes')}"
+def expected_views(facts):
+    """The entries, by board and audience. Deals' boards are many, so each is read only once."""
+    every_board = {board: [] for board in standing_boards(facts.today)} | boards(facts)
+    return {
+        (board, audience): listed(facts, entries, audience)
+        for board, entries in every_board.items()
+        for audience in (["all"] if board.name == "deal" else ["all", "bots", "people"])
+    }
+
+
+async def _read_pages(rest, board, audience):
+    period = board.period != "all" and board.period
+    given = {"board": board.name, "period": period, "date": board.first_day, "seed": board.seed}
+    query = {name: value for name, value in given.items() if value} | {"players": audience}
+    path = f"/leaderboards/{board.passes}"
     pages = [await rest.get(path, limit=_PAGE, **query)]
     while cursor := pages[-1]["next"]:
         pages.append(await rest.get(path, limit=_PAGE, cursor=cursor, **query))

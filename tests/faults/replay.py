@@ -1,49 +1,28 @@
 """Works out every game again from its deck and its log, with only the rules."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, datetime, timedelta
 
 from pyramid_solitaire.rules import UNDO, IllegalMoveError, Passes, Position, shuffle
 from pyramid_solitaire.store.packing import unpack_deck, unpack_log
 from tests.faults.history import Broken, Violation, table_of
+from tests.oracle.facts import Facts, Game, Player, Race, grouped
 
 
-@dataclass
-class Replayed:
-    id: str
-    player_id: str
-    kind: str
-    passes: str
-    seed: str
+@dataclass(frozen=True)
+class Replayed(Game):
     race_code: str | None
-    date: date | None
-    revealed: bool
-    started_at: datetime
-    finished_at: datetime | None
-    end_reason: str | None
-    log: list[str]
-    tables: list[int]
+    log: tuple[str, ...]
+    tables: tuple[int, ...]
     """What a client should have been shown at each version."""
-    cleared: int
-    moves: int
-    elapsed_ms: int
-    assisted: bool
 
     @property
     def version(self):
         return len(self.tables) - 1
 
     @property
-    def won(self):
-        return self.end_reason == "cleared"
-
-    @property
-    def counts(self):
-        return self.kind != "practice" or bool(self.log)
-
-    @property
-    def order(self):
-        return -self.cleared, self.elapsed_ms, self.moves, self.finished_at
+    def assisted(self):
+        return self.assisted_at is not None
 
 
 def replay_all(rows):
@@ -62,6 +41,31 @@ def replay_all(rows):
         if unpack_deck(row["deck"]) != shuffle(row["seed"]):
             violations.append(Violation(Broken.REPLAY, f"{game.id} has another seed's deck"))
     return games, violations
+
+
+def facts_from(rows, games, today):
+    """For the oracle. These clients are bots from the start or never, and take no hints."""
+    always = datetime.min.replace(tzinfo=UTC)
+    players = {
+        row["id"]: Player(row["id"], bot_since=always if row["bot"] else None)
+        for row in rows["players"]
+    }
+    joined_at = {(s["race_code"], s["player_id"]): s["joined_at"] for s in rows["seats"]}
+    raced = [game for game in games.values() if game.race_code]
+    raced.sort(key=lambda game: joined_at[game.race_code, game.player_id])
+    fields = grouped(raced, lambda game: game.race_code)
+    races = [
+        Race(
+            code=row["code"],
+            passes=row["passes"],
+            together=row["start"] == "together",
+            secret=row["secret"],
+            finished_at=row["finished_at"],
+            games=tuple(fields[row["code"]]),
+        )
+        for row in rows["races"]
+    ]
+    return Facts(today, players, list(games.values()), races)
 
 
 def _replay(row):
@@ -84,16 +88,18 @@ def _replay(row):
     if not end_reason and row["end_reason"] in ("resigned", "timeout"):
         end_reason = row["end_reason"]
         tables.append(_table(standing, end_reason))
+    timed = [(move, row["started_at"] + timedelta(milliseconds=at_ms)) for move, at_ms in log]
     given = "id player_id kind passes seed race_code date revealed started_at finished_at"
     return Replayed(
         **{name: row[name] for name in given.split()},
         end_reason=end_reason,
-        log=[move for move, _ in log],
-        tables=tables,
+        log=tuple(move for move, _ in log),
+        tables=tuple(tables),
         cleared=standing[-1][0].cleared,
         moves=len(standing) - 1,
         elapsed_ms=standing[-1][1],
-        assisted=any(move == UNDO for move, _ in log),
+        first_move_at=next((at for _, at in timed), None),
+        assisted_at=next((at for move, at in timed if move == UNDO), None),
     )
 
 

@@ -6,7 +6,8 @@ from tests.faults.cluster import running_cluster
 from tests.faults.memory import soak_memory
 from tests.faults.trial import Plan, run_trial
 
-TARGET_S = 5
+LONGEST_WAIT_S = 5
+"""The run fails if any of the probes' worst times is longer."""
 
 LONG = Plan(
     seconds=450,
@@ -40,9 +41,9 @@ def main(seed, brief, memory, acknowledge_early):
     with running_cluster(hasty=acknowledge_early, deal_stock=10) as cluster:
         report = run_trial(cluster, plan, seed)
     click.echo(report)
-    slow = [name for name, seconds in report.timings.items() if seconds > TARGET_S]
+    slow = [name for name, seconds in report.timings.items() if seconds > LONGEST_WAIT_S]
     for name in slow:
-        click.echo(f"Over the target of {TARGET_S} s: {name}")
+        click.echo(f"Failed, by taking over {LONGEST_WAIT_S} s: {name}")
     if report.violations:
         raise SystemExit(1)
     if memory and not (brief or acknowledge_early) and not soak_memory(15, seed):

@@ -1,11 +1,11 @@
-"""Holds what the API answers against the recomputation."""
+"""Holds what the API answers against the oracle."""
 
 from calendar import monthrange
 
 from tests.model.ledger import DAY
-from tests.model.recomputation import MODES, Recomputation, order_on_one_deal
-
-AUDIENCES = ("people", "bots", "all", "friends")
+from tests.oracle.boards import AUDIENCES, boards, listed
+from tests.oracle.ratings import Ratings
+from tests.oracle.statistics import statistics
 
 
 class Audit:
@@ -16,20 +16,20 @@ class Audit:
 
     def run(self, *, everything=False):
         """Reads all that should have changed, and a sample of what should not."""
-        self.truth = truth = Recomputation(self.club.ledger)
-        for player in truth.ledger.living:
-            stats = {passes: truth.stats(player, passes) for passes in MODES}
+        self.facts = facts = self.club.ledger.as_facts()
+        all_stats, changes, all_boards = statistics(facts), Ratings(facts).changes, boards(facts)
+        for player in self.club.ledger.living:
+            stats = all_stats[player.id]
             if self._changed(player, stats) or everything or self.random.random() < 0.2:
                 assert self.club.guest(player).get("/me/stats") == stats
                 self.club.reached["a daily streak"] += stats["3"]["daily_streak"] > 1
-        for race in truth.ledger.races:
-            state = [race.finished_at(truth.now), *(game.end_reason for game in race.games)]
-            if race.games and (self._changed(race, state) or everything):
-                self._check_race(race)
-        boards = truth.boards()
-        sample = self.random.sample(list(boards), min(2, len(boards)))
-        for board, entries in boards.items():
-            state = [(entry, _flags(entry.player)) for entry in entries]
+        for race in facts.races:
+            state = [race.finished_at, *(game.end_reason for game in race.games)]
+            if race.games and (self._changed(race.code, state) or everything):
+                self._check_race(race, changes)
+        sample = self.random.sample(list(all_boards), min(2, len(all_boards)))
+        for board, entries in all_boards.items():
+            state = [(entry, facts.players[entry.player_id]) for entry in entries]
             if self._changed(board, state) or everything or board in sample:
                 self._check_board(board, entries)
 
@@ -37,39 +37,30 @@ class Audit:
         before, self._seen[subject] = self._seen.get(subject), state
         return before != state
 
-    def _check_race(self, race):
+    def _check_race(self, race, rating_changes):
         shown = self.club.guest(None).get(f"/races/{race.code}")
-        finished = bool(race.finished_at(self.truth.now))
+        finished = bool(race.finished_at)
         assert (shown["status"] == "finished") == finished
         if finished:
             assert [
                 (racer["game_id"], racer["rank"], racer["rating_change"])
                 for racer in shown["players"][: len(race.games)]
             ] == [
-                (game.id, rank, self.truth.rating_changes.get((race, game.player)))
-                for rank, game in enumerate(sorted(race.games, key=order_on_one_deal), 1)
+                (game.id, rank, rating_changes.get((race.code, game.player_id)))
+                for rank, game in enumerate(race.standings, 1)
             ]
 
     def _check_board(self, board, entries):
-        viewer = self.random.choice(self.truth.ledger.living)
-        audience = self.random.choice(AUDIENCES)
+        viewer = self.random.choice(self.club.ledger.living)
+        audience = self.random.choice(list(AUDIENCES))
         self._check_view(board, entries, viewer, "all", self.club.caching_worker)
         self._check_view(board, entries, viewer, audience, None)
 
     def _check_view(self, board, entries, viewer, audience, worker):
-        friends = self.truth.friends(viewer)
-        belongs = {
-            "people": lambda player: not player.bot_since,
-            "bots": lambda player: player.bot_since,
-            "all": lambda player: True,
-            "friends": lambda player: player in friends,
-        }[audience]
-        listed = [
-            entry
-            for entry in entries
-            if belongs(entry.player) and not entry.player.hidden and not entry.player.deleted_at
+        rows = [
+            _row(entry, rank, self.facts.players[entry.player_id])
+            for rank, entry in enumerate(listed(self.facts, entries, audience, viewer.id), 1)
         ]
-        rows = [_row(entry, rank) for rank, entry in enumerate(listed, 1)]
         mine = next((row for row in rows if row["player"]["id"] == viewer.id), None)
         limit = self.random.choice((1, 2, 3, 4, 50))
         query = self._query(board) | {"players": audience, "limit": limit}
@@ -100,22 +91,18 @@ class Audit:
         if first := board.first_day:
             length = {"week": 7, "month": monthrange(first.year, first.month)[1]}
             days = [first + count * DAY for count in range(length.get(board.period, 1))]
-            current = self.truth.now.date() in days
+            current = self.facts.today in days
             if not current or self.random.random() < 0.5:
                 query["date"] = self.random.choice(days).isoformat()
             self.club.reached[f"an earlier {board.period}"] += not current
         return query
 
 
-def _flags(player):
-    return player.bot_since, player.hidden, player.deleted_at
-
-
-def _row(entry, rank):
+def _row(entry, rank, player):
     game = entry.game
     return {
         "rank": rank,
-        "player": {"id": entry.player.id, "name": "Guest", "bot": bool(entry.player.bot_since)},
+        "player": {"id": player.id, "name": "Guest", "bot": bool(player.bot_since)},
         "value": entry.value,
         "achieved_at": entry.achieved_at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         "game_id": game and game.id,

@@ -1,9 +1,10 @@
 """What happened, as the players saw it. Nothing here is read back from the server's totals."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import date, datetime, timedelta
 
 from pyramid_solitaire.rules import Position
+from tests.oracle import facts
 
 MILLISECOND = timedelta(milliseconds=1)
 HOUR = timedelta(hours=1)
@@ -17,12 +18,6 @@ class Player:
     bot_since: datetime | None = None
     hidden: bool = False
     deleted_at: datetime | None = None
-
-    def was_bot(self, at):
-        return self.bot_since is not None and self.bot_since <= at
-
-    def was_deleted(self, at):
-        return self.deleted_at is not None and self.deleted_at <= at
 
 
 @dataclass(eq=False)
@@ -144,3 +139,34 @@ class Ledger:
         for game in self.open_games:
             if game.expires_at <= now:
                 game.end("timeout", game.expires_at)
+
+    def is_revealed(self, game):
+        if game.kind == "race":
+            return bool(game.race.finished_at(self.now))
+        if game.kind == "daily":
+            still_open = any(other.seed == game.seed and other.date for other in self.open_games)
+            return game.date < self.now.date() and not still_open
+        return game.kind == "practice" or bool(game.end_reason)
+
+    def as_facts(self):
+        """A copy for the oracle, which later play does not change."""
+        games = {
+            game: _copy(facts.Game, game, player_id=game.player.id, revealed=self.is_revealed(game))
+            for game in self.games
+        }
+        races = [
+            _copy(
+                facts.Race,
+                race,
+                finished_at=race.finished_at(self.now),
+                games=tuple(games[game] for game in race.games),
+            )
+            for race in self.races
+        ]
+        players = {player.id: _copy(facts.Player, player) for player in self.players}
+        return facts.Facts(self.now.date(), players, list(games.values()), races)
+
+
+def _copy(kind, source, **given):
+    rest = (one.name for one in fields(kind) if one.name not in given)
+    return kind(**given, **{name: getattr(source, name) for name in rest})

@@ -15,6 +15,10 @@ from pyramid_solitaire.leaderboards.rank_cache import RankCache
 from tests.model import racing, solo, upheavals
 from tests.model.audit import Audit
 from tests.model.club import open_club
+from tests.oracle.attempts import first_attempts
+from tests.oracle.boards import boards
+from tests.oracle.ratings import Ratings
+from tests.oracle.statistics import statistics
 
 GAMES = [solo.practise, solo.play_ranked, solo.play_daily] * 2 + [
     solo.keep_up_the_daily,
@@ -99,7 +103,7 @@ def test_one_long_season_reaches_every_state_that_matters(monkeypatch):
         audit = Audit(club)
         for action in islice(_rounds(club.random), 300):
             step(club, audit, action)
-            reached = {state: club.reached[state] for state in COUNTED} | _found_in(audit.truth)
+            reached = {state: club.reached[state] for state in COUNTED} | _found_in(audit.facts)
             missing = {state for state, times in reached.items() if not times}
             print(action.__name__, "leaves", *sorted(missing), sep=", ")
             if not missing:
@@ -115,25 +119,24 @@ def _rounds(random):
         yield upheavals.let_months_pass
 
 
-def _found_in(truth):
-    endings = {(game.kind, game.end_reason) for game in truth.ended}
-    boards = truth.boards()
-    races = [race for race in truth.ledger.races if race.finished_at(truth.now)]
-    neighbours = [pair for entries in boards.values() for pair in pairwise(entries)]
-    players = truth.ledger.living
+def _found_in(facts):
+    endings = {(game.kind, game.end_reason) for game in facts.ended}
+    all_boards, firsts, ratings = boards(facts), first_attempts(facts), Ratings(facts)
+    races = [race for race in facts.races if race.finished_at]
+    neighbours = [pair for entries in all_boards.values() for pair in pairwise(entries)]
+    living = [one for id_, one in statistics(facts).items() if not facts.players[id_].deleted_at]
     return {
         "wins of every kind": all((kind, "cleared") in endings for kind in KINDS),
         "every way to lose": {reason for _, reason in endings} >= {"stuck", "resigned", "timeout"},
-        "an assisted win": any(game.won and game.assisted_at for game in truth.ended),
+        "an assisted win": any(game.won and game.assisted_at for game in facts.ended),
         "a second attempt": any(
-            game.seed and not game.assisted_at and game not in truth.first_attempts
-            for game in truth.ended
+            game.seed and not game.assisted_at and game.id not in firsts for game in facts.ended
         ),
-        "every board": len({board.name for board in boards}) == 7,
+        "every board": len({board.name for board in all_boards}) == 7,
         "a tie": any(one.order[:-1] == other.order[:-1] for one, other in neighbours),
         "a finished anytime race": any(not race.together for race in races),
         "a finished race on a typed seed": any(not race.secret for race in races),
-        "a pair past its daily cap": truth.capped,
-        "a rated bot": any(player.bot_since for player, _ in truth.ratings),
-        "a long streak": any(truth.stats(player, "3")["best_streak"] > 2 for player in players),
+        "a pair past its daily cap": ratings.capped,
+        "a rated bot": any(facts.players[one].bot_since for one, _ in ratings.latest),
+        "a long streak": any(stats["3"]["best_streak"] > 2 for stats in living),
     }

@@ -1,0 +1,26 @@
+"""Which game is a player's first attempt on its seed. Only that one can set a record."""
+
+from tests.oracle.facts import DAY, grouped
+
+
+def first_attempts(facts):
+    """Their ids. Each is settled as it ends, and nothing later takes it back."""
+    on_seed = grouped(facts.games, lambda game: (game.player_id, game.seed))
+    firsts = set()
+    for game in facts.ended:
+        if game.seed is None or game.assisted_at:
+            continue
+        if not any(
+            other.id in firsts
+            or (other.started_at < game.started_at and _was_attempted(other, game.finished_at))
+            for other in on_seed[game.player_id, game.seed]
+        ):
+            firsts.add(game.id)
+    return firsts
+
+
+def _was_attempted(game, by):
+    """Looking at a practice deal is no attempt on it. A move is, and so is a hint."""
+    if game.kind != "practice" or (game.first_move_at and game.first_move_at <= by):
+        return True
+    return game.assisted_at and game.assisted_at <= by < game.started_at + DAY

@@ -1,0 +1,138 @@
+"""Every leaderboard. Results make claims on boards, and each player's best claim stands."""
+
+from collections import defaultdict
+from datetime import date, datetime
+from typing import NamedTuple
+
+from tests.oracle.attempts import first_attempts
+from tests.oracle.facts import DAY, MODES, Game, by_player_and_mode, grouped, winning_runs
+from tests.oracle.ratings import Ratings
+
+PERIOD_STARTS = {
+    "all": lambda day: None,
+    "month": lambda day: day.replace(day=1),
+    "week": lambda day: day - day.weekday() * DAY,
+    "day": lambda day: day,
+}
+
+
+class Board(NamedTuple):
+    passes: str
+    name: str
+    period: str = "all"
+    first_day: date | None = None
+    seed: str | None = None
+
+
+class Entry(NamedTuple):
+    order: tuple
+    achieved_at: datetime
+    player_id: str
+    value: int
+    game: Game | None = None
+
+
+def boards(facts):
+    """Each board that has had a claim, best entry first, with every player still on it."""
+    claims = defaultdict(list)
+    for find in CLAIMS:
+        for board, entry in find(facts):
+            claims[board].extend([entry] if entry else [])
+    return {board: _best_of_each(entries) for board, entries in claims.items()}
+
+
+def standing_boards(today):
+    """Those that can be asked for before anyone has played."""
+    for passes in MODES:
+        for name in ("fastest", "fewest_moves", "wins", "streak", "rating"):
+            yield Board(passes, name)
+        yield Board(passes, "daily", first_day=today)
+
+
+def listed(facts, entries, audience, viewer_id=None):
+    """The entries that are shown to a viewer who asks for that audience."""
+    members = AUDIENCES[audience](facts, viewer_id)
+    shown = {one.id for one in members if not one.hidden and not one.deleted_at}
+    return [entry for entry in entries if entry.player_id in shown]
+
+
+def _best_of_each(entries):
+    # Only results that end in the same instant, as in one race, go by the player's id.
+    best = {}
+    for entry in sorted(entries, key=lambda entry: (entry.order, entry.player_id)):
+        best.setdefault(entry.player_id, entry)
+    return list(best.values())
+
+
+def _deals(facts):
+    firsts = first_attempts(facts)
+    for game in facts.ended:
+        if game.id in firsts:
+            # A secret deal's board is named too, so that it is seen to be empty.
+            entry = _on_one_deal(game) if game.revealed else None
+            yield Board(game.passes, "deal", seed=game.seed), entry
+
+
+def _dailies(facts):
+    for game in facts.ended:
+        if game.kind == "daily":
+            yield Board(game.passes, "daily", first_day=game.date), _on_one_deal(game)
+
+
+def _streaks(facts):
+    for (_, passes), games in _ranked(facts).items():
+        for run in filter(None, winning_runs(games)):
+            yield Board(passes, "streak"), _tally(run)
+
+
+def _ranked_wins(facts):
+    for (player_id, passes), games in _ranked(facts).items():
+        for period, first_day, wins in _by_period([game for game in games if game.won]):
+            yield Board(passes, "wins", period, first_day), _tally(wins)
+            for game in wins:
+                at = game.finished_at
+                for name, value in (("fastest", game.elapsed_ms), ("fewest_moves", game.moves)):
+                    entry = Entry((value, at), at, player_id, value, game)
+                    yield Board(passes, name, period, first_day), entry
+
+
+def _ratings(facts):
+    for (player_id, passes), (rating, at) in Ratings(facts).latest.items():
+        yield Board(passes, "rating"), Entry((-rating, at), at, player_id, rating)
+
+
+CLAIMS = (_deals, _dailies, _streaks, _ranked_wins, _ratings)
+
+
+def _friends(facts, viewer_id):
+    fields = ({game.player_id for game in race.games} for race in facts.races)
+    friends = {viewer_id}.union(*(field for field in fields if viewer_id in field))
+    return [facts.players[one] for one in friends]
+
+
+AUDIENCES = {
+    "people": lambda facts, _: [one for one in facts.players.values() if not one.bot_since],
+    "bots": lambda facts, _: [one for one in facts.players.values() if one.bot_since],
+    "all": lambda facts, _: facts.players.values(),
+    "friends": _friends,
+}
+
+
+def _ranked(facts):
+    return by_player_and_mode(game for game in facts.ended if game.kind == "ranked")
+
+
+def _by_period(games):
+    for period, start_of in PERIOD_STARTS.items():
+        groups = grouped(games, lambda game, start_of=start_of: start_of(game.finished_at.date()))
+        for first_day, within in groups.items():
+            yield period, first_day, within
+
+
+def _on_one_deal(game):
+    return Entry(game.order, game.finished_at, game.player_id, game.cleared, game)
+
+
+def _tally(wins):
+    last = wins[-1]
+    return Entry((-len(wins), last.finished_at), last.finished_at, last.player_id, len(wins))

@@ -1,0 +1,109 @@
+"""What happened, with none of the service's totals in it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+
+MODES = ("1", "3", "unlimited")
+DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Player:
+    id: str
+    bot_since: datetime | None = None
+    hidden: bool = False
+    deleted_at: datetime | None = None
+
+    def was_bot(self, at):
+        return self.bot_since is not None and self.bot_since <= at
+
+    def was_deleted(self, at):
+        return self.deleted_at is not None and self.deleted_at <= at
+
+
+@dataclass(frozen=True)
+class Game:
+    id: str
+    player_id: str
+    kind: str
+    passes: str
+    seed: str | None
+    date: date | None
+    """Of a daily."""
+    revealed: bool
+    started_at: datetime
+    first_move_at: datetime | None
+    assisted_at: datetime | None
+    """Of the first hint or undo."""
+    finished_at: datetime | None
+    end_reason: str | None
+    cleared: int
+    moves: int
+    elapsed_ms: int
+
+    @property
+    def won(self):
+        return self.end_reason == "cleared"
+
+    @property
+    def counts(self):
+        return self.kind != "practice" or self.first_move_at is not None
+
+    @property
+    def order(self):
+        """Among games on one deal, the least is the best."""
+        return -self.cleared, self.elapsed_ms, self.moves, self.finished_at
+
+
+@dataclass(frozen=True)
+class Race:
+    code: str
+    passes: str
+    together: bool
+    secret: bool
+    finished_at: datetime | None
+    games: tuple[Game, ...]
+    """In seating order."""
+
+    @property
+    def standings(self):
+        """Games that time out together can be equal in everything. Then the seating decides."""
+        return sorted((game for game in self.games if game.end_reason), key=lambda g: g.order)
+
+
+@dataclass(frozen=True)
+class Facts:
+    today: date
+    players: dict[str, Player]
+    games: list[Game]
+    races: list[Race]
+
+    @cached_property
+    def ended(self):
+        """The ended games that count, in the order of their ending."""
+        ended = (game for game in self.games if game.end_reason and game.counts)
+        return sorted(ended, key=lambda game: game.finished_at)
+
+
+def grouped(games, key):
+    groups = defaultdict(list)
+    for game in games:
+        groups[key(game)].append(game)
+    return groups
+
+
+def by_player_and_mode(games):
+    return grouped(games, lambda game: (game.player_id, game.passes))
+
+
+def winning_runs(games):
+    """The wins between one loss and the next. An assisted win neither adds to a run nor ends it."""
+    runs = [[]]
+    for game in games:
+        if not game.won:
+            runs.append([])
+        elif not game.assisted_at:
+            runs[-1].append(game)
+    return runs

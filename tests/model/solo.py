@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from pyramid_solitaire import solver
 from pyramid_solitaire.rules import shuffle
-from tests.model.ledger import DAY
+from tests.model.ledger import DAY, HOUR
 
 TYPED_SEEDS = ("stocked-3-0", "stocked-3-1", "32")
 
@@ -47,6 +47,26 @@ def keep_up_the_daily(club):
     club.wait(max(midnight - club.now - timedelta(seconds=5), timedelta()))
     for _ in range(2):
         win(club, _ask_for(club, player, "daily", "3"))
+
+
+def take_a_hint_and_wait(club):
+    """A newcomer makes no move, and wins that seed a day later, which sets no record."""
+    club.register(bot=False)
+    player = club.ledger.living[-1]
+    _take_a_hint(club, _practise_a_winnable_seed(club, player))
+    club.wait(DAY + HOUR)
+    win(club, _practise_a_winnable_seed(club, player))
+
+
+def win_with_a_hint(club):
+    game = _practise_a_winnable_seed(club, any_player(club))
+    _take_a_hint(club, game)
+    win(club, game)
+
+
+def win_too_fast(club):
+    game = _ask_for(club, any_player(club), "ranked", "3")
+    club.play(game, solver.solve(game.position).moves or ())
 
 
 def come_back(club):
@@ -99,7 +119,8 @@ def dabble(club, game):
 def give_up(club, game):
     if club.random.random() < 0.7:
         dabble(club, game)
-    if game.counts or club.now + timedelta(seconds=1) < game.expires_at:
+    # A deal that was only looked at is deleted when its time is up.
+    if game.counts or game.assisted_at or club.now + timedelta(seconds=1) < game.expires_at:
         club.resign(game)
 
 
@@ -109,10 +130,18 @@ def assist(club, game):
     if game.standing and club.random.random() < 0.6:
         club.play(game, ["undo"] * club.random.randint(1, len(game.standing)))
     else:
-        guest = club.act(game.player)
-        if not game.end_reason:
-            guest.post(f"/games/{game.id}/hint")
-            game.assisted_at = game.assisted_at or club.now
+        _take_a_hint(club, game)
+
+
+def _take_a_hint(club, game):
+    guest = club.act(game.player)
+    if not game.end_reason:
+        guest.post(f"/games/{game.id}/hint")
+        game.assisted_at = game.assisted_at or club.now
+
+
+def _practise_a_winnable_seed(club, player):
+    return club.enter(player, club.act(player).deal(passes="3", seed=TYPED_SEEDS[0]))
 
 
 def _ask_for(club, player, kind, passes):

@@ -113,6 +113,8 @@ def test_one_long_season_reaches_every_state_that_matters(monkeypatch):
 
 
 def _rounds(random):
+    # Chance alone can take hundreds of steps to come upon these.
+    yield from (solo.take_a_hint_and_wait, solo.win_with_a_hint, solo.win_too_fast)
     while True:
         actions = GAMES + RACES + UPHEAVALS
         yield from random.sample(actions, len(actions))

@@ -1,6 +1,6 @@
 """Which game is a player's first attempt on its seed. Only that one can set a record."""
 
-from tests.oracle.facts import DAY, grouped
+from tests.oracle.facts import grouped
 
 
 def first_attempts(facts):
@@ -21,6 +21,5 @@ def first_attempts(facts):
 
 def _was_attempted(game, by):
     """Looking at a practice deal is no attempt on it. A move is, and so is a hint."""
-    if game.kind != "practice" or (game.first_move_at and game.first_move_at <= by):
-        return True
-    return game.assisted_at and game.assisted_at <= by < game.started_at + DAY
+    moments = game.first_move_at, game.assisted_at
+    return game.kind != "practice" or any(at and at <= by for at in moments)

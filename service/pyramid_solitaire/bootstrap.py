@@ -87,7 +87,7 @@ def uvicorn_options(settings: Settings) -> dict[str, Any]:
 @asynccontextmanager
 async def operator(settings: Settings, catalogue: Catalogue = CATALOGUE) -> AsyncIterator[Operator]:
     assert settings.database_url
-    async with Database(settings.database_url, 1, _OPERATOR_DEADLINE_S) as database:
+    async with Database(settings.database_url, 2, _OPERATOR_DEADLINE_S) as database:
         yield Operator(database, catalogue)
 
 

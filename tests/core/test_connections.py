@@ -95,7 +95,7 @@ def test_the_fewest_connections_allowed_are_enough_and_are_never_exceeded():
 def test_connections_that_postgres_has_closed_are_replaced_unnoticed(database_url):
     async def use(database):
         first = await database.value(text("SELECT pg_backend_pid()"))
-        async with database._shared.engine.connect() as pooled:
+        async with database._connections.engine.connect() as pooled:
             driver = (await pooled.get_raw_connection()).driver_connection
         other = await connect(database_url)
         await other.execute("SELECT pg_terminate_backend($1)", first)

@@ -91,7 +91,7 @@ def test_a_deadlock_answers_503_and_is_logged_as_a_fault_not_as_an_outage(postgr
 )
 def test_a_failed_statement_names_its_cause_but_quotes_no_value(postgres, statement, cause):
     async def run():
-        async with Database(postgres.url, 1, deadline_s=60) as database:
+        async with Database(postgres.url, 2, deadline_s=60) as database:
             await database.rows(text(statement), seed=SECRET)
 
     with pytest.raises(asyncpg.PostgresError) as raised:
@@ -104,7 +104,7 @@ def test_a_failed_statement_names_its_cause_but_quotes_no_value(postgres, statem
 def test_options_that_hosts_add_for_other_drivers_are_passed_over(postgres):
     async def run():
         url = f"{postgres.url}&channel_binding=require&connect_timeout=10&keepalives_idle=30"
-        async with Database(url, 1, deadline_s=60) as database:
+        async with Database(url, 2, deadline_s=60) as database:
             return await database.value(text("SHOW plan_cache_mode"))
 
     assert asyncio.run(run()) == "force_generic_plan"

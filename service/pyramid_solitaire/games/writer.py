@@ -20,7 +20,7 @@ from pyramid_solitaire.store.packing import ENTRY_BYTES
 # entry before it is compared too, in case a failover lost commits and a stamp was used again.
 # Locked rows are skipped, so a batch never waits on a transaction and never deadlocks with one.
 _UNCHANGED = f"""
-    json_to_recordset(:moved) AS moved (
+    json_to_recordset({{moved}}) AS moved (
         id text, stamp int, previous text, entry text, moves int, cleared int, elapsed_ms bigint,
         assisted boolean, expires_at timestamptz
     ), LATERAL (
@@ -29,17 +29,17 @@ _UNCHANGED = f"""
         FOR NO KEY UPDATE SKIP LOCKED
     ) AS unchanged
 """
-_LOCK = text(f"SELECT unchanged.id FROM {_UNCHANGED}")
+_LOCK = text(f"SELECT unchanged.id FROM {_UNCHANGED.format(moved=':moved')}")
 # `ctid` finds the row with no second look-up. Alone, it could also match in another partition.
-_APPEND = text(f"""
+_APPEND = f"""
     UPDATE games SET
         log = log || decode(moved.entry, 'base64'), version = version + 1, moves = moved.moves,
         cleared = moved.cleared, elapsed_ms = moved.elapsed_ms, assisted = moved.assisted,
         expires_at = moved.expires_at
-    FROM {_UNCHANGED}
+    FROM {_UNCHANGED.format(moved="$1")}
     WHERE games.ctid = unchanged.ctid AND games.id = unchanged.id
     RETURNING games.id
-""")
+"""
 
 
 class _Moved(msgspec.Struct, gc=False):
@@ -79,11 +79,10 @@ class MoveWriter:
         return self.appends.join(game.id, game)
 
     async def _append(self, games: list[Game]) -> dict[str, Game]:
+        # On the bare driver. The engine would add 0.4 ms to each of up to 200 batches a second.
         with COMMIT_SECONDS.time():
             async with self._database.reserved() as connection:
-                written = set(
-                    (await connection.execute(_APPEND, _arguments(games))).scalars().all()
-                )
+                written = {row[0] for row in await connection.fetch(_APPEND, _as_json(games))}
         stored = {game.id: game for game in games if game.id in written}
         MOVES.inc(len(stored))
         for game in stored.values():
@@ -92,7 +91,7 @@ class MoveWriter:
 
     async def _end(self, games: list[Game]) -> dict[str, Game]:
         async with self._database.transaction() as tx:
-            locked = set((await tx.execute(_LOCK, _arguments(games))).scalars().all())
+            locked = set((await tx.execute(_LOCK, {"moved": _as_json(games)})).scalars().all())
             entrants = await lock_free_entrants(tx, [game.player_id for game in games])
             games = [game for game in games if game.id in locked and game.player_id in entrants]
             recorded = await self._endings.record(tx, games, entrants)
@@ -100,7 +99,7 @@ class MoveWriter:
         return {game.player_id: game for game in recorded}
 
 
-def _arguments(games: list[Game]) -> dict[str, str]:
+def _as_json(games: list[Game]) -> str:
     moved = [
         _Moved(
             game.id,
@@ -115,4 +114,4 @@ def _arguments(games: list[Game]) -> dict[str, str]:
         )
         for game in games
     ]
-    return {"moved": msgspec.json.encode(moved).decode()}
+    return msgspec.json.encode(moved).decode()

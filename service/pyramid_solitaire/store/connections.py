@@ -1,5 +1,6 @@
 """How connections to Postgres are opened, kept and given up."""
 
+import asyncio
 import re
 from time import monotonic
 from typing import Any, TypeAlias
@@ -42,45 +43,68 @@ async def connect(url: str) -> DriverConnection:
 
 
 class Connections:
-    """An engine that opens up to `most` connections as they are needed, and keeps them."""
+    """A worker's connections: SQLAlchemy's pool, and one more that is reserved for moves.
 
-    def __init__(self, url: str, most: int, patience_s: float) -> None:
-        self._session_settings = _SESSION_SETTINGS.format(patience_s=patience_s)
-        self._trusted_since = 0.0
+    They are opened as they are needed, and kept.
+    """
+
+    def __init__(self, url: str, pooled: int, patience_s: float) -> None:
+        self._url = url
+        self._patience_s = patience_s
+        self._reserved: DriverConnection | None = None
+        self._reserved_at = self._trusted_since = 0.0
+        self.turns = asyncio.Semaphore(pooled)
+        """The pool lets a newcomer pass those who wait, so they queue here instead."""
         self.engine = create_async_engine(
             "postgresql+asyncpg://",
-            connect_args={
-                "dsn": _dsn(url),  # asyncpg knows more of libpq's options than SQLAlchemy does.
-                "server_settings": {"application_name": _APPLICATION_NAME},
-                "prepared_statement_cache_size": 500,
-            },
+            async_creator=self._open,
             isolation_level="AUTOCOMMIT",  # A lone statement then needs no BEGIN and no COMMIT.
             hide_parameters=True,
-            pool_size=most,
+            pool_size=pooled,
             max_overflow=0,
-            pool_timeout=patience_s,
             pool_use_lifo=True,
         )
-        event.listen(self.engine.sync_engine, "connect", self._set_up)
+        event.listen(self.engine.sync_engine, "connect", _note_opening)
         event.listen(self.engine.sync_engine, "checkout", self._check)
         event.listen(self.engine.sync_engine, "close", _hang_up)
 
+    async def reserved(self) -> DriverConnection:
+        if self._reserved_at < self._trusted_since:
+            self.drop_reserved()
+        if self._reserved is None or self._reserved.is_closed():
+            self._reserved, self._reserved_at = await self._open(), monotonic()
+        return self._reserved
+
+    def drop_reserved(self) -> None:
+        if self._reserved:
+            self._reserved.terminate()
+
     def distrust_all(self) -> None:
-        """Each connection that is open now will be replaced before it is used again."""
+        """Each connection that is open now is replaced before its next use."""
         self._trusted_since = monotonic()
 
-    def _set_up(self, connection: Any, entry: ConnectionPoolEntry) -> None:
-        entry.info["opened_at"] = monotonic()
+    async def close(self) -> None:
+        self.drop_reserved()
+        await self.engine.dispose()
+
+    async def _open(self) -> DriverConnection:
+        named = {"application_name": _APPLICATION_NAME}
+        connection = await asyncpg.connect(_dsn(self._url), server_settings=named)
         try:
-            connection.run_async(lambda driver: driver.execute(self._session_settings))
+            await connection.execute(_SESSION_SETTINGS.format(patience_s=self._patience_s))
         except BaseException:
-            _hang_up(connection)
+            connection.terminate()
             raise
+        return connection
 
     def _check(self, connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
         distrusted = entry.info["opened_at"] < self._trusted_since
         if distrusted or connection.driver_connection.is_closed():
             raise DisconnectionError
+
+
+def _note_opening(_: object, entry: ConnectionPoolEntry) -> None:
+    entry.info["opened_at"] = monotonic()
 
 
 def _hang_up(connection: Any, *_: object) -> None:

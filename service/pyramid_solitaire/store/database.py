@@ -16,7 +16,7 @@ from sqlalchemy import CursorResult, Executable, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from pyramid_solitaire.store.connections import Connections
+from pyramid_solitaire.store.connections import Connections, DriverConnection
 from pyramid_solitaire.store.outage import Outage
 from pyramid_solitaire.wire.errors import UnavailableError
 
@@ -37,6 +37,7 @@ _OUTAGES = (
     asyncpg.InsufficientResourcesError,
     asyncpg.InvalidTransactionStateError,  # A standby, or a transaction ended for idling.
 )
+_UNANSWERED = (asyncio.CancelledError, *_OUTAGES)
 
 
 class Queries(ABC):
@@ -80,14 +81,13 @@ class Database(Queries):
     """Statements run here commit by themselves."""
 
     def __init__(self, url: str, connections: int, deadline_s: float) -> None:
-        """One of the `connections` is reserved, if there is more than one."""
+        """`connections` counts the one that is reserved for moves, so it is two at least."""
         self._deadline_s = deadline_s
         self._outage = Outage("postgres")
         self._answered_at = monotonic()
         self._probe: asyncio.Task[None] | None = None
         """Runs while Postgres is silent. Meanwhile every other call fails at once."""
-        self._shared = Connections(url, max(connections - 1, 1), deadline_s * 3)
-        self._reserved = Connections(url, 1, deadline_s * 3) if connections > 1 else self._shared
+        self._connections = Connections(url, connections - 1, patience_s=deadline_s * 3)
 
     async def __aenter__(self) -> "Database":
         return self
@@ -96,21 +96,26 @@ class Database(Queries):
         if self._probe:
             self._probe.cancel()
             await asyncio.wait([self._probe])
-        for connections in (self._shared, self._reserved):
-            await connections.engine.dispose()
+        await self._connections.close()
 
     async def execute(
         self, statement: Executable, given: Arguments | Sequence[Arguments] | None = None
     ) -> CursorResult[Any]:
-        async with self._connection(self._shared) as connection:
+        async with self._pooled() as connection:
             return await connection.execute(statement, given)
 
     def after_commit(self, announce: Callable[[], object]) -> None:
         announce()
 
-    def reserved(self) -> AbstractAsyncContextManager[AsyncConnection]:
-        """The connection that only the move writer uses, so that it never queues for one."""
-        return self._connection(self._reserved)
+    @asynccontextmanager
+    async def reserved(self) -> AsyncIterator[DriverConnection]:
+        """For the move writer alone, which therefore never queues for a connection."""
+        async with self._guarded():
+            try:
+                yield await self._connections.reserved()
+            except _UNANSWERED:
+                self._connections.drop_reserved()
+                raise
 
     def transaction(self) -> AbstractAsyncContextManager[Transaction]:
         """Lock races first, then games, then players in id order."""
@@ -122,7 +127,7 @@ class Database(Queries):
 
     @asynccontextmanager
     async def _begin(self, **options: Any) -> AsyncIterator[Transaction]:
-        async with self._connection(self._shared) as connection:
+        async with self._pooled() as connection:
             transaction = Transaction(await connection.execution_options(**options))
             yield transaction
             await connection.commit()
@@ -130,7 +135,20 @@ class Database(Queries):
             announce()
 
     @asynccontextmanager
-    async def _connection(self, connections: Connections) -> AsyncIterator[AsyncConnection]:
+    async def _pooled(self) -> AsyncIterator[AsyncConnection]:
+        async with self._guarded(), self._connections.turns:
+            connection = await self._connections.engine.connect()
+            try:
+                yield connection
+            except BaseException as error:
+                if isinstance(_cause(error), _UNANSWERED):
+                    await connection.invalidate()  # Closing it would wait for a rollback.
+                raise
+            finally:
+                await connection.close()
+
+    @asynccontextmanager
+    async def _guarded(self) -> AsyncIterator[None]:
         if self._probe and self._probe is not asyncio.current_task():
             # Or a socket's queued moves would each wait out a deadline of their own, and the
             # abandoned connections would pile up for Postgres to accept when it wakes.
@@ -138,15 +156,7 @@ class Database(Queries):
             raise _unavailable()
         try:
             async with asyncio.timeout(self._deadline_s):
-                connection = await connections.engine.connect()
-                try:
-                    yield connection
-                except BaseException as error:
-                    if isinstance(_cause(error), (asyncio.CancelledError, *_OUTAGES)):
-                        await connection.invalidate()  # A rollback might never be answered.
-                    raise
-                finally:
-                    await connection.close()
+                yield
         except (DBAPIError, asyncpg.PostgresError, *_OUTAGES) as error:
             raise self._explain(_cause(error)) from None
         self._answered_at = monotonic()
@@ -161,8 +171,7 @@ class Database(Queries):
             return _without_values(error)
         self._outage.note(error)
         # After a failover the idle ones are dead too, and each would cost a deadline to try.
-        self._shared.distrust_all()
-        self._reserved.distrust_all()
+        self._connections.distrust_all()
         # One slow statement among quick ones is no reason to turn the others away.
         silent = monotonic() - self._answered_at > self._deadline_s / 2
         if isinstance(error, TimeoutError) and silent and not self._probe:

@@ -27,7 +27,12 @@ def wire(services: Services) -> Feature:
             "history": history,
             "replays": Replays(database, store, services[SolverPool]),
         },
-        jobs=[Job(writer.appends.run, 0), Job(writer.last_moves.run, 0), Job(sessions.share, 0.1)],
+        jobs=[
+            Job(store.additions.run, 0),
+            Job(writer.appends.run, 0),
+            Job(writer.last_moves.run, 0),
+            Job(sessions.share, 0.1),
+        ],
         export=history.export,
         after_erasure=store.delete_solo_games,
         keeps_player=HAS_A_GAME,

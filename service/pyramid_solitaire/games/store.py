@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from asyncpg import IntegrityConstraintViolationError
 from sqlalchemy import Executable, bindparam, delete, exists, select, text, update
 from sqlalchemy.dialects.postgresql import insert
 
@@ -12,6 +13,7 @@ from pyramid_solitaire.games.kinds import Kind, Kinds
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.random_ids import is_id
 from pyramid_solitaire.rules import Passes, Position
+from pyramid_solitaire.store.batches import Batches
 from pyramid_solitaire.store.clauses import among, matches
 from pyramid_solitaire.store.database import Database, Queries, Row, Transaction
 from pyramid_solitaire.store.packing import pack_deck, unpack_deck
@@ -68,6 +70,7 @@ class GameStore:
         self._database = database
         self._sessions = sessions
         self._kinds = kinds
+        self.additions = Batches(self._add_all, most=100)
 
     async def read_all(self, query: Executable, /, **given: object) -> list[Game]:
         """For this package's other queries, which have to select every column."""
@@ -101,6 +104,11 @@ class GameStore:
     async def lock_all_in(self, tx: Transaction, race_code: str) -> list[Game]:
         return [self._game(row) for row in await tx.rows(_LOCK_RACE, race_code=race_code)]
 
+    async def add(self, game: Game) -> None:
+        """Commits a new game, together with any others that are being dealt."""
+        if not await self.additions.join(game):
+            await self.insert(self._database, game)
+
     async def insert(self, queries: Queries, *dealt: Game) -> None:
         if dealt:
             await queries.execute(_INSERT, [_whole_row(game) for game in dealt])
@@ -125,6 +133,13 @@ class GameStore:
         """Games in a contest stay, because they are rivals' results too."""
         while rows := await self._database.rows(_SOME_SOLO, player_id=player_id):
             await self.delete(self._database, [row.id for row in rows])
+
+    async def _add_all(self, dealt: list[Game]) -> list[bool]:
+        try:
+            await self.insert(self._database, *dealt)
+        except IntegrityConstraintViolationError:  # Each then tries alone, so only its own fails.
+            return [False] * len(dealt)
+        return [True] * len(dealt)
 
     def _announce(self, queries: Queries, changed: Sequence[Game]) -> None:
         for game in changed:

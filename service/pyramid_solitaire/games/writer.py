@@ -75,28 +75,28 @@ class MoveWriter:
         None if the stored game is not the one before it, or if that would mean waiting for a lock.
         """
         if game.end_reason:
-            return self.last_moves.join(game.player_id, game)
-        return self.appends.join(game.id, game)
+            return self.last_moves.join(game, key=game.player_id)
+        return self.appends.join(game, key=game.id)
 
-    async def _append(self, games: list[Game]) -> dict[str, Game]:
+    async def _append(self, games: list[Game]) -> list[Game | None]:
         # On the bare driver. The engine would add 0.4 ms to each of up to 200 batches a second.
         with COMMIT_SECONDS.time():
             async with self._database.reserved() as connection:
                 written = {row[0] for row in await connection.fetch(_APPEND, _as_json(games))}
-        stored = {game.id: game for game in games if game.id in written}
-        MOVES.inc(len(stored))
-        for game in stored.values():
+        MOVES.inc(len(written))
+        stored = [game if game.id in written else None for game in games]
+        for game in filter(None, stored):
             self._sessions.announce(game)
         return stored
 
-    async def _end(self, games: list[Game]) -> dict[str, Game]:
+    async def _end(self, games: list[Game]) -> list[Game | None]:
         async with self._database.transaction() as tx:
             locked = set((await tx.execute(_LOCK, {"moved": _as_json(games)})).scalars().all())
             entrants = await lock_free_entrants(tx, [game.player_id for game in games])
-            games = [game for game in games if game.id in locked and game.player_id in entrants]
-            recorded = await self._endings.record(tx, games, entrants)
+            free = [game for game in games if game.id in locked and game.player_id in entrants]
+            recorded = {game.id: game for game in await self._endings.record(tx, free, entrants)}
             tx.after_commit(partial(MOVES.inc, len(recorded)))
-        return {game.player_id: game for game in recorded}
+        return [recorded.get(game.id) for game in games]
 
 
 def _as_json(games: list[Game]) -> str:

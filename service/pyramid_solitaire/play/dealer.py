@@ -54,7 +54,7 @@ class Dealer:
                 else await self.supply.take(form.passes, secret=False)
             )
             game = self._new(player_id, kind, form.passes, seed, shuffle(seed))
-        await self.games.insert(self.database, game)
+        await self.games.add(game)
         return game
 
     async def _secret(self, player_id: str, kind: Kind, passes: Passes) -> tuple[Game, bool]:

@@ -18,6 +18,6 @@ def wire(services: Services) -> Feature:
             "exporter": Exporter(database, tokens, services.features),
             "eraser": eraser,
         },
-        jobs=[Job(eraser.sweep, 60)],
+        jobs=[Job(tokens.look_ups.run, 0), Job(eraser.sweep, 60)],
         keeps_player=HAS_A_SPARE_TOKEN,
     )

@@ -10,6 +10,7 @@ from sqlalchemy import delete, func, insert, select, text
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.random_ids import RandomIds, is_id
+from pyramid_solitaire.store.batches import Batches
 from pyramid_solitaire.store.clauses import matches
 from pyramid_solitaire.store.database import Database, Row, Transaction
 from pyramid_solitaire.store.feed import Feed, TokensRevoked
@@ -25,11 +26,11 @@ HAS_A_SPARE_TOKEN = (
 """Someone who has made a second token, such as a recovery key, means to come back."""
 
 _INSERT = insert(tokens)
-_OWNER = (
-    select(*players.c["id", "name", "bot"], tokens.c.id.label("token_id"))
-    .join_from(tokens, players)
-    .where(*matches(tokens.c.digest))
-)
+_OWNERS = text("""
+    SELECT asked, player.*, token.id FROM unnest(CAST(:digests AS bytea[])) AS asked,
+    LATERAL (SELECT id, player_id FROM tokens WHERE digest = asked LIMIT 1) AS token,
+    LATERAL (SELECT id, name, bot FROM players WHERE id = token.player_id LIMIT 1) AS player
+""")
 _LOCK_LIVING = (
     select(players.c.id)
     .where(*matches(players.c.id), ~players.c.deleted)
@@ -78,12 +79,13 @@ class Tokens:
         self._feed = feed
         self._ids = ids
         self._clock = clock
+        self.look_ups = Batches(self._owners, most=500)
 
     async def identify(self, token: str) -> Caller:
-        row = await self._database.row(_OWNER, digest=_digest(token))
-        if row is None:
+        caller = await self.look_ups.join(_digest(token))
+        if caller is None:
             raise unknown_token()
-        return Caller(*row)
+        return caller
 
     async def issue(self, player_id: str, label: str | None) -> wire.IssuedToken:
         async with self._database.transaction() as tx:
@@ -128,6 +130,11 @@ class Tokens:
 
     async def revoked_among(self, token_ids: Sequence[str]) -> list[str]:
         return [row[0] for row in await self._database.rows(_GONE, ids=token_ids)]
+
+    async def _owners(self, digests: list[bytes]) -> list[Caller | None]:
+        rows = await self._database.rows(_OWNERS, digests=digests)
+        owners = {digest: Caller(*owner) for digest, *owner in rows}
+        return [owners.get(digest) for digest in digests]
 
 
 def _digest(token: str) -> bytes:

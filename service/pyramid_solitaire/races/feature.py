@@ -14,7 +14,7 @@ from pyramid_solitaire.store.cache import Cache
 from pyramid_solitaire.store.deadlines import Deadline
 from pyramid_solitaire.store.feed import Feed
 from pyramid_solitaire.store.tables import races
-from pyramid_solitaire.wiring import Feature, Handler, Services
+from pyramid_solitaire.wiring import Feature, Handler, Job, Services
 
 
 def wire(services: Services) -> Feature:
@@ -36,6 +36,7 @@ def wire(services: Services) -> Feature:
             "races": reader,
             "contests": Contests(editor.lock_contest),
         },
+        jobs=[Job(store.reads.run, 0)],
         deadlines=[Deadline(races.c.code, races.c.due_at, lobbies.meet_deadline)],
         handlers=[Handler(RaceFinished, rate_races)],
         export=reader.export,

@@ -17,16 +17,14 @@ _MEMORY_S = 180
 _TTL_S = 2 * 24 * 3600
 
 # A field is a player id and a source: a worker's watches, or its requests.
-# KEYS: races. ARGV: lifetime, then for each race a count and that many fields with their times.
+# KEYS: races. ARGV: lifetime, then for each race its fields and their times, split by spaces.
 _EXCHANGE = Script("""
-local answers, at = {}, 2
+local answers = {}
 for index, key in ipairs(KEYS) do
-  local count = tonumber(ARGV[at])
-  if count > 0 then
-    redis.call('HSET', key, unpack(ARGV, at + 1, at + 2 * count))
-    redis.call('EXPIRE', key, ARGV[1])
+  for field, time in ARGV[index + 1]:gmatch('(%S+) (%S+)') do
+    redis.call('HSET', key, field, time)
   end
-  at = at + 1 + 2 * count
+  if ARGV[index + 1] ~= '' then redis.call('EXPIRE', key, ARGV[1]) end
   answers[index] = table.concat(redis.call('HGETALL', key), ' ')
 end
 return answers
@@ -73,10 +71,8 @@ class Presence:
             for player_id in self._watches.get(code, ()):
                 self._note(code, f"{player_id}/w", _WATCH_LEASE_S)
             self._unshared.discard(code)
-            own = self._known.get(code, {})
-            arguments.append(len(own))
-            for field, until in own.items():
-                arguments += (field + self._worker_id, f"{until:.3f}")
+            own = self._known.get(code, {}).items()
+            arguments.append(" ".join([f"{field}{self._worker_id} {at:.3f}" for field, at in own]))
         keys = [self._cache.key(f"presence1:{code}") for code in codes]
         answers = await self._cache.run(_EXCHANGE, keys, arguments) or [b""] * len(codes)
         return {

@@ -1,19 +1,20 @@
 """Races in Postgres. Whatever changes here is announced once it is committed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
 from msgspec.structs import replace
-from sqlalchemy import bindparam, delete, exists, select, text, update
+from sqlalchemy import TextClause, bindparam, delete, exists, select, text, update
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire.races.formats import SINGLE
 from pyramid_solitaire.races.race import Progress, Race, Seat
 from pyramid_solitaire.random_ids import is_race_code
 from pyramid_solitaire.rules import Passes, Verdict
+from pyramid_solitaire.store.batches import Batches
 from pyramid_solitaire.store.clauses import among, matches
 from pyramid_solitaire.store.database import Database, Queries, Row, Transaction
 from pyramid_solitaire.store.feed import Feed, RaceChanged
@@ -31,9 +32,8 @@ _SEAT_CHANGING = ("ready", "gone", "rating_change")
 _SEAT_FROM = len(_STORED)
 _GAME_FROM = -len(Progress.__struct_fields__)
 
-# A row has the fields of a `Race`, a `Seat` and its `Progress`, each in their order.
-_READ = text(f"""
-    SELECT {", ".join(_STORED)}, seat.* FROM races LEFT JOIN LATERAL (
+_WITH_SEATS = """
+    races LEFT JOIN LATERAL (
         SELECT player_id, name, bot, joined_at, ready, gone, rating_change, game.*
         FROM seats
         JOIN LATERAL (SELECT name, bot FROM players WHERE id = player_id LIMIT 1) AS player ON true
@@ -44,7 +44,26 @@ _READ = text(f"""
         ) AS game ON true
         WHERE race_code = races.code OFFSET 0
     ) AS seat ON true
-    WHERE code = ANY(:codes) ORDER BY code, joined_at, player_id
+"""
+
+
+def _reading(condition: str) -> TextClause:
+    """A row has the fields of a `Race`, a `Seat` and its `Progress`, each in their order."""
+    return text(f"""
+        SELECT {", ".join(_STORED)}, seat.* FROM {_WITH_SEATS}
+        WHERE {condition} ORDER BY code, joined_at, player_id
+    """)
+
+
+_READ = _reading("code = ANY(:codes)")
+# It finds nothing if the race was changed while this waited for the lock.
+_LOCK_AND_READ = _reading(
+    "code = :code AND revision = (SELECT revision FROM races WHERE code = :code FOR NO KEY UPDATE)"
+)
+_SUMMARIES = text(f"""
+    SELECT code, revision + coalesce(sum(version), 0) + count(*) FILTER (WHERE bot),
+           coalesce(string_agg(name, chr(10) ORDER BY joined_at, player_id), '')
+    FROM {_WITH_SEATS} WHERE code = ANY(:codes) GROUP BY code
 """)
 _LOCK = select(races.c.code).where(*matches(races.c.code)).with_for_update(key_share=True)
 _UNFINISHED = (
@@ -91,24 +110,32 @@ class RaceStore:
     def __init__(self, database: Database, feed: Feed) -> None:
         self._database = database
         self._feed = feed
+        self.reads = Batches(self._read_each, most=20)
 
-    async def read(self, code: str, queries: Queries | None = None) -> Race:
-        found = await self.read_all([code], queries)
-        if code not in found:
+    async def read(self, code: str, tx: Transaction | None = None) -> Race:
+        race = (await self.read_all([code], tx)).get(code) if tx else await self.reads.join(code)
+        if race is None:
             raise no_such_race()
-        return found[code]
+        return race
 
     async def read_all(
-        self, codes: Sequence[str], queries: Queries | None = None
+        self, codes: Sequence[str], tx: Transaction | None = None
     ) -> dict[str, Race]:
-        rows = await (queries or self._database).rows(_READ, codes=codes)
+        rows = await (tx or self._database).rows(_READ, codes=codes)
         return {code: _race_from(list(group)) for code, group in groupby(rows, itemgetter(0))}
+
+    async def differing(self, copies: Mapping[str, Race]) -> list[str]:
+        """The codes of those that are not as they are stored. It costs far less than a read."""
+        rows = await self._database.rows(_SUMMARIES, codes=list(copies))
+        return [code for code, *summary in rows if summary != _summary(copies[code])]
 
     async def unfinished_codes(self, player_id: str) -> list[str]:
         return [row.code for row in await self._database.rows(_UNFINISHED, player_id=player_id)]
 
     async def lock(self, tx: Transaction, code: str) -> Race:
-        # Two statements: the second must see the seats that the lock's last holder committed.
+        if rows := await tx.rows(_LOCK_AND_READ, code=code):
+            return _race_from(rows)
+        # Only a later statement sees the seats that the lock's last holder committed.
         await tx.rows(_LOCK, code=code)
         return await self.read(code, tx)
 
@@ -136,6 +163,10 @@ class RaceStore:
     async def delete(self, tx: Transaction, code: str) -> None:
         await tx.execute(_DELETE, {"code": code})
 
+    async def _read_each(self, codes: list[str]) -> list[Race | None]:
+        found = await self.read_all(codes)
+        return [found.get(code) for code in codes]
+
 
 async def _save_seats(tx: Transaction, before: Race, after: Race) -> None:
     stored = {seat.player_id: _seat_row(before, seat) for seat in before.seats}
@@ -152,11 +183,17 @@ def _seat_row(race: Race, seat: Seat) -> dict[str, object]:
     return own | {"race_code": race.code, "rated_on": rated_at and rated_at.date()}
 
 
+def _summary(race: Race) -> list[object]:
+    """A sum of all that only ever rises, and the names, which change with nothing else."""
+    rising = (seat.bot + (seat.progress.version if seat.progress else 0) for seat in race.seats)
+    return [race.revision + sum(rising), "\n".join([seat.name for seat in race.seats])]
+
+
 def _fields(thing: Race | Seat, names: Sequence[str]) -> dict[str, object]:
     return {name: getattr(thing, name) for name in names}
 
 
-def _race_from(rows: list[Row]) -> Race:
+def _race_from(rows: Sequence[Row]) -> Race:
     fields = dict(zip(_STORED, rows[0], strict=False))
     fields.update(passes=Passes(fields["passes"]), verdict=Verdict(fields["verdict"]))
     seated = (row for row in rows if row[_SEAT_FROM])

@@ -56,6 +56,17 @@ class RaceScene:
             created_at=wire.timestamp(race.created_at),
         )
 
+    def still_shows(self, race: Race, attendance: Attendance, now: datetime) -> bool:
+        """A quick proof that nothing has changed. Before the deal, time alone changes a scene."""
+        return (
+            race == self.race
+            and self._public.status not in ("lobby", "countdown")
+            and all(
+                racer.connected == is_connected(attendance, racer.id, now)
+                for racer in self._public.players
+            )
+        )
+
     def looks_like(self, other: "RaceScene") -> bool:
         return self._public == other._public and self._starters == other._starters
 

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import Generic, TypeVar
 
 # In a crowd, fewer and fuller batches leave more time for all else. A lone player never waits.
-_BUSY_BEAT_S = 0.005
+_BUSY_BEAT_S = 0.01
 
 Asked = TypeVar("Asked")
 Answer = TypeVar("Answer")

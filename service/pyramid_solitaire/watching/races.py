@@ -39,6 +39,7 @@ class RaceWatches:
         self._changed: dict[WatchedRace, None] = {}
         self._any_changed = asyncio.Event()
         self.refresher = Refresher(self._refresh, step=20)
+        self._comparer = Refresher(self._compare, step=50)
         self.presence_changes = Refresher(self._tell_others, step=20)
         feed.listeners.append(self._hear)
 
@@ -71,7 +72,7 @@ class RaceWatches:
 
     async def reconcile(self) -> None:
         """Also brings new names, renews this worker's presence, and notices who has lapsed."""
-        await self.refresher.refresh_all(self._watched)
+        await self._comparer.refresh_all(self._watched)
         await self.presence_changes.refresh_all(self._presence.unshared())
 
     async def push(self) -> None:
@@ -117,6 +118,16 @@ class RaceWatches:
         for code, race in (await self._store.read_all(codes)).items():
             if watched := self._watched.get(code):
                 self._offer(watched, race, attendance[code])
+
+    async def _compare(self, codes: list[str]) -> None:
+        attendance = await self._presence.exchange(codes)
+        copies = {}
+        for code in self._watched.keys() & codes:
+            watched = self._watched[code]
+            copies[code], watched.attendance = watched.race, attendance[code]
+            if not watched.scene.still_shows(watched.race, watched.attendance, self._clock()):
+                self._push_soon(watched)
+        await self.refresher.refresh_all(await self._store.differing(copies))
 
     def _offer(self, watched: WatchedRace, race: Race, attendance: Attendance) -> None:
         """Notices may have overtaken the read, so each game keeps its higher version."""

@@ -36,13 +36,12 @@ class MessageLoop:
         self._changes: dict[Watch, None] = {}
         self._answering = False
         """Pushes wait meanwhile, so that none overtakes a reply that has an older snapshot."""
-        self._flush_pending = False
         self._closing: tuple[int, str] | None = None
         self._closer: asyncio.Task[None] | None = None
 
     async def run(self) -> None:
         channel, conversation = self._channel, self._conversation
-        channel.on_drained(self._flush_soon)
+        channel.on_drained(self._flush)
         deadline = asyncio.get_running_loop().call_later(HELLO_WITHIN_S, self._check_hello)
         try:
             while (frame := await channel.receive()) is not None:
@@ -75,7 +74,7 @@ class MessageLoop:
 
     def _changed(self, watch: Watch) -> None:
         self._changes[watch] = None
-        self._flush_soon()
+        self._flush()
 
     def _check_hello(self) -> None:
         if not self._conversation.greeted:
@@ -83,15 +82,9 @@ class MessageLoop:
 
     def _hang_up(self, why: tuple[int, str]) -> None:
         self._closing = why
-        self._flush_soon()
-
-    def _flush_soon(self) -> None:
-        if not (self._answering or self._flush_pending):
-            self._flush_pending = True
-            asyncio.get_running_loop().call_soon(self._flush)
+        self._flush()
 
     def _flush(self) -> None:
-        self._flush_pending = False
         if self._answering:
             return
         if self._closing:

@@ -38,7 +38,7 @@ class Settings(BaseSettings):
     database_connections: int = Field(16, ge=2)
     """The most that one worker opens; one of them is kept for moves."""
     solver_processes: int = Field(1, ge=1)
-    """Per worker."""
+    """Per worker, for hints and reviews. As many again look for winnable deals."""
     solver_queue: int = Field(16, ge=1)
     """Jobs that may wait in one worker before the solver's routes answer 503."""
     deal_stock: int = Field(40, ge=0)

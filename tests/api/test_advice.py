@@ -1,6 +1,7 @@
 """What the solver makes possible: verdicts, hints, and replays with a review."""
 
 import asyncio
+import os
 import threading
 import time
 
@@ -103,7 +104,7 @@ def test_a_full_solver_queue_answers_503_while_moves_go_on():
         guest, worker = stage.guest(), stage.workers[0]
         game, pool = guest.deal(seed="1"), worker.services.hints.pool
         hint(guest, guest.deal(seed="1"))
-        (solver,) = map(psutil.Process, pool._executor._processes)
+        (solver,) = map(psutil.Process, pool._executors[False]._processes)
         assert solver.nice() == 19
 
         async def fill():
@@ -151,10 +152,23 @@ def test_hints_that_never_let_up_stop_neither_new_deals_nor_the_refilling_of_the
         wait_until(lambda: pool.idle)
 
 
+def test_a_hint_does_not_wait_for_the_search_for_a_new_deal(stage, guest, tmp_path):
+    worker, gate = stage.workers[0], tmp_path / "gate"
+    os.mkfifo(gate)  # Reading it is a job that lasts until the test closes the other end.
+
+    async def search():
+        return [asyncio.create_task(worker.services.hints.pool.run(gate.read_text, urgent=True))]
+
+    worker.run(search())
+    with gate.open("w"):
+        assert hint(guest, guest.deal(seed="1"))["move"] == "KC"
+
+
 def test_a_solver_process_that_dies_is_replaced(stage, guest):
     game = guest.deal(seed="1")
     hint(guest, game)
-    (solver,) = map(psutil.Process, stage.workers[0].services.hints.pool._executor._processes)
+    pool = stage.workers[0].services.hints.pool
+    (solver,) = map(psutil.Process, pool._executors[False]._processes)
     solver.kill()
     hint(guest, game, "unavailable")
     assert hint(guest, game)["verdict"] == "winnable"

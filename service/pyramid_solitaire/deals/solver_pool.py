@@ -9,7 +9,6 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import nullcontext
 from time import monotonic
 from typing import TypeVar, TypeVarTuple
 
@@ -26,8 +25,7 @@ class SolverPool:
     def __init__(self, processes: int, queue: int) -> None:
         self._processes = processes
         self._capacity = processes + queue
-        self._executor = self._new_executor()
-        self._turns = asyncio.Semaphore(processes)
+        self._executors = {True: self._new_executor(), False: self._new_executor()}
         self._jobs = {True: 0, False: 0}
         """Under way or waiting, by whether they are urgent."""
         self._recent_wait_s = 0.0
@@ -39,33 +37,32 @@ class SolverPool:
     async def run(
         self, job: Callable[[*Arguments], Answer], *arguments: *Arguments, urgent: bool = False
     ) -> Answer:
-        """Urgent jobs have a queue of their own, and pass those that wait in the other."""
+        """Urgent jobs have a queue and processes of their own, so neither kind holds the other up.
+
+        A search cannot be interrupted, and one for a new deal may take seconds.
+        """
         if self._jobs[urgent] >= self._capacity:
             raise self._busy()
-        began = monotonic()
+        executor, began = self._executors[urgent], monotonic()
         self._jobs[urgent] += 1
         SOLVER_JOBS.inc()
         try:
-            async with asyncio.timeout(_PATIENCE_S), nullcontext() if urgent else self._turns:
-                return await self._execute(job, *arguments)
+            async with asyncio.timeout(_PATIENCE_S):
+                return await asyncio.get_running_loop().run_in_executor(executor, job, *arguments)
         except TimeoutError:
             raise self._busy() from None
+        except BrokenProcessPool:
+            if self._executors[urgent] is executor:
+                self._executors[urgent] = self._new_executor()
+            raise UnavailableError("The solver is restarting") from None
         finally:
             self._jobs[urgent] -= 1
             SOLVER_JOBS.dec()
             self._recent_wait_s = monotonic() - began
 
-    async def _execute(self, job: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
-        executor = self._executor
-        try:
-            return await asyncio.get_running_loop().run_in_executor(executor, job, *arguments)
-        except BrokenProcessPool:
-            if self._executor is executor:
-                self._executor = self._new_executor()
-            raise UnavailableError("The solver is restarting") from None
-
     async def close(self) -> None:
-        await asyncio.to_thread(self._executor.shutdown, cancel_futures=True)
+        for executor in self._executors.values():
+            await asyncio.to_thread(executor.shutdown, cancel_futures=True)
 
     def _busy(self) -> UnavailableError:
         """The last job's time in the queue is how long a full queue takes to drain."""

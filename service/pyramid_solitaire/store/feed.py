@@ -54,6 +54,9 @@ class Feed:
 
     def publish(self, notice: Notice) -> None:
         self._deliver(notice)
+        self.tell_others(notice)
+
+    def tell_others(self, notice: Notice) -> None:
         self._notices.append(notice)
         self._waiting.set()
 

@@ -19,9 +19,9 @@ def wire(services: Services) -> Feature:
         parts={"game_watches": games, "race_watches": races, "token_watches": tokens},
         jobs=[
             Job(races.push, 0.027),
-            Job(games.refresher.follow_marks, 0.025),
-            Job(races.refresher.follow_marks, 0.025),
-            Job(races.presence_changes.follow_marks, 0.025),
+            Job(games.refresher.follow_marks, 0.05),
+            Job(races.refresher.follow_marks, 0.05),
+            Job(races.presence_changes.follow_marks, 0.05),
             Job(games.reconcile, 2),
             Job(races.reconcile, 2),
             Job(tokens.reconcile, 2),

@@ -52,11 +52,11 @@ class RaceWatches:
         if watched is None:
             scene = RaceScene(race, attendance, self._clock())
             watched = self._watched[code] = WatchedRace(race, attendance, scene)
+            self.refresher.mark(code)  # A change may have passed while it was being read.
         watched.watchers.append(on_change)
         if viewer_id:
             attendance[viewer_id] = self._presence.watch(code, viewer_id)
             self.presence_changes.mark(code)
-        self.refresher.mark(code)  # A change may have passed while it was being read.
         self._offer(watched, race, attendance)
         self._update_scene(watched)  # The reply to `watch` does not wait for the next push.
         return watched
@@ -76,19 +76,20 @@ class RaceWatches:
         await self.presence_changes.refresh_all(self._presence.unshared())
 
     async def push(self) -> None:
-        """Waits for a change, then shows every race that may be shown again, all in one go."""
+        """Waits for a change, then shows every race that may be shown again."""
         await self._any_changed.wait()
         long_enough_ago = asyncio.get_running_loop().time() - _PUSH_GAP_S
         for watched in [one for one in self._changed if one.shown_at <= long_enough_ago]:
             del self._changed[watched]
             self._push(watched)
+            await asyncio.sleep(0)  # Moves go first. An ending waits for this loop ten times over.
         if not self._changed:
             self._any_changed.clear()
 
     async def _tell_others(self, codes: list[str]) -> None:
-        await self._presence.exchange(codes)
+        await self._exchange_presence(codes)
         for code in codes:
-            self._feed.publish(RaceChanged(code))
+            self._feed.tell_others(RaceChanged(code))
 
     def _hear(self, notice: Notice) -> None:
         if isinstance(notice, RaceChanged) and notice.code in self._watched:
@@ -120,14 +121,16 @@ class RaceWatches:
                 self._offer(watched, race, attendance[code])
 
     async def _compare(self, codes: list[str]) -> None:
-        attendance = await self._presence.exchange(codes)
-        copies = {}
-        for code in self._watched.keys() & codes:
-            watched = self._watched[code]
-            copies[code], watched.attendance = watched.race, attendance[code]
-            if not watched.scene.still_shows(watched.race, watched.attendance, self._clock()):
-                self._push_soon(watched)
+        await self._exchange_presence(codes)
+        copies = {code: self._watched[code].race for code in codes if code in self._watched}
         await self.refresher.refresh_all(await self._store.differing(copies))
+
+    async def _exchange_presence(self, codes: list[str]) -> None:
+        for code, attendance in (await self._presence.exchange(codes)).items():
+            if watched := self._watched.get(code):
+                watched.attendance = attendance
+                if not watched.scene.still_shows(watched.race, attendance, self._clock()):
+                    self._push_soon(watched)
 
     def _offer(self, watched: WatchedRace, race: Race, attendance: Attendance) -> None:
         """Notices may have overtaken the read, so each game keeps its higher version."""

@@ -52,13 +52,14 @@ def variants():
     from pyramid_solitaire.transport.websocket import WebSocketProtocol
 
     same_task = SimpleNamespace(**vars(asyncio) | {"create_task": lambda work: work})
+    reading = (WebSocketProtocol, "data_received", WebSocketsSansIOProtocol.data_received)
+    writing = (channel, "text_frame", lambda text: frame(text, mask=False))
     return {
         AS_IT_IS: [],
         CONTROL: [],
-        "Unmasking short frames": [
-            (WebSocketProtocol, "data_received", WebSocketsSansIOProtocol.data_received)
-        ],
-        "Framing replies": [(channel, "text_frame", lambda text: frame(text, mask=False))],
+        "Frames, both ways": [reading, writing],
+        "Frames read": [reading],
+        "Frames written": [writing],
         "A task for each socket": [(endpoint, "asyncio", same_task)],
         "Decoding moves strictly first": [(frames, "_decode", lambda _: None)],
     }

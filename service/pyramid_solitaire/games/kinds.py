@@ -73,7 +73,8 @@ class Racing(Kind):
     dealing = Dealing.CONTEST
 
 
-KINDS = PRACTICE, RANKED, DAILY, RACING = Practice(), Ranked(), Daily(), Racing()
+PRACTICE, RACING = Practice(), Racing()
+KINDS = (PRACTICE, Ranked(), Daily(), RACING)
 
 
 class Kinds(dict[str, Kind]):

@@ -6,7 +6,7 @@ A board is one sorted set, so it is evicted or restored whole. Its members sort 
 - `i`, player id, that member: to find a player's old entry
 - `x`, a transaction id: all changes by earlier transactions are in the set
 
-Every read first applies the entries of players stamped since that transaction.
+Every read first applies the entries of players whose `boards_xid` is that or later.
 """
 
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ _BUILD_CHUNK = 1000
 _FIRST_MOMENT = datetime.min.replace(tzinfo=UTC)
 
 # After a crash Postgres may hand out again the ids of transactions that left nothing behind, so
-# the horizon never runs ahead of the last committed stamp.
+# the horizon never runs ahead of the last committed `boards_xid`.
 _HORIZON = """
     SELECT least(
         CAST(CAST(pg_snapshot_xmin(pg_current_snapshot()) AS text) AS bigint),
@@ -161,8 +161,8 @@ class RankCache:
         try:
             horizon = await self._database.value(_READ_HORIZON)
             await self._cache.call("UNLINK", self._draft)
-            # A player who moves during the scan can be met twice, or never. They are stamped
-            # past the horizon, so the first read puts them right, provided they are here once.
+            # A player who moves during the scan can be met twice, or never. Their `boards_xid`
+            # is past the horizon, so the first read puts them right if they are here only once.
             seen: set[str] = set()
             after = {"audience": -1, "score": 0, "achieved_at": _FIRST_MOMENT, "player_id": ""}
             while rows := await self._database.rows(_CHUNK, board=board, **after):

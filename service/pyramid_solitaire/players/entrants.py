@@ -20,8 +20,8 @@ class Entrant:
     deleted: bool
 
 
-def _stamping(which: ColumnElement[bool]) -> Update:
-    """The stamp is how cached ranks find out whose entries to read again."""
+def _locking(which: ColumnElement[bool]) -> Update:
+    """`boards_xid` is how cached ranks find out whose entries to read again."""
     return (
         update(players)
         .where(which)
@@ -33,8 +33,8 @@ def _stamping(which: ColumnElement[bool]) -> Update:
 _in_order = select(players.c.id).where(among(players.c.id, "ids")).order_by(players.c.id)
 _free = _in_order.with_for_update(key_share=True, skip_locked=True).correlate(None)
 _LOCK_IN_ORDER = _in_order.with_for_update(key_share=True)
-_STAMP = _stamping(among(players.c.id, "ids"))
-_STAMP_FREE = _stamping(players.c.id == any_(func.array(_free.scalar_subquery())))
+_TAKE = _locking(among(players.c.id, "ids"))
+_TAKE_FREE = _locking(players.c.id == any_(func.array(_free.scalar_subquery())))
 
 
 async def lock_entrants(tx: Transaction, player_ids: Collection[str]) -> dict[str, Entrant]:
@@ -43,14 +43,16 @@ async def lock_entrants(tx: Transaction, player_ids: Collection[str]) -> dict[st
     # version and queues there behind those who now wait for it.
     if len(player_ids) > 1:
         await tx.rows(_LOCK_IN_ORDER, ids=list(player_ids))
-    return await _stamp(tx, _STAMP, player_ids)
+    return await _take(tx, _TAKE, player_ids)
 
 
 async def lock_free_entrants(tx: Transaction, player_ids: Collection[str]) -> dict[str, Entrant]:
     """Leaves out whoever is locked already, and so never waits."""
-    return await _stamp(tx, _STAMP_FREE, player_ids)
+    return await _take(tx, _TAKE_FREE, player_ids)
 
 
-async def _stamp(tx: Transaction, stamp: Update, player_ids: Collection[str]) -> dict[str, Entrant]:
-    rows = await tx.rows(stamp, ids=list(player_ids)) if player_ids else ()
+async def _take(
+    tx: Transaction, statement: Update, player_ids: Collection[str]
+) -> dict[str, Entrant]:
+    rows = await tx.rows(statement, ids=list(player_ids)) if player_ids else ()
     return {row.id: Entrant(*row) for row in rows}

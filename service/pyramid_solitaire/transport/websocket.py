@@ -1,8 +1,8 @@
-"""uvicorn's WebSocket protocol, with two short cuts and two additions.
+"""uvicorn's WebSocket protocol, with one short cut and two additions.
 
-The short cuts: a short text frame that arrives whole, as moves do, is unmasked here. That spares it
-websockets' parser, and uvicorn's stopping and restarting of reading. The text that the app sends is
-framed here too. `benchmarks/short_cuts.py` measures both gains. The handshake, pings, closing,
+The short cut: plain text frames pass websockets by. A short one that arrives whole, as moves do, is
+unmasked here, which also spares uvicorn's stopping and restarting of reading, and what the app
+sends is framed here. `benchmarks/short_cuts.py` measures the gain. The handshake, pings, closing,
 limits and every other frame are left to uvicorn.
 
 The additions: it reports when its write buffer has drained, and it drops a client that never reads.

@@ -1,14 +1,14 @@
 """Redis. Nothing depends on it: a call that fails answers None, and the caller does without."""
 
 import asyncio
-from collections.abc import Sequence
-from hashlib import sha1
+from collections.abc import Awaitable, Callable, Sequence
+from functools import cache, partial
 from time import monotonic
-from typing import Any
+from typing import Any, NewType
 
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.client import PubSub
-from redis.exceptions import NoScriptError, RedisError
+from redis.exceptions import RedisError
 
 from pyramid_solitaire.store.outage import Outage
 
@@ -18,12 +18,8 @@ _REST_S = 1.0
 FAILURES = (RedisError, OSError)
 
 
-class Script:
-    """Lua that Redis runs as one step."""
-
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.digest = sha1(source.encode(), usedforsecurity=False).hexdigest()
+Script = NewType("Script", str)
+"""Lua that Redis runs as one step."""
 
 
 class Cache:
@@ -36,6 +32,7 @@ class Cache:
                 url, max_connections=32, timeout=None, socket_timeout=None, protocol=2
             )
         )
+        self._registered = cache(self._redis.register_script)
 
     def key(self, name: str) -> str:
         return self._prefix + name
@@ -49,13 +46,12 @@ class Cache:
     async def run(
         self, script: Script, keys: Sequence[str], arguments: Sequence[str | bytes | int]
     ) -> Any:
-        rest = (len(keys), *keys, *arguments)
-        try:
-            return await self.call("EVALSHA", script.digest, *rest)
-        except NoScriptError:
-            return await self.call("EVAL", script.source, *rest)
+        return await self._attempt(partial(self._registered(script), keys, arguments))
 
     async def call(self, *command: str | bytes | int) -> Any:
+        return await self._attempt(partial(self._redis.execute_command, *command))
+
+    async def _attempt(self, ask: Callable[[], Awaitable[Any]]) -> Any:
         if self._outage.ongoing:
             # One call a second tries its luck. The rest don't wait on a frozen server.
             if monotonic() < self._resting_until:
@@ -63,10 +59,7 @@ class Cache:
             self._resting_until = monotonic() + _REST_S
         try:
             async with asyncio.timeout(_DEADLINE_S):
-                answer = await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
-        except NoScriptError:
-            self._outage.end()
-            raise
+                answer = await ask()
         except FAILURES as error:
             self._outage.note(error)
             self._resting_until = monotonic() + _REST_S

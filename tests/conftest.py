@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 import structlog
@@ -17,6 +18,11 @@ settings.load_profile("repeatable")
 
 # Its default draws a traceback with every local variable, which stalls a worker for many seconds.
 structlog.dev.ConsoleRenderer.get_active().exception_formatter = structlog.dev.plain_traceback
+
+# A shell starts a background job with interrupts ignored, and the programs under test would
+# inherit that.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # A developer's own settings must not reach the services under test. `stores` has read its URLs.
 KEPT = {"PYRAMID_CACHE_DIR", "PYRAMID_CONDA_CHANNEL"}

@@ -18,7 +18,7 @@ def wire(services: Services) -> Feature:
     return Feature(
         parts={"game_watches": games, "race_watches": races, "token_watches": tokens},
         jobs=[
-            Job(races.push, 0),
+            Job(races.push, 0.027),
             Job(games.refresher.follow_marks, 0.05),
             Job(races.refresher.follow_marks, 0.05),
             Job(races.presence_changes.follow_marks, 0.05),

@@ -15,10 +15,6 @@ from pyramid_solitaire.store.feed import Feed, GameChanged, Notice, RaceChanged
 from pyramid_solitaire.watching.refresher import Refresher
 
 _PUSH_GAP_S = 0.105
-_PUSH_BEAT_S = 0.027
-# Moves get a turn between slices: an ending has ten round trips to Postgres, and each would wait
-# out a whole burst. The number is fixed, or on a busy worker pushes would fall ever further behind.
-_PUSH_SLICES = 5
 
 
 @dataclass(slots=True, eq=False)
@@ -80,19 +76,14 @@ class RaceWatches:
         await self.presence_changes.refresh_all(self._presence.unshared())
 
     async def push(self) -> None:
-        """Waits for a change, then shows every race that may be shown again."""
+        """Waits for a change, then shows every race that may be shown again, all in one go."""
         await self._any_changed.wait()
-        loop = asyncio.get_running_loop()
-        began = loop.time()
-        due = [one for one in self._changed if one.shown_at <= began - _PUSH_GAP_S]
-        for first in range(min(_PUSH_SLICES, len(due))):
-            for watched in due[first::_PUSH_SLICES]:
-                del self._changed[watched]
-                self._push(watched)
-            await asyncio.sleep(0)
+        long_enough_ago = asyncio.get_running_loop().time() - _PUSH_GAP_S
+        for watched in [one for one in self._changed if one.shown_at <= long_enough_ago]:
+            del self._changed[watched]
+            self._push(watched)
         if not self._changed:
             self._any_changed.clear()
-        await asyncio.sleep(began + _PUSH_BEAT_S - loop.time())
 
     async def _tell_others(self, codes: list[str]) -> None:
         await self._exchange_presence(codes)

@@ -11,6 +11,7 @@ NPM := $(BIN)/python tools/node.py npm --loglevel error --prefix clients/web
 # The benchmark's JavaScript borrows the web client's Biome, and has its own settings.
 CHECK_PEERS := cd benchmarks/peers && ../../$(BIN)/python ../../tools/node.py \
 	../../clients/web/node_modules/.bin/biome check
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder
 PACKAGES := clients/web/node_modules/.package-lock.json
 CLIENT := service/pyramid_solitaire/web/index.html
 # Folders are listed too, so that deleting a file counts as a change.
@@ -18,7 +19,7 @@ CLIENT_SOURCES := $(shell find clients/web -mindepth 1 -name node_modules -prune
 
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: help run test upgrades lint format bench soak openapi wheel pins
+.PHONY: help run test installs upgrades lint format bench soak openapi wheel pins
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -27,10 +28,14 @@ help: ## List these targets
 run: .venv/.service $(CLIENT) ## Serve the game, on embedded stores unless URLs are set
 	@exec $(BIN)/pyramid-solitaire serve $(ARGS)
 
-test: .venv/.dev $(CLIENT) ## Run every test
+test: .venv/.dev $(CLIENT) ## Run the tests, but for those of `installs` and `upgrades`
 	$(BIN)/python tools/chromium.py .tools/bin
 	$(NPM) test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(PYTEST) -m "not installs" $(ARGS)
+
+installs: .venv/.dev $(CLIENT) ## Run the tests that install the service, or a program to host it with
+	$(BIN)/python tools/chromium.py .tools/bin
+	$(PYTEST) -m installs $(ARGS)
 
 upgrades: .venv/.dev ## Start each released commit, and upgrade it to this code
 	$(BIN)/pytest tests/released/from_git $(ARGS)

@@ -51,6 +51,7 @@ def test_filled_games_replay_and_are_on_every_board(service):
             assert reader.people[board]
 
 
+@pytest.mark.installs
 def test_a_commit_is_served_from_its_own_copy_and_raced_without_a_saturated_spell(
     tmp_path, monkeypatch
 ):

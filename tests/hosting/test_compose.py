@@ -11,6 +11,8 @@ from pyramid_solitaire.embedded.programs import POSTGRES_MAJOR
 from pyramid_solitaire.settings import Settings
 from tests.hosting.proxy import DEPLOY
 
+pytestmark = pytest.mark.installs
+
 
 def compose_config(home, **variables):
     program = conda.install("docker-compose", 5) / "docker-compose"

@@ -18,7 +18,8 @@ from pyramid_solitaire.embedded.programs import find_postgres, find_redis
 from tests.hosting.client import Guest, get
 from tests.support.serve import Serve, wait_until
 
-pytestmark = pytest.mark.timeout(600)  # A new machine downloads Python, Node and every package.
+# A new machine downloads Python, Node and every package.
+pytestmark = [pytest.mark.installs, pytest.mark.timeout(600)]
 
 ROOT = Path(__file__).parents[2]
 SOURCES = ["pyproject.toml", "README.md", "constraints.txt", ".gitignore"]

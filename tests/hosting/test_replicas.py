@@ -15,6 +15,8 @@ from tests.hosting.proxy import caddy
 from tests.support.serve import Serve, wait_until
 from tests.support.stores import empty_database, sql
 
+pytestmark = pytest.mark.installs
+
 MOVES = winning_moves(SEED)
 PROXY, STRANGER = "127.0.0.1", "127.0.0.9"
 

@@ -1,18 +1,16 @@
 """Serves the built web client."""
 
-import mimetypes
 import re
 from pathlib import Path
 from typing import Any
 
 from litestar import Request, Response, route
-from litestar.datastructures import Headers
 from litestar.exceptions import NotFoundException
-from litestar.response.file import File, create_etag_for_file
 
 from pyramid_solitaire.api.calls import address_of, services_of
 from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.api.previews import preview_of
+from pyramid_solitaire.api.static_files import send_file
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.wire.errors import NotFoundError
 
@@ -23,8 +21,6 @@ _PAGE = re.compile(
 )
 _FILE = re.compile(r"(/[\w-][\w.-]{0,100}){1,3}", re.ASCII)
 _HOST = re.compile(r"[\w.:\[\]-]+", re.ASCII)
-_ENCODINGS = {"br": ".br", "gzip": ".gz"}
-_MEDIA_TYPES = {".webmanifest": "application/manifest+json", ".woff2": "font/woff2"}
 
 
 @route(
@@ -37,7 +33,7 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
     if request.method not in ("GET", "HEAD") or path.startswith("/api/"):
         raise NotFoundException
     if _FILE.fullmatch(path) and path != "/index.html" and (FOLDER / path[1:]).is_file():
-        return _file(FOLDER / path[1:], request.headers)
+        return send_file(FOLDER / path[1:], request.headers)
     known = _PAGE.fullmatch(path) or path == "/index.html"
     if not known and "text/html" not in request.headers.get("accept", ""):
         raise NotFoundException
@@ -66,32 +62,4 @@ def _policy(host: str) -> str:
     return (
         f"default-src 'self'; img-src 'self' data: blob:; connect-src 'self'{sockets}; "
         "object-src 'none'; base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
-    )
-
-
-def _file(file: Path, asked: Headers) -> Response[bytes]:
-    hashed = file.parent.name == "assets"
-    headers = {
-        "Cache-Control": "public, max-age=31536000, immutable" if hashed else "no-cache",
-        "Vary": "Accept-Encoding",
-    }
-    media_type = _MEDIA_TYPES.get(file.suffix) or mimetypes.guess_type(file)[0]
-    name = file.name
-    for encoding, suffix in _ENCODINGS.items():
-        packed = file.with_name(name + suffix)
-        if encoding in asked.get("accept-encoding", "") and packed.is_file():
-            file, headers["Content-Encoding"] = packed, encoding
-            break
-    stat = file.stat()
-    headers["ETag"] = create_etag_for_file(file, stat.st_mtime, stat.st_size)
-    # Litestar's `File` never reads `If-None-Match`: it answers 200 to a matching tag.
-    if headers["ETag"] in asked.get("if-none-match", ""):
-        return Response(b"", status_code=304, headers=headers)
-    return File(
-        file,
-        filename=name,
-        content_disposition_type="inline",
-        media_type=media_type or "application/octet-stream",
-        headers=headers,
-        stat_result=stat,
     )

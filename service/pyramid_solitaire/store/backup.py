@@ -20,11 +20,8 @@ MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 1 << 20
 CHUNK_BYTES = 1 << 20
 
-# Whatever the server's defaults: no time limits, and values in forms that read back exactly.
-COPY_SETTINGS = """
-    SET statement_timeout = 0; SET lock_timeout = 0; SET idle_in_transaction_session_timeout = 0;
-    SET DateStyle = ISO; SET IntervalStyle = postgres; SET extra_float_digits = 3
-"""
+# Whatever the server's defaults, values in forms that read back exactly.
+COPY_SETTINGS = "SET DateStyle = ISO; SET IntervalStyle = postgres; SET extra_float_digits = 3"
 OUR_SCHEMA = "(SELECT oid FROM pg_namespace WHERE nspname = current_schema())"
 
 _DAMAGE = (

@@ -1,7 +1,6 @@
 """How connections to Postgres are opened, kept and given up."""
 
 import asyncio
-import re
 from time import monotonic
 from typing import Any, TypeAlias
 
@@ -11,18 +10,14 @@ from sqlalchemy.exc import DisconnectionError
 from sqlalchemy.ext.asyncio import create_async_engine
 from sqlalchemy.pool import ConnectionPoolEntry
 
+from pyramid_solitaire.store.postgres_url import connect_arguments
+from pyramid_solitaire.store.server_defaults import overrides
+
 DriverConnection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
 APPLICATION = "pyramid-solitaire"
 """The `application_name` of release 1.0's workers, and the start of every later one's."""
 _APPLICATION_NAME = f"{APPLICATION} 2"
-
-# Hosts put these in the URLs that they hand out. asyncpg has no use for them, and would pass them
-# on to the server as settings, which it refuses.
-_OTHER_DRIVERS_OPTIONS = re.compile(
-    r"(channel_binding|connect_timeout|fallback_application_name|gssencmode|keepalives\w*"
-    r"|load_balance_hosts|sslcompression|sslsni|tcp_user_timeout|pgbouncer|schema|supa)="
-)
 
 # Not among the start-up parameters, where a pooler would refuse them.
 _SESSION_SETTINGS = """
@@ -39,7 +34,17 @@ _SESSION_SETTINGS = """
 
 async def connect(url: str) -> DriverConnection:
     """A connection of its own with no deadlines, for migrations and backups."""
-    return await asyncpg.connect(_dsn(url), timeout=10)
+    return await _open_session(url, "", timeout=10)
+
+
+async def _open_session(url: str, settings: str, **options: Any) -> DriverConnection:
+    connection: DriverConnection = await asyncpg.connect(**connect_arguments(url), **options)
+    try:
+        await connection.execute(overrides(connection) + settings)
+    except BaseException:
+        connection.terminate()
+        raise
+    return connection
 
 
 class Connections:
@@ -89,13 +94,8 @@ class Connections:
 
     async def _open(self) -> DriverConnection:
         named = {"application_name": _APPLICATION_NAME}
-        connection = await asyncpg.connect(_dsn(self._url), server_settings=named)
-        try:
-            await connection.execute(_SESSION_SETTINGS.format(patience_s=self._patience_s))
-        except BaseException:
-            connection.terminate()
-            raise
-        return connection
+        settings = _SESSION_SETTINGS.format(patience_s=self._patience_s)
+        return await _open_session(self._url, settings, server_settings=named)
 
     def _check(self, connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
         distrusted = entry.info["opened_at"] < self._trusted_since
@@ -110,9 +110,3 @@ def _note_opening(_: object, entry: ConnectionPoolEntry) -> None:
 def _hang_up(connection: Any, *_: object) -> None:
     """SQLAlchemy would say goodbye, and so wait on the very server that is not answering."""
     connection.driver_connection.terminate()
-
-
-def _dsn(url: str) -> str:
-    address, _, query = url.replace("postgresql+asyncpg://", "postgresql://", 1).partition("?")
-    kept = "&".join(part for part in query.split("&") if not _OTHER_DRIVERS_OPTIONS.match(part))
-    return f"{address}?{kept}" if kept else address

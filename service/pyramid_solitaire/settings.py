@@ -47,3 +47,5 @@ class Settings(BaseSettings):
     """Winning a secret deal in less time marks a player as a bot; 0 turns that off."""
     ranks_cached_from: int = Field(1000, ge=0)
     """Boards with fewer entries are counted in Postgres; larger ones have ranks in Redis."""
+    frozen_worker_s: int = Field(30, ge=0)
+    """A worker that is stuck for this long is replaced; 0 turns that off, as for a debugger."""

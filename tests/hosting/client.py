@@ -7,6 +7,7 @@ from functools import cache
 
 import httpx
 from click.testing import CliRunner
+from prometheus_client.parser import text_string_to_metric_families
 from websockets.sync.client import connect
 
 from pyramid_solitaire.cli.main import main
@@ -22,6 +23,11 @@ def http(url, verify=False, **options):
 def get(url, **options):
     with http(url) as client:
         return client.get(url, **options)
+
+
+def metric(service, name):
+    families = text_string_to_metric_families(get(f"{service.url}/metrics").text)
+    return sum(s.value for family in families for s in family.samples if s.name == name)
 
 
 def operate(*arguments, stdin=None, **settings):

@@ -11,11 +11,10 @@ from contextlib import ExitStack
 import httpx
 import psutil
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import ConnectionClosed
 
 from pyramid_solitaire.embedded.stores import EmbeddedStores
-from tests.hosting.client import SEED, Guest, Load, get, operate, turn_stock
+from tests.hosting.client import SEED, Guest, Load, get, metric, operate, turn_stock
 from tests.support.serve import Serve, is_alive, wait_until
 
 FEW_FILES = ("sh", "-c", 'ulimit -Sn 256 && exec "$@"', "sh")
@@ -32,11 +31,6 @@ def running():
 @pytest.fixture
 def service(running):
     return running if running.process.poll() is None else running.start()
-
-
-def metric(service, name):
-    families = text_string_to_metric_families(get(f"{service.url}/metrics").text)
-    return sum(s.value for family in families for s in family.samples if s.name == name)
 
 
 def guest_of_each_worker(service, stack):

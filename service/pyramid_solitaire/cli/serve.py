@@ -16,6 +16,7 @@ from pyramid_solitaire.cli.options import with_settings
 from pyramid_solitaire.cli.stores import Stores, database, without_secrets
 from pyramid_solitaire.embedded.errors import EmbeddedError
 from pyramid_solitaire.embedded.server import EmbeddedServer
+from pyramid_solitaire.embedded.sockets import socket_folder
 from pyramid_solitaire.settings import Settings
 
 
@@ -98,17 +99,17 @@ def _prepare(settings: Settings) -> None:
 def _kept_alive(stores: Stores, server: EmbeddedServer) -> Iterator[None]:
     import structlog
 
-    done = threading.Event()
+    log, done = structlog.get_logger(store=server.name), threading.Event()
 
     def watch() -> None:
         while not done.wait(0.25):
-            if server.pid:
-                continue
-            structlog.get_logger().error("embedded store died; restarting it", store=server.name)
             try:
-                stores.embedded.revive(server)
+                socket_folder(server.folder)  # A cleaner of /tmp may have removed the link.
+                if not server.pid:
+                    log.error("embedded store died; restarting it")
+                    stores.embedded.revive(server)
             except (EmbeddedError, OSError) as error:
-                structlog.get_logger().error("restart failed", store=server.name, cause=str(error))
+                log.error("restart failed", cause=str(error))
                 done.wait(5)
 
     watcher = threading.Thread(target=watch, daemon=True)

@@ -15,10 +15,10 @@ import click
 import structlog
 from prometheus_client.multiprocess import mark_process_dead
 
-from pyramid_solitaire.cli.worker import GRACE_S
+from pyramid_solitaire.cli.watchdog import CHECK_S, Watchdog
+from pyramid_solitaire.cli.worker import GRACE_S, METRICS_FOLDER, READY
 from pyramid_solitaire.settings import Settings
 
-CHECK_S = 0.2
 RETRY_S = 2
 
 
@@ -31,21 +31,43 @@ class Worker:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "pyramid_solitaire.cli.worker", *map(str, shared)],
                 stdin=subprocess.DEVNULL,
-                env=os.environ | {"PROMETHEUS_MULTIPROC_DIR": metrics_folder},
+                env=os.environ | {METRICS_FOLDER: metrics_folder},
                 pass_fds=shared,
                 start_new_session=True,  # One group, so its solver processes can go with it.
             )
+        self._watchdog: Watchdog | None = Watchdog(self.process.pid)
 
     def begin(self, settings: Settings) -> None:
         """Not on the command line, where other users could read a password."""
         with suppress(OSError):
             self._pipe.sendall(settings.model_dump_json().encode() + b"\n")
 
-    def becomes_ready(self) -> bool:
-        select.select([self._pipe], [], [])
-        with suppress(OSError):
-            return bool(self._pipe.recv(16))
+    def becomes_ready(self, frozen_s: int) -> bool:
+        while (said := self._listen(CHECK_S)) != b"":
+            if said and READY in said:
+                return True
+            self._judge(frozen_s, heard=bool(said))
         return False
+
+    def kill_if_frozen(self, frozen_s: int) -> None:
+        self._judge(frozen_s, heard=bool(self._listen(0)))
+
+    def _listen(self, timeout_s: float) -> bytes | None:
+        """None if it says nothing, and empty if it has gone."""
+        if not select.select([self._pipe], [], [], timeout_s)[0]:
+            return None
+        with suppress(OSError):
+            return self._pipe.recv(65536)
+        return b""
+
+    def _judge(self, frozen_s: int, *, heard: bool) -> None:
+        if not (frozen_s and self._watchdog):
+            return
+        self._watchdog.check(heard=heard)
+        if self._watchdog.silent_s >= frozen_s:
+            self._watchdog = None  # One that waits for a disk may take long to die.
+            self.process.kill()
+            structlog.get_logger().error("worker froze; killed it", pid=self.process.pid)
 
     def clean_up(self) -> None:
         """Ends the worker if it still runs, and whatever it has left behind."""
@@ -54,6 +76,7 @@ class Worker:
         # Not SIGKILL: multiprocessing's tracker outlives SIGTERM, to free the pool's semaphores.
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.process.pid, signal.SIGTERM)
+            os.killpg(self.process.pid, signal.SIGCONT)  # They may have been stopped with it.
         self._pipe.close()
         # Its sockets and solver jobs would otherwise be counted for ever.
         mark_process_dead(self.process.pid, self._metrics_folder)  # type: ignore[no-untyped-call]
@@ -70,13 +93,15 @@ class Workers:
     def begin(self, settings: Settings) -> None:
         for worker in self._workers:
             worker.begin(settings)
-        if not all(worker.becomes_ready() for worker in self._workers):
+        if not all(worker.becomes_ready(settings.frozen_worker_s) for worker in self._workers):
             raise click.ClickException("A worker could not start; the log above says why.")
 
     def supervise(self, settings: Settings) -> NoReturn:
-        """Replaces each worker that dies, until a signal interrupts."""
+        """Replaces each worker that dies or freezes, until a signal interrupts."""
         while True:
             time.sleep(CHECK_S)
+            for worker in self._workers:
+                worker.kill_if_frozen(settings.frozen_worker_s)
             for place, dead in enumerate(self._workers):
                 if (status := dead.process.poll()) is None:
                     continue

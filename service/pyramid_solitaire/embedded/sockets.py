@@ -3,11 +3,11 @@
 import hashlib
 import os
 import re
-import stat
 from contextlib import suppress
 from pathlib import Path
 
 from pyramid_solitaire.embedded.errors import EmbeddedError
+from pyramid_solitaire.private_folders import make_private_folder
 
 # A socket's path has at most 104 bytes on macOS; this leaves room for the socket's own name.
 # Other characters mean something in one kind of URL or another: a comma splits Postgres hosts.
@@ -15,7 +15,10 @@ PLAIN_AND_SHORT = re.compile(r"[A-Za-z0-9/._-]{1,85}")
 
 
 def socket_folder(folder: Path) -> Path:
-    """The folder itself, or a short link to it that is the same in every process."""
+    """The folder itself, or a short link to it that is the same in every process.
+
+    A missing link is made.
+    """
     if PLAIN_AND_SHORT.fullmatch(str(folder)):
         return folder
     link = _links_folder() / hashlib.sha256(bytes(folder)).hexdigest()[:24]
@@ -27,11 +30,10 @@ def socket_folder(folder: Path) -> Path:
 def _links_folder() -> Path:
     # Not $TMPDIR, which may itself be long, and may differ between `serve` and other commands.
     folder = Path(f"/tmp/pyramid-solitaire-{os.geteuid()}")
-    folder.mkdir(mode=0o700, exist_ok=True)
-    found = folder.lstat()
-    if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.geteuid() or found.st_mode & 0o077:
+    try:
+        make_private_folder(folder)
+    except PermissionError as error:
         raise EmbeddedError(
-            f"{folder} is not private to this user. Remove it, or use a data folder with a short "
-            "path of letters and digits."
-        )
+            f"{error}. Remove it, or use a data folder with a short path of letters and digits."
+        ) from error
     return folder

@@ -17,8 +17,14 @@ Command = Callable[..., None]
 
 STORES = ("data_dir", "database_url", "redis_url")
 URL_STARTS = {
-    "database_url": ("postgresql://", "postgres://", "postgresql+asyncpg://"),
-    "redis_url": ("redis://", "rediss://", "unix://"),
+    "database_url": (
+        "postgresql://",
+        "postgres://",
+        "postgresql+asyncpg://",
+        "postgresql+psycopg://",
+        "postgresql+psycopg2://",
+    ),
+    "redis_url": ("redis://", "rediss://", "unix://", "valkey://", "valkeys://"),
     "public_url": ("https://", "http://"),
 }
 

@@ -13,7 +13,7 @@ import click
 
 from pyramid_solitaire.cli.listener import bind, lan_url, listen, local_url
 from pyramid_solitaire.cli.options import with_settings
-from pyramid_solitaire.cli.stores import Stores, database, without_secrets
+from pyramid_solitaire.cli.stores import Stores, database
 from pyramid_solitaire.embedded.errors import EmbeddedError
 from pyramid_solitaire.embedded.server import EmbeddedServer
 from pyramid_solitaire.embedded.sockets import socket_folder
@@ -74,25 +74,15 @@ def _raise_open_file_limit() -> None:
 
 
 def _prepare(settings: Settings) -> None:
-    import redis
-    import structlog
-
+    from pyramid_solitaire.cli.store_checks import check_redis
     from pyramid_solitaire.logs import configure_logging
     from pyramid_solitaire.store.schema import migrate
 
     configure_logging(settings)
+    assert settings.redis_url
+    check_redis(settings.redis_url)
     with database(settings) as url:
         migrate(url)
-    assert settings.redis_url
-    try:
-        with redis.from_url(settings.redis_url, socket_timeout=2, socket_connect_timeout=2) as it:
-            it.ping()
-    except redis.RedisError as error:
-        structlog.get_logger().warning(
-            "Redis does not answer; the service is slower until it does",
-            url=without_secrets(settings.redis_url),
-            cause=str(error),
-        )
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Gives a command its two store URLs, and turns the stores' failures into plain messages."""
 
+import asyncio
 import errno
 import re
 from collections.abc import Iterator
@@ -11,6 +12,16 @@ from pyramid_solitaire.embedded.errors import EmbeddedError
 from pyramid_solitaire.embedded.server import EmbeddedServer
 from pyramid_solitaire.embedded.stores import EmbeddedStores
 from pyramid_solitaire.settings import Settings
+
+# What to do about a failure, by the words of Postgres, PgBouncer or OpenSSL.
+ADVICE = {
+    "unrecognized configuration parameter|unsupported startup parameter": (
+        "If that is an option of the URL, check its spelling, or leave it out."
+    ),
+    "unable to get local issuer|self.signed certificate": (
+        "If the host has a certificate authority of its own, give its file as sslrootcert=FILE."
+    ),
+}
 
 
 class Stores:
@@ -68,19 +79,28 @@ def database(settings: Settings) -> Iterator[str]:
     import asyncpg
     from sqlalchemy.exc import DBAPIError
 
+    from pyramid_solitaire.store.fitness import UnfitStoreError, check_postgres
     from pyramid_solitaire.store.schema import NewerSchemaError
 
     assert settings.database_url
     try:
+        asyncio.run(check_postgres(settings.database_url))
         yield settings.database_url
     except NewerSchemaError as error:
         raise click.ClickException(str(error)) from error
-    except (OSError, DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+    except (
+        OSError,
+        DBAPIError,
+        UnfitStoreError,
+        asyncpg.PostgresError,
+        asyncpg.InterfaceError,
+    ) as error:
         if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise  # That is the backup's disk.
         cause = str(error.orig if isinstance(error, DBAPIError) else error) or "no answer in time"
+        advice = "".join(f"\n{line}" for sign, line in ADVICE.items() if re.search(sign, cause))
         raise click.ClickException(
-            f"Cannot use Postgres at {without_secrets(settings.database_url)}: {cause}"
+            f"Cannot use Postgres at {without_secrets(settings.database_url)}: {cause}{advice}"
         ) from error
 
 

@@ -11,6 +11,7 @@ from redis.asyncio.client import PubSub
 from redis.exceptions import RedisError
 
 from pyramid_solitaire.store.outage import Outage
+from pyramid_solitaire.store.redis_url import for_driver
 
 _DEADLINE_S = 0.75
 _REST_S = 1.0
@@ -29,7 +30,7 @@ class Cache:
         self._resting_until = 0.0
         self._redis = Redis.from_pool(
             BlockingConnectionPool.from_url(
-                url, max_connections=32, timeout=None, socket_timeout=None, protocol=2
+                for_driver(url), max_connections=32, timeout=None, socket_timeout=None, protocol=2
             )
         )
         self._registered = cache(self._redis.register_script)

@@ -20,6 +20,8 @@ ENV PATH=/opt/pyramid/bin:$PATH \
     PYRAMID_PORT=8000 \
     PYRAMID_DATA_DIR=/data/stores \
     PYRAMID_CACHE_DIR=/data/programs
+# After the folder is made, so that a new volume takes its owner.
+VOLUME /data
 USER 10001
 WORKDIR /data
 EXPOSE 8000

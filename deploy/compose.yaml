@@ -40,6 +40,7 @@ services:
       - ./Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data
     networks:
+      edge:
       front:
         ipv4_address: 172.30.13.2 # The one address whose X-Forwarded-For the replicas believe.
     restart: unless-stopped
@@ -72,6 +73,14 @@ services:
     restart: unless-stopped
 
 networks:
+  # The published ports lead here, since Docker prefers a network with both kinds of address.
+  # Without IPv6 it would relay those visitors itself, and all would share its address.
+  edge:
+    enable_ipv6: ${IPV6:-true}
+    ipam:
+      config:
+        - subnet: fd5c:7e19:a3d4::/64
+  # IPv4 only, so that the proxy always comes from the address that the replicas trust.
   front:
     ipam:
       config:

@@ -2,7 +2,9 @@
 
 import ipaddress
 import json
+import re
 import subprocess
+from pathlib import PurePosixPath
 
 import pytest
 
@@ -46,6 +48,32 @@ def test_the_proxy_knows_each_replica_and_each_replica_trusts_only_the_proxy(con
     (network,) = config["networks"]["front"]["ipam"]["config"]
     assert ipaddress.ip_address(address) in ipaddress.ip_network(network["subnet"])
     assert ipaddress.ip_address(address) not in ipaddress.ip_network(network["ip_range"])
+
+
+def test_visitors_reach_the_proxy_over_ipv6_and_it_reaches_the_replicas_over_ipv4(config):
+    def has_ipv6(service):
+        names = config["services"][service]["networks"]
+        return {name: config["networks"][name].get("enable_ipv6", False) for name in names}
+
+    assert has_ipv6("proxy") == {"edge": True, "front": False}
+    assert has_ipv6("app1") == has_ipv6("app2") == {"front": False, "stores": False}
+    edge = config["networks"]["edge"]
+    assert not edge.get("internal")
+    (pool,) = edge["ipam"]["config"]
+    assert ipaddress.ip_network(pool["subnet"]).subnet_of(ipaddress.ip_network("fd00::/8"))
+
+
+def test_a_machine_without_ipv6_can_turn_it_off(tmp_path):
+    done = compose_config(tmp_path, POSTGRES_PASSWORD="password", IPV6="false")
+    assert json.loads(done.stdout)["networks"]["edge"]["enable_ipv6"] is False
+
+
+def test_the_image_keeps_its_stores_and_their_programs_in_a_volume():
+    image = (DEPLOY / "Dockerfile").read_text().rpartition("\nFROM ")[2]
+    before, volume = re.search(r"(.*)^VOLUME (\S+)$", image, re.DOTALL | re.MULTILINE).groups()
+    assert f"-o pyramid -g pyramid {volume}" in before
+    folders = re.findall(r"PYRAMID_(?:DATA|CACHE)_DIR=(\S+)", image)
+    assert [PurePosixPath(folder).is_relative_to(volume) for folder in folders] == [True, True]
 
 
 def test_the_replicas_variables_are_real_settings(config):

@@ -15,6 +15,8 @@ from tests.hosting.client import Guest, operate
 from tests.support.serve import Serve, wait_until
 from tests.support.stores import sql
 
+WSL_LOOPBACK = [("lo", "127.0.0.1"), ("lo", "10.255.255.254")]
+
 
 @pytest.fixture
 def closed_port():
@@ -94,6 +96,9 @@ def test_without_redis_it_warns_and_serves_and_a_public_url_is_shown(closed_port
         ([("lo", "127.0.0.1")], None),
         ([("docker0", "172.17.0.1"), ("wlan0", "192.168.1.7")], "192.168.1.7"),
         ([("eth0", "169.254.3.4"), ("utun3", "10.8.0.2"), ("en0", "10.0.0.9")], "10.0.0.9"),
+        ([("wg0", "10.8.0.2"), ("podman0", "10.88.0.1"), ("eth0", "192.168.1.7")], "192.168.1.7"),
+        ([*WSL_LOOPBACK, ("eth0", "192.168.1.7")], "192.168.1.7"),
+        (WSL_LOOPBACK, None),
     ],
 )
 def test_the_lan_address_is_one_that_a_phone_could_reach(interfaces, picked):

@@ -8,7 +8,10 @@ import click
 import psutil
 
 # Bridges and tunnels, whose addresses a phone on the same Wi-Fi cannot reach.
-VIRTUAL_INTERFACES = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", "utun")
+VIRTUAL_INTERFACES = (
+    *("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "podman", "cni", "lxc", "lxd"),
+    *("tun", "utun", "tap", "wg", "zt", "tailscale", "dummy", "kube-", "flannel"),
+)
 
 
 def bind(host: str, port: int) -> socket.socket:
@@ -58,10 +61,13 @@ def lan_url(listener: socket.socket) -> str | None:
 
 
 def pick_lan_address(interfaces: list[tuple[str, str]]) -> str | None:
+    # A loopback interface may have other addresses too: WSL's has 10.255.255.254.
+    loopbacks = {name for name, text in interfaces if ipaddress.ip_address(text).is_loopback}
     ranked = [
         (name.startswith(VIRTUAL_INTERFACES), address.is_link_local, not address.is_private, text)
         for name, text in interfaces
-        if not (address := ipaddress.ip_address(text)).is_loopback
+        if name not in loopbacks
+        for address in [ipaddress.ip_address(text)]
     ]
     return min(ranked, key=lambda entry: entry[:3])[3] if ranked else None
 

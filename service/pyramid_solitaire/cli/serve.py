@@ -11,6 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import click
 
+from pyramid_solitaire.cli import wsl
 from pyramid_solitaire.cli.listener import bind, lan_url, listen, local_url
 from pyramid_solitaire.cli.options import with_settings
 from pyramid_solitaire.cli.stores import Stores, database
@@ -113,6 +114,9 @@ def _kept_alive(stores: Stores, server: EmbeddedServer) -> Iterator[None]:
 
 def _announce(listener: socket.socket, settings: Settings, stores: Stores) -> None:
     lan = lan_url(listener)
+    wsl_mode = wsl.networking_mode() if lan else None
+    if wsl_mode == "nat":  # The address is that of a virtual machine which only Windows can see.
+        lan = None
     lines = {
         "On your network": lan,
         "Public address": settings.public_url,
@@ -123,9 +127,11 @@ def _announce(listener: socket.socket, settings: Settings, stores: Stores) -> No
     for label, value in lines.items():
         if value:
             click.echo(f"  {label + ':':<17}{value}")
-    if lan:
+    if wsl_mode in wsl.ADVICE and not settings.public_url:
+        click.echo(wsl.ADVICE[wsl_mode].format(port=listener.getsockname()[1]))
+    if (lan or wsl_mode) and (link := settings.public_url or lan):
         import segno
 
         with suppress(UnicodeEncodeError):  # A terminal with no block characters.
-            segno.make_qr(settings.public_url or lan).terminal(compact=True, border=2)
+            segno.make_qr(link).terminal(compact=True, border=2)
         click.echo()

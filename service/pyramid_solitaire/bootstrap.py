@@ -104,7 +104,7 @@ async def open_services(
         cache = Cache(settings.redis_url, await _cache_key(database))
         pool = SolverPool(settings.solver_processes, settings.solver_queue)
         background = Background()
-        for opened in (cache, pool, background):
+        for opened in (cache, pool):
             stack.push_async_callback(opened.close)
         ids = RandomIds(random)
         services = Services(settings, clock, database, worker_id=ids.id())
@@ -125,6 +125,8 @@ async def open_services(
         services.add(base)
         for wire in FEATURES:
             services.add(wire(services))
+        for close in filter(None, [*(each.close for each in services.features), background.close]):
+            stack.push_async_callback(close)
         for feature in services.features:
             for work, pause_s in feature.jobs:
                 background.repeat(work, pause_s)

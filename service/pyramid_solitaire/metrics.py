@@ -25,7 +25,7 @@ COMMIT_SECONDS = Histogram(
 GAMES_ENDED = Counter("pyramid_games_ended", "Games ended", ["kind", "end_reason"])
 RACES_FINISHED = Counter("pyramid_races_finished", "Races finished")
 RATE_LIMITED = Counter("pyramid_rate_limited", "Requests and messages refused", ["limit"])
-STORE_ERRORS = Counter("pyramid_store_errors", "Calls that a store did not answer", ["store"])
+STORE_ERRORS = Counter("pyramid_store_errors", "Calls refused or unanswered", ["store"])
 SOCKETS = Gauge("pyramid_sockets", "Open WebSockets", multiprocess_mode="livesum")
 SOLVER_JOBS = Gauge("pyramid_solver_jobs", "Solver jobs under way", multiprocess_mode="livesum")
 

@@ -42,7 +42,7 @@ class Settings(BaseSettings):
     solver_queue: int = Field(16, ge=1)
     """Jobs that may wait in one worker before the solver's routes answer 503."""
     deal_stock: int = Field(40, ge=0)
-    """Winnable deals kept ready for each pass mode, secret and short ones alike."""
+    """Winnable deals kept ready for each pass mode, secret and short alike; more under demand."""
     bot_win_s: float = Field(8, ge=0)
     """Winning a secret deal in less time marks a player as a bot; 0 turns that off."""
     ranks_cached_from: int = Field(1000, ge=0)

@@ -35,6 +35,8 @@ class Feature:
     parts: Mapping[str, object] = field(default_factory=dict)
     """For later features, and for any route whose handler has a dependency of that name."""
     jobs: Sequence[Job] = ()
+    close: Callable[[], Awaitable[object]] | None = None
+    """Called as the worker stops, once the jobs have."""
     deadlines: Sequence[Deadline] = ()
     handlers: Sequence[Handler[Any]] = ()
     """Of `GameEnded`, `RaceFinished` and `PlayerErased`."""

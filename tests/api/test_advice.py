@@ -104,7 +104,7 @@ def test_a_full_solver_queue_answers_503_while_moves_go_on():
         guest, worker = stage.guest(), stage.workers[0]
         game, pool = guest.deal(seed="1"), worker.services.hints.pool
         hint(guest, guest.deal(seed="1"))
-        (solver,) = map(psutil.Process, pool._executors[False]._processes)
+        (solver,) = map(psutil.Process, pool._executor._processes)
         assert solver.nice() == 19
 
         async def fill():
@@ -157,7 +157,7 @@ def test_a_hint_does_not_wait_for_the_search_for_a_new_deal(stage, guest, tmp_pa
     os.mkfifo(gate)  # Reading it is a job that lasts until the test closes the other end.
 
     async def search():
-        return [asyncio.create_task(worker.services.hints.pool.run(gate.read_text, urgent=True))]
+        return [asyncio.create_task(worker.services.supply._pool.run(gate.read_text))]
 
     worker.run(search())
     with gate.open("w"):
@@ -168,7 +168,7 @@ def test_a_solver_process_that_dies_is_replaced(stage, guest):
     game = guest.deal(seed="1")
     hint(guest, game)
     pool = stage.workers[0].services.hints.pool
-    (solver,) = map(psutil.Process, pool._executors[False]._processes)
+    (solver,) = map(psutil.Process, pool._executor._processes)
     solver.kill()
     hint(guest, game, "unavailable")
     assert hint(guest, game)["verdict"] == "winnable"

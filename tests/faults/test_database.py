@@ -2,7 +2,7 @@
 
 import asyncio
 import traceback
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 
 import asyncpg
 import psutil
@@ -10,13 +10,16 @@ import pytest
 from sqlalchemy import text
 from structlog.testing import capture_logs
 
-from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
+from pyramid_solitaire.embedded.postgres import ROLE, EmbeddedPostgres
+from pyramid_solitaire.store.connections import connect
 from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.wire.errors import UnavailableError
 from tests.faults.cluster import frozen
 from tests.support.stores import sql
 
 ONE = text("SELECT 1")
+PID = text("SELECT pg_backend_pid()")
+PID_ONCE_LOCKED = text("SELECT pg_backend_pid(), pg_advisory_xact_lock(7)")
 SECRET = "a-secret-seed"
 
 
@@ -45,17 +48,67 @@ def test_once_postgres_has_been_silent_for_a_deadline_no_call_waits_for_it(postg
     assert asyncio.run(run()) == 1
 
 
-def test_one_slow_statement_does_not_turn_the_others_away(postgres):
-    async def run():
-        async with Database(postgres.url, 3, deadline_s=3) as database:
-            slow = asyncio.create_task(database.value(text("SELECT pg_sleep(8)")))
-            while not slow.done():
-                await database.value(ONE)
-                await asyncio.wait([slow], timeout=0.05)
-            assert isinstance(slow.exception(), UnavailableError)
-            return await database.value(ONE)
+@asynccontextmanager
+async def lock_held_elsewhere(url):
+    other = await connect(url)
+    try:
+        await other.execute("SELECT pg_advisory_lock(7)")
+        yield
+    finally:
+        await other.close()
 
-    assert asyncio.run(run()) == 1
+
+def events(logs):
+    return [log["event"] for log in logs]
+
+
+def test_one_slow_statement_does_not_turn_the_others_away_or_cost_a_connection(postgres):
+    async def run():
+        async with Database(postgres.url, 3, deadline_s=1) as database:
+            slow = asyncio.create_task(database.value(text("SELECT pg_sleep(60)")))
+            pids = set()
+            while not slow.done():
+                pids.add(await database.value(PID))
+                await asyncio.wait([slow], timeout=0.05)
+            assert "too busy" in str(slow.exception())
+            return pids | {await database.value(PID) for _ in range(4)}
+
+    with capture_logs() as logs:
+        assert len(asyncio.run(run())) == 2
+    assert events(logs) == ["store refused a call"]
+
+
+def test_a_lock_held_past_the_deadline_is_waited_for_even_by_every_connection(postgres):
+    async def run():
+        async with Database(postgres.url, 3, deadline_s=1.5) as database:
+            async with lock_held_elsewhere(postgres.url):
+                calls = [asyncio.create_task(database.value(PID_ONCE_LOCKED)) for _ in range(6)]
+                await asyncio.sleep(2)
+            return set(await asyncio.gather(*calls))
+
+    with capture_logs() as logs:
+        assert len(asyncio.run(run())) == 2
+    assert logs == []
+
+
+def test_at_its_connection_limit_calls_queue_on_the_connections_that_are_open(postgres):
+    sql(postgres.url, "CREATE ROLE modest LOGIN CONNECTION LIMIT 2")
+    url = postgres.url.replace(f"//{ROLE}@", "//modest@")
+    slowly = text("SELECT pg_backend_pid(), pg_sleep(0.01) WHERE current_user = 'modest'")
+
+    async def run():
+        async with Database(url, 16, deadline_s=60) as database:
+            pids = set(await asyncio.gather(*(database.value(slowly) for _ in range(60))))
+            async with database.reserved() as connection:
+                return pids, await connection.fetchval("SELECT pg_backend_pid()")
+
+    with capture_logs() as logs:
+        pids, of_moves = asyncio.run(run())
+    assert len(pids) <= 2
+    assert None not in pids
+    assert of_moves in pids or len(pids) == 1
+    assert events(logs) == ["store refused a call"]
+    assert "too many connections" in logs[0]["cause"]
 
 
 def test_a_deadlock_answers_503_and_is_logged_as_a_fault_not_as_an_outage(postgres):
@@ -114,7 +167,7 @@ def test_one_silent_connection_is_enough_to_give_up_the_idle_ones(postgres):
     whoever = text("SELECT pg_backend_pid(), pg_sleep(0.1)")
 
     async def run():
-        async with Database(postgres.url, 9, deadline_s=2) as database:
+        async with Database(postgres.url, 9, deadline_s=1) as database:
             pids = set(await asyncio.gather(*(database.value(whoever) for _ in range(8))))
             with ExitStack() as thaw:
                 for backend in map(psutil.Process, pids):

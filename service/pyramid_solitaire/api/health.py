@@ -7,7 +7,6 @@ from litestar import Request, get, route
 from pyramid_solitaire import metrics
 from pyramid_solitaire.api.calls import services_of
 from pyramid_solitaire.store.cache import Cache
-from pyramid_solitaire.store.database import PING
 
 
 @route("/healthz", http_method=["GET", "HEAD"])
@@ -19,7 +18,7 @@ async def healthz() -> dict[str, str]:
 async def readyz(request: Request[Any, Any, Any]) -> dict[str, str]:
     """Ready without Redis too, since everything works without it."""
     services = services_of(request)
-    await services.database.execute(PING)
+    await services.database.check()
     redis = "up" if await services[Cache].call("PING") else "down"
     return {"status": "ok", "postgres": "up", "redis": redis}
 

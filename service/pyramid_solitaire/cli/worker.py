@@ -22,8 +22,6 @@ GRACE_S = 10
 READY, BEAT = b"r", b"."
 METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 _BEAT_S = 0.25
-# A batch of moves holds more objects than the default lets pass, and nearly all die with it.
-_COLLECT_AFTER = (5000, 4, 4)
 
 
 def main(listener: socket.socket, pipe: socket.socket) -> None:
@@ -32,7 +30,7 @@ def main(listener: socket.socket, pipe: socket.socket) -> None:
     orders: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_follow_serve, args=(pipe, orders), daemon=True).start()
 
-    gc.disable()  # What start-up makes lives for ever, so no collection need look at it.
+    gc.disable()  # Until the `Collector` takes over.
     from pyramid_solitaire.cli.metrics_files import MetricsFiles
 
     metrics_files = MetricsFiles(Path(os.environ[METRICS_FOLDER]))
@@ -41,6 +39,7 @@ def main(listener: socket.socket, pipe: socket.socket) -> None:
     import uvicorn
 
     from pyramid_solitaire import bootstrap, logs
+    from pyramid_solitaire.cli.garbage import Collector
     from pyramid_solitaire.settings import Settings
 
     async def beat() -> None:
@@ -60,11 +59,9 @@ def main(listener: socket.socket, pipe: socket.socket) -> None:
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            gc.freeze()
-            gc.set_threshold(*_COLLECT_AFTER)
-            gc.enable()
+            chores = beat, keep_metrics, Collector().run
             # First, since a worker that waits for Postgres is not frozen.
-            self.chores = [asyncio.create_task(chore()) for chore in (beat, keep_metrics)]
+            self.chores = [asyncio.create_task(chore()) for chore in chores]
             await super().startup(sockets)
             if self.started:
                 pipe.sendall(READY)

@@ -1,3 +1,5 @@
+from functools import partial
+
 from pyramid_solitaire.deals.solver_pool import SolverPool
 from pyramid_solitaire.deals.supply import DealSupply
 from pyramid_solitaire.deals.verdicts import Verdicts
@@ -6,8 +8,12 @@ from pyramid_solitaire.wiring import Feature, Job, Services
 
 
 def wire(services: Services) -> Feature:
-    pool = services[SolverPool]
-    supply = DealSupply(services.database, pool, services[RandomIds], services.settings.deal_stock)
+    pool, settings = services[SolverPool], services.settings
+    supply = DealSupply(
+        services.database, services[RandomIds], settings.solver_processes, settings.deal_stock
+    )
     return Feature(
-        parts={"supply": supply, "verdicts": Verdicts(pool)}, jobs=[Job(supply.refill, 0.25)]
+        parts={"supply": supply, "verdicts": Verdicts(pool)},
+        jobs=[Job(partial(supply.refill, pool), 0.25)],
+        close=supply.close,
     )

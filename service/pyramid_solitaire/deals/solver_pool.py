@@ -15,54 +15,46 @@ from typing import TypeVar, TypeVarTuple
 from pyramid_solitaire.metrics import SOLVER_JOBS
 from pyramid_solitaire.wire.errors import UnavailableError
 
-_PATIENCE_S = 20
-
 Answer = TypeVar("Answer")
 Arguments = TypeVarTuple("Arguments")
 
 
 class SolverPool:
-    def __init__(self, processes: int, queue: int) -> None:
+    def __init__(self, processes: int, queue: int, patience_s: float = 20) -> None:
+        self._patience_s = patience_s
         self._processes = processes
         self._capacity = processes + queue
-        self._executors = {True: self._new_executor(), False: self._new_executor()}
-        self._jobs = {True: 0, False: 0}
-        """Under way or waiting, by whether they are urgent."""
+        self._executor = self._new_executor()
+        self._jobs = 0
+        """Under way or waiting."""
         self._recent_wait_s = 0.0
 
     @property
     def idle(self) -> bool:
-        return not any(self._jobs.values())
+        return not self._jobs
 
-    async def run(
-        self, job: Callable[[*Arguments], Answer], *arguments: *Arguments, urgent: bool = False
-    ) -> Answer:
-        """Urgent jobs have a queue and processes of their own, so neither kind holds the other up.
-
-        A search cannot be interrupted, and one for a new deal may take seconds.
-        """
-        if self._jobs[urgent] >= self._capacity:
+    async def run(self, job: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
+        if self._jobs >= self._capacity:
             raise self._busy()
-        executor, began = self._executors[urgent], monotonic()
-        self._jobs[urgent] += 1
+        executor, began = self._executor, monotonic()
+        self._jobs += 1
         SOLVER_JOBS.inc()
         try:
-            async with asyncio.timeout(_PATIENCE_S):
+            async with asyncio.timeout(self._patience_s):
                 return await asyncio.get_running_loop().run_in_executor(executor, job, *arguments)
         except TimeoutError:
             raise self._busy() from None
         except BrokenProcessPool:
-            if self._executors[urgent] is executor:
-                self._executors[urgent] = self._new_executor()
+            if self._executor is executor:
+                self._executor = self._new_executor()
             raise UnavailableError("The solver is restarting") from None
         finally:
-            self._jobs[urgent] -= 1
+            self._jobs -= 1
             SOLVER_JOBS.dec()
             self._recent_wait_s = monotonic() - began
 
     async def close(self) -> None:
-        for executor in self._executors.values():
-            await asyncio.to_thread(executor.shutdown, cancel_futures=True)
+        await asyncio.to_thread(self._executor.shutdown, cancel_futures=True)
 
     def _busy(self) -> UnavailableError:
         """The last job's time in the queue is how long a full queue takes to drain."""

@@ -76,8 +76,8 @@ class GameStore:
         """For this package's other queries, which have to select every column."""
         return [self._game(row) for row in await self._database.rows(query, **given)]
 
-    async def find(self, game_id: str) -> Game | None:
-        row = await self._database.row(_READ, id=game_id) if is_id(game_id) else None
+    async def find(self, game_id: str, queries: Queries | None = None) -> Game | None:
+        row = await (queries or self._database).row(_READ, id=game_id) if is_id(game_id) else None
         return self._game(row) if row else None
 
     async def find_open(
@@ -86,8 +86,8 @@ class GameStore:
         row = await queries.row(_READ_OPEN, player_id=player_id, kind=kind.name, passes=passes)
         return self._game(row) if row else None
 
-    async def read_own(self, player_id: str, game_id: str) -> Game:
-        game = await self.find(game_id)
+    async def read_own(self, player_id: str, game_id: str, queries: Queries | None = None) -> Game:
+        game = await self.find(game_id, queries)
         if game is None or game.player_id != player_id:
             raise no_such_game()
         return game

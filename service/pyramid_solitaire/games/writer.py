@@ -90,7 +90,7 @@ class MoveWriter:
         return stored
 
     async def _end(self, games: list[Game]) -> list[Game | None]:
-        async with self._database.transaction() as tx:
+        async with self._database.transaction(urgent=True) as tx:
             locked = set((await tx.execute(_LOCK, {"moved": _as_json(games)})).scalars().all())
             entrants = await lock_free_entrants(tx, [game.player_id for game in games])
             free = [game for game in games if game.id in locked and game.player_id in entrants]

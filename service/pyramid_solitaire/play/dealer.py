@@ -51,7 +51,7 @@ class Dealer:
             seed = form.seed or (
                 self.ids.short_seed()
                 if form.winnable is False
-                else await self.supply.take(form.passes, secret=False)
+                else await self.supply.take(form.passes, secret=False, taker=player_id)
             )
             game = self._new(player_id, kind, form.passes, seed, shuffle(seed))
         await self.games.add(game)
@@ -62,9 +62,9 @@ class Dealer:
             game = await self.games.find_open(self.database, player_id, kind, passes)
             if game and not (game := await self.referee.settle(game)).end_reason:
                 return game, False
-            seed = await self.supply.take(passes, secret=True)
+            seed = await self.supply.take(passes, secret=True, taker=player_id)
             game = self._new(player_id, kind, passes, seed, shuffle(seed))
-            async with self.database.transaction() as tx:
+            async with self.database.transaction(about=player_id) as tx:
                 await lock_living(tx, player_id)  # So that a second tap finds the first one's game.
                 overtaken = await self.games.find_open(tx, player_id, kind, passes)
                 if not overtaken and await self.games.insert_unless_taken(tx, game):

@@ -84,10 +84,10 @@ class Referee:
         live = await self.sessions.fetch(game_id) if is_id(game_id) else None
         if live and live.version >= version:
             return live
-        return await self.games.read_own(player_id, game_id)
+        return await self.games.read_own(player_id, game_id, self.database.urgent)
 
     async def _change(self, known: Game, now: datetime, change: Callable[[Game], Game]) -> Game:
-        async with self.database.transaction() as tx:
+        async with self.database.transaction(known.race_code or known.id, urgent=True) as tx:
             contest = await self.contests.lock(tx, known) if known.in_contest else None
             before = await self.games.lock(tx, known.id)
             self.sessions.remember(before)

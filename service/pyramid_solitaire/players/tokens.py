@@ -88,7 +88,7 @@ class Tokens:
         return caller
 
     async def issue(self, player_id: str, label: str | None) -> wire.IssuedToken:
-        async with self._database.transaction() as tx:
+        async with self._database.transaction(about=player_id) as tx:
             await lock_living(tx, player_id)
             if await tx.value(_COUNT, player_id=player_id) >= MAX_TOKENS:
                 raise LimitReachedError(f"A player has at most {MAX_TOKENS} tokens; revoke one")
@@ -132,7 +132,7 @@ class Tokens:
         return [row[0] for row in await self._database.rows(_GONE, ids=token_ids)]
 
     async def _owners(self, digests: list[bytes]) -> list[Caller | None]:
-        rows = await self._database.rows(_OWNERS, digests=digests)
+        rows = await self._database.urgent.rows(_OWNERS, digests=digests)
         owners = {digest: Caller(*owner) for digest, *owner in rows}
         return [owners.get(digest) for digest in digests]
 

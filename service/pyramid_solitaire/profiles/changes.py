@@ -25,7 +25,7 @@ class Profiles:
         bot: bool | None = None,
         hidden: bool | None = None,
     ) -> wire.Player:
-        async with self.database.transaction() as tx:
+        async with self.database.transaction(about=player_id) as tx:
             found = await lock_entrants(tx, [player_id]) if is_id(player_id) else {}
             entrant = found.get(player_id)
             if entrant is None or entrant.deleted:

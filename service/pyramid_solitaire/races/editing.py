@@ -51,7 +51,7 @@ class RaceEditor:
     @asynccontextmanager
     async def edit(self, code: str) -> AsyncIterator["RaceEdit"]:
         """In a transaction of its own. Whatever `race` is at the end of the block gets saved."""
-        async with self.database.transaction() as tx:
+        async with self.database.transaction(about=code) as tx:
             edit = await self._lock(tx, code)
             yield edit
             await edit.save()

@@ -36,7 +36,7 @@ def wire(services: Services) -> Feature:
             "races": reader,
             "contests": Contests(editor.lock_contest),
         },
-        jobs=[Job(store.reads.run, 0)],
+        jobs=[Job(store.reads.run, 0), Job(presence.reads.run, 0)],
         deadlines=[Deadline(races.c.code, races.c.due_at, lobbies.meet_deadline)],
         handlers=[Handler(RaceFinished, rate_races)],
         export=reader.export,

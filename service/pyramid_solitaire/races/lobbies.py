@@ -1,6 +1,6 @@
 """What players ask of a race. Each request gathers what its transition needs, and applies it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -18,6 +18,7 @@ from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.rules import Verdict
 from pyramid_solitaire.store.database import Database, Transaction
+from pyramid_solitaire.store.turns import Locks
 from pyramid_solitaire.wire.errors import RaceNotOverError
 
 
@@ -31,12 +32,14 @@ class Lobbies:
     verdicts: Verdicts
     ids: RandomIds
     clock: Clock
+    _rematching: Locks = field(default_factory=Locks, init=False)
 
     async def create(self, host: Caller, form: wire.NewRace) -> Race:
         if form.seed:
             seed, verdict = form.seed, await self.verdicts.of(form.seed, form.passes)
         else:
-            seed, verdict = await self.supply.take(form.passes, secret=True), Verdict.WINNABLE
+            seed = await self.supply.take(form.passes, secret=True, taker=host.id)
+            verdict = Verdict.WINNABLE
         code, now = self.ids.race_code(), self.clock()
         race = transitions.opened(code, SINGLE, host.player, form, seed, verdict, now)
         async with self.database.transaction() as tx:
@@ -80,26 +83,9 @@ class Lobbies:
 
     async def rematch(self, player: Caller, code: str) -> tuple[Race, bool]:
         """The follow-up race with the player seated, and whether it is new."""
-        previous = await self.store.read(code)
-        if not previous.over:
-            raise RaceNotOverError("This race is not over yet")
-        if previous.seat_of(player.id):
-            self.presence.heard_from(code, player.id)
-        known = previous.rematch_code
-        if known and not (await self.store.read(known)).cancelled:
-            return await self.join(player, known, rematch=True), False
-        kept = await self._going_before(player.id, previous)
-        transitions.refuse_if_kept(kept, previous.max_players)
-        seed = await self.supply.take(previous.passes, secret=True)
-        async with self.editor.edit(code) as edit:
-            if edit.race.rematch_code == known:
-                new_code = self.ids.race_code()
-                race = transitions.rematch_of(previous, new_code, player.player, seed, edit.now)
-                race = await self._insert(edit.tx, race)
-                edit.race = replace(edit.race, rematch_code=race.code)
-                return race, True
-        await self.supply.put(previous.passes, seed, secret=True)  # Someone else was first.
-        return await self.rematch(player, code)
+        async with self._rematching[code]:  # Or all who tap at once would each take a deal.
+            race, new = await self._find_or_open_rematch(player, code)
+        return (race if new else await self.join(player, race.code, rematch=True)), new
 
     async def meet_deadline(self, code: str) -> None:
         async with self.editor.edit(code) as edit:
@@ -109,6 +95,28 @@ class Lobbies:
             await self.store.schedule(edit.tx, edit.race, edit.now)
             edit.race = transitions.cancel_if_idle(edit.race, edit.now)
             await self._start_if_complete(edit, await self._previous(edit))
+
+    async def _find_or_open_rematch(self, player: Caller, code: str) -> tuple[Race, bool]:
+        previous = await self.store.read(code)
+        if not previous.over:
+            raise RaceNotOverError("This race is not over yet")
+        if previous.seat_of(player.id):
+            self.presence.heard_from(code, player.id)
+        known = previous.rematch_code
+        if known and not (race := await self.store.read(known)).cancelled:
+            return race, False
+        kept = await self._going_before(player.id, previous)
+        transitions.refuse_if_kept(kept, previous.max_players)
+        seed = await self.supply.take(previous.passes, secret=True, taker=player.id)
+        async with self.editor.edit(code) as edit:
+            if edit.race.rematch_code == known:
+                new_code = self.ids.race_code()
+                race = transitions.rematch_of(previous, new_code, player.player, seed, edit.now)
+                race = await self._insert(edit.tx, race)
+                edit.race = replace(edit.race, rematch_code=race.code)
+                return race, True
+        await self.supply.put(previous.passes, seed, secret=True)  # Another worker was first.
+        return await self._find_or_open_rematch(player, code)
 
     async def _insert(self, tx: Transaction, race: Race) -> Race:
         while not await self.store.insert(tx, race):

@@ -1,11 +1,11 @@
 """Who is connected to a race. Workers pool what they know in Redis, and do without if they must."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TypeAlias
 
 from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.store.batches import Batches
 from pyramid_solitaire.store.cache import Cache, Script
 
 Attendance: TypeAlias = dict[str, float]
@@ -40,29 +40,32 @@ class Presence:
         self._cache = cache
         self._clock = clock
         self._worker_id = worker_id
-        self._watches: dict[str, Counter[str]] = {}
+        self._watches: dict[str, set[str]] = {}
         self._known: dict[str, dict[str, float]] = {}
         self._unshared: set[str] = set()
+        self.reads = Batches(self._read_each, most=500)
 
     def heard_from(self, code: str, player_id: str) -> None:
         self._note(code, f"{player_id}/r", _AFTER_REQUEST_S)
 
     def watch(self, code: str, player_id: str) -> float:
         """Answers until when this makes the player connected."""
-        self._watches.setdefault(code, Counter())[player_id] += 1
+        self._watches.setdefault(code, set()).add(player_id)
         return self._note(code, f"{player_id}/w", _WATCH_LEASE_S)
 
     def unwatch(self, code: str, player_id: str) -> None:
         watchers = self._watches[code]
-        watchers[player_id] -= 1
-        if not watchers[player_id]:
-            del watchers[player_id]
-            self._note(code, f"{player_id}/w", 0)
+        watchers.remove(player_id)
+        self._note(code, f"{player_id}/w", 0)
         if not watchers:
             del self._watches[code]
 
+    def brought_up_to_date(self, code: str, attendance: Attendance) -> Attendance:
+        """With whoever this worker has heard from since it was read."""
+        return _latest([*attendance.items(), *self._known.get(code, {}).items()])
+
     async def read(self, code: str) -> Attendance:
-        return (await self.exchange([code]))[code]
+        return dict(await self.reads.join(code) or {})
 
     async def exchange(self, codes: Sequence[str]) -> dict[str, Attendance]:
         """Tells Redis all that this worker knows of these races, and reads what the others do."""
@@ -89,6 +92,10 @@ class Presence:
             if (fresh := {field: until for field, until in fields.items() if until > long_ago})
         }
         return list(self._unshared)
+
+    async def _read_each(self, codes: list[str]) -> list[Attendance]:
+        found = await self.exchange(list(set(codes)))
+        return [found[code] for code in codes]
 
     def _note(self, code: str, field: str, lasting_s: float) -> float:
         until = self._known.setdefault(code, {})[field] = self._clock().timestamp() + lasting_s

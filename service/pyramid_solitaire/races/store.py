@@ -1,6 +1,6 @@
 """Races in Postgres. Whatever changes here is announced once it is committed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 from itertools import groupby
@@ -111,6 +111,8 @@ class RaceStore:
         self._database = database
         self._feed = feed
         self.reads = Batches(self._read_each, most=20)
+        self.listeners: list[Callable[[Race], None]] = []
+        """Each is shown every change that this worker commits. Other workers get a notice."""
 
     async def read(self, code: str, tx: Transaction | None = None) -> Race:
         race = (await self.read_all([code], tx)).get(code) if tx else await self.reads.join(code)
@@ -154,7 +156,7 @@ class RaceStore:
         changes = _fields(after, _CHANGING) | {"due_at": after.due_at(now)}
         await tx.execute(_SAVE, {"race_code": after.code, **changes})
         await _save_seats(tx, before, after)
-        tx.after_commit(partial(self._feed.publish, RaceChanged(after.code)))
+        tx.after_commit(partial(self._announce, after))
         return after
 
     async def schedule(self, tx: Transaction, race: Race, now: datetime) -> None:
@@ -163,8 +165,13 @@ class RaceStore:
     async def delete(self, tx: Transaction, code: str) -> None:
         await tx.execute(_DELETE, {"code": code})
 
+    def _announce(self, race: Race) -> None:
+        self._feed.tell_others(RaceChanged(race.code))
+        for listener in self.listeners:
+            listener(race)
+
     async def _read_each(self, codes: list[str]) -> list[Race | None]:
-        found = await self.read_all(codes)
+        found = await self.read_all(list(set(codes)))
         return [found.get(code) for code in codes]
 
 

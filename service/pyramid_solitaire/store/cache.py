@@ -8,9 +8,9 @@ from typing import Any, NewType
 
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.client import PubSub
-from redis.exceptions import RedisError
+from redis.exceptions import RedisError, ResponseError
 
-from pyramid_solitaire.store.outage import Outage
+from pyramid_solitaire.store.outage import Complaints, Outage
 from pyramid_solitaire.store.redis_url import for_driver
 
 _DEADLINE_S = 0.75
@@ -27,6 +27,7 @@ class Cache:
     def __init__(self, url: str, cache_key: str) -> None:
         self._prefix = f"pyramid:{cache_key}:"
         self._outage = Outage("redis")
+        self.complaints = Complaints("redis")
         self._resting_until = 0.0
         self._redis = Redis.from_pool(
             BlockingConnectionPool.from_url(
@@ -47,12 +48,13 @@ class Cache:
     async def run(
         self, script: Script, keys: Sequence[str], arguments: Sequence[str | bytes | int]
     ) -> Any:
-        return await self._attempt(partial(self._registered(script), keys, arguments))
+        registered = self._registered(script)
+        return await self._attempt(f"script {registered.sha}", partial(registered, keys, arguments))
 
     async def call(self, *command: str | bytes | int) -> Any:
-        return await self._attempt(partial(self._redis.execute_command, *command))
+        return await self._attempt(str(command[0]), partial(self._redis.execute_command, *command))
 
-    async def _attempt(self, ask: Callable[[], Awaitable[Any]]) -> Any:
+    async def _attempt(self, call: str, ask: Callable[[], Awaitable[Any]]) -> Any:
         if self._outage.ongoing:
             # One call a second tries its luck. The rest don't wait on a frozen server.
             if monotonic() < self._resting_until:
@@ -61,6 +63,9 @@ class Cache:
         try:
             async with asyncio.timeout(_DEADLINE_S):
                 answer = await ask()
+        except ResponseError as error:  # Redis is up, and other calls may well work.
+            self.complaints.note(error, call)
+            answer = None
         except FAILURES as error:
             self._outage.note(error)
             self._resting_until = monotonic() + _REST_S

@@ -1,6 +1,5 @@
 """How connections to Postgres are opened, kept and given up."""
 
-import asyncio
 from time import monotonic
 from typing import Any, TypeAlias
 
@@ -58,25 +57,30 @@ class Connections:
         self._patience_s = patience_s
         self._reserved: DriverConnection | None = None
         self._reserved_at = self._trusted_since = 0.0
-        self.turns = asyncio.Semaphore(pooled)
-        """The pool lets a newcomer pass those who wait, so they queue here instead."""
+        self._pooled: list[DriverConnection] = []
         self.engine = create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=self._open,
+            async_creator=self._open_pooled,
             isolation_level="AUTOCOMMIT",  # A lone statement then needs no BEGIN and no COMMIT.
             hide_parameters=True,
             pool_size=pooled,
             max_overflow=0,
-            pool_use_lifo=True,
         )
         event.listen(self.engine.sync_engine, "connect", _note_opening)
         event.listen(self.engine.sync_engine, "checkout", self._check)
         event.listen(self.engine.sync_engine, "close", _hang_up)
 
-    async def reserved(self) -> DriverConnection:
+    @property
+    def pooled(self) -> int:
+        """How many of the pool's are open."""
+        return sum(not connection.is_closed() for connection in self._pooled)
+
+    async def reserved(self, *, may_open: bool) -> "DriverConnection | None":
         if self._reserved_at < self._trusted_since:
             self.drop_reserved()
         if self._reserved is None or self._reserved.is_closed():
+            if not may_open:
+                return None
             self._reserved, self._reserved_at = await self._open(), monotonic()
         return self._reserved
 
@@ -96,6 +100,11 @@ class Connections:
         named = {"application_name": _APPLICATION_NAME}
         settings = _SESSION_SETTINGS.format(patience_s=self._patience_s)
         return await _open_session(self._url, settings, server_settings=named)
+
+    async def _open_pooled(self) -> DriverConnection:
+        opened = await self._open()
+        self._pooled = [opened, *(each for each in self._pooled if not each.is_closed())]
+        return opened
 
     def _check(self, connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
         distrusted = entry.info["opened_at"] < self._trusted_since

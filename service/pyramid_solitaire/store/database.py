@@ -3,21 +3,23 @@
 import asyncio
 import re
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Hashable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from contextvars import Context
-from time import monotonic
 from typing import Any, TypeAlias
 
 import asyncpg
 import sqlalchemy
 import structlog
-from sqlalchemy import CursorResult, Executable, text
+from sqlalchemy import CursorResult, Executable
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from pyramid_solitaire.store.connections import Connections, DriverConnection
-from pyramid_solitaire.store.outage import Outage
+from pyramid_solitaire.store.outage import Complaints, Outage
+from pyramid_solitaire.store.turns import Locks, Turns
+from pyramid_solitaire.store.watchdog import PATIENCE, Wait, Watchdog
+from pyramid_solitaire.store.writability import WRITE_REFUSALS, Writability
 from pyramid_solitaire.wire.errors import UnavailableError
 
 log = structlog.get_logger()
@@ -25,9 +27,7 @@ log = structlog.get_logger()
 Row: TypeAlias = sqlalchemy.Row[*tuple[Any, ...]]
 Arguments: TypeAlias = Mapping[str, Any]
 
-PING = text("SELECT 1")
-
-_PROBE_PAUSE_S = 0.1
+_RETRY_S = 0.1
 _OUTAGES = (
     OSError,  # Timeouts included.
     asyncpg.InterfaceError,
@@ -35,9 +35,9 @@ _OUTAGES = (
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
-    asyncpg.InvalidTransactionStateError,  # A standby, or a transaction ended for idling.
+    asyncpg.InvalidTransactionStateError,  # Such as a transaction ended for idling.
 )
-_UNANSWERED = (asyncio.CancelledError, *_OUTAGES)
+_SLOW = (asyncpg.QueryCanceledError, asyncpg.LockNotAvailableError)
 
 
 class Queries(ABC):
@@ -82,52 +82,86 @@ class Database(Queries):
 
     def __init__(self, url: str, connections: int, deadline_s: float) -> None:
         """`connections` counts the one that is reserved for moves, so it is two at least."""
-        self._deadline_s = deadline_s
+        self._connections = Connections(url, connections - 1, deadline_s * PATIENCE)
+        self._turns = Turns(connections - 1)
+        self._subjects = Locks()
+        self._reserved_turn = asyncio.Lock()
+        self._watchdog = Watchdog(deadline_s, self._ping_soon)
         self._outage = Outage("postgres")
-        self._answered_at = monotonic()
-        self._probe: asyncio.Task[None] | None = None
-        """Runs while Postgres is silent. Meanwhile every other call fails at once."""
-        self._connections = Connections(url, connections - 1, patience_s=deadline_s * 3)
+        self._writes = Writability(self._connections.distrust_all)
+        self._crowding = Complaints("postgres")
+        self._tasks: list[asyncio.Task[None]] = []
+        self._pinging: asyncio.Task[None] | None = None
+        self._given_up = False
+        """Postgres is silent. Until it answers the ping, every other call fails at once."""
+        self.urgent: Queries = _Urgent(self)
+        """For statements that a move waits on. They pass the queue."""
 
     async def __aenter__(self) -> "Database":
+        watchers = self._watchdog.run(), self._writes.watch(self.urgent.value)
+        self._tasks = [asyncio.create_task(each, context=Context()) for each in watchers]
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        if self._probe:
-            self._probe.cancel()
-            await asyncio.wait([self._probe])
+        tasks = [*self._tasks, *filter(None, [self._pinging])]
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
         await self._connections.close()
 
     async def execute(
-        self, statement: Executable, given: Arguments | Sequence[Arguments] | None = None
+        self,
+        statement: Executable,
+        given: Arguments | Sequence[Arguments] | None = None,
+        *,
+        urgent: bool = False,
     ) -> CursorResult[Any]:
-        async with self._pooled() as connection:
+        async with self._guarded() as wait, self._pooled(wait, urgent) as connection:
             return await connection.execute(statement, given)
 
     def after_commit(self, announce: Callable[[], object]) -> None:
         announce()
 
+    async def check(self) -> None:
+        """Raises unless Postgres answers, and takes writes."""
+        await self._writes.check(self.urgent.value)
+
     @asynccontextmanager
     async def reserved(self) -> AsyncIterator[DriverConnection]:
-        """For the move writer alone, which therefore never queues for a connection."""
-        async with self._guarded():
+        """For the move writer, which therefore never queues for a connection."""
+        async with self._guarded(patient=False) as wait, self._reserved_turn:
             try:
-                yield await self._connections.reserved()
-            except _UNANSWERED:
-                self._connections.drop_reserved()
+                if connection := await self._reserved_if_allowed():
+                    yield connection
+                    return
+            except BaseException as error:
+                if _went_unanswered(error):
+                    self._connections.drop_reserved()
                 raise
+            async with self._pooled(wait, urgent=True) as pooled:
+                borrowed: Any = (await pooled.get_raw_connection()).driver_connection
+                yield borrowed
 
-    def transaction(self) -> AbstractAsyncContextManager[Transaction]:
-        """Lock races first, then games, then players in id order."""
-        return self._begin(isolation_level="READ COMMITTED")
+    def transaction(
+        self, about: Hashable = None, *, urgent: bool = False
+    ) -> AbstractAsyncContextManager[Transaction]:
+        """Lock races first, then games, then players in id order.
+
+        `about` names the row that it locks first. Transactions about one row wait for each other
+        in this worker, and so hold one connection between them.
+        """
+        return self._begin(about, urgent, isolation_level="READ COMMITTED")
 
     def snapshot(self) -> AbstractAsyncContextManager[Queries]:
         """Several reads that see the same moment."""
-        return self._begin(isolation_level="REPEATABLE READ", postgresql_readonly=True)
+        return self._begin(None, False, isolation_level="REPEATABLE READ", postgresql_readonly=True)
 
     @asynccontextmanager
-    async def _begin(self, **options: Any) -> AsyncIterator[Transaction]:
-        async with self._pooled() as connection:
+    async def _begin(
+        self, about: Hashable, urgent: bool, **options: Any
+    ) -> AsyncIterator[Transaction]:
+        subject = self._subjects[about] if about else nullcontext()
+        async with self._guarded() as wait, subject, self._pooled(wait, urgent) as connection:
             transaction = Transaction(await connection.execution_options(**options))
             yield transaction
             await connection.commit()
@@ -135,58 +169,125 @@ class Database(Queries):
             announce()
 
     @asynccontextmanager
-    async def _pooled(self) -> AsyncIterator[AsyncConnection]:
-        async with self._guarded(), self._connections.turns:
-            connection = await self._connections.engine.connect()
+    async def _pooled(self, wait: Wait, urgent: bool) -> AsyncIterator[AsyncConnection]:
+        connection = await self._check_out(urgent)
+        wait.connected_at = wait.beats
+        try:
+            yield connection
+        except BaseException as error:
+            if _went_unanswered(_cause(error)):
+                await connection.invalidate()  # Closing it would wait for a rollback.
+            raise
+        finally:
             try:
-                yield connection
-            except BaseException as error:
-                if isinstance(_cause(error), _UNANSWERED):
-                    await connection.invalidate()  # Closing it would wait for a rollback.
-                raise
-            finally:
                 await connection.close()
+            finally:
+                self._turns.give_back(urgent)
+
+    async def _check_out(self, urgent: bool) -> AsyncConnection:
+        while True:
+            await self._turns.take(urgent)
+            try:
+                return await self._connections.engine.connect()
+            except BaseException as error:
+                crowded = isinstance(_cause(error), asyncpg.TooManyConnectionsError)
+                if crowded:
+                    self._make_do(_cause(error))
+                self._turns.give_back(urgent)
+                if not crowded:
+                    raise
+            if not self._connections.pooled:
+                await asyncio.sleep(_RETRY_S)
+
+    async def _reserved_if_allowed(self) -> "DriverConnection | None":
+        try:
+            return await self._connections.reserved(may_open=not self._turns.lowered)
+        except asyncpg.TooManyConnectionsError as error:
+            self._make_do(error)
+            return None
+
+    def _make_do(self, refusal: BaseException) -> None:
+        """Postgres has no connection to spare, so callers queue for those that are open."""
+        self._crowding.note(refusal)
+        self._turns.lower(self._connections.pooled)
 
     @asynccontextmanager
-    async def _guarded(self) -> AsyncIterator[None]:
-        if self._probe and self._probe is not asyncio.current_task():
+    async def _guarded(self, *, patient: bool = True) -> AsyncIterator[Wait]:
+        if self._given_up and self._pinging is not asyncio.current_task():
             # Or a socket's queued moves would each wait out a deadline of their own, and the
             # abandoned connections would pile up for Postgres to accept when it wakes.
             self._outage.note(TimeoutError())
             raise _unavailable()
+        wait = Wait(asyncio.timeout(None), patient)
+        self._watchdog.waits.add(wait)
         try:
-            async with asyncio.timeout(self._deadline_s):
-                yield
+            async with wait.timeout:
+                yield wait
         except (DBAPIError, asyncpg.PostgresError, *_OUTAGES) as error:
-            raise self._explain(_cause(error)) from None
-        self._answered_at = monotonic()
+            raise self._explain(_cause(error), wait) from None
+        finally:
+            self._watchdog.waits.discard(wait)
+        self._given_up = False
+        self._watchdog.answered()
         self._outage.end()
 
-    def _explain(self, error: BaseException) -> BaseException:
+    def _explain(self, error: BaseException, wait: Wait) -> BaseException:
         if isinstance(error, asyncpg.TransactionRollbackError):
             # A deadlock is a fault of ours and no outage, but sending again will get through.
             log.error("transaction rolled back", exc_info=error)
             return UnavailableError("This clashed with another change")
+        if isinstance(error, WRITE_REFUSALS):
+            return self._writes.refused(error)
+        timed_out, silent = isinstance(error, TimeoutError), self._watchdog.silent
+        queued = wait.patient and wait.connected_at is None
+        if isinstance(error, _SLOW) or (timed_out and queued and not silent):
+            self._crowding.note(error)
+            return UnavailableError("The database is too busy")
         if not isinstance(error, _OUTAGES):
             return _without_values(error)
         self._outage.note(error)
         # After a failover the idle ones are dead too, and each would cost a deadline to try.
         self._connections.distrust_all()
-        # One slow statement among quick ones is no reason to turn the others away.
-        silent = monotonic() - self._answered_at > self._deadline_s / 2
-        if isinstance(error, TimeoutError) and silent and not self._probe:
-            self._probe = asyncio.create_task(self._wait_for_an_answer(), context=Context())
+        if timed_out and silent:
+            self._given_up = True
+            self._ping_soon()
         return _unavailable()
 
-    async def _wait_for_an_answer(self) -> None:
+    def _ping_soon(self) -> None:
+        if not self._pinging:
+            self._pinging = asyncio.create_task(self._ping(), context=Context())
+
+    async def _ping(self) -> None:
+        """On the reserved connection, since every other may be waiting for a lock."""
         try:
             while True:
                 with suppress(UnavailableError):
-                    await self.execute(PING)
+                    async with self.reserved() as connection:
+                        await connection.execute("SELECT 1")
+                if not self._given_up:
                     return
-                await asyncio.sleep(_PROBE_PAUSE_S)
+                await asyncio.sleep(_RETRY_S)
         finally:
-            self._probe = None
+            self._pinging, self._given_up = None, False
+
+
+class _Urgent(Queries):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def execute(
+        self, statement: Executable, given: Arguments | Sequence[Arguments] | None = None
+    ) -> CursorResult[Any]:
+        return await self._database.execute(statement, given, urgent=True)
+
+    def after_commit(self, announce: Callable[[], object]) -> None:
+        announce()
+
+
+def _went_unanswered(error: BaseException) -> bool:
+    """If so, its connection is of no more use."""
+    lost = isinstance(error, (asyncio.CancelledError, *_OUTAGES))
+    return lost and not isinstance(error, (*_SLOW, *WRITE_REFUSALS))
 
 
 def _cause(error: BaseException) -> BaseException:

@@ -9,10 +9,12 @@ from typing import TypeAlias
 
 import msgspec
 from msgspec import Struct
+from redis.exceptions import ResponseError
 
 from pyramid_solitaire.store.cache import FAILURES, Cache
 
 _SILENCE_S = 5
+_ALONE_PAUSE_S = 0.2
 
 
 class GameChanged(Struct, array_like=True, tag=1, gc=False):
@@ -66,7 +68,8 @@ class Feed:
         self._waiting.clear()
         notices, self._notices = self._notices, []
         signed = self._signature + msgspec.msgpack.encode(notices)
-        await self._cache.call("PUBLISH", self._channel, signed)
+        if await self._cache.call("PUBLISH", self._channel, signed) == 1:
+            await asyncio.sleep(_ALONE_PAUSE_S)  # Only this worker listens, so there is no hurry.
 
     async def listen(self) -> None:
         """Delivers other workers' notices until the connection fails or falls silent."""
@@ -81,6 +84,9 @@ class Feed:
                     await subscriber.ping()
                 elif message["type"] == "message":
                     self._receive(message["data"])
+        except ResponseError as error:  # Such as from an ACL that allows no channel.
+            self._cache.complaints.note(error, "SUBSCRIBE")
+            await asyncio.sleep(_SILENCE_S)
         except FAILURES:
             return
         finally:

@@ -13,13 +13,16 @@ from websockets.protocol import OPEN
 
 from pyramid_solitaire.transport.websocket import EXTENSION, WebSocketProtocol, text_frame
 
+_MOST_UNSENT = 16 * 1024
+
 
 class Channel:
-    __slots__ = ("_protocol",)
+    __slots__ = ("_protocol", "_unsent")
 
     def __init__(self, scope: Mapping[str, Any]) -> None:
         """`scope` is the ASGI scope of a socket that the app has accepted."""
         self._protocol: WebSocketProtocol = scope["extensions"][EXTENSION]["protocol"]
+        self._unsent = b""
 
     async def receive(self) -> str | bytes | None:
         """The next message, or None when the socket has closed. Don't call it again after that.
@@ -44,9 +47,13 @@ class Channel:
         It never waits, and buffers without limit. Ask `writable` before sending anything but the
         one reply to a message.
         """
-        protocol = self._protocol
-        if protocol.conn.state is OPEN and not protocol.transport.is_closing():
-            protocol.transport.write(text_frame(text))
+        # Written in the loop's next turn, together with other sockets' messages. The work between
+        # system calls runs on cold caches, and so takes much longer than the same work in one run.
+        if not self._unsent:
+            self._protocol.loop.call_soon(self._write)
+        self._unsent += text_frame(text)
+        if len(self._unsent) > _MOST_UNSENT:
+            self._write()
 
     @property
     def writable(self) -> bool:
@@ -59,5 +66,11 @@ class Channel:
 
     async def close(self, code: int, reason: str) -> None:
         """Waits until the channel is writable, and closes it. Does nothing if it is closed."""
+        self._write()
         with suppress(OSError, RuntimeError):  # What uvicorn raises for a closed socket.
             await self._protocol.send({"type": "websocket.close", "code": code, "reason": reason})
+
+    def _write(self) -> None:
+        protocol, frames, self._unsent = self._protocol, self._unsent, b""
+        if protocol.conn.state is OPEN and not protocol.transport.is_closing():
+            protocol.transport.write(frames)

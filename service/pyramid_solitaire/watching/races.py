@@ -1,6 +1,7 @@
 """Watched races."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -12,9 +13,12 @@ from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.races.view import RaceScene
 from pyramid_solitaire.store.feed import Feed, GameChanged, Notice, RaceChanged
+from pyramid_solitaire.store.turns import Locks
 from pyramid_solitaire.watching.refresher import Refresher
 
 _PUSH_GAP_S = 0.105
+_MOST_PRESENT = 200
+"""Beyond this many, only those with a seat count as present. Presence is shared whole."""
 
 
 @dataclass(slots=True, eq=False)
@@ -24,7 +28,12 @@ class WatchedRace:
     scene: RaceScene
     """What watchers are shown. They are told of a new one at most ten times a second."""
     untold: bool = False
-    watchers: list[Callable[[], None]] = field(default_factory=list)
+    behind: bool = False
+    """Another worker has told of a change that has not been read yet."""
+    watchers: dict[Callable[[], None], None] = field(default_factory=dict)
+    viewers: Counter[str] = field(default_factory=Counter)
+    present: set[str] = field(default_factory=set)
+    """The viewers of whom presence has been told."""
     shown_at: float = 0
     deal_pending: bool = False
 
@@ -38,37 +47,44 @@ class RaceWatches:
         self._watched: dict[str, WatchedRace] = {}
         self._changed: dict[WatchedRace, None] = {}
         self._any_changed = asyncio.Event()
+        self._reading = Locks()
         self.refresher = Refresher(self._refresh, step=20)
         self._comparer = Refresher(self._compare, step=50)
         self.presence_changes = Refresher(self._tell_others, step=20)
+        store.listeners.append(self._saved)
         feed.listeners.append(self._hear)
 
     async def watch(
         self, code: str, viewer_id: str | None, on_change: Callable[[], None]
     ) -> WatchedRace:
-        race = await self._store.read(code)
-        attendance = await self._presence.read(code)
+        """Only a race's first watcher here costs a query, or one who finds the copy behind."""
         watched = self._watched.get(code)
-        if watched is None:
-            scene = RaceScene(race, attendance, self._clock())
-            watched = self._watched[code] = WatchedRace(race, attendance, scene)
-            self.refresher.mark(code)  # A change may have passed while it was being read.
-        watched.watchers.append(on_change)
+        if watched is None or watched.behind:
+            async with self._reading[code]:  # Those who came together are served by one read.
+                watched = self._watched.get(code)
+                if watched is None or watched.behind:
+                    watched = await self._read(code)
+        watched.watchers[on_change] = None
         if viewer_id:
-            attendance[viewer_id] = self._presence.watch(code, viewer_id)
-            self.presence_changes.mark(code)
-        self._offer(watched, race, attendance)
-        self._update_scene(watched)  # The reply to `watch` does not wait for the next push.
+            watched.viewers[viewer_id] += 1
+            if len(watched.present) < _MOST_PRESENT or watched.race.seat_of(viewer_id):
+                self._note_present(watched, viewer_id)
+        # The reply to `watch` does not wait for the next push.
+        if not watched.scene.still_shows(watched.race, watched.attendance, self._clock()):
+            self._update_scene(watched)
+            self._push_soon(watched)
         return watched
 
     def unwatch(self, code: str, viewer_id: str | None, on_change: Callable[[], None]) -> None:
         watched = self._watched[code]
-        watched.watchers.remove(on_change)
+        del watched.watchers[on_change]
         if not watched.watchers:
             del self._watched[code]
         if viewer_id:
-            self._presence.unwatch(code, viewer_id)
-            self.presence_changes.mark(code)
+            watched.viewers[viewer_id] -= 1
+            if not watched.viewers[viewer_id]:
+                del watched.viewers[viewer_id]
+                self._note_absent(watched, viewer_id)
 
     async def reconcile(self) -> None:
         """Also brings new names, renews this worker's presence, and notices who has lapsed."""
@@ -85,6 +101,17 @@ class RaceWatches:
         if not self._changed:
             self._any_changed.clear()
 
+    async def _read(self, code: str) -> WatchedRace:
+        race = await self._store.read(code)
+        attendance = await self._presence.read(code)
+        watched = self._watched.get(code)
+        if watched is None:
+            scene = RaceScene(race, attendance, self._clock())
+            watched = self._watched[code] = WatchedRace(race, attendance, scene)
+            self.refresher.mark(code)  # A change may have passed while it was being read.
+        self._offer(watched, race, attendance)
+        return watched
+
     async def _tell_others(self, codes: list[str]) -> None:
         await self._exchange_presence(codes)
         for code in codes:
@@ -92,10 +119,11 @@ class RaceWatches:
 
     def _hear(self, notice: Notice) -> None:
         if isinstance(notice, RaceChanged) and notice.code in self._watched:
+            self._watched[notice.code].behind = True
             self.refresher.mark(notice.code)
         elif isinstance(notice, GameChanged) and notice.race_code:
             watched = self._watched.get(notice.race_code)
-            if watched and not notice.ended:  # An ending changes the race too, which is read again.
+            if watched and not notice.ended:  # An ending comes with a change of the race.
                 self._advance(watched, notice)
 
     def _advance(self, watched: WatchedRace, move: GameChanged) -> None:
@@ -117,6 +145,7 @@ class RaceWatches:
         attendance = await self._presence.exchange(codes)
         for code, race in (await self._store.read_all(codes)).items():
             if watched := self._watched.get(code):
+                watched.behind = self.refresher.is_marked(code)
                 self._offer(watched, race, attendance[code])
 
     async def _compare(self, codes: list[str]) -> None:
@@ -141,7 +170,27 @@ class RaceWatches:
             if read and seat.progress and seat.progress.version > read.version:
                 race = race.with_seat(seat.player_id, progress=seat.progress)
         watched.race, watched.attendance = race, attendance
+        for seat in race.seats:
+            if seat.player_id in watched.viewers:
+                self._note_present(watched, seat.player_id)
         self._push_soon(watched)
+
+    def _saved(self, race: Race) -> None:
+        if watched := self._watched.get(race.code):
+            attendance = self._presence.brought_up_to_date(race.code, watched.attendance)
+            self._offer(watched, race, attendance)
+
+    def _note_present(self, watched: WatchedRace, player_id: str) -> None:
+        if player_id not in watched.present:
+            watched.present.add(player_id)
+            watched.attendance[player_id] = self._presence.watch(watched.race.code, player_id)
+            self.presence_changes.mark(watched.race.code)
+
+    def _note_absent(self, watched: WatchedRace, player_id: str) -> None:
+        if player_id in watched.present:
+            watched.present.remove(player_id)
+            self._presence.unwatch(watched.race.code, player_id)
+            self.presence_changes.mark(watched.race.code)
 
     def _push_soon(self, watched: WatchedRace) -> None:
         self._changed[watched] = None
@@ -152,7 +201,7 @@ class RaceWatches:
         self._update_scene(watched)
         if watched.untold:
             watched.untold, watched.shown_at = False, loop.time()
-            for on_change in watched.watchers:
+            for on_change in list(watched.watchers):
                 on_change()
         if race.starts_at and now < race.starts_at and not watched.deal_pending:
             watched.deal_pending = True

@@ -15,6 +15,9 @@ class Refresher:
         self._behind.add(key)
         self._marked.set()
 
+    def is_marked(self, key: str) -> bool:
+        return key in self._behind
+
     async def follow_marks(self) -> None:
         await self._marked.wait()
         self._marked.clear()

@@ -1,0 +1,70 @@
+"""Who gets a connection next."""
+
+import asyncio
+from collections import deque
+from collections.abc import Hashable
+from weakref import WeakValueDictionary
+
+_LOWERED_S = 5
+
+
+class Turns:
+    """First come, first served, except that urgent callers go first and have a quarter kept.
+
+    SQLAlchemy's pool lets a newcomer pass those who wait, so they queue here instead.
+    """
+
+    def __init__(self, size: int) -> None:
+        self._size = self._limit = size
+        self._taken = {True: 0, False: 0}
+        self._waiting: dict[bool, deque[asyncio.Future[None]]] = {True: deque(), False: deque()}
+        self.lowered = False
+
+    async def take(self, urgent: bool) -> None:
+        if self._has_room(urgent):
+            self._taken[urgent] += 1
+            return
+        turn: asyncio.Future[None] = asyncio.Future()
+        self._waiting[urgent].append(turn)
+        try:
+            await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled():
+                self.give_back(urgent)
+            raise
+
+    def give_back(self, urgent: bool) -> None:
+        self._taken[urgent] -= 1
+        self._admit()
+
+    def lower(self, limit: int) -> None:
+        """For a few seconds, after which the pool may try to grow again."""
+        self._limit = max(limit, 1)
+        if not self.lowered:
+            self.lowered = True
+            asyncio.get_running_loop().call_later(_LOWERED_S, self._restore)
+
+    def _restore(self) -> None:
+        self._limit, self.lowered = self._size, False
+        self._admit()
+
+    def _has_room(self, urgent: bool) -> bool:
+        taken, limit = self._taken, self._limit
+        return sum(taken.values()) < limit and (urgent or taken[False] < limit - limit // 4)
+
+    def _admit(self) -> None:
+        for urgent, waiting in self._waiting.items():
+            while waiting and self._has_room(urgent):
+                if not (turn := waiting.popleft()).cancelled():
+                    self._taken[urgent] += 1
+                    turn.set_result(None)
+
+
+class Locks:
+    """A lock for each key, which exists while anyone holds it or waits for it."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+
+    def __getitem__(self, key: Hashable) -> asyncio.Lock:
+        return self._locks.setdefault(key, asyncio.Lock())

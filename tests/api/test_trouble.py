@@ -1,0 +1,164 @@
+"""Trouble stays where it is: a busy race, slow reads and a rush for deals hold up nobody else."""
+
+import asyncio
+from contextlib import contextmanager
+
+import pytest
+from sqlalchemy import text
+from structlog.testing import capture_logs
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.players.tokens import Caller
+from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.store.connections import connect
+from tests.support.guest import running_race
+from tests.support.serve import wait_until
+from tests.support.stage import staged
+
+WAITING = """
+    SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'
+"""
+
+
+@pytest.fixture(scope="module")
+def stage():
+    with staged() as stage:
+        yield stage
+
+
+@pytest.fixture
+def services(stage):
+    return stage.workers[0].services
+
+
+@contextmanager
+def behind_a_lock(stage, lock, calls):
+    """Starts the calls while another session holds a lock. Gives their answers, once it is free."""
+    run, answers = stage.workers[0].run, []
+
+    async def begin():
+        other = await connect(stage.database_url)
+        await other.execute(f"BEGIN; {lock}")
+        return other, asyncio.gather(*calls)
+
+    async def end():
+        await other.close()
+        answers.extend(await pending)
+
+    other, pending = run(begin())
+    try:
+        yield answers
+    finally:
+        run(end())
+
+
+def crowd(stage, number):
+    async def register():
+        roster = stage.workers[0].services.roster
+        return await asyncio.gather(*(roster.register(wire.NewPlayer()) for _ in range(number)))
+
+    return [Caller(each.player.id, "Guest", False, "") for each in stage.workers[0].run(register())]
+
+
+def at_once(stage, calls):
+    async def together():
+        return await asyncio.gather(*calls)
+
+    return stage.workers[0].run(together())
+
+
+def test_a_crowd_in_one_lobby_holds_one_connection(stage, services):
+    host, bystander = stage.guests(2)
+    code = host.post("/races", 201, max_players=100)["code"]
+    calls = [services.lobbies.join(guest, code) for guest in crowd(stage, 99)]
+    calls += [services.lobbies.set_ready(host.id, code, ready=n % 2 == 0) for n in range(40)]
+    with behind_a_lock(stage, f"SELECT FROM races WHERE code = '{code}' FOR UPDATE", calls) as done:
+        wait_until(lambda: stage.sql(WAITING))
+        bystander.resign(bystander.move(bystander.deal(seed="1"), "draw"))
+        assert len(stage.sql(WAITING)) == 1
+    assert len(done[-1].seats) == 100
+
+
+def test_no_move_queues_behind_slow_reads_not_even_one_that_ends_a_game(stage, services):
+    solo, racer = stage.guests(2)
+    games = {solo: solo.deal(kind="ranked"), racer: racer.race_game(running_race(racer))}
+    last = {}
+    for guest, game in games.items():
+        *moves, last[guest] = stage.solution(game)
+        games[guest] = guest.play(game, moves)
+    reads = [services.database.value(text("SELECT pg_advisory_xact_lock(1)")) for _ in range(40)]
+    with behind_a_lock(stage, "SELECT pg_advisory_lock(1)", reads):
+        wait_until(lambda: len(stage.sql(WAITING)) == 12)
+        for guest, game in games.items():
+            for _ in range(2):  # The second is a resend, which is judged on the stored game.
+                assert guest.move(game, last[guest])["status"] == "won"
+        assert len(stage.sql(WAITING)) == 12
+
+
+def test_a_hundred_who_tap_rematch_at_once_take_one_deal(stage, services):
+    host = stage.guest()
+    race = running_race(host, max_players=100)
+    host.resign(host.race_game(race))
+    stage.wait(31)  # Nobody's seat is kept.
+    shelf = "SELECT seed, xmin::text FROM deal_stock"
+    before = set(stage.sql(shelf))
+    taps = [services.lobbies.rematch(guest, race["code"]) for guest in crowd(stage, 100)]
+    answers = at_once(stage, taps)
+    assert len({race.code for race, _ in answers}) == sum(new for _, new in answers) == 1
+    assert len(answers[-1][0].seats) == 100
+    assert len(before ^ set(stage.sql(shelf))) == 1
+
+
+def test_watching_a_race_that_the_worker_holds_costs_no_query(stage, services):
+    race = running_race(stage.guest())
+
+    async def watch_often():
+        watches, watchers = services.race_watches, [lambda: None for _ in range(50)]
+        first = await watches.watch(race["code"], None, watchers[0])
+        for watcher in watchers[1:]:
+            with pytest.raises(StopIteration) as done:  # A query would have to wait.
+                watches.watch(race["code"], None, watcher).send(None)
+            assert done.value.value is first
+        for watcher in watchers:
+            watches.unwatch(race["code"], None, watcher)
+
+    stage.workers[0].run(watch_often())
+
+
+def test_a_racer_shows_as_connected_on_another_worker_among_4001_watchers(stage, services):
+    host, late = stage.guests(2)
+    code = host.post("/races", 201)["code"]
+    watchers = {viewer: lambda: None for viewer in [*map(str, range(4000)), late.id]}
+    watches, run = services.race_watches, stage.workers[0].run
+
+    async def leave():
+        for viewer, watcher in watchers.items():
+            watches.unwatch(code, viewer, watcher)
+
+    with capture_logs() as logs:
+        at_once(stage, [watches.watch(code, *each) for each in watchers.items()])
+        late.race({"code": code}, "join")
+        stage.wait(31)  # Only the watch is left to show them.
+        other = stage.add_worker()
+        racers = stage.nobody.on(other).race({"code": code})["players"]
+        assert [racer["connected"] for racer in racers] == [False, True]
+        assert len(run(services.presence.read(code))) < 300
+        run(leave())
+    assert [log for log in logs if log["log_level"] != "info"] == []
+
+
+def test_a_rush_for_deals_is_served_in_turn_and_the_stock_grows_to_meet_the_next():
+    with staged(deal_stock=3, solver_queue=1) as stage:
+        stage.sql("DELETE FROM deal_stock WHERE passes = 'unlimited'")
+        supply, served = stage.workers[0].services.supply, []
+
+        async def take(taker):
+            seed = await supply.take(Passes.UNLIMITED, secret=True, taker=taker)
+            served.append(taker)
+            return seed
+
+        takers = ["greedy"] * 60 + [f"guest {number}" for number in range(39)]
+        assert len(set(at_once(stage, map(take, takers)))) == 99
+        assert served[-1] == "greedy"
+        shelf = "SELECT FROM deal_stock WHERE passes = 'unlimited' AND secret"
+        wait_until(lambda: len(stage.sql(shelf)) == 30)

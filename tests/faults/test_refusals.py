@@ -1,0 +1,55 @@
+"""A store that is up but refuses some calls is not taken for gone, and the log says why, once."""
+
+import httpx
+import redis
+from structlog.testing import capture_logs
+
+from pyramid_solitaire.embedded.redis import EmbeddedRedis
+from pyramid_solitaire.store.cache import Script
+from tests.support.serve import wait_until
+from tests.support.stage import staged
+from tests.support.stores import shared_postgres_url, sql
+
+
+def readiness(stage):
+    return httpx.get(f"{stage.url}/readyz", verify=False, timeout=60)
+
+
+def warnings(logs):
+    return [log for log in logs if log["log_level"] not in ("debug", "info")]
+
+
+def test_a_read_only_postgres_serves_reads_and_is_not_ready_until_it_takes_writes_again():
+    with staged() as stage, capture_logs() as logs:
+        guest, name = stage.guest(), stage.sql("SELECT current_database()")[0][0]
+        game = guest.deal(seed="1")
+        server = shared_postgres_url()
+        sql(server, f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+        stage.workers[0].services.database._connections.distrust_all()
+        wait_until(lambda: readiness(stage).status_code == 503)
+        for _ in range(3):
+            assert "read-only" in guest.move(game, "draw", "unavailable")["detail"]
+            assert guest.game(game) == game
+            assert "read-only" in readiness(stage).json()["detail"]
+        sql(server, f"ALTER DATABASE {name} RESET default_transaction_read_only")
+        wait_until(lambda: readiness(stage).status_code == 200)
+        assert guest.move(game, "draw")["version"] == 1
+        said = [log["event"] for log in warnings(logs)]
+    assert said == ["store takes no writes", "store takes writes"]
+
+
+def test_a_redis_that_allows_no_channel_or_fails_a_script_is_still_used_for_the_rest(tmp_path):
+    with EmbeddedRedis(tmp_path / "redis") as server, redis.from_url(server.url) as direct:
+        direct.execute_command("ACL", "SETUSER", "default", "resetchannels")
+        with capture_logs() as logs, staged(redis_url=server.url) as stage:
+            guest, worker = stage.guest(), stage.workers[0]
+            game, faulty = guest.deal(seed="1"), Script("return redis.call('NOTHING')")
+            for _ in range(3):
+                game = guest.move(game, "draw")
+                assert worker.run(worker.services.cache.run(faulty, [], [])) is None
+                assert readiness(stage).json()["redis"] == "up"
+            wait_until(lambda: direct.keys("*:game1:*") and len(warnings(logs)) >= 3)
+    assert {log["event"] for log in warnings(logs)} == {"store refused a call"}
+    causes = {log["call"].split()[0]: log["cause"] for log in warnings(logs)}
+    assert (sorted(causes), len(warnings(logs))) == (["PUBLISH", "SUBSCRIBE", "script"], 3)
+    assert "channel" in causes["SUBSCRIBE"]

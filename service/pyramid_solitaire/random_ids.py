@@ -11,6 +11,7 @@ _ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
 ID_PATTERN = r"\A[a-z0-9]{15}\Z"
 _ID = re.compile(ID_PATTERN)
 _RACE_CODE = re.compile(r"[A-Z0-9]{8}")
+_WORDS = re.compile(r"[^\W_](.*[^\W_])?", re.DOTALL)
 
 
 class RandomIds:
@@ -41,6 +42,11 @@ class RandomIds:
             number, digit = divmod(number, len(_ALPHABET))
             letters.append(_ALPHABET[digit])
         return "".join(letters)
+
+
+def trimmed(typed: str) -> str:
+    """Less the full stop, bracket or quote that a sentence leaves on a link."""
+    return found[0] if (found := _WORDS.search(typed)) else typed
 
 
 def is_id(text: str) -> bool:

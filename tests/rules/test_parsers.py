@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pyramid_solitaire import rules
 from pyramid_solitaire.rules import (
     CARDS,
     REMOVALS,
@@ -153,3 +154,32 @@ def test_a_seed_is_measured_in_its_canonical_form():
 def test_a_seed_hash_is_the_plain_sha256_of_the_seed():
     digest = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
     assert seed_hash(parse_seed("ABC!")) == digest
+
+
+@pytest.mark.parametrize("parse", [parse_card, parse_deck, parse_move, parse_seed])
+def test_a_long_text_is_refused_before_it_is_normalised(parse, monkeypatch):
+    for module in (rules.cards, rules.seeds):
+        monkeypatch.setattr(module, "unicodedata", None)
+    with pytest.raises(MalformedError, match=r"at most [\d,]+ characters, but this has 10,001"):
+        parse("a" + "\u0301\u0323" * 5000)
+
+
+def test_cards_are_normalised_one_character_at_a_time(monkeypatch):
+    lengths, normalize = set(), unicodedata.normalize
+    monkeypatch.setattr(
+        unicodedata, "normalize", lambda form, text: lengths.add(len(text)) or normalize(form, text)
+    )
+    with pytest.raises(MalformedError, match="is not a card"):
+        parse_deck("A" + "\u0301\u0323" * 2000)
+    assert lengths == {1}
+
+
+def test_a_long_list_is_no_deck_whatever_it_holds():
+    with pytest.raises(MalformedError, match="has 3000"):
+        parse_deck(["ZZ"] * 3000)
+
+
+def test_the_longest_seeds_fit_however_they_are_typed():
+    assert parse_seed(unicodedata.normalize("NFD", "한" * 64)) == "한" * 64
+    assert parse_seed("❤\ufe0f\u200d" * 64) == "❤" * 64
+    assert parse_seed("x".center(512)) == "x"

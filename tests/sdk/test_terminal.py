@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from pyramid_client import Client
+from pyramid_client.terminal.links import Link, read_link
 from pyramid_client.terminal.table import Table
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from tests.sdk.terminal import PROGRAM, Terminal
@@ -154,3 +155,20 @@ def test_a_mistaken_command_says_what_is_wrong(arguments, complaint):
     done = subprocess.run([PROGRAM, *arguments], capture_output=True, text=True)
     assert done.returncode == 2
     assert complaint in done.stderr
+
+
+@pytest.mark.parametrize("pasted", ["{}", "{}.", "({}).", "<{}>", "“{}”", " {}。"])
+def test_a_link_is_read_out_of_the_sentence_around_it(pasted):
+    site = "https://cards.example/pyramid"
+    assert read_link(pasted.format(f"{site}/race/K7M2QX4P")) == Link(site, code="K7M2QX4P")
+    assert read_link(pasted.format(f"{site}/race/K7M2QX4P/?a=b#c")) == Link(site, code="K7M2QX4P")
+    deal = read_link(pasted.format(f"{site}/deal/a%3E?passes=1"))
+    assert deal == Link(site, seed="a>", passes="1")
+
+
+def test_a_deals_link_and_a_races_are_opened_with_a_full_stop_on_them(launch, stage):
+    launch(f"{stage.url}/deal/pizza-night?passes=1.", PYRAMID_URL="").shows(
+        "seed pizza-night", "pass 1 of 1"
+    )
+    race = stage.guest().post("/races", 201, seed="1")
+    launch("race", f"({race['url']}).", PYRAMID_URL="").shows("r ready")

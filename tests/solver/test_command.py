@@ -17,6 +17,18 @@ PROGRAM = Path(sys.executable).with_name("pyramid-solitaire")
 DECKS = "".join(" ".join(deal(seed).deck) + "\n" for seed in (1, 2, 3))
 
 
+def as_pyramids(between=""):
+    """Centred rows with the stock below, as other solvers save a deck."""
+    lines = []
+    for deck in map(str.split, DECKS.splitlines()):
+        lines += (" ".join(deck[n * (n - 1) // 2 :][:n]).center(20) for n in range(1, 8))
+        lines.append(between + " ".join(deck[28:]))
+    return "\n".join(lines)
+
+
+PYRAMID = as_pyramids().splitlines()[:8]
+
+
 def run(*arguments, stdin=None):
     return CliRunner().invoke(main, ["solve", *arguments], input=stdin, catch_exceptions=False)
 
@@ -59,6 +71,9 @@ def test_three_passes_are_the_default_and_a_mode_is_read_in_any_case():
         pytest.param("\n \n" + DECKS.replace("\n", "\n\n").strip(), id="blank lines"),
         pytest.param(DECKS.replace(" ", ",") + ",,,\n", id="spreadsheet"),
         pytest.param(DECKS.replace(" ", "\t"), id="tabs"),
+        pytest.param(as_pyramids(), id="pyramids"),
+        pytest.param(as_pyramids("\n# Stock\n"), id="pyramids with gaps"),
+        pytest.param(DECKS.replace(" ", "\n"), id="a card a line"),
         pytest.param("\n".join(f'"{line}"' for line in DECKS.splitlines()), id="quoted"),
         pytest.param("\n".join(json.dumps(line.split()) for line in DECKS.splitlines()), id="JSON"),
         pytest.param(DECKS.replace("T", "10").replace("H", "♥").lower(), id="typed"),
@@ -85,8 +100,22 @@ def test_a_deck_file_may_have_comments_and_be_utf_16():
         (DECKS.replace("9C", "9S").encode(), ", line 1: the deck repeats 9S and lacks 9C"),
         (b"\xff" + DECKS.encode(), " is not UTF-8 text"),
         (b"\n", " holds no decks"),
+        (DECKS.replace("9C", "", 1).encode(), ", line 1: a deck has 52 cards, but this one has 51"),
+        (as_pyramids()[:-3].encode(), ", lines 17 to 24: a deck has 52 cards, but this one has 51"),
+        ("\n".join(PYRAMID[7:] + PYRAMID[:7]).encode(), ", lines 1 to 8: put the pyramid first"),
+        ("\n".join(PYRAMID[::-1]).encode(), ", lines 1 to 8: put the pyramid first"),
     ],
-    ids=["short", "no card", "repeat", "UTF-16", "empty"],
+    ids=[
+        "short",
+        "no card",
+        "repeat",
+        "UTF-16",
+        "empty",
+        "51",
+        "short pyramid",
+        "stock first",
+        "upturned",
+    ],
 )
 def test_a_bad_file_is_refused_by_line_and_cause_before_any_result(content, cause, tmp_path):
     file = tmp_path / "decks.txt"

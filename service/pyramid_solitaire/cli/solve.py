@@ -1,24 +1,22 @@
 """The `solve` command."""
 
 import sys
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import BinaryIO
 
 import click
 
 from pyramid_solitaire import solver
+from pyramid_solitaire.cli.deck_files import read_decks
 from pyramid_solitaire.rules import (
     Deck,
     MalformedError,
     Passes,
     Position,
     Verdict,
-    parse_deck,
     parse_passes,
     parse_seed,
     shuffle,
 )
-from pyramid_solitaire.rules.cards import words
 from pyramid_solitaire.rules.errors import quoted
 
 # No player is kept waiting here, so the search may go on for longer than it does for a hint.
@@ -39,7 +37,7 @@ _BUDGET = 10 * solver.DEFAULT_BUDGET
     "--decks",
     type=click.File("rb"),
     metavar="FILE",
-    help="Solve these decks instead of seeds: 52 cards a line. - is standard input.",
+    help="Solve these decks instead of seeds: each on one line or several. - is standard input.",
 )
 def solve(seeds: tuple[str, ...], passes: Passes, decks: BinaryIO | None) -> None:
     """Say whether deals can be won, and how.
@@ -50,7 +48,7 @@ def solve(seeds: tuple[str, ...], passes: Passes, decks: BinaryIO | None) -> Non
     if bool(seeds) == (decks is not None):
         raise click.UsageError("Give either seeds or --decks FILE.")
     # Everything is read first, so that a bad last line is not found after minutes of solving.
-    deals = _read_decks(decks) if decks else [_shuffle(seed) for seed in seeds]
+    deals = read_decks(decks) if decks else [_shuffle(seed) for seed in seeds]
     # Results on a terminal are their own progress, and a bar would be torn up by them.
     hidden = not sys.stderr.isatty() or sys.stdout.isatty()
     with click.progressbar(deals, label="Solving", file=sys.stderr, hidden=hidden) as bar:
@@ -64,22 +62,3 @@ def _shuffle(seed: str) -> Deck:
         return shuffle(parse_seed(seed))
     except MalformedError as error:
         raise click.ClickException(f"seed {quoted(seed)}: {error}") from None
-
-
-def _read_decks(file: BinaryIO) -> list[Deck]:
-    saved = file.read()
-    wide = saved.startswith((BOM_UTF16_LE, BOM_UTF16_BE))  # As PowerShell's `>` writes it.
-    try:
-        lines = saved.decode("utf-16" if wide else "utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise click.ClickException(f"{file.name} is not UTF-8 text; save it as UTF-8") from None
-    decks = []
-    for number, line in enumerate(lines, start=1):
-        try:
-            if words(line) and not line.lstrip().startswith("#"):
-                decks.append(parse_deck(line))
-        except MalformedError as error:
-            raise click.ClickException(f"{file.name}, line {number}: {error}") from None
-    if not decks:
-        raise click.ClickException(f"{file.name} holds no decks")
-    return decks

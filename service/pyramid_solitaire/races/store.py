@@ -12,7 +12,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire.races.formats import SINGLE
 from pyramid_solitaire.races.race import Progress, Race, Seat
-from pyramid_solitaire.random_ids import is_race_code
+from pyramid_solitaire.random_ids import is_race_code, trimmed
 from pyramid_solitaire.rules import Passes, Verdict
 from pyramid_solitaire.store.batches import Batches
 from pyramid_solitaire.store.clauses import among, matches
@@ -95,7 +95,7 @@ def no_such_race() -> NotFoundError:
 
 
 def parse_race_code(typed: str) -> str:
-    code = "".join(typed.replace("-", " ").split()).upper()
+    code = "".join(trimmed(typed).replace("-", " ").split()).upper()
     if not is_race_code(code):
         raise no_such_race()
     return code

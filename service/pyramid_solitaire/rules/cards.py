@@ -4,13 +4,17 @@ import re
 import unicodedata
 from typing import NewType
 
-from pyramid_solitaire.rules.errors import MalformedError, quoted
+from pyramid_solitaire.rules.errors import MalformedError, check_length, quoted
 
 Card = NewType("Card", str)
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 KING = 13
+MAX_TYPED_CARDS = 4096
+"""Characters, for a whole deck with its layout."""
+MAX_TYPED_MOVE = 128
+"""Characters, for a move or one card."""
 
 CARDS: tuple[Card, ...] = tuple(Card(rank + suit) for rank in RANKS for suit in SUITS)
 RANK: dict[Card, int] = {card: RANKS.index(card[0]) + 1 for card in CARDS}
@@ -33,7 +37,9 @@ def visible(typed: str) -> str:
 
 def words(typed: str) -> list[str]:
     """Splits typed cards or moves at spaces, commas, semicolons, plus signs, quotes, brackets."""
-    plain = unicodedata.normalize("NFKC", visible(typed))
+    check_length(typed, MAX_TYPED_CARDS, "a deck")
+    # One by one, which is linear. Characters that would combine make no card anyway.
+    plain = "".join([unicodedata.normalize("NFKC", char) for char in visible(typed)])
     return [word for word in _SEPARATORS.split(plain) if word]
 
 
@@ -52,6 +58,7 @@ def parse_cards(typed: str) -> list[Card]:
 
 
 def parse_card(typed: str) -> Card:
+    check_length(typed, MAX_TYPED_MOVE, "a card")
     cards = parse_cards(typed)
     if len(cards) != 1:
         raise MalformedError(f"{quoted(typed)} is not one card")

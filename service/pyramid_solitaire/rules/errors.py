@@ -32,6 +32,14 @@ class IllegalMoveError(ValueError):
         return self.detail
 
 
+def check_length(typed: str, most: int, what: str) -> None:
+    """Comes before normalising, whose time grows with the square of a run of combining marks."""
+    if len(typed) > most:
+        raise MalformedError(
+            f"{what} is typed in at most {most:,} characters, but this has {len(typed):,}"
+        )
+
+
 def quoted(typed: object) -> str:
     """Someone's input, made short and printable for an error message."""
     text = repr(typed)

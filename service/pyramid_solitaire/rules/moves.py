@@ -2,8 +2,16 @@
 
 from typing import NewType
 
-from pyramid_solitaire.rules.cards import CARDS, KING, RANK, Card, parse_cards, words
-from pyramid_solitaire.rules.errors import MalformedError, quoted
+from pyramid_solitaire.rules.cards import (
+    CARDS,
+    KING,
+    MAX_TYPED_MOVE,
+    RANK,
+    Card,
+    parse_cards,
+    words,
+)
+from pyramid_solitaire.rules.errors import MalformedError, check_length, quoted
 
 Move = NewType("Move", str)
 
@@ -40,7 +48,10 @@ _CANONICAL: dict[str, Move] = {move: move for move in (DRAW, RECYCLE, UNDO, *REM
 
 def parse_move(typed: str) -> Move:
     """Reads a move as people type it. Whether it is legal is for a position to say."""
-    if move := _CANONICAL.get(typed) or _CANONICAL.get(" ".join(words(typed)).lower()):
+    if move := _CANONICAL.get(typed):
+        return move
+    check_length(typed, MAX_TYPED_MOVE, "a move")
+    if move := _CANONICAL.get(" ".join(words(typed)).lower()):
         return move
     try:
         cards = parse_cards(typed)

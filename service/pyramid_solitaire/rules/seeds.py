@@ -8,15 +8,18 @@ from typing import NewType
 
 from pyramid_solitaire.rules.cards import CARDS, visible
 from pyramid_solitaire.rules.decks import Deck
-from pyramid_solitaire.rules.errors import MalformedError
+from pyramid_solitaire.rules.errors import MalformedError, check_length
 
 Seed = NewType("Seed", str)
 
 MAX_SEED_LENGTH = 64
+MAX_TYPED_LENGTH = 512
+"""With the spaces, punctuation and separate accents that the canonical form drops or joins."""
 
 
 def parse_seed(typed: str | int) -> Seed:
     """The canonical form, in which `Pizza Night!` and `pizza_night` are one seed."""
+    check_length(str(typed), MAX_TYPED_LENGTH, "a seed")
     folded = unicodedata.normalize("NFKC", visible(str(typed))).lower()
     runs = groupby(unicodedata.normalize("NFKC", folded), key=_separates)
     seed = "-".join("".join(run) for separator, run in runs if not separator)

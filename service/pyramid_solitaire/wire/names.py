@@ -1,22 +1,29 @@
 """Reads names as people give them."""
 
+import re
 import unicodedata
 
 from pyramid_solitaire.rules import MalformedError
-from pyramid_solitaire.rules.cards import visible
 
 MAX_NAME_LENGTH = 32
 
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# Spaces, format characters, and marks that only change the character before them.
+_UNSEEN_CATEGORIES = ("Zs", "Cf", "Mn", "Me")
+_BLANKS = re.compile(
+    "[\u115f\u1160\u3164\uffa0"  # Hangul fillers, which Unicode counts as letters.
+    "\u2800\ufffc\U0001d159\U00013441\U00013442"  # Blank braille, object, note and hieroglyphs.
+    "\u2065\ufff0-\ufff8\U000e0000-\U000e0fff]"  # Reserved for characters that show as nothing.
+)
 
 
 def parse_name(typed: str) -> str:
     name = typed.strip()
+    if len(name) > MAX_NAME_LENGTH:
+        raise MalformedError(f"it has {len(name)} characters; the most is {MAX_NAME_LENGTH}")
     for char in name:
         if char in _DIRECTION_OVERRIDES or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp"):
             raise MalformedError(f"the control character U+{ord(char):04X} is not allowed")
-    if not visible(name).strip():
+    if all(unicodedata.category(char) in _UNSEEN_CATEGORIES for char in _BLANKS.sub("", name)):
         raise MalformedError("it needs at least one visible character")
-    if len(name) > MAX_NAME_LENGTH:
-        raise MalformedError(f"it has {len(name)} characters; the most is {MAX_NAME_LENGTH}")
     return name

@@ -1,6 +1,15 @@
 """Wherever a method takes an id or a code, it also takes the thing itself."""
 
+import re
+
 from pyramid_client.models import Game, Race, Token
+
+_WORDS = re.compile(r"[^\W_](.*[^\W_])?", re.DOTALL)
+
+
+def trimmed(typed: str) -> str:
+    """Less the full stop, bracket or quote that a sentence leaves on a link."""
+    return found[0] if (found := _WORDS.search(typed)) else typed
 
 
 def id_of(thing: Game | Token | str) -> str:
@@ -9,4 +18,6 @@ def id_of(thing: Game | Token | str) -> str:
 
 def code_of(race: Race | str) -> str:
     """As the service writes it, so that a typed code finds the pushes of its race."""
-    return "".join(race.replace("-", " ").split()).upper() if isinstance(race, str) else race.code
+    if isinstance(race, str):
+        return "".join(trimmed(race).replace("-", " ").split()).upper()
+    return race.code

@@ -18,5 +18,8 @@ export const PASS_NOTES: Record<Passes, string> = {
 export const passesInWords = (passes: Passes): string =>
   passes === "unlimited" ? "unlimited passes" : PASS_NAMES[passes];
 
-export const parsePasses = (typed: unknown): Passes | undefined =>
-  PASS_MODES.find((mode) => mode === String(typed).trim().toLowerCase());
+/** It ends a link, so it comes with the full stop or bracket of the sentence around that. */
+export function parsePasses(typed: unknown): Passes | undefined {
+  const word = /^\s*([a-z\d]+)[^\p{L}\p{N}]*$/u.exec(String(typed).toLowerCase())?.[1];
+  return PASS_MODES.find((mode) => mode === word);
+}

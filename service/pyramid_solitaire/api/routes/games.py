@@ -8,7 +8,7 @@ from pyramid_solitaire.api.dependencies import Me, Part
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, get, links, post
-from pyramid_solitaire.api.routes.paths import GameId
+from pyramid_solitaire.api.routes.paths import GameId, LinkedGameId
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.replays import Replays
 from pyramid_solitaire.games.store import GameStore
@@ -134,7 +134,7 @@ async def get_hint(me: Me, game_id: GameId, hints: Part[Hints]) -> wire.Hint:
     refusals=[NotFoundError, NotRevealedError],
     example=examples.REPLAY,
 )
-async def get_replay(game_id: GameId, replays: Part[Replays]) -> wire.Replay:
+async def get_replay(game_id: LinkedGameId, replays: Part[Replays]) -> wire.Replay:
     """Read anyone's ended and revealed game, move by move."""
     return await replays.replay(game_id)
 
@@ -146,6 +146,6 @@ async def get_replay(game_id: GameId, replays: Part[Replays]) -> wire.Replay:
     refusals=[NotFoundError, NotRevealedError],
     example=examples.REVIEW,
 )
-async def get_review(game_id: GameId, replays: Part[Replays]) -> wire.Review:
+async def get_review(game_id: LinkedGameId, replays: Part[Replays]) -> wire.Review:
     """Find the move that lost an ended and revealed game."""
     return await replays.review(game_id)

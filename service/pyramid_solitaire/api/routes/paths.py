@@ -6,10 +6,12 @@ from litestar.params import FromPath
 
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.races.store import parse_race_code
+from pyramid_solitaire.random_ids import trimmed
 from pyramid_solitaire.rules import Passes, Seed, parse_passes, parse_seed
 from pyramid_solitaire.wire.fields import about, parsed_by
 
 GameId = Annotated[FromPath[str], about("A game's `id`.", examples.DEALT.id)]
+LinkedGameId = Annotated[GameId, parsed_by(trimmed)]
 TokenId = Annotated[
     FromPath[str], about("A token's `id`, which is not its secret.", examples.ISSUED.id)
 ]

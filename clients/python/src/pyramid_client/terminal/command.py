@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 
 from pyramid_client import Client, PyramidError, Retries, UnauthorizedError, UnreachableError
+from pyramid_client.terminal.links import read_link
 from pyramid_client.terminal.screen import play
 from pyramid_client.terminal.table import Table
 from pyramid_client.terminal.tokens import save_token, saved_token, tokens_file
@@ -21,7 +22,12 @@ def _parser() -> argparse.ArgumentParser:
         epilog=f"Your player is kept in {tokens_file()}. PYRAMID_TOKEN plays as another.",
     )
     add = parser.add_argument
-    add("mode", nargs="?", default="practice", help="practice (default), ranked, daily or race")
+    add(
+        "mode",
+        nargs="?",
+        default="practice",
+        help="practice (default), ranked, daily, race or a link",
+    )
     add("code", nargs="?", help="the code or link of a race to join; without it, host one")
     add(
         "--url",
@@ -36,8 +42,12 @@ def _parser() -> argparse.ArgumentParser:
 
 def _arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
     given = parser.parse_intermixed_args()
-    if "/race/" in given.mode and not given.code:
-        given.mode, given.code = "race", given.mode
+    if (link := read_link(given.mode)) and not given.code:
+        given.mode, given.url, given.code = "practice" if link.seed else "race", link.url, link.code
+        if link.seed:
+            if given.seed:
+                parser.error("the link already names a seed")
+            given.seed, given.passes = link.seed, given.passes or link.passes
     if given.mode.lower() not in _MODES:
         modes = ", ".join(_MODES)
         parser.error(f"{given.mode!r} is not one of {modes}; to join a race, put `race` first")
@@ -46,9 +56,10 @@ def _arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
         parser.error("only a race takes a code")
     if given.code and (given.seed or given.passes):
         parser.error("a race's host chooses its seed and passes")
-    if given.code and "/race/" in given.code:
-        given.url, _, path = given.code.partition("?")[0].rpartition("/race/")
-        given.code = path.strip("/ ")
+    if given.code and (link := read_link(given.code)):
+        if link.seed:
+            parser.error("this is a deal's link; leave out `race` to play it")
+        given.url, given.code = link.url, link.code
     return given
 
 

@@ -3,13 +3,16 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from random import Random, SystemRandom
 from typing import Any
 
 from sqlalchemy import select
 
 from pyramid_solitaire import upkeep
+from pyramid_solitaire.api import feature as api
 from pyramid_solitaire.api.app import build_app
+from pyramid_solitaire.api.bad_requests import explain
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.api.request_log import RequestLog
@@ -56,6 +59,7 @@ FEATURES: list[Wiring] = [
     profiles.wire,  # GameEnded: a win too quick for a person.
     watching.wire,
     upkeep.wire,
+    api.wire,
 ]
 """Each may use the parts of those before it. Handlers and deadlines run in this order too."""
 
@@ -70,7 +74,7 @@ def create_app(settings: Settings) -> RequestLog:
 def uvicorn_options(settings: Settings) -> dict[str, Any]:
     return {
         "loop": "uvloop",
-        "http": HttpProtocol,
+        "http": partial(HttpProtocol, explain=explain),
         "ws": WebSocketProtocol,
         "ws_max_size": MAX_BYTES,
         "ws_per_message_deflate": False,  # It would nearly triple the memory of an idle socket.

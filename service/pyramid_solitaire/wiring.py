@@ -41,7 +41,10 @@ class Feature:
     handlers: Sequence[Handler[Any]] = ()
     """Of `GameEnded`, `RaceFinished` and `PlayerErased`."""
     export: Callable[[str, str], Awaitable[Mapping[str, Any]]] | None = None
-    """Given a player's id and the site's origin, answers its fields of `wire.Export`."""
+    """Given a player's id and the site's origin, answers its fields of `wire.Export`.
+
+    A list that can be long is given as a `players.export.Paged`.
+    """
     before_erasure: Callable[[str], Awaitable[object]] | None = None
     """Takes a player out of what others share, which needs locks before the player's own."""
     after_erasure: Callable[[str], Awaitable[object]] | None = None

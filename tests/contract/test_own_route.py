@@ -178,7 +178,7 @@ def test_a_catalogues_kinds_and_boards_are_accepted_by_its_app_alone(stage, gues
 
 def test_a_catalogues_kinds_and_boards_are_in_its_apps_documents_alone(stage, document):
     schemas = document["components"]["schemas"]
-    assert "blitz" in schemas["NewGame"]["properties"]["kind"]["enum"]
+    assert "blitz" in schemas["NewGame"]["properties"]["kind"]["allOf"][0]["enum"]
     for name, field, value in (("Game", "kind", "blitz"), ("Leaderboard", "board", "slowest")):
         answered = schemas[name]["properties"][field]
         assert value in answered["examples"]

@@ -157,7 +157,7 @@ def test_requests_are_checked_and_documented_by_the_definitions(stage):
     assert refused["detail"] == "period: the quickest_blitz board has no periods"
     document = guest.get("/openapi.json")
     kind = document["components"]["schemas"]["NewGame"]["properties"]["kind"]
-    assert {"blitz", "lesson"} < set(kind["enum"])
+    assert {"blitz", "lesson"} < set(kind["allOf"][0]["enum"])
     assert Blitz.__doc__ in kind["description"]
     parameters = document["paths"]["/api/v1/leaderboards/{passes}"]["get"]["parameters"]
     [board] = (each for each in parameters if each["name"] == "board")

@@ -16,6 +16,7 @@ from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.problems import answer_problem
 from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, handlers_in, routes_of
+from pyramid_solitaire.api.socket import no_upgrade
 from pyramid_solitaire.api.socket.endpoint import serve_socket
 from pyramid_solitaire.api.web_client import web_client
 from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
@@ -27,6 +28,10 @@ def build_app(
     sections: Sequence[ModuleType] = SECTIONS,
 ) -> RequestLog:
     routes = routes_of(sections)
+    for route in routes:
+        # Only here: the document would list each HEAD as a second operation with the same id.
+        if "GET" in route.http_methods:
+            route.http_methods = {*route.http_methods, "HEAD"}
 
     @asynccontextmanager
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
@@ -38,7 +43,7 @@ def build_app(
 
     api = Router(
         BASE_PATH,
-        route_handlers=[serve_socket, *routes],
+        route_handlers=[serve_socket, *handlers_in(no_upgrade, HTTPRouteHandler), *routes],
         dependencies=dependencies(routes, lambda: app.state.services),
         cache_control=CacheControlHeader(no_store=True),
     )

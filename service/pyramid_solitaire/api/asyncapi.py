@@ -23,11 +23,12 @@ _REPLIES = {
     "ping": ["pong"],
 }
 _CLOSE_CODES = {
+    1008: "Too many pings, pongs or parts of split messages. Reconnect, and send fewer.",
     1009: f"A frame was over {MAX_BYTES // 1024} KiB. Reconnect, and don't send it again.",
     1011: "The server's pings went unanswered. Reconnect.",
     1012: "The worker is restarting. Reconnect.",
     endpoint.TRY_LATER[0]: (
-        "Too many new sockets from this address. An `error` comes first; "
+        "Too many sockets, new or open, from this address or player. An `error` comes first; "
         "reconnect after its `retry_after_s`."
     ),
     endpoint.BAD_TOKEN[0]: "The token is unknown or was revoked. Don't reconnect with it.",

@@ -19,6 +19,7 @@ from pyramid_solitaire.wire.errors import InvalidRequestError
 from pyramid_solitaire.wire.fields import Form
 
 MAX_BYTES = 16 * 1024
+MAX_PARAMETERS = 100
 
 SomeForm = TypeVar("SomeForm", bound=Form)
 Choices = Mapping[str, Collection[str]]
@@ -71,7 +72,10 @@ def _fault_in_json(error: ValueError) -> str:
 
 def read_query(query_string: bytes) -> dict[str, Any]:
     """An empty parameter is an absent one."""
-    return dict(parse_qsl(query_string.decode(errors="replace")))
+    try:
+        return dict(parse_qsl(query_string.decode(errors="replace"), max_num_fields=MAX_PARAMETERS))
+    except ValueError:
+        raise InvalidRequestError(f"A query has at most {MAX_PARAMETERS} parameters") from None
 
 
 class Reader(NamedTuple):

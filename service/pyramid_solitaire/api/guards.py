@@ -1,18 +1,21 @@
 """Who may call a route, and how often. They leave the caller, or None, in the scope's `user`."""
 
+from functools import partial
+
 from litestar.handlers import BaseRouteHandler
 from litestar.types import Guard
 
+from pyramid_solitaire.api.callers import Callers
 from pyramid_solitaire.api.calls import Connection, address_of, services_of
 from pyramid_solitaire.api.limits import REQUESTS, Limiter, Rate
-from pyramid_solitaire.players.tokens import Tokens
 from pyramid_solitaire.store.allowances import Limit
 from pyramid_solitaire.wire.errors import UnauthorizedError
 
 
-async def anyone(connection: Connection, _: BaseRouteHandler) -> None:
+async def anyone(connection: Connection, route: BaseRouteHandler) -> None:
     """Ignores any token."""
     connection.scope["user"] = None
+    await _charge(connection, route, None)
 
 
 async def token_optional(connection: Connection, route: BaseRouteHandler) -> None:
@@ -21,30 +24,27 @@ async def token_optional(connection: Connection, route: BaseRouteHandler) -> Non
     await (token_required if sent else anyone)(connection, route)
 
 
-async def token_required(connection: Connection, _: BaseRouteHandler) -> None:
-    services = services_of(connection)
+async def token_required(connection: Connection, route: BaseRouteHandler) -> None:
+    services, address = services_of(connection), address_of(connection)
     scheme, _space, token = connection.headers.get("authorization", "").strip().partition(" ")
-    try:
-        if scheme.lower() != "bearer":
-            raise UnauthorizedError(
-                "Send the header `Authorization: Bearer <token>`; "
-                "POST /api/v1/players gives a token"
-            )
-        connection.scope["user"] = await services[Tokens].identify(token)
-    except UnauthorizedError:
-        await services[Limiter].check(REQUESTS.by_address, address_of(connection))
-        raise
+    if scheme.lower() != "bearer":
+        await services[Limiter].check(REQUESTS.by_address, address)
+        raise UnauthorizedError(
+            "Send the header `Authorization: Bearer <token>`; POST /api/v1/players gives a token"
+        )
+    charge = partial(_charge, connection, route)
+    connection.scope["user"] = await services[Callers].identify(token, address, charge)
 
 
-async def within_rate(connection: Connection, route: BaseRouteHandler) -> None:
+async def _charge(connection: Connection, route: BaseRouteHandler, player_id: str | None) -> None:
     """A route's `rate` is a `Rate` shared by all workers, or a `Limit` kept in each."""
-    limiter, caller = services_of(connection)[Limiter], connection.scope["user"]
+    limiter = services_of(connection)[Limiter]
     rate: Rate | Limit = route.opt["rate"]
-    spender = caller.id if caller else address_of(connection)
+    spender = player_id or address_of(connection)
     if isinstance(rate, Limit):
         limiter.check_here(rate, spender)
     else:
-        await limiter.check(rate.by_player if caller else rate.by_address, spender)
+        await limiter.check(rate.by_player if player_id else rate.by_address, spender)
 
 
 SECURITY: dict[Guard, list[dict[str, list[str]]]] = {

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from litestar import Request, get, route
+from litestar import Request, route
 
 from pyramid_solitaire import metrics
 from pyramid_solitaire.api.calls import services_of
@@ -23,6 +23,11 @@ async def readyz(request: Request[Any, Any, Any]) -> dict[str, str]:
     return {"status": "ok", "postgres": "up", "redis": redis}
 
 
-@get("/metrics", media_type="text/plain; version=0.0.4", sync_to_thread=True)
+@route(
+    "/metrics",
+    http_method=["GET", "HEAD"],
+    media_type="text/plain; version=0.0.4",
+    sync_to_thread=True,
+)
 def read_metrics() -> bytes:
     return metrics.exposition()

@@ -1,6 +1,7 @@
 """The rate limits. The fastest person meets none, nor do a hundred people on one Wi-Fi."""
 
 import math
+from collections import Counter
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import NamedTuple
 
@@ -14,6 +15,13 @@ class Rate(NamedTuple):
 
     by_player: Limit
     by_address: Limit
+
+
+class Cap(NamedTuple):
+    """How many of something may be open at once, in one worker."""
+
+    name: str
+    most: int
 
 
 def _rate(name: str, by_player: int, by_address: int, seconds: int) -> Rate:
@@ -30,6 +38,16 @@ EXPORTS = _rate("exports", 10, 10, seconds=3600)
 NEW_SOCKETS = Limit("new sockets", 1200, seconds=60)
 MOVES = Limit("moves", 300, seconds=10)
 MESSAGES = Limit("socket messages", 200, seconds=10)
+SHARED_MESSAGES = Limit("socket messages from one address", 10_000, seconds=10)
+WATCHES = Limit("watches from one address", 1000, seconds=10)
+UNSEEN_TOKENS = Limit("unseen tokens", 6000, seconds=60)
+
+SOCKETS_OF_PLAYER = Cap("open sockets of one player", 64)
+SOCKETS_OF_ADDRESS = Cap("open sockets from one address", 2000)
+WATCHES_OF_PLAYER = Cap("open watches of one player", 500)
+WATCHES_OF_ADDRESS = Cap("open watches from one address", 4000)
+
+_TRY_AGAIN_S = 10
 
 
 def network_of(address: str) -> str:
@@ -47,6 +65,7 @@ class Limiter:
     def __init__(self, allowances: Allowances, *, enabled: bool) -> None:
         self._allowances = allowances
         self._enabled = enabled
+        self._open: Counter[tuple[Cap, str]] = Counter()
 
     def check_here(self, limit: Limit, spender: str) -> None:
         """In this worker's memory, for what is too frequent to ask Redis about."""
@@ -56,6 +75,20 @@ class Limiter:
     async def check(self, limit: Limit, spender: str) -> None:
         if self._enabled and (wait_s := await self._allowances.spend(limit, spender)):
             raise _refusal(limit, wait_s)
+
+    def check_room(self, cap: Cap, holder: str) -> None:
+        if self._enabled and self._open[cap, holder] >= cap.most:
+            RATE_LIMITED.labels(cap.name).inc()
+            raise RateLimitedError(f"The limit is {cap.most:,} {cap.name}; close one", _TRY_AGAIN_S)
+
+    def take(self, cap: Cap, holder: str) -> None:
+        self.check_room(cap, holder)
+        self._open[cap, holder] += 1
+
+    def give_back(self, cap: Cap, holder: str) -> None:
+        self._open[cap, holder] -= 1
+        if not self._open[cap, holder]:
+            del self._open[cap, holder]
 
 
 def _refusal(limit: Limit, wait_s: float) -> RateLimitedError:

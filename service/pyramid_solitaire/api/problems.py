@@ -38,6 +38,8 @@ def answer_problem(_: Request[Any, Any, Any], error: Exception) -> Response[wire
         headers["Retry-After"] = str(problem.retry_after_s)
     if problem.status == 401:
         headers["WWW-Authenticate"] = "Bearer"
+    if isinstance(error, errors.UpgradeRequiredError):
+        headers["Upgrade"] = "websocket"
     return Response(problem, status_code=problem.status, media_type=MEDIA_TYPE, headers=headers)
 
 

@@ -28,7 +28,7 @@ class LenientRequest(Request[Any, Any, Any]):
 async def read_input(request: Any) -> None:
     """Runs after the guards. A fault in the form is reported before one in the path."""
     route, query = request.route_handler, request.scope["query_string"]
-    if request.method == "GET":
+    if request.method in ("GET", "HEAD"):
         fields = read_query(query) if route.form else {}
     elif query and route.form:
         raise InvalidRequestError(f"A {request.method} takes its fields as JSON, not in the URL")

@@ -12,9 +12,19 @@ from pyramid_solitaire.metrics import REQUEST_SECONDS, REQUESTS
 
 log = structlog.get_logger()
 
+UNMATCHED = "unmatched"
+
 _USABLE_ID = re.compile(rb"[\w.-]{1,64}")
 _METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
 _PROBES = frozenset(("/healthz", "/readyz", "/metrics"))
+
+
+def new_request_id() -> str:
+    return token_hex(8)
+
+
+def usual_headers(request_id: str) -> list[tuple[bytes, bytes]]:
+    return [(b"x-request-id", request_id.encode()), (b"x-content-type-options", b"nosniff")]
 
 
 class RequestLog:
@@ -27,7 +37,7 @@ class RequestLog:
         if "headers" not in scope:  # The lifespan.
             return await self.app(scope, receive, send)
         offered = dict(scope["headers"]).get(b"x-request-id", b"")
-        request_id = offered.decode() if _USABLE_ID.fullmatch(offered) else token_hex(8)
+        request_id = offered.decode() if _USABLE_ID.fullmatch(offered) else new_request_id()
         structlog.contextvars.bind_contextvars(request_id=request_id)
         if scope["type"] != ScopeType.HTTP:
             return await self.app(scope, receive, send)
@@ -37,16 +47,12 @@ class RequestLog:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                message["headers"] = [
-                    *message["headers"],
-                    (b"x-request-id", request_id.encode()),
-                    (b"x-content-type-options", b"nosniff"),
-                ]
+                message["headers"] = [*message["headers"], *usual_headers(request_id)]
             await send(message)
 
         await self.app(scope, receive, send_with_id)
         took_s = perf_counter() - began
-        route = scope.get("path_template") or "unmatched"
+        route = scope.get("path_template") or UNMATCHED
         method = str(scope.get("method")) if scope.get("method") in _METHODS else "OTHER"
         REQUESTS.labels(method, route, status).inc()
         REQUEST_SECONDS.labels(route).observe(took_s)

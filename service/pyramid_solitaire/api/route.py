@@ -1,21 +1,22 @@
 """`get`, `post` and the rest: Litestar's handler, with our guards and our reading of input."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
 from functools import cache, partial
 from typing import Any, Generic, Self, TypeVar
 
 import msgspec
-from litestar import Response
+from litestar import MediaType, Request, Response
 from litestar.exceptions import ImproperlyConfiguredException
 from litestar.handlers import HTTPRouteHandler
+from litestar.response import Stream
 from litestar.types import AnyCallable, Guard
 from litestar.typing import FieldDefinition
 from litestar.utils.signature import ParsedSignature
 
 from pyramid_solitaire.api.calls import Connection
 from pyramid_solitaire.api.forms import reader_of
-from pyramid_solitaire.api.guards import SECURITY, token_required, within_rate
+from pyramid_solitaire.api.guards import SECURITY, token_required
 from pyramid_solitaire.api.limits import REQUESTS, Rate
 from pyramid_solitaire.api.request import LenientRequest, read_input
 from pyramid_solitaire.store.allowances import Limit
@@ -45,7 +46,7 @@ class Route(HTTPRouteHandler):
     ) -> None:
         super().__init__(
             path,
-            guards=[guard, within_rate],
+            guards=[guard],
             security=SECURITY[guard],
             rate=rate,
             request_class=LenientRequest,
@@ -106,6 +107,18 @@ class Created(Response[T], Generic[T]):
 
     def __init__(self, thing: T, *, new: bool) -> None:
         super().__init__(thing, status_code=201 if new else 200)
+
+
+class Streamed(Response[T], Generic[T]):
+    """The JSON of a `T`, sent as it is written. Litestar documents its own `Stream` as bytes."""
+
+    def __init__(self, chunks: AsyncIterator[bytes]) -> None:
+        self._chunks = chunks
+
+    def to_asgi_response(self, app: Any, request: Request[Any, Any, Any], **options: Any) -> Any:
+        # Litestar would go through the whole stream for a HEAD too.
+        stream = Stream(() if request.method == "HEAD" else self._chunks, media_type=MediaType.JSON)
+        return stream.to_asgi_response(app, request, **options)
 
 
 def links(operation_ids: str, **pointers: str) -> dict[str, object]:

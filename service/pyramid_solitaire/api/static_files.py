@@ -1,6 +1,7 @@
 """Sends one of the web client's files: packed if the browser takes that, or not at all if held."""
 
 import mimetypes
+import re
 from pathlib import Path
 
 from litestar import Response
@@ -8,6 +9,8 @@ from litestar.datastructures import Headers
 from litestar.response.file import File, create_etag_for_file
 
 _ENCODINGS = {"br": ".br", "gzip": ".gz"}
+_CODING = re.compile(r"([\w*-]+)(?:\s*;\s*q=(\d(?:\.\d*)?|\.\d+))?")
+_MOST_CODINGS = 32
 _MEDIA_TYPES = {".webmanifest": "application/manifest+json", ".woff2": "font/woff2"}
 
 
@@ -19,9 +22,9 @@ def send_file(file: Path, asked: Headers) -> Response[bytes]:
     }
     media_type = _MEDIA_TYPES.get(file.suffix) or mimetypes.guess_type(file)[0]
     name = file.name
-    for encoding, suffix in _ENCODINGS.items():
-        packed = file.with_name(name + suffix)
-        if encoding in asked.get("accept-encoding", "") and packed.is_file():
+    for encoding in _wanted(",".join(asked.getall("accept-encoding", []))):
+        packed = file.with_name(name + _ENCODINGS[encoding])
+        if packed.is_file():
             file, headers["Content-Encoding"] = packed, encoding
             break
     stat = file.stat()
@@ -37,3 +40,13 @@ def send_file(file: Path, asked: Headers) -> Response[bytes]:
         headers=headers,
         stat_result=stat,
     )
+
+
+def _wanted(accept_encoding: str) -> list[str]:
+    """Our encodings that are liked at least as much as none, best first (RFC 9110, 12.5.3)."""
+    items = accept_encoding.lower().split(",", _MOST_CODINGS)[:_MOST_CODINGS]
+    codings = (_CODING.fullmatch(item.strip()) for item in items)
+    given = {each[1].removeprefix("x-"): float(each[2] or 1) for each in codings if each}
+    weight = {name: given.get(name, given.get("*", 0)) for name in (*_ENCODINGS, "identity")}
+    liked = [name for name in _ENCODINGS if weight[name] and weight[name] >= weight["identity"]]
+    return sorted(liked, key=lambda name: -weight[name])

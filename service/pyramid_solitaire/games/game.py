@@ -8,17 +8,9 @@ from msgspec.structs import replace
 
 from pyramid_solitaire.clock import MILLISECOND
 from pyramid_solitaire.games.kinds import Dealing, Kind
-from pyramid_solitaire.rules import (
-    PLACES,
-    REMOVALS,
-    UNDO,
-    Deck,
-    Move,
-    Passes,
-    Position,
-    Seed,
-)
-from pyramid_solitaire.store.packing import ENTRY_BYTES, pack_entry, unpack_entry, unpack_log
+from pyramid_solitaire.games.logs import undoing
+from pyramid_solitaire.rules import UNDO, Deck, Move, Passes, Position, Seed
+from pyramid_solitaire.store.packing import ENTRY_BYTES, pack_entry, unpack_entry
 
 EndReason = Literal["cleared", "stuck", "resigned", "timeout"]
 
@@ -130,9 +122,8 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         """Only the rules are checked here. `play.moves.judge` says whether a move is allowed."""
         kind, at_ms = self.kind, (now - self.started_at) // MILLISECOND
         if move == UNDO and self.moves:
-            *standing, (undone, _) = standing_log(self.log)
+            undone, elapsed_ms = undoing(self.deck, self.log)
             position, moves = self.position.before(undone), self.moves - 1
-            elapsed_ms = _last_removal_ms(self.deck, standing)
         else:
             position, moves = self.position.play(move), self.moves + 1
             elapsed_ms = self.elapsed_ms if position.shape == self.position.shape else at_ms
@@ -166,22 +157,3 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
 
     def _end(self, reason: EndReason, at: datetime.datetime) -> "Game":
         return replace(self, version=self.version + 1, end_reason=reason, finished_at=at)
-
-
-def standing_log(log: bytes) -> list[tuple[Move, int]]:
-    """The moves that were not undone, each with its time."""
-    standing: list[tuple[Move, int]] = []
-    for entry in unpack_log(log):
-        if entry[0] == UNDO:
-            standing.pop()
-        else:
-            standing.append(entry)
-    return standing
-
-
-def _last_removal_ms(deck: Deck, standing: list[tuple[Move, int]]) -> int:
-    pyramid = set(deck[:PLACES])
-    for move, at_ms in reversed(standing):
-        if not pyramid.isdisjoint(REMOVALS.get(move, ())):
-            return at_ms
-    return 0

@@ -1,5 +1,6 @@
 """A player's games, newest first: a page of them, or all for an export."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -11,6 +12,7 @@ from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import exported_view, game_view
+from pyramid_solitaire.players.export import Paged
 from pyramid_solitaire.store.clauses import matches
 from pyramid_solitaire.store.tables import games
 from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
@@ -49,13 +51,12 @@ class History:
         return wire.GamePage([game_view(game, now) for game in found], cursor)
 
     async def export(self, player_id: str, _origin: str) -> dict[str, object]:
-        exported: list[wire.ExportedGame] = []
-        query, now = wire.GameQuery(), self.clock()
-        while True:
-            found, query.cursor = await self._read(player_id, query, now)
-            exported += (exported_view(game, now) for game in found)
-            if not query.cursor:
-                return {"games": exported}
+        async def read(cursor: str | None) -> tuple[Iterator[wire.ExportedGame], str | None]:
+            now = self.clock()
+            found, cursor = await self._read(player_id, wire.GameQuery(cursor=cursor), now)
+            return (exported_view(game, now) for game in found), cursor
+
+        return {"games": Paged(read)}
 
     async def _read(
         self, player_id: str, query: wire.GameQuery, now: datetime

@@ -4,7 +4,8 @@ from cachetools import LRUCache
 
 from pyramid_solitaire import solver, wire
 from pyramid_solitaire.deals.solver_pool import SolverPool
-from pyramid_solitaire.games.game import Game, standing_log
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.logs import standing_log, standing_moves
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import game_status
 from pyramid_solitaire.players.roster import read_player
@@ -42,8 +43,7 @@ class Replays:
         game = await self._public(game_id)
         review = self._reviews.get(game.id)
         if review is None:
-            moves = [move for move, _ in standing_log(game.log)]
-            found = await self._pool.run(solver.review, game.dealt, moves)
+            found = await self._pool.run(solver.review, game.dealt, standing_moves(game.log))
             solution = None if found.solution is None else list(found.solution)
             review = self._reviews[game.id] = wire.Review(
                 found.verdict, found.losing_move, solution

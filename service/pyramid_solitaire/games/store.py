@@ -1,5 +1,6 @@
 """Games in Postgres, whole. Whatever changes here is announced once it is committed."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -8,11 +9,12 @@ from asyncpg import IntegrityConstraintViolationError
 from sqlalchemy import Executable, bindparam, delete, exists, select, text, update
 from sqlalchemy.dialects.postgresql import insert
 
-from pyramid_solitaire.games.game import Game, standing_log
+from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kind, Kinds
+from pyramid_solitaire.games.logs import position_after
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.random_ids import is_id
-from pyramid_solitaire.rules import Passes, Position
+from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.store.batches import Batches
 from pyramid_solitaire.store.clauses import among, matches
 from pyramid_solitaire.store.database import Database, Queries, Row, Transaction
@@ -22,6 +24,7 @@ from pyramid_solitaire.wire.errors import NotFoundError
 
 HAS_A_GAME = exists().where(games.c.player_id == players.c.id)
 
+_READ_IN_ONE_TURN = 20
 _PLAIN_FIELDS = tuple(name for name in Game.__struct_fields__ if name not in ("kind", "position"))
 _CHANGING = (
     "version", "revision", "log", "moves", "elapsed_ms", "assisted", "first_attempt", "revealed",
@@ -59,8 +62,7 @@ def no_such_game() -> NotFoundError:
 
 
 def game_from(row: Mapping[str, Any], kinds: Kinds) -> Game:
-    dealt = Position.deal(unpack_deck(row["deck"]), Passes(row["passes"]))
-    position = dealt.play_all(move for move, _ in standing_log(row["log"]))
+    position = position_after(unpack_deck(row["deck"]), Passes(row["passes"]), row["log"])
     plain = {name: row[name] for name in _PLAIN_FIELDS}
     return Game(kind=kinds[row["kind"]], position=position, **plain)
 
@@ -74,7 +76,12 @@ class GameStore:
 
     async def read_all(self, query: Executable, /, **given: object) -> list[Game]:
         """For this package's other queries, which have to select every column."""
-        return [self._game(row) for row in await self._database.rows(query, **given)]
+        found = []
+        for row in await self._database.rows(query, **given):
+            found.append(self._game(row))
+            if not len(found) % _READ_IN_ONE_TURN:
+                await asyncio.sleep(0)
+        return found
 
     async def find(self, game_id: str, queries: Queries | None = None) -> Game | None:
         row = await (queries or self._database).row(_READ, id=game_id) if is_id(game_id) else None
@@ -146,7 +153,7 @@ class GameStore:
             queries.after_commit(partial(self._sessions.announce, game))
 
     def _game(self, row: Row) -> Game:
-        """Saves replaying the log when this worker already holds the very same game."""
+        """Saves reading the log when this worker already holds the very same game."""
         known = self._sessions.held(row.id)
         if known and known.stamp == row.version + row.revision and known.log == row.log:
             return known

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pyramid_solitaire import solver, wire
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.deals.solver_pool import SolverPool
-from pyramid_solitaire.games.game import standing_log
+from pyramid_solitaire.games.logs import standing_moves
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.play.moves import refuse_if_ended
 from pyramid_solitaire.play.referee import Referee
@@ -24,7 +24,7 @@ class Hints:
         if not game.kind.hints:
             raise NotAllowedError(f"Hints are for practice, and this is a {game.kind.name} game")
         refuse_if_ended(game, self.clock())
-        moves = [move for move, _ in standing_log(game.log)]
+        moves = standing_moves(game.log)
         # Solving comes first, so that a busy solver costs nobody their unassisted game.
         advice = await self.pool.run(solver.hint, game.dealt, moves)
         if not game.assisted:

@@ -1,8 +1,10 @@
-"""Gathers everything stored about a player. Each feature adds its own fields."""
+"""Writes out everything stored about a player. Each feature adds its own fields."""
 
-from dataclasses import dataclass
-from typing import Any
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
+import msgspec
 from sqlalchemy import select
 
 from pyramid_solitaire import wire
@@ -11,24 +13,84 @@ from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.store.tables import players
 from pyramid_solitaire.wiring import Features
 
+CHUNK_BYTES = 32 * 1024
 
-@dataclass
+_encode = msgspec.json.Encoder().encode
+
+
+class Paged(NamedTuple):
+    """A field that is a list of any length. Only one page of it is in memory at a time."""
+
+    read: Callable[[str | None], Awaitable[tuple[Iterable[object], str | None]]]
+    """Given a cursor, or None at first, answers that page's items and the next cursor."""
+
+
 class Exporter:
-    database: Database
-    tokens: Tokens
-    features: Features
+    def __init__(self, database: Database, tokens: Tokens, features: Features) -> None:
+        self._database = database
+        self._tokens = tokens
+        self._features = features
+        self._turn = asyncio.Lock()
 
-    async def export(self, caller: Caller, origin: str) -> wire.Export:
+    async def export(self, caller: Caller, origin: str) -> AsyncIterator[bytes]:
+        """The JSON of a `wire.Export`, in chunks.
+
+        The first is made here, so that an outage is refused and does not merely cut the answer.
+        """
+        pieces = _pieces(await self._fields(caller, origin))
+        return self._chunks(await self._next_chunk(pieces), pieces)
+
+    async def _fields(self, caller: Caller, origin: str) -> dict[str, Any]:
         own_row = select(players.c.created_at, players.c.hidden).where(players.c.id == caller.id)
-        [(created_at, hidden)] = await self.database.rows(own_row)
-        fields: dict[str, Any] = {}
-        for feature in self.features:
+        [(created_at, hidden)] = await self._database.rows(own_row)
+        fields: dict[str, Any] = {
+            "player": caller.player,
+            "created_at": wire.timestamp(created_at),
+            "hidden": hidden,
+            "tokens": (await self._tokens.page(caller, wire.PageQuery(limit=MAX_TOKENS))).items,
+        }
+        for feature in self._features:
             if feature.export:
                 fields |= await feature.export(caller.id, origin)
-        return wire.Export(
-            player=caller.player,
-            created_at=wire.timestamp(created_at),
-            hidden=hidden,
-            tokens=(await self.tokens.page(caller, wire.PageQuery(limit=MAX_TOKENS))).items,
-            **fields,
-        )
+        return msgspec.structs.asdict(wire.Export(**fields))
+
+    async def _chunks(self, chunk: bytes, pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+        while chunk:
+            yield chunk
+            # A client that leaves cancels this, and a cancelled query costs the pool a connection.
+            chunk = await asyncio.shield(self._next_chunk(pieces))
+
+    async def _next_chunk(self, pieces: AsyncIterator[bytes]) -> bytes:
+        """However many exports run, they have one connection and one chunk a turn of the loop."""
+        chunk = bytearray()
+        async with self._turn:
+            await asyncio.sleep(0)
+            async for piece in pieces:
+                chunk += piece
+                if len(chunk) >= CHUNK_BYTES:
+                    break
+        return bytes(chunk)
+
+
+async def _pieces(fields: Mapping[str, object]) -> AsyncIterator[bytes]:
+    for index, (name, value) in enumerate(fields.items()):
+        yield (b"," if index else b"{") + _encode(name) + b":"
+        if isinstance(value, Paged):
+            async for piece in _list_pieces(value):
+                yield piece
+        else:
+            yield _encode(value)
+    yield b"}"
+
+
+async def _list_pieces(paged: Paged) -> AsyncIterator[bytes]:
+    yield b"["
+    comma, cursor = b"", None
+    while True:
+        items, cursor = await paged.read(cursor)
+        for item in items:
+            yield comma + _encode(item)
+            comma = b","
+        if not cursor:
+            break
+    yield b"]"

@@ -82,7 +82,7 @@ class Tokens:
         self.look_ups = Batches(self._owners, most=500)
 
     async def identify(self, token: str) -> Caller:
-        caller = await self.look_ups.join(_digest(token))
+        caller = await self.look_ups.join(digest_of(token))
         if caller is None:
             raise unknown_token()
         return caller
@@ -97,7 +97,7 @@ class Tokens:
     async def insert(self, tx: Transaction, player_id: str, label: str | None) -> wire.IssuedToken:
         token_id, secret, now = self._ids.id(), self._ids.token(), self._clock()
         row = {"id": token_id, "player_id": player_id, "label": label, "created_at": now}
-        await tx.execute(_INSERT, row | {"digest": _digest(secret)})
+        await tx.execute(_INSERT, row | {"digest": digest_of(secret)})
         return wire.IssuedToken(token_id, label, wire.timestamp(now), current=False, token=secret)
 
     async def page(self, caller: Caller, query: wire.PageQuery) -> wire.TokenPage:
@@ -137,7 +137,7 @@ class Tokens:
         return [owners.get(digest) for digest in digests]
 
 
-def _digest(token: str) -> bytes:
+def digest_of(token: str) -> bytes:
     return sha256(token.strip().encode()).digest()
 
 

@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, select, tuple_
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.players.export import Paged
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.status import STATUS_OF_ROW
@@ -15,6 +16,9 @@ from pyramid_solitaire.store.clauses import matches
 from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.store.tables import races, seats
 from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
+
+_AT_A_TIME = 10
+"""Races of a hundred seats each take the worker several milliseconds for this many."""
 
 _PAGE = (
     select(seats.c.joined_at, seats.c.race_code)
@@ -59,22 +63,21 @@ class RaceReader:
             now=now,
         )
         codes = [row.race_code for row in rows[: query.limit]]
-        found, attendance = await self.store.read_all(codes), await self.presence.exchange(codes)
-        return wire.RacePage(
-            items=[
+        items: list[wire.Race] = []
+        for first in range(0, len(codes), _AT_A_TIME):
+            some = codes[first : first + _AT_A_TIME]
+            found, attendance = await self.store.read_all(some), await self.presence.exchange(some)
+            items += (
                 RaceScene(found[code], attendance[code], now).view(player_id, origin, now)
-                for code in codes
+                for code in some
                 if code in found
-            ],
-            next=next_cursor("races", [Place(0, *row) for row in rows], query.limit),
-        )
+            )
+        places = [Place(0, *row) for row in rows]
+        return wire.RacePage(items, next_cursor("races", places, query.limit))
 
     async def export(self, player_id: str, origin: str) -> dict[str, object]:
-        exported: list[wire.Race] = []
-        query = wire.RaceQuery()
-        while True:
-            page = await self.page(player_id, query, origin)
-            exported += page.items
-            query.cursor = page.next
-            if not query.cursor:
-                return {"races": exported}
+        async def read(cursor: str | None) -> tuple[list[wire.Race], str | None]:
+            page = await self.page(player_id, wire.RaceQuery(cursor=cursor), origin)
+            return page.items, page.next
+
+        return {"races": Paged(read)}

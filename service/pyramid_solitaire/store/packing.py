@@ -1,6 +1,7 @@
 """How decks and logs are stored. Databases hold these bytes, so the codes never change."""
 
 from collections.abc import Iterator
+from struct import iter_unpack
 
 from pyramid_solitaire.rules import CARDS, DRAW, RECYCLE, REMOVALS, UNDO, Deck, Move
 
@@ -8,8 +9,8 @@ ENTRY_BYTES = 6
 """A log entry is the move's code, then five bytes of milliseconds since the deal."""
 
 _CARD_CODES = {card: code for code, card in enumerate(CARDS)}
-_MOVES = (DRAW, RECYCLE, UNDO, *sorted(REMOVALS))
-_MOVE_CODES = {move: code for code, move in enumerate(_MOVES)}
+MOVES = (DRAW, RECYCLE, UNDO, *sorted(REMOVALS))
+MOVE_CODES = {move: code for code, move in enumerate(MOVES)}
 
 
 def pack_deck(deck: Deck) -> bytes:
@@ -21,17 +22,21 @@ def unpack_deck(packed: bytes) -> Deck:
 
 
 def pack_entry(move: Move, at_ms: int) -> bytes:
-    return (_MOVE_CODES[move] << 40 | at_ms).to_bytes(ENTRY_BYTES)
+    return (MOVE_CODES[move] << 40 | at_ms).to_bytes(ENTRY_BYTES)
+
+
+def unpack_codes(log: bytes) -> bytes:
+    return log[::ENTRY_BYTES]
 
 
 def unpack_moves(log: bytes) -> list[Move]:
-    return [_MOVES[code] for code in log[::ENTRY_BYTES]]
+    return [MOVES[code] for code in unpack_codes(log)]
 
 
 def unpack_entry(log: bytes, index: int) -> tuple[Move, int]:
     start = index * ENTRY_BYTES
-    return _MOVES[log[start]], int.from_bytes(log[start + 1 : start + ENTRY_BYTES])
+    return MOVES[log[start]], int.from_bytes(log[start + 1 : start + ENTRY_BYTES])
 
 
 def unpack_log(log: bytes) -> Iterator[tuple[Move, int]]:
-    return (unpack_entry(log, index) for index in range(len(log) // ENTRY_BYTES))
+    return ((MOVES[code], high << 32 | low) for code, high, low in iter_unpack(">BBI", log))

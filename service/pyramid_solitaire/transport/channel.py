@@ -41,6 +41,11 @@ class Channel:
         text = event.get("text")
         return event.get("bytes") if text is None else text
 
+    async def rest(self, seconds: float) -> None:
+        """Lets time pass before the next `receive`, unless the socket is closing anyway."""
+        if not self._protocol.transport.is_closing():
+            await asyncio.sleep(seconds)
+
     def send(self, text: bytes) -> None:
         """Sends UTF-8 as one text message, or drops it if the socket is closing.
 

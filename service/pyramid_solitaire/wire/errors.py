@@ -80,6 +80,14 @@ class MethodNotAllowedError(RefusalError):
     example = "This path does not take this method"
 
 
+class RequestTimeoutError(RefusalError):
+    """The request stopped arriving. Nothing was done, and the connection is closed."""
+
+    code = "request_timeout"
+    status = 408
+    example = "Send a whole request within 30 s"
+
+
 class GameConflictError(RefusalError):
     def __init__(self, detail: str, game: Game) -> None:
         super().__init__(detail)
@@ -166,12 +174,36 @@ class TooLargeError(RefusalError):
     example = "A body has at most 16 KiB"
 
 
+class UrlTooLongError(RefusalError):
+    """The path and query are over 8 KiB."""
+
+    code = "url_too_long"
+    status = 414
+    example = "A URL has at most 8 KiB"
+
+
 class AgainstTheRulesError(RefusalError):
     """The position does not allow the move; `reason` says why."""
 
     code = "illegal_move"
     status = 422
     example = "3S and 9H add up to 12, not 13"
+
+
+class UpgradeRequiredError(RefusalError):
+    """The socket's path was asked for as a plain request, usually by a proxy."""
+
+    code = "upgrade_required"
+    status = 426
+    example = "This path is a WebSocket, but the request came without `Upgrade: websocket`"
+
+
+class HeadersTooLargeError(RefusalError):
+    """There are over 128 headers, or over 64 KiB of them."""
+
+    code = "headers_too_large"
+    status = 431
+    example = "A request has at most 128 headers"
 
 
 class RetryLaterError(RefusalError):

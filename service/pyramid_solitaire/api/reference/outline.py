@@ -49,6 +49,7 @@ def fields(document: Json, schema: Json) -> list[Field]:
 
 
 def _field(document: Json, name: str, schema: Json, *, required: bool) -> Field:
+    schema = schema.get("allOf", [{}])[0] | schema  # A field with a default is wrapped in one.
     whole = resolve(document, schema)
     first, *more = whole.get("description", "").split(LINE_BREAK)
     if "maximum" in whole and whole["maximum"] < 2**31 - 1:

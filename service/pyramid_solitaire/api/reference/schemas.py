@@ -66,4 +66,15 @@ class Schemas:
             for key in ("description", "examples"):
                 if key in branch:
                     tidied.setdefault(key, branch.pop(key))
+        if "properties" in tidied:
+            fields = tidied["properties"].items()
+            tidied["properties"] = {name: _kept_optional(field) for name, field in fields}
         return tidied
+
+
+def _kept_optional(field: Json) -> Json:
+    """openapi-typescript requires a field that has a `default`, unless that is in an `allOf`."""
+    if field.get("default") is None:  # Null counts as left out, so that default says nothing.
+        return {key: value for key, value in field.items() if key != "default"}
+    words = {key: field.pop(key) for key in ("description", "examples") if key in field}
+    return words | {"allOf": [field]}

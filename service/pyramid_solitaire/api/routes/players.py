@@ -7,7 +7,7 @@ from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query
 from pyramid_solitaire.api.guards import anyone
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.route import delete, get, links, patch, post
+from pyramid_solitaire.api.route import Streamed, delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import TokenId
 from pyramid_solitaire.games.history import History
 from pyramid_solitaire.players.erasure import Eraser
@@ -91,9 +91,9 @@ async def list_races(
 
 
 @get("/me/export", rate=limits.EXPORTS, example=examples.EXPORT)
-async def export_me(me: Me, origin: Origin, exporter: Part[Exporter]) -> wire.Export:
+async def export_me(me: Me, origin: Origin, exporter: Part[Exporter]) -> Streamed[wire.Export]:
     """Download everything stored about you, less what is not yet revealed."""
-    return await exporter.export(me, origin)
+    return Streamed(await exporter.export(me, origin))
 
 
 @get(

@@ -1,10 +1,10 @@
 """What one socket's messages mean, and the reply to each."""
 
 from collections.abc import Awaitable, Callable
-from itertools import count
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
+from pyramid_solitaire.api.socket.budget import Budget
 from pyramid_solitaire.api.socket.parts import SocketParts
 from pyramid_solitaire.api.socket.watches import GameWatch, RaceWatch, Watch
 from pyramid_solitaire.games.view import game_view
@@ -14,36 +14,34 @@ from pyramid_solitaire.wire import socket as messages
 from pyramid_solitaire.wire.errors import (
     InvalidRequestError,
     LimitReachedError,
+    RateLimitedError,
     StaleVersionError,
     UnauthorizedError,
 )
 
 MAX_WATCHES = 50
 
-_numbers = count()
-
 
 class Conversation:
     def __init__(
         self,
         parts: SocketParts,
+        budget: Budget,
         origin: str,
         on_change: Callable[[Watch], None],
         on_revoked: Callable[[], None],
+        on_turned_away: Callable[[], None],
     ) -> None:
         self._parts = parts
+        self._budget = budget
         self._origin = origin
         self._on_change = on_change
         self._on_revoked = on_revoked
+        self._on_turned_away = on_turned_away
         self._caller: Caller | None = None
-        self._alias = f"socket {next(_numbers)}"
         self._out_of_step: set[str] = set()
         self.watches: dict[str, Watch] = {}
         self.greeted = False
-
-    def charge_message(self) -> None:
-        spender = self._caller.id if self._caller else self._alias
-        self._parts.limiter.check_here(limits.MESSAGES, spender)
 
     def answer(self, message: messages.FromClient) -> Awaitable[messages.FromServer]:
         if isinstance(message, messages.MoveMessage) and self._caller:
@@ -51,7 +49,8 @@ class Conversation:
         return self._answer_other(message)
 
     async def _answer_other(self, message: messages.FromClient) -> messages.FromServer:
-        self.charge_message()
+        first_hello = isinstance(message, messages.HelloMessage) and not self.greeted
+        self._budget.charge_message(first_hello=first_hello)
         match message:
             case messages.HelloMessage():
                 return await self._hello(message.token)
@@ -60,14 +59,14 @@ class Conversation:
             case messages.WatchMessage() if self.greeted:
                 return await self._watch(message)
             case messages.UnwatchMessage() if self.greeted:
-                if watch := self.watches.pop(_subject(message), None):
-                    watch.stop()
+                self._unwatch(_subject(message))
                 return messages.OkMessage()
         raise self._needs_token()
 
     def end(self) -> None:
-        while self.watches:
-            self.watches.popitem()[1].stop()
+        for subject in list(self.watches):
+            self._unwatch(subject)
+        self._budget.sign_out()
         if self._caller:
             self._parts.token_watches.unwatch(self._caller.token_id, self._on_revoked)
 
@@ -75,11 +74,19 @@ class Conversation:
         if self.greeted:
             raise InvalidRequestError("This socket has already said hello")
         if token is not None:
+            budget = self._budget
             try:
-                self._caller = await self._parts.tokens.identify(token)
+                caller = await self._parts.callers.identify(
+                    token, budget.address, budget.charge_hello
+                )
+                budget.sign_in(caller.id)
             except UnauthorizedError:
                 self._on_revoked()
                 raise
+            except RateLimitedError:
+                self._on_turned_away()
+                raise
+            self._caller = caller
             self._parts.token_watches.watch(self._caller.token_id, self._on_revoked)
         self.greeted = True
         return messages.WelcomeMessage(
@@ -110,10 +117,29 @@ class Conversation:
         return messages.GameMessage(game=view)
 
     async def _watch(self, message: messages.WatchMessage) -> messages.FromServer:
-        subject, parts = _subject(message), self._parts
+        subject = _subject(message)
+        self._budget.charge_watch()
         old = self.watches.get(subject)
-        if old is None and len(self.watches) >= MAX_WATCHES:
-            raise LimitReachedError(f"A socket has at most {MAX_WATCHES} watches; unwatch one")
+        if old is None:
+            if len(self.watches) >= MAX_WATCHES:
+                raise LimitReachedError(f"A socket has at most {MAX_WATCHES} watches; unwatch one")
+            self._budget.take_watch()
+        try:
+            watch = self.watches[subject] = await self._begin_watch(message, subject)
+        finally:
+            if subject not in self.watches:
+                self._budget.give_back_watch()
+        if old:
+            old.stop()
+        return watch.snapshot()
+
+    def _unwatch(self, subject: str) -> None:
+        if watch := self.watches.pop(subject, None):
+            watch.stop()
+            self._budget.give_back_watch()
+
+    async def _begin_watch(self, message: messages.WatchMessage, subject: str) -> Watch:
+        parts = self._parts
         watch: Watch
         if message.game_id is None:
             viewer_id = self._caller.id if self._caller else None
@@ -127,10 +153,7 @@ class Conversation:
             self._out_of_step.discard(subject)
         else:
             raise self._needs_token()
-        self.watches[subject] = watch
-        if old:
-            old.stop()
-        return watch.snapshot()
+        return watch
 
     def _needs_token(self) -> UnauthorizedError:
         if self.greeted:

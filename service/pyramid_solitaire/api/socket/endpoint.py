@@ -9,6 +9,7 @@ from litestar import WebSocket, websocket
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.calls import address_of, origin_of
 from pyramid_solitaire.api.problems import problem_for
+from pyramid_solitaire.api.socket.budget import Budget
 from pyramid_solitaire.api.socket.conversation import Conversation
 from pyramid_solitaire.api.socket.frames import id_of, read_frame
 from pyramid_solitaire.api.socket.parts import SocketParts
@@ -19,19 +20,27 @@ from pyramid_solitaire.wire.errors import RateLimitedError, RefusalError
 from pyramid_solitaire.wire.socket import ErrorMessage, FromClient
 
 HELLO_WITHIN_S = 10.0
+REST_S = 0.5
+"""After a message is refused for its rate. Every message gets a reply, so a flood has to wait."""
 
 BAD_TOKEN = (4401, "The token is unknown or was revoked")
 NO_HELLO = (4408, "No hello")
-TRY_LATER = (1013, "Too many new sockets")
+TRY_LATER = (1013, "Too many sockets")
 
 _encode = msgspec.json.Encoder().encode
 
 
 class MessageLoop:
-    def __init__(self, channel: Channel, parts: SocketParts, origin: str) -> None:
+    def __init__(self, channel: Channel, parts: SocketParts, address: str, origin: str) -> None:
         self._channel = channel
+        self._budget = Budget(parts.limiter, address)
         self._conversation = Conversation(
-            parts, origin, self._changed, lambda: self._hang_up(BAD_TOKEN)
+            parts,
+            self._budget,
+            origin,
+            self._changed,
+            on_revoked=lambda: self._hang_up(BAD_TOKEN),
+            on_turned_away=lambda: self._hang_up(TRY_LATER),
         )
         self._changes: dict[Watch, None] = {}
         self._answering = False
@@ -47,17 +56,20 @@ class MessageLoop:
             while (frame := await channel.receive()) is not None:
                 if self._closing:
                     continue
-                self._answering = True
+                self._answering, too_fast = True, False
                 try:
                     message = self._read(frame)
                     reply = await conversation.answer(message)
                     reply.reply_to = message.id
                 except Exception as error:
                     reply = ErrorMessage(reply_to=id_of(frame), error=problem_for(error))
+                    too_fast = isinstance(error, RateLimitedError)
                 channel.send(_encode(reply))
                 self._answering = False
                 if self._changes or self._closing:
                     self._flush()
+                if too_fast:
+                    await channel.rest(REST_S)
         finally:
             channel.on_drained(None)
             deadline.cancel()
@@ -69,7 +81,7 @@ class MessageLoop:
         try:
             return read_frame(frame)
         except RefusalError:
-            self._conversation.charge_message()
+            self._budget.charge_message()
             raise
 
     def _changed(self, watch: Watch) -> None:
@@ -100,15 +112,20 @@ class MessageLoop:
 @websocket("/ws")
 async def serve_socket(socket: WebSocket[Any, Any, Any]) -> None:
     parts = SocketParts.of(socket.app.state.services)
+    address = address_of(socket)
     await socket.accept()
     try:
-        await parts.limiter.check(limits.NEW_SOCKETS, address_of(socket))
+        await parts.limiter.check(limits.NEW_SOCKETS, address)
+        parts.limiter.take(limits.SOCKETS_OF_ADDRESS, address)
     except RateLimitedError as error:
         await socket.send_text(_encode(ErrorMessage(error=problem_for(error))))
         await socket.close(*TRY_LATER)
         return
-    with SOCKETS.track_inprogress():
-        # A task of its own, or each message would wake every layer of middleware above it.
-        await asyncio.create_task(
-            MessageLoop(Channel(socket.scope), parts, origin_of(socket)).run()
-        )
+    try:
+        with SOCKETS.track_inprogress():
+            # A task of its own, or each message would wake every layer of middleware above it.
+            await asyncio.create_task(
+                MessageLoop(Channel(socket.scope), parts, address, origin_of(socket)).run()
+            )
+    finally:
+        parts.limiter.give_back(limits.SOCKETS_OF_ADDRESS, address)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, fields
 from typing import Self
 
+from pyramid_solitaire.api.callers import Callers
 from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.play.referee import Referee
-from pyramid_solitaire.players.tokens import Tokens
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.watching.games import GameWatches
 from pyramid_solitaire.watching.races import RaceWatches
@@ -17,7 +17,7 @@ from pyramid_solitaire.watching.tokens import TokenWatches
 class SocketParts:
     limiter: Limiter
     clock: Clock
-    tokens: Tokens
+    callers: Callers
     referee: Referee
     presence: Presence
     game_watches: GameWatches

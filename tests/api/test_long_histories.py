@@ -1,0 +1,140 @@
+"""Long logs are counted and not replayed, and an export is written as it is read."""
+
+import asyncio
+import json
+from random import Random
+
+import httpx
+import msgspec
+import pytest
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.games import logs
+from pyramid_solitaire.games.game import MAX_LOG_ENTRIES
+from pyramid_solitaire.players.export import CHUNK_BYTES
+from pyramid_solitaire.rules import DRAW, RECYCLE, UNDO, Passes, Position
+from pyramid_solitaire.store.packing import pack_entry
+from pyramid_solitaire.wire.errors import UnavailableError
+from tests.rules.positions import deal
+from tests.support.stage import staged
+
+GAMES = 55
+LONG = (([DRAW] * 24 + [RECYCLE]) * 200)[: MAX_LOG_ENTRIES - 1]
+
+
+@pytest.fixture(scope="module")
+def stage():
+    with staged() as stage:
+        yield stage
+
+
+@pytest.fixture(scope="module")
+def veteran(stage):
+    """Has games of 4,999 moves, of which no worker holds a copy."""
+    guest = stage.guest()
+    for _ in range(GAMES):
+        guest.deal(seed="1", passes="unlimited")
+    log = b"".join(pack_entry(move, at_ms) for at_ms, move in enumerate(LONG))
+    stage.sql("UPDATE games SET log = $1, version = $2, moves = $2", log, len(LONG))
+    return guest
+
+
+@pytest.mark.parametrize("passes", Passes)
+def test_counting_a_log_gives_what_playing_it_gives(passes):
+    for seed in range(15):
+        random, log = Random(seed), b""
+        played = [(deal(seed, passes), None, 0)]  # Position, move, time of the last removal.
+        deck = played[0][0].deck
+        for at_ms in range(2**32, 2**32 + 300):
+            position, move, elapsed_ms = played[-1]
+            legal = position.legal_moves()
+            if move and (not legal or random.random() < 0.25):
+                played.pop()
+                assert logs.undoing(deck, log) == (move, played[-1][2])
+                move = UNDO
+            else:
+                move = random.choice(legal)
+                after = position.play(move)
+                played.append((after, move, elapsed_ms if after.shape == position.shape else at_ms))
+            log += pack_entry(move, at_ms)
+            assert logs.position_after(deck, passes, log) == played[-1][0]
+        standing = [move for _, move, _ in played[1:]]
+        assert logs.standing_moves(log) == [move for move, _ in logs.standing_log(log)] == standing
+
+
+def test_no_list_read_or_undo_goes_through_a_log_move_by_move(veteran, monkeypatch):
+    monkeypatch.setattr(Position, "play", None)
+    monkeypatch.setattr(logs, "unpack_log", None)
+    games = veteran.get("/me/games", limit=200)["items"]
+    assert [(game["pass_number"], game["stock"]) for game in games] == [(200, 0)] * GAMES
+    assert veteran.game(games[0]) == games[0]
+    assert veteran.move(games[0], "undo")["stock"] == 1
+
+
+def test_an_export_is_what_encoding_it_whole_would_give(stage):
+    guest = stage.guest()
+    games = [guest.deal(seed="1")["id"] for _ in range(51)]
+    races = [guest.post("/races", 201, seed="1")["code"] for _ in range(51)]
+    answer = guest.request("GET", "/me/export")
+    export = msgspec.json.decode(answer.content, type=wire.Export)
+    assert msgspec.json.encode(export) == answer.content
+    assert [game.id for game in export.games] == games[::-1]
+    assert [race.code for race in export.races] == races[::-1]
+    assert answer.headers["content-type"] == "application/json"
+    assert answer.headers["cache-control"] == "no-store"
+    assert json.loads(stage.guest().request("GET", "/me/export").content)["games"] == []
+
+
+@pytest.fixture
+def pages_read(stage, monkeypatch):
+    """The player of each page of games that is read."""
+    history, players = stage.workers[0].services.history, []
+    read = history._read
+    monkeypatch.setattr(history, "_read", lambda *given: players.append(given[0]) or read(*given))
+    return players
+
+
+def test_an_export_reads_a_page_when_it_needs_one_and_lets_others_run(veteran, pages_read):
+    services = veteran.worker.services
+
+    async def export():
+        caller, chunks, others = await services.tokens.identify(veteran.token), [], []
+        async for chunk in await services.exporter.export(caller, ""):
+            assert len(others) == len(chunks)
+            assert len(chunk) < CHUNK_BYTES + 200_000  # One game more.
+            chunks.append(len(pages_read))
+            asyncio.get_running_loop().call_soon(others.append, None)
+        return chunks
+
+    assert veteran.worker.run(export()) == [1] * 50 + [2] * (GAMES - 50 + 1)
+
+
+def test_asking_about_an_export_reads_one_page(veteran, pages_read):
+    assert veteran.request("HEAD", "/me/export").status_code == 200
+    veteran.get("/me")  # On the same connection, so the HEAD is over.
+    assert pages_read == [veteran.id]
+
+
+@pytest.mark.parametrize("pages", [0, 1])
+def test_an_export_that_meets_an_outage_never_looks_whole(veteran, monkeypatch, pages):
+    history = veteran.worker.services.history
+    reads = [history._read] * pages
+
+    async def read(*arguments):
+        if not reads:
+            raise UnavailableError("The database is not answering")
+        return await reads.pop()(*arguments)
+
+    monkeypatch.setattr(history, "_read", read)
+    if pages:
+        with pytest.raises(httpx.RemoteProtocolError):
+            veteran.get("/me/export")
+    else:
+        veteran.get("/me/export", "unavailable")
+
+
+def test_an_export_that_is_not_read_holds_up_no_other(stage, veteran):
+    signed, http = {"Authorization": f"Bearer {veteran.token}"}, veteran.worker.http
+    with http.stream("GET", "/me/export", headers=signed) as unread:
+        assert unread.status_code == 200
+        assert stage.guest().get("/me/export")["games"] == []

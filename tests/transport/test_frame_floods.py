@@ -1,0 +1,91 @@
+"""No run of frames holds the worker, whether or not the app gets to see them."""
+
+from contextlib import suppress
+
+import pytest
+from websockets.frames import Opcode
+
+from pyramid_solitaire.transport import websocket
+from pyramid_solitaire.transport.websocket import MAX_EXTRA_FRAMES
+from tests.support.raw_socket import frame
+from tests.support.serve import wait_until
+from tests.transport.test_channel import connected, note_messages
+
+PING, PONG = frame(b"", Opcode.PING), frame(b"", Opcode.PONG)
+FIRST, MIDDLE, LAST = (
+    frame(b"", fin=False),
+    frame(b"", Opcode.CONT, fin=False),
+    frame(b"", Opcode.CONT),
+)
+
+
+@pytest.mark.parametrize("extra", [PING, PONG, MIDDLE], ids=["ping", "pong", "continuation"])
+def test_frames_that_the_app_never_sees_close_the_socket_once_over_their_budget(extra):
+    with connected(note_messages) as (client, noted):
+        client.write(FIRST + extra * MAX_EXTRA_FRAMES + LAST)
+        assert noted() == ""
+        client.write(FIRST + extra + LAST)
+        assert noted() is None
+        while (closed := client.read()).opcode is Opcode.PONG:
+            pass
+        assert (closed.opcode, int.from_bytes(closed.data[:2])) == (Opcode.CLOSE, 1008)
+
+
+def test_the_budget_comes_back(monkeypatch):
+    monkeypatch.setattr(websocket, "EXTRA_FRAMES_IN_S", 0)
+    with connected(note_messages) as (client, noted):
+        client.write(PONG * MAX_EXTRA_FRAMES * 2 + frame(b"still open"))
+        assert noted() == "still open"
+
+
+@pytest.mark.parametrize("message", [frame(b""), FIRST + LAST], ids=["whole", "in two"])
+def test_thousands_of_messages_in_one_read_are_parsed_as_the_app_takes_them(message):
+    async def handler(channel, note):
+        queued = []
+        while await channel.receive() == "":
+            queued.append(channel._protocol.queue.qsize())
+        note((len(queued), max(queued)))
+
+    with connected(handler) as (client, noted):
+        client.write(message * 5000 + frame(b"end"))
+        taken, most_queued = noted()
+        assert taken == 5000
+        assert most_queued < 100
+
+
+def test_a_burst_of_short_frames_keeps_the_short_cut():
+    async def handler(channel, note):
+        while await channel.receive() != "end":
+            pass
+        note(channel._protocol._between_frames)
+
+    with connected(handler) as (client, noted):
+        client.write(frame(b"x" * 90) * 20 + frame(b"end"))
+        assert noted() is True
+
+
+def test_messages_count_too_once_the_app_has_closed_and_drops_them():
+    async def handler(channel, note):
+        channel._protocol.close_timeout = 600
+        await channel.close(4000, "")
+        note(channel._protocol)
+
+    with connected(handler) as (client, noted):
+        protocol = noted()
+        with suppress(OSError):
+            client.write(frame(b"") * (MAX_EXTRA_FRAMES + 1))
+        wait_until(lambda: protocol.disconnected)
+
+
+def test_a_closed_socket_whose_client_never_reads_the_rest_is_dropped():
+    async def handler(channel, note):
+        protocol = channel._protocol
+        protocol.close_timeout = 0.3
+        protocol.transport.set_write_buffer_limits(2**26)
+        channel.send(b"x" * 20_000_000)
+        await channel.close(4000, "")
+        note(protocol)
+
+    with connected(handler, ws_ping_interval=0.2) as (_, noted):
+        protocol = noted()
+        wait_until(lambda: protocol.disconnected)

@@ -80,7 +80,7 @@ def test_a_link_works_with_the_end_of_a_sentence_stuck_to_it(guest):
     race, game = guest.post("/races", 201, seed="1"), guest.resign(guest.deal(seed="1"))
     for ending in ENDINGS:
         assert guest.get(f"/races/{race['code']}{ending}")["code"] == race["code"]
-        assert guest.get(f"/games/{game['id']}/replay".replace("/r", f"{ending}/r"))["seed"] == "1"
+        assert guest.get(f"/games/{game['id']}{ending}/replay")["seed"] == "1"
     with guest.socket() as socket:
         assert socket.ask("watch", race_code=f"({race['code']}).")["race"]["code"] == race["code"]
     guest.get(f"/races/{race['code']}.X", "not_found")

@@ -15,6 +15,8 @@ const fontLicenses: Plugin = {
 };
 
 export default defineConfig({
+  // Files name each other relatively, so that one build serves under any sub-path.
+  base: "./",
   plugins: [fontLicenses, compression({ include: /\.(html|js|css|svg|webmanifest)$/ })],
   build: {
     outDir: "../../service/pyramid_solitaire/web",

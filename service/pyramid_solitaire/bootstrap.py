@@ -16,6 +16,7 @@ from pyramid_solitaire.api.bad_requests import explain
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.api.request_log import RequestLog
+from pyramid_solitaire.api.sub_path import sub_path_of
 from pyramid_solitaire.background import Background
 from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.clock import Clock, system_clock
@@ -68,13 +69,17 @@ _OPERATOR_DEADLINE_S = 300
 
 
 def create_app(settings: Settings) -> RequestLog:
-    return build_app(lambda: open_services(settings, system_clock, SystemRandom()))
+    return build_app(
+        lambda: open_services(settings, system_clock, SystemRandom()),
+        public_url=settings.public_url,
+    )
 
 
 def uvicorn_options(settings: Settings) -> dict[str, Any]:
+    sub_path = sub_path_of(settings.public_url)
     return {
         "loop": "uvloop",
-        "http": partial(HttpProtocol, explain=explain),
+        "http": partial(HttpProtocol, explain=partial(explain, sub_path=sub_path)),
         "ws": WebSocketProtocol,
         "ws_max_size": MAX_BYTES,
         "ws_per_message_deflate": False,  # It would nearly triple the memory of an idle socket.

@@ -26,7 +26,7 @@ class Settings(BaseSettings):
     redis_url: str | None = None
     """Redis; embedded if not set."""
     public_url: str | None = None
-    """The start of race links; taken from each request if not set."""
+    """Where players find the service, with any sub-path; taken from each request if not set."""
     trusted_proxies: str = ""
     """Addresses or networks, split by commas, whose `X-Forwarded-*` headers are believed."""
     rate_limits: bool = True

@@ -1,6 +1,7 @@
 """How the server hands out a built web client. The client itself is tested in a browser."""
 
 import gzip
+import os
 
 import httpx
 import pytest
@@ -41,6 +42,19 @@ def test_every_page_is_the_client_under_a_strict_policy(site):
         assert answer.headers["content-security-policy"].startswith("default-src 'self';")
         assert answer.headers["cache-control"] == "no-cache"
     assert site.head("/").status_code == 200
+
+
+def test_the_page_is_read_again_only_once_its_time_has_changed(site):
+    file = web_client.FOLDER / "index.html"
+    assert site.get("/").text == PAGE
+    built = file.stat().st_mtime_ns
+    file.write_text("rebuilt")
+    os.utime(file, ns=(built, built))
+    assert site.get("/").text == PAGE
+    os.utime(file, ns=(built, built + 10**9))
+    assert site.get("/").text == "rebuilt"
+    file.unlink()
+    assert "is not built" in site.get("/").json()["detail"]
 
 
 def test_an_unknown_path_is_404_as_a_page_or_as_a_problem(site):

@@ -75,6 +75,10 @@ class Site:
         self.database_url = database_url
         self.http = http
 
+    @property
+    def log(self):
+        return self._service.log
+
     def player(self, name=None, bot=False):
         answer = self.http.post("/players", json={"name": name, "bot": bot}).raise_for_status()
         return Player(self, answer.json()["token"])
@@ -114,10 +118,10 @@ class Player:
 
     def __init__(self, site, token):
         self.site, self.token = site, token
+        self.headers = {"Authorization": f"Bearer {token}"}
 
     def call(self, method, path, **body):
-        headers = {"Authorization": f"Bearer {self.token}"}
-        answer = self.site.http.request(method, path, json=body or None, headers=headers)
+        answer = self.site.http.request(method, path, json=body or None, headers=self.headers)
         assert answer.is_success, answer.text
         return answer.json() if answer.content else None
 

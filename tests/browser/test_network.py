@@ -14,7 +14,7 @@ DECK = deck_with("KD KH KS 6H 7S 5C 8H", "JC 4D 9S")
 
 def open_through(relay, visit, player, game):
     visitor = visit(f"/game/{game['id']}", player, origin=relay.url).tolerate(CUT_CONNECTION)
-    # A drawn card shows only once the socket is up.
+    visitor.waits_for_socket()
     visitor.spot("Stock,").click()
     expect(visitor.card("JC")).to_be_visible()
     return visitor

@@ -53,6 +53,7 @@ def _strangers(visit):
 
     visitor = visit().tolerate(CUT_CONNECTION)
     visitor.page.route_web_socket("**/ws", lambda socket: socket.close())
+    visitor.page.route("**/api/v1/games/*", lambda route: route.abort())
     visitor.open("/").sees("Reconnecting")
     yield "table-offline", visitor
 

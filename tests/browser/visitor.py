@@ -2,11 +2,13 @@
 
 import re
 from pathlib import Path
+from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
 from tests.browser.deals import name_of, taps_for
 from tests.browser.site import Player
+from tests.support.serve import wait_until
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
@@ -31,10 +33,11 @@ CUT_CONNECTION = r"WebSocket connection to .* failed|net::ERR_"
 
 class Visitor:
     def __init__(self, browser, site, player=None, origin=None, **options):
+        """`origin` may end in a sub-path."""
         self.site, self.origin = site, origin or site.url
         if player:
             stored = {
-                "origin": self.origin,
+                "origin": urljoin(self.origin, "/"),
                 "localStorage": [{"name": TOKEN_KEY, "value": player.token}],
             }
             options["storage_state"] = {"cookies": [], "origins": [stored]}
@@ -48,8 +51,18 @@ class Visitor:
 
     def new_tab(self):
         self.page = self.context.new_page()
-        self.page.on("websocket", lambda ws: self.requests.append(ws.url.replace("ws", "http", 1)))
+        self._frames = []
+        self.page.on("websocket", self._follow)
         return self
+
+    def _follow(self, socket):
+        self.requests.append(socket.url.replace("ws", "http", 1))
+        socket.on("framereceived", lambda frame: self._frames.append(frame))
+
+    def waits_for_socket(self):
+        """Until this tab has been welcomed on one. Before that, its moves may go over REST."""
+        # Playwright delivers events only during its own calls.
+        wait_until(lambda: self.page.title() and any("pong" in frame for frame in self._frames))
 
     def tolerate(self, pattern):
         """For what the browser logs about a failure that the test causes on purpose."""
@@ -64,7 +77,7 @@ class Visitor:
         return logged + abroad
 
     def open(self, path):
-        self.page.goto(path)
+        self.page.goto(self.origin + path if path.startswith("/") else path)
         return self
 
     @property

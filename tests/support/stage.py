@@ -72,7 +72,9 @@ class Worker(Remote):
         self._listener = socket.create_server(("127.0.0.1", 0))
         super().__init__(f"http://127.0.0.1:{self._listener.getsockname()[1]}")
         self._app = build_app(
-            lambda: bootstrap.open_services(settings, clock, Random(), catalogue), catalogue
+            lambda: bootstrap.open_services(settings, clock, Random(), catalogue),
+            catalogue,
+            public_url=settings.public_url,
         )
         options = bootstrap.uvicorn_options(settings) | {"timeout_graceful_shutdown": 5}
         self._server = uvicorn.Server(uvicorn.Config(self._app, **options))

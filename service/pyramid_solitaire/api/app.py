@@ -18,6 +18,7 @@ from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, handlers_in, routes_of
 from pyramid_solitaire.api.socket import no_upgrade
 from pyramid_solitaire.api.socket.endpoint import serve_socket
+from pyramid_solitaire.api.sub_path import UnderSubPath, sub_path_of
 from pyramid_solitaire.api.web_client import web_client
 from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 
@@ -26,8 +27,9 @@ def build_app(
     open_services: Callable[[], AbstractAsyncContextManager[object]],
     catalogue: Catalogue = CATALOGUE,
     sections: Sequence[ModuleType] = SECTIONS,
+    public_url: str | None = None,
 ) -> RequestLog:
-    routes = routes_of(sections)
+    routes, sub_path = routes_of(sections), sub_path_of(public_url)
     for route in routes:
         # Only here: the document would list each HEAD as a second operation with the same id.
         if "GET" in route.http_methods:
@@ -55,7 +57,11 @@ def build_app(
             web_client,
         ],
         state=State(
-            {"choices": catalogue.choices(), "documents": documents.Documents(catalogue, sections)}
+            {
+                "choices": catalogue.choices(),
+                "documents": documents.Documents(catalogue, sections, sub_path),
+                "sub_path": sub_path,
+            }
         ),
         lifespan=[lifespan],
         exception_handlers={Exception: answer_problem},
@@ -65,4 +71,6 @@ def build_app(
         openapi_config=None,  # `documents` asks Litestar for it, at the first request.
         logging_config=None,
     )
+    if sub_path:
+        app.asgi_handler = UnderSubPath(app.asgi_handler, sub_path)
     return RequestLog(app)

@@ -49,7 +49,7 @@ _EXAMPLES: dict[str, Any] = {
 }
 
 
-def asyncapi(catalogue: Catalogue = CATALOGUE) -> Json:
+def asyncapi(catalogue: Catalogue = CATALOGUE, sub_path: str = "") -> Json:
     schemas = Schemas(catalogue)
     described = {
         kind.__struct_config__.tag: _message(kind, schemas)
@@ -79,6 +79,7 @@ def asyncapi(catalogue: Catalogue = CATALOGUE) -> Json:
         "defaultContentType": "application/json",
         "servers": {
             name: {"host": "{host}", "protocol": protocol, "variables": {"host": host}}
+            | ({"pathname": sub_path} if sub_path else {})
             for name, protocol in (("plain", "ws"), ("tls", "wss"))
         },
         "channels": {

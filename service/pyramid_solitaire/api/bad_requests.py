@@ -21,7 +21,9 @@ _REFUSALS = {
 }
 
 
-def explain(status: int, detail: str) -> tuple[list[tuple[bytes, bytes]], bytes]:
+def explain(
+    status: int, detail: str, sub_path: str = ""
+) -> tuple[list[tuple[bytes, bytes]], bytes]:
     request_id = new_request_id()
     REQUESTS.labels("OTHER", UNMATCHED, status).inc()
     log.info("request not read", status=status, detail=detail, request_id=request_id)
@@ -30,4 +32,4 @@ def explain(status: int, detail: str) -> tuple[list[tuple[bytes, bytes]], bytes]
         (b"access-control-allow-origin", b"*"),
         *usual_headers(request_id),
     ]
-    return headers, msgspec.json.encode(problem_for(_REFUSALS[status](detail)))
+    return headers, msgspec.json.encode(problem_for(_REFUSALS[status](detail), sub_path))

@@ -22,22 +22,26 @@ class Documents:
     """One app's documents, each built when it is first asked for."""
 
     def __init__(
-        self, catalogue: Catalogue = CATALOGUE, sections: Sequence[ModuleType] = SECTIONS
+        self,
+        catalogue: Catalogue = CATALOGUE,
+        sections: Sequence[ModuleType] = SECTIONS,
+        sub_path: str = "",
     ) -> None:
         self._catalogue = catalogue
         self._sections = sections
+        self._sub_path = sub_path
 
     @cached_property
     def openapi(self) -> bytes:
-        return _text_of(openapi(self._catalogue, self._sections))
+        return _text_of(openapi(self._catalogue, self._sections, self._sub_path))
 
     @cached_property
     def asyncapi(self) -> bytes:
-        return _text_of(asyncapi(self._catalogue))
+        return _text_of(asyncapi(self._catalogue, self._sub_path))
 
     @cached_property
     def page(self) -> Page:
-        return render_page(json.loads(self.openapi), json.loads(self.asyncapi))
+        return render_page(json.loads(self.openapi), json.loads(self.asyncapi), self._sub_path)
 
 
 def _text_of(document: Json) -> bytes:

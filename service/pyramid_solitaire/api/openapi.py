@@ -35,14 +35,16 @@ _ALWAYS = [
 ]
 
 
-def openapi(catalogue: Catalogue = CATALOGUE, sections: Sequence[ModuleType] = SECTIONS) -> Json:
+def openapi(
+    catalogue: Catalogue = CATALOGUE, sections: Sequence[ModuleType] = SECTIONS, sub_path: str = ""
+) -> Json:
     routes, schemas = routes_of(sections), Schemas(catalogue)
     config = OpenAPIConfig(
         title="Pyramid Solitaire",
         version="1",
         summary="Play, race and rank Pyramid solitaire over JSON.",
         description=(files(__package__) / "reference/rest.md").read_text("utf-8"),
-        servers=[Server("/", "The service that this document came from.")],
+        servers=[Server(sub_path or "/", "The service that this document came from.")],
         tags=[Tag(title_of(section), section.__doc__) for section in sections],
         components=Components(security_schemes={"token": _TOKEN}),
     )

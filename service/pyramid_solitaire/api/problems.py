@@ -16,10 +16,10 @@ log = structlog.get_logger()
 MEDIA_TYPE = "application/problem+json"
 
 
-def problem_for(error: Exception) -> wire.Problem:
+def problem_for(error: Exception, sub_path: str = "") -> wire.Problem:
     refusal = _as_refusal(error)
     return wire.Problem(
-        type=f"/docs#{refusal.code}",
+        type=f"{sub_path}/docs#{refusal.code}",
         title=refusal.code.replace("_", " ").capitalize(),
         status=refusal.status,
         code=refusal.code,
@@ -31,8 +31,8 @@ def problem_for(error: Exception) -> wire.Problem:
     )
 
 
-def answer_problem(_: Request[Any, Any, Any], error: Exception) -> Response[wire.Problem]:
-    problem = problem_for(error)
+def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Response[wire.Problem]:
+    problem = problem_for(error, request.app.state.sub_path)
     headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
     if problem.retry_after_s:
         headers["Retry-After"] = str(problem.retry_after_s)

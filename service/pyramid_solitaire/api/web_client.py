@@ -9,16 +9,13 @@ from litestar.exceptions import NotFoundException
 
 from pyramid_solitaire.api.calls import address_of, services_of
 from pyramid_solitaire.api.limits import Limiter
+from pyramid_solitaire.api.pages import PAGE_PATH, read_page
 from pyramid_solitaire.api.previews import preview_of
 from pyramid_solitaire.api.static_files import send_file
 from pyramid_solitaire.races.store import RaceStore
-from pyramid_solitaire.wire.errors import NotFoundError
 
 FOLDER = Path(__file__).resolve().parent.parent / "web"
 
-_PAGE = re.compile(
-    r"/((deal|race|leaderboards|replay|game)(/.*)?|daily|stats|settings|rules|strategy)?", re.DOTALL
-)
 _FILE = re.compile(r"(/[\w-][\w.-]{0,100}){1,3}", re.ASCII)
 _HOST = re.compile(r"[\w.:\[\]-]+", re.ASCII)
 
@@ -34,12 +31,12 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
         raise NotFoundException
     if _FILE.fullmatch(path) and path != "/index.html" and (FOLDER / path[1:]).is_file():
         return send_file(FOLDER / path[1:], request.headers)
-    known = _PAGE.fullmatch(path) or path == "/index.html"
+    known = PAGE_PATH.fullmatch(path) or path == "/index.html"
     if not known and "text/html" not in request.headers.get("accept", ""):
         raise NotFoundException
-    if not (FOLDER / "index.html").is_file():
-        raise NotFoundError("The web client is not built; `make run` builds it")
-    page, services = (FOLDER / "index.html").read_bytes().decode(), services_of(request)
+    services = services_of(request)
+    public_url = (services.settings.public_url or "").rstrip("/")
+    page = read_page(FOLDER / "index.html", public_url, request.app.state.sub_path)
     if preview := await preview_of(
         path, address_of(request), services[Limiter], services[RaceStore]
     ):

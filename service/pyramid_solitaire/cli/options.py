@@ -4,9 +4,10 @@ import difflib
 import functools
 import ipaddress
 import os
+import re
 from collections.abc import Callable
 from typing import Any, Literal, get_args, get_origin
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import click
 from pydantic import ValidationError
@@ -27,6 +28,7 @@ URL_STARTS = {
     "redis_url": ("redis://", "rediss://", "unix://", "valkey://", "valkeys://"),
     "public_url": ("https://", "http://"),
 }
+_PUBLIC_URL = re.compile(r"https?://[^/?#\s]+(/(?!\.\.?(/|$))[\w.~@-]+)*/*")
 
 
 def with_settings(*names: str) -> Callable[[Command], Command]:
@@ -73,6 +75,11 @@ def _faults_in_addresses(settings: Settings) -> dict[str, str]:
             faults[name] = f"should start with {' or '.join(starts)}"
         elif not _has_readable_port(url):
             faults[name] = "has a bad host or port; in a password, percent-encode / ? # and @"
+        elif name == "public_url" and not _PUBLIC_URL.fullmatch(unquote(url)):
+            faults[name] = (
+                "should be a host and at most a path, such as https://example.org/pyramid; "
+                "a path has letters, digits and - . _ ~ @"
+            )
     for proxy in settings.trusted_proxies.split(","):
         try:
             if proxy.strip() not in ("", "*"):

@@ -1,3 +1,4 @@
+import { at } from "../browser/address";
 import { setClock } from "./clock";
 import { Refusal } from "./refusal";
 import { forgetToken, rereadToken, setToken, token } from "./token";
@@ -6,7 +7,7 @@ import type { Registration } from "./types";
 type Method = "GET" | "POST" | "PATCH" | "DELETE";
 
 const TIMEOUT_MS = 30_000;
-/** The header is coarse, but it is all that a page without a socket has. */
+/** The header is coarse, but it is all that a page without a socket has, outside a race. */
 const DATE_HEADER_LAG_MS = 5000;
 
 /** One request, with exactly this token. */
@@ -20,7 +21,7 @@ export async function send<T>(
   let response: Response;
   let answer: unknown;
   try {
-    response = await fetch(`/api/v1${path}`, {
+    response = await fetch(at(`/api/v1${path}`), {
       method,
       headers: bearer ? { Authorization: `Bearer ${bearer}` } : {},
       body: body && JSON.stringify(body),
@@ -32,7 +33,9 @@ export async function send<T>(
     throw new Refusal({ code: "unreachable", status: 0, detail: "The server can’t be reached." });
   }
   const date = response.headers.get("Date");
-  if (date) setClock(date, sentAt - DATE_HEADER_LAG_MS, Date.now());
+  const exact = (answer as { server_time?: string } | null)?.server_time;
+  if (exact) setClock(exact, sentAt, Date.now());
+  else if (date) setClock(date, sentAt - DATE_HEADER_LAG_MS, Date.now());
   if (response.ok) return answer as T;
   const { status } = response;
   const unexplained = { code: "unknown", status, detail: `The server answered ${status}.` };

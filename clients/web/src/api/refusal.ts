@@ -1,4 +1,4 @@
-import type { Problem } from "./types";
+import type { Trouble } from "./types";
 
 /** A request that failed, with words fit to show. Status 0 means that no answer came. */
 export class Refusal extends Error {
@@ -8,7 +8,7 @@ export class Refusal extends Error {
   readonly field: string | null;
   readonly retryAfterMs: number;
 
-  constructor(problem: Pick<Problem, "code" | "status" | "detail" | "field" | "retry_after_s">) {
+  constructor(readonly problem: Trouble) {
     super(problem.detail);
     this.code = problem.code;
     this.status = problem.status;

@@ -39,6 +39,7 @@ export const me = {
 export const games = {
   create: (wish: Wire.NewGame) => requestAsGuest<Wire.Game>("POST", "/games", wish),
   get: (id: string) => request<Wire.Game>("GET", game(id)),
+  move: (id: string, move: Wire.NewMove) => request<Wire.Game>("POST", `${game(id)}/moves`, move),
   resign: (id: string) => request<Wire.Game>("POST", `${game(id)}/resign`),
   hint: (id: string) => request<Wire.Hint>("POST", `${game(id)}/hint`),
   replay: (id: string) => request<Wire.Replay>("GET", `${game(id)}/replay`),

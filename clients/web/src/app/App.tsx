@@ -2,6 +2,7 @@ import type { ComponentChildren, ComponentType } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { LocationProvider, lazy, Route, Router, useLocation } from "preact-iso";
 import { playerChanges } from "../api/token";
+import { at } from "../browser/address";
 import { CardArt } from "../cards/CardArt";
 import { TablePage } from "../play/TablePage";
 import { Header } from "./Header";
@@ -27,6 +28,9 @@ const PAGES: Record<string, ComponentType> = {
   "/strategy": later(() => import("../guide/StrategyPage")),
 };
 
+/** The router leaves every other link to the browser. */
+const OWN_LINKS = new RegExp(`^${at("/")}(?!docs|api/)`);
+
 function Guard({ children }: { children: ComponentChildren }) {
   const [error, reset] = useErrorBoundary((error) => {
     // A URIError is a mistyped address, not a fault.
@@ -39,7 +43,7 @@ function Guard({ children }: { children: ComponentChildren }) {
 
 export function App() {
   return (
-    <LocationProvider scope={/^\/(?!docs|api\/)/}>
+    <LocationProvider scope={OWN_LINKS}>
       <CardArt />
       <Header />
       <main tabIndex={-1}>
@@ -47,7 +51,7 @@ export function App() {
           <Router key={playerChanges.value}>
             {[
               ...Object.entries(PAGES).map(([path, page]) => (
-                <Route key={path} path={path} component={page} />
+                <Route key={path} path={at(path)} component={page} />
               )),
               <Route key="elsewhere" default component={NotFound} />,
             ]}

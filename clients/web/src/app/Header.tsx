@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { useLocation } from "preact-iso";
+import { at, useAddress } from "../browser/address";
 import { Icon, type IconName } from "../ui/Icon";
 import { Sheet } from "../ui/Sheet";
 import "./app.css";
@@ -16,7 +16,7 @@ const LINKS: readonly { path: string; name: string; icon: IconName }[] = [
 ];
 
 export function Header() {
-  const { path } = useLocation();
+  const { path } = useAddress();
   const [menuOpen, setMenuOpen] = useState(false);
   const section = `/${path.split("/")[1]}`;
   const lastSection = useRef(section);
@@ -31,7 +31,7 @@ export function Header() {
   const links = LINKS.map(({ path, name, icon }) => (
     <a
       key={path}
-      href={path}
+      href={at(path)}
       aria-current={path === section ? "page" : undefined}
       onClick={() => setMenuOpen(false)}
     >
@@ -42,7 +42,7 @@ export function Header() {
 
   return (
     <header class="masthead">
-      <a class="brand" href="/">
+      <a class="brand" href={at("/")}>
         <svg viewBox="0 0 36 28" aria-hidden="true">
           <circle cx="18" cy="11" r="10" fill="#e2573b" />
           <path d="M18 6 1 27h34z" fill="#f7c65a" />

@@ -1,3 +1,4 @@
+import { at } from "../browser/address";
 import { Empty } from "../ui/Empty";
 import { Page } from "../ui/Page";
 
@@ -5,7 +6,7 @@ export function NotFound() {
   return (
     <Page title="Nothing buried here">
       <Empty cards={["4S", null, "4H"]} text="There is no page at this address.">
-        <a class="button primary" href="/">
+        <a class="button primary" href={at("/")}>
           Play a game
         </a>
       </Empty>
@@ -20,7 +21,7 @@ export function Broken() {
         <button type="button" class="button primary" onClick={() => location.reload()}>
           Reload
         </button>
-        <a class="button" href="/">
+        <a class="button" href={at("/")}>
           Play a game
         </a>
       </Empty>

@@ -1,8 +1,8 @@
 import { useEffect } from "preact/hooks";
-import { useLocation } from "preact-iso";
 import { daily, games, leaderboard, me } from "../api/routes";
 import { token } from "../api/token";
 import type { Passes } from "../api/types";
+import { at, useAddress } from "../browser/address";
 import { Fan } from "../cards/Fan";
 import { PASS_NAMES, PASS_NOTES } from "../game/passes";
 import { PLACES } from "../game/table";
@@ -44,7 +44,7 @@ async function loadToday() {
 type Mode = Awaited<ReturnType<typeof loadToday>>[number];
 
 function Today({ passes, cards, today, game, rank, streak }: Mode) {
-  const { route } = useLocation();
+  const { route } = useAddress();
   const action = useAction();
   const play = async () => route(`/game/${(await games.create({ kind: "daily", passes })).id}`);
   const ended = game && game.status !== "playing" ? game : null;
@@ -89,7 +89,7 @@ function Today({ passes, cards, today, game, rank, streak }: Mode) {
             {game ? "Resume" : "Play"}
           </button>
         )}
-        <a class="button" href={`/leaderboards/${passes}?board=daily`}>
+        <a class="button" href={at(`/leaderboards/${passes}?board=daily`)}>
           Standings
         </a>
       </div>

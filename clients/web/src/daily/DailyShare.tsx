@@ -1,7 +1,8 @@
 import type { Game } from "../api/types";
+import { linkTo } from "../browser/address";
 import { ShareButton } from "../ui/Share";
 import { resultText } from "./resultText";
 
 export function DailyShare({ game }: { game: Game }) {
-  return <ShareButton label="Share" text={resultText(game)} url={`${location.origin}/daily`} />;
+  return <ShareButton label="Share" text={resultText(game)} url={linkTo("/daily")} />;
 }

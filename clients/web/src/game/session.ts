@@ -1,7 +1,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Transport } from "../api/connection";
 import { Refusal } from "../api/refusal";
-import type { Game, Problem, ServerMessage } from "../api/types";
+import type { Game, ServerMessage, Trouble } from "../api/types";
 import { play, tableOf } from "./table";
 
 interface QueuedMove {
@@ -119,7 +119,7 @@ export class Session {
     });
   }
 
-  private refused(problem: Problem, ofMove: boolean): void {
+  private refused(problem: Trouble, ofMove: boolean): void {
     const refusal = new Refusal(problem);
     this.round++;
     if (refusal.passing) {

@@ -1,3 +1,4 @@
+import { at } from "../browser/address";
 import measured from "./measured.json";
 import { RateTable } from "./RateTable";
 
@@ -16,7 +17,7 @@ export function Questions() {
         <RateTable columns={{ Winnable: winnable.passes, "Casual wins": players.casual }} />
         <p>
           So we deal only winnable games, unless you type a seed or switch that off. The{" "}
-          <a href="/strategy">strategy guide</a> shows how to win more of them.
+          <a href={at("/strategy")}>strategy guide</a> shows how to win more of them.
         </p>
       </details>
       <details>
@@ -48,7 +49,7 @@ export function Questions() {
         <p>
           A guest id, your name, a hash of each device’s key, and your games with their moves and
           times. There is no email, password, cookie or tracker, and the page talks to no other
-          site. You can export or delete your player in <a href="/settings">Settings</a>.
+          site. You can export or delete your player in <a href={at("/settings")}>Settings</a>.
         </p>
       </details>
       <details>
@@ -62,7 +63,7 @@ export function Questions() {
       <details>
         <summary>Can I write my own client or bot?</summary>
         <p>
-          Yes. This site uses nothing but the <a href="/docs">public API</a>.
+          Yes. This site uses nothing but the <a href={at("/docs")}>public API</a>.
         </p>
       </details>
     </div>

@@ -1,3 +1,4 @@
+import { at } from "../browser/address";
 import { rankOf } from "../cards/card";
 import { Fan } from "../cards/Fan";
 import { Page } from "../ui/Page";
@@ -49,7 +50,7 @@ export default function RulesPage() {
           versions, two waste cards never pair, the stock’s top card can’t be played, and a card
           can’t take one that it rests on.
         </p>
-        <a class="button primary" href="/">
+        <a class="button primary" href={at("/")}>
           Play a game
         </a>
       </div>
@@ -76,15 +77,15 @@ export default function RulesPage() {
           </li>
           <li>
             <b>Ranked</b> games have neither, last an hour at most, and count on the{" "}
-            <a href="/leaderboards">leaderboards</a>.
+            <a href={at("/leaderboards")}>leaderboards</a>.
           </li>
           <li>
-            The <a href="/daily">daily</a> is one deal for everyone, with one attempt.
+            The <a href={at("/daily")}>daily</a> is one deal for everyone, with one attempt.
           </li>
           <li>
-            In a <a href="/race">race</a>, most cards cleared wins, then least time, then fewest
-            moves. When you start together, the first to clear the pyramid leaves the others one
-            more minute.
+            In a <a href={at("/race")}>race</a>, most cards cleared wins, then least time, then
+            fewest moves. When you start together, the first to clear the pyramid leaves the others
+            one more minute.
           </li>
         </ul>
       </div>

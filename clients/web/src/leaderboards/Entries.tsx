@@ -1,4 +1,5 @@
 import type { Entry, Leaderboard } from "../api/types";
+import { at } from "../browser/address";
 import { PLACES } from "../game/table";
 import { counted, localDay, resultTime } from "../ui/format";
 import { Icon } from "../ui/Icon";
@@ -63,7 +64,7 @@ export function Entries({ board, items, secret }: Props) {
 
 export function ReplayLink({ id, name }: { id: string; name: string }) {
   return (
-    <a class="icon-button replay-link" href={`/replay/${id}`} aria-label={`Replay: ${name}`}>
+    <a class="icon-button replay-link" href={at(`/replay/${id}`)} aria-label={`Replay: ${name}`}>
       <Icon name="play" />
     </a>
   );

@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
-import { useLocation, useRoute } from "preact-iso";
+import { useRoute } from "preact-iso";
 import { serverNow } from "../api/clock";
 import { type BoardQuery, daily, leaderboard } from "../api/routes";
 import { token } from "../api/token";
 import type { Leaderboard, Passes } from "../api/types";
 import { NotFound } from "../app/Mishaps";
+import { at, useAddress } from "../browser/address";
 import { preferences } from "../browser/preferences";
 import { parsePasses } from "../game/passes";
 import { dealPath, startDeal } from "../play/deals";
@@ -61,15 +62,20 @@ function pathOf(passes: Passes, query: Record<string, string>): string {
   return `/leaderboards/${passes}?${new URLSearchParams(given)}`;
 }
 
+const WAYS_ON: Record<string, [path: string, label: string]> = {
+  rating: ["/race", "Start a race"],
+  daily: ["/daily", "Play the daily"],
+};
+
 function GetOnBoard({ passes, filter: { board, seed } }: View) {
-  const { route } = useLocation();
+  const { route } = useAddress();
   const action = useAction(showToast);
-  const elsewhere = seed
+  const elsewhere: readonly [string, string] | undefined = seed
     ? [dealPath(seed, passes), "Play this deal"]
-    : { rating: ["/race", "Start a race"], daily: ["/daily", "Play the daily"] }[board];
+    : WAYS_ON[board];
   if (elsewhere) {
     return (
-      <a class="button primary" href={elsewhere[0]}>
+      <a class="button primary" href={at(elsewhere[0])}>
         {elsewhere[1]}
       </a>
     );
@@ -141,7 +147,7 @@ function SeedForm({ seed, onSubmit }: { seed: string; onSubmit(seed: string): vo
 
 export default function LeaderboardPage() {
   const { params, query } = useRoute();
-  const { route } = useLocation();
+  const { route } = useAddress();
   const passes = parsePasses(params.passes ?? preferences.value.passes);
   if (!passes) return <NotFound />;
   const filter = filterOf(query);
@@ -166,7 +172,7 @@ export default function LeaderboardPage() {
           {Object.entries(BOARDS).map(([board, { name }]) => (
             <a
               key={board}
-              href={pathOf(passes, { ...query, board })}
+              href={at(pathOf(passes, { ...query, board }))}
               aria-current={board === filter.board ? "page" : undefined}
             >
               {name}

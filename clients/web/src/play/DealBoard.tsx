@@ -1,5 +1,6 @@
 import { leaderboard } from "../api/routes";
 import type { Game } from "../api/types";
+import { at } from "../browser/address";
 import { passesInWords } from "../game/passes";
 import { Entries } from "../leaderboards/Entries";
 import { Empty } from "../ui/Empty";
@@ -23,7 +24,9 @@ export function DealBoard({ game: { seed, passes } }: { game: Game }) {
             <>
               <Entries board={board} items={board.items} />
               <a
-                href={`/leaderboards/${passes}?${new URLSearchParams({ board: "deal", seed: seed ?? "" })}`}
+                href={at(
+                  `/leaderboards/${passes}?${new URLSearchParams({ board: "deal", seed: seed ?? "" })}`,
+                )}
               >
                 The whole board
               </a>

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Game } from "../api/types";
 import { focusBoard } from "../board/useBoardFocus";
+import { linkTo } from "../browser/address";
 import { DailyShare } from "../daily/DailyShare";
 import { passesInWords } from "../game/passes";
 import { PLACES } from "../game/table";
@@ -93,7 +94,7 @@ export function EndScreen({ game, onUndo, onNewDeal, onTryAgain, onReview, onHid
           <ShareButton
             label="Challenge"
             text={challenge(game)}
-            url={location.origin + dealPath(seed, game.passes)}
+            url={linkTo(dealPath(seed, game.passes))}
           />
         )}
         <button type="button" class="button primary" onClick={onNewDeal}>

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
-import { useLocation } from "preact-iso";
 import { games } from "../api/routes";
 import type { Game, NewGame } from "../api/types";
 import { focusBoard } from "../board/useBoardFocus";
+import { useAddress } from "../browser/address";
 import { prefer } from "../browser/preferences";
 import { HOW_TO_PLAY } from "../game/narration";
 import { useSession } from "../game/useSession";
@@ -32,7 +32,7 @@ interface Props {
 
 /** A practice, ranked or daily game, from the deal to the end screen. */
 export function SoloGame({ dealt, withBoard, onGone }: Props) {
-  const { route, url } = useLocation();
+  const { route, url } = useAddress();
   const session = useSession(dealt);
   const hand = useHand(session);
   const hint = useHint(session);

@@ -1,9 +1,10 @@
 import { useEffect } from "preact/hooks";
-import { useLocation, useRoute } from "preact-iso";
+import { useRoute } from "preact-iso";
 import { Refusal } from "../api/refusal";
 import { games } from "../api/routes";
 import { token } from "../api/token";
 import type { Game } from "../api/types";
+import { useAddress } from "../browser/address";
 import { parsePasses } from "../game/passes";
 import { LoadFailure, Loading } from "../ui/Loaded";
 import { Page } from "../ui/Page";
@@ -26,7 +27,7 @@ async function gameAt({ id, seed }: Record<string, string>, typedPasses = "3"): 
 /** `/`, `/deal/{seed}` and `/game/{id}`. */
 export function TablePage() {
   const { params, query } = useRoute();
-  const { route } = useLocation();
+  const { route } = useAddress();
   const load = useLoad(() => gameAt(params, query.passes), [params, query.passes, dealCount.value]);
   const game = load.value;
   const race = game?.race_code;

@@ -1,14 +1,16 @@
 import type { Race } from "../api/types";
+import { linkTo } from "../browser/address";
 import { QrCode } from "../ui/QrCode";
 import { CopyField, ShareButton } from "../ui/Share";
 
 export function Invitation({ race }: { race: Race }) {
+  const link = linkTo(`/race/${race.code}`);
   return (
     <section class="panel invitation" aria-label="Invite friends">
       <h2>Invite friends</h2>
-      <CopyField label="Link" text={race.url} />
+      <CopyField label="Link" text={link} />
       <div class="scan">
-        <QrCode text={race.url} label="QR code of the link" />
+        <QrCode text={link} label="QR code of the link" />
         <div class="stack">
           <p>
             <span class="soft">Scan it, or type the code</span> <b class="race-code">{race.code}</b>
@@ -16,7 +18,7 @@ export function Invitation({ race }: { race: Race }) {
           <ShareButton
             label="Share"
             text="Race me at Pyramid solitaire: same cards, first to clear them wins."
-            url={race.url}
+            url={link}
           />
         </div>
       </div>

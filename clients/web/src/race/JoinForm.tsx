@@ -1,4 +1,5 @@
 import { races } from "../api/routes";
+import { at } from "../browser/address";
 import { Failure } from "../ui/Failure";
 import { submitting } from "../ui/fields";
 import { Icon } from "../ui/Icon";
@@ -18,7 +19,7 @@ export function JoinForm({ race, accept }: RaceProps) {
     <form class="stack join" onSubmit={submitting(() => action.run(join))}>
       <p>
         Everyone gets the same pyramid. Tap cards that add up to 13, and clear it fastest.{" "}
-        <a href="/rules">How to play</a>
+        <a href={at("/rules")}>How to play</a>
       </p>
       {name.field}
       <Failure error={action.error} />

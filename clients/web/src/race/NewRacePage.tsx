@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
-import { useLocation } from "preact-iso";
 import { me, races } from "../api/routes";
 import { token } from "../api/token";
 import type { Race } from "../api/types";
+import { at, useAddress } from "../browser/address";
 import { preferences } from "../browser/preferences";
 import { Choice, PassChoice } from "../ui/Choice";
 import { Failure } from "../ui/Failure";
@@ -27,7 +27,7 @@ const TIME_LIMITS = Object.fromEntries(
 const SEATS = Object.fromEntries([2, 4, 8, 16, 32, 100].map((seats) => [seats, String(seats)]));
 
 function CreateForm() {
-  const { route } = useLocation();
+  const { route } = useAddress();
   const name = useRacerName();
   const action = useAction();
   const [passes, setPasses] = useState(preferences.value.passes);
@@ -85,7 +85,7 @@ function CreateForm() {
 }
 
 function CodeForm() {
-  const { route } = useLocation();
+  const { route } = useAddress();
   const [typed, setTyped] = useState("");
   const action = useAction();
   async function find() {
@@ -119,7 +119,7 @@ function RecentRaces() {
         {shown?.map((race) => (
           <li key={race.code}>
             <span class="who">
-              <a href={`/race/${race.code}`}>{race.code}</a>
+              <a href={at(`/race/${race.code}`)}>{race.code}</a>
               <span class="soft">
                 {localDay(race.created_at)} · {counted(race.players.length, "racer")}
               </span>

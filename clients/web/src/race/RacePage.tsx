@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { useRoute } from "preact-iso";
 import { Refusal } from "../api/refusal";
+import { at } from "../browser/address";
 import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
@@ -18,7 +19,7 @@ function NoRace({ title, text }: { title: string; text: string }) {
   return (
     <Page title={title}>
       <Empty text={text}>
-        <a class="button primary" href="/race">
+        <a class="button primary" href={at("/race")}>
           Start or join a race
         </a>
       </Empty>

@@ -1,6 +1,6 @@
-import { useLocation } from "preact-iso";
 import { races } from "../api/routes";
 import type { Race } from "../api/types";
+import { at, useAddress } from "../browser/address";
 import { ReplayLink } from "../leaderboards/Entries";
 import { dealPath } from "../play/deals";
 import { Failure } from "../ui/Failure";
@@ -39,7 +39,7 @@ function Podium({ race }: { race: Race }) {
 }
 
 function Rematch({ race }: { race: Race }) {
-  const { route } = useLocation();
+  const { route } = useAddress();
   const action = useAction();
   const rematch = async () => route(`/race/${(await races.act(race.code, "rematch")).code}`);
   return (
@@ -55,7 +55,7 @@ function Rematch({ race }: { race: Race }) {
       </button>
       <Failure error={action.error} />
       {action.error && race.rematch_code && (
-        <a class="button" href={`/race/${race.rematch_code}`}>
+        <a class="button" href={at(`/race/${race.rematch_code}`)}>
           Watch the rematch
         </a>
       )}
@@ -98,11 +98,11 @@ export function Results({ race }: { race: Race }) {
           <ProgressChart race={pictured} />
           <div class="actions">
             {race.seed && (
-              <a class="button" href={dealPath(race.seed, race.passes)}>
+              <a class="button" href={at(dealPath(race.seed, race.passes))}>
                 Practise this deal
               </a>
             )}
-            <a class="button" href="/race">
+            <a class="button" href={at("/race")}>
               New race
             </a>
           </div>

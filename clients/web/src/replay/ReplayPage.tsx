@@ -3,6 +3,7 @@ import { useRoute } from "preact-iso";
 import { games } from "../api/routes";
 import type { Replay } from "../api/types";
 import { Board } from "../board/Board";
+import { at } from "../browser/address";
 import { moveLabel } from "../game/narration";
 import { passesInWords } from "../game/passes";
 import { cardsLeft, PLACES, playableSpots, spotsOf, stockMove, type Table } from "../game/table";
@@ -112,7 +113,7 @@ function Player({ replay }: { replay: Replay }) {
             </p>
           </div>
           {replay.seed && (
-            <a class="button small" href={dealPath(replay.seed, replay.passes)}>
+            <a class="button small" href={at(dealPath(replay.seed, replay.passes))}>
               Play this deal
             </a>
           )}

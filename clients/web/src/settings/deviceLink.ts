@@ -1,16 +1,18 @@
 /** A link that signs another device in. Its key is in the fragment, which no server sees. */
+
 import { signal } from "@preact/signals";
+import { at, linkTo } from "../browser/address";
 
 const MARK = "#key=";
 
 export const offeredKey = signal<string | null>(null);
 
-export const deviceLink = (key: string): string => `${location.origin}/settings${MARK}${key}`;
+export const deviceLink = (key: string): string => linkTo(`/settings${MARK}${key}`);
 
 /** Moves the key out of the address, before history or a shared screen can keep it. */
 export function takeOfferedKey(): void {
   if (!location.hash.startsWith(MARK)) return;
-  if (location.pathname === "/settings") offeredKey.value = location.hash.slice(MARK.length);
+  if (location.pathname === at("/settings")) offeredKey.value = location.hash.slice(MARK.length);
   history.replaceState(null, "", location.pathname + location.search);
 }
 

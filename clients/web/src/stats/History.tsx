@@ -1,5 +1,6 @@
 import { me } from "../api/routes";
 import type { Game, GamePage, Passes } from "../api/types";
+import { at } from "../browser/address";
 import { PLACES } from "../game/table";
 import { ReplayLink } from "../leaderboards/Entries";
 import { Failure } from "../ui/Failure";
@@ -23,7 +24,7 @@ function Row({ game }: { game: Game }) {
         </span>
       </span>
       {open ? (
-        <a class="button small" href={`/game/${game.id}`}>
+        <a class="button small" href={at(`/game/${game.id}`)}>
           Resume
         </a>
       ) : (

@@ -2,6 +2,7 @@ import { useRoute } from "preact-iso";
 import { me } from "../api/routes";
 import { token } from "../api/token";
 import type { ModeStats, Passes } from "../api/types";
+import { at } from "../browser/address";
 import { preferences } from "../browser/preferences";
 import { parsePasses, passesInWords } from "../game/passes";
 import { Empty } from "../ui/Empty";
@@ -57,7 +58,7 @@ export default function StatsPage() {
               <Summary stats={record.stats} />
             ) : (
               <Empty cards={["AH", "QS"]} text={`No games with ${passesInWords(passes)} yet.`}>
-                <a class="button primary" href="/">
+                <a class="button primary" href={at("/")}>
                   Play a game
                 </a>
               </Empty>

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { Refusal } from "../api/refusal";
+import { at } from "../browser/address";
 import { Fan } from "../cards/Fan";
 import { Empty } from "./Empty";
 import { inWords } from "./Failure";
@@ -20,7 +21,7 @@ export function LoadFailure({ error, reload }: { error: Error; reload(): void })
     <div role="alert">
       <Empty text={inWords(error) + (lasting ? "" : " We’ll keep trying.")}>
         {lasting ? (
-          <a class="button primary" href="/">
+          <a class="button primary" href={at("/")}>
             Play a game
           </a>
         ) : (

@@ -34,6 +34,7 @@ test.each([
   "K7M2 QX4P",
   "Ｋ７Ｍ２ＱＸ４Ｐ",
   "Race me! https://cards.example/race/k7m2qx4p?from=chat",
+  "https://example.org/race/race/K7M2QX4P",
 ])("%j holds a race's code", (typed) => {
   expect(codeIn(typed)).toBe("K7M2QX4P");
 });

@@ -20,7 +20,7 @@ class Page(NamedTuple):
     policy: str
 
 
-def render_page(openapi: Json, asyncapi: Json) -> Page:
+def render_page(openapi: Json, asyncapi: Json, sub_path: str) -> Page:
     style, script = _source("page.css"), _source("page.js")
     markdown = MarkdownIt("commonmark", {"html": False})
     jinja = Environment(
@@ -32,6 +32,7 @@ def render_page(openapi: Json, asyncapi: Json) -> Page:
     html = jinja.from_string(_source("page.jinja")).render(
         openapi=openapi,
         asyncapi=asyncapi,
+        sub_path=sub_path,
         routes=outline.routes(openapi),
         rest_fields=partial(outline.fields, openapi),
         socket_fields=partial(outline.fields, asyncapi),

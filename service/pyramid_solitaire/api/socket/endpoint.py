@@ -31,8 +31,11 @@ _encode = msgspec.json.Encoder().encode
 
 
 class MessageLoop:
-    def __init__(self, channel: Channel, parts: SocketParts, address: str, origin: str) -> None:
+    def __init__(
+        self, channel: Channel, parts: SocketParts, address: str, origin: str, sub_path: str
+    ) -> None:
         self._channel = channel
+        self._sub_path = sub_path
         self._budget = Budget(parts.limiter, address)
         self._conversation = Conversation(
             parts,
@@ -62,7 +65,9 @@ class MessageLoop:
                     reply = await conversation.answer(message)
                     reply.reply_to = message.id
                 except Exception as error:
-                    reply = ErrorMessage(reply_to=id_of(frame), error=problem_for(error))
+                    reply = ErrorMessage(
+                        reply_to=id_of(frame), error=problem_for(error, self._sub_path)
+                    )
                     too_fast = isinstance(error, RateLimitedError)
                 channel.send(_encode(reply))
                 self._answering = False
@@ -112,20 +117,22 @@ class MessageLoop:
 @websocket("/ws")
 async def serve_socket(socket: WebSocket[Any, Any, Any]) -> None:
     parts = SocketParts.of(socket.app.state.services)
-    address = address_of(socket)
+    address, sub_path = address_of(socket), socket.app.state.sub_path
     await socket.accept()
     try:
         await parts.limiter.check(limits.NEW_SOCKETS, address)
         parts.limiter.take(limits.SOCKETS_OF_ADDRESS, address)
     except RateLimitedError as error:
-        await socket.send_text(_encode(ErrorMessage(error=problem_for(error))))
+        await socket.send_text(_encode(ErrorMessage(error=problem_for(error, sub_path))))
         await socket.close(*TRY_LATER)
         return
     try:
         with SOCKETS.track_inprogress():
             # A task of its own, or each message would wake every layer of middleware above it.
             await asyncio.create_task(
-                MessageLoop(Channel(socket.scope), parts, address, origin_of(socket)).run()
+                MessageLoop(
+                    Channel(socket.scope), parts, address, origin_of(socket), sub_path
+                ).run()
             )
     finally:
         parts.limiter.give_back(limits.SOCKETS_OF_ADDRESS, address)

@@ -1,0 +1,29 @@
+"""The web client's one HTML file, and the addresses that it is sent for."""
+
+import re
+from functools import lru_cache
+from html import escape
+from pathlib import Path
+
+from pyramid_solitaire.wire.errors import NotFoundError
+
+PAGE_PATH = re.compile(
+    r"/((deal|race|leaderboards|replay|game)(/.*)?|daily|stats|settings|rules|strategy)?", re.DOTALL
+)
+
+
+def read_page(file: Path, public_url: str, sub_path: str) -> str:
+    """Read again only once the file has changed, as it does with each build."""
+    try:
+        return _page(file, file.stat().st_mtime_ns, public_url, sub_path)
+    except FileNotFoundError:
+        raise NotFoundError("The web client is not built; `make run` builds it") from None
+
+
+@lru_cache(1)
+def _page(file: Path, _modified: int, public_url: str, sub_path: str) -> str:
+    # The build names its files from its own folder, but the page is sent for deeper paths too.
+    page = file.read_bytes().decode().replace('="./', f'="{sub_path}/')
+    for name, content in (("public-url", public_url), ("sub-path", sub_path)):
+        page = page.replace(f'"{name}" content=""', f'"{name}" content="{escape(content)}"')
+    return page

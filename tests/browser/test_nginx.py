@@ -12,7 +12,7 @@ from tests.browser.site import LAN_HOST
 from tests.browser.test_races import create, join, resign, sees_results
 from tests.browser.visitor import CUT_CONNECTION, PHONE
 from tests.hosting.client import get
-from tests.hosting.nginx import nginx
+from tests.hosting.nginx import bare, nginx
 from tests.hosting.proxy import free_port
 from tests.support.serve import Serve, wait_until
 
@@ -33,10 +33,6 @@ PAGES = {
 
 def documented(upstream):
     return DOCUMENTED.replace("http://127.0.0.1:8000", upstream)
-
-
-def bare(upstream):
-    return f"location / {{ proxy_pass {upstream}; }}"
 
 
 @pytest.fixture(scope="module")

@@ -29,6 +29,10 @@ http {{
 """
 
 
+def bare(upstream):
+    return f"location / {{ proxy_pass {upstream}; }}"
+
+
 @contextmanager
 def nginx(folder, port, locations):
     program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")

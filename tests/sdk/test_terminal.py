@@ -3,13 +3,16 @@ import re
 import signal
 import subprocess
 from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
 import pytest
 
 from pyramid_client import Client
-from pyramid_client.terminal.links import Link, read_link
+from pyramid_client.terminal.links import Link, link_to, read_link
 from pyramid_client.terminal.table import Table
 from pyramid_solitaire.rules import Passes, Position, shuffle
+from tests.hosting.nginx import bare, nginx
+from tests.hosting.proxy import free_port
 from tests.sdk.terminal import PROGRAM, Terminal
 from tests.support.guest import Guest, running_race
 from tests.support.serve import wait_until
@@ -101,6 +104,37 @@ def test_two_terminals_race_through_an_outage_and_go_on_to_a_rematch(launch, sta
     assert rival.exit_status() == 0
     rematch = first.get(f"/races/{code}")["rematch_code"]
     assert rematch in rival.text.replace("\n", "").partition("To go back: pyramid-play")[2]
+
+
+@pytest.mark.installs
+def test_a_terminal_races_through_an_outage_behind_a_bare_proxy_pass(launch, stage, tmp_path):
+    port, rival = free_port(), stage.guest("Swift Oryx")
+    with nginx(tmp_path, port, bare(stage.url)):
+        host = launch("race", "--seed", "pizza night", PYRAMID_URL=f"http://127.0.0.1:{port}")
+        host.shows("Friends join at", "s start")
+        race = {"code": re.search(r"/race/(\w+)", host.text)[1]}
+        rival.race(race, "join")
+        host.shows("Swift Oryx")
+        host.press("s")
+        host.shows("The cards are dealt in")
+    host.shows("Reconnecting…")
+    stage.wait(3)
+    with nginx(tmp_path, port, bare(stage.url)):
+        win(host, "pizza-night")
+        rival.resign(rival.race_game(race))
+        host.shows("You won in", "n rematch")
+        host.press("n")
+        host.shows("Friends join at")
+        host.press("q")
+        assert host.exit_status() == 0
+
+
+@pytest.mark.parametrize("url", ["https://example.org", "https://example.org/race"])
+def test_an_invitation_names_the_address_in_use_unless_that_is_loopback(url):
+    race = SimpleNamespace(code="K7M2QX4P", url="http://upstream:8000/race/K7M2QX4P")
+    assert read_link(link_to(race, url))[:2] == (url, race.code)
+    for loopback in ("http://localhost:8000", "http://127.0.0.1", "http://[::1]:80"):
+        assert link_to(race, loopback) == race.url
 
 
 def test_an_outage_just_as_the_countdown_begins_costs_no_game(stage, relay):

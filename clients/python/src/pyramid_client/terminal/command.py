@@ -4,10 +4,18 @@ import argparse
 import locale
 import os
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 
-from pyramid_client import Client, PyramidError, Retries, UnauthorizedError, UnreachableError
+from pyramid_client import (
+    Client,
+    PyramidError,
+    Retries,
+    Socket,
+    UnauthorizedError,
+    UnreachableError,
+)
 from pyramid_client.terminal.links import read_link
+from pyramid_client.terminal.polling import Polling
 from pyramid_client.terminal.screen import play
 from pyramid_client.terminal.table import Table
 from pyramid_client.terminal.tokens import save_token, saved_token, tokens_file
@@ -100,7 +108,12 @@ def _sign_in(client: Client, name: str | None) -> None:
 
 
 def _play(client: Client, given: argparse.Namespace) -> None:
-    with client.socket(timeout_s=10) as socket:
+    with ExitStack() as stack:
+        socket: Socket | Polling
+        try:
+            socket = stack.enter_context(client.socket(timeout_s=10))
+        except UnreachableError:  # REST has just worked, so a proxy is in the way.
+            socket = stack.enter_context(closing(Polling(client)))
         table = Table(client, socket)
         if given.mode != "race":
             table.sit_at(client.games.create(given.mode, passes=given.passes, seed=given.seed))
@@ -111,4 +124,6 @@ def _play(client: Client, given: argparse.Namespace) -> None:
         play(table)
         table.leave()
     if table.race and table.game and not table.game.over:
-        print(f"Your clock is running. To go back: pyramid-play {table.race.url}")
+        print(
+            f"Your clock is running. To go back: pyramid-play {client.url}/race/{table.race.code}"
+        )

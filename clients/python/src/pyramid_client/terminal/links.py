@@ -1,12 +1,17 @@
-"""Reads a race's or a deal's link, as it is pasted out of a sentence."""
+"""Reads a race's or a deal's link, as it is pasted out of a sentence, and makes a race's."""
 
 import re
 from typing import NamedTuple
-from urllib.parse import parse_qs, unquote
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from pyramid_client._keys import trimmed
+from pyramid_client.models import Race
 
-_LINK = re.compile(r"\W*(?P<url>[^?#]*?)/(?P<page>race|deal)/(?P<rest>[^?#]*)\??(?P<query>[^#]*)")
+# A service's own sub-path may end in `/race` or `/deal`.
+_LINK = re.compile(
+    r"\W*(?P<url>[^?#]*?)/(?P<page>race|deal)/(?!race/|deal/)(?P<rest>[^?#]*)\??(?P<query>[^#]*)"
+)
+_LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 
 
 class Link(NamedTuple):
@@ -26,3 +31,10 @@ def read_link(typed: str) -> Link | None:
     # The seed stays whole: the service drops its punctuation, and a symbol may be part of it.
     passes = parse_qs(found["query"]).get("passes")
     return Link(found["url"], seed=rest, passes=trimmed(passes[0]) if passes else None)
+
+
+def link_to(race: Race, service_url: str) -> str:
+    """A proxy may hide its address from the service, but a loopback one is of no use to friends."""
+    if _LOOPBACK.fullmatch(urlsplit(service_url).hostname or ""):
+        return race.url
+    return f"{service_url}/race/{race.code}"

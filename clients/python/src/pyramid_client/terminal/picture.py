@@ -1,6 +1,5 @@
 """The table as lines of styled text, for 80 columns by 24 rows."""
 
-import datetime as dt
 import math
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
@@ -32,7 +31,7 @@ def picture(table: Table) -> Iterator[Line]:
         yield []
         yield from _outcome(game, table)
     elif race:
-        yield from _before_the_deal(race, table.now)
+        yield from _before_the_deal(race, table)
     yield [Span(table.notice if table.connected else "Reconnecting…", "notice")]
     keys = {key: action.label for key, action in table.actions().items()} | {"q": "quit"}
     yield _menu(keys, table.hinted)
@@ -115,14 +114,14 @@ def _menu(labels: dict[str, str], hinted: str | None) -> Line:
     ]
 
 
-def _before_the_deal(race: Race, now: dt.datetime) -> Iterator[Line]:
+def _before_the_deal(race: Race, table: Table) -> Iterator[Line]:
     if race.status == "countdown" and race.starts_at:
-        left_s = max(1, math.ceil((race.starts_at - now).total_seconds()))
+        left_s = max(1, math.ceil((race.starts_at - table.now).total_seconds()))
         yield [Span(f"The cards are dealt in {left_s}…", "title")]
     elif race.over or race.starts_at:
         yield [Span(f"The race is {race.status}.")]
     else:
-        yield [Span("Friends join at "), Span(race.url, "key")]
+        yield [Span("Friends join at "), Span(table.invitation(race), "key")]
         yield [Span(f"Passes: {race.passes}. Time: {_clock(race.time_limit_s)}.", "faint")]
         if race.verdict == "unwinnable":
             yield [Span("This deal cannot be cleared; most cards wins.", "notice")]

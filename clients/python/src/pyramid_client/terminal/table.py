@@ -17,6 +17,8 @@ from pyramid_client import (
     Socket,
     UnreachableError,
 )
+from pyramid_client.terminal.links import link_to
+from pyramid_client.terminal.polling import Polling
 
 
 class Action(NamedTuple):
@@ -25,7 +27,7 @@ class Action(NamedTuple):
 
 
 class Table:
-    def __init__(self, client: Client, socket: Socket) -> None:
+    def __init__(self, client: Client, socket: Socket | Polling) -> None:
         self._client, self._socket = client, socket
         self._clock = socket.ping(), time.monotonic()
         self._resigning = False
@@ -43,6 +45,9 @@ class Table:
     @property
     def connected(self) -> bool:
         return self._socket.connected
+
+    def invitation(self, race: Race) -> str:
+        return link_to(race, self._client.url)
 
     def sit_at(self, game: Game) -> None:
         game = self._socket.watch_game(game)

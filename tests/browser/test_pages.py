@@ -163,6 +163,13 @@ def test_a_mistyped_address_is_explained_and_the_links_still_work(visit):
     visitor.sees("Make 13")
 
 
+def test_a_shared_link_opens_with_the_end_of_a_sentence_stuck_to_it(site, visit):
+    visitor, code = visit(), site.player("Host").post("/races", seed="nile")["code"]
+    visitor.open("/deal/nile?passes=1).").sees_position(dealt("nile", "1"))
+    expect(visitor.open(f"/race/{code}).").button("Join the race")).to_be_visible()
+    expect(visitor.open("/daily.").page).to_have_url(re.compile("/daily$"))
+
+
 def test_the_strategy_guide_prints_the_measured_effect_of_every_tip(visit):
     visitor, tips = visit("/strategy"), json.loads(MEASURED.read_text())["tips"]
     articles = visitor.page.get_by_role("article")

@@ -6,6 +6,7 @@ from typing import Any
 
 from litestar import Request, Response, route
 from litestar.exceptions import NotFoundException
+from litestar.response import Redirect
 
 from pyramid_solitaire.api.calls import address_of, services_of
 from pyramid_solitaire.api.limits import Limiter
@@ -13,6 +14,7 @@ from pyramid_solitaire.api.pages import PAGE_PATH, read_page
 from pyramid_solitaire.api.previews import preview_of
 from pyramid_solitaire.api.static_files import send_file
 from pyramid_solitaire.races.store import RaceStore
+from pyramid_solitaire.random_ids import trimmed
 
 FOLDER = Path(__file__).resolve().parent.parent / "web"
 
@@ -32,6 +34,9 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
     if _FILE.fullmatch(path) and path != "/index.html" and (FOLDER / path[1:]).is_file():
         return send_file(FOLDER / path[1:], request.headers)
     known = PAGE_PATH.fullmatch(path) or path == "/index.html"
+    if not known and path.count("/") == 1 and PAGE_PATH.fullmatch(meant := f"/{trimmed(path)}"):
+        # Such as `/daily.`, from the end of a sentence. It is relative, so a sub-path is kept.
+        return Redirect(f".{meant}", status_code=302)
     if not known and "text/html" not in request.headers.get("accept", ""):
         raise NotFoundException
     services = services_of(request)

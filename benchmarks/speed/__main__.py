@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.speed import boards, idle, races, solving, space, start_up, throughput
+from benchmarks.speed import boards, idle, misbehaving, races, solving, space, start_up, throughput
 from benchmarks.speed.builds import export
 from benchmarks.speed.machine import describe_machine
 from benchmarks.speed.report import Figure, markdown, progress
@@ -19,6 +19,7 @@ from benchmarks.speed.sizes import FULL, QUICK
 MEASURES = {
     "throughput": throughput.measure,
     "races": races.measure,
+    "misbehaving": misbehaving.measure,
     "idle": idle.measure,
     "boards": boards.measure,
     "space": space.measure,
@@ -48,12 +49,13 @@ COMPARED = {"throughput", "races"}
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A TSV of decks and verdicts for the solver, in place of seeded deals.",
 )
-def main(names, quick, no_peers, calm_only, beside, rounds, decks):
+@click.option("--client", default="", metavar="WORDS", help="Only the misbehaving clients so titled.")
+def main(names, quick, no_peers, calm_only, beside, rounds, decks, client):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers are stopped.
     if beside and names and not COMPARED.intersection(names):
         raise click.UsageError("--beside compares only throughput and races.")
     size = QUICK if quick else FULL
-    size = replace(size, peers=not no_peers, saturate=not calm_only, decks=decks)
+    size = replace(size, peers=not no_peers, saturate=not calm_only, decks=decks, misbehaving=client)
     if beside:
         size = replace(size, beside=export(beside), rounds=size.rounds + size.rounds % 2)
     if rounds:

@@ -13,7 +13,7 @@ from tests.support.stores import sql
 class Rig(Serve):
     """One worker on embedded stores, with default settings but for the limits on one address."""
 
-    def __init__(self, data_dir, deal_stock=None, build=WORKING_TREE):
+    def __init__(self, data_dir, deal_stock=None, build=WORKING_TREE, rate_limits="off"):
         if deal_stock is None:
             deal_stock = Settings.model_fields["deal_stock"].default
         super().__init__(
@@ -21,7 +21,7 @@ class Rig(Serve):
             data_dir=data_dir,
             host="127.0.0.1",
             workers=1,
-            rate_limits="off",
+            rate_limits=rate_limits,
             bot_win_s=0,
             deal_stock=deal_stock,
         )

@@ -23,6 +23,10 @@ class Size:
     saturate: bool = True
     """Whether a spell with the solver saturated follows the calm one."""
     reviewed_games: int = 700
+    ordinary_tables: int = 5
+    misbehaving_seconds: float = 10
+    misbehaving: str = ""
+    """Only the misbehaving clients whose title holds this."""
     idle_sockets: int = 10_000
     idle_seconds: float = 4
     filled_games: int = 1_000_000
@@ -53,6 +57,7 @@ QUICK = Size(
     solved_deals=40,
     racers=200,
     race_seconds=4,
+    misbehaving_seconds=2,
     idle_sockets=1000,
     idle_seconds=1,
     filled_games=20_000,

@@ -49,13 +49,17 @@ COMPARED = {"throughput", "races"}
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A TSV of decks and verdicts for the solver, in place of seeded deals.",
 )
-@click.option("--client", default="", metavar="WORDS", help="Only the misbehaving clients so titled.")
+@click.option(
+    "--client", default="", metavar="WORDS", help="Only the misbehaving clients so titled."
+)
 def main(names, quick, no_peers, calm_only, beside, rounds, decks, client):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers are stopped.
     if beside and names and not COMPARED.intersection(names):
         raise click.UsageError("--beside compares only throughput and races.")
     size = QUICK if quick else FULL
-    size = replace(size, peers=not no_peers, saturate=not calm_only, decks=decks, misbehaving=client)
+    size = replace(
+        size, peers=not no_peers, saturate=not calm_only, decks=decks, misbehaving=client
+    )
     if beside:
         size = replace(size, beside=export(beside), rounds=size.rounds + size.rounds % 2)
     if rounds:

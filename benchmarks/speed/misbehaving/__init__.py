@@ -46,7 +46,9 @@ async def take_turns(rig, size):
             during = [answer for answer in answers if spell.began <= answer[0] < spell.ended]
             waits = [round(wait_s * 1000) for _, wait_s, _ in during]
             failed = sum(status >= 500 for *_, status in during)
-            got = ", ".join(f"{count:,} of {status}" for status, count in sorted(spell.statuses.items()))
+            got = ", ".join(
+                f"{count:,} of {status}" for status, count in sorted(spell.statuses.items())
+            )
             within = f"{spell.longest_s:.1f}"
             rows.append((title, p99(waits), max(waits), failed, peak // MIB, got or "-", within))
             progress(f"  {rows[-1]}")

@@ -1,4 +1,4 @@
-"""The misbehaving clients. Each prepares, calls `scene.begin`, and goes on until it is cancelled."""
+"""The misbehaving clients. Each prepares, calls `scene.begin`, and goes on until it is killed."""
 
 import asyncio
 from contextlib import AsyncExitStack, suppress

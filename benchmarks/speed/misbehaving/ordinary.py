@@ -58,5 +58,7 @@ async def _play_out(game, move):
     due = monotonic() + PACE_S * _random.random()
     while game["status"] == "playing":
         await asyncio.sleep(due - monotonic())
-        game = await move(game, due, move=_random.choice(game["legal_moves"][:2]), version=game["version"])
+        game = await move(
+            game, due, move=_random.choice(game["legal_moves"][:2]), version=game["version"]
+        )
         due += PACE_S

@@ -8,6 +8,7 @@ from sqlalchemy import text
 from structlog.testing import capture_logs
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.store.connections import connect
@@ -93,6 +94,31 @@ def test_no_move_queues_behind_slow_reads_not_even_one_that_ends_a_game(stage, s
             for _ in range(2):  # The second is a resend, which is judged on the stored game.
                 assert guest.move(game, last[guest])["status"] == "won"
         assert len(stage.sql(WAITING)) == 12
+
+
+def test_one_slow_route_leaves_connections_for_the_rest(stage, services):
+    guest = stage.guest()
+    guest.get("/daily/3")
+    reads = [services.dailies.read(Passes.THREE, None, None) for _ in range(16)]
+    with behind_a_lock(stage, "LOCK dailies", reads) as done:
+        wait_until(lambda: len(stage.sql(WAITING)) >= 6)
+        assert guest.deal(kind="ranked")["status"] == "playing"
+        assert guest.stats()["playing"] == 1
+    assert len(done) == 16
+
+
+def test_a_burst_from_one_address_lets_another_address_in_at_once():
+    limiter, begun = Limiter(None, enabled=True), []
+
+    async def begin(address):
+        await limiter.take_turn(address)
+        begun.append(address)
+
+    async def burst():
+        await asyncio.gather(*map(begin, ["crowd"] * 500 + ["other"]))
+
+    asyncio.run(burst())
+    assert (begun.index("other"), len(begun)) == (1, 501)
 
 
 def test_a_hundred_who_tap_rematch_at_once_take_one_deal(stage, services):

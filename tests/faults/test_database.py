@@ -19,7 +19,7 @@ from tests.support.stores import sql
 
 ONE = text("SELECT 1")
 PID = text("SELECT pg_backend_pid()")
-PID_ONCE_LOCKED = text("SELECT pg_backend_pid(), pg_advisory_xact_lock(7)")
+PID_ONCE_LOCKED = "SELECT pg_backend_pid(), pg_advisory_xact_lock(7)"
 SECRET = "a-secret-seed"
 
 
@@ -82,9 +82,9 @@ def test_a_lock_held_past_the_deadline_is_waited_for_even_by_every_connection(po
     async def run():
         async with Database(postgres.url, 3, deadline_s=1.5) as database:
             async with lock_held_elsewhere(postgres.url):
-                calls = [asyncio.create_task(database.value(PID_ONCE_LOCKED)) for _ in range(6)]
+                calls = asyncio.gather(*(database.value(text(PID_ONCE_LOCKED)) for _ in range(6)))
                 await asyncio.sleep(2)
-            return set(await asyncio.gather(*calls))
+            return set(await calls)
 
     with capture_logs() as logs:
         assert len(asyncio.run(run())) == 2
@@ -164,11 +164,11 @@ def test_options_that_hosts_add_for_other_drivers_are_passed_over(postgres):
 
 
 def test_one_silent_connection_is_enough_to_give_up_the_idle_ones(postgres):
-    whoever = text("SELECT pg_backend_pid(), pg_sleep(0.1)")
+    whoever = "SELECT pg_backend_pid(), pg_sleep(0.1)"
 
     async def run():
         async with Database(postgres.url, 9, deadline_s=1) as database:
-            pids = set(await asyncio.gather(*(database.value(whoever) for _ in range(8))))
+            pids = set(await asyncio.gather(*(database.value(text(whoever)) for _ in range(8))))
             with ExitStack() as thaw:
                 for backend in map(psutil.Process, pids):
                     backend.suspend()
@@ -178,6 +178,6 @@ def test_one_silent_connection_is_enough_to_give_up_the_idle_ones(postgres):
                 while True:
                     await asyncio.sleep(0.02)
                     with suppress(UnavailableError):
-                        return await database.value(whoever) in pids
+                        return await database.value(text(whoever)) in pids
 
     assert asyncio.run(run()) is False

@@ -38,7 +38,7 @@ async def again_and_again(count, act):
 
 
 async def crowd(scene, count):
-    return [await scene.visitor.guest() for _ in range(count)]
+    return await at_once(count, scene.visitor.guest)
 
 
 async def lobby(scene):
@@ -251,12 +251,15 @@ async def no_more_connections(scene):
 @client("4,001 watchers of one race")
 async def watchers(scene):
     _, code = await lobby(scene)
+
+    async def arrive(door):
+        for _ in range(364):
+            ask = await stack.enter_async_context((await door.guest()).socket())
+            await ask("watch", race_code=code)
+
     async with AsyncExitStack() as stack:
-        for address in range(100, 111):  # One address may not have so many.
-            door = scene.visitor_from(address)
-            for _ in range(364):
-                ask = await stack.enter_async_context((await door.guest()).socket())
-                await ask("watch", race_code=code)
+        doors = map(scene.visitor_from, range(100, 111))  # One address may not have so many.
+        await asyncio.gather(*map(arrive, doors))
         scene.begin()
         await asyncio.Future()
 

@@ -13,6 +13,7 @@ from litestar.handlers import HTTPRouteHandler
 from pyramid_solitaire.api import documents, health
 from pyramid_solitaire.api.dependencies import dependencies, parts_for
 from pyramid_solitaire.api.forms import MAX_BYTES
+from pyramid_solitaire.api.pacing import paced
 from pyramid_solitaire.api.problems import answer_problem
 from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, handlers_in, routes_of
@@ -64,6 +65,7 @@ def build_app(
             }
         ),
         lifespan=[lifespan],
+        middleware=[paced],
         exception_handlers={Exception: answer_problem},
         # There are no cookies, so a page on another origin can do nothing without a token.
         cors_config=CORSConfig(expose_headers=["Retry-After", "X-Request-Id"], max_age=86400),

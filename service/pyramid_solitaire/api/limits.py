@@ -1,5 +1,6 @@
 """The rate limits. The fastest person meets none, nor do a hundred people on one Wi-Fi."""
 
+import asyncio
 import math
 from collections import Counter
 from ipaddress import IPv6Address, IPv6Network, ip_address
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from pyramid_solitaire.metrics import RATE_LIMITED
 from pyramid_solitaire.store.allowances import Allowances, Limit
+from pyramid_solitaire.store.turns import Locks
 from pyramid_solitaire.wire.errors import RateLimitedError
 
 
@@ -66,6 +68,17 @@ class Limiter:
         self._allowances = allowances
         self._enabled = enabled
         self._open: Counter[tuple[Cap, str]] = Counter()
+        self._turns = Locks()
+
+    async def take_turn(self, address: str) -> None:
+        """An address starts one piece of work in a turn of the loop, and others' go in between.
+
+        That costs nothing while the worker has time, since its turns are then short.
+        """
+        if self._enabled:
+            turn = self._turns[address]
+            await turn.acquire()
+            asyncio.get_running_loop().call_soon(turn.release)
 
     def check_here(self, limit: Limit, spender: str) -> None:
         """In this worker's memory, for what is too frequent to ask Redis about."""

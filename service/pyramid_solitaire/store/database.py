@@ -1,6 +1,7 @@
 """Runs statements on Postgres. Every use has a deadline, and every outage is one error."""
 
 import asyncio
+import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Hashable, Mapping, Sequence
@@ -85,6 +86,8 @@ class Database(Queries):
         self._connections = Connections(url, connections - 1, deadline_s * PATIENCE)
         self._turns = Turns(connections - 1)
         self._subjects = Locks()
+        self._shares = Locks(holders=math.ceil(connections / 3))
+        """A statement that has turned slow must leave connections for the others."""
         self._reserved_turn = asyncio.Lock()
         self._watchdog = Watchdog(deadline_s, self._ping_soon)
         self._outage = Outage("postgres")
@@ -116,7 +119,8 @@ class Database(Queries):
         *,
         urgent: bool = False,
     ) -> CursorResult[Any]:
-        async with self._guarded() as wait, self._pooled(wait, urgent) as connection:
+        share = nullcontext() if urgent else self._shares[id(statement)]
+        async with self._guarded() as wait, share, self._pooled(wait, urgent) as connection:
             return await connection.execute(statement, given)
 
     def after_commit(self, announce: Callable[[], object]) -> None:
@@ -150,18 +154,21 @@ class Database(Queries):
         `about` names the row that it locks first. Transactions about one row wait for each other
         in this worker, and so hold one connection between them.
         """
-        return self._begin(about, urgent, isolation_level="READ COMMITTED")
+        subject = self._subjects[about] if about else nullcontext()
+        return self._begin(subject, urgent, isolation_level="READ COMMITTED")
 
     def snapshot(self) -> AbstractAsyncContextManager[Queries]:
         """Several reads that see the same moment."""
-        return self._begin(None, False, isolation_level="REPEATABLE READ", postgresql_readonly=True)
+        share = self._shares["snapshots"]
+        return self._begin(
+            share, False, isolation_level="REPEATABLE READ", postgresql_readonly=True
+        )
 
     @asynccontextmanager
     async def _begin(
-        self, about: Hashable, urgent: bool, **options: Any
+        self, first: AbstractAsyncContextManager[None], urgent: bool, **options: Any
     ) -> AsyncIterator[Transaction]:
-        subject = self._subjects[about] if about else nullcontext()
-        async with self._guarded() as wait, subject, self._pooled(wait, urgent) as connection:
+        async with self._guarded() as wait, first, self._pooled(wait, urgent) as connection:
             transaction = Transaction(await connection.execution_options(**options))
             yield transaction
             await connection.commit()

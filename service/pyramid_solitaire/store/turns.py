@@ -63,8 +63,12 @@ class Turns:
 class Locks:
     """A lock for each key, which exists while anyone holds it or waits for it."""
 
-    def __init__(self) -> None:
-        self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+    def __init__(self, holders: int = 1) -> None:
+        """So many may hold one lock together."""
+        self._holders = holders
+        self._locks: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
-    def __getitem__(self, key: Hashable) -> asyncio.Lock:
-        return self._locks.setdefault(key, asyncio.Lock())
+    def __getitem__(self, key: Hashable) -> asyncio.Semaphore:
+        if (lock := self._locks.get(key)) is None:
+            lock = self._locks[key] = asyncio.Semaphore(self._holders)
+        return lock

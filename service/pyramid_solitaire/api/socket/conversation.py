@@ -49,6 +49,7 @@ class Conversation:
         return self._answer_other(message)
 
     async def _answer_other(self, message: messages.FromClient) -> messages.FromServer:
+        await self._parts.limiter.take_turn(self._budget.address)
         first_hello = isinstance(message, messages.HelloMessage) and not self.greeted
         self._budget.charge_message(first_hello=first_hello)
         match message:

@@ -1,11 +1,11 @@
 """Lists the features, and opens the stores under them."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from random import Random, SystemRandom
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import select
 
@@ -19,7 +19,7 @@ from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.sub_path import sub_path_of
 from pyramid_solitaire.background import Background
 from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
-from pyramid_solitaire.clock import Clock, system_clock
+from pyramid_solitaire.clock import Clock, ServiceClock, host_timer, timer_of
 from pyramid_solitaire.daily import feature as daily
 from pyramid_solitaire.deals import feature as deals
 from pyramid_solitaire.deals.solver_pool import SolverPool
@@ -40,6 +40,8 @@ from pyramid_solitaire.store.cache import Cache
 from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.store.feed import Feed
 from pyramid_solitaire.store.tables import installation
+from pyramid_solitaire.timekeeping import feature as timekeeping
+from pyramid_solitaire.timekeeping.keeper import Timekeeper
 from pyramid_solitaire.transport.http import HttpProtocol
 from pyramid_solitaire.transport.websocket import WebSocketProtocol
 from pyramid_solitaire.watching import feature as watching
@@ -60,9 +62,12 @@ FEATURES: list[Wiring] = [
     profiles.wire,  # GameEnded: a win too quick for a person.
     watching.wire,
     upkeep.wire,
+    timekeeping.wire,
     api.wire,
 ]
 """Each may use the parts of those before it. Handlers and deadlines run in this order too."""
+
+_Answer = TypeVar("_Answer")
 
 _DATABASE_DEADLINE_S = 3
 _OPERATOR_DEADLINE_S = 300
@@ -70,7 +75,7 @@ _OPERATOR_DEADLINE_S = 300
 
 def create_app(settings: Settings) -> RequestLog:
     return build_app(
-        lambda: open_services(settings, system_clock, SystemRandom()),
+        lambda: open_services(settings, None, SystemRandom()),
         public_url=settings.public_url,
     )
 
@@ -88,6 +93,7 @@ def uvicorn_options(settings: Settings) -> dict[str, Any]:
         "forwarded_allow_ips": settings.trusted_proxies,
         "timeout_keep_alive": 130,  # Longer than proxies keep idle connections.
         "server_header": False,
+        "date_header": False,  # The app gives it, by the service's clock.
         "access_log": False,
         "log_config": None,
     }
@@ -102,27 +108,37 @@ async def operator(settings: Settings, catalogue: Catalogue = CATALOGUE) -> Asyn
 
 @asynccontextmanager
 async def open_services(
-    settings: Settings, clock: Clock, random: Random, catalogue: Catalogue = CATALOGUE
+    settings: Settings,
+    clock: Clock | None,
+    random: Random,
+    catalogue: Catalogue = CATALOGUE,
+    timer: Clock | None = None,
 ) -> AsyncIterator[Services]:
+    """`clock` is the wall clock, or None for Postgres's. `timer` is one that never steps."""
     assert settings.database_url
     assert settings.redis_url
     async with AsyncExitStack() as stack:
         database = await stack.enter_async_context(
             Database(settings.database_url, settings.database_connections, _DATABASE_DEADLINE_S)
         )
-        cache = Cache(settings.redis_url, await _cache_key(database))
+        cache_key = await _with_postgres(lambda: database.value(select(installation.c.cache_key)))
+        time = ServiceClock(timer or (timer_of(clock) if clock else host_timer()))
+        timekeeper = Timekeeper(database.urgent, time, clock)
+        await _with_postgres(timekeeper.join)
+        cache = Cache(settings.redis_url, cache_key)
         pool = SolverPool(settings.solver_processes, settings.solver_queue)
         background = Background()
         for opened in (cache, pool):
             stack.push_async_callback(opened.close)
         ids = RandomIds(random)
-        services = Services(settings, clock, database, worker_id=ids.id())
-        feed, allowances = Feed(cache, services.worker_id), Allowances(cache, clock)
+        services = Services(settings, time, database, worker_id=ids.id())
+        feed, allowances = Feed(cache, services.worker_id), Allowances(cache, time.steady)
         base = Feature(
             parts={
                 "kinds": Kinds(catalogue.kinds),
                 "boards": Boards(catalogue.boards),
                 "ids": ids,
+                "timekeeper": timekeeper,
                 "cache": cache,
                 "feed": feed,
                 "solver_pool": pool,
@@ -142,10 +158,10 @@ async def open_services(
         yield services
 
 
-async def _cache_key(database: Database) -> str:
+async def _with_postgres(ask: Callable[[], Awaitable[_Answer]]) -> _Answer:
     """A worker that starts while Postgres is away waits for it."""
     while True:
         try:
-            return str(await database.value(select(installation.c.cache_key)))
+            return await ask()
         except UnavailableError:
             await asyncio.sleep(0.25)

@@ -16,9 +16,9 @@ class Upkeep:
     async def meet_deadlines(self) -> None:
         for feature in self.features:
             for deadline in feature.deadlines:
-                await deadline.meet(self.database, self.clock())
+                await deadline.meet(self.database, self.clock)
 
 
 def wire(services: Services) -> Feature:
-    upkeep = Upkeep(services.database, services.features, services.clock)
+    upkeep = Upkeep(services.database, services.features, services.clock.agreed)
     return Feature(parts={"upkeep": upkeep}, jobs=[Job(upkeep.meet_deadlines, 0.25)])

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from sqlalchemy import ColumnElement
 
-from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.clock import ServiceClock
 from pyramid_solitaire.settings import Settings
 from pyramid_solitaire.store.database import Database, Transaction
 from pyramid_solitaire.store.deadlines import Deadline
@@ -39,7 +39,7 @@ class Feature:
     """Called as the worker stops, once the jobs have."""
     deadlines: Sequence[Deadline] = ()
     handlers: Sequence[Handler[Any]] = ()
-    """Of `GameEnded`, `RaceFinished` and `PlayerErased`."""
+    """Of `GameEnded`, `RaceFinished`, `PlayerErased` and `ClockSet`."""
     export: Callable[[str, str], Awaitable[Mapping[str, Any]]] | None = None
     """Given a player's id and the site's origin, answers its fields of `wire.Export`.
 
@@ -68,7 +68,7 @@ class Services:
     """A worker's parts. Each is an attribute, and `services[Lobbies]` finds one with its type."""
 
     def __init__(
-        self, settings: Settings, clock: Clock, database: Database, worker_id: str
+        self, settings: Settings, clock: ServiceClock, database: Database, worker_id: str
     ) -> None:
         self.settings = settings
         self.clock = clock

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from sqlalchemy import text
 
 from tests.browser.deals import dealt, line_until_stuck
 from tests.browser.tour import tour
@@ -105,6 +106,18 @@ def test_the_daily_takes_one_attempt_and_shares_a_result_without_cards(site, vis
     today.get_by_role("link", name="Standings").click()
     expect(visitor.rows("Leaderboard")).to_contain_text(["you"])
     expect(visitor.role("link", re.compile("^Replay"))).to_have_count(0)
+
+
+def test_a_daily_that_was_revealed_early_says_why_it_cannot_be_played(stage, visit):
+    early, late = stage.guests(2)
+    early.resign(early.deal(kind="daily"))
+    worker = stage.workers[0]
+    worker.run(worker.services.database.execute(text("UPDATE dailies SET revealed = true")))
+    visitor = visit("/daily", player=late, origin=stage.url)
+    closed, replaced = visitor.role("region", "3 passes"), visitor.role("region", "Unlimited")
+    expect(closed.get_by_role("status")).to_contain_text("the server's clock was wrong")
+    expect(closed.get_by_role("button")).to_have_count(0)
+    expect(replaced.get_by_role("button", name="Play")).to_be_visible()
 
 
 def test_a_replay_scrubs_marks_the_losing_move_and_plays_the_winning_line(site, visit):

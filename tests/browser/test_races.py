@@ -1,6 +1,5 @@
 import re
 from datetime import timedelta
-from email.utils import format_datetime
 
 from playwright.sync_api import expect
 
@@ -150,14 +149,6 @@ def test_a_refresh_and_a_second_tab_keep_seat_board_clock_and_presence(site, vis
 def on_a_wrong_clock(visitor, stage, error):
     """Stops the device's clock `error` away from the stage's."""
     visitor.context.clock.set_fixed_time(stage.clock() + error)
-
-    def by_the_stages_clock(route):
-        # The page reads the time from this header too, which uvicorn takes from the system.
-        answer = route.fetch()
-        date = format_datetime(stage.clock(), usegmt=True)
-        route.fulfill(response=answer, headers=answer.headers | {"date": date})
-
-    visitor.context.route("**/api/v1/**", by_the_stages_clock)
     return visitor
 
 

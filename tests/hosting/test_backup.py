@@ -126,6 +126,7 @@ def test_every_row_survives_a_trip_through_standard_input_and_output(taken, data
     # A restore cuts the ties to Redis: a new key prefix, and no marks of what it has read.
     assert differing == {
         "manifest.json",
+        "tables/clock",
         "tables/installation",
         "tables/players",
         "tables/deal_stock",

@@ -6,7 +6,7 @@ from itertools import islice
 import msgspec
 import pytest
 
-from pyramid_client import Game, NotFoundError, UnauthorizedError
+from pyramid_client import ConflictError, Game, NotFoundError, UnauthorizedError
 from tests.support.stage import solution
 
 
@@ -91,6 +91,17 @@ def test_the_daily_names_the_players_game(client, stage):
     assert client.deals.daily(1).game_id == client.deals.daily(1, date=game.date).game_id == game.id
     with pytest.raises(NotFoundError):
         client.deals.daily(date=game.date + dt.timedelta(days=1))
+
+
+def test_a_closed_daily_says_why(client, connect, stage):
+    client.games.resign(client.games.create("daily", passes="unlimited"))
+    assert client.deals.daily("unlimited").closed_reason is None
+    stage.sql("UPDATE dailies SET revealed = true WHERE passes = 'unlimited'")
+    with pytest.raises(ConflictError) as refused:
+        connect().games.create("daily", passes="unlimited")
+    assert refused.value.code == "daily_closed"
+    assert refused.value.detail == client.deals.daily("unlimited").closed_reason
+    stage.wait(days=1)
 
 
 def test_a_race_goes_from_lobby_to_rematch(client, connect, stage):

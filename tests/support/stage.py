@@ -31,12 +31,21 @@ class SetClock:
     def __init__(self, start=NOON):
         self._start = start
         self._ticks = count()
+        self._stepped = timedelta()
 
     def __call__(self):
+        return self.timer() + self._stepped
+
+    def timer(self):
         return self._start + timedelta(microseconds=next(self._ticks))
 
     def jump(self, span):
+        """This much time passes."""
         self._start += span
+
+    def step(self, span):
+        """The wall clock is set back or forward, and no time passes."""
+        self._stepped += span
 
 
 @cache
@@ -71,8 +80,9 @@ class Worker(Remote):
     def __init__(self, settings, clock, catalogue):
         self._listener = socket.create_server(("127.0.0.1", 0))
         super().__init__(f"http://127.0.0.1:{self._listener.getsockname()[1]}")
+        timer = getattr(clock, "timer", None)
         self._app = build_app(
-            lambda: bootstrap.open_services(settings, clock, Random(), catalogue),
+            lambda: bootstrap.open_services(settings, clock, Random(), catalogue, timer),
             catalogue,
             public_url=settings.public_url,
         )
@@ -164,7 +174,7 @@ class Stage:
 
         def settled():
             worker.run(services.upkeep.meet_deadlines())
-            return not self.sql(pending, self.clock())
+            return not self.sql(pending, services.clock())
 
         wait_until(settled)
         worker.run(services.dailies.reveal_past())

@@ -75,4 +75,4 @@ def build_app(
     )
     if sub_path:
         app.asgi_handler = UnderSubPath(app.asgi_handler, sub_path)
-    return RequestLog(app)
+    return RequestLog(app, lambda: app.state.services.clock())

@@ -1,6 +1,8 @@
-"""Gives each request an id, a log line and its metrics."""
+"""Gives each request an id, a date, a log line and its metrics."""
 
 import re
+from email.utils import formatdate
+from functools import lru_cache
 from secrets import token_hex
 from time import perf_counter
 
@@ -8,6 +10,7 @@ import structlog
 from litestar.enums import ScopeType
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
+from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.metrics import REQUEST_SECONDS, REQUESTS
 
 log = structlog.get_logger()
@@ -27,11 +30,18 @@ def usual_headers(request_id: str) -> list[tuple[bytes, bytes]]:
     return [(b"x-request-id", request_id.encode()), (b"x-content-type-options", b"nosniff")]
 
 
+@lru_cache(maxsize=1)
+def _http_date(second: int) -> bytes:
+    """A page without a socket counts down by this."""
+    return formatdate(second, usegmt=True).encode()
+
+
 class RequestLog:
     """Logs the route and not the URL, where a careless client might have put a token."""
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, clock: Clock) -> None:
         self.app = app
+        self._clock = clock
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if "headers" not in scope:  # The lifespan.
@@ -47,7 +57,8 @@ class RequestLog:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                message["headers"] = [*message["headers"], *usual_headers(request_id)]
+                date = b"date", _http_date(int(self._clock().timestamp()))
+                message["headers"] = [*message["headers"], date, *usual_headers(request_id)]
             await send(message)
 
         await self.app(scope, receive, send_with_id)

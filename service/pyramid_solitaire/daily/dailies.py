@@ -17,7 +17,11 @@ from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.rules import Passes, Position, seed_hash, shuffle
 from pyramid_solitaire.store.database import Database, Row
 from pyramid_solitaire.store.packing import unpack_deck
-from pyramid_solitaire.wire.errors import NotFoundError, UnavailableError
+from pyramid_solitaire.wire.errors import DailyClosedError, NotFoundError, UnavailableError
+
+_WHY_CLOSED = "This deal was shown early because the server's clock was wrong, so it is closed"
+# At midnight another worker may reveal a daily a moment before this one's date changes.
+_DISAGREEMENT = datetime.timedelta(seconds=5)
 
 
 @dataclass
@@ -52,6 +56,7 @@ class Dailies:
             resets_at=wire.timestamp(midnight + datetime.timedelta(days=1)),
             player_count=daily.player_count,
             game_id=game.id if game else None,
+            closed_reason=_WHY_CLOSED if daily.closed else None,
         )
 
     async def start(self, player_id: str, kind: Kind, passes: Passes) -> tuple[Game, bool]:
@@ -59,12 +64,14 @@ class Dailies:
         date = self.clock().date()
         while not (attempt := await dated.find_attempt(self.games, player_id, date, passes)):
             daily = await self._deal(date, passes)
+            if daily.closed:
+                raise DailyClosedError(_WHY_CLOSED)
             position = Position.deal(unpack_deck(daily.deck), passes)
-            game = Game.deal(self.ids.id(), player_id, kind, position, daily.seed, self.clock())
-            game = replace(game, date=date)
             async with self.database.transaction() as tx:
+                game = Game.deal(self.ids.id(), player_id, kind, position, daily.seed, self.clock())
+                game = replace(game, date=date)
                 if await self.games.insert_unless_taken(tx, game):
-                    if not await store.count_player(tx, date, passes):
+                    if not await store.count_player(tx, daily.seed):
                         raise UnavailableError("The day has just changed")
                     return game, True
         return attempt, False
@@ -76,8 +83,8 @@ class Dailies:
 
     async def reveal_past(self) -> None:
         """Reveals each daily whose date is over and whose last game has ended, then its games."""
-        today = self.clock().date()
         async with self.database.transaction() as tx:
+            today = self.clock().date()
             for date, passes in await store.lock_past_secrets(tx, today):
                 if not await dated.any_is_open(tx, date, passes):
                     await store.reveal_daily(tx, date, passes)
@@ -90,4 +97,15 @@ class Dailies:
         while not (daily := await store.find_daily(self.database, date, passes)):
             seed = await self.supply.take(passes, secret=True)
             await store.insert_daily(self.database, date, passes, seed, shuffle(seed))
+        if daily.revealed and not daily.closed and date >= (self.clock() + _DISAGREEMENT).date():
+            await self._withdraw(daily, passes)
+            return await self._deal(date, passes)
         return daily
+
+    async def _withdraw(self, daily: Row, passes: Passes) -> None:
+        """A clock that ran ahead has revealed it, so no further attempt at it would be fair."""
+        if daily.player_count:
+            await store.close_daily(self.database, daily.seed)
+        else:
+            seed = await self.supply.take(passes, secret=True)
+            await store.replace_daily(self.database, daily.seed, seed, shuffle(seed))

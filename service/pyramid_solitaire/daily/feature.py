@@ -7,7 +7,7 @@ from pyramid_solitaire.wiring import Feature, Job, Services
 
 def wire(services: Services) -> Feature:
     games, supply, ids = services[GameStore], services[DealSupply], services[RandomIds]
-    dailies = Dailies(services.database, games, supply, ids, services.clock)
+    dailies = Dailies(services.database, games, supply, ids, services.clock.agreed)
     return Feature(
         parts={"dailies": dailies}, jobs=[Job(dailies.deal_today, 60), Job(dailies.reveal_past, 1)]
     )

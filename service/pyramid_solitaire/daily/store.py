@@ -22,8 +22,13 @@ _LOCK_PAST = (
 _secret = update(dailies).where(
     dailies.c.date == bindparam("day"), dailies.c.passes == bindparam("mode"), ~dailies.c.revealed
 )
-_COUNT_PLAYER = _secret.values(player_count=dailies.c.player_count + 1).returning(dailies.c.date)
 _REVEAL = _secret.values(revealed=True)
+_of_seed = update(dailies).where(dailies.c.seed == bindparam("dealt"))
+_COUNT_PLAYER = (
+    _of_seed.where(~dailies.c.revealed)
+    .values(player_count=dailies.c.player_count + 1)
+    .returning(dailies.c.date)
+)
 
 
 async def find_daily(queries: Queries, date: datetime.date, passes: Passes) -> Row | None:
@@ -42,9 +47,22 @@ async def insert_daily(
     await queries.execute(insert(dailies).on_conflict_do_nothing(), row)
 
 
-async def count_player(tx: Transaction, date: datetime.date, passes: Passes) -> bool:
-    """False if it is revealed. This locks the row, so it is not revealed under a new game."""
-    return await tx.row(_COUNT_PLAYER, day=date, mode=passes) is not None
+async def replace_daily(queries: Queries, revealed: Seed, seed: Seed, deck: Deck) -> None:
+    """Does nothing if another worker was first."""
+    row = {"seed": seed, "deck": pack_deck(deck), "revealed": False}
+    await queries.execute(_of_seed, {"dealt": revealed, **row})
+
+
+async def close_daily(queries: Queries, seed: Seed) -> None:
+    await queries.execute(_of_seed, {"dealt": seed, "closed": True})
+
+
+async def count_player(tx: Transaction, seed: Seed) -> bool:
+    """False if it is revealed or replaced.
+
+    This locks the row, so it is not revealed under a new game.
+    """
+    return await tx.row(_COUNT_PLAYER, dealt=seed) is not None
 
 
 async def lock_past_secrets(tx: Transaction, today: datetime.date) -> Sequence[Row]:

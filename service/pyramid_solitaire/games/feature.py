@@ -1,14 +1,16 @@
+from pyramid_solitaire.clock import ClockSet
 from pyramid_solitaire.deals.solver_pool import SolverPool
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.history import History
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.replays import Replays
+from pyramid_solitaire.games.retiming import retime_games
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.games.store import HAS_A_GAME, GameStore
 from pyramid_solitaire.games.writer import MoveWriter
 from pyramid_solitaire.store.cache import Cache
 from pyramid_solitaire.store.feed import Feed
-from pyramid_solitaire.wiring import Feature, Job, Services
+from pyramid_solitaire.wiring import Feature, Handler, Job, Services
 
 
 def wire(services: Services) -> Feature:
@@ -33,6 +35,7 @@ def wire(services: Services) -> Feature:
             Job(writer.last_moves.run, 0),
             Job(sessions.share, 0.1),
         ],
+        handlers=[Handler(ClockSet, retime_games)],
         export=history.export,
         after_erasure=store.delete_solo_games,
         keeps_player=HAS_A_GAME,

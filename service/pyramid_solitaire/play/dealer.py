@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.clock import BEING_SET, ServiceClock
 from pyramid_solitaire.daily.dailies import Dailies
 from pyramid_solitaire.deals.supply import DealSupply
 from pyramid_solitaire.games.game import Game
@@ -14,7 +14,7 @@ from pyramid_solitaire.players.tokens import lock_living
 from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.rules import Deck, Passes, Position, Seed, shuffle
 from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.wire.errors import InvalidRequestError
+from pyramid_solitaire.wire.errors import InvalidRequestError, UnavailableError
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Dealer:
     dailies: Dailies
     referee: Referee
     ids: RandomIds
-    clock: Clock
+    clock: ServiceClock
 
     async def deal(self, player_id: str, form: wire.NewGame) -> tuple[Game, bool]:
         """The game, and whether it is new."""
@@ -54,7 +54,11 @@ class Dealer:
                 else await self.supply.take(form.passes, secret=False, taker=player_id)
             )
             game = self._new(player_id, kind, form.passes, seed, shuffle(seed))
+        set_by = self.clock.set_by
         await self.games.add(game)
+        if self.clock.paused or self.clock.set_by != set_by:  # It may have been left behind.
+            await self.games.delete(self.database, [game.id])
+            raise UnavailableError(BEING_SET)
         return game
 
     async def _secret(self, player_id: str, kind: Kind, passes: Passes) -> tuple[Game, bool]:
@@ -63,10 +67,10 @@ class Dealer:
             if game and not (game := await self.referee.settle(game)).end_reason:
                 return game, False
             seed = await self.supply.take(passes, secret=True, taker=player_id)
-            game = self._new(player_id, kind, passes, seed, shuffle(seed))
             async with self.database.transaction(about=player_id) as tx:
                 await lock_living(tx, player_id)  # So that a second tap finds the first one's game.
                 overtaken = await self.games.find_open(tx, player_id, kind, passes)
+                game = self._new(player_id, kind, passes, seed, shuffle(seed))
                 if not overtaken and await self.games.insert_unless_taken(tx, game):
                     return game, True
 
@@ -74,4 +78,4 @@ class Dealer:
         self, player_id: str, kind: Kind, passes: Passes, seed: Seed | None, deck: Deck
     ) -> Game:
         position = Position.deal(deck, passes)
-        return Game.deal(self.ids.id(), player_id, kind, position, seed, self.clock())
+        return Game.deal(self.ids.id(), player_id, kind, position, seed, self.clock.agreed())

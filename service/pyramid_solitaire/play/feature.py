@@ -37,7 +37,7 @@ def wire(services: Services) -> Feature:
         services[RandomIds],
         clock,
     )
-    hints = Hints(games, referee, services[SolverPool], clock)
+    hints = Hints(games, referee, services[SolverPool], clock.agreed)
     return Feature(
         parts={"referee": referee, "dealer": dealer, "hints": hints},
         deadlines=[Deadline(tables.games.c.id, tables.games.c.due_at, referee.meet_deadline)],

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
-from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.clock import ServiceClock
 from pyramid_solitaire.games.contests import Contests
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
@@ -29,16 +29,17 @@ class Referee:
     writer: MoveWriter
     endings: Endings
     contests: Contests
-    clock: Clock
+    clock: ServiceClock
 
     async def move(self, player_id: str, game_id: str, move: Move, version: int) -> Game:
         """Answers only what Postgres has committed."""
-        now = self.clock()
+        asked = self.clock.steady()
         game = self.sessions.held(game_id)
         if game is None or game.version < version:
             game = await self._catch_up(player_id, game_id, version)
         if game.player_id != player_id:
             raise no_such_game()
+        now = self.clock.agreed(asked)
         try:
             after = judge(game, move, version, now)
         except (RefusalError, IllegalMoveError):
@@ -47,31 +48,30 @@ class Referee:
         if batched and (stored := await self.writer.write(after)):
             return stored
         # Resends and refusals are judged on the locked row, never on a cache's word.
-        return await self._change(game, now, lambda locked: judge(locked, move, version, now))
+        return await self._change(game, asked, lambda locked, at: judge(locked, move, version, at))
 
     async def resign(self, player_id: str, game_id: str) -> Game:
-        now = self.clock()
+        asked = self.clock.steady()
         game = await self.games.read_own(player_id, game_id)
-        return await self._change(game, now, lambda locked: locked.resign(now))
+        return await self._change(game, asked, Game.resign)
 
     async def mark_assisted(self, game: Game) -> None:
-        now = self.clock()
-
-        def assist(locked: Game) -> Game:
+        def assist(locked: Game, now: datetime) -> Game:
             refuse_if_ended(locked, now)
             return locked if locked.assisted else locked.revise(assisted=True)
 
-        await self._change(game, now, assist)
+        await self._change(game, self.clock.steady(), assist)
 
     async def settle(self, game: Game) -> Game:
         """Ends a game whose time is up, without waiting for the deadline to be claimed."""
-        now = self.clock()
-        return game if game.at(now) is game else await self._change(game, now, lambda same: same)
+        if game.at(self.clock.agreed()) is game:
+            return game
+        return await self._change(game, self.clock.steady(), lambda same, _: same)
 
     async def meet_deadline(self, game_id: str) -> None:
         with suppress(NotFoundError):
             async with self.database.transaction() as tx:
-                game, now = await self.games.lock(tx, game_id), self.clock()
+                game, now = await self.games.lock(tx, game_id), self.clock.agreed()
                 if game.swept_at and now >= game.swept_at:
                     await self.games.delete(tx, [game_id])
                     return
@@ -86,14 +86,18 @@ class Referee:
             return live
         return await self.games.read_own(player_id, game_id, self.database.urgent)
 
-    async def _change(self, known: Game, now: datetime, change: Callable[[Game], Game]) -> Game:
+    async def _change(
+        self, known: Game, asked: datetime, change: Callable[[Game, datetime], Game]
+    ) -> Game:
+        """`asked` is the steady time at which the request came."""
         async with self.database.transaction(known.race_code or known.id, urgent=True) as tx:
             contest = await self.contests.lock(tx, known) if known.in_contest else None
             before = await self.games.lock(tx, known.id)
             self.sessions.remember(before)
+            now = self.clock.agreed(asked)
             game = before.at(now)
             timed_out = game is not before
-            if not timed_out and (game := change(before)) is before:
+            if not timed_out and (game := change(before, now)) is before:
                 return game
             if len(game.log) > len(before.log):
                 tx.after_commit(MOVES.inc)
@@ -105,4 +109,4 @@ class Referee:
                 entrants = await lock_entrants(tx, [game.player_id])
                 [game] = await self.endings.record(tx, [game], entrants)
         # The timeout is committed first, so that refusing the late change cannot roll it back.
-        return change(game) if timed_out else game
+        return change(game, now) if timed_out else game

@@ -1,10 +1,11 @@
+from pyramid_solitaire.clock import ClockSet
 from pyramid_solitaire.players.erasure import Eraser
 from pyramid_solitaire.players.export import Exporter
 from pyramid_solitaire.players.roster import Roster
 from pyramid_solitaire.players.tokens import HAS_A_SPARE_TOKEN, Tokens
 from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.store.feed import Feed
-from pyramid_solitaire.wiring import Feature, Job, Services
+from pyramid_solitaire.wiring import Feature, Handler, Job, Services
 
 
 def wire(services: Services) -> Feature:
@@ -19,5 +20,6 @@ def wire(services: Services) -> Feature:
             "eraser": eraser,
         },
         jobs=[Job(tokens.look_ups.run, 0), Job(eraser.sweep, 60)],
+        handlers=[Handler(ClockSet, eraser.retime_sweeps)],
         keeps_player=HAS_A_SPARE_TOKEN,
     )

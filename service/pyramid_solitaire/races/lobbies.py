@@ -40,9 +40,9 @@ class Lobbies:
         else:
             seed = await self.supply.take(form.passes, secret=True, taker=host.id)
             verdict = Verdict.WINNABLE
-        code, now = self.ids.race_code(), self.clock()
-        race = transitions.opened(code, SINGLE, host.player, form, seed, verdict, now)
         async with self.database.transaction() as tx:
+            code, now = self.ids.race_code(), self.clock()
+            race = transitions.opened(code, SINGLE, host.player, form, seed, verdict, now)
             return await self._insert(tx, race)
 
     async def join(self, player: Caller, code: str, *, rematch: bool = False) -> Race:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TypeAlias
 
-from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.clock import ServiceClock
 from pyramid_solitaire.store.batches import Batches
 from pyramid_solitaire.store.cache import Cache, Script
 
@@ -16,7 +16,7 @@ _WATCH_LEASE_S = 7  # Renewed every two seconds, so a dead worker's watchers lap
 _MEMORY_S = 180
 _TTL_S = 2 * 24 * 3600
 
-# A field is a player id and a source: a worker's watches, or its requests.
+# A field is a player id and a source: a worker's watches, or its requests. Its time is steady time.
 # KEYS: races. ARGV: lifetime, then for each race its fields and their times, split by spaces.
 _EXCHANGE = Script("""
 local answers = {}
@@ -36,7 +36,7 @@ def is_connected(attendance: Attendance, player_id: str, now: datetime) -> bool:
 
 
 class Presence:
-    def __init__(self, cache: Cache, clock: Clock, worker_id: str) -> None:
+    def __init__(self, cache: Cache, clock: ServiceClock, worker_id: str) -> None:
         self._cache = cache
         self._clock = clock
         self._worker_id = worker_id
@@ -51,7 +51,8 @@ class Presence:
     def watch(self, code: str, player_id: str) -> float:
         """Answers until when this makes the player connected."""
         self._watches.setdefault(code, set()).add(player_id)
-        return self._note(code, f"{player_id}/w", _WATCH_LEASE_S)
+        until = self._note(code, f"{player_id}/w", _WATCH_LEASE_S)
+        return until + self._clock.set_by.total_seconds()
 
     def unwatch(self, code: str, player_id: str) -> None:
         watchers = self._watches[code]
@@ -62,7 +63,8 @@ class Presence:
 
     def brought_up_to_date(self, code: str, attendance: Attendance) -> Attendance:
         """With whoever this worker has heard from since it was read."""
-        return _latest([*attendance.items(), *self._known.get(code, {}).items()])
+        heard = _latest(self._known.get(code, {}).items(), self._clock.set_by.total_seconds())
+        return _latest([*attendance.items(), *heard.items()])
 
     async def read(self, code: str) -> Attendance:
         return dict(await self.reads.join(code) or {})
@@ -85,7 +87,7 @@ class Presence:
 
     def unshared(self) -> list[str]:
         """The races of which Redis has not had the latest. Old news is forgotten here."""
-        long_ago = self._clock().timestamp() - _MEMORY_S
+        long_ago = self._clock.steady().timestamp() - _MEMORY_S
         self._known = {
             code: fresh
             for code, fields in self._known.items()
@@ -98,7 +100,8 @@ class Presence:
         return [found[code] for code in codes]
 
     def _note(self, code: str, field: str, lasting_s: float) -> float:
-        until = self._known.setdefault(code, {})[field] = self._clock().timestamp() + lasting_s
+        until = self._clock.steady().timestamp() + lasting_s
+        self._known.setdefault(code, {})[field] = until
         self._unshared.add(code)
         return until
 
@@ -106,12 +109,12 @@ class Presence:
         own = self._known.get(code, {})
         fields = dict(zip(shared[::2], map(float, shared[1::2]), strict=True))
         fields.update((field + self._worker_id, until) for field, until in own.items())
-        return _latest(fields.items())
+        return _latest(fields.items(), self._clock.set_by.total_seconds())
 
 
-def _latest(fields: Iterable[tuple[str, float]]) -> Attendance:
+def _latest(fields: Iterable[tuple[str, float]], set_by_s: float = 0) -> Attendance:
     attendance: Attendance = {}
     for field, until in fields:
         player_id = field.partition("/")[0]
-        attendance[player_id] = max(until, attendance.get(player_id, 0))
+        attendance[player_id] = max(until + set_by_s, attendance.get(player_id, 0))
     return attendance

@@ -70,6 +70,10 @@ class RaceScene:
     def looks_like(self, other: "RaceScene") -> bool:
         return self._public == other._public and self._starters == other._starters
 
+    def may_follow(self, other: "RaceScene") -> bool:
+        """A race and the clock are set together, but a worker hears of one before the other."""
+        return self._dealt or other._public.status in ("lobby", "countdown")
+
     def view(self, viewer_id: str | None, origin: str, now: datetime) -> wire.Race:
         race, public = self.race, self._public
         players, me, playing = public.players, None, False

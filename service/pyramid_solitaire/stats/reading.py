@@ -3,6 +3,8 @@
 import datetime
 from dataclasses import dataclass
 
+from sqlalchemy import select
+
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.dated import end_reasons
@@ -12,6 +14,9 @@ from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.stats.store import read_ratings, read_totals
 from pyramid_solitaire.stats.totals import Totals
 from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.store.tables import dailies
+
+_CLOSED_DAYS = select(*dailies.c["date", "passes"]).where(dailies.c.closed)
 
 
 @dataclass
@@ -26,12 +31,14 @@ class Statistics:
             ended = await read_totals(snapshot, [player_id])
             ratings = {one.passes: one.shown for one in await read_ratings(snapshot, [player_id])}
             playing = await count_open(snapshot, self.kinds, player_id)
-            dailies = await end_reasons(snapshot, player_id, today)
+            attempts = await end_reasons(snapshot, player_id, today)
+            closed = await snapshot.rows(_CLOSED_DAYS)
 
         def of_mode(passes: Passes) -> wire.ModeStats:
             totals = ended.get((player_id, passes), Totals())
             won, lost = totals.won, totals.lost
-            days = {day.date: day.end_reason for day in dailies if day.passes == passes}
+            days = dict.fromkeys(day.date for day in closed if day.passes == passes)
+            days |= {day.date: day.end_reason for day in attempts if day.passes == passes}
             return wire.ModeStats(
                 played=won + lost + playing[passes],
                 won=won,
@@ -53,7 +60,10 @@ class Statistics:
 
 
 def _daily_streak(days: dict[datetime.date, str | None], today: datetime.date) -> int:
-    """A daily that can still be won, today's or one begun before midnight, breaks nothing."""
+    """A daily that can still be won, today's or one begun before midnight, breaks nothing.
+
+    Nor does one that was closed before the player could begin it.
+    """
     days = {today: None, **days}
     streak, day = 0, today
     while day in days and days[day] in ("cleared", None):

@@ -69,6 +69,7 @@ class Connections:
         event.listen(self.engine.sync_engine, "connect", _note_opening)
         event.listen(self.engine.sync_engine, "checkout", self._check)
         event.listen(self.engine.sync_engine, "close", _hang_up)
+        event.listen(self.engine.sync_engine, "handle_error", _spare_the_pool)
 
     @property
     def pooled(self) -> int:
@@ -114,6 +115,12 @@ class Connections:
 
 def _note_opening(_: object, entry: ConnectionPoolEntry) -> None:
     entry.info["opened_at"] = monotonic()
+
+
+def _spare_the_pool(error: Any) -> None:
+    """`distrust_all` does this job. SQLAlchemy goes by the wall clock, so after a step back it
+    would open a new connection for every statement."""
+    error.invalidate_pool_on_disconnect = False
 
 
 def _hang_up(connection: Any, *_: object) -> None:

@@ -1,12 +1,13 @@
 """Deadlines are rows that any worker claims, so they need no client and survive a restart."""
 
 from collections.abc import Awaitable, Callable
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 import structlog
 from sqlalchemy import Column, bindparam, select, update
 
+from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.wire.errors import UnavailableError
 
@@ -38,9 +39,10 @@ class Deadline:
             .returning(due.c.was_due_at, key)
         )
 
-    async def meet(self, database: Database, now: datetime) -> None:
+    async def meet(self, database: Database, clock: Clock) -> None:
         """Handles each row that is due, the earliest first."""
         while True:
+            now = clock()
             claimed = await database.rows(self._claim, now=now, lease=now + _LEASE)
             for _, key in sorted(claimed):
                 try:

@@ -19,7 +19,7 @@ from pyramid_solitaire.store.connections import APPLICATION, DriverConnection
 from pyramid_solitaire.store.schema import alembic_config, forget_caches, migrating, upgrade
 
 # A service fills these by itself, so a database that has rows only here counts as empty.
-SELF_FILLED = {"installation", "deal_stock", "dailies"}
+SELF_FILLED = {"installation", "clock", "deal_stock", "dailies"}
 START_AFRESH = "restore into a new database or data folder"
 
 
@@ -49,6 +49,8 @@ async def restore_backup(database_url: str, file: IO[bytes], manifest: Manifest)
         await _load(connection, tables, file, manifest)
         await migration.run_sync(upgrade, "head")
         await forget_caches(connection)
+        # It is of another host's clock, and workers that are running keep their own time.
+        await connection.execute("DELETE FROM clock")
         # Since the backup, these may have been dealt and revealed.
         await connection.execute("DELETE FROM deal_stock")
         await connection.execute(

@@ -12,6 +12,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    Interval,
     LargeBinary,
     MetaData,
     PrimaryKeyConstraint,
@@ -47,6 +48,16 @@ installation = Table(
     metadata,
     # Prefixes every Redis key, so that a restored database never meets another history's cache.
     Column("cache_key", Key, primary_key=True),
+)
+
+clock = Table(
+    "clock",
+    metadata,
+    required("steady_at", Moment),
+    required("wall_at", Moment),
+    required("set_by", Interval),
+    Column("pause_at", Moment),
+    Column("sole", Boolean, primary_key=True, server_default="true"),  # There is one row at most.
 )
 
 players = Table(
@@ -193,6 +204,7 @@ dailies = Table(
     required("deck", LargeBinary),
     required("player_count", Integer, server_default="0"),
     required("revealed", Boolean, server_default="false"),
+    required("closed", Boolean, server_default="false"),  # Revealed before its date was over.
     PrimaryKeyConstraint("date", "passes"),
 )
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.clock import ServiceClock
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.games.store import GameStore
@@ -20,7 +20,9 @@ class WatchedGame:
 
 
 class GameWatches:
-    def __init__(self, store: GameStore, sessions: Sessions, feed: Feed, clock: Clock) -> None:
+    def __init__(
+        self, store: GameStore, sessions: Sessions, feed: Feed, clock: ServiceClock
+    ) -> None:
         self._store = store
         self._clock = clock
         self._watched: dict[str, WatchedGame] = {}
@@ -61,6 +63,7 @@ class GameWatches:
                 self.refresher.mark(notice.game_id)
 
     async def _refresh(self, game_ids: list[str]) -> None:
+        self._clock.agreed()  # A game may have been moved to a time that this worker has not.
         stamps = {key: self._watched[key].game.stamp for key in game_ids if key in self._watched}
         for game in await self._store.read_newer(stamps):
             self._offer(game)

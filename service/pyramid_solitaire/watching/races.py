@@ -209,7 +209,7 @@ class RaceWatches:
 
     def _update_scene(self, watched: WatchedRace) -> None:
         scene = RaceScene(watched.race, watched.attendance, self._clock())
-        if not scene.looks_like(watched.scene):
+        if not scene.looks_like(watched.scene) and scene.may_follow(watched.scene):
             watched.scene, watched.untold = scene, True
 
     def _dealt(self, watched: WatchedRace) -> None:

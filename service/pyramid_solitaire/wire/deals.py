@@ -39,3 +39,6 @@ class Daily(Struct):
     resets_at: Annotated[Timestamp, about("When this date ends.")]
     player_count: Annotated[int, about("Players who have begun it.")]
     game_id: Annotated[Id | None, about("The caller's attempt, if any.")]
+    closed_reason: Annotated[
+        str | None, about("Why nobody can begin it any more, if it was closed before its time.")
+    ] = None

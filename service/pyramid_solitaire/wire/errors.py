@@ -158,6 +158,14 @@ class RematchWaitingError(RefusalError):
     example = "The others have 12 s left to take their seats"
 
 
+class DailyClosedError(RefusalError):
+    """Today's daily was revealed early after others had begun it. Tomorrow's opens as usual."""
+
+    code = "daily_closed"
+    status = 409
+    example = "This deal was shown early because the server's clock was wrong, so it is closed"
+
+
 class LimitReachedError(RefusalError):
     """A count is at its limit: moves in a game, watches on a socket, or a player's tokens."""
 

@@ -161,6 +161,8 @@ class Daily(Model, frozen=True):
     resets_at: dt.datetime
     player_count: int
     game_id: str | None
+    closed_reason: str | None = None
+    """Why nobody can begin it any more, if it was closed before its time."""
 
 
 class Racer(Player, frozen=True):

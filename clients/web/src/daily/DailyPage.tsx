@@ -49,6 +49,7 @@ function Today({ passes, cards, today, game, rank, streak }: Mode) {
   const play = async () => route(`/game/${(await games.create({ kind: "daily", passes })).id}`);
   const ended = game && game.status !== "playing" ? game : null;
   const won = game?.status === "won";
+  const closed = !game && today.closed_reason;
 
   return (
     <section class="panel daily" aria-label={PASS_NAMES[passes]}>
@@ -75,11 +76,14 @@ function Today({ passes, cards, today, game, rank, streak }: Mode) {
           }}
         />
       )}
-      <Failure error={action.error} />
+      {closed ? (
+        <p role="status">{closed}. Missing it doesn’t end a streak.</p>
+      ) : (
+        <Failure error={action.error} />
+      )}
       <div class="actions">
-        {ended ? (
-          <DailyShare game={ended} />
-        ) : (
+        {ended && <DailyShare game={ended} />}
+        {!(ended || closed) && (
           <button
             type="button"
             class="button primary"

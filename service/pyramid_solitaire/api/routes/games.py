@@ -20,6 +20,7 @@ from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.rules import Move, Verdict
 from pyramid_solitaire.wire.errors import (
     AgainstTheRulesError,
+    DailyClosedError,
     GameOverError,
     LimitReachedError,
     NotAllowedError,
@@ -43,6 +44,7 @@ MOVE_REFUSALS = [
 @post(
     "/games",
     rate=limits.NEW_GAMES,
+    refusals=[DailyClosedError],
     links=links("get_game play_move get_hint resign_game", game_id="/id")
     | links("get_deal", seed="/seed"),
     example_body={"passes": "3", "seed": "Pizza Night"},

@@ -35,6 +35,10 @@ export type Daily = {
      * The caller's attempt, if any.
      */
     game_id: string | null;
+    /**
+     * Why nobody can begin it any more, if it was closed before its time.
+     */
+    closed_reason?: string | null;
 };
 
 /**
@@ -1575,6 +1579,10 @@ export type CreateGameErrors = {
      * `unauthorized`: The token is missing, unknown or revoked.
      */
     401: Problem;
+    /**
+     * `daily_closed`: Today's daily was revealed early after others had begun it. Tomorrow's opens as usual.
+     */
+    409: Problem;
     /**
      * `too_large`: The body is over 16 KiB.
      */

@@ -1,0 +1,54 @@
+"""Takes a stage through a step of its wall clock."""
+
+from datetime import datetime, timedelta
+
+from pyramid_solitaire.timekeeping.setter import NOTICE, PATIENCE_IN_PLAY, PAUSE
+from tests.support.serve import wait_until
+
+SECOND, MINUTE = timedelta(seconds=1), timedelta(minutes=1)
+HOUR, DAY, YEAR = timedelta(hours=1), timedelta(days=1), timedelta(days=365)
+
+
+def keep_time(stage):
+    """What each worker does by itself within a second."""
+    for worker in stage.workers:
+        worker.run(worker.services.timekeeper.compare())
+        worker.run(worker.services.clock_setter.follow_wall())
+    for worker in stage.workers:
+        worker.run(worker.services.timekeeper.compare())
+
+
+def step(stage, span):
+    stage.clock.step(span)
+    keep_time(stage)
+
+
+def pass_time(stage, span):
+    stage.clock.jump(span)
+    keep_time(stage)
+
+
+def wall_ahead(stage, worker=0):
+    """Of the service's time, in whole seconds."""
+    return SECOND * round((stage.clock() - stage.workers[worker].services.clock()) / SECOND)
+
+
+def end_pause(stage):
+    stage.clock.jump(PAUSE)
+    workers = range(len(stage.workers))
+    wait_until(lambda: keep_time(stage) or not any(wall_ahead(stage, one) for one in workers))
+    stage.wait()
+
+
+def step_for_good(stage, span):
+    """Answers the time that passed before the service followed."""
+    step(stage, span)
+    pass_time(stage, PATIENCE_IN_PLAY)
+    pass_time(stage, NOTICE)
+    end_pause(stage)
+    return PATIENCE_IN_PLAY + NOTICE + PAUSE
+
+
+def time_left(view, field, stage):
+    now = stage.workers[0].services.clock()
+    return SECOND * round((datetime.fromisoformat(view[field]) - now) / SECOND)

@@ -38,6 +38,12 @@ def test_each_page_names_files_that_are_there(stage, site, path):
         site.head(file.removeprefix("/game")).raise_for_status()
 
 
+def test_the_manifest_keeps_an_installed_app_under_the_sub_path(site):
+    manifest = site.get("/manifest.webmanifest").json()
+    assert (manifest["id"], manifest["start_url"]) == ("/game/", "/game/")
+    assert {icon["src"].rpartition("/")[0] for icon in manifest["icons"]} == {"/game"}
+
+
 def test_a_preview_is_of_the_whole_seed(site):
     assert "<title>Pyramid deal “a-game-b”" in site.get("/deal/a/game/b").text
 

@@ -143,7 +143,9 @@ def test_everything_works_under_a_sub_path(under_a_sub_path, site, visit, tmp_pa
         manifest = visitor.context.new_cdp_session(page).send("Page.getAppManifest")["manifest"]
         assert {manifest[field] for field in ("id", "startUrl", "scope")} == {f"{root}/"}
         icons = get_through(port, "/manifest.webmanifest").json()["icons"]
-        assert [get_through(port, f"/{icon['src']}").status_code for icon in icons] == [200] * 3
+        assert [
+            get_through(port, icon["src"].removeprefix("/pyramid")).status_code for icon in icons
+        ] == [200] * 3
 
         visitor.open("/rules").page.get_by_text("public API").evaluate("link => link.click()")
         visitor.sees(f"API={root}/api/v1")

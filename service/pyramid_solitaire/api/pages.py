@@ -1,4 +1,4 @@
-"""The web client's one HTML file, and the addresses that it is sent for."""
+"""The web client's page and manifest, which name its address, and the paths that have the page."""
 
 import re
 from functools import lru_cache
@@ -27,3 +27,8 @@ def _page(file: Path, _modified: int, public_url: str, sub_path: str) -> str:
     for name, content in (("public-url", public_url), ("sub-path", sub_path)):
         page = page.replace(f'"{name}" content=""', f'"{name}" content="{escape(content)}"')
     return page
+
+
+def read_manifest(file: Path, sub_path: str) -> str:
+    """Every address in it starts at the root."""
+    return file.read_text("utf-8").replace('": "/', f'": "{sub_path}/')

@@ -10,7 +10,7 @@ from litestar.response import Redirect
 
 from pyramid_solitaire.api.calls import address_of, services_of
 from pyramid_solitaire.api.limits import Limiter
-from pyramid_solitaire.api.pages import PAGE_PATH, read_page
+from pyramid_solitaire.api.pages import PAGE_PATH, read_manifest, read_page
 from pyramid_solitaire.api.previews import preview_of
 from pyramid_solitaire.api.static_files import send_file
 from pyramid_solitaire.races.store import RaceStore
@@ -28,10 +28,16 @@ _HOST = re.compile(r"[\w.:\[\]-]+", re.ASCII)
     status_code=200,
 )
 async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
-    path = request.scope["path"]
+    path, sub_path = request.scope["path"], request.app.state.sub_path
     if request.method not in ("GET", "HEAD") or path.startswith("/api/"):
         raise NotFoundException
     if _FILE.fullmatch(path) and path != "/index.html" and (FOLDER / path[1:]).is_file():
+        if sub_path and path == "/manifest.webmanifest":
+            return Response(
+                read_manifest(FOLDER / path[1:], sub_path).encode(),
+                media_type="application/manifest+json",
+                headers={"Cache-Control": "no-cache"},
+            )
         return send_file(FOLDER / path[1:], request.headers)
     known = PAGE_PATH.fullmatch(path) or path == "/index.html"
     if not known and path.count("/") == 1 and PAGE_PATH.fullmatch(meant := f"/{trimmed(path)}"):
@@ -41,7 +47,7 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
         raise NotFoundException
     services = services_of(request)
     public_url = (services.settings.public_url or "").rstrip("/")
-    page = read_page(FOLDER / "index.html", public_url, request.app.state.sub_path)
+    page = read_page(FOLDER / "index.html", public_url, sub_path)
     if preview := await preview_of(
         path, address_of(request), services[Limiter], services[RaceStore]
     ):

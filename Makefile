@@ -11,7 +11,9 @@ NPM := $(BIN)/python tools/node.py npm --loglevel error --prefix clients/web
 # The benchmark's JavaScript borrows the web client's Biome, and has its own settings.
 CHECK_PEERS := cd benchmarks/peers && ../../$(BIN)/python ../../tools/node.py \
 	../../clients/web/node_modules/.bin/biome check
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder
+PARALLEL := --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder
+PYTEST := $(BIN)/pytest $(PARALLEL)
+LOWEST := .tools/lowest
 PACKAGES := clients/web/node_modules/.package-lock.json
 CLIENT := service/pyramid_solitaire/web/index.html
 # Folders are listed too, so that deleting a file counts as a change.
@@ -19,7 +21,7 @@ CLIENT_SOURCES := $(shell find clients/web -mindepth 1 -name node_modules -prune
 
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: help run test installs upgrades lint format bench soak openapi wheel pins
+.PHONY: help run test installs upgrades lowest lint format bench soak openapi wheel pins
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -39,6 +41,9 @@ installs: .venv/.dev $(CLIENT) ## Run the tests that install the service, or a p
 
 upgrades: .venv/.dev ## Start each released commit, and upgrade it to this code
 	$(BIN)/pytest tests/released/from_git $(ARGS)
+
+lowest: $(LOWEST)/.installed $(CLIENT) ## Run a cross-section of the tests on each dependency's lower bound
+	$(LOWEST)/bin/pytest $(PARALLEL) @tests/lowest.txt $(ARGS)
 
 lint: .venv/.dev $(PACKAGES) ## Check style, types, imports and the generated API types
 	$(BIN)/ruff check
@@ -90,6 +95,18 @@ $(BIN)/python: | $(filter .tools/%,$(UV))
 
 .venv/.dev: .venv/.service clients/python/pyproject.toml
 	$(INSTALL) --group dev --editable clients/python
+	@touch $@
+
+# Only the direct dependencies move. The rest keep their pins, so that a new release breaks no run;
+# but pydantic names its core's exact version itself.
+$(LOWEST)/.installed: .venv/.service clients/python/pyproject.toml
+	$(UV) venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(UV) pip compile --quiet --python $(LOWEST) --resolution lowest-direct --no-deps --no-annotate \
+		--output-file $(LOWEST)/direct.txt pyproject.toml clients/python/pyproject.toml
+	awk -F == '!pinned[$$1]++ && $$1 != "pydantic-core"' $(LOWEST)/direct.txt constraints.txt \
+		> $(LOWEST)/constraints.txt
+	$(UV) pip install --quiet --python $(LOWEST) --constraints $(LOWEST)/constraints.txt \
+		--group pytest --editable . --editable clients/python
 	@touch $@
 
 $(PACKAGES): clients/web/package.json clients/web/package-lock.json | .venv/.service

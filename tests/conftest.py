@@ -17,7 +17,8 @@ settings.register_profile(
 settings.load_profile("repeatable")
 
 # Its default draws a traceback with every local variable, which stalls a worker for many seconds.
-structlog.dev.ConsoleRenderer.get_active().exception_formatter = structlog.dev.plain_traceback
+_plainly = structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)
+structlog.configure(processors=[*structlog.get_config()["processors"][:-1], _plainly])
 
 # A shell starts a background job with interrupts ignored, and the programs under test would
 # inherit that.

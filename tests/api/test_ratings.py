@@ -23,7 +23,16 @@ def test_a_rated_race_moves_ratings_in_its_own_mode(stage):
 
 def test_those_who_clear_nothing_tie(stage):
     won, *tied = race_to_the_end(*stage.guests(3))
-    assert won > tied[0] == tied[1]
+    assert (won, tied) == (130, [-24, -24])
+
+
+def test_a_tie_of_everyone_is_no_win(stage):
+    racers = stage.guests(2)
+    race = running_race(*racers)
+    for one in racers:
+        one.race(race, "leave")
+    # A win gives 138. This is only the gain from being better known.
+    assert [one.race(race)["me"]["rating_change"] for one in racers] == [32, 32]
 
 
 def test_a_rating_needs_two_players_and_a_secret_seed(stage):

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from contextlib import suppress
+from math import inf
 
 from tests.faults.evidence import expected_views
 from tests.faults.history import Broken, Violation
@@ -10,11 +11,13 @@ from tests.faults.replay import facts_from, replay_all
 from tests.oracle.ratings import Ratings
 from tests.oracle.statistics import statistics
 
+_CLOCKS_APART_S = 0.5  # A worker that has only just started knows the time roughly.
+
 
 def check(evidence):
     games, violations = replay_all(evidence.rows["games"])
     facts = facts_from(evidence.rows, games, evidence.today)
-    for find in (_moves, _races, _ratings, _watchers, _stats, _boards, _log):
+    for find in (_moves, _times, _races, _ratings, _watchers, _stats, _boards, _unwritable, _log):
         violations += [Violation(*found) for found in find(evidence, facts)]
     return evidence.history.violations + violations
 
@@ -31,6 +34,19 @@ def _moves(evidence, facts):
             yield Broken.UNSENT, f"{game.id} holds {sorted(unsent)}"
         if untrue := history.shown.get(game.id, set()) - set(enumerate(game.tables)):
             yield Broken.SNAPSHOT, f"{game.id} at versions {sorted(at for at, _ in untrue)}"
+
+
+def _times(evidence, facts):
+    """One even clock has to put every move between its sending and its acknowledgement."""
+    history, least, most = evidence.history, (-inf, None), (inf, None)
+    for game in facts.games:
+        for version, (move, at) in enumerate(zip(game.log, game.made_at, strict=True)):
+            key = game.id, version, move
+            if key in history.first_acknowledged_at:
+                least = max(least, (at.timestamp() - history.first_acknowledged_at[key], key))
+                most = min(most, (at.timestamp() - history.first_sent_at[key], key))
+    if (apart_s := least[0] - most[0]) > _CLOCKS_APART_S:
+        yield Broken.TIME, f"{least[1]} is timed {apart_s:.3f} s ahead of {most[1]}"
 
 
 def _races(evidence, facts):
@@ -93,6 +109,18 @@ def _boards(evidence, facts):
             mine = [_entry(page["my_entry"])] if page["my_entry"] else []
             if page["total"] != len(entries) or mine != entries[-1:]:
                 yield Broken.BOARD, f"{board} has a total of {page['total']}, the last being {mine}"
+
+
+def _unwritable(evidence, facts):
+    began = '"store takes no writes"'
+    for seen in evidence.history.unwritable:
+        for detail in [seen.refusal, *(answer.get("detail", answer) for answer in seen.readiness)]:
+            if seen.cause not in detail:
+                yield Broken.UNWRITABLE, f"with {seen.cause!r} as the cause, an answer was {detail}"
+        if seen.log.count(began) > seen.workers:
+            yield Broken.UNWRITABLE, f"{seen.workers} workers logged:\n{seen.log}"
+    if evidence.history.unwritable and began not in evidence.log:
+        yield Broken.UNWRITABLE, "nothing was logged"
 
 
 def _log(evidence, facts):

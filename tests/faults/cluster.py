@@ -10,21 +10,30 @@ import redis
 
 from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
 from pyramid_solitaire.embedded.redis import EmbeddedRedis
+from tests.faults.small_disk import on_a_small_disk
+from tests.faults.wall_clocks import WallClocks
 from tests.support.serve import Serve
+from tests.support.stores import sql
 
-HASTY = Path(__file__).with_name("hasty")
+MEDDLING = Path(__file__).with_name("meddling")
 
 
 @contextmanager
-def running_cluster(*, hasty=False, deal_stock=2):
+def running_cluster(*, hasty=False, deal_stock=2, small_disk=False):
     """With `hasty`, the workers acknowledge moves before they are committed."""
-    paths = [str(HASTY), *filter(None, [os.environ.get("PYTHONPATH")])]
+    paths = [str(MEDDLING), *filter(None, [os.environ.get("PYTHONPATH")])]
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pyramid-faults-")))
         postgres = stack.enter_context(EmbeddedPostgres(folder / "postgres"))
+        disk = stack.enter_context(on_a_small_disk(postgres)) if small_disk else None
+        clocks = WallClocks(postgres, folder)
         cache = stack.enter_context(EmbeddedRedis(folder / "redis"))
         serve = Serve(
-            env={"PYTHONPATH": os.pathsep.join(paths)} if hasty else None,
+            env={
+                "PYTHONPATH": os.pathsep.join(paths),
+                "WALL_CLOCKS": str(clocks.file),
+                "ACKNOWLEDGE_EARLY": "yes" if hasty else "",
+            },
             host="127.0.0.1",
             database_url=postgres.url,
             redis_url=cache.url,
@@ -36,7 +45,7 @@ def running_cluster(*, hasty=False, deal_stock=2):
             bot_win_s=0,  # Everyone here is that fast, and some should count as people.
             deal_stock=deal_stock,
         )
-        yield Cluster(postgres, cache, stack.enter_context(serve))
+        yield Cluster(postgres, cache, stack.enter_context(serve), clocks, disk)
 
 
 @contextmanager
@@ -64,9 +73,25 @@ def frozen(store):
                 process.resume()
 
 
+@contextmanager
+def read_only(postgres):
+    """Open sessions too, as when a host makes a database that is over its quota read-only."""
+
+    def alter(change):
+        sql(postgres.url, f"ALTER SYSTEM {change}")
+        sql(postgres.url, "SELECT pg_reload_conf()")
+
+    alter("SET default_transaction_read_only = on")
+    try:
+        yield
+    finally:
+        alter("RESET default_transaction_read_only")
+
+
 class Cluster:
-    def __init__(self, postgres, cache, serve):
+    def __init__(self, postgres, cache, serve, clocks, disk):
         self.postgres, self.redis, self.serve = postgres, cache, serve
+        self.clocks, self.disk = clocks, disk
         self._dump = cache.folder / "dump.rdb"
 
     def client_ports(self):

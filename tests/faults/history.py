@@ -18,12 +18,26 @@ class Broken(StrEnum):
     BACKWARDS = "a version went down on a socket"
     WATCHER = "a watcher did not end on the true state"
     ANSWER = "an answer was wrong or missing"
+    TIME = "a move was stored with a time at which it was not made"
+    UNWRITABLE = "a Postgres that takes no writes was not reported as such, once"
     CRASH = "the server failed by itself"
 
 
 class Violation(NamedTuple):
     broken: Broken
     detail: str
+
+
+class Unwritable(NamedTuple):
+    """What was seen while Postgres took no writes."""
+
+    cause: str
+    """Words that each refusal has to hold."""
+    refusal: str
+    readiness: list[dict]
+    log: str
+    workers: int
+    """How many ran at some time in it."""
 
 
 def table_of(game):
@@ -51,6 +65,8 @@ class History:
         self.sent = defaultdict(set)
         """By game: each version and move that was sent, whatever came of it."""
         self.acknowledged = defaultdict(set)
+        self.first_sent_at, self.first_acknowledged_at = {}, {}
+        """By game, version and move, on a clock that the nemesis leaves alone."""
         self.shown = defaultdict(set)
         """By game: each version that a client saw, with its table."""
         self.newest = {}
@@ -62,6 +78,7 @@ class History:
         """What each watcher was left looking at."""
         self.outages = {"postgres": [], "redis": []}
         """Each is its start and its end, which is None while it lasts."""
+        self.unwritable = []
         self.counts = Counter()
         self.violations = []
 
@@ -77,7 +94,12 @@ class History:
         now = monotonic()
         return now - sum((end or now) - start for start, end in self.outages["postgres"])
 
+    def send(self, game_id, version, move):
+        self.sent[game_id].add((version, move))
+        self.first_sent_at.setdefault((game_id, version, move), monotonic())
+
     def acknowledge(self, game_id, version, move):
+        self.first_acknowledged_at.setdefault((game_id, version, move), monotonic())
         self.acknowledged[game_id].add((version, move))
         if self.is_out("redis"):
             self.counts["moves acknowledged without Redis"] += 1

@@ -71,7 +71,7 @@ class ReconnectingSocket:
         await self.connected()
         socket, replies = self._socket, {}
         for made_on in enumerate(moves, version):
-            self._history.sent[game_id].add(made_on)
+            self._history.send(game_id, *made_on)
             message = {
                 "type": "move",
                 "game_id": game_id,

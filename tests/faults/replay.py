@@ -13,6 +13,8 @@ from tests.oracle.facts import Facts, Game, Player, Race, grouped
 class Replayed(Game):
     race_code: str | None
     log: tuple[str, ...]
+    made_at: tuple[datetime, ...]
+    """When each entry of the log was made, by the service's clock."""
     tables: tuple[int, ...]
     """What a client should have been shown at each version."""
 
@@ -94,6 +96,7 @@ def _replay(row):
         **{name: row[name] for name in given.split()},
         end_reason=end_reason,
         log=tuple(move for move, _ in log),
+        made_at=tuple(at for _, at in timed),
         tables=tuple(tables),
         cleared=standing[-1][0].cleared,
         moves=len(standing) - 1,

@@ -37,7 +37,7 @@ class Rest:
 
     async def move(self, game_id, version, move, cut_after_s=None):
         """One attempt: a game, a problem, or None if the connection went."""
-        self._history.sent[game_id].add((version, move))
+        self._history.send(game_id, version, move)
         form = {"move": move, "version": version}
         with suppress(TimeoutError):
             async with asyncio.timeout(cut_after_s):

@@ -1,11 +1,14 @@
 """A short run has to come out clean, and each check has to notice when its evidence is spoiled."""
 
+from collections import Counter
 from copy import deepcopy
+from datetime import timedelta
 
 import pytest
 
 from pyramid_solitaire.rules import DRAW, RECYCLE
 from pyramid_solitaire.store.packing import ENTRY_BYTES, pack_entry
+from tests.faults import small_disk
 from tests.faults.checker import check
 from tests.faults.cluster import running_cluster
 from tests.faults.history import Broken
@@ -13,7 +16,12 @@ from tests.faults.memory import ALLOWED_GROWTH, MIB, SAMPLES, growth
 from tests.faults.nemesis import TARGETS
 from tests.faults.trial import Plan, run_trial
 
-EACH_FAULT = {kind: 1 for kinds in TARGETS for kind in kinds} | {"cut_sockets": 5}
+EACH_FAULT = {kind: 1 for kinds in TARGETS for kind in kinds} | {
+    "cut_sockets": 5,
+    "step_one_clock": 3,
+    "step_all_clocks": 2,
+    "fill_disk": int(small_disk.is_possible()),
+}
 SHORT = Plan(
     seconds=14,
     faults=EACH_FAULT,
@@ -28,15 +36,20 @@ SHORT = Plan(
 
 @pytest.fixture(scope="module")
 def report():
-    with running_cluster() as cluster:
+    with running_cluster(small_disk=small_disk.is_possible()) as cluster:
         return run_trial(cluster, SHORT, seed=1)
 
 
 def test_every_promise_holds_through_every_kind_of_fault(report):
     assert not report.violations, str(report)
-    assert report.injected == EACH_FAULT
+    assert report.injected == +Counter(EACH_FAULT)
     for work in ("moves acknowledged", "answers of 503", "rating changes", "board pages read"):
         assert report.counts[work], str(report)
+
+
+@pytest.mark.skipif(not small_disk.is_possible(), reason=small_disk.NEEDS)
+def test_postgres_really_ran_out_of_space(report):
+    assert any("no disk space" in seen.refusal for seen in report.evidence.history.unwritable)
 
 
 def test_workers_that_acknowledge_before_the_commit_are_caught():
@@ -126,6 +139,20 @@ def answer_503_with_no_time_to_retry(evidence):
     evidence.history.refused({"status": 503, "code": "unavailable"}, floor=0)
 
 
+def time_a_game_by_a_stepped_clock(evidence):
+    drawing_game(evidence)["started_at"] -= timedelta(seconds=3)
+
+
+def stay_ready_without_writes(evidence):
+    evidence.history.unwritable[0].readiness.append({"status": "ok"})
+
+
+def log_one_refusal_again_and_again(evidence):
+    seen = evidence.history.unwritable.pop()
+    flapping = seen.log + '{"event": "store takes no writes"}\n' * (seen.workers + 1)
+    evidence.history.unwritable.append(seen._replace(log=flapping))
+
+
 def log_an_error(evidence):
     evidence.log += '{"event": "unexpected error", "level": "error"}\n'
 
@@ -148,6 +175,9 @@ def log_an_error(evidence):
         (push_an_older_version, Broken.BACKWARDS),
         (answer_500, Broken.CRASH),
         (answer_503_with_no_time_to_retry, Broken.ANSWER),
+        (time_a_game_by_a_stepped_clock, Broken.TIME),
+        (stay_ready_without_writes, Broken.UNWRITABLE),
+        (log_one_refusal_again_and_again, Broken.UNWRITABLE),
         (log_an_error, Broken.CRASH),
     ],
 )

@@ -184,6 +184,17 @@ def test_history_keeps_its_order_and_a_second_attempt_is_no_record_after_going_b
     assert races == [new_race["code"], old_race["code"]]
 
 
+def test_a_rebuild_makes_no_streak_of_wins_that_a_loss_came_between(stage):
+    guest = stage.guest()
+    guest.win(guest.deal(kind="ranked"), seconds=9)
+    stage.wait(hours=1)
+    guest.resign(guest.deal(kind="ranked"))
+    step_for_good(stage, -30 * MINUTE)
+    guest.win(guest.deal(kind="ranked"), seconds=9)
+    stage.operate("rebuild_leaderboards")
+    assert guest.board(board="streak")["my_entry"]["value"] == 1
+
+
 @pytest.mark.parametrize("span", [-DAY, DAY], ids=str)
 def test_a_rematchs_wait_and_a_hosts_absence_keep_their_lengths(stage, span):
     host, friend = stage.guests(2)

@@ -29,6 +29,8 @@ _TRIED_BEFORE = text(f"""
 _OPEN = text(
     f"SELECT passes FROM games WHERE player_id = :player_id AND finished_at IS NULL AND {_PLAYED}"
 )
+# A player has one ranked game open at a time, so those ended in the order in which they began. That
+# holds even if the clock was set back between two, which leaves `finished_at` out of order.
 _OUTCOMES = text(f"""
     SELECT id AS game_id, player_id, kind, passes, seed, date, secret,
            race_code IS NOT NULL AS in_contest, assisted, first_attempt, cleared, moves, elapsed_ms,
@@ -36,7 +38,9 @@ _OUTCOMES = text(f"""
     FROM games
     WHERE player_id = ANY(:ids) AND finished_at IS NOT NULL AND {_PLAYED}
       AND (race_code IS NULL OR revealed)
-    ORDER BY finished_at
+    ORDER BY CASE WHEN secret AND race_code IS NULL AND date IS NULL
+        THEN max(finished_at) OVER (PARTITION BY player_id, passes, kind ORDER BY started_at)
+        ELSE finished_at END, started_at
 """)
 
 

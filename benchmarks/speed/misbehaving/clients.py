@@ -198,7 +198,8 @@ async def rematches(scene):
     await host.call("POST", f"/races/{code}/start")
     await asyncio.sleep(3)
     for guest in (host, *guests):
-        await guest.call("POST", f"/races/{code}/leave")
+        game_id = (await guest.call("GET", f"/races/{code}"))["me"]["game_id"]
+        await guest.call("POST", f"/games/{game_id}/resign")
     scene.begin()
     await asyncio.gather(*(one.call("POST", f"/races/{code}/rematch") for one in (host, *guests)))
 

@@ -45,9 +45,12 @@ class Lobbies:
             race = transitions.opened(code, SINGLE, host.player, form, seed, verdict, now)
             return await self._insert(tx, race)
 
-    async def join(self, player: Caller, code: str, *, rematch: bool = False) -> Race:
+    async def join(self, player: Caller, code: str, previous: Race | None = None) -> Race:
+        """`previous` is given by a tap on its "rematch"."""
+        rematch = previous is not None
         async with self.editor.edit(code) as edit:
-            race, previous = edit.race, await self._previous(edit)
+            race = edit.race
+            previous = await self._previous(edit, previous)
             keeping = previous and edit.now < race.created_at + race.format.rematch_wait
             kept = await self._going_before(player.id, previous) if previous and keeping else set()
             edit.race = transitions.join(race, player.player, kept, edit.now, rematch=rematch)
@@ -83,9 +86,22 @@ class Lobbies:
 
     async def rematch(self, player: Caller, code: str) -> tuple[Race, bool]:
         """The follow-up race with the player seated, and whether it is new."""
+        previous = await self.store.read(code)
+        if not previous.over:
+            raise RaceNotOverError("This race is not over yet")
+        if previous.seat_of(player.id):
+            self.presence.heard_from(code, player.id)
+        known = previous.rematch_code
+        if known and not (await self.store.read(known)).cancelled:
+            return await self.join(player, known, previous), False
+        kept = await self._going_before(player.id, previous)
+        transitions.refuse_if_kept(kept, previous.max_players)
         async with self._rematching[code]:  # Or all who tap at once would each take a deal.
-            race, new = await self._find_or_open_rematch(player, code)
-        return (race if new else await self.join(player, race.code, rematch=True)), new
+            if await self.store.rematch_code(code) == known and (
+                race := await self._open_rematch(player, previous)
+            ):
+                return race, True
+        return await self.rematch(player, code)
 
     async def meet_deadline(self, code: str) -> None:
         async with self.editor.edit(code) as edit:
@@ -96,37 +112,30 @@ class Lobbies:
             edit.race = transitions.cancel_if_idle(edit.race, edit.now)
             await self._start_if_complete(edit, await self._previous(edit))
 
-    async def _find_or_open_rematch(self, player: Caller, code: str) -> tuple[Race, bool]:
-        previous = await self.store.read(code)
-        if not previous.over:
-            raise RaceNotOverError("This race is not over yet")
-        if previous.seat_of(player.id):
-            self.presence.heard_from(code, player.id)
-        known = previous.rematch_code
-        if known and not (race := await self.store.read(known)).cancelled:
-            return race, False
-        kept = await self._going_before(player.id, previous)
-        transitions.refuse_if_kept(kept, previous.max_players)
+    async def _open_rematch(self, player: Caller, previous: Race) -> Race | None:
+        """None if another worker was first."""
         seed = await self.supply.take(previous.passes, secret=True, taker=player.id)
-        async with self.editor.edit(code) as edit:
-            if edit.race.rematch_code == known:
-                new_code = self.ids.race_code()
-                race = transitions.rematch_of(previous, new_code, player.player, seed, edit.now)
+        async with self.editor.edit(previous.code) as edit:
+            if edit.race.rematch_code == previous.rematch_code:
+                code = self.ids.race_code()
+                race = transitions.rematch_of(previous, code, player.player, seed, edit.now)
                 race = await self._insert(edit.tx, race)
                 edit.race = replace(edit.race, rematch_code=race.code)
-                return race, True
-        await self.supply.put(previous.passes, seed, secret=True)  # Another worker was first.
-        return await self._find_or_open_rematch(player, code)
+                return race
+        await self.supply.put(previous.passes, seed, secret=True)
+        return None
 
     async def _insert(self, tx: Transaction, race: Race) -> Race:
         while not await self.store.insert(tx, race):
             race = replace(race, code=self.ids.race_code())
         return race
 
-    async def _previous(self, edit: RaceEdit) -> Race | None:
+    async def _previous(self, edit: RaceEdit, known: Race | None = None) -> Race | None:
         """The race that this one is the rematch of, for as long as that matters."""
         code = edit.race.previous_code
-        return await self.store.read(code, edit.tx) if code and not edit.race.over else None
+        if not code or edit.race.over:
+            return None
+        return known or await self.store.read(code, edit.tx)
 
     async def _going_before(self, player_id: str, previous: Race) -> set[str]:
         """The players whose seats in the rematch this one may not take."""

@@ -66,6 +66,7 @@ _SUMMARIES = text(f"""
     FROM {_WITH_SEATS} WHERE code = ANY(:codes) GROUP BY code
 """)
 _LOCK = select(races.c.code).where(*matches(races.c.code)).with_for_update(key_share=True)
+_REMATCH_CODE = select(races.c.rematch_code).where(*matches(races.c.code))
 _UNFINISHED = (
     select(races.c.code)
     .join_from(seats, races)
@@ -130,6 +131,10 @@ class RaceStore:
         """The codes of those that are not as they are stored. It costs far less than a read."""
         rows = await self._database.rows(_SUMMARIES, codes=list(copies))
         return [code for code, *summary in rows if summary != _summary(copies[code])]
+
+    async def rematch_code(self, code: str) -> str | None:
+        found: str | None = await self._database.value(_REMATCH_CODE, code=code)
+        return found
 
     async def unfinished_codes(self, player_id: str) -> list[str]:
         return [row.code for row in await self._database.rows(_UNFINISHED, player_id=player_id)]

@@ -23,6 +23,8 @@ from pyramid_solitaire.clock import Clock, ServiceClock, host_timer, timer_of
 from pyramid_solitaire.daily import feature as daily
 from pyramid_solitaire.deals import feature as deals
 from pyramid_solitaire.deals.solver_pool import SolverPool
+from pyramid_solitaire.events import feature as events
+from pyramid_solitaire.friends import feature as friends
 from pyramid_solitaire.games import feature as games
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.leaderboards import feature as leaderboards
@@ -40,6 +42,7 @@ from pyramid_solitaire.store.cache import Cache
 from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.store.feed import Feed
 from pyramid_solitaire.store.tables import installation
+from pyramid_solitaire.store.upgrade_gate import UpgradeGate
 from pyramid_solitaire.timekeeping import feature as timekeeping
 from pyramid_solitaire.timekeeping.keeper import Timekeeper
 from pyramid_solitaire.transport.http import HttpProtocol
@@ -55,6 +58,8 @@ FEATURES: list[Wiring] = [
     deals.wire,
     games.wire,
     stats.wire,  # GameEnded: totals and streaks.
+    events.wire,
+    friends.wire,
     daily.wire,
     races.wire,  # RaceFinished: ratings.
     play.wire,
@@ -141,6 +146,7 @@ async def open_services(
                 "timekeeper": timekeeper,
                 "cache": cache,
                 "feed": feed,
+                "upgrade_gate": UpgradeGate(database),
                 "solver_pool": pool,
                 "background": background,
                 "limiter": Limiter(allowances, enabled=settings.rate_limits),

@@ -7,6 +7,7 @@ from typing import Any
 from pyramid_solitaire.games.kinds import KINDS, Dealing, Kind
 from pyramid_solitaire.leaderboards.board import Board
 from pyramid_solitaire.leaderboards.boards import BOARDS
+from pyramid_solitaire.races.formats import FORMATS
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Catalogue:
         return {
             "kinds": {kind.name: kind.__doc__ or "" for kind in self.kinds},
             "dealt_kinds": {kind.name: kind.__doc__ or "" for kind in asked_for},
+            "formats": {name: each.__doc__ or "" for name, each in FORMATS.items()},
             "boards": {board.name: _describe(board) for board in self.boards},
         }
 

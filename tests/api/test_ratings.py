@@ -1,10 +1,15 @@
-from tests.support.guest import running_race
+import pytest
+
+from tests.support.guest import finished_race, play_out, running_race
+from tests.support.stage import staged
 
 
 def race_to_the_end(winner, *others, **form):
-    """Only `winner` clears a card. Answers each racer's change of rating."""
+    """All move, but only `winner` clears a card. Answers each racer's change of rating."""
     race = running_race(winner, *others, **form)
     winner.clear_some(winner.race_game(race))
+    for one in others:
+        one.move(one.race_game(race), "draw")
     for one in (winner, *others):
         one.race(race, "leave")
     return [one.race(race)["me"]["rating_change"] for one in (winner, *others)]
@@ -30,7 +35,7 @@ def test_a_tie_of_everyone_is_no_win(stage):
     racers = stage.guests(2)
     race = running_race(*racers)
     for one in racers:
-        one.race(race, "leave")
+        one.resign(one.move(one.race_game(race), "draw"))
     # A win gives 138. This is only the gain from being better known.
     assert [one.race(race)["me"]["rating_change"] for one in racers] == [32, 32]
 
@@ -66,3 +71,128 @@ def test_a_bot_cannot_farm_one_person_either(stage, guest):
     bot = stage.guest(bot=True)
     changes = [race_to_the_end(bot, guest)[0] for _ in range(6)]
     assert [change is not None for change in changes] == [True] * 5 + [False]
+
+
+def outcomes(race, *racers):
+    """Each racer's change of rating, or else the reason that there is none."""
+    shown = {racer["id"]: racer for racer in racers[0].stage.nobody.race(race)["players"]}
+    return [shown[one.id]["unrated_reason"] or shown[one.id]["rating_change"] for one in racers]
+
+
+def established(stage, *players):
+    """Gives each ten rated races, the first two days ago, and no rating in three passes."""
+    for _ in range(2):
+        for _ in range(5):
+            finished_race(*players, passes="unlimited", format="party")
+        stage.wait(days=1)
+
+
+def set_rating(stage, player, mu, sigma):
+    stage.sql(
+        "INSERT INTO stats (player_id, passes, mu, sigma, rating, rated_at)"
+        " VALUES ($1, '3', $2, $3, $4, now()) ON CONFLICT (player_id, passes)"
+        " DO UPDATE SET mu = $2, sigma = $3, rating = $4",
+        *(player.id, mu, sigma, round(1000 + 40 * (mu - 3 * sigma))),
+    )
+
+
+def test_a_racer_with_no_move_gives_nothing_and_is_last_unless_they_never_came(stage):
+    player, resigned, looked, watched, absent = racers = stage.guests(5)
+    race = running_race(*racers)
+    resigned.race(race, "leave")
+    looked.get("/me/games")
+    with watched.socket() as socket:
+        socket.ask("watch", race_code=race["code"])
+    player.win(player.race_game(race))
+    stage.wait(60)
+    assert outcomes(race, *racers) == ["idle_rivals", -73, -73, -73, "absent"]
+    assert absent.stats()["rating"] is None
+    assert (player.race(race)["winner_id"], player.stats()["races_won"]) == (None, 0)
+
+
+def test_declaring_oneself_a_bot_in_the_race_dodges_nothing(stage):
+    winner, loser = stage.guests(2)
+    race = running_race(winner, loser)
+    loser.patch("/me", bot=True)
+    assert outcomes(play_out(race, winner, loser), winner, loser) == [138, -73]
+    assert (winner.race(race)["winner_id"], winner.stats()["races_won"]) == (winner.id, 1)
+
+
+def test_a_win_too_quick_for_a_person_costs_the_people_nothing():
+    with staged(bot_win_s=8) as stage:
+        cheat, person = stage.guests(2)
+        race = running_race(cheat, person)
+        cheat.win(cheat.race_game(race))
+        assert outcomes(play_out(race, person), cheat, person) == [138, "only_bots"]
+
+
+def test_first_place_on_most_cards_is_a_race_won_and_a_game_lost(stage):
+    winner, loser = stage.guests(2)
+    assert finished_race(winner, loser)["winner_id"] == winner.id
+    assert finished_race(winner)["winner_id"] is None
+    assert finished_race(winner, stage.guest(bot=True))["winner_id"] is None
+    running_race(winner, loser)
+    counts = ("lost", "races_played", "races_won")
+    assert [[one.stats()[name] for name in counts] for one in (winner, loser)] == [
+        [3, 3, 1],
+        [1, 1, 0],
+    ]
+
+
+def test_a_lobby_says_why_no_rating_can_move(stage):
+    host, friend, newcomer = stage.guests(3)
+    for form, reason in [
+        ({}, "no_rivals"),
+        ({"rated": False}, "opted_out"),
+        ({"seed": "1"}, "typed_seed"),
+        ({"start": "anytime"}, "anytime"),
+    ]:
+        assert host.post("/races", 201, **form)["me"]["unrated_reason"] == reason
+    bot = stage.guest(bot=True)
+    assert outcomes(bot.race(host.post("/races", 201), "join"), host, bot) == ["only_bots", None]
+    for _ in range(5):
+        finished_race(host, friend)
+    race = friend.race(host.post("/races", 201), "join")
+    assert outcomes(race, host, friend) == ["met_enough"] * 2
+    assert outcomes(newcomer.race(race, "join"), host, friend) == [None, None]
+    assert outcomes(finished_race(host, friend, rated=False), host) == ["opted_out"]
+
+
+def test_a_rating_is_provisional_until_ten_races_and_48_hours(stage):
+    pair = stage.guests(2)
+    for number in range(10):
+        stage.wait(hours=24 if number == 5 else 0)
+        race = finished_race(*pair)
+    stage.wait(hours=23, minutes=59)
+    assert pair[0].race(race)["me"]["provisional"]
+    assert pair[0].stats("1")["provisional"]
+    stage.wait(minutes=1)
+    assert not pair[0].stats("1")["provisional"]
+    assert not pair[0].post("/races", 201)["me"]["provisional"]
+    stage.sql("UPDATE seats SET rated_on = NULL WHERE race_code = $1", race["code"])
+    assert pair[0].stats()["provisional"]
+
+
+def test_throwaway_guests_lift_nobody_above_1500(stage, guest):
+    changes = [outcomes(finished_race(guest, *stage.guests(3)), guest)[0] for _ in range(12)]
+    assert guest.stats()["rating"] == 1500
+    assert changes[-1] == "provisional_rivals"
+
+
+@pytest.mark.parametrize("first", [True, False], ids=["winning", "losing"])
+def test_above_1500_only_established_rivals_give_but_any_rival_takes(stage, first):
+    strong, rival = stage.guests(2)
+    established(stage, strong, rival)
+
+    def change(*field):
+        set_rating(stage, strong, 35, 4)
+        set_rating(stage, rival, 35, 4)
+        order = [strong, *field] if first else [*field, strong]
+        return outcomes(finished_race(*order), strong)[0]
+
+    alone, mixed, newcomers = change(rival), change(rival, *stage.guests(3)), change(stage.guest())
+    if first:
+        assert (mixed, newcomers) == (alone, "provisional_rivals")
+        assert alone > 0
+    else:
+        assert mixed < alone < 0 > newcomers

@@ -11,13 +11,15 @@ from msgspec.structs import replace
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import RACING
-from pyramid_solitaire.races import transitions
-from pyramid_solitaire.races.formats import SINGLE, Format
+from pyramid_solitaire.races import hosting, opening, transitions
+from pyramid_solitaire.races.formats import FORMATS, SINGLE, Format
+from pyramid_solitaire.races.race import Seat
 from pyramid_solitaire.rules import Passes, Position, Verdict, shuffle
 from pyramid_solitaire.wire.errors import NotHostError, RefusalError
 from tests.support.stage import NOON, solution
 
 PLAYERS = [wire.Player(name, name, bot=False) for name in "abcd"]
+SEATS = {player.id: Seat(player.id, player.name, player.bot, NOON) for player in PLAYERS}
 DEALT = Position.deal(shuffle("1"), Passes.THREE)
 WON = DEALT.play_all(solution("1"))
 
@@ -28,9 +30,8 @@ class Evening:
     def __init__(self, start="together", format=SINGLE):
         form = wire.NewRace(start=start, max_players=3)
         self.now, self.games = NOON, {}
-        self.race = transitions.opened(
-            "CODE", format, PLAYERS[0], form, "1", Verdict.WINNABLE, NOON
-        )
+        deal = opening.Deal("1", Verdict.WINNABLE, secret=True)
+        self.race = opening.opened("CODE", format, SEATS["a"], form, deal, NOON)
 
     def do(self, action, player):
         race, now, game = transitions.close_if_due(self.race, self.now), self.now, self.open(player)
@@ -41,13 +42,17 @@ class Evening:
             race = transitions.end_game(race, ended, now)
         match action:
             case "join":
-                race = transitions.join(race, player, set(), now)
+                race = transitions.join(race, SEATS[player.id], set(), now)
             case "leave":
                 race = transitions.leave(race, player.id, now)
             case "start":
                 race = transitions.start(race, player.id, {race.host_id: now.timestamp()}, now)
             case "close":
                 race = transitions.close(race, player.id, now)
+            case "remove":
+                race = hosting.remove(race, player.id, now)
+                if not race.seat_of(player.id):
+                    self.games.pop(player.id, None)
             case "idle":
                 race = transitions.cancel_if_idle(race, now)
         for seat in race.seats:
@@ -65,16 +70,20 @@ class Evening:
 
 
 steps = st.tuples(
-    st.sampled_from(["join", "join", "start", "start", "win", "resign", "leave", "close", "idle"]),
+    st.sampled_from(["join", "start"] * 2 + ["win", "resign", "leave", "close", "idle", "remove"]),
     st.sampled_from(PLAYERS),
     st.sampled_from([0, 0, 0, 1, 4, 200, 90_000, 700_000]),
 )
 
 
 @settings(max_examples=300)
-@given(st.sampled_from(["together", "anytime"]), st.lists(steps, min_size=4, max_size=25))
-def test_whatever_happens_a_race_stays_whole_and_only_moves_forward(start, script):
-    evening = Evening(start)
+@given(
+    st.sampled_from(["together", "anytime"]),
+    st.sampled_from(list(FORMATS.values())),
+    st.lists(steps, min_size=4, max_size=25),
+)
+def test_whatever_happens_a_race_stays_whole_and_only_moves_forward(start, format, script):
+    evening = Evening(start, format)
     stages = ["lobby", "countdown", "running", "finished", "cancelled"]
     for action, player, pause_s in script:
         before, was = evening.race, evening.race.status(evening.now)
@@ -84,17 +93,23 @@ def test_whatever_happens_a_race_stays_whole_and_only_moves_forward(start, scrip
         race, status = evening.race, evening.race.status(evening.now)
         seated = [seat.player_id for seat in race.seats]
         staying = [seat.player_id for seat in race.seats if not seat.gone]
+        staying = [one for one in staying if one not in race.terms.barred]
         any_open = any(map(evening.open, PLAYERS))
 
         assert stages.index(status) >= stages.index(was)
         assert len(set(seated)) == len(seated) <= race.max_players
         assert evening.games.keys() <= set(seated)
-        assert race.over or not staying or race.host_id in staying
+        if format.host_sits_out:
+            assert race.host_id == "a"
+        else:
+            assert race.over or not staying or race.host_id in staying
+        assert race.version(evening.now) >= before.version(evening.now)
         assert not (race.over and any_open)
         assert race.over or any_open or race.due_at(evening.now), "it would never end"
         assert not before.ends_at or race.ends_at <= before.ends_at
         if before.over:
-            assert replace(race, seats=()) == replace(before, seats=())
+            for_next_round = {"seats": (), "terms": None, "host_id": None}
+            assert replace(race, **for_next_round) == replace(before, **for_next_round)
 
 
 class Lesson(Format):
@@ -102,7 +117,7 @@ class Lesson(Format):
 
     countdown = timedelta(0)
 
-    def objection_to_countdown(self, race, seat, attendance, now):
+    def objection_to_countdown(self, race, attendance, now, *, by_host):
         return None
 
     def last_call(self, race, ended):

@@ -1,7 +1,9 @@
 """A player as the tests drive one: plain HTTP and a plain socket, with every status checked."""
 
 import json
+from collections import defaultdict
 from contextlib import contextmanager
+from datetime import timedelta
 from itertools import count
 
 from websockets.sync.client import connect
@@ -26,6 +28,9 @@ class Guest:
 
     def patch(self, path, expect=200, /, **form):
         return checked(self.request("PATCH", path, json=form), expect)
+
+    def put(self, path, expect=204, /):
+        return checked(self.request("PUT", path), expect)
 
     def delete(self, path, expect=204, /):
         return checked(self.request("DELETE", path), expect)
@@ -68,6 +73,18 @@ class Guest:
         path = f"/races/{race['code']}"
         return self.post(f"{path}/{action}", expect, **form) if action else self.get(path, expect)
 
+    def change(self, race, expect=200, **form):
+        return self.patch(f"/races/{race['code']}", expect, **form)
+
+    def remove(self, race, player, expect=204):
+        return self.delete(f"/races/{race['code']}/players/{player.id}", expect)
+
+    def series(self, race):
+        return self.get(f"/series/{race['code']}")
+
+    def events(self, **query):
+        return self.get("/me/events", **query)["items"]
+
     def race_game(self, race):
         return self.get(f"/games/{self.race(race)['me']['game_id']}")
 
@@ -102,7 +119,7 @@ class Socket:
     def __init__(self, connection):
         self.connection = connection
         self.received = []
-        self._unread_pushes = {"game": [], "race": []}
+        self._unread_pushes = defaultdict(list)
         self._ids = count(1)
 
     def send(self, kind, **fields):
@@ -127,7 +144,7 @@ class Socket:
         return self.ask("move", game_id=game["id"], move=move, version=game["version"])
 
     def pushed(self, kind, condition=lambda _: True):
-        """The next pushed game or race that meets the condition."""
+        """The next pushed game, race, event or list of tables that meets the condition."""
         while True:
             while not self._unread_pushes[kind]:
                 self._keep(self.receive())
@@ -136,7 +153,7 @@ class Socket:
 
     def _keep(self, push):
         assert "reply_to" not in push
-        self._unread_pushes[push["type"]].append(push[push["type"]])
+        self._unread_pushes[push["type"]].append(push.get(push["type"], push.get("items")))
 
 
 def running_race(host, *rivals, **form):
@@ -147,3 +164,23 @@ def running_race(host, *rivals, **form):
     host.race(race, "start")
     host.stage.wait(3)
     return host.race(race)
+
+
+def play_out(race, *racers):
+    """Ends a running race's games, so that they rank in this order, each with a card cleared."""
+    games = []
+    for one in racers:
+        games.append(one.clear_some(one.race_game(race)))
+        one.stage.clock.jump(timedelta(milliseconds=2))
+    for one, game in zip(racers, games, strict=True):
+        one.resign(game)
+    return racers[0].race(race)
+
+
+def finished_race(host, *rivals, **form):
+    """Ranked in the order given."""
+    return play_out(running_race(host, *rivals, **form), host, *rivals)
+
+
+def seated(race):
+    return [racer["id"] for racer in race["players"]]

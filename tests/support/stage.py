@@ -160,6 +160,8 @@ class Stage:
     def wait(self, seconds=0, **span):
         """Moves the clock on, and returns once all that fell due has been done."""
         self.clock.jump(timedelta(seconds=seconds, **span))
+        for each in self.workers:
+            each.run(each.services.online.renew())
         worker = self.workers[0]
         services = worker.services
         # Another round may hold a claim, which puts the row off by a few seconds until it is met.
@@ -168,8 +170,9 @@ class Stage:
                 OR kind = 'practice' AND log = '' AND NOT assisted
                     AND started_at + interval '1 day' <= $1
             UNION ALL
-            SELECT FROM races WHERE closed_at IS NULL AND starts_at IS NULL
-                AND coalesce(ends_at, changed_at + interval '1 day') <= $1
+            SELECT FROM races LEFT JOIN race_details ON race_code = code
+            WHERE closed_at IS NULL AND starts_at IS NULL
+                AND coalesce(countdown_at, ends_at, changed_at + interval '1 day') <= $1
         """
 
         def settled():

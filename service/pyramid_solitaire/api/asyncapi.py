@@ -18,7 +18,7 @@ _CHANNEL = {"$ref": "#/channels/socket"}
 _REPLIES = {
     "hello": ["welcome"],
     "move": ["game"],
-    "watch": ["game", "race"],
+    "watch": ["game", "race", "tables", "ok"],
     "unwatch": ["ok"],
     "ping": ["pong"],
 }
@@ -40,9 +40,11 @@ _EXAMPLES: dict[str, Any] = {
     "watch": {"id": 3, "race_code": examples.RUNNING.code},
     "unwatch": {"id": 4, "race_code": examples.RUNNING.code},
     "ping": {"id": 5},
-    "welcome": {"reply_to": 1, "player": examples.PLAYER, "server_time": examples.TIME},
+    "welcome": {"reply_to": 1, "player": examples.ME, "server_time": examples.TIME},
     "game": {"reply_to": 2, "game": examples.PLAYED},
     "race": {"race": examples.RUNNING},
+    "tables": {"race_code": examples.RUNNING.code, "items": examples.TABLES.items},
+    "event": {"event": examples.INVITED},
     "ok": {"reply_to": 4},
     "pong": {"reply_to": 5, "server_time": examples.TIME},
     "error": {"reply_to": 2, "error": PROBLEMS["illegal_move"]},
@@ -67,6 +69,9 @@ def asyncapi(catalogue: Catalogue = CATALOGUE, sub_path: str = "") -> Json:
     pushed = {
         f"push_{tag}": {"action": "send", "summary": f"A watched {tag} changed.", **_carrying(tag)}
         for tag in ("game", "race")
+    } | {
+        f"push_{tag}": {"action": "send", "summary": summary, **_carrying(tag)}
+        for tag, summary in (("tables", "Watched tables changed."), ("event", "You have an event."))
     }
     host = {"description": "Where the service runs.", "default": "127.0.0.1:8000"}
     return {

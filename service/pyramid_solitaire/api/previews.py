@@ -36,11 +36,14 @@ async def preview_of(path: str, address: str, limiter: Limiter, races: RaceStore
             return Preview(title, "The same cards for everyone. Can you clear them?")
         if page == "race" and rest:
             await limiter.check(REQUESTS.by_address, address)
-            race = await races.read(parse_race_code(rest))
+            race = await races.read(parse_race_code(rest.partition("/")[0]))
             host = race.seat_of(race.host_id)
             invites = host and race.takes_players
+            title = (
+                f"Race {host.name} at Pyramid" if host and invites else f"Pyramid race {race.code}"
+            )
             return Preview(
-                f"Race {host.name} at Pyramid" if host and invites else f"Pyramid race {race.code}",
+                race.terms.title or title,
                 f"{_MODES[race.passes]}, the same cards for everyone. No account needed.",
             )
     except (MalformedError, RefusalError):

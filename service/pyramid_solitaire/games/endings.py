@@ -34,10 +34,18 @@ class Endings:
     features: Features
 
     async def record(
-        self, tx: Transaction, ended: Sequence[Game], entrants: Mapping[str, Entrant]
+        self,
+        tx: Transaction,
+        ended: Sequence[Game],
+        entrants: Mapping[str, Entrant],
+        *,
+        in_view: bool = False,
     ) -> list[Game]:
-        """Takes locked games that have just ended, and answers them as they are stored."""
-        first = await first_attempts(tx, self.kinds, ended)
+        """Takes locked games that have just ended, and answers them as they are stored.
+
+        One that was played `in_view` of the other tables on its deal is no first attempt.
+        """
+        first = set() if in_view else await first_attempts(tx, self.kinds, ended)
         games = [
             replace(
                 game,

@@ -15,6 +15,8 @@ from pyramid_solitaire.store.packing import ENTRY_BYTES, pack_entry, unpack_entr
 EndReason = Literal["cleared", "stuck", "resigned", "timeout"]
 
 MAX_LOG_ENTRIES = 5000
+HURRIED_LIMIT = datetime.timedelta(seconds=45)
+"""How long a game lasts without a move, once others are waiting for it."""
 _UNATTEMPTED_LIFE = datetime.timedelta(days=1)
 
 
@@ -45,6 +47,8 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     """Settled as the game ends: unassisted, and the player's first on this seed."""
     end_reason: EndReason | None = None
     finished_at: datetime.datetime | None = None
+    renewable_until: datetime.datetime | None = None
+    """Set when it is hurried: each move then puts `expires_at` off, but not beyond this."""
 
     @classmethod
     def deal(
@@ -135,6 +139,8 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         expires_at = self.expires_at
         if kind.idle_limit:
             expires_at = max(expires_at, now + kind.idle_limit)
+        elif self.renewable_until:
+            expires_at = min(self.renewable_until, now + HURRIED_LIMIT)
         return replace(
             self,
             position=position,
@@ -151,6 +157,18 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     def resign(self, now: datetime.datetime) -> "Game":
         game = self.at(now)
         return game if game.end_reason else game._end("resigned", now)
+
+    def ending_by(self, at: datetime.datetime) -> "Game":
+        if (self.renewable_until or self.expires_at) <= at:
+            return self
+        until = at if self.renewable_until else None
+        return self.revise(expires_at=min(self.expires_at, at), renewable_until=until)
+
+    def hurried(self, now: datetime.datetime) -> "Game":
+        if self.renewable_until:
+            return self
+        expires_at = min(self.expires_at, max(now, self.started_at) + HURRIED_LIMIT)
+        return self.revise(expires_at=expires_at, renewable_until=self.expires_at)
 
     def revise(self, **changes: object) -> "Game":
         return replace(self, revision=self.revision + 1, **changes)

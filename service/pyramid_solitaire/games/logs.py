@@ -53,6 +53,11 @@ def position_after(deck: Deck, passes: Passes, log: bytes) -> Position:
     )
 
 
+def cards_drawn(log: bytes) -> int:
+    """How many of the stock's cards have been face up. They are drawn in the deck's order."""
+    return _standing_codes(log).partition(bytes([_RECYCLE]))[0].count(_DRAW)
+
+
 def undoing(deck: Deck, log: bytes) -> tuple[Move, int]:
     """The move that an undo takes back, and the time of the last pyramid removal before it."""
     codes, pyramid = _standing_codes(log), set(deck[:PLACES])

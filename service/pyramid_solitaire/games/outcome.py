@@ -57,6 +57,10 @@ class Outcome(Struct, frozen=True, kw_only=True):
     def ranked_win(self) -> bool:
         return self.kind.ranked and self.won
 
+    def is_too_quick(self, least_s: float) -> bool:
+        """Whether it is a win that no person could have made."""
+        return self.won and self.secret and self.elapsed_ms < least_s * 1000
+
     @property
     def finishing_order(self) -> int:
         return finishing_order(self.cleared, self.elapsed_ms, self.moves)

@@ -9,6 +9,8 @@ from pyramid_solitaire.clock import ClockSet
 from pyramid_solitaire.store.database import Queries, Transaction
 from pyramid_solitaire.store.tables import games
 
+_TIMES = ("started_at", "expires_at", "due_at", "renewable_until")
+
 _open = games.c.finished_at.is_(None)
 _by = bindparam("by", type_=Interval)
 _ONE_TIMED = select(games.c.id).where(_open, games.c.secret | games.c.race_code.is_not(None))
@@ -16,7 +18,7 @@ _ONE_TIMED = select(games.c.id).where(_open, games.c.secret | games.c.race_code.
 _MOVE_OPEN = (
     update(games)
     .where(_open)
-    .values({name: games.c[name] + _by for name in ("started_at", "expires_at", "due_at")})
+    .values({name: games.c[name] + _by for name in _TIMES})
     .values(revision=games.c.revision + 1)
 )
 # A player's history, and which attempt at a seed was their first, go by `started_at`. So ended

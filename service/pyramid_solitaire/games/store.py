@@ -28,7 +28,7 @@ _READ_IN_ONE_TURN = 20
 _PLAIN_FIELDS = tuple(name for name in Game.__struct_fields__ if name not in ("kind", "position"))
 _CHANGING = (
     "version", "revision", "log", "moves", "elapsed_ms", "assisted", "first_attempt", "revealed",
-    "end_reason", "finished_at", "expires_at", "due_at",
+    "end_reason", "finished_at", "expires_at", "due_at", "renewable_until",
 )  # fmt: skip
 
 _READ = select(games).where(*matches(games.c.id))

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
+from pyramid_solitaire.friends.blocks import blocked_by
 from pyramid_solitaire.leaderboards.entries import Division
 from pyramid_solitaire.races.store import rivals_of
 from pyramid_solitaire.store.database import Queries
@@ -15,7 +16,8 @@ class Audience(NamedTuple):
 
 
 async def _friends(queries: Queries, viewer_id: str) -> set[str]:
-    return {viewer_id} | await rivals_of(queries, viewer_id)
+    rivals = await rivals_of(queries, viewer_id)
+    return {viewer_id} | rivals - await blocked_by(queries, viewer_id)
 
 
 AUDIENCES = {

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from msgspec.structs import asdict
 from sqlalchemy import bindparam, func, insert, select, update
 
 from pyramid_solitaire import wire
@@ -10,10 +11,11 @@ from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.players.entrants import Entrant
 from pyramid_solitaire.players.names import friendly_name
 from pyramid_solitaire.players.tokens import Tokens
-from pyramid_solitaire.random_ids import RandomIds
+from pyramid_solitaire.random_ids import RandomIds, is_id
 from pyramid_solitaire.store.clauses import matches
 from pyramid_solitaire.store.database import Database, Queries, Transaction
 from pyramid_solitaire.store.tables import players
+from pyramid_solitaire.wire.errors import NotFoundError
 
 UNUSED_GUEST_LIFE = timedelta(days=30)
 
@@ -21,6 +23,7 @@ _INSERT = insert(players)
 _UPDATE = update(players).where(players.c.id == bindparam("player_id"))
 _public = select(*players.c["id", "name", "bot"])
 _READ = _public.where(*matches(players.c.id))
+_READ_LIVING = _READ.add_columns(players.c.invites).where(~players.c.deleted)
 
 
 class Roster:
@@ -31,9 +34,9 @@ class Roster:
         self._clock = clock
 
     async def register(self, form: wire.NewPlayer) -> wire.Registration:
-        player = wire.Player(self._ids.id(), form.name or friendly_name(self._ids.random), form.bot)
-        now = self._clock()
-        row = {"id": player.id, "name": player.name, "bot": player.bot, "created_at": now}
+        name = form.name or friendly_name(self._ids.random)
+        player, now = wire.Player(self._ids.id(), name, form.bot, "friends"), self._clock()
+        row = asdict(player) | {"created_at": now}
         async with self._database.transaction() as tx:
             await tx.execute(_INSERT, row | {"sweep_at": now + UNUSED_GUEST_LIFE})
             issued = await self._tokens.insert(tx, player.id, label=None)
@@ -42,6 +45,18 @@ class Roster:
 
 async def read_player(queries: Queries, player_id: str) -> wire.Player:
     return wire.Player(*(await queries.rows(_READ, id=player_id))[0])
+
+
+async def read_living(queries: Queries, player_id: str) -> wire.Player:
+    """With what only they may see."""
+    row = await queries.row(_READ_LIVING, id=player_id) if is_id(player_id) else None
+    if row is None:
+        raise no_such_player()
+    return wire.Player(*row)
+
+
+def no_such_player() -> NotFoundError:
+    return NotFoundError("There is no player with this id")
 
 
 async def find_players(database: Database, name: str) -> list[wire.Player]:

@@ -29,7 +29,8 @@ _INSERT = insert(tokens)
 _OWNERS = text("""
     SELECT asked, player.*, token.id FROM unnest(CAST(:digests AS bytea[])) AS asked,
     LATERAL (SELECT id, player_id FROM tokens WHERE digest = asked LIMIT 1) AS token,
-    LATERAL (SELECT id, name, bot FROM players WHERE id = token.player_id LIMIT 1) AS player
+    LATERAL (SELECT id, name, bot, invites FROM players WHERE id = token.player_id LIMIT 1)
+        AS player
 """)
 _LOCK_LIVING = (
     select(players.c.id)
@@ -56,11 +57,13 @@ class Caller(NamedTuple):
     id: str
     name: str
     bot: bool
+    invites: wire.Invites
     token_id: str
 
     @property
     def player(self) -> wire.Player:
-        return wire.Player(self.id, self.name, self.bot)
+        """As they see themselves."""
+        return wire.Player(self.id, self.name, self.bot, self.invites)
 
 
 def unknown_token() -> UnauthorizedError:

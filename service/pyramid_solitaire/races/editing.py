@@ -1,6 +1,6 @@
 """The one way to change a stored race: lock it, apply transitions, and save what they imply."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,6 +8,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.events.log import EventLog, News
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import RACING
@@ -16,7 +17,9 @@ from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.metrics import RACES_FINISHED
 from pyramid_solitaire.players.entrants import Entrant, lock_entrants
 from pyramid_solitaire.races import transitions
-from pyramid_solitaire.races.race import Race
+from pyramid_solitaire.races.meetings import with_forecast
+from pyramid_solitaire.races.presence import Presence
+from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.rules import Position
@@ -45,8 +48,11 @@ class RaceEditor:
     games: GameStore
     endings: Endings
     features: Features
+    presence: Presence
+    event_log: EventLog
     ids: RandomIds
     clock: Clock
+    bot_win_s: float
 
     @asynccontextmanager
     async def edit(self, code: str) -> AsyncIterator["RaceEdit"]:
@@ -55,6 +61,14 @@ class RaceEditor:
             edit = await self._lock(tx, code)
             yield edit
             await edit.save()
+
+    async def insert(self, tx: Transaction, race: Race) -> Race:
+        """Answers the race under a code that was free."""
+        while not await self.races.insert(tx, race):
+            code = self.ids.race_code()
+            series_code = code if race.series_code == race.code else race.series_code
+            race = replace(race, code=code, series_code=series_code, latest_code=code)
+        return race
 
     async def lock_contest(self, tx: Transaction, game: Game) -> "RaceEdit":
         assert game.race_code
@@ -65,7 +79,7 @@ class RaceEditor:
 
 
 class RaceEdit:
-    """A locked race. Saving it takes the other locks, in order: its games, then their players."""
+    """A locked race. Saving it takes the other locks in order: games, players, event counts."""
 
     def __init__(self, editor: RaceEditor, tx: Transaction, stored: Race, now: datetime) -> None:
         self.tx = tx
@@ -74,11 +88,22 @@ class RaceEdit:
         self._editor = editor
         self._stored = stored
         self._ended: list[Game] = []
+        self._news: list[News] = []
+
+    def tell(
+        self, type: str, player_ids: Collection[str], by_id: str, code: str | None = None
+    ) -> None:
+        """An event for these players, if the change is committed."""
+        self._news.append(News(type, code or self.race.code, player_ids, by_id))
 
     async def resign(self, player_id: str) -> None:
         """Gives up the player's game, if they have one open."""
-        seat = self.race.seat_of(player_id)
-        if seat and seat.progress and not seat.progress.end_reason:
+        if seat := self.race.seat_of(player_id):
+            await self.give_up(seat)
+
+    async def give_up(self, seat: Seat) -> None:
+        """The same, also for a seat that has just been taken away."""
+        if seat.progress and not seat.progress.end_reason:
             game = await self._editor.games.lock(self.tx, seat.progress.game_id)
             self._note_ending(game.resign(self.now))
 
@@ -88,21 +113,47 @@ class RaceEdit:
 
     async def save(self) -> dict[str, Game]:
         """Answers the games that ended or were revealed, as they are stored."""
-        await self._deal()
+        self.race = await with_forecast(self.tx, self._stored, self.race, self.now)
+        dealt = await self._deal()
+        await self._note_absentees()
         if self.race.finished_at and not self._stored.finished_at:
             games = await self._finish()
         else:
-            await self._pull_deadlines_in()
+            await self._pull_deadlines_in(dealt)
             entrants = await lock_entrants(self.tx, [game.player_id for game in self._ended])
             games = await self._record(entrants)
         self.race = await self._editor.races.save(self.tx, self._stored, self.race, self.now)
+        await self._editor.event_log.write(self.tx, [*self._news, *self._own_news(dealt)], self.now)
         return games
 
     def _note_ending(self, game: Game) -> None:
         self._ended.append(game)
+        self._note_if_bot(Outcome.of(game))
         self.race = transitions.end_game(self.race, game, self.now)
 
-    async def _deal(self) -> None:
+    def _note_if_bot(self, outcome: Outcome) -> None:
+        if outcome.is_too_quick(self._editor.bot_win_s):
+            self.race = self.race.with_seat(outcome.player_id, raced_as_bot=True)
+
+    async def _note_absentees(self) -> None:
+        """Of those whose time has run out with no move, some never saw the cards."""
+        idle = [game for game in self._ended if game.end_reason == "timeout" and not game.moves]
+        if idle and self.race.rated and self.race.starts_at:
+            came = await self._editor.presence.seen_since(self.race.code, self.race.starts_at)
+            for player_id in {game.player_id for game in idle} - came:
+                self.race = self.race.with_seat(player_id, unrated_reason="absent")
+
+    def _own_news(self, dealt: Sequence[Game]) -> list[News]:
+        before, race = self._stored, self.race
+        if race.over and not before.over:
+            type = "race_cancelled" if race.cancelled else "race_finished"
+            return [News(type, race.code, race.audience)]
+        if not (dealt and race.starts_at):
+            return []
+        latecomers = [game.player_id for game in dealt]
+        return [News("race_started", race.code, latecomers if before.starts_at else race.audience)]
+
+    async def _deal(self) -> list[Game]:
         race, dealt = self.race, []
         for seat in race.seats:
             if at := seat.deal_at:
@@ -113,19 +164,30 @@ class RaceEdit:
                     game, race_code=race.code, secret=race.secret, expires_at=at + race.time_limit
                 )
                 dealt.append(game)
-                self.race = self.race.with_game(game)
+                self.race = self.race.with_game(game).with_seat(
+                    seat.player_id, raced_as_bot=seat.bot
+                )
         await self._editor.games.insert(self.tx, *dealt)
+        return dealt
 
-    async def _pull_deadlines_in(self) -> None:
-        ends_at, games = self.race.ends_at, self._editor.games
-        if ends_at and self._stored.ends_at and ends_at < self._stored.ends_at:
-            ended = {game.id for game in self._ended}
-            field = await games.lock_all_in(self.tx, self.race.code)
-            rivals = [game for game in field if not game.end_reason and game.id not in ended]
-            await games.save(self.tx, *(rival.revise(expires_at=ends_at) for rival in rivals))
+    async def _pull_deadlines_in(self, dealt: Sequence[Game]) -> None:
+        before, race, games = self._stored, self.race, self._editor.games
+        hurrying = race.format.hurries(race) and (bool(dealt) or not race.format.hurries(before))
+        if not (before.starts_at and race.ends_at and (hurrying or race.ends_at != before.ends_at)):
+            return
+        ended, changed = {game.id for game in self._ended}, []
+        for rival in await games.lock_all_in(self.tx, race.code):
+            if not rival.end_reason and rival.id not in ended:
+                sooner = rival.ending_by(race.ends_at)
+                sooner = sooner.hurried(self.now) if hurrying else sooner
+                changed += [sooner] if sooner is not rival else []
+        await games.save(self.tx, *changed)
 
     async def _record(self, entrants: Mapping[str, Entrant]) -> dict[str, Game]:
-        recorded = await self._editor.endings.record(self.tx, self._ended, entrants)
+        in_view = self.race.terms.open_tables
+        recorded = await self._editor.endings.record(
+            self.tx, self._ended, entrants, in_view=in_view
+        )
         return {game.id: game for game in recorded}
 
     async def _finish(self) -> dict[str, Game]:
@@ -134,7 +196,10 @@ class RaceEdit:
         recorded = await self._record(entrants)
         revealed = [recorded.get(game.id, game).revise(revealed=True) for game in field]
         await self._editor.games.save(self.tx, *revealed)
-        finished = RaceFinished(self.race, [Outcome.of(game) for game in revealed], entrants)
+        outcomes = [Outcome.of(game) for game in revealed]
+        for outcome in outcomes:  # A worker of release 1.0 may have ended some.
+            self._note_if_bot(outcome)
+        finished = RaceFinished(self.race, outcomes, entrants)
         await self._editor.features.handle(self.tx, [finished])
         self.race = finished.race
         self.tx.after_commit(RACES_FINISHED.inc)

@@ -1,47 +1,72 @@
 from pyramid_solitaire.clock import ClockSet
 from pyramid_solitaire.deals.supply import DealSupply
 from pyramid_solitaire.deals.verdicts import Verdicts
+from pyramid_solitaire.events.log import EventLog
+from pyramid_solitaire.friends.online import Online
 from pyramid_solitaire.games.contests import Contests
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.races.editing import RaceEditor, RaceFinished
+from pyramid_solitaire.races.host_tools import HostTools
+from pyramid_solitaire.races.invitations import Invitations
 from pyramid_solitaire.races.lobbies import Lobbies
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.ratings import rate_races
 from pyramid_solitaire.races.reading import RaceReader
 from pyramid_solitaire.races.retiming import retime_races
-from pyramid_solitaire.races.store import HAS_A_SEAT, RaceStore
+from pyramid_solitaire.races.rounds import Rounds
+from pyramid_solitaire.races.series import SeriesReader
+from pyramid_solitaire.races.store import RACES_OR_HOSTS, RaceStore
+from pyramid_solitaire.races.tables import TableReader
 from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.store.cache import Cache
 from pyramid_solitaire.store.deadlines import Deadline
 from pyramid_solitaire.store.feed import Feed
 from pyramid_solitaire.store.tables import races
+from pyramid_solitaire.store.upgrade_gate import UpgradeGate
 from pyramid_solitaire.wiring import Feature, Handler, Job, Services
 
 
 def wire(services: Services) -> Feature:
     database, ids, clock = services.database, services[RandomIds], services.clock.agreed
-    store = RaceStore(database, services[Feed])
+    gate, games, supply = services[UpgradeGate], services[GameStore], services[DealSupply]
+    event_log, online = services[EventLog], services[Online]
+    store = RaceStore(database, services[Feed], gate)
     presence = Presence(services[Cache], services.clock, services.worker_id)
     editor = RaceEditor(
-        database, store, services[GameStore], services[Endings], services.features, ids, clock
+        database,
+        store,
+        games,
+        services[Endings],
+        services.features,
+        presence,
+        event_log,
+        ids,
+        clock,
+        services.settings.bot_win_s,
     )
     lobbies = Lobbies(
-        database, store, editor, presence, services[DealSupply], services[Verdicts], ids, clock
+        database, store, editor, presence, online, supply, services[Verdicts], ids, clock
     )
+    invitations = Invitations(database, editor, event_log, gate)
     reader = RaceReader(database, store, presence, clock)
     return Feature(
         parts={
             "race_store": store,
             "presence": presence,
             "lobbies": lobbies,
+            "rounds": Rounds(store, editor, lobbies, presence, online, supply, ids),
+            "host_tools": HostTools(store, editor, lobbies, clock),
+            "invitations": invitations,
             "races": reader,
+            "series": SeriesReader(database, store),
+            "tables": TableReader(store, games, services.clock),
             "contests": Contests(editor.lock_contest),
         },
-        jobs=[Job(store.reads.run, 0), Job(presence.reads.run, 0)],
+        jobs=[Job(store.reads.run, 0), Job(presence.reads.run, 0), Job(invitations.sweep, 600)],
         deadlines=[Deadline(races.c.code, races.c.due_at, lobbies.meet_deadline)],
         handlers=[Handler(RaceFinished, rate_races), Handler(ClockSet, retime_races)],
         export=reader.export,
         before_erasure=lobbies.leave_all,
-        keeps_player=HAS_A_SEAT,
+        keeps_player=RACES_OR_HOSTS,
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TypeAlias
 
+from pyramid_solitaire import wire
 from pyramid_solitaire.clock import ServiceClock
 from pyramid_solitaire.store.batches import Batches
 from pyramid_solitaire.store.cache import Cache, Script
@@ -11,9 +12,15 @@ from pyramid_solitaire.store.cache import Cache, Script
 Attendance: TypeAlias = dict[str, float]
 """For each player, the Unix time until which they count as connected."""
 
+NAMELESS = "~"
+"""Stands for all who watch a race without a token."""
+MOST_PRESENT = 200
+"""Beyond this many, only those with a seat count as present. Presence is shared whole."""
+
 _AFTER_REQUEST_S = 30
 _WATCH_LEASE_S = 7  # Renewed every two seconds, so a dead worker's watchers lapse.
 _MEMORY_S = 180
+_ROUNDING_S = 0.001  # Of a time in Redis.
 _TTL_S = 2 * 24 * 3600
 
 # A field is a player id and a source: a worker's watches, or its requests. Its time is steady time.
@@ -35,6 +42,10 @@ def is_connected(attendance: Attendance, player_id: str, now: datetime) -> bool:
     return attendance.get(player_id, 0) > now.timestamp()
 
 
+def connected_in(attendance: Attendance, now: datetime) -> set[str]:
+    return {player_id for player_id in attendance if is_connected(attendance, player_id, now)}
+
+
 class Presence:
     def __init__(self, cache: Cache, clock: ServiceClock, worker_id: str) -> None:
         self._cache = cache
@@ -47,6 +58,16 @@ class Presence:
 
     def heard_from(self, code: str, player_id: str) -> None:
         self._note(code, f"{player_id}/r", _AFTER_REQUEST_S)
+
+    def heard_from_spectator(self, code: str, player_id: str) -> None:
+        if len(self._known.get(code, ())) < MOST_PRESENT:
+            self.heard_from(code, player_id)
+
+    def showed(self, player_id: str, game: wire.Game) -> wire.Game:
+        """A racer who has looked at their cards has come to the race, even with no move."""
+        if game.race_code and game.status == "playing" and not game.moves:
+            self.heard_from(game.race_code, player_id)
+        return game
 
     def watch(self, code: str, player_id: str) -> float:
         """Answers until when this makes the player connected."""
@@ -69,8 +90,22 @@ class Presence:
     async def read(self, code: str) -> Attendance:
         return dict(await self.reads.join(code) or {})
 
+    async def seen_since(self, code: str, since: datetime) -> set[str]:
+        """Who has watched the race, or made a request about it, at that time or later."""
+        least = (since - self._clock.set_by).timestamp()
+        return {
+            field.partition("/")[0]
+            for field, until in (await self._fields([code]))[code].items()
+            if until - (_AFTER_REQUEST_S if "/r" in field else 0) >= least - _ROUNDING_S
+        }
+
     async def exchange(self, codes: Sequence[str]) -> dict[str, Attendance]:
         """Tells Redis all that this worker knows of these races, and reads what the others do."""
+        set_by_s = self._clock.set_by.total_seconds()
+        found = await self._fields(codes)
+        return {code: _latest(fields.items(), set_by_s) for code, fields in found.items()}
+
+    async def _fields(self, codes: Sequence[str]) -> dict[str, dict[str, float]]:
         arguments: list[str | bytes | int] = [_TTL_S]
         for code in codes:
             for player_id in self._watches.get(code, ()):
@@ -81,7 +116,7 @@ class Presence:
         keys = [self._cache.key(f"presence1:{code}") for code in codes]
         answers = await self._cache.run(_EXCHANGE, keys, arguments) or [b""] * len(codes)
         return {
-            code: self._attendance(code, answer.decode().split())
+            code: self._with_own(code, answer.decode().split())
             for code, answer in zip(codes, answers, strict=True)
         }
 
@@ -105,11 +140,11 @@ class Presence:
         self._unshared.add(code)
         return until
 
-    def _attendance(self, code: str, shared: list[str]) -> Attendance:
+    def _with_own(self, code: str, shared: list[str]) -> dict[str, float]:
         own = self._known.get(code, {})
         fields = dict(zip(shared[::2], map(float, shared[1::2]), strict=True))
         fields.update((field + self._worker_id, until) for field, until in own.items())
-        return _latest(fields.items(), self._clock.set_by.total_seconds())
+        return fields
 
 
 def _latest(fields: Iterable[tuple[str, float]], set_by_s: float = 0) -> Attendance:

@@ -11,12 +11,15 @@ from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.outcome import finishing_order
 from pyramid_solitaire.races.status import status_of
 from pyramid_solitaire.rules import Passes, Seed, Verdict
-from pyramid_solitaire.wire.errors import RaceOverError
+from pyramid_solitaire.stats.racing import Experience
+from pyramid_solitaire.wire.errors import RaceOverError, RaceStartedError, RefusalError
 
 if TYPE_CHECKING:
     from pyramid_solitaire.races.formats import Format
 
 IDLE_LOBBY_LIFE = timedelta(days=1)
+MOST_ROUNDS = 100
+"""Even an open-ended series finishes then, which bounds the cost of its standings."""
 _UNPLAYED_RACE_LIFE = timedelta(days=7)
 _REMATCH_RECHECK = timedelta(seconds=2)
 _REMATCH_ATTENTION = timedelta(minutes=10)
@@ -54,9 +57,39 @@ class Seat(Struct, frozen=True):
     ready: bool = False
     gone: bool = False
     rating_change: int | None = None
+    raced_as_bot: bool | None = None
+    """Settled at the deal, or by a win that is too quick. None where release 1.0 dealt."""
+    unrated_reason: str | None = None
+    """Before the finish, only a reason that cannot be told from the race alone."""
+    experience: Experience = Experience()
     progress: Progress | None = None
     deal_at: datetime | None = None
     """A transition sets this to ask for a game that starts then. Saving the race deals it."""
+
+    @property
+    def is_person(self) -> bool:
+        return not (self.bot if self.raced_as_bot is None else self.raced_as_bot)
+
+    @property
+    def moved(self) -> bool:
+        return bool(self.progress and self.progress.moves)
+
+    def counts_for(self, rival: "Seat") -> bool:
+        """People are measured against people, and bots against everyone."""
+        return self.is_person or not rival.is_person
+
+
+class Terms(Struct, frozen=True):
+    """What a host can set beyond release 1.0's settings. Later rounds inherit it."""
+
+    title: str | None = None
+    rounds: int | None = None
+    wants_rating: bool = True
+    locked: bool = False
+    allow_bots: bool = True
+    listed: bool = False
+    open_tables: bool = False
+    barred: tuple[str, ...] = ()
 
 
 class Race(Struct, frozen=True, kw_only=True):
@@ -82,12 +115,52 @@ class Race(Struct, frozen=True, kw_only=True):
     cancelled: bool = False
     previous_code: str | None = None
     rematch_code: str | None = None
+    terms: Terms = Terms()
+    scheduled_for: datetime | None = None
+    countdown_at: datetime | None = None
+    """When the lobby is to count down by itself."""
+    host_acted_at: datetime | None = None
+    """Kept only where the guests can take over."""
+    series_code: str
+    round: int = 1
+    closes_series: bool = False
+    latest_code: str
+    """The series' newest round that was not cancelled. It is looked up, and not stored."""
     seats: tuple[Seat, ...] = ()
     """Longest seated first."""
 
     @property
+    def unrated_reason(self) -> str | None:
+        if self.start == "anytime":
+            return "anytime"
+        if not self.secret:
+            return "typed_seed"
+        if self.terms.open_tables:
+            return "open_tables"
+        return None if self.terms.wants_rating else "opted_out"
+
+    @property
     def rated(self) -> bool:
-        return self.start == "together" and self.secret
+        return self.unrated_reason is None
+
+    @property
+    def is_last_round(self) -> bool:
+        return self.closes_series or self.round >= (self.terms.rounds or MOST_ROUNDS)
+
+    @property
+    def awaits_schedule(self) -> bool:
+        return self.in_lobby and self.countdown_at is not None and self.scheduled_for is not None
+
+    @property
+    def unseated_host_id(self) -> str | None:
+        """A host who is in charge without a seat."""
+        unseated = self.format.keeps_host and not self.seat_of(self.host_id)
+        return self.host_id if unseated else None
+
+    @property
+    def audience(self) -> list[str]:
+        """Who is told of what happens to it."""
+        return [*(seat.player_id for seat in self.seats), *filter(None, [self.unseated_host_id])]
 
     @property
     def time_limit(self) -> timedelta:
@@ -122,12 +195,14 @@ class Race(Struct, frozen=True, kw_only=True):
 
     def due_at(self, now: datetime) -> datetime | None:
         """A race under way has none: it ends with its last game, which has its own deadline."""
+        if self.awaits_schedule:
+            return self.countdown_at
         if self.in_lobby:
             # A rematch starts when the last absentee disconnects, and no request marks that moment.
             awaited = self.previous_code and len(self.seats) > 1
             if awaited and now < self.changed_at + _REMATCH_ATTENTION:
-                return now + _REMATCH_RECHECK
-            return self.changed_at + IDLE_LOBBY_LIFE
+                return min(filter(None, [now + _REMATCH_RECHECK, self.countdown_at]))
+            return self.countdown_at or self.changed_at + IDLE_LOBBY_LIFE
         return self.ends_at if self.takes_players else self.swept_at
 
     def status(self, now: datetime) -> wire.RaceStatus:
@@ -147,6 +222,26 @@ class Race(Struct, frozen=True, kw_only=True):
         ranked = [(_order(seat.progress), seat) for seat in self.seats if seat.progress]
         return [seat for _, seat in sorted(ranked, key=lambda pair: pair[0])]
 
+    def winner(self) -> Seat | None:
+        """Coming first is a win only with a card cleared, and against someone who played."""
+        first = next(iter(self.standings()), None) if self.finished_at else None
+        if not (first and first.progress and first.progress.cleared):
+            return None
+        field = [seat for seat in self.seats if seat.moved and seat.counts_for(first)]
+        return first if len(field) > 1 else None
+
+    def points(self) -> dict[str, int]:
+        """What each racer with a game scores for the series, once it has finished."""
+        ranked = self.standings() if self.finished_at else []
+        return {
+            seat.player_id: 1 + below + 2 * (game.end_reason == "cleared") if game.cleared else 0
+            for below, seat in enumerate(reversed(ranked))
+            if (game := seat.progress)
+        }
+
+    def with_terms(self, **changes: object) -> "Race":
+        return replace(self, terms=replace(self.terms, **changes))
+
     def with_seat(self, player_id: str, **changes: object) -> "Race":
         seats = [
             replace(seat, **changes) if seat.player_id == player_id else seat for seat in self.seats
@@ -160,6 +255,11 @@ class Race(Struct, frozen=True, kw_only=True):
 def race_over(race: Race) -> RaceOverError:
     state = "was cancelled" if race.cancelled else "has finished" if race.over else "is closed"
     return RaceOverError(f"This race {state}")
+
+
+def too_late(race: Race) -> RefusalError:
+    running = not race.over and (race.starts_at or race.takes_players)
+    return RaceStartedError("This race has started") if running else race_over(race)
 
 
 def _order(game: Progress) -> tuple[int, float]:

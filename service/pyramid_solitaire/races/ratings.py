@@ -1,86 +1,119 @@
 """OpenSkill ratings, one for each player and pass mode."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import cache
 
 from openskill.models import PlackettLuce, PlackettLuceRating
-from sqlalchemy import func, select
 
-from pyramid_solitaire.players.entrants import Entrant
 from pyramid_solitaire.races.editing import RaceFinished
-from pyramid_solitaire.races.race import Race
+from pyramid_solitaire.races.meetings import Meetings, fresh_rivals, read_meetings, rivals_for
+from pyramid_solitaire.races.race import Race, Seat
+from pyramid_solitaire.stats.racing import read_experiences
 from pyramid_solitaire.stats.store import Rating, read_ratings, save_ratings
-from pyramid_solitaire.store.clauses import among, matches
 from pyramid_solitaire.store.database import Transaction
-from pyramid_solitaire.store.tables import seats
 
-MOST_A_DAY = 5
-"""How often one pair is rated on one UTC date, so that two friends cannot farm each other."""
+CEILING = 1500
+"""Results against provisional rivals lift nobody above this, since a new guest costs nothing."""
 
 _model = PlackettLuce()
-
-_rivals = seats.alias("rivals")
-_MEETINGS_ON_DATE = (
-    select(seats.c.player_id, func.array_agg(_rivals.c.player_id))
-    .join_from(seats, _rivals, _rivals.c.race_code == seats.c.race_code)
-    .where(among(seats.c.player_id, "ids"), *matches(seats.c.rated_on))
-    .group_by(seats.c.race_code, seats.c.player_id)
-)
 
 
 async def rate_races(tx: Transaction, events: Sequence[RaceFinished]) -> None:
     """The entrants' locks keep one player's races in turn."""
     for event in events:
-        race, ids = event.race, list(event.entrants)
-        if not (race.rated and race.finished_at):
+        race, ids, at = event.race, list(event.entrants), event.race.finished_at
+        if not (race.rated and at):
             continue
         before = {player_id: _model.rating() for player_id in ids}
         for old in await read_ratings(tx, ids):
             if old.passes == race.passes:
                 before[old.player_id] = _model.rating(old.mu, old.sigma)
-        meetings = await tx.rows(_MEETINGS_ON_DATE, ids=ids, rated_on=race.finished_at.date())
-        met = Counter((player_id, rival) for player_id, rivals in meetings for rival in rivals)
-        event.ratings = [
-            Rating(player_id, race.passes, skill.mu, skill.sigma, _shown(skill), race.finished_at)
-            for player_id, skill in _rate(race, event.entrants, before, met).items()
-        ]
-        await save_ratings(tx, event.ratings)
-        for new in event.ratings:
-            change = new.shown - _shown(before[new.player_id])
-            event.race = event.race.with_seat(new.player_id, rating_change=change)
+        for player_id, experience in (await read_experiences(tx, ids)).items():
+            race = race.with_seat(player_id, experience=experience)
+        result = _Result(race, before, await read_meetings(tx, ids, at), at)
+        ratings = []
+        for seat in result.race.seats:
+            player_id = seat.player_id
+            after = None if event.entrants[player_id].deleted else result.rate(seat)
+            if isinstance(after, PlackettLuceRating):
+                ratings.append(
+                    Rating(player_id, race.passes, after.mu, after.sigma, _shown(after), at)
+                )
+                race = race.with_seat(
+                    player_id,
+                    rating_change=_shown(after) - _shown(before[player_id]),
+                    unrated_reason=None,
+                    experience=seat.experience.after_race(at),
+                )
+            else:
+                race = race.with_seat(player_id, unrated_reason=after)
+        await save_ratings(tx, ratings)
+        event.race, event.ratings = race, ratings
 
 
-def _rate(
-    race: Race,
-    entrants: Mapping[str, Entrant],
-    before: Mapping[str, PlackettLuceRating],
-    met: Counter[tuple[str, str]],
-) -> dict[str, PlackettLuceRating]:
-    """Each player is rated in a field of their own: the rivals who count for them."""
-    standings = race.standings()
-    scoring = sum(1 for seat in standings if seat.progress and seat.progress.cleared)
-    ranks = {seat.player_id: min(index, scoring) for index, seat in enumerate(standings)}
-    by_field: dict[tuple[str, ...], dict[str, PlackettLuceRating]] = {}
-    after = {}
-    for player in (entrants[player_id] for player_id in ranks):
-        field = tuple(
-            rival
-            for rival in ranks
-            if rival == player.id
-            or ((player.bot or not entrants[rival].bot) and met[player.id, rival] < MOST_A_DAY)
+class _Result:
+    """A finished race. Each player is rated in a field of their own: the rivals who count."""
+
+    def __init__(
+        self, race: Race, before: Mapping[str, PlackettLuceRating], met: Meetings, at: datetime
+    ) -> None:
+        self.race = race
+        self._before = before
+        self._met = met
+        self._at = at
+        # Those who cleared nothing tie, behind them those who did not even move.
+        last = len(race.seats)
+        self._places = {
+            seat.player_id: place
+            if seat.progress and seat.progress.cleared
+            else last + (not seat.moved)
+            for place, seat in enumerate(race.standings())
+        }
+        self._rate_field = cache(self._rate_all)
+
+    def rate(self, seat: Seat) -> PlackettLuceRating | str:
+        """The new rating, or the reason that there is none."""
+        if seat.unrated_reason == "absent":
+            return "absent"
+        if not (rivals := rivals_for(seat, self.race)):
+            return "only_bots" if len(self.race.seats) > 1 else "no_rivals"
+        if not (rivals := [rival for rival in rivals if rival.moved]):
+            return "idle_rivals"
+        if not (rivals := fresh_rivals(seat, rivals, self._met)):
+            return "met_enough"
+        after = self._against(seat, rivals)
+        known = [rival for rival in rivals if not rival.experience.is_provisional(self._at)]
+        if _shown(after) <= CEILING or len(known) == len(rivals):
+            return after
+        earned = self._against(seat, known) if known else self._before[seat.player_id]
+        if _shown(after) <= _shown(earned):
+            return after
+        if _shown(earned) >= CEILING:
+            return earned if known else "provisional_rivals"
+        share = (CEILING - _points(earned)) / (_points(after) - _points(earned))
+        return _model.rating(
+            earned.mu + share * (after.mu - earned.mu),
+            earned.sigma + share * (after.sigma - earned.sigma),
         )
-        if len(field) < 2 or player.deleted:
-            continue
-        if field not in by_field:
-            teams = _model.rate(
-                [[_model.rating(before[one].mu, before[one].sigma)] for one in field],
-                ranks=[ranks[one] for one in field],
-            )
-            by_field[field] = {one: team[0] for one, team in zip(field, teams, strict=True)}
-        after[player.id] = by_field[field][player.id]
-    return after
+
+    def _against(self, seat: Seat, rivals: Sequence[Seat]) -> PlackettLuceRating:
+        field = frozenset(one.player_id for one in (seat, *rivals))
+        return self._rate_field(field)[seat.player_id]
+
+    def _rate_all(self, field: frozenset[str]) -> dict[str, PlackettLuceRating]:
+        ids = [player_id for player_id in self._places if player_id in field]
+        teams = _model.rate(
+            [[_model.rating(self._before[one].mu, self._before[one].sigma)] for one in ids],
+            ranks=[self._places[one] for one in ids],
+        )
+        return {one: team[0] for one, team in zip(ids, teams, strict=True)}
+
+
+def _points(skill: PlackettLuceRating) -> float:
+    """A cautious estimate, mu - 3 sigma, scaled so that a newcomer has 1,000."""
+    return 1000 + 40 * skill.ordinal()
 
 
 def _shown(skill: PlackettLuceRating) -> int:
-    """A cautious estimate, mu - 3 sigma, scaled so that a newcomer has 1,000."""
-    return round(1000 + 40 * skill.ordinal())
+    return round(_points(skill))

@@ -1,8 +1,10 @@
-"""Races as requests read them: one by its code, or a player's own."""
+"""Races as requests read them: one by its code, a player's own, or the listed ones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import bindparam, select, tuple_
+from sqlalchemy import Select, bindparam, exists, select, tuple_, union_all
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
@@ -13,24 +15,41 @@ from pyramid_solitaire.races.status import STATUS_OF_ROW
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.races.view import RaceScene
 from pyramid_solitaire.store.clauses import matches
-from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.tables import races, seats
+from pyramid_solitaire.store.database import Database, Row
+from pyramid_solitaire.store.tables import players, race_details, races, seats
 from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
 
-_AT_A_TIME = 10
-"""Races of a hundred seats each take the worker several milliseconds for this many."""
 
-_PAGE = (
-    select(seats.c.joined_at, seats.c.race_code)
-    .join_from(seats, races)
-    .where(
-        *matches(seats.c.player_id),
-        tuple_(seats.c.joined_at, seats.c.race_code) < tuple_(bindparam("at"), bindparam("id")),
+def _newest(at: Any, code: Any, *conditions: Any) -> Select[Any, Any]:
+    return (
+        select(at.label("at"), code.label("code"))
+        .where(tuple_(at, code) < tuple_(bindparam("at"), bindparam("id")), *conditions)
+        .order_by(at.desc(), code.desc())
+        .limit(bindparam("limit"))
     )
-    .order_by(seats.c.joined_at.desc(), seats.c.race_code.desc())
-    .limit(bindparam("limit"))
+
+
+def _own(*conditions: Any) -> Any:
+    seated = _newest(
+        seats.c.joined_at,
+        seats.c.race_code,
+        seats.c.race_code == races.c.code,
+        *matches(seats.c.player_id),
+        *conditions,
+    )
+    hosting = race_details.c.unseated_host_id == bindparam("player_id")
+    both = union_all(seated, _newest(*_with_details, hosting, *conditions)).subquery()
+    return _newest(both.c.at, both.c.code)
+
+
+_with_details = races.c.created_at, races.c.code, race_details.c.race_code == races.c.code
+_OWN, _OWN_WITH_STATUS = _own(), _own(bindparam("status") == STATUS_OF_ROW)
+_LISTED = _newest(
+    *_with_details,
+    race_details.c.on_list,
+    ~exists().where(players.c.id == races.c.host_id, players.c.hidden),
 )
-_PAGE_WITH_STATUS = _PAGE.where(bindparam("status") == STATUS_OF_ROW)
+_LISTED_WITH_PASSES = _LISTED.where(*matches(races.c.passes))
 
 
 @dataclass
@@ -44,36 +63,26 @@ class RaceReader:
         return await self.answer(await self.store.read(code), viewer_id, origin)
 
     async def answer(self, race: Race, viewer_id: str | None, origin: str) -> wire.Race:
-        """The reply to a request on this race, which also shows a racer to be connected."""
-        if viewer_id and race.seat_of(viewer_id):
+        """The reply to a request on this race, which also shows the caller to be connected."""
+        if viewer_id and (race.seat_of(viewer_id) or viewer_id == race.unseated_host_id):
             self.presence.heard_from(race.code, viewer_id)
+        elif viewer_id and race.format.last_seats_wait:
+            self.presence.heard_from_spectator(race.code, viewer_id)
         attendance = await self.presence.read(race.code)
         now = self.clock()
         return RaceScene(race, attendance, now).view(viewer_id, origin, now)
 
     async def page(self, player_id: str, query: wire.RaceQuery, origin: str) -> wire.RacePage:
-        start, now = older_than("races", query.cursor), self.clock()
-        rows = await self.database.rows(
-            _PAGE_WITH_STATUS if query.status else _PAGE,
-            status=query.status,
-            player_id=player_id,
-            at=start.at,
-            id=start.id,
-            limit=query.limit + 1,
-            now=now,
-        )
-        codes = [row.race_code for row in rows[: query.limit]]
-        items: list[wire.Race] = []
-        for first in range(0, len(codes), _AT_A_TIME):
-            some = codes[first : first + _AT_A_TIME]
-            found, attendance = await self.store.read_all(some), await self.presence.exchange(some)
-            items += (
-                RaceScene(found[code], attendance[code], now).view(player_id, origin, now)
-                for code in some
-                if code in found
-            )
-        places = [Place(0, *row) for row in rows]
-        return wire.RacePage(items, next_cursor("races", places, query.limit))
+        statement = _OWN_WITH_STATUS if query.status else _OWN
+        rows = await self._rows(statement, "races", query, status=query.status, player_id=player_id)
+        return await self._page(rows, "races", query, player_id, origin)
+
+    async def listed(
+        self, viewer_id: str | None, query: wire.ListedRaceQuery, origin: str
+    ) -> wire.RacePage:
+        statement = _LISTED_WITH_PASSES if query.passes else _LISTED
+        rows = await self._rows(statement, "listed", query, passes=query.passes)
+        return await self._page(rows, "listed", query, viewer_id, origin)
 
     async def export(self, player_id: str, origin: str) -> dict[str, object]:
         async def read(cursor: str | None) -> tuple[list[wire.Race], str | None]:
@@ -81,3 +90,30 @@ class RaceReader:
             return page.items, page.next
 
         return {"races": Paged(read)}
+
+    async def _rows(
+        self, statement: Any, listing: str, query: wire.PageQuery, **given: object
+    ) -> Sequence[Row]:
+        start = older_than(listing, query.cursor)
+        return await self.database.rows(
+            statement, at=start.at, id=start.id, limit=query.limit + 1, now=self.clock(), **given
+        )
+
+    async def _page(
+        self,
+        rows: Sequence[Row],
+        listing: str,
+        query: wire.PageQuery,
+        viewer_id: str | None,
+        origin: str,
+    ) -> wire.RacePage:
+        items: list[wire.Race] = []
+        async for some in self.store.read_in_turns([row.code for row in rows[: query.limit]]):
+            attendance = await self.presence.exchange([race.code for race in some])
+            now = self.clock()
+            items += (
+                RaceScene(race, attendance[race.code], now).view(viewer_id, origin, now)
+                for race in some
+            )
+        places = [Place(0, *row) for row in rows]
+        return wire.RacePage(items, next_cursor(listing, places, query.limit))

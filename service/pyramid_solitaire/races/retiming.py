@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Interval, bindparam, select, update
+from sqlalchemy import Interval, bindparam, case, select, update
 
 from pyramid_solitaire.clock import ClockSet
 from pyramid_solitaire.store.database import Transaction
-from pyramid_solitaire.store.tables import races, seats
+from pyramid_solitaire.store.tables import race_details, races, seats
 
 _TIMES = ("created_at", "changed_at", "starts_at", "ends_at", "due_at")
 
@@ -17,6 +17,21 @@ _MOVE_RACES = (
     .where(_unfinished)
     .values({name: races.c[name] + _by for name in _TIMES})
     .values(revision=races.c.revision + 1)
+)
+# A scheduled start is a date that people have agreed on, so it stays where it is.
+_details = race_details.c
+_scheduled = _details.scheduled_for.is_not(None) & _details.countdown_at.is_not(None)
+_of_unfinished = (_details.race_code == races.c.code) & _unfinished
+_MOVE_DETAILS = (
+    update(race_details)
+    .where(_of_unfinished)
+    .values(
+        host_acted_at=_details.host_acted_at + _by,
+        countdown_at=case((_scheduled, _details.countdown_at), else_=_details.countdown_at + _by),
+    )
+)
+_KEEP_SCHEDULES = (
+    update(races).where(_of_unfinished, _scheduled).values(due_at=_details.countdown_at)
 )
 # Seats give the order of a race's players, and of a player's races. None may lie in the future.
 _later = seats.alias("later")
@@ -36,4 +51,6 @@ _MOVE_SEATS = (
 async def retime_races(tx: Transaction, events: Sequence[ClockSet]) -> None:
     for event in events:
         await tx.execute(_MOVE_RACES, {"by": event.by})
+        await tx.execute(_MOVE_DETAILS, {"by": event.by})
+        await tx.execute(_KEEP_SCHEDULES)
         await tx.execute(_MOVE_SEATS, event._asdict())

@@ -5,6 +5,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.games.game import HURRIED_LIMIT
 from pyramid_solitaire.games.view import game_status
 from pyramid_solitaire.races.presence import Attendance, is_connected
 from pyramid_solitaire.races.race import Race, Seat
@@ -23,11 +24,10 @@ class RaceScene:
         unranked = [seat for seat in race.seats if not (self._dealt and seat.progress)]
         seats = [*enumerate(ranked, 1), *((None, seat) for seat in unranked)]
         self._places = {seat.player_id: (index, seat) for index, (_, seat) in enumerate(seats)}
-        self._starters = {
-            seat.player_id
-            for seat in race.seats
-            if not seat.progress and not objection_to_start(race, seat, attendance, now)
-        }
+        self._starters = _starters(race, attendance, now)
+        self._points = race.points()
+        self._people = sum(seat.is_person for seat in race.seats)
+        terms, winner = race.terms, race.winner()
         self._public = wire.Race(
             code=race.code,
             url="",
@@ -47,13 +47,27 @@ class RaceScene:
             closed_at=wire.timestamp_or_none(race.closed_at),
             server_time="",
             players=[
-                self._racer(seat, rank, is_connected(attendance, seat.player_id, now))
+                self._racer(seat, rank, is_connected(attendance, seat.player_id, now), now)
                 for rank, seat in seats
             ],
             me=None,
             rematch_code=race.rematch_code,
             can_start=False,
             created_at=wire.timestamp(race.created_at),
+            format=race.format.name,
+            title=terms.title,
+            rounds=terms.rounds,
+            seated=race.host_id in self._places,
+            scheduled_for=wire.timestamp_or_none(race.scheduled_for),
+            locked=terms.locked,
+            allow_bots=terms.allow_bots,
+            listed=terms.listed,
+            open_tables=terms.open_tables,
+            takeover_at=wire.timestamp_or_none(race.format.takeover_at(race, attendance, now)),
+            countdown_at=wire.timestamp_or_none(race.countdown_at),
+            idle_limit_s=HURRIED_LIMIT.seconds if race.format.hurries(race) else None,
+            winner_id=winner.player_id if winner else None,
+            series=wire.SeriesRound(race.series_code, race.round, terms.rounds, race.latest_code),
         )
 
     def still_shows(self, race: Race, attendance: Attendance, now: datetime) -> bool:
@@ -93,7 +107,7 @@ class RaceScene:
             can_start=viewer_id in self._starters,
         )
 
-    def _racer(self, seat: Seat, rank: int | None, connected: bool) -> wire.Racer:
+    def _racer(self, seat: Seat, rank: int | None, connected: bool, now: datetime) -> wire.Racer:
         game = seat.progress
         return wire.Racer(
             id=seat.player_id,
@@ -108,4 +122,26 @@ class RaceScene:
             rank=rank,
             rating_change=seat.rating_change,
             game_id=game.game_id if game and self.race.finished_at else None,
+            points=self._points.get(seat.player_id),
+            provisional=seat.experience.is_provisional(now),
+            unrated_reason=self._unrated_reason(seat),
         )
+
+    def _unrated_reason(self, seat: Seat) -> str | None:
+        race = self.race
+        if not race.rated or race.over:
+            return race.unrated_reason or seat.unrated_reason
+        if len(race.seats) < 2:
+            return "no_rivals"
+        return "only_bots" if seat.is_person and self._people < 2 else seat.unrated_reason
+
+
+def _starters(race: Race, attendance: Attendance, now: datetime) -> set[str]:
+    """The players for whom `start` would work."""
+    if not race.takes_players:
+        return set()
+    waiting = {seat.player_id for seat in race.seats if not seat.progress}
+    if race.in_lobby and race.unseated_host_id:
+        waiting.add(race.host_id)
+    may = [not objection_to_start(race, attendance, now, by_host=each) for each in (False, True)]
+    return {player_id for player_id in waiting if may[player_id == race.host_id]}

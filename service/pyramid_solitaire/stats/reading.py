@@ -11,6 +11,7 @@ from pyramid_solitaire.games.dated import end_reasons
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.records import count_open
 from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.stats.racing import read_experiences, read_race_records
 from pyramid_solitaire.stats.store import read_ratings, read_totals
 from pyramid_solitaire.stats.totals import Totals
 from pyramid_solitaire.store.database import Database
@@ -26,17 +27,21 @@ class Statistics:
     clock: Clock
 
     async def read(self, player_id: str) -> wire.Stats:
-        today = self.clock().date()
+        now = self.clock()
+        today = now.date()
         async with self.database.snapshot() as snapshot:  # Or a game that ends now counts twice.
             ended = await read_totals(snapshot, [player_id])
             ratings = {one.passes: one.shown for one in await read_ratings(snapshot, [player_id])}
             playing = await count_open(snapshot, self.kinds, player_id)
             attempts = await end_reasons(snapshot, player_id, today)
             closed = await snapshot.rows(_CLOSED_DAYS)
+            races = await read_race_records(snapshot, player_id)
+            experience = (await read_experiences(snapshot, [player_id]))[player_id]
 
         def of_mode(passes: Passes) -> wire.ModeStats:
             totals = ended.get((player_id, passes), Totals())
             won, lost = totals.won, totals.lost
+            races_played, races_won = races.get(passes, (0, 0))
             days = dict.fromkeys(day.date for day in closed if day.passes == passes)
             days |= {day.date: day.end_reason for day in attempts if day.passes == passes}
             return wire.ModeStats(
@@ -51,6 +56,9 @@ class Statistics:
                 fewest_moves=totals.fewest_moves,
                 daily_streak=_daily_streak(days, today),
                 rating=ratings.get(passes),
+                provisional=experience.is_provisional(now),
+                races_played=races_played,
+                races_won=races_won,
             )
 
         return wire.Stats(*map(of_mode, Passes))

@@ -32,6 +32,8 @@ class GameChanged(Struct, array_like=True, tag=1, gc=False):
 
 class RaceChanged(Struct, array_like=True, tag=2):
     code: str
+    told: list[str] = []
+    """The players who have a new event. Release 1.0 would choke on a notice of another kind."""
 
 
 class TokensRevoked(Struct, array_like=True, tag=3):

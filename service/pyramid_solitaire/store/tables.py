@@ -21,6 +21,7 @@ from sqlalchemy import (
     Text,
     text,
 )
+from sqlalchemy.dialects.postgresql import ARRAY
 
 metadata = MetaData(
     naming_convention={
@@ -71,6 +72,7 @@ players = Table(
     required("deleted", Boolean, server_default="false"),
     Column("id", Key, primary_key=True),
     required("name", Text),
+    required("invites", Key, server_default="friends"),
     Index("players_to_sweep", "sweep_at"),
     partial("players_by_board_change", "boards_xid", where="boards_xid IS NOT NULL"),
 )
@@ -133,6 +135,32 @@ races = Table(
     partial("races_due", "due_at", where="due_at IS NOT NULL"),
 )
 
+# What release 1.0 does not know of a race. A race that needs none of it may have no row.
+race_details = Table(
+    "race_details",
+    metadata,
+    Column("scheduled_for", Moment),
+    Column("countdown_at", Moment),
+    Column("host_acted_at", Moment),
+    required("round", Integer),
+    Column("rounds", SmallInteger),
+    required("closes_series", Boolean),
+    required("wants_rating", Boolean),
+    required("locked", Boolean),
+    required("allow_bots", Boolean),
+    required("listed", Boolean),
+    required("open_tables", Boolean),
+    required("on_list", Boolean),  # Listed, and not over.
+    Column("race_code", Key, ForeignKey("races.code", ondelete="CASCADE"), primary_key=True),
+    required("format", Key),
+    required("series_code", Key),
+    Column("unseated_host_id", Key),
+    Column("title", Text),
+    required("barred", ARRAY(Text)),
+    partial("race_details_on_list", "race_code", where="on_list"),
+    partial("race_details_by_host", "unseated_host_id", where="unseated_host_id IS NOT NULL"),
+)
+
 seats = Table(
     "seats",
     metadata,
@@ -144,7 +172,53 @@ seats = Table(
     required("race_code", Key, ForeignKey("races.code", ondelete="CASCADE")),
     required("player_id", Key, ForeignKey("players.id")),
     PrimaryKeyConstraint("race_code", "player_id"),
+    Column("raced_as_bot", Boolean),  # Null until the deal, and where release 1.0 dealt.
+    Column("unrated_reason", Key),
     Index("seats_by_player", "player_id", "joined_at"),
+    partial("seats_rated", "player_id", "rated_on", where="rated_on IS NOT NULL"),
+)
+
+invitations = Table(
+    "invitations",
+    metadata,
+    required("at", Moment),
+    required("event_number", BigInteger),
+    required("player_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
+    required("race_code", Key, ForeignKey("races.code", ondelete="CASCADE")),
+    required("by_id", Key),
+    PrimaryKeyConstraint("player_id", "race_code"),
+    Index("invitations_by_race", "race_code"),
+)
+
+blocks = Table(
+    "blocks",
+    metadata,
+    required("at", Moment),
+    required("player_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
+    required("blocked_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
+    PrimaryKeyConstraint("player_id", "blocked_id"),
+    Index("blocks_by_blocked", "blocked_id"),
+)
+
+# Writing an event locks its player's row here, so their events commit in the order of the numbers.
+event_counts = Table(
+    "event_counts",
+    metadata,
+    required("count", BigInteger),
+    Column("player_id", Key, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+)
+
+events = Table(
+    "events",
+    metadata,
+    required("at", Moment),
+    required("number", BigInteger),
+    required("player_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
+    required("type", Key),
+    Column("race_code", Key),
+    Column("by_id", Key),
+    PrimaryKeyConstraint("player_id", "number"),
+    Index("events_by_age", "at"),
 )
 
 # No index covers a column that a move changes, so appending one touches no index. That is why
@@ -175,6 +249,7 @@ games = Table(
     Column("seed", Key),
     required("deck", LargeBinary),
     required("log", LargeBinary),
+    Column("renewable_until", Moment),
     Index("games_by_player", "player_id", "started_at"),
     Index("games_by_seed", "player_id", "seed"),
     partial("games_open", "player_id", where="finished_at IS NULL"),

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.races.presence import Attendance, Presence
+from pyramid_solitaire.races.presence import MOST_PRESENT, NAMELESS, Attendance, Presence
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.races.view import RaceScene
@@ -17,8 +17,6 @@ from pyramid_solitaire.store.turns import Locks
 from pyramid_solitaire.watching.refresher import Refresher
 
 _PUSH_GAP_S = 0.105
-_MOST_PRESENT = 200
-"""Beyond this many, only those with a seat count as present. Presence is shared whole."""
 
 
 @dataclass(slots=True, eq=False)
@@ -65,10 +63,10 @@ class RaceWatches:
                 if watched is None or watched.behind:
                     watched = await self._read(code)
         watched.watchers[on_change] = None
-        if viewer_id:
-            watched.viewers[viewer_id] += 1
-            if len(watched.present) < _MOST_PRESENT or watched.race.seat_of(viewer_id):
-                self._note_present(watched, viewer_id)
+        viewer_id = viewer_id or NAMELESS
+        watched.viewers[viewer_id] += 1
+        if len(watched.present) < MOST_PRESENT or viewer_id in watched.race.audience:
+            self._note_present(watched, viewer_id)
         # The reply to `watch` does not wait for the next push.
         if not watched.scene.still_shows(watched.race, watched.attendance, self._clock()):
             self._update_scene(watched)
@@ -80,11 +78,11 @@ class RaceWatches:
         del watched.watchers[on_change]
         if not watched.watchers:
             del self._watched[code]
-        if viewer_id:
-            watched.viewers[viewer_id] -= 1
-            if not watched.viewers[viewer_id]:
-                del watched.viewers[viewer_id]
-                self._note_absent(watched, viewer_id)
+        viewer_id = viewer_id or NAMELESS
+        watched.viewers[viewer_id] -= 1
+        if not watched.viewers[viewer_id]:
+            del watched.viewers[viewer_id]
+            self._note_absent(watched, viewer_id)
 
     async def reconcile(self) -> None:
         """Also brings new names, renews this worker's presence, and notices who has lapsed."""

@@ -1,8 +1,10 @@
 """The types of the public contract. The OpenAPI and AsyncAPI documents are made from them."""
 
 from pyramid_solitaire.wire.deals import Daily, DailyQuery, Deal, Verdicts
+from pyramid_solitaire.wire.events import Event, EventPage, EventQuery, Invitations
 from pyramid_solitaire.wire.export import Export, ExportedGame
 from pyramid_solitaire.wire.fields import timestamp, timestamp_or_none
+from pyramid_solitaire.wire.friends import Friend, FriendPage, FriendQuery, PlayerPage
 from pyramid_solitaire.wire.games import (
     Game,
     GamePage,
@@ -18,6 +20,7 @@ from pyramid_solitaire.wire.games import (
 from pyramid_solitaire.wire.leaderboards import BoardName, BoardQuery, Entry, Leaderboard, Period
 from pyramid_solitaire.wire.pages import PageQuery
 from pyramid_solitaire.wire.players import (
+    Invites,
     IssuedToken,
     ModeStats,
     NewPlayer,
@@ -31,14 +34,20 @@ from pyramid_solitaire.wire.players import (
 )
 from pyramid_solitaire.wire.problems import Problem
 from pyramid_solitaire.wire.races import (
+    ListedRaceQuery,
+    NewInvitation,
     NewRace,
     Race,
+    RaceChange,
     RacePage,
     RaceQuery,
     Racer,
     RaceStatus,
     Readiness,
+    Table,
+    Tables,
 )
+from pyramid_solitaire.wire.series import Series, SeriesRound, Standing
 
 __all__ = [
     "BoardName",
@@ -47,18 +56,28 @@ __all__ = [
     "DailyQuery",
     "Deal",
     "Entry",
+    "Event",
+    "EventPage",
+    "EventQuery",
     "Export",
     "ExportedGame",
+    "Friend",
+    "FriendPage",
+    "FriendQuery",
     "Game",
     "GamePage",
     "GameQuery",
     "GameStatus",
     "Hint",
+    "Invitations",
+    "Invites",
     "IssuedToken",
     "Leaderboard",
+    "ListedRaceQuery",
     "LoggedMove",
     "ModeStats",
     "NewGame",
+    "NewInvitation",
     "NewMove",
     "NewPlayer",
     "NewRace",
@@ -67,8 +86,10 @@ __all__ = [
     "Period",
     "Player",
     "PlayerChange",
+    "PlayerPage",
     "Problem",
     "Race",
+    "RaceChange",
     "RacePage",
     "RaceQuery",
     "RaceStatus",
@@ -77,7 +98,12 @@ __all__ = [
     "Registration",
     "Replay",
     "Review",
+    "Series",
+    "SeriesRound",
+    "Standing",
     "Stats",
+    "Table",
+    "Tables",
     "Token",
     "TokenPage",
     "Verdicts",

@@ -33,7 +33,7 @@ class UnauthorizedError(RefusalError):
 
 
 class ForbiddenError(RefusalError):
-    """The caller has no seat in this race."""
+    """The caller has no seat in this race, it takes no bots, or the player takes no invitation."""
 
     code = "forbidden"
     status = 403
@@ -46,6 +46,14 @@ class NotHostError(RefusalError):
     code = "not_host"
     status = 403
     example = "Only the host can close a race"
+
+
+class BarredError(RefusalError):
+    """The host has removed the player from this race and its later rounds."""
+
+    code = "barred"
+    status = 403
+    example = "The host has removed you from this race"
 
 
 class NotAllowedError(RefusalError):
@@ -126,6 +134,14 @@ class RaceFullError(RefusalError):
     example = "All 16 seats are taken"
 
 
+class RaceLockedError(RefusalError):
+    """The host has locked the race, so it takes nobody new."""
+
+    code = "race_locked"
+    status = 409
+    example = "The host has locked this race"
+
+
 class RaceStartedError(RefusalError):
     """The race is under way or closed, so its seats are settled."""
 
@@ -167,7 +183,7 @@ class DailyClosedError(RefusalError):
 
 
 class LimitReachedError(RefusalError):
-    """A count is at its limit: moves in a game, watches on a socket, or a player's tokens."""
+    """A count is at its limit: moves, watches, tokens, blocks, bars or invitations."""
 
     code = "limit_reached"
     status = 409

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from pyramid_solitaire.wire.events import Event
 from pyramid_solitaire.wire.fields import CardName, Timestamp, about
 from pyramid_solitaire.wire.games import Game, LoggedMove
 from pyramid_solitaire.wire.players import Player, Stats, Token
@@ -26,4 +27,6 @@ class Export(Struct):
     stats: Stats
     tokens: Annotated[list[Token], about("Without their secrets.")]
     games: Annotated[list[ExportedGame], about("Every game, open or ended.")]
-    races: Annotated[list[Race], about("Every race with the player seated.")]
+    races: Annotated[list[Race], about("Every race with the player seated, or hosting.")]
+    events: Annotated[list[Event], about("Those of the last seven days.")] = []
+    blocks: Annotated[list[Player], about("The players whom the player has blocked.")] = []

@@ -1,7 +1,7 @@
 """Field types that several messages share. A name has one type everywhere."""
 
 from collections.abc import Callable, Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, convert, to_builtins
@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, convert, to_builtins
 from pyramid_solitaire.rules import (
     Card,
     Deck,
+    MalformedError,
     Move,
     Passes,
     Seed,
@@ -93,7 +94,21 @@ def _read_passes(sent: object) -> Passes:
     return parse_passes(convert(sent, str | int))
 
 
+def _read_time(sent: str) -> str:
+    if not sent.strip():
+        return ""
+    try:
+        moment = datetime.fromisoformat(sent.strip().upper())
+        if moment.tzinfo:
+            return timestamp(moment.astimezone(UTC))
+    except (ValueError, OverflowError):
+        pass
+    raise MalformedError("give a time with its zone, such as 2026-12-25T19:30:00+01:00")
+
+
 TypedId = Annotated[Id, parsed_by(str.strip)]
+TypedTime = Annotated[str, parsed_by(_read_time)]
+"""In RFC 3339 with any zone, or blank for none."""
 TypedPasses = Annotated[
     Passes,
     about("The pass mode. The numbers 1 and 3 and any letter case are read too.", "3"),

@@ -6,6 +6,7 @@ import unicodedata
 from pyramid_solitaire.rules import MalformedError
 
 MAX_NAME_LENGTH = 32
+MAX_TITLE_LENGTH = 60
 
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 # Spaces, format characters, and marks that only change the character before them.
@@ -17,10 +18,15 @@ _BLANKS = re.compile(
 )
 
 
-def parse_name(typed: str) -> str:
+def parse_title(typed: str) -> str:
+    """A blank one is empty, which means none."""
+    return parse_name(typed, MAX_TITLE_LENGTH) if typed.strip() else ""
+
+
+def parse_name(typed: str, most: int = MAX_NAME_LENGTH) -> str:
     name = typed.strip()
-    if len(name) > MAX_NAME_LENGTH:
-        raise MalformedError(f"it has {len(name)} characters; the most is {MAX_NAME_LENGTH}")
+    if len(name) > most:
+        raise MalformedError(f"it has {len(name)} characters; the most is {most}")
     for char in name:
         if char in _DIRECTION_OVERRIDES or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp"):
             raise MalformedError(f"the control character U+{ord(char):04X} is not allowed")

@@ -1,8 +1,8 @@
 """Players, their tokens and their statistics."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 from pyramid_solitaire.wire.fields import Form, Id, Timestamp, about, parsed_by
 from pyramid_solitaire.wire.names import parse_name
@@ -18,6 +18,13 @@ Secret = Annotated[
 Label = Annotated[
     str, about("What the token is for, in 1 to 32 characters.", "Phone"), parsed_by(parse_name)
 ]
+Invites = Annotated[
+    Literal["friends", "anyone", "nobody"],
+    about("Who may invite you to a race. It is shown to you alone."),
+]
+Provisional = Annotated[
+    bool, about("True until the player has ten rated races, the first at least 48 hours ago.")
+]
 
 
 class Player(Struct):
@@ -26,6 +33,7 @@ class Player(Struct):
     id: Id
     name: Name
     bot: Bot
+    invites: Invites | UnsetType = UNSET
 
 
 class NewPlayer(Form, kw_only=True):
@@ -40,6 +48,7 @@ class PlayerChange(Form, kw_only=True):
 
     name: Name | None = None
     bot: Bot | None = None
+    invites: Invites | None = None
 
 
 class Registration(Struct):
@@ -91,6 +100,9 @@ class ModeStats(Struct):
     fewest_moves: Annotated[int | None, about("Of unassisted first attempts on seeded deals.")]
     daily_streak: Annotated[int, about("Dailies won on days in a row, up to today or yesterday.")]
     rating: Annotated[int | None, about("Null until the first rated race.", 1137)]
+    provisional: Provisional = True
+    races_played: Annotated[int, about("Finished races in which you had a game.")] = 0
+    races_won: Annotated[int, about("Those of which you were the `winner_id`.")] = 0
 
 
 class Stats(Struct):

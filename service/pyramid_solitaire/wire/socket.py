@@ -4,6 +4,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
 
+from pyramid_solitaire.wire.events import After, Event
 from pyramid_solitaire.wire.fields import (
     Form,
     MoveVersion,
@@ -16,7 +17,7 @@ from pyramid_solitaire.wire.fields import (
 from pyramid_solitaire.wire.games import Game
 from pyramid_solitaire.wire.players import Player
 from pyramid_solitaire.wire.problems import Problem
-from pyramid_solitaire.wire.races import Race
+from pyramid_solitaire.wire.races import Race, Table
 
 MessageId: TypeAlias = str | int | UnsetType
 
@@ -39,18 +40,30 @@ class MoveMessage(ClientMessage, tag="move", kw_only=True):
     version: MoveVersion
 
 
-class WatchMessage(ClientMessage, tag="watch", kw_only=True):
-    """Asks for a snapshot of one game or one race, now and on every change."""
+WatchedGameId = Annotated[
+    TypedId | None, about("One of your games. Give this, `race_code` or `events`.")
+]
+OfTables = Annotated[bool, about("With `race_code`: its tables. The race is a watch of its own.")]
+OfEvents = Annotated[bool, about("Your events: those since `after`, or else from now on.")]
 
-    game_id: Annotated[TypedId | None, about("One of your games. Give this or `race_code`.")] = None
+
+class WatchMessage(ClientMessage, tag="watch", kw_only=True):
+    """Asks for a game, a race or its tables, now and on every change; or for your events."""
+
+    game_id: WatchedGameId = None
     race_code: RaceCode | None = None
+    tables: OfTables = False
+    events: OfEvents = False
+    after: After | None = None
 
 
 class UnwatchMessage(ClientMessage, tag="unwatch", kw_only=True):
     """Ends a watch."""
 
-    game_id: Annotated[TypedId | None, about("One of your games. Give this or `race_code`.")] = None
+    game_id: WatchedGameId = None
     race_code: RaceCode | None = None
+    tables: OfTables = False
+    events: OfEvents = False
 
 
 class PingMessage(ClientMessage, tag="ping", kw_only=True):
@@ -82,8 +95,21 @@ class RaceMessage(ServerMessage, tag="race", kw_only=True):
     race: Race
 
 
+class TablesMessage(ServerMessage, tag="tables", kw_only=True):
+    """The reply to `watch` with `tables`, and the push of them, at most twice a second."""
+
+    race_code: RaceCode
+    items: Annotated[list[Table], about("One for each seat, longest seated first.")]
+
+
+class EventMessage(ServerMessage, tag="event", kw_only=True):
+    """The push of one of your events. None is skipped. Without `after`, open invitations lead."""
+
+    event: Event
+
+
 class OkMessage(ServerMessage, tag="ok", kw_only=True):
-    """The reply to `unwatch`."""
+    """The reply to `unwatch`, and to `watch` with `events`."""
 
 
 class PongMessage(ServerMessage, tag="pong", kw_only=True):
@@ -100,5 +126,12 @@ class ErrorMessage(ServerMessage, tag="error", kw_only=True):
 
 FromClient: TypeAlias = HelloMessage | MoveMessage | WatchMessage | UnwatchMessage | PingMessage
 FromServer: TypeAlias = (
-    WelcomeMessage | GameMessage | RaceMessage | OkMessage | PongMessage | ErrorMessage
+    WelcomeMessage
+    | GameMessage
+    | RaceMessage
+    | OkMessage
+    | PongMessage
+    | ErrorMessage
+    | TablesMessage
+    | EventMessage
 )

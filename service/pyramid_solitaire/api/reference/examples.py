@@ -37,6 +37,9 @@ def _winning_line(position: Position) -> list[Move]:
 TIME = _at(0)
 SECRET = "pyr_example2example3example4example56789"
 PLAYER = wire.Player("p7c4n8w2ze5r3ka", "Amber Ibis", bot=False)
+ME = replace(PLAYER, invites="friends")
+FRIEND = wire.Player("f6t2y9d4mh7q3xs", "Swift Oryx", bot=False)
+BOT = wire.Player("b3m8k5t2wq7x4cn", "Steady Scarab", bot=True)
 
 _dealt = Game.deal(
     "k3v9x2m7qd4h8tb", PLAYER.id, PRACTICE, Position.deal(_DECK, Passes.THREE), _SEED, _NOW
@@ -48,7 +51,9 @@ RESIGNED = game_view(_played.resign(_after(9)), _after(9))
 _log = [wire.LoggedMove(MOVE, 1840)]
 
 _host = wire.Racer(
-    **asdict(PLAYER),
+    id=PLAYER.id,
+    name=PLAYER.name,
+    bot=False,
     ready=False,
     connected=True,
     status="waiting",
@@ -59,7 +64,7 @@ _host = wire.Racer(
     rating_change=None,
     game_id=None,
 )
-_rival = replace(_host, id="f6t2y9d4mh7q3xs", name="Swift Oryx")
+_rival = replace(_host, id=FRIEND.id, name=FRIEND.name)
 OPENED = wire.Race(
     code="K7M2QX4P",
     url="https://pyramid.example/race/K7M2QX4P",
@@ -83,6 +88,7 @@ OPENED = wire.Race(
     rematch_code=None,
     can_start=True,
     created_at=TIME,
+    series=wire.SeriesRound("K7M2QX4P", 1, None, "K7M2QX4P"),
 )
 JOINED = replace(OPENED, version=2, players=[_host, _rival], me=_rival, can_start=False)
 _ready = replace(_rival, ready=True)
@@ -128,14 +134,33 @@ REMATCH = replace(
     players=[_eager],
     me=_eager,
     can_start=False,
+    series=wire.SeriesRound(OPENED.code, 2, None, "R2FY5GHE"),
 )
+NEXT_ROUND = replace(COUNTDOWN, code=REMATCH.code, url=REMATCH.url, series=REMATCH.series)
+TITLED = replace(JOINED, version=3, title="Friday night", locked=True, me=_host, can_start=True)
+SERIES = wire.Series(
+    code=OPENED.code,
+    title=TITLED.title,
+    rounds=None,
+    latest_code=REMATCH.code,
+    finished=False,
+    race_codes=[OPENED.code, REMATCH.code],
+    standings=[
+        wire.Standing(1, PLAYER, 4, 1, [4, None], 28, 84210),
+        wire.Standing(2, FRIEND, 1, 0, [1, None], 17, 61030),
+    ],
+)
+TABLES = wire.Tables(
+    [wire.Table(one.id, PLAYED.pyramid, PLAYED.waste, PLAYED.stock, 1) for one in (PLAYER, FRIEND)]
+)
+INVITED = wire.Event("000000000042", "invited", TIME, OPENED.code, None, FRIEND)
 
 _unplayed = wire.ModeStats(0, 0, 0, 0, 0.0, 0, 0, None, None, 0, None)
 STATS = wire.Stats(_unplayed, wire.ModeStats(9, 4, 4, 1, 0.5, 2, 2, 84210, 61, 1, 1137), _unplayed)
 TOKEN = wire.Token("t4g7a2s9kc6u3pd", None, TIME, current=True)
 ISSUED = wire.IssuedToken("n9d5v2k8bf4y7rj", "Phone", TIME, current=False, token=SECRET)
 EXPORT = wire.Export(
-    player=PLAYER,
+    player=ME,
     created_at=TIME,
     hidden=False,
     stats=wire.Stats(_unplayed, replace(_unplayed, played=1, lost=1), _unplayed),

@@ -6,6 +6,7 @@ import msgspec
 
 from pyramid_solitaire.catalogue import Catalogue
 from pyramid_solitaire.wire.fields import known_values
+from pyramid_solitaire.wire.problems import Problem
 
 Json: TypeAlias = dict[str, Any]
 
@@ -68,6 +69,11 @@ class Schemas:
                     tidied.setdefault(key, branch.pop(key))
         if "properties" in tidied:
             fields = tidied["properties"].items()
+            if tidied.get("additionalProperties", True) and tidied["title"] != Problem.__name__:
+                # An answer's field has a default only for the sake of Python code that builds one.
+                tidied["required"] += [name for name, field in fields if "default" in field]
+                for _, field in fields:
+                    field.pop("default", None)
             tidied["properties"] = {name: _kept_optional(field) for name, field in fields}
         return tidied
 

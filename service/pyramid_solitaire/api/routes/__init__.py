@@ -8,12 +8,21 @@ from typing import TypeVar
 from litestar.handlers import HTTPRouteHandler
 
 from pyramid_solitaire.api.route import Route
-from pyramid_solitaire.api.routes import deals, games, leaderboards, players, races
+from pyramid_solitaire.api.routes import (
+    deals,
+    events,
+    friends,
+    games,
+    hosting,
+    leaderboards,
+    players,
+    races,
+)
 
 Handler = TypeVar("Handler", bound=HTTPRouteHandler)
 
 BASE_PATH = "/api/v1"
-SECTIONS = (players, games, deals, races, leaderboards)
+SECTIONS = (players, games, deals, races, hosting, events, friends, leaderboards)
 
 
 def title_of(section: ModuleType) -> str:

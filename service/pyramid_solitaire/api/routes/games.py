@@ -64,10 +64,10 @@ async def create_game(
 
 @get("/games/{game_id:str}", refusals=[NotFoundError], example=examples.PLAYED)
 async def get_game(
-    me: Me, game_id: GameId, games: Part[GameStore], clock: Part[Clock]
+    me: Me, game_id: GameId, games: Part[GameStore], presence: Part[Presence], clock: Part[Clock]
 ) -> wire.Game:
     """Read one of your games."""
-    return game_view(await games.read_own(me.id, game_id), clock())
+    return presence.showed(me.id, game_view(await games.read_own(me.id, game_id), clock()))
 
 
 @post(

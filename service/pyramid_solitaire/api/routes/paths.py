@@ -15,6 +15,9 @@ LinkedGameId = Annotated[GameId, parsed_by(trimmed)]
 TokenId = Annotated[
     FromPath[str], about("A token's `id`, which is not its secret.", examples.ISSUED.id)
 ]
+PlayerId = Annotated[
+    FromPath[str], about("A player's `id`.", examples.FRIEND.id), parsed_by(str.strip)
+]
 RaceCode = Annotated[
     FromPath[str],
     about("A race's code, in any letter case.", examples.RUNNING.code),

@@ -15,6 +15,7 @@ from pyramid_solitaire.players.export import Exporter
 from pyramid_solitaire.players.roster import Roster
 from pyramid_solitaire.players.tokens import Tokens
 from pyramid_solitaire.profiles.changes import Profiles
+from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.reading import RaceReader
 from pyramid_solitaire.stats.reading import Statistics
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
@@ -25,7 +26,7 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
     guard=anyone,
     rate=limits.NEW_PLAYERS,
     example_body={"name": examples.PLAYER.name},
-    example=wire.Registration(examples.PLAYER, examples.SECRET),
+    example=wire.Registration(examples.ME, examples.SECRET),
 )
 async def create_player(data: JSONBody[wire.NewPlayer], roster: Part[Roster]) -> wire.Registration:
     """Become a player.
@@ -36,18 +37,18 @@ async def create_player(data: JSONBody[wire.NewPlayer], roster: Part[Roster]) ->
     return await roster.register(data)
 
 
-@get("/me", example=examples.PLAYER)
+@get("/me", example=examples.ME)
 async def get_me(me: Me) -> wire.Player:
     """Read your player."""
     return me.player
 
 
-@patch("/me", example_body={"name": examples.PLAYER.name}, example=examples.PLAYER)
+@patch("/me", example_body={"name": examples.PLAYER.name}, example=examples.ME)
 async def update_me(
     me: Me, data: JSONBody[wire.PlayerChange], profiles: Part[Profiles]
 ) -> wire.Player:
-    """Change your name, or declare yourself a bot."""
-    return await profiles.change(me.id, name=data.name, bot=data.bot)
+    """Change your name, say who may invite you, or declare yourself a bot."""
+    return await profiles.change(me.id, name=data.name, bot=data.bot, invites=data.invites)
 
 
 @delete("/me")
@@ -72,10 +73,11 @@ async def get_stats(me: Me, statistics: Part[Statistics]) -> wire.Stats:
     example=wire.GamePage([examples.PLAYED], None),
 )
 async def list_games(
-    me: Me, params: Query[wire.GameQuery], history: Part[History]
+    me: Me, params: Query[wire.GameQuery], history: Part[History], presence: Part[Presence]
 ) -> wire.GamePage:
     """List your games, newest first."""
-    return await history.page(me.id, params)
+    page = await history.page(me.id, params)
+    return wire.GamePage([presence.showed(me.id, game) for game in page.items], page.next)
 
 
 @get(
@@ -86,7 +88,10 @@ async def list_games(
 async def list_races(
     me: Me, params: Query[wire.RaceQuery], origin: Origin, races: Part[RaceReader]
 ) -> wire.RacePage:
-    """List your races, most recently joined first."""
+    """List your races, most recently joined first.
+
+    Those that you host without a seat are among them.
+    """
     return await races.page(me.id, params, origin)
 
 

@@ -1,28 +1,44 @@
 """Racing friends on one deal."""
 
 from litestar.params import JSONBody
+from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Me, Origin, Part, ViewerId
+from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
 from pyramid_solitaire.races.lobbies import Lobbies
 from pyramid_solitaire.races.reading import RaceReader
+from pyramid_solitaire.races.rounds import Rounds
+from pyramid_solitaire.races.series import SeriesReader
+from pyramid_solitaire.races.tables import TableReader
 from pyramid_solitaire.wire.errors import (
+    BarredError,
     ForbiddenError,
+    NotAllowedError,
     NotFoundError,
     NotHostError,
+    NotRevealedError,
     RaceFullError,
+    RaceLockedError,
     RaceNotOverError,
     RaceOverError,
     RaceStartedError,
     RematchWaitingError,
 )
 
-_SEATING_REFUSALS = [NotFoundError, RaceFullError, RaceStartedError, RaceOverError]
+_SEATING_REFUSALS = [
+    NotFoundError,
+    BarredError,
+    ForbiddenError,
+    RaceFullError,
+    RaceLockedError,
+    RaceStartedError,
+    RaceOverError,
+]
 
 
 @post(
@@ -39,15 +55,34 @@ async def create_race(
     lobbies: Part[Lobbies],
     races: Part[RaceReader],
 ) -> wire.Race:
-    """Open a race, with you seated as its host."""
+    """Open a race, with you as its host.
+
+    You have a seat in it, unless it is an `event` and you say otherwise.
+    """
     return await races.answer(await lobbies.create(me, data), me.id, origin)
+
+
+@get(
+    "/races",
+    guard=token_optional,
+    links=links("list_listed_races", cursor="/next"),
+    example=wire.RacePage([replace(examples.OPENED, listed=True)], None),
+)
+async def list_listed_races(
+    viewer_id: ViewerId,
+    params: Query[wire.ListedRaceQuery],
+    origin: Origin,
+    races: Part[RaceReader],
+) -> wire.RacePage:
+    """List the races that their hosts have listed, and that are open or running."""
+    return await races.listed(viewer_id, params, origin)
 
 
 @get(
     "/races/{code:str}",
     guard=token_optional,
     refusals=[NotFoundError],
-    links=links("rematch_race", code="/code"),
+    links=links("rematch_race get_series get_tables", code="/code"),
     example=examples.RUNNING,
 )
 async def get_race(
@@ -79,7 +114,7 @@ async def leave_race(
 ) -> wire.Race:
     """Give up your seat, or resign if your game has begun.
 
-    A host who leaves hands over to whoever has been seated longest.
+    A host who leaves hands over to whoever has been seated longest. An event's host stays.
     """
     return await races.answer(await lobbies.leave(me.id, code), me.id, origin)
 
@@ -106,7 +141,14 @@ async def set_ready(
 @post(
     "/races/{code:str}/start",
     status_code=200,
-    refusals=[NotFoundError, ForbiddenError, NotHostError, RaceOverError, RematchWaitingError],
+    refusals=[
+        NotFoundError,
+        ForbiddenError,
+        NotHostError,
+        NotAllowedError,
+        RaceOverError,
+        RematchWaitingError,
+    ],
     links=links("get_game play_move resign_game", game_id="/me/game_id"),
     example=examples.COUNTDOWN,
 )
@@ -115,8 +157,9 @@ async def start_race(
 ) -> wire.Race:
     """Start the race, or in an `anytime` race your own game.
 
-    In a `together` race the host starts a 3-second countdown; anyone seated may once the host has
-    been away for two minutes. Your game is `me.game_id`. Starting twice is starting once.
+    In a `together` race the host starts a 3-second countdown. Except in an event, anyone seated
+    may once the host has been away for two minutes, or from `takeover_at`. Your game is
+    `me.game_id`. Starting twice is starting once.
     """
     return await races.answer(await lobbies.start(me.id, code), me.id, origin)
 
@@ -140,18 +183,44 @@ async def close_race(
 @post(
     "/races/{code:str}/rematch",
     rate=limits.NEW_RACES,
-    refusals=[*_SEATING_REFUSALS, RaceNotOverError],
+    refusals=[*_SEATING_REFUSALS, NotHostError, RaceNotOverError],
     links=links("get_race start_race", code="/code"),
     example=examples.REMATCH,
 )
 async def rematch_race(
-    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, rounds: Part[Rounds], races: Part[RaceReader]
 ) -> Created[wire.Race]:
     """Take a seat in the follow-up race, opening it if you are the first.
 
     It has the same settings and a fresh secret deal. A `together` rematch starts by itself once
     every previous racer who is still connected is seated, two at least. Its host can start it
-    after 15 s.
+    after 15 s. In a party or an event, any round's code leads to the current one. An event's next
+    round is opened by its host alone, and never starts by itself.
     """
-    race, new = await lobbies.rematch(me, code)
+    race, new = await rounds.rematch(me, code)
     return Created(await races.answer(race, me.id, origin), new=new)
+
+
+@get(
+    "/races/{code:str}/tables",
+    guard=token_optional,
+    refusals=[NotFoundError, ForbiddenError, NotRevealedError],
+    example=examples.TABLES,
+)
+async def get_tables(viewer_id: ViewerId, code: RaceCode, tables: Part[TableReader]) -> wire.Tables:
+    """See every racer's cards.
+
+    Anyone may with `open_tables`. Otherwise it takes a racer whose own game in a `together` race
+    has ended.
+    """
+    return await tables.read(code, viewer_id)
+
+
+@get("/series/{code:str}", guard=token_optional, refusals=[NotFoundError], example=examples.SERIES)
+async def get_series(code: RaceCode, series: Part[SeriesReader]) -> wire.Series:
+    """Read the running score of a race and its rematches, by the code of any of them.
+
+    A racer who cleared a card scores 1 point, 1 more for each racer ranked below, and 2 more for
+    clearing the pyramid.
+    """
+    return await series.read(code)

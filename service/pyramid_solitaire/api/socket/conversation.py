@@ -6,7 +6,13 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.socket.budget import Budget
 from pyramid_solitaire.api.socket.parts import SocketParts
-from pyramid_solitaire.api.socket.watches import GameWatch, RaceWatch, Watch
+from pyramid_solitaire.api.socket.watches import (
+    EventsWatch,
+    GameWatch,
+    RaceWatch,
+    TablesWatch,
+    Watch,
+)
 from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races.store import parse_race_code
@@ -20,6 +26,8 @@ from pyramid_solitaire.wire.errors import (
 )
 
 MAX_WATCHES = 50
+
+_EVENTS, _TABLES = "/events", "/tables"
 
 
 class Conversation:
@@ -119,6 +127,8 @@ class Conversation:
 
     async def _watch(self, message: messages.WatchMessage) -> messages.FromServer:
         subject = _subject(message)
+        if message.after is not None and not message.events:
+            raise InvalidRequestError("this goes with `events`", "after")
         self._budget.charge_watch()
         old = self.watches.get(subject)
         if old is None:
@@ -132,7 +142,10 @@ class Conversation:
                 self._budget.give_back_watch()
         if old:
             old.stop()
-        return watch.snapshot()
+        reply = watch.snapshot()
+        if isinstance(reply, messages.GameMessage) and self._caller:
+            self._parts.presence.showed(self._caller.id, reply.game)
+        return reply
 
     def _unwatch(self, subject: str) -> None:
         if watch := self.watches.pop(subject, None):
@@ -142,12 +155,18 @@ class Conversation:
     async def _begin_watch(self, message: messages.WatchMessage, subject: str) -> Watch:
         parts = self._parts
         watch: Watch
-        if message.game_id is None:
-            viewer_id = self._caller.id if self._caller else None
+        viewer_id = self._caller.id if self._caller else None
+        if message.tables:
+            watch = TablesWatch(parts, subject.removesuffix(_TABLES), viewer_id, self._on_change)
+            await watch.begin()
+        elif message.race_code is not None:
             watch = RaceWatch(
                 parts.race_watches, parts.clock, viewer_id, self._origin, self._on_change
             )
             await watch.begin(subject)
+        elif self._caller and message.events:
+            watch = EventsWatch(parts.event_watches, self._on_change)
+            await watch.begin(self._caller, message.after)
         elif self._caller:
             game = await parts.game_watches.read(self._caller.id, subject)
             watch = GameWatch(parts.game_watches, parts.clock, game, self._on_change)
@@ -163,8 +182,10 @@ class Conversation:
 
 
 def _subject(message: messages.WatchMessage | messages.UnwatchMessage) -> str:
-    if message.race_code is not None and message.game_id is None:
-        return parse_race_code(message.race_code)
-    if message.game_id is not None and message.race_code is None:
-        return message.game_id
-    raise InvalidRequestError("Give either game_id or race_code")
+    if (message.game_id is not None) + (message.race_code is not None) + message.events != 1:
+        raise InvalidRequestError("Give one of game_id, race_code and events")
+    if message.race_code is not None:
+        return parse_race_code(message.race_code) + (_TABLES if message.tables else "")
+    if message.tables:
+        raise InvalidRequestError("this goes with `race_code`", "tables")
+    return _EVENTS if message.game_id is None else message.game_id

@@ -13,7 +13,7 @@ from pyramid_solitaire.api.socket.budget import Budget
 from pyramid_solitaire.api.socket.conversation import Conversation
 from pyramid_solitaire.api.socket.frames import id_of, read_frame
 from pyramid_solitaire.api.socket.parts import SocketParts
-from pyramid_solitaire.api.socket.watches import Watch
+from pyramid_solitaire.api.socket.watches import EventsWatch, Watch
 from pyramid_solitaire.metrics import SOCKETS
 from pyramid_solitaire.transport.channel import Channel
 from pyramid_solitaire.wire.errors import RateLimitedError, RefusalError
@@ -112,6 +112,8 @@ class MessageLoop:
             del self._changes[watch]
             if watch in self._conversation.watches.values() and (news := watch.news()):
                 self._channel.send(_encode(news))
+                if isinstance(watch, EventsWatch):
+                    self._changes[watch] = None
 
 
 @websocket("/ws")

@@ -8,8 +8,10 @@ from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.play.referee import Referee
 from pyramid_solitaire.races.presence import Presence
+from pyramid_solitaire.watching.events import EventWatches
 from pyramid_solitaire.watching.games import GameWatches
 from pyramid_solitaire.watching.races import RaceWatches
+from pyramid_solitaire.watching.tables import TableWatches
 from pyramid_solitaire.watching.tokens import TokenWatches
 
 
@@ -22,6 +24,8 @@ class SocketParts:
     presence: Presence
     game_watches: GameWatches
     race_watches: RaceWatches
+    table_watches: TableWatches
+    event_watches: EventWatches
     token_watches: TokenWatches
 
     @classmethod

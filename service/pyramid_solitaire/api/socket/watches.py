@@ -3,13 +3,24 @@
 from collections.abc import Callable
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.api.socket.parts import SocketParts
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.view import game_view
+from pyramid_solitaire.players.tokens import Caller
+from pyramid_solitaire.races.tables import objection_to_tables, tables_view
 from pyramid_solitaire.races.view import RaceScene
+from pyramid_solitaire.watching.events import EventWatches, Reader
 from pyramid_solitaire.watching.games import GameWatches
 from pyramid_solitaire.watching.races import RaceWatches, WatchedRace
-from pyramid_solitaire.wire.socket import GameMessage, RaceMessage
+from pyramid_solitaire.watching.tables import WatchedTables
+from pyramid_solitaire.wire.socket import (
+    EventMessage,
+    GameMessage,
+    OkMessage,
+    RaceMessage,
+    TablesMessage,
+)
 
 
 class GameWatch:
@@ -84,4 +95,85 @@ class RaceWatch:
         self._on_change(self)
 
 
-Watch = GameWatch | RaceWatch
+class TablesWatch:
+    """It falls silent for as long as its viewer may not see them, as when the host closes them."""
+
+    __slots__ = ("_code", "_on_change", "_parts", "_sent", "_viewer_id", "_watched")
+
+    _watched: WatchedTables
+
+    def __init__(
+        self,
+        parts: SocketParts,
+        code: str,
+        viewer_id: str | None,
+        on_change: Callable[["Watch"], None],
+    ) -> None:
+        self._parts = parts
+        self._code = code
+        self._viewer_id = viewer_id
+        self._on_change = on_change
+        self._sent: list[wire.Table] = []
+
+    async def begin(self) -> None:
+        races = self._parts.race_watches
+        race = await races.watch(self._code, self._viewer_id, self._race_changed)
+        try:
+            if objection := objection_to_tables(race.race, self._viewer_id):
+                raise objection
+            self._watched = await self._parts.table_watches.watch(race, self._changed)
+        except BaseException:
+            races.unwatch(self._code, self._viewer_id, self._race_changed)
+            raise
+
+    def snapshot(self) -> TablesMessage:
+        race, games = self._watched.of.race, self._watched.games
+        if not objection_to_tables(race, self._viewer_id):
+            self._sent = tables_view(race, games, self._viewer_id, self._parts.clock())
+        return TablesMessage(race_code=self._code, items=self._sent)
+
+    def news(self) -> TablesMessage | None:
+        sent, message = self._sent, self.snapshot()
+        return None if message.items == sent else message
+
+    def stop(self) -> None:
+        self._parts.table_watches.unwatch(self._code, self._changed)
+        self._parts.race_watches.unwatch(self._code, self._viewer_id, self._race_changed)
+
+    def _race_changed(self) -> None:
+        self._parts.table_watches.refresher.mark(self._code)
+
+    def _changed(self) -> None:
+        self._on_change(self)
+
+
+class EventsWatch:
+    """The one watch that skips nothing. It has news for as long as events are unsent."""
+
+    __slots__ = ("_on_change", "_reader", "_watches")
+
+    _reader: Reader
+
+    def __init__(self, watches: EventWatches, on_change: Callable[["Watch"], None]) -> None:
+        self._watches = watches
+        self._on_change = on_change
+
+    async def begin(self, caller: Caller, after: str | None) -> None:
+        self._reader = await self._watches.watch(caller, after, self._changed)
+
+    def snapshot(self) -> OkMessage:
+        self._changed()  # Pushes wait for the reply, so the open invitations follow it.
+        return OkMessage()
+
+    def news(self) -> EventMessage | None:
+        event = self._watches.take(self._reader)
+        return EventMessage(event=event) if event else None
+
+    def stop(self) -> None:
+        self._watches.unwatch(self._reader)
+
+    def _changed(self) -> None:
+        self._on_change(self)
+
+
+Watch = GameWatch | RaceWatch | TablesWatch | EventsWatch

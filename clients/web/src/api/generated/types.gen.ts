@@ -38,7 +38,7 @@ export type Daily = {
     /**
      * Why nobody can begin it any more, if it was closed before its time.
      */
-    closed_reason?: string | null;
+    closed_reason: string | null;
 };
 
 /**
@@ -96,6 +96,54 @@ export type Entry = {
 };
 
 /**
+ * Event
+ *
+ * Something that happened in one of your races, or an invitation to one.
+ */
+export type Event = {
+    /**
+     * Send it as `after` to go on from here.
+     */
+    id: string;
+    /**
+     * What happened. One of `invited`, `declined`, `race_started`, `race_finished`, `race_cancelled`, `next_round`, `removed`; an open set, so expect others.
+     */
+    type: string;
+    /**
+     * When it happened.
+     */
+    at: string;
+    /**
+     * For `next_round`, the new round's.
+     */
+    race_code: string | null;
+    /**
+     * Null for an event that is about no club.
+     */
+    club_id: string | null;
+    /**
+     * Who invited, declined, removed or opened the round.
+     */
+    by: Player | null;
+};
+
+/**
+ * EventPage
+ *
+ * Events, oldest first.
+ */
+export type EventPage = {
+    /**
+     * This page's events.
+     */
+    items: Array<Event>;
+    /**
+     * The `cursor` of the next page, or null on the last.
+     */
+    next: string | null;
+};
+
+/**
  * Export
  *
  * Everything stored about the player, less what is not yet revealed.
@@ -120,9 +168,17 @@ export type Export = {
      */
     games: Array<ExportedGame>;
     /**
-     * Every race with the player seated.
+     * Every race with the player seated, or hosting.
      */
     races: Array<Race>;
+    /**
+     * Those of the last seven days.
+     */
+    events: Array<Event>;
+    /**
+     * The players whom the player has blocked.
+     */
+    blocks: Array<Player>;
 };
 
 /**
@@ -232,6 +288,39 @@ export type ExportedGame = {
      * Every accepted move, `undo` included.
      */
     log: Array<LoggedMove>;
+};
+
+/**
+ * Friend
+ *
+ * Someone whom you have raced outside a listed race, unless either has blocked the other.
+ */
+export type Friend = {
+    player: Player;
+    /**
+     * Watching their events, or has read them within 30 s.
+     */
+    online: boolean;
+    /**
+     * When you last raced each other.
+     */
+    raced_at: string;
+};
+
+/**
+ * FriendPage
+ *
+ * Friends, most recently raced first.
+ */
+export type FriendPage = {
+    /**
+     * This page's friends.
+     */
+    items: Array<Friend>;
+    /**
+     * The `cursor` of the next page, or null on the last.
+     */
+    next: string | null;
 };
 
 /**
@@ -373,6 +462,22 @@ export type Hint = {
 };
 
 /**
+ * Invitations
+ *
+ * The invitations that are open, and the place in the feed at which that was so.
+ */
+export type Invitations = {
+    /**
+     * Their `invited` events, oldest first; the last 50.
+     */
+    items: Array<Event>;
+    /**
+     * Follow your events from here, and none is missed.
+     */
+    after: string;
+};
+
+/**
  * IssuedToken
  *
  * A new token, with its secret.
@@ -495,6 +600,18 @@ export type ModeStats = {
      * Null until the first rated race.
      */
     rating: number | null;
+    /**
+     * True until the player has ten rated races, the first at least 48 hours ago.
+     */
+    provisional: boolean;
+    /**
+     * Finished races in which you had a game.
+     */
+    races_played: number;
+    /**
+     * Those of which you were the `winner_id`.
+     */
+    races_won: number;
 };
 
 /**
@@ -526,6 +643,18 @@ export type NewGame = {
      * Whether a fresh seed has to be winnable; true unless given.
      */
     winnable?: boolean | null;
+};
+
+/**
+ * NewInvitation
+ *
+ * Inviting someone twice is inviting them once.
+ */
+export type NewInvitation = {
+    /**
+     * A friend, or a player who takes anyone's invitation.
+     */
+    player_id: string;
 };
 
 /**
@@ -586,6 +715,49 @@ export type NewRace = {
      * Seats.
      */
     max_players?: number;
+    /**
+     * Who starts it, and its next round.
+     * `single`: The host starts it, and whoever first asks for the rematch hosts that.
+     * `party`: For friends. The host stays from round to round, and the guests can start without them.
+     * `event`: For an organiser, who needs no seat. Only they open a round, and they or the schedule start it.
+     */
+    format?: 'event' | 'party' | 'single';
+    /**
+     * Up to 60 characters; blank for none.
+     */
+    title?: string | null;
+    /**
+     * Leave it out for an open-ended series.
+     */
+    rounds?: number | null;
+    /**
+     * Whether the host has a seat. An event's host can do without.
+     */
+    seated?: boolean;
+    /**
+     * When a `together` race counts down by itself, with the seated players who are there: RFC 3339, up to 30 days ahead. Blank for none.
+     */
+    scheduled_for?: string | null;
+    /**
+     * False opts out. True rates it where it can be.
+     */
+    rated?: boolean;
+    /**
+     * Refuses anyone who has had no seat in the series.
+     */
+    locked?: boolean;
+    /**
+     * False refuses bots a seat.
+     */
+    allow_bots?: boolean;
+    /**
+     * Shows in `GET /races`. Its racers don't become friends.
+     */
+    listed?: boolean;
+    /**
+     * Anyone may see every table of this `together` race, so it counts for no rating or board.
+     */
+    open_tables?: boolean;
 };
 
 /**
@@ -625,6 +797,10 @@ export type Player = {
      * Bots have their own boards. The flag only ever turns on.
      */
     bot: boolean;
+    /**
+     * Who may invite you to a race. It is shown to you alone.
+     */
+    invites?: 'anyone' | 'friends' | 'nobody';
 };
 
 /**
@@ -641,6 +817,26 @@ export type PlayerChange = {
      * Bots have their own boards. The flag only ever turns on.
      */
     bot?: boolean | null;
+    /**
+     * Who may invite you to a race. It is shown to you alone.
+     */
+    invites?: 'anyone' | 'friends' | 'nobody' | null;
+};
+
+/**
+ * PlayerPage
+ *
+ * Players, newest first.
+ */
+export type PlayerPage = {
+    /**
+     * This page's players.
+     */
+    items: Array<Player>;
+    /**
+     * The `cursor` of the next page, or null on the last.
+     */
+    next: string | null;
 };
 
 /**
@@ -702,7 +898,7 @@ export type Race = {
      */
     url: string;
     /**
-     * `connected` and names can change without it rising.
+     * Names, `connected` and the like can change without it rising.
      */
     version: number;
     passes: Passes;
@@ -731,7 +927,7 @@ export type Race = {
      */
     verdict: Verdict;
     /**
-     * True of a `together` race on a secret seed.
+     * A `together` race on a secret seed, unless it opts out or has open tables.
      */
     rated: boolean;
     /**
@@ -778,12 +974,129 @@ export type Race = {
      * When the race was opened.
      */
     created_at: string;
+    /**
+     * Who starts it, and its next round. One of `single`, `party`, `event`; an open set, so expect others.
+     */
+    format: string;
+    /**
+     * What the host calls it.
+     */
+    title: string | null;
+    /**
+     * The rounds of the series; null if it is open-ended.
+     */
+    rounds: number | null;
+    /**
+     * Whether the host has a seat. An event's host can do without.
+     */
+    seated: boolean;
+    /**
+     * When it was set to count down.
+     */
+    scheduled_for: string | null;
+    /**
+     * Refuses anyone who has had no seat in the series.
+     */
+    locked: boolean;
+    /**
+     * False refuses bots a seat.
+     */
+    allow_bots: boolean;
+    /**
+     * Shows in `GET /races`. Its racers don't become friends.
+     */
+    listed: boolean;
+    /**
+     * Anyone may see every table of this `together` race, so it counts for no rating or board.
+     */
+    open_tables: boolean;
+    /**
+     * In a party whose guests are ready: when they may start it, unless the host acts.
+     */
+    takeover_at: string | null;
+    /**
+     * When the lobby counts down by itself: as scheduled, or after a rematch's wait.
+     */
+    countdown_at: string | null;
+    /**
+     * Set once half the people are done: a game then ends this long after a move.
+     */
+    idle_limit_s: number | null;
+    /**
+     * At the finish: the first, if they cleared a card and two people made a move.
+     */
+    winner_id: string | null;
+    series: SeriesRound;
+};
+
+/**
+ * RaceChange
+ *
+ * What is left out stays. Only `title`, `locked` and `host_id` change after the lobby.
+ */
+export type RaceChange = {
+    /**
+     * Up to 60 characters; blank for none.
+     */
+    title?: string | null;
+    /**
+     * Refuses anyone who has had no seat in the series.
+     */
+    locked?: boolean | null;
+    /**
+     * Hands over to this seated player.
+     */
+    host_id?: string | null;
+    /**
+     * The pass mode. The numbers 1 and 3 and any letter case are read too.
+     */
+    passes?: Passes | null;
+    /**
+     * Any text or integer; blank for a secret deal.
+     */
+    seed?: string | number | null;
+    /**
+     * Seconds that each game may take.
+     */
+    time_limit_s?: number | null;
+    /**
+     * Seats.
+     */
+    max_players?: number | null;
+    /**
+     * 0 makes the series open-ended.
+     */
+    rounds?: number | null;
+    /**
+     * Whether the host has a seat. An event's host can do without.
+     */
+    seated?: boolean | null;
+    /**
+     * When a `together` race counts down by itself, with the seated players who are there: RFC 3339, up to 30 days ahead. Blank for none.
+     */
+    scheduled_for?: string | null;
+    /**
+     * False opts out. True rates it where it can be.
+     */
+    rated?: boolean | null;
+    /**
+     * False refuses bots a seat.
+     */
+    allow_bots?: boolean | null;
+    /**
+     * Shows in `GET /races`. Its racers don't become friends.
+     */
+    listed?: boolean | null;
+    /**
+     * Anyone may see every table of this `together` race, so it counts for no rating or board.
+     */
+    open_tables?: boolean | null;
 };
 
 /**
  * RacePage
  *
- * Races, most recently joined first.
+ * Races, newest first: your own by when you joined them.
  */
 export type RacePage = {
     /**
@@ -850,6 +1163,22 @@ export type Racer = {
      * The caller's own; everyone's once the race is finished.
      */
     game_id: string | null;
+    /**
+     * Who holds the seat. One of `player`; an open set, so expect others.
+     */
+    racer_type: string;
+    /**
+     * For the series, from this race; set at its finish.
+     */
+    points: number | null;
+    /**
+     * True until the player has ten rated races, the first at least 48 hours ago.
+     */
+    provisional: boolean;
+    /**
+     * Why the rating stood still; before the finish, why it will as things stand. One of `opted_out`, `typed_seed`, `anytime`, `open_tables`, `no_rivals`, `only_bots`, `idle_rivals`, `met_enough`, `provisional_rivals`, `absent`; an open set, so expect others.
+     */
+    unrated_reason: string | null;
 };
 
 /**
@@ -956,6 +1285,99 @@ export type Review = {
 };
 
 /**
+ * Series
+ *
+ * A race and its rematches.
+ */
+export type Series = {
+    /**
+     * The code of the series' first race.
+     */
+    code: string;
+    /**
+     * What the host calls it.
+     */
+    title: string | null;
+    /**
+     * The rounds of the series; null if it is open-ended.
+     */
+    rounds: number | null;
+    /**
+     * The series' newest round that was not cancelled.
+     */
+    latest_code: string;
+    /**
+     * The last round is over, so the standings are final.
+     */
+    finished: boolean;
+    /**
+     * The rounds in order, less cancelled ones.
+     */
+    race_codes: Array<string>;
+    /**
+     * Everyone with a finished round, best first.
+     */
+    standings: Array<Standing>;
+};
+
+/**
+ * SeriesRound
+ *
+ * A race's place in its series.
+ */
+export type SeriesRound = {
+    /**
+     * The code of the series' first race.
+     */
+    code: string;
+    /**
+     * Counts from 1.
+     */
+    round: number;
+    /**
+     * The rounds of the series; null if it is open-ended.
+     */
+    rounds: number | null;
+    /**
+     * The series' newest round that was not cancelled.
+     */
+    latest_code: string;
+};
+
+/**
+ * Standing
+ *
+ * A player's score over the finished rounds.
+ */
+export type Standing = {
+    /**
+     * By `points`, `wins`, `cleared`, then time. Equals share one.
+     */
+    rank: number;
+    player: Player;
+    /**
+     * The sum of `by_round`.
+     */
+    points: number;
+    /**
+     * Rounds in which they came first, with a card cleared.
+     */
+    wins: number;
+    /**
+     * Points for each of `race_codes`; null if they missed it, or it has not finished.
+     */
+    by_round: Array<number | null>;
+    /**
+     * Pyramid cards removed, in all those rounds.
+     */
+    cleared: number;
+    /**
+     * The sum of those games' times.
+     */
+    elapsed_ms: number | null;
+};
+
+/**
  * Stats
  *
  * Statistics by pass mode.
@@ -964,6 +1386,46 @@ export type Stats = {
     1: ModeStats;
     3: ModeStats;
     unlimited: ModeStats;
+};
+
+/**
+ * Table
+ *
+ * One racer's cards, as far as the viewer may see them.
+ */
+export type Table = {
+    /**
+     * Whose table it is.
+     */
+    player_id: string;
+    /**
+     * 28 places from the apex; null where a card is gone, and all null until the start.
+     */
+    pyramid: Array<string | null>;
+    /**
+     * From bottom to top. Without `open_tables`, null for a card that you did not draw.
+     */
+    waste: Array<string | null>;
+    /**
+     * Cards left to draw.
+     */
+    stock: number;
+    /**
+     * Counts from 1.
+     */
+    pass_number: number;
+};
+
+/**
+ * Tables
+ *
+ * The tables of a race.
+ */
+export type Tables = {
+    /**
+     * One for each seat, longest seated first.
+     */
+    items: Array<Table>;
 };
 
 /**
@@ -1356,7 +1818,7 @@ export type ListRacesError = ListRacesErrors[keyof ListRacesErrors];
 
 export type ListRacesResponses = {
     /**
-     * Races, most recently joined first.
+     * Races, newest first: your own by when you joined them.
      */
     200: RacePage;
 };
@@ -1474,7 +1936,7 @@ export type CreateTokenErrors = {
      */
     401: Problem;
     /**
-     * `limit_reached`: A count is at its limit: moves in a game, watches on a socket, or a player's tokens.
+     * `limit_reached`: A count is at its limit: moves, watches, tokens, blocks, bars or invitations.
      */
     409: Problem;
     /**
@@ -1705,7 +2167,7 @@ export type PlayMoveErrors = {
      *
      * `game_over`: The game has ended. Carries the current `game`.
      *
-     * `limit_reached`: A count is at its limit: moves in a game, watches on a socket, or a player's tokens.
+     * `limit_reached`: A count is at its limit: moves, watches, tokens, blocks, bars or invitations.
      */
     409: Problem;
     /**
@@ -2070,6 +2532,60 @@ export type GetDailyResponses = {
 
 export type GetDailyResponse = GetDailyResponses[keyof GetDailyResponses];
 
+export type ListListedRacesData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * Items on a page.
+         */
+        limit?: number;
+        /**
+         * The `next` of the page before.
+         */
+        cursor?: string;
+        /**
+         * The pass mode. The numbers 1 and 3 and any letter case are read too.
+         */
+        passes?: Passes;
+    };
+    url: '/api/v1/races';
+};
+
+export type ListListedRacesErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListListedRacesError = ListListedRacesErrors[keyof ListListedRacesErrors];
+
+export type ListListedRacesResponses = {
+    /**
+     * Races, newest first: your own by when you joined them.
+     */
+    200: RacePage;
+};
+
+export type ListListedRacesResponse = ListListedRacesResponses[keyof ListListedRacesResponses];
+
 export type CreateRaceData = {
     /**
      * Without a seed the deal is secret and winnable.
@@ -2168,6 +2684,75 @@ export type GetRaceResponses = {
 
 export type GetRaceResponse = GetRaceResponses[keyof GetRaceResponses];
 
+export type UpdateRaceData = {
+    /**
+     * What is left out stays. Only `title`, `locked` and `host_id` change after the lobby.
+     */
+    body?: RaceChange;
+    path: {
+        /**
+         * A race's code, in any letter case.
+         */
+        code: string;
+    };
+    query?: never;
+    url: '/api/v1/races/{code}';
+};
+
+export type UpdateRaceErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_host`: Only the race's host may do this.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `race_started`: The race is under way or closed, so its seats are settled.
+     *
+     * `race_over`: The race has finished or was cancelled.
+     *
+     * `race_full`: Every seat is taken.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type UpdateRaceError = UpdateRaceErrors[keyof UpdateRaceErrors];
+
+export type UpdateRaceResponses = {
+    /**
+     * A whole snapshot of a race, as the caller may see it.
+     */
+    200: Race;
+};
+
+export type UpdateRaceResponse = UpdateRaceResponses[keyof UpdateRaceResponses];
+
 export type JoinRaceData = {
     body?: never;
     path: {
@@ -2190,11 +2775,19 @@ export type JoinRaceErrors = {
      */
     401: Problem;
     /**
+     * `barred`: The host has removed the player from this race and its later rounds.
+     *
+     * `forbidden`: The caller has no seat in this race, it takes no bots, or the player takes no invitation.
+     */
+    403: Problem;
+    /**
      * `not_found`: There is no such thing, or it is someone else's.
      */
     404: Problem;
     /**
      * `race_full`: Every seat is taken.
+     *
+     * `race_locked`: The host has locked the race, so it takes nobody new.
      *
      * `race_started`: The race is under way or closed, so its seats are settled.
      *
@@ -2309,7 +2902,7 @@ export type SetReadyErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: The caller has no seat in this race.
+     * `forbidden`: The caller has no seat in this race, it takes no bots, or the player takes no invitation.
      */
     403: Problem;
     /**
@@ -2371,9 +2964,11 @@ export type StartRaceErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: The caller has no seat in this race.
+     * `forbidden`: The caller has no seat in this race, it takes no bots, or the player takes no invitation.
      *
      * `not_host`: Only the race's host may do this.
+     *
+     * `not_allowed`: Not in this kind of game or race: undo and hints, for one, are for practice.
      */
     403: Problem;
     /**
@@ -2501,11 +3096,21 @@ export type RematchRaceErrors = {
      */
     401: Problem;
     /**
+     * `barred`: The host has removed the player from this race and its later rounds.
+     *
+     * `forbidden`: The caller has no seat in this race, it takes no bots, or the player takes no invitation.
+     *
+     * `not_host`: Only the race's host may do this.
+     */
+    403: Problem;
+    /**
      * `not_found`: There is no such thing, or it is someone else's.
      */
     404: Problem;
     /**
      * `race_full`: Every seat is taken.
+     *
+     * `race_locked`: The host has locked the race, so it takes nobody new.
      *
      * `race_started`: The race is under way or closed, so its seats are settled.
      *
@@ -2546,6 +3151,858 @@ export type RematchRaceResponses = {
 };
 
 export type RematchRaceResponse = RematchRaceResponses[keyof RematchRaceResponses];
+
+export type GetTablesData = {
+    body?: never;
+    path: {
+        /**
+         * A race's code, in any letter case.
+         */
+        code: string;
+    };
+    query?: never;
+    url: '/api/v1/races/{code}/tables';
+};
+
+export type GetTablesErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller has no seat in this race, it takes no bots, or the player takes no invitation.
+     *
+     * `not_revealed`: The game is still open, or its deal is still secret.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type GetTablesError = GetTablesErrors[keyof GetTablesErrors];
+
+export type GetTablesResponses = {
+    /**
+     * The tables of a race.
+     */
+    200: Tables;
+};
+
+export type GetTablesResponse = GetTablesResponses[keyof GetTablesResponses];
+
+export type GetSeriesData = {
+    body?: never;
+    path: {
+        /**
+         * A race's code, in any letter case.
+         */
+        code: string;
+    };
+    query?: never;
+    url: '/api/v1/series/{code}';
+};
+
+export type GetSeriesErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type GetSeriesError = GetSeriesErrors[keyof GetSeriesErrors];
+
+export type GetSeriesResponses = {
+    /**
+     * A race and its rematches.
+     */
+    200: Series;
+};
+
+export type GetSeriesResponse = GetSeriesResponses[keyof GetSeriesResponses];
+
+export type RemovePlayerData = {
+    body?: never;
+    path: {
+        /**
+         * A race's code, in any letter case.
+         */
+        code: string;
+        /**
+         * A player's `id`.
+         */
+        player_id: string;
+    };
+    query?: never;
+    url: '/api/v1/races/{code}/players/{player_id}';
+};
+
+export type RemovePlayerErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_host`: Only the race's host may do this.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `limit_reached`: A count is at its limit: moves, watches, tokens, blocks, bars or invitations.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type RemovePlayerError = RemovePlayerErrors[keyof RemovePlayerErrors];
+
+export type RemovePlayerResponses = {
+    /**
+     * Done.
+     */
+    204: void;
+};
+
+export type RemovePlayerResponse = RemovePlayerResponses[keyof RemovePlayerResponses];
+
+export type LiftBarData = {
+    body?: never;
+    path: {
+        /**
+         * A race's code, in any letter case.
+         */
+        code: string;
+        /**
+         * A player's `id`.
+         */
+        player_id: string;
+    };
+    query?: never;
+    url: '/api/v1/races/{code}/bars/{player_id}';
+};
+
+export type LiftBarErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_host`: Only the race's host may do this.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type LiftBarError = LiftBarErrors[keyof LiftBarErrors];
+
+export type LiftBarResponses = {
+    /**
+     * Done.
+     */
+    204: void;
+};
+
+export type LiftBarResponse = LiftBarResponses[keyof LiftBarResponses];
+
+export type NextRoundData = {
+    body?: never;
+    path: {
+        /**
+         * A race's code, in any letter case.
+         */
+        code: string;
+    };
+    query?: never;
+    url: '/api/v1/races/{code}/next';
+};
+
+export type NextRoundErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_host`: Only the race's host may do this.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `race_not_over`: A rematch has to wait for the finish.
+     *
+     * `race_over`: The race has finished or was cancelled.
+     *
+     * `race_full`: Every seat is taken.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type NextRoundError = NextRoundErrors[keyof NextRoundErrors];
+
+export type NextRoundResponses = {
+    /**
+     * It already existed.
+     */
+    200: Race;
+    /**
+     * A whole snapshot of a race, as the caller may see it.
+     */
+    201: Race;
+};
+
+export type NextRoundResponse = NextRoundResponses[keyof NextRoundResponses];
+
+export type CloseSeriesData = {
+    body?: never;
+    path: {
+        /**
+         * A race's code, in any letter case.
+         */
+        code: string;
+    };
+    query?: never;
+    url: '/api/v1/series/{code}/close';
+};
+
+export type CloseSeriesErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_host`: Only the race's host may do this.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type CloseSeriesError = CloseSeriesErrors[keyof CloseSeriesErrors];
+
+export type CloseSeriesResponses = {
+    /**
+     * A race and its rematches.
+     */
+    200: Series;
+};
+
+export type CloseSeriesResponse = CloseSeriesResponses[keyof CloseSeriesResponses];
+
+export type ListEventsData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * Items on a page.
+         */
+        limit?: number;
+        /**
+         * The `next` of the page before.
+         */
+        cursor?: string;
+        /**
+         * The `id` of the last event that you have had, or 0 for all that are kept.
+         */
+        after?: string;
+    };
+    url: '/api/v1/me/events';
+};
+
+export type ListEventsErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListEventsError = ListEventsErrors[keyof ListEventsErrors];
+
+export type ListEventsResponses = {
+    /**
+     * Events, oldest first.
+     */
+    200: EventPage;
+};
+
+export type ListEventsResponse = ListEventsResponses[keyof ListEventsResponses];
+
+export type ListInvitationsData = {
+    body?: never;
+    path?: never;
+    query?: never;
+    url: '/api/v1/me/invitations';
+};
+
+export type ListInvitationsErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListInvitationsError = ListInvitationsErrors[keyof ListInvitationsErrors];
+
+export type ListInvitationsResponses = {
+    /**
+     * The invitations that are open, and the place in the feed at which that was so.
+     */
+    200: Invitations;
+};
+
+export type ListInvitationsResponse = ListInvitationsResponses[keyof ListInvitationsResponses];
+
+export type InvitePlayerData = {
+    /**
+     * Inviting someone twice is inviting them once.
+     */
+    body: NewInvitation;
+    path: {
+        /**
+         * A race's code, in any letter case.
+         */
+        code: string;
+    };
+    query?: never;
+    url: '/api/v1/races/{code}/invite';
+};
+
+export type InvitePlayerErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller has no seat in this race, it takes no bots, or the player takes no invitation.
+     *
+     * `barred`: The host has removed the player from this race and its later rounds.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `race_locked`: The host has locked the race, so it takes nobody new.
+     *
+     * `race_full`: Every seat is taken.
+     *
+     * `race_started`: The race is under way or closed, so its seats are settled.
+     *
+     * `race_over`: The race has finished or was cancelled.
+     *
+     * `limit_reached`: A count is at its limit: moves, watches, tokens, blocks, bars or invitations.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type InvitePlayerError = InvitePlayerErrors[keyof InvitePlayerErrors];
+
+export type InvitePlayerResponses = {
+    /**
+     * A whole snapshot of a race, as the caller may see it.
+     */
+    200: Race;
+};
+
+export type InvitePlayerResponse = InvitePlayerResponses[keyof InvitePlayerResponses];
+
+export type DeclineInvitationData = {
+    body?: never;
+    path: {
+        /**
+         * A race's code, in any letter case.
+         */
+        code: string;
+    };
+    query?: never;
+    url: '/api/v1/races/{code}/decline';
+};
+
+export type DeclineInvitationErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type DeclineInvitationError = DeclineInvitationErrors[keyof DeclineInvitationErrors];
+
+export type DeclineInvitationResponses = {
+    /**
+     * A whole snapshot of a race, as the caller may see it.
+     */
+    200: Race;
+};
+
+export type DeclineInvitationResponse = DeclineInvitationResponses[keyof DeclineInvitationResponses];
+
+export type ListFriendsData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * Items on a page.
+         */
+        limit?: number;
+        /**
+         * The `next` of the page before.
+         */
+        cursor?: string;
+        /**
+         * Only friends who are online, or who are not.
+         */
+        online?: boolean;
+    };
+    url: '/api/v1/me/friends';
+};
+
+export type ListFriendsErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListFriendsError = ListFriendsErrors[keyof ListFriendsErrors];
+
+export type ListFriendsResponses = {
+    /**
+     * Friends, most recently raced first.
+     */
+    200: FriendPage;
+};
+
+export type ListFriendsResponse = ListFriendsResponses[keyof ListFriendsResponses];
+
+export type ListBotsData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * Items on a page.
+         */
+        limit?: number;
+        /**
+         * The `next` of the page before.
+         */
+        cursor?: string;
+    };
+    url: '/api/v1/bots';
+};
+
+export type ListBotsErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListBotsError = ListBotsErrors[keyof ListBotsErrors];
+
+export type ListBotsResponses = {
+    /**
+     * Players, newest first.
+     */
+    200: PlayerPage;
+};
+
+export type ListBotsResponse = ListBotsResponses[keyof ListBotsResponses];
+
+export type ListBlocksData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * Items on a page.
+         */
+        limit?: number;
+        /**
+         * The `next` of the page before.
+         */
+        cursor?: string;
+    };
+    url: '/api/v1/me/blocks';
+};
+
+export type ListBlocksErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListBlocksError = ListBlocksErrors[keyof ListBlocksErrors];
+
+export type ListBlocksResponses = {
+    /**
+     * Players, newest first.
+     */
+    200: PlayerPage;
+};
+
+export type ListBlocksResponse = ListBlocksResponses[keyof ListBlocksResponses];
+
+export type UnblockPlayerData = {
+    body?: never;
+    path: {
+        /**
+         * A player's `id`.
+         */
+        player_id: string;
+    };
+    query?: never;
+    url: '/api/v1/me/blocks/{player_id}';
+};
+
+export type UnblockPlayerErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type UnblockPlayerError = UnblockPlayerErrors[keyof UnblockPlayerErrors];
+
+export type UnblockPlayerResponses = {
+    /**
+     * Done.
+     */
+    204: void;
+};
+
+export type UnblockPlayerResponse = UnblockPlayerResponses[keyof UnblockPlayerResponses];
+
+export type BlockPlayerData = {
+    body?: never;
+    path: {
+        /**
+         * A player's `id`.
+         */
+        player_id: string;
+    };
+    query?: never;
+    url: '/api/v1/me/blocks/{player_id}';
+};
+
+export type BlockPlayerErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `limit_reached`: A count is at its limit: moves, watches, tokens, blocks, bars or invitations.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type BlockPlayerError = BlockPlayerErrors[keyof BlockPlayerErrors];
+
+export type BlockPlayerResponses = {
+    /**
+     * Done.
+     */
+    204: void;
+};
+
+export type BlockPlayerResponse = BlockPlayerResponses[keyof BlockPlayerResponses];
 
 export type GetLeaderboardData = {
     body?: never;

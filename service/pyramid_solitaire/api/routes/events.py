@@ -1,0 +1,101 @@
+"""What has happened in your races, and invitations to others."""
+
+from litestar.params import JSONBody
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.api import limits
+from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query
+from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.route import get, links, post
+from pyramid_solitaire.api.routes.paths import RaceCode
+from pyramid_solitaire.events.log import EventLog
+from pyramid_solitaire.friends.online import Online
+from pyramid_solitaire.races.invitations import Invitations
+from pyramid_solitaire.races.reading import RaceReader
+from pyramid_solitaire.store.upgrade_gate import UpgradeGate
+from pyramid_solitaire.wire.errors import (
+    BarredError,
+    ForbiddenError,
+    LimitReachedError,
+    NotFoundError,
+    RaceFullError,
+    RaceLockedError,
+    RaceOverError,
+    RaceStartedError,
+)
+
+
+@get(
+    "/me/events",
+    links=links("list_events", cursor="/next"),
+    example=wire.EventPage([examples.INVITED], None),
+)
+async def list_events(
+    me: Me,
+    params: Query[wire.EventQuery],
+    event_log: Part[EventLog],
+    online: Part[Online],
+    upgrade_gate: Part[UpgradeGate],
+) -> wire.EventPage:
+    """List your events, oldest first.
+
+    They are kept for seven days. Ask again with the last `id` as `after`, and none is missed or
+    repeated. The socket pushes the same events.
+    """
+    await upgrade_gate.check()
+    online.heard_from(me.id, me.bot)
+    return await event_log.page(me.id, params)
+
+
+@get(
+    "/me/invitations",
+    links=links("list_events", after="/after"),
+    example=wire.Invitations([examples.INVITED], examples.INVITED.id),
+)
+async def list_invitations(me: Me, invitations: Part[Invitations]) -> wire.Invitations:
+    """List the invitations that you can still take up, by joining their races."""
+    return await invitations.open_to(me.id)
+
+
+@post(
+    "/races/{code:str}/invite",
+    status_code=200,
+    rate=limits.INVITATIONS,
+    refusals=[
+        NotFoundError,
+        ForbiddenError,
+        BarredError,
+        RaceLockedError,
+        RaceFullError,
+        RaceStartedError,
+        RaceOverError,
+        LimitReachedError,
+    ],
+    example_body={"player_id": examples.FRIEND.id},
+    example=examples.OPENED,
+)
+async def invite_player(
+    me: Me,
+    code: RaceCode,
+    data: JSONBody[wire.NewInvitation],
+    origin: Origin,
+    invitations: Part[Invitations],
+    races: Part[RaceReader],
+) -> wire.Race:
+    """Invite a player to a race that you host, or have a seat in.
+
+    They get an `invited` event, if their `invites` allows it. The invitation keeps no seat, and
+    ends with the lobby.
+    """
+    return await races.answer(await invitations.invite(me.id, code, data.player_id), me.id, origin)
+
+
+@post("/races/{code:str}/decline", status_code=200, refusals=[NotFoundError], example=examples.LEFT)
+async def decline_invitation(
+    me: Me, code: RaceCode, origin: Origin, invitations: Part[Invitations], races: Part[RaceReader]
+) -> wire.Race:
+    """Turn an invitation down.
+
+    Whoever sent it gets a `declined` event. Without an open invitation, nothing happens.
+    """
+    return await races.answer(await invitations.decline(me.id, code), me.id, origin)

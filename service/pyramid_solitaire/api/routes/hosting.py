@@ -1,0 +1,104 @@
+"""The host's tools. They take any round's code, and act on the current round."""
+
+from litestar.params import JSONBody
+from msgspec.structs import replace
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.api import limits
+from pyramid_solitaire.api.dependencies import Me, Origin, Part
+from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.route import Created, delete, links, patch, post
+from pyramid_solitaire.api.routes.paths import PlayerId, RaceCode
+from pyramid_solitaire.races.host_tools import HostTools
+from pyramid_solitaire.races.reading import RaceReader
+from pyramid_solitaire.races.rounds import Rounds
+from pyramid_solitaire.races.series import SeriesReader
+from pyramid_solitaire.wire.errors import (
+    LimitReachedError,
+    NotFoundError,
+    NotHostError,
+    RaceFullError,
+    RaceNotOverError,
+    RaceOverError,
+    RaceStartedError,
+)
+
+_REFUSALS = [NotFoundError, NotHostError]
+
+
+@patch(
+    "/races/{code:str}",
+    rate=limits.RACE_CHANGES,
+    refusals=[*_REFUSALS, RaceStartedError, RaceOverError, RaceFullError],
+    example_body={"title": examples.TITLED.title, "locked": True},
+    example=examples.TITLED,
+)
+async def update_race(
+    me: Me,
+    code: RaceCode,
+    data: JSONBody[wire.RaceChange],
+    origin: Origin,
+    host_tools: Part[HostTools],
+    races: Part[RaceReader],
+) -> wire.Race:
+    """Change your race, or hand it over.
+
+    Later rounds inherit the settings. Even a change of nothing puts a party's `takeover_at` off.
+    """
+    return await races.answer(await host_tools.change(me, code, data), me.id, origin)
+
+
+@delete("/races/{code:str}/players/{player_id:str}", refusals=[*_REFUSALS, LimitReachedError])
+async def remove_player(
+    me: Me, code: RaceCode, player_id: PlayerId, host_tools: Part[HostTools]
+) -> None:
+    """Remove a player, and bar them from later rounds.
+
+    One who has a game in a `together` race, or in a finished one, keeps it and is only barred. A
+    new guest costs nothing, so lock the race too if they may come back.
+    """
+    await host_tools.remove(me.id, code, player_id)
+
+
+@delete("/races/{code:str}/bars/{player_id:str}", refusals=_REFUSALS)
+async def lift_bar(
+    me: Me, code: RaceCode, player_id: PlayerId, host_tools: Part[HostTools]
+) -> None:
+    """Let a player whom you removed join again."""
+    await host_tools.lift_bar(me.id, code, player_id)
+
+
+@post(
+    "/races/{code:str}/next",
+    rate=limits.NEW_RACES,
+    refusals=[*_REFUSALS, RaceNotOverError, RaceOverError, RaceFullError],
+    links=links("get_race get_series", code="/code"),
+    example=examples.NEXT_ROUND,
+)
+async def next_round(
+    me: Me, code: RaceCode, origin: Origin, rounds: Part[Rounds], races: Part[RaceReader]
+) -> Created[wire.Race]:
+    """Open the round after this one, seat its racers who are still there, and start.
+
+    Asking again with the same code answers the same round. If nobody is there, it stays a lobby.
+    To let newcomers in first, open it with `rematch`, and call this when they have their seats.
+    """
+    race, new = await rounds.next(me, code)
+    return Created(await races.answer(race, me.id, origin), new=new)
+
+
+@post(
+    "/series/{code:str}/close",
+    status_code=200,
+    refusals=_REFUSALS,
+    example=replace(examples.SERIES, finished=True),
+)
+async def close_series(
+    me: Me, code: RaceCode, host_tools: Part[HostTools], series: Part[SeriesReader]
+) -> wire.Series:
+    """Finish your series.
+
+    A round that is under way is played out and counts. A lobby is cancelled.
+    """
+    await host_tools.close_series(me.id, code)
+    return await series.read(code)

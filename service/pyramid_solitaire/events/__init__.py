@@ -1,0 +1,1 @@
+"""Each player's feed of what has happened in their races: in order, and with no gap."""

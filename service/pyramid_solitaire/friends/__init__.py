@@ -1,0 +1,1 @@
+"""Who may invite whom: friends and blocks, and who is online."""

@@ -1,0 +1,118 @@
+"""Invitations to a race. One is open until it is answered, or the race takes no more players."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import delete, exists, func, select
+from sqlalchemy.dialects.postgresql import insert
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.events.log import EventLog, News, event_from
+from pyramid_solitaire.friends.friends import takes_invitation
+from pyramid_solitaire.players.roster import read_living
+from pyramid_solitaire.races import transitions
+from pyramid_solitaire.races.editing import RaceEditor
+from pyramid_solitaire.races.race import Race, too_late
+from pyramid_solitaire.store.clauses import matches
+from pyramid_solitaire.store.database import Database, Queries
+from pyramid_solitaire.store.tables import invitations, players, races
+from pyramid_solitaire.store.upgrade_gate import UpgradeGate
+from pyramid_solitaire.wire.errors import (
+    BarredError,
+    ForbiddenError,
+    LimitReachedError,
+    RaceFullError,
+    RaceLockedError,
+)
+from pyramid_solitaire.wire.events import event_id
+
+MAX_INVITATIONS = 200
+_MOST_SHOWN = 50
+
+_one = matches(invitations.c.player_id, invitations.c.race_code)
+_still_open = exists().where(
+    races.c.code == invitations.c.race_code,
+    races.c.starts_at.is_(None),
+    races.c.closed_at.is_(None),
+)
+_EXISTS = select(exists().where(*_one))
+_COUNT = select(func.count()).where(*matches(invitations.c.race_code))
+_INSERT = insert(invitations)
+_END = delete(invitations).where(*_one).returning(invitations.c.by_id)
+_OPEN = (
+    select(*invitations.c["event_number", "at", "race_code", "by_id"], *players.c["name", "bot"])
+    .outerjoin_from(invitations, players, players.c.id == invitations.c.by_id)
+    .where(*matches(invitations.c.player_id), _still_open)
+    .order_by(invitations.c.event_number.desc())
+    .limit(_MOST_SHOWN)
+)
+_SWEEP = delete(invitations).where(~_still_open)
+
+
+async def end_invitation(queries: Queries, player_id: str, race_code: str) -> str | None:
+    """Answers who had sent it, if there was one."""
+    by_id: str | None = await queries.value(_END, player_id=player_id, race_code=race_code)
+    return by_id
+
+
+@dataclass
+class Invitations:
+    database: Database
+    editor: RaceEditor
+    event_log: EventLog
+    gate: UpgradeGate
+
+    async def invite(self, inviter_id: str, code: str, player_id: str) -> Race:
+        await self.gate.check()
+        guest = await read_living(self.database, player_id)
+        willing = await takes_invitation(self.database, guest, inviter_id)
+        async with self.editor.edit(code) as edit:
+            tx, race = edit.tx, edit.race
+            if inviter_id != race.host_id:
+                transitions.own_seat(race, inviter_id)
+            pair = {"player_id": player_id, "race_code": code}
+            if player_id in race.audience or (
+                race.takes_players and await tx.value(_EXISTS, **pair)
+            ):
+                return race
+            _refuse_if_no_seat(race, guest)
+            if not willing:
+                raise ForbiddenError("This player takes no invitation from you; send them the link")
+            if await tx.value(_COUNT, race_code=code) >= MAX_INVITATIONS:
+                raise LimitReachedError(f"A race has at most {MAX_INVITATIONS} open invitations")
+            news = News("invited", code, [player_id], inviter_id)
+            for number in (await self.event_log.write(tx, [news], edit.now)).values():
+                row = {"at": edit.now, "event_number": number, "by_id": inviter_id}
+                await tx.execute(_INSERT, pair | row)
+            edit.race = transitions.noting_action(race, inviter_id, edit.now)
+        return edit.race
+
+    async def decline(self, player_id: str, code: str) -> Race:
+        async with self.editor.edit(code) as edit:
+            by_id = await end_invitation(edit.tx, player_id, code)
+            if by_id and edit.race.takes_players:
+                edit.tell("declined", {by_id, edit.race.unseated_host_id or by_id}, player_id)
+        return edit.race
+
+    async def open_to(self, player_id: str) -> wire.Invitations:
+        async with self.database.snapshot() as snapshot:
+            rows = await snapshot.rows(_OPEN, player_id=player_id)
+            count = await self.event_log.count(player_id, snapshot)
+        items = [event_from(number, "invited", *rest) for number, *rest in reversed(rows)]
+        return wire.Invitations(items, event_id(count))
+
+    async def sweep(self) -> None:
+        await self.database.execute(_SWEEP)
+
+
+def _refuse_if_no_seat(race: Race, guest: wire.Player) -> None:
+    """An invitation that could not be taken up is not sent."""
+    if not race.takes_players:
+        raise too_late(race)
+    if guest.id in race.terms.barred:
+        raise BarredError("The host has removed this player from the race")
+    if guest.bot and not race.terms.allow_bots:
+        raise ForbiddenError("This race takes no bots")
+    if race.terms.locked:
+        raise RaceLockedError("The host has locked this race")
+    if len(race.seats) >= race.max_players:
+        raise RaceFullError(f"All {race.max_players} seats are taken")

@@ -1,0 +1,74 @@
+"""Who may see the other racers' tables, and how much of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.logs import cards_drawn
+from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.races.race import Race
+from pyramid_solitaire.races.store import RaceStore
+from pyramid_solitaire.rules import PLACES
+from pyramid_solitaire.wire.errors import ForbiddenError, NotRevealedError, RefusalError
+
+_FACE_DOWN = (None,) * PLACES
+
+
+def objection_to_tables(race: Race, viewer_id: str | None) -> RefusalError | None:
+    if race.terms.open_tables:
+        return None
+    seat = race.seat_of(viewer_id)
+    if seat is None or race.start != "together":
+        return ForbiddenError(
+            "Without `open_tables`, only a `together` race's racers see its tables"
+        )
+    if not (seat.progress and seat.progress.end_reason):
+        return NotRevealedError("You can see the other tables once your own game has ended")
+    return None
+
+
+def tables_view(
+    race: Race, games: Mapping[str, Game], viewer_id: str | None, now: datetime
+) -> list[wire.Table]:
+    """For a viewer who may see them. `games` are by player, and may lack the newest."""
+    own = games.get(viewer_id or "")
+    stock_size = len(race.deck) - PLACES
+    drawn = stock_size if race.terms.open_tables else cards_drawn(own.log) if own else 0
+    dealt = race.starts_at is not None and now >= race.starts_at
+    tables = []
+    for seat in race.seats:
+        game = games.get(seat.player_id)
+        if not (game and dealt):
+            tables.append(wire.Table(seat.player_id, _FACE_DOWN, (), stock_size, 1))
+            continue
+        position, seen = game.position, game.deck[PLACES : PLACES + drawn]
+        waste = tuple([card if card in seen else None for card in position.waste])
+        stock = len(position.talon) - position.drawn
+        tables.append(
+            wire.Table(seat.player_id, position.pyramid, waste, stock, position.pass_number)
+        )
+    return tables
+
+
+async def newer_games(store: GameStore, race: Race, known: Mapping[str, Game]) -> dict[str, Game]:
+    """By player: the race's games that have changed since those that are known."""
+    stamps = {seat.progress.game_id: -1 for seat in race.seats if seat.progress}
+    stamps |= {game.id: game.stamp for game in known.values()}
+    return {game.player_id: game for game in await store.read_newer(stamps)} if stamps else {}
+
+
+@dataclass
+class TableReader:
+    races: RaceStore
+    games: GameStore
+    clock: Clock
+
+    async def read(self, code: str, viewer_id: str | None) -> wire.Tables:
+        race = await self.races.read(code)
+        if objection := objection_to_tables(race, viewer_id):
+            raise objection
+        games = await newer_games(self.games, race, {})
+        return wire.Tables(tables_view(race, games, viewer_id, self.clock()))

@@ -1,0 +1,67 @@
+"""A player's feed of what has happened in their races."""
+
+import re
+from typing import Annotated
+
+from msgspec import Struct
+
+from pyramid_solitaire.rules import MalformedError
+from pyramid_solitaire.wire.fields import Id, RaceCode, Timestamp, about, open_set, parsed_by
+from pyramid_solitaire.wire.pages import Next, PageQuery
+from pyramid_solitaire.wire.players import Player
+
+_TYPES = (
+    "invited", "declined", "race_started", "race_finished", "race_cancelled", "next_round",
+    "removed",
+)  # fmt: skip
+
+
+def event_id(number: int) -> str:
+    """Ids sort as text in the order of their events."""
+    return f"{number:012d}"
+
+
+def parse_event_id(sent: str | int) -> str:
+    if not re.fullmatch("[0-9]{1,12}", typed := str(sent).strip()):
+        raise MalformedError("this is not the `id` of an event; 0 means the start")
+    return event_id(int(typed))
+
+
+After = Annotated[
+    str,
+    about(
+        "The `id` of the last event that you have had, or 0 for all that are kept.",
+        event_id(41),
+        extra_json_schema={"x-or-type": "integer"},
+    ),
+    parsed_by(parse_event_id, takes=str | int),
+]
+
+
+class Event(Struct):
+    """Something that happened in one of your races, or an invitation to one."""
+
+    id: Annotated[str, about("Send it as `after` to go on from here.", event_id(42))]
+    type: Annotated[str, open_set("What happened.", *_TYPES)]
+    at: Annotated[Timestamp, about("When it happened.")]
+    race_code: Annotated[RaceCode | None, about("For `next_round`, the new round's.")]
+    club_id: Annotated[Id | None, about("Null for an event that is about no club.")]
+    by: Annotated[Player | None, about("Who invited, declined, removed or opened the round.")]
+
+
+class EventQuery(PageQuery, kw_only=True):
+    after: After | None = None
+
+
+class EventPage(Struct):
+    """Events, oldest first."""
+
+    items: Annotated[list[Event], about("This page's events.")]
+    next: Next
+
+
+class Invitations(Struct):
+    """The invitations that are open, and the place in the feed at which that was so."""
+
+    items: Annotated[list[Event], about("Their `invited` events, oldest first; the last 50.")]
+    after: Annotated[str, about("Follow your events from here, and none is missed.", event_id(42))]

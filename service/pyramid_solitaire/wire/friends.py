@@ -1,0 +1,35 @@
+"""The players whom one can invite, and those whom one has blocked."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from pyramid_solitaire.wire.fields import Timestamp, about
+from pyramid_solitaire.wire.pages import Next, PageQuery
+from pyramid_solitaire.wire.players import Player
+
+
+class Friend(Struct):
+    """Someone whom you have raced outside a listed race, unless either has blocked the other."""
+
+    player: Player
+    online: Annotated[bool, about("Watching their events, or has read them within 30 s.")]
+    raced_at: Annotated[Timestamp, about("When you last raced each other.")]
+
+
+class FriendQuery(PageQuery, kw_only=True):
+    online: Annotated[bool | None, about("Only friends who are online, or who are not.")] = None
+
+
+class FriendPage(Struct):
+    """Friends, most recently raced first."""
+
+    items: Annotated[list[Friend], about("This page's friends.")]
+    next: Next
+
+
+class PlayerPage(Struct):
+    """Players, newest first."""
+
+    items: Annotated[list[Player], about("This page's players.")]
+    next: Next

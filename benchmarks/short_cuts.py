@@ -48,7 +48,7 @@ def variants():
     from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
     from pyramid_solitaire.api.socket import endpoint, frames
-    from pyramid_solitaire.transport import channel
+    from pyramid_solitaire.transport import channel, websocket
     from pyramid_solitaire.transport.websocket import WebSocketProtocol
 
     same_task = SimpleNamespace(**vars(asyncio) | {"create_task": lambda work: work})
@@ -60,6 +60,7 @@ def variants():
         "Frames, both ways": [reading, writing],
         "Frames read": [reading],
         "Frames written": [writing],
+        "An inbox in place of a queue": [(websocket, "Inbox", asyncio.Queue)],
         "A task for each socket": [(endpoint, "asyncio", same_task)],
         "Decoding moves strictly first": [(frames, "_decode", lambda _: None)],
     }

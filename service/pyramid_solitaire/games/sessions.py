@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from operator import attrgetter
 
 import msgspec
 
@@ -23,7 +24,7 @@ for index, key in ipairs(KEYS) do
 end
 """)
 
-_encode = msgspec.msgpack.Encoder(enc_hook=lambda kind: kind.name).encode
+_encode = msgspec.msgpack.Encoder(enc_hook=attrgetter("name")).encode
 
 
 class Sessions:
@@ -70,9 +71,12 @@ class Sessions:
     def announce(self, game: Game) -> None:
         """Takes a state that this worker has just committed."""
         self.remember(game)
+        if not self._unshared:
+            self._changed.set()
         self._unshared[game.id] = game
-        self._changed.set()
-        self._feed.publish(
+        # In this worker, only the watchers of a race have not heard of it by now.
+        tell = self._feed.publish if game.race_code else self._feed.tell_others
+        tell(
             GameChanged(
                 game.id,
                 game.stamp,

@@ -44,7 +44,7 @@ def game_view(game: Game, now: datetime) -> wire.Game:
         legal_moves=position.legal_moves() if dealt and not ended else [],
         started_at=wire.timestamp(game.started_at),
         expires_at=wire.timestamp(game.expires_at),
-        finished_at=wire.timestamp_or_none(game.finished_at),
+        finished_at=wire.timestamp(game.finished_at) if game.finished_at else None,
         elapsed_ms=game.elapsed_ms if ended else None,
     )
 

@@ -59,8 +59,9 @@ class Feed:
         self.tell_others(notice)
 
     def tell_others(self, notice: Notice) -> None:
+        if not self._notices:
+            self._waiting.set()
         self._notices.append(notice)
-        self._waiting.set()
 
     async def send(self) -> None:
         """Waits for notices, then sends all that have gathered in one call."""

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from websockets.protocol import OPEN
 
@@ -15,14 +16,18 @@ from pyramid_solitaire.transport.websocket import EXTENSION, WebSocketProtocol, 
 
 _MOST_UNSENT = 16 * 1024
 
+_WRITERS: WeakKeyDictionary[asyncio.AbstractEventLoop, list["Channel"]] = WeakKeyDictionary()
+"""The channels that have something to write in the loop's next turn."""
+
 
 class Channel:
-    __slots__ = ("_protocol", "_unsent")
+    __slots__ = ("_protocol", "_unsent", "_writers")
 
     def __init__(self, scope: Mapping[str, Any]) -> None:
         """`scope` is the ASGI scope of a socket that the app has accepted."""
         self._protocol: WebSocketProtocol = scope["extensions"][EXTENSION]["protocol"]
         self._unsent = b""
+        self._writers = _WRITERS.setdefault(self._protocol.loop, [])
 
     async def receive(self) -> str | bytes | None:
         """The next message, or None when the socket has closed. Don't call it again after that.
@@ -35,7 +40,9 @@ class Channel:
             await protocol.writable.wait()
         elif protocol.read_paused:
             await asyncio.sleep(0)
-        event = await protocol.receive()
+        event = await protocol.queue.get()
+        if protocol.read_paused:
+            protocol.resume_if_caught_up()
         if event["type"] != "websocket.receive":
             return None
         text = event.get("text")
@@ -55,7 +62,9 @@ class Channel:
         # Written in the loop's next turn, together with other sockets' messages. The work between
         # system calls runs on cold caches, and so takes much longer than the same work in one run.
         if not self._unsent:
-            self._protocol.loop.call_soon(self._write)
+            if not self._writers:
+                self._protocol.loop.call_soon(self._write_all)
+            self._writers.append(self)
         self._unsent += text_frame(text)
         if len(self._unsent) > _MOST_UNSENT:
             self._write()
@@ -74,6 +83,12 @@ class Channel:
         self._write()
         with suppress(OSError, RuntimeError):  # What uvicorn raises for a closed socket.
             await self._protocol.send({"type": "websocket.close", "code": code, "reason": reason})
+
+    def _write_all(self) -> None:
+        writers = self._writers.copy()
+        self._writers.clear()
+        for channel in writers:
+            channel._write()
 
     def _write(self) -> None:
         protocol, frames, self._unsent = self._protocol, self._unsent, b""

@@ -1,9 +1,9 @@
-"""uvicorn's WebSocket protocol, with one short cut and some bounds.
+"""uvicorn's WebSocket protocol, with two short cuts and some bounds.
 
-The short cut: plain text frames pass websockets by. A short one that arrives whole, as moves do, is
+The short cuts: plain text frames pass websockets by. A short one that arrives whole, as moves do, is
 unmasked here, which also spares uvicorn's stopping and restarting of reading, and what the app
-sends is framed here. `benchmarks/short_cuts.py` measures the gain. The handshake, pings, closing,
-limits and every other frame are left to uvicorn.
+sends is framed here. And messages wait in an `Inbox`. `benchmarks/short_cuts.py` measures the gains.
+The handshake, pings, closing, limits and every other frame are left to uvicorn.
 
 The bounds: a socket gets one slice parsed in each turn of the loop, and none while its messages
 wait for the app. The app counts messages, and the frames that it never sees are counted here. A
@@ -12,12 +12,15 @@ client that never reads is dropped, and the app is told when one that was behind
 
 from collections.abc import Callable
 from struct import pack
+from typing import Any
 
 from uvicorn._types import ASGIReceiveEvent
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 from websockets.protocol import OPEN
+
+from pyramid_solitaire.transport.inbox import Inbox
 
 EXTENSION = "pyramid.transport"
 """Where in an ASGI scope's `extensions` the protocol is found."""
@@ -44,6 +47,10 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
     """Reading is paused for as long as there is any."""
     _extra_frames = 0
     _counted_until = 0.0
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.queue = Inbox()  # type: ignore[assignment]
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
@@ -72,10 +79,13 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
 
     async def receive(self) -> ASGIReceiveEvent:
         message = await self.queue.get()
+        self.resume_if_caught_up()
+        return message
+
+    def resume_if_caught_up(self) -> None:
         if self.read_paused and self.queue.empty():
             self.read_paused = False
             self._read_on()
-        return message
 
     def _read(self) -> None:
         if self.transport.is_closing():

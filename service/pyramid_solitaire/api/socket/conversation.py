@@ -112,7 +112,7 @@ class Conversation:
             raise
         if game.race_code and game.race_code not in self.watches:
             parts.presence.heard_from(game.race_code, player_id)
-        view = game_view(game, parts.clock())
+        view = game_view(game, game.started_at)  # A game with a move is dealt, whatever the time.
         if isinstance(watch := self.watches.get(game_id), GameWatch):
             watch.note_sent(game, view)
         return messages.GameMessage(game=view)

@@ -1,9 +1,9 @@
 """uvicorn's WebSocket protocol, with two short cuts and some bounds.
 
-The short cuts: plain text frames pass websockets by. A short one that arrives whole, as moves do, is
-unmasked here, which also spares uvicorn's stopping and restarting of reading, and what the app
-sends is framed here. And messages wait in an `Inbox`. `benchmarks/short_cuts.py` measures the gains.
-The handshake, pings, closing, limits and every other frame are left to uvicorn.
+The short cuts: messages wait in an `Inbox`, and plain text frames pass websockets by. A short one
+that arrives whole, as moves do, is unmasked here, which also spares uvicorn's stopping and
+restarting of reading, and what the app sends is framed here. `benchmarks/short_cuts.py` measures
+the gains. The handshake, pings, closing, limits and every other frame are left to uvicorn.
 
 The bounds: a socket gets one slice parsed in each turn of the loop, and none while its messages
 wait for the app. The app counts messages, and the frames that it never sees are counted here. A

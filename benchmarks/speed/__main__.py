@@ -19,6 +19,7 @@ from benchmarks.speed.sizes import FULL, QUICK
 MEASURES = {
     "throughput": throughput.measure,
     "races": races.measure,
+    "parties": races.measure_parties,
     "misbehaving": misbehaving.measure,
     "idle": idle.measure,
     "boards": boards.measure,
@@ -42,7 +43,7 @@ COMPARED = {"throughput", "races"}
 @click.option(
     "--rounds",
     type=click.IntRange(min=1),
-    help="Of throughput, and of races: 3, or 4 with --beside, where an even number is fairer.",
+    help="Of throughput, races and parties: 3, or 4 where two take turns, which is fairer.",
 )
 @click.option(
     "--decks",

@@ -3,8 +3,10 @@
 Each round has a new server on new data, since races left open would end during a later round.
 """
 
+from dataclasses import replace
 from functools import partial
 from statistics import median
+from typing import NamedTuple
 
 from benchmarks.speed.builds import WORKING_TREE
 from benchmarks.speed.deals import hard_deals
@@ -21,6 +23,10 @@ SPELLS = {"calm": "solver calm", "busy": "solver saturated"}
 WAITS = {"acknowledgements": "acknowledged", "sightings": "seen by a rival"}
 
 
+class _Format(NamedTuple):
+    name: str
+
+
 def measure(size):
     deals = hard_deals(size.solved_deals) if size.saturate else []
     runs = {build: [] for build in size.builds}
@@ -32,7 +38,23 @@ def measure(size):
     yield from _findings(runs, size)
 
 
-def race(rig, size, deals):
+def measure_parties(size):
+    size = replace(size, saturate=False, rounds=size.rounds + size.rounds % 2)
+    runs = {_Format("party"): [], _Format("single"): []}
+    for format in turns(list(runs), size.rounds):
+        with scratch_data() as data, Rig(data, size.deal_stock) as rig:
+            run = race(rig, size, deals=[], parties=format.name == "party")
+        runs[format].append(run)
+        progress(f"  {format.name}: p99 {_p99('calm', 'acknowledgements', run):.1f} ms")
+    yield _table(runs, ["calm"], size)
+    quantities = _quantities(["calm"])
+    yield comparison(runs, quantities)
+    for name, read, _ in quantities:
+        parties, singles = (list(map(read, done)) for done in runs.values())
+        yield Figure(f"Parties over single races: {name}", ratio(parties, singles))
+
+
+def race(rig, size, deals, parties=False):
     run = generate(
         "races",
         rig,
@@ -43,6 +65,7 @@ def race(rig, size, deals):
         seconds=size.race_seconds,
         warm_up_s=size.warm_up_s,
         saturate=size.saturate,
+        parties=parties,
         askers=ASKERS,
         hard_deals=deals,
         reviewed_games=size.reviewed_games,
@@ -54,25 +77,33 @@ def race(rig, size, deals):
     return run
 
 
-def _findings(runs, size):
-    spells = list(SPELLS) if size.saturate else ["calm"]
+def _table(runs, spells, size):
     columns = {
-        f"{build.name}, {SPELLS[spell]}": _column(done, spell, size)
+        f"{contender.name}, {SPELLS[spell]}": _column(done, spell, size)
         for spell in spells
-        for build, done in runs.items()
+        for contender, done in runs.items()
     }
     names = next(iter(columns.values()))
     rows = [(name, *(column[name] for column in columns.values())) for name in names]
-    yield (
+    return (
         f"{size.racers:,} racers, each moving every {size.pace_ms} ms except between races:"
         f" medians of {size.rounds} rounds, with spells of {size.race_seconds} s.\n\n"
         + markdown(("", *columns), rows)
     )
-    quantities = [
+
+
+def _quantities(spells):
+    return [
         (f"p99 until {words}, {SPELLS[spell]}, ms", partial(_p99, spell, wait), 1)
         for spell in spells
         for wait, words in WAITS.items()
     ]
+
+
+def _findings(runs, size):
+    spells = list(SPELLS) if size.saturate else ["calm"]
+    yield _table(runs, spells, size)
+    quantities = _quantities(spells)
     if size.beside:
         yield comparison(runs, quantities)
     ours = runs[WORKING_TREE]

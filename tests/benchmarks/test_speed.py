@@ -9,7 +9,7 @@ import click
 import psutil
 import pytest
 
-from benchmarks.speed import boards, builds, folders, races, rig, throughput
+from benchmarks.speed import boards, builds, folders, misbehaving, races, rig, throughput
 from benchmarks.speed.deals import winning_deals
 from benchmarks.speed.fill import filled_data
 from benchmarks.speed.node import generate
@@ -49,6 +49,23 @@ def test_filled_games_replay_and_are_on_every_board(service):
         for board in boards.BOARDS:
             reader.warm(board)
             assert reader.people[board]
+
+
+def test_in_a_party_every_rival_sees_every_move(service):
+    few = {"racers": 4, "head_start": 0, "pace_ms": 100, "race_seconds": 1, "warm_up_s": 0}
+    size = replace(QUICK, saturate=False, packages=False, **few)
+    calm = races.race(service, size, deals=[], parties=True).findings["calm"]
+    assert calm["sightings"]["count"] == 3 * calm["sent"] > 0
+    assert service.sql("SELECT FROM race_details WHERE format = 'party'")
+
+
+@pytest.mark.installs
+def test_ordinary_players_are_timed_beside_a_misbehaving_client(tmp_path, monkeypatch):
+    monkeypatch.setattr(folders, "FOLDER", tmp_path)
+    few = {"ordinary_tables": 1, "misbehaving": "30 MiB header", "deal_stock": 0}
+    table, _, failures = misbehaving.measure(replace(QUICK, **few))
+    assert "of 431" in table
+    assert failures.value == "0"
 
 
 @pytest.mark.installs

@@ -1,6 +1,7 @@
 // Four players who race each other again and again, each watching their game and the race.
+// In a party they also follow their events, and read the running score after each round.
 import { setTimeout as sleep } from "node:timers/promises";
-import { times } from "./harness.js";
+import { plan, times } from "./harness.js";
 import { isSolverBusy, Player } from "./player.js";
 import { bodyOf, call } from "./transport.js";
 
@@ -51,6 +52,7 @@ export class Table {
   static async seat() {
     const table = new Table();
     const players = await times(SEATS, async () => (await Player.enrol()).connect(), 1);
+    if (plan.parties) for (const player of players) await player.ask({ type: "watch", events: true });
     table.racers = players.map((player) => new Racer(player, table));
     table.byId = new Map(table.racers.map((racer) => [racer.player.id, racer]));
     return table;
@@ -59,7 +61,12 @@ export class Table {
   /** From a new lobby to the start of its countdown. */
   async startRace(onBusy) {
     const host = this.racers[0].player;
-    const open = () => call("POST", "/api/v1/races", { max_players: SEATS }, host.token);
+    const nextRound = plan.parties && this.code;
+    const form = { max_players: SEATS, ...(plan.parties && { format: "party" }) };
+    const open = () =>
+      nextRound
+        ? call("POST", `/api/v1/races/${this.code}/next`, {}, host.token)
+        : call("POST", "/api/v1/races", form, host.token);
     let answer = await open();
     while (isSolverBusy(answer)) {
       onBusy();
@@ -73,11 +80,11 @@ export class Table {
       const { promise, resolve } = Promise.withResolvers();
       finishes.push(promise);
       Object.assign(racer, { made: [], seen: new Map(), sawFinish: resolve });
-      if (racer.player !== host) await racer.player.post(`/races/${code}/join`);
+      if (racer.player !== host && !nextRound) await racer.player.post(`/races/${code}/join`);
       await racer.player.ask({ type: "watch", race_code: code });
     }
     this.finished = Promise.all(finishes);
-    await host.post(`/races/${code}/start`);
+    if (!nextRound) await host.post(`/races/${code}/start`);
     for (const { player } of this.racers) {
       const race = bodyOf(await call("GET", `/api/v1/races/${code}`, undefined, player.token));
       await player.ask({ type: "watch", game_id: race.me.game_id });
@@ -87,6 +94,7 @@ export class Table {
   async leaveRace() {
     for (const racer of this.racers) {
       await racer.lastMove;
+      if (plan.parties) bodyOf(await call("GET", `/api/v1/series/${this.code}`));
       await racer.player.ask({ type: "unwatch", race_code: this.code });
       await racer.player.ask({ type: "unwatch", game_id: racer.game.id });
     }

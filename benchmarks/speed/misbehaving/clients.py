@@ -102,7 +102,7 @@ async def tiny_frames(scene):
     await flood(scene, frame(b"1") * 40_000)
 
 
-@client("Seeds of 10,000 combining marks")
+@client("Seeds of 2,600 combining marks")
 async def long_seeds(scene):
     guest, seed = await scene.visitor.guest(), "a" + "\u0301\u0316" * 1300
     scene.begin()  # That is as many as a body holds, once they are escaped.

@@ -18,7 +18,8 @@ def test_a_race_has_exactly_the_fields_of_the_contract(stage, guest):
     me = {
         "id": guest.id, "name": "Guest", "bot": False, "ready": False, "connected": True,
         "status": "waiting", "cleared": 0, "moves": 0, "elapsed_ms": None, "rank": None,
-        "rating_change": None, "game_id": None,
+        "rating_change": None, "game_id": None, "racer_type": "player", "points": None,
+        "provisional": True, "unrated_reason": "no_rivals",
     }  # fmt: skip
     now = "2027-03-10T12:00:00.000Z"
     assert race == {
@@ -27,7 +28,11 @@ def test_a_race_has_exactly_the_fields_of_the_contract(stage, guest):
         "seed_hash": race["seed_hash"], "verdict": "winnable", "rated": True, "time_limit_s": 600,
         "max_players": 16, "starts_at": None, "ends_at": None, "closed_at": None,
         "server_time": now, "players": [me], "me": me, "rematch_code": None, "can_start": True,
-        "created_at": now,
+        "created_at": now, "format": "single", "title": None, "rounds": None, "seated": True,
+        "scheduled_for": None, "locked": False, "allow_bots": True, "listed": False,
+        "open_tables": False, "takeover_at": None, "countdown_at": None, "idle_limit_s": None,
+        "winner_id": None,
+        "series": {"code": race["code"], "round": 1, "rounds": None, "latest_code": race["code"]},
     }  # fmt: skip
     assert re.fullmatch("[2-9A-HJKMNP-Z]{8}", race["code"])
     assert re.fullmatch("[0-9a-f]{64}", race["seed_hash"])

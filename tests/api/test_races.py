@@ -157,6 +157,7 @@ def test_races_that_finish_together_lose_no_rating_change(stage):
     races = [running_race(*pair) for pair in [(first, second), (second, first)] * 2]
     for race in races:
         first.clear_some(first.race_game(race))
+        second.move(second.race_game(race), "draw")
     leavers = [(one, race) for race in races for one in (first, second.on(far))]
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda pair: pair[0].race(pair[1], "leave"), leavers))

@@ -79,11 +79,16 @@ def outcomes(race, *racers):
     return [shown[one.id]["unrated_reason"] or shown[one.id]["rating_change"] for one in racers]
 
 
+def in_turn(pair, number):
+    """Each wins every other race, so that neither reaches the newcomers' ceiling."""
+    return pair[::-1] if number % 2 else pair
+
+
 def established(stage, *players):
     """Gives each ten rated races, the first two days ago, and no rating in three passes."""
     for _ in range(2):
-        for _ in range(5):
-            finished_race(*players, passes="unlimited", format="party")
+        for number in range(5):
+            finished_race(*in_turn(players, number), passes="unlimited", format="party")
         stage.wait(days=1)
 
 
@@ -162,7 +167,7 @@ def test_a_rating_is_provisional_until_ten_races_and_48_hours(stage):
     pair = stage.guests(2)
     for number in range(10):
         stage.wait(hours=24 if number == 5 else 0)
-        race = finished_race(*pair)
+        race = finished_race(*in_turn(pair, number))
     stage.wait(hours=23, minutes=59)
     assert pair[0].race(race)["me"]["provisional"]
     assert pair[0].stats("1")["provisional"]
@@ -192,7 +197,7 @@ def test_above_1500_only_established_rivals_give_but_any_rival_takes(stage, firs
 
     alone, mixed, newcomers = change(rival), change(rival, *stage.guests(3)), change(stage.guest())
     if first:
-        assert (mixed, newcomers) == (alone, "provisional_rivals")
-        assert alone > 0
+        assert 0 < mixed <= alone
+        assert newcomers == "provisional_rivals"
     else:
         assert mixed < alone < 0 > newcomers

@@ -129,6 +129,37 @@ def test_games_and_races_under_way_move_with_the_clock_when_it_is_set(stage, spa
     assert guest.race(race)["status"] == "finished"
 
 
+@pytest.mark.parametrize("span", [-HOUR, HOUR], ids=str)
+def test_a_takeover_moves_with_the_clock_and_a_schedule_stays(stage, span):
+    host, guest = stage.guests(2)
+    agreed = (stage.clock() + 3 * HOUR).isoformat()
+    event = host.post("/races", 201, format="event", scheduled_for=agreed)
+    party = guest.race(host.post("/races", 201, format="party"), "join")
+    guest.race(party, "ready")
+    host.change(party)
+    passed = step_for_good(stage, span)
+
+    assert time_left(guest.race(party), "takeover_at", stage) == 2 * MINUTE - passed
+    assert host.race(event)["countdown_at"] == event["countdown_at"]
+    stage.wait((3 * HOUR - span - passed - 2 * SECOND).total_seconds())
+    assert host.race(event)["status"] == "lobby"
+    stage.wait(3)
+    assert host.race(event)["status"] == "countdown"
+
+
+def test_a_hurried_racer_keeps_the_time_left_when_the_clock_is_set(stage):
+    quick, slow = stage.guests(2)
+    race = running_race(quick, slow, format="party", time_limit_s=PATIENCE_IN_PLAY.seconds + 70)
+    step(stage, -HOUR)
+    pass_time(stage, PATIENCE_IN_PLAY)
+    quick.resign(quick.race_game(race))
+    pass_time(stage, NOTICE)
+    end_pause(stage)
+    game = slow.race_game(race)
+    assert time_left(game, "expires_at", stage) == 45 * SECOND - NOTICE - PAUSE
+    assert time_left(slow.move(game, "draw"), "expires_at", stage) == 70 * SECOND - NOTICE - PAUSE
+
+
 def test_a_move_that_waits_through_the_pause_is_timed_as_it_came(stage, monkeypatch):
     guest, let_through = stage.guest(), threading.Event()
     game = guest.deal(kind="ranked")

@@ -22,7 +22,13 @@ messages = st.one_of(
     st.fixed_dictionaries({"type": st.sampled_from(["ping", "hello"])}, optional=_ids),
     st.fixed_dictionaries(
         {"type": st.sampled_from(["watch", "unwatch"])},
-        optional={**_ids, **_subject, "race_code": st.just("k7m2qx4p") | st.text(max_size=8)},
+        optional={
+            **_ids,
+            **_subject,
+            "race_code": st.just("k7m2qx4p") | st.text(max_size=8),
+            "tables": st.booleans(),
+            "events": st.booleans(),
+        },
     ),
 )
 _names = st.sampled_from(["type", "id", "token", "game_id", "race_code", "move", "version"]) | _text

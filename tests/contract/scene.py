@@ -13,7 +13,17 @@ class Scene:
         running = running_race(rival, me)
         countdown = me.race(me.post("/races", 201), "start")
         cancelled = me.race(me.post("/races", 201), "close")
+        event = running_race(me, rival, format="event", open_tables=True, rounds=3)
+        titled = me.post("/races", 201, format="party", title="Friday night", listed=True)
+        troll, blocked = stage.guests(2)
+        me.remove(titled, troll)
+        me.put(f"/me/blocks/{blocked.id}")
+        friend = stage.guest()
+        friend.patch("/me", invites="anyone")
+        self._in_bodies = {"player_id": friend.id}
         races = [
+            titled,
+            event,
             finished,
             running,
             countdown,
@@ -34,6 +44,7 @@ class Scene:
         self._known = {
             "code": [race["code"] for race in races],
             "game_id": [game["id"] for game in games],
+            "player_id": [troll.id, blocked.id, rival.id],
             "token_id": [me.post("/me/tokens", 201)["id"] for _ in range(3)],
         }
 
@@ -41,6 +52,9 @@ class Scene:
         """Ids by parameter. The first game is new, as an earlier test may have ended the rest."""
         fresh = self.me.deal(seed="pizza night")["id"]
         return self._known | {"game_id": [fresh, *self._known["game_id"]]}
+
+    def made_real(self, body):
+        return {name: self._in_bodies.get(name, value) for name, value in body.items()}
 
     def token_for(self, operation_id):
         return (self.stage.guest() if operation_id == "delete_me" else self.me).token

@@ -61,7 +61,9 @@ def test_no_request_gets_a_500_or_an_answer_that_breaks_the_document(
     # The document's own example goes to each real thing first.
     body = described.get("requestBody", {}).get("content", {}).get("application/json")
     path = {each["name"]: each["example"] for each in described["parameters"] if "example" in each}
-    sent = {"body": body["example"], "media_type": "application/json"} if body else {}
+    sent = (
+        {"body": scene.made_real(body["example"]), "media_type": "application/json"} if body else {}
+    )
     real_things = [{thing: one} for thing in things for one in known[thing]] or [{}]
     for real in real_things:
         send(operation.Case(path_parameters=path, **sent), **real)

@@ -27,6 +27,7 @@ def test_every_reply_and_push_of_a_race_meets_the_document(stage):
 
         spectator.ask("watch", race_code=race["code"])
         ask("watch", race_code=race["code"])
+        ask("watch", events=True)
         game_id = host.race(race, "start")["me"]["game_id"]
         ask("watch", game_id=game_id)
         assert ask("move", game_id=game_id, move="draw", version=0)["error"]["game"]
@@ -35,7 +36,10 @@ def test_every_reply_and_push_of_a_race_meets_the_document(stage):
         assert ask("move", game_id=game_id, move="recycle", version=0)["error"]["reason"]
         for version, move in enumerate(stage.solution(game)):
             ask("move", game_id=game_id, move=move, version=version)
-        rival.resign(rival.race_game(race))
+        ask("watch", race_code=race["code"], tables=True)
+        rival.resign(rival.move(rival.race_game(race), "draw"))
+        socket.pushed("tables")
+        socket.pushed("event", lambda event: event["type"] == "race_finished")
         for watcher in (socket, spectator):
             watcher.pushed("race", lambda race: race["status"] == "finished")
         ask("unwatch", game_id=game_id)
@@ -48,6 +52,8 @@ def test_every_reply_and_push_of_a_race_meets_the_document(stage):
     assert {message["type"] for message in received if "reply_to" not in message} == {
         "game",
         "race",
+        "tables",
+        "event",
     }
 
 

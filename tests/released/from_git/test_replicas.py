@@ -99,13 +99,26 @@ def test_what_the_release_writes_after_the_migration_counts(pair):
         shared = (ann, new_ann)[number % 2].move(shared, move)
     wait_until(lambda: ann.race_game(race)["status"] == "playing")
     new_ann.play(ann.race_game(race), line_of(ann.race_game(race)))
-    ben.resign(ben.race_game(race))
+    ben.resign(ben.move(ben.race_game(race), "draw"))
 
     stats = new_ann.stats()
     assert (stats["won"], stats["daily_streak"]) == (4, 1)
+    assert (stats["races_played"], stats["races_won"]) == (1, 1)
     assert stats["rating"] == 1000 + new_ann.race(race)["me"]["rating_change"] > 1000
     values = {name: new_ann.board(board=name)["my_entry"]["value"] for name in ("wins", "streak")}
     assert values == {"wins": 2, "streak": 2}
     assert new_ann.board(board="rating")["my_entry"]["value"] == stats["rating"]
     assert new_ann.board(board="daily", date=daily["date"])["my_entry"]["game_id"] == daily["id"]
     assert_all_is_well(pair)
+
+
+def test_rematches_that_either_opens_are_one_series(pair):
+    ann = signed_up(pair.old.visitor, "Ann")
+    new_ann = ann.on(pair.visitor.worker)
+    races = [ann.post("/races", 201)]
+    for opener in (ann, new_ann, ann):
+        wait_until(lambda: ann.race(races[-1])["can_start"], pause=0.5)
+        ann.race(ann.race(races[-1], "start"), "leave")
+        races.append(opener.race(races[-1], "rematch", 201))
+    assert new_ann.series(races[1])["race_codes"] == [race["code"] for race in races]
+    assert [new_ann.race(race)["series"]["round"] for race in races] == [1, 2, 3, 4]

@@ -9,9 +9,9 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
-import httpx
 import pytest
 
+from pyramid_solitaire.api.reference import examples
 from tests.contract.documents import ASYNCAPI, DOCS, OPENAPI, OPERATIONS
 from tests.support.stage import staged
 
@@ -27,7 +27,7 @@ def stage():
 
 @pytest.fixture(scope="module")
 def page(stage):
-    return httpx.get(f"{stage.url}/docs")
+    return stage.workers[0].http.get(f"{stage.url}/docs")
 
 
 def run(script, stage, folder, **variables):
@@ -82,19 +82,23 @@ def test_the_pages_first_move_is_accepted(page, stage, tmp_path):
 
 @needs_curl
 def test_the_pages_curl_for_each_route_succeeds(page, stage, tmp_path):
-    guest = stage.guest()
+    guest, friend = stage.guests(2)
+    friend.patch("/me", invites="anyone")
     commands = dict(zip(OPERATIONS, commands_on(page, "Request"), strict=True))
     for name in sorted(commands, key=lambda name: name == "delete_me"):
-        command, variables = commands[name], {"TOKEN": guest.token}
+        command = commands[name].replace(examples.FRIEND.id, friend.id)
+        variables = {"TOKEN": guest.token, "PLAYER": friend.id}
         if "$GAME" in command:
             game = guest.deal(seed="pizza night")
             if name in ("get_replay", "get_review"):
                 guest.resign(guest.move(game, "draw"))
             variables["GAME"] = game["id"]
         if "$RACE" in command:
-            race = guest.post("/races", 201, seed="pizza night")
-            if name == "rematch_race":
-                guest.race(race, "close")
+            race = guest.post("/races", 201, seed="pizza night", open_tables=True)
+            if name in ("rematch_race", "next_round"):
+                guest.resign(guest.race_game(guest.race(race, "start")))
+            if name == "lift_bar":
+                guest.remove(race, friend)
             variables["RACE"] = race["code"]
         if "$TOKEN_ID" in command:
             variables["TOKEN_ID"] = guest.post("/me/tokens", 201)["id"]

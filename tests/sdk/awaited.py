@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import AsyncIterator
 
-from pyramid_client import AsyncSocket
+from pyramid_client import AsyncFeed, AsyncSocket
 from pyramid_client._operations import Namespace
 
 
@@ -19,7 +19,7 @@ class Awaited:
 
     def __call__(self, *arguments, **keywords):
         result = self._target(*arguments, **keywords)
-        if isinstance(result, AsyncIterator | AsyncSocket):
+        if isinstance(result, AsyncIterator | AsyncSocket | AsyncFeed):
             return Awaited(self._portal, result)
         assert inspect.iscoroutine(result)
         return self._portal.call(lambda: result)

@@ -68,9 +68,9 @@ def pauses(stage, monkeypatch):
         sleep(seconds)
 
     hasty_asyncio = SimpleNamespace(**vars(asyncio) | {"sleep": async_sleep})
-    monkeypatch.setattr(pyramid_client.client, "asyncio", hasty_asyncio)
+    monkeypatch.setattr(pyramid_client.client.clients, "asyncio", hasty_asyncio)
     monkeypatch.setattr(pyramid_client.async_socket, "asyncio", hasty_asyncio)
     monkeypatch.setattr(
-        pyramid_client.client, "time", SimpleNamespace(**vars(time) | {"sleep": sleep})
+        pyramid_client.client.clients, "time", SimpleNamespace(**vars(time) | {"sleep": sleep})
     )
     return pauses

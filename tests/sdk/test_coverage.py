@@ -8,10 +8,12 @@ import msgspec
 import pytest
 
 import pyramid_client
-from pyramid_client import AsyncSocket, Problem, Socket, _connection, models, resources
-from pyramid_client._operations import operation
+from pyramid_client import AsyncSocket, Client, Problem, Socket, _connection, models
+from pyramid_client._operations import Namespace, operation
 from pyramid_solitaire.api.reference.schemas import resolve
 from tests.contract.documents import ASYNCAPI, OPENAPI
+
+PRIVATE = re.compile(r"\binvites\.null$|(\bme|\bplayers\.\[\])\.invites\.string$")
 
 
 class Anything(str):
@@ -22,8 +24,10 @@ class Anything(str):
 
 def sdk_calls():
     """The request that each method describes, with every argument given."""
-    for namespace in vars(resources).values():
-        for method in vars(namespace).values() if inspect.isclass(namespace) else ():
+    with Client() as client:
+        namespaces = [type(one) for one in vars(client).values() if isinstance(one, Namespace)]
+    for namespace in namespaces:
+        for method in vars(namespace).values():
             if isinstance(method, operation):
                 names = inspect.signature(method.describe).parameters
                 yield method.describe(**dict.fromkeys(names, Anything("0")))
@@ -64,7 +68,8 @@ def gaps(document):
         name = f"{call.method} {call.path}"
         covered |= {f"{name} takes {field}" for field in call.fields}
         covered |= {f"{name} gives {leaf}" for leaf in shape_of(call.answer)}
-    return offered ^ covered
+    # The SDK has None for a field that is left out, and its racers are players.
+    return offered ^ {one for one in covered if one in offered or not PRIVATE.search(one)}
 
 
 def test_the_sdk_has_every_route_with_all_that_it_takes_and_gives():
@@ -77,12 +82,12 @@ def test_the_check_notices_a_new_route_parameter_or_field():
     paths, schemas = grown["paths"], grown["components"]["schemas"]
     paths["/api/v1/me/badge"] = {"delete": paths["/api/v1/me"]["delete"]}
     paths["/api/v1/me/races"]["get"]["parameters"].append({"name": "rated", "in": "query"})
-    schemas["NewRace"]["properties"]["title"] = {"type": "string"}
+    schemas["NewRace"]["properties"]["prize"] = {"type": "string"}
     schemas["Hint"]["properties"]["cost"] = {"type": "integer"}
     assert gaps(grown) == {
         "DELETE /me/badge gives null",
         "GET /me/races takes rated",
-        "POST /races takes title",
+        "POST /races takes prize",
         "POST /games/0/hint gives cost.integer",
     }
 
@@ -112,6 +117,6 @@ def test_the_package_exports_every_model_and_error(module):
     defined = {
         name
         for name, value in vars(module).items()
-        if inspect.isclass(value) and value.__module__ == module.__name__
+        if inspect.isclass(value) and value.__module__ == module.__name__ and name[0] != "_"
     }
     assert defined - set(pyramid_client.__all__) <= {"Model"}

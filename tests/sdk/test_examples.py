@@ -1,4 +1,4 @@
-"""The README's programs and the example bot, run as a reader would run them."""
+"""The README's programs and the example bots, run as a reader would run them."""
 
 import re
 import subprocess
@@ -10,6 +10,7 @@ import pytest
 import pyramid_client
 from pyramid_client import Client
 from pyramid_client._operations import Namespace
+from tests.support.guest import play_out
 from tests.support.serve import wait_until
 
 FOLDER = Path(__file__).parents[2] / "clients/python"
@@ -83,3 +84,52 @@ def test_two_bots_race_each_other_to_the_end(stage, launch):
 def test_the_bot_races_alone_without_a_code(stage, launch):
     code = re.search(r"/race/(\w+)", output_of(launch(BOT, stage.url), stage))[1]
     assert stage.nobody.get(f"/races/{code}")["status"] == "finished"
+
+
+def test_a_chat_bot_hosts_an_event_and_announces_its_results(stage, launch):
+    ann, ben = stage.guest("Ann"), stage.guest("Ben")
+    bot = launch(FOLDER / "examples/host.py", stage.url, "2", "3")
+    first = {"code": re.fullmatch(r"Join at \S+/race/(\w+)\n", bot.stdout.readline())[1]}
+    for player in (ann, ben):
+        player.race(first, "join")
+
+    def counting_down():
+        race = ann.race({"code": ann.series(first)["latest_code"]})
+        return race["status"] == "countdown" and race
+
+    for order in (ann, ben), (ben, ann), (ben, ann):
+        race = wait_until(counting_down)
+        stage.wait(3)
+        play_out(race, *order)
+    assert output_of(bot, stage).splitlines() == [
+        "Round 1 goes to Ann",
+        "Round 2 goes to Ben",
+        "Round 3 goes to Ben",
+        "1. Ben, 5 points",
+        "2. Ann, 4 points",
+    ]
+
+
+def test_a_bot_takes_invitations_and_plays_a_race_and_its_rematch(stage, launch):
+    bot, host = launch(FOLDER / "examples/rival.py", stage.url, "0.002"), stage.guest()
+    assert bot.stdout.readline() == "Waiting for a challenge\n"
+    (listed,) = wait_until(lambda: host.get("/bots")["items"])
+
+    def played_by_the_bot(race):
+        racers = [one for one in host.race(race)["players"] if one["id"] == listed["id"]]
+        return any(one["status"] in ("won", "lost") and one["cleared"] for one in racers)
+
+    race = host.race(host.post("/races", 201, format="party"), "invite", player_id=listed["id"])
+    wait_until(lambda: any(racer["ready"] for racer in host.race(race)["players"]))
+    host.race(race, "start")
+    stage.wait(3)
+    wait_until(lambda: played_by_the_bot(race))
+    host.resign(host.race_game(race))
+    rematch = host.race(race, "rematch", 201)
+    wait_until(lambda: host.race(rematch)["status"] == "countdown")
+    stage.wait(3)
+    wait_until(lambda: played_by_the_bot(rematch))
+
+    anytime = host.post("/races", 201, format="party", start="anytime")
+    host.race(anytime, "invite", player_id=listed["id"])
+    wait_until(lambda: played_by_the_bot(anytime))

@@ -14,7 +14,7 @@ from pyramid_solitaire.rules import Passes, Position, shuffle
 from tests.hosting.nginx import bare, nginx
 from tests.hosting.proxy import free_port
 from tests.sdk.terminal import PROGRAM, Terminal
-from tests.support.guest import Guest, running_race
+from tests.support.guest import Guest, finished_race, play_out, running_race
 from tests.support.serve import wait_until
 from tests.support.stage import solution
 
@@ -132,6 +132,7 @@ def test_a_terminal_races_through_an_outage_behind_a_bare_proxy_pass(launch, sta
 @pytest.mark.parametrize("url", ["https://example.org", "https://example.org/race"])
 def test_an_invitation_names_the_address_in_use_unless_that_is_loopback(url):
     race = SimpleNamespace(code="K7M2QX4P", url="http://upstream:8000/race/K7M2QX4P")
+    race.series = SimpleNamespace(code=race.code)
     assert read_link(link_to(race, url))[:2] == (url, race.code)
     for loopback in ("http://localhost:8000", "http://127.0.0.1", "http://[::1]:80"):
         assert link_to(race, loopback) == race.url
@@ -162,6 +163,66 @@ def test_a_latecomer_watches_and_an_interrupt_gives_up_a_lobby_seat(launch, stag
     seated.process.send_signal(signal.SIGINT)
     assert seated.exit_status() == 0
     assert [racer["id"] for racer in host.race(lobby)["players"]] == [host.id]
+
+
+def test_the_first_link_seats_a_terminal_in_a_later_round_and_it_follows_to_the_score(
+    launch, stage
+):
+    host, ann, ben, late = stage.guest(), stage.guest("Amber Ibis"), *stage.guests(2)
+    first = host.post("/races", 201, format="event", seated=False, rounds=3)
+
+    def deal(race):
+        host.race(race, "start")
+        stage.wait(3)
+
+    for guest in (ann, ben):
+        guest.race(first, "join")
+    deal(first)
+    play_out(first, ann, ben)
+    second = host.race(first, "rematch", 201)
+    for guest in (ann, ben):
+        guest.race(second, "join")
+    terminal = launch(first["url"], PYRAMID_TOKEN=late.token, PYRAMID_URL=stage.url)
+    terminal.shows("round 2 of 3", "2 pts  Amber Ibis", "r ready")
+    deal(second)
+    terminal.shows("x resign")
+    play_out(second, ann, ben)
+    terminal.shows("without a move now ends your game")
+    terminal.press("xx")
+    terminal.shows("The race goes to Amber Ibis", "The host opens the next round")
+    third = host.race(second, "next", 201)
+    terminal.shows("round 3 of 3")
+    stage.wait(3)
+    play_out(third, ann, ben, late)
+    terminal.shows("The series goes, with 8 points, to Amber Ibis")
+
+
+def test_a_terminal_takes_an_invitation(launch, stage):
+    ann, ben = stage.guest("Amber Ibis"), stage.guest()
+    finished_race(ann, ben)
+    terminal = launch(PYRAMID_TOKEN=ben.token)
+    terminal.shows("practice")
+    race = ann.post("/races", 201, format="party")
+    ann.race(race, "invite", player_id=ben.id)
+    terminal.shows("An invitation to race, from Amber Ibis")
+    terminal.press("j")
+    terminal.shows(f"race {race['code']}", "r ready")
+
+
+def test_a_terminals_host_puts_off_a_takeover_and_locks_the_lobby(launch, stage):
+    guest = stage.guest()
+    terminal = launch("race")
+    terminal.shows("Friends join at")
+    race = {"code": re.search(r"/race/(\w+)", terminal.text)[1]}
+    guest.race(race, "join")
+    due = guest.race(race, "ready", ready=True)["takeover_at"]
+    terminal.shows("The guests can start without the host", "w wait for me")
+    stage.wait(5)
+    terminal.press("w")
+    wait_until(lambda: guest.race(race)["takeover_at"] > due)
+    terminal.press("l")
+    terminal.shows("l unlock")
+    stage.guest().race(race, "join", "race_locked")
 
 
 def test_a_terminal_without_unicode_tells_the_suits_by_letter(launch):

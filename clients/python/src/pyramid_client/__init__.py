@@ -1,7 +1,8 @@
 """A client for the Pyramid Solitaire API. What is public is imported from here."""
 
 from pyramid_client.async_socket import AsyncSocket
-from pyramid_client.client import AsyncClient, Client
+from pyramid_client.client.clients import AsyncClient, Client
+from pyramid_client.client.feeds import AsyncFeed, Feed
 from pyramid_client.errors import (
     ApiError,
     ConflictError,
@@ -26,10 +27,13 @@ from pyramid_client.models import (
     Daily,
     Deal,
     Entry,
+    Event,
     Export,
     ExportedGame,
+    Friend,
     Game,
     Hint,
+    Invitations,
     IssuedToken,
     Leaderboard,
     LoggedMove,
@@ -42,7 +46,13 @@ from pyramid_client.models import (
     Registration,
     Replay,
     Review,
+    Series,
+    SeriesRound,
+    Standing,
+    Table,
+    Tables,
     Token,
+    WatchedTables,
 )
 from pyramid_client.retries import Retries
 from pyramid_client.sync_socket import Socket
@@ -50,6 +60,7 @@ from pyramid_client.sync_socket import Socket
 __all__ = [
     "ApiError",
     "AsyncClient",
+    "AsyncFeed",
     "AsyncSocket",
     "ByPasses",
     "Client",
@@ -57,15 +68,19 @@ __all__ = [
     "Daily",
     "Deal",
     "Entry",
+    "Event",
     "Export",
     "ExportedGame",
+    "Feed",
     "ForbiddenError",
+    "Friend",
     "Game",
     "GameConflictError",
     "GameOverError",
     "Hint",
     "IllegalMoveError",
     "InvalidRequestError",
+    "Invitations",
     "IssuedToken",
     "Leaderboard",
     "LoggedMove",
@@ -84,11 +99,17 @@ __all__ = [
     "Retries",
     "RetryLaterError",
     "Review",
+    "Series",
+    "SeriesRound",
     "Socket",
     "SocketClosedError",
     "StaleVersionError",
+    "Standing",
+    "Table",
+    "Tables",
     "Token",
     "UnauthorizedError",
     "UnavailableError",
     "UnreachableError",
+    "WatchedTables",
 ]

@@ -1,6 +1,6 @@
 """A request as plain data, so that the sync and the async client share all but the waiting."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Self, TypeVar
 from urllib.parse import quote
@@ -21,7 +21,17 @@ class Call(Generic[Answer]):
     path: str
     fields: Mapping[str, object] = field(default_factory=dict)
     done_if: type[PyramidError] | None = None
-    """What a resent deletion meets when the first one got through."""
+    """What a resent call meets when the first one got through."""
+    done_when: Callable[[Answer], bool] | None = None
+    """For such a call that needs an answer: what then holds of a GET of its path."""
+
+    def rereading(self) -> "Call[Answer]":
+        return Call(self.answer, "GET", self.path)
+
+    def confirmed(self, reread: Answer | None, refusal: Exception) -> Answer:
+        if reread is None or not (self.done_when and self.done_when(reread)):
+            raise refusal
+        return reread
 
     def at(self, cursor: str) -> Self:
         return replace(self, fields={**self.fields, "cursor": cursor})

@@ -13,7 +13,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from pyramid_client import errors
-from pyramid_client.models import Game, Model, Player, Problem, Race
+from pyramid_client.models import Event, Game, Model, Player, Problem, Race, Table
 from pyramid_client.retries import Retries, backoff_s, wait_or_raise
 
 log = logging.getLogger("pyramid_client")
@@ -27,13 +27,17 @@ _PASSING = (OSError, WebSocketException, errors.RetryLaterError)
 
 
 class Subject(NamedTuple):
-    """What a watch is on: `game_id` or `race_code`, and its value."""
+    """What a watch is on: `game_id`, `race_code` or `events`, and its value."""
 
     field: str
-    value: str
+    value: str | bool
+    tables: bool = False
 
     def message(self, kind: str) -> Message:
-        return {"type": kind, self.field: self.value}
+        return {"type": kind, self.field: self.value} | ({"tables": True} if self.tables else {})
+
+
+EVENTS = Subject("events", True)
 
 
 class Frame(Model, frozen=True):
@@ -46,13 +50,16 @@ class Frame(Model, frozen=True):
     game: Game | None = None
     race: Race | None = None
     error: Problem | None = None
+    race_code: str | None = None
+    items: list[Table] | None = None
+    event: Event | None = None
 
 
 class _Head(Model, frozen=True):
     type: str
 
 
-_KNOWN = frozenset(("welcome", "game", "race", "ok", "pong", "error"))
+_KNOWN = frozenset(("welcome", "game", "race", "tables", "event", "ok", "pong", "error"))
 
 
 class Connection:
@@ -71,6 +78,8 @@ class Connection:
         self._websocket: ClientConnection | None = None
         self._unanswered: dict[int | str | None, tuple[str, asyncio.Future[Frame]]] = {}
         self.watches: set[Subject] = set()
+        self.events_after: str | int = 0
+        """Where a watch on `EVENTS` goes on from."""
         self.opened = asyncio.Event()
 
     @property
@@ -106,6 +115,11 @@ class Connection:
         finally:
             del self._unanswered[message_id]
 
+    def watch_message(self, subject: Subject) -> Message:
+        return subject.message("watch") | (
+            {"after": self.events_after} if subject == EVENTS else {}
+        )
+
     def _number(self, message: Message) -> tuple[int, str]:
         message_id = next(self._ids)
         encoded = msgspec.json.encode({**message, "id": message_id})
@@ -124,8 +138,9 @@ class Connection:
 
         await ask({"type": "hello", "token": self._token})
         for subject in list(self.watches):
-            with suppress(errors.NotFoundError):  # Swept away in the meantime.
-                await ask(subject.message("watch"))
+            # Swept away in the meantime, or tables that the host has closed.
+            with suppress(errors.NotFoundError, errors.ForbiddenError):
+                await ask(self.watch_message(subject))
 
     async def _carry(self, websocket: ClientConnection) -> None:
         # Resending a move is safe: it names its version, and the server applies it once.

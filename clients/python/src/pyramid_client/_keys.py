@@ -2,7 +2,7 @@
 
 import re
 
-from pyramid_client.models import Game, Race, Token
+from pyramid_client.models import Event, Game, Player, Race, Series, Token
 
 _WORDS = re.compile(r"[^\W_](.*[^\W_])?", re.DOTALL)
 
@@ -12,11 +12,15 @@ def trimmed(typed: str) -> str:
     return found[0] if (found := _WORDS.search(typed)) else typed
 
 
-def id_of(thing: Game | Token | str) -> str:
+def id_of(thing: Game | Token | Player | str) -> str:
     return thing.strip() if isinstance(thing, str) else thing.id
 
 
-def code_of(race: Race | str) -> str:
+def place_of(after: Event | str | int) -> str | int:
+    return after.id if isinstance(after, Event) else after
+
+
+def code_of(race: Race | Series | str) -> str:
     """As the service writes it, so that a typed code finds the pushes of its race."""
     if isinstance(race, str):
         return "".join(trimmed(race).replace("-", " ").split()).upper()

@@ -1,19 +1,21 @@
-"""Live games and races, over a WebSocket that mends itself."""
+"""Live games, races and events, over a WebSocket that mends itself."""
 
 import asyncio
 import datetime as dt
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from itertools import count
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeAlias, TypeVar
 
 from pyramid_client import errors
-from pyramid_client._connection import Connection, Frame, Message, Subject
-from pyramid_client._keys import code_of, id_of
-from pyramid_client.models import Game, Player, Race
+from pyramid_client._connection import EVENTS, Connection, Frame, Message, Subject
+from pyramid_client._keys import code_of, id_of, place_of
+from pyramid_client.models import Event, Game, Player, Race, WatchedTables
 from pyramid_client.retries import Retries, wait_or_raise
 
 Result = TypeVar("Result")
+Snapshot: TypeAlias = Game | Race | WatchedTables
 
 
 def _game(game: Game | str) -> Subject:
@@ -22,6 +24,10 @@ def _game(game: Game | str) -> Subject:
 
 def _race(race: Race | str) -> Subject:
     return Subject("race_code", code_of(race))
+
+
+def _tables(race: Race | str) -> Subject:
+    return Subject("race_code", code_of(race), tables=True)
 
 
 class AsyncSocket:
@@ -35,7 +41,9 @@ class AsyncSocket:
         self._connection = Connection(url, token, retries, options, self._note)
         self._running: asyncio.Task[None] | None = None
         self._newest: dict[Subject, Any] = {}
-        self._unread: dict[Subject, Game | Race] = {}
+        self._unread: dict[Subject, Snapshot] = {}
+        self._events: deque[Event] = deque()
+        self._last_event_id = ""
         self._changed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
@@ -99,11 +107,37 @@ class AsyncSocket:
         """Follows any race, as `watch_game` follows a game."""
         return await self._watch(_race(race), until, timeout_s)
 
+    async def watch_tables(
+        self,
+        race: Race | str,
+        *,
+        until: Callable[[WatchedTables], object] | None = None,
+        timeout_s: float | None = None,
+    ) -> WatchedTables:
+        """Follows every racer's cards, if you may see them. The race is a watch of its own."""
+        return await self._watch(_tables(race), until, timeout_s)
+
+    async def watch_events(self, after: Event | str | int) -> None:
+        """`receive` then gives each of your events since `after`, once and in order.
+
+        `client.events.invitations().after` is the present, and 0 the oldest that is kept.
+        """
+        if EVENTS in self._connection.watches:
+            await self.unwatch_events()  # Or its pushes would run ahead of the new watch's.
+        self._connection.events_after = place_of(after)
+        await self._begin(EVENTS)
+
     async def unwatch_game(self, game: Game | str) -> None:
         await self._unwatch(_game(game))
 
     async def unwatch_race(self, race: Race | str) -> None:
         await self._unwatch(_race(race))
+
+    async def unwatch_tables(self, race: Race | str) -> None:
+        await self._unwatch(_tables(race))
+
+    async def unwatch_events(self) -> None:
+        await self._unwatch(EVENTS)
 
     async def ping(self) -> dt.datetime:
         """The server's time."""
@@ -111,17 +145,19 @@ class AsyncSocket:
         assert reply.server_time
         return reply.server_time
 
-    async def receive(self, timeout_s: float | None = None) -> Game | Race:
-        """The next snapshot of anything watched; the newest only, if you have fallen behind.
+    async def receive(self, timeout_s: float | None = None) -> Snapshot | Event:
+        """The next event or snapshot. If you fall behind, older snapshots are skipped.
 
         Raises `TimeoutError` if nothing changes in time.
         """
         async with asyncio.timeout(timeout_s):
-            while not self._unread:
+            while not (self._events or self._unread):
                 await self._while_open(self._changed.wait)
+        if self._events:
+            return self._events.popleft()
         return self._unread.pop(next(iter(self._unread)))
 
-    async def __aiter__(self) -> AsyncIterator[Game | Race]:
+    async def __aiter__(self) -> AsyncIterator[Snapshot | Event]:
         with suppress(errors.SocketClosedError):
             while True:
                 yield await self.receive()
@@ -129,14 +165,7 @@ class AsyncSocket:
     async def _watch(
         self, subject: Subject, until: Callable[[Result], object] | None, timeout_s: float | None
     ) -> Result:
-        known = subject in self._connection.watches
-        self._connection.watches.add(subject)
-        try:
-            await self._ask(subject.message("watch"))
-        except BaseException:
-            if not known:
-                self._forget(subject)
-            raise
+        await self._begin(subject)
         async with asyncio.timeout(timeout_s):
             while subject in self._newest:
                 newest: Result = self._newest[subject]
@@ -144,6 +173,16 @@ class AsyncSocket:
                     return newest
                 await self._while_open(self._changed.wait)
         raise errors.PyramidError(f"{subject.value} is no longer watched")
+
+    async def _begin(self, subject: Subject) -> None:
+        known = subject in self._connection.watches
+        self._connection.watches.add(subject)
+        try:
+            await self._ask(self._connection.watch_message(subject))
+        except BaseException:
+            if not known:
+                self._forget(subject)
+            raise
 
     async def _unwatch(self, subject: Subject) -> None:
         self._forget(subject)
@@ -153,6 +192,9 @@ class AsyncSocket:
         self._connection.watches.discard(subject)
         self._newest.pop(subject, None)
         self._unread.pop(subject, None)
+        if subject == EVENTS:
+            self._events.clear()
+            self._last_event_id = ""
         self._wake()
 
     async def _ask(self, message: Message) -> Frame:
@@ -188,11 +230,24 @@ class AsyncSocket:
             self._keep(_game(frame.game), frame.game)
         elif frame.race:
             self._keep(_race(frame.race), frame.race)
+        elif frame.race_code and frame.items is not None:
+            self._keep(_tables(frame.race_code), WatchedTables(frame.items, frame.race_code))
+        elif frame.event:
+            self._queue(frame.event)
 
-    def _keep(self, subject: Subject, snapshot: Game | Race) -> None:
+    def _queue(self, event: Event) -> None:
+        # A watch that had no reply is resent as it was, and then repeats events. Ids sort as text.
+        if EVENTS in self._connection.watches and event.id > self._last_event_id:
+            self._connection.events_after = self._last_event_id = event.id
+            self._events.append(event)
+            self._wake()
+
+    def _keep(self, subject: Subject, snapshot: Snapshot) -> None:
         # After a reconnection, another worker may be a moment behind.
         held = self._newest.get(subject)
-        is_news = held is None or snapshot.version >= held.version
+        is_news = (
+            held is None or isinstance(snapshot, WatchedTables) or snapshot.version >= held.version
+        )
         if is_news and subject in self._connection.watches:
             self._newest[subject] = self._unread[subject] = snapshot
             self._wake()

@@ -52,7 +52,7 @@ class UnauthorizedError(ApiError):
 
 
 class ForbiddenError(ApiError):
-    """403. Not for this player, this kind of game, or not yet."""
+    """403. Not for this player, who may be `barred`, for this kind of game, or not yet."""
 
 
 class NotFoundError(ApiError):
@@ -60,7 +60,7 @@ class NotFoundError(ApiError):
 
 
 class ConflictError(ApiError):
-    """409. The game or race is not in a state for this."""
+    """409. The game or race is not in a state for this: `race_full` or `race_locked`, say."""
 
 
 class GameConflictError(ConflictError):

@@ -1,13 +1,13 @@
 """What the service answers.
 
 A later release may add fields, which are dropped here, and values, so kinds, statuses, reasons and
-the like are plain strings.
+the like are plain strings. A field has a default if an earlier release's service leaves it out.
 """
 
 import datetime as dt
 from typing import Generic, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 Item = TypeVar("Item")
 
@@ -22,10 +22,36 @@ class Page(Model, Generic[Item], frozen=True):
     """The `cursor` of the next page."""
 
 
-class Player(Model, frozen=True):
+class _Private(Model, frozen=True, kw_only=True):
+    """What only you are told. It is not compared, so `entry.player == client.me.get()` holds."""
+
+    invites: str | None = None
+    """Who may invite you: `friends`, `anyone` or `nobody`."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and _public(self) == _public(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(_public(self))
+
+
+def _public(player: _Private) -> tuple[object, ...]:
+    return structs.astuple(structs.replace(player, invites=None))
+
+
+class Player(_Private, frozen=True):
     id: str
     name: str
     bot: bool
+
+
+class Friend(Model, frozen=True):
+    player: Player
+    online: bool
+    raced_at: dt.datetime
 
 
 class Registration(Model, frozen=True):
@@ -56,6 +82,9 @@ class ModeStats(Model, frozen=True):
     fewest_moves: int | None
     daily_streak: int
     rating: int | None
+    provisional: bool = False
+    races_played: int = 0
+    races_won: int = 0
 
 
 class ByPasses(Model, Generic[Item], frozen=True):
@@ -175,6 +204,23 @@ class Racer(Player, frozen=True):
     rank: int | None
     rating_change: int | None
     game_id: str | None
+    racer_type: str = "player"
+    points: int | None = None
+    """For the series, once the race has finished."""
+    provisional: bool = False
+    unrated_reason: str | None = None
+
+
+class SeriesRound(Model, frozen=True):
+    """A race's place in its series."""
+
+    code: str
+    round: int
+    rounds: int | None
+    latest_code: str
+
+
+_NO_SERIES = SeriesRound("", 1, None, "")
 
 
 class Race(Model, frozen=True):
@@ -202,6 +248,30 @@ class Race(Model, frozen=True):
     rematch_code: str | None
     can_start: bool
     created_at: dt.datetime
+    format: str = "single"
+    """`single`, `party` or `event`."""
+    title: str | None = None
+    rounds: int | None = None
+    seated: bool = True
+    """Whether the host has a seat."""
+    scheduled_for: dt.datetime | None = None
+    locked: bool = False
+    allow_bots: bool = True
+    listed: bool = False
+    open_tables: bool = False
+    takeover_at: dt.datetime | None = None
+    """When a party's guests may start it, unless the host acts."""
+    countdown_at: dt.datetime | None = None
+    """When the lobby counts down by itself."""
+    idle_limit_s: int | None = None
+    """While this is set, a game ends so long after its last move: at its `expires_at`."""
+    winner_id: str | None = None
+    series: SeriesRound = _NO_SERIES
+    """From a 1.0 service, each race is a series of its own."""
+
+    def __post_init__(self) -> None:
+        if self.series == _NO_SERIES:
+            structs.force_setattr(self, "series", SeriesRound(self.code, 1, None, self.code))
 
     @property
     def over(self) -> bool:
@@ -211,6 +281,65 @@ class Race(Model, frozen=True):
     def my_game_id(self) -> str | None:
         """Set once the countdown has begun, or in an `anytime` race once you have started."""
         return self.me.game_id if self.me else None
+
+
+class Table(Model, frozen=True):
+    """One racer's cards. None is a card that is gone, or that you may not see."""
+
+    player_id: str
+    pyramid: list[str | None]
+    waste: list[str | None]
+    stock: int
+    pass_number: int
+
+
+class Tables(Model, frozen=True):
+    items: list[Table]
+
+
+class WatchedTables(Tables, frozen=True):
+    """From a socket, which may be watching those of several races."""
+
+    race_code: str
+
+
+class Standing(Model, frozen=True):
+    rank: int
+    player: Player
+    points: int
+    wins: int
+    by_round: list[int | None]
+    """Points for each of the series' `race_codes`."""
+    cleared: int
+    elapsed_ms: int | None
+
+
+class Series(Model, frozen=True):
+    code: str
+    title: str | None
+    rounds: int | None
+    latest_code: str
+    finished: bool
+    race_codes: list[str]
+    standings: list[Standing]
+
+
+class Event(Model, frozen=True):
+    id: str
+    type: str
+    """`invited`, `declined`, `race_started`, `race_finished`, `race_cancelled`, `next_round` or
+    `removed`."""
+    at: dt.datetime
+    race_code: str | None
+    """For `next_round`, the new round's."""
+    club_id: str | None
+    by: Player | None
+
+
+class Invitations(Model, frozen=True):
+    items: list[Event]
+    after: str
+    """The place in your events at which these were the open ones."""
 
 
 class Entry(Model, frozen=True):
@@ -244,6 +373,8 @@ class Export(Model, frozen=True):
     tokens: list[Token]
     games: list[ExportedGame]
     races: list[Race]
+    events: list[Event] = field(default_factory=list)
+    blocks: list[Player] = field(default_factory=list)
 
 
 class Problem(Model, frozen=True):

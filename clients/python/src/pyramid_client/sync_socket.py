@@ -8,9 +8,9 @@ from typing import Self
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from pyramid_client.async_socket import AsyncSocket, Result
+from pyramid_client.async_socket import AsyncSocket, Result, Snapshot
 from pyramid_client.errors import SocketClosedError
-from pyramid_client.models import Game, Player, Race
+from pyramid_client.models import Event, Game, Player, Race, WatchedTables
 
 
 class Socket:
@@ -68,19 +68,37 @@ class Socket:
     ) -> Race:
         return self._run(partial(self._socket.watch_race, race, until=until, timeout_s=timeout_s))
 
+    def watch_tables(
+        self,
+        race: Race | str,
+        *,
+        until: Callable[[WatchedTables], object] | None = None,
+        timeout_s: float | None = None,
+    ) -> WatchedTables:
+        return self._run(partial(self._socket.watch_tables, race, until=until, timeout_s=timeout_s))
+
+    def watch_events(self, after: Event | str | int) -> None:
+        self._run(partial(self._socket.watch_events, after))
+
     def unwatch_game(self, game: Game | str) -> None:
         self._run(partial(self._socket.unwatch_game, game))
 
     def unwatch_race(self, race: Race | str) -> None:
         self._run(partial(self._socket.unwatch_race, race))
 
+    def unwatch_tables(self, race: Race | str) -> None:
+        self._run(partial(self._socket.unwatch_tables, race))
+
+    def unwatch_events(self) -> None:
+        self._run(self._socket.unwatch_events)
+
     def ping(self) -> dt.datetime:
         return self._run(self._socket.ping)
 
-    def receive(self, timeout_s: float | None = None) -> Game | Race:
+    def receive(self, timeout_s: float | None = None) -> Snapshot | Event:
         return self._run(partial(self._socket.receive, timeout_s))
 
-    def __iter__(self) -> Iterator[Game | Race]:
+    def __iter__(self) -> Iterator[Snapshot | Event]:
         with suppress(SocketClosedError):
             while True:
                 yield self.receive()

@@ -44,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--passes", help="1, 3 (default) or unlimited")
     add("--seed", help="any text; the same seed deals the same cards")
+    add("--rounds", type=int, help="for a race that you host: 1 to 20 (default: open-ended)")
     add("--name", help="what others see")
     return parser
 
@@ -62,6 +63,8 @@ def _arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
     given.mode = given.mode.lower()
     if given.code and given.mode != "race":
         parser.error("only a race takes a code")
+    if given.rounds is not None and (given.code or given.mode != "race"):
+        parser.error("--rounds is for a race that you host")
     if given.code and (given.seed or given.passes):
         parser.error("a race's host chooses its seed and passes")
     if given.code and (link := read_link(given.code)):
@@ -120,7 +123,11 @@ def _play(client: Client, given: argparse.Namespace) -> None:
         elif given.code:
             table.join(given.code)
         else:
-            table.enter(client.races.create(passes=given.passes, seed=given.seed))
+            table.enter(
+                client.races.create(
+                    format="party", passes=given.passes, seed=given.seed, rounds=given.rounds
+                )
+            )
         play(table)
         table.leave()
     if table.race and table.game and not table.game.over:

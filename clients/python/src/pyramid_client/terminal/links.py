@@ -27,7 +27,7 @@ def read_link(typed: str) -> Link | None:
         return None
     rest = unquote(found["rest"])
     if found["page"] == "race":
-        return Link(found["url"], code=trimmed(rest))
+        return Link(found["url"], code=trimmed(rest.partition("/")[0]))
     # The seed stays whole: the service drops its punctuation, and a symbol may be part of it.
     passes = parse_qs(found["query"]).get("passes")
     return Link(found["url"], seed=rest, passes=trimmed(passes[0]) if passes else None)
@@ -36,5 +36,5 @@ def read_link(typed: str) -> Link | None:
 def link_to(race: Race, service_url: str) -> str:
     """A proxy may hide its address from the service, but a loopback one is of no use to friends."""
     if _LOOPBACK.fullmatch(urlsplit(service_url).hostname or ""):
-        return race.url
-    return f"{service_url}/race/{race.code}"
+        return race.url.replace(race.code, race.series.code)
+    return f"{service_url}/race/{race.series.code}"

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
-from pyramid_client import Game, Race, Racer
+from pyramid_client import Game, Race, Racer, Series
 from pyramid_client.terminal.table import Table
 
 
@@ -32,14 +33,15 @@ def picture(table: Table) -> Iterator[Line]:
         yield from _outcome(game, table)
     elif race:
         yield from _before_the_deal(race, table)
-    yield [Span(table.notice if table.connected else "Reconnecting…", "notice")]
+    yield [Span((table.notice or _news(table)) if table.connected else "Reconnecting…", "notice")]
     keys = {key: action.label for key, action in table.actions().items()} | {"q": "quit"}
     yield _menu(keys, table.hinted)
     if race:
-        yield []
+        series = table.evening.series if table.evening else None
+        yield [Span(_result(race, series), "title")] if race.status == "finished" else []
         others = [racer for racer in race.players if racer != race.me][: _MOST_RACERS - 1]
         shown = [racer for racer in race.players if racer in (race.me, *others)]
-        yield from (_lane(racer, race) for racer in shown)
+        yield from (_lane(racer, race, series) for racer in shown)
         if hidden := len(race.players) - len(shown):
             yield [Span(f"    and {hidden} more", "faint")]
 
@@ -47,6 +49,8 @@ def picture(table: Table) -> Iterator[Line]:
 def _heading(table: Table) -> str:
     game, race = table.game, table.race
     parts = [f"race {race.code}"] if race else [game.kind] if game else []
+    if race and (race.series.round > 1 or (race.rounds or 0) > 1):
+        parts.append(f"round {race.series.round}" + (f" of {race.rounds}" if race.rounds else ""))
     if game and game.status != "waiting":
         elapsed = (game.finished_at or table.now) - game.started_at
         parts += f"{game.moves} move{'s' * (game.moves != 1)}", _clock(elapsed.total_seconds())
@@ -55,6 +59,36 @@ def _heading(table: Table) -> str:
     if game and game.seed:  # Last, since a long one runs off the screen.
         parts.append(f"seed {game.seed}")
     return " · ".join(parts)
+
+
+def _news(table: Table) -> str:
+    """What the race is waiting for."""
+    race, game = table.race, table.game
+    if table.invited and "j" in table.actions():
+        return f"An invitation to race, from {table.invited.by.name if table.invited.by else '?'}"
+    if not race:
+        return ""
+    if race.idle_limit_s:
+        whose = "your" if game and not game.over else "a"
+        return f"Half are done: {race.idle_limit_s} s without a move now ends {whose} game."
+    if race.countdown_at:
+        return f"It starts by itself in {_until(race.countdown_at, table)}."
+    if race.takeover_at:
+        return f"The guests can start without the host in {_until(race.takeover_at, table)}."
+    if race.start == "anytime" and race.ends_at and not race.closed_at:
+        day = race.ends_at.astimezone().strftime("%d %b")
+        return f"It ends when every seat has played, when the host closes it, or on {day}."
+    waits = race.format == "event" and race.over and "n" not in table.actions()
+    return "The host opens the next round, if there is one." if waits else ""
+
+
+def _result(race: Race, series: Series | None) -> str:
+    leaders = [one for one in series.standings if one.rank == 1 and one.points] if series else []
+    if series and series.finished and leaders:
+        names = " and ".join(one.player.name for one in leaders)
+        return f"The series goes, with {leaders[0].points} points, to {names}"
+    winner = next((racer for racer in race.players if racer.id == race.winner_id), None)
+    return f"The race goes to {winner.name}" if winner else "Nobody won this race."
 
 
 def _cards(game: Game) -> Iterator[Line]:
@@ -127,7 +161,7 @@ def _before_the_deal(race: Race, table: Table) -> Iterator[Line]:
             yield [Span("This deal cannot be cleared; most cards wins.", "notice")]
 
 
-def _lane(racer: Racer, race: Race) -> Line:
+def _lane(racer: Racer, race: Race, series: Series | None) -> Line:
     if racer.status == "waiting":
         state = "host" if racer.id == race.host_id else "ready" if racer.ready else "waiting"
     elif racer.elapsed_ms is not None:
@@ -135,14 +169,22 @@ def _lane(racer: Racer, race: Race) -> Line:
     else:
         state = racer.status if racer.connected else "away"
     change = "" if racer.rating_change is None else f"{racer.rating_change:+}"
+    points = (
+        sum(one.points for one in series.standings if one.player.id == racer.id) if series else 0
+    )
     # The name comes last, where a script of any width shifts nothing.
     return [
         Span(f"{racer.rank or '':>3} "),
         Span("█" * racer.cleared, "title" if racer == race.me else "key"),
         Span("·" * (28 - racer.cleared), "faint"),
         Span(f" {racer.cleared:>2}  {state:<10} {change:>4} "),
+        Span(f"{points:>3} pts  " if series else ""),
         Span(racer.name + " (bot)" * racer.bot, "title" if racer == race.me else "plain"),
     ]
+
+
+def _until(moment: datetime, table: Table) -> str:
+    return _clock((moment - table.now).total_seconds())
 
 
 def _clock(seconds: float) -> str:

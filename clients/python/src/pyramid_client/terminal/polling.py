@@ -53,7 +53,7 @@ class Polling:
         del self._due[Game, game.id]
 
     def unwatch_race(self, race: Race) -> None:
-        del self._due[Race, race.code]
+        self._due.pop((Race, race.code), None)
 
     def receive(self, timeout_s: float) -> Game | Race:
         """Reads one thing that falls due within that time."""

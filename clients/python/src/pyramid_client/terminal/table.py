@@ -11,12 +11,16 @@ from pyramid_client import (
     ApiError,
     Client,
     ConflictError,
+    Event,
+    ForbiddenError,
     Game,
     GameConflictError,
     Race,
+    RetryLaterError,
     Socket,
     UnreachableError,
 )
+from pyramid_client.terminal.evening import Evening, current_round
 from pyramid_client.terminal.links import link_to
 from pyramid_client.terminal.polling import Polling
 
@@ -32,9 +36,19 @@ class Table:
         self._clock = socket.ping(), time.monotonic()
         self._resigning = False
         self.game: Game | None = None
-        self.race: Race | None = None
+        self.evening: Evening | None = None
+        self.invited: Event | None = None
+        self.player_id = client.me.get().id
         self.notice = ""
         self.hinted: str | None = None
+        if isinstance(socket, Socket):
+            open_now = client.events.invitations()
+            self.invited = open_now.items[-1] if open_now.items else None
+            socket.watch_events(open_now.after)
+
+    @property
+    def race(self) -> Race | None:
+        return self.evening.race if self.evening else None
 
     @property
     def now(self) -> dt.datetime:
@@ -55,23 +69,30 @@ class Table:
         self.game = game
 
     def enter(self, race: Race) -> None:
-        race = self._socket.watch_race(race)
-        self._clear()
-        self.race = race
+        evening = Evening(self._client, self._socket, race)
+        self._clear(keeping=race)
+        self.evening = evening
 
     def join(self, code: str) -> None:
+        race = current_round(self._client, code)
+        organising = race.format == "event" and race.host_id == self.player_id
         try:
-            self.enter(self._client.races.join(code))
-        except ConflictError as refusal:
-            self.enter(self._client.races.get(code))
+            self.enter(race if organising else self._client.races.join(race))
+        except (ConflictError, ForbiddenError) as refusal:
+            self.enter(race)
             self.notice = f"{refusal.detail}, so you are watching."
 
     def catch_up(self) -> None:
         with suppress(TimeoutError):
             while True:
                 self._show(self._socket.receive(timeout_s=0))
-        if self.race and self.race.my_game_id and not self.game and self.connected:
-            with suppress(UnreachableError):  # The next frame tries again.
+        if not self.connected:
+            return
+        with suppress(UnreachableError, RetryLaterError):  # The next frame tries again.
+            if self.evening and (following := self.evening.catch_up()):
+                self.notice = ""
+                self.enter(following)
+            if self.race and self.race.my_game_id and not self.game:
                 self.game = self._socket.watch_game(self.race.my_game_id)
 
     def removals(self) -> dict[str, str]:
@@ -82,7 +103,7 @@ class Table:
 
     def actions(self) -> dict[str, Action]:
         """What can be done now, by key, besides removing cards."""
-        game, race, races = self.game, self.race, self._client.races
+        game, race = self.game, self.race
         actions = {}
         if game and game.status == "playing":
             for move in {"draw", "recycle"}.intersection(game.legal_moves):
@@ -92,19 +113,42 @@ class Table:
                     actions["u"] = Action("undo", partial(self._move, game, "undo"))
                 actions["h"] = Action("hint", partial(self._hint, game))
             actions["x"] = Action("resign", partial(self._resign, game))
-        if race and race.can_start:
-            actions["s"] = Action("start", partial(races.start, race))
-        if race and race.me and race.status == "lobby":
-            ready = not race.me.ready
-            label = "ready" if ready else "not ready"
-            actions["r"] = Action(label, partial(races.ready, race, ready=ready))
-        if race and race.over and race.me:
-            label = "join the rematch" if race.rematch_code else "rematch"
-            actions["n"] = Action(label, lambda: self.enter(races.rematch(race)))
-        elif game and not race and (game.over or game.stuck):
+        if self.invited and not (game and game.kind != "practice" and not game.over):
+            actions["j"] = Action("accept the invitation", self._accept)
+        if self.evening:
+            actions |= self._race_actions(self.evening)
+        if game and not race and (game.over or game.stuck):
             kind = "ranked" if game.kind == "ranked" else "practice"
             deal = partial(self._client.games.create, kind, passes=game.passes)
             actions["n"] = Action(f"new {kind} game", lambda: self.sit_at(deal()))
+        return actions
+
+    def _race_actions(self, evening: Evening) -> dict[str, Action]:
+        race, races, actions = evening.race, self._client.races, {}
+        hosting, event = race.host_id == self.player_id, race.format == "event"
+        if race.can_start:
+            actions["s"] = Action("start", partial(races.start, race))
+        if race.me and race.status == "lobby":
+            ready = not race.me.ready
+            label = "ready" if ready else "not ready"
+            actions["r"] = Action(label, partial(races.ready, race, ready=ready))
+        elif race.status == "lobby":
+            actions["n"] = Action("take a seat", partial(races.join, race))
+        if hosting and race.takeover_at:
+            actions["w"] = Action("wait for me", partial(races.update, race))
+        if hosting and race.status == "lobby":
+            lock = partial(races.update, race, locked=not race.locked)
+            actions["l"] = Action("unlock" if race.locked else "lock", lock)
+        more_rounds = race.series.round != race.rounds and not (
+            evening.series and evening.series.finished
+        )
+        if race.status == "finished" and event and hosting and more_rounds:
+            actions["n"] = Action("next round", lambda: self.enter(races.next(race)))
+        elif race.over and (hosting or race.rematch_code or not event):
+            label = "join the rematch" if race.rematch_code else "rematch"
+            actions["n"] = Action(label, lambda: self.enter(races.rematch(race)))
+        if race.status == "finished" and hosting and evening.series and more_rounds:
+            actions["z"] = Action("finish the series", partial(self._client.series.close, race))
         return actions
 
     def press(self, key: str) -> None:
@@ -127,6 +171,13 @@ class Table:
         if self.race and self.race.me and self.race.status == "lobby":
             self._client.races.leave(self.race)
 
+    def _accept(self) -> None:
+        invited, self.invited = self.invited, None
+        assert invited
+        assert invited.race_code
+        self.leave()
+        self.join(invited.race_code)
+
     def _move(self, game: Game, move: str) -> None:
         self._show(self._socket.move(game, move))
 
@@ -146,18 +197,20 @@ class Table:
             self.notice = "Press x again to resign."
         self._resigning = not self._resigning
 
-    def _show(self, snapshot: Game | Race) -> None:
-        if isinstance(snapshot, Race):
-            self.race = snapshot
-        elif self.game and snapshot.version >= self.game.version:
-            self.game = snapshot
+    def _show(self, news: object) -> None:
+        if isinstance(news, Race) and self.evening:
+            self.evening.hear(news)
+        elif isinstance(news, Game) and self.game and news.version >= self.game.version:
+            self.game = news
+        elif isinstance(news, Event) and news.type == "invited":
+            self.invited = news
+        elif isinstance(news, Event) and news.type == "removed":
+            self.notice = "The host has removed you from the race."
 
-    def _clear(self) -> None:
-        # Without a reply the socket drops the watch all the same.
+    def _clear(self, keeping: Race | None = None) -> None:
         if self.game:
-            with suppress(UnreachableError):
+            with suppress(UnreachableError):  # The socket drops the watch all the same.
                 self._socket.unwatch_game(self.game)
-        if self.race:
-            with suppress(UnreachableError):
-                self._socket.unwatch_race(self.race)
-        self.game = self.race = None
+        if self.evening:
+            self.evening.close(keeping)
+        self.game = self.evening = None

@@ -8,12 +8,13 @@ from typing import Any, Generic, Self, cast
 
 import httpx
 
-from pyramid_client import resources
 from pyramid_client._calls import Answer, Call, unreachable
 from pyramid_client._operations import Owner
 from pyramid_client.async_socket import AsyncSocket
+from pyramid_client.client.feeds import AsyncFeed, Feed
 from pyramid_client.errors import PyramidError
-from pyramid_client.models import Item, Page
+from pyramid_client.models import Event, Item, Page
+from pyramid_client.resources import events, friends, games, leaderboards, players, races
 from pyramid_client.retries import Retries, wait_or_raise
 from pyramid_client.sync_socket import Socket
 
@@ -46,13 +47,19 @@ class _Base(Generic[Owner]):
         self._retries = retries
         self._open({"base_url": self.url + _BASE_PATH, "timeout": timeout_s, **httpx_options})
         owner = cast(Owner, self)
-        self.players = resources.Players(owner)
-        self.me = resources.Me(owner)
-        self.tokens = resources.Tokens(owner)
-        self.games = resources.Games(owner)
-        self.deals = resources.Deals(owner)
-        self.races = resources.Races(owner)
-        self.leaderboards = resources.Leaderboards(owner)
+        self.players = players.Players(owner)
+        self.me = players.Me(owner)
+        self.tokens = players.Tokens(owner)
+        self.games = games.Games(owner)
+        self.deals = games.Deals(owner)
+        self.races = races.Races(owner)
+        self.leaderboards = leaderboards.Leaderboards(owner)
+        self.listed_races = races.ListedRaces(owner)
+        self.series = races.RaceSeries(owner)
+        self.events = events.Events(owner)
+        self.friends = friends.Friends(owner)
+        self.bots = friends.Bots(owner)
+        self.blocks = friends.Blocks(owner)
 
     def _open(self, options: dict[str, Any]) -> None:
         raise NotImplementedError
@@ -80,6 +87,13 @@ class Client(_Base["Client"]):
         """`with client.socket() as socket:`. A call waits `timeout_s`, through reconnections."""
         return Socket(self._async_socket(timeout_s, websockets_options))
 
+    def feed(self, after: Event | str | int | None = None, **socket_options: Any) -> Feed:
+        """`with client.feed() as feed:`, then `for event in feed:`. It has a socket of its own.
+
+        It gives the events since `after`, or else your open invitations and all that comes next.
+        """
+        return Feed(self.socket(**socket_options), after, self.events.invitations)
+
     def close(self) -> None:
         self._http.close()
 
@@ -90,14 +104,17 @@ class Client(_Base["Client"]):
         self.close()
 
     def _send(self, call: Call[Answer]) -> Answer | None:
-        for failures in count(1):
+        failures = count(1)
+        while True:
             try:
                 return call.read(self._http.send(call.request(self._http, self.token)))
             except (PyramidError, httpx.RequestError) as error:
-                if (wait_s := self._wait_s(call, error, failures)) is None:
-                    break
+                if (wait_s := self._wait_s(call, error, next(failures))) is None:
+                    return self._confirm(call, error)
             time.sleep(wait_s)
-        return None
+
+    def _confirm(self, call: Call[Answer], refusal: Exception) -> Answer | None:
+        return call.confirmed(self._send(call.rereading()), refusal) if call.done_when else None
 
     def _walk(self, call: Call[Page[Item]]) -> Iterator[Item]:
         while page := self._send(call):
@@ -117,6 +134,10 @@ class AsyncClient(_Base["AsyncClient"]):
         """`async with client.socket() as socket:`. See `Client.socket`."""
         return self._async_socket(timeout_s, websockets_options)
 
+    def feed(self, after: Event | str | int | None = None, **socket_options: Any) -> AsyncFeed:
+        """`async with client.feed() as feed:`. See `Client.feed`."""
+        return AsyncFeed(self.socket(**socket_options), after, self.events.invitations)
+
     async def close(self) -> None:
         await self._http.aclose()
 
@@ -127,14 +148,19 @@ class AsyncClient(_Base["AsyncClient"]):
         await self.close()
 
     async def _send(self, call: Call[Answer]) -> Answer | None:
-        for failures in count(1):
+        failures = count(1)
+        while True:
             try:
                 return call.read(await self._http.send(call.request(self._http, self.token)))
             except (PyramidError, httpx.RequestError) as error:
-                if (wait_s := self._wait_s(call, error, failures)) is None:
-                    break
+                if (wait_s := self._wait_s(call, error, next(failures))) is None:
+                    return await self._confirm(call, error)
             await asyncio.sleep(wait_s)
-        return None
+
+    async def _confirm(self, call: Call[Answer], refusal: Exception) -> Answer | None:
+        if not call.done_when:
+            return None
+        return call.confirmed(await self._send(call.rereading()), refusal)
 
     async def _walk(self, call: Call[Page[Item]]) -> AsyncIterator[Item]:
         while page := await self._send(call):

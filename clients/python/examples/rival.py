@@ -1,0 +1,36 @@
+"""A bot that anyone can challenge: `python rival.py URL [SECONDS_A_MOVE]`. One race at a time."""
+
+import random
+import sys
+import time
+from contextlib import suppress
+
+from pyramid_client import ApiError, Client, Game, GameOverError
+
+pace_s = float(sys.argv[2]) if sys.argv[2:] else 1.5
+
+
+def play(client: Client, game: Game) -> None:
+    with client.socket() as socket, suppress(GameOverError):
+        game = socket.watch_game(game, until=lambda game: game.status != "waiting")
+        while not game.over:
+            time.sleep(random.uniform(0.5, 1.5) * pace_s)
+            game = socket.move(game, game.legal_moves[0])
+
+
+with Client(sys.argv[1]) as client:
+    client.token = client.players.create("Patient Heron", bot=True).token
+    client.me.update(invites="anyone")
+    with client.feed() as feed:
+        print("Waiting for a challenge", flush=True)
+        for event in feed:
+            code = event.race_code or ""
+            try:
+                if event.type in ("invited", "next_round"):
+                    race = client.races.ready(client.races.join(code))
+                    if race.start == "anytime" and (mine := client.races.start(race).my_game_id):
+                        play(client, client.games.get(mine))
+                elif event.type == "race_started" and (mine := client.races.get(code).my_game_id):
+                    play(client, client.games.get(mine))
+            except ApiError as refusal:
+                print(f"Not in {code}: {refusal.detail}", flush=True)

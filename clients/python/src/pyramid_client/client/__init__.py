@@ -1,0 +1,1 @@
+"""The clients, and the event feeds that join their requests to their sockets."""

@@ -1,0 +1,91 @@
+"""Games and their deals."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from pyramid_client import models
+from pyramid_client._calls import Call, segment
+from pyramid_client._keys import id_of
+from pyramid_client._operations import Namespace, Owner, every, operation
+from pyramid_client.models import Game, Page
+
+Passes: TypeAlias = str | int
+"""1, 3 or "unlimited"."""
+Seed: TypeAlias = str | int
+
+
+def _game_path(game: Game | str) -> str:
+    return f"/games/{segment(id_of(game))}"
+
+
+class Games(Namespace[Owner]):
+    @operation
+    def create(
+        self,
+        kind: str | None = None,
+        *,
+        passes: Passes | None = None,
+        seed: Seed | None = None,
+        deck: str | Sequence[str] | None = None,
+        winnable: bool | None = None,
+    ) -> Call[Game]:
+        """Deals a `practice`, `ranked` or `daily` game. The last three are for practice only."""
+        form = {"kind": kind, "passes": passes, "seed": seed, "deck": deck, "winnable": winnable}
+        return Call(Game, "POST", "/games", form)
+
+    @operation
+    def get(self, game: Game | str) -> Call[Game]:
+        return Call(Game, "GET", _game_path(game))
+
+    @operation
+    def move(self, game: Game, move: str) -> Call[Game]:
+        """Plays `move` on this very snapshot, once, or raises `StaleVersionError`."""
+        form = {"move": move, "version": game.version}
+        return Call(Game, "POST", f"{_game_path(game)}/moves", form)
+
+    @operation
+    def resign(self, game: Game | str) -> Call[Game]:
+        return Call(Game, "POST", f"{_game_path(game)}/resign")
+
+    @operation
+    def hint(self, game: Game | str) -> Call[models.Hint]:
+        """For practice only. It marks the game `assisted`."""
+        return Call(models.Hint, "POST", f"{_game_path(game)}/hint")
+
+    @operation
+    def replay(self, game: Game | str) -> Call[models.Replay]:
+        """Anyone's game, once it has ended and is revealed."""
+        return Call(models.Replay, "GET", f"{_game_path(game)}/replay")
+
+    @operation
+    def review(self, game: Game | str) -> Call[models.Review]:
+        """The move that lost an ended and revealed game, and a way to win it."""
+        return Call(models.Review, "GET", f"{_game_path(game)}/review")
+
+    @operation
+    def page(
+        self,
+        *,
+        status: str | None = None,
+        kind: str | None = None,
+        passes: Passes | None = None,
+        limit: int | None = None,
+        cursor: str | None = None,
+    ) -> Call[Page[Game]]:
+        """Your games, newest first."""
+        query = {"status": status, "kind": kind, "passes": passes, "limit": limit, "cursor": cursor}
+        return Call(Page[Game], "GET", "/me/games", query)
+
+    all = every(page, Game)
+
+
+class Deals(Namespace[Owner]):
+    @operation
+    def get(self, seed: Seed) -> Call[models.Deal]:
+        return Call(models.Deal, "GET", f"/deals/{segment(seed)}")
+
+    @operation
+    def daily(self, passes: Passes = 3, *, date: dt.date | None = None) -> Call[models.Daily]:
+        """About a day's deal. `games.create("daily")` plays today's."""
+        return Call(models.Daily, "GET", f"/daily/{segment(passes)}", {"date": date})

@@ -1,0 +1,64 @@
+"""A player and their tokens."""
+
+from types import NoneType
+
+from pyramid_client import models
+from pyramid_client._calls import Call, segment
+from pyramid_client._keys import id_of
+from pyramid_client._operations import Namespace, Owner, every, operation
+from pyramid_client.errors import NotFoundError, UnauthorizedError
+from pyramid_client.models import Page
+
+
+class Players(Namespace[Owner]):
+    @operation
+    def create(self, name: str | None = None, *, bot: bool = False) -> Call[models.Registration]:
+        """Makes a guest. To act as them, set `client.token` to the answer's `token`."""
+        return Call(models.Registration, "POST", "/players", {"name": name, "bot": bot})
+
+
+class Me(Namespace[Owner]):
+    @operation
+    def get(self) -> Call[models.Player]:
+        return Call(models.Player, "GET", "/me")
+
+    @operation
+    def update(
+        self, *, name: str | None = None, bot: bool | None = None, invites: str | None = None
+    ) -> Call[models.Player]:
+        """`bot` can be turned on, but never off. `invites` is `friends`, `anyone` or `nobody`."""
+        return Call(models.Player, "PATCH", "/me", {"name": name, "bot": bot, "invites": invites})
+
+    @operation
+    def delete(self) -> Call[None]:
+        """Deletes the player for good."""
+        return Call(NoneType, "DELETE", "/me", done_if=UnauthorizedError)
+
+    @operation
+    def stats(self) -> Call[models.ByPasses[models.ModeStats]]:
+        return Call(models.ByPasses[models.ModeStats], "GET", "/me/stats")
+
+    @operation
+    def export(self) -> Call[models.Export]:
+        return Call(models.Export, "GET", "/me/export")
+
+
+class Tokens(Namespace[Owner]):
+    @operation
+    def create(self, label: str | None = None) -> Call[models.IssuedToken]:
+        """A token for another device. Its secret is shown only here."""
+        return Call(models.IssuedToken, "POST", "/me/tokens", {"label": label})
+
+    @operation
+    def delete(self, token: models.Token | str) -> Call[None]:
+        """Revokes a token, given as listed or by its `id`."""
+        path = f"/me/tokens/{segment(id_of(token))}"
+        return Call(NoneType, "DELETE", path, done_if=NotFoundError)
+
+    @operation
+    def page(
+        self, *, limit: int | None = None, cursor: str | None = None
+    ) -> Call[Page[models.Token]]:
+        return Call(Page[models.Token], "GET", "/me/tokens", {"limit": limit, "cursor": cursor})
+
+    all = every(page, models.Token)

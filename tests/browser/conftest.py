@@ -29,7 +29,10 @@ def stage():
     # It is set up with `asyncio.run`, which Playwright's event loop rules out on this thread.
     with ThreadPoolExecutor(1) as thread:
         stack = ExitStack()
-        yield thread.submit(stack.enter_context, staged()).result()
+        stage = thread.submit(stack.enter_context, staged()).result()
+        sql = stage.sql
+        stage.sql = lambda *arguments: thread.submit(sql, *arguments).result()
+        yield stage
         thread.submit(stack.close).result()
 
 

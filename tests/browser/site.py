@@ -88,6 +88,10 @@ class Site:
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(sql, self.database_url, statement, *arguments).result()
 
+    def restart(self):
+        self._service.stop()
+        self._service.start()
+
     @contextmanager
     def solver_frozen(self):
         """As on a busy host, where a process of the lowest priority hardly runs."""

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from pyramid_solitaire.solver import solve
 from tests.browser.deals import dealt
+from tests.browser.racing import create, join, resign, sees_results
 from tests.browser.site import LAN_HOST
-from tests.browser.test_races import create, join, resign, sees_results
 from tests.browser.visitor import CUT_CONNECTION, PHONE
 from tests.hosting.client import get
 from tests.hosting.nginx import bare, nginx
@@ -138,7 +138,7 @@ def test_everything_works_under_a_sub_path(under_a_sub_path, site, visit, tmp_pa
         page.reload()
         visitor.sees("Invite friends")
         page.go_back()
-        expect(visitor.button("Create race")).to_be_visible()
+        expect(visitor.button("Race friends")).to_be_visible()
 
         manifest = visitor.context.new_cdp_session(page).send("Page.getAppManifest")["manifest"]
         assert {manifest[field] for field in ("id", "startUrl", "scope")} == {f"{root}/"}

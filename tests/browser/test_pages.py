@@ -54,7 +54,9 @@ def test_leaderboard_filters_live_in_the_address(site, visit):
     wait_until(lambda: me.get(f"/races/{race}")["status"] == "running")
     for player, play in (friend, True), (me, False):
         game = player.get(f"/games/{player.get(f'/races/{race}')['me']['game_id']}")
-        player.play(game, site.solution(game)) if play else player.resign(game)
+        player.play(game, site.solution(game)) if play else player.resign(
+            player.play(game, ["draw"])
+        )
 
     visitor = visit("/leaderboards/1?board=wins", me)
     rows = visitor.rows("Leaderboard")
@@ -152,7 +154,7 @@ def test_stats_count_each_mode_apart_and_lead_back_to_open_games(site, visit):
     player.resign(player.play(player.post("/games", seed="nile"), ["draw"]))
     player.play(player.post("/games", seed="giza"), ["draw"])
     visitor = visit("/stats", player)
-    visitor.sees("Played3Won1Lost1")
+    visitor.sees("Played3Won1Not cleared1")
     visitor.sees("50% won")
     expect(visitor.role("img", "Cards cleared in the last 2 games: 28, 0")).to_be_visible()
     visitor.role("link", "1 pass").click()

@@ -4,49 +4,12 @@ from datetime import timedelta
 from playwright.sync_api import expect
 
 from tests.browser.deals import taps_for
+from tests.browser.racing import confirm, create, dealt_game, join, resign, seated, sees_results
 from tests.browser.site import LAN_HOST
 from tests.browser.visitor import CUT_CONNECTION, PHONE
 from tests.support.serve import wait_until
 
 FIVE_MINUTES = timedelta(minutes=5)
-
-
-def create(visitor, name):
-    """Gives the link to share."""
-    visitor.role("textbox", "Your name").fill(name)
-    visitor.button("Create race").click()
-    return visitor.role("textbox", "Link").input_value()
-
-
-def join(visitor, name):
-    visitor.role("textbox", "Your name").fill(name)
-    visitor.button("Join the race").click()
-    expect(visitor.button("Leave")).to_be_visible()
-    return visitor
-
-
-def dealt_game(visitor):
-    expect(visitor.pyramid).to_have_count(28)
-    return visitor.player.latest_game()
-
-
-def resign(visitor):
-    visitor.button("Resign").click()
-    visitor.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
-
-
-def sees_results(visitor, *names):
-    expect(visitor.rows("Results")).to_contain_text(names)
-    expect(visitor.rows("Lines of the chart")).to_have_text(names)
-
-
-def seated(site, *names, **settings):
-    """A lobby's code, and its players."""
-    host, *guests = [site.player(name) for name in names]
-    code = host.post("/races", **settings)["code"]
-    for guest in guests:
-        guest.post(f"/races/{code}/join")
-    return code, host, *guests
 
 
 def test_two_friends_race_from_a_shared_link_over_plain_http_on_a_lan(site, visit):
@@ -62,6 +25,7 @@ def test_two_friends_race_from_a_shared_link_over_plain_http_on_a_lan(site, visi
     expect(host.rows("Racers").last).to_contain_text("ready")
     host.button("Start the race").click()
     host.sees_position(site.deal_of(guest.finish(leaving=10)))
+    host.spot("Stock,").click()
     host.sees("Last minute!")
     expect(host.role("timer", "Time left")).to_be_visible()
     resign(host)
@@ -110,7 +74,7 @@ def test_three_browsers_lose_their_connection_agree_on_the_result_and_rematch(si
         sees_results(visitor, "Ben", "Cy", "Ann")
 
     for visitor in visitors:
-        visitor.button(re.compile("ematch$")).click()
+        visitor.button(re.compile("Rematch|Join the next round")).click()
     rematches = [dealt_game(visitor) for visitor in visitors]
     assert len({(game["race_code"], game["seed_hash"]) for game in rematches}) == 1
     assert rematches[0]["race_code"] != code
@@ -195,10 +159,11 @@ def test_a_latecomer_watches_the_race_and_joins_the_rematch(site, visit):
     late.sees("Live standings")
     for player in (ann, ben):
         player.resign(player.latest_game())
+    late.sees("No winner this time")
     rematch = ann.post(f"/races/{code}/rematch")["code"]
-    late.button("Join the rematch").click()
+    join(late, "Cy")
     expect(late.rows("Racers")).to_contain_text(["Ann", "you"])
-    assert late.player.get(f"/races/{rematch}")["me"]["ready"]
+    assert late.player.get(f"/races/{rematch}")["me"]["name"] == "Cy"
 
 
 def test_in_an_anytime_race_each_starts_their_own_game_and_the_host_closes_it(site, visit):
@@ -212,8 +177,7 @@ def test_in_an_anytime_race_each_starts_their_own_game_and_the_host_closes_it(si
     host.button("Start my game").click()
     host.sees("The time to beat is")
     resign(host)
-    host.button("Close the race").click()
-    host.page.get_by_role("dialog").get_by_role("button", name="Close the race").click()
+    confirm(host, "Close the race")
     for visitor in (host, guest):
         sees_results(visitor, "Ben", "Ann")
 
@@ -252,8 +216,7 @@ def test_a_host_who_leaves_hands_over_and_the_new_host_can_cancel(site, visit):
     expect(ben.spot("Start")).to_be_hidden()
     ann.button("Leave").click()
     expect(ben.button("Start alone")).to_be_enabled()
-    ben.button("Cancel the race").click()
-    ben.page.get_by_role("dialog").get_by_role("button", name="Cancel the race").click()
+    confirm(ben, "Cancel the race")
     expect(ann.heading("Race cancelled")).to_be_visible()
 
 
@@ -279,7 +242,7 @@ def test_a_race_is_won_by_keyboard_alone_and_every_move_is_announced(site, visit
     press(visitor, "I.m ready")
     host.post(f"/races/{code}/start")
     game = dealt_game(visitor)
-    host.resign(host.latest_game())
+    host.resign(host.play(host.latest_game(), ["draw"]))
 
     position, announced = site.deal_of(game), visitor.role("status", "Last move")
     for move in site.solution(game):

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.deals import dealt, deck_with, line_until_stuck
+from tests.browser.racing import in_dialog, tap_name
 from tests.browser.visitor import CUT_CONNECTION, PHONE
 
 RIVALS = ("Nefertari", "Imhotep", "Hatshepsut the Considerably Fast")
@@ -18,6 +19,7 @@ def tour(site, visit):
     visitor = visit(player=player)
     yield from _table(site, visitor, player, rivals)
     yield from _race(site, visitor, visit, player, rivals)
+    yield from _event(site, visitor, visit, player, rivals)
     yield from _records(site, visitor, player, rivals)
 
 
@@ -137,6 +139,63 @@ def _race(site, visitor, visit, player, rivals):
     rivals[0].play(game, site.solution(game))
     visitor.open(f"/race/{code}").sees("Start my game")
     yield "race-anytime", visitor
+
+
+def _event(site, visitor, visit, player, rivals):
+    host = visit("/race", site.player("Organiser"))
+    host.button("Host an event").click()
+    yield "event-new", host
+    host.role("textbox", "Title (optional)").fill("Friday on the Nile")
+    host.role("combobox", "Rounds").select_option("3")
+    host.button("Create the event").click()
+    host.role("link", "Big screen").click()
+    code = host.page.locator(".screen .race-code").inner_text()
+    others = [*rivals, *(site.player() for _ in range(16))]
+    for rival in others:
+        rival.post(f"/races/{code}/join")
+    rivals[0].post(f"/races/{code}/invite", player_id=player.get("/me")["id"])
+    visitor.open("/race").sees("invites you")
+    yield "race-hub", visitor
+    visitor.button("Join").first.click()
+    host.sees("20 racers")
+    yield "screen-lobby", host
+
+    def play(stop_at):
+        expect(visitor.pyramid).to_have_count(28)
+        solution = site.solution(player.latest_game())
+        games = {racer: racer.latest_game() for racer in (player, *others)}
+        for place, (racer, game) in enumerate(games.items()):
+            games[racer] = racer.play(game, solution[: max(22 - 3 * place, 2)])
+        for racer in (player, *others[stop_at:]):
+            racer.resign(games.pop(racer))
+        return games
+
+    host.button("Start the race").click()
+    games = play(stop_at=3)
+    expect(visitor.rows("Tables")).to_have_count(3)
+    yield "race-tables", visitor
+    yield "screen-race", host
+    yield "overlay", visit(f"/race/{code}/overlay")
+    for racer, game in games.items():
+        racer.resign(racer.get(f"/games/{game['id']}"))
+    visitor.sees("Score after 1 round")
+    yield "race-round", visitor
+    yield "screen-round", host
+    tap_name(host, "Results", RIVALS[1])
+    expect(in_dialog(host, "Remove")).to_be_visible()
+    yield "host-tools", host
+    in_dialog(host, "Close").click()
+
+    host.button("Open its lobby first").click()
+    host.sees("Round 2 of 3")
+    host.player.call("PATCH", f"/races/{code}", rounds=2)
+    for rival in others:
+        rival.get(f"/races/{code}")
+    host.button("Start the race").click()
+    play(stop_at=0)
+    expect(visitor.rows("Final score")).to_have_count(20)
+    yield "race-final", visitor
+    yield "screen-final", host
 
 
 def _records(site, visitor, player, rivals):

@@ -4,7 +4,7 @@ import { Refusal } from "./refusal";
 import { forgetToken, rereadToken, setToken, token } from "./token";
 import type { Registration } from "./types";
 
-type Method = "GET" | "POST" | "PATCH" | "DELETE";
+type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
 const TIMEOUT_MS = 30_000;
 /** The header is coarse, but it is all that a page without a socket has, outside a race. */

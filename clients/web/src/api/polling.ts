@@ -1,31 +1,18 @@
-import { serverNow } from "./clock";
+import { type Reading, readerOf } from "./reads";
 import { Refusal } from "./refusal";
-import { games, races } from "./routes";
-import type { ClientMessage, Game, Race, ServerMessage } from "./types";
+import { games } from "./routes";
+import type { ClientMessage, ServerMessage, Subject } from "./types";
 
 type OnReply = (reply: ServerMessage) => void;
 type Move = Extract<ClientMessage, { type: "move" }>;
 
-/** At most 90 reads a minute, so that a hundred people on one address stay within its limit. */
-const PAUSE_MS = { race: 1000, slowRace: 2000, raceGame: 2000, game: 5000, hiddenTab: 10_000 };
-/** From here on each read costs the server more, and more people are reading. */
-const LARGE_RACE = 20;
-const SOONEST_MS = 250;
 const RETRY_MS = 1500;
+/** Every page follows these, so their failure alone is no reason to alarm anyone. */
+const EVENTS = "events";
 
-const until = (time: string) => Math.max(Date.parse(time) - serverNow(), SOONEST_MS);
-const unlessHidden = (ms: number) => (globalThis.document?.hidden ? PAUSE_MS.hiddenTab : ms);
-
-/** Null when nothing more can happen. */
-function pauseAfterGame({ status, started_at, race_code }: Game): number | null {
-  if (status === "waiting") return Math.min(until(started_at), PAUSE_MS.raceGame);
-  return status === "playing" ? unlessHidden(race_code ? PAUSE_MS.raceGame : PAUSE_MS.game) : null;
-}
-
-function pauseAfterRace({ status, players }: Race): number | null {
-  if (status === "cancelled") return null;
-  const slow = status === "finished" || players.length >= LARGE_RACE;
-  return unlessHidden(slow ? PAUSE_MS.slowRace : PAUSE_MS.race);
+function nameOf(subject: Subject): string {
+  if ("events" in subject) return EVENTS;
+  return "game_id" in subject ? subject.game_id : subject.race_code + (subject.tables ? "/" : "");
 }
 
 /** Spread out, or all who lost the server together would come back together. */
@@ -34,9 +21,12 @@ const pauseAfterFailure = ({ retryAfterMs }: Refusal) =>
 
 const errorOf = ({ problem }: Refusal): ServerMessage => ({ type: "error", error: problem });
 
+const afterFailure = (refusal: Refusal): Reading =>
+  refusal.passing ? [[], pauseAfterFailure(refusal)] : [[errorOf(refusal)], null];
+
 /** Carries the socket's messages over REST, for as long as there is no socket. */
 export class Polling {
-  /** Each watch's way to cut its pause short, by its game's id or race's code. */
+  /** Each watch's way to cut its pause short, by its subject's name. */
   private readonly watches = new Map<string, { wake?(): void }>();
   private readonly moves = new Map<string, [Move, OnReply?][]>();
   private stopped = false;
@@ -48,15 +38,13 @@ export class Polling {
   ) {}
 
   get idle(): boolean {
-    return this.watches.size === 0;
+    return [...this.watches.keys()].every((name) => name === EVENTS);
   }
 
   send(message: ClientMessage, onReply?: OnReply): void {
     if (message.type === "move") this.enqueue(message, onReply);
-    if (message.type !== "watch" && message.type !== "unwatch") return;
-    const subject = "game_id" in message ? message.game_id : message.race_code;
-    if (message.type === "watch") void this.watch(subject, "game_id" in message, onReply);
-    else this.unwatch(subject);
+    if (message.type === "watch") void this.watch(message, onReply);
+    if (message.type === "unwatch") this.unwatch(nameOf(message));
   }
 
   /** Reads everything now, as when the player comes back to the tab. */
@@ -70,16 +58,18 @@ export class Polling {
     this.watches.clear();
   }
 
-  private async watch(subject: string, ofGame: boolean, onReply = this.push): Promise<void> {
+  private async watch(subject: Subject, onReply = this.push): Promise<void> {
+    const name = nameOf(subject);
+    const read = readerOf(subject);
     const watch: { wake?(): void } = {};
-    const current = () => this.watches.get(subject) === watch;
-    this.watches.set(subject, watch);
+    const current = () => this.watches.get(name) === watch;
+    this.watches.set(name, watch);
     while (current()) {
-      const [reply, pauseMs] = await read(subject, ofGame);
+      const [news, pauseMs] = await read().catch(afterFailure);
       if (!current()) return;
-      this.report(reply !== null);
-      if (reply) {
-        onReply(reply);
+      if (name !== EVENTS) this.report(news.length > 0);
+      for (const message of news) {
+        onReply(message);
         onReply = this.push;
       }
       if (pauseMs === null) break;
@@ -88,11 +78,11 @@ export class Polling {
         setTimeout(wake, pauseMs);
       });
     }
-    if (current()) this.unwatch(subject);
+    if (current()) this.unwatch(name);
   }
 
-  private unwatch(subject: string): void {
-    this.watches.delete(subject);
+  private unwatch(name: string): void {
+    this.watches.delete(name);
     if (this.idle) this.report(true);
   }
 
@@ -130,23 +120,5 @@ export class Polling {
       await new Promise((wake) => setTimeout(wake, pauseAfterFailure(answer)));
     }
     return null;
-  }
-}
-
-/** What to tell the watcher, unless the read is to be tried again; and the pause until the next. */
-async function read(
-  subject: string,
-  ofGame: boolean,
-): Promise<[ServerMessage | null, number | null]> {
-  try {
-    if (ofGame) {
-      const game = await games.get(subject);
-      return [{ type: "game", game }, pauseAfterGame(game)];
-    }
-    const race = await races.get(subject);
-    return [{ type: "race", race }, pauseAfterRace(race)];
-  } catch (error) {
-    const refusal = error as Refusal;
-    return refusal.passing ? [null, pauseAfterFailure(refusal)] : [errorOf(refusal), null];
   }
 }

@@ -1,4 +1,4 @@
-import type { Game, Problem, Race } from "./generated/types.gen";
+import type { Event, Game, Problem, Race, Table } from "./generated/types.gen";
 
 export type * from "./generated/types.gen";
 
@@ -8,17 +8,22 @@ export type Trouble = Pick<
   "code" | "status" | "detail" | "field" | "game" | "retry_after_s"
 >;
 
+/** What can be watched. */
+export type Subject =
+  { game_id: string } | { race_code: string; tables?: true } | { events: true; after?: string };
+
 /** The socket's messages, less the `id` and `reply_to` that pair them up. */
 export type ClientMessage =
   | { type: "hello"; token: string | null }
   | { type: "move"; game_id: string; move: string; version: number }
-  | { type: "watch" | "unwatch"; game_id: string }
-  | { type: "watch" | "unwatch"; race_code: string }
+  | ({ type: "watch" | "unwatch" } & Subject)
   | { type: "ping" };
 
 export type ServerMessage =
   | { type: "welcome" | "pong"; server_time: string }
   | { type: "game"; game: Game }
   | { type: "race"; race: Race }
+  | { type: "tables"; race_code: string; items: Table[] }
+  | { type: "event"; event: Event }
   | { type: "ok" }
   | { type: "error"; error: Trouble };

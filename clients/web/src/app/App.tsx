@@ -13,12 +13,15 @@ import { Notices } from "./Notices";
 const later = (load: () => Promise<{ default: ComponentType }>) =>
   lazy(() => load().catch(() => ({ default: Broken })));
 
+const RacePage = later(() => import("../race/RacePage"));
+
 const PAGES: Record<string, ComponentType> = {
   "/": TablePage,
   "/deal/:seed+": TablePage,
   "/game/:id": TablePage,
-  "/race": later(() => import("../race/NewRacePage")),
-  "/race/:code": later(() => import("../race/RacePage")),
+  "/race": later(() => import("../race/hub/HubPage")),
+  "/race/:code": RacePage,
+  "/race/:code/:view": RacePage,
   "/daily": later(() => import("../daily/DailyPage")),
   "/leaderboards/:passes?": later(() => import("../leaderboards/LeaderboardPage")),
   "/replay/:id": later(() => import("../replay/ReplayPage")),

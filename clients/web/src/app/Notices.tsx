@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { connection } from "../api/connection";
 import { signOuts } from "../api/token";
+import { Banner } from "../news/Banner";
 import { showToast, toast } from "../ui/toast";
 
 /** A blip shorter than this is not worth a banner. */
@@ -19,6 +20,7 @@ export function Notices() {
 
   return (
     <div class="notices" role="status" aria-label="Notices">
+      <Banner />
       {offline && <p class="offline">Reconnecting… Your moves are kept.</p>}
       {toast.value && <p>{toast.value}</p>}
     </div>

@@ -10,12 +10,12 @@ import { preferences } from "../browser/preferences";
 import { parsePasses } from "../game/passes";
 import { dealPath, startDeal } from "../play/deals";
 import { Empty } from "../ui/Empty";
-import { Failure } from "../ui/Failure";
 import { SelectField, submitting, TextField } from "../ui/fields";
 import { counted } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { PassTabs } from "../ui/PassTabs";
+import { ShowMore } from "../ui/ShowMore";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
@@ -89,7 +89,7 @@ function GetOnBoard({ passes, filter: { board, seed } }: View) {
 }
 
 function Ranking({ first, secret, ...view }: View & { first: Leaderboard; secret: boolean }) {
-  const { items, more, error } = usePaged(first, (cursor) =>
+  const { items, ...end } = usePaged(first, (cursor) =>
     leaderboard(view.passes, { ...view.filter, cursor }),
   );
   if (!items.length) {
@@ -105,12 +105,7 @@ function Ranking({ first, secret, ...view }: View & { first: Leaderboard; secret
   return (
     <>
       <Entries board={first} items={items} secret={secret} />
-      <Failure error={error} />
-      {more && (
-        <button type="button" class="button" onClick={more}>
-          Show more
-        </button>
-      )}
+      <ShowMore {...end} />
       <div class="spread">
         <p class="soft">{counted(first.total, "player")}</p>
         <GetOnBoard {...view} />

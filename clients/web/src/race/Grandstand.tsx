@@ -1,30 +1,69 @@
 import type { Race } from "../api/types";
-import { clockTime } from "../ui/format";
+import { at } from "../browser/address";
+import { someNames } from "../ui/format";
 import { Page } from "../ui/Page";
-import { useNow } from "../ui/useNow";
+import { TimeUntil } from "../ui/TimeUntil";
 import { Countdown } from "./Countdown";
+import { HostBar } from "./host/HostBar";
+import { SeatWish } from "./JoinForm";
 import { Lanes } from "./Lanes";
-import { termsOf } from "./racers";
+import { isDone } from "./racers";
+import { RunningScore } from "./Score";
+import { mayLookAtTables, Tables } from "./Tables";
+import type { Evening } from "./useEvening";
+import { leadOf } from "./words";
+
+export function TimeLeft({ race }: { race: Race }) {
+  return (
+    <p class="time-left">
+      {race.idle_limit_s && "At most "}
+      <TimeUntil moment={race.ends_at ?? ""} /> left
+    </p>
+  );
+}
+
+export function Awaited({ race }: { race: Race }) {
+  if (!race.idle_limit_s) return null;
+  return (
+    <p class="soft">
+      Still playing: {someNames(race.players.filter((racer) => !isDone(racer)))}. A game now ends
+      after {race.idle_limit_s} seconds without a move.
+    </p>
+  );
+}
 
 /** A `together` race under way, for spectators and for racers whose game has ended. */
-export function Grandstand({ race }: { race: Race }) {
-  const left = Date.parse(race.ends_at ?? "") - useNow(500);
+export function Grandstand({ evening }: { evening: Evening }) {
+  const { race, hosting, removed } = evening;
+  const organising = hosting && race.format === "event";
   return (
-    <Page title={race.me ? "Waiting for the others" : "Race under way"} lead={termsOf(race)}>
+    <Page title={race.me ? "Waiting for the others" : "Race under way"} lead={leadOf(race)}>
       <div class="panel">
+        {(removed || (!race.me && !organising)) && <SeatWish evening={evening} />}
         {race.status === "countdown" && race.starts_at ? (
           <Countdown startsAt={race.starts_at} />
         ) : (
           <div class="spread">
             <h2>Live standings</h2>
-            <p role="timer">{clockTime(left)} left</p>
+            <TimeLeft race={race} />
           </div>
         )}
+        <Awaited race={race} />
         <Lanes race={race} />
-        {!race.me && (
-          <p class="soft">You are watching. Stay for the finish, and you can join the rematch.</p>
+        {race.me && (
+          <a class="button" href={at("/")}>
+            Practise until the result comes
+          </a>
         )}
+        <HostBar evening={evening} />
       </div>
+      {mayLookAtTables(race) && (
+        <div class="panel">
+          <h2>Their tables</h2>
+          <Tables race={race} most={6} />
+        </div>
+      )}
+      <RunningScore evening={evening} />
     </Page>
   );
 }

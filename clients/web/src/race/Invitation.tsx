@@ -1,19 +1,54 @@
+import { useState } from "preact/hooks";
+import { races } from "../api/routes";
 import type { Race } from "../api/types";
 import { linkTo } from "../browser/address";
+import { ActionButton } from "../ui/ActionButton";
+import { PlayerName } from "../ui/PlayerName";
 import { QrCode } from "../ui/QrCode";
 import { CopyField, ShareButton } from "../ui/Share";
+import { hasFreeSeat } from "./racers";
+import { useCompany } from "./useCompany";
+import type { Evening } from "./useEvening";
 
-export function Invitation({ race }: { race: Race }) {
-  const link = linkTo(`/race/${race.code}`);
+/** One link for the whole evening: it leads to the current round. */
+export const linkOf = (race: Race): string => linkTo(`/race/${race.series.code}`);
+
+function Company({ race }: { race: Race }) {
+  const [asked, setAsked] = useState<string[]>([]);
+  const unseated = useCompany().filter(
+    ({ id, bot }) => (race.allow_bots || !bot) && race.players.every((racer) => racer.id !== id),
+  );
+  const invite = (id: string) => races.invite(race.code, id).then(() => setAsked([...asked, id]));
+  return (
+    <ul class="rows" aria-label="Online now" hidden={!unseated.length}>
+      {unseated.map((player) => (
+        <li key={player.id}>
+          <span class="who">
+            <PlayerName player={player} />
+            <span class="soft">{asked.includes(player.id) ? "online · invited" : "online"}</span>
+          </span>
+          <ActionButton look="small" label={`Invite ${player.name}`} does={() => invite(player.id)}>
+            Invite
+          </ActionButton>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Invitation({ evening: { race, hosting } }: { evening: Evening }) {
+  const link = linkOf(race);
   return (
     <section class="panel invitation" aria-label="Invite friends">
       <h2>Invite friends</h2>
+      {race.locked && <p class="soft">The race is locked, so newcomers can only watch.</p>}
       <CopyField label="Link" text={link} />
       <div class="scan">
         <QrCode text={link} label="QR code of the link" />
         <div class="stack">
           <p>
-            <span class="soft">Scan it, or type the code</span> <b class="race-code">{race.code}</b>
+            <span class="soft">Scan it, or type the code</span>{" "}
+            <b class="race-code">{race.series.code}</b>
           </p>
           <ShareButton
             label="Share"
@@ -22,6 +57,7 @@ export function Invitation({ race }: { race: Race }) {
           />
         </div>
       </div>
+      {(race.me || hosting) && !race.locked && hasFreeSeat(race) && <Company race={race} />}
     </section>
   );
 }

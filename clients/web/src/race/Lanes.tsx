@@ -1,6 +1,7 @@
 import type { Race, Racer } from "../api/types";
 import { columnOf, PLACES, rowOf } from "../game/table";
 import { resultTime } from "../ui/format";
+import { Tappable } from "./host/NameTools";
 import { colourOf, withBestRivals } from "./racers";
 
 /** On a phone there is room for the viewer and the best two rivals. */
@@ -33,13 +34,14 @@ function noteOn({ status, connected, rank }: Racer): string | null {
 }
 
 /** Everyone's progress, leader first. It is no live region: rivals stay quiet. */
-export function Lanes({ race }: { race: Race }) {
+export function Lanes({ race, columns = 1 }: { race: Race; columns?: number }) {
+  const rows = Math.ceil(race.players.length / columns);
   const brief = withBestRivals(race, BRIEF_RIVALS).players;
   return (
     <ol
       class="lanes"
       aria-label="Standings"
-      style={{ "--rows": race.players.length, "--brief-rows": brief.length }}
+      style={{ "--rows": rows, "--columns": columns, "--brief-rows": brief.length }}
     >
       {race.players.map((racer, row) => {
         const mine = racer.id === race.me?.id;
@@ -51,13 +53,17 @@ export function Lanes({ race }: { race: Race }) {
             style={{
               "--racer": colourOf(race, racer),
               "--done": racer.cleared / PLACES,
-              "--row": row,
+              "--row": row % rows,
+              "--column": Math.floor(row / rows),
               "--brief-row": brief.indexOf(racer),
             }}
           >
             <Stones cleared={racer.cleared} />
             <span class="lane-name">
-              <bdi class="clipped">{mine ? "You" : racer.name}</bdi> {note && <small>{note}</small>}
+              <Tappable player={racer}>
+                <bdi class="clipped">{mine ? "You" : racer.name}</bdi>
+              </Tappable>{" "}
+              {note && <small>{note}</small>}
             </span>
             <span class="track">
               <span class="runner" aria-hidden="true" data-rank={racer.rank ?? ""} />

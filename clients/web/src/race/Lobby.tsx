@@ -1,56 +1,76 @@
-import type { Race } from "../api/types";
+import { useState } from "preact/hooks";
+import { races } from "../api/routes";
+import { ActionButton } from "../ui/ActionButton";
+import { Confirm } from "../ui/Confirm";
 import { Page } from "../ui/Page";
-import { PlayerName } from "../ui/PlayerName";
+import { HostBar } from "./host/HostBar";
 import { Invitation } from "./Invitation";
 import { JoinForm } from "./JoinForm";
-import { Lanes } from "./Lanes";
-import { colourOf, termsOf } from "./racers";
-import { type RaceProps, SeatControls } from "./SeatControls";
+import { Placings } from "./Placings";
+import { hasFreeSeat, isDone, takesPlayers } from "./racers";
+import { RunningScore } from "./Score";
+import { Seats } from "./Seats";
+import { StartControls } from "./StartControls";
+import type { Evening } from "./useEvening";
+import { leadOf } from "./words";
 
-function Seats({ race }: { race: Race }) {
+function Leave({ evening: { race, accept } }: { evening: Evening }) {
+  const [asking, setAsking] = useState(false);
+  const leave = () => races.act(race.code, "leave").then(accept);
+  if (race.players.length > 1 || race.format === "event") {
+    return (
+      <ActionButton look="small" does={leave}>
+        Leave
+      </ActionButton>
+    );
+  }
   return (
-    <ul class="rows" aria-label="Racers">
-      {race.players.map((racer) => (
-        <li key={racer.id} class="seat">
-          <span
-            class="avatar"
-            style={{ "--racer": colourOf(race, racer) }}
-            data-initial={[...racer.name][0]}
-          />
-          <span class="who">
-            <PlayerName player={racer} mine={racer.id === race.me?.id}>
-              {racer.id === race.host_id && <span class="tag">host</span>}
-            </PlayerName>
-          </span>
-          <span class={racer.connected && racer.ready ? "good" : "soft"}>
-            {racer.connected ? (racer.ready ? "ready" : "here") : "away"}
-          </span>
-        </li>
-      ))}
-    </ul>
+    <>
+      <button type="button" class="button small" onClick={() => setAsking(true)}>
+        Leave
+      </button>
+      {asking && (
+        <Confirm
+          title="Leave, and cancel the race?"
+          yes="Cancel the race"
+          no="Stay"
+          onYes={leave}
+          onClose={() => setAsking(false)}
+        >
+          Nobody else has a seat, so nobody will be able to play it.
+        </Confirm>
+      )}
+    </>
   );
 }
 
+function titleOf({ race, regular, removed, hosting }: Evening, free: boolean): string {
+  if (free && !(regular || removed || hosting || race.locked)) return "You’re invited to a race";
+  if (race.start === "together") return "Race lobby";
+  return race.players.some(isDone) ? "The result so far" : "Anytime race";
+}
+
 /** A race that still takes players: a `together` lobby, or an `anytime` race until it finishes. */
-export function Lobby({ race, accept }: RaceProps) {
-  const together = race.start === "together";
-  const closes =
-    race.ends_at &&
-    new Date(race.ends_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const invited = !race.me && !race.closed_at && race.players.length < race.max_players;
-  const title = invited ? "You’re invited to a race" : together ? "Race lobby" : "Anytime race";
+export function Lobby({ evening }: { evening: Evening }) {
+  const { race, hosting, accept } = evening;
+  const organising = hosting && race.format === "event";
+  const free = !race.me && takesPlayers(race) && hasFreeSeat(race);
   return (
-    <Page title={title} lead={termsOf(race)} wide>
+    <Page title={titleOf(evening, free)} lead={leadOf(race)} wide>
       <div class="columns">
         <div class="panel lobby">
-          {invited && <JoinForm race={race} accept={accept} />}
+          {free && !organising && (
+            <JoinForm evening={evening} join={() => races.act(race.code, "join").then(accept)}>
+              Join the race
+            </JoinForm>
+          )}
           <div class="spread">
             <h2>Racers</h2>
             <p class="soft">
-              {race.players.length} of {race.max_players} seats
+              {race.players.length} of {race.max_players} seats{race.locked && " · locked"}
             </p>
           </div>
-          {together ? <Seats race={race} /> : <Lanes race={race} />}
+          {race.start === "together" ? <Seats race={race} /> : <Placings race={race} />}
           {race.seed && (
             <p class="soft">
               Seed: <bdi class="seed">{race.seed}</bdi>
@@ -59,17 +79,22 @@ export function Lobby({ race, accept }: RaceProps) {
           {race.verdict === "unwinnable" && (
             <p class="failure">This deal can’t be cleared. Whoever takes the most cards wins.</p>
           )}
-          {!race.me && !invited && <p class="soft">No seat is free, but you can watch.</p>}
-          <SeatControls race={race} accept={accept} />
-          {!together && (
-            <p class="soft">
-              {race.closed_at
-                ? "Closed. The results come when the last game ends."
-                : `Open until ${closes}.`}
-            </p>
+          {race.open_tables && <p class="soft">Open tables: anyone can see every racer’s cards.</p>}
+          {!race.me && !free && !organising && (
+            <p class="soft">No seat is free, but you can watch.</p>
           )}
+          <StartControls evening={evening} />
+          {race.me && !race.me.game_id && (
+            <div class="actions">
+              <Leave evening={evening} />
+            </div>
+          )}
+          <HostBar evening={evening} />
         </div>
-        {!race.closed_at && <Invitation race={race} />}
+        <div class="stack">
+          <RunningScore evening={evening} />
+          {takesPlayers(race) && <Invitation evening={evening} />}
+        </div>
       </div>
     </Page>
   );

@@ -1,17 +1,22 @@
 import { useEffect, useState } from "preact/hooks";
 import { useRoute } from "preact-iso";
 import { Refusal } from "../api/refusal";
+import { me, races } from "../api/routes";
+import { token } from "../api/token";
 import { at } from "../browser/address";
 import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
+import { useLoad } from "../ui/useLoad";
 import { Grandstand } from "./Grandstand";
+import { NameTools } from "./host/NameTools";
 import { Lobby } from "./Lobby";
 import { RaceTable } from "./RaceTable";
 import { Results } from "./Results";
 import { isRacing } from "./racers";
-import type { RaceProps } from "./SeatControls";
-import { useRace } from "./useRace";
+import { wayToCurrentRound } from "./rounds";
+import { Overlay, Screen } from "./screen/Screen";
+import { type Arrival, type Evening, type Following, useEvening } from "./useEvening";
 import "./race.css";
 import "./lanes.css";
 
@@ -27,7 +32,8 @@ function NoRace({ title, text }: { title: string; text: string }) {
   );
 }
 
-function Stages({ race, accept }: RaceProps) {
+function Stages({ evening, pinned }: { evening: Evening; pinned: boolean }) {
+  const { race } = evening;
   // The table stays for a moment after the game ends, so that a win gets its celebration.
   const [lingering, setLingering] = useState(false);
   const racing = isRacing(race);
@@ -43,17 +49,50 @@ function Stages({ race, accept }: RaceProps) {
   }, [stage]);
 
   if (gameId) return <RaceTable race={race} gameId={gameId} onDone={() => setLingering(false)} />;
-  if (race.status === "cancelled")
-    return <NoRace title="Race cancelled" text="This race was called off before it began." />;
-  if (race.status === "finished") return <Results race={race} />;
-  if (race.status === "lobby" || race.start === "anytime")
-    return <Lobby race={race} accept={accept} />;
-  return <Grandstand race={race} />;
+  if (race.status === "finished") return <Results evening={evening} pinned={pinned} />;
+  if (race.status === "lobby" || race.start === "anytime") return <Lobby evening={evening} />;
+  return <Grandstand evening={evening} />;
 }
 
-function LiveRace({ code }: { code: string }) {
-  const load = useRace(code);
-  if (load.value) return <Stages race={load.value} accept={load.accept} />;
+const FOLLOWING: Record<string, Following> = {
+  screen: "as an audience",
+  overlay: "as an audience",
+  result: "never",
+};
+
+function LiveRace({ arrival, view }: { arrival: Arrival; view: string }) {
+  const evening = useEvening(arrival, FOLLOWING[view] ?? "as a racer");
+  const { race } = evening;
+  if (view === "overlay") return <Overlay evening={evening} />;
+  if (race.status === "cancelled")
+    return <NoRace title="Race cancelled" text="This race was called off before it began." />;
+  return (
+    <NameTools evening={evening}>
+      {view === "screen" ? (
+        <Screen evening={evening} />
+      ) : (
+        <Stages key={race.code} evening={evening} pinned={view === "result"} />
+      )}
+    </NameTools>
+  );
+}
+
+async function arrive(code: string, view: string): Promise<Arrival> {
+  const [way, viewer] = await Promise.all([
+    view === "result" ? Promise.all([races.get(code)]) : wayToCurrentRound(code),
+    token.peek() ? me.get() : null,
+  ]);
+  return { way, viewerId: viewer?.id ?? null };
+}
+
+/** `/race/{code}`, and its `/result`, `/screen` and `/overlay`. */
+export default function RacePage() {
+  const { params } = useRoute();
+  const { code = "" } = params;
+  // The last word of a link comes with the full stop or bracket of the sentence around it.
+  const view = /^[a-z]*/.exec(params.view?.toLowerCase() ?? "")?.[0] ?? "";
+  const load = useLoad(() => arrive(code, view), [code, view]);
+  if (load.value) return <LiveRace key={code + view} arrival={load.value} view={view} />;
   if (load.error instanceof Refusal && !load.error.passing) {
     return (
       <NoRace title="No such race" text="Check the code, or ask your friend for the link again." />
@@ -64,9 +103,4 @@ function LiveRace({ code }: { code: string }) {
       <Loaded load={load}>{() => null}</Loaded>
     </Page>
   );
-}
-
-export default function RacePage() {
-  const { code = "" } = useRoute().params;
-  return <LiveRace key={code} code={code} />;
 }

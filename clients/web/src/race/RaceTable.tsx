@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { serverNow } from "../api/clock";
 import { games } from "../api/routes";
 import type { Game, Race } from "../api/types";
 import { focusBoard } from "../board/useBoardFocus";
@@ -12,13 +13,15 @@ import { Confirm } from "../ui/Confirm";
 import { ordinal, resultTime } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { useLoad } from "../ui/useLoad";
-import { useTitle } from "../ui/useTitle";
+import { useAlarm, useTitle } from "../ui/useTitle";
 import { Countdown } from "./Countdown";
 import { Lanes } from "./Lanes";
-import { termsOf } from "./racers";
+import { termsOf } from "./words";
 
 /** How long the ended game stays in view before the standings take over. */
 const LINGER_MS = { won: 3200, lost: 2000, unanimated: 1000 };
+/** A minute, and the error of the page's clock. */
+const LAST_CALL_MS = 62_000;
 
 interface Props {
   race: Race;
@@ -29,10 +32,14 @@ function adviceOn(race: Race, game: Game): string | null {
   if (game.status === "waiting") return "Same cards for all. Get ready!";
   const winner = race.players.find(({ status, id }) => status === "won" && id !== race.me?.id);
   if (game.status !== "playing") return null;
-  if (!winner) return game.cleared === 0 ? HOW_TO_PLAY : null;
-  return race.start === "together"
-    ? "A rival has cleared it. Last minute!"
-    : `The time to beat is ${resultTime(winner.elapsed_ms ?? 0)}.`;
+  if (winner && race.start === "anytime")
+    return `The time to beat is ${resultTime(winner.elapsed_ms ?? 0)}.`;
+  const lastMinute = winner && Date.parse(race.ends_at ?? "") - serverNow() <= LAST_CALL_MS;
+  const hurry = race.idle_limit_s && `${race.idle_limit_s} s without a move ends your game.`;
+  if (lastMinute) return `A rival has cleared it. Last minute! ${hurry ?? ""}`;
+  if (hurry) return `Others are waiting: ${hurry}`;
+  if (winner?.bot) return "A bot has cleared it. You keep your time.";
+  return game.cleared === 0 ? HOW_TO_PLAY : null;
 }
 
 function RaceGame({ race, dealt, onDone }: Props & { dealt: Game }) {
@@ -43,6 +50,7 @@ function RaceGame({ race, dealt, onDone }: Props & { dealt: Game }) {
   const { status } = game;
   const ended = status === "won" || status === "lost";
   const rank = race.me?.rank;
+  useAlarm(race.start === "together" && !ended && !game.moves ? "Your race has started" : null);
 
   useEffect(() => {
     if (status === "playing") focusBoard();

@@ -1,12 +1,10 @@
 import type { Race, Racer } from "../api/types";
-import { passesInWords } from "../game/passes";
-import { PLACES } from "../game/table";
-import { counted, resultTime } from "../ui/format";
+import { resultTime } from "../ui/format";
 
 const RIVAL_COLOURS = 5;
 
 /** The viewer has the first colour. The others go by id, so that overtaking changes none. */
-export function colourOf(race: Race, racer: Racer): string {
+export function colourOf(race: Race, racer: Pick<Racer, "id">): string {
   const order = race.players
     .map(({ id }) => id)
     .filter((id) => id !== race.me?.id)
@@ -21,20 +19,27 @@ export function withBestRivals(race: Race, count = RIVAL_COLOURS): Race {
   return { ...race, players: race.players.filter((racer) => rivals.indexOf(racer) < count) };
 }
 
-export function scoreOf({ status, cleared, elapsed_ms, rank }: Racer): string {
-  if (rank === null) return "not started";
-  return status === "won" ? resultTime(elapsed_ms ?? 0) : `${cleared} of ${PLACES}`;
-}
-
-export function termsOf({ passes, time_limit_s, rated }: Race): string {
-  const limit =
-    time_limit_s % 60 ? counted(time_limit_s, "second") : counted(time_limit_s / 60, "minute");
-  return `${passesInWords(passes)} · ${limit} · ${rated ? "rated" : "unrated"}`;
-}
-
 export const isOver = ({ status }: Race): boolean =>
   status === "finished" || status === "cancelled";
 
 /** Whether the viewer has a game in this race that has not ended. */
 export const isRacing = ({ me }: Race): boolean =>
   Boolean(me?.game_id) && (me?.status === "waiting" || me?.status === "playing");
+
+export const isDone = ({ status }: Racer): boolean => status === "won" || status === "lost";
+
+/** A `together` lobby, or an `anytime` race that is still open. */
+export const takesPlayers = (race: Race): boolean =>
+  race.start === "anytime" ? !isOver(race) && !race.closed_at : race.status === "lobby";
+
+export const hasFreeSeat = (race: Race): boolean => race.players.length < race.max_players;
+
+/** A racer's time, to the thousandth where tenths would not show who was first. */
+export function decidingTime(race: Race, racer: Racer): string {
+  const ms = racer.elapsed_ms ?? 0;
+  const close = (other: Racer) =>
+    other !== racer &&
+    other.cleared === racer.cleared &&
+    resultTime(other.elapsed_ms ?? -1) === resultTime(ms);
+  return resultTime(ms) + (race.players.some(close) ? String(ms % 100).padStart(2, "0") : "");
+}

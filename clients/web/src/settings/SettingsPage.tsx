@@ -12,6 +12,7 @@ import { Page } from "../ui/Page";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
+import { Company } from "./Company";
 import { Devices } from "./Devices";
 
 const THEMES = [
@@ -138,6 +139,7 @@ export default function SettingsPage() {
         </div>
         <div class="stack">
           <Devices />
+          <Company />
           <Data />
         </div>
       </div>

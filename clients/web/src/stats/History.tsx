@@ -1,13 +1,39 @@
 import { me } from "../api/routes";
-import type { Game, GamePage, Passes } from "../api/types";
+import type { Game, GamePage, Passes, Race } from "../api/types";
 import { at } from "../browser/address";
 import { PLACES } from "../game/table";
 import { ReplayLink } from "../leaderboards/Entries";
-import { Failure } from "../ui/Failure";
-import { counted, localDay, resultTime } from "../ui/format";
+import { counted, localDay, ordinal, resultTime } from "../ui/format";
+import { ShowMore } from "../ui/ShowMore";
+import { useFresh } from "../ui/useFresh";
 import { usePaged } from "../ui/usePaged";
 
-function Row({ game }: { game: Game }) {
+const MOST_RACE_PAGES = 4;
+
+/** The finished races of these games, by code, as far as they are among the latest. */
+async function racesOf(games: Game[]): Promise<Map<string | null, Race>> {
+  const found = new Map<string | null, Race>();
+  const missing = () => games.some(({ race_code }) => race_code && !found.has(race_code));
+  let cursor: string | null | undefined;
+  for (let page = 0; page < MOST_RACE_PAGES && cursor !== null && missing(); page++) {
+    const { items, next } = await me.races({ status: "finished", cursor });
+    for (const race of items) found.set(race.code, race);
+    cursor = next;
+  }
+  return found;
+}
+
+/** A race is won or lost by its places, whatever became of the pyramid. */
+function outcomeOf(game: Game, race?: Race): string {
+  if (game.finished_at === null) return "Open";
+  if (!game.race_code) return game.status === "won" ? "Won" : "Lost";
+  if (race?.winner_id && race.me?.rank)
+    return race.winner_id === race.me.id ? "Won" : `Came ${ordinal(race.me.rank)}`;
+  return game.status === "won" ? "Cleared" : "Not cleared";
+}
+
+function Row({ game, race }: { game: Game; race?: Race }) {
+  const outcome = outcomeOf(game, race);
   const open = game.finished_at === null;
   const won = game.status === "won";
   const day = localDay(game.started_at);
@@ -15,7 +41,7 @@ function Row({ game }: { game: Game }) {
     <li>
       <span class="who">
         <span class="player-name">
-          <span class={won ? "good" : undefined}>{open ? "Open" : won ? "Won" : "Lost"}</span>
+          <span class={outcome === "Won" ? "good" : undefined}>{outcome}</span>
           <span class="tag">{game.kind}</span>
           {game.assisted && <span class="tag">assisted</span>}
         </span>
@@ -42,21 +68,17 @@ export const wasPlayed = (game: Game): boolean =>
   game.kind !== "practice" || game.moves > 0 || game.assisted;
 
 export function History({ first, passes }: { first: GamePage; passes: Passes }) {
-  const { items, more, error } = usePaged(first, (cursor) => me.games({ passes, cursor }));
+  const { items, ...end } = usePaged(first, (cursor) => me.games({ passes, cursor }));
+  const races = useFresh(() => racesOf(items), [items.length]);
   return (
     <div class="panel">
       <h2>History</h2>
       <ol class="rows" aria-label="History">
         {items.filter(wasPlayed).map((game) => (
-          <Row key={game.id} game={game} />
+          <Row key={game.id} game={game} race={races?.get(game.race_code)} />
         ))}
       </ol>
-      <Failure error={error} />
-      {more && (
-        <button type="button" class="button" onClick={more}>
-          Show more
-        </button>
-      )}
+      <ShowMore {...end} />
     </div>
   );
 }

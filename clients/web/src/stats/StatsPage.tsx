@@ -32,13 +32,17 @@ function Summary({ stats }: { stats: ModeStats }) {
         of={{
           Played: stats.played,
           Won: stats.won,
-          Lost: stats.lost,
+          "Not cleared": stats.lost,
           Streak: stats.streak,
           "Best streak": stats.best_streak,
           "Day streak": stats.daily_streak,
           "Best time": stats.best_time_ms === null ? null : resultTime(stats.best_time_ms),
           "Fewest moves": stats.fewest_moves,
-          Rating: stats.rating,
+          [stats.provisional && stats.rating !== null ? "Rating, provisional" : "Rating"]:
+            stats.rating,
+          ...(stats.races_played
+            ? { Races: stats.races_played, "Races won": stats.races_won }
+            : {}),
         }}
       />
     </div>

@@ -54,7 +54,7 @@ export function Charts({ games }: { games: readonly Game[] }) {
         summary={`Cards cleared in the last ${counted(ended.length, "game")}: ${ended.map(({ cleared }) => cleared).join(", ")}`}
         topLabel={String(PLACES)}
         bars={ended.map(({ cleared }) => ({ share: cleared / PLACES, strong: cleared === PLACES }))}
-        legend={["Won", "Lost"]}
+        legend={["Whole pyramid", "Part of it"]}
       />
       {times.length > 0 && (
         <Bars

@@ -23,7 +23,8 @@ export function Sheet({ title, onClose, children }: Props) {
       ref={dialog}
       class="sheet"
       aria-label={title}
-      onClose={onClose}
+      // A sheet that has made way for another hears of its own closing afterwards.
+      onClose={(event) => event.currentTarget.isConnected && onClose()}
       onPointerDown={(event) => event.target === event.currentTarget && onClose()}
     >
       <div class="stack">

@@ -23,6 +23,20 @@ export function TextField({ label, onChange, ...input }: TextProps) {
   );
 }
 
+/** The value is the device's local time, without a zone. */
+export function TimeField({ label, value, onChange }: TextProps) {
+  return (
+    <label class="field">
+      {label}
+      <input
+        type="datetime-local"
+        value={value}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
+    </label>
+  );
+}
+
 interface SelectProps {
   label: string;
   /** What to show for each value. */

@@ -32,3 +32,19 @@ export const localDay = (moment: string): string =>
 /** A daily's date, which is the same date everywhere. */
 export const dailyDate = (date: string): string =>
   new Date(date).toLocaleDateString(undefined, { day: "numeric", month: "long", timeZone: "UTC" });
+
+/** A moment's day and time, where the player is. */
+export const localTime = (moment: string): string =>
+  new Date(moment).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** A name within a sentence. The marks keep a right-to-left name from reordering the rest. */
+export const quoted = (name: string): string => `\u2068${name}\u2069`;
+
+const AND = new Intl.ListFormat("en-GB");
+
+/** "Ann, Ben and 3 others" */
+export function someNames(players: readonly { name: string }[], most = 3): string {
+  const names = players.map(({ name }) => quoted(name));
+  if (names.length <= most) return AND.format(names);
+  return AND.format([...names.slice(0, most - 1), `${names.length - most + 1} others`]);
+}

@@ -719,7 +719,7 @@ export type NewRace = {
      * Who starts it, and its next round.
      * `single`: The host starts it, and whoever first asks for the rematch hosts that.
      * `party`: For friends. The host stays from round to round, and the guests can start without them.
-     * `event`: For an organiser, who needs no seat. Only they open a round, and they or the schedule start it.
+     * `event`: For an organiser, who needs no seat. They open each round; they or a schedule start it.
      */
     format?: 'event' | 'party' | 'single';
     /**

@@ -1,0 +1,51 @@
+import type { Race, Racer } from "../api/types";
+import { PLACES } from "../game/table";
+import { ReplayLink } from "../leaderboards/Entries";
+import { counted, signed } from "../ui/format";
+import { Rank } from "../ui/PlayerName";
+import { decidingTime, isDone } from "./racers";
+import { RacerName } from "./Seats";
+
+function Detail({ race, racer }: { race: Race; racer: Racer }) {
+  const { status, rating_change, points } = racer;
+  const scored = points !== null && (race.series.round > 1 || (race.rounds ?? 0) > 1);
+  const facts = [
+    status === "lost" && decidingTime(race, racer),
+    isDone(racer) ? counted(racer.moves, "move") : "playing",
+    scored && counted(points, "point"),
+  ];
+  return (
+    <span class="soft">
+      {facts.filter(Boolean).join(" · ")}
+      {rating_change !== null && (
+        <span class={rating_change < 0 ? "bad" : "good"}> · {signed(rating_change)} rating</span>
+      )}
+    </span>
+  );
+}
+
+/** One race's order, with all that decides it: cards, then time, then moves. */
+export function Placings({ race }: { race: Race }) {
+  const finished = race.status === "finished";
+  return (
+    <ol class="rows" aria-label={finished ? "Results" : "Standings"} hidden={!race.players.length}>
+      {race.players.map((racer) => (
+        <li key={racer.id} class={racer.id === race.me?.id ? "mine" : undefined}>
+          <Rank rank={racer.rank} />
+          <span class="who">
+            <RacerName race={race} player={racer} />
+            {racer.rank && <Detail race={race} racer={racer} />}
+          </span>
+          {racer.rank ? (
+            <span class="score">
+              {racer.status === "won" ? decidingTime(race, racer) : `${racer.cleared} of ${PLACES}`}
+            </span>
+          ) : (
+            <span class="soft">{finished ? "didn’t play" : "not started"}</span>
+          )}
+          {finished && racer.game_id && <ReplayLink id={racer.game_id} name={racer.name} />}
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,82 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Race, Racer, Table } from "../api/types";
+import { keepWatching } from "../api/watch";
+import { CardBack, CardFace } from "../cards/CardFace";
+import { cardName } from "../cards/card";
+import { columnOf, PLACES, rowOf } from "../game/table";
+import { ordinal } from "../ui/format";
+import { isDone } from "./racers";
+import { RacerName } from "./Seats";
+
+export const mayLookAtTables = (race: Race): boolean =>
+  race.status === "running" && (race.open_tables || Boolean(race.me && isDone(race.me)));
+
+function useTables(race_code: string): Table[] {
+  const [tables, setTables] = useState<Table[]>([]);
+  useEffect(
+    () =>
+      keepWatching(
+        () => ({ race_code, tables: true }),
+        (news) => news.type === "tables" && news.race_code === race_code && setTables(news.items),
+      ),
+    [race_code],
+  );
+  return tables;
+}
+
+function SmallTable({ race, racer, table }: { race: Race; racer: Racer; table: Table }) {
+  const top = table.waste.at(-1);
+  const waste = top ? cardName(top) : top === null ? "a card that you did not draw" : "nothing";
+  return (
+    <li>
+      <div
+        class="small-table"
+        role="img"
+        aria-label={`${PLACES - racer.cleared} cards left, ${table.stock} in the stock, and ${waste} on the waste`}
+      >
+        {table.stock > 0 && (
+          <div style={{ "--x": 0, "--y": 0 }}>
+            <CardBack />
+            <b>{table.stock}</b>
+          </div>
+        )}
+        {top !== undefined && (
+          <div style={{ "--x": 1.05, "--y": 0 }}>
+            {top ? <CardFace card={top} /> : <CardBack />}
+          </div>
+        )}
+        {table.pyramid.map(
+          (card, place) =>
+            card && (
+              <div
+                key={card}
+                style={{ "--x": columnOf(place) + (6 - rowOf(place)) / 2, "--y": rowOf(place) }}
+              >
+                <CardFace card={card} />
+              </div>
+            ),
+        )}
+      </div>
+      <div class="spread">
+        <RacerName race={race} player={racer} />
+        <span class="soft">
+          {racer.rank && ordinal(racer.rank)} · {racer.cleared}/{PLACES}
+        </span>
+      </div>
+    </li>
+  );
+}
+
+/** The leaders among those who still play. They stand in seating order, so that none jumps about. */
+export function Tables({ race, most }: { race: Race; most: number }) {
+  const tables = useTables(race.code);
+  const shown = race.players.filter((racer) => !isDone(racer)).slice(0, most);
+  return (
+    <ul class="tables" aria-label="Tables" style={{ "--tables": shown.length }}>
+      {tables.map((table) => {
+        const racer = shown.find(({ id }) => id === table.player_id);
+        return racer && <SmallTable key={racer.id} race={race} racer={racer} table={table} />;
+      })}
+    </ul>
+  );
+}

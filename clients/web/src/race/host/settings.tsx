@@ -1,0 +1,139 @@
+/** The fields of a race's settings, for a new party, a new event and an open lobby. */
+import { useState } from "preact/hooks";
+import type { Passes, Race } from "../../api/types";
+import { PassChoice } from "../../ui/Choice";
+import { SelectField, Switch, TextField, TimeField } from "../../ui/fields";
+import { timeLimit } from "../words";
+
+export interface Settings {
+  title: string;
+  passes: Passes;
+  time_limit_s: number;
+  max_players: number;
+  /** 0 for an open-ended series. */
+  rounds: number;
+  seed: string;
+  /** As a `datetime-local` field has it. */
+  scheduled_for: string;
+  seated: boolean;
+  rated: boolean;
+  allow_bots: boolean;
+  listed: boolean;
+  open_tables: boolean;
+}
+
+export const USUAL: Omit<Settings, "passes"> = {
+  title: "",
+  time_limit_s: 600,
+  max_players: 16,
+  rounds: 0,
+  seed: "",
+  scheduled_for: "",
+  seated: true,
+  rated: true,
+  allow_bots: true,
+  listed: false,
+  open_tables: false,
+};
+
+function asLocalField(moment: string): string {
+  const date = new Date(moment);
+  return new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+export const settingsOf = (race: Race): Settings => ({
+  title: race.title ?? "",
+  passes: race.passes,
+  time_limit_s: race.time_limit_s,
+  max_players: race.max_players,
+  rounds: race.rounds ?? 0,
+  seed: race.seed ?? "",
+  scheduled_for: race.scheduled_for && race.countdown_at ? asLocalField(race.scheduled_for) : "",
+  seated: race.seated,
+  rated: race.rated,
+  allow_bots: race.allow_bots,
+  listed: race.listed,
+  open_tables: race.open_tables,
+});
+
+/** As the API takes them. */
+export const onTheWire = (settings: Partial<Settings>) =>
+  settings.scheduled_for
+    ? { ...settings, scheduled_for: new Date(settings.scheduled_for).toISOString() }
+    : settings;
+
+export const asNewRace = (settings: Settings) => ({
+  ...onTheWire(settings),
+  rounds: settings.rounds || undefined,
+  seed: settings.seed.trim() || undefined,
+});
+
+/** `changed` has only what was touched, so that saving undoes nobody else's change. */
+export function useSettings(before: Settings) {
+  const [changed, setChanged] = useState<Partial<Settings>>({});
+  const settings = { ...before, ...changed };
+  const bind = <Name extends keyof Settings>(name: Name) => ({
+    value: settings[name],
+    onChange: (value: Settings[Name]) => setChanged((old) => ({ ...old, [name]: value })),
+  });
+  const flag = (name: "seated" | "rated" | "allow_bots" | "listed" | "open_tables") => ({
+    on: settings[name],
+    onChange: bind(name).onChange,
+  });
+  const number = (
+    label: string,
+    name: "time_limit_s" | "max_players" | "rounds",
+    offered: number[],
+    words: (value: number) => string = String,
+  ) => (
+    <SelectField
+      label={label}
+      options={Object.fromEntries([...offered, settings[name]].map((one) => [one, words(one)]))}
+      value={String(settings[name])}
+      onChange={(value) => bind(name).onChange(Number(value))}
+    />
+  );
+
+  const fields = {
+    title: <TextField label="Title (optional)" placeholder="Friday night" {...bind("title")} />,
+    passes: <PassChoice {...bind("passes")} />,
+    sizes: (
+      <div class="field-row">
+        {number("Rounds", "rounds", [0, 1, 3, 5, 7, 10, 20], (count) => String(count || "Open"))}
+        {number("Time limit", "time_limit_s", [120, 300, 600, 1200, 3600], timeLimit)}
+        {number("Seats", "max_players", [2, 4, 8, 16, 32, 100])}
+      </div>
+    ),
+    seed: (
+      <>
+        <TextField
+          label="Seed (optional)"
+          placeholder="A secret, winnable deal"
+          {...bind("seed")}
+        />
+        <p class="soft">A round on a seed of your own is not rated.</p>
+      </>
+    ),
+    schedule: <TimeField label="Start by itself at (optional)" {...bind("scheduled_for")} />,
+    seated: <Switch label="I’m racing too" {...flag("seated")} />,
+    counting: (
+      <>
+        <Switch
+          label="Open tables"
+          note="Anyone can see every racer’s cards, so nothing is rated."
+          {...flag("open_tables")}
+        />
+        {!settings.open_tables && !settings.seed.trim() && (
+          <Switch label="Rated" {...flag("rated")} />
+        )}
+      </>
+    ),
+    admission: (
+      <>
+        <Switch label="Bots may join" {...flag("allow_bots")} />
+        <Switch label="Listed" note="Shown to everyone on the Race page." {...flag("listed")} />
+      </>
+    ),
+  };
+  return { settings, changed, fields };
+}

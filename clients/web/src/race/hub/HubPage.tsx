@@ -1,0 +1,57 @@
+import { useState } from "preact/hooks";
+import { races } from "../../api/routes";
+import { useAddress } from "../../browser/address";
+import { Failure } from "../../ui/Failure";
+import { submitting, TextField } from "../../ui/fields";
+import { Page } from "../../ui/Page";
+import { useAction } from "../../ui/useAction";
+import { codeIn } from "../code";
+import { NewRace } from "./NewRace";
+import { Invitations, OnlineNow } from "./People";
+import { ListedRaces, OwnRaces } from "./RaceLists";
+import "../race.css";
+
+function CodeForm() {
+  const { route } = useAddress();
+  const [typed, setTyped] = useState("");
+  const action = useAction();
+  async function find() {
+    if (!codeIn(typed)) throw new Error("Type the code or paste the link");
+    route(`/race/${(await races.get(codeIn(typed))).code}`);
+  }
+  return (
+    <form class="panel" onSubmit={submitting(() => action.run(find))}>
+      <h2>Got a code?</h2>
+      <div class="field-row">
+        <TextField label="Code or link" placeholder="K7M2QX4P" value={typed} onChange={setTyped} />
+        <button type="submit" class="button">
+          Find race
+        </button>
+      </div>
+      <Failure error={action.error} />
+    </form>
+  );
+}
+
+export default function HubPage() {
+  return (
+    <Page
+      title="Race your friends"
+      lead="Same cards for everyone. First to clear the pyramid wins."
+      wide
+    >
+      <div class="columns">
+        <div class="stack">
+          <NewRace />
+          <CodeForm />
+        </div>
+        <div class="stack">
+          <Invitations />
+          <OwnRaces />
+          <OnlineNow />
+          <ListedRaces />
+        </div>
+      </div>
+    </Page>
+  );
+}

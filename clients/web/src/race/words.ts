@@ -1,0 +1,79 @@
+/** What the pages say of a race. Each sentence has to be true for the viewer. */
+import type { Race, Series } from "../api/types";
+import { passesInWords } from "../game/passes";
+import { counted, ordinal, quoted } from "../ui/format";
+import { isOver, takesPlayers } from "./racers";
+
+const UNRATED: Record<string, string> = {
+  opted_out: "unrated",
+  anytime: "unrated",
+  typed_seed: "unrated: a chosen seed",
+  open_tables: "unrated: open tables",
+  no_rivals: "unrated: no rival",
+  only_bots: "unrated: your rivals are bots",
+  idle_rivals: "unrated: no rival made a move",
+  met_enough: "unrated: you have met enough today",
+  provisional_rivals: "unrated: your rivals are too new",
+  absent: "unrated: you were away",
+};
+
+function ratingTerm(race: Race): string {
+  const reason = race.me?.unrated_reason;
+  if (reason === "no_rivals" && takesPlayers(race)) return "unrated until a rival joins";
+  if (reason) return UNRATED[reason] ?? "unrated";
+  const open = takesPlayers(race) && !race.me;
+  const moves = open || race.players.some((racer) => !racer.unrated_reason);
+  return race.rated && moves ? "rated" : "unrated";
+}
+
+export const timeLimit = (seconds: number): string =>
+  seconds % 60 ? counted(seconds, "second") : counted(seconds / 60, "minute");
+
+/** "Round 2 of 5". Null for a race that stands alone so far. */
+export function roundOf({ series: { round, rounds } }: Race): string | null {
+  if (rounds && rounds > 1) return `Round ${round} of ${rounds}`;
+  return round > 1 ? `Round ${round}` : null;
+}
+
+export const termsOf = (race: Race): string =>
+  [roundOf(race), passesInWords(race.passes), timeLimit(race.time_limit_s), ratingTerm(race)]
+    .filter(Boolean)
+    .join(" · ");
+
+/** Under a heading that is not the race's title. */
+export const leadOf = (race: Race): string =>
+  (race.title ? `${quoted(race.title)} · ` : "") + termsOf(race);
+
+export function hostName({ players, host_id }: Race): string {
+  const host = players.find(({ id }) => id === host_id);
+  return host ? quoted(host.name) : "the host";
+}
+
+export function headlineOf({ me, players, winner_id }: Race): string {
+  const ranked = players.filter(({ rank }) => rank);
+  const winner = ranked.find(({ id }) => id === winner_id);
+  if (!ranked.length) return "Nobody raced";
+  if (!me?.rank) return winner ? `${quoted(winner.name)} won the race` : "No winner this time";
+  if (me.id === winner_id) return "You won the race!";
+  if (ranked.length === 1)
+    return me.status === "won" ? "Cleared, with no rival" : "You raced alone";
+  if (!me.moves) return "You made no move";
+  if (!ranked[0]?.cleared) return "Nobody cleared a card";
+  if (ranked.every(({ id, moves }) => id === me.id || !moves)) return "No rival made a move";
+  return `You came ${ordinal(me.rank)}`;
+}
+
+/** Whether the series ends with this race, and is more than this race. */
+export const isFinal = (race: Race, series?: Series): series is Series =>
+  isOver(race) &&
+  Boolean(series?.finished && series.latest_code === race.code && series.race_codes.length > 1);
+
+export function finalHeadline({ standings }: Series, viewerId: string | null): string {
+  const first = standings.filter(({ rank, points }) => rank === 1 && points > 0);
+  const [champion] = first;
+  const mine = standings.find(({ player }) => player.id === viewerId);
+  if (!champion || standings.length < 2) return "The series is over";
+  if (first.length > 1) return "The series ends in a tie";
+  if (!mine) return `${quoted(champion.player.name)} won the series`;
+  return mine === champion ? "You won the series!" : `You came ${ordinal(mine.rank)} in the series`;
+}

@@ -8,6 +8,7 @@ from math import inf
 from tests.faults.evidence import expected_views
 from tests.faults.history import Broken, Violation
 from tests.faults.replay import facts_from, replay_all
+from tests.oracle import series
 from tests.oracle.ratings import Ratings
 from tests.oracle.statistics import statistics
 
@@ -16,8 +17,9 @@ _CLOCKS_APART_S = 0.5  # A worker that has only just started knows the time roug
 
 def check(evidence):
     games, violations = replay_all(evidence.rows["games"])
-    facts = facts_from(evidence.rows, games, evidence.today)
-    for find in (_moves, _times, _races, _ratings, _watchers, _stats, _boards, _unwritable, _log):
+    facts = facts_from(evidence.rows, games, evidence.now)
+    of_races = _races, _ratings, _series, _tables, _events, _feeds
+    for find in (_moves, _times, *of_races, _watchers, _stats, _boards, _unwritable, _log):
         violations += [Violation(*found) for found in find(evidence, facts)]
     return evidence.history.violations + violations
 
@@ -76,6 +78,52 @@ def _ratings(evidence, facts):
         key = seat["race_code"], seat["player_id"]
         if seat["rating_change"] != changes.get(key):
             yield Broken.RATING, f"{key} moved by {seat['rating_change']}, not {changes.get(key)}"
+
+
+def _series(evidence, facts):
+    for rounds in series.all_series(facts):
+        shown = evidence.series[rounds[0].code]
+        found = shown["race_codes"], shown["finished"], series.standings_in(shown)
+        truth = [race.code for race in rounds], series.is_finished(rounds), series.standings(rounds)
+        if found != truth:
+            yield Broken.SERIES, f"{found}, not {truth}"
+
+
+def _tables(evidence, facts):
+    piles = {(game.race_code, game.player_id): game.piles for game in facts.games}
+    for seat, shown in evidence.history.piles_shown.items():
+        if shown - piles.get(seat, frozenset()):
+            yield Broken.SNAPSHOT, f"the table of {seat}"
+
+
+def _events(evidence, facts):
+    """Each start and finish is told once to each racer, and to a host without a seat."""
+    hosts = {row["race_code"]: row["unseated_host_id"] for row in evidence.rows["race_details"]}
+    caused = Counter(
+        (player_id, kind, race.code)
+        for race in facts.races
+        if race.games
+        for player_id in {hosts.get(race.code), *(game.player_id for game in race.games)} - {None}
+        for kind in ["race_started"] * race.together + ["race_finished"]
+    )
+    stored = Counter(
+        (row["player_id"], row["type"], row["race_code"])
+        for row in evidence.rows["events"]
+        if row["type"] in ("race_started", "race_finished")
+    )
+    for event in (caused - stored) + (stored - caused):
+        yield Broken.FEED, f"{event} is stored {stored[event]} times"
+
+
+def _feeds(evidence, facts):
+    stored = {
+        (row["player_id"], row["number"]): (row["type"], row["race_code"])
+        for row in evidence.rows["events"]
+    }
+    for player_id, after, last, heard in evidence.history.feeds:
+        due = [(at, *stored.get((player_id, at), ())) for at in range(after + 1, last + 1)]
+        if heard != due:
+            yield Broken.FEED, f"{player_id} heard {heard}, not {due}"
 
 
 def _watchers(evidence, facts):

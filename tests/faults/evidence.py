@@ -1,7 +1,7 @@
 """What the checker is given once a run is over: the stored rows, and what the API makes of them."""
 
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 
 import asyncpg
 
@@ -9,6 +9,7 @@ from tests.faults.history import History
 from tests.faults.replay import facts_from, replay_all
 from tests.faults.rest import Rest
 from tests.oracle.boards import boards, listed, standing_boards
+from tests.oracle.series import all_series
 
 # A second finish would overwrite the first, so Postgres is asked to note each one.
 _NOTE_FINISHES = """
@@ -18,18 +19,19 @@ _NOTE_FINISHES = """
     CREATE TRIGGER note_finish AFTER UPDATE ON races FOR EACH ROW
         WHEN (OLD.finished_at IS DISTINCT FROM NEW.finished_at) EXECUTE FUNCTION note_finish();
 """
-_TABLES = ("players", "games", "races", "seats", "finishes")
+_TABLES = ("players", "games", "races", "race_details", "seats", "events", "finishes")
 _PAGE = 20
 
 
 @dataclass
 class Evidence:
     history: History
-    today: date
+    now: datetime
     rows: dict[str, list[dict]]
     stats: dict[str, dict]
     boards: dict[tuple, list[dict]]
     """Every page of each board, by the board and its audience."""
+    series: dict[str, dict]
     log: str = ""
     workers_killed: frozenset[int] = frozenset()
 
@@ -52,13 +54,16 @@ async def gather_evidence(world):
             }
     finally:
         await connection.close()
-    evidence = Evidence(world.history, datetime.now(UTC).date(), rows, {}, {})
+    evidence = Evidence(world.history, datetime.now(UTC), rows, {}, {}, {})
     tokens = world.history.tokens
     async with Rest(world) as rest:
         for player_id, rest.token in tokens.items():
             evidence.stats[player_id] = await rest.get("/me/stats")
         games, _ = replay_all(rows["games"])
-        for view, entries in expected_views(facts_from(rows, games, evidence.today)).items():
+        facts = facts_from(rows, games, evidence.now)
+        for rounds in all_series(facts):
+            evidence.series[rounds[0].code] = await rest.get(f"/series/{rounds[-1].code}")
+        for view, entries in expected_views(facts).items():
             # The viewer is the last on the board, whose rank depends on every other entry.
             rest.token = tokens[entries[-1].player_id] if entries else None
             evidence.boards[view] = await _read_pages(rest, *view)

@@ -13,6 +13,8 @@ class Broken(StrEnum):
     SNAPSHOT = "a client was shown a state that never was"
     RACE = "a race did not finish exactly once"
     RATING = "ratings differ from a recomputation"
+    SERIES = "a series differs from a recomputation"
+    FEED = "an event was missed, repeated or never caused"
     STATS = "statistics differ from a recomputation"
     BOARD = "a board differs from a recomputation"
     BACKWARDS = "a version went down on a socket"
@@ -46,6 +48,13 @@ def table_of(game):
     return hash((*piles, game["moves"], game["cleared"], game["pass_number"], game["end_reason"]))
 
 
+def piles_of(table):
+    """A racer's table, whichever of its waste cards were shown."""
+    return hash(
+        (tuple(table["pyramid"]), len(table["waste"]), table["stock"], table["pass_number"])
+    )
+
+
 def outcome_of(snapshot):
     """What a watcher has to arrive at. A daily is revealed by the date, so that is left out."""
     if "code" not in snapshot:
@@ -69,6 +78,10 @@ class History:
         """By game, version and move, on a clock that the nemesis leaves alone."""
         self.shown = defaultdict(set)
         """By game: each version that a client saw, with its table."""
+        self.piles_shown = defaultdict(set)
+        """By race and racer: what others were shown of that table."""
+        self.feeds = []
+        """Each is a player's id, where their feed began and ended, and what it carried."""
         self.newest = {}
         """By game or race: the highest version that any client has seen."""
         self.seats = set()
@@ -114,6 +127,13 @@ class History:
             self._see_race(snapshot)
         elif snapshot["status"] != "waiting":
             self.shown[key].add((version, table_of(snapshot)))
+
+    def see_tables(self, code, tables):
+        for table in tables:
+            face_down = table["stock"] == 24 and not any(table["pyramid"])
+            if not face_down:
+                self.piles_shown[code, table["player_id"]].add(piles_of(table))
+                self.counts["tables looked at"] += 1
 
     def see_in_order(self, snapshot, versions):
         """`versions` holds the last that one socket carried of each game and race."""

@@ -28,8 +28,9 @@ def soak_memory(minutes, seed):
         {"cut_sockets": round(seconds / 10), "stall_socket": round(seconds / 60)},
         think_s=0.04,
         soloists=5,
-        together_parties=2,
-        anytime_parties=1,
+        together_groups=1,
+        anytime_groups=1,
+        evenings=1,
         board_readers=1,
     )
     with running_cluster(deal_stock=10) as cluster:

@@ -19,8 +19,8 @@ _LONG_ID = "x" * 15_000
 
 
 class ReconnectingSocket:
-    def __init__(self, world, token=None, *, spared=False):
-        """The nemesis leaves a `spared` socket alone."""
+    def __init__(self, world, token=None, *, spared=False, events_after=None):
+        """The nemesis leaves a `spared` socket alone. With `events_after` it follows its events."""
         self._world, self._history = world, world.history
         self._token, self._spared = token, spared
         self._socket = None
@@ -28,6 +28,10 @@ class ReconnectingSocket:
         self._ids = count()
         self._waiting = {}
         self._watches = {}
+        if events_after is not None:
+            self._watches["events"] = {"events": True, "after": events_after}
+        self.events = []
+        """Every one that came, with no check for a repeat."""
         self._latest = {}
         self._stalled = False
 
@@ -46,7 +50,7 @@ class ReconnectingSocket:
         return bool(self._watches)
 
     async def watch(self, **subject):
-        (key,) = subject.values()
+        key = "/".join(map(str, subject.values()))
         self._watches[key] = subject
         async for _ in self._world.attempts(f"watching {key}"):
             await self.connected()
@@ -55,16 +59,22 @@ class ReconnectingSocket:
 
     async def follow_to(self, truth):
         """Waits, asking nothing, for pushes to bring a state that will not change any more."""
-        key, clock = key_of(truth), self._history.time_with_postgres
-        if key not in self._watches:
+        if (key := key_of(truth)) not in self._watches:
             return
+        await self._catch_up(lambda: outcome_of(self._latest[key]) == outcome_of(truth))
+        self._history.last_seen.append((key, outcome_of(self._latest[key])))
+        await self._ask({"type": "unwatch", **self._watches.pop(key)})
+
+    async def follow_events_to(self, last):
+        await self._catch_up(lambda: self._watches["events"]["after"] >= last)
+
+    async def _catch_up(self, has_arrived):
+        clock = self._history.time_with_postgres
         deadline = clock() + CATCH_UP_S
-        while outcome_of(self._latest[key]) != outcome_of(truth) and clock() < deadline:
+        while not has_arrived() and clock() < deadline:
             await asyncio.sleep(0.05)
             if self._stalled or not self._ready.is_set():
                 deadline = clock() + CATCH_UP_S
-        self._history.last_seen.append((key, outcome_of(self._latest[key])))
-        await self._ask({"type": "unwatch", **self._watches.pop(key)})
 
     async def moves(self, game_id, version, moves, cut_after_s=None):
         """Pipelines one attempt at each: a game, a problem, or None if the connection went."""
@@ -181,6 +191,11 @@ class ReconnectingSocket:
         snapshot = body.get("game") if message["type"] == "error" else body
         if message["type"] == "error":
             self._history.refused(body, floor)
+        elif message["type"] == "event":
+            self.events.append((int(body["id"]), body["type"], body["race_code"]))
+            self._watches["events"]["after"] = int(body["id"])
+        elif message["type"] == "tables":
+            self._history.see_tables(body["race_code"], body["items"])
         elif "version" in body:
             self._history.see(body, floor)
             self._latest[key_of(body)] = body

@@ -1,11 +1,11 @@
 """Works out every game again from its deck and its log, with only the rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from pyramid_solitaire.rules import UNDO, IllegalMoveError, Passes, Position, shuffle
 from pyramid_solitaire.store.packing import unpack_deck, unpack_log
-from tests.faults.history import Broken, Violation, table_of
+from tests.faults.history import Broken, Violation, piles_of, table_of
 from tests.oracle.facts import Facts, Game, Player, Race, grouped
 
 
@@ -17,6 +17,8 @@ class Replayed(Game):
     """When each entry of the log was made, by the service's clock."""
     tables: tuple[int, ...]
     """What a client should have been shown at each version."""
+    piles: frozenset[int]
+    """What someone who looked at its table may have been shown."""
 
     @property
     def version(self):
@@ -45,16 +47,28 @@ def replay_all(rows):
     return games, violations
 
 
-def facts_from(rows, games, today):
+def facts_from(rows, games, now):
     """For the oracle. These clients are bots from the start or never, and take no hints."""
     always = datetime.min.replace(tzinfo=UTC)
     players = {
         row["id"]: Player(row["id"], bot_since=always if row["bot"] else None)
         for row in rows["players"]
     }
-    joined_at = {(s["race_code"], s["player_id"]): s["joined_at"] for s in rows["seats"]}
-    raced = [game for game in games.values() if game.race_code]
-    raced.sort(key=lambda game: joined_at[game.race_code, game.player_id])
+    seats = {(seat["race_code"], seat["player_id"]): seat for seat in rows["seats"]}
+    details = {row["race_code"]: row for row in rows["race_details"]}
+    # The faults can make the service forget who came, so its own word is taken for that.
+    raced = [
+        replace(
+            game,
+            by_bot=bool(players[game.player_id].bot_since),
+            came=seats[game.race_code, game.player_id]["unrated_reason"] != "absent",
+        )
+        for game in games.values()
+        if game.race_code
+    ]
+    raced.sort(
+        key=lambda game: (seats[game.race_code, game.player_id]["joined_at"], game.player_id)
+    )
     fields = grouped(raced, lambda game: game.race_code)
     races = [
         Race(
@@ -64,10 +78,23 @@ def facts_from(rows, games, today):
             secret=row["secret"],
             finished_at=row["finished_at"],
             games=tuple(fields[row["code"]]),
+            removed_games=(),
+            cancelled=row["cancelled"],
+            previous_code=row["previous_code"],
+            **_terms(details.get(row["code"], {})),
         )
         for row in rows["races"]
     ]
-    return Facts(today, players, list(games.values()), races)
+    return Facts(now, players, list(games.values()), races)
+
+
+def _terms(details):
+    return {
+        "opted_out": details.get("wants_rating") is False,
+        "open_tables": details.get("open_tables", False),
+        "rounds": details.get("rounds"),
+        "closes_series": details.get("closes_series", False),
+    }
 
 
 def _replay(row):
@@ -98,6 +125,9 @@ def _replay(row):
         log=tuple(move for move, _ in log),
         made_at=tuple(at for _, at in timed),
         tables=tuple(tables),
+        piles=frozenset(piles_of(_view(position)) for position, _ in standing),
+        by_bot=False,
+        came=False,
         cleared=standing[-1][0].cleared,
         moves=len(standing) - 1,
         elapsed_ms=standing[-1][1],
@@ -107,15 +137,14 @@ def _replay(row):
 
 
 def _table(standing, end_reason):
-    position = standing[-1][0]
-    return table_of(
-        {
-            "pyramid": position.pyramid,
-            "waste": position.waste,
-            "stock": len(position.stock),
-            "moves": len(standing) - 1,
-            "cleared": position.cleared,
-            "pass_number": position.pass_number,
-            "end_reason": end_reason,
-        }
-    )
+    return table_of(_view(standing[-1][0]) | {"moves": len(standing) - 1, "end_reason": end_reason})
+
+
+def _view(position):
+    return {
+        "pyramid": position.pyramid,
+        "waste": position.waste,
+        "stock": len(position.stock),
+        "cleared": position.cleared,
+        "pass_number": position.pass_number,
+    }

@@ -10,6 +10,8 @@ from tests.faults.history import Broken
 from tests.faults.world import PATIENCE_S, DerailedError
 
 _UNUSED_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Or each client loads the certificates.
+_OPENING = ("rematch", "next")
+"""These answer another race than the one that they name."""
 
 
 class Rest:
@@ -35,6 +37,9 @@ class Rest:
         """The answer, or None after a refusal whose code is among `refusals`."""
         return await self._insist("POST", path, refusals, json=form)
 
+    async def delete(self, path):
+        await self._insist("DELETE", path, ())
+
     async def move(self, game_id, version, move, cut_after_s=None):
         """One attempt: a game, a problem, or None if the connection went."""
         self._history.send(game_id, version, move)
@@ -49,7 +54,7 @@ class Rest:
 
     async def once(self, method, path, **options):
         history, parts = self._history, path.split("/")
-        floor = history.newest.get(parts[2], 0) if parts[2:] and parts[-1] != "rematch" else 0
+        floor = history.newest.get(parts[2], 0) if parts[2:] and parts[-1] not in _OPENING else 0
         headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         try:
             response = await self._http.request(method, path, headers=headers, **options)
@@ -59,7 +64,7 @@ class Rest:
             return None
         if response.status_code == 503 and "Retry-After" not in response.headers:
             history.violate(Broken.ANSWER, f"{method} {path}: a 503 without Retry-After")
-        answer = response.json()
+        answer = response.json() if response.content else {"done": True}
         if response.is_error:
             history.refused(answer, floor)
         elif "version" in answer:

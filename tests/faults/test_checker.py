@@ -28,8 +28,9 @@ SHORT = Plan(
     freeze_s=4,
     think_s=0.03,
     soloists=3,
-    together_parties=2,
-    anytime_parties=1,
+    together_groups=2,
+    anytime_groups=1,
+    evenings=1,
     board_readers=1,
 )
 
@@ -43,7 +44,8 @@ def report():
 def test_every_promise_holds_through_every_kind_of_fault(report):
     assert not report.violations, str(report)
     assert report.injected == +Counter(EACH_FAULT)
-    for work in ("moves acknowledged", "answers of 503", "rating changes", "board pages read"):
+    of_races = "rating changes", "events heard", "tables looked at"
+    for work in ("moves acknowledged", "answers of 503", "board pages read", *of_races):
         assert report.counts[work], str(report)
 
 
@@ -58,8 +60,9 @@ def test_workers_that_acknowledge_before_the_commit_are_caught():
         faults={"kill_postgres": 1},
         think_s=0.01,
         soloists=0,
-        together_parties=0,
-        anytime_parties=0,
+        together_groups=0,
+        anytime_groups=0,
+        evenings=0,
         board_readers=0,
     )
     with running_cluster(hasty=True, deal_stock=0) as cluster:
@@ -107,6 +110,28 @@ def never_finish_a_race(evidence):
 def rate_a_race_wrongly(evidence):
     seat = next(seat for seat in evidence.rows["seats"] if seat["rating_change"] is not None)
     seat["rating_change"] += 1
+
+
+def misscore_a_series(evidence):
+    next(one for one in evidence.series.values() if one["standings"])["standings"][0]["points"] += 1
+
+
+def show_a_table_that_never_was(evidence):
+    next(iter(evidence.history.piles_shown.values())).add(0)
+
+
+def tell_of_a_finish_twice(evidence):
+    events = evidence.rows["events"]
+    events.append(next(event for event in events if event["type"] == "race_finished"))
+
+
+def skip_an_event(evidence):
+    evidence.history.feeds[0][-1].pop(0)
+
+
+def repeat_an_event(evidence):
+    heard = evidence.history.feeds[0][-1]
+    heard.append(heard[-1])
 
 
 def count_a_loss_twice(evidence):
@@ -168,6 +193,11 @@ def log_an_error(evidence):
         (finish_a_race_twice, Broken.RACE),
         (never_finish_a_race, Broken.RACE),
         (rate_a_race_wrongly, Broken.RATING),
+        (misscore_a_series, Broken.SERIES),
+        (show_a_table_that_never_was, Broken.SNAPSHOT),
+        (tell_of_a_finish_twice, Broken.FEED),
+        (skip_an_event, Broken.FEED),
+        (repeat_an_event, Broken.FEED),
         (count_a_loss_twice, Broken.STATS),
         (drop_a_board_entry, Broken.BOARD),
         (misplace_the_viewer, Broken.BOARD),

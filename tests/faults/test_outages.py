@@ -90,7 +90,7 @@ def test_without_redis_moves_races_and_boards_work_and_watchers_catch_up(cluster
             for turn, move in enumerate(moves):
                 game = sockets[turn % 2].move(game, move)["game"]
             assert ann.move(game, last)["status"] == "won"
-            ben.resign(ben.race_game(race))
+            ben.resign(ben.move(ben.race_game(race), "draw"))
 
             for socket in sockets:
                 socket.pushed("game", lambda game: game["status"] == "won" and game["revealed"])

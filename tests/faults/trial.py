@@ -26,8 +26,9 @@ class Plan:
     freeze_s: float = 15
     think_s: float = 0.08
     soloists: int = 10
-    together_parties: int = 4
-    anytime_parties: int = 2
+    together_groups: int = 3
+    anytime_groups: int = 2
+    evenings: int = 2
     board_readers: int = 2
 
 
@@ -49,6 +50,9 @@ class Report:
             **history.counts,
             "races finished": len(rows["finishes"]),
             "rematches": sum(bool(race["previous_code"]) for race in rows["races"]),
+            "rounds of parties and events": sum(
+                row["format"] != "single" for row in rows["race_details"]
+            ),
             "rating changes": sum(seat["rating_change"] is not None for seat in rows["seats"]),
             "watches followed to the end": len(history.last_seen),
             "boards compared": len(self.evidence.boards),
@@ -76,8 +80,9 @@ async def _run(cluster, plan, seed):
     nemesis, probes = Nemesis(world, plan, seed), Probes(world)
     activities = [
         *[workload.play_alone] * plan.soloists,
-        *[workload.race_together] * plan.together_parties,
-        *[workload.race_anytime] * plan.anytime_parties,
+        *[workload.race_together] * plan.together_groups,
+        *[workload.race_anytime] * plan.anytime_groups,
+        *[workload.hold_evening] * plan.evenings,
         *[workload.read_boards] * plan.board_readers,
     ]
     await note_finishes(cluster)

@@ -1,7 +1,7 @@
-"""What the clients do: play alone, race in parties, and read the boards."""
+"""What the clients do: play alone, race, hold evenings of several rounds, and read the boards."""
 
 import asyncio
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random
 
 from tests.faults.history import Broken
@@ -41,11 +41,74 @@ async def play_alone(world, random):
 
 
 async def race_together(world, random):
-    await _hold_party(world, random, "together")
+    await _race_and_rematch(world, random, "together")
 
 
 async def race_anytime(world, random):
-    await _hold_party(world, random, "anytime")
+    await _race_and_rematch(world, random, "anytime")
+
+
+async def hold_evening(world, random):
+    """A party, or an event whose host has no seat. All follow their events throughout."""
+    async with AsyncExitStack() as stack:
+        host, *guests = everyone = [
+            await stack.enter_async_context(visit(world, Random(random.random())))
+            for _ in range(random.randint(3, 4))
+        ]
+        for player in everyone:
+            await stack.enter_async_context(_following_events(world, player))
+        seated, open_tables = random.random() < 0.5, random.random() < 0.4
+        race = await host.rest.post(
+            "/races",
+            format="party" if seated else "event",
+            seated=seated,
+            open_tables=open_tables,
+            rounds=random.choice([None, 2, 3]),
+            time_limit_s=random.choice([_SHORTEST_RACE_S, 60, 60]),
+        )
+        await _each(guest.rest.post(f"/races/{race['code']}/join") for guest in guests)
+        race = await host.rest.post(f"/races/{race['code']}/start", ["race_over"]) or race
+        while True:
+            race = await host.rest.get(f"/races/{race['code']}")
+            party = [
+                one for one in everyone if one.id in {racer["id"] for racer in race["players"]}
+            ]
+            if open_tables:
+                await host.other_tab.watch(race_code=race["code"], tables=True)
+            await _run_race(world, random, race, party)
+            if world.closing or race["series"]["round"] >= (race["rounds"] or 2):
+                break
+            if len(party) > 2 and random.random() < 0.3:
+                await host.rest.delete(f"/races/{race['code']}/players/{party.pop().id}")
+            race = await _next_round(world, host, party, race)
+        if not race["rounds"]:
+            await host.rest.post(f"/series/{race['code']}/close")
+
+
+@asynccontextmanager
+async def _following_events(world, player):
+    async def place():
+        return int((await player.rest.get("/me/invitations"))["after"])
+
+    after = await place()
+    async with ReconnectingSocket(world, player.rest.token, events_after=after) as feed:
+        yield
+        await feed.follow_events_to(last := await place())
+        heard = [event for event in feed.events if event[0] <= last]
+    world.history.feeds.append((player.id, after, last, heard))
+    world.history.counts["events heard"] += len(heard)
+
+
+async def _next_round(world, host, party, race):
+    """A fault can make the service forget who is there. With nobody at all, the lobby waits."""
+    path = f"/races/{race['code']}"
+    async for _ in world.attempts(f"the round after {path}"):
+        await _each(player.rest.get(path) for player in party)
+        following = await host.rest.post(f"{path}/next")
+        world.history.rematches[race["code"]].add(following["code"])
+        if following["starts_at"]:
+            break
+    return following
 
 
 async def read_boards(world, random):
@@ -75,7 +138,7 @@ async def _find_on_board(world, player, win):
         world.history.violate(Broken.BOARD, f"{win['id']} is acknowledged but not on its board")
 
 
-async def _hold_party(world, random, start):
+async def _race_and_rematch(world, random, start):
     async with AsyncExitStack() as stack:
         party = [
             await stack.enter_async_context(visit(world, Random(random.random())))
@@ -102,9 +165,9 @@ async def _hold_party(world, random, start):
             race = next(filter(None, seats))
 
 
-async def _run_race(world, random, race, party, spectator):
+async def _run_race(world, random, race, party, *spectators):
     path = f"/races/{race['code']}"
-    sockets = [spectator, *(player.socket for player in party)]
+    sockets = [*spectators, *(player.socket for player in party)]
     await _each(socket.watch(race_code=race["code"]) for socket in sockets)
     game_ids = await _each(_start(world, player, race) for player in party)
     if race["start"] == "anytime":
@@ -137,12 +200,14 @@ async def _compete(world, random, race, player, game_id):
         if (game := await player.rest.get(f"/games/{game_id}"))["status"] != "waiting":
             break
     game = await player.play(game)
-    if game["end_reason"] or race["time_limit_s"] == _SHORTEST_RACE_S:
+    if not game["end_reason"] and race["time_limit_s"] == _SHORTEST_RACE_S:
         return  # A deadline has to end this one.
-    if race["start"] == "together" and random.random() < 0.5:
-        await player.rest.post(f"/races/{race['code']}/leave")
-    else:
-        await player.rest.post(f"/games/{game_id}/resign")
+    path, together = f"/races/{race['code']}", race["start"] == "together"
+    if not game["end_reason"]:
+        leaving = together and race["format"] == "single" and random.random() < 0.5
+        await player.rest.post(f"{path}/leave" if leaving else f"/games/{game_id}/resign")
+    if together:
+        world.history.see_tables(race["code"], (await player.rest.get(f"{path}/tables"))["items"])
 
 
 async def _each(calls):

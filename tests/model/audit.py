@@ -3,6 +3,7 @@
 from calendar import monthrange
 
 from tests.model.ledger import DAY
+from tests.oracle import series
 from tests.oracle.boards import AUDIENCES, boards, listed
 from tests.oracle.ratings import Ratings
 from tests.oracle.statistics import statistics
@@ -17,16 +18,23 @@ class Audit:
     def run(self, *, everything=False):
         """Reads all that should have changed, and a sample of what should not."""
         self.facts = facts = self.club.ledger.as_facts()
-        all_stats, changes, all_boards = statistics(facts), Ratings(facts).changes, boards(facts)
+        all_stats, ratings, all_boards = statistics(facts), Ratings(facts), boards(facts)
         for player in self.club.ledger.living:
             stats = all_stats[player.id]
             if self._changed(player, stats) or everything or self.random.random() < 0.2:
-                assert self.club.guest(player).get("/me/stats") == stats
+                found = self.club.guest(player).get("/me/stats")
+                assert found.keys() == stats.keys()
+                for passes in stats:
+                    assert found[passes] == stats[passes]
                 self.club.reached["a daily streak"] += stats["3"]["daily_streak"] > 1
         for race in facts.races:
             state = [race.finished_at, *(game.end_reason for game in race.games)]
             if race.games and (self._changed(race.code, state) or everything):
-                self._check_race(race, changes)
+                self._check_race(race, ratings)
+        for rounds in series.all_series(facts):
+            state = [(race.finished_at, race.closes_series) for race in rounds]
+            if rounds[0].games and (self._changed(("series", rounds[0].code), state) or everything):
+                self._check_series(rounds)
         sample = self.random.sample(list(all_boards), min(2, len(all_boards)))
         for board, entries in all_boards.items():
             state = [(entry, facts.players[entry.player_id]) for entry in entries]
@@ -37,18 +45,33 @@ class Audit:
         before, self._seen[subject] = self._seen.get(subject), state
         return before != state
 
-    def _check_race(self, race, rating_changes):
+    def _check_race(self, race, ratings):
         shown = self.club.guest(None).get(f"/races/{race.code}")
         finished = bool(race.finished_at)
-        assert (shown["status"] == "finished") == finished
+        assert (shown["status"] == "finished", shown["winner_id"]) == (finished, race.winner_id)
         if finished:
+            names = "game_id", "rank", "points", "rating_change", "unrated_reason"
             assert [
-                (racer["game_id"], racer["rank"], racer["rating_change"])
+                tuple(racer[name] for name in names)
                 for racer in shown["players"][: len(race.games)]
             ] == [
-                (game.id, rank, rating_changes.get((race.code, game.player_id)))
+                (
+                    game.id,
+                    rank,
+                    series.points(race)[game.player_id],
+                    ratings.changes.get((race.code, game.player_id)),
+                    ratings.reasons.get((race.code, game.player_id)),
+                )
                 for rank, game in enumerate(race.standings, 1)
             ]
+
+    def _check_series(self, rounds):
+        shown = self.club.guest(None).get(f"/series/{self.random.choice(rounds).code}")
+        assert (shown["race_codes"], shown["finished"], series.standings_in(shown)) == (
+            [race.code for race in rounds],
+            series.is_finished(rounds),
+            series.standings(rounds),
+        )
 
     def _check_board(self, board, entries):
         viewer = self.random.choice(self.club.ledger.living)

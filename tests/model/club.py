@@ -6,14 +6,13 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 
 from pyramid_solitaire.rules import Passes, Position, shuffle
-from tests.model.ledger import DAY, HOUR, MILLISECOND, Game, Ledger, Player
+from tests.model.ledger import BOT_WIN_S, DAY, HOUR, MILLISECOND, Game, Ledger, Player
 from tests.support.guest import Guest
 from tests.support.serve import wait_until
 from tests.support.stage import staged
 
 # Two days before a new year that begins in the old year's ISO week.
 START = datetime(2026, 12, 30, 22, tzinfo=UTC)
-BOT_WIN_S = 8
 
 
 class StillClock:
@@ -76,8 +75,8 @@ class Club:
     def wait(self, span):
         """Stops at each race's limit, since a rating is dated when the server gets to it."""
         until = self.now + span
-        limits = {game.expires_at for game in self.ledger.open_games if game.race}
-        for stop in sorted({until} | {limit for limit in limits if limit < until}):
+        while self.now < until:
+            stop = min([until, *(game.expires_at for game in self.ledger.open_games if game.race)])
             due = [game.expires_at for game in self.ledger.games]
             due += [race.created_at + 7 * DAY for race in self.ledger.races]
             eventful = stop.date() > self.now.date() or any(self.now < at <= stop for at in due)
@@ -118,6 +117,7 @@ class Club:
             + (race.time_limit if race else HOUR if kind != "practice" else DAY),
             date=self.now.date() if kind == "daily" else None,
             race=race,
+            by_bot=bool(player.bot_since),
         )
         self.ledger.games.append(game)
         return game
@@ -139,7 +139,7 @@ class Club:
         elif forms:
             path = f"/games/{game.id}/moves"
             self.compare(game, [self.guest(game.player).post(path, **form) for form in forms][-1])
-        if forms and game.won and game.secret and game.elapsed_ms < BOT_WIN_S * 1000:
+        if forms and game.too_fast:
             self.reached["a win too fast for a person"] += not game.player.bot_since
             game.player.bot_since = game.player.bot_since or self.now
         if forms and game.end_reason:
@@ -165,6 +165,8 @@ class Club:
             "assisted": bool(game.assisted_at),
             "elapsed_ms": game.elapsed_ms if game.end_reason else None,
         }
+        if game.race and not game.end_reason:
+            assert datetime.fromisoformat(shown["expires_at"]) == game.expires_at
         assert {name: shown[name] for name in expected} == expected
 
     def idle(self, *seconds):

@@ -9,6 +9,9 @@ from tests.oracle import facts
 MILLISECOND = timedelta(milliseconds=1)
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
+BOT_WIN_S = 8
+LAST_CALL = timedelta(seconds=60)
+IDLE_LIMIT = timedelta(seconds=45)
 
 
 @dataclass(eq=False)
@@ -18,6 +21,7 @@ class Player:
     bot_since: datetime | None = None
     hidden: bool = False
     deleted_at: datetime | None = None
+    blocked: frozenset[str] = frozenset()
 
 
 @dataclass(eq=False)
@@ -39,6 +43,9 @@ class Game:
     assisted_at: datetime | None = None
     end_reason: str | None = None
     finished_at: datetime | None = None
+    by_bot: bool = False
+    came: bool = False
+    renewable_until: datetime | None = None
 
     @property
     def position(self):
@@ -64,6 +71,10 @@ class Game:
         return self.end_reason == "cleared"
 
     @property
+    def too_fast(self):
+        return self.won and self.secret and self.elapsed_ms < BOT_WIN_S * 1000
+
+    @property
     def counts(self):
         return self.kind != "practice" or bool(self.sent)
 
@@ -77,6 +88,8 @@ class Game:
             self.standing.append((self.position.play(move), now))
         if self.kind == "practice":
             self.expires_at = now + 30 * DAY
+        if self.renewable_until:
+            self.expires_at = min(self.renewable_until, now + IDLE_LIMIT)
         if self.position.won:
             self.end("cleared", now)
         elif self.position.stuck and self.kind != "practice":
@@ -84,9 +97,9 @@ class Game:
 
     def end(self, reason, at):
         self.end_reason, self.finished_at = reason, at
-        if self.won and self.race and self.race.together:
-            for rival in self.race.games:
-                rival.expires_at = min(rival.expires_at, at + timedelta(seconds=60))
+        self.by_bot |= self.too_fast
+        if self.race and self.race.together:
+            self.race.press_the_others(self, at)
 
 
 @dataclass(eq=False)
@@ -101,6 +114,29 @@ class Race:
     seated: list[Player]
     games: list[Game] = field(default_factory=list)
     closed_at: datetime | None = None
+    format: str = "single"
+    opted_out: bool = False
+    open_tables: bool = False
+    previous_code: str | None = None
+    rounds: int | None = None
+    closes_series: bool = False
+    barred: list[Player] = field(default_factory=list)
+    removed_games: list[Game] = field(default_factory=list)
+
+    def press_the_others(self, ended, at):
+        playing = [game for game in self.games if not game.end_reason]
+        spared = self.format != "single" and ended.by_bot and not all(g.by_bot for g in playing)
+        for game in playing if ended.won and not spared else ():
+            game.expires_at = min(game.expires_at, at + LAST_CALL)
+            game.renewable_until = game.renewable_until and min(
+                game.renewable_until, at + LAST_CALL
+            )
+        people = [game for game in self.games if not game.by_bot] or self.games
+        half_done = 2 * sum(bool(game.end_reason) for game in people) >= len(people)
+        for game in playing if self.format != "single" and half_done else ():
+            if not game.renewable_until:
+                game.renewable_until = game.expires_at
+                game.expires_at = min(game.expires_at, max(at, game.started_at) + IDLE_LIMIT)
 
     @property
     def shut_at(self):
@@ -115,8 +151,9 @@ class Race:
         return bool(self.seated) and fresh and (self.shut_at is None or now < self.shut_at)
 
     def finished_at(self, now):
-        ends = [self.shut_at, *(game.finished_at for game in self.games)]
-        return max(ends) if self.games and all(ends) and max(ends) <= now else None
+        games = self.games + self.removed_games
+        ends = [self.shut_at, *(game.finished_at for game in games)]
+        return max(ends) if games and all(ends) and max(ends) <= now else None
 
 
 @dataclass
@@ -160,11 +197,13 @@ class Ledger:
                 race,
                 finished_at=race.finished_at(self.now),
                 games=tuple(games[game] for game in race.games),
+                removed_games=tuple(games[game] for game in race.removed_games),
+                cancelled=not race.seated,
             )
             for race in self.races
         ]
         players = {player.id: _copy(facts.Player, player) for player in self.players}
-        return facts.Facts(self.now.date(), players, list(games.values()), races)
+        return facts.Facts(self.now, players, list(games.values()), races)
 
 
 def _copy(kind, source, **given):

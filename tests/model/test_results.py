@@ -1,4 +1,4 @@
-"""Statistics, ratings and boards equal a recomputation from the games, whatever happens.
+"""Statistics, ratings, series and boards equal a recomputation from the games, whatever happens.
 
 For a long run: MODEL_EXAMPLES=100 pytest tests/model/test_results.py --timeout=0
 """
@@ -12,12 +12,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from pyramid_solitaire.leaderboards.rank_cache import RankCache
-from tests.model import racing, solo, upheavals
+from tests.model import evenings, racing, solo, upheavals
 from tests.model.audit import Audit
 from tests.model.club import open_club
 from tests.oracle.attempts import first_attempts
 from tests.oracle.boards import boards
 from tests.oracle.ratings import Ratings
+from tests.oracle.series import all_series, is_finished
 from tests.oracle.statistics import statistics
 
 GAMES = [solo.practise, solo.play_ranked, solo.play_daily] * 2 + [
@@ -29,9 +30,12 @@ RACES = [racing.race_together, racing.race_anytime, racing.return_to_a_race] * 2
     racing.walk_out,
     racing.rematch,
     racing.feud,
+    racing.remove_a_racer,
+    *[evenings.hold_an_evening] * 3,
 ]
 UPHEAVALS = [upheavals.let_time_pass, upheavals.hide_or_unhide] * 2 + [
     upheavals.turn_bot,
+    upheavals.block_or_unblock,
     upheavals.delete_player,
     upheavals.rebuild_leaderboards,
     upheavals.empty_redis,
@@ -39,6 +43,7 @@ UPHEAVALS = [upheavals.let_time_pass, upheavals.hide_or_unhide] * 2 + [
 AFFECTING_EVERYTHING = (upheavals.rebuild_leaderboards, upheavals.empty_redis)
 
 KINDS = ("practice", "ranked", "daily", "race")
+UNRATED = ("met_enough", "absent", "idle_rivals", "only_bots", "open_tables", "opted_out")
 COUNTED = (
     "ranks from Redis",
     "a second page",
@@ -53,6 +58,8 @@ COUNTED = (
     "leaving in the countdown",
     "a win too fast for a person",
     "unhiding",
+    "a racer who misses a round",
+    "a hidden waste card",
 )
 
 
@@ -114,7 +121,8 @@ def test_one_long_season_reaches_every_state_that_matters(monkeypatch):
 
 def _rounds(random):
     # Chance alone can take hundreds of steps to come upon these.
-    yield from (solo.take_a_hint_and_wait, solo.win_with_a_hint, solo.win_too_fast)
+    yield from (solo.take_a_hint_and_wait, solo.win_with_a_hint, solo.win_too_fast, racing.feud)
+    yield from (evenings.race_sleepers, evenings.peek_at_a_rival, racing.remove_a_racer)
     while True:
         actions = GAMES + RACES + UPHEAVALS
         yield from random.sample(actions, len(actions))
@@ -138,7 +146,10 @@ def _found_in(facts):
         "a tie": any(one.order[:-1] == other.order[:-1] for one, other in neighbours),
         "a finished anytime race": any(not race.together for race in races),
         "a finished race on a typed seed": any(not race.secret for race in races),
-        "a pair past its daily cap": ratings.capped,
+        **{f"unrated: {reason}": reason in ratings.reasons.values() for reason in UNRATED},
+        "a finished series": any(len(one) > 1 and is_finished(one) for one in all_series(facts)),
+        "a removed game": any(race.removed_games for race in facts.races),
+        "an idle racer who came": any(game.came and not game.moves for game in facts.ended),
         "a rated bot": any(facts.players[one].bot_since for one, _ in ratings.latest),
         "a long streak": any(stats["3"]["best_streak"] > 2 for stats in living),
     }

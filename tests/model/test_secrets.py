@@ -23,7 +23,7 @@ from tests.support.guest import running_race
 TYPED_SEED = "a-seed-that-the-host-typed"
 MOST_DRAWS = 10
 PAGES = Path(__file__).parents[2] / "clients/web"
-DEALERS = ("play.dealer", "daily.dailies", "races.transitions")
+DEALERS = ("play.dealer", "daily.dailies", "races.opening")
 
 
 @pytest.fixture
@@ -57,11 +57,14 @@ class Table:
         self.seed = self.race = None
 
     def open_race(self, **form):
-        self.race = self.player.post("/races", 201, **form)
-        self.seed = self.stage.sql("SELECT seed FROM races")[0]["seed"]
+        self.gather_at(self.player.post("/races", 201, **form))
         if form.get("seed"):
             self.knows_seed.add(self.player)
         self.seat(self.rival)
+
+    def gather_at(self, race):
+        self.race = race
+        self.seed = self.stage.sql("SELECT seed FROM races WHERE code = $1", race["code"])[0][0]
 
     def seat(self, witness):
         self.stage.clock.jump(MILLISECOND)
@@ -154,6 +157,48 @@ def race_anytime(table, **form):
     table.stage.wait(days=7)
 
 
+def later_round_of_an_event(table):
+    """Its unseated host changes the deal, runs the round, and still learns nothing."""
+    host, early = table.onlooker, table.stage.guest("Early")
+    first = host.post("/races", 201, format="event", seated=False, listed=True, passes="unlimited")
+    early.race(first, "join")
+    host.race(first, "start")
+    early.resign(early.race_game(first))
+    host.race(first, "rematch", 201)
+    table.gather_at(host.change(first, passes="3"))
+    table.rival.patch("/me", invites="anyone")
+    host.race(table.race, "invite", player_id=table.rival.id)
+    table.assert_nothing_is_out()
+    for racer in (table.player, table.rival):
+        table.seat(racer)
+    host.race(first, "next")
+    count_down(table, table.player, table.rival)
+    table.play(table.player, MOST_DRAWS)
+    table.play(table.rival, 2)
+    table.rival.resign(table.games[table.rival])
+    table.assert_nothing_is_out()
+    table.stage.wait(600)
+
+
+def party_with_open_tables(table):
+    """Anyone sees what a racer has seen, and no more."""
+    table.open_race(format="party", open_tables=True)
+    table.player.race(table.race, "start")
+    count_down(table, table.player, table.rival)
+    table.play(table.player, MOST_DRAWS)
+    table.seen = dict.fromkeys(table.everyone, PLACES + MOST_DRAWS)
+    table.assert_nothing_is_out()
+    table.stage.wait(600)
+
+
+def count_down(table, *racers):
+    for racer in racers:
+        table.take(racer, racer.race_game(table.race))
+    table.stage.wait(2.999)
+    table.assert_nothing_is_out()
+    table.stage.wait(0.001)
+
+
 def with_other_unseen_stock(seed):
     deck, seen = shuffle(seed), PLACES + MOST_DRAWS
     return (*deck[:seen], *deck[seen + 1 :], deck[seen])
@@ -192,7 +237,16 @@ def assert_holds_nothing_of(seed, text):
     assert CARD.findall(text) == []
 
 
-@pytest.mark.parametrize("story", [ranked_game, daily_played_across_midnight, race_together])
+@pytest.mark.parametrize(
+    "story",
+    [
+        ranked_game,
+        daily_played_across_midnight,
+        race_together,
+        later_round_of_an_event,
+        party_with_open_tables,
+    ],
+)
 def test_nothing_is_told_early_and_the_unseen_stock_changes_no_answer(story, log):
     assert answers_in(story, shuffle, log) == answers_in(story, with_other_unseen_stock, log)
 

@@ -40,6 +40,13 @@ def hide_or_unhide(club):
     player.hidden = not player.hidden
 
 
+def block_or_unblock(club):
+    player, other = club.random.sample(club.ledger.living, 2)
+    guest, path = club.act(player), f"/me/blocks/{other.id}"
+    guest.delete(path) if other.id in player.blocked else guest.put(path)
+    player.blocked ^= {other.id}
+
+
 def delete_player(club):
     racing = [game.player for game in club.ledger.open_games if game.race]
     player = club.random.choice(racing or club.ledger.living)

@@ -53,9 +53,13 @@ class Witness(Guest):
             self.ask("watch", game_id=game_id)
             self.ask("move", game_id=game_id, move="draw", version=0)
         if race:
-            paths.append(f"/races/{race['code']}")
-            paths += ["/me/races"] if self.token else [f"{self.worker.url}/race/{race['code']}"]
-            self.ask("watch", race_code=race["code"])
+            code = race["code"]
+            paths += [f"/races/{code}", f"/races/{code}/tables", f"/series/{code}", "/races"]
+            own = ["/me/races", "/me/events", "/me/invitations"]
+            paths += own if self.token else [f"{self.worker.url}/race/{code}"]
+            self.ask("watch", race_code=code)
+            self.ask("watch", race_code=code, tables=True)
+            self.ask("watch", events=True, after=0)
         for path in paths:
             self.request("GET", path)
 

@@ -67,9 +67,9 @@ def _best_of_each(entries):
 def _deals(facts):
     firsts = first_attempts(facts)
     for game in facts.ended:
-        if game.id in firsts:
-            # A secret deal's board is named too, so that it is seen to be empty.
-            entry = _on_one_deal(game) if game.revealed else None
+        if game.id in firsts or game.kind == "race":
+            # The board of a secret deal, or of open tables, is named too, to be seen empty.
+            entry = _on_one_deal(game) if game.id in firsts and game.revealed else None
             yield Board(game.passes, "deal", seed=game.seed), entry
 
 
@@ -105,9 +105,9 @@ CLAIMS = (_deals, _dailies, _streaks, _ranked_wins, _ratings)
 
 
 def _friends(facts, viewer_id):
-    fields = ({game.player_id for game in race.games} for race in facts.races)
-    friends = {viewer_id}.union(*(field for field in fields if viewer_id in field))
-    return [facts.players[one] for one in friends]
+    raced = [race for race in facts.races if viewer_id in {game.player_id for game in race.games}]
+    rivals = {game.player_id for race in raced for game in race.games + race.removed_games}
+    return [facts.players[one] for one in {viewer_id} | rivals - facts.players[viewer_id].blocked]
 
 
 AUDIENCES = {

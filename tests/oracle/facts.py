@@ -15,9 +15,7 @@ class Player:
     bot_since: datetime | None = None
     hidden: bool = False
     deleted_at: datetime | None = None
-
-    def was_bot(self, at):
-        return self.bot_since is not None and self.bot_since <= at
+    blocked: frozenset[str] = frozenset()
 
     def was_deleted(self, at):
         return self.deleted_at is not None and self.deleted_at <= at
@@ -42,6 +40,10 @@ class Game:
     cleared: int
     moves: int
     elapsed_ms: int
+    by_bot: bool
+    """In a race: the player was a bot at the deal, or won this game too quickly for a person."""
+    came: bool
+    """In a race: the player looked at it between the deal and this game's end."""
 
     @property
     def won(self):
@@ -56,6 +58,10 @@ class Game:
         """Among games on one deal, the least is the best."""
         return -self.cleared, self.elapsed_ms, self.moves, self.finished_at
 
+    def counts_for(self, rival):
+        """Only people count for a person, and anyone for a bot."""
+        return rival.by_bot or not self.by_bot
+
 
 @dataclass(frozen=True)
 class Race:
@@ -66,6 +72,32 @@ class Race:
     finished_at: datetime | None
     games: tuple[Game, ...]
     """In seating order."""
+    removed_games: tuple[Game, ...]
+    """Of those whom the host took out of an `anytime` race."""
+    opted_out: bool
+    open_tables: bool
+    cancelled: bool
+    previous_code: str | None
+    rounds: int | None
+    closes_series: bool
+
+    @property
+    def unrated_reason(self):
+        reasons = {
+            "anytime": not self.together,
+            "typed_seed": not self.secret,
+            "open_tables": self.open_tables,
+            "opted_out": self.opted_out,
+        }
+        return next((reason for reason, holds in reasons.items() if holds), None)
+
+    @property
+    def winner_id(self):
+        if not (self.finished_at and self.games):
+            return None
+        first = self.standings[0]
+        movers = [game for game in self.games if game.moves and game.counts_for(first)]
+        return first.player_id if first.cleared and len(movers) >= 2 else None
 
     @property
     def standings(self):
@@ -75,10 +107,14 @@ class Race:
 
 @dataclass(frozen=True)
 class Facts:
-    today: date
+    now: datetime
     players: dict[str, Player]
     games: list[Game]
     races: list[Race]
+
+    @property
+    def today(self):
+        return self.now.date()
 
     @cached_property
     def ended(self):

@@ -1,5 +1,7 @@
 """Each player's figures, as `/me/stats` gives them."""
 
+from collections import Counter
+
 from tests.oracle.attempts import first_attempts
 from tests.oracle.facts import DAY, MODES, by_player_and_mode, winning_runs
 from tests.oracle.ratings import Ratings
@@ -7,9 +9,12 @@ from tests.oracle.ratings import Ratings
 
 def statistics(facts):
     """By player id, then by mode."""
-    firsts, ratings = first_attempts(facts), Ratings(facts).latest
+    firsts, ratings = first_attempts(facts), Ratings(facts)
     begun = by_player_and_mode(game for game in facts.games if game.counts)
     ended = by_player_and_mode(facts.ended)
+    races = [race for race in facts.races if race.finished_at]
+    raced = by_player_and_mode(game for race in races for game in race.games)
+    races_won = Counter((race.winner_id, race.passes) for race in races)
 
     def figures(*key):
         wins = [game for game in ended[key] if game.won]
@@ -26,7 +31,10 @@ def statistics(facts):
             "best_time_ms": min((game.elapsed_ms for game in records), default=None),
             "fewest_moves": min((game.moves for game in records), default=None),
             "daily_streak": _daily_streak(begun[key], facts.today),
-            "rating": ratings[key][0] if key in ratings else None,
+            "rating": ratings.latest[key][0] if key in ratings.latest else None,
+            "provisional": ratings.is_provisional(key[0], facts.now),
+            "races_played": len(raced[key]),
+            "races_won": races_won[key],
         }
 
     return {one: {passes: figures(one, passes) for passes in MODES} for one in facts.players}

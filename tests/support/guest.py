@@ -35,6 +35,9 @@ class Guest:
     def delete(self, path, expect=204, /):
         return checked(self.request("DELETE", path), expect)
 
+    def as_others_see(self):
+        return {name: value for name, value in self.get("/me").items() if name != "invites"}
+
     def deal(self, **form):
         return self.post("/games", 201, **form)
 

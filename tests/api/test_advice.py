@@ -70,7 +70,7 @@ def test_a_hint_and_the_review_agree_on_where_the_game_was_lost(stage, guest):
             for name in ("assisted", "cleared", "moves", "elapsed_ms", "finished_at")
         },
         "deck": list(shuffle("32")),
-        "player": guest.get("/me"),
+        "player": guest.as_others_see(),
         "log": [
             {"move": "4H+9S", "at_ms": 0},
             *[{"move": "draw", "at_ms": 0}] * 12,

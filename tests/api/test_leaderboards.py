@@ -18,8 +18,9 @@ def ranked_win(guest, seconds, **form):
 def test_a_ranked_win_is_on_its_own_modes_boards_and_no_other(stage, guest):
     game = ranked_win(guest, 70, passes="unlimited")
     entry = {
-        "rank": 1, "player": guest.get("/me"), "value": 70_000, "achieved_at": game["finished_at"],
-        "game_id": game["id"], "cleared": 28, "moves": game["moves"], "elapsed_ms": 70_000,
+        "rank": 1, "player": guest.as_others_see(), "value": 70_000,
+        "achieved_at": game["finished_at"], "game_id": game["id"], "cleared": 28,
+        "moves": game["moves"], "elapsed_ms": 70_000,
     }  # fmt: skip
     assert guest.board("unlimited") == {
         "passes": "unlimited", "board": "fastest", "items": [entry], "next": None, "total": 1,

@@ -130,6 +130,7 @@ def test_deleting_removes_the_player_but_not_their_rivals_results(stage):
     leaver, rival = stage.guests(2)
     ranked = leaver.win(leaver.deal(kind="ranked"))
     race = running_race(leaver, rival)
+    leaver.move(leaver.race_game(race), "draw")
     lobby = leaver.post("/races", 201)
     leaver.delete("/me")
 

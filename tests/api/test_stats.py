@@ -7,6 +7,7 @@ from tests.support.stage import solution
 NOTHING = {
     "played": 0, "won": 0, "lost": 0, "playing": 0, "win_rate": 0, "streak": 0, "best_streak": 0,
     "best_time_ms": None, "fewest_moves": None, "daily_streak": 0, "rating": None,
+    "provisional": True, "races_played": 0, "races_won": 0,
 }  # fmt: skip
 
 

@@ -58,7 +58,8 @@ def crowd(stage, number):
         roster = stage.workers[0].services.roster
         return await asyncio.gather(*(roster.register(wire.NewPlayer()) for _ in range(number)))
 
-    return [Caller(each.player.id, "Guest", False, "") for each in stage.workers[0].run(register())]
+    made = stage.workers[0].run(register())
+    return [Caller(each.player.id, "Guest", False, "friends", "") for each in made]
 
 
 def at_once(stage, calls):
@@ -103,7 +104,7 @@ def test_one_slow_route_leaves_connections_for_the_rest(stage, services):
     with behind_a_lock(stage, "LOCK dailies", reads) as done:
         wait_until(lambda: len(stage.sql(WAITING)) >= 6)
         assert guest.deal(kind="ranked")["status"] == "playing"
-        assert guest.stats()["playing"] == 1
+        assert len(guest.get("/me/games")["items"]) == 1
     assert len(done) == 16
 
 
@@ -128,7 +129,7 @@ def test_a_hundred_who_tap_rematch_at_once_take_one_deal(stage, services):
     stage.wait(31)  # Nobody's seat is kept.
     shelf = "SELECT seed, xmin::text FROM deal_stock"
     before = set(stage.sql(shelf))
-    taps = [services.lobbies.rematch(guest, race["code"]) for guest in crowd(stage, 100)]
+    taps = [services.rounds.rematch(guest, race["code"]) for guest in crowd(stage, 100)]
     answers = at_once(stage, taps)
     assert len({race.code for race, _ in answers}) == sum(new for _, new in answers) == 1
     assert len(answers[-1][0].seats) == 100

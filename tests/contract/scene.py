@@ -15,12 +15,8 @@ class Scene:
         cancelled = me.race(me.post("/races", 201), "close")
         event = running_race(me, rival, format="event", open_tables=True, rounds=3)
         titled = me.post("/races", 201, format="party", title="Friday night", listed=True)
-        troll, blocked = stage.guests(2)
-        me.remove(titled, troll)
+        troll, blocked = self._troll, _ = stage.guests(2)
         me.put(f"/me/blocks/{blocked.id}")
-        friend = stage.guest()
-        friend.patch("/me", invites="anyone")
-        self._in_bodies = {"player_id": friend.id}
         races = [
             titled,
             event,
@@ -49,12 +45,18 @@ class Scene:
         }
 
     def known(self):
-        """Ids by parameter. The first game is new, as an earlier test may have ended the rest."""
-        fresh = self.me.deal(seed="pizza night")["id"]
-        return self._known | {"game_id": [fresh, *self._known["game_id"]]}
+        """Ids by parameter. The first of each is new, as earlier tests may have ended the rest."""
+        game, lobby = self.me.deal(seed="pizza night"), self.me.post("/races", 201, seed="1")
+        self.me.remove(lobby, self._troll)
+        fresh = {"game_id": [game["id"]], "code": [lobby["code"]]}
+        return {name: fresh.get(name, []) + ids for name, ids in self._known.items()}
 
     def made_real(self, body):
-        return {name: self._in_bodies.get(name, value) for name, value in body.items()}
+        if "player_id" not in body:
+            return body
+        friend = self.stage.guest()
+        friend.patch("/me", invites="anyone")
+        return body | {"player_id": friend.id}
 
     def token_for(self, operation_id):
         return (self.stage.guest() if operation_id == "delete_me" else self.me).token

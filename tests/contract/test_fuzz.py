@@ -64,7 +64,8 @@ def test_no_request_gets_a_500_or_an_answer_that_breaks_the_document(
     sent = (
         {"body": scene.made_real(body["example"]), "media_type": "application/json"} if body else {}
     )
-    real_things = [{thing: one} for thing in things for one in known[thing]] or [{}]
+    firsts = {thing: known[thing][0] for thing in things}
+    real_things = [firsts | {thing: one} for thing in things for one in known[thing]] or [{}]
     for real in real_things:
         send(operation.Case(path_parameters=path, **sent), **real)
     assert min(statuses) < 300

@@ -5,7 +5,6 @@ from contextlib import nullcontext
 from types import SimpleNamespace
 from typing import Annotated, Literal
 
-import httpx
 import pytest
 from litestar.exceptions import ImproperlyConfiguredException
 from litestar.params import JSONBody
@@ -84,7 +83,7 @@ async def draw_table() -> bytes:
 
 def choices():
     usual = CATALOGUE.choices()
-    return {
+    return usual | {
         "kinds": {**usual["kinds"], "blitz": "One minute."},
         "dealt_kinds": {**usual["dealt_kinds"], "blitz": "One minute."},
         "boards": {**usual["boards"], "slowest": "The longest win."},
@@ -160,7 +159,7 @@ def test_it_is_in_the_document_and_on_the_docs_page(stage, document):
     assert players == {"description": "Seats.", "type": "integer", "minimum": 2}
     picture = document["paths"]["/api/v1/tables/picture"]["get"]["responses"]["200"]
     assert (picture["description"], list(picture["content"])) == ("A picture.", ["image/png"])
-    page = httpx.get(f"{stage.workers[1].url}/docs").text
+    page = stage.workers[1].http.get(f"{stage.workers[1].url}/docs").text
     assert 'id="lay_table"' in page
     assert "Bring your own cards." in page
 
@@ -183,7 +182,7 @@ def test_a_catalogues_kinds_and_boards_are_in_its_apps_documents_alone(stage, do
         answered = schemas[name]["properties"][field]
         assert value in answered["examples"]
         assert "enum" not in answered
-    usual, own = (httpx.get(f"{worker.url}/docs").text for worker in stage.workers)
+    usual, own = (worker.http.get(f"{worker.url}/docs").text for worker in stage.workers)
     assert "<code>slowest</code>: The longest win." in own
     assert "slowest" not in usual
 

@@ -78,6 +78,7 @@ def test_it_hears_of_every_ending_once_however_the_game_ended(stage):
     assert notes_of(guest) == ["0 cards", "0 cards", "28 cards"]
 
     race = running_race(guest, rival)
+    guest.move(guest.race_game(race), "draw")
     rival.win(rival.race_game(race))
     assert notes_of(rival) == ["28 cards"]
     guest.race(race, "leave")

@@ -81,7 +81,7 @@ def test_open_games_and_races_are_played_to_the_end_and_count(old):
 
     rating = ben.stats()["rating"]
     old.win("running")
-    ann.resign(ann.race_game(old.race("running")))
+    ann.resign(ann.move(ann.race_game(old.race("running")), "draw"))
     race = ben.race(old.race("running"))
     assert ranks(race) == {ben.id: 1, ann.id: 2}
     assert ben.stats()["rating"] == rating + race["me"]["rating_change"] > rating

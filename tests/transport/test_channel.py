@@ -79,8 +79,8 @@ def test_reading_stops_when_short_frames_come_one_by_one_and_the_app_takes_none(
         protocol = channel._protocol
         for _ in range(2):
             note("send one")
-            queued = protocol.queue.qsize()
-            while protocol.queue.qsize() == queued:  # noqa: ASYNC110 - Receiving would empty it.
+            queued = len(protocol.queue)
+            while len(protocol.queue) == queued:  # noqa: ASYNC110 - Receiving would empty it.
                 await asyncio.sleep(0.001)
         note(protocol.transport.is_reading())
 

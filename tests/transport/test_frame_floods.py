@@ -43,7 +43,7 @@ def test_thousands_of_messages_in_one_read_are_parsed_as_the_app_takes_them(mess
     async def handler(channel, note):
         queued = []
         while await channel.receive() == "":
-            queued.append(channel._protocol.queue.qsize())
+            queued.append(len(channel._protocol.queue))
         note((len(queued), max(queued)))
 
     with connected(handler) as (client, noted):

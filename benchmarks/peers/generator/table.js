@@ -52,7 +52,8 @@ export class Table {
   static async seat() {
     const table = new Table();
     const players = await times(SEATS, async () => (await Player.enrol()).connect(), 1);
-    if (plan.parties) for (const player of players) await player.ask({ type: "watch", events: true });
+    if (plan.parties)
+      for (const player of players) await player.ask({ type: "watch", events: true });
     table.racers = players.map((player) => new Racer(player, table));
     table.byId = new Map(table.racers.map((racer) => [racer.player.id, racer]));
     return table;

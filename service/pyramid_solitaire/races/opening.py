@@ -105,13 +105,14 @@ def round_after(
 
 def carry_over(race: Race, previous: Race, there: Set[str], now: datetime) -> Race:
     """Seats the last round's racers who are `there`, as far as there is room, and starts."""
+    # Seats that were taken in one instant are read back in the order of their ids.
+    at = max([now, *(seat.joined_at + timedelta(milliseconds=1) for seat in race.seats)])
     coming = [
-        Seat(seat.player_id, seat.name, seat.bot, now, ready=True, experience=seat.experience)
+        Seat(seat.player_id, seat.name, seat.bot, at, ready=True, experience=seat.experience)
         for seat in previous.seats
         if seat.player_id in there and not seat.gone and not race.seat_of(seat.player_id)
         if seat.player_id not in race.terms.barred and (race.terms.allow_bots or not seat.bot)
     ]
-    # Seats that were taken in one instant are read back in the order of their ids.
     seated = sorted(coming[: race.max_players - len(race.seats)], key=lambda seat: seat.player_id)
     race = replace(race, seats=(*race.seats, *seated))
     return count_down(race, now) if race.in_lobby and race.seats else race

@@ -14,6 +14,9 @@ class Inbox:
         self._events: deque[Any] = deque()
         self._reader: asyncio.Future[Any] | None = None
 
+    def __len__(self) -> int:
+        return len(self._events)
+
     def empty(self) -> bool:
         return not self._events
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pyramid_solitaire.api.reference.schemas import LINE_BREAK, Json, resolve
 
 # What a reader who follows the page has in their shell.
-_VARIABLES = {"game_id": "$GAME", "code": "$RACE", "token_id": "$TOKEN_ID"}
+_VARIABLES = {"game_id": "$GAME", "code": "$RACE", "token_id": "$TOKEN_ID", "player_id": "$PLAYER"}
 
 
 class Field(NamedTuple):

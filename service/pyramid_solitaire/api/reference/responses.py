@@ -30,7 +30,7 @@ _HEADER_OF = {401: "WWW-Authenticate", 429: "Retry-After", 500: "X-Request-Id", 
 
 class Responses:
     def __init__(self, schemas: Schemas) -> None:
-        self._schemas = schemas
+        self._problem = schemas.of(wire.Problem)
         self.shared: Json = {}
 
     def refusals(self, refusals: Iterable[type[RefusalError]]) -> Json:
@@ -47,7 +47,7 @@ class Responses:
             **({"headers": {header: reference("headers", header)}} if header else {}),
             "content": {
                 MEDIA_TYPE: {
-                    "schema": self._schemas.of(wire.Problem),
+                    "schema": self._problem,
                     "examples": {each.code: reference("examples", each.code) for each in refusals},
                 }
             },

@@ -19,7 +19,7 @@ def read_frame(frame: str | bytes) -> FromClient:
     # Nearly every frame is a well-formed move, which needs none of the forgiving reader's work.
     try:
         message: FromClient = _decode(frame)
-        if isinstance(message, MoveMessage):
+        if isinstance(message, MoveMessage) and message.game_id.isalnum():
             message.move = parse_move(message.move)
             return message
     except (msgspec.DecodeError, MalformedError, RecursionError, UnicodeError):

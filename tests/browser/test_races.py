@@ -160,8 +160,10 @@ def test_a_latecomer_watches_the_race_and_joins_the_rematch(site, visit):
     for player in (ann, ben):
         player.resign(player.latest_game())
     late.sees("No winner this time")
+    late.role("textbox", "Your name").fill("Cy")
     rematch = ann.post(f"/races/{code}/rematch")["code"]
-    join(late, "Cy")
+    expect(late.rows("Racers")).to_contain_text(["Ann"])
+    late.button("Join the race").click()
     expect(late.rows("Racers")).to_contain_text(["Ann", "you"])
     assert late.player.get(f"/races/{rematch}")["me"]["name"] == "Cy"
 

@@ -1,24 +1,33 @@
+import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { me } from "../api/routes";
 import { token } from "../api/token";
 import { TextField } from "../ui/fields";
 import { useLoad } from "../ui/useLoad";
 
+/** It outlasts its form, which goes when the race moves on to a new round. */
+const typed = signal<string | null>(null);
+
 /** A field for the name that rivals see, and the step that saves it if it was changed. */
 export function useRacerName() {
-  const known = useLoad(async () => (token.peek() ? (await me.get()).name : ""), []).value ?? "";
-  const [typed, setTyped] = useState<string | null>(null);
+  const loaded = useLoad(async () => (token.peek() ? (await me.get()).name : ""), []).value;
+  const [newer, saved] = useState<string | null>(null);
+  const known = newer ?? loaded ?? "";
   return {
     field: (
       <TextField
         label="Your name"
         placeholder="Or we’ll make one up"
-        value={typed ?? known}
-        onChange={setTyped}
+        value={typed.value ?? known}
+        onChange={(name) => {
+          typed.value = name;
+        }}
       />
     ),
     async save() {
-      if (typed?.trim() && typed !== known) await me.rename(typed);
+      if (typed.value?.trim() && typed.value !== known) await me.rename(typed.value);
+      saved(typed.value ?? known);
+      typed.value = null;
     },
   };
 }

@@ -5,6 +5,9 @@ from enum import StrEnum
 from time import monotonic
 from typing import NamedTuple
 
+COPY_LAG_S = 5
+"""Without Redis a worker compares its copies every two seconds, and may wait on Redis first."""
+
 
 class Broken(StrEnum):
     LOST = "an acknowledged change was lost"
@@ -84,6 +87,7 @@ class History:
         """Each is a player's id, where their feed began and ended, and what it carried."""
         self.newest = {}
         """By game or race: the highest version that any client has seen."""
+        self._risen_at = defaultdict(list)
         self.seats = set()
         self.results = defaultdict(set)
         self.rematches = defaultdict(set)
@@ -117,12 +121,19 @@ class History:
         if self.is_out("redis"):
             self.counts["moves acknowledged without Redis"] += 1
 
+    def floor_of_a_copy(self, code):
+        """A race's `watch` is answered from the worker's copy, which is behind as pushes are."""
+        by = self.time_with_postgres() - COPY_LAG_S
+        return max((version for at, version in self._risen_at[code] if at <= by), default=0)
+
     def see(self, snapshot, floor=0):
         """`floor` is the newest version that anyone had seen before this one was asked for."""
         key, version = key_of(snapshot), snapshot["version"]
         if version < floor:
             self.violate(Broken.LOST, f"{key} was at version {floor}, and later at {version}")
-        self.newest[key] = max(version, self.newest.get(key, 0))
+        if version > self.newest.get(key, 0):
+            self.newest[key] = version
+            self._risen_at[key].append((self.time_with_postgres(), version))
         if "code" in snapshot:
             self._see_race(snapshot)
         elif snapshot["status"] != "waiting":

@@ -173,8 +173,11 @@ class ReconnectingSocket:
         if self._socket is None or not (self._ready.is_set() or message["type"] in _GREETINGS):
             reply.set_result(None)
             return reply
-        key, message_id = message.get("game_id") or message.get("race_code"), next(self._ids)
-        self._waiting[message_id] = reply, self._history.newest.get(key, 0)
+        history, message_id = self._history, next(self._ids)
+        if code := message.get("race_code"):
+            self._waiting[message_id] = reply, history.floor_of_a_copy(code)
+        else:
+            self._waiting[message_id] = reply, history.newest.get(message.get("game_id"), 0)
         with suppress(WebSocketException):
             await self._socket.send(json.dumps({**message, "id": message_id}))
         return reply

@@ -132,7 +132,7 @@ def test_a_hundred_who_tap_rematch_at_once_take_one_deal(stage, services):
     taps = [services.rounds.rematch(guest, race["code"]) for guest in crowd(stage, 100)]
     answers = at_once(stage, taps)
     assert len({race.code for race, _ in answers}) == sum(new for _, new in answers) == 1
-    assert len(answers[-1][0].seats) == 100
+    assert len(host.get(f"/races/{answers[0][0].code}")["players"]) == 100
     assert len(before ^ set(stage.sql(shelf))) == 1
 
 

@@ -84,7 +84,8 @@ def test_the_pages_first_move_is_accepted(page, stage, tmp_path):
 def test_the_pages_curl_for_each_route_succeeds(page, stage, tmp_path):
     guest, friend = stage.guests(2)
     friend.patch("/me", invites="anyone")
-    commands = dict(zip(OPERATIONS, commands_on(page, "Request"), strict=True))
+    in_order = sorted(OPERATIONS, key=lambda name: page.text.index(f' id="{name}"'))
+    commands = dict(zip(in_order, commands_on(page, "Request"), strict=True))
     for name in sorted(commands, key=lambda name: name == "delete_me"):
         command = commands[name].replace(examples.FRIEND.id, friend.id)
         variables = {"TOKEN": guest.token, "PLAYER": friend.id}

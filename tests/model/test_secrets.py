@@ -164,6 +164,7 @@ def later_round_of_an_event(table):
     early.race(first, "join")
     host.race(first, "start")
     early.resign(early.race_game(first))
+    table.stage.wait(1)  # Races of one instant are listed by their random codes.
     host.race(first, "rematch", 201)
     table.gather_at(host.change(first, passes="3"))
     table.rival.patch("/me", invites="anyone")

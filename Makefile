@@ -21,19 +21,23 @@ CLIENT_SOURCES := $(shell find clients/web -mindepth 1 -name node_modules -prune
 
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: help run test installs upgrades lowest lint format bench soak openapi wheel pins
+.PHONY: help run test marathons installs upgrades lowest lint format bench soak openapi wheel pins
 .DELETE_ON_ERROR:
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
 
 run: .venv/.service $(CLIENT) ## Serve the game, on embedded stores unless URLs are set
 	@exec $(BIN)/pyramid-solitaire serve $(ARGS)
 
-test: .venv/.dev $(CLIENT) ## Run the tests, but for those of `installs` and `upgrades`
+test: .venv/.dev $(CLIENT) ## Run the tests, but for `marathons`, `installs` and `upgrades`
 	$(BIN)/python tools/chromium.py .tools/bin
 	$(NPM) test
-	$(PYTEST) -m "not installs" $(ARGS)
+	$(PYTEST) -m "not installs and not marathon" $(ARGS)
+
+marathons: .venv/.dev $(CLIENT) ## Run the few tests that take minutes each
+	$(BIN)/python tools/chromium.py .tools/bin
+	$(PYTEST) -m marathon $(ARGS)
 
 installs: .venv/.dev $(CLIENT) ## Run the tests that install the service, or a program to host it with
 	$(BIN)/python tools/chromium.py .tools/bin

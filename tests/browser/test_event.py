@@ -40,6 +40,7 @@ def host_an_event(visit):
 
 
 @pytest.mark.timeout(400)
+@pytest.mark.marathon
 def test_thirty_players_race_five_rounds_through_mishaps_to_a_true_podium(site, visit, relay):
     chance = Random(11)
     host, code = host_an_event(visit)

@@ -215,7 +215,8 @@ def test_the_browser_finds_everything_it_needs_for_the_home_screen(visit):
         assert sizes in ("any", decoded)
 
 
-@pytest.mark.timeout(400)
+@pytest.mark.marathon
+@pytest.mark.timeout(600)
 def test_axe_finds_nothing_on_any_page_in_either_theme(site, visit):
     faults = {}
     for stop, visitor in tour(site, visit):

@@ -7,6 +7,7 @@ import os
 from contextlib import ExitStack
 from itertools import islice, pairwise
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
@@ -96,6 +97,7 @@ def test_statistics_and_boards_always_equal_a_recomputation():
     )
 
 
+@pytest.mark.marathon
 def test_one_long_season_reaches_every_state_that_matters(monkeypatch):
     count = RankCache.count
 

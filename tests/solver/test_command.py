@@ -35,6 +35,7 @@ def run(*arguments, stdin=None):
 
 @pytest.mark.skipif("PUBLIC_DECKS" not in os.environ, reason="PUBLIC_DECKS names no table")
 @pytest.mark.parametrize("passes", Passes)
+@pytest.mark.marathon
 def test_every_public_deck_gets_its_known_verdict_and_every_solution_wins(passes):
     rows = read_known_verdicts(Path(os.environ["PUBLIC_DECKS"]))
     output = subprocess.check_output(

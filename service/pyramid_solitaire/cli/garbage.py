@@ -3,13 +3,17 @@
 Python collects everything once a quarter as many objects have grown old as were old before. Play
 replaces old objects all the time, so that comes round often, and takes 0.3 s with 2,000 sockets
 although it finds nothing. Here it waits until the heap has really grown.
+
+It collects the young once more have been made than freed, which in steady play is seldom. By then
+they are many, and take 80 ms. Here they are collected several times a second, a few at a time.
 """
 
 import asyncio
 import gc
 import sys
 
-_CHECK_S = 1
+_YOUNG_S = 0.2
+_CHECK_EVERY = 5
 # A batch of moves holds more objects than the default lets pass, and nearly all die with it.
 _YOUNG = 10_000
 _NEVER = 2**31 - 1
@@ -27,7 +31,9 @@ class Collector:
 
     async def run(self) -> None:
         while True:
-            await asyncio.sleep(_CHECK_S)
+            for _ in range(_CHECK_EVERY):
+                await asyncio.sleep(_YOUNG_S)
+                gc.collect(1)
             self.collect_if_grown()
 
     def collect_if_grown(self) -> None:

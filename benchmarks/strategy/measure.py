@@ -3,8 +3,10 @@
 from math import sqrt
 from statistics import NormalDist, fmean, stdev
 
-from benchmarks.strategy.player import wins
-from benchmarks.strategy.tips import TIPS
+from pyramid_solitaire.deals.stock import USUAL
+from pyramid_solitaire.honest.grades import first_graded
+from pyramid_solitaire.honest.player import Player
+from pyramid_solitaire.honest.tips import TIPS
 from pyramid_solitaire.rules import Passes, Position, Verdict, parse_seed, shuffle
 from pyramid_solitaire.solver import solve
 
@@ -14,6 +16,8 @@ Z_95 = NormalDist().inv_cdf(0.975)
 
 def estimate(samples):
     """The mean, and half the width of its 95% interval, both in percent."""
+    if len(samples) < 2:
+        return 50.0, 50.0  # It could be anything.
     margin = Z_95 * stdev(samples) / sqrt(len(samples))
     return round(100 * fmean(samples), 1) + 0.0, round(100 * margin, 1)  # Adding 0 turns -0 into 0.
 
@@ -43,11 +47,12 @@ def winnable_deals(count, passes):
 
 
 def outcomes(deals, tips):
-    return [int(wins(position, tips, whim=seed)) for seed, position in deals]
+    return [int(Player(seed, tips).wins(position)) for seed, position in deals]
 
 
 def measure(deal_count, game_count):
     winnable, games, casual, guided = {}, {}, {}, {}
+    dealt = {"casual": {}, "guided": {}}
     effects = {tip.id: {} for tip in TIPS}
     for passes in Passes:
         found = winnable_deals(deal_count, passes)
@@ -60,11 +65,15 @@ def measure(deal_count, game_count):
         helpful = [tip for tip in TIPS if effects[tip.id][passes]["verdict"] == "helps"]
         casual[passes] = share(plain)
         guided[passes] = share(outcomes(deals, helpful))
+        usual = [deal for deal in deals if first_graded([deal[0]], passes, USUAL)]
+        dealt["casual"][passes] = share(outcomes(usual, ()))
+        dealt["guided"][passes] = share(outcomes(usual, helpful))
     return {
         "command": COMMAND,
         "winnable": {"deals": deal_count, "passes": winnable},
         "games": games,
         "players": {"casual": casual, "guided": guided},
+        "dealt": dealt,
         "tips": [
             {
                 "id": tip.id,

@@ -8,9 +8,9 @@ import pytest
 
 from benchmarks.strategy.__main__ import MEASURED
 from benchmarks.strategy.measure import effect
-from benchmarks.strategy.player import wins
-from benchmarks.strategy.tips import TIPS
-from benchmarks.strategy.view import View
+from pyramid_solitaire.honest.player import Player
+from pyramid_solitaire.honest.tips import GUIDE, TIPS
+from pyramid_solitaire.honest.view import View
 from pyramid_solitaire.rules import DRAW, PLACES, Passes, Position
 from tests.rules.positions import deal, table
 
@@ -48,6 +48,13 @@ def test_the_published_guide_has_the_tips_as_they_are_worded_now():
     ]
 
 
+@pytest.mark.parametrize("passes", Passes)
+def test_the_guided_player_follows_the_tips_that_were_measured_to_help(passes):
+    published = json.loads(MEASURED.read_text())["tips"]
+    helpful = [tip["id"] for tip in published if tip["effect"][passes]["verdict"] == "helps"]
+    assert [tip.id for tip in GUIDE[passes]] == helpful
+
+
 def test_a_simulated_player_cannot_see_the_order_of_the_stock():
     deck = deal(1).deck
     other = deck[: PLACES + 3] + deck[PLACES + 3 :][::-1]
@@ -58,9 +65,9 @@ def test_a_simulated_player_cannot_see_the_order_of_the_stock():
 def test_minding_resting_partners_saves_the_only_partner_of_the_top_card():
     # The free 6H must wait for the 7S beside it, or else the 6S on top is left without a partner.
     position = table({0: "6S", 1: "6H", 2: "7S", 5: "2C"}, stock="7C JC")
-    assert not wins(position, [], whim="")
-    assert wins(position, [TIP["resting-on-partner"]], whim="")
-    assert wins(position, [TIP["keep-one-for-the-apex"]], whim="")
+    assert not Player("").wins(position)
+    assert Player("", [TIP["resting-on-partner"]]).wins(position)
+    assert Player("", [TIP["keep-one-for-the-apex"]]).wins(position)
 
 
 def test_a_tip_counts_only_when_its_effect_is_beyond_the_margin():

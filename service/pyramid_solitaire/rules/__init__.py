@@ -2,6 +2,7 @@
 
 from pyramid_solitaire.rules.cards import CARDS, KING, RANK, Card, parse_card
 from pyramid_solitaire.rules.decks import Deck, parse_deck
+from pyramid_solitaire.rules.difficulty import Difficulty
 from pyramid_solitaire.rules.errors import IllegalMoveError, MalformedError, Reason
 from pyramid_solitaire.rules.moves import DRAW, RECYCLE, REMOVALS, UNDO, Move, parse_move, removal
 from pyramid_solitaire.rules.passes import Passes, parse_passes
@@ -21,6 +22,7 @@ __all__ = [
     "UNDO",
     "Card",
     "Deck",
+    "Difficulty",
     "IllegalMoveError",
     "MalformedError",
     "Move",

@@ -3,8 +3,8 @@
 import psutil
 
 from benchmarks.speed.builds import WORKING_TREE
+from pyramid_solitaire.deals.supply import SHELVES, usual_size
 from pyramid_solitaire.embedded.stores import EmbeddedStores
-from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.settings import Settings
 from tests.support.serve import Serve, wait_until
 from tests.support.stores import sql
@@ -31,12 +31,17 @@ class Rig(Serve):
         super().__enter__()
         try:
             # Solving the first stock of deals is no part of any measure.
-            full = 2 * len(Passes) * self.settings["deal_stock"]
+            full = self._full_stock()
             wait_until(lambda: self.value("SELECT count(*) FROM deal_stock") >= full, 300, 0.5)
         except BaseException:
             self.close()
             raise
         return self
+
+    def _full_stock(self):
+        least = self.settings["deal_stock"]
+        graded = self.value("SELECT to_regclass('recordings') IS NOT NULL")
+        return sum(usual_size(shelf, least) for shelf in SHELVES if graded or not shelf.asked)
 
     def sql(self, statement, *arguments):
         return sql(self.stores.postgres.url, statement, *arguments)

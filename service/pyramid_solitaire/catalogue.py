@@ -27,6 +27,9 @@ class Catalogue:
             "kinds": {kind.name: kind.__doc__ or "" for kind in self.kinds},
             "dealt_kinds": {kind.name: kind.__doc__ or "" for kind in asked_for},
             "formats": {name: each.__doc__ or "" for name, each in FORMATS.items()},
+            "asked_formats": {
+                name: each.__doc__ or "" for name, each in FORMATS.items() if not each.gathering
+            },
             "boards": {board.name: _describe(board) for board in self.boards},
         }
 

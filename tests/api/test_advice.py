@@ -23,6 +23,7 @@ def test_a_seed_shows_its_deck_and_verdicts(stage):
         "seed": "1",
         "deck": list(shuffle("1")),
         "verdicts": {"1": "unwinnable", "3": "winnable", "unlimited": "winnable"},
+        "difficulties": None,
     }
     for typed in ("2026/12/25", "2026%2F12%2F25", "2026//12 25/"):
         assert stage.nobody.get(f"/deals/{typed}")["seed"] == "2026-12-25"
@@ -71,6 +72,8 @@ def test_a_hint_and_the_review_agree_on_where_the_game_was_lost(stage, guest):
         },
         "deck": list(shuffle("32")),
         "player": guest.as_others_see(),
+        "racer_type": "player",
+        "difficulty": None,
         "log": [
             {"move": "4H+9S", "at_ms": 0},
             *[{"move": "draw", "at_ms": 0}] * 12,

@@ -8,6 +8,7 @@ def test_everyone_gets_one_attempt_at_the_same_secret_deal(stage):
         "date": "2027-03-10", "passes": "3", "seed_hash": daily["seed_hash"], "seed": None,
         "resets_at": "2027-03-11T00:00:00.000Z", "player_count": 0, "game_id": None,
         "closed_reason": None,
+        "difficulty": "medium",
     }  # fmt: skip
     game, other = first.deal(kind="daily"), second.on(stage.add_worker()).deal(kind="daily")
     assert (game["date"], game["seed_hash"], game["pyramid"]) == (

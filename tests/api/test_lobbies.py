@@ -20,6 +20,8 @@ def test_a_race_has_exactly_the_fields_of_the_contract(stage, guest):
         "status": "waiting", "cleared": 0, "moves": 0, "elapsed_ms": None, "rank": None,
         "rating_change": None, "game_id": None, "racer_type": "player", "points": None,
         "provisional": True, "unrated_reason": "no_rivals",
+        "level": None,
+        "ghost_of": None,
     }  # fmt: skip
     now = "2027-03-10T12:00:00.000Z"
     assert race == {
@@ -32,6 +34,11 @@ def test_a_race_has_exactly_the_fields_of_the_contract(stage, guest):
         "scheduled_for": None, "locked": False, "allow_bots": True, "listed": False,
         "open_tables": False, "takeover_at": None, "countdown_at": None, "idle_limit_s": None,
         "winner_id": None,
+        "difficulty": stage.sql("SELECT difficulty FROM race_details")[0][0],
+        "asked_difficulty": None,
+        "rivals": [],
+        "ghosts": [],
+        "opponents": None,
         "series": {"code": race["code"], "round": 1, "rounds": None, "latest_code": race["code"]},
     }  # fmt: skip
     assert re.fullmatch("[2-9A-HJKMNP-Z]{8}", race["code"])

@@ -91,7 +91,7 @@ def test_the_pages_curl_for_each_route_succeeds(page, stage, tmp_path):
         variables = {"TOKEN": guest.token, "PLAYER": friend.id}
         if "$GAME" in command:
             game = guest.deal(seed="pizza night")
-            if name in ("get_replay", "get_review"):
+            if name in ("get_replay", "get_review", "get_analysis"):
                 guest.resign(guest.move(game, "draw"))
             variables["GAME"] = game["id"]
         if "$RACE" in command:

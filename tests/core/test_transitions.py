@@ -30,7 +30,7 @@ class Evening:
     def __init__(self, start="together", format=SINGLE):
         form = wire.NewRace(start=start, max_players=3)
         self.now, self.games = NOON, {}
-        deal = opening.Deal("1", Verdict.WINNABLE, secret=True)
+        deal = opening.Deal("1", Verdict.WINNABLE, secret=True, passes=form.passes)
         self.race = opening.opened("CODE", format, SEATS["a"], form, deal, NOON)
 
     def do(self, action, player):

@@ -23,7 +23,7 @@ from tests.support.guest import running_race
 TYPED_SEED = "a-seed-that-the-host-typed"
 MOST_DRAWS = 10
 PAGES = Path(__file__).parents[2] / "clients/web"
-DEALERS = ("play.dealer", "daily.dailies", "races.opening")
+DEALERS = ("play.dealer", "daily.store", "races.opening")
 
 
 @pytest.fixture
@@ -253,11 +253,16 @@ def test_nothing_is_told_early_and_the_unseen_stock_changes_no_answer(story, log
 
 
 @pytest.mark.parametrize(
-    ("story", "seed"),
-    [(race_anytime, None), (race_anytime, TYPED_SEED), (race_together, TYPED_SEED)],
+    ("story", "form"),
+    [
+        (race_anytime, {}),
+        (race_anytime, {"seed": TYPED_SEED, "rivals": [4]}),
+        (race_together, {"seed": TYPED_SEED}),
+        (race_together, {"rivals": [1, 4]}),
+    ],
 )
-def test_no_other_sort_of_race_tells_anything_early(story, seed, log):
-    answers_in(partial(story, seed=seed), shuffle, log)
+def test_no_other_sort_of_race_tells_anything_early(story, form, log):
+    answers_in(partial(story, **form), shuffle, log)
 
 
 @pytest.mark.parametrize("failing", ["Postgres", "the code"])

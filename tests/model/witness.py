@@ -41,7 +41,8 @@ class Witness(Guest):
         paths = ["/me/export", "/me/games"] if self.token else ["/daily/3", f"{self.worker.url}/"]
         if own_game:
             game_id = own_game["id"]
-            paths += [f"/games/{game_id}", "/daily/3", "/leaderboards/3?board=daily"]
+            paths += [f"/games/{game_id}", f"/games/{game_id}/analysis"]
+            paths += ["/daily/3", "/leaderboards/3?board=daily"]
             self.request("POST", f"/games/{game_id}/hint")
             self.ask("watch", game_id=game_id)
             for move, version in (("undo", 0), ("draw", 99)):
@@ -49,7 +50,7 @@ class Witness(Guest):
                 self.request("POST", f"/games/{game_id}/moves", json=form)
         if rivals_game:
             game_id = rivals_game["id"]
-            paths += [f"/games/{game_id}{part}" for part in ("", "/replay", "/review")]
+            paths += [f"/games/{game_id}{part}" for part in ("", "/replay", "/review", "/analysis")]
             self.ask("watch", game_id=game_id)
             self.ask("move", game_id=game_id, move="draw", version=0)
         if race:
@@ -58,7 +59,8 @@ class Witness(Guest):
             own = ["/me/races", "/me/events", "/me/invitations"]
             paths += own if self.token else [f"{self.worker.url}/race/{code}"]
             self.ask("watch", race_code=code)
-            self.ask("watch", race_code=code, tables=True)
+            # Its answer may be half a second behind, so it is searched for cards but not compared.
+            self.connection.ask("watch", race_code=code, tables=True)
             self.ask("watch", events=True, after=0)
         for path in paths:
             self.request("GET", path)

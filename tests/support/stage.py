@@ -24,6 +24,9 @@ from tests.support.stores import fresh_database, shared_redis_url, sql
 
 NOON = datetime(2027, 3, 10, 12, tzinfo=UTC)  # A Wednesday.
 
+# For the stock, whatever its deals' true grades, so that no test waits for a search.
+_LABELS = ("medium", "easy") * 7 + ("hard",)
+
 
 class SetClock:
     """Stands still, except that each reading is a microsecond later than the last."""
@@ -206,14 +209,15 @@ def staged(clock=None, catalogue=CATALOGUE, **settings):
     usual = {"redis_url": shared_redis_url(), "rate_limits": False, "bot_win_s": 0, "deal_stock": 0}
     with fresh_database() as url, ExitStack() as stack:
         stocked = [
-            (passes, secret, seed)
+            (passes, secret, seed, _LABELS[number % len(_LABELS)])
             for passes in map(str, Passes)
             for secret in (True, False)
-            for seed in _winnable_seeds(passes, secret)
+            for number, seed in enumerate(_winnable_seeds(passes, secret))
         ]
         sql(
             url,
-            "INSERT INTO deal_stock SELECT * FROM unnest($1::text[], $2::bool[], $3::text[])",
+            "INSERT INTO deal_stock SELECT * FROM unnest("
+            "$1::text[], $2::bool[], $3::text[], $4::text[])",
             *zip(*stocked, strict=True),
         )
         yield Stage(stack, url, clock or SetClock(), usual | settings, catalogue)

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.daily import store
-from pyramid_solitaire.deals.supply import DealSupply
+from pyramid_solitaire.deals.supply import DealSupply, Picked
 from pyramid_solitaire.games import dated
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kind
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.random_ids import RandomIds
-from pyramid_solitaire.rules import Passes, Position, seed_hash, shuffle
+from pyramid_solitaire.rules import Passes, Position, seed_hash
 from pyramid_solitaire.store.database import Database, Row
 from pyramid_solitaire.store.packing import unpack_deck
 from pyramid_solitaire.wire.errors import DailyClosedError, NotFoundError, UnavailableError
@@ -22,6 +22,8 @@ from pyramid_solitaire.wire.errors import DailyClosedError, NotFoundError, Unava
 _WHY_CLOSED = "This deal was shown early because the server's clock was wrong, so it is closed"
 # At midnight another worker may reveal a daily a moment before this one's date changes.
 _DISAGREEMENT = datetime.timedelta(seconds=5)
+_WEEK = ("easy", "easy", "medium", "medium", "medium", "hard", "medium")
+"""From Monday."""
 
 
 @dataclass
@@ -57,6 +59,7 @@ class Dailies:
             player_count=daily.player_count,
             game_id=game.id if game else None,
             closed_reason=_WHY_CLOSED if daily.closed else None,
+            difficulty=daily.difficulty,
         )
 
     async def start(self, player_id: str, kind: Kind, passes: Passes) -> tuple[Game, bool]:
@@ -69,7 +72,7 @@ class Dailies:
             position = Position.deal(unpack_deck(daily.deck), passes)
             async with self.database.transaction() as tx:
                 game = Game.deal(self.ids.id(), player_id, kind, position, daily.seed, self.clock())
-                game = replace(game, date=date)
+                game = replace(game, date=date, difficulty=daily.difficulty)
                 if await self.games.insert_unless_taken(tx, game):
                     if not await store.count_player(tx, daily.seed):
                         raise UnavailableError("The day has just changed")
@@ -95,8 +98,7 @@ class Dailies:
 
     async def _deal(self, date: datetime.date, passes: Passes) -> Row:
         while not (daily := await store.find_daily(self.database, date, passes)):
-            seed = await self.supply.take(passes, secret=True)
-            await store.insert_daily(self.database, date, passes, seed, shuffle(seed))
+            await store.insert_daily(self.database, date, passes, await self._pick(date, passes))
         if daily.revealed and not daily.closed and date >= (self.clock() + _DISAGREEMENT).date():
             await self._withdraw(daily, passes)
             return await self._deal(date, passes)
@@ -107,5 +109,9 @@ class Dailies:
         if daily.player_count:
             await store.close_daily(self.database, daily.seed)
         else:
-            seed = await self.supply.take(passes, secret=True)
-            await store.replace_daily(self.database, daily.seed, seed, shuffle(seed))
+            await store.replace_daily(
+                self.database, daily.seed, await self._pick(daily.date, passes)
+            )
+
+    async def _pick(self, date: datetime.date, passes: Passes) -> Picked:
+        return await self.supply.take(passes, secret=True, asked=_WEEK[date.weekday()])

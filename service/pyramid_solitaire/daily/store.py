@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from sqlalchemy import bindparam, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from pyramid_solitaire.rules import Deck, Passes, Seed
+from pyramid_solitaire.deals.supply import Picked
+from pyramid_solitaire.rules import Passes, Seed, shuffle
 from pyramid_solitaire.store.clauses import matches
 from pyramid_solitaire.store.database import Queries, Row, Transaction
 from pyramid_solitaire.store.packing import pack_deck
@@ -40,17 +41,16 @@ async def is_secret_daily(queries: Queries, seed: Seed) -> bool:
 
 
 async def insert_daily(
-    queries: Queries, date: datetime.date, passes: Passes, seed: Seed, deck: Deck
+    queries: Queries, date: datetime.date, passes: Passes, picked: Picked
 ) -> None:
     """Does nothing if another worker was first."""
-    row = {"date": date, "passes": passes, "seed": seed, "deck": pack_deck(deck)}
+    row = {"date": date, "passes": passes, **_cards(picked)}
     await queries.execute(insert(dailies).on_conflict_do_nothing(), row)
 
 
-async def replace_daily(queries: Queries, revealed: Seed, seed: Seed, deck: Deck) -> None:
+async def replace_daily(queries: Queries, revealed: Seed, picked: Picked) -> None:
     """Does nothing if another worker was first."""
-    row = {"seed": seed, "deck": pack_deck(deck), "revealed": False}
-    await queries.execute(_of_seed, {"dealt": revealed, **row})
+    await queries.execute(_of_seed, {"dealt": revealed, "revealed": False, **_cards(picked)})
 
 
 async def close_daily(queries: Queries, seed: Seed) -> None:
@@ -72,3 +72,7 @@ async def lock_past_secrets(tx: Transaction, today: datetime.date) -> Sequence[R
 
 async def reveal_daily(tx: Transaction, date: datetime.date, passes: Passes) -> None:
     await tx.execute(_REVEAL, {"day": date, "mode": passes})
+
+
+def _cards(picked: Picked) -> dict[str, object]:
+    return picked._asdict() | {"deck": pack_deck(shuffle(picked.seed))}

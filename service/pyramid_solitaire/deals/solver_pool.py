@@ -22,7 +22,7 @@ Arguments = TypeVarTuple("Arguments")
 class SolverPool:
     def __init__(self, processes: int, queue: int, patience_s: float = 20) -> None:
         self._patience_s = patience_s
-        self._processes = processes
+        self.processes = processes
         self._capacity = processes + queue
         self._executor = self._new_executor()
         self._jobs = 0
@@ -63,7 +63,7 @@ class SolverPool:
     def _new_executor(self) -> ProcessPoolExecutor:
         # A fork would inherit the listening socket and the stores' connections.
         spawn = multiprocessing.get_context("spawn")
-        return ProcessPoolExecutor(self._processes, spawn, initializer=_step_aside)
+        return ProcessPoolExecutor(self.processes, spawn, initializer=_step_aside)
 
 
 def _step_aside() -> None:

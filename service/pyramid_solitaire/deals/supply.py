@@ -1,100 +1,90 @@
-"""Winnable deals, solved ahead of time so that nobody waits for one."""
+"""Fair deals, found ahead of time so that nobody waits for one."""
 
 import asyncio
-from collections import deque
+from collections import Counter, deque
 from contextlib import suppress
 from itertools import product
 from time import monotonic
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, select
-from sqlalchemy.dialects.postgresql import insert
-
-from pyramid_solitaire import solver
+from pyramid_solitaire.deals import stock
 from pyramid_solitaire.deals.solver_pool import SolverPool
+from pyramid_solitaire.deals.stock import USUAL, Shelf
+from pyramid_solitaire.honest.grades import first_graded, grade
 from pyramid_solitaire.random_ids import RandomIds
-from pyramid_solitaire.rules import Passes, Seed
-from pyramid_solitaire.store.clauses import matches
+from pyramid_solitaire.rules import Difficulty, Passes, Seed, shuffle
 from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.tables import deal_stock
 from pyramid_solitaire.store.turns import Locks
 
-_SEEDS_A_JOB = 8
 _IDLE_S = 5
-_PATIENCE_S = 120
 _DEMAND_S = 600
 _MOST_STOCKS = 10
 """Demand grows a shelf to at most this many times its set size."""
+_ASKED_SHARE = 8
+"""A shelf of one difficulty is this many times smaller than a usual one."""
+_TOO_FEW_HARD = {Passes.ONE}
+
+SHELVES = [
+    Shelf(passes, secret, asked)
+    for asked, passes, secret in product((None, *USUAL, Difficulty.HARD), Passes, (False, True))
+    if not (asked is Difficulty.HARD and passes in _TOO_FEW_HARD)
+]
 
 
-class Shelf(NamedTuple):
-    passes: Passes
-    secret: bool
-
-
-_SHELVES = [Shelf(*each) for each in product(Passes, (False, True))]
-
-_shelf = matches(deal_stock.c.passes, deal_stock.c.secret)
-_next_seed = select(deal_stock.c.seed).where(*_shelf).limit(1).with_for_update(skip_locked=True)
-_TAKE = (
-    delete(deal_stock)
-    .where(*_shelf, deal_stock.c.seed == _next_seed.correlate(None).scalar_subquery())
-    .returning(deal_stock.c.seed)
-)
-_PUT = insert(deal_stock).on_conflict_do_nothing()
-_shelves = deal_stock.c["passes", "secret"]
-_COUNTS = select(*_shelves, func.count()).group_by(*_shelves)
+class Picked(NamedTuple):
+    seed: Seed
+    difficulty: str | None
+    """None for a deal that release 1.0 stocked, which is winnable at least."""
 
 
 class DealSupply:
-    """It has a shelf of public seeds and one of secret seeds for each pass mode."""
+    """For each pass mode it has shelves of public seeds, and of secret ones."""
 
-    def __init__(self, database: Database, ids: RandomIds, processes: int, least: int) -> None:
+    def __init__(self, database: Database, ids: RandomIds, pool: SolverPool, least: int) -> None:
         self._database = database
         self._ids = ids
         self._least = least
-        # Processes of its own: a search cannot be interrupted, and may take seconds.
-        self._pool = SolverPool(processes, len(_SHELVES) * processes, _PATIENCE_S)
-        self._searchers = {shelf: asyncio.Semaphore(processes) for shelf in _SHELVES}
+        self._pool = pool
+        self._searchers = {shelf: asyncio.Semaphore(pool.processes) for shelf in SHELVES}
         self._takers = Locks()
-        self._taken_at = {shelf: deque[float](maxlen=least * _MOST_STOCKS) for shelf in _SHELVES}
+        self._taken_at = {shelf: deque[float](maxlen=least * _MOST_STOCKS) for shelf in SHELVES}
         self._taken = asyncio.Event()
 
-    async def close(self) -> None:
-        await self._pool.close()
-
-    async def take(self, passes: Passes, *, secret: bool, taker: str = "") -> Seed:
+    async def take(
+        self, passes: Passes, *, secret: bool, taker: str = "", asked: str | None = None
+    ) -> Picked:
         """A seed that nobody else gets. If its shelf is empty, this waits for a fresh one.
 
         Those who wait are served in turn, and each `taker` has one place in the queue.
         """
-        shelf = Shelf(passes, secret)
+        shelf = _shelf(passes, asked, secret=secret)
         self._taken_at[shelf].append(monotonic())
-        seed = await self._take_down(shelf)
+        found = await stock.take(self._database, shelf)
         self._taken.set()
-        if seed is None:
+        if found is None:
             async with self._takers[taker, shelf], self._searchers[shelf]:
-                while seed is None:
-                    seed = await self._take_down(shelf) or await self._search(shelf)
-        return seed
+                while found is None:
+                    found = await stock.take(self._database, shelf) or await self._search(shelf)
+        return Picked(*found)
 
-    async def put(self, passes: Passes, seed: Seed, *, secret: bool) -> None:
-        """Only for a winnable seed that has not been dealt."""
-        await self._database.execute(_PUT, {"passes": passes, "secret": secret, "seed": seed})
+    async def put_back(self, passes: Passes, picked: Picked) -> None:
+        """Only for a secret seed that has not been dealt."""
+        await stock.put(self._database, Shelf(passes, secret=True, asked=None), *picked)
 
     async def refill(self, others: SolverPool) -> None:
         """Tops up each shelf in turn, then waits for a taker.
 
-        The `others` go first, until a shelf is half empty: hints must not stop new games.
+        The `others` go first, until a shelf in use is half empty: hints must not stop new games.
         """
         self._taken.clear()
         while short := await self._short_shelves():
-            wanted = [shelf for shelf, count in short.items() if 2 * count < self._target(shelf)]
-            if not wanted and not (others.idle and self._pool.idle):
+            in_use = [shelf for shelf in short if not shelf.asked or self._taken_at[shelf]]
+            urgent = [shelf for shelf in in_use if 2 * short[shelf] < self._target(shelf)]
+            if not urgent and not (others.idle and self._pool.idle):
                 return
-            for shelf in wanted or short:
-                if seed := await self._search(shelf):
-                    await self.put(shelf.passes, seed, secret=shelf.secret)
+            for shelf in urgent or in_use or short:
+                if found := await self._grade_an_old_one(shelf) or await self._search(shelf):
+                    await stock.put(self._database, shelf, *found)
         with suppress(TimeoutError):
             await asyncio.wait_for(self._taken.wait(), _IDLE_S)
 
@@ -103,18 +93,31 @@ class DealSupply:
         taken_at = self._taken_at[shelf]
         while taken_at and taken_at[0] < monotonic() - _DEMAND_S:
             taken_at.popleft()
-        return max(self._least, len(taken_at))
-
-    async def _take_down(self, shelf: Shelf) -> Seed | None:
-        seed: Seed | None = await self._database.value(_TAKE, **shelf._asdict())
-        return seed
+        return max(usual_size(shelf, self._least), len(taken_at))
 
     async def _short_shelves(self) -> dict[Shelf, int]:
-        ready = {(row[0], row[1]): row[2] for row in await self._database.rows(_COUNTS)}
-        counts = {shelf: ready.get(shelf, 0) for shelf in _SHELVES}
-        return {shelf: count for shelf, count in counts.items() if count < self._target(shelf)}
+        counts: Counter[Shelf] = await stock.count(self._database)
+        return {shelf: counts[shelf] for shelf in SHELVES if counts[shelf] < self._target(shelf)}
 
-    async def _search(self, shelf: Shelf) -> Seed | None:
+    async def _grade_an_old_one(self, shelf: Shelf) -> tuple[Seed, Difficulty] | None:
+        """One that turns out to be no usual deal is dropped."""
+        if not shelf.asked and (seed := await stock.take_ungraded(self._database, shelf)):
+            difficulty = await self._pool.run(grade, shuffle(seed), shelf.passes)
+            return (seed, difficulty) if difficulty in USUAL else None
+        return None
+
+    async def _search(self, shelf: Shelf) -> tuple[Seed, Difficulty] | None:
+        """A job is kept short, since it cannot be interrupted for somebody who waits."""
         draw = self._ids.secret_seed if shelf.secret else self._ids.short_seed
-        seeds = [draw() for _ in range(_SEEDS_A_JOB)]
-        return await self._pool.run(solver.first_winnable, seeds, shelf.passes)
+        count = 2 if shelf.asked is Difficulty.HARD else 64 if shelf.passes is Passes.ONE else 8
+        seeds = [draw() for _ in range(count)]
+        return await self._pool.run(first_graded, seeds, shelf.passes, shelf.difficulties)
+
+
+def usual_size(shelf: Shelf, least: int) -> int:
+    return least // _ASKED_SHARE if shelf.asked else least
+
+
+def _shelf(passes: Passes, asked: str | None, *, secret: bool) -> Shelf:
+    shelf = Shelf(passes, secret, Difficulty(asked) if asked else None)
+    return shelf if shelf in SHELVES else shelf._replace(asked=Difficulty.MEDIUM)

@@ -1,24 +1,25 @@
-"""Whether a public seed can be won."""
-
-from cachetools import LRUCache
+"""Whether a public seed can be won, and how hard it is."""
 
 from pyramid_solitaire import solver, wire
+from pyramid_solitaire.deals.answers import Answers
 from pyramid_solitaire.deals.solver_pool import SolverPool
-from pyramid_solitaire.rules import Passes, Position, Seed, Verdict, shuffle
+from pyramid_solitaire.honest.grades import grade
+from pyramid_solitaire.rules import Difficulty, Passes, Position, Seed, Verdict, shuffle
 
 
 class Verdicts:
     def __init__(self, pool: SolverPool) -> None:
-        self._pool = pool
-        self._known: LRUCache[tuple[Seed, Passes], Verdict] = LRUCache(4096)
+        self._solutions = Answers[solver.Solution](pool, 4096)
+        self._grades = Answers[Difficulty](pool, 4096)
 
     async def of(self, seed: Seed, passes: Passes) -> Verdict:
-        verdict = self._known.get((seed, passes))
-        if verdict is None:
-            solution = await self._pool.run(solver.solve, Position.deal(shuffle(seed), passes))
-            verdict = self._known[seed, passes] = solution.verdict
-        return verdict
+        start = Position.deal(shuffle(seed), passes)
+        return (await self._solutions.to((seed, passes), solver.solve, start)).verdict
 
-    async def deal(self, seed: Seed) -> wire.Deal:
-        verdicts = [await self.of(seed, passes) for passes in Passes]
-        return wire.Deal(seed, shuffle(seed), wire.Verdicts(*verdicts))
+    async def deal(self, seed: Seed, *, graded: bool) -> wire.Deal:
+        deck = shuffle(seed)
+        deal = wire.Deal(seed, deck, wire.Verdicts(*[await self.of(seed, each) for each in Passes]))
+        if graded:
+            grades = [await self._grades.to((seed, each), grade, deck, each) for each in Passes]
+            deal.difficulties = wire.Difficulties(*grades)
+        return deal

@@ -24,7 +24,8 @@ _RIVALS = text(f"""
         ) AS mine, LATERAL (
             SELECT started_at FROM games WHERE race_code = mine.race_code AND player_id = :id
                 AND NOT EXISTS (
-                    SELECT FROM race_details WHERE race_code = mine.race_code AND listed OFFSET 0
+                    SELECT FROM race_details
+                    WHERE race_code = mine.race_code AND (listed OR format = 'quick') OFFSET 0
                 )
             LIMIT 1
         ) AS own, LATERAL (

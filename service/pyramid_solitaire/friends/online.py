@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from datetime import datetime, timedelta
 
 from pyramid_solitaire.clock import Clock
@@ -11,6 +11,7 @@ from pyramid_solitaire.store.cache import Cache, Script
 _AFTER_REQUEST = timedelta(seconds=30)
 _LEASE_S = 7  # Renewed every two seconds, so a dead worker's players lapse.
 _MOST_LISTED = 1000
+_PLAYERS, _BOTS = "online1", "bots1"
 
 # KEYS: the set of workers' sets, and this one's. ARGV: lifetime, "all" if the set is to be emptied
 # first, the ids to add, the ids to remove. Answers the set's size.
@@ -39,6 +40,20 @@ for _, key in ipairs(redis.call('SMEMBERS', KEYS[1])) do
 end
 return table.concat(found, ' ')
 """)
+# KEYS: the sets of workers' sets of players and of bots, and one to work in. ARGV: more people.
+_COUNT = Script("""
+local function gather(index, command)
+  for _, key in ipairs(redis.call('SMEMBERS', index)) do
+    redis.call(command, KEYS[3], KEYS[3], key)
+  end
+end
+gather(KEYS[1], 'SUNIONSTORE')
+gather(KEYS[2], 'SDIFFSTORE')
+for id in ARGV[1]:gmatch('%S+') do redis.call('SADD', KEYS[3], id) end
+local count = redis.call('SCARD', KEYS[3])
+redis.call('UNLINK', KEYS[3])
+return count
+""")
 
 
 class Crowd:
@@ -51,6 +66,11 @@ class Crowd:
         self._changed: set[str] = set()
         self._any_changed = asyncio.Event()
         self._sharing = asyncio.Lock()
+
+    @property
+    def here(self) -> Set[str]:
+        """This worker's own."""
+        return self._here.keys()
 
     def enter(self, player_id: str) -> None:
         self._here[player_id] += 1
@@ -100,9 +120,11 @@ class Crowd:
 
 class Online:
     def __init__(self, cache: Cache, steady: Clock, worker_id: str) -> None:
-        self.players = Crowd(cache, "online1", worker_id)
-        self.bots = Crowd(cache, "bots1", worker_id)
+        self.players = Crowd(cache, _PLAYERS, worker_id)
+        self.bots = Crowd(cache, _BOTS, worker_id)
         """Those of them who are bots."""
+        self._cache = cache
+        self._counted = [cache.key(name) for name in (_PLAYERS, _BOTS, "counting1")]
         self._steady = steady
         self._polling: dict[tuple[str, bool], datetime] = {}
 
@@ -119,6 +141,11 @@ class Online:
         if (player_id, bot) not in self._polling:
             self.enter(player_id, bot)
         self._polling[player_id, bot] = self._steady() + _AFTER_REQUEST
+
+    async def count_people(self, others: Set[str]) -> int:
+        """Together with these others, each counted once."""
+        count: int | None = await self._cache.run(_COUNT, self._counted, [" ".join(others)])
+        return max(count or 0, len(self.players.here - self.bots.here | others))
 
     async def renew(self) -> None:
         now = self._steady()

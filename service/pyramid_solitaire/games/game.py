@@ -49,6 +49,7 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     finished_at: datetime.datetime | None = None
     renewable_until: datetime.datetime | None = None
     """Set when it is hurried: each move then puts `expires_at` off, but not beyond this."""
+    difficulty: str | None = None
 
     @classmethod
     def deal(

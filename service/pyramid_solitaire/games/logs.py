@@ -60,13 +60,21 @@ def cards_drawn(log: bytes) -> int:
 
 def undoing(deck: Deck, log: bytes) -> tuple[Move, int]:
     """The move that an undo takes back, and the time of the last pyramid removal before it."""
-    codes, pyramid = _standing_codes(log), set(deck[:PLACES])
-    undone = MOVES[codes[-1]]
-    for code in reversed(codes[:-1].translate(None, _TURNS)):
+    codes = _standing_codes(log)
+    return MOVES[codes[-1]], _last_removal_ms(deck, log, codes[:-1])
+
+
+def last_removal_ms(deck: Deck, log: bytes) -> int:
+    return _last_removal_ms(deck, log, _standing_codes(log))
+
+
+def _last_removal_ms(deck: Deck, log: bytes, standing: bytes) -> int:
+    pyramid = set(deck[:PLACES])
+    for code in reversed(standing.translate(None, _TURNS)):
         if not pyramid.isdisjoint(REMOVALS[MOVES[code]]):
             # While a removal stands it cannot be made again, so its entry is the last of its kind.
-            return undone, unpack_entry(log, unpack_codes(log).rindex(code))[1]
-    return undone, 0
+            return unpack_entry(log, unpack_codes(log).rindex(code))[1]
+    return 0
 
 
 def _standing_codes(log: bytes) -> bytes:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime
+from statistics import median
 
 from sqlalchemy import text
 
@@ -42,6 +44,29 @@ _OUTCOMES = text(f"""
         THEN max(finished_at) OVER (PARTITION BY player_id, passes, kind ORDER BY started_at)
         ELSE finished_at END, started_at
 """)
+_RECENT_WINS = text("""
+    SELECT elapsed_ms, moves FROM (
+        SELECT elapsed_ms, moves, end_reason, assisted FROM games WHERE player_id = :player_id
+        ORDER BY started_at DESC LIMIT 100
+    ) AS recent
+    WHERE end_reason = 'cleared' AND NOT assisted LIMIT 5
+""")
+# A race's game is due within its time limit, which lets this use the index of deadlines.
+_RACING = text("""
+    SELECT DISTINCT player_id FROM games
+    WHERE due_at <= :latest AND race_code IS NOT NULL AND finished_at IS NULL
+      AND NOT (SELECT bot FROM players WHERE id = player_id)
+""")
+
+
+async def usual_move_ms(queries: Queries, player_id: str) -> float | None:
+    """How long a move takes the player in their last few wins."""
+    wins = await queries.rows(_RECENT_WINS, player_id=player_id)
+    return median(elapsed_ms / moves for elapsed_ms, moves in wins) if wins else None
+
+
+async def people_racing(queries: Queries, latest_end: datetime) -> set[str]:
+    return {row.player_id for row in await queries.rows(_RACING, latest=latest_end)}
 
 
 async def first_attempts(queries: Queries, kinds: Kinds, ended: Sequence[Game]) -> set[str]:

@@ -1,13 +1,15 @@
 """Ended and revealed games, for anyone to play through and to learn from."""
 
-from cachetools import LRUCache
+from collections.abc import Awaitable, Callable
 
 from pyramid_solitaire import solver, wire
+from pyramid_solitaire.deals.answers import Answers
 from pyramid_solitaire.deals.solver_pool import SolverPool
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.logs import standing_log, standing_moves
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import game_status
+from pyramid_solitaire.honest.analysis import Analysis, analyse
 from pyramid_solitaire.players.roster import read_player
 from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.wire.errors import NotFoundError, NotRevealedError
@@ -17,16 +19,19 @@ class Replays:
     def __init__(self, database: Database, store: GameStore, pool: SolverPool) -> None:
         self._database = database
         self._store = store
-        self._pool = pool
-        self._reviews: LRUCache[str, wire.Review] = LRUCache(512)
+        self._reviews = Answers[solver.Review](pool, 512)
+        self._analyses = Answers[Analysis](pool, 512)
+        self.house_games: list[Callable[[str], Awaitable[tuple[Game, wire.Player] | None]]] = []
+        """Each finds a game that the computer played, by its id."""
 
     async def replay(self, game_id: str) -> wire.Replay:
-        game = await self._public(game_id)
+        game, house_player = await self._find(game_id)
+        refuse_unless_public(game)
         return wire.Replay(
             seed=game.seed,
             deck=game.deck,
             passes=game.passes,
-            player=await read_player(self._database, game.player_id),
+            player=house_player or await read_player(self._database, game.player_id),
             log=[wire.LoggedMove(*entry) for entry in standing_log(game.log)],
             id=game.id,
             kind=game.kind.name,
@@ -37,26 +42,38 @@ class Replays:
             moves=game.moves,
             elapsed_ms=game.elapsed_ms,
             finished_at=wire.timestamp_or_none(game.finished_at),
+            difficulty=game.difficulty,
+            racer_type="house" if house_player else "player",
         )
 
     async def review(self, game_id: str) -> wire.Review:
-        game = await self._public(game_id)
-        review = self._reviews.get(game.id)
-        if review is None:
-            found = await self._pool.run(solver.review, game.dealt, standing_moves(game.log))
-            solution = None if found.solution is None else list(found.solution)
-            review = self._reviews[game.id] = wire.Review(
-                found.verdict, found.losing_move, solution
-            )
-        return review
+        game, _ = await self._find(game_id)
+        refuse_unless_public(game)
+        found = await self._reviews.to(game.id, solver.review, game.dealt, standing_moves(game.log))
+        solution = None if found.solution is None else list(found.solution)
+        return wire.Review(found.verdict, found.losing_move, solution)
 
-    async def _public(self, game_id: str) -> Game:
-        game = await self._store.find(game_id)
-        if game is None:
-            raise NotFoundError("There is no such game")
-        if not game.end_reason:
-            raise NotRevealedError("This game has not ended yet")
-        if not game.revealed:
-            until = "its race is finished" if game.race_code else "its date is over for everyone"
-            raise NotRevealedError(f"This game's deal stays secret until {until}")
-        return game
+    async def analysis(self, game_id: str, viewer_id: str | None) -> wire.Analysis:
+        """It shows no card that the player has not seen, so they need not wait for the reveal."""
+        game, _ = await self._find(game_id)
+        if not (game.end_reason and game.player_id == viewer_id):
+            refuse_unless_public(game)
+        found = await self._analyses.to(game.id, analyse, game.dealt, standing_moves(game.log))
+        decisions = [wire.Decision(*decision) for decision in found.decisions]
+        return wire.Analysis(decisions, found.accuracy, found.outcome)
+
+    async def _find(self, game_id: str) -> tuple[Game, wire.Player | None]:
+        if game := await self._store.find(game_id):
+            return game, None
+        for find in self.house_games:
+            if found := await find(game_id):
+                return found
+        raise NotFoundError("There is no such game")
+
+
+def refuse_unless_public(game: Game) -> None:
+    if not game.end_reason:
+        raise NotRevealedError("This game has not ended yet")
+    if not game.revealed:
+        until = "its race is finished" if game.race_code else "its date is over for everyone"
+        raise NotRevealedError(f"This game's deal stays secret until {until}")

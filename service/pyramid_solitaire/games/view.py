@@ -46,6 +46,7 @@ def game_view(game: Game, now: datetime) -> wire.Game:
         expires_at=wire.timestamp(game.expires_at),
         finished_at=wire.timestamp(game.finished_at) if game.finished_at else None,
         elapsed_ms=game.elapsed_ms if ended else None,
+        difficulty=game.difficulty,
     )
 
 

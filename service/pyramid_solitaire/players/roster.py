@@ -24,6 +24,9 @@ _UPDATE = update(players).where(players.c.id == bindparam("player_id"))
 _public = select(*players.c["id", "name", "bot"])
 _READ = _public.where(*matches(players.c.id))
 _READ_LIVING = _READ.add_columns(players.c.invites).where(~players.c.deleted)
+_VISIBLE_NAME = select(players.c.name).where(
+    *matches(players.c.id), ~players.c.hidden, ~players.c.deleted
+)
 
 
 class Roster:
@@ -53,6 +56,12 @@ async def read_living(queries: Queries, player_id: str) -> wire.Player:
     if row is None:
         raise no_such_player()
     return wire.Player(*row)
+
+
+async def visible_name(queries: Queries, player_id: str) -> str | None:
+    """None for one who is hidden or deleted."""
+    name: str | None = await queries.value(_VISIBLE_NAME, id=player_id)
+    return name
 
 
 def no_such_player() -> NotFoundError:

@@ -12,13 +12,17 @@ from pyramid_solitaire.store.database import Transaction
 from pyramid_solitaire.store.tables import race_details
 from pyramid_solitaire.store.upgrade_gate import UpgradeGate
 
-_PLAIN = ("series_code", "round", "closes_series", "scheduled_for", "countdown_at", "host_acted_at")
-COLUMNS = ("format", *_PLAIN, *Terms.__struct_fields__)
+_PLAIN = (
+    "series_code", "round", "closes_series", "scheduled_for", "countdown_at", "host_acted_at",
+    "difficulty",
+)  # fmt: skip
+COLUMNS = ("format", *_PLAIN, *Terms.__struct_fields__, "recorded")
+_FOR_SEARCHES = ("on_list", "unseated_host_id", "gathering")
 
 _new = insert(race_details)
 _SAVE = _new.on_conflict_do_update(
     constraint=race_details.primary_key,
-    set_={name: _new.excluded[name] for name in (*COLUMNS, "on_list", "unseated_host_id")},
+    set_={name: _new.excluded[name] for name in (*COLUMNS, *_FOR_SEARCHES)},
 )
 
 
@@ -26,11 +30,11 @@ def fields_from(code: str, values: Sequence[Any]) -> dict[str, Any]:
     """Takes `COLUMNS`, which are all null for a race with no row."""
     if values[0] is None:
         return {"format": SINGLE, "series_code": code}
-    terms = Terms(*values[1 + len(_PLAIN) :])
+    terms = Terms(*values[1 + len(_PLAIN) : -1])
     return {
         "format": FORMATS[values[0]],
         **dict(zip(_PLAIN, values[1:], strict=False)),
-        "terms": replace(terms, barred=tuple(terms.barred)),
+        "terms": replace(terms, barred=tuple(terms.barred), rivals=tuple(terms.rivals)),
     }
 
 
@@ -40,14 +44,14 @@ async def save_details(
     if _is_beyond_1_0(after):
         if not (before and _is_beyond_1_0(before)):
             await gate.check(tx)
-    elif not (before or after.previous_code):
+    elif not (before or after.previous_code or after.difficulty):
         return
     if (row := _row(after)) != (before and _row(before)):
         await tx.execute(_SAVE, row)
 
 
 def _is_beyond_1_0(race: Race) -> bool:
-    usual = race.format is SINGLE and race.terms == Terms()
+    usual = race.format is SINGLE and race.terms == Terms() and not race.recordings
     return not usual or race.closes_series or race.scheduled_for is not None
 
 
@@ -57,6 +61,8 @@ def _row(race: Race) -> dict[str, object]:
         "format": race.format.name,
         "on_list": race.terms.listed and not race.over,
         "unseated_host_id": race.unseated_host_id,
+        "gathering": race.is_gathering,
+        "recorded": bool(race.recordings or race.reserves),
         **{name: getattr(race, name) for name in _PLAIN},
         **asdict(race.terms),
     }

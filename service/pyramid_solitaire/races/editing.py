@@ -11,7 +11,6 @@ from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.events.log import EventLog, News
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.games.kinds import RACING
 from pyramid_solitaire.games.outcome import Outcome
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.metrics import RACES_FINISHED
@@ -22,10 +21,8 @@ from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.random_ids import RandomIds
-from pyramid_solitaire.rules import Position
 from pyramid_solitaire.stats.store import Rating
 from pyramid_solitaire.store.database import Database, Transaction
-from pyramid_solitaire.store.packing import unpack_deck
 from pyramid_solitaire.wiring import Features
 
 
@@ -58,7 +55,7 @@ class RaceEditor:
     async def edit(self, code: str) -> AsyncIterator["RaceEdit"]:
         """In a transaction of its own. Whatever `race` is at the end of the block gets saved."""
         async with self.database.transaction(about=code) as tx:
-            edit = await self._lock(tx, code)
+            edit = await self.lock(tx, code)
             yield edit
             await edit.save()
 
@@ -72,9 +69,10 @@ class RaceEditor:
 
     async def lock_contest(self, tx: Transaction, game: Game) -> "RaceEdit":
         assert game.race_code
-        return await self._lock(tx, game.race_code)
+        return await self.lock(tx, game.race_code)
 
-    async def _lock(self, tx: Transaction, code: str) -> "RaceEdit":
+    async def lock(self, tx: Transaction, code: str) -> "RaceEdit":
+        """The caller saves it."""
         return RaceEdit(self, tx, await self.races.lock(tx, code), self.clock())
 
 
@@ -157,12 +155,7 @@ class RaceEdit:
         race, dealt = self.race, []
         for seat in race.seats:
             if at := seat.deal_at:
-                position = Position.deal(unpack_deck(race.deck), race.passes)
-                game_id = self._editor.ids.id()
-                game = Game.deal(game_id, seat.player_id, RACING, position, race.seed, at)
-                game = replace(
-                    game, race_code=race.code, secret=race.secret, expires_at=at + race.time_limit
-                )
+                game = race.deal_game(self._editor.ids.id(), seat.player_id, at)
                 dealt.append(game)
                 self.race = self.race.with_game(game).with_seat(
                     seat.player_id, raced_as_bot=seat.bot

@@ -1,18 +1,24 @@
 from pyramid_solitaire.clock import ClockSet
+from pyramid_solitaire.deals.house import House
 from pyramid_solitaire.deals.supply import DealSupply
 from pyramid_solitaire.deals.verdicts import Verdicts
 from pyramid_solitaire.events.log import EventLog
 from pyramid_solitaire.friends.online import Online
 from pyramid_solitaire.games.contests import Contests
 from pyramid_solitaire.games.endings import Endings
+from pyramid_solitaire.games.replays import Replays
 from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.races.activity import ActivityReader
+from pyramid_solitaire.races.dealing import RaceDealer
 from pyramid_solitaire.races.editing import RaceEditor, RaceFinished
 from pyramid_solitaire.races.host_tools import HostTools
 from pyramid_solitaire.races.invitations import Invitations
 from pyramid_solitaire.races.lobbies import Lobbies
+from pyramid_solitaire.races.matching import Matchmaker
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.ratings import rate_races
 from pyramid_solitaire.races.reading import RaceReader
+from pyramid_solitaire.races.recording_store import HAS_A_GHOST
 from pyramid_solitaire.races.retiming import retime_races
 from pyramid_solitaire.races.rounds import Rounds
 from pyramid_solitaire.races.series import SeriesReader
@@ -45,18 +51,22 @@ def wire(services: Services) -> Feature:
         clock,
         services.settings.bot_win_s,
     )
-    lobbies = Lobbies(
-        database, store, editor, presence, online, supply, services[Verdicts], ids, clock
-    )
+    dealer = RaceDealer(database, games, supply, services[Verdicts], services[House], ids)
+    lobbies = Lobbies(database, store, editor, presence, online, dealer, ids, clock)
     invitations = Invitations(database, editor, event_log, gate)
     reader = RaceReader(database, store, presence, clock)
+    services[Replays].house_games.append(reader.house_game)
     return Feature(
         parts={
             "race_store": store,
             "presence": presence,
             "lobbies": lobbies,
-            "rounds": Rounds(store, editor, lobbies, presence, online, supply, ids),
-            "host_tools": HostTools(store, editor, lobbies, clock),
+            "rounds": Rounds(store, editor, lobbies, presence, online, dealer, ids),
+            "host_tools": HostTools(store, editor, lobbies, dealer, clock),
+            "matchmaker": Matchmaker(
+                database, store, editor, lobbies, dealer, presence, ids, clock
+            ),
+            "activity": ActivityReader(database, store, online, services.clock),
             "invitations": invitations,
             "races": reader,
             "series": SeriesReader(database, store),
@@ -68,5 +78,5 @@ def wire(services: Services) -> Feature:
         handlers=[Handler(RaceFinished, rate_races), Handler(ClockSet, retime_races)],
         export=reader.export,
         before_erasure=lobbies.leave_all,
-        keeps_player=RACES_OR_HOSTS,
+        keeps_player=RACES_OR_HOSTS | HAS_A_GHOST,
     )

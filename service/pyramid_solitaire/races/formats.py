@@ -31,6 +31,9 @@ class Format:
     host_sits_out = False
     """The host needs no seat, so leaving hands nothing over and an empty lobby stays open."""
     guests_take_over = False
+    gathering: timedelta | None = None
+    """If set, the server seats strangers for so long and then starts it. The host has no powers."""
+    why_locked = "The host has locked this race"
 
     def objection_to_countdown(
         self, race: Race, attendance: Attendance, now: datetime, *, by_host: bool
@@ -97,13 +100,13 @@ class Format:
         }
 
     def starts_itself(self, rematch: Race, previous: Race, connected: Set[str]) -> bool:
-        """Once all the previous racers who are still connected are seated, two at least."""
+        """Once all the previous racers who are still connected are seated, and have a rival."""
         present = [
             seat.player_id
             for seat in previous.seats
             if seat.player_id in connected and (not seat.gone or rematch.seat_of(seat.player_id))
         ]
-        return len(present) > 1 and all(map(rematch.seat_of, present))
+        return len(present) + len(rematch.recordings) > 1 and all(map(rematch.seat_of, present))
 
 
 class _Evening(Format):
@@ -171,11 +174,25 @@ class Event(_Evening):
         return False
 
 
+class Quick(_Evening):
+    """For strangers. Only `POST /races/quick` makes one, and the server starts it."""
+
+    name = "quick"
+    gathering = timedelta(seconds=7)
+    keeps_host = False
+    why_locked = "The server fills a quick race; ask for one of your own"
+
+    def objection_to_countdown(
+        self, race: Race, attendance: Attendance, now: datetime, *, by_host: bool
+    ) -> RefusalError | None:
+        return NotHostError("A quick race starts by itself")
+
+
 def _host_is_away(race: Race, attendance: Attendance, now: datetime) -> bool:
     # If Redis has forgotten the host, their absence counts from the race's last change.
     host_seen = attendance.get(race.host_id, race.changed_at.timestamp())
     return host_seen <= (now - _HOST_PATIENCE).timestamp()
 
 
-SINGLE = Format()
-FORMATS = {each.name: each for each in (SINGLE, Party(), Event())}
+SINGLE, QUICK = Format(), Quick()
+FORMATS = {each.name: each for each in (SINGLE, Party(), Event(), QUICK)}

@@ -8,13 +8,13 @@ from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.players.roster import read_living
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import hosting, transitions
+from pyramid_solitaire.races.dealing import RaceDealer
 from pyramid_solitaire.races.editing import RaceEdit, RaceEditor
 from pyramid_solitaire.races.invitations import end_invitation
 from pyramid_solitaire.races.lobbies import Lobbies
 from pyramid_solitaire.races.opening import Deal
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.store import RaceStore
-from pyramid_solitaire.rules import Seed
 
 
 @dataclass
@@ -22,13 +22,14 @@ class HostTools:
     store: RaceStore
     editor: RaceEditor
     lobbies: Lobbies
+    dealer: RaceDealer
     clock: Clock
 
     async def change(self, host: Caller, code: str, form: wire.RaceChange) -> Race:
         while True:
             seen = await self.store.current(code)
             hosting.check_change(seen, host.id, form, self.clock())
-            deal = await self._new_deal(seen, form)
+            deal = await self.dealer.for_change(seen, form)
             async with self.editor.edit(seen.code) as edit:
                 if _is_as_seen(edit.race, seen):
                     hosting.check_change(edit.race, host.id, form, edit.now)
@@ -38,7 +39,10 @@ class HostTools:
 
     async def remove(self, host_id: str, code: str, player_id: str) -> None:
         async def remove(edit: RaceEdit) -> None:
-            hosting.refuse_unless_host(edit.race, host_id, "remove a player")
+            transitions.refuse_unless_host(edit.race, host_id, "remove a player")
+            if any(one.id == player_id for one in edit.race.recordings):
+                edit.race = hosting.remove_recording(edit.race, player_id, edit.now)
+                return
             if not edit.race.seat_of(player_id):
                 await read_living(edit.tx, player_id)
             if player_id not in edit.race.terms.barred:
@@ -53,7 +57,7 @@ class HostTools:
 
     async def lift_bar(self, host_id: str, code: str, player_id: str) -> None:
         async def lift(edit: RaceEdit) -> None:
-            hosting.refuse_unless_host(edit.race, host_id, "let a player back in")
+            transitions.refuse_unless_host(edit.race, host_id, "let a player back in")
             edit.race = hosting.lift_bar(edit.race, player_id)
 
         await self._edit_current(code, lift)
@@ -61,7 +65,7 @@ class HostTools:
     async def close_series(self, host_id: str, code: str) -> None:
         """Closing a lobby cancels it, which leaves the round before it to be the last."""
         seen = await self.store.latest(code)
-        hosting.refuse_unless_host(seen, host_id, "close a series")
+        transitions.refuse_unless_host(seen, host_id, "close a series")
         while not (seen.over and seen.is_last_round):
             async with self.editor.edit(seen.code) as edit:
                 if _is_as_seen(edit.race, seen):
@@ -77,14 +81,6 @@ class HostTools:
                 if _is_as_seen(edit.race, seen):
                     return await change(edit)
 
-    async def _new_deal(self, race: Race, form: wire.RaceChange) -> Deal | None:
-        typed = None if race.secret else race.seed
-        wanted = typed if form.seed is None else Seed(form.seed) or None
-        passes = form.passes or race.passes
-        if (wanted, passes) == (typed, race.passes):
-            return None
-        return await self.lobbies.deal(passes, wanted, race.host_id)
-
     async def _change(
         self, edit: RaceEdit, host: Caller, form: wire.RaceChange, deal: Deal | None
     ) -> None:
@@ -96,6 +92,6 @@ class HostTools:
 
 
 def _is_as_seen(locked: Race, seen: Race) -> bool:
-    """No further round was opened, and no other deal chosen, before the lock was had."""
-    facts = ("rematch_code", "cancelled", "seed", "passes")
+    """No further round was opened, and no other deal or rival chosen, before the lock was had."""
+    facts = ("rematch_code", "cancelled", "seed", "passes", "recordings")
     return all(getattr(locked, name) == getattr(seen, name) for name in facts)

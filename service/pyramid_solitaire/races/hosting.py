@@ -6,13 +6,13 @@ from msgspec.structs import asdict, replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.races import transitions
-from pyramid_solitaire.races.opening import Deal, check_settings, scheduled
+from pyramid_solitaire.races.opening import Deal, check_settings, refuse_if_crowded, scheduled
 from pyramid_solitaire.races.race import Race, too_late
+from pyramid_solitaire.races.transitions import refuse_unless_host
 from pyramid_solitaire.wire.errors import (
     InvalidRequestError,
     LimitReachedError,
     NotFoundError,
-    NotHostError,
 )
 
 MAX_BARRED = 100
@@ -20,19 +20,16 @@ MAX_BARRED = 100
 _AT_ANY_TIME = {"title", "locked", "host_id"}
 
 
-def refuse_unless_host(race: Race, player_id: str, doing: str) -> None:
-    if race.host_id != player_id:
-        raise NotHostError(f"Only the host can {doing}")
-
-
 def check_change(race: Race, player_id: str, form: wire.RaceChange, now: datetime) -> None:
     refuse_unless_host(race, player_id, "change a race")
-    begun = not race.takes_players or any(seat.progress for seat in race.seats)
-    if begun and _given(form).keys() - _AT_ANY_TIME:
-        raise too_late(race)
+    if _given(form).keys() - _AT_ANY_TIME:
+        _refuse_if_begun(race)
     check_settings(race.format, race.start, form, now)
-    if form.max_players and form.max_players < len(race.seats):
-        raise InvalidRequestError(f"{len(race.seats)} seats are taken already", "max_players")
+    rivals = race.terms.rivals if form.rivals is None else form.rivals
+    taken = max(len(race.seats), 1) + len(race.ghosts) + len(rivals)
+    refuse_if_crowded(taken, form.max_players or race.max_players, form)
+    if form.difficulty and form.seed is None and not race.secret:
+        raise InvalidRequestError("a typed seed has its own; make `seed` blank", "difficulty")
     if form.rounds and form.rounds < race.round:
         raise InvalidRequestError(f"this is round {race.round} already", "rounds")
     if form.host_id not in (None, race.host_id):
@@ -44,11 +41,14 @@ def check_change(race: Race, player_id: str, form: wire.RaceChange, now: datetim
 def change(race: Race, form: wire.RaceChange, deal: Deal | None, now: datetime) -> Race:
     """Takes a form that has been checked. The host's own seat is the caller's to see to."""
     given = _given(form)
+    race = race.with_recordings(deal.recordings if deal else race.recordings)
     if deal:
         # Whoever types a seed may see it. One that somebody else typed stays theirs.
         creator_id = race.host_id if form.seed else race.creator_id
-        race = replace(race, creator_id=creator_id, **deal.fields())
-    plain = ("passes", "time_limit_s", "max_players", "host_id")
+        race = replace(race, creator_id=creator_id, **deal.cards())
+    if form.seed or "difficulty" in given:
+        race = race.with_terms(asked_difficulty=form.difficulty or None)
+    plain = ("time_limit_s", "max_players", "host_id")
     race = replace(race, **{name: given[name] for name in plain if name in given})
     if "scheduled_for" in given:
         race = replace(race, scheduled_for=scheduled(form), countdown_at=scheduled(form))
@@ -75,6 +75,12 @@ def remove(race: Race, player_id: str, now: datetime) -> Race:
     return transitions.noting_action(race, race.host_id, now)
 
 
+def remove_recording(race: Race, racer_id: str, now: datetime) -> Race:
+    _refuse_if_begun(race)
+    race = race.with_recordings(one for one in race.recordings if one.id != racer_id)
+    return transitions.noting_action(race, race.host_id, now)
+
+
 def lift_bar(race: Race, player_id: str) -> Race:
     if player_id not in race.terms.barred:
         raise NotFoundError("No player with this id is barred from this race")
@@ -93,6 +99,11 @@ def abdicate(race: Race, now: datetime) -> Race:
     if passed_on.host_id == race.host_id and race.takes_players:
         return transitions.close(race, race.host_id, now)
     return passed_on
+
+
+def _refuse_if_begun(race: Race) -> None:
+    if not race.takes_players or any(seat.progress for seat in race.seats):
+        raise too_late(race)
 
 
 def _given(form: wire.RaceChange) -> dict[str, object]:

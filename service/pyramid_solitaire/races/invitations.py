@@ -113,6 +113,6 @@ def _refuse_if_no_seat(race: Race, guest: wire.Player) -> None:
     if guest.bot and not race.terms.allow_bots:
         raise ForbiddenError("This race takes no bots")
     if race.terms.locked:
-        raise RaceLockedError("The host has locked this race")
-    if len(race.seats) >= race.max_players:
+        raise RaceLockedError(race.format.why_locked)
+    if len(race.seats) >= race.room:
         raise RaceFullError(f"All {race.max_players} seats are taken")

@@ -5,20 +5,17 @@ from datetime import timedelta
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.deals.supply import DealSupply
-from pyramid_solitaire.deals.verdicts import Verdicts
 from pyramid_solitaire.friends.online import Online
 from pyramid_solitaire.players.tokens import Caller
-from pyramid_solitaire.races import hosting, opening, transitions
+from pyramid_solitaire.races import gathering, hosting, opening, transitions
+from pyramid_solitaire.races.dealing import RaceDealer
 from pyramid_solitaire.races.editing import RaceEdit, RaceEditor
 from pyramid_solitaire.races.formats import FORMATS
 from pyramid_solitaire.races.invitations import end_invitation
-from pyramid_solitaire.races.opening import Deal
 from pyramid_solitaire.races.presence import Presence, connected_in
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.random_ids import RandomIds
-from pyramid_solitaire.rules import Passes, Seed, Verdict
 from pyramid_solitaire.stats.racing import read_experiences
 from pyramid_solitaire.store.database import Database, Transaction
 
@@ -32,15 +29,17 @@ class Lobbies:
     editor: RaceEditor
     presence: Presence
     online: Online
-    supply: DealSupply
-    verdicts: Verdicts
+    dealer: RaceDealer
     ids: RandomIds
     clock: Clock
 
     async def create(self, host: Caller, form: wire.NewRace) -> Race:
         format = FORMATS[form.format]
         opening.check_settings(format, form.start, form, self.clock())
-        deal = await self.deal(form.passes, form.seed, host.id)
+        opening.refuse_if_crowded(
+            1 + len(form.rivals) + len({*form.ghosts}), form.max_players, form
+        )
+        deal = await self.dealer.for_form(form, host.id)
         async with self.database.transaction() as tx:
             seat = await self.seat_for(tx, host)
             race = opening.opened(self.ids.race_code(), format, seat, form, deal, self.clock())
@@ -68,7 +67,7 @@ class Lobbies:
         if not known:
             await end_invitation(edit.tx, player.id, race.code)
         self.presence.heard_from(race.code, player.id)
-        await self._start_if_complete(edit, previous)
+        await self.start_if_complete(edit, previous)
 
     async def leave(self, player_id: str, code: str) -> Race:
         async with self.editor.edit(code) as edit:
@@ -116,13 +115,10 @@ class Lobbies:
                 edit.race = transitions.start_as_scheduled(race, there, now)
                 return
             edit.race = transitions.cancel_if_idle(race, now)
-            await self._start_if_complete(edit, await self._previous(edit))
-
-    async def deal(self, passes: Passes, typed: Seed | None, taker_id: str) -> Deal:
-        if typed:
-            return Deal(typed, await self.verdicts.of(typed, passes), secret=False)
-        seed = await self.supply.take(passes, secret=True, taker=taker_id)
-        return Deal(seed, Verdict.WINNABLE, secret=True)
+            if edit.race.is_gathering:
+                attendance = (await self.presence.exchange([code]))[code]
+                edit.race = gathering.without_absentees(edit.race, attendance, now)
+            await self.start_if_complete(edit, await self._previous(edit))
 
     async def seat_for(self, tx: Transaction, player: Caller) -> Seat:
         experience = (await read_experiences(tx, [player.id]))[player.id]
@@ -154,8 +150,13 @@ class Lobbies:
         code = edit.race.previous_code
         return await self.store.read(code, edit.tx) if code and not edit.race.over else None
 
-    async def _start_if_complete(self, edit: RaceEdit, previous: Race | None) -> None:
+    async def start_if_complete(self, edit: RaceEdit, previous: Race | None) -> None:
         race = edit.race
+        if race.is_gathering:
+            there = await self.connected(previous, race) if previous else set()
+            complete = bool(previous and race.format.starts_itself(race, previous, there))
+            edit.race = gathering.start_if_gathered(race, edit.now, complete=complete)
+            return
         if not (previous and race.in_lobby):
             return
         connected, online = await self.connected(previous, race), set()

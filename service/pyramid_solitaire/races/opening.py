@@ -2,15 +2,16 @@
 
 from collections.abc import Set
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.races.formats import Format
 from pyramid_solitaire.races.race import Race, Seat, Terms
+from pyramid_solitaire.races.recording import Recording
 from pyramid_solitaire.races.transitions import count_down
-from pyramid_solitaire.rules import Seed, Verdict, shuffle
+from pyramid_solitaire.rules import Passes, Seed, Verdict, shuffle
 from pyramid_solitaire.store.packing import pack_deck
 from pyramid_solitaire.wire.errors import InvalidRequestError
 
@@ -22,9 +23,16 @@ class Deal(NamedTuple):
     seed: Seed
     verdict: Verdict
     secret: bool
+    passes: Passes
+    difficulty: str | None = None
+    recordings: tuple[Recording, ...] = ()
+    reserves: tuple[Recording, ...] = ()
 
-    def fields(self) -> dict[str, object]:
-        return self._asdict() | {"deck": pack_deck(shuffle(self.seed))}
+    def cards(self) -> dict[str, Any]:
+        """The fields of a race that say what it deals."""
+        names = ("seed", "verdict", "secret", "passes", "difficulty")
+        deck = pack_deck(shuffle(self.seed))
+        return {name: getattr(self, name) for name in names} | {"deck": deck}
 
 
 def check_settings(
@@ -36,11 +44,20 @@ def check_settings(
     for name in ("scheduled_for", "open_tables"):
         if getattr(form, name) and start != "together":
             raise InvalidRequestError("this is only for a `together` race", name)
+    if form.difficulty and (form.seed or getattr(form, "ghosts", None)):
+        raise InvalidRequestError("a typed seed or a ghost's deal has its own", "difficulty")
     if at := scheduled(form):
         if at <= now:
             raise InvalidRequestError("this time has passed", "scheduled_for")
         if at > now + _FURTHEST_AHEAD:
             raise InvalidRequestError("it can be 30 days ahead at most", "scheduled_for")
+
+
+def refuse_if_crowded(taken: int, max_players: int, form: wire.NewRace | wire.RaceChange) -> None:
+    """`taken` counts recordings, and one player at least."""
+    if taken > max_players:
+        field = "rivals" if form.rivals and not form.max_players else "max_players"
+        raise InvalidRequestError(f"{taken} seats are needed, and there are {max_players}", field)
 
 
 def scheduled(form: wire.NewRace | wire.RaceChange) -> datetime | None:
@@ -58,16 +75,13 @@ def opened(
         allow_bots=form.allow_bots,
         listed=form.listed,
         open_tables=form.open_tables,
+        asked_difficulty=form.difficulty,
     )
-    return Race(
+    race = Race(
         code=code,
         format=format,
-        passes=form.passes,
         start=form.start,
-        seed=deal.seed,
-        deck=pack_deck(shuffle(deal.seed)),
-        secret=deal.secret,
-        verdict=deal.verdict,
+        **deal.cards(),
         creator_id=host.player_id,
         host_id=host.player_id,
         time_limit_s=form.time_limit_s,
@@ -77,11 +91,13 @@ def opened(
         ends_at=now + _ANYTIME_LIFE if form.start == "anytime" else None,
         terms=terms,
         scheduled_for=scheduled(form),
-        countdown_at=scheduled(form),
+        countdown_at=now + format.gathering if format.gathering else scheduled(form),
         series_code=code,
         latest_code=code,
         seats=(replace(host, joined_at=now),) if form.seated else (),
+        reserves=deal.reserves,
     )
+    return race.with_recordings(deal.recordings)
 
 
 def round_after(
@@ -90,14 +106,16 @@ def round_after(
     """The same settings on another deal. After a series' end, or a cancellation, a new series."""
     sits_out = previous.format.host_sits_out and not _stays(previous, opener.player_id)
     form = wire.NewRace(
-        passes=previous.passes,
         start=previous.start,
         time_limit_s=previous.time_limit_s,
         max_players=previous.max_players,
         seated=not sits_out,
     )
-    race = opened(code, previous.format, replace(opener, ready=True), form, deal, now)
-    race = replace(race, host_id=host_id, previous_code=previous.code, terms=previous.terms)
+    last_seat = previous.seat_of(opener.player_id) or opener
+    opener = replace(opener, ready=True, wants_people=last_seat.wants_people)
+    race = opened(code, previous.format, opener, form, deal, now)
+    terms = replace(previous.terms, rivals=race.terms.rivals)
+    race = replace(race, host_id=host_id, previous_code=previous.code, terms=terms)
     if previous.cancelled or previous.is_last_round:
         return race
     return replace(race, series_code=previous.series_code, round=previous.round + 1)
@@ -113,7 +131,7 @@ def carry_over(race: Race, previous: Race, there: Set[str], now: datetime) -> Ra
         if seat.player_id in there and not seat.gone and not race.seat_of(seat.player_id)
         if seat.player_id not in race.terms.barred and (race.terms.allow_bots or not seat.bot)
     ]
-    seated = sorted(coming[: race.max_players - len(race.seats)], key=lambda seat: seat.player_id)
+    seated = sorted(coming[: race.room - len(race.seats)], key=lambda seat: seat.player_id)
     race = replace(race, seats=(*race.seats, *seated))
     return count_down(race, now) if race.in_lobby and race.seats else race
 
@@ -128,7 +146,7 @@ def start_if_complete(
     if not race.format.starts_itself(race, previous, connected - barred):
         return replace(race, countdown_at=None)
     wait = race.format.last_seats_wait
-    if wait and len(race.seats) < race.max_players:
+    if wait and len(race.seats) < race.room:
         unseated = (connected | online) - barred - {seat.player_id for seat in race.seats}
         countdown_at = race.countdown_at or now + wait
         if unseated and now < countdown_at:

@@ -1,5 +1,6 @@
 """A race and its seats, as they stand. `transitions.py` has the changes."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Literal
 
@@ -8,10 +9,13 @@ from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.kinds import RACING
 from pyramid_solitaire.games.outcome import finishing_order
+from pyramid_solitaire.races.recording import Recording
 from pyramid_solitaire.races.status import status_of
-from pyramid_solitaire.rules import Passes, Seed, Verdict
+from pyramid_solitaire.rules import Passes, Position, Seed, Verdict
 from pyramid_solitaire.stats.racing import Experience
+from pyramid_solitaire.store.packing import unpack_deck
 from pyramid_solitaire.wire.errors import RaceOverError, RaceStartedError, RefusalError
 
 if TYPE_CHECKING:
@@ -21,7 +25,7 @@ IDLE_LOBBY_LIFE = timedelta(days=1)
 MOST_ROUNDS = 100
 """Even an open-ended series finishes then, which bounds the cost of its standings."""
 _UNPLAYED_RACE_LIFE = timedelta(days=7)
-_REMATCH_RECHECK = timedelta(seconds=2)
+_RECHECK = timedelta(seconds=2)
 _REMATCH_ATTENTION = timedelta(minutes=10)
 
 
@@ -61,10 +65,14 @@ class Seat(Struct, frozen=True):
     """Settled at the deal, or by a win that is too quick. None where release 1.0 dealt."""
     unrated_reason: str | None = None
     """Before the finish, only a reason that cannot be told from the race alone."""
+    wants_people: bool = False
+    """In a quick race: they would sooner wait than race the computer."""
     experience: Experience = Experience()
     progress: Progress | None = None
     deal_at: datetime | None = None
     """A transition sets this to ask for a game that starts then. Saving the race deals it."""
+    recording: Recording | None = None
+    """Set only in a `playback.Playback`."""
 
     @property
     def is_person(self) -> bool:
@@ -90,6 +98,9 @@ class Terms(Struct, frozen=True):
     listed: bool = False
     open_tables: bool = False
     barred: tuple[str, ...] = ()
+    asked_difficulty: str | None = None
+    rivals: tuple[int, ...] = ()
+    """The levels of its house rivals."""
 
 
 class Race(Struct, frozen=True, kw_only=True):
@@ -101,6 +112,7 @@ class Race(Struct, frozen=True, kw_only=True):
     deck: bytes
     secret: bool
     verdict: Verdict
+    difficulty: str | None = None
     creator_id: str
     host_id: str
     time_limit_s: int
@@ -127,7 +139,28 @@ class Race(Struct, frozen=True, kw_only=True):
     latest_code: str
     """The series' newest round that was not cancelled. It is looked up, and not stored."""
     seats: tuple[Seat, ...] = ()
-    """Longest seated first."""
+    """The real players', longest seated first."""
+    recordings: tuple[Recording, ...] = ()
+    reserves: tuple[Recording, ...] = ()
+    """The house rivals that a quick race gets if nobody comes."""
+
+    @property
+    def room(self) -> int:
+        """The seats that recordings leave for players."""
+        return self.max_players - len(self.recordings)
+
+    @property
+    def ghosts(self) -> tuple[Recording, ...]:
+        return tuple(one for one in self.recordings if one.ghost_of)
+
+    @property
+    def is_gathering(self) -> bool:
+        return self.in_lobby and self.format.gathering is not None
+
+    @property
+    def takes_strangers(self) -> bool:
+        """A quick race's rematch is for its own racers, until its wait is over."""
+        return self.is_gathering and not (self.previous_code and self.countdown_at)
 
     @property
     def unrated_reason(self) -> str | None:
@@ -182,7 +215,7 @@ class Race(Struct, frozen=True, kw_only=True):
     def is_played_out(self) -> bool:
         """No game is open, and no other will be started."""
         games = [seat.progress for seat in self.seats if seat.progress]
-        settled = not self.takes_players or len(games) == self.max_players
+        settled = not self.takes_players or len(games) == self.room
         return settled and not self.over and all(game.end_reason for game in games)
 
     @property
@@ -198,10 +231,10 @@ class Race(Struct, frozen=True, kw_only=True):
         if self.awaits_schedule:
             return self.countdown_at
         if self.in_lobby:
-            # A rematch starts when the last absentee disconnects, and no request marks that moment.
+            # Rematches and quick races go by who has disconnected, and no request marks that.
             awaited = self.previous_code and len(self.seats) > 1
-            if awaited and now < self.changed_at + _REMATCH_ATTENTION:
-                return min(filter(None, [now + _REMATCH_RECHECK, self.countdown_at]))
+            if self.is_gathering or (awaited and now < self.changed_at + _REMATCH_ATTENTION):
+                return min(filter(None, [now + _RECHECK, self.countdown_at]))
             return self.countdown_at or self.changed_at + IDLE_LOBBY_LIFE
         return self.ends_at if self.takes_players else self.swept_at
 
@@ -230,17 +263,39 @@ class Race(Struct, frozen=True, kw_only=True):
         field = [seat for seat in self.seats if seat.moved and seat.counts_for(first)]
         return first if len(field) > 1 else None
 
+    def scorers(self) -> list[Seat]:
+        """Those who score for the series, best first. A ghost does not."""
+        ranked = self.standings() if self.finished_at else []
+        return [seat for seat in ranked if not (seat.recording and seat.recording.ghost_of)]
+
     def points(self) -> dict[str, int]:
         """What each racer with a game scores for the series, once it has finished."""
-        ranked = self.standings() if self.finished_at else []
+        ranked = self.scorers()
         return {
             seat.player_id: 1 + below + 2 * (game.end_reason == "cleared") if game.cleared else 0
             for below, seat in enumerate(reversed(ranked))
             if (game := seat.progress)
         }
 
+    def deal_game(self, game_id: str, player_id: str, at: datetime) -> Game:
+        position = Position.deal(unpack_deck(self.deck), self.passes)
+        return replace(
+            Game.deal(game_id, player_id, RACING, position, self.seed, at),
+            race_code=self.code,
+            secret=self.secret,
+            revealed=self.finished_at is not None,
+            expires_at=at + self.time_limit,
+            difficulty=self.difficulty,
+        )
+
     def with_terms(self, **changes: object) -> "Race":
         return replace(self, terms=replace(self.terms, **changes))
+
+    def with_recordings(self, recordings: Iterable[Recording]) -> "Race":
+        """The version counts their games, so it gains the most that the old ones can have had."""
+        gain = sum(len(one.log) + 1 for one in self.recordings) if self.start == "anytime" else 0
+        race = replace(self, recordings=tuple(recordings), revision=self.revision + gain)
+        return race.with_terms(rivals=tuple(one.level for one in race.recordings if one.level))
 
     def with_seat(self, player_id: str, **changes: object) -> "Race":
         seats = [

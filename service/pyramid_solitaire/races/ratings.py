@@ -13,6 +13,7 @@ from pyramid_solitaire.stats.racing import read_experiences
 from pyramid_solitaire.stats.store import Rating, read_ratings, save_ratings
 from pyramid_solitaire.store.database import Transaction
 
+FIRST_RATING = 1000
 CEILING = 1500
 """Results against provisional rivals lift nobody above this, since a new guest costs nothing."""
 
@@ -77,7 +78,9 @@ class _Result:
         if seat.unrated_reason == "absent":
             return "absent"
         if not (rivals := rivals_for(seat, self.race)):
-            return "only_bots" if len(self.race.seats) > 1 else "no_rivals"
+            return (
+                "only_bots" if len(self.race.seats) + len(self.race.recordings) > 1 else "no_rivals"
+            )
         if not (rivals := [rival for rival in rivals if rival.moved]):
             return "idle_rivals"
         if not (rivals := fresh_rivals(seat, rivals, self._met)):
@@ -111,8 +114,8 @@ class _Result:
 
 
 def _points(skill: PlackettLuceRating) -> float:
-    """A cautious estimate, mu - 3 sigma, scaled so that a newcomer has 1,000."""
-    return 1000 + 40 * skill.ordinal()
+    """A cautious estimate, mu - 3 sigma, which is 0 for a newcomer, scaled."""
+    return FIRST_RATING + 40 * skill.ordinal()
 
 
 def _shown(skill: PlackettLuceRating) -> int:

@@ -8,9 +8,12 @@ from sqlalchemy import Select, bindparam, exists, select, tuple_, union_all
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.players.export import Paged
+from pyramid_solitaire.races.playback import play_back
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import Race
+from pyramid_solitaire.races.recording_store import race_of_house_game
 from pyramid_solitaire.races.status import STATUS_OF_ROW
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.races.view import RaceScene
@@ -83,6 +86,15 @@ class RaceReader:
         statement = _LISTED_WITH_PASSES if query.passes else _LISTED
         rows = await self._rows(statement, "listed", query, passes=query.passes)
         return await self._page(rows, "listed", query, viewer_id, origin)
+
+    async def house_game(self, game_id: str) -> tuple[Game, wire.Player] | None:
+        """A house rival's game, and the rival."""
+        if code := await race_of_house_game(self.database, game_id):
+            race, games, _ = play_back(await self.store.read(code), self.clock())
+            for one in race.recordings:
+                if one.game_id == game_id and games:
+                    return games[one.id], wire.Player(one.id, one.name, bot=True)
+        return None
 
     async def export(self, player_id: str, origin: str) -> dict[str, object]:
         async def read(cursor: str | None) -> tuple[list[wire.Race], str | None]:

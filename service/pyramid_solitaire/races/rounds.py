@@ -4,16 +4,16 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from pyramid_solitaire.deals.supply import DealSupply
 from pyramid_solitaire.friends.online import Online
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import opening, transitions
+from pyramid_solitaire.races.dealing import RaceDealer
 from pyramid_solitaire.races.editing import RaceEditor
-from pyramid_solitaire.races.hosting import refuse_unless_host
 from pyramid_solitaire.races.lobbies import Lobbies
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.store import RaceStore
+from pyramid_solitaire.races.transitions import refuse_unless_host
 from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.store.turns import Locks
 from pyramid_solitaire.wire.errors import RaceNotOverError, RaceOverError
@@ -26,7 +26,7 @@ class Rounds:
     lobbies: Lobbies
     presence: Presence
     online: Online
-    supply: DealSupply
+    dealer: RaceDealer
     ids: RandomIds
     _opening: Locks = field(default_factory=Locks, init=False)
 
@@ -45,6 +45,8 @@ class Rounds:
                 return following, False  # They sit out, as their first tap had it.
             return await self.lobbies.join(player, following.code, previous), False
         race = await self._open(player, previous, following)
+        if race and race.recordings and race.seat_of(player.id):  # Nobody else may be awaited.
+            race = await self.lobbies.join(player, race.code, previous)
         return (race, True) if race else await self.rematch(player, code)
 
     async def next(self, host: Caller, code: str) -> tuple[Race, bool]:
@@ -78,12 +80,13 @@ class Rounds:
         _refuse_opener(opener, _with_bars_of(cancelled, previous), regular=regular)
         if opener.id != previous.unseated_host_id or not previous.format.host_sits_out:
             kept = await self.lobbies.going_before(opener.id, previous)
-            transitions.refuse_if_kept(kept.difference(previous.terms.barred), previous.max_players)
+            room = previous.max_players - len(previous.terms.rivals)
+            transitions.refuse_if_kept(kept.difference(previous.terms.barred), room)
         attendance = await self.presence.read(previous.code)
         async with self._opening[previous.code]:  # Or all who tap at once would each take a deal.
             if await self.store.rematch_code(previous.code) != previous.rematch_code:
                 return None
-            deal = await self.lobbies.deal(previous.passes, None, opener.id)
+            deal = await self.dealer.for_round_after(previous, opener.id)
             async with self.editor.edit(previous.code) as edit:
                 if edit.race.rematch_code == previous.rematch_code:
                     last, now = _with_bars_of(cancelled, edit.race), edit.now
@@ -95,7 +98,7 @@ class Rounds:
                     edit.race = replace(edit.race, rematch_code=race.code)
                     edit.tell("next_round", _invited_back(last), opener.id, race.code)
                     return race
-            await self.supply.put(previous.passes, deal.seed, secret=True)
+            await self.dealer.put_back(deal)
         return None
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.races.chains import rounds_of
+from pyramid_solitaire.races.playback import play_back
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.store.database import Database
@@ -15,11 +16,14 @@ class Scoreboard:
     _standings: dict[str, wire.Standing] = field(default_factory=dict)
 
     def add(self, race: Race) -> None:
+        race = play_back(race, race.changed_at).race
         points, index = race.points(), self.race_codes.index(race.code)
-        for rank, seat in enumerate(race.standings() if race.finished_at else (), 1):
+        for rank, seat in enumerate(race.scorers(), 1):
             assert seat.progress
             player = wire.Player(seat.player_id, seat.name, seat.bot)
             blank = wire.Standing(0, player, 0, 0, [None] * len(self.race_codes), 0, 0)
+            if seat.recording:
+                blank.racer_type, blank.level = seat.recording.racer_type, seat.recording.level
             standing = self._standings.setdefault(player.id, blank)
             standing.by_round[index] = points[player.id]
             standing.points += points[player.id]

@@ -12,7 +12,9 @@ from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire.races import details
 from pyramid_solitaire.races.chains import places_of, rounds_of
+from pyramid_solitaire.races.formats import QUICK
 from pyramid_solitaire.races.race import Progress, Race, Seat
+from pyramid_solitaire.races.recording_store import save_recordings, with_recordings
 from pyramid_solitaire.random_ids import is_race_code, trimmed
 from pyramid_solitaire.rules import Passes, Verdict
 from pyramid_solitaire.stats.racing import Experience, experience_of
@@ -35,7 +37,14 @@ _MOST_SERIES_FOLLOWED = 50
 _STORED = tuple(name for name in Race.__struct_fields__ if name in races.c)
 _FIXED = ("code", "start", "created_at", "previous_code")
 _CHANGING = tuple(name for name in _STORED if name not in _FIXED)
-_SEAT_CHANGING = ("ready", "gone", "rating_change", "raced_as_bot", "unrated_reason")
+_SEAT_CHANGING = (
+    "ready",
+    "gone",
+    "rating_change",
+    "raced_as_bot",
+    "unrated_reason",
+    "wants_people",
+)
 _DETAILS_FROM = len(_STORED)
 _SEAT_FROM = _DETAILS_FROM + len(details.COLUMNS)
 _GAME_FROM = -len(Progress.__struct_fields__)
@@ -103,6 +112,18 @@ _ONGOING = select(races.c.code).where(
         )
     ),
 )
+_GATHERING = select(race_details.c.race_code).where(race_details.c.gathering)
+_QUICK_RACES_OF = text("""
+    SELECT race_code FROM race_details
+    WHERE gathering AND EXISTS (
+        SELECT FROM seats
+        WHERE race_code = race_details.race_code AND player_id = :player_id OFFSET 0
+    )
+    UNION ALL
+    SELECT race_code FROM games
+    WHERE player_id = :player_id AND finished_at IS NULL
+      AND (SELECT format FROM race_details WHERE race_code = games.race_code) = :format
+""")
 _SAT_IN_ANY = select(exists().where(*matches(seats.c.player_id), among(seats.c.race_code, "codes")))
 _RIVALS = text("""
     SELECT DISTINCT rival.player_id FROM seats AS mine, LATERAL (
@@ -207,6 +228,16 @@ class RaceStore:
         rows = await self._database.rows(_ONGOING, player_id=player_id, since=since)
         return [row.code for row in rows]
 
+    async def gathering(self, queries: Queries) -> list[Race]:
+        """The lobbies of all quick races. They fill up or start within seconds, so are few."""
+        return await self._read_found(queries, await queries.rows(_GATHERING))
+
+    async def quick_races_of(self, player_id: str, tx: Transaction | None = None) -> list[Race]:
+        """Those that the player waits for or is playing."""
+        queries = tx or self._database
+        found = await queries.rows(_QUICK_RACES_OF, player_id=player_id, format=QUICK.name)
+        return await self._read_found(queries, found)
+
     async def has_sat_in(self, series_code: str, player_id: str, tx: Transaction | None) -> bool:
         queries = tx or self._database
         codes = (await rounds_of(queries, [series_code]))[series_code]
@@ -224,6 +255,7 @@ class RaceStore:
         if not await tx.row(_INSERT, **_fields(race, _STORED), due_at=race.due_at(race.created_at)):
             return False
         await details.save_details(tx, self._gate, None, race)
+        await save_recordings(tx, None, race)
         await _save_seats(tx, replace(race, seats=()), race)
         return True
 
@@ -235,6 +267,7 @@ class RaceStore:
         changes = _fields(after, _CHANGING) | {"due_at": after.due_at(now)}
         await tx.execute(_SAVE, {"race_code": after.code, **changes})
         await details.save_details(tx, self._gate, before, after)
+        await save_recordings(tx, before, after)
         await _save_seats(tx, before, after)
         if after.cancelled != before.cancelled or after.rematch_code != before.rematch_code:
             latest = await _latest_codes(tx, [after])
@@ -253,6 +286,11 @@ class RaceStore:
         self._feed.tell_others(RaceChanged(race.code))
         for listener in self.listeners:
             listener(race)
+
+    async def _read_found(self, queries: Queries, found: Sequence[Row]) -> list[Race]:
+        codes = [row.race_code for row in found]
+        rows = await queries.rows(_READ, codes=codes) if codes else ()
+        return list((await _races_from(queries, rows)).values())
 
     async def _read_each(self, codes: list[str]) -> list[Race | None]:
         found = await self.read_all(list(set(codes)))
@@ -286,6 +324,8 @@ def _fields(thing: Race | Seat, names: Sequence[str]) -> dict[str, object]:
 
 async def _races_from(queries: Queries, rows: Sequence[Row]) -> dict[str, Race]:
     found = {code: _race_from(list(group)) for code, group in groupby(rows, itemgetter(0))}
+    recorded = {row[0] for row in rows if row[_SEAT_FROM - 1]}
+    found |= await with_recordings(queries, [found[code] for code in recorded])
     unplaced = {row[0] for row in rows if not row[_DETAILS_FROM] and found[row[0]].previous_code}
     for code, (series_code, round) in (await places_of(queries, unplaced)).items():
         found[code] = replace(found[code], series_code=series_code, round=round)

@@ -9,6 +9,7 @@ from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.logs import cards_drawn
 from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.races.playback import play_back
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.rules import PLACES
@@ -34,6 +35,8 @@ def tables_view(
     race: Race, games: Mapping[str, Game], viewer_id: str | None, now: datetime
 ) -> list[wire.Table]:
     """For a viewer who may see them. `games` are by player, and may lack the newest."""
+    playback = play_back(race, now)
+    race, games = playback.race, {**games, **playback.games}
     own = games.get(viewer_id or "")
     stock_size = len(race.deck) - PLACES
     drawn = stock_size if race.terms.open_tables else cards_drawn(own.log) if own else 0

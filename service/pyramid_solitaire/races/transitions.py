@@ -43,9 +43,9 @@ def join(
         # A tap on "rematch" that lands during its countdown is in time: no card has been seen.
         if not race.takes_players and not (rematch and race.status(now) == "countdown"):
             raise too_late(race)
-        if len(race.seats) >= race.max_players:
+        if len(race.seats) >= race.room:
             raise RaceFullError(f"All {race.max_players} seats are taken")
-        refuse_if_kept(kept | {each.player_id for each in race.seats}, race.max_players)
+        refuse_if_kept(kept | {each.player_id for each in race.seats}, race.room)
         seat = replace(seat, joined_at=now, ready=rematch, deal_at=race.starts_at)
         race = replace(race, seats=(*race.seats, seat))
     if deserted and not (race.over or race.format.host_sits_out):
@@ -61,11 +61,11 @@ def refuse_if_unwelcome(race: Race, seat: Seat, *, regular: bool) -> None:
     if seat.bot and not race.terms.allow_bots:
         raise ForbiddenError("This race takes no bots")
     if race.terms.locked and not regular:
-        raise RaceLockedError("The host has locked this race")
+        raise RaceLockedError(race.format.why_locked)
 
 
-def refuse_if_kept(spoken_for: Set[str], max_players: int) -> None:
-    if len(spoken_for) >= max_players:
+def refuse_if_kept(spoken_for: Set[str], room: int) -> None:
+    if len(spoken_for) >= room:
         raise RaceFullError("The seats that are left are kept for the last race's players")
 
 
@@ -162,9 +162,15 @@ def start_as_scheduled(race: Race, there: Set[str], now: datetime) -> Race:
     return count_down(race if race.format.keeps_host else hand_over(race), now)
 
 
-def close(race: Race, player_id: str, now: datetime) -> Race:
+def refuse_unless_host(race: Race, player_id: str, doing: str) -> None:
+    if race.format.gathering:
+        raise NotHostError(f"The server runs a quick race, so nobody can {doing}")
     if race.host_id != player_id:
-        raise NotHostError("Only the host can close a race")
+        raise NotHostError(f"Only the host can {doing}")
+
+
+def close(race: Race, player_id: str, now: datetime) -> Race:
+    refuse_unless_host(race, player_id, "close a race")
     if race.starts_at:
         raise too_late(race)
     if race.in_lobby:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.game import HURRIED_LIMIT
 from pyramid_solitaire.games.view import game_status
+from pyramid_solitaire.races.playback import play_back
 from pyramid_solitaire.races.presence import Attendance, is_connected
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.transitions import objection_to_start
@@ -20,18 +21,20 @@ class RaceScene:
         self.race = race
         status = race.status(now)
         self._dealt = status != "countdown"
-        ranked = race.standings() if self._dealt else []
-        unranked = [seat for seat in race.seats if not (self._dealt and seat.progress)]
+        shown, _, self.next_change = play_back(race, now)
+        """When a recording moves on."""
+        ranked = shown.standings() if self._dealt else []
+        unranked = [seat for seat in shown.seats if not (self._dealt and seat.progress)]
         seats = [*enumerate(ranked, 1), *((None, seat) for seat in unranked)]
         self._places = {seat.player_id: (index, seat) for index, (_, seat) in enumerate(seats)}
         self._starters = _starters(race, attendance, now)
-        self._points = race.points()
+        self._points = shown.points()
         self._people = sum(seat.is_person for seat in race.seats)
         terms, winner = race.terms, race.winner()
         self._public = wire.Race(
             code=race.code,
             url="",
-            version=race.version(now),
+            version=shown.version(now),
             passes=race.passes,
             start=race.start,
             status=status,
@@ -68,6 +71,9 @@ class RaceScene:
             idle_limit_s=HURRIED_LIMIT.seconds if race.format.hurries(race) else None,
             winner_id=winner.player_id if winner else None,
             series=wire.SeriesRound(race.series_code, race.round, terms.rounds, race.latest_code),
+            difficulty=race.difficulty,
+            asked_difficulty=terms.asked_difficulty,
+            rivals=list(terms.rivals),
         )
 
     def still_shows(self, race: Race, attendance: Attendance, now: datetime) -> bool:
@@ -75,9 +81,11 @@ class RaceScene:
         return (
             race == self.race
             and self._public.status not in ("lobby", "countdown")
+            and not (self.next_change and now >= self.next_change)
             and all(
                 racer.connected == is_connected(attendance, racer.id, now)
                 for racer in self._public.players
+                if racer.racer_type == "player"
             )
         )
 
@@ -91,25 +99,31 @@ class RaceScene:
     def view(self, viewer_id: str | None, origin: str, now: datetime) -> wire.Race:
         race, public = self.race, self._public
         players, me, playing = public.players, None, False
+        opponents = None
         if viewer_id in self._places:
             index, seat = self._places[viewer_id]
             me = replace(players[index], game_id=seat.progress.game_id if seat.progress else None)
             players = [*players[:index], me, *players[index + 1 :]]
             playing = self._dealt and seat.progress is not None
+            if race.format.gathering:
+                opponents = "people" if seat.wants_people else "any"
         knows_seed = not race.secret and (playing or viewer_id == race.creator_id)
+        seed = race.seed if knows_seed else public.seed
         return replace(
             public,
             url=f"{origin}/race/{race.code}",
-            seed=race.seed if knows_seed else public.seed,
+            seed=seed,
             server_time=wire.timestamp(now),
             players=players,
             me=me,
             can_start=viewer_id in self._starters,
+            ghosts=[one.game_id for one in race.ghosts] if seed and race.recordings else [],
+            opponents=opponents,
         )
 
     def _racer(self, seat: Seat, rank: int | None, connected: bool, now: datetime) -> wire.Racer:
         game = seat.progress
-        return wire.Racer(
+        racer = wire.Racer(
             id=seat.player_id,
             name=seat.name,
             bot=seat.bot,
@@ -126,14 +140,20 @@ class RaceScene:
             provisional=seat.experience.is_provisional(now),
             unrated_reason=self._unrated_reason(seat),
         )
+        if recording := seat.recording:
+            racer.racer_type, racer.level = recording.racer_type, recording.level
+            racer.ghost_of, racer.unrated_reason = recording.ghost_of, "recording"
+            racer.connected, racer.provisional = True, False
+        return racer
 
     def _unrated_reason(self, seat: Seat) -> str | None:
         race = self.race
         if not race.rated or race.over:
             return race.unrated_reason or seat.unrated_reason
-        if len(race.seats) < 2:
+        if len(race.seats) + len(race.recordings) < 2:
             return "no_rivals"
-        return "only_bots" if seat.is_person and self._people < 2 else seat.unrated_reason
+        alone = len(race.seats) < 2 or (seat.is_person and self._people < 2)
+        return "only_bots" if alone else seat.unrated_reason
 
 
 def _starters(race: Race, attendance: Attendance, now: datetime) -> set[str]:

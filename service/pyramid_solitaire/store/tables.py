@@ -157,6 +157,12 @@ race_details = Table(
     Column("unseated_host_id", Key),
     Column("title", Text),
     required("barred", ARRAY(Text)),
+    Column("difficulty", Key),
+    Column("asked_difficulty", Key),
+    required("rivals", ARRAY(SmallInteger), server_default="{}"),
+    required("recorded", Boolean, server_default="false"),  # It has rows in `recordings`.
+    required("gathering", Boolean, server_default="false"),  # A quick race's lobby.
+    partial("race_details_gathering", "race_code", where="gathering"),
     partial("race_details_on_list", "race_code", where="on_list"),
     partial("race_details_by_host", "unseated_host_id", where="unseated_host_id IS NOT NULL"),
 )
@@ -174,8 +180,28 @@ seats = Table(
     PrimaryKeyConstraint("race_code", "player_id"),
     Column("raced_as_bot", Boolean),  # Null until the deal, and where release 1.0 dealt.
     Column("unrated_reason", Key),
+    required("wants_people", Boolean, server_default="false"),
     Index("seats_by_player", "player_id", "joined_at"),
     partial("seats_rated", "player_id", "rated_on", where="rated_on IS NOT NULL"),
+)
+
+recordings = Table(
+    "recordings",
+    metadata,
+    required("end_ms", BigInteger),
+    required("place", SmallInteger),
+    Column("level", SmallInteger),
+    required("reserve", Boolean),  # It takes a seat only if nobody comes.
+    required("race_code", Key, ForeignKey("races.code", ondelete="CASCADE")),
+    required("id", Key),
+    required("game_id", Key),
+    Column("ghost_of", Key, ForeignKey("players.id")),
+    Column("name", Text),  # A ghost goes by its player's.
+    required("end_reason", Key),
+    required("log", LargeBinary),
+    PrimaryKeyConstraint("race_code", "place"),
+    partial("recordings_by_game", "game_id", where="ghost_of IS NULL"),
+    partial("recordings_by_player", "ghost_of", where="ghost_of IS NOT NULL"),
 )
 
 invitations = Table(
@@ -250,6 +276,7 @@ games = Table(
     required("deck", LargeBinary),
     required("log", LargeBinary),
     Column("renewable_until", Moment),
+    Column("difficulty", Key),
     Index("games_by_player", "player_id", "started_at"),
     Index("games_by_seed", "player_id", "seed"),
     partial("games_open", "player_id", where="finished_at IS NULL"),
@@ -280,6 +307,7 @@ dailies = Table(
     required("player_count", Integer, server_default="0"),
     required("revealed", Boolean, server_default="false"),
     required("closed", Boolean, server_default="false"),  # Revealed before its date was over.
+    Column("difficulty", Key),
     PrimaryKeyConstraint("date", "passes"),
 )
 
@@ -289,6 +317,8 @@ deal_stock = Table(
     required("passes", Key),
     required("secret", Boolean),
     required("seed", Key),
+    Column("difficulty", Key),  # Null where release 1.0 stocked it: winnable, but not yet graded.
+    required("reserved", Boolean, server_default="false"),  # For those who ask for its difficulty.
     PrimaryKeyConstraint("passes", "secret", "seed"),
 )
 

@@ -33,7 +33,8 @@ class WatchedRace:
     present: set[str] = field(default_factory=set)
     """The viewers of whom presence has been told."""
     shown_at: float = 0
-    deal_pending: bool = False
+    timer: asyncio.TimerHandle | None = None
+    """For the next change that time alone makes: the deal, or a recording's move."""
 
 
 class RaceWatches:
@@ -201,15 +202,16 @@ class RaceWatches:
             watched.untold, watched.shown_at = False, loop.time()
             for on_change in list(watched.watchers):
                 on_change()
-        if race.starts_at and now < race.starts_at and not watched.deal_pending:
-            watched.deal_pending = True
-            loop.call_later((race.starts_at - now).total_seconds() + 0.002, self._dealt, watched)
+        if watched.timer:
+            watched.timer.cancel()
+        at = (
+            race.starts_at if race.starts_at and now < race.starts_at else watched.scene.next_change
+        )
+        if at and watched.watchers:
+            wait_s = (at - now).total_seconds() + 0.002
+            watched.timer = loop.call_later(wait_s, self._push_soon, watched)
 
     def _update_scene(self, watched: WatchedRace) -> None:
         scene = RaceScene(watched.race, watched.attendance, self._clock())
         if not scene.looks_like(watched.scene) and scene.may_follow(watched.scene):
             watched.scene, watched.untold = scene, True
-
-    def _dealt(self, watched: WatchedRace) -> None:
-        watched.deal_pending = False
-        self._push_soon(watched)

@@ -1,6 +1,7 @@
 """The types of the public contract. The OpenAPI and AsyncAPI documents are made from them."""
 
-from pyramid_solitaire.wire.deals import Daily, DailyQuery, Deal, Verdicts
+from pyramid_solitaire.wire.analysis import Analysis, Decision
+from pyramid_solitaire.wire.deals import Daily, DailyQuery, Deal, DealQuery, Difficulties, Verdicts
 from pyramid_solitaire.wire.events import Event, EventPage, EventQuery, Invitations
 from pyramid_solitaire.wire.export import Export, ExportedGame
 from pyramid_solitaire.wire.fields import timestamp, timestamp_or_none
@@ -34,8 +35,10 @@ from pyramid_solitaire.wire.players import (
 )
 from pyramid_solitaire.wire.problems import Problem
 from pyramid_solitaire.wire.races import (
+    Activity,
     ListedRaceQuery,
     NewInvitation,
+    NewQuickRace,
     NewRace,
     Race,
     RaceChange,
@@ -46,15 +49,21 @@ from pyramid_solitaire.wire.races import (
     Readiness,
     Table,
     Tables,
+    WaitingCounts,
 )
 from pyramid_solitaire.wire.series import Series, SeriesRound, Standing
 
 __all__ = [
+    "Activity",
+    "Analysis",
     "BoardName",
     "BoardQuery",
     "Daily",
     "DailyQuery",
     "Deal",
+    "DealQuery",
+    "Decision",
+    "Difficulties",
     "Entry",
     "Event",
     "EventPage",
@@ -80,6 +89,7 @@ __all__ = [
     "NewInvitation",
     "NewMove",
     "NewPlayer",
+    "NewQuickRace",
     "NewRace",
     "NewToken",
     "PageQuery",
@@ -107,6 +117,7 @@ __all__ = [
     "Token",
     "TokenPage",
     "Verdicts",
+    "WaitingCounts",
     "timestamp",
     "timestamp_or_none",
 ]

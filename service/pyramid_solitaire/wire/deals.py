@@ -6,7 +6,16 @@ from typing import Annotated
 from msgspec import Struct, field
 
 from pyramid_solitaire.rules import Passes, Verdict
-from pyramid_solitaire.wire.fields import CardName, Form, Id, SeedHash, Timestamp, about
+from pyramid_solitaire.wire.fields import (
+    CardName,
+    Form,
+    Grade,
+    Id,
+    KnownGrade,
+    SeedHash,
+    Timestamp,
+    about,
+)
 
 
 class Verdicts(Struct):
@@ -17,12 +26,25 @@ class Verdicts(Struct):
     unlimited: Verdict
 
 
+class Difficulties(Struct):
+    """A deal's difficulty in each pass mode."""
+
+    one: Grade = field(name="1")
+    three: Grade = field(name="3")
+    unlimited: Grade
+
+
+class DealQuery(Form, kw_only=True):
+    grade: Annotated[bool, about("Adds `difficulties`, which can take a few seconds.")] = False
+
+
 class Deal(Struct):
     """The cards that a seed deals."""
 
     seed: Annotated[str, about("In canonical form.", "pizza-night")]
     deck: Annotated[tuple[CardName, ...], about("28 pyramid cards from the apex, then the stock.")]
     verdicts: Verdicts
+    difficulties: Annotated[Difficulties | None, about("Null unless `grade` is true.")] = None
 
 
 class DailyQuery(Form, kw_only=True):
@@ -42,3 +64,4 @@ class Daily(Struct):
     closed_reason: Annotated[
         str | None, about("Why nobody can begin it any more, if it was closed before its time.")
     ] = None
+    difficulty: KnownGrade = None

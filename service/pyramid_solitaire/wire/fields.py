@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, convert, to_builtins
 
 from pyramid_solitaire.rules import (
     Card,
     Deck,
+    Difficulty,
     MalformedError,
     Move,
     Passes,
@@ -80,6 +81,23 @@ SeedHash = Annotated[
     about("SHA-256 of a secret seed, to check the deal by once it is revealed; otherwise null."),
 ]
 Kind = Annotated[str, about("The kind of game."), open_set_from("kinds")]
+Grade = Annotated[
+    str,
+    open_set(
+        "Who wins the deal without seeing the stock: casual play, the guide's tips, only the "
+        "strongest play, or nobody.",
+        *Difficulty,
+    ),
+]
+KnownGrade = Annotated[Grade | None, about("The deal's difficulty, if the server picked it.")]
+RacerType = Annotated[
+    str,
+    open_set(
+        "A real player, the computer, or a recording of somebody's earlier game.",
+        "player", "house", "ghost",
+    ),
+]  # fmt: skip
+Level = Annotated[int, about("A house rival's strength, from 1 to 5.", 3, ge=1, le=5)]
 Cleared = Annotated[int, about("Pyramid cards removed, of 28.", 12)]
 MoveCount = Annotated[int, about("Draws, recycles and removals that stand.", 20)]
 Elapsed = Annotated[
@@ -144,4 +162,8 @@ TypedMove = Annotated[
 ]
 MoveVersion = Annotated[
     int, about("The game's `version` that the move was made on.", 0, ge=0, le=2**31 - 1)
+]
+AskedDifficulty = Annotated[
+    Literal["easy", "medium", "hard"],
+    about("For a deal that the server picks. One pass has too few hard ones, and gets `medium`."),
 ]

@@ -7,16 +7,19 @@ from msgspec import Struct
 
 from pyramid_solitaire.rules import Passes, Verdict
 from pyramid_solitaire.wire.fields import (
+    AskedDifficulty,
     CardName,
     Cleared,
     Elapsed,
     Form,
     Id,
     Kind,
+    KnownGrade,
     MoveCount,
     MoveName,
     MoveVersion,
     RaceCode,
+    RacerType,
     SeedHash,
     Timestamp,
     TypedDeck,
@@ -35,7 +38,7 @@ EndReason = Annotated[str, open_set("Why it ended.", "cleared", "stuck", "resign
 
 
 class NewGame(Form, kw_only=True):
-    """`seed`, `deck` and `winnable` are for practice only."""
+    """All but `kind` and `passes` is for practice only."""
 
     kind: Annotated[str, about("The kind of game."), one_of("dealt_kinds")] = "practice"
     passes: TypedPasses = Passes.THREE
@@ -44,6 +47,14 @@ class NewGame(Form, kw_only=True):
     winnable: Annotated[
         bool | None, about("Whether a fresh seed has to be winnable; true unless given.")
     ] = None
+    difficulty: AskedDifficulty | None = None
+    opening: (
+        Annotated[
+            list[TypedMove],
+            about("Moves to begin with, on a `seed` or `deck`. It is assisted.", max_length=1000),
+        ]
+        | None
+    ) = None
 
 
 class NewMove(Form, kw_only=True):
@@ -53,7 +64,13 @@ class NewMove(Form, kw_only=True):
     version: MoveVersion
 
 
-class Game(Struct, gc=False):
+class _Graded(Struct, kw_only=True, gc=False):
+    """Keyword-only fields come last, also after those that `ExportedGame` adds."""
+
+    difficulty: KnownGrade = None
+
+
+class Game(_Graded):
     """A whole snapshot of a game, less what its player may not see yet."""
 
     id: Id
@@ -134,6 +151,8 @@ class Replay(Struct):
     moves: MoveCount
     elapsed_ms: Elapsed
     finished_at: Annotated[Timestamp | None, about("When the game ended.")]
+    difficulty: KnownGrade = None
+    racer_type: RacerType = "player"
 
 
 class Review(Struct):

@@ -2,17 +2,21 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pyramid_solitaire.rules import Passes, Seed, Verdict, parse_seed
 from pyramid_solitaire.wire.fields import (
+    AskedDifficulty,
     CardName,
     Cleared,
     Elapsed,
     Form,
     Id,
+    KnownGrade,
+    Level,
     MoveCount,
     RaceCode,
+    RacerType,
     SeedHash,
     Timestamp,
     TypedId,
@@ -60,12 +64,16 @@ OpenTables = Annotated[
         "Anyone may see every table of this `together` race, so it counts for no rating or board."
     ),
 ]
+Rivals = Annotated[
+    list[Level],
+    about("The computer takes a seat for each of these levels.", [2, 3], max_length=7),
+]
 UnratedReason = Annotated[
     str,
     open_set(
         "Why the rating stood still; before the finish, why it will as things stand.",
         "opted_out", "typed_seed", "anytime", "open_tables", "no_rivals", "only_bots",
-        "idle_rivals", "met_enough", "provisional_rivals", "absent",
+        "idle_rivals", "met_enough", "provisional_rivals", "absent", "recording",
     ),
 ]  # fmt: skip
 
@@ -78,7 +86,7 @@ class NewRace(Form, kw_only=True):
     start: Start = "together"
     time_limit_s: TimeLimit = 600
     max_players: MaxPlayers = 16
-    format: Annotated[str, about("Who starts it, and its next round."), one_of("formats")] = (
+    format: Annotated[str, about("Who starts it, and its next round."), one_of("asked_formats")] = (
         "single"
     )
     title: TypedTitle | None = None
@@ -92,6 +100,26 @@ class NewRace(Form, kw_only=True):
     allow_bots: AllowBots = True
     listed: Listed = False
     open_tables: OpenTables = False
+    difficulty: AskedDifficulty | None = None
+    rivals: Rivals = field(default_factory=list)
+    ghosts: Annotated[
+        list[TypedId],
+        about(
+            "Ended, revealed and unassisted games on one deal, each to be played back in a seat. "
+            "The race takes their seed and pass mode.",
+            max_length=7,
+        ),
+    ] = field(default_factory=list)
+
+
+class NewQuickRace(Form, kw_only=True):
+    """Bots meet only bots, and people only people."""
+
+    passes: TypedPasses = Passes.THREE
+    opponents: Annotated[
+        Literal["any", "people"],
+        about("If nobody comes in time: race the computer, or go on waiting."),
+    ] = "any"
 
 
 def _read_seed_or_blank(sent: str | int) -> str:
@@ -126,6 +154,13 @@ class RaceChange(Form, kw_only=True):
     allow_bots: AllowBots | None = None
     listed: Listed | None = None
     open_tables: OpenTables | None = None
+    difficulty: (
+        Annotated[
+            Literal["", "easy", "medium", "hard"], about("Blank for the usual easy or medium.")
+        ]
+        | None
+    ) = None
+    rivals: Rivals | None = None
 
 
 class NewInvitation(Form, kw_only=True):
@@ -143,7 +178,7 @@ class Readiness(Form, kw_only=True):
 class Racer(Struct, gc=False):
     """A seat in a race. Rivals see counts, never cards."""
 
-    id: Annotated[Id, about("The player's id.")]
+    id: Annotated[Id, about("The player's id. A recording has one of its own.")]
     name: Name
     bot: Bot
     ready: Annotated[bool, about("What the racer has told the host.")]
@@ -155,12 +190,14 @@ class Racer(Struct, gc=False):
     rank: Annotated[int | None, about("Null for one who has not started.", 1)]
     rating_change: Annotated[int | None, about("Set when a rated race finishes.", 42)]
     game_id: Annotated[Id | None, about("The caller's own; everyone's once the race is finished.")]
-    racer_type: Annotated[str, open_set("Who holds the seat.", "player")] = "player"
+    racer_type: RacerType = "player"
     points: Annotated[
         int | None, about("For the series, from this race; set at its finish.", 4)
     ] = None
     provisional: Provisional = True
     unrated_reason: UnratedReason | None = None
+    level: Level | None = None
+    ghost_of: Annotated[Id | None, about("The player whose game a ghost plays back.")] = None
 
 
 class Race(Struct):
@@ -225,9 +262,36 @@ class Race(Struct):
     ] = None
     winner_id: Annotated[
         Id | None,
-        about("At the finish: the first, if they cleared a card and two people made a move."),
+        about("At the finish: the first real player, if they cleared a card and two people moved."),
     ] = None
     series: SeriesRound = SeriesRound("", 1, None, "")
+    difficulty: KnownGrade = None
+    asked_difficulty: Annotated[
+        str | None, open_set("What the host asked for, if anything.", "easy", "medium", "hard")
+    ] = None
+    rivals: Rivals = field(default_factory=list)
+    ghosts: Annotated[
+        list[Id], about("The ghosts' games. Empty until you may see `seed`, which they show.")
+    ] = field(default_factory=list)
+    opponents: Annotated[
+        str | None, open_set("In a quick race, whom the caller asked for.", "any", "people")
+    ] = None
+
+
+class WaitingCounts(Struct):
+    """People who are waiting for a quick race, in each pass mode."""
+
+    one: Annotated[int, about("With one pass.")] = field(name="1")
+    three: Annotated[int, about("With three passes.", 2)] = field(name="3")
+    unlimited: Annotated[int, about("With unlimited passes.")]
+
+
+class Activity(Struct):
+    """Who is here now. It counts people, and no bot or recording, and can be a second old."""
+
+    online_count: Annotated[int, about("Following their events, racing or waiting.", 31)]
+    racing_count: Annotated[int, about("With an open game in a race.", 12)]
+    waiting_counts: WaitingCounts
 
 
 class RaceQuery(PageQuery, kw_only=True):

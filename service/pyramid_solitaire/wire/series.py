@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from pyramid_solitaire.wire.fields import Elapsed, RaceCode, about
+from pyramid_solitaire.wire.fields import Elapsed, Level, RaceCode, RacerType, about
 from pyramid_solitaire.wire.players import Player
 
 SeriesCode = Annotated[RaceCode, about("The code of the series' first race.")]
@@ -35,6 +35,8 @@ class Standing(Struct):
     ]
     cleared: Annotated[int, about("Pyramid cards removed, in all those rounds.", 45)]
     elapsed_ms: Annotated[Elapsed, about("The sum of those games' times.")]
+    racer_type: RacerType = "player"
+    level: Level | None = None
 
 
 class Series(Struct):

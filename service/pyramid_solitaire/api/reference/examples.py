@@ -150,6 +150,17 @@ SERIES = wire.Series(
         wire.Standing(2, FRIEND, 1, 0, [1, None], 17, 61030),
     ],
 )
+QUICK = replace(
+    OPENED,
+    format="quick",
+    max_players=6,
+    locked=True,
+    countdown_at=_at(7),
+    can_start=False,
+    difficulty="easy",
+    opponents="any",
+)
+ACTIVITY = wire.Activity(31, 12, wire.WaitingCounts(0, 2, 0))
 TABLES = wire.Tables(
     [wire.Table(one.id, PLAYED.pyramid, PLAYED.waste, PLAYED.stock, 1) for one in (PLAYER, FRIEND)]
 )
@@ -175,6 +186,7 @@ REPLAY = wire.Replay(
     **{k: v for k, v in asdict(RESIGNED).items() if k in wire.Replay.__struct_fields__},
 )
 REVIEW = wire.Review(Verdict.WINNABLE, None, _winning_line(_played.position))
+ANALYSIS = wire.Analysis([wire.Decision(0, MOVE, 0.9, MOVE, 0.9, "best")], 1.0, "unfinished")
 DEAL = wire.Deal(
     _SEED, _DECK, wire.Verdicts(Verdict.UNWINNABLE, Verdict.WINNABLE, Verdict.WINNABLE)
 )

@@ -19,12 +19,14 @@ from pyramid_solitaire.wire.errors import NotFoundError
     refusals=[NotFoundError],
     example=examples.DEAL,
 )
-async def get_deal(seed: DealSeed, verdicts: Part[Verdicts]) -> wire.Deal:
+async def get_deal(
+    seed: DealSeed, params: Query[wire.DealQuery], verdicts: Part[Verdicts]
+) -> wire.Deal:
     """See a seed's cards, and whether they can be won in each pass mode.
 
     The seed may hold slashes.
     """
-    return await verdicts.deal(seed)
+    return await verdicts.deal(seed, graded=params.grade)
 
 
 @get("/daily/{passes:str}", guard=token_optional, refusals=[NotFoundError], example=examples.DAILY)

@@ -4,7 +4,7 @@ from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Me, Part
+from pyramid_solitaire.api.dependencies import Me, Part, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, get, links, post
@@ -102,7 +102,7 @@ async def play_move(
     "/games/{game_id:str}/resign",
     status_code=200,
     refusals=[NotFoundError],
-    links=links("get_replay get_review", game_id="/id"),
+    links=links("get_replay get_review get_analysis", game_id="/id"),
     example=examples.RESIGNED,
 )
 async def resign_game(
@@ -151,3 +151,21 @@ async def get_replay(game_id: LinkedGameId, replays: Part[Replays]) -> wire.Repl
 async def get_review(game_id: LinkedGameId, replays: Part[Replays]) -> wire.Review:
     """Find the move that lost an ended and revealed game."""
     return await replays.review(game_id)
+
+
+@get(
+    "/games/{game_id:str}/analysis",
+    guard=token_optional,
+    rate=limits.SOLVER,
+    refusals=[NotFoundError, NotRevealedError],
+    example=examples.ANALYSIS,
+)
+async def get_analysis(
+    viewer_id: ViewerId, game_id: LinkedGameId, replays: Part[Replays]
+) -> wire.Analysis:
+    """Judge each choice of an ended game by what its player had seen.
+
+    Your own is ready as soon as it ends, and anyone else's once it is revealed. The first request
+    can take a few seconds.
+    """
+    return await replays.analysis(game_id, viewer_id)

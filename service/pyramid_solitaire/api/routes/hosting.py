@@ -48,14 +48,18 @@ async def update_race(
     return await races.answer(await host_tools.change(me, code, data), me.id, origin)
 
 
-@delete("/races/{code:str}/players/{player_id:str}", refusals=[*_REFUSALS, LimitReachedError])
+@delete(
+    "/races/{code:str}/players/{player_id:str}",
+    refusals=[*_REFUSALS, LimitReachedError, RaceStartedError, RaceOverError],
+)
 async def remove_player(
     me: Me, code: RaceCode, player_id: PlayerId, host_tools: Part[HostTools]
 ) -> None:
     """Remove a player, and bar them from later rounds.
 
     One who has a game in a `together` race, or in a finished one, keeps it and is only barred. A
-    new guest costs nothing, so lock the race too if they may come back.
+    new guest costs nothing, so lock the race too if they may come back. A recording can be
+    removed until the race begins.
     """
     await host_tools.remove(me.id, code, player_id)
 

@@ -10,7 +10,9 @@ from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
+from pyramid_solitaire.races.activity import ActivityReader
 from pyramid_solitaire.races.lobbies import Lobbies
+from pyramid_solitaire.races.matching import Matchmaker
 from pyramid_solitaire.races.reading import RaceReader
 from pyramid_solitaire.races.rounds import Rounds
 from pyramid_solitaire.races.series import SeriesReader
@@ -44,6 +46,7 @@ _SEATING_REFUSALS = [
 @post(
     "/races",
     rate=limits.NEW_RACES,
+    refusals=[NotFoundError, NotRevealedError],
     links=links("get_race join_race leave_race set_ready start_race close_race", code="/code"),
     example_body={"passes": "3", "time_limit_s": 600},
     example=examples.OPENED,
@@ -60,6 +63,36 @@ async def create_race(
     You have a seat in it, unless it is an `event` and you say otherwise.
     """
     return await races.answer(await lobbies.create(me, data), me.id, origin)
+
+
+@post(
+    "/races/quick",
+    rate=limits.NEW_RACES,
+    links=links("get_race leave_race", code="/code"),
+    example_body={"passes": "3"},
+    example=examples.QUICK,
+)
+async def quick_race(
+    me: Me,
+    data: JSONBody[wire.NewQuickRace],
+    origin: Origin,
+    matchmaker: Part[Matchmaker],
+    races: Part[RaceReader],
+) -> Created[wire.Race]:
+    """Take a seat among whoever else is waiting.
+
+    It counts down when six are seated, or 7 s after the first came. If nobody has joined you by
+    then, two house rivals do, unless you asked for `people`. Watch or read the race while you wait,
+    or you lose the seat. Asking again answers the same race with 200, until your game has ended.
+    """
+    race, new = await matchmaker.seat(me, data)
+    return Created(await races.answer(race, me.id, origin), new=new)
+
+
+@get("/activity", guard=token_optional, example=examples.ACTIVITY)
+async def get_activity(activity: Part[ActivityReader]) -> wire.Activity:
+    """Count the people who are online, racing, and waiting for a quick race."""
+    return await activity.read()
 
 
 @get(
@@ -193,7 +226,7 @@ async def rematch_race(
     """Take a seat in the follow-up race, opening it if you are the first.
 
     It has the same settings and a fresh secret deal. A `together` rematch starts by itself once
-    every previous racer who is still connected is seated, two at least. Its host can start it
+    every previous racer who is still connected is seated and has a rival. Its host can start it
     after 15 s. In a party or an event, any round's code leads to the current one. An event's next
     round is opened by its host alone, and never starts by itself.
     """

@@ -5,6 +5,43 @@ export type ClientOptions = {
 };
 
 /**
+ * Activity
+ *
+ * Who is here now. It counts people, and no bot or recording, and can be a second old.
+ */
+export type Activity = {
+    /**
+     * Following their events, racing or waiting.
+     */
+    online_count: number;
+    /**
+     * With an open game in a race.
+     */
+    racing_count: number;
+    waiting_counts: WaitingCounts;
+};
+
+/**
+ * Analysis
+ *
+ * What was skill in a game, and what was luck. It uses no card that the player had not seen.
+ */
+export type Analysis = {
+    /**
+     * In the order of play.
+     */
+    decisions: Array<Decision>;
+    /**
+     * The share judged `best` or `good` while a win was possible; null with none.
+     */
+    accuracy: number | null;
+    /**
+     * Won; lost with a fault; lost with none; or given up while a win was possible. One of `won`, `misplayed`, `unlucky`, `unfinished`; an open set, so expect others.
+     */
+    outcome: string;
+};
+
+/**
  * Daily
  *
  * One secret deal for everyone, per UTC date and pass mode.
@@ -39,6 +76,10 @@ export type Daily = {
      * Why nobody can begin it any more, if it was closed before its time.
      */
     closed_reason: string | null;
+    /**
+     * The deal's difficulty, if the server picked it.
+     */
+    difficulty: string | null;
 };
 
 /**
@@ -56,6 +97,62 @@ export type Deal = {
      */
     deck: Array<string>;
     verdicts: Verdicts;
+    /**
+     * Null unless `grade` is true.
+     */
+    difficulties: Difficulties | null;
+};
+
+/**
+ * Decision
+ *
+ * A move that had an alternative.
+ */
+export type Decision = {
+    /**
+     * Zero-based, among the moves that stand, as in the replay's `log`.
+     */
+    index: number;
+    /**
+     * The move that was made.
+     */
+    move: string;
+    /**
+     * The share of the unseen stock's orders that can still be won after it.
+     */
+    chance: number;
+    /**
+     * The move with the best chance.
+     */
+    best_move: string;
+    /**
+     * From 0 to 1, like `chance`.
+     */
+    best_chance: number;
+    /**
+     * By the chance lost beyond the sampling error: none, some, 0.05, 0.10 or 0.15. One of `best`, `good`, `inaccuracy`, `mistake`, `blunder`; an open set, so expect others.
+     */
+    judgement: string;
+};
+
+/**
+ * Difficulties
+ *
+ * A deal's difficulty in each pass mode.
+ */
+export type Difficulties = {
+    /**
+     * Who wins the deal without seeing the stock: casual play, the guide's tips, only the strongest play, or nobody. One of `easy`, `medium`, `hard`, `luck`, `unwinnable`, `unknown`; an open set, so expect others.
+     */
+    1: string;
+    /**
+     * Who wins the deal without seeing the stock: casual play, the guide's tips, only the strongest play, or nobody. One of `easy`, `medium`, `hard`, `luck`, `unwinnable`, `unknown`; an open set, so expect others.
+     */
+    3: string;
+    /**
+     * Who wins the deal without seeing the stock: casual play, the guide's tips, only the strongest play, or nobody. One of `easy`, `medium`, `hard`, `luck`, `unwinnable`, `unknown`; an open set, so expect others.
+     */
+    unlimited: string;
 };
 
 /**
@@ -288,6 +385,10 @@ export type ExportedGame = {
      * Every accepted move, `undo` included.
      */
     log: Array<LoggedMove>;
+    /**
+     * The deal's difficulty, if the server picked it.
+     */
+    difficulty: string | null;
 };
 
 /**
@@ -422,6 +523,10 @@ export type Game = {
      * From the deal to the last removal from the pyramid; null until the game ends.
      */
     elapsed_ms: number | null;
+    /**
+     * The deal's difficulty, if the server picked it.
+     */
+    difficulty: string | null;
 };
 
 /**
@@ -617,7 +722,7 @@ export type ModeStats = {
 /**
  * NewGame
  *
- * `seed`, `deck` and `winnable` are for practice only.
+ * All but `kind` and `passes` is for practice only.
  */
 export type NewGame = {
     /**
@@ -643,6 +748,14 @@ export type NewGame = {
      * Whether a fresh seed has to be winnable; true unless given.
      */
     winnable?: boolean | null;
+    /**
+     * For a deal that the server picks. One pass has too few hard ones, and gets `medium`.
+     */
+    difficulty?: 'easy' | 'hard' | 'medium' | null;
+    /**
+     * Moves to begin with, on a `seed` or `deck`. It is assisted.
+     */
+    opening?: Array<string> | null;
 };
 
 /**
@@ -687,6 +800,22 @@ export type NewPlayer = {
      * Bots have their own boards. The flag only ever turns on.
      */
     bot?: boolean;
+};
+
+/**
+ * NewQuickRace
+ *
+ * Bots meet only bots, and people only people.
+ */
+export type NewQuickRace = {
+    /**
+     * The pass mode. The numbers 1 and 3 and any letter case are read too.
+     */
+    passes?: Passes;
+    /**
+     * If nobody comes in time: race the computer, or go on waiting.
+     */
+    opponents?: 'any' | 'people';
 };
 
 /**
@@ -758,6 +887,18 @@ export type NewRace = {
      * Anyone may see every table of this `together` race, so it counts for no rating or board.
      */
     open_tables?: boolean;
+    /**
+     * For a deal that the server picks. One pass has too few hard ones, and gets `medium`.
+     */
+    difficulty?: 'easy' | 'hard' | 'medium' | null;
+    /**
+     * The computer takes a seat for each of these levels.
+     */
+    rivals?: Array<number>;
+    /**
+     * Ended, revealed and unassisted games on one deal, each to be played back in a seat. The race takes their seed and pass mode.
+     */
+    ghosts?: Array<string>;
 };
 
 /**
@@ -975,7 +1116,7 @@ export type Race = {
      */
     created_at: string;
     /**
-     * Who starts it, and its next round. One of `single`, `party`, `event`; an open set, so expect others.
+     * Who starts it, and its next round. One of `single`, `party`, `event`, `quick`; an open set, so expect others.
      */
     format: string;
     /**
@@ -1023,10 +1164,30 @@ export type Race = {
      */
     idle_limit_s: number | null;
     /**
-     * At the finish: the first, if they cleared a card and two people made a move.
+     * At the finish: the first real player, if they cleared a card and two people moved.
      */
     winner_id: string | null;
     series: SeriesRound;
+    /**
+     * The deal's difficulty, if the server picked it.
+     */
+    difficulty: string | null;
+    /**
+     * What the host asked for, if anything. One of `easy`, `medium`, `hard`; an open set, so expect others.
+     */
+    asked_difficulty: string | null;
+    /**
+     * The computer takes a seat for each of these levels.
+     */
+    rivals: Array<number>;
+    /**
+     * The ghosts' games. Empty until you may see `seed`, which they show.
+     */
+    ghosts: Array<string>;
+    /**
+     * In a quick race, whom the caller asked for. One of `any`, `people`; an open set, so expect others.
+     */
+    opponents: string | null;
 };
 
 /**
@@ -1091,6 +1252,14 @@ export type RaceChange = {
      * Anyone may see every table of this `together` race, so it counts for no rating or board.
      */
     open_tables?: boolean | null;
+    /**
+     * Blank for the usual easy or medium.
+     */
+    difficulty?: '' | 'easy' | 'hard' | 'medium' | null;
+    /**
+     * The computer takes a seat for each of these levels.
+     */
+    rivals?: Array<number> | null;
 };
 
 /**
@@ -1116,7 +1285,7 @@ export type RacePage = {
  */
 export type Racer = {
     /**
-     * The player's id.
+     * The player's id. A recording has one of its own.
      */
     id: string;
     /**
@@ -1164,7 +1333,7 @@ export type Racer = {
      */
     game_id: string | null;
     /**
-     * Who holds the seat. One of `player`; an open set, so expect others.
+     * A real player, the computer, or a recording of somebody's earlier game. One of `player`, `house`, `ghost`; an open set, so expect others.
      */
     racer_type: string;
     /**
@@ -1176,9 +1345,17 @@ export type Racer = {
      */
     provisional: boolean;
     /**
-     * Why the rating stood still; before the finish, why it will as things stand. One of `opted_out`, `typed_seed`, `anytime`, `open_tables`, `no_rivals`, `only_bots`, `idle_rivals`, `met_enough`, `provisional_rivals`, `absent`; an open set, so expect others.
+     * Why the rating stood still; before the finish, why it will as things stand. One of `opted_out`, `typed_seed`, `anytime`, `open_tables`, `no_rivals`, `only_bots`, `idle_rivals`, `met_enough`, `provisional_rivals`, `absent`, `recording`; an open set, so expect others.
      */
     unrated_reason: string | null;
+    /**
+     * A house rival's strength, from 1 to 5.
+     */
+    level: number | null;
+    /**
+     * The player whose game a ghost plays back.
+     */
+    ghost_of: string | null;
 };
 
 /**
@@ -1262,6 +1439,14 @@ export type Replay = {
      * When the game ended.
      */
     finished_at: string | null;
+    /**
+     * The deal's difficulty, if the server picked it.
+     */
+    difficulty: string | null;
+    /**
+     * A real player, the computer, or a recording of somebody's earlier game. One of `player`, `house`, `ghost`; an open set, so expect others.
+     */
+    racer_type: string;
 };
 
 /**
@@ -1375,6 +1560,14 @@ export type Standing = {
      * The sum of those games' times.
      */
     elapsed_ms: number | null;
+    /**
+     * A real player, the computer, or a recording of somebody's earlier game. One of `player`, `house`, `ghost`; an open set, so expect others.
+     */
+    racer_type: string;
+    /**
+     * A house rival's strength, from 1 to 5.
+     */
+    level: number | null;
 };
 
 /**
@@ -1484,6 +1677,26 @@ export type Verdicts = {
     1: Verdict;
     3: Verdict;
     unlimited: Verdict;
+};
+
+/**
+ * WaitingCounts
+ *
+ * People who are waiting for a quick race, in each pass mode.
+ */
+export type WaitingCounts = {
+    /**
+     * With one pass.
+     */
+    1: number;
+    /**
+     * With three passes.
+     */
+    3: number;
+    /**
+     * With unlimited passes.
+     */
+    unlimited: number;
 };
 
 export type CreatePlayerData = {
@@ -2024,7 +2237,7 @@ export type DeleteTokenResponse = DeleteTokenResponses[keyof DeleteTokenResponse
 
 export type CreateGameData = {
     /**
-     * `seed`, `deck` and `winnable` are for practice only.
+     * All but `kind` and `passes` is for practice only.
      */
     body?: NewGame;
     path?: never;
@@ -2427,6 +2640,60 @@ export type GetReviewResponses = {
 
 export type GetReviewResponse = GetReviewResponses[keyof GetReviewResponses];
 
+export type GetAnalysisData = {
+    body?: never;
+    path: {
+        /**
+         * A game's `id`.
+         */
+        game_id: string;
+    };
+    query?: never;
+    url: '/api/v1/games/{game_id}/analysis';
+};
+
+export type GetAnalysisErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_revealed`: The game is still open, or its deal is still secret.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type GetAnalysisError = GetAnalysisErrors[keyof GetAnalysisErrors];
+
+export type GetAnalysisResponses = {
+    /**
+     * What was skill in a game, and what was luck. It uses no card that the player had not seen.
+     */
+    200: Analysis;
+};
+
+export type GetAnalysisResponse = GetAnalysisResponses[keyof GetAnalysisResponses];
+
 export type GetDealData = {
     body?: never;
     path: {
@@ -2435,7 +2702,12 @@ export type GetDealData = {
          */
         seed: string;
     };
-    query?: never;
+    query?: {
+        /**
+         * Adds `difficulties`, which can take a few seconds.
+         */
+        grade?: boolean;
+    };
     url: '/api/v1/deals/{seed}';
 };
 
@@ -2606,6 +2878,14 @@ export type CreateRaceErrors = {
      */
     401: Problem;
     /**
+     * `not_revealed`: The game is still open, or its deal is still secret.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
      * `too_large`: The body is over 16 KiB.
      */
     413: Problem;
@@ -2633,6 +2913,99 @@ export type CreateRaceResponses = {
 };
 
 export type CreateRaceResponse = CreateRaceResponses[keyof CreateRaceResponses];
+
+export type QuickRaceData = {
+    /**
+     * Bots meet only bots, and people only people.
+     */
+    body?: NewQuickRace;
+    path?: never;
+    query?: never;
+    url: '/api/v1/races/quick';
+};
+
+export type QuickRaceErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type QuickRaceError = QuickRaceErrors[keyof QuickRaceErrors];
+
+export type QuickRaceResponses = {
+    /**
+     * It already existed.
+     */
+    200: Race;
+    /**
+     * A whole snapshot of a race, as the caller may see it.
+     */
+    201: Race;
+};
+
+export type QuickRaceResponse = QuickRaceResponses[keyof QuickRaceResponses];
+
+export type GetActivityData = {
+    body?: never;
+    path?: never;
+    query?: never;
+    url: '/api/v1/activity';
+};
+
+export type GetActivityErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type GetActivityError = GetActivityErrors[keyof GetActivityErrors];
+
+export type GetActivityResponses = {
+    /**
+     * Who is here now. It counts people, and no bot or recording, and can be a second old.
+     */
+    200: Activity;
+};
+
+export type GetActivityResponse = GetActivityResponses[keyof GetActivityResponses];
 
 export type GetRaceData = {
     body?: never;
@@ -3293,6 +3666,10 @@ export type RemovePlayerErrors = {
     404: Problem;
     /**
      * `limit_reached`: A count is at its limit: moves, watches, tokens, blocks, bars or invitations.
+     *
+     * `race_started`: The race is under way or closed, so its seats are settled.
+     *
+     * `race_over`: The race has finished or was cancelled.
      */
     409: Problem;
     /**

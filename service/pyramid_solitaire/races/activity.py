@@ -1,0 +1,48 @@
+"""How many people are here, for a visitor who wonders whether anyone will race."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.clock import ServiceClock
+from pyramid_solitaire.friends.online import Online
+from pyramid_solitaire.games.records import people_racing
+from pyramid_solitaire.races.store import RaceStore
+from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.store.database import Database
+
+_FRESH = timedelta(seconds=1)
+_LONGEST_GAME = timedelta(hours=1, minutes=1)
+
+
+@dataclass
+class ActivityReader:
+    database: Database
+    store: RaceStore
+    online: Online
+    clock: ServiceClock
+    _counting: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
+    _latest: tuple[datetime, wire.Activity] | None = field(default=None, init=False)
+
+    async def read(self) -> wire.Activity:
+        async with self._counting:
+            if not self._latest or self.clock.steady() >= self._latest[0] + _FRESH:
+                self._latest = self.clock.steady(), await self._count()
+            return self._latest[1]
+
+    async def _count(self) -> wire.Activity:
+        racing = await people_racing(self.database, self.clock() + _LONGEST_GAME)
+        waiting = {
+            seat.player_id: race.passes
+            for race in await self.store.gathering(self.database)
+            for seat in race.seats
+            if race.takes_strangers and not seat.bot
+        }
+        counts = Counter(waiting.values())
+        return wire.Activity(
+            await self.online.count_people(racing | waiting.keys()),
+            len(racing),
+            wire.WaitingCounts(*(counts[passes] for passes in Passes)),
+        )

@@ -267,3 +267,32 @@ def test_a_deals_link_and_a_races_are_opened_with_a_full_stop_on_them(launch, st
     )
     race = stage.guest().post("/races", 201, seed="1")
     launch("race", f"({race['url']}).", PYRAMID_URL="").shows("r ready")
+
+
+def test_a_player_who_is_alone_races_the_computer_and_reviews_the_game(launch, stage):
+    terminal = launch("computer", "--level", "3", "--difficulty", "easy")
+    terminal.shows("easy", "dealt in", "computer: Sage the Owl")
+    stage.wait(3)
+    terminal.shows("space draw")
+    terminal.press(" ")
+    terminal.shows("· 1 move ·")
+    terminal.press("xx")
+    terminal.shows("The race goes to computer: Sage the Owl", "v review")
+    terminal.press("v")
+    terminal.shows("could still be won")
+
+
+def test_a_quick_race_says_what_it_waits_for_and_starts_by_itself(launch, stage):
+    terminal = launch("quick")
+    terminal.shows("Looking for rivals", "you race the computer", "starts by itself")
+    stage.wait(7)
+    terminal.shows("dealt in", "computer: Dozy")
+
+
+def test_a_challenge_link_races_its_ghost_or_else_deals_its_seed(launch, stage):
+    sender = stage.guest("Sender")
+    ghost = sender.win(sender.deal(seed="1"))
+    launch(f"{stage.url}/deal/1?ghost={ghost['id']}&passes=3.").shows("dealt in", "ghost: Sender")
+    launch(f"{stage.url}/deal/1?ghost=gone&passes=3").shows(
+        "practice", "seed 1", "no player's game"
+    )

@@ -23,9 +23,12 @@ from pyramid_client.errors import (
     UnreachableError,
 )
 from pyramid_client.models import (
+    Activity,
+    Analysis,
     ByPasses,
     Daily,
     Deal,
+    Decision,
     Entry,
     Event,
     Export,
@@ -58,6 +61,8 @@ from pyramid_client.retries import Retries
 from pyramid_client.sync_socket import Socket
 
 __all__ = [
+    "Activity",
+    "Analysis",
     "ApiError",
     "AsyncClient",
     "AsyncFeed",
@@ -67,6 +72,7 @@ __all__ = [
     "ConflictError",
     "Daily",
     "Deal",
+    "Decision",
     "Entry",
     "Event",
     "Export",

@@ -2,7 +2,7 @@
 
 import re
 
-from pyramid_client.models import Event, Game, Player, Race, Series, Token
+from pyramid_client.models import Event, Game, Player, Race, Replay, Series, Token
 
 _WORDS = re.compile(r"[^\W_](.*[^\W_])?", re.DOTALL)
 
@@ -12,7 +12,7 @@ def trimmed(typed: str) -> str:
     return found[0] if (found := _WORDS.search(typed)) else typed
 
 
-def id_of(thing: Game | Token | Player | str) -> str:
+def id_of(thing: Game | Replay | Token | Player | str) -> str:
     return thing.strip() if isinstance(thing, str) else thing.id
 
 

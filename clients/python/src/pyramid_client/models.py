@@ -98,7 +98,12 @@ class ByPasses(Model, Generic[Item], frozen=True):
         return {"1": self.one, "3": self.three, "unlimited": self.unlimited}[str(passes)]
 
 
-class Game(Model, frozen=True):
+class _Graded(Model, frozen=True, kw_only=True):
+    difficulty: str | None = None
+    """`easy`, `medium` or `hard`, where the server picked the deal."""
+
+
+class Game(_Graded, frozen=True):
     id: str
     kind: str
     """`practice`, `ranked`, `daily` or `race`."""
@@ -152,7 +157,7 @@ class LoggedMove(Model, frozen=True):
     at_ms: int
 
 
-class Replay(Model, frozen=True):
+class Replay(_Graded, frozen=True):
     id: str
     kind: str
     passes: str
@@ -167,6 +172,27 @@ class Replay(Model, frozen=True):
     moves: int
     elapsed_ms: int | None
     finished_at: dt.datetime | None
+    racer_type: str = "player"
+    """`house` for a game of the computer's."""
+
+
+class Decision(Model, frozen=True):
+    index: int
+    """Into the replay's `log`."""
+    move: str
+    chance: float
+    """That the game can still be won after the move, from 0 to 1."""
+    best_move: str
+    best_chance: float
+    judgement: str
+    """`best`, `good`, `inaccuracy`, `mistake` or `blunder`."""
+
+
+class Analysis(Model, frozen=True):
+    decisions: list[Decision]
+    accuracy: float | None
+    outcome: str
+    """`won`, `misplayed`, `unlucky` or `unfinished`."""
 
 
 class Review(Model, frozen=True):
@@ -180,9 +206,10 @@ class Deal(Model, frozen=True):
     seed: str
     deck: list[str]
     verdicts: ByPasses[str]
+    difficulties: ByPasses[str] | None = None
 
 
-class Daily(Model, frozen=True):
+class Daily(_Graded, frozen=True):
     date: dt.date
     passes: str
     seed_hash: str | None
@@ -205,10 +232,15 @@ class Racer(Player, frozen=True):
     rating_change: int | None
     game_id: str | None
     racer_type: str = "player"
+    """`player`, `house` or `ghost`."""
     points: int | None = None
     """For the series, once the race has finished."""
     provisional: bool = False
     unrated_reason: str | None = None
+    level: int | None = None
+    """A house rival's, from 1 to 5."""
+    ghost_of: str | None = None
+    """The id of the player whose game a ghost plays back."""
 
 
 class SeriesRound(Model, frozen=True):
@@ -223,7 +255,7 @@ class SeriesRound(Model, frozen=True):
 _NO_SERIES = SeriesRound("", 1, None, "")
 
 
-class Race(Model, frozen=True):
+class Race(_Graded, frozen=True):
     code: str
     url: str
     version: int
@@ -249,7 +281,7 @@ class Race(Model, frozen=True):
     can_start: bool
     created_at: dt.datetime
     format: str = "single"
-    """`single`, `party` or `event`."""
+    """`single`, `party`, `event` or `quick`."""
     title: str | None = None
     rounds: int | None = None
     seated: bool = True
@@ -268,6 +300,11 @@ class Race(Model, frozen=True):
     winner_id: str | None = None
     series: SeriesRound = _NO_SERIES
     """From a 1.0 service, each race is a series of its own."""
+    asked_difficulty: str | None = None
+    rivals: list[int] = field(default_factory=list)
+    ghosts: list[str] = field(default_factory=list)
+    opponents: str | None = None
+    """In a quick race, whom you asked for."""
 
     def __post_init__(self) -> None:
         if self.series == _NO_SERIES:
@@ -281,6 +318,12 @@ class Race(Model, frozen=True):
     def my_game_id(self) -> str | None:
         """Set once the countdown has begun, or in an `anytime` race once you have started."""
         return self.me.game_id if self.me else None
+
+
+class Activity(Model, frozen=True):
+    online_count: int
+    racing_count: int
+    waiting_counts: ByPasses[int]
 
 
 class Table(Model, frozen=True):
@@ -312,6 +355,8 @@ class Standing(Model, frozen=True):
     """Points for each of the series' `race_codes`."""
     cleared: int
     elapsed_ms: int | None
+    racer_type: str = "player"
+    level: int | None = None
 
 
 class Series(Model, frozen=True):

@@ -29,10 +29,15 @@ class Games(Namespace[Owner]):
         seed: Seed | None = None,
         deck: str | Sequence[str] | None = None,
         winnable: bool | None = None,
+        difficulty: str | None = None,
+        opening: Sequence[str] | None = None,
     ) -> Call[Game]:
-        """Deals a `practice`, `ranked` or `daily` game. The last three are for practice only."""
+        """Deals a `practice`, `ranked` or `daily` game. Ranked and daily take only `passes`.
+
+        `difficulty` is `easy`, `medium` or `hard`. An `opening` is moves to begin a seed with.
+        """
         form = {"kind": kind, "passes": passes, "seed": seed, "deck": deck, "winnable": winnable}
-        return Call(Game, "POST", "/games", form)
+        return Call(Game, "POST", "/games", form | {"difficulty": difficulty, "opening": opening})
 
     @operation
     def get(self, game: Game | str) -> Call[Game]:
@@ -64,6 +69,11 @@ class Games(Namespace[Owner]):
         return Call(models.Review, "GET", f"{_game_path(game)}/review")
 
     @operation
+    def analysis(self, game: Game | str) -> Call[models.Analysis]:
+        """Each choice, judged by what its player had seen. Your own is ready as soon as it ends."""
+        return Call(models.Analysis, "GET", f"{_game_path(game)}/analysis")
+
+    @operation
     def page(
         self,
         *,
@@ -82,8 +92,9 @@ class Games(Namespace[Owner]):
 
 class Deals(Namespace[Owner]):
     @operation
-    def get(self, seed: Seed) -> Call[models.Deal]:
-        return Call(models.Deal, "GET", f"/deals/{segment(seed)}")
+    def get(self, seed: Seed, *, grade: bool | None = None) -> Call[models.Deal]:
+        """`grade` adds its `difficulties`."""
+        return Call(models.Deal, "GET", f"/deals/{segment(seed)}", {"grade": grade})
 
     @operation
     def daily(self, passes: Passes = 3, *, date: dt.date | None = None) -> Call[models.Daily]:

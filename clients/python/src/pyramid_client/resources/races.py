@@ -1,6 +1,7 @@
 """Races and their series."""
 
 import datetime as dt
+from collections.abc import Sequence
 from types import NoneType
 
 from pyramid_client import models
@@ -8,7 +9,7 @@ from pyramid_client._calls import Call, segment
 from pyramid_client._keys import code_of, id_of
 from pyramid_client._operations import Namespace, Owner, every, operation
 from pyramid_client.errors import ForbiddenError, NotFoundError
-from pyramid_client.models import Page, Player, Race, Series
+from pyramid_client.models import Game, Page, Player, Race, Replay, Series
 from pyramid_client.resources.games import Passes, Seed
 
 
@@ -40,11 +41,15 @@ class Races(Namespace[Owner]):
         allow_bots: bool | None = None,
         listed: bool | None = None,
         open_tables: bool | None = None,
+        difficulty: str | None = None,
+        rivals: Sequence[int] | None = None,
+        ghosts: Sequence[Game | Replay | str] | None = None,
     ) -> Call[Race]:
         """Opens a race with you as its host.
 
         `start` is `together` or `anytime`, and `format` is `single`, `party` or `event`.
-        `scheduled_for` needs a time zone.
+        `scheduled_for` needs a time zone. `rivals` are the computer's levels, from 1 to 5, and
+        `ghosts` are ended games on one deal, which the race then takes.
         """
         form = {"passes": passes, "seed": seed, "start": start}
         limits = {"time_limit_s": time_limit_s, "max_players": max_players}
@@ -52,7 +57,21 @@ class Races(Namespace[Owner]):
         lobby = {"seated": seated, "scheduled_for": scheduled_for, "rated": rated}
         access = {"locked": locked, "allow_bots": allow_bots, "listed": listed}
         fields = {**form, **limits, **series, **lobby, **access, "open_tables": open_tables}
-        return Call(Race, "POST", "/races", fields)
+        recordings = {"rivals": rivals, "ghosts": ghosts and [id_of(game) for game in ghosts]}
+        return Call(Race, "POST", "/races", fields | recordings | {"difficulty": difficulty})
+
+    @operation
+    def quick(self, passes: Passes | None = None, *, opponents: str | None = None) -> Call[Race]:
+        """Seats you among whoever else is waiting. Watch the race, and it starts by itself.
+
+        If nobody comes you race the computer, unless `opponents` is `people`.
+        """
+        return Call(Race, "POST", "/races/quick", {"passes": passes, "opponents": opponents})
+
+    @operation
+    def activity(self) -> Call[models.Activity]:
+        """How many people are online, racing and waiting."""
+        return Call(models.Activity, "GET", "/activity")
 
     @operation
     def update(
@@ -73,11 +92,13 @@ class Races(Namespace[Owner]):
         allow_bots: bool | None = None,
         listed: bool | None = None,
         open_tables: bool | None = None,
+        difficulty: str | None = None,
+        rivals: Sequence[int] | None = None,
     ) -> Call[Race]:
         """Changes your series' current round. After its lobby, only the first three can change.
 
-        "" clears `title`, `seed` or `scheduled_for`, and 0 clears `rounds`. Even a change of
-        nothing puts a party's `takeover_at` off.
+        "" clears `title`, `seed`, `scheduled_for` or `difficulty`, and 0 clears `rounds`. Even a
+        change of nothing puts a party's `takeover_at` off.
         """
         heir = None if host_id is None else id_of(host_id)
         fields = {
@@ -85,6 +106,7 @@ class Races(Namespace[Owner]):
             "time_limit_s": time_limit_s, "max_players": max_players, "rounds": rounds,
             "seated": seated, "scheduled_for": scheduled_for, "rated": rated,
             "allow_bots": allow_bots, "listed": listed, "open_tables": open_tables,
+            "difficulty": difficulty, "rivals": rivals,
         }  # fmt: skip
         # Whoever has handed over is refused a second time, as no longer the host.
         return Call(

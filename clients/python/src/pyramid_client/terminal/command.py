@@ -20,7 +20,8 @@ from pyramid_client.terminal.screen import play
 from pyramid_client.terminal.table import Table
 from pyramid_client.terminal.tokens import save_token, saved_token, tokens_file
 
-_MODES = ("practice", "ranked", "daily", "race")
+_MODES = ("practice", "ranked", "daily", "race", "quick", "computer")
+_HOSTED = ("race", "computer")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -34,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
         "mode",
         nargs="?",
         default="practice",
-        help="practice (default), ranked, daily, race or a link",
+        help="practice (default), ranked, daily, race, quick, computer or a link",
     )
     add("code", nargs="?", help="the code or link of a race to join; without it, host one")
     add(
@@ -45,28 +46,39 @@ def _parser() -> argparse.ArgumentParser:
     add("--passes", help="1, 3 (default) or unlimited")
     add("--seed", help="any text; the same seed deals the same cards")
     add("--rounds", type=int, help="for a race that you host: 1 to 20 (default: open-ended)")
+    add("--difficulty", help="easy, medium or hard (default: easy or medium)")
+    add(
+        "--level",
+        type=int,
+        help="the computer's, from 1 (default) to 5; in a race, it takes a seat",
+    )
     add("--name", help="what others see")
     return parser
 
 
 def _arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
     given = parser.parse_intermixed_args()
+    given.ghost = None
     if (link := read_link(given.mode)) and not given.code:
         given.mode, given.url, given.code = "practice" if link.seed else "race", link.url, link.code
         if link.seed:
             if given.seed:
                 parser.error("the link already names a seed")
             given.seed, given.passes = link.seed, given.passes or link.passes
+            given.ghost = link.ghost
     if given.mode.lower() not in _MODES:
         modes = ", ".join(_MODES)
         parser.error(f"{given.mode!r} is not one of {modes}; to join a race, put `race` first")
     given.mode = given.mode.lower()
     if given.code and given.mode != "race":
         parser.error("only a race takes a code")
-    if given.rounds is not None and (given.code or given.mode != "race"):
-        parser.error("--rounds is for a race that you host")
-    if given.code and (given.seed or given.passes):
+    for name in ("rounds", "level"):
+        if getattr(given, name) is not None and (given.code or given.mode not in _HOSTED):
+            parser.error(f"--{name} is for a race that you host")
+    if given.code and (given.seed or given.passes or given.difficulty):
         parser.error("a race's host chooses its seed and passes")
+    if given.mode == "quick" and (given.seed or given.difficulty):
+        parser.error("the server chooses a quick race's deal")
     if given.code and (link := read_link(given.code)):
         if link.seed:
             parser.error("this is a deal's link; leave out `race` to play it")
@@ -118,19 +130,28 @@ def _play(client: Client, given: argparse.Namespace) -> None:
         except UnreachableError:  # REST has just worked, so a proxy is in the way.
             socket = stack.enter_context(closing(Polling(client)))
         table = Table(client, socket)
-        if given.mode != "race":
-            table.sit_at(client.games.create(given.mode, passes=given.passes, seed=given.seed))
-        elif given.code:
-            table.join(given.code)
-        else:
-            table.enter(
-                client.races.create(
-                    format="party", passes=given.passes, seed=given.seed, rounds=given.rounds
-                )
-            )
+        _begin(table, client, given)
         play(table)
         table.leave()
     if table.race and table.game and not table.game.over:
         print(
             f"Your clock is running. To go back: pyramid-play {client.url}/race/{table.race.code}"
         )
+
+
+def _begin(table: Table, client: Client, given: argparse.Namespace) -> None:
+    deal = {"passes": given.passes, "seed": given.seed, "difficulty": given.difficulty}
+    table.difficulty = given.difficulty
+    if given.ghost and table.race_ghosts([given.ghost]):
+        return
+    if given.code:
+        table.join(given.code)
+    elif given.mode == "quick":
+        table.enter(client.races.quick(given.passes))
+    elif given.mode in _HOSTED:
+        level = 1 if given.level is None and given.mode == "computer" else given.level
+        rivals = None if level is None else [level]
+        race = client.races.create(format="party", rounds=given.rounds, rivals=rivals, **deal)
+        table.enter(client.races.start(race) if given.mode == "computer" else race)
+    else:
+        table.sit_at(client.games.create(given.mode, **deal))

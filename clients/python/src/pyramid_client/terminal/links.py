@@ -20,6 +20,7 @@ class Link(NamedTuple):
     code: str | None = None
     seed: str | None = None
     passes: str | None = None
+    ghost: str | None = None
 
 
 def read_link(typed: str) -> Link | None:
@@ -29,8 +30,8 @@ def read_link(typed: str) -> Link | None:
     if found["page"] == "race":
         return Link(found["url"], code=trimmed(rest.partition("/")[0]))
     # The seed stays whole: the service drops its punctuation, and a symbol may be part of it.
-    passes = parse_qs(found["query"]).get("passes")
-    return Link(found["url"], seed=rest, passes=trimmed(passes[0]) if passes else None)
+    query = {name: trimmed(values[0]) for name, values in parse_qs(found["query"]).items()}
+    return Link(found["url"], seed=rest, passes=query.get("passes"), ghost=query.get("ghost"))
 
 
 def link_to(race: Race, service_url: str) -> str:

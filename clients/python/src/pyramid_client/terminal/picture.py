@@ -18,6 +18,7 @@ Line: TypeAlias = list[Span]
 
 _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _ENDINGS = {"stuck": "No moves are left.", "resigned": "You resigned.", "timeout": "Time is up."}
+_RECORDINGS = {"house": "computer", "ghost": "ghost"}
 _MOST_RACERS = 6
 _REMOVALS_A_LINE = 6
 _RULE = "Clear the pyramid. Take pairs that add up to 13 (A 1, J 11, Q 12), or a King."
@@ -56,6 +57,8 @@ def _heading(table: Table) -> str:
         parts += f"{game.moves} move{'s' * (game.moves != 1)}", _clock(elapsed.total_seconds())
     if race and game and game.status == "playing":
         parts.append(f"{_clock((game.expires_at - table.now).total_seconds())} left")
+    if dealt := race or game:
+        parts += filter(None, [dealt.difficulty])
     if game and game.seed:  # Last, since a long one runs off the screen.
         parts.append(f"seed {game.seed}")
     return " · ".join(parts)
@@ -87,8 +90,17 @@ def _result(race: Race, series: Series | None) -> str:
     if series and series.finished and leaders:
         names = " and ".join(one.player.name for one in leaders)
         return f"The series goes, with {leaders[0].points} points, to {names}"
-    winner = next((racer for racer in race.players if racer.id == race.winner_id), None)
-    return f"The race goes to {winner.name}" if winner else "Nobody won this race."
+    first = race.players[0] if race.players else None
+    recorded = any(racer.racer_type != "player" for racer in race.players)
+    if first and (first.id == race.winner_id or (recorded and first.cleared)):
+        return f"The race goes to {_labelled(first)}"
+    return "Nobody won this race."
+
+
+def _labelled(racer: Racer) -> str:
+    """A recording's label comes first, where the screen's edge cannot cut it off."""
+    label = _RECORDINGS.get(racer.racer_type)
+    return f"{label}: {racer.name}" if label else racer.name + " (bot)" * racer.bot
 
 
 def _cards(game: Game) -> Iterator[Line]:
@@ -154,6 +166,10 @@ def _before_the_deal(race: Race, table: Table) -> Iterator[Line]:
         yield [Span(f"The cards are dealt in {left_s}…", "title")]
     elif race.over or race.starts_at:
         yield [Span(f"The race is {race.status}.")]
+    elif race.format == "quick":
+        yield [Span("Looking for rivals…", "title")]
+        if race.opponents == "any":
+            yield [Span("If nobody comes, you race the computer.", "faint")]
     else:
         yield [Span("Friends join at "), Span(table.invitation(race), "key")]
         yield [Span(f"Passes: {race.passes}. Time: {_clock(race.time_limit_s)}.", "faint")]
@@ -163,7 +179,8 @@ def _before_the_deal(race: Race, table: Table) -> Iterator[Line]:
 
 def _lane(racer: Racer, race: Race, series: Series | None) -> Line:
     if racer.status == "waiting":
-        state = "host" if racer.id == race.host_id else "ready" if racer.ready else "waiting"
+        hosting = racer.id == race.host_id and race.format != "quick"
+        state = "host" if hosting else "ready" if racer.ready else "waiting"
     elif racer.elapsed_ms is not None:
         state = f"{racer.status} {_clock(racer.elapsed_ms / 1000)}"
     else:
@@ -179,7 +196,7 @@ def _lane(racer: Racer, race: Race, series: Series | None) -> Line:
         Span("·" * (28 - racer.cleared), "faint"),
         Span(f" {racer.cleared:>2}  {state:<10} {change:>4} "),
         Span(f"{points:>3} pts  " if series else ""),
-        Span(racer.name + " (bot)" * racer.bot, "title" if racer == race.me else "plain"),
+        Span(_labelled(racer), "title" if racer == race.me else "plain"),
     ]
 
 

@@ -15,6 +15,8 @@ from pyramid_client import (
     ForbiddenError,
     Game,
     GameConflictError,
+    InvalidRequestError,
+    NotFoundError,
     Race,
     RetryLaterError,
     Socket,
@@ -23,6 +25,11 @@ from pyramid_client import (
 from pyramid_client.terminal.evening import Evening, current_round
 from pyramid_client.terminal.links import link_to
 from pyramid_client.terminal.polling import Polling
+
+_FAULTLESS = {
+    "unlucky": "Unlucky: no move was wrong, on the cards that you had seen.",
+    "unfinished": "No move was wrong, and it could still be won.",
+}
 
 
 class Action(NamedTuple):
@@ -39,6 +46,8 @@ class Table:
         self.evening: Evening | None = None
         self.invited: Event | None = None
         self.player_id = client.me.get().id
+        self.difficulty: str | None = None
+        """What the player asks of new practice deals."""
         self.notice = ""
         self.hinted: str | None = None
         if isinstance(socket, Socket):
@@ -82,6 +91,16 @@ class Table:
             self.enter(race)
             self.notice = f"{refusal.detail}, so you are watching."
 
+    def race_ghosts(self, game_ids: list[str]) -> bool:
+        """False if they cannot be raced."""
+        races = self._client.races
+        try:
+            self.enter(races.start(races.create(format="party", ghosts=game_ids)))
+        except (NotFoundError, ConflictError, ForbiddenError, InvalidRequestError) as refusal:
+            self.notice = f"{refusal.detail}."
+            return False
+        return True
+
     def catch_up(self) -> None:
         with suppress(TimeoutError):
             while True:
@@ -113,18 +132,27 @@ class Table:
                     actions["u"] = Action("undo", partial(self._move, game, "undo"))
                 actions["h"] = Action("hint", partial(self._hint, game))
             actions["x"] = Action("resign", partial(self._resign, game))
+        elif game and game.over and game.moves:
+            actions["v"] = Action("review", partial(self._review, game))
         if self.invited and not (game and game.kind != "practice" and not game.over):
             actions["j"] = Action("accept the invitation", self._accept)
         if self.evening:
             actions |= self._race_actions(self.evening)
         if game and not race and (game.over or game.stuck):
             kind = "ranked" if game.kind == "ranked" else "practice"
-            deal = partial(self._client.games.create, kind, passes=game.passes)
+            asked = self.difficulty if kind == "practice" else None
+            deal = partial(self._client.games.create, kind, passes=game.passes, difficulty=asked)
             actions["n"] = Action(f"new {kind} game", lambda: self.sit_at(deal()))
         return actions
 
     def _race_actions(self, evening: Evening) -> dict[str, Action]:
         race, races, actions = evening.race, self._client.races, {}
+        if race.format == "quick":
+            again = partial(races.quick, race.passes, opponents=race.opponents)
+            idle = race.over or not race.me
+            return {"n": Action("find a race", lambda: self.enter(again()))} if idle else {}
+        if race.over and race.ghosts and len(race.players) == len(race.ghosts) + 1:
+            return {"n": Action("race it again", partial(self.race_ghosts, race.ghosts))}
         hosting, event = race.host_id == self.player_id, race.format == "event"
         if race.can_start:
             actions["s"] = Action("start", partial(races.start, race))
@@ -189,6 +217,17 @@ class Table:
         elif not hint.move:
             hopeless = hint.verdict == "unwinnable"
             self.notice = "This deal cannot be won." if hopeless else "The solver could not tell."
+
+    def _review(self, game: Game) -> None:
+        analysis = self._client.games.analysis(game)
+        faults = [one for one in analysis.decisions if one.judgement not in ("best", "good")]
+        if worst := max(faults, key=lambda one: one.best_chance - one.chance, default=None):
+            self.notice = (
+                f"Move {worst.index + 1} cost most: {worst.move} left {worst.chance:.0%}, and "
+                f"{worst.best_move} keeps {worst.best_chance:.0%}."
+            )
+        else:
+            self.notice = _FAULTLESS.get(analysis.outcome, "No move was wrong.")
 
     def _resign(self, game: Game) -> None:
         if self._resigning:

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.installs
 HOSTING = (Path(__file__).parents[2] / "docs/hosting.md").read_text()
 DOCUMENTED = re.search(r"```nginx\n(.*?)```", HOSTING, re.DOTALL)[1]
 PAGES = {
-    "Race": "Race your friends",
+    "Race": "Race",
     "Daily": "Daily deal",
     "Leaderboards": "Leaderboards",
     "Stats": "Your stats",

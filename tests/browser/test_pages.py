@@ -96,7 +96,10 @@ def test_the_daily_takes_one_attempt_and_shares_a_result_without_cards(site, vis
     today.get_by_role("button", name="Play").click()
     visitor.finish(leaving=4)
     visitor.sees("Day streak1")
-    expect(visitor.button(re.compile("Review|Try again|Challenge"))).to_have_count(0)
+    expect(visitor.button(re.compile("Try again|Challenge"))).to_have_count(0)
+    visitor.button("Review").click()
+    expect(visitor.role("dialog", "Review").get_by_role("status")).to_contain_text("Won")
+    visitor.button("Close").click()
 
     visitor.role("link", "Daily").click()
     today.get_by_role("button", name="Share").click()
@@ -108,6 +111,7 @@ def test_the_daily_takes_one_attempt_and_shares_a_result_without_cards(site, vis
     today.get_by_role("link", name="Standings").click()
     expect(visitor.rows("Leaderboard")).to_contain_text(["you"])
     expect(visitor.role("link", re.compile("^Replay"))).to_have_count(0)
+    expect(visitor.button(re.compile("^Race this ghost"))).to_have_count(0)
 
 
 def test_a_daily_that_was_revealed_early_says_why_it_cannot_be_played(stage, visit):
@@ -122,30 +126,39 @@ def test_a_daily_that_was_revealed_early_says_why_it_cannot_be_played(stage, vis
     expect(replaced.get_by_role("button", name="Play")).to_be_visible()
 
 
-def test_a_replay_scrubs_marks_the_losing_move_and_plays_the_winning_line(site, visit):
+def test_a_replay_scrubs_marks_the_slip_and_plays_the_winning_line(site, visit):
     player, start = site.player(), dealt("giza")
     solution = site.solution({"seed": "giza", "passes": "3"})
     moves = [*solution[:-12], *line_until_stuck(start.play_all(solution[:-12]))]
     game = player.resign(player.play(player.post("/games", seed="giza"), moves))
-    mistake = player.get(f"/games/{game['id']}/review")["losing_move"]
+    fork = player.get(f"/games/{game['id']}/review")["losing_move"]
+    decisions = player.get(f"/games/{game['id']}/analysis")["decisions"]
+    faults = [one for one in decisions if one["judgement"] not in ("best", "good")]
+    slip = max(faults, key=lambda one: one["best_chance"] - one["chance"])["index"]
 
     visitor = visit(f"/replay/{game['id']}")
     cards = visitor.role("img", re.compile(", row "))
-    visitor.sees(re.compile(rf"Move {mistake + 1} \(.+\) lost the game"))
+    visitor.sees(re.compile(f"Move {slip + 1} (cost the most|was the one slip)"))
+    expect(visitor.role("img", re.compile("^The chance of winning, from .* to 0%"))).to_be_visible()
     visitor.role("slider", "Move").fill("30")
     expect(cards).to_have_count(28 - start.play_all(moves[:30]).cleared)
     visitor.button("Previous move").click()
     visitor.sees(f"Move 29 of {len(moves)}")
-    visitor.button("Show the mistake").click()
-    visitor.sees("The losing move:")
-    expect(visitor.role("slider", "Move")).to_have_value(str(mistake))
+    visitor.button("Show the slip").click()
+    visitor.sees(re.compile(r"left \d+%\. .* keeps \d+%"))
+    expect(visitor.role("slider", "Move")).to_have_value(str(slip))
 
     shown = visitor.record(".tally")
-    visitor.button("Play the winning line").click()
-    wait_until(lambda: any(text.startswith(f"Move {mistake + 2} of") for text in shown()))
+    visitor.button("Winning line").click()
+    wait_until(lambda: any(text.startswith(f"Move {fork + 2} of") for text in shown()))
     visitor.role("slider", "Move").press("End")
     expect(cards).to_have_count(0)
     assert visitor.token is None
+
+    visitor.button("Show the slip").click()
+    visitor.button("Try from here").click()
+    visitor.sees_position(start.play_all(moves[:slip]))
+    assert visitor.player.latest_game()["assisted"]
 
 
 def test_stats_count_each_mode_apart_and_lead_back_to_open_games(site, visit):

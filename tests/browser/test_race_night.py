@@ -10,6 +10,8 @@ from tests.browser.visitor import CUT_CONNECTION, PHONE
 from tests.support.guest import finished_race, play_out, running_race
 from tests.support.serve import wait_until
 
+pytestmark = pytest.mark.marathon
+
 
 @pytest.fixture
 def at(stage, visit):
@@ -172,7 +174,7 @@ def test_a_host_changes_the_lobby_hands_over_and_the_heir_finishes_the_series(st
     lobby = ann.race(first, "rematch", 201)
     host = at(first, ann)
     host.button("Race settings").click()
-    host.role("radio", "1 pass hard").check()
+    host.role("radio", "1 pass one look").check()
     host.role("combobox", "Rounds").select_option("3")
     in_dialog(host, "Save").click()
     expect(lead(host)).to_contain_text("<b>Friday</b>\u2069 · Round 2 of 3 · 1 pass")
@@ -257,7 +259,9 @@ def test_a_result_claims_no_win_and_no_rating_that_there_was_not(stage, at, frie
     ]:
         visitor.open(f"/race/{race['code']}")
         expect(visitor.heading(headline)).to_be_visible()
-        expect(lead(visitor)).to_have_text(f"3 passes · 10 minutes · {rating}")
+        expect(lead(visitor)).to_have_text(
+            re.compile(rf"^3 passes · \w+ deal · 10 minutes · {rating}$")
+        )
         expect(visitor.page.locator(".podium")).to_be_hidden()
     lobby = ann.post("/races", 201, format="party")
     visitor.open(f"/race/{lobby['code']}").sees("unrated until a rival joins")

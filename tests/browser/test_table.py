@@ -161,7 +161,7 @@ def test_changing_the_pass_mode_asks_before_giving_up_and_is_remembered(at_table
     visitor.card(KING).click()
     first = stored_game(visitor, 1)
     visitor.button("Options").click()
-    visitor.role("radio", "1 pass hard").check()
+    visitor.role("radio", "1 pass one look").check()
     visitor.button("Deal").click()
     visitor.button("Keep playing").click()
     assert visitor.player.latest_game() == first
@@ -271,7 +271,7 @@ def test_a_win_shows_its_figures_and_a_link_that_challenges_a_friend(site, visit
 
     visitor.button("Challenge").click()
     link = visitor.role("textbox", "Message").input_value().split()[-1]
-    assert link == f"{site.url}/deal/42?passes=3"
+    assert link == f"{site.url}/deal/42?ghost={visitor.player.latest_game()['id']}&passes=3"
 
 
 def test_a_stuck_game_says_so_at_once_and_can_be_undone_or_tried_again(site, visit):

@@ -20,6 +20,7 @@ def tour(site, visit):
     yield from _table(site, visitor, player, rivals)
     yield from _race(site, visitor, visit, player, rivals)
     yield from _event(site, visitor, visit, player, rivals)
+    yield from _alone(site, visitor, visit, player, rivals)
     yield from _records(site, visitor, player, rivals)
 
 
@@ -97,7 +98,7 @@ def _table(site, visitor, player, rivals):
     visitor.sees("no partner within reach")
     yield "table-stuck", visitor
     visitor.button("Review").click()
-    visitor.button("Show the mistake").click()
+    visitor.button("Show the slip").click()
     yield "replay", visitor
 
 
@@ -196,6 +197,39 @@ def _event(site, visitor, visit, player, rivals):
     expect(visitor.rows("Final score")).to_have_count(20)
     yield "race-final", visitor
     yield "screen-final", host
+
+
+def _alone(site, visitor, visit, player, rivals):
+    visitor.open("/race").button("Quick race").click()
+    visitor.button("Wait for a person").click()
+    visitor.sees("Waiting for a person")
+    yield "quick-waiting", visitor
+    visitor.button("The computer will do").click()
+    expect(visitor.pyramid).to_have_count(28)
+    game = player.latest_game()
+    solution = site.solution(game)
+    game = player.play(game, solution[:12])
+    yield "computer-table", visitor
+    player.play(game, solution[12:])
+    expect(visitor.role("list", "Lines of the chart")).to_be_visible()
+    yield "computer-results", visitor
+
+    ghost = rivals[0].win(seed="sphinx")
+    friend = visit(f"/deal/sphinx?ghost={ghost['id']}&passes=3")
+    friend.sees("challenges you")
+    yield "challenge", friend
+    friend.button("Race this ghost").click()
+    expect(friend.pyramid).to_have_count(28)
+    friend.player.resign(friend.player.play(friend.player.latest_game(), site.solution(ghost)[:20]))
+    expect(friend.role("list", "Lines of the chart")).to_be_visible()
+    yield "ghost-results", friend
+
+    game = rivals[1].post("/games", kind="daily", passes="unlimited")
+    rivals[1].play(game, line_until_stuck(site.deal_of(game)))
+    early = visit(f"/game/{game['id']}", rivals[1])
+    early.button("Review").click()
+    early.sees("Chance to win")
+    yield "daily-review", early
 
 
 def _records(site, visitor, player, rivals):

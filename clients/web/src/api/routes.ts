@@ -56,10 +56,12 @@ export const games = {
   hint: (id: string) => request<Wire.Hint>("POST", `${game(id)}/hint`),
   replay: (id: string) => request<Wire.Replay>("GET", `${game(id)}/replay`),
   review: (id: string) => request<Wire.Review>("GET", `${game(id)}/review`),
+  analysis: (id: string) => request<Wire.Analysis>("GET", `${game(id)}/analysis`),
 };
 
 export const races = {
   create: (wish: Wire.NewRace) => requestAsGuest<Wire.Race>("POST", "/races", wish),
+  quick: (wish: Wire.NewQuickRace) => requestAsGuest<Wire.Race>("POST", "/races/quick", wish),
   get: (code: string) => request<Wire.Race>("GET", race(code)),
   listed: (cursor?: string) =>
     request<Wire.RacePage>("GET", `/races${query({ limit: 8, cursor })}`),
@@ -82,6 +84,8 @@ export const series = {
 };
 
 export const botsOnline = () => request<Wire.PlayerPage>("GET", "/bots?limit=8");
+
+export const activity = () => request<Wire.Activity>("GET", "/activity");
 
 export const daily = (passes: Wire.Passes, date?: string | null) =>
   request<Wire.Daily>("GET", `/daily/${passes}${query({ date })}`);

@@ -1,6 +1,6 @@
 import type { ComponentChildren, ComponentType } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
-import { LocationProvider, lazy, Route, Router, useLocation } from "preact-iso";
+import { LocationProvider, lazy, Route, Router, useLocation, useRoute } from "preact-iso";
 import { playerChanges } from "../api/token";
 import { at } from "../browser/address";
 import { CardArt } from "../cards/CardArt";
@@ -14,10 +14,11 @@ const later = (load: () => Promise<{ default: ComponentType }>) =>
   lazy(() => load().catch(() => ({ default: Broken })));
 
 const RacePage = later(() => import("../race/RacePage"));
+const ChallengePage = later(() => import("../race/rivals/ChallengePage"));
 
 const PAGES: Record<string, ComponentType> = {
   "/": TablePage,
-  "/deal/:seed+": TablePage,
+  "/deal/:seed+": () => (useRoute().query.ghost ? <ChallengePage /> : <TablePage />),
   "/game/:id": TablePage,
   "/race": later(() => import("../race/hub/HubPage")),
   "/race/:code": RacePage,

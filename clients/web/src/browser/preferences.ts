@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Passes } from "../api/types";
+import { DIFFICULTIES, type Difficulty } from "../game/difficulty";
 import { parsePasses } from "../game/passes";
 import { readRecord, writeStored } from "./storage";
 
@@ -10,15 +11,17 @@ export interface Preferences {
   fourColours: boolean;
   passes: Passes;
   winnable: boolean;
+  difficulty: Difficulty;
 }
 
 function stored(): Preferences {
-  const { theme, fourColours, passes, winnable } = readRecord(KEY);
+  const { theme, fourColours, passes, winnable, difficulty } = readRecord(KEY);
   return {
     theme: theme === "light" || theme === "dark" ? theme : "auto",
     fourColours: fourColours === true,
     passes: parsePasses(passes) ?? "3",
     winnable: winnable !== false,
+    difficulty: DIFFICULTIES.find((each) => each === difficulty) ?? "",
   };
 }
 

@@ -4,7 +4,7 @@ import { token } from "../api/token";
 import type { Passes } from "../api/types";
 import { at, useAddress } from "../browser/address";
 import { Fan } from "../cards/Fan";
-import { PASS_NAMES, PASS_NOTES } from "../game/passes";
+import { PASS_NAMES } from "../game/passes";
 import { PLACES } from "../game/table";
 import { Failure } from "../ui/Failure";
 import { Figures } from "../ui/Figures";
@@ -56,7 +56,7 @@ function Today({ passes, cards, today, game, rank, streak }: Mode) {
       <Fan cards={won ? cards : cards.map(() => null)} />
       <div>
         <h2>
-          {PASS_NAMES[passes]} <span class="tag">{PASS_NOTES[passes]}</span>
+          {PASS_NAMES[passes]} {today.difficulty && <span class="tag">{today.difficulty}</span>}
         </h2>
         <p class="soft">
           {today.player_count
@@ -120,7 +120,7 @@ export default function DailyPage() {
   return (
     <Page
       title={today ? `Daily deal, ${dailyDate(today.date)}` : "Daily deal"}
-      lead="The same winnable deal for everyone. One attempt, no undo, no hints."
+      lead="The same winnable deal for everyone. One attempt, no undo, no hints. Easy on Monday, hardest on Saturday."
       wide
     >
       {today && <Reset at={today.resets_at} onPassed={load.reload} />}

@@ -9,7 +9,7 @@ export const PASS_NAMES: Record<Passes, string> = {
 };
 
 export const PASS_NOTES: Record<Passes, string> = {
-  "1": "hard",
+  "1": "one look",
   "3": "the usual",
   unlimited: "relaxed",
 };

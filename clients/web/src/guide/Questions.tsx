@@ -3,7 +3,7 @@ import measured from "./measured.json";
 import { RateTable } from "./RateTable";
 
 export function Questions() {
-  const { winnable, players } = measured;
+  const { winnable, players, dealt } = measured;
   return (
     <div class="panel prose">
       <h2>Questions</h2>
@@ -11,13 +11,34 @@ export function Questions() {
         <summary>Can every deal be won?</summary>
         <p>
           No. Our solver, which sees every card, went through {winnable.deals.toLocaleString("en")}{" "}
-          shuffles. The last column is how many of the winnable ones a simulated player wins by
-          taking any match in sight.
+          shuffles. Many that it wins are lost by a simulated player who follows the{" "}
+          <a href={at("/strategy")}>strategy guide</a> and, like you, can’t see the stock.
         </p>
-        <RateTable columns={{ Winnable: winnable.passes, "Casual wins": players.casual }} />
+        <RateTable
+          columns={{
+            Winnable: winnable.passes,
+            "Guide wins, of those": players.guided,
+            "Guide wins, of ours": dealt.guided,
+          }}
+        />
+        <p>So we deal only games that skill can win, unless you type a seed or switch that off.</p>
+      </details>
+      <details>
+        <summary>What makes a deal easy, medium or hard?</summary>
         <p>
-          So we deal only winnable games, unless you type a seed or switch that off. The{" "}
-          <a href={at("/strategy")}>strategy guide</a> shows how to win more of them.
+          Simulated players try it first, without seeing the stock. It is <b>easy</b> if taking any
+          match in sight wins three times in four, <b>medium</b> if the guide’s tips win half the
+          time, and <b>hard</b> if only careful planning wins. You get easy or medium unless you
+          ask.
+        </p>
+      </details>
+      <details>
+        <summary>Does the computer cheat?</summary>
+        <p>
+          No. It sees the cards that you would see, remembers the stock after the first pass, and
+          moves at a person’s pace. Its game has a replay once the race is over. A ghost is
+          somebody’s real game, played back move for move. Neither changes a rating or a
+          leaderboard.
         </p>
       </details>
       <details>

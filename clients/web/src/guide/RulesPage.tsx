@@ -85,7 +85,8 @@ export default function RulesPage() {
           <li>
             In a <a href={at("/race")}>race</a>, most cards cleared wins, then least time, then
             fewest moves. When you start together, the first to clear the pyramid leaves the others
-            one more minute.
+            one more minute. With nobody about, race the computer, or the ghost of any finished
+            game.
           </li>
         </ul>
       </div>

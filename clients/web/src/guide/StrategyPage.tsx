@@ -44,7 +44,7 @@ function Tip({ title, advice, classic, effect }: (typeof measured.tips)[number])
 }
 
 export default function StrategyPage() {
-  const { players, tips, games, command } = measured;
+  const { players, dealt, tips, games, command } = measured;
   const count = (passes: keyof typeof games) => games[passes].toLocaleString("en");
   return (
     <Page
@@ -55,12 +55,15 @@ export default function StrategyPage() {
         <h2>What good habits are worth</h2>
         <p>
           The casual player takes any match in sight. The guided one follows the tips that help.
-          Both play winnable deals, and neither sees the stock.
+          Neither sees the stock. On the deals that you usually get here, which are picked so that
+          one of the two can win:
         </p>
+        <RateTable columns={{ "Casual wins": dealt.casual, "Guided wins": dealt.guided }} />
+        <p>On all the deals that can be won by someone who knows the stock:</p>
         <RateTable columns={{ "Casual wins": players.casual, "Guided wins": players.guided }} />
         <p class="soft">
-          Under each tip: the percentage points that it alone adds to the casual player’s win rate.
-          Tips overlap, so their effects don’t add up.
+          Under each tip: the percentage points that it alone adds to the casual player’s win rate
+          on all winnable deals. Tips overlap, so their effects don’t add up.
         </p>
       </div>
       {Object.entries(PHASES).map(([phase, name]) => (

@@ -1,6 +1,7 @@
 import type { Entry, Leaderboard } from "../api/types";
 import { at } from "../browser/address";
 import { PLACES } from "../game/table";
+import { GhostButton } from "../race/rivals/GhostButton";
 import { counted, localDay, resultTime } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { PlayerName, Rank } from "../ui/PlayerName";
@@ -54,7 +55,12 @@ export function Entries({ board, items, secret }: Props) {
               <span class="soft">{detail}</span>
             </span>
             <span class="score">{score}</span>
-            {entry.game_id && !secret && <ReplayLink id={entry.game_id} name={entry.player.name} />}
+            {entry.game_id && !secret && (
+              <>
+                <GhostButton id={entry.game_id} name={entry.player.name} />
+                <ReplayLink id={entry.game_id} name={entry.player.name} />
+              </>
+            )}
           </li>
         );
       })}

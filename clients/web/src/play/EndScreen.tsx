@@ -5,18 +5,19 @@ import { linkTo } from "../browser/address";
 import { DailyShare } from "../daily/DailyShare";
 import { passesInWords } from "../game/passes";
 import { PLACES } from "../game/table";
+import { EarlyReview } from "../replay/EarlyReview";
 import { Figures } from "../ui/Figures";
 import { counted, resultTime } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { ShareButton } from "../ui/Share";
 import { useLoad } from "../ui/useLoad";
-import { dealPath } from "./deals";
+import { challengePath, dealPath } from "./deals";
 import { rankOf, streakOf } from "./standing";
 
-export function headlineOf({ status, end_reason }: Game): string {
+export function headlineOf({ status, end_reason, stuck }: Game): string {
   if (status === "won") return "Pyramid cleared!";
-  if (end_reason === "timeout") return "Out of time";
-  return end_reason === "resigned" ? "Resigned" : "Stuck";
+  if (stuck) return "Stuck";
+  return end_reason === "timeout" ? "Out of time" : "Resigned";
 }
 
 function noteOn(game: Game): string | null {
@@ -41,10 +42,12 @@ interface Props {
   onNewDeal(): void;
   onTryAgain(seed: string): void;
   onReview(): void;
+  onChallenge(): void;
   onHide(): void;
 }
 
-export function EndScreen({ game, onUndo, onNewDeal, onTryAgain, onReview, onHide }: Props) {
+export function EndScreen(props: Props) {
+  const { game, onUndo, onNewDeal, onTryAgain, onReview, onChallenge, onHide } = props;
   const panel = useRef<HTMLElement>(null);
   const rank = useLoad(() => rankOf(game), [game.id, game.status]).value ?? { Rank: null };
   const streak = useLoad(() => streakOf(game), [game.id, game.status]).value ?? { Streak: null };
@@ -79,10 +82,12 @@ export function EndScreen({ game, onUndo, onNewDeal, onTryAgain, onReview, onHid
             Undo
           </button>
         )}
-        {game.revealed && (
+        {game.revealed ? (
           <button type="button" class="button" onClick={onReview}>
             Review
           </button>
+        ) : (
+          <EarlyReview gameId={game.id} />
         )}
         {seed && (
           <button type="button" class="button" onClick={() => onTryAgain(seed)}>
@@ -94,14 +99,22 @@ export function EndScreen({ game, onUndo, onNewDeal, onTryAgain, onReview, onHid
           <ShareButton
             label="Challenge"
             text={challenge(game)}
-            url={linkTo(dealPath(seed, game.passes))}
+            url={linkTo(
+              game.assisted || !game.moves
+                ? dealPath(seed, game.passes)
+                : challengePath(seed, game.passes, game.id),
+            )}
+            onShare={onChallenge}
           />
         )}
         <button type="button" class="button primary" onClick={onNewDeal}>
           New deal
         </button>
       </div>
-      {!game.revealed && <p class="soft">Review and a second try open once the day is over.</p>}
+      {onUndo && game.end_reason && (
+        <p class="soft">This result stands. Undo goes on from here, as a new practice game.</p>
+      )}
+      {!game.revealed && <p class="soft">The replay and a second try open once the day is over.</p>}
     </section>
   );
 }

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Game, NewGame } from "../api/types";
 import { preferences } from "../browser/preferences";
-import { PassChoice } from "../ui/Choice";
+import { DifficultyChoice, PassChoice } from "../ui/Choice";
 import { Failure } from "../ui/Failure";
 import { Switch, submitting, TextField } from "../ui/fields";
 import { Icon } from "../ui/Icon";
@@ -17,23 +17,25 @@ interface Props {
 export function OptionsSheet({ game, onDeal, onClose }: Props) {
   const [passes, setPasses] = useState(game.passes);
   const [winnable, setWinnable] = useState(preferences.value.winnable);
+  const [difficulty, setDifficulty] = useState(preferences.value.difficulty);
   const [seed, setSeed] = useState("");
   const action = useAction();
   const deal = (wish: NewGame) => action.run(() => onDeal({ passes, ...wish }));
 
+  const graded = winnable && !seed.trim();
+  const fresh = { winnable, difficulty: (graded && difficulty) || undefined };
+
   return (
     <Sheet title="Options" onClose={onClose}>
-      <form
-        class="stack paired"
-        onSubmit={submitting(() => deal(seed.trim() ? { seed } : { winnable }))}
-      >
+      <form class="stack paired" onSubmit={submitting(() => deal(seed.trim() ? { seed } : fresh))}>
         <PassChoice value={passes} onChange={setPasses} />
         <Switch
           label="Winnable deals only"
-          note={seed.trim() ? "A seed deals what it deals." : "The solver checks each deal first."}
+          note={seed.trim() ? "A seed deals what it deals." : "And without seeing the stock."}
           on={winnable}
           onChange={setWinnable}
         />
+        {graded && <DifficultyChoice passes={passes} value={difficulty} onChange={setDifficulty} />}
         <TextField
           label="Seed (optional)"
           placeholder="Same words, same deal"

@@ -13,7 +13,7 @@ import { useAction } from "../ui/useAction";
 import { useTitle } from "../ui/useTitle";
 import { Clock } from "./Clock";
 import { DealBoard } from "./DealBoard";
-import { dealCount, startDeal, usualDeal } from "./deals";
+import { dealCount, fromStep, startDeal, usualDeal } from "./deals";
 import { EndScreen } from "./EndScreen";
 import { OptionsSheet } from "./OptionsSheet";
 import { Playfield, useHand } from "./Playfield";
@@ -58,13 +58,21 @@ export function SoloGame({ dealt, withBoard, onGone }: Props) {
 
   const resign = () => session.resign(games.resign);
 
+  /** Only an ended game stands on its deal's board, and can be raced. */
+  async function endIfStuck() {
+    await session.drained();
+    const { stuck, assisted } = session.game.value;
+    if (stuck && !assisted) await resign();
+  }
+  useEffect(() => void (withBoard && over && endIfStuck().catch(showToast)), [over]);
+
   async function deal(wish: NewGame) {
     // A mistyped seed must cost nothing, so the new game comes first. A ranked one has to wait:
     // while the old one is open, the server would answer with that.
     if (game.kind === "ranked" && wish.kind === "ranked") await resign();
     const path = await startDeal(wish);
     if (wish.passes && wish.winnable != null)
-      prefer({ passes: wish.passes, winnable: wish.winnable });
+      prefer({ passes: wish.passes, winnable: wish.winnable, difficulty: wish.difficulty ?? "" });
     route(path, path === url);
     if (!practice || session.version.value > 0) await resign();
   }
@@ -73,11 +81,14 @@ export function SoloGame({ dealt, withBoard, onGone }: Props) {
   const another =
     game.kind === "ranked" ? ({ kind: "ranked", passes: game.passes } as const) : usualDeal();
   const newDeal = () => action.run(() => askToDeal(another));
-  const undo = practice && open ? () => hand.make("undo") : undefined;
+  const goOn = async () => deal(fromStep(await games.replay(game.id), game.moves - 1));
+  const undoPastTheEnd = game.stuck && game.moves ? () => action.run(goOn) : undefined;
+  const undo = !practice ? undefined : open ? () => hand.make("undo") : undoPastTheEnd;
   const askHint = practice && open ? hint.ask : undefined;
   useShortcuts({ u: undo, h: askHint, n: newDeal });
 
   const opening = practice ? HOW_TO_PLAY : "No undo, no hints. The clock is running.";
+  const tag = [!practice && title, game.difficulty].filter(Boolean).join(" · ");
   const board = withBoard && <DealBoard key={game.status} game={game} />;
 
   return (
@@ -90,7 +101,7 @@ export function SoloGame({ dealt, withBoard, onGone }: Props) {
         advice={hint.advice ?? (open && game.cleared < 3 ? opening : null)}
       >
         <Clock game={game} />
-        {!practice && <p class="tag">{title}</p>}
+        {tag && <p class="tag">{tag}</p>}
       </Playfield>
       {over && !resultHidden && (
         <EndScreen
@@ -99,6 +110,7 @@ export function SoloGame({ dealt, withBoard, onGone }: Props) {
           onNewDeal={newDeal}
           onTryAgain={(seed) => action.run(() => deal({ seed, passes: game.passes }))}
           onReview={() => action.run(() => resign().then(() => route(`/replay/${game.id}`)))}
+          onChallenge={() => endIfStuck().catch(showToast)}
           onHide={() => setResultHidden(true)}
         />
       )}

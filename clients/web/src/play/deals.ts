@@ -4,7 +4,7 @@ import { serverNow } from "../api/clock";
 import { nullIfMissing } from "../api/refusal";
 import { games } from "../api/routes";
 import { token } from "../api/token";
-import type { Game, NewGame, Passes } from "../api/types";
+import type { Game, NewGame, Passes, Replay } from "../api/types";
 import { preferences } from "../browser/preferences";
 import { readRecord, writeStored } from "../browser/storage";
 
@@ -17,6 +17,17 @@ export const HOME = "/";
 export const dealPath = (seed: string, passes: Passes): string =>
   `/deal/${encodeURIComponent(seed)}?passes=${passes}`;
 
+/** The pass mode comes last, since it is read with whatever a sentence leaves on a link. */
+export const challengePath = (seed: string, passes: Passes, gameId: string): string =>
+  dealPath(seed, passes).replace("?", `?ghost=${gameId}&`);
+
+/** Assisted practice on a replay's deal, with its first so many moves made. */
+export const fromStep = ({ seed, deck, passes, log }: Replay, step: number): NewGame => ({
+  ...(seed ? { seed } : { deck }),
+  passes,
+  opening: log.slice(0, step).map(({ move }) => move),
+});
+
 /** Rises with each deal, which may be at the address that is already showing. */
 export const dealCount = signal(0);
 let justDealt: Game | null = null;
@@ -28,8 +39,8 @@ function remember(path: string, game: Game): Game {
 }
 
 export function usualDeal(): NewGame {
-  const { passes, winnable } = preferences.peek();
-  return { passes, winnable };
+  const { passes, winnable, difficulty } = preferences.peek();
+  return { passes, winnable, difficulty: (winnable && difficulty) || undefined };
 }
 
 /** Deals a game, and answers the address that shows it. */

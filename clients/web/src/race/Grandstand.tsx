@@ -1,5 +1,6 @@
 import type { Race } from "../api/types";
 import { at } from "../browser/address";
+import { EarlyReview } from "../replay/EarlyReview";
 import { someNames } from "../ui/format";
 import { Page } from "../ui/Page";
 import { TimeUntil } from "../ui/TimeUntil";
@@ -7,7 +8,7 @@ import { Countdown } from "./Countdown";
 import { HostBar } from "./host/HostBar";
 import { SeatWish } from "./JoinForm";
 import { Lanes } from "./Lanes";
-import { isDone } from "./racers";
+import { isDone, isReal } from "./racers";
 import { RunningScore } from "./Score";
 import { mayLookAtTables, Tables } from "./Tables";
 import type { Evening } from "./useEvening";
@@ -26,8 +27,8 @@ export function Awaited({ race }: { race: Race }) {
   if (!race.idle_limit_s) return null;
   return (
     <p class="soft">
-      Still playing: {someNames(race.players.filter((racer) => !isDone(racer)))}. A game now ends
-      after {race.idle_limit_s} seconds without a move.
+      Still playing: {someNames(race.players.filter((racer) => isReal(racer) && !isDone(racer)))}. A
+      game now ends after {race.idle_limit_s} seconds without a move.
     </p>
   );
 }
@@ -39,7 +40,9 @@ export function Grandstand({ evening }: { evening: Evening }) {
   return (
     <Page title={race.me ? "Waiting for the others" : "Race under way"} lead={leadOf(race)}>
       <div class="panel">
-        {(removed || (!race.me && !organising)) && <SeatWish evening={evening} />}
+        {(removed || (!race.me && !organising && race.format !== "quick")) && (
+          <SeatWish evening={evening} />
+        )}
         {race.status === "countdown" && race.starts_at ? (
           <Countdown startsAt={race.starts_at} />
         ) : (
@@ -51,9 +54,12 @@ export function Grandstand({ evening }: { evening: Evening }) {
         <Awaited race={race} />
         <Lanes race={race} />
         {race.me && (
-          <a class="button" href={at("/")}>
-            Practise until the result comes
-          </a>
+          <div class="actions">
+            <a class="button" href={at("/")}>
+              Practise until the result comes
+            </a>
+            {race.me.game_id && race.me.moves > 0 && <EarlyReview gameId={race.me.game_id} />}
+          </div>
         )}
         <HostBar evening={evening} />
       </div>

@@ -1,8 +1,9 @@
 import type { Race, Racer } from "../api/types";
 import { columnOf, PLACES, rowOf } from "../game/table";
 import { resultTime } from "../ui/format";
+import { recordingLabel } from "../ui/PlayerName";
 import { Tappable } from "./host/NameTools";
-import { colourOf, withBestRivals } from "./racers";
+import { colourOf, shortName, withBestRivals } from "./racers";
 
 /** On a phone there is room for the viewer and the best two rivals. */
 const BRIEF_RIVALS = 2;
@@ -45,7 +46,9 @@ export function Lanes({ race, columns = 1 }: { race: Race; columns?: number }) {
     >
       {race.players.map((racer, row) => {
         const mine = racer.id === race.me?.id;
-        const note = race.status === "countdown" ? null : noteOn(racer);
+        const note = [recordingLabel(racer), race.status !== "countdown" && noteOn(racer)]
+          .filter(Boolean)
+          .join(", ");
         return (
           <li
             key={racer.id}
@@ -61,7 +64,7 @@ export function Lanes({ race, columns = 1 }: { race: Race; columns?: number }) {
             <Stones cleared={racer.cleared} />
             <span class="lane-name">
               <Tappable player={racer}>
-                <bdi class="clipped">{mine ? "You" : racer.name}</bdi>
+                <bdi class="clipped">{mine ? "You" : shortName(racer)}</bdi>
               </Tappable>{" "}
               {note && <small>{note}</small>}
             </span>

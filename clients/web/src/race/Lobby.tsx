@@ -7,7 +7,7 @@ import { HostBar } from "./host/HostBar";
 import { Invitation } from "./Invitation";
 import { JoinForm } from "./JoinForm";
 import { Placings } from "./Placings";
-import { hasFreeSeat, isDone, takesPlayers } from "./racers";
+import { hasFreeSeat, isDone, isReal, takesPlayers } from "./racers";
 import { RunningScore } from "./Score";
 import { Seats } from "./Seats";
 import { StartControls } from "./StartControls";
@@ -17,7 +17,7 @@ import { leadOf } from "./words";
 function Leave({ evening: { race, accept } }: { evening: Evening }) {
   const [asking, setAsking] = useState(false);
   const leave = () => races.act(race.code, "leave").then(accept);
-  if (race.players.length > 1 || race.format === "event") {
+  if (race.players.filter(isReal).length > 1 || race.format === "event") {
     return (
       <ActionButton look="small" does={leave}>
         Leave

@@ -1,11 +1,15 @@
 import { races } from "../api/routes";
 import { at, useAddress } from "../browser/address";
+import { ActionButton } from "../ui/ActionButton";
 import { Failure } from "../ui/Failure";
 import { someNames } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { useAction } from "../ui/useAction";
 import { useAlarm } from "../ui/useTitle";
+import { QuickRaceButton } from "./Gathering";
 import { JoinForm, SeatWish } from "./JoinForm";
+import { isReal } from "./racers";
+import { raceGhosts } from "./rivals/starting";
 import { startsItself } from "./StartControls";
 import type { Evening } from "./useEvening";
 
@@ -36,6 +40,22 @@ export function NextRound({ evening, pinned }: { evening: Evening; pinned?: bool
     </button>
   );
 
+  if (race.ghosts.length && race.players.filter(isReal).length < 2) {
+    const board = new URLSearchParams({ board: "deal", seed: race.seed ?? "" });
+    return (
+      <div class="actions">
+        <ActionButton look="primary" does={async () => route(await raceGhosts(race.ghosts))}>
+          <Icon name="ghost" />
+          {race.me ? "Race it again" : "Race this ghost"}
+        </ActionButton>
+        <a class="button" href={at(`/leaderboards/${race.passes}?${board}`)}>
+          Best on this deal
+        </a>
+      </div>
+    );
+  }
+  const quick = race.format === "quick";
+  if (quick && !race.me) return <QuickRaceButton race={race} look="primary" words="Find a race" />;
   if (pinned && (race.rematch_code || event)) {
     return (
       <a class="button primary" href={at(address)}>
@@ -75,6 +95,7 @@ export function NextRound({ evening, pinned }: { evening: Evening; pinned?: bool
   return (
     <>
       {button(next ? "Join the next round" : again, "rematch")}
+      {quick && <QuickRaceButton race={race} words="Find new rivals" />}
       <p class="soft" role="status" hidden={!next?.players.length}>
         {next && `In already: ${someNames(next.players)}. `}
         {next && startsItself(next)}

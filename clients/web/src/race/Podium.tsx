@@ -1,9 +1,12 @@
-import type { Player, Race, Series } from "../api/types";
+import type { Race, Series } from "../api/types";
+import { labelledName, type Named } from "../ui/PlayerName";
+import { isReal, shortName } from "./racers";
+import { namedIn } from "./Score";
 import { Avatar } from "./Seats";
 
 interface Step {
   rank: number | null;
-  player: Player;
+  player: Named;
 }
 
 /** The first three as the pyramids of Giza. The list beside it says the same in words. */
@@ -12,7 +15,7 @@ function Podium({ race, steps }: { race: Race; steps: Step[] }) {
     <div class="podium" aria-hidden="true" hidden={!steps.length}>
       {steps.slice(0, 3).map(({ rank, player }, at) => (
         <div key={player.id} class={`step step-${rank}`} style={{ order: at === 1 ? -1 : 0 }}>
-          <bdi class="clipped">{player.name}</bdi>
+          <bdi class="clipped">{player.level ? shortName(player) : labelledName(player)}</bdi>
           <Avatar race={race} player={player} />
           <span class="plinth" data-rank={rank} />
         </div>
@@ -23,10 +26,12 @@ function Podium({ race, steps }: { race: Race; steps: Step[] }) {
 
 /** Nobody stands on it in a race that nobody won, or without having cleared a card. */
 export function RacePodium({ race }: { race: Race }) {
-  const placed = race.winner_id ? race.players.filter(({ cleared }) => cleared) : [];
+  const contested = race.winner_id || !race.players.every(isReal);
+  const placed = contested ? race.players.filter(({ cleared }) => cleared) : [];
   return <Podium race={race} steps={placed.map((player) => ({ rank: player.rank, player }))} />;
 }
 
 export function SeriesPodium({ race, series }: { race: Race; series: Series }) {
-  return <Podium race={race} steps={series.standings.filter(({ points }) => points)} />;
+  const placed = series.standings.filter(({ points }) => points);
+  return <Podium race={race} steps={placed.map((one) => ({ ...one, player: namedIn(one) }))} />;
 }

@@ -5,6 +5,7 @@ import type { Race } from "../api/types";
 import { PLACES } from "../game/table";
 import { clockTime } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
+import { labelledName } from "../ui/PlayerName";
 import { useLoad } from "../ui/useLoad";
 import { useSize } from "../ui/useSize";
 import { progressOf, type Step } from "./progress";
@@ -91,7 +92,13 @@ export function ProgressChart({ race }: { race: Race }) {
           series={drawn.flatMap((racer, at) => {
             const replay = replays[at];
             return replay
-              ? [{ name: racer.name, colour: colourOf(race, racer), steps: progressOf(replay) }]
+              ? [
+                  {
+                    name: labelledName(racer),
+                    colour: colourOf(race, racer),
+                    steps: progressOf(replay),
+                  },
+                ]
               : [];
           })}
         />

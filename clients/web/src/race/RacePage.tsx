@@ -8,6 +8,7 @@ import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { useLoad } from "../ui/useLoad";
+import { Gathering } from "./Gathering";
 import { Grandstand } from "./Grandstand";
 import { NameTools } from "./host/NameTools";
 import { Lobby } from "./Lobby";
@@ -50,6 +51,7 @@ function Stages({ evening, pinned }: { evening: Evening; pinned: boolean }) {
 
   if (gameId) return <RaceTable race={race} gameId={gameId} onDone={() => setLingering(false)} />;
   if (race.status === "finished") return <Results evening={evening} pinned={pinned} />;
+  if (race.status === "lobby" && race.format === "quick") return <Gathering evening={evening} />;
   if (race.status === "lobby" || race.start === "anytime") return <Lobby evening={evening} />;
   return <Grandstand evening={evening} />;
 }
@@ -64,6 +66,10 @@ function LiveRace({ arrival, view }: { arrival: Arrival; view: string }) {
   const evening = useEvening(arrival, FOLLOWING[view] ?? "as a racer");
   const { race } = evening;
   if (view === "overlay") return <Overlay evening={evening} />;
+  if (race.status === "cancelled" && race.format === "quick")
+    return (
+      <NoRace title="No longer waiting" text="Everyone left this race, or lost their connection." />
+    );
   if (race.status === "cancelled")
     return <NoRace title="Race cancelled" text="This race was called off before it began." />;
   return (

@@ -12,10 +12,12 @@ import { Tool } from "../play/Tool";
 import { Confirm } from "../ui/Confirm";
 import { ordinal, resultTime } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
+import { recordingLabel } from "../ui/PlayerName";
 import { useLoad } from "../ui/useLoad";
 import { useAlarm, useTitle } from "../ui/useTitle";
 import { Countdown } from "./Countdown";
 import { Lanes } from "./Lanes";
+import { isReal } from "./racers";
 import { termsOf } from "./words";
 
 /** How long the ended game stays in view before the standings take over. */
@@ -30,15 +32,18 @@ interface Props {
 
 function adviceOn(race: Race, game: Game): string | null {
   if (game.status === "waiting") return "Same cards for all. Get ready!";
-  const winner = race.players.find(({ status, id }) => status === "won" && id !== race.me?.id);
+  const cleared = race.players.filter(({ status, id }) => status === "won" && id !== race.me?.id);
+  const [winner] = cleared;
   if (game.status !== "playing") return null;
   if (winner && race.start === "anytime")
     return `The time to beat is ${resultTime(winner.elapsed_ms ?? 0)}.`;
-  const lastMinute = winner && Date.parse(race.ends_at ?? "") - serverNow() <= LAST_CALL_MS;
+  const lastMinute =
+    cleared.some(isReal) && Date.parse(race.ends_at ?? "") - serverNow() <= LAST_CALL_MS;
   const hurry = race.idle_limit_s && `${race.idle_limit_s} s without a move ends your game.`;
   if (lastMinute) return `A rival has cleared it. Last minute! ${hurry ?? ""}`;
   if (hurry) return `Others are waiting: ${hurry}`;
-  if (winner?.bot) return "A bot has cleared it. You keep your time.";
+  const label = winner && recordingLabel(winner);
+  if (winner?.bot) return `${label ? `The ${label}` : "A bot"} has cleared it. You keep your time.`;
   return game.cleared === 0 ? HOW_TO_PLAY : null;
 }
 

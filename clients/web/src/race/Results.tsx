@@ -1,13 +1,16 @@
 import type { Race } from "../api/types";
-import { at } from "../browser/address";
-import { dealPath } from "../play/deals";
+import { at, linkTo } from "../browser/address";
+import { PLACES } from "../game/table";
+import { challengePath, dealPath } from "../play/deals";
 import { Page } from "../ui/Page";
+import { ShareButton } from "../ui/Share";
 import { HostBar } from "./host/HostBar";
 import { NextRound } from "./NextRound";
 import { Placings } from "./Placings";
 import { RacePodium, SeriesPodium } from "./Podium";
 import { ProgressChart } from "./ProgressChart";
 import { withBestRivals } from "./racers";
+import { Banter } from "./rivals/Banter";
 import { RoundLinks, RunningScore, Standings } from "./Score";
 import type { Evening } from "./useEvening";
 import { finalHeadline, headlineOf, isFinal, leadOf } from "./words";
@@ -22,6 +25,13 @@ function Chart({ race }: { race: Race }) {
           <a class="button" href={at(dealPath(race.seed, race.passes))}>
             Practise this deal
           </a>
+        )}
+        {race.seed && race.me?.game_id && race.me.moves > 0 && (
+          <ShareButton
+            label="Challenge"
+            text={`I took ${race.me.cleared} of this pyramid’s ${PLACES} cards. Your turn.`}
+            url={linkTo(challengePath(race.seed, race.passes, race.me.game_id))}
+          />
         )}
         <a class="button" href={at("/race")}>
           New race
@@ -47,8 +57,9 @@ export function Results({ evening, pinned }: { evening: Evening; pinned: boolean
           ) : (
             <RacePodium race={withBestRivals(race)} />
           )}
+          <Banter race={race} />
           <NextRound evening={evening} pinned={pinned} />
-          {!pinned && <HostBar evening={evening} />}
+          {!(pinned || race.ghosts.length) && <HostBar evening={evening} />}
           {final ? (
             <>
               <Standings race={race} series={final} viewerId={viewerId} />

@@ -1,9 +1,15 @@
 import type { Race, Series, Standing } from "../api/types";
 import { at } from "../browser/address";
 import { counted, resultTime } from "../ui/format";
-import { Rank } from "../ui/PlayerName";
+import { type Named, Rank } from "../ui/PlayerName";
 import { RacerName } from "./Seats";
 import type { Evening } from "./useEvening";
+
+export const namedIn = ({ player, racer_type, level }: Standing): Named => ({
+  ...player,
+  racer_type,
+  level,
+});
 
 /** What puts a player above or below others who have as many points. */
 function tieBreak({ standings }: Series, mine: Standing): string | null {
@@ -49,7 +55,7 @@ export function Standings({ race, series, viewerId, most }: Props) {
           <li key={player.id} class={player.id === viewerId ? "mine" : undefined}>
             <Rank rank={rank} />
             <span class="who">
-              <RacerName race={race} player={player} />
+              <RacerName race={race} player={namedIn(standing)} />
               <span class="soft">{detail.join(" · ")}</span>
             </span>
             <span class="score">

@@ -1,9 +1,19 @@
-import type { Player, Race } from "../api/types";
-import { PlayerName } from "../ui/PlayerName";
+import type { Race } from "../api/types";
+import { Icon } from "../ui/Icon";
+import { type Named, PlayerName } from "../ui/PlayerName";
 import { Tappable } from "./host/NameTools";
-import { colourOf } from "./racers";
+import { colourOf, isAlone } from "./racers";
+import { Face } from "./rivals/Face";
 
-export function Avatar({ race, player }: { race: Race; player: Player }) {
+export function Avatar({ race, player }: { race: Race; player: Named }) {
+  if (player.level) return <Face level={player.level} />;
+  if (player.racer_type === "ghost") {
+    return (
+      <span class="avatar" style={{ "--racer": colourOf(race, player) }}>
+        <Icon name="ghost" />
+      </span>
+    );
+  }
   return (
     <span
       class="avatar"
@@ -13,11 +23,12 @@ export function Avatar({ race, player }: { race: Race; player: Player }) {
   );
 }
 
-export function RacerName({ race, player }: { race: Race; player: Player }) {
+export function RacerName({ race, player }: { race: Race; player: Named }) {
+  const host = player.id === race.host_id && race.format !== "quick" && !isAlone(race);
   return (
     <Tappable player={player}>
       <PlayerName player={player} mine={player.id === race.me?.id}>
-        {player.id === race.host_id && <span class="tag">host</span>}
+        {host && <span class="tag">host</span>}
       </PlayerName>
     </Tappable>
   );

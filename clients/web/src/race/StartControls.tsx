@@ -8,7 +8,7 @@ import { Icon } from "../ui/Icon";
 import { TimeUntil } from "../ui/TimeUntil";
 import { useAction } from "../ui/useAction";
 import { useAlarm } from "../ui/useTitle";
-import { isDone } from "./racers";
+import { isDone, isReal } from "./racers";
 import type { Evening } from "./useEvening";
 import { hostName } from "./words";
 
@@ -27,7 +27,7 @@ export function startsItself({ countdown_at, scheduled_for }: Race): ComponentCh
 }
 
 function anytimeNote(race: Race, hosting: boolean): string {
-  const open = race.players.filter((racer) => !isDone(racer));
+  const open = race.players.filter((racer) => isReal(racer) && !isDone(racer));
   if (race.closed_at) {
     const playing = open.filter(({ status }) => status === "playing");
     return `Closed. The result is final once ${someNames(playing)} can play no more.`;

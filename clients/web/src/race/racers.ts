@@ -1,5 +1,6 @@
 import type { Race, Racer } from "../api/types";
 import { resultTime } from "../ui/format";
+import type { Named } from "../ui/PlayerName";
 
 const RIVAL_COLOURS = 5;
 
@@ -43,3 +44,13 @@ export function decidingTime(race: Race, racer: Racer): string {
     resultTime(other.elapsed_ms ?? -1) === resultTime(ms);
   return resultTime(ms) + (race.players.some(close) ? String(ms % 100).padStart(2, "0") : "");
 }
+
+export const isReal = ({ racer_type }: Racer): boolean => racer_type === "player";
+
+/** Whether the viewer's only rivals are recordings. */
+export const isAlone = ({ me, players }: Race): boolean =>
+  Boolean(me) && players.length > 1 && players.filter(isReal).length === 1;
+
+/** For where room is short: "Dozy the Tortoise" is Dozy. */
+export const shortName = ({ name, level }: Named): string =>
+  level ? name.replace(/ the .*/, "") : name;

@@ -117,7 +117,7 @@ export function useEvening({ way, viewerId }: Arrival, following: Following): Ev
     next,
     series,
     viewerId: viewer.id,
-    hosting: race.host_id === viewer.id,
+    hosting: race.host_id === viewer.id && race.format !== "quick",
     regular: viewer.sat || Boolean(series?.standings.some(({ player }) => player.id === viewer.id)),
     removed,
     seatWanted,

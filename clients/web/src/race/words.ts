@@ -2,7 +2,8 @@
 import type { Race, Series } from "../api/types";
 import { passesInWords } from "../game/passes";
 import { counted, ordinal, quoted } from "../ui/format";
-import { isOver, takesPlayers } from "./racers";
+import { labelledName } from "../ui/PlayerName";
+import { isAlone, isOver, isReal, takesPlayers } from "./racers";
 
 const UNRATED: Record<string, string> = {
   opted_out: "unrated",
@@ -20,6 +21,7 @@ const UNRATED: Record<string, string> = {
 function ratingTerm(race: Race): string {
   const reason = race.me?.unrated_reason;
   if (reason === "no_rivals" && takesPlayers(race)) return "unrated until a rival joins";
+  if (reason === "only_bots" && isAlone(race)) return "unrated: against the computer";
   if (reason) return UNRATED[reason] ?? "unrated";
   const open = takesPlayers(race) && !race.me;
   const moves = open || race.players.some((racer) => !racer.unrated_reason);
@@ -35,8 +37,19 @@ export function roundOf({ series: { round, rounds } }: Race): string | null {
   return round > 1 ? `Round ${round}` : null;
 }
 
+function dealTerm({ difficulty, asked_difficulty }: Race): string | null {
+  const instead = asked_difficulty === "hard" && difficulty === "medium";
+  return difficulty && `${difficulty} deal${instead ? " (too few hard ones)" : ""}`;
+}
+
 export const termsOf = (race: Race): string =>
-  [roundOf(race), passesInWords(race.passes), timeLimit(race.time_limit_s), ratingTerm(race)]
+  [
+    roundOf(race),
+    passesInWords(race.passes),
+    dealTerm(race),
+    timeLimit(race.time_limit_s),
+    ratingTerm(race),
+  ]
     .filter(Boolean)
     .join(" · ");
 
@@ -49,16 +62,26 @@ export function hostName({ players, host_id }: Race): string {
   return host ? quoted(host.name) : "the host";
 }
 
-export function headlineOf({ me, players, winner_id }: Race): string {
+/** One who had only recordings to race, and came first. */
+function feat({ players, rivals }: Race): string {
+  if (players.length > 2) return "You came 1st!";
+  return rivals.length ? "You beat the computer!" : "You beat the ghost!";
+}
+
+export function headlineOf(race: Race): string {
+  const { me, players, winner_id } = race;
   const ranked = players.filter(({ rank }) => rank);
-  const winner = ranked.find(({ id }) => id === winner_id);
-  if (!ranked.length) return "Nobody raced";
+  const [first] = ranked;
+  if (!first) return "Nobody raced";
+  const winner = first.id === winner_id ? first : null;
+  if (!me?.rank && !isReal(first) && first.cleared) return `${labelledName(first)} came 1st`;
+  if (me?.rank === 1 && me.cleared && isAlone(race)) return feat(race);
   if (!me?.rank) return winner ? `${quoted(winner.name)} won the race` : "No winner this time";
-  if (me.id === winner_id) return "You won the race!";
+  if (me.id === winner?.id) return "You won the race!";
   if (ranked.length === 1)
     return me.status === "won" ? "Cleared, with no rival" : "You raced alone";
   if (!me.moves) return "You made no move";
-  if (!ranked[0]?.cleared) return "Nobody cleared a card";
+  if (!first.cleared) return "Nobody cleared a card";
   if (ranked.every(({ id, moves }) => id === me.id || !moves)) return "No rival made a move";
   return `You came ${ordinal(me.rank)}`;
 }

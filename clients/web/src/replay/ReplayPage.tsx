@@ -3,17 +3,21 @@ import { useRoute } from "preact-iso";
 import { games } from "../api/routes";
 import type { Replay } from "../api/types";
 import { Board } from "../board/Board";
-import { at } from "../browser/address";
+import { at, useAddress } from "../browser/address";
 import { moveLabel } from "../game/narration";
 import { passesInWords } from "../game/passes";
 import { cardsLeft, PLACES, playableSpots, spotsOf, stockMove, type Table } from "../game/table";
-import { dealPath } from "../play/deals";
+import { dealPath, fromStep, startDeal } from "../play/deals";
+import { raceGhosts } from "../race/rivals/starting";
+import { ActionButton } from "../ui/ActionButton";
 import { clockTime, resultTime } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { useLoad } from "../ui/useLoad";
 import { useTitle } from "../ui/useTitle";
+import { Curve } from "./Curve";
+import { faultInWords, faultsIn, worstFirst } from "./judging";
 import { forkOf, playedLine, winningLine } from "./line";
 import { Verdict } from "./Verdict";
 import "./replay.css";
@@ -30,6 +34,8 @@ function Control({ icon, name, onClick }: { icon: IconName; name: string; onClic
 
 function Player({ replay }: { replay: Replay }) {
   const won = replay.status === "won";
+  const { route } = useAddress();
+  const analysis = useLoad(() => games.analysis(replay.id), [replay.id]);
   const review = useLoad(async () => (won ? null : games.review(replay.id)), [replay.id]);
   const played = useMemo(() => playedLine(replay), [replay]);
   const winning = useMemo(
@@ -44,7 +50,8 @@ function Player({ replay }: { replay: Replay }) {
   const table = tables[step] as Table;
   const next = moves[step];
   const fork = review.value ? forkOf(replay, review.value) : null;
-  const mistake = solving ? null : (review.value?.losing_move ?? null);
+  const faults = analysis.value ? worstFirst(faultsIn(analysis.value)) : [];
+  const fault = solving ? undefined : faults.find(({ index }) => index === step);
   const offRecord = solving && fork !== null && step >= fork;
 
   useEffect(() => {
@@ -62,29 +69,39 @@ function Player({ replay }: { replay: Replay }) {
     setStep(Math.max(0, Math.min(moves.length, target)));
   }
 
-  function follow(solution: boolean) {
-    setSolving(solution);
+  function solve() {
+    setSolving(true);
     setStep(fork ?? 0);
-    setPlaying(solution);
+    setPlaying(true);
   }
+
+  /** The worst slip first, and then each of the others. */
+  function showAsPlayed() {
+    setSolving(false);
+    setPlaying(false);
+    const after = fault ? faults.indexOf(fault) + 1 : 0;
+    setStep(faults[after % faults.length]?.index ?? Math.min(step, fork ?? step));
+  }
+
+  const tryFromHere = async () =>
+    route(await startDeal({ ...fromStep(replay, 0), opening: moves.slice(0, step) }));
 
   function togglePlay() {
     if (!next) setStep(0);
     setPlaying(!playing);
   }
 
-  const prefix = step === mistake ? "The losing move" : offRecord ? "Winning line" : "Next";
-  const caption = next
-    ? `${prefix}: ${moveLabel(next)}`
-    : cardsLeft(table)
-      ? "The game ended here."
-      : "Cleared!";
+  const ending = cardsLeft(table) ? "The game ended here." : "Cleared!";
+  const prefix = offRecord ? "Winning line, with the stock known" : "Next";
+  const caption = fault ? faultInWords(fault) : next ? `${prefix}: ${moveLabel(next)}` : ending;
+  const house = replay.racer_type === "house";
+  const raceable = replay.seed && !replay.assisted && !house;
   const result = won
     ? `Cleared in ${resultTime(replay.elapsed_ms ?? 0)}`
     : `${replay.cleared} of ${PLACES} cards`;
 
   return (
-    <div class={`stage with-aside replay ${step === mistake ? "at-mistake" : ""}`}>
+    <div class={`stage with-aside replay ${fault ? "at-mistake" : ""}`}>
       <Board
         table={table}
         playable={playableSpots(table)}
@@ -109,15 +126,21 @@ function Player({ replay }: { replay: Replay }) {
             </h1>
             <p class="soft">
               {result} · {passesInWords(replay.passes)}
-              {replay.assisted && " · assisted"}
+              {replay.assisted && " · assisted, so no ghost"}
+              {house && " · the computer"}
             </p>
           </div>
-          {replay.seed && (
-            <a class="button small" href={at(dealPath(replay.seed, replay.passes))}>
-              Play this deal
-            </a>
+          {raceable && (
+            <ActionButton
+              look="small primary"
+              does={async () => route(await raceGhosts([replay.id]))}
+            >
+              <Icon name="ghost" />
+              Race this ghost
+            </ActionButton>
           )}
         </div>
+        <Verdict analysis={analysis} />
         <div class="transport">
           <Control icon="back" name="Previous move" onClick={() => goTo(step - 1)} />
           <Control
@@ -127,9 +150,7 @@ function Player({ replay }: { replay: Replay }) {
           />
           <Control icon="forward" name="Next move" onClick={() => goTo(step + 1)} />
           <div class="scrubber">
-            {mistake !== null && (
-              <span class="mistake" style={{ "--at": mistake / moves.length }} />
-            )}
+            {analysis.value && !solving && <Curve analysis={analysis.value} moves={moves.length} />}
             <input
               type="range"
               aria-label="Move"
@@ -140,16 +161,35 @@ function Player({ replay }: { replay: Replay }) {
             />
           </div>
         </div>
-        {!won && <Verdict replay={replay} review={review} />}
-        {winning && (
-          <div class="actions">
-            <button type="button" class="button small" onClick={() => follow(false)}>
-              {review.value?.losing_move === null ? "Show the end" : "Show the mistake"}
+        <div class="actions">
+          {(faults.length > 0 || solving) && (
+            <button type="button" class="button small" onClick={showAsPlayed}>
+              {!faults.length
+                ? "As played"
+                : fault && faults.length > 1
+                  ? "Next slip"
+                  : "Show the slip"}
             </button>
-            <button type="button" class="button small primary" onClick={() => follow(true)}>
-              Play the winning line
+          )}
+          {step === 0 && replay.seed ? (
+            <a class="button small" href={at(dealPath(replay.seed, replay.passes))}>
+              Play this deal
+            </a>
+          ) : (
+            cardsLeft(table) > 0 && (
+              <ActionButton look="small" does={tryFromHere}>
+                Try from here
+              </ActionButton>
+            )
+          )}
+          {winning && (
+            <button type="button" class="button small" onClick={solve}>
+              Winning line
             </button>
-          </div>
+          )}
+        </div>
+        {review.value?.verdict === "unwinnable" && (
+          <p class="soft">Nobody could clear this deal with {passesInWords(replay.passes)}.</p>
         )}
       </div>
     </div>

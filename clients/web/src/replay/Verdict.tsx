@@ -1,23 +1,13 @@
-import type { Replay, Review } from "../api/types";
-import { moveLabel } from "../game/narration";
-import { passesInWords } from "../game/passes";
+import type { Analysis } from "../api/types";
 import { inWords } from "../ui/Failure";
 import type { Load } from "../ui/useLoad";
+import { outcomeInWords } from "./judging";
 
-function verdictOn(replay: Replay, { verdict, losing_move, solution }: Review): string {
-  if (verdict === "unwinnable")
-    return `Nobody could clear this deal with ${passesInWords(replay.passes)}.`;
-  if (losing_move !== null) {
-    return `Move ${losing_move + 1} (${moveLabel(replay.log[losing_move]?.move ?? "")}) lost the game.`;
-  }
-  return solution ? "No mistakes: it could still be won." : "The solver couldn’t settle this one.";
-}
-
-/** The solver's word on a lost game. */
-export function Verdict({ replay, review }: { replay: Replay; review: Load<Review | null> }) {
-  let words = "The solver is going over the game…";
-  if (review.value) words = verdictOn(replay, review.value);
-  if (review.error) words = inWords(review.error);
+/** What was skill in a game and what was luck, or why that is not known yet. */
+export function Verdict({ analysis }: { analysis: Load<Analysis> }) {
+  let words = "Weighing each choice. This takes a second or two…";
+  if (analysis.value) words = outcomeInWords(analysis.value);
+  if (analysis.error) words = inWords(analysis.error);
   return (
     <p class="verdict" role="status">
       {words}

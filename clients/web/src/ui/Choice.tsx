@@ -1,10 +1,17 @@
+import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import type { Passes } from "../api/types";
+import { DIFFICULTIES, type Difficulty, meaningOf } from "../game/difficulty";
 import { PASS_MODES, PASS_NAMES, PASS_NOTES } from "../game/passes";
 
 interface Props<T> {
   legend: string;
-  options: readonly { value: NoInfer<T>; name: string; note?: string }[];
+  options: readonly {
+    value: NoInfer<T>;
+    name: string;
+    note?: string;
+    picture?: ComponentChildren;
+  }[];
   value: T;
   onChange(value: NoInfer<T>): void;
 }
@@ -23,6 +30,7 @@ export function Choice<T extends string>({ legend, options, value, onChange }: P
               checked={option.value === value}
               onChange={() => onChange(option.value)}
             />
+            {option.picture}
             {option.name} {option.note && <small>{option.note}</small>}
           </label>
         ))}
@@ -39,4 +47,21 @@ const PASS_OPTIONS = PASS_MODES.map((value) => ({
 
 export function PassChoice(props: Pick<Props<Passes>, "value" | "onChange">) {
   return <Choice legend="Passes through the stock" options={PASS_OPTIONS} {...props} />;
+}
+
+const DIFFICULTY_OPTIONS = DIFFICULTIES.map((value) => ({
+  value,
+  name: value.replace(/^./, (first) => first.toUpperCase()) || "Usual",
+}));
+
+export function DifficultyChoice({
+  passes,
+  ...props
+}: Pick<Props<Difficulty>, "value" | "onChange"> & { passes: Passes }) {
+  return (
+    <div class="noted">
+      <Choice legend="Difficulty" options={DIFFICULTY_OPTIONS} {...props} />
+      <p class="soft">{meaningOf(props.value, passes)}</p>
+    </div>
+  );
 }

@@ -37,12 +37,14 @@ interface Props {
   text: string;
   url: string;
   primary?: boolean;
+  onShare?(): void;
 }
 
 /** Opens the device's share sheet, or where there is none, the message to copy. */
-export function ShareButton({ label, text, url, primary }: Props) {
+export function ShareButton({ label, text, url, primary, onShare }: Props) {
   const [copying, setCopying] = useState(false);
   const share = () => {
+    onShare?.();
     if (!navigator.share) return setCopying(true);
     navigator.share({ text, url }).catch((error) => setCopying(error.name !== "AbortError"));
   };

@@ -8,16 +8,20 @@ import { submitting } from "../../ui/fields";
 import { Icon } from "../../ui/Icon";
 import { Sheet } from "../../ui/Sheet";
 import { useAction } from "../../ui/useAction";
-import { takesPlayers } from "../racers";
+import { hasFreeSeat, isReal, takesPlayers } from "../racers";
+import { LevelChoice } from "../rivals/LevelChoice";
+import { ladder } from "../rivals/ladder";
 import type { Evening } from "../useEvening";
 import { onTheWire, settingsOf, useSettings } from "./settings";
+
+const MOST_RIVALS = 7;
 
 function SettingsSheet({ evening, onClose }: { evening: Evening; onClose(): void }) {
   const { race, accept } = evening;
   const { changed, fields } = useSettings(settingsOf(race));
   const action = useAction();
   const together = race.start === "together";
-  const unplayed = race.players.every(({ rank }) => rank === null);
+  const unplayed = race.players.filter(isReal).every(({ rank }) => rank === null);
   const save = async () => {
     accept(await races.change(race.code, onTheWire(changed)));
     onClose();
@@ -29,6 +33,7 @@ function SettingsSheet({ evening, onClose }: { evening: Evening; onClose(): void
         {unplayed ? (
           <>
             {fields.passes}
+            {fields.difficulty}
             {fields.sizes}
             {fields.seed}
             {together && fields.schedule}
@@ -44,6 +49,20 @@ function SettingsSheet({ evening, onClose }: { evening: Evening; onClose(): void
           Save
         </button>
       </form>
+    </Sheet>
+  );
+}
+
+function RivalSheet({ evening: { race, accept }, onClose }: { evening: Evening; onClose(): void }) {
+  const [level, setLevel] = useState(ladder.value.level);
+  const add = () => races.change(race.code, { rivals: [...race.rivals, level] });
+  return (
+    <Sheet title="Add the computer" onClose={onClose}>
+      <LevelChoice level={level} onChange={setLevel} />
+      <p class="soft">It scores in the series, and changes nobody’s rating.</p>
+      <ActionButton look="primary" does={() => add().then(accept).then(onClose)}>
+        Give it a seat
+      </ActionButton>
     </Sheet>
   );
 }
@@ -71,10 +90,12 @@ function endingOf({ race, series, next }: Evening) {
 /** The host's lesser buttons. Those about one player sit on that player's name. */
 export function HostBar({ evening, onScreen }: { evening: Evening; onScreen?: boolean }) {
   const { race, hosting, accept } = evening;
-  const [open, setOpen] = useState<"settings" | "ending" | null>(null);
+  const [open, setOpen] = useState<"settings" | "rival" | "ending" | null>(null);
   if (!hosting) return null;
   const ending = endingOf(evening);
   const close = () => setOpen(null);
+  const roomForARival =
+    race.status === "lobby" && hasFreeSeat(race) && race.rivals.length < MOST_RIVALS;
   const lock = () => races.change(race.code, { locked: !race.locked }).then(accept);
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for a form's fields.
@@ -85,6 +106,12 @@ export function HostBar({ evening, onScreen }: { evening: Evening; onScreen?: bo
           Race settings
         </button>
       )}
+      {roomForARival && (
+        <button type="button" class="button small" onClick={() => setOpen("rival")}>
+          Add the computer
+        </button>
+      )}
+      {open === "rival" && roomForARival && <RivalSheet evening={evening} onClose={close} />}
       {!evening.next && (
         <ActionButton look="small" does={lock}>
           <Icon name="lock" />

@@ -1,22 +1,25 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 import { me, races } from "../../api/routes";
-import type { Player, RaceChange } from "../../api/types";
+import type { RaceChange } from "../../api/types";
 import { Failure } from "../../ui/Failure";
 import { quoted } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
+import { labelledName, type Named, recordingLabel } from "../../ui/PlayerName";
 import { Sheet } from "../../ui/Sheet";
 import { showToast } from "../../ui/toast";
 import { useAction } from "../../ui/useAction";
 import { takesPlayers } from "../racers";
 import type { Evening } from "../useEvening";
 
-const Tools = createContext<{ viewerId: string; open(player: Player): void } | null>(null);
+const Tools = createContext<{ has(player: Named): boolean; open(player: Named): void } | null>(
+  null,
+);
 
 /** A name that opens what the viewer can do about that player, where there is anything. */
-export function Tappable({ player, children }: { player: Player; children: ComponentChildren }) {
+export function Tappable({ player, children }: { player: Named; children: ComponentChildren }) {
   const tools = useContext(Tools);
-  if (!tools || tools.viewerId === player.id) return children;
+  if (!tools?.has(player)) return children;
   return (
     <button
       type="button"
@@ -32,7 +35,7 @@ export function Tappable({ player, children }: { player: Player; children: Compo
 
 interface Props {
   evening: Evening;
-  player: Player;
+  player: Named;
   onClose(): void;
 }
 
@@ -53,6 +56,15 @@ function PlayerSheet({ evening: { race, hosting, accept }, player, onClose }: Pr
   };
   const change = (change: RaceChange) => () => races.change(race.code, change).then(accept);
 
+  if (recordingLabel(player)) {
+    const remove = andClose(() => races.remove(race.code, player.id), `${name} is out.`);
+    return (
+      <Sheet title={labelledName(player)} onClose={onClose}>
+        <Failure error={action.error} />
+        {button("Remove", remove, "danger")}
+      </Sheet>
+    );
+  }
   if (removed) {
     return (
       <Sheet key="removed" title={`${name} is removed`} onClose={onClose}>
@@ -107,11 +119,13 @@ export function NameTools({
   evening: Evening;
   children: ComponentChildren;
 }) {
-  const [player, open] = useState<Player | null>(null);
-  const { viewerId, race } = evening;
+  const [player, open] = useState<Named | null>(null);
+  const { viewerId, race, hosting } = evening;
+  const has = (one: Named) =>
+    recordingLabel(one) ? hosting && race.status === "lobby" : one.id !== viewerId;
   const dealt = race.me?.status === "playing" || (race.me && race.status === "countdown");
   return (
-    <Tools.Provider value={viewerId && !dealt ? { viewerId, open } : null}>
+    <Tools.Provider value={viewerId && !dealt ? { has, open } : null}>
       {children}
       {player && !dealt && (
         <PlayerSheet evening={evening} player={player} onClose={() => open(null)} />

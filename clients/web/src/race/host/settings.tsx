@@ -1,7 +1,8 @@
 /** The fields of a race's settings, for a new party, a new event and an open lobby. */
 import { useState } from "preact/hooks";
 import type { Passes, Race } from "../../api/types";
-import { PassChoice } from "../../ui/Choice";
+import { DIFFICULTIES, type Difficulty } from "../../game/difficulty";
+import { DifficultyChoice, PassChoice } from "../../ui/Choice";
 import { SelectField, Switch, TextField, TimeField } from "../../ui/fields";
 import { timeLimit } from "../words";
 
@@ -13,6 +14,7 @@ export interface Settings {
   /** 0 for an open-ended series. */
   rounds: number;
   seed: string;
+  difficulty: Difficulty;
   /** As a `datetime-local` field has it. */
   scheduled_for: string;
   seated: boolean;
@@ -28,6 +30,7 @@ export const USUAL: Omit<Settings, "passes"> = {
   max_players: 16,
   rounds: 0,
   seed: "",
+  difficulty: "",
   scheduled_for: "",
   seated: true,
   rated: true,
@@ -48,6 +51,7 @@ export const settingsOf = (race: Race): Settings => ({
   max_players: race.max_players,
   rounds: race.rounds ?? 0,
   seed: race.seed ?? "",
+  difficulty: DIFFICULTIES.find((each) => each === race.asked_difficulty) ?? "",
   scheduled_for: race.scheduled_for && race.countdown_at ? asLocalField(race.scheduled_for) : "",
   seated: race.seated,
   rated: race.rated,
@@ -57,15 +61,17 @@ export const settingsOf = (race: Race): Settings => ({
 });
 
 /** As the API takes them. */
-export const onTheWire = (settings: Partial<Settings>) =>
-  settings.scheduled_for
-    ? { ...settings, scheduled_for: new Date(settings.scheduled_for).toISOString() }
-    : settings;
+export const onTheWire = ({ scheduled_for, difficulty, ...rest }: Partial<Settings>) => ({
+  ...rest,
+  scheduled_for: scheduled_for && new Date(scheduled_for).toISOString(),
+  difficulty: rest.seed?.trim() ? undefined : difficulty,
+});
 
 export const asNewRace = (settings: Settings) => ({
   ...onTheWire(settings),
   rounds: settings.rounds || undefined,
   seed: settings.seed.trim() || undefined,
+  difficulty: (!settings.seed.trim() && settings.difficulty) || undefined,
 });
 
 /** `changed` has only what was touched, so that saving undoes nobody else's change. */
@@ -97,6 +103,9 @@ export function useSettings(before: Settings) {
   const fields = {
     title: <TextField label="Title (optional)" placeholder="Friday night" {...bind("title")} />,
     passes: <PassChoice {...bind("passes")} />,
+    difficulty: !settings.seed.trim() && (
+      <DifficultyChoice passes={settings.passes} {...bind("difficulty")} />
+    ),
     sizes: (
       <div class="field-row">
         {number("Rounds", "rounds", [0, 1, 3, 5, 7, 10, 20], (count) => String(count || "Open"))}

@@ -35,11 +35,7 @@ function CodeForm() {
 
 export default function HubPage() {
   return (
-    <Page
-      title="Race your friends"
-      lead="Same cards for everyone. First to clear the pyramid wins."
-      wide
-    >
+    <Page title="Race" lead="Same cards for everyone. First to clear the pyramid wins." wide>
       <div class="columns">
         <div class="stack">
           <NewRace />

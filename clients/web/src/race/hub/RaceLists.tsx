@@ -6,17 +6,20 @@ import { passesInWords } from "../../game/passes";
 import { calls } from "../../news/feed";
 import { counted, localDay, localTime, ordinal, someNames } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
+import { labelledName } from "../../ui/PlayerName";
 import { ShowMore } from "../../ui/ShowMore";
 import { useLoad } from "../../ui/useLoad";
 import { usePaged } from "../../ui/usePaged";
-import { isDone, isRacing } from "../racers";
+import { isAlone, isDone, isRacing } from "../racers";
 import { roundOf } from "../words";
 
 const PAGE = 8;
 const MOST_OPEN = 50;
 
 function nameOf({ title, players, me }: Race): string {
-  const rivals = players.filter(({ id }) => id !== me?.id);
+  const rivals = players
+    .filter(({ id }) => id !== me?.id)
+    .map((one) => ({ name: labelledName(one) }));
   return title ?? (rivals.length ? someNames(rivals) : me ? "Just you" : "No racers");
 }
 
@@ -24,8 +27,8 @@ function nameOf({ title, players, me }: Race): string {
 function stateOf(race: Race): string {
   const { me, status } = race;
   if (status === "finished") {
-    if (me?.id === race.winner_id) return "won";
-    return me?.rank && race.winner_id ? ordinal(me.rank) : "finished";
+    if (me?.id === race.winner_id && me.rank === 1) return "won";
+    return me?.rank && (race.winner_id || isAlone(race)) ? ordinal(me.rank) : "finished";
   }
   if (isRacing(race) || (race.start === "anytime" && race.can_start)) return "your turn";
   if (status === "lobby") return "in the lobby";

@@ -1,0 +1,22 @@
+import { useAddress } from "../../browser/address";
+import { Icon } from "../../ui/Icon";
+import { showToast } from "../../ui/toast";
+import { useAction } from "../../ui/useAction";
+import { raceGhosts } from "./starting";
+
+export function GhostButton({ id, name }: { id: string; name: string }) {
+  const { route } = useAddress();
+  const action = useAction(showToast);
+  return (
+    <button
+      type="button"
+      class="icon-button ghost-button"
+      title="Race this ghost"
+      aria-label={`Race this ghost: ${name}`}
+      aria-disabled={action.busy}
+      onClick={() => action.run(async () => route(await raceGhosts([id])))}
+    >
+      <Icon name="ghost" />
+    </button>
+  );
+}

@@ -1,0 +1,14 @@
+/** Races that need no friend. Each answers the address that shows it. */
+import { races } from "../../api/routes";
+import type { NewQuickRace, NewRace } from "../../api/types";
+
+export async function raceAtOnce(wish: NewRace): Promise<string> {
+  const { code } = await races.create({ ...wish, format: "party" });
+  await races.act(code, "start");
+  return `/race/${code}`;
+}
+
+export const raceGhosts = (ghosts: string[]): Promise<string> => raceAtOnce({ ghosts });
+
+export const quickRace = async (wish: NewQuickRace): Promise<string> =>
+  `/race/${(await races.quick(wish)).code}`;

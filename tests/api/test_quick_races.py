@@ -197,3 +197,30 @@ def test_activity_counts_each_person_once_and_no_bot_or_recording(stage):
         "waiting_counts": {"1": 1, "3": 0, "unlimited": 0},
     }
     wait_until(lambda: stage.nobody.get("/activity") == counts)
+
+
+def test_one_who_stops_watching_the_lobby_is_gone_before_it_starts_unless_they_come_back(stage):
+    gone, reloading, staying = stage.guests(3)
+    for guest in (gone, reloading, staying):
+        race = ask(guest)
+    for guest in (gone, reloading):
+        with guest.socket() as socket:
+            socket.ask("watch", race_code=race["code"])
+            socket.ask("unwatch", race_code=race["code"])
+    stage.wait(1)
+    reloading.race(race)
+    stage.wait(6)
+    assert seated(staying.race(race)) == [reloading.id, staying.id]
+
+
+def test_one_who_asks_for_people_in_a_rematchs_lobby_leaves_it_for_a_series_of_their_own(stage):
+    first, second = stage.guests(2)
+    race = ask(first, opponents="people")
+    stage.wait(7)
+    ask(second)
+    stage.wait(3)
+    play_out(race, first, second)
+    rematch = first.race(race, "rematch", 201)
+    assert rematch["opponents"] == "any"
+    assert ask(first, opponents="people")["series"]["round"] == 1
+    assert first.race(rematch)["status"] == "cancelled"

@@ -227,6 +227,7 @@ def test_only_an_ended_revealed_unassisted_game_of_a_visible_player_is_a_ghost(s
         for game in games:
             guest.post("/races", code, ghosts=[usable, game["id"]])
     assert guest.post("/races", "invalid_request", ghosts=[usable], seed=2)["field"] == "seed"
+    assert guest.post("/races", "invalid_request", ghosts=[usable], passes=1)["field"] == "passes"
 
 
 def test_a_ghost_goes_by_its_players_name_and_outlasts_them_without_it(stage):

@@ -63,7 +63,8 @@ class RaceDealer:
                 return None
             deal = Deal(race.seed, race.verdict, race.secret, passes, race.difficulty, race.ghosts)
         elif race.ghosts:
-            raise InvalidRequestError("Its ghosts played this deal; remove them to change it")
+            field = "seed" if passes == race.passes else "passes"
+            raise InvalidRequestError("the ghosts played this deal; remove them first", field)
         else:
             deal = await self._cards(passes, seed, difficulty, race.host_id)
         return await self._with_rivals(deal, rivals, race.host_id)
@@ -95,6 +96,8 @@ class RaceDealer:
             raise InvalidRequestError("they have to be on one seed and pass mode", "ghosts")
         if form.seed not in (None, first.seed):
             raise InvalidRequestError("the ghosts played another seed; leave it out", "seed")
+        if form.passes not in (wire.NewRace().passes, first.passes):
+            raise InvalidRequestError("the ghosts played another mode; leave it out", "passes")
         deal = await self._cards(first.passes, first.seed, None, "")
         ghosts = tuple(Recording.of_game(self.ids.id(), name, game) for game, name in found)
         return deal._replace(recordings=ghosts, difficulty=first.difficulty)

@@ -116,7 +116,7 @@ class Lobbies:
                 return
             edit.race = transitions.cancel_if_idle(race, now)
             if edit.race.is_gathering:
-                attendance = (await self.presence.exchange([code]))[code]
+                attendance = await self.presence.read_strictly(code)
                 edit.race = gathering.without_absentees(edit.race, attendance, now)
             await self.start_if_complete(edit, await self._previous(edit))
 

@@ -48,7 +48,7 @@ class Matchmaker:
         """The player's quick race, and whether their seat in it is new."""
         asked_at = self.clock()
         for race in await self.store.quick_races_of(player.id):
-            if race.in_lobby and race.passes != form.passes:
+            if race.in_lobby and not (race.takes_strangers and race.passes == form.passes):
                 await self.lobbies.leave(player.id, race.code)
         async with self._asking[form.passes]:  # Or all who ask at once would each take a deal.
             deal = None

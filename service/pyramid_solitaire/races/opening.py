@@ -111,9 +111,7 @@ def round_after(
         max_players=previous.max_players,
         seated=not sits_out,
     )
-    last_seat = previous.seat_of(opener.player_id) or opener
-    opener = replace(opener, ready=True, wants_people=last_seat.wants_people)
-    race = opened(code, previous.format, opener, form, deal, now)
+    race = opened(code, previous.format, replace(opener, ready=True), form, deal, now)
     terms = replace(previous.terms, rivals=race.terms.rivals)
     race = replace(race, host_id=host_id, previous_code=previous.code, terms=terms)
     if previous.cancelled or previous.is_last_round:

@@ -19,6 +19,7 @@ MOST_PRESENT = 200
 
 _AFTER_REQUEST_S = 30
 _WATCH_LEASE_S = 7  # Renewed every two seconds, so a dead worker's watchers lapse.
+_RECONNECTING_S = 3
 _MEMORY_S = 180
 _ROUNDING_S = 0.001  # Of a time in Redis.
 _TTL_S = 2 * 24 * 3600
@@ -98,6 +99,18 @@ class Presence:
             for field, until in (await self._fields([code]))[code].items()
             if until - (_AFTER_REQUEST_S if "/r" in field else 0) >= least - _ROUNDING_S
         }
+
+    async def read_strictly(self, code: str) -> Attendance:
+        """Whoever has stopped watching, and made no request since, has gone a moment later."""
+        fields = (await self._fields([code]))[code].items()
+        set_by_s = self._clock.set_by.total_seconds()
+        attendance = _latest(((field, at) for field, at in fields if "/r" in field), set_by_s)
+        for player_id, until in _latest(
+            (one for one in fields if "/w" in one[0]), set_by_s
+        ).items():
+            if attendance.get(player_id, 0) - _AFTER_REQUEST_S <= until + _ROUNDING_S:
+                attendance[player_id] = until + _RECONNECTING_S
+        return attendance
 
     async def exchange(self, codes: Sequence[str]) -> dict[str, Attendance]:
         """Tells Redis all that this worker knows of these races, and reads what the others do."""

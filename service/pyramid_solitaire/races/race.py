@@ -159,8 +159,8 @@ class Race(Struct, frozen=True, kw_only=True):
 
     @property
     def takes_strangers(self) -> bool:
-        """A quick race's rematch is for its own racers, until its wait is over."""
-        return self.is_gathering and not (self.previous_code and self.countdown_at)
+        """A quick race's rematch is for its own racers."""
+        return self.is_gathering and not self.previous_code
 
     @property
     def unrated_reason(self) -> str | None:

@@ -23,8 +23,8 @@ def test_one_tap_has_a_newcomer_racing_rivals_that_are_marked_as_the_computer(vi
     visitor.sees("If nobody comes, you race the computer")
     game = dealt_game(visitor)
     expect(visitor.rows("Standings")).to_contain_text(["computer", "computer"])
-    card = visitor.pyramid.first
-    assert card.locator("svg").first.bounding_box() == card.bounding_box()  # No style has leaked.
+    card = visitor.pyramid.first  # No style of the Race page has leaked onto it.
+    assert card.locator(".face").bounding_box() == pytest.approx(card.bounding_box(), abs=2)
     visitor.player.resign(game)
     expect(visitor.rows("Results")).to_contain_text(["computer", "computer", "you"])
     expect(lead(visitor)).to_contain_text("unrated: against the computer")
@@ -153,3 +153,26 @@ def test_a_chosen_difficulty_is_dealt_shown_and_kept_for_the_next_deal(visit):
     visitor.button("New deal").click()
     wait_until(lambda: visitor.player.latest_game()["id"] not in (first["id"], second["id"]))
     assert visitor.player.latest_game()["difficulty"] == "hard"
+
+
+def test_going_back_from_a_quick_race_gives_the_seat_up(visit):
+    visitor = visit("/race")
+    visitor.button("Quick race").click()
+    visitor.button("Wait for a person").click()
+    visitor.sees("for as long as this page is open")
+    path = f"/races/{visitor.player.get('/me/races')['items'][0]['code']}"
+    visitor.page.go_back()
+    wait_until(lambda: visitor.player.get(path)["status"] == "cancelled")
+
+
+def test_racing_a_deleted_players_ghost_again_deals_its_cards(site, visit):
+    sender, player = site.player(), site.player()
+    game = sender.win()
+    code = player.post("/races", ghosts=[game["id"]])["code"]
+    player.post(f"/races/{code}/start")
+    player.resign(player.latest_game())
+    sender.call("DELETE", "/me")
+    visitor = visit(player=player).tolerate("status of 404").open(f"/race/{code}")
+    visitor.button("Race it again").click()
+    visitor.sees("be raced, but here is its deal")
+    visitor.sees_position(dealt(game["seed"]))

@@ -252,10 +252,18 @@ def test_a_result_claims_no_win_and_no_rating_that_there_was_not(stage, at, frie
 
     for race, headline, rating in [
         (ended(moves=[None]), "You raced alone", "unrated: no rival"),
-        (ended(ben, moves=[[], []]), "You made no move", "unrated: no rival made a move"),
-        (ended(ben, moves=[None, []]), "No rival made a move", "unrated: no rival made a move"),
+        (ended(ben, moves=[[], []]), "You made no move", "unrated for you: no rival made a move"),
+        (
+            ended(ben, moves=[None, []]),
+            "No rival made a move",
+            "unrated for you: no rival made a move",
+        ),
         (ended(ben, moves=[["draw"]] * 2), "Nobody cleared a card", "rated"),
-        (ended(bot, moves=[None, ["draw"]]), "You came 1st", "unrated: your rivals are bots"),
+        (
+            ended(bot, moves=[None, ["draw"]]),
+            "You came 1st",
+            "unrated for you: your rivals are bots",
+        ),
     ]:
         visitor.open(f"/race/{race['code']}")
         expect(visitor.heading(headline)).to_be_visible()
@@ -281,7 +289,7 @@ def test_a_win_on_most_cards_shows_its_deciding_time_and_is_a_win_in_the_stats(a
     )
     visitor.role("link", "Stats").click()
     visitor.sees("Races1Races won1")
-    expect(visitor.rows("History")).to_have_text([re.compile("^Won")])
+    expect(visitor.rows("History")).to_have_text([re.compile("^Race won")])
     expect(visitor.page.get_by_text("Lost")).to_have_count(0)
 
 

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "preact/hooks";
 import { races } from "../api/routes";
 import type { Race } from "../api/types";
 import { useAddress } from "../browser/address";
@@ -45,21 +46,32 @@ function Wait({ race }: { race: Race }) {
   );
 }
 
+/** Nobody should be matched with someone who has gone to another page. */
+export function useLeavingTheQueue(race: Race): void {
+  const waiting = useRef(false);
+  waiting.current = race.format === "quick" && race.status === "lobby" && Boolean(race.me);
+  // If this fails, the server frees the seat a few seconds later.
+  const leave = () => void (waiting.current && races.act(race.code, "leave").catch(() => null));
+  useEffect(() => leave, []);
+}
+
 /** A quick race's lobby. */
 export function Gathering({ evening }: { evening: Evening }) {
   const { race, accept } = evening;
   const { route } = useAddress();
   const patient = race.opponents === "people";
   const swap = () => races.quick({ passes: race.passes, opponents: patient ? "any" : "people" });
+  const follow = (now: Race) => (now.code === race.code ? accept(now) : route(`/race/${now.code}`));
+  const title = race.series.round > 1 ? "Waiting for your rivals" : "Looking for rivals";
   return (
-    <Page title={race.me ? "Looking for rivals" : "A quick race"} lead={leadOf(race)}>
+    <Page title={race.me ? title : "A quick race"} lead={leadOf(race)}>
       <div class="panel">
         <Seats race={race} />
         <p role="status">{race.me ? <Wait race={race} /> : "You have no seat in this race."}</p>
         <div class="actions">
           {!race.me && <QuickRaceButton race={race} look="primary" words="Find a race" />}
           {race.me && race.players.length < 2 && (
-            <ActionButton does={() => swap().then(accept)}>
+            <ActionButton does={() => swap().then(follow)}>
               {patient ? "The computer will do" : "Wait for a person"}
             </ActionButton>
           )}

@@ -5,6 +5,7 @@ import { someNames } from "../ui/format";
 import { Page } from "../ui/Page";
 import { TimeUntil } from "../ui/TimeUntil";
 import { Countdown } from "./Countdown";
+import { QuickRaceButton } from "./Gathering";
 import { HostBar } from "./host/HostBar";
 import { SeatWish } from "./JoinForm";
 import { Lanes } from "./Lanes";
@@ -42,6 +43,12 @@ export function Grandstand({ evening }: { evening: Evening }) {
       <div class="panel">
         {(removed || (!race.me && !organising && race.format !== "quick")) && (
           <SeatWish evening={evening} />
+        )}
+        {!race.me && race.format === "quick" && (
+          <div class="warning">
+            <p>This race began without you.</p>
+            <QuickRaceButton race={race} look="small primary" words="Find a race" />
+          </div>
         )}
         {race.status === "countdown" && race.starts_at ? (
           <Countdown startsAt={race.starts_at} />

@@ -1,15 +1,18 @@
+import { nullIfMissing } from "../api/refusal";
 import { races } from "../api/routes";
 import { at, useAddress } from "../browser/address";
+import { dealPath } from "../play/deals";
 import { ActionButton } from "../ui/ActionButton";
 import { Failure } from "../ui/Failure";
 import { someNames } from "../ui/format";
 import { Icon } from "../ui/Icon";
+import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { useAlarm } from "../ui/useTitle";
 import { QuickRaceButton } from "./Gathering";
 import { JoinForm, SeatWish } from "./JoinForm";
 import { isReal } from "./racers";
-import { raceGhosts } from "./rivals/starting";
+import { NO_GHOST, raceGhosts } from "./rivals/starting";
 import { startsItself } from "./StartControls";
 import type { Evening } from "./useEvening";
 
@@ -42,9 +45,14 @@ export function NextRound({ evening, pinned }: { evening: Evening; pinned?: bool
 
   if (race.ghosts.length && race.players.filter(isReal).length < 2) {
     const board = new URLSearchParams({ board: "deal", seed: race.seed ?? "" });
+    const again = async () => {
+      const path = await raceGhosts(race.ghosts).catch(nullIfMissing);
+      if (!path) showToast(NO_GHOST);
+      route(path ?? dealPath(race.seed ?? "", race.passes));
+    };
     return (
       <div class="actions">
-        <ActionButton look="primary" does={async () => route(await raceGhosts(race.ghosts))}>
+        <ActionButton look="primary" does={again}>
           <Icon name="ghost" />
           {race.me ? "Race it again" : "Race this ghost"}
         </ActionButton>

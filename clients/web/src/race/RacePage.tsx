@@ -8,7 +8,7 @@ import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { useLoad } from "../ui/useLoad";
-import { Gathering } from "./Gathering";
+import { Gathering, useLeavingTheQueue } from "./Gathering";
 import { Grandstand } from "./Grandstand";
 import { NameTools } from "./host/NameTools";
 import { Lobby } from "./Lobby";
@@ -38,6 +38,7 @@ function Stages({ evening, pinned }: { evening: Evening; pinned: boolean }) {
   // The table stays for a moment after the game ends, so that a win gets its celebration.
   const [lingering, setLingering] = useState(false);
   const racing = isRacing(race);
+  useLeavingTheQueue(race);
   const gameId = racing || lingering ? race.me?.game_id : null;
   useEffect(() => void (racing && setLingering(true)), [racing]);
 

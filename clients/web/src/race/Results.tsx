@@ -1,5 +1,6 @@
 import type { Race } from "../api/types";
 import { at, linkTo } from "../browser/address";
+import { passesInWords } from "../game/passes";
 import { PLACES } from "../game/table";
 import { challengePath, dealPath } from "../play/deals";
 import { Page } from "../ui/Page";
@@ -29,7 +30,7 @@ function Chart({ race }: { race: Race }) {
         {race.seed && race.me?.game_id && race.me.moves > 0 && (
           <ShareButton
             label="Challenge"
-            text={`I took ${race.me.cleared} of this pyramid’s ${PLACES} cards. Your turn.`}
+            text={`I took ${race.me.cleared} of this pyramid’s ${PLACES} cards with ${passesInWords(race.passes)}. Your turn.`}
             url={linkTo(challengePath(race.seed, race.passes, race.me.game_id))}
           />
         )}

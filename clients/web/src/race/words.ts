@@ -11,11 +11,11 @@ const UNRATED: Record<string, string> = {
   typed_seed: "unrated: a chosen seed",
   open_tables: "unrated: open tables",
   no_rivals: "unrated: no rival",
-  only_bots: "unrated: your rivals are bots",
-  idle_rivals: "unrated: no rival made a move",
-  met_enough: "unrated: you have met enough today",
-  provisional_rivals: "unrated: your rivals are too new",
-  absent: "unrated: you were away",
+  only_bots: "unrated for you: your rivals are bots",
+  idle_rivals: "unrated for you: no rival made a move",
+  met_enough: "unrated for you: you have met enough today",
+  provisional_rivals: "unrated for you: your rivals are too new",
+  absent: "unrated for you: you were away",
 };
 
 function ratingTerm(race: Race): string {
@@ -76,6 +76,8 @@ export function headlineOf(race: Race): string {
   const winner = first.id === winner_id ? first : null;
   if (!me?.rank && !isReal(first) && first.cleared) return `${labelledName(first)} came 1st`;
   if (me?.rank === 1 && me.cleared && isAlone(race)) return feat(race);
+  const [played, ...others] = ranked.filter(({ moves }) => moves);
+  if (!me?.rank && played && !others.length) return `Only ${quoted(played.name)} played`;
   if (!me?.rank) return winner ? `${quoted(winner.name)} won the race` : "No winner this time";
   if (me.id === winner?.id) return "You won the race!";
   if (ranked.length === 1)

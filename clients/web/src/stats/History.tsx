@@ -28,7 +28,7 @@ function outcomeOf(game: Game, race?: Race): string {
   if (game.finished_at === null) return "Open";
   if (!game.race_code) return game.status === "won" ? "Won" : "Lost";
   if (race?.winner_id && race.me?.rank)
-    return race.winner_id === race.me.id ? "Won" : `Came ${ordinal(race.me.rank)}`;
+    return race.winner_id === race.me.id ? "Race won" : `Came ${ordinal(race.me.rank)}`;
   return game.status === "won" ? "Cleared" : "Not cleared";
 }
 
@@ -41,7 +41,7 @@ function Row({ game, race }: { game: Game; race?: Race }) {
     <li>
       <span class="who">
         <span class="player-name">
-          <span class={outcome === "Won" ? "good" : undefined}>{outcome}</span>
+          <span class={/won$/i.test(outcome) ? "good" : undefined}>{outcome}</span>
           <span class="tag">{game.kind}</span>
           {game.assisted && <span class="tag">assisted</span>}
         </span>

@@ -18,7 +18,7 @@ import { showToast } from "../../ui/toast";
 import { useAction } from "../../ui/useAction";
 import { useLoad } from "../../ui/useLoad";
 import { useRacerName } from "../useRacerName";
-import { raceGhosts } from "./starting";
+import { NO_GHOST, raceGhosts } from "./starting";
 
 function Challenge({ replay, seed }: { replay: Replay; seed: string }) {
   const { route } = useAddress();
@@ -70,7 +70,7 @@ export default function ChallengePage() {
   const gone = replay ? !seed : load.error instanceof Refusal && !load.error.passing;
   useEffect(() => {
     if (!gone) return;
-    showToast("That ghost can’t be raced, but here is its deal.");
+    showToast(NO_GHOST);
     route(`${path}?${new URLSearchParams(rest)}`, true);
   }, [gone]);
   if (replay && seed) return <Challenge replay={replay} seed={seed} />;

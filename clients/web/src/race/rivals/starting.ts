@@ -2,6 +2,8 @@
 import { races } from "../../api/routes";
 import type { NewQuickRace, NewRace } from "../../api/types";
 
+export const NO_GHOST = "That ghost can’t be raced, but here is its deal.";
+
 export async function raceAtOnce(wish: NewRace): Promise<string> {
   const { code } = await races.create({ ...wish, format: "party" });
   await races.act(code, "start");

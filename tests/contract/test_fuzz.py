@@ -54,7 +54,8 @@ def test_no_request_gets_a_500_or_an_answer_that_breaks_the_document(
     def send(case, **real):
         case.path_parameters = (case.path_parameters or {}) | real
         case.headers = {"Authorization": f"Bearer {scene.token_for(name)}"}
-        response = case.call(base_url=scene.stage.url, session=session)
+        # A search for a deal has the lowest priority, so it crawls beside the other tests.
+        response = case.call(base_url=scene.stage.url, session=session, timeout=300)
         statuses[response.status_code] += 1
         case.validate_response(response, checks=CHECKS)
 

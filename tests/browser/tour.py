@@ -224,7 +224,7 @@ def _alone(site, visitor, visit, player, rivals):
     expect(friend.role("list", "Lines of the chart")).to_be_visible()
     yield "ghost-results", friend
 
-    game = rivals[1].post("/games", kind="daily", passes="unlimited")
+    game = rivals[1].post("/games", kind="daily", passes="1")
     rivals[1].play(game, line_until_stuck(site.deal_of(game)))
     early = visit(f"/game/{game['id']}", rivals[1])
     early.button("Review").click()

@@ -72,14 +72,15 @@ function Way({ name, picture, look = "", busy, onClick, children }: WayProps) {
     <button
       type={onClick ? "button" : "submit"}
       class={`button ${look}`}
-      aria-label={name}
       aria-describedby={note}
       aria-disabled={busy}
       onClick={onClick}
     >
       {picture}
       {name}
-      <small id={note}>{children}</small>
+      <small id={note} aria-hidden="true">
+        {children}
+      </small>
     </button>
   );
 }

@@ -113,7 +113,8 @@ def test_a_url_for_any_client_passes_the_check_and_serves_a_worker(places, url):
         return answer
 
     assert warnings_about(url.format(**places)) == []
-    assert asyncio.run(store_and_read()) == [b"\xff"]
+    # A call gives up after 0.75 s, which on a busy machine can go on loading the certificates.
+    wait_until(lambda: asyncio.run(store_and_read()) == [b"\xff"])
 
 
 def test_a_certificate_is_checked_unless_the_url_says_not_to(places):

@@ -46,3 +46,40 @@ def test_no_turn_is_lost_or_doubled_and_urgent_callers_never_wait_for_ordinary_o
             assert sum(ordinary) == min(len(ordinary), size - sum(urgent), size - size // 4)
 
     asyncio.run(run())
+
+
+async def has_ended(task):
+    for _ in range(4):
+        await asyncio.sleep(0)
+    return task.done()
+
+
+def test_work_gives_way_until_the_last_urgent_caller_is_done_and_to_nobody_else(monkeypatch):
+    monkeypatch.setattr("pyramid_solitaire.store.turns._GIVING_WAY_S", 3600)
+
+    async def run():
+        turns = Turns(4)
+        await turns.take(False)
+        for _ in range(2):
+            assert await has_ended(asyncio.create_task(turns.give_way()))
+            await turns.take(True)
+            await turns.take(True)
+            work = asyncio.create_task(turns.give_way())
+            for _ in range(2):
+                assert not await has_ended(work)
+                turns.give_back(True)
+            assert await has_ended(work)
+
+    asyncio.run(run())
+
+
+def test_an_urgent_caller_that_is_stuck_does_not_stop_other_work():
+    async def run():
+        turns = Turns(4)
+        await turns.take(True)
+        work = asyncio.create_task(turns.give_way())
+        done, _ = await asyncio.wait([work], timeout=30)
+        assert done
+        work.result()
+
+    asyncio.run(run())

@@ -126,6 +126,13 @@ class Database(Queries):
     def after_commit(self, announce: Callable[[], object]) -> None:
         announce()
 
+    async def give_way(self) -> None:
+        """Comes before work that is long but can wait.
+
+        A move that ends a game takes nine round trips or more, and each would wait behind it.
+        """
+        await self._turns.give_way()
+
     async def check(self) -> None:
         """Raises unless Postgres answers, and takes writes."""
         await self._writes.check(self.urgent.value)

@@ -3,9 +3,11 @@
 import asyncio
 from collections import deque
 from collections.abc import Hashable
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 _LOWERED_S = 5
+_GIVING_WAY_S = 0.025
 
 
 class Turns:
@@ -18,6 +20,7 @@ class Turns:
         self._size = self._limit = size
         self._taken = {True: 0, False: 0}
         self._waiting: dict[bool, deque[asyncio.Future[None]]] = {True: deque(), False: deque()}
+        self._urgent_done = asyncio.Event()
         self.lowered = False
 
     async def take(self, urgent: bool) -> None:
@@ -36,6 +39,16 @@ class Turns:
     def give_back(self, urgent: bool) -> None:
         self._taken[urgent] -= 1
         self._admit()
+        if not self._taken[True]:
+            self._urgent_done.set()
+
+    async def give_way(self) -> None:
+        """Waits until no urgent caller holds a connection, but only for a moment."""
+        if self._taken[True]:
+            self._urgent_done.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_GIVING_WAY_S):
+                    await self._urgent_done.wait()
 
     def lower(self, limit: int) -> None:
         """For a few seconds, after which the pool may try to grow again."""

@@ -19,7 +19,7 @@ from pyramid_solitaire.wiring import Feature, Job, Services
 def wire(services: Services) -> Feature:
     feed, clock = services[Feed], services.clock
     games = GameWatches(services[GameStore], services[Sessions], feed, clock)
-    races = RaceWatches(services[RaceStore], services[Presence], feed, clock)
+    races = RaceWatches(services.database, services[RaceStore], services[Presence], feed, clock)
     tokens = TokenWatches(services[Tokens], feed)
     tables = TableWatches(services[GameStore])
     events = EventWatches(

@@ -12,6 +12,7 @@ from pyramid_solitaire.races.presence import MOST_PRESENT, NAMELESS, Attendance,
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.races.view import RaceScene
+from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.store.feed import Feed, GameChanged, Notice, RaceChanged
 from pyramid_solitaire.store.turns import Locks
 from pyramid_solitaire.watching.refresher import Refresher
@@ -38,7 +39,10 @@ class WatchedRace:
 
 
 class RaceWatches:
-    def __init__(self, store: RaceStore, presence: Presence, feed: Feed, clock: Clock) -> None:
+    def __init__(
+        self, database: Database, store: RaceStore, presence: Presence, feed: Feed, clock: Clock
+    ) -> None:
+        self._database = database
         self._store = store
         self._presence = presence
         self._feed = feed
@@ -93,6 +97,7 @@ class RaceWatches:
     async def push(self) -> None:
         """Waits for a change, then shows every race that may be shown again, all in one go."""
         await self._any_changed.wait()
+        await self._database.give_way()
         long_enough_ago = asyncio.get_running_loop().time() - _PUSH_GAP_S
         for watched in [one for one in self._changed if one.shown_at <= long_enough_ago]:
             del self._changed[watched]
@@ -148,6 +153,7 @@ class RaceWatches:
                 self._offer(watched, race, attendance[code])
 
     async def _compare(self, codes: list[str]) -> None:
+        await self._database.give_way()
         await self._exchange_presence(codes)
         copies = {code: self._watched[code].race for code in codes if code in self._watched}
         await self.refresher.refresh_all(await self._store.differing(copies))

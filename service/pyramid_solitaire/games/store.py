@@ -72,7 +72,7 @@ class GameStore:
         self._database = database
         self._sessions = sessions
         self._kinds = kinds
-        self.additions = Batches(self._add_all, most=100)
+        self.additions = Batches(self._add_all, most=100, beat_s=0.025)
 
     async def read_all(self, query: Executable, /, **given: object) -> list[Game]:
         """For this package's other queries, which have to select every column."""

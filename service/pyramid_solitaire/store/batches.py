@@ -6,20 +6,25 @@ from itertools import islice
 from time import monotonic
 from typing import Generic, TypeVar
 
-# In a crowd, fewer and fuller batches leave more time for all else. A lone player never waits.
-_BUSY_BEAT_S = 0.01
-
 Asked = TypeVar("Asked")
 Answer = TypeVar("Answer")
 
 
 class Batches(Generic[Asked, Answer]):
     def __init__(
-        self, send: Callable[[list[Asked]], Awaitable[Sequence[Answer | None]]], most: int
+        self,
+        send: Callable[[list[Asked]], Awaitable[Sequence[Answer | None]]],
+        most: int,
+        beat_s: float = 0.01,
     ) -> None:
-        """`send` answers in the order in which it was asked."""
+        """`send` answers in the order in which it was asked.
+
+        In a crowd, batches leave `beat_s` apart: fewer and fuller ones leave more time for all
+        else. The more a batch costs, the longer its beat. A lone player never waits.
+        """
         self._send = send
         self._most = most
+        self._beat_s = beat_s
         self._waiting: dict[Hashable, tuple[Asked, asyncio.Future[Answer | None]]] = {}
         self._arrived = asyncio.Event()
 
@@ -49,7 +54,7 @@ class Batches(Generic[Asked, Answer]):
                 for (_, future), answer in zip(batch, answers, strict=True):
                     if not future.done():
                         future.set_result(answer)
-            if len(batch) > 1 and (pause_s := began + _BUSY_BEAT_S - monotonic()) > 0:
+            if len(batch) > 1 and (pause_s := began + self._beat_s - monotonic()) > 0:
                 await asyncio.sleep(pause_s)
 
     def _take(self, most: int) -> list[tuple[Asked, asyncio.Future[Answer | None]]]:

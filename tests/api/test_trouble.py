@@ -187,5 +187,6 @@ def test_a_rush_for_deals_is_served_in_turn_and_the_stock_grows_to_meet_the_next
         takers = ["greedy"] * 60 + [f"guest {number}" for number in range(39)]
         assert len(set(at_once(stage, map(take, takers)))) == 99
         assert served[-1] == "greedy"
-        shelf = "SELECT FROM deal_stock WHERE passes = 'unlimited' AND secret"
+        # The daily's difficulty has a shelf of its own, which fills at the same time.
+        shelf = "SELECT FROM deal_stock WHERE passes = 'unlimited' AND secret AND NOT reserved"
         wait_until(lambda: len(stage.sql(shelf)) == 30)

@@ -35,7 +35,7 @@ test: .venv/.dev $(CLIENT) ## Run the tests, but for `marathons`, `installs` and
 	$(NPM) test
 	$(PYTEST) -m "not installs and not marathon" $(ARGS)
 
-marathons: .venv/.dev $(CLIENT) ## Run the few tests that take minutes each
+marathons: .venv/.dev $(CLIENT) ## Run the longest tests
 	$(BIN)/python tools/chromium.py .tools/bin
 	$(PYTEST) -m marathon $(ARGS)
 

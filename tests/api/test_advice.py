@@ -148,7 +148,7 @@ def test_hints_that_never_let_up_stop_neither_new_deals_nor_the_refilling_of_the
             stage.sql("DELETE FROM deal_stock WHERE passes = '3'")
             hint(guest, guest.deal(seed="1"), "unavailable")
             assert guest.post("/races", 201)["verdict"] == "winnable"
-            stocked = "SELECT FROM deal_stock WHERE passes = '3' AND secret"
+            stocked = "SELECT FROM deal_stock WHERE passes = '3' AND secret AND NOT reserved"
             wait_until(lambda: len(stage.sql(stocked)) >= 2)
         finally:
             stop.set()

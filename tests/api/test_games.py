@@ -76,7 +76,9 @@ def test_the_stock_refills_in_the_background():
     with staged(deal_stock=2) as stage:
         stage.sql("DELETE FROM deal_stock WHERE passes = 'unlimited'")
         stage.guest().deal()
-        shelves = "SELECT FROM deal_stock GROUP BY passes, secret HAVING count(*) >= 2"
+        shelves = (
+            "SELECT FROM deal_stock WHERE NOT reserved GROUP BY passes, secret HAVING count(*) >= 2"
+        )
         wait_until(lambda: len(stage.sql(shelves)) == 6)
 
 

@@ -1,6 +1,7 @@
 import re
 from datetime import timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.deals import taps_for
@@ -35,6 +36,7 @@ def test_two_friends_race_from_a_shared_link_over_plain_http_on_a_lan(site, visi
         sees_results(visitor, "باسم", "Ann <img src=x>")
 
 
+@pytest.mark.marathon
 def test_three_browsers_lose_their_connection_agree_on_the_result_and_rematch(site, visit, relay):
     code, *players = seated(site, "Ann", "Ben", "Cy")
     visitors = [
@@ -80,6 +82,7 @@ def test_three_browsers_lose_their_connection_agree_on_the_result_and_rematch(si
     assert rematches[0]["race_code"] != code
 
 
+@pytest.mark.marathon
 def test_a_refresh_and_a_second_tab_keep_seat_board_clock_and_presence(site, visit):
     code, ann, ben = seated(site, "Ann", "Ben")
     visitor, spectator = visit(f"/race/{code}", ann), visit(f"/race/{code}")
@@ -237,6 +240,7 @@ def press(visitor, start_of_name):
     raise AssertionError(f"the keyboard does not reach {start_of_name}")
 
 
+@pytest.mark.marathon
 def test_a_race_is_won_by_keyboard_alone_and_every_move_is_announced(site, visit):
     code, host = seated(site, "Ann", seed="lotus")
     visitor = visit(f"/race/{code}")

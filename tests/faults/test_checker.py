@@ -16,6 +16,8 @@ from tests.faults.memory import ALLOWED_GROWTH, MIB, SAMPLES, growth
 from tests.faults.nemesis import TARGETS
 from tests.faults.trial import Plan, run_trial
 
+pytestmark = pytest.mark.marathon
+
 EACH_FAULT = {kind: 1 for kinds in TARGETS for kind in kinds} | {
     "cut_sockets": 5,
     "step_one_clock": 3,

@@ -86,6 +86,7 @@ class Season(RuleBasedStateMachine):
         self._stack.close()
 
 
+@pytest.mark.marathon
 def test_statistics_and_boards_always_equal_a_recomputation():
     run_state_machine_as_test(
         Season,

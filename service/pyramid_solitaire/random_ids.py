@@ -28,6 +28,9 @@ class RandomIds:
     def token(self) -> str:
         return "pyr_" + self._text(36)
 
+    def device_link(self) -> str:
+        return "link_" + self._text(27)
+
     def secret_seed(self) -> Seed:
         """133 bits: 28 face-up cards would give a short seed away."""
         return Seed(self._text(27))

@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from pyramid_solitaire.rules import shuffle
 from tests.support.guest import running_race
 from tests.support.stage import solution
@@ -55,3 +57,55 @@ def test_one_players_games_can_end_while_others_are_dealt(guest):
         list(pool.map(lose_some, range(8)))
     assert guest.stats()["lost"] == 96
     assert guest.board(board="deal", seed="1")["total"] == 1
+
+
+def streaks(guest):
+    return guest.stats()["streak"], guest.stats()["best_streak"]
+
+
+def win_some(guest, count):
+    for _ in range(count):
+        guest.stage.wait(1)
+        guest.win(guest.deal(seed="1"))
+
+
+@pytest.mark.parametrize(
+    ("form", "moves", "lasts"),
+    [
+        ({"kind": "daily"}, ["draw"], {"hours": 1}),
+        ({"kind": "ranked"}, [], {"hours": 1}),
+        ({"seed": "2"}, ["draw"], {"days": 30}),
+    ],
+    ids=["daily", "untouched ranked", "practice"],
+)
+def test_an_abandoned_game_takes_its_place_at_its_last_move(stage, guest, form, moves, lasts):
+    win_some(guest, 1)
+    stage.wait(1)
+    game = guest.play(guest.deal(**form), moves)
+    assert streaks(guest) == (1, 1)
+    win_some(guest, 2)
+    assert streaks(guest) == (2, 2)
+    stage.wait(**lasts)
+    assert guest.game(game)["end_reason"] == "timeout"
+    assert streaks(guest) == (2, 2)
+    win_some(guest, 1)
+    assert streaks(guest) == (3, 3)
+
+
+def test_a_game_that_is_taken_up_again_and_won_joins_the_runs_around_it(stage, guest):
+    win_some(guest, 1)
+    stage.wait(1)
+    game = guest.deal(kind="daily")
+    win_some(guest, 2)
+    guest.win(game)
+    assert streaks(guest) == (4, 4)
+
+
+def test_a_game_abandoned_after_the_last_win_ends_the_streak_when_it_runs_out(stage, guest):
+    game = guest.deal(kind="daily")
+    win_some(guest, 2)
+    stage.wait(1)
+    guest.move(game, "draw")
+    assert streaks(guest) == (2, 2)
+    stage.wait(hours=1)
+    assert streaks(guest) == (0, 2)

@@ -88,6 +88,9 @@ def test_the_pages_curl_for_each_route_succeeds(page, stage, tmp_path):
     commands = dict(zip(in_order, commands_on(page, "Request"), strict=True))
     for name in sorted(commands, key=lambda name: name == "delete_me"):
         command = commands[name].replace(examples.FRIEND.id, friend.id)
+        if examples.DEVICE_LINK.link in command:
+            link = guest.post("/me/device-links", 201)["link"]
+            command = command.replace(examples.DEVICE_LINK.link, link)
         variables = {"TOKEN": guest.token, "PLAYER": friend.id}
         if "$GAME" in command:
             game = guest.deal(seed="pizza night")

@@ -132,6 +132,7 @@ def _replay(row):
         moves=len(standing) - 1,
         elapsed_ms=standing[-1][1],
         first_move_at=next((at for _, at in timed), None),
+        last_move_at=timed[-1][1] if timed else None,
         assisted_at=next((at for move, at in timed if move == UNDO), None),
     )
 

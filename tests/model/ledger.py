@@ -40,6 +40,7 @@ class Game:
     sent: list[str] = field(default_factory=list)
     standing: list[tuple[Position, datetime]] = field(default_factory=list)
     first_move_at: datetime | None = None
+    last_move_at: datetime | None = None
     assisted_at: datetime | None = None
     end_reason: str | None = None
     finished_at: datetime | None = None
@@ -81,6 +82,7 @@ class Game:
     def play(self, move, now):
         self.sent.append(move)
         self.first_move_at = self.first_move_at or now
+        self.last_move_at = now
         if move == "undo":
             self.standing.pop()
             self.assisted_at = self.assisted_at or now

@@ -33,6 +33,7 @@ class Game:
     revealed: bool
     started_at: datetime
     first_move_at: datetime | None
+    last_move_at: datetime | None
     assisted_at: datetime | None
     """Of the first hint or undo."""
     finished_at: datetime | None
@@ -52,6 +53,12 @@ class Game:
     @property
     def counts(self):
         return self.kind != "practice" or self.first_move_at is not None
+
+    @property
+    def placed_at(self):
+        """Its place in a streak. An abandoned game's is at its last move."""
+        abandoned = self.end_reason in (None, "timeout")
+        return (self.last_move_at or self.started_at) if abandoned else self.finished_at
 
     @property
     def order(self):

@@ -19,7 +19,7 @@ def statistics(facts):
     def figures(*key):
         wins = [game for game in ended[key] if game.won]
         records = [game for game in wins if game.id in firsts]
-        runs = winning_runs(ended[key])
+        runs = winning_runs(_in_streak_order(begun[key]))
         return {
             "played": len(begun[key]),
             "won": len(wins),
@@ -38,6 +38,13 @@ def statistics(facts):
         }
 
     return {one: {passes: figures(one, passes) for passes in MODES} for one in facts.players}
+
+
+def _in_streak_order(games):
+    """An open game is a loss only where a later win has left it behind."""
+    last_win = max((g.finished_at for g in games if g.won and not g.assisted_at), default=None)
+    placed = [g for g in games if g.end_reason or (last_win and g.placed_at < last_win)]
+    return sorted(placed, key=lambda game: game.placed_at)
 
 
 def _daily_streak(games, today):

@@ -10,7 +10,7 @@ from litestar.datastructures import CacheControlHeader, State
 from litestar.exceptions import ImproperlyConfiguredException
 from litestar.handlers import HTTPRouteHandler
 
-from pyramid_solitaire.api import documents, health
+from pyramid_solitaire.api import device_cookie, documents, health
 from pyramid_solitaire.api.dependencies import dependencies, parts_for
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.pacing import paced
@@ -55,6 +55,7 @@ def build_app(
             api,
             *handlers_in(documents, HTTPRouteHandler),
             *handlers_in(health, HTTPRouteHandler),
+            *handlers_in(device_cookie, HTTPRouteHandler),
             web_client,
         ],
         state=State(
@@ -67,7 +68,7 @@ def build_app(
         lifespan=[lifespan],
         middleware=[paced],
         exception_handlers={Exception: answer_problem},
-        # There are no cookies, so a page on another origin can do nothing without a token.
+        # The API takes no cookie, so a page on another origin can do nothing without a token.
         cors_config=CORSConfig(expose_headers=["Retry-After", "X-Request-Id"], max_age=86400),
         request_max_body_size=MAX_BYTES,
         openapi_config=None,  # `documents` asks Litestar for it, at the first request.

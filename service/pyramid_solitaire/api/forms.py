@@ -5,6 +5,7 @@ a null or empty field, `"passes": 3` and `"kind": "Ranked"`.
 """
 
 import json
+import re
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
@@ -19,6 +20,8 @@ from pyramid_solitaire.wire.errors import InvalidRequestError
 from pyramid_solitaire.wire.fields import Form
 
 MAX_BYTES = 16 * 1024
+MAX_IMPORT_BYTES = 512 * 1024
+"""Room for the longest log, even if it is indented."""
 MAX_PARAMETERS = 100
 
 SomeForm = TypeVar("SomeForm", bound=Form)
@@ -157,7 +160,9 @@ def _first_fault(
 
 
 def _plainly(error: msgspec.ValidationError) -> str:
-    words = str(error).partition(" - at `$")[0]
+    words, _, where = str(error).partition(" - at `$")
     for jargon, plain in _PLAIN_WORDS.items():
         words = words.replace(jargon, plain)
+    if inside := re.match(r"\[(\d+)\]\.(\w+)", where):
+        return f"entry {int(inside[1]) + 1}, {inside[2]}: {words}"
     return words

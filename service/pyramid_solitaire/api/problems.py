@@ -7,7 +7,6 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.rules import IllegalMoveError
 from pyramid_solitaire.wire import errors
 
@@ -53,8 +52,6 @@ def _as_refusal(error: Exception) -> errors.RefusalError:
             return errors.NotFoundError("There is nothing at this path; /docs lists the routes")
         case HTTPException(status_code=405):
             return errors.MethodNotAllowedError("This path does not take this method")
-        case HTTPException(status_code=413):
-            return errors.TooLargeError(f"A body has at most {MAX_BYTES // 1024} KiB")
         case HTTPException(status_code=400):
             return errors.InvalidRequestError(error.detail)
     log.error("unexpected error", exc_info=error)

@@ -4,9 +4,10 @@ from typing import Any
 
 from litestar import Request
 from litestar.exceptions import InternalServerException
+from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 
 from pyramid_solitaire.api.forms import read_form, read_object, read_query
-from pyramid_solitaire.wire.errors import InvalidRequestError
+from pyramid_solitaire.wire.errors import InvalidRequestError, TooLargeError
 from pyramid_solitaire.wire.fields import Form
 
 
@@ -18,6 +19,9 @@ class LenientRequest(Request[Any, Any, Any]):
     async def body(self) -> bytes:
         try:
             return await super().body() or b"{}"
+        except RequestEntityTooLarge:
+            most = self.route_handler.resolve_request_max_body_size() or 0
+            raise TooLargeError(f"A body has at most {most // 1024} KiB") from None
         except InternalServerException:
             raise InvalidRequestError("The connection closed before the body had arrived") from None
 

@@ -67,6 +67,16 @@ class DealSupply:
                     found = await stock.take(self._database, shelf) or await self._search(shelf)
         return Picked(*found)
 
+    async def take_some(self, passes: Passes, most: int, taker: str) -> list[Picked]:
+        """Public ones. After the first, it takes only from a shelf that is over half full."""
+        picked = [await self.take(passes, secret=False, taker=taker)]
+        shelf = Shelf(passes, secret=False, asked=None)
+        spare = (await stock.count(self._database))[shelf] - self._least // 2
+        for _ in range(min(most - 1, spare)):
+            if found := await stock.take(self._database, shelf):
+                picked.append(Picked(*found))
+        return picked
+
     async def put_back(self, passes: Passes, picked: Picked) -> None:
         """Only for a secret seed that has not been dealt."""
         await stock.put(self._database, Shelf(passes, secret=True, asked=None), *picked)

@@ -14,7 +14,6 @@ from pyramid_solitaire.store.packing import ENTRY_BYTES, pack_entry, unpack_entr
 
 EndReason = Literal["cleared", "stuck", "resigned", "timeout"]
 
-MAX_LOG_ENTRIES = 5000
 HURRIED_LIMIT = datetime.timedelta(seconds=45)
 """How long a game lasts without a move, once others are waiting for it."""
 _UNATTEMPTED_LIFE = datetime.timedelta(days=1)
@@ -50,6 +49,8 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     renewable_until: datetime.datetime | None = None
     """Set when it is hurried: each move then puts `expires_at` off, but not beyond this."""
     difficulty: str | None = None
+    offline: bool = False
+    """Imported after it had ended, so its times are only its player's word."""
 
     @classmethod
     def deal(

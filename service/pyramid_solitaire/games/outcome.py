@@ -26,6 +26,8 @@ class Outcome(Struct, frozen=True, kw_only=True):
     moves: int
     elapsed_ms: int
     at: datetime.datetime
+    offline: bool = False
+    timed_out: bool = False
     ranked_streak: int = 0
     """The player's run of ranked wins after this game. The statistics fill it in."""
 
@@ -47,6 +49,8 @@ class Outcome(Struct, frozen=True, kw_only=True):
             moves=game.moves,
             elapsed_ms=game.elapsed_ms,
             at=game.finished_at,
+            offline=game.offline,
+            timed_out=game.end_reason == "timeout",
         )
 
     @property

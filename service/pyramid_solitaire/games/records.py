@@ -13,7 +13,7 @@ from pyramid_solitaire.games.outcome import Outcome
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.store.database import Queries
 
-_PLAYED = "(length(log) > 0 OR kind <> ALL(:needing_a_move))"
+PLAYED = "(length(log) > 0 OR kind <> ALL(:needing_a_move))"
 """The opposite of `Game.unplayed`."""
 
 # A deal that was only looked at is no attempt. One that was given a hint is.
@@ -24,21 +24,21 @@ _TRIED_BEFORE = text(f"""
     ) AS ended (id, player_id, seed, started_at), LATERAL (
         SELECT FROM games
         WHERE player_id = ended.player_id AND seed = ended.seed AND id <> ended.id
-          AND ({_PLAYED} OR assisted) AND (started_at < ended.started_at OR first_attempt)
+          AND ({PLAYED} OR assisted) AND (started_at < ended.started_at OR first_attempt)
         LIMIT 1
     ) AS earlier
 """)
 _OPEN = text(
-    f"SELECT passes FROM games WHERE player_id = :player_id AND finished_at IS NULL AND {_PLAYED}"
+    f"SELECT passes FROM games WHERE player_id = :player_id AND finished_at IS NULL AND {PLAYED}"
 )
 # A player has one ranked game open at a time, so those ended in the order in which they began. That
 # holds even if the clock was set back between two, which leaves `finished_at` out of order.
 _OUTCOMES = text(f"""
     SELECT id AS game_id, player_id, kind, passes, seed, date, secret,
            race_code IS NOT NULL AS in_contest, assisted, first_attempt, cleared, moves, elapsed_ms,
-           finished_at AS at
+           finished_at AS at, offline, end_reason = 'timeout' AS timed_out
     FROM games
-    WHERE player_id = ANY(:ids) AND finished_at IS NOT NULL AND {_PLAYED}
+    WHERE player_id = ANY(:ids) AND finished_at IS NOT NULL AND {PLAYED}
       AND (race_code IS NULL OR revealed)
     ORDER BY CASE WHEN secret AND race_code IS NULL AND date IS NULL
         THEN max(finished_at) OVER (PARTITION BY player_id, passes, kind ORDER BY started_at)
@@ -46,8 +46,8 @@ _OUTCOMES = text(f"""
 """)
 _RECENT_WINS = text("""
     SELECT elapsed_ms, moves FROM (
-        SELECT elapsed_ms, moves, end_reason, assisted FROM games WHERE player_id = :player_id
-        ORDER BY started_at DESC LIMIT 100
+        SELECT elapsed_ms, moves, end_reason, assisted FROM games
+        WHERE player_id = :player_id AND NOT offline ORDER BY started_at DESC LIMIT 100
     ) AS recent
     WHERE end_reason = 'cleared' AND NOT assisted LIMIT 5
 """)
@@ -71,7 +71,9 @@ async def people_racing(queries: Queries, latest_end: datetime) -> set[str]:
 
 async def first_attempts(queries: Queries, kinds: Kinds, ended: Sequence[Game]) -> set[str]:
     """The ids of those that were unassisted, and their player's first attempt on the seed."""
-    unaided = [game for game in ended if game.seed and not (game.assisted or game.unplayed)]
+    unaided = [
+        game for game in ended if game.seed and not (game.assisted or game.unplayed or game.offline)
+    ]
     first = {game.id for game in unaided}
     if public := [game for game in unaided if not game.secret]:
         rows = await queries.rows(

@@ -44,6 +44,7 @@ class Replays:
             finished_at=wire.timestamp_or_none(game.finished_at),
             difficulty=game.difficulty,
             racer_type="house" if house_player else "player",
+            offline=game.offline,
         )
 
     async def review(self, game_id: str) -> wire.Review:

@@ -47,6 +47,7 @@ def game_view(game: Game, now: datetime) -> wire.Game:
         finished_at=wire.timestamp(game.finished_at) if game.finished_at else None,
         elapsed_ms=game.elapsed_ms if ended else None,
         difficulty=game.difficulty,
+        offline=game.offline,
     )
 
 

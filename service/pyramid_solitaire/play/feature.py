@@ -9,6 +9,7 @@ from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.writer import MoveWriter
 from pyramid_solitaire.play.dealer import Dealer
 from pyramid_solitaire.play.hints import Hints
+from pyramid_solitaire.play.imports import Importer
 from pyramid_solitaire.play.referee import Referee
 from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.store import tables
@@ -38,7 +39,8 @@ def wire(services: Services) -> Feature:
         clock,
     )
     hints = Hints(games, referee, services[SolverPool], clock.agreed)
+    importer = Importer(database, games, services[Endings], clock)
     return Feature(
-        parts={"referee": referee, "dealer": dealer, "hints": hints},
+        parts={"referee": referee, "dealer": dealer, "hints": hints, "importer": importer},
         deadlines=[Deadline(tables.games.c.id, tables.games.c.due_at, referee.meet_deadline)],
     )

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from pyramid_solitaire.games.game import MAX_LOG_ENTRIES, Game
+from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.rules import UNDO, Move
 from pyramid_solitaire.wire.errors import (
@@ -12,6 +12,7 @@ from pyramid_solitaire.wire.errors import (
     NotStartedError,
     StaleVersionError,
 )
+from pyramid_solitaire.wire.games import MAX_LOG_ENTRIES
 
 
 def judge(game: Game, move: Move, version: int, now: datetime) -> Game:

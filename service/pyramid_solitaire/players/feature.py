@@ -1,4 +1,6 @@
 from pyramid_solitaire.clock import ClockSet
+from pyramid_solitaire.players.device_cookies import DeviceCookies
+from pyramid_solitaire.players.device_links import DeviceLinks
 from pyramid_solitaire.players.erasure import Eraser
 from pyramid_solitaire.players.export import Exporter
 from pyramid_solitaire.players.roster import Roster
@@ -15,6 +17,8 @@ def wire(services: Services) -> Feature:
     return Feature(
         parts={
             "tokens": tokens,
+            "device_links": DeviceLinks(database, tokens, ids, clock),
+            "device_cookies": DeviceCookies(database),
             "roster": Roster(database, tokens, ids, clock),
             "exporter": Exporter(database, tokens, services.features),
             "eraser": eraser,

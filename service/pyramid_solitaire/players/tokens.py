@@ -93,9 +93,13 @@ class Tokens:
     async def issue(self, player_id: str, label: str | None) -> wire.IssuedToken:
         async with self._database.transaction(about=player_id) as tx:
             await lock_living(tx, player_id)
-            if await tx.value(_COUNT, player_id=player_id) >= MAX_TOKENS:
-                raise LimitReachedError(f"A player has at most {MAX_TOKENS} tokens; revoke one")
-            return await self.insert(tx, player_id, label)
+            return await self.add(tx, player_id, label)
+
+    async def add(self, tx: Transaction, player_id: str, label: str | None) -> wire.IssuedToken:
+        """One more, for a player whose row is locked."""
+        if await tx.value(_COUNT, player_id=player_id) >= MAX_TOKENS:
+            raise LimitReachedError(f"A player has at most {MAX_TOKENS} tokens; revoke one")
+        return await self.insert(tx, player_id, label)
 
     async def insert(self, tx: Transaction, player_id: str, label: str | None) -> wire.IssuedToken:
         token_id, secret, now = self._ids.id(), self._ids.token(), self._clock()

@@ -110,6 +110,8 @@ class RaceDealer:
         refuse_unless_public(game)
         if game.assisted:
             raise InvalidRequestError("a game with an undo or a hint cannot be raced", "ghosts")
+        if game.offline:
+            raise InvalidRequestError("a game that was played offline cannot be raced", "ghosts")
         if not game.seed:
             raise InvalidRequestError("a game on a given deck has no seed to race on", "ghosts")
         return game, name

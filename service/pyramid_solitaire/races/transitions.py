@@ -8,7 +8,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from pyramid_solitaire.games.game import MAX_LOG_ENTRIES, Game
+from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.races.presence import Attendance
 from pyramid_solitaire.races.race import IDLE_LOBBY_LIFE, Race, Seat, race_over, too_late
 from pyramid_solitaire.wire.errors import (
@@ -20,6 +20,7 @@ from pyramid_solitaire.wire.errors import (
     RaceLockedError,
     RefusalError,
 )
+from pyramid_solitaire.wire.games import MAX_LOG_ENTRIES
 
 
 def join(

@@ -1,3 +1,5 @@
+from functools import partial
+
 from pyramid_solitaire.games.endings import GameEnded
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.players.erasure import PlayerErased
@@ -10,6 +12,9 @@ def wire(services: Services) -> Feature:
     statistics = Statistics(services.database, services[Kinds], services.clock)
     return Feature(
         parts={"statistics": statistics},
-        handlers=[Handler(GameEnded, count_games), Handler(PlayerErased, erase_stats)],
+        handlers=[
+            Handler(GameEnded, partial(count_games, services[Kinds], services.clock)),
+            Handler(PlayerErased, erase_stats),
+        ],
         export=statistics.export,
     )

@@ -10,6 +10,7 @@ from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.dated import end_reasons
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.records import count_open
+from pyramid_solitaire.games.streaks import recount_streaks
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.stats.racing import read_experiences, read_race_records
 from pyramid_solitaire.stats.store import read_ratings, read_totals
@@ -33,6 +34,14 @@ class Statistics:
             ended = await read_totals(snapshot, [player_id])
             ratings = {one.passes: one.shown for one in await read_ratings(snapshot, [player_id])}
             playing = await count_open(snapshot, self.kinds, player_id)
+            streaks = (
+                await recount_streaks(snapshot, self.kinds, [player_id], now, with_open=True)
+                if any(
+                    playing[Passes(passes)] and one.best_streak
+                    for (_, passes), one in ended.items()
+                )
+                else {}
+            )
             attempts = await end_reasons(snapshot, player_id, today)
             closed = await snapshot.rows(_CLOSED_DAYS)
             races = await read_race_records(snapshot, player_id)
@@ -41,6 +50,7 @@ class Statistics:
         def of_mode(passes: Passes) -> wire.ModeStats:
             totals = ended.get((player_id, passes), Totals())
             won, lost = totals.won, totals.lost
+            recounted = streaks.get((player_id, passes), totals)
             races_played, races_won = races.get(passes, (0, 0))
             days = dict.fromkeys(day.date for day in closed if day.passes == passes)
             days |= {day.date: day.end_reason for day in attempts if day.passes == passes}
@@ -50,8 +60,8 @@ class Statistics:
                 lost=lost,
                 playing=playing[passes],
                 win_rate=won / (won + lost) if won else 0.0,
-                streak=totals.streak,
-                best_streak=totals.best_streak,
+                streak=min(totals.streak, recounted.streak),
+                best_streak=min(totals.best_streak, recounted.best_streak),
                 best_time_ms=totals.best_time_ms,
                 fewest_moves=totals.fewest_moves,
                 daily_streak=_daily_streak(days, today),

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 from sqlalchemy import Insert, delete, select
 from sqlalchemy.dialects.postgresql import insert
 
+from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.endings import GameEnded
+from pyramid_solitaire.games.kinds import Kinds
+from pyramid_solitaire.games.streaks import recount_streaks
 from pyramid_solitaire.players.erasure import PlayerErased
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.stats.totals import Totals
@@ -49,12 +52,24 @@ async def read_totals(queries: Queries, player_ids: Sequence[str]) -> dict[tuple
     return {(player_id, passes): Totals(*rest) for player_id, passes, *rest in rows}
 
 
-async def count_games(tx: Transaction, events: Sequence[GameEnded]) -> None:
+async def count_games(
+    kinds: Kinds, clock: Clock, tx: Transaction, events: Sequence[GameEnded]
+) -> None:
     stored = await read_totals(tx, [event.entrant.id for event in events])
+    abandoning = [
+        game.player_id
+        for game in (event.outcome for event in events)
+        if game.timed_out and stored.get((game.player_id, game.passes), Totals()).best_streak
+    ]
+    recounted = (
+        await recount_streaks(tx, kinds, abandoning, clock(), with_open=False) if abandoning else {}
+    )
     rows = []
     for event in events:
         game = event.outcome
         totals = stored.get((game.player_id, game.passes), Totals()).after(game)
+        if streaks := recounted.get((game.player_id, game.passes)):
+            totals = replace(totals, **streaks._asdict())
         event.outcome = totals.noted_on(game)
         rows.append({"player_id": game.player_id, "passes": game.passes, **asdict(totals)})
     await tx.execute(_SAVE_TOTALS, rows)

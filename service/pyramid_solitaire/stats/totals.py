@@ -20,6 +20,8 @@ class Totals(Struct, frozen=True):
     fewest_moves: int | None = None
 
     def after(self, game: Outcome) -> "Totals":
+        if game.offline:
+            return replace(self, won=self.won + game.won, lost=self.lost + (not game.won))
         if not game.won:
             ranked_streak = 0 if game.kind.ranked else self.ranked_streak
             return replace(self, lost=self.lost + 1, streak=0, ranked_streak=ranked_streak)

@@ -88,6 +88,22 @@ tokens = Table(
     Index("tokens_by_player", "player_id"),
 )
 
+device_links = Table(
+    "device_links",
+    metadata,
+    required("expires_at", Moment),
+    Column("token_id", Key, ForeignKey("tokens.id", ondelete="CASCADE"), primary_key=True),
+    required("digest", LargeBinary, unique=True),
+)
+
+device_cookies = Table(
+    "device_cookies",
+    metadata,
+    required("sealed", LargeBinary),
+    Column("token_id", Key, ForeignKey("tokens.id", ondelete="CASCADE"), primary_key=True),
+    required("digest", LargeBinary, unique=True),
+)
+
 stats = Table(
     "stats",
     metadata,
@@ -277,6 +293,7 @@ games = Table(
     required("log", LargeBinary),
     Column("renewable_until", Moment),
     Column("difficulty", Key),
+    required("offline", Boolean, server_default="false"),
     Index("games_by_player", "player_id", "started_at"),
     Index("games_by_seed", "player_id", "seed"),
     partial("games_open", "player_id", where="finished_at IS NULL"),

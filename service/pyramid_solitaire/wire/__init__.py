@@ -1,17 +1,29 @@
 """The types of the public contract. The OpenAPI and AsyncAPI documents are made from them."""
 
 from pyramid_solitaire.wire.analysis import Analysis, Decision
-from pyramid_solitaire.wire.deals import Daily, DailyQuery, Deal, DealQuery, Difficulties, Verdicts
+from pyramid_solitaire.wire.deals import (
+    Daily,
+    DailyQuery,
+    Deal,
+    DealQuery,
+    Difficulties,
+    FairDeal,
+    FairDealQuery,
+    FairDeals,
+    Verdicts,
+)
 from pyramid_solitaire.wire.events import Event, EventPage, EventQuery, Invitations
 from pyramid_solitaire.wire.export import Export, ExportedGame
 from pyramid_solitaire.wire.fields import timestamp, timestamp_or_none
 from pyramid_solitaire.wire.friends import Friend, FriendPage, FriendQuery, PlayerPage
 from pyramid_solitaire.wire.games import (
     Game,
+    GameImport,
     GamePage,
     GameQuery,
     GameStatus,
     Hint,
+    ImportedMove,
     LoggedMove,
     NewGame,
     NewMove,
@@ -21,6 +33,9 @@ from pyramid_solitaire.wire.games import (
 from pyramid_solitaire.wire.leaderboards import BoardName, BoardQuery, Entry, Leaderboard, Period
 from pyramid_solitaire.wire.pages import PageQuery
 from pyramid_solitaire.wire.players import (
+    DeviceLink,
+    DeviceLinkCheck,
+    DeviceLinkUse,
     Invites,
     IssuedToken,
     ModeStats,
@@ -63,6 +78,9 @@ __all__ = [
     "Deal",
     "DealQuery",
     "Decision",
+    "DeviceLink",
+    "DeviceLinkCheck",
+    "DeviceLinkUse",
     "Difficulties",
     "Entry",
     "Event",
@@ -70,14 +88,19 @@ __all__ = [
     "EventQuery",
     "Export",
     "ExportedGame",
+    "FairDeal",
+    "FairDealQuery",
+    "FairDeals",
     "Friend",
     "FriendPage",
     "FriendQuery",
     "Game",
+    "GameImport",
     "GamePage",
     "GameQuery",
     "GameStatus",
     "Hint",
+    "ImportedMove",
     "Invitations",
     "Invites",
     "IssuedToken",

@@ -14,6 +14,7 @@ from pyramid_solitaire.wire.fields import (
     KnownGrade,
     SeedHash,
     Timestamp,
+    TypedPasses,
     about,
 )
 
@@ -45,6 +46,28 @@ class Deal(Struct):
     deck: Annotated[tuple[CardName, ...], about("28 pyramid cards from the apex, then the stock.")]
     verdicts: Verdicts
     difficulties: Annotated[Difficulties | None, about("Null unless `grade` is true.")] = None
+
+
+class FairDealQuery(Form, kw_only=True):
+    passes: TypedPasses = Passes.THREE
+    limit: Annotated[int, about("The most deals to give.", 5, ge=1, le=10)] = 5
+
+
+class FairDeal(Struct):
+    """A public deal that can be won without seeing the stock."""
+
+    seed: Annotated[str, about("In canonical form.", "pizza-night")]
+    deck: Annotated[tuple[CardName, ...], about("28 pyramid cards from the apex, then the stock.")]
+    difficulty: KnownGrade
+
+
+class FairDeals(Struct):
+    """Deals to keep for playing offline."""
+
+    passes: Passes
+    items: Annotated[
+        list[FairDeal], about("At least one; fewer than asked if the server is short.")
+    ]
 
 
 class DailyQuery(Form, kw_only=True):

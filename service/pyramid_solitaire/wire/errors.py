@@ -191,7 +191,7 @@ class LimitReachedError(RefusalError):
 
 
 class TooLargeError(RefusalError):
-    """The body is over 16 KiB."""
+    """The body is over 16 KiB, or an import's over 512 KiB."""
 
     code = "too_large"
     status = 413

@@ -26,6 +26,7 @@ from pyramid_solitaire.wire.fields import (
     TypedMove,
     TypedPasses,
     TypedSeed,
+    TypedTime,
     about,
     one_of,
     open_set,
@@ -33,6 +34,11 @@ from pyramid_solitaire.wire.fields import (
 from pyramid_solitaire.wire.pages import Next, PageQuery
 from pyramid_solitaire.wire.players import Player
 
+MAX_LOG_ENTRIES = 5000
+
+Offline = Annotated[
+    bool, about("It was imported, so it sets no record and counts for no board or streak.")
+]
 GameStatus = Literal["waiting", "playing", "won", "lost"]
 EndReason = Annotated[str, open_set("Why it ended.", "cleared", "stuck", "resigned", "timeout")]
 
@@ -64,10 +70,36 @@ class NewMove(Form, kw_only=True):
     version: MoveVersion
 
 
+class ImportedMove(Form, kw_only=True):
+    """A move or an undo, and when it was made."""
+
+    move: Annotated[str, about("Read as leniently as any move.", "3S+TH", max_length=32)]
+    at_ms: Annotated[int, about("Since `started_at`.", 1840, ge=0, le=2**40 - 1)]
+
+
+class GameImport(Form, kw_only=True):
+    """A game that has ended. Unless its last move clears the pyramid, it was resigned."""
+
+    key: Annotated[
+        str,
+        about("Your own name for it, unique among yours.", "d41c7f", min_length=1, max_length=64),
+    ]
+    seed: TypedSeed
+    passes: TypedPasses
+    started_at: Annotated[
+        TypedTime, about("When it was dealt, with its time zone.", "2026-01-01T18:30:00Z")
+    ]
+    log: Annotated[
+        list[ImportedMove],
+        about("Every move and undo, in order.", min_length=1, max_length=MAX_LOG_ENTRIES),
+    ]
+
+
 class _Graded(Struct, kw_only=True, gc=False):
     """Keyword-only fields come last, also after those that `ExportedGame` adds."""
 
     difficulty: KnownGrade = None
+    offline: Offline = False
 
 
 class Game(_Graded):
@@ -153,6 +185,7 @@ class Replay(Struct):
     finished_at: Annotated[Timestamp | None, about("When the game ended.")]
     difficulty: KnownGrade = None
     racer_type: RacerType = "player"
+    offline: Offline = False
 
 
 class Review(Struct):

@@ -18,6 +18,10 @@ Secret = Annotated[
 Label = Annotated[
     str, about("What the token is for, in 1 to 32 characters.", "Phone"), parsed_by(parse_name)
 ]
+Link = Annotated[
+    str,
+    about("The secret of a device link.", "link_example2example3example4567", max_length=128),
+]
 Invites = Annotated[
     Literal["friends", "anyone", "nobody"],
     about("Who may invite you to a race. It is shown to you alone."),
@@ -52,7 +56,7 @@ class PlayerChange(Form, kw_only=True):
 
 
 class Registration(Struct):
-    """A new player, with their first token."""
+    """A player, with a new token."""
 
     player: Player
     token: Secret
@@ -84,6 +88,26 @@ class TokenPage(Struct):
 
     items: Annotated[list[Token], about("This page's tokens.")]
     next: Next
+
+
+class DeviceLink(Struct):
+    """Signs one more device in, once."""
+
+    link: Link
+    expires_at: Annotated[Timestamp, about("It has to be used before this.")]
+
+
+class DeviceLinkCheck(Form, kw_only=True):
+    """A device link, to ask whose it is."""
+
+    link: Link
+
+
+class DeviceLinkUse(Form, kw_only=True):
+    """A device link, and the label of the token to get for it."""
+
+    link: Link
+    label: Label | None = None
 
 
 class ModeStats(Struct):

@@ -66,6 +66,11 @@ class Token(Model, frozen=True):
     current: bool
 
 
+class DeviceLink(Model, frozen=True):
+    link: str
+    expires_at: dt.datetime
+
+
 class IssuedToken(Token, frozen=True):
     token: str
 
@@ -103,7 +108,12 @@ class _Graded(Model, frozen=True, kw_only=True):
     """`easy`, `medium` or `hard`, where the server picked the deal."""
 
 
-class Game(_Graded, frozen=True):
+class _Played(_Graded, frozen=True, kw_only=True):
+    offline: bool = False
+    """It was imported, so it sets no record and counts for no board or streak."""
+
+
+class Game(_Played, frozen=True):
     id: str
     kind: str
     """`practice`, `ranked`, `daily` or `race`."""
@@ -157,7 +167,7 @@ class LoggedMove(Model, frozen=True):
     at_ms: int
 
 
-class Replay(_Graded, frozen=True):
+class Replay(_Played, frozen=True):
     id: str
     kind: str
     passes: str
@@ -207,6 +217,16 @@ class Deal(Model, frozen=True):
     deck: list[str]
     verdicts: ByPasses[str]
     difficulties: ByPasses[str] | None = None
+
+
+class FairDeal(_Graded, frozen=True):
+    seed: str
+    deck: list[str]
+
+
+class FairDeals(Model, frozen=True):
+    passes: str
+    items: list[FairDeal]
 
 
 class Daily(_Graded, frozen=True):

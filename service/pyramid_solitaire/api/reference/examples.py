@@ -48,6 +48,7 @@ _played = _dealt.play(MOVE, _after(1.84))
 DEALT = game_view(_dealt, _NOW)
 PLAYED = game_view(_played, _after(2))
 RESIGNED = game_view(_played.resign(_after(9)), _after(9))
+IMPORTED = replace(RESIGNED, offline=True)
 _log = [wire.LoggedMove(MOVE, 1840)]
 
 _host = wire.Racer(
@@ -170,6 +171,7 @@ _unplayed = wire.ModeStats(0, 0, 0, 0, 0.0, 0, 0, None, None, 0, None)
 STATS = wire.Stats(_unplayed, wire.ModeStats(9, 4, 4, 1, 0.5, 2, 2, 84210, 61, 1, 1137), _unplayed)
 TOKEN = wire.Token("t4g7a2s9kc6u3pd", None, TIME, current=True)
 ISSUED = wire.IssuedToken("n9d5v2k8bf4y7rj", "Phone", TIME, current=False, token=SECRET)
+DEVICE_LINK = wire.DeviceLink("link_example2example3example4567", _at(900))
 EXPORT = wire.Export(
     player=ME,
     created_at=TIME,
@@ -190,5 +192,6 @@ ANALYSIS = wire.Analysis([wire.Decision(0, MOVE, 0.9, MOVE, 0.9, "best")], 1.0, 
 DEAL = wire.Deal(
     _SEED, _DECK, wire.Verdicts(Verdict.UNWINNABLE, Verdict.WINNABLE, Verdict.WINNABLE)
 )
+FAIR_DEALS = wire.FairDeals(Passes.THREE, [wire.FairDeal(_SEED, _DECK, "medium")])
 DAILY = wire.Daily(_NOW.date(), Passes.THREE, _SECRET_HASH, None, _at(19_800), 214, None)
 ENTRY = wire.Entry(1, PLAYER, 84210, TIME, "z8e3h6q2xw7m4cv", 28, 61, 84210)

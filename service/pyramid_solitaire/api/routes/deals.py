@@ -8,7 +8,9 @@ from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import get
 from pyramid_solitaire.api.routes.paths import DealSeed, PassMode
 from pyramid_solitaire.daily.dailies import Dailies
+from pyramid_solitaire.deals.supply import DealSupply
 from pyramid_solitaire.deals.verdicts import Verdicts
+from pyramid_solitaire.rules import shuffle
 from pyramid_solitaire.wire.errors import NotFoundError
 
 
@@ -27,6 +29,19 @@ async def get_deal(
     The seed may hold slashes.
     """
     return await verdicts.deal(seed, graded=params.grade)
+
+
+@get("/fair-deals", guard=token_optional, rate=limits.FAIR_DEALS, example=examples.FAIR_DEALS)
+async def get_fair_deals(
+    viewer_id: ViewerId, params: Query[wire.FairDealQuery], supply: Part[DealSupply]
+) -> wire.FairDeals:
+    """Take some fair deals, to play offline.
+
+    Each call gives new ones, which the server then deals to nobody else.
+    """
+    picked = await supply.take_some(params.passes, params.limit, viewer_id or "")
+    deals = [wire.FairDeal(seed, shuffle(seed), difficulty) for seed, difficulty in picked]
+    return wire.FairDeals(params.passes, deals)
 
 
 @get("/daily/{passes:str}", guard=token_optional, refusals=[NotFoundError], example=examples.DAILY)

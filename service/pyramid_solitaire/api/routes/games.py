@@ -5,6 +5,7 @@ from litestar.params import JSONBody
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Me, Part, ViewerId
+from pyramid_solitaire.api.forms import MAX_IMPORT_BYTES
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, get, links, post
@@ -15,6 +16,7 @@ from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.play.dealer import Dealer
 from pyramid_solitaire.play.hints import Hints
+from pyramid_solitaire.play.imports import Importer
 from pyramid_solitaire.play.referee import Referee
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.rules import Move, Verdict
@@ -59,6 +61,34 @@ async def create_game(
     answers that game with 200; a daily even after it has ended.
     """
     game, new = await dealer.deal(me.id, data)
+    return Created(game_view(game, clock()), new=new)
+
+
+@post(
+    "/games/imports",
+    rate=limits.IMPORTS,
+    request_max_body_size=MAX_IMPORT_BYTES,
+    refusals=[AgainstTheRulesError],
+    links=links("get_game get_replay", game_id="/id"),
+    example_body={
+        "key": "d41c7f",
+        "seed": "pizza-night",
+        "passes": "3",
+        "started_at": "2026-01-01T18:30:00Z",
+        "log": [{"move": examples.MOVE, "at_ms": 1840}],
+    },
+    example=examples.IMPORTED,
+)
+async def import_game(
+    me: Me, data: JSONBody[wire.GameImport], importer: Part[Importer], clock: Part[Clock]
+) -> Created[wire.Game]:
+    """Hand in a game that was played offline.
+
+    It is replayed through the rules, and none of its times may be later than now. It counts as
+    won or lost and uses up your first attempt on the seed, but touches no board, streak or record.
+    Sending it again answers the same game with 200. The body may have up to 512 KiB.
+    """
+    game, new = await importer.take(me.id, data)
     return Created(game_view(game, clock()), new=new)
 
 

@@ -10,6 +10,7 @@ from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Streamed, delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import TokenId
 from pyramid_solitaire.games.history import History
+from pyramid_solitaire.players.device_links import DeviceLinks
 from pyramid_solitaire.players.erasure import Eraser
 from pyramid_solitaire.players.export import Exporter
 from pyramid_solitaire.players.roster import Roster
@@ -135,3 +136,44 @@ async def delete_token(me: Me, token_id: TokenId, tokens: Part[Tokens]) -> None:
     Sockets that use it are closed with code 4401.
     """
     await tokens.revoke(me.id, token_id)
+
+
+@post("/me/device-links", rate=limits.DEVICE_LINKS, example=examples.DEVICE_LINK)
+async def create_device_link(me: Me, device_links: Part[DeviceLinks]) -> wire.DeviceLink:
+    """Make a link that signs one more device in.
+
+    It works once, within 15 minutes, and replaces any that this token made before. The web client
+    opens it at `/settings#key=<link>`.
+    """
+    return await device_links.make(me)
+
+
+@post(
+    "/device-links/check",
+    status_code=200,
+    guard=anyone,
+    rate=limits.DEVICE_LINKS,
+    refusals=[NotFoundError],
+    example_body={"link": examples.DEVICE_LINK.link},
+    example=examples.PLAYER,
+)
+async def check_device_link(
+    data: JSONBody[wire.DeviceLinkCheck], device_links: Part[DeviceLinks]
+) -> wire.Player:
+    """See whose a device link is, without using it up."""
+    return await device_links.owner(data.link)
+
+
+@post(
+    "/device-links/use",
+    guard=anyone,
+    rate=limits.DEVICE_LINKS,
+    refusals=[NotFoundError, LimitReachedError],
+    example_body={"link": examples.DEVICE_LINK.link, "label": examples.ISSUED.label},
+    example=wire.Registration(examples.PLAYER, examples.SECRET),
+)
+async def use_device_link(
+    data: JSONBody[wire.DeviceLinkUse], device_links: Part[DeviceLinks]
+) -> wire.Registration:
+    """Trade a device link for a token of this device's own."""
+    return await device_links.use(data.link, data.label)

@@ -40,6 +40,20 @@ class Games(Namespace[Owner]):
         return Call(Game, "POST", "/games", form | {"difficulty": difficulty, "opening": opening})
 
     @operation
+    def import_(
+        self,
+        key: str,
+        *,
+        seed: Seed,
+        passes: Passes,
+        started_at: dt.datetime,
+        log: Sequence[models.LoggedMove],
+    ) -> Call[Game]:
+        """Hands in a game that was played offline. Each of your `key`s counts once."""
+        form = {"key": key, "seed": seed, "passes": passes, "started_at": started_at, "log": log}
+        return Call(Game, "POST", "/games/imports", form)
+
+    @operation
     def get(self, game: Game | str) -> Call[Game]:
         return Call(Game, "GET", _game_path(game))
 
@@ -95,6 +109,11 @@ class Deals(Namespace[Owner]):
     def get(self, seed: Seed, *, grade: bool | None = None) -> Call[models.Deal]:
         """`grade` adds its `difficulties`."""
         return Call(models.Deal, "GET", f"/deals/{segment(seed)}", {"grade": grade})
+
+    @operation
+    def fair(self, passes: Passes = 3, *, limit: int | None = None) -> Call[models.FairDeals]:
+        """New deals that can be won without seeing the stock, to play offline."""
+        return Call(models.FairDeals, "GET", "/fair-deals", {"passes": passes, "limit": limit})
 
     @operation
     def daily(self, passes: Passes = 3, *, date: dt.date | None = None) -> Call[models.Daily]:

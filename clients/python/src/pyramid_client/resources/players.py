@@ -56,6 +56,23 @@ class Tokens(Namespace[Owner]):
         return Call(NoneType, "DELETE", path, done_if=NotFoundError)
 
     @operation
+    def create_link(self) -> Call[models.DeviceLink]:
+        """A link that signs one more device in. It works once, within 15 minutes."""
+        return Call(models.DeviceLink, "POST", "/me/device-links")
+
+    @operation
+    def check_link(self, link: str) -> Call[models.Player]:
+        """Whose a device link is. It is not used up."""
+        return Call(models.Player, "POST", "/device-links/check", {"link": link})
+
+    @operation
+    def use_link(self, link: str, label: str | None = None) -> Call[models.Registration]:
+        """Trades a device link for a new token."""
+        return Call(
+            models.Registration, "POST", "/device-links/use", {"link": link, "label": label}
+        )
+
+    @operation
     def page(
         self, *, limit: int | None = None, cursor: str | None = None
     ) -> Call[Page[models.Token]]:

@@ -1,0 +1,69 @@
+"""The cookie from which our own page gets its player back. It is no part of the API."""
+
+from hashlib import sha256
+from typing import Any
+from urllib.parse import urlsplit
+
+from litestar import Request, Response, post
+from litestar.datastructures import Cookie
+
+from pyramid_solitaire.api.calls import origin_of, services_of
+from pyramid_solitaire.api.guards import anyone, token_required
+from pyramid_solitaire.api.limits import REQUESTS
+from pyramid_solitaire.players.device_cookies import DeviceCookies
+from pyramid_solitaire.wire.errors import ForbiddenError
+
+_LIFE_S = 400 * 86_400
+"""The most that browsers allow. Each visit starts it again."""
+
+_Request = Request[Any, Any, Any]
+_Answer = Response[dict[str, str | None]]
+
+
+@post("/device/keep", status_code=200, guards=[token_required], opt={"rate": REQUESTS})
+async def keep(request: _Request) -> _Answer:
+    cookie = _cookie_of(request)
+    token = request.headers["authorization"].strip().partition(" ")[2]
+    cookie.value = await services_of(request)[DeviceCookies].keep(request.user.token_id, token)
+    return _answer({}, cookie)
+
+
+@post("/device/recall", status_code=200, guards=[anyone], opt={"rate": REQUESTS})
+async def recall(request: _Request) -> _Answer:
+    sent = request.cookies.get(_cookie_of(request).key)
+    token = await services_of(request)[DeviceCookies].recall(sent) if sent else None
+    return _answer({"token": token})
+
+
+@post("/device/forget", status_code=200, guards=[anyone], opt={"rate": REQUESTS})
+async def forget(request: _Request) -> _Answer:
+    cookie = _cookie_of(request)
+    cookie.value, cookie.max_age = "", 0
+    return _answer({}, cookie)
+
+
+def _answer(body: dict[str, str | None], *cookies: Cookie) -> _Answer:
+    return Response(body, cookies=cookies, headers={"Cache-Control": "no-store"})
+
+
+def _cookie_of(request: _Request) -> Cookie:
+    """Named after the page's origin, since a host's cookies are shared by all its ports."""
+    origin = request.headers.get("origin", "")
+    if not _is_our_page(request, origin):
+        raise ForbiddenError("Only this service's own page may use its cookie")
+    return Cookie(
+        key=f"pyramid_{sha256(origin.encode()).hexdigest()[:8]}",
+        path=f"{request.app.state.sub_path}/device",
+        max_age=_LIFE_S,
+        httponly=True,
+        samesite="strict",
+        secure=origin.startswith("https:"),
+    )
+
+
+def _is_our_page(request: _Request, origin: str) -> bool:
+    if site := request.headers.get("sec-fetch-site"):
+        return site == "same-origin"
+    # Browsers do not send that header over plain HTTP.
+    hosts = request.headers.get("host"), urlsplit(origin_of(request)).netloc
+    return bool(origin) and origin.partition("://")[2] in hosts

@@ -1,0 +1,82 @@
+"""Links that sign one more device in. Each works once, and for a short while."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import bindparam, delete, select
+from sqlalchemy.dialects.postgresql import insert
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.players.tokens import Caller, Tokens, digest_of, lock_living, unknown_token
+from pyramid_solitaire.random_ids import RandomIds
+from pyramid_solitaire.store.clauses import matches
+from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.store.tables import device_links, players, tokens
+from pyramid_solitaire.wire.errors import NotFoundError
+
+LIFE = timedelta(minutes=15)
+
+_new = insert(device_links).from_select(
+    ["token_id", "digest", "expires_at"],
+    select(
+        tokens.c.id,
+        bindparam("link_digest", type_=device_links.c.digest.type),
+        bindparam("until", type_=device_links.c.expires_at.type),
+    )
+    .where(tokens.c.id == bindparam("maker"))
+    .with_for_update(read=True, key_share=True),
+)
+_PUT = _new.on_conflict_do_update(
+    constraint=device_links.primary_key,
+    set_={name: _new.excluded[name] for name in ("digest", "expires_at")},
+).returning(device_links.c.token_id)
+# The upper bound ends a link that was made before the clock was set back.
+_OWNER = (
+    select(*players.c["id", "name", "bot"])
+    .select_from(device_links.join(tokens).join(players))
+    .where(
+        *matches(device_links.c.digest),
+        device_links.c.expires_at > bindparam("now"),
+        device_links.c.expires_at <= bindparam("latest"),
+    )
+)
+_USE = delete(device_links).where(*matches(device_links.c.digest)).returning(device_links.c.digest)
+
+
+def _spent() -> NotFoundError:
+    return NotFoundError("This link has been used, has expired or was replaced; make a new one")
+
+
+@dataclass
+class DeviceLinks:
+    database: Database
+    tokens: Tokens
+    ids: RandomIds
+    clock: Clock
+
+    async def make(self, caller: Caller) -> wire.DeviceLink:
+        """It replaces the one that this token made before, and ends with the token."""
+        link, until = self.ids.device_link(), self.clock() + LIFE
+        given = {"maker": caller.token_id, "link_digest": digest_of(link), "until": until}
+        if not await self.database.row(_PUT, **given):
+            raise unknown_token()
+        return wire.DeviceLink(link, wire.timestamp(until))
+
+    async def owner(self, link: str) -> wire.Player:
+        now = self.clock()
+        row = await self.database.row(
+            _OWNER, digest=digest_of(link), now=now, latest=now + 2 * LIFE
+        )
+        if not row:
+            raise _spent()
+        return wire.Player(*row)
+
+    async def use(self, link: str, label: str | None) -> wire.Registration:
+        player = await self.owner(link)
+        async with self.database.transaction(about=player.id) as tx:
+            await lock_living(tx, player.id)
+            if not await tx.row(_USE, digest=digest_of(link)):
+                raise _spent()
+            issued = await self.tokens.add(tx, player.id, label)
+        return wire.Registration(player, issued.token)

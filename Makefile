@@ -7,17 +7,17 @@ ARGS ?=
 BIN := .venv/bin
 UV := $(if $(shell command -v uv 2>/dev/null),uv,.tools/bin/uv)
 INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraints constraints.txt
-NPM := $(BIN)/python tools/node.py npm --loglevel error --prefix clients/web
-# The benchmark's JavaScript borrows the web client's Biome, and has its own settings.
+NPM := $(BIN)/python tools/node.py npm --loglevel error --prefix clients
+# The benchmark's JavaScript borrows the clients' Biome, and has its own settings.
 CHECK_PEERS := cd benchmarks/peers && ../../$(BIN)/python ../../tools/node.py \
-	../../clients/web/node_modules/.bin/biome check
+	../../clients/node_modules/.bin/biome check
 PARALLEL := --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder
 PYTEST := $(BIN)/pytest $(PARALLEL)
 LOWEST := .tools/lowest
-PACKAGES := clients/web/node_modules/.package-lock.json
+PACKAGES := clients/node_modules/.package-lock.json
 CLIENT := service/pyramid_solitaire/web/index.html
 # Folders are listed too, so that deleting a file counts as a change.
-CLIENT_SOURCES := $(shell find clients/web -mindepth 1 -name node_modules -prune -o -print)
+CLIENT_SOURCES := $(shell find clients/web clients/typescript/src -mindepth 1 -name node_modules -prune -o -print)
 
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 
@@ -74,9 +74,10 @@ soak: .venv/.dev ## Run the long fault suite
 openapi: .venv/.service ## Write docs/openapi.json and docs/asyncapi.json from the wire types
 	$(BIN)/python -m pyramid_solitaire.api.documents docs/openapi.json docs/asyncapi.json
 
-wheel: | $(BIN)/python ## Build the service and the SDK into dist/
+wheel: $(PACKAGES) ## Build the service and both client packages into dist/
 	$(UV) build --build-constraints constraints.txt --out-dir dist .
 	$(UV) build --build-constraints constraints.txt --out-dir dist clients/python
+	$(NPM) pack --workspace typescript --pack-destination "$(CURDIR)/dist"
 
 pins: | $(BIN)/python ## Bring constraints.txt up to date; ARGS=--upgrade takes newer versions
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-annotate \
@@ -113,7 +114,7 @@ $(LOWEST)/.installed: .venv/.service clients/python/pyproject.toml
 		--group pytest --editable . --editable clients/python
 	@touch $@
 
-$(PACKAGES): clients/web/package.json clients/web/package-lock.json | .venv/.service
+$(PACKAGES): clients/package.json $(wildcard clients/*/package.json) clients/package-lock.json | .venv/.service
 	$(NPM) ci --include=dev --no-audit --no-fund
 	@touch $@
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-SOURCES = "clients/web"
+SOURCES = "clients"
 BUILT = "service/pyramid_solitaire/web"
 
 
@@ -34,10 +34,10 @@ class WebClientHook(BuildHookInterface[Any]):
 
     def _build_client(self, root: Path) -> Path:
         """In a copy: no stale bundle is shipped, and a checkout that is serving is left alone."""
-        if not (root / SOURCES / "package.json").exists():
-            raise SystemExit(f"The web client is missing: there is no {SOURCES}/package.json.")
+        if not (root / SOURCES / "web/package.json").exists():
+            raise SystemExit(f"The web client is missing: there is no {SOURCES}/web/package.json.")
         copy = Path(self._scratch.name)
-        leave = shutil.ignore_patterns("node_modules")
+        leave = shutil.ignore_patterns("node_modules", "python")
         shutil.copytree(root / SOURCES, copy / SOURCES, ignore=leave)
         environment = runpy.run_path(str(root / "tools/node.py"))["environment_with_node"]()
         for command in (

@@ -1,6 +1,6 @@
 """Runs a command with a recent Node on its PATH: the system's, else conda-forge's.
 
-Usage: python tools/node.py npm --prefix clients/web run build
+Usage: python tools/node.py npm --prefix clients run build
 """
 
 import os

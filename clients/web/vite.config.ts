@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
 import type { Plugin } from "vite";
 import { compression } from "vite-plugin-compression2";
 import { defineConfig } from "vitest/config";
@@ -8,25 +9,55 @@ const fontLicenses: Plugin = {
   name: "font-licenses",
   generateBundle() {
     const source = ["fraunces", "outfit"]
-      .map((font) => readFileSync(`node_modules/@fontsource-variable/${font}/LICENSE`, "utf8"))
+      .map((font) => readFileSync(`../node_modules/@fontsource-variable/${font}/LICENSE`, "utf8"))
       .join("\n\n");
     this.emitFile({ type: "asset", fileName: "font-licenses.txt", source });
+  },
+};
+
+/** Tells the service worker which files make up this build. */
+const workerFiles: Plugin = {
+  name: "worker-files",
+  generateBundle: {
+    order: "post",
+    handler(_, bundle) {
+      const assets = Object.keys(bundle).filter((name) =>
+        /^assets\/.*\.(js|css|woff2)$/.test(name),
+      );
+      const files = ["index.html", ...readdirSync("public"), ...assets.sort()];
+      const id = hash("sha256", files.join() + readFileSync("index.html")).slice(0, 12);
+      const worker = bundle["sw.js"];
+      if (worker?.type !== "chunk") throw new Error("The service worker was not built");
+      worker.code = `const BUILD=${JSON.stringify({ id, files })};${worker.code}`;
+    },
   },
 };
 
 export default defineConfig({
   // Files name each other relatively, so that one build serves under any sub-path.
   base: "./",
-  plugins: [fontLicenses, compression({ include: /\.(html|js|css|svg|webmanifest)$/ })],
+  // The package is built only when it is packed. `paths` in tsconfig.json leads to its sources.
+  resolve: { tsconfigPaths: true },
+  plugins: [
+    fontLicenses,
+    workerFiles,
+    compression({ include: /\.(html|js|css|svg|webmanifest)$/ }),
+  ],
   build: {
     outDir: "../../service/pyramid_solitaire/web",
     emptyOutDir: true,
+    rolldownOptions: {
+      input: { index: "index.html", sw: "worker/sw.ts" },
+      output: {
+        entryFileNames: ({ name }) => (name === "sw" ? "sw.js" : "assets/[name]-[hash].js"),
+      },
+    },
     license: { fileName: "licenses.txt" },
     // The Content-Security-Policy takes no font from a data: URL.
     assetsInlineLimit: 0,
     // One small style sheet, so that a lazily loaded page never shows unstyled.
     cssCodeSplit: false,
   },
-  server: { proxy: { "/api": { target: "http://127.0.0.1:8000", ws: true } } },
+  server: { proxy: { "^/(api|device)/": { target: "http://127.0.0.1:8000", ws: true } } },
   test: { include: ["src/**/*.test.ts"], isolate: false },
 });

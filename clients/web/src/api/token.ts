@@ -12,6 +12,19 @@ export const playerChanges = signal(0);
 /** Rises when the server turns this browser's token down. */
 export const signOuts = signal(0);
 
+let leaving = false;
+
+/** Ends this device's token on purpose. Its socket may hear of that before `end` is answered. */
+export async function leave(end: () => Promise<unknown>): Promise<void> {
+  leaving = true;
+  try {
+    await end();
+    setToken(null);
+  } finally {
+    leaving = false;
+  }
+}
+
 export function setToken(next: string | null): void {
   writeStored(KEY, next);
   rereadToken();
@@ -28,7 +41,7 @@ export function rereadToken(): void {
 export function forgetToken(refused: string | null): void {
   if (refused !== null && readStored(KEY) === refused) {
     writeStored(KEY, null);
-    signOuts.value++;
+    if (!leaving) signOuts.value++;
   }
   rereadToken();
 }

@@ -1,5 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { at, useAddress } from "../browser/address";
+import { playPath } from "../play/deals";
+import { OpenGames } from "../play/OpenGames";
 import { Icon, type IconName } from "../ui/Icon";
 import { Sheet } from "../ui/Sheet";
 import "./app.css";
@@ -31,7 +33,7 @@ export function Header() {
   const links = LINKS.map(({ path, name, icon }) => (
     <a
       key={path}
-      href={at(path)}
+      href={at(path === "/" ? playPath.value : path)}
       aria-current={path === section ? "page" : undefined}
       onClick={() => setMenuOpen(false)}
     >
@@ -48,8 +50,9 @@ export function Header() {
           <path d="M18 6 1 27h34z" fill="#f7c65a" />
           <path d="m18 6 5 21h12z" fill="#c9812a" />
         </svg>
-        Pyramid
+        <span translate={false}>Pyramid</span>
       </a>
+      <OpenGames />
       <nav aria-label="Main">{links}</nav>
       <button type="button" class="icon-button" aria-label="Menu" onClick={() => setMenuOpen(true)}>
         <Icon name="menu" />

@@ -17,7 +17,7 @@ export function NotFound() {
 export function Broken() {
   return (
     <Page title="This page didn’t load">
-      <Empty text="Check the address and your connection. Your games are safe on the server.">
+      <Empty text="Check the address and your connection.">
         <button type="button" class="button primary" onClick={() => location.reload()}>
           Reload
         </button>

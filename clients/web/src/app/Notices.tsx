@@ -1,14 +1,15 @@
 import { useEffect, useState } from "preact/hooks";
-import { connection } from "../api/connection";
+import { down as serverDown } from "../api/client";
 import { signOuts } from "../api/token";
 import { Banner } from "../news/Banner";
+import { whereMovesAre } from "../play/Unsent";
 import { showToast, toast } from "../ui/toast";
 
 /** A blip shorter than this is not worth a banner. */
 const GRACE_MS = 700;
 
 export function Notices() {
-  const down = connection.down.value;
+  const down = serverDown.value;
   const [offline, setOffline] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setOffline(down), down ? GRACE_MS : 0);
@@ -21,7 +22,7 @@ export function Notices() {
   return (
     <div class="notices" role="status" aria-label="Notices">
       <Banner />
-      {offline && <p class="offline">Reconnecting… Your moves are kept.</p>}
+      {offline && <p class="offline">Reconnecting… {whereMovesAre()}</p>}
       {toast.value && <p>{toast.value}</p>}
     </div>
   );

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { cardAt, cardsLeft, PLACES, rowOf, type Spot, type Table } from "pyramid-solitaire-client";
 import { CardBack } from "../cards/CardFace";
 import { cardName } from "../cards/card";
 import { passLabel } from "../game/narration";
-import { cardAt, cardsLeft, PLACES, rowOf, type Spot, type Table } from "../game/table";
 import { Icon } from "../ui/Icon";
 import { useSize } from "../ui/useSize";
 import { Departures } from "./Departures";
-import { layOut, pixels } from "./layout";
+import { layOut, pixels, type StockAt } from "./layout";
 import { Scenery } from "./Scenery";
 import { TurningCard } from "./TurningCard";
 import { useBoardFocus } from "./useBoardFocus";
@@ -35,6 +35,7 @@ interface Props {
   /** Cards to point at: a hint, or a replay's next move. */
   marked?: readonly Spot[];
   won?: boolean;
+  stockAt?: StockAt;
   controls?: Controls;
   /** Shown in the corner opposite the piles. */
   children?: ComponentChildren;
@@ -45,7 +46,7 @@ export function Board(props: Props) {
   const { table, playable, canRecycle, faceDown, marked, won = false, controls, children } = props;
   const element = useRef<HTMLDivElement>(null);
   const size = useSize(element);
-  const layout = layOut(size?.width ?? 360, size?.height ?? 480);
+  const layout = layOut(size?.width ?? 360, size?.height ?? 480, props.stockAt);
   const [dragged, setDragged] = useState<Spot | null>(null);
   const droppedOn = useRef<Spot | undefined>(undefined);
   const shown = useRef<Table | null>(null);
@@ -162,7 +163,9 @@ export function Board(props: Props) {
               <TurningCard key={at} card={card} arrival={justDrawn ? "from-stock" : "put-back"} />
             )),
           )}
-          <p class="pass-label">{passLabel(table)}</p>
+          <p class="pass-label" style={pixels(layout.label)}>
+            {passLabel(table)}
+          </p>
           {table.pyramid.map((card, place) => {
             if (!card && !faceDown) return null;
             const state = playable.includes(place) ? "free" : "covered";
@@ -174,7 +177,9 @@ export function Board(props: Props) {
             );
           })}
           <Departures table={table} layout={layout} droppedOn={droppedOn.current} />
-          <div class="corner">{children}</div>
+          <div class="corner" style={pixels(layout.corner)}>
+            {children}
+          </div>
         </>
       )}
     </div>

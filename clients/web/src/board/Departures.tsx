@@ -1,7 +1,7 @@
 import { useRef, useState } from "preact/hooks";
+import type { Card } from "pyramid-solitaire-client";
+import { cardAt, removedBetween, type Spot, type Table } from "pyramid-solitaire-client";
 import { CardBack, CardFace } from "../cards/CardFace";
-import type { Card } from "../cards/card";
-import { cardAt, removedBetween, type Spot, type Table } from "../game/table";
 import { type Layout, pixels } from "./layout";
 
 interface Departure {

@@ -1,5 +1,5 @@
+import { RANKS } from "pyramid-solitaire-client";
 import { CardFace } from "../cards/CardFace";
-import { RANKS } from "../cards/card";
 import { Palms } from "../ui/Palms";
 import { type Layout, pixels } from "./layout";
 

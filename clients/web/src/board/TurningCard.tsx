@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
+import type { Card } from "pyramid-solitaire-client";
 import { CardBack, CardFace } from "../cards/CardFace";
-import type { Card } from "../cards/card";
 
 interface Props {
   /** Null lies face down, and turns over when the card is known. */

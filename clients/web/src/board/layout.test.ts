@@ -28,3 +28,20 @@ test("at any size the cards fit, every index shows, and the piles touch no card"
     }
   }
 });
+
+test.each(["left", "right"] as const)("under the %s thumb, everything fits apart", (stockAt) => {
+  for (let width = 320; width <= 2000; width += 41) {
+    for (let height = 260; height <= 1300; height += 37) {
+      const { boxOf, label } = layOut(width, height, stockAt);
+      const beside = [boxOf("stock"), boxOf("waste"), { ...label, height: PILE_LABEL_PX - 6 }];
+      const all = [...beside, ...PLACES.map(boxOf)];
+      const faults = all.filter(
+        (box) =>
+          Math.min(box.x, box.y, width - box.x - box.width, height - box.y - box.height) < -0.01 ||
+          beside.some((other) => other !== box && overlap(box, other) > 0),
+      );
+      expect(faults, `${width} by ${height}`).toEqual([]);
+      expect(boxOf("stock").x > width / 2).toBe(stockAt === "right");
+    }
+  }
+});

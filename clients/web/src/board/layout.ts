@@ -1,5 +1,5 @@
 /** Where everything lies on a board of a given size, in pixels. */
-import { columnOf, rowOf, type Spot } from "../game/table";
+import { columnOf, rowOf, type Spot } from "pyramid-solitaire-client";
 
 export interface Box {
   x: number;
@@ -15,6 +15,10 @@ export interface Layout {
   pyramid: Box;
   /** Where the sun stands once the pyramid is cleared, and where removed cards fly. */
   summit: { x: number; y: number };
+  /** Where the pass is written. */
+  label: { x: number; y: number; width: number };
+  /** How far the clock is from the top and from the right edge. */
+  corner: { x: number; y: number };
   boxOf(spot: Spot): Box;
 }
 
@@ -28,6 +32,8 @@ const LEAST_HEIGHT = CARD_HEIGHT + 6 * ROW_STEP.least;
 /** The room that the piles need beside the pyramid's upper rows, or else above them. */
 const PILES_BESIDE = 0.85;
 const PILES_ABOVE = 0.9;
+const PILES_BELOW = CARD_HEIGHT + 0.2;
+const PILE_STEP = 1.14;
 
 const WIDEST_CARD_PX = 116;
 const MARGIN_PX = 4;
@@ -37,7 +43,19 @@ export const PILE_LABEL_PX = 26;
 const clamp = (value: number, least: number, most: number) =>
   Math.max(least, Math.min(most, value));
 
-export function layOut(width: number, height: number): Layout {
+interface Placed extends Pick<Layout, "pyramid" | "label" | "corner"> {
+  stock: Box;
+  waste: Box;
+}
+
+const pileAt = (x: number, y: number, width: number): Box => ({
+  x,
+  y,
+  width,
+  height: width * CARD_HEIGHT,
+});
+
+function withPilesOnTop(width: number, height: number): Placed {
   const across = width - 2 * MARGIN_PX;
   const down = height - 2 * MARGIN_PX;
   const beside = Math.min(across / (PYRAMID_WIDTH + 2 * PILES_BESIDE), down / LEAST_HEIGHT);
@@ -66,22 +84,74 @@ export function layOut(width: number, height: number): Layout {
   const stockY = MARGIN_PX + slack * (stacked ? 0.25 : 0.7);
 
   return {
+    pyramid,
+    stock: pileAt(stockX, stockY, pile),
+    waste: pileAt(stockX + pile * PILE_STEP, stockY, pile),
+    label: { x: stockX, y: stockY + pile * CARD_HEIGHT + 6, width: pile * (1 + PILE_STEP) },
+    corner: { x: stockX, y: stockY },
+  };
+}
+
+/** Side by side below the pyramid, or on a wide screen one above the other beside it. */
+function withPilesUnderThumb(width: number, height: number, right: boolean): Placed {
+  const across = width - 2 * MARGIN_PX;
+  const down = height - 2 * MARGIN_PX;
+  const below = Math.min(across / PYRAMID_WIDTH, down / (LEAST_HEIGHT + PILES_BELOW));
+  const beside = Math.min(
+    (width - 2 * PILE_INSET_PX) / (PYRAMID_WIDTH + 2 * PILE_STEP),
+    down / LEAST_HEIGHT,
+  );
+  const stacked = beside < Math.min(below, WIDEST_CARD_PX);
+  const card = Math.min(Math.max(below, beside), WIDEST_CARD_PX);
+  const pile = card * (stacked ? clamp((down / card - LEAST_HEIGHT) / 3.5, 1, 1.4) : 1);
+  const room = down - (stacked ? pile * PILES_BELOW : 0);
+  const tall = Math.min(room, card * (CARD_HEIGHT + 6 * ROW_STEP[stacked ? "upright" : "wide"]));
+  const pyramid = {
+    x: (width - card * PYRAMID_WIDTH) / 2,
+    y: MARGIN_PX + (room - tall) * 0.7,
+    width: card * PYRAMID_WIDTH,
+    height: tall,
+  };
+  const inset = Math.max(PILE_INSET_PX, pyramid.x - card * 2);
+  const fromEdge = (x: number, wide: number) => (right ? width - x - wide : x);
+  const y = height - MARGIN_PX - pile * CARD_HEIGHT;
+  const wasteY = stacked ? y : y - pile * (CARD_HEIGHT + 0.14);
+  const labelX = stacked ? inset + 2 * pile * PILE_STEP : inset - PILE_INSET_PX;
+  const labelWidth = stacked ? pile * 2 : pile + 2 * PILE_INSET_PX;
+  return {
+    pyramid,
+    stock: pileAt(fromEdge(inset, pile), y, pile),
+    waste: pileAt(fromEdge(inset + (stacked ? pile * PILE_STEP : 0), pile), wasteY, pile),
+    label: {
+      x: fromEdge(labelX, labelWidth),
+      y: stacked ? y + pile / 2 : wasteY - PILE_LABEL_PX,
+      width: labelWidth,
+    },
+    corner: { x: stacked || !right ? inset : inset + pile * PILE_STEP, y: MARGIN_PX },
+  };
+}
+
+export type StockAt = "top" | "left" | "right";
+
+export function layOut(width: number, height: number, stockAt: StockAt = "top"): Layout {
+  const { pyramid, label, corner, ...piles } =
+    stockAt === "top"
+      ? withPilesOnTop(width, height)
+      : withPilesUnderThumb(width, height, stockAt === "right");
+  const card = pyramid.width / PYRAMID_WIDTH;
+  const step = (pyramid.height - card * CARD_HEIGHT) / 6;
+  return {
     width,
     height,
     pyramid,
-    summit: { x: width / 2, y: Math.min(pyramid.y + tall * 0.38, height * 0.4) },
+    label,
+    corner,
+    summit: { x: width / 2, y: Math.min(pyramid.y + pyramid.height * 0.38, height * 0.4) },
     boxOf(spot) {
-      if (typeof spot === "string") {
-        const x = stockX + (spot === "waste" ? pile * 1.14 : 0);
-        return { x, y: stockY, width: pile, height: pile * CARD_HEIGHT };
-      }
+      if (typeof spot === "string") return piles[spot];
       const row = rowOf(spot);
-      return {
-        x: pyramid.x + (columnOf(spot) + (6 - row) / 2) * card * COLUMN,
-        y: pyramid.y + row * step,
-        width: card,
-        height: card * CARD_HEIGHT,
-      };
+      const x = pyramid.x + (columnOf(spot) + (6 - row) / 2) * card * COLUMN;
+      return pileAt(x, pyramid.y + row * step, card);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { useRef } from "preact/hooks";
-import type { Spot } from "../game/table";
+import type { Spot } from "pyramid-solitaire-client";
 import { type Layout, overlap } from "./layout";
 
 /** A finger wobbles; less than this does not pick a card up. */
@@ -8,6 +8,9 @@ const SLOP_PX = 9;
 const TAP_SLIDE = 0.35;
 /** The click that follows a lifted pointer comes within this time. */
 const ECHO_MS = 400;
+
+/** A second tap this soon, and this near, is a bounce. Quick play is five or six taps a second. */
+const BOUNCE = { ms: 130, px: 16 };
 
 interface Rules {
   layout: Layout;
@@ -28,6 +31,7 @@ export function useGestures({ layout, playable, partnersOf, onDrag, onDrop, onTa
     grips: new Map<number, { spot: Spot; x: number; y: number }>(),
     dragging: null as number | null,
     liftedAt: -Infinity,
+    lastTap: null as PointerEvent | null,
   }).current;
   const elementOf = (event: Event) => event.currentTarget as HTMLElement;
 
@@ -56,6 +60,18 @@ export function useGestures({ layout, playable, partnersOf, onDrag, onDrop, onTa
     if (onto !== undefined) onDrop(spot, onto);
   }
 
+  /** The first tap has put another card under the finger. The stock's next card is meant. */
+  function tap(spot: Spot, event: PointerEvent) {
+    const last = state.lastTap;
+    const bounced =
+      last &&
+      event.timeStamp - last.timeStamp < BOUNCE.ms &&
+      Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < BOUNCE.px;
+    if (bounced && spot !== "stock") return;
+    state.lastTap = event;
+    onTap(spot);
+  }
+
   return (spot: Spot) => ({
     onPointerDown(event: PointerEvent) {
       if (event.button !== 0) return;
@@ -79,7 +95,7 @@ export function useGestures({ layout, playable, partnersOf, onDrag, onDrop, onTa
       if (!way) return;
       state.liftedAt = event.timeStamp;
       const slid = Math.hypot(way.dx, way.dy) / layout.boxOf(spot).width;
-      if (slid < TAP_SLIDE || spot === "stock") onTap(spot);
+      if (slid < TAP_SLIDE || spot === "stock") tap(spot, event);
       else if (playable.includes(spot)) drop(spot, way.dx, way.dy);
     },
     onPointerCancel: release,

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { Passes } from "../api/types";
+import type { Passes } from "pyramid-solitaire-client";
 import { DIFFICULTIES, type Difficulty } from "../game/difficulty";
 import { parsePasses } from "../game/passes";
 import { readRecord, writeStored } from "./storage";
@@ -9,19 +9,27 @@ const KEY = "pyramid.preferences.v1";
 export interface Preferences {
   theme: "auto" | "light" | "dark";
   fourColours: boolean;
+  /** The mode that was last played. Other pages open on it. */
   passes: Passes;
   winnable: boolean;
   difficulty: Difficulty;
+  sound: boolean;
+  vibration: boolean;
+  stockAt: "top" | "left" | "right";
 }
 
 function stored(): Preferences {
-  const { theme, fourColours, passes, winnable, difficulty } = readRecord(KEY);
+  const { theme, fourColours, passes, winnable, difficulty, sound, vibration, stockAt } =
+    readRecord(KEY);
   return {
     theme: theme === "light" || theme === "dark" ? theme : "auto",
     fourColours: fourColours === true,
     passes: parsePasses(passes) ?? "3",
     winnable: winnable !== false,
     difficulty: DIFFICULTIES.find((each) => each === difficulty) ?? "",
+    sound: sound !== false,
+    vibration: vibration !== false,
+    stockAt: stockAt === "left" || stockAt === "right" ? stockAt : "top",
   };
 }
 

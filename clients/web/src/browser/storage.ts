@@ -21,6 +21,16 @@ export function writeStored(key: string, value: string | null): void {
   }
 }
 
+export function storedKeys(prefix: string): string[] {
+  const keys = new Set(unsaved.keys());
+  try {
+    for (const key of Object.keys(localStorage)) keys.add(key);
+  } catch {
+    // Then only those in memory are there.
+  }
+  return [...keys].filter((key) => key.startsWith(prefix));
+}
+
 /** False once something has had to stay in memory, where a reload loses it. */
 export const storageWorks = (): boolean => unsaved.size === 0;
 

@@ -1,5 +1,6 @@
+import { RANKS } from "pyramid-solitaire-client";
 import { Courts } from "./Courts";
-import { indexOf, RANKS } from "./card";
+import { indexOf } from "./card";
 import { CARNELIAN, GOLD, IVORY, LAPIS, TEAL } from "./palette";
 
 const RAY_ANGLES = Array.from({ length: 24 }, (_, ray) => ray * 15);

@@ -1,4 +1,4 @@
-import { type Card, rankOf, suitOf } from "./card";
+import { type Card, rankOf, suitOf } from "pyramid-solitaire-client";
 import { GOLD } from "./palette";
 import { PIPS } from "./pips";
 
@@ -12,9 +12,14 @@ function Picture({ card }: { card: Card }) {
   const rank = rankOf(card);
   const pips = PIPS[rank];
   if (pips) {
-    return pips.at.map(([x, y]) => (
-      <Suit key={`${x} ${y}`} card={card} x={x} y={y} size={pips.size} />
-    ));
+    return (
+      <>
+        <rect class="pip-field" x="7" y="50" width="86" height="85" rx="7" />
+        {pips.at.map(([x, y]) => (
+          <Suit key={`${x} ${y}`} card={card} x={x} y={y} size={pips.size} />
+        ))}
+      </>
+    );
   }
   if (rank === 1) {
     return (
@@ -32,12 +37,20 @@ function Picture({ card }: { card: Card }) {
   );
 }
 
-/** The index fills the top third, which is all that shows of a covered card. */
+/**
+ * The index fills the top third, which is all that shows of a covered card. Its suit is small, and
+ * outside the pips' field, so that nobody counts it with them.
+ */
 export function CardFace({ card }: { card: Card }) {
   return (
     <svg class={`face suit-${suitOf(card)}`} viewBox="0 0 100 140" aria-hidden="true">
       <use href={`#index-${card.charAt(0)}`} />
-      <Suit card={card} x={78} y={25} size={27} />
+      <Suit
+        card={card}
+        x={rankOf(card) === 10 ? 74 : rankOf(card) > 11 || rankOf(card) === 1 ? 59 : 51}
+        y={33}
+        size={15}
+      />
       <g class="picture">
         <Picture card={card} />
       </g>

@@ -1,5 +1,5 @@
+import type { Card } from "pyramid-solitaire-client";
 import { CardBack, CardFace } from "./CardFace";
-import type { Card } from "./card";
 
 /** Decoration: a few cards in a fan. Null is a card face down. */
 export function Fan({ cards }: { cards: readonly (Card | null)[] }) {

@@ -1,14 +1,15 @@
 import { useEffect } from "preact/hooks";
-import { daily, games, leaderboard, me } from "../api/routes";
+import type { Passes } from "pyramid-solitaire-client";
+import { PLACES } from "pyramid-solitaire-client";
+import { deals, games, leaderboards, me } from "../api/client";
 import { token } from "../api/token";
-import type { Passes } from "../api/types";
 import { at, useAddress } from "../browser/address";
+import { prefer } from "../browser/preferences";
 import { Fan } from "../cards/Fan";
 import { PASS_NAMES } from "../game/passes";
-import { PLACES } from "../game/table";
 import { Failure } from "../ui/Failure";
 import { Figures } from "../ui/Figures";
-import { clockTime, counted, dailyDate, resultTime } from "../ui/format";
+import { clockTime, counted, dailyDate, localHour, resultTime } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { useAction } from "../ui/useAction";
@@ -28,11 +29,11 @@ async function loadToday() {
   const [stats, ...modes] = await Promise.all([
     token.peek() ? me.stats() : null,
     ...MODES.map(async (mode) => {
-      const today = await daily(mode.passes);
+      const today = await deals.daily(mode.passes);
       const [game, board] = today.game_id
         ? await Promise.all([
             games.get(today.game_id),
-            leaderboard(mode.passes, { board: "daily", limit: 1 }),
+            leaderboards.get(mode.passes, { board: "daily", limit: 1 }),
           ])
         : [];
       return { ...mode, today, game, rank: board?.my_entry?.rank };
@@ -46,7 +47,11 @@ type Mode = Awaited<ReturnType<typeof loadToday>>[number];
 function Today({ passes, cards, today, game, rank, streak }: Mode) {
   const { route } = useAddress();
   const action = useAction();
-  const play = async () => route(`/game/${(await games.create({ kind: "daily", passes })).id}`);
+  async function play() {
+    const { id } = await games.create({ kind: "daily", passes });
+    prefer({ passes });
+    route(`/game/${id}`);
+  }
   const ended = game && game.status !== "playing" ? game : null;
   const won = game?.status === "won";
   const closed = !game && today.closed_reason;
@@ -71,11 +76,12 @@ function Today({ passes, cards, today, game, rank, streak }: Mode) {
             ...(won
               ? { Cleared: resultTime(ended.elapsed_ms ?? 0) }
               : { Cards: `${ended.cleared}/${PLACES}` }),
-            Rank: rank ? `#${rank}` : null,
+            ...(rank && { "Daily board": `#${rank}` }),
             "Day streak": streak,
           }}
         />
       )}
+      {game && !ended && <p>Your hour is running. It ends at {localHour(game.expires_at)}.</p>}
       {closed ? (
         <p role="status">{closed}. Missing it doesn’t end a streak.</p>
       ) : (
@@ -106,7 +112,7 @@ function Reset({ at, onPassed }: { at: string; onPassed(): void }) {
   // Asked again every few seconds, since the server's time is known only roughly here.
   const overdue = left < 0 ? Math.floor(left / 10_000) : 0;
   useEffect(() => void (overdue && onPassed()), [overdue]);
-  const local = new Date(at).toLocaleTimeString(undefined, { timeStyle: "short" });
+  const local = localHour(at);
   return (
     <p class="daily-reset">
       New deals at {local} your time, in <b role="timer">{clockTime(left)}</b>
@@ -120,7 +126,7 @@ export default function DailyPage() {
   return (
     <Page
       title={today ? `Daily deal, ${dailyDate(today.date)}` : "Daily deal"}
-      lead="The same winnable deal for everyone. One attempt, no undo, no hints. Easy on Monday, hardest on Saturday."
+      lead="The same winnable deal for everyone. One attempt of up to an hour, no undo, no hints. Easy on Monday, hardest on Saturday."
       wide
     >
       {today && <Reset at={today.resets_at} onPassed={load.reload} />}

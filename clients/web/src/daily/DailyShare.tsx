@@ -1,4 +1,4 @@
-import type { Game } from "../api/types";
+import type { Game } from "pyramid-solitaire-client";
 import { linkTo } from "../browser/address";
 import { ShareButton } from "../ui/Share";
 import { resultText } from "./resultText";

@@ -1,6 +1,6 @@
-import type { Game } from "../api/types";
+import type { Game } from "pyramid-solitaire-client";
+import { PLACES } from "pyramid-solitaire-client";
 import { passesInWords } from "../game/passes";
-import { PLACES } from "../game/table";
 import { counted, resultTime } from "../ui/format";
 
 /** A daily's result for a chat. The squares fill by count alone, so they show no card's place. */

@@ -1,9 +1,6 @@
 /** Tables and snapshots for the unit tests. */
-import type { Game } from "../api/types";
-import { RANKS } from "../cards/card";
-import { deal, type Table } from "./table";
-
-const CARDS = [...RANKS].flatMap((rank) => [..."CDHS"].map((suit) => rank + suit));
+import type { Game } from "pyramid-solitaire-client";
+import { CARDS, deal, type Table } from "pyramid-solitaire-client";
 
 /** A deal with these seven free cards, and these first on the stock. */
 export function tableWith(bottomRow: string, firstDrawn = ""): Table {
@@ -14,7 +11,16 @@ export function tableWith(bottomRow: string, firstDrawn = ""): Table {
 
 export function snapshotOf(table: Table, version: number): Game {
   const { passes, passNumber, pyramid, stock, waste } = table;
-  const seen = { id: "g", status: "playing", version, moves: version, passes, pyramid, waste };
+  const seen = {
+    id: "g",
+    kind: "ranked",
+    status: "playing",
+    version,
+    moves: version,
+    passes,
+    pyramid,
+    waste,
+  };
   return { ...seen, pass_number: passNumber, stock: stock.length } as Game;
 }
 

@@ -1,4 +1,4 @@
-import type { Passes } from "../api/types";
+import type { Passes } from "pyramid-solitaire-client";
 
 /** Blank asks for the usual deal, which is easy or medium. */
 export const DIFFICULTIES = ["", "easy", "medium", "hard"] as const;

@@ -1,14 +1,16 @@
 /** What a tap or a drop means on a given table. */
-import { cardName, KING, rankName, rankOf } from "../cards/card";
 import {
   cardAt,
+  KING,
   partnersOf,
   playableSpots,
+  rankOf,
   removal,
   type Spot,
   stockMove,
   type Table,
-} from "./table";
+} from "pyramid-solitaire-client";
+import { cardName, rankName } from "../cards/card";
 
 /** A tap on `spot`, or with `onto`, its card dropped on another. */
 export interface Gesture {
@@ -43,6 +45,11 @@ export function meaningOf({ spot, onto }: Gesture, table: Table, lifted: Spot | 
   const partners = partnersOf(table, spot).filter((other) => onto === undefined || other === onto);
   if (partners.length === 1) return { move: removal(table, spot, ...partners) };
   if (partners.length > 1) return { lift: spot };
+  const other = onto === undefined ? null : cardAt(table, onto);
+  if (other) {
+    const sum = rankOf(card) + rankOf(other);
+    return { refusal: `${cardName(card)} and ${cardName(other)} make ${sum}, not 13.` };
+  }
   return { refusal: `${cardName(card)} needs a free ${rankName(KING - rankOf(card))}.` };
 }
 

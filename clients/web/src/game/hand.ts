@@ -1,7 +1,7 @@
 import { batch, effect, signal } from "@preact/signals";
+import { cardsLeft, type Spot } from "pyramid-solitaire-client";
 import { type Gesture, meaningOf, needsWasteCard } from "./gestures";
-import type { Session } from "./session";
-import { cardsLeft, type Spot } from "./table";
+import { MAX_LOG_ENTRIES, type Session } from "./session";
 
 /** Long enough for a card that has just arrived to be painted before a waiting tap takes it. */
 const GLIMPSE_MS = 20;
@@ -13,7 +13,11 @@ export class Hand {
   readonly refused = signal<{ spot: Spot; why: string } | null>(null);
   private waiting: (Gesture | "undo")[] = [];
 
-  constructor(private readonly session: Session) {}
+  constructor(
+    private readonly session: Session,
+    /** Told what each gesture came to. */
+    private readonly onOutcome?: (outcome: "draw" | "removal" | "refusal" | "win") => void,
+  ) {}
 
   /** Follows the session until the returned function is called. */
   follow(): () => void {
@@ -53,9 +57,15 @@ export class Hand {
   private settle(gesture: Gesture | "undo"): boolean {
     const { session } = this;
     const table = session.table.value;
-    if (session.game.value.status !== "playing" || cardsLeft(table) === 0) return true;
+    if (session.shown.value.status !== "playing") return true;
+    if (session.version.value >= MAX_LOG_ENTRIES) {
+      this.refused.value = { spot: "stock", why: "A game has at most 5,000 moves and undos." };
+      return true;
+    }
     if (gesture === "undo") {
-      if (session.moves.value > 0) session.move("undo");
+      if (session.moves.value === 0) return true;
+      session.move("undo");
+      this.onOutcome?.("draw");
       return true;
     }
     if (session.undoing.value || needsWasteCard(gesture, table, this.lifted.value)) return false;
@@ -66,6 +76,9 @@ export class Hand {
       this.refused.value = refusal ? { spot: gesture.spot, why: refusal } : null;
       if (move) session.move(move);
     });
+    if (refusal) this.onOutcome?.("refusal");
+    else if (cardsLeft(session.table.value) === 0) this.onOutcome?.("win");
+    else if (move) this.onOutcome?.(gesture.spot === "stock" ? "draw" : "removal");
     return true;
   }
 }

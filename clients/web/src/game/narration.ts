@@ -1,14 +1,15 @@
 /** The table in words, for screen readers and captions. */
-import { cardName, cardSign, rankName, rankOf, suitName } from "../cards/card";
 import {
   cardAt,
   cardsLeft,
   freePlaces,
   partnersOf,
+  rankOf,
   removedBetween,
   type Spot,
   type Table,
-} from "./table";
+} from "pyramid-solitaire-client";
+import { cardName, cardSign, rankName, suitName } from "../cards/card";
 
 export const HOW_TO_PLAY = "Make pairs of 13. J is 11, Q is 12, K goes alone.";
 

@@ -1,4 +1,4 @@
-import type { Passes } from "../api/types";
+import type { Passes } from "pyramid-solitaire-client";
 
 export const PASS_MODES: readonly Passes[] = ["1", "3", "unlimited"];
 

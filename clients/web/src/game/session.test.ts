@@ -1,10 +1,16 @@
+import type {
+  ClientMessage,
+  Listener,
+  Problem,
+  ServerMessage,
+  Transport,
+} from "pyramid-solitaire-client";
+import { play, tableOf } from "pyramid-solitaire-client";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import type { Listener, Transport } from "../api/connection";
-import type { ClientMessage, Problem, ServerMessage } from "../api/types";
 import { seededRandom, snapshotOf, tableWith } from "./deals.testing";
 import { Hand } from "./hand";
 import { Session } from "./session";
-import { play, tableOf } from "./table";
+import { stateOf } from "./state";
 
 const START = tableWith("KD KH 6H 7S 5C 8H 2C", "JC 7D KS");
 
@@ -68,7 +74,11 @@ class SlowTransport implements Transport {
 
 function sitDown() {
   const transport = new SlowTransport();
-  const session = new Session(transport, transport.game);
+  const session = new Session(
+    transport,
+    async () => ({ ...transport.game, status: "lost" }),
+    stateOf(transport.game),
+  );
   const hand = new Hand(session);
   hand.follow();
   return { transport, session, hand };
@@ -139,8 +149,8 @@ test("an older snapshot never replaces a newer one", () => {
 test("resigning waits for the moves already made", async () => {
   const { transport, session, hand } = sitDown();
   hand.make({ spot: 21 });
-  const resigned = session.resign(async () => ({ ...transport.game, status: "lost" }));
+  session.resign();
   transport.settle();
-  await resigned;
+  await session.drained();
   expect(session.game.value).toMatchObject({ status: "lost", moves: 1 });
 });

@@ -1,8 +1,8 @@
+import { freePlaces, play, rowOf, stockMove } from "pyramid-solitaire-client";
 import { expect, test } from "vitest";
 import { tableWith } from "./deals.testing";
 import { meaningOf } from "./gestures";
 import { narrate } from "./narration";
-import { freePlaces, play, rowOf, stockMove } from "./table";
 
 const TABLE = tableWith("KD 6H 7S 7D 5C 8H 2C", "JC");
 
@@ -35,6 +35,12 @@ test.each([
   ["a second tap chooses", { spot: 24 }, 22, { move: "6H+7D" }],
   ["a tap elsewhere cancels", { spot: "stock" }, 22, {}],
   ["a drop chooses", { spot: 22, onto: 23 }, null, { move: "6H+7S" }],
+  [
+    "a wrong drop",
+    { spot: 22, onto: 25 },
+    null,
+    { refusal: "Six of hearts and Five of clubs make 11, not 13." },
+  ],
   ["no partner", { spot: 27 }, null, { refusal: "Two of clubs needs a free Jack." }],
   ["a covered card", { spot: 0 }, null, { refusal: "Ace of clubs is still covered." }],
 ] as const)("gestures: %s", (_, gesture, lifted, meaning) => {

@@ -69,8 +69,9 @@ export function Questions() {
         <summary>What does the server store?</summary>
         <p>
           A guest id, your name, a hash of each device’s key, and your games with their moves and
-          times. There is no email, password, cookie or tracker, and the page talks to no other
-          site. You can export or delete your player in <a href={at("/settings")}>Settings</a>.
+          times. There is no email, password or tracker, and the page talks to no other site. Its
+          one cookie lets this page remember you when the browser clears its storage. You can export
+          or delete your player in <a href={at("/settings")}>Settings</a>.
         </p>
       </details>
       <details>

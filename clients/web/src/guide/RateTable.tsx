@@ -1,4 +1,4 @@
-import type { Passes } from "../api/types";
+import type { Passes } from "pyramid-solitaire-client";
 import { PASS_MODES, PASS_NAMES } from "../game/passes";
 
 type Rates = Record<Passes, { percent: number; margin: number }>;

@@ -1,9 +1,13 @@
+import { deal, play, playableSpots, rankOf, shuffle } from "pyramid-solitaire-client";
+import { Board } from "../board/Board";
 import { at } from "../browser/address";
-import { rankOf } from "../cards/card";
 import { Fan } from "../cards/Fan";
+import { playPath } from "../play/deals";
 import { Page } from "../ui/Page";
 import { Questions } from "./Questions";
 import "./guide.css";
+
+const SAMPLE = play(deal(shuffle("pizza-night"), "3"), "draw");
 
 const THIRTEENS = [
   ["KH"],
@@ -18,6 +22,32 @@ const THIRTEENS = [
 export default function RulesPage() {
   return (
     <Page title="How to play" lead="Take the pyramid down, thirteen at a time.">
+      <div class="panel prose">
+        <h2>The table</h2>
+        <div
+          class="sample-table"
+          role="img"
+          aria-label="The stock and the waste, beside a pyramid of seven rows"
+        >
+          <div inert>
+            <Board table={SAMPLE} playable={playableSpots(SAMPLE)} canRecycle={false} />
+          </div>
+        </div>
+        <ul>
+          <li>
+            The <b>pyramid</b> is 28 cards, face up, in seven rows.
+          </li>
+          <li>
+            The <b>stock</b> is the other 24, face down. You draw from it one card at a time.
+          </li>
+          <li>
+            The <b>waste</b> is the face-up pile beside it, where drawn cards land.
+          </li>
+          <li>
+            A <b>pass</b> is one trip through the stock.
+          </li>
+        </ul>
+      </div>
       <div class="panel prose">
         <h2>Make 13</h2>
         <p>An Ace is 1, a Jack 11 and a Queen 12. A King is 13 by himself. Suits don’t matter.</p>
@@ -50,7 +80,7 @@ export default function RulesPage() {
           versions, two waste cards never pair, the stock’s top card can’t be played, and a card
           can’t take one that it rests on.
         </p>
-        <a class="button primary" href={at("/")}>
+        <a class="button primary" href={at(playPath.value)}>
           Play a game
         </a>
       </div>
@@ -73,14 +103,16 @@ export default function RulesPage() {
         <h2>Ways to play</h2>
         <ul>
           <li>
-            <b>Practice</b> has undo and hints.
+            <b>Practice</b> has undo and hints, and its clock stops while you are away. After one
+            visit it also works with no connection.
           </li>
           <li>
             <b>Ranked</b> games have neither, last an hour at most, and count on the{" "}
             <a href={at("/leaderboards")}>leaderboards</a>.
           </li>
           <li>
-            The <a href={at("/daily")}>daily</a> is one deal for everyone, with one attempt.
+            The <a href={at("/daily")}>daily</a> is one deal for everyone, with one attempt of up to
+            an hour.
           </li>
           <li>
             In a <a href={at("/race")}>race</a>, most cards cleared wins, then least time, then

@@ -1,6 +1,6 @@
-import type { Entry, Leaderboard } from "../api/types";
+import type { Entry, Leaderboard } from "pyramid-solitaire-client";
+import { PLACES } from "pyramid-solitaire-client";
 import { at } from "../browser/address";
-import { PLACES } from "../game/table";
 import { GhostButton } from "../race/rivals/GhostButton";
 import { counted, localDay, resultTime } from "../ui/format";
 import { Icon } from "../ui/Icon";

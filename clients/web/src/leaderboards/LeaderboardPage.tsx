@@ -1,9 +1,8 @@
 import { useState } from "preact/hooks";
 import { useRoute } from "preact-iso";
-import { serverNow } from "../api/clock";
-import { type BoardQuery, daily, leaderboard } from "../api/routes";
+import type { BoardQuery, Leaderboard, Passes } from "pyramid-solitaire-client";
+import { deals, leaderboards, serverNow } from "../api/client";
 import { token } from "../api/token";
-import type { Leaderboard, Passes } from "../api/types";
 import { NotFound } from "../app/Mishaps";
 import { at, useAddress } from "../browser/address";
 import { preferences } from "../browser/preferences";
@@ -22,7 +21,10 @@ import { useLoad } from "../ui/useLoad";
 import { usePaged } from "../ui/usePaged";
 import { Entries } from "./Entries";
 
-const BOARDS: Record<string, { name: string; about: string; periods?: true }> = {
+type BoardName = NonNullable<BoardQuery["board"]>;
+type Filter = BoardQuery & { board: BoardName };
+
+const BOARDS: Record<BoardName, { name: string; about: string; periods?: true }> = {
   fastest: { name: "Fastest", about: "Each player’s quickest ranked win.", periods: true },
   fewest_moves: {
     name: "Fewest moves",
@@ -30,36 +32,36 @@ const BOARDS: Record<string, { name: string; about: string; periods?: true }> = 
     periods: true,
   },
   wins: { name: "Wins", about: "Ranked games won.", periods: true },
-  streak: { name: "Streak", about: "The longest runs of ranked wins." },
+  streak: { name: "Ranked streak", about: "The longest runs of ranked wins." },
   rating: { name: "Rating", about: "Earned in races on secret deals." },
   daily: { name: "Daily", about: "The daily deal: most cards, then least time." },
-  deal: { name: "Deal", about: "First attempts on one seed." },
+  deal: { name: "Deal", about: "First attempts on one seed, by the server’s time." },
 };
 const PERIODS = { all: "All time", month: "This month", week: "This week", day: "Today" };
 const PLAYERS = { people: "People", friends: "Friends", bots: "Bots", all: "Everyone" };
 
 interface View {
   passes: Passes;
-  filter: BoardQuery;
+  filter: Filter;
 }
 
 /** Only what the board takes is read from the address, and only that is written back. */
-function filterOf(query: Record<string, string | undefined>): BoardQuery {
-  const known = (value: string | undefined, among: object) =>
-    value !== undefined && Object.hasOwn(among, value) ? value : undefined;
+function filterOf(query: Record<string, string | undefined>): Filter {
+  const known = <T extends object>(value: string | undefined, among: T) =>
+    value !== undefined && Object.hasOwn(among, value) ? (value as keyof T) : undefined;
   const board = known(query.board, BOARDS) ?? "fastest";
   return {
     board,
     period: BOARDS[board]?.periods && known(query.period, PERIODS),
     players: known(query.players, PLAYERS),
-    date: board === "daily" ? query.date || undefined : undefined,
+    date: board === "daily" ? query.date?.trim() || undefined : undefined,
     seed: board === "deal" ? query.seed?.trim() || undefined : undefined,
   };
 }
 
 function pathOf(passes: Passes, query: Record<string, string>): string {
   const given = Object.entries(filterOf(query)).filter(([, value]) => value);
-  return `/leaderboards/${passes}?${new URLSearchParams(given)}`;
+  return `/leaderboards/${passes}?${new URLSearchParams(given as string[][])}`;
 }
 
 const WAYS_ON: Record<string, [path: string, label: string]> = {
@@ -67,12 +69,27 @@ const WAYS_ON: Record<string, [path: string, label: string]> = {
   daily: ["/daily", "Play the daily"],
 };
 
-function GetOnBoard({ passes, filter: { board, seed } }: View) {
+const today = () => new Date(serverNow()).toISOString().slice(0, 10);
+
+const isDate = (text: string) => new Date(text).toJSON()?.slice(0, 10) === text;
+
+function whyEmpty({ date, players, board }: Filter): string {
+  if (date && date > today()) return "That day’s deal is still to come.";
+  const nobody = { friends: "None of your friends", bots: "No bot" }[players as string] ?? "Nobody";
+  if (date && date < today()) return `${nobody} played that day’s deal.`;
+  if (players === "friends" || players === "bots") return `${nobody} is on this board yet.`;
+  const how = board === "deal" ? " A first attempt counts, with no undo or hint." : "";
+  return `Nobody is on this board yet. First place is yours to take.${how}`;
+}
+
+function GetOnBoard({ passes, filter: { board, seed, date } }: View) {
   const { route } = useAddress();
   const action = useAction(showToast);
   const elsewhere: readonly [string, string] | undefined = seed
     ? [dealPath(seed, passes), "Play this deal"]
-    : WAYS_ON[board];
+    : date && date !== today()
+      ? ["/daily", "Play today’s daily"]
+      : WAYS_ON[board];
   if (elsewhere) {
     return (
       <a class="button primary" href={at(elsewhere[0])}>
@@ -90,35 +107,34 @@ function GetOnBoard({ passes, filter: { board, seed } }: View) {
 
 function Ranking({ first, secret, ...view }: View & { first: Leaderboard; secret: boolean }) {
   const { items, ...end } = usePaged(first, (cursor) =>
-    leaderboard(view.passes, { ...view.filter, cursor }),
+    leaderboards.get(view.passes, { ...view.filter, cursor }),
   );
   if (!items.length) {
     return (
-      <Empty
-        cards={["JC", "KD", "QS"]}
-        text="Nobody is on this board yet. First place is yours to take."
-      >
+      <Empty cards={["JC", "KD", "QS"]} text={whyEmpty(view.filter)}>
         <GetOnBoard {...view} />
       </Empty>
     );
   }
   return (
     <>
-      <Entries board={first} items={items} secret={secret} />
-      <ShowMore {...end} />
       <div class="spread">
         <p class="soft">{counted(first.total, "player")}</p>
         <GetOnBoard {...view} />
       </div>
+      <Entries board={first} items={items} secret={secret} />
+      <ShowMore {...end} />
     </>
   );
 }
 
 function Board({ passes, filter }: View) {
   const load = useLoad(async () => {
-    const first = await leaderboard(passes, filter);
+    const first = await leaderboards.get(passes, filter);
     const secret =
-      filter.board === "daily" && first.total > 0 && !(await daily(passes, filter.date)).seed;
+      filter.board === "daily" &&
+      first.total > 0 &&
+      !(await deals.daily(passes, { date: filter.date })).seed;
     return { first, secret };
   }, [passes, filter]);
   return (
@@ -152,6 +168,9 @@ export default function LeaderboardPage() {
   let board = <Board key={pathOf(passes, query)} passes={passes} filter={filter} />;
   if (filter.players === "friends" && !token.value) {
     board = <Empty text="Your friends are the people you have raced. Race someone first." />;
+  }
+  if (filter.date && !isDate(filter.date)) {
+    board = <Empty text="The day in this address is no date. Pick one above." />;
   }
   if (filter.board === "deal" && !filter.seed) {
     board = (
@@ -188,7 +207,7 @@ export default function LeaderboardPage() {
               Day
               <input
                 type="date"
-                value={filter.date ?? new Date(serverNow()).toISOString().slice(0, 10)}
+                value={filter.date && !isDate(filter.date) ? "" : (filter.date ?? today())}
                 onChange={(event) => change("date")(event.currentTarget.value)}
               />
             </label>

@@ -1,4 +1,4 @@
-import { races } from "../api/routes";
+import { races } from "../api/client";
 import { showToast } from "../ui/toast";
 import { forgetInvitation } from "./feed";
 

@@ -1,9 +1,8 @@
 /** The player's events, and which of them still call for a tap. */
 import { signal } from "@preact/signals";
-import type { Refusal } from "../api/refusal";
-import { me } from "../api/routes";
-import type { Event, Race } from "../api/types";
-import { keepWatching } from "../api/watch";
+import type { Event, Race, Refusal } from "pyramid-solitaire-client";
+import { keepWatching } from "pyramid-solitaire-client";
+import { connection, me } from "../api/client";
 import { isRacing } from "../race/racers";
 import { quoted } from "../ui/format";
 import { showToast } from "../ui/toast";
@@ -73,6 +72,7 @@ export function followEvents(): () => void {
       raise({ type: "race_started", race_code: code, by: null });
     let { after } = open;
     unwatch = keepWatching(
+      connection,
       () => ({ events: true, after }),
       (message) => {
         // The server refuses a place that it does not have, as after a restored backup.

@@ -1,5 +1,5 @@
-import { leaderboard } from "../api/routes";
-import type { Game } from "../api/types";
+import type { Game } from "pyramid-solitaire-client";
+import { leaderboards } from "../api/client";
 import { at } from "../browser/address";
 import { passesInWords } from "../game/passes";
 import { Entries } from "../leaderboards/Entries";
@@ -10,13 +10,14 @@ import { useLoad } from "../ui/useLoad";
 /** The best first attempts on a game's seed. */
 export function DealBoard({ game: { seed, passes } }: { game: Game }) {
   const load = useLoad(
-    () => leaderboard(passes, { board: "deal", seed, limit: 8 }),
+    () => leaderboards.get(passes, { board: "deal", seed, limit: 8 }),
     [seed, passes],
   );
   return (
     <>
       <p class="soft">
-        <bdi class="seed">{seed}</bdi>, {passesInWords(passes)}
+        <bdi class="seed">{seed}</bdi>, {passesInWords(passes)}. Times are the server’s, and run on
+        while a player is away.
       </p>
       <Loaded load={load}>
         {(board) =>

@@ -1,18 +1,22 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { Game } from "../api/types";
+import type { Game } from "pyramid-solitaire-client";
+import { PLACES } from "pyramid-solitaire-client";
 import { focusBoard } from "../board/useBoardFocus";
 import { linkTo } from "../browser/address";
 import { DailyShare } from "../daily/DailyShare";
 import { passesInWords } from "../game/passes";
-import { PLACES } from "../game/table";
+import type { Session } from "../game/session";
 import { EarlyReview } from "../replay/EarlyReview";
+import { KeyTip } from "../settings/KeyTip";
 import { Figures } from "../ui/Figures";
 import { counted, resultTime } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { ShareButton } from "../ui/Share";
 import { useLoad } from "../ui/useLoad";
+import { finalTime } from "./Clock";
 import { challengePath, dealPath } from "./deals";
-import { rankOf, streakOf } from "./standing";
+import { type Standing, standingOf, streakOf } from "./standing";
+import { Unsent } from "./Unsent";
 
 export function headlineOf({ status, end_reason, stuck }: Game): string {
   if (status === "won") return "Pyramid cleared!";
@@ -21,8 +25,7 @@ export function headlineOf({ status, end_reason, stuck }: Game): string {
 }
 
 function noteOn(game: Game): string | null {
-  if (game.status === "won")
-    return game.assisted ? "With undo or hints, so it isn’t ranked." : null;
+  if (game.status === "won") return null;
   const left = counted(PLACES - game.cleared, "card");
   return game.stuck ? `${left} left, and no partner within reach.` : `${left} left.`;
 }
@@ -36,8 +39,8 @@ function challenge({ status, assisted, elapsed_ms, cleared, passes }: Game): str
 }
 
 interface Props {
-  /** Ended, or a practice game that is stuck and still open. */
-  game: Game;
+  /** Its game has ended, or is a practice game that is stuck and still open. */
+  session: Session;
   onUndo?(): void;
   onNewDeal(): void;
   onTryAgain(seed: string): void;
@@ -47,16 +50,23 @@ interface Props {
 }
 
 export function EndScreen(props: Props) {
-  const { game, onUndo, onNewDeal, onTryAgain, onReview, onChallenge, onHide } = props;
+  const { session, onUndo, onNewDeal, onTryAgain, onReview, onChallenge, onHide } = props;
   const panel = useRef<HTMLElement>(null);
-  const rank = useLoad(() => rankOf(game), [game.id, game.status]).value ?? { Rank: null };
-  const streak = useLoad(() => streakOf(game), [game.id, game.status]).value ?? { Streak: null };
+  const game = session.shown.value;
+  const unsent = session.unsent.value;
+  const counts = !unsent && game.end_reason !== null;
+  const time = finalTime(session);
+  const standing = useLoad(
+    async (): Promise<Standing> => (counts ? standingOf(game, time) : {}),
+    [counts],
+  ).value;
+  const streak = useLoad(async () => (counts ? streakOf(game) : {}), [counts]).value;
   useEffect(() => {
     panel.current?.focus({ preventScroll: true });
     return focusBoard;
   }, []);
 
-  const { seed, elapsed_ms } = game;
+  const { seed } = game;
   const note = noteOn(game);
   return (
     <section
@@ -72,9 +82,18 @@ export function EndScreen(props: Props) {
       <button type="button" class="icon-button" aria-label="Hide the result" onClick={onHide}>
         <Icon name="down" />
       </button>
-      {elapsed_ms !== null && (
-        <Figures of={{ Time: resultTime(elapsed_ms), Moves: game.moves, ...rank, ...streak }} />
+      {game.end_reason && (
+        <Figures
+          of={{
+            ...(time !== null && game.cleared > 0 && { Time: resultTime(time) }),
+            Moves: game.moves,
+            ...standing?.rank,
+            ...streak,
+          }}
+        />
       )}
+      {standing?.note && <p class="soft">{standing.note}</p>}
+      {unsent && game.end_reason && <Unsent session={session} />}
       <div class="actions">
         {onUndo && (
           <button type="button" class="button" onClick={onUndo}>
@@ -82,25 +101,24 @@ export function EndScreen(props: Props) {
             Undo
           </button>
         )}
-        {game.revealed ? (
+        {game.revealed && !(unsent && game.end_reason) && (
           <button type="button" class="button" onClick={onReview}>
             Review
           </button>
-        ) : (
-          <EarlyReview gameId={game.id} />
         )}
+        {!(game.revealed || unsent) && <EarlyReview gameId={game.id} />}
         {seed && (
           <button type="button" class="button" onClick={() => onTryAgain(seed)}>
             Try again
           </button>
         )}
-        {game.kind === "daily" && <DailyShare game={game} />}
+        {game.kind === "daily" && !unsent && <DailyShare game={game} />}
         {seed && game.kind !== "daily" && (
           <ShareButton
             label="Challenge"
-            text={challenge(game)}
+            text={challenge({ ...game, elapsed_ms: game.elapsed_ms ?? time })}
             url={linkTo(
-              game.assisted || !game.moves
+              game.assisted || game.offline || !game.moves
                 ? dealPath(seed, game.passes)
                 : challengePath(seed, game.passes, game.id),
             )}
@@ -114,7 +132,10 @@ export function EndScreen(props: Props) {
       {onUndo && game.end_reason && (
         <p class="soft">This result stands. Undo goes on from here, as a new practice game.</p>
       )}
-      {!game.revealed && <p class="soft">The replay and a second try open once the day is over.</p>}
+      {game.date && !game.revealed && (
+        <p class="soft">The replay and a second try open once the day is over.</p>
+      )}
+      {counts && game.status === "won" && !game.assisted && <KeyTip result={game.id} />}
     </section>
   );
 }

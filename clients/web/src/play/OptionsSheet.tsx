@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import type { Game, NewGame } from "../api/types";
+import type { Game, NewGame } from "pyramid-solitaire-client";
+import { down } from "../api/client";
 import { preferences } from "../browser/preferences";
 import { DifficultyChoice, PassChoice } from "../ui/Choice";
 import { Failure } from "../ui/Failure";
@@ -21,6 +22,9 @@ export function OptionsSheet({ game, onDeal, onClose }: Props) {
   const [seed, setSeed] = useState("");
   const action = useAction();
   const deal = (wish: NewGame) => action.run(() => onDeal({ passes, ...wish }));
+
+  let notRanked = seed.trim() ? "A ranked deal is secret. Clear the seed to play one." : null;
+  if (down.value) notRanked = "Ranked games need the server. Practice works without it.";
 
   const graded = winnable && !seed.trim();
   const fresh = { winnable, difficulty: (graded && difficulty) || undefined };
@@ -51,15 +55,16 @@ export function OptionsSheet({ game, onDeal, onClose }: Props) {
           <button
             type="button"
             class="button"
-            aria-disabled={action.busy}
-            onClick={() => deal({ kind: "ranked" })}
+            aria-disabled={action.busy || Boolean(notRanked)}
+            onClick={() => notRanked || deal({ kind: "ranked" })}
           >
             <Icon name="trophy" />
             Play ranked
           </button>
         </div>
         <p class="soft">
-          Ranked games count on the leaderboards: a secret, winnable deal with no undo or hints.{" "}
+          {notRanked ??
+            "Ranked games count on the leaderboards: a secret, winnable deal with no undo or hints."}{" "}
           {game.seed && (
             <>
               This deal’s seed is <bdi class="seed">{game.seed}</bdi>.

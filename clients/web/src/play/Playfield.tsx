@@ -1,9 +1,5 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { Board } from "../board/Board";
-import { Hand } from "../game/hand";
-import { choiceFor, narrate } from "../game/narration";
-import type { Session } from "../game/session";
 import {
   cardsLeft,
   partnersOf,
@@ -11,14 +7,27 @@ import {
   type Spot,
   stockMove,
   type Table,
-} from "../game/table";
+} from "pyramid-solitaire-client";
+import { Board } from "../board/Board";
+import { cue } from "../browser/feedback";
+import { prefer, preferences } from "../browser/preferences";
+import { Hand } from "../game/hand";
+import { choiceFor, narrate } from "../game/narration";
+import type { Session } from "../game/session";
+import { TOO_LATE } from "../game/sessions";
 import { inWords } from "../ui/Failure";
 import { showToast } from "../ui/toast";
+import { whereMovesAre } from "./Unsent";
 import { useShortcuts } from "./useShortcuts";
 import "./stage.css";
 
+const REFUSALS: Record<string, string> = {
+  stale_version: "This game moved on somewhere else. Here it is now.",
+  game_over: TOO_LATE,
+};
+
 export function useHand(session: Session): Hand {
-  const hand = useMemo(() => new Hand(session), [session]);
+  const hand = useMemo(() => new Hand(session, cue), [session]);
   useEffect(() => hand.follow(), [hand]);
   return hand;
 }
@@ -53,14 +62,16 @@ export function Playfield({ session, hand, advice, marked, children }: Props) {
   const narration = useNarration(table);
   useShortcuts({ d: () => hand.make({ spot: "stock" }) });
   useEffect(() => {
-    if (!refusal || refusal.code === "game_over") return;
-    const stale = refusal.code === "stale_version";
-    showToast(stale ? "This game moved on somewhere else. Here it is now." : inWords(refusal));
+    // A deal that the server has cleared away is simply dealt again.
+    if (!refusal || (refusal.code === "not_found" && game.version === 0)) return;
+    showToast(REFUSALS[refusal.code] ?? inWords(refusal));
   }, [refusal]);
+  const played = session.moves.value > 0;
+  useEffect(() => void (played && prefer({ passes: game.passes })), [played]);
 
   let caption = hand.refused.value?.why ?? advice;
   if (lifted !== null) caption = choiceFor(table, lifted);
-  if (session.stalled.value) caption = "The server is busy. Your moves are kept.";
+  if (session.stalled.value) caption = `The server is busy. ${whereMovesAre()}`;
 
   return (
     <>
@@ -70,6 +81,7 @@ export function Playfield({ session, hand, advice, marked, children }: Props) {
         canRecycle={stockMove(table) === "recycle"}
         faceDown={waiting}
         marked={marked}
+        stockAt={preferences.value.stockAt}
         won={!waiting && cardsLeft(table) === 0}
         controls={{
           lifted,

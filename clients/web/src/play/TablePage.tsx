@@ -1,27 +1,43 @@
 import { useEffect } from "preact/hooks";
 import { useRoute } from "preact-iso";
-import { Refusal } from "../api/refusal";
-import { games } from "../api/routes";
+import { Refusal } from "pyramid-solitaire-client";
 import { token } from "../api/token";
-import type { Game } from "../api/types";
 import { useAddress } from "../browser/address";
 import { parsePasses } from "../game/passes";
+import type { State } from "../game/state";
 import { LoadFailure, Loading } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { useLoad } from "../ui/useLoad";
-import { dealCount, dealPath, HOME, resumeOrDeal, usualDeal } from "./deals";
+import {
+  dealCount,
+  dealPath,
+  findGame,
+  HOME,
+  noteOnScreen,
+  resumeOrDeal,
+  usualDeal,
+} from "./deals";
 import { SoloGame } from "./SoloGame";
 
-async function gameAt({ id, seed }: Record<string, string>, typedPasses = "3"): Promise<Game> {
+async function gameAt(
+  { id, seed }: Record<string, string>,
+  typedPasses = "3",
+): Promise<{ path: string; state: State }> {
   const refuse = (detail: string) => new Refusal({ code: "not_found", status: 404, detail });
   if (id) {
-    if (!token.peek()) throw refuse("Only its player can open a game");
-    return games.get(id);
+    const state = await findGame(id);
+    if (state) return { path: `/game/${id}`, state };
+    throw refuse(
+      token.peek()
+        ? "There is no such game, or it is not yours"
+        : "Only its player can open a game",
+    );
   }
-  if (!seed) return resumeOrDeal(HOME, usualDeal());
+  if (!seed) return { path: HOME, state: await resumeOrDeal(HOME, usualDeal()) };
   const passes = parsePasses(typedPasses);
   if (!passes) throw refuse(`“${typedPasses}” is not a pass mode; use 1, 3 or unlimited`);
-  return resumeOrDeal(dealPath(seed, passes), { seed, passes });
+  const path = dealPath(seed, passes);
+  return { path, state: await resumeOrDeal(path, { seed, passes }) };
 }
 
 /** `/`, `/deal/{seed}` and `/game/{id}`. */
@@ -29,15 +45,21 @@ export function TablePage() {
   const { params, query } = useRoute();
   const { route } = useAddress();
   const load = useLoad(() => gameAt(params, query.passes), [params, query.passes, dealCount.value]);
-  const game = load.value;
-  const race = game?.race_code;
+  const found = load.value;
+  const race = found?.state.game.race_code;
   useEffect(() => {
     if (race) route(`/race/${race}`, true);
   }, [race]);
+  useEffect(() => found && noteOnScreen(found.path, found.state));
 
-  if (game && !race) {
+  if (found && !race) {
     return (
-      <SoloGame key={game.id} dealt={game} withBoard={Boolean(params.seed)} onGone={load.reload} />
+      <SoloGame
+        key={found.state.key}
+        {...found}
+        withBoard={Boolean(params.seed)}
+        onGone={load.reload}
+      />
     );
   }
   return load.error ? (

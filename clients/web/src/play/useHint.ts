@@ -1,14 +1,18 @@
 import { useEffect, useState } from "preact/hooks";
-import { Refusal } from "../api/refusal";
-import { games } from "../api/routes";
-import type { Hint } from "../api/types";
+import type { Hint } from "pyramid-solitaire-client";
+import { Refusal, spotsOf, type Table } from "pyramid-solitaire-client";
+import { down, games } from "../api/client";
 import { namesAt } from "../game/narration";
 import type { Session } from "../game/session";
-import { spotsOf, type Table } from "../game/table";
 import { inWords } from "../ui/Failure";
 import { counted } from "../ui/format";
 import { showToast } from "../ui/toast";
 import { useLoad } from "../ui/useLoad";
+
+const NEEDS_SERVER = {
+  offline: "Hints come from the server, so an offline game has none.",
+  down: "Hints come from the server. Yours comes once it is back.",
+};
 
 function adviceOf({ verdict, move, undo_count }: Hint, table: Table): string {
   if (move === "draw") return "Hint: draw a card.";
@@ -25,8 +29,9 @@ export function useHint(session: Session) {
   const table = session.table.value;
   const version = session.version.value;
   const wanted = askedAt === version;
+  const unreachable = down.value || session.game.value.offline;
   const { value, error, reload } = useLoad(async () => {
-    if (!wanted) return null;
+    if (!wanted || session.game.value.offline) return null;
     await session.drained();
     return games.hint(session.id);
   }, [wanted && version]);
@@ -38,7 +43,8 @@ export function useHint(session: Session) {
 
   let advice = hint && adviceOf(hint, table);
   if (wanted && !value && !error) advice = "Thinking…";
-  if (retrying) advice = `${inWords(error)} We’ll keep trying.`;
+  if (wanted && unreachable) advice = NEEDS_SERVER[session.game.value.offline ? "offline" : "down"];
+  else if (retrying) advice = `${inWords(error)} We’ll keep trying.`;
   return {
     marked: hint?.move ? spotsOf(table, hint.move) : [],
     advice,

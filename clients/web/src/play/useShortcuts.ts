@@ -8,7 +8,9 @@ export function useShortcuts(keys: Record<string, (() => void) | undefined>): vo
     const onKey = (event: KeyboardEvent) => {
       if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
       if ((event.target as Element).closest("input, select, textarea, dialog")) return;
-      latest.current[event.key.toLowerCase()]?.();
+      // A layout with no Latin letters goes by where the key is.
+      const letter = /^[^\p{ASCII}]+$/u.test(event.key) ? event.code.replace("Key", "") : event.key;
+      latest.current[letter.toLowerCase()]?.();
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
-import { races } from "../api/routes";
-import type { Race } from "../api/types";
+import type { Race } from "pyramid-solitaire-client";
+import { races } from "../api/client";
 import { useAddress } from "../browser/address";
 import { ActionButton } from "../ui/ActionButton";
 import { Icon } from "../ui/Icon";

@@ -1,4 +1,4 @@
-import type { Race } from "../api/types";
+import type { Race } from "pyramid-solitaire-client";
 import { at } from "../browser/address";
 import { EarlyReview } from "../replay/EarlyReview";
 import { someNames } from "../ui/format";

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { races } from "../api/routes";
-import type { Race } from "../api/types";
+import type { Race } from "pyramid-solitaire-client";
+import { races } from "../api/client";
 import { linkTo } from "../browser/address";
 import { ActionButton } from "../ui/ActionButton";
 import { PlayerName } from "../ui/PlayerName";
@@ -48,7 +48,9 @@ export function Invitation({ evening: { race, hosting } }: { evening: Evening })
         <div class="stack">
           <p>
             <span class="soft">Scan it, or type the code</span>{" "}
-            <b class="race-code">{race.series.code}</b>
+            <b class="race-code" translate={false}>
+              {race.series.code}
+            </b>
           </p>
           <ShareButton
             label="Share"

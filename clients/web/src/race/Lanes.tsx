@@ -1,5 +1,5 @@
-import type { Race, Racer } from "../api/types";
-import { columnOf, PLACES, rowOf } from "../game/table";
+import type { Race, Racer } from "pyramid-solitaire-client";
+import { columnOf, PLACES, rowOf } from "pyramid-solitaire-client";
 import { resultTime } from "../ui/format";
 import { recordingLabel } from "../ui/PlayerName";
 import { Tappable } from "./host/NameTools";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { races } from "../api/routes";
+import { races } from "../api/client";
 import { ActionButton } from "../ui/ActionButton";
 import { Confirm } from "../ui/Confirm";
 import { Page } from "../ui/Page";

@@ -1,5 +1,5 @@
-import { nullIfMissing } from "../api/refusal";
-import { races } from "../api/routes";
+import { nullIfMissing } from "pyramid-solitaire-client";
+import { races } from "../api/client";
 import { at, useAddress } from "../browser/address";
 import { dealPath } from "../play/deals";
 import { ActionButton } from "../ui/ActionButton";

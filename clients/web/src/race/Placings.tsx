@@ -1,5 +1,5 @@
-import type { Race, Racer } from "../api/types";
-import { PLACES } from "../game/table";
+import type { Race, Racer } from "pyramid-solitaire-client";
+import { PLACES } from "pyramid-solitaire-client";
 import { ReplayLink } from "../leaderboards/Entries";
 import { counted, signed } from "../ui/format";
 import { Rank } from "../ui/PlayerName";

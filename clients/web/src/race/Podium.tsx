@@ -1,4 +1,4 @@
-import type { Race, Series } from "../api/types";
+import type { Race, Series } from "pyramid-solitaire-client";
 import { labelledName, type Named } from "../ui/PlayerName";
 import { isReal, shortName } from "./racers";
 import { namedIn } from "./Score";

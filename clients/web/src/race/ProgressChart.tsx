@@ -1,8 +1,7 @@
 import { useRef } from "preact/hooks";
-import { nullIfMissing } from "../api/refusal";
-import { games } from "../api/routes";
-import type { Race } from "../api/types";
-import { PLACES } from "../game/table";
+import type { Race } from "pyramid-solitaire-client";
+import { nullIfMissing, PLACES } from "pyramid-solitaire-client";
+import { games } from "../api/client";
 import { clockTime } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { labelledName } from "../ui/PlayerName";

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { useRoute } from "preact-iso";
-import { Refusal } from "../api/refusal";
-import { me, races } from "../api/routes";
+import { Refusal } from "pyramid-solitaire-client";
+import { me, races } from "../api/client";
 import { token } from "../api/token";
 import { at } from "../browser/address";
 import { Empty } from "../ui/Empty";

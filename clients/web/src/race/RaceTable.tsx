@@ -1,16 +1,16 @@
-import { useEffect, useState } from "preact/hooks";
-import { serverNow } from "../api/clock";
-import { games } from "../api/routes";
-import type { Game, Race } from "../api/types";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Game, Race } from "pyramid-solitaire-client";
+import { games, serverNow } from "../api/client";
 import { focusBoard } from "../board/useBoardFocus";
 import { HOW_TO_PLAY } from "../game/narration";
-import { useSession } from "../game/useSession";
+import { stateFor, useSession } from "../game/sessions";
 import { Clock } from "../play/Clock";
 import { headlineOf } from "../play/EndScreen";
 import { Playfield, useHand } from "../play/Playfield";
 import { Tool } from "../play/Tool";
+import { Unsent } from "../play/Unsent";
 import { Confirm } from "../ui/Confirm";
-import { ordinal, resultTime } from "../ui/format";
+import { counted, ordinal, resultTime } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { recordingLabel } from "../ui/PlayerName";
 import { useLoad } from "../ui/useLoad";
@@ -48,12 +48,14 @@ function adviceOn(race: Race, game: Game): string | null {
 }
 
 function RaceGame({ race, dealt, onDone }: Props & { dealt: Game }) {
-  const session = useSession(dealt);
+  const session = useSession(useMemo(() => stateFor(dealt), [dealt.id]));
+  useEffect(() => session.accept(dealt), [dealt]);
   const hand = useHand(session);
   const [resigning, setResigning] = useState(false);
   const game = session.game.value;
   const { status } = game;
   const ended = status === "won" || status === "lost";
+  const shown = session.shown.value;
   const rank = race.me?.rank;
   useAlarm(race.start === "together" && !ended && !game.moves ? "Your race has started" : null);
 
@@ -69,7 +71,7 @@ function RaceGame({ race, dealt, onDone }: Props & { dealt: Game }) {
     <div class="stage with-aside racing">
       <h1 class="unseen">Race</h1>
       <Playfield session={session} hand={hand} advice={adviceOn(race, game)}>
-        <Clock game={game} />
+        <Clock session={session} />
         {status === "playing" && rank && (
           <p class="tag">{`${ordinal(rank)} of ${race.players.length}`}</p>
         )}
@@ -83,15 +85,21 @@ function RaceGame({ race, dealt, onDone }: Props & { dealt: Game }) {
         </div>
         <Lanes race={race} />
       </section>
-      {ended && (
-        <div class={`end-screen panel ${status}`} role="alert">
-          <h2>{headlineOf(game)}</h2>
-          <p>
-            {game.cleared} cards in {resultTime(game.elapsed_ms ?? 0)}
-          </p>
+      {shown.end_reason && (
+        <div class={`end-screen panel ${shown.status}`} role="alert">
+          <h2>{headlineOf(shown)}</h2>
+          {ended ? (
+            <p>
+              {game.cleared
+                ? `${counted(game.cleared, "card")} in ${resultTime(game.elapsed_ms ?? 0)}`
+                : "No cards cleared"}
+            </p>
+          ) : (
+            <Unsent session={session} />
+          )}
         </div>
       )}
-      <div class="tools" inert={ended}>
+      <div class="tools" inert={shown.end_reason !== null}>
         <Tool
           icon="flag"
           name="Resign"
@@ -104,7 +112,7 @@ function RaceGame({ race, dealt, onDone }: Props & { dealt: Game }) {
           title="Resign?"
           yes="Resign"
           no="Keep racing"
-          onYes={() => session.resign(games.resign)}
+          onYes={async () => session.resign()}
           onClose={() => setResigning(false)}
         >
           The cards you have cleared still count towards your place.

@@ -1,7 +1,7 @@
-import type { Race } from "../api/types";
+import type { Race } from "pyramid-solitaire-client";
+import { PLACES } from "pyramid-solitaire-client";
 import { at, linkTo } from "../browser/address";
 import { passesInWords } from "../game/passes";
-import { PLACES } from "../game/table";
 import { challengePath, dealPath } from "../play/deals";
 import { Page } from "../ui/Page";
 import { ShareButton } from "../ui/Share";

@@ -1,4 +1,4 @@
-import type { Race, Series, Standing } from "../api/types";
+import type { Race, Series, Standing } from "pyramid-solitaire-client";
 import { at } from "../browser/address";
 import { counted, resultTime } from "../ui/format";
 import { type Named, Rank } from "../ui/PlayerName";

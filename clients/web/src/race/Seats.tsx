@@ -1,4 +1,4 @@
-import type { Race } from "../api/types";
+import type { Race } from "pyramid-solitaire-client";
 import { Icon } from "../ui/Icon";
 import { type Named, PlayerName } from "../ui/PlayerName";
 import { Tappable } from "./host/NameTools";

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { races } from "../api/routes";
-import type { Race } from "../api/types";
+import type { Race } from "pyramid-solitaire-client";
+import { races } from "../api/client";
 import { ActionButton } from "../ui/ActionButton";
 import { Failure } from "../ui/Failure";
 import { localTime, someNames } from "../ui/format";

@@ -1,9 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Race, Racer, Table } from "../api/types";
-import { keepWatching } from "../api/watch";
+import type { Race, Racer, OpenTable as Table } from "pyramid-solitaire-client";
+import { columnOf, keepWatching, PLACES, rowOf } from "pyramid-solitaire-client";
+import { connection } from "../api/client";
 import { CardBack, CardFace } from "../cards/CardFace";
 import { cardName } from "../cards/card";
-import { columnOf, PLACES, rowOf } from "../game/table";
 import { ordinal } from "../ui/format";
 import { isDone } from "./racers";
 import { RacerName } from "./Seats";
@@ -16,6 +16,7 @@ function useTables(race_code: string): Table[] {
   useEffect(
     () =>
       keepWatching(
+        connection,
         () => ({ race_code, tables: true }),
         (news) => news.type === "tables" && news.race_code === race_code && setTables(news.items),
       ),

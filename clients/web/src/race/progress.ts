@@ -1,5 +1,5 @@
-import type { Replay } from "../api/types";
-import { PLACES } from "../game/table";
+import type { Replay } from "pyramid-solitaire-client";
+import { PLACES } from "pyramid-solitaire-client";
 
 export interface Step {
   atMs: number;

@@ -1,4 +1,4 @@
-import type { Race, Racer } from "../api/types";
+import type { Race, Racer } from "pyramid-solitaire-client";
 import { resultTime } from "../ui/format";
 import type { Named } from "../ui/PlayerName";
 

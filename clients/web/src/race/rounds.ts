@@ -1,5 +1,5 @@
-import { races } from "../api/routes";
-import type { Race } from "../api/types";
+import type { Race } from "pyramid-solitaire-client";
+import { races } from "../api/client";
 
 /** Each hop is a whole series, so real chains are far shorter. */
 const MOST_HOPS = 40;

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { races, series as seriesRoutes } from "../api/routes";
-import type { Race, Series } from "../api/types";
-import { keepWatching } from "../api/watch";
+import type { Race, Series } from "pyramid-solitaire-client";
+import { keepWatching } from "pyramid-solitaire-client";
+import { connection, races, series as seriesRoutes } from "../api/client";
 import { calls, dismiss } from "../news/feed";
 import { showToast } from "../ui/toast";
 import { useFresh } from "../ui/useFresh";
@@ -41,6 +41,7 @@ function useRaces(codes: string[], hear: (race: Race) => void): void {
   const keepOnly = (wanted: string[]) => {
     for (const race_code of wanted.filter((code) => !stops.has(code))) {
       const stop = keepWatching(
+        connection,
         () => ({ race_code }),
         (message) =>
           message.type === "race" && message.race.code === race_code && hear(message.race),

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { me } from "../api/routes";
+import { me } from "../api/client";
 import { token } from "../api/token";
 import { TextField } from "../ui/fields";
 import { useLoad } from "../ui/useLoad";
@@ -25,7 +25,7 @@ export function useRacerName() {
       />
     ),
     async save() {
-      if (typed.value?.trim() && typed.value !== known) await me.rename(typed.value);
+      if (typed.value?.trim() && typed.value !== known) await me.update({ name: typed.value });
       saved(typed.value ?? known);
       typed.value = null;
     },

@@ -1,5 +1,5 @@
 /** What the pages say of a race. Each sentence has to be true for the viewer. */
-import type { Race, Series } from "../api/types";
+import type { Race, Series } from "pyramid-solitaire-client";
 import { passesInWords } from "../game/passes";
 import { counted, ordinal, quoted } from "../ui/format";
 import { labelledName } from "../ui/PlayerName";

@@ -1,4 +1,4 @@
-import type { Analysis } from "../api/types";
+import type { Analysis } from "pyramid-solitaire-client";
 import { chancesOf, faultsIn, percent } from "./judging";
 import "./curve.css";
 

@@ -1,4 +1,4 @@
-import { games } from "../api/routes";
+import { games } from "../api/client";
 import { useLoad } from "../ui/useLoad";
 import { Curve } from "./Curve";
 import { faultInWords, faultsIn } from "./judging";

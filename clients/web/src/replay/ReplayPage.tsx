@@ -1,16 +1,24 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { useRoute } from "preact-iso";
-import { games } from "../api/routes";
-import type { Replay } from "../api/types";
+import type { Replay } from "pyramid-solitaire-client";
+import {
+  cardsLeft,
+  PLACES,
+  playableSpots,
+  spotsOf,
+  stockMove,
+  type Table,
+} from "pyramid-solitaire-client";
+import { games } from "../api/client";
 import { Board } from "../board/Board";
 import { at, useAddress } from "../browser/address";
+import { note, recalled } from "../browser/entry";
 import { moveLabel } from "../game/narration";
 import { passesInWords } from "../game/passes";
-import { cardsLeft, PLACES, playableSpots, spotsOf, stockMove, type Table } from "../game/table";
 import { dealPath, fromStep, startDeal } from "../play/deals";
 import { raceGhosts } from "../race/rivals/starting";
 import { ActionButton } from "../ui/ActionButton";
-import { clockTime, resultTime } from "../ui/format";
+import { clockTime, counted, resultTime } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
@@ -42,7 +50,7 @@ function Player({ replay }: { replay: Replay }) {
     () => review.value && winningLine(replay, review.value),
     [replay, review.value],
   );
-  const [step, setStep] = useState(0);
+  const [step, setStep] = useState(Math.min(Number(recalled("step") ?? 0), replay.log.length));
   const [playing, setPlaying] = useState(false);
   const [solving, setSolving] = useState(false);
 
@@ -63,6 +71,11 @@ function Player({ replay }: { replay: Replay }) {
     );
     return () => clearTimeout(timer);
   }, [playing, step, next]);
+
+  useEffect(() => {
+    const timer = setTimeout(() => solving || note("step", step), STEP_MS.draw / 2);
+    return () => clearTimeout(timer);
+  }, [step]);
 
   function goTo(target: number) {
     setPlaying(false);
@@ -94,8 +107,12 @@ function Player({ replay }: { replay: Replay }) {
   const ending = cardsLeft(table) ? "The game ended here." : "Cleared!";
   const prefix = offRecord ? "Winning line, with the stock known" : "Next";
   const caption = fault ? faultInWords(fault) : next ? `${prefix}: ${moveLabel(next)}` : ending;
+  // The review numbers a move as the one about to be made, so this does too.
+  const place = next
+    ? `Next: move ${step + 1} of ${moves.length}`
+    : `After ${counted(step, "move")}`;
   const house = replay.racer_type === "house";
-  const raceable = replay.seed && !replay.assisted && !house;
+  const raceable = replay.seed && !replay.assisted && !replay.offline && !house;
   const result = won
     ? `Cleared in ${resultTime(replay.elapsed_ms ?? 0)}`
     : `${replay.cleared} of ${PLACES} cards`;
@@ -110,9 +127,7 @@ function Player({ replay }: { replay: Replay }) {
         won={cardsLeft(table) === 0}
       >
         {!offRecord && <p class="clock">{clockTime(replay.log[step - 1]?.at_ms ?? 0)}</p>}
-        <p class="tally">
-          Move {step} of {moves.length}
-        </p>
+        <p class="tally">{place}</p>
       </Board>
       <p class="caption" aria-live={playing ? "off" : "polite"}>
         {caption}
@@ -127,6 +142,7 @@ function Player({ replay }: { replay: Replay }) {
             <p class="soft">
               {result} · {passesInWords(replay.passes)}
               {replay.assisted && " · assisted, so no ghost"}
+              {replay.offline && " · played offline, so no ghost"}
               {house && " · the computer"}
             </p>
           </div>
@@ -154,7 +170,7 @@ function Player({ replay }: { replay: Replay }) {
             <input
               type="range"
               aria-label="Move"
-              aria-valuetext={`Move ${step} of ${moves.length}`}
+              aria-valuetext={place}
               max={moves.length}
               value={step}
               onInput={(event) => goTo(event.currentTarget.valueAsNumber)}

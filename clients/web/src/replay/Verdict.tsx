@@ -1,4 +1,4 @@
-import type { Analysis } from "../api/types";
+import type { Analysis } from "pyramid-solitaire-client";
 import { inWords } from "../ui/Failure";
 import type { Load } from "../ui/useLoad";
 import { outcomeInWords } from "./judging";

@@ -1,5 +1,5 @@
 /** An analysis in words, and as a curve. */
-import type { Analysis, Decision } from "../api/types";
+import type { Analysis, Decision } from "pyramid-solitaire-client";
 import { moveLabel } from "../game/narration";
 import { counted } from "../ui/format";
 

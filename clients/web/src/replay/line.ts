@@ -1,6 +1,6 @@
 /** The sequences of moves that a replay can step through. */
-import type { Replay, Review } from "../api/types";
-import { deal, play, type Table } from "../game/table";
+import type { Replay, Review } from "pyramid-solitaire-client";
+import { deal, play, type Table } from "pyramid-solitaire-client";
 
 export interface Line {
   moves: readonly string[];

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
-import { me } from "../api/routes";
+import type { Player, PlayerPage } from "pyramid-solitaire-client";
+import { me } from "../api/client";
 import { token } from "../api/token";
-import type { Player, PlayerPage } from "../api/types";
 import { ActionButton } from "../ui/ActionButton";
 import { Choice } from "../ui/Choice";
 import { Failure } from "../ui/Failure";
@@ -18,7 +18,7 @@ const INVITERS = [
 ] as const;
 
 function Blocks({ first }: { first: PlayerPage }) {
-  const { items, ...end } = usePaged(first, me.blocks);
+  const { items, ...end } = usePaged(first, (cursor) => me.blocks({ cursor }));
   const [freed, setFreed] = useState<string[]>([]);
   const blocked = items.filter(({ id }) => !freed.includes(id));
   const unblock = (id: string) => me.unblock(id).then(() => setFreed((old) => [...old, id]));
@@ -62,7 +62,7 @@ export function Company() {
           legend="Who can invite you to a race"
           options={INVITERS}
           value={(saved ?? player)?.invites ?? "friends"}
-          onChange={(invites) => action.run(() => me.takeInvitesFrom(invites).then(setSaved))}
+          onChange={(invites) => action.run(() => me.update({ invites }).then(setSaved))}
         />
       )}
       <Failure error={action.error ?? load.error} />

@@ -1,32 +1,36 @@
 import { useState } from "preact/hooks";
-import { me } from "../api/routes";
-import { token } from "../api/token";
-import type { IssuedToken, Token } from "../api/types";
+import type { DeviceLink, IssuedToken, Token } from "pyramid-solitaire-client";
+import { tokens } from "../api/client";
+import { forgetCookie } from "../api/cookie";
+import { leave, token } from "../api/token";
+import { allKept } from "../game/kept";
+import { forgetGames } from "../game/sessions";
+import { isUnsent } from "../game/state";
 import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
-import { localDay } from "../ui/format";
+import { localDay, localHour } from "../ui/format";
 import { QrCode } from "../ui/QrCode";
 import { CopyField } from "../ui/Share";
 import { Sheet } from "../ui/Sheet";
+import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
 import { deviceLink } from "./deviceLink";
+import { skipKeyTip } from "./KeyTip";
 import { SignIn } from "./SignIn";
 
-const DEVICE = "Added device";
 const RECOVERY = "Recovery key";
 
-function Issued({ issued, onClose }: { issued: IssuedToken; onClose(): void }) {
-  const link = deviceLink(issued.token);
-  return issued.label === DEVICE ? (
+function Issued({ issued, onClose }: { issued: IssuedToken | DeviceLink; onClose(): void }) {
+  return "link" in issued ? (
     <Sheet title="Add a device" onClose={onClose}>
       <div class="stack paired">
-        {" "}
         <p>
-          Scan this with the other device, or open the link there. Whoever has it can play as you.
+          Scan this with the other device, or open the link there. It works once, until{" "}
+          {localHour(issued.expires_at)}, and whoever uses it can play as you.
         </p>
-        <QrCode text={link} label="QR code of the device link" />
-        <CopyField label="Device link" text={link} />
+        <QrCode text={deviceLink(issued.link)} label="QR code of the device link" />
+        <CopyField label="Device link" text={deviceLink(issued.link)} />
       </div>
     </Sheet>
   ) : (
@@ -40,13 +44,49 @@ function Issued({ issued, onClose }: { issued: IssuedToken; onClose(): void }) {
   );
 }
 
+/** A device may hold the recovery key itself, which has to outlast it. */
+async function signOut(own: Token): Promise<void> {
+  await leave(async () => {
+    await forgetCookie();
+    if (own.label !== RECOVERY) await tokens.revoke(own.id);
+  });
+  forgetGames();
+  showToast("You have signed out.");
+}
+
+function SignOut({ keys, own, onClose }: { keys: Token[]; own: Token; onClose(): void }) {
+  const noWayBack = keys.length === 1 && own.label !== RECOVERY;
+  return (
+    <Confirm
+      title="Sign out of this device?"
+      yes="Sign out"
+      no="Stay signed in"
+      onYes={() => signOut(own)}
+      onClose={onClose}
+    >
+      {noWayBack
+        ? "This is your only key. Without a recovery key, there is no way back to your games."
+        : "To come back, you need a recovery key or a link from another device."}
+      {allKept().some(isUnsent) && " Moves and games that the server has not had yet are lost."}
+    </Confirm>
+  );
+}
+
 export function Devices() {
   const action = useAction();
-  const [issued, setIssued] = useState<IssuedToken | null>(null);
+  const [issued, setIssued] = useState<IssuedToken | DeviceLink | null>(null);
   const [removing, setRemoving] = useState<Token | null>(null);
-  const keys = useLoad(async () => (token.peek() ? (await me.tokens()).items : []), [token.value]);
-  const issue = (label: string) => () =>
-    action.run(() => me.issueToken(label).then(setIssued).then(keys.reload));
+  const keys = useLoad(
+    async () => (token.peek() ? (await tokens.list({ limit: 200 })).items : []),
+    [token.value],
+  );
+  const addDevice = () => action.run(() => tokens.createLink().then(setIssued));
+  const makeKey = () =>
+    action.run(() => tokens.create({ label: RECOVERY }).then(setIssued).then(skipKeyTip));
+  function closeIssued() {
+    setIssued(null);
+    keys.reload();
+  }
   const nameOf = ({ current, label }: Token) =>
     current ? "This device" : (label ?? "First device");
 
@@ -58,10 +98,10 @@ export function Devices() {
         own.
       </p>
       <div class="actions">
-        <button type="button" class="button primary" onClick={issue(DEVICE)}>
+        <button type="button" class="button primary" onClick={addDevice}>
           Add a device
         </button>
-        <button type="button" class="button" onClick={issue(RECOVERY)}>
+        <button type="button" class="button" onClick={makeKey}>
           Make a recovery key
         </button>
       </div>
@@ -74,28 +114,29 @@ export function Devices() {
                 <bdi class="clipped">{nameOf(key)}</bdi>
                 <span class="soft">since {localDay(key.created_at)}</span>
               </span>
-              {!key.current && (
-                <button
-                  type="button"
-                  class="button small"
-                  aria-label={`Remove ${nameOf(key)}`}
-                  onClick={() => setRemoving(key)}
-                >
-                  Remove
-                </button>
-              )}
+              <button
+                type="button"
+                class="button small"
+                aria-label={key.current ? undefined : `Remove ${nameOf(key)}`}
+                onClick={() => setRemoving(key)}
+              >
+                {key.current ? "Sign out" : "Remove"}
+              </button>
             </li>
           ))}
         </ul>
       )}
       <SignIn />
-      {issued && <Issued issued={issued} onClose={() => setIssued(null)} />}
-      {removing && (
+      {issued && <Issued issued={issued} onClose={closeIssued} />}
+      {removing?.current && (
+        <SignOut keys={keys.value ?? []} own={removing} onClose={() => setRemoving(null)} />
+      )}
+      {removing && !removing.current && (
         <Confirm
           title="Remove this key?"
           yes="Remove"
           no="Keep it"
-          onYes={() => me.revokeToken(removing.id).then(keys.reload)}
+          onYes={() => tokens.revoke(removing.id).then(keys.reload)}
           onClose={() => setRemoving(null)}
         >
           Any device that uses it is signed out.

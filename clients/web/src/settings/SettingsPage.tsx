@@ -1,9 +1,11 @@
 import { useState } from "preact/hooks";
-import { me } from "../api/routes";
-import { setToken, token } from "../api/token";
+import { me } from "../api/client";
+import { leave, token } from "../api/token";
+import { cue } from "../browser/feedback";
 import { prefer, preferences } from "../browser/preferences";
 import { storageWorks } from "../browser/storage";
 import { Fan } from "../cards/Fan";
+import { forgetGames } from "../game/sessions";
 import { Choice } from "../ui/Choice";
 import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
@@ -27,7 +29,7 @@ function Name() {
   const action = useAction();
   const name = typed ?? known.value ?? "";
   async function save() {
-    setTyped((await me.rename(name)).name);
+    setTyped((await me.update({ name })).name);
     showToast("Name saved.");
   }
   return (
@@ -73,6 +75,47 @@ function Look() {
   );
 }
 
+const STOCK_PLACES = [
+  { value: "top", name: "Top left" },
+  { value: "left", name: "Left thumb" },
+  { value: "right", name: "Right thumb" },
+] as const;
+
+function Feel() {
+  const { sound, vibration, stockAt } = preferences.value;
+  const flip = (name: "sound" | "vibration") => (on: boolean) => {
+    prefer({ [name]: on });
+    if (on) cue("removal");
+  };
+  return (
+    <section class="panel" aria-label="At the table">
+      <h2>At the table</h2>
+      <Choice
+        legend="Where the stock lies"
+        options={STOCK_PLACES}
+        value={stockAt}
+        onChange={(stockAt) => prefer({ stockAt })}
+      />
+      <Switch
+        label="Sound"
+        note="A quiet tone for each move."
+        on={sound}
+        onChange={flip("sound")}
+      />
+      {"vibrate" in navigator ? (
+        <Switch
+          label="Vibration"
+          note="On phones that can."
+          on={vibration}
+          onChange={flip("vibration")}
+        />
+      ) : (
+        <p class="soft">This browser has no vibration.</p>
+      )}
+    </section>
+  );
+}
+
 async function download() {
   const file = new Blob([JSON.stringify(await me.export(), null, 2)], { type: "application/json" });
   const link = document.createElement("a");
@@ -82,8 +125,8 @@ async function download() {
 }
 
 async function erase() {
-  await me.delete();
-  setToken(null);
+  await leave(me.delete);
+  forgetGames();
   showToast("Your player has been deleted.");
 }
 
@@ -128,14 +171,15 @@ export default function SettingsPage() {
     <Page title="Settings" wide>
       {!storageWorks() && (
         <p class="failure">
-          This browser blocks storage, so a reload forgets you. Make a recovery key to keep your
-          games.
+          This browser blocks storage, so a reload may forget you, and loses any move that has not
+          been sent. Make a recovery key to keep your games.
         </p>
       )}
       <div class="columns">
         <div class="stack">
           <Name />
           <Look />
+          <Feel />
         </div>
         <div class="stack">
           <Devices />

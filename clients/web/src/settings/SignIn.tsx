@@ -1,16 +1,20 @@
 import { useEffect, useState } from "preact/hooks";
-import { Refusal } from "../api/refusal";
-import { me } from "../api/routes";
+import type { Player } from "pyramid-solitaire-client";
+import { Client, Refusal } from "pyramid-solitaire-client";
+import { me, SERVICE } from "../api/client";
 import { setToken, token } from "../api/token";
-import type { Player } from "../api/types";
 import { PASS_MODES } from "../game/passes";
+import { forgetGames } from "../game/sessions";
+import { isUnsent } from "../game/state";
 import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
 import { submitting, TextField } from "../ui/fields";
-import { counted } from "../ui/format";
+import { counted, quoted } from "../ui/format";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { keyIn, offeredKey } from "./deviceLink";
+import { deviceName } from "./deviceName";
+import { skipKeyTip } from "./KeyTip";
 
 interface Swap {
   key: string;
@@ -19,20 +23,38 @@ interface Swap {
   games: number;
 }
 
+const isLink = (key: string) => key.startsWith("link_");
+const clientWith = (token: string | null) => new Client(SERVICE, { token });
+
 /** Null if the server does not know the key. Any other failure is thrown: it proves nothing. */
 async function ownerOf(key: string | null): Promise<Player | null> {
   if (!key) return null;
   try {
-    return await me.ownerOf(key);
+    return await (isLink(key) ? clientWith(null).tokens.checkLink(key) : clientWith(key).me.get());
   } catch (error) {
     if (error instanceof Refusal && error.code === "unauthorized") return null;
     throw error;
   }
 }
 
+/** The device gets a token of its own, so that signing it out leaves the key whole. */
+async function ownTokenFor(key: string): Promise<string> {
+  const label = deviceName();
+  if (isLink(key)) return (await clientWith(null).tokens.useLink({ link: key, label })).token;
+  try {
+    return (await clientWith(key).tokens.create({ label })).token;
+  } catch (error) {
+    if (error instanceof Refusal && error.code === "limit_reached") return key;
+    throw error;
+  }
+}
+
 async function adopt(key: string, { name }: Player): Promise<void> {
-  setToken(key);
-  showToast(`You are now playing as ${name}.`);
+  const own = await ownTokenFor(key);
+  forgetGames((state) => !isUnsent(state));
+  setToken(own);
+  skipKeyTip();
+  showToast(`You are now playing as ${quoted(name)}.`);
 }
 
 /** Makes this device another player's, from a typed key or from a device link. */
@@ -44,7 +66,8 @@ export function SignIn() {
   async function signIn(key: string) {
     const [coming, leaving] = await Promise.all([ownerOf(key), ownerOf(token.peek())]);
     if (!coming) throw new Error("That key isn’t known here. It may have been removed.");
-    if (leaving?.id === coming.id) return showToast(`You are already playing as ${coming.name}.`);
+    if (leaving?.id === coming.id)
+      return showToast(`You are already playing as ${quoted(coming.name)}.`);
     const stats = leaving && (await me.stats());
     const games = PASS_MODES.reduce((sum, passes) => sum + (stats?.[passes].played ?? 0), 0);
     if (leaving && games > 0) setSwap({ key, coming, leaving, games });

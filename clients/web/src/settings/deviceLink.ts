@@ -1,4 +1,4 @@
-/** A link that signs another device in. Its key is in the fragment, which no server sees. */
+/** A link that signs another device in. Its secret is in the fragment, which no server sees. */
 
 import { signal } from "@preact/signals";
 import { at, linkTo } from "../browser/address";
@@ -18,4 +18,6 @@ export function takeOfferedKey(): void {
 
 /** The key in pasted text: bare or in its link, in quotes, or broken over lines. */
 export const keyIn = (pasted: string): string =>
-  (pasted.split(MARK).at(-1) ?? "").replace(/[^\w-]/g, "").replace(/^pyr_/i, "pyr_");
+  (pasted.split(MARK).at(-1) ?? "")
+    .replace(/[^\w-]/g, "")
+    .replace(/^(pyr|link)_/i, (start) => start.toLowerCase());

@@ -1,7 +1,7 @@
-import { me } from "../api/routes";
-import type { Game, GamePage, Passes, Race } from "../api/types";
+import type { Game, GamePage, Passes, Race } from "pyramid-solitaire-client";
+import { PLACES } from "pyramid-solitaire-client";
+import { me } from "../api/client";
 import { at } from "../browser/address";
-import { PLACES } from "../game/table";
 import { ReplayLink } from "../leaderboards/Entries";
 import { counted, localDay, ordinal, resultTime } from "../ui/format";
 import { ShowMore } from "../ui/ShowMore";
@@ -44,6 +44,7 @@ function Row({ game, race }: { game: Game; race?: Race }) {
           <span class={/won$/i.test(outcome) ? "good" : undefined}>{outcome}</span>
           <span class="tag">{game.kind}</span>
           {game.assisted && <span class="tag">assisted</span>}
+          {game.offline && <span class="tag">offline</span>}
         </span>
         <span class="soft">
           {day} · {counted(game.moves, "move")}

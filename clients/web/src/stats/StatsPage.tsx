@@ -1,7 +1,7 @@
 import { useRoute } from "preact-iso";
-import { me } from "../api/routes";
+import type { ModeStats, Passes } from "pyramid-solitaire-client";
+import { me } from "../api/client";
 import { token } from "../api/token";
-import type { ModeStats, Passes } from "../api/types";
 import { at } from "../browser/address";
 import { preferences } from "../browser/preferences";
 import { parsePasses, passesInWords } from "../game/passes";
@@ -33,8 +33,8 @@ function Summary({ stats }: { stats: ModeStats }) {
           Played: stats.played,
           Won: stats.won,
           "Not cleared": stats.lost,
-          Streak: stats.streak,
-          "Best streak": stats.best_streak,
+          "Win streak": stats.streak,
+          "Best win streak": stats.best_streak,
           "Day streak": stats.daily_streak,
           "Best time": stats.best_time_ms === null ? null : resultTime(stats.best_time_ms),
           "Fewest moves": stats.fewest_moves,

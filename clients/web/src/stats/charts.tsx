@@ -1,5 +1,5 @@
-import type { Game, ModeStats } from "../api/types";
-import { PLACES } from "../game/table";
+import type { Game, ModeStats } from "pyramid-solitaire-client";
+import { PLACES } from "pyramid-solitaire-client";
 import { clockTime, counted } from "../ui/format";
 
 export function WinRate({ stats: { win_rate, won, lost } }: { stats: ModeStats }) {

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
-import type { Passes } from "../api/types";
+import type { Passes } from "pyramid-solitaire-client";
 import { DIFFICULTIES, type Difficulty, meaningOf } from "../game/difficulty";
 import { PASS_MODES, PASS_NAMES, PASS_NOTES } from "../game/passes";
 

@@ -21,7 +21,13 @@ export function Confirm({ title, yes, no, onYes, onClose, children }: Props) {
       <p>{children}</p>
       <Failure error={action.error} />
       <div class="actions">
-        <button type="button" class="button" onClick={onClose}>
+        {/* Once the request is on its way, no button can promise that nothing happens. */}
+        <button
+          type="button"
+          class="button"
+          aria-disabled={action.busy}
+          onClick={() => action.busy || onClose()}
+        >
           {no}
         </button>
         <button

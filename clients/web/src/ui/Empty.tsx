@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Card } from "../cards/card";
+import type { Card } from "pyramid-solitaire-client";
 import { Fan } from "../cards/Fan";
 
 interface Props {

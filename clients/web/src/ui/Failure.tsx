@@ -1,4 +1,4 @@
-import { Refusal } from "../api/refusal";
+import { Refusal } from "pyramid-solitaire-client";
 
 /** The server names the field first, as in "seed: a seed needs…", which a form has no need of. */
 export function inWords(error: Error): string {

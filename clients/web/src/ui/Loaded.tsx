@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { Refusal } from "../api/refusal";
+import { Refusal } from "pyramid-solitaire-client";
 import { at } from "../browser/address";
 import { Fan } from "../cards/Fan";
 import { Empty } from "./Empty";

@@ -1,4 +1,4 @@
-import type { Passes } from "../api/types";
+import type { Passes } from "pyramid-solitaire-client";
 import { at } from "../browser/address";
 import { PASS_MODES, PASS_NAMES } from "../game/passes";
 

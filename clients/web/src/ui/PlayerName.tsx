@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Player } from "../api/types";
+import type { Player } from "pyramid-solitaire-client";
 import { quoted } from "./format";
 
 /** A player, or a recording in a player's place. */
@@ -14,7 +14,7 @@ export const recordingLabel = ({ racer_type }: Named): string | undefined =>
 /** For where there is no room for a tag. */
 export function labelledName(player: Named): string {
   const label = recordingLabel(player);
-  return label ? `${quoted(player.name)} (${label})` : player.name;
+  return label ? `${quoted(player.name)} (${label})` : quoted(player.name);
 }
 
 interface Props {

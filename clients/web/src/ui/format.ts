@@ -37,6 +37,10 @@ export const dailyDate = (date: string): string =>
 export const localTime = (moment: string): string =>
   new Date(moment).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+/** A moment's time of day, where the player is. */
+export const localHour = (moment: string): string =>
+  new Date(moment).toLocaleTimeString(undefined, { timeStyle: "short" });
+
 /** A name within a sentence. The marks keep a right-to-left name from reordering the rest. */
 export const quoted = (name: string): string => `\u2068${name}\u2069`;
 

@@ -1,5 +1,5 @@
+import { Refusal } from "pyramid-solitaire-client";
 import { expect, test } from "vitest";
-import { Refusal } from "../api/refusal";
 import { resultText } from "../daily/resultText";
 import { codeIn } from "../race/code";
 import { progressOf } from "../race/progress";

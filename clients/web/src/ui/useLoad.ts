@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { Refusal } from "../api/refusal";
+import { Refusal } from "pyramid-solitaire-client";
 
 export interface Load<T> {
   /** Undefined until it is there. A reload keeps the old value meanwhile. */

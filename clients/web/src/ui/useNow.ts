@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { serverNow } from "../api/clock";
+import { serverNow } from "../api/client";
 
 /** The server's time. The component renders again each time it has moved on a little. */
 export function useNow(everyMs = 250): number {

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { races, series as seriesRoutes } from "../../api/routes";
+import { races, series as seriesRoutes } from "../../api/client";
 import { at } from "../../browser/address";
 import { ActionButton } from "../../ui/ActionButton";
 import { Confirm } from "../../ui/Confirm";

@@ -1,7 +1,7 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
-import { me, races } from "../../api/routes";
-import type { RaceChange } from "../../api/types";
+import type { RaceChange } from "pyramid-solitaire-client";
+import { me, races } from "../../api/client";
 import { Failure } from "../../ui/Failure";
 import { quoted } from "../../ui/format";
 import { Icon } from "../../ui/Icon";

@@ -1,6 +1,6 @@
 /** The fields of a race's settings, for a new party, a new event and an open lobby. */
 import { useState } from "preact/hooks";
-import type { Passes, Race } from "../../api/types";
+import type { Passes, Race } from "pyramid-solitaire-client";
 import { DIFFICULTIES, type Difficulty } from "../../game/difficulty";
 import { DifficultyChoice, PassChoice } from "../../ui/Choice";
 import { SelectField, Switch, TextField, TimeField } from "../../ui/fields";

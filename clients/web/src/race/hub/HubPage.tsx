@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { races } from "../../api/routes";
+import { races } from "../../api/client";
 import { useAddress } from "../../browser/address";
 import { Failure } from "../../ui/Failure";
 import { submitting, TextField } from "../../ui/fields";

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
-import { activity, races } from "../../api/routes";
-import type { Race } from "../../api/types";
+import type { Race } from "pyramid-solitaire-client";
+import { races } from "../../api/client";
 import { useAddress } from "../../browser/address";
 import { preferences } from "../../browser/preferences";
 import { Choice } from "../../ui/Choice";
@@ -94,7 +94,7 @@ export function NewRace() {
   const { settings, fields } = useSettings({ ...USUAL, passes: preferences.value.passes });
 
   const { level } = ladder.value;
-  const here = useFresh(activity, [], ACTIVITY_MS);
+  const here = useFresh(races.activity, [], ACTIVITY_MS);
   const waiting = here?.waiting_counts[settings.passes];
 
   const go = (open: () => Promise<string>) => () =>

@@ -1,4 +1,4 @@
-import { races } from "../../api/routes";
+import { races } from "../../api/client";
 import { useAddress } from "../../browser/address";
 import { preferences } from "../../browser/preferences";
 import { decline, takeSeat } from "../../news/answers";

@@ -1,6 +1,6 @@
-import { me, races } from "../../api/routes";
+import type { Race, RacePage } from "pyramid-solitaire-client";
+import { me, races } from "../../api/client";
 import { token } from "../../api/token";
-import type { Race, RacePage } from "../../api/types";
 import { at } from "../../browser/address";
 import { passesInWords } from "../../game/passes";
 import { calls } from "../../news/feed";
@@ -68,7 +68,7 @@ interface ListProps {
 }
 
 function List({ label, above = [], first, pageAfter }: ListProps) {
-  const { items, ...end } = usePaged(first, pageAfter);
+  const { items, ...end } = usePaged(first, pageAfter, label);
   const below = items.filter(({ code }) => above.every((race) => race.code !== code));
   return (
     <>
@@ -122,13 +122,15 @@ export function OwnRaces() {
   );
 }
 
+const listed = (cursor?: string) => races.listed({ limit: 8, cursor });
+
 export function ListedRaces() {
-  const first = useLoad(() => races.listed(), []).value;
+  const first = useLoad(() => listed(), []).value;
   if (!first?.items.length) return null;
   return (
     <div class="panel">
       <h2>Open to everyone</h2>
-      <List label="Listed races" first={first} pageAfter={races.listed} />
+      <List label="Listed races" first={first} pageAfter={listed} />
     </div>
   );
 }

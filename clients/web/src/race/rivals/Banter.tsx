@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import type { Race } from "../../api/types";
+import type { Race } from "pyramid-solitaire-client";
 import { useAddress } from "../../browser/address";
 import { DIFFICULTIES } from "../../game/difficulty";
 import { ActionButton } from "../../ui/ActionButton";
@@ -34,7 +34,9 @@ export function Banter({ race }: { race: Race }) {
       <figure class="banter">
         <Face level={level} />
         <blockquote>“{ahead ? character.beaten : character.ahead}”</blockquote>
-        <figcaption class="soft">{rival.name}</figcaption>
+        <figcaption class="soft" translate={false}>
+          {rival.name}
+        </figcaption>
       </figure>
       {next && (
         <div class="warning">

@@ -1,11 +1,10 @@
 import { useEffect } from "preact/hooks";
 import { useRoute } from "preact-iso";
-import { Refusal } from "../../api/refusal";
-import { games } from "../../api/routes";
-import type { Replay } from "../../api/types";
+import type { Replay } from "pyramid-solitaire-client";
+import { PLACES, Refusal } from "pyramid-solitaire-client";
+import { games } from "../../api/client";
 import { at, useAddress } from "../../browser/address";
 import { passesInWords } from "../../game/passes";
-import { PLACES } from "../../game/table";
 import { dealPath } from "../../play/deals";
 import { Failure } from "../../ui/Failure";
 import { Figures } from "../../ui/Figures";
@@ -66,7 +65,8 @@ export default function ChallengePage() {
   const { path, route } = useAddress();
   const load = useLoad(() => games.replay(ghost), [ghost]);
   const replay = load.value;
-  const seed = replay && !replay.assisted && replay.racer_type === "player" && replay.seed;
+  const seed =
+    replay && !replay.assisted && !replay.offline && replay.racer_type === "player" && replay.seed;
   const gone = replay ? !seed : load.error instanceof Refusal && !load.error.passing;
   useEffect(() => {
     if (!gone) return;

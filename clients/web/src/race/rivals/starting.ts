@@ -1,6 +1,7 @@
 /** Races that need no friend. Each answers the address that shows it. */
-import { races } from "../../api/routes";
-import type { NewQuickRace, NewRace } from "../../api/types";
+
+import type { NewQuickRace, NewRace } from "pyramid-solitaire-client";
+import { races } from "../../api/client";
 
 export const NO_GHOST = "That ghost can’t be raced, but here is its deal.";
 

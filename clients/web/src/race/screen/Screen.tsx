@@ -1,7 +1,8 @@
 /** A race for an audience: across a room, or over a stream. */
-import type { Race } from "../../api/types";
+
+import type { Race } from "pyramid-solitaire-client";
 import { at, linkTo } from "../../browser/address";
-import { counted } from "../../ui/format";
+import { counted, quoted } from "../../ui/format";
 import { QrCode } from "../../ui/QrCode";
 import { useTitle } from "../../ui/useTitle";
 import { Countdown } from "../Countdown";
@@ -97,7 +98,9 @@ export function Screen({ evening }: { evening: Evening }) {
           <p>
             {race.locked ? "Locked. Watch at" : "Join at"}{" "}
             <b>{linkTo("/race").replace(/^https?:\/\//, "")}</b>
-            <b class="race-code">{race.series.code}</b>
+            <b class="race-code" translate={false}>
+              {race.series.code}
+            </b>
           </p>
         </section>
         {!isFinal(race, series) && hasScore(race, evening.series) && (
@@ -145,7 +148,10 @@ export function Overlay({ evening }: { evening: Evening }) {
       <p class="soft">
         {race.status === "cancelled"
           ? "Called off"
-          : [isFinal(race, series) ? "Final score" : roundOf(race), `Code ${race.series.code}`]
+          : [
+              isFinal(race, series) ? "Final score" : roundOf(race),
+              `Code ${quoted(race.series.code)}`,
+            ]
               .filter(Boolean)
               .join(" · ")}
       </p>

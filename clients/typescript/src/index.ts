@@ -1,0 +1,12 @@
+export { Client, type Options } from "./client.js";
+export type { ServerClock } from "./clock.js";
+export type { Connection, Listener, Transport } from "./connection.js";
+export { nullIfMissing, Refusal, unreachable } from "./refusal.js";
+export type { BoardQuery, RaceAction } from "./routes.js";
+export * from "./rules/cards.js";
+export * from "./rules/moves.js";
+export * from "./rules/seeds.js";
+export type { Table } from "./rules/table.js";
+export * from "./rules/table.js";
+export type * from "./types.js";
+export { keepWatching } from "./watch.js";

@@ -1,0 +1,32 @@
+import type { Trouble } from "./types.js";
+
+/** A request that failed, with words fit to show. Status 0 means that no answer came. */
+export class Refusal extends Error {
+  readonly code: string;
+  readonly status: number;
+  /** The request's field at fault, if the server names one. */
+  readonly field: string | null;
+  readonly retryAfterMs: number;
+
+  constructor(readonly problem: Trouble) {
+    super(problem.detail);
+    this.code = problem.code;
+    this.status = problem.status;
+    this.field = problem.field ?? null;
+    this.retryAfterMs = (problem.retry_after_s ?? 1) * 1000;
+  }
+
+  /** Whether the same request may well succeed later. */
+  get passing(): boolean {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}
+
+export const unreachable = (): Refusal =>
+  new Refusal({ code: "unreachable", status: 0, detail: "The server can’t be reached." });
+
+/** For `catch`: turns a 404 into null. */
+export function nullIfMissing(error: unknown): null {
+  if (error instanceof Refusal && error.code === "not_found") return null;
+  throw error;
+}

@@ -1,0 +1,74 @@
+/** The cards as a player sees them. */
+import type { Game, Passes } from "../types.js";
+import { type Card, KING, rankOf } from "./cards.js";
+
+export const PLACES = 28;
+
+/** A place in the pyramid, counted from the apex, or one of the two piles. */
+export type Spot = number | "waste" | "stock";
+
+export interface Table {
+  passes: Passes;
+  passNumber: number;
+  /** Null where a card is gone. */
+  pyramid: readonly (Card | null)[];
+  /** In the order of drawing. In both piles, null is a card that the server has not shown yet. */
+  stock: readonly (Card | null)[];
+  waste: readonly (Card | null)[];
+}
+
+/** A snapshot shows nothing of the stock. */
+export const tableOf = (game: Game): Table => ({
+  passes: game.passes,
+  passNumber: game.pass_number,
+  pyramid: game.pyramid,
+  stock: Array(game.stock).fill(null),
+  waste: game.waste,
+});
+
+export const deal = (deck: readonly (Card | null)[], passes: Passes): Table => ({
+  passes,
+  passNumber: 1,
+  pyramid: deck.slice(0, PLACES),
+  stock: deck.slice(PLACES),
+  waste: [],
+});
+
+export const rowOf = (place: number): number => Math.floor((Math.sqrt(8 * place + 1) - 1) / 2);
+export const columnOf = (place: number): number => place - (rowOf(place) * (rowOf(place) + 1)) / 2;
+export const cardsLeft = (table: Table): number => table.pyramid.filter(Boolean).length;
+
+export function cardAt(table: Table, spot: Spot): Card | null {
+  if (spot === "stock") return null;
+  return (spot === "waste" ? table.waste.at(-1) : table.pyramid[spot]) ?? null;
+}
+
+export function freePlaces(table: Table): number[] {
+  return table.pyramid.flatMap((card, place) => {
+    const below = place + rowOf(place) + 1;
+    return card && !table.pyramid[below] && !table.pyramid[below + 1] ? [place] : [];
+  });
+}
+
+/** The free places, and the waste if its top card is known. */
+export const playableSpots = (table: Table): Spot[] =>
+  cardAt(table, "waste") ? [...freePlaces(table), "waste"] : freePlaces(table);
+
+export function partnersOf(table: Table, spot: Spot): Spot[] {
+  const rankAt = (at: Spot) => rankOf(cardAt(table, at) ?? "");
+  const playable = playableSpots(table);
+  if (!playable.includes(spot)) return [];
+  return playable.filter((other) => rankAt(other) + rankAt(spot) === KING);
+}
+
+export const hasPassLeft = (table: Table): boolean =>
+  table.passes === "unlimited" || table.passNumber < Number(table.passes);
+
+/** The spots whose cards left play between two tables. */
+export function removedBetween(before: Table, after: Table): Spot[] {
+  const talon = (table: Table) => table.stock.length + table.waste.length;
+  const places = before.pyramid.flatMap((card, place) =>
+    card && !after.pyramid[place] ? [place] : [],
+  );
+  return talon(after) < talon(before) ? [...places, "waste"] : places;
+}

@@ -93,6 +93,14 @@ class Site:
         self._service.start()
 
     @contextmanager
+    def stopped(self):
+        self._service.stop()
+        try:
+            yield
+        finally:
+            self._service.start()
+
+    @contextmanager
     def solver_frozen(self):
         """As on a busy host, where a process of the lowest priority hardly runs."""
         self.http.get("/deals/1").raise_for_status()  # The solver starts with its first job.

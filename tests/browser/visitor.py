@@ -15,8 +15,11 @@ SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 DESK = {"viewport": {"width": 1440, "height": 900}}
 LAPTOP = {"viewport": {"width": 1024, "height": 640}}
 
+DELIBERATE_MS = 140
+"""Two taps on one spot that come closer than this are a double tap."""
+
 TOKEN_KEY = "pyramid.token"
-AXE = Path(__file__).parents[2] / "clients/web/node_modules/axe-core/axe.min.js"
+AXE = Path(__file__).parents[2] / "clients/node_modules/axe-core/axe.min.js"
 RUN_AXE = """async () => (await axe.run({resultTypes: ["violations"]})).violations.flatMap(
     (fault) => fault.nodes.map((node) => `${fault.id}: ${node.html} ${node.failureSummary}`))"""
 RECORD = """(selector) => {
@@ -41,9 +44,14 @@ class Visitor:
                 "localStorage": [{"name": TOKEN_KEY, "value": player.token}],
             }
             options["storage_state"] = {"cookies": [], "origins": [stored]}
-        defaults = LAPTOP | {"reduced_motion": "reduce", "locale": "en-GB"}
+        defaults = LAPTOP | {
+            "reduced_motion": "reduce",
+            "locale": "en-GB",
+            "service_workers": "block",
+        }
         self.context = browser.new_context(base_url=self.origin, **defaults | options)
         self.requests, self._logged, self._tolerated = [], [], []
+        self.tolerate("Service Worker registration blocked by Playwright")
         self.context.on("request", lambda request: self.requests.append(request.url))
         self.context.on("console", lambda message: self._logged.append(message.text))
         self.context.on("weberror", lambda error: self._logged.append(str(error.error)))
@@ -110,6 +118,12 @@ class Visitor:
     def pyramid(self):
         return self.button(re.compile(r", row \d, "))
 
+    def go_to(self, page):
+        """By the header's link, or where there is no room for that, by the menu."""
+        if self.button("Menu").is_visible():
+            self.button("Menu").click()
+        self.role("link", page).last.click()
+
     def sees(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
 
@@ -129,7 +143,12 @@ class Visitor:
 
     def play(self, position, moves):
         """Taps out the moves, and gives the position that they lead to."""
+        on_waste = tuple(f"{name_of(card)}," for card in position.talon)
+        before = ""
         for count, name in enumerate(taps_for(position, moves)):
+            if name in on_waste and (before in on_waste or not count):
+                self.page.wait_for_timeout(DELIBERATE_MS)
+            before = name
             # Once the table has settled, the wait for two still frames only doubles a game's time.
             self.spot(name).click(force=count > 0)
         return position.play_all(moves)

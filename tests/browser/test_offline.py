@@ -1,0 +1,223 @@
+"""With no signal, and with a slow one."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.deals import dealt
+from tests.browser.site import BUILD, LAN_HOST
+from tests.browser.visitor import CUT_CONNECTION
+from tests.support.serve import wait_until
+
+pytestmark = pytest.mark.marathon
+
+KEPT = "Your moves are kept on this device"
+READY = """async () => (await navigator.serviceWorker.ready).active.state === "activated"
+    && Object.keys(JSON.parse(localStorage["pyramid.deals.v1"] ?? "{}")).length === 3"""
+
+
+@pytest.fixture
+def through_relay(visit, relay):
+    def open_at(path, player=None, **options):
+        visitor = visit(None, player, origin=relay.url, **options).tolerate(CUT_CONNECTION)
+        visitor.open(path).waits_for_socket()
+        return visitor
+
+    return open_at
+
+
+def seed_on_table(visitor):
+    visitor.button("Options").click()
+    seed = visitor.page.locator("dialog .seed").inner_text()
+    visitor.button("Close").click()
+    return seed
+
+
+def is_ready_for_offline(visitor):
+    wait_until(lambda: visitor.page.evaluate(READY))
+
+
+def test_with_the_server_stopped_the_app_opens_and_three_games_count_once(site, visit):
+    visitor = visit(service_workers="allow").tolerate(CUT_CONNECTION).open("/")
+    is_ready_for_offline(visitor)
+    visitor.page.close()
+    seeds = []
+    with site.stopped():
+        visitor.new_tab().open("/rules").sees("Take the pyramid down")
+        visitor.open("/leaderboards").sees("be reached")
+        visitor.open("/").button("New deal").click()
+        for number in range(3):
+            visitor.sees("Dealt offline")
+            seeds.append(seed_on_table(visitor))
+            position = dealt(seeds[-1])
+            # Only the first is sure to be a fair deal: this site keeps few.
+            moves = site.solution({"seed": seeds[0], "passes": "3"}) if not number else ["draw"] * 5
+            position = visitor.play(position, moves[:4])
+            visitor.button("Undo").click()
+            visitor.page.reload()
+            visitor.button("Undo").click()
+            position = position.before(moves[3]).before(moves[2])
+            visitor.sees_position(position)
+            visitor.play(position, moves[2:])
+            if number:
+                visitor.button("New deal").click()
+                visitor.button("Give up and deal").click()
+            else:
+                visitor.sees("Pyramid cleared!")
+                visitor.page.reload()
+                visitor.sees(f"{KEPT}. It counts once the server has it.")
+                visitor.button("New deal").click()
+            expect(visitor.page.locator(".tally")).to_have_text("28 left 0 moves")
+        visitor.new_tab().open("/rules")  # Both tabs now hold the same three games.
+
+    wait_until(lambda: visitor.player.get("/me/stats")["3"]["played"] == 3)
+    visitor.open("/stats").sees("offline")
+    stats = visitor.player.get("/me/stats")["3"]
+    assert (stats["won"], stats["lost"], stats["playing"]) == (1, 2, 0)
+    imported = [game for game in visitor.player.get("/me/games")["items"] if game["offline"]]
+    assert sorted(game["seed"] for game in imported) == sorted(seeds)
+    assert all(game["assisted"] for game in imported)
+
+
+def test_an_update_waits_for_the_game_in_play(visit):
+    visitor = visit(service_workers="allow").open("/deal/1")
+    is_ready_for_offline(visitor)
+    position = visitor.play(dealt("1"), ["draw"])
+    visitor.page.evaluate("window.sameLoad = true")
+    # To a browser, a worker at another address is a new version.
+    visitor.page.evaluate("navigator.serviceWorker.register('/sw.js?next')")
+    waiting = "async () => Boolean((await navigator.serviceWorker.ready).waiting)"
+    wait_until(lambda: visitor.page.evaluate(waiting))
+    visitor.sees_position(visitor.play(position, ["draw"]))
+    assert visitor.page.evaluate(
+        "sameLoad && !navigator.serviceWorker.controller.scriptURL.includes('next')"
+    )
+    listed = json.loads(re.match(r"const BUILD=(.*?});", (BUILD / "sw.js").read_text())[1])["files"]
+    assert {f"assets/{file.name}" for file in BUILD.glob("assets/*.js")} <= set(listed)
+
+
+def test_on_plain_http_an_open_tab_still_deals_and_counts_offline_games(visit, relay):
+    visitor = visit(origin=relay.url.replace("127.0.0.1", LAN_HOST), service_workers="allow")
+    visitor.tolerate(CUT_CONNECTION).open("/").waits_for_socket()
+    assert visitor.page.evaluate("'serviceWorker' in navigator") is False
+    relay.go_offline()
+    visitor.button("Options").click()
+    visitor.page.get_by_label("Seed (optional)").fill("Pizza Night")
+    visitor.button("Deal").click()
+    visitor.sees("Dealt offline")
+    visitor.play(dealt("pizza-night"), ["draw"])
+    visitor.button("Hint").click()
+    visitor.sees("an offline game has none")
+    visitor.button("New deal").click()
+    visitor.button("Give up and deal").click()
+    expect(visitor.page.locator(".tally")).to_have_text("28 left 0 moves")
+    relay.go_online()
+    wait_until(lambda: visitor.player.get("/me/stats")["3"]["lost"] == 1)
+
+
+def test_a_game_from_the_server_is_drawn_undone_and_won_with_no_signal(site, relay, through_relay):
+    visitor = through_relay("/deal/1")
+    game = visitor.player.latest_game()
+    relay.swallows = "requests"
+    position = visitor.play(dealt("1"), ["draw", "draw"])
+    visitor.sees_position(position)
+    # The socket is given up only after 14 s of silence, so the banner is not waiting for that.
+    sockets = relay.connections
+    visitor.sees(f"Reconnecting… {KEPT}")
+    assert relay.connections == sockets
+    for _ in range(2):
+        visitor.button("Undo").click()
+    visitor.play(dealt("1"), site.solution(game))
+    visitor.sees("Pyramid cleared!")
+    visitor.sees("It counts once the server has it")
+    expect(visitor.button("Review")).to_have_count(0)
+    assert visitor.player.latest_game()["version"] == 0
+
+    visitor.page.close()
+    relay.go_online()
+    visitor.new_tab().open("/rules")
+    wait_until(lambda: visitor.player.get(f"/games/{game['id']}")["status"] == "won")
+
+
+def test_unsent_moves_of_a_ranked_game_outlast_a_reload_and_go_on_in_a_second_tab(
+    site, relay, through_relay
+):
+    player = site.player()
+    game = player.post("/games", kind="ranked")
+    visitor = through_relay(f"/game/{game['id']}", player, service_workers="allow")
+    is_ready_for_offline(visitor)
+    position = visitor.play(site.deal_of(game), ["draw"] * 24 + ["recycle"])
+    wait_until(lambda: player.latest_game()["version"] == 25)
+    relay.go_offline()
+    position = visitor.play(position, ["draw"])
+    visitor.page.reload()
+    visitor.sees_position(position)
+    first = visitor.page
+    position = visitor.new_tab().open(f"/game/{game['id']}").play(position, ["draw"])
+    visitor.page.close()
+    visitor.page = first
+    visitor.sees_position(position)
+    visitor.sees_position(visitor.play(position, ["draw"]))
+    relay.go_online()
+    wait_until(lambda: player.latest_game()["version"] == 28)
+    assert player.latest_game()["waste"] == list(site.deal_of(game).talon[:3])
+
+
+def test_only_a_first_look_at_a_secret_card_waits_for_the_server(site, relay, through_relay):
+    player = site.player()
+    game = player.post("/games", kind="ranked")
+    visitor = through_relay(f"/game/{game['id']}", player)
+    relay.swallows = "answers"
+    visitor.spot("Stock,").click()
+    expect(visitor.button("Waste, turning")).to_be_visible()
+    relay.go_online()
+    relay.cut()
+    relay.round_trip_s = 0.2
+    position = visitor.play(site.deal_of(game).play("draw"), ["draw"] * 23)
+    visitor.sees_position(position)
+
+    relay.swallows = "requests"  # From here on, whatever waited would wait for ever.
+    moves = ["recycle"]
+    position = visitor.play(position, moves)
+    while position.stock and not position.stuck:
+        moves.append(position.legal_moves()[0])
+        position = visitor.play(position, moves[-1:])
+        visitor.sees_position(position)
+    assert player.latest_game()["version"] == 24 < 24 + moves.count("draw")
+
+
+@pytest.mark.parametrize("then", ["Keep playing", None])
+def test_a_resignation_with_no_signal_can_be_taken_back_until_it_is_sent(
+    site, relay, through_relay, then
+):
+    player = site.player()
+    game = player.post("/games", kind="ranked")
+    visitor = through_relay(f"/game/{game['id']}", player)
+    relay.go_offline()
+    visitor.button("Resign").click()
+    visitor.role("dialog", "Resign?").get_by_role("button", name="Resign").click()
+    visitor.sees("It counts if the server has it by")
+    if then:
+        visitor.button(then).click()
+        visitor.spot("Stock,").click()
+    relay.go_online()
+    wait_until(lambda: player.latest_game()["version"] == 1)
+    expect(visitor.page.get_by_text("Reconnecting")).to_have_count(0)
+    assert player.latest_game()["status"] == ("playing" if then else "lost")
+
+
+def test_moves_on_a_deal_that_the_server_has_cleared_away_are_not_lost(site, relay, through_relay):
+    visitor = through_relay("/deal/1")
+    game = visitor.player.latest_game()
+    relay.go_offline()
+    position = visitor.play(dealt("1"), ["draw", "draw"])
+    site.sql("DELETE FROM games WHERE id = $1", game["id"])
+    visitor.tolerate("404")
+    relay.go_online()
+    visitor.sees("Dealt offline")
+    visitor.sees_position(position)
+    visitor.button("New deal").click()
+    visitor.button("Give up and deal").click()
+    wait_until(lambda: visitor.player.get("/me/stats")["3"]["lost"] == 1)

@@ -20,6 +20,7 @@ from pyramid_solitaire.api.sub_path import sub_path_of
 from pyramid_solitaire.background import Background
 from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.clock import Clock, ServiceClock, host_timer, timer_of
+from pyramid_solitaire.clubs import feature as clubs
 from pyramid_solitaire.daily import feature as daily
 from pyramid_solitaire.deals import feature as deals
 from pyramid_solitaire.deals.solver_pool import SolverPool
@@ -29,7 +30,8 @@ from pyramid_solitaire.games import feature as games
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.leaderboards import feature as leaderboards
 from pyramid_solitaire.leaderboards.board import Boards
-from pyramid_solitaire.moderation import Operator
+from pyramid_solitaire.moderation import feature as moderation
+from pyramid_solitaire.moderation.operator import Operator
 from pyramid_solitaire.play import feature as play
 from pyramid_solitaire.players import feature as players
 from pyramid_solitaire.profiles import feature as profiles
@@ -60,11 +62,13 @@ FEATURES: list[Wiring] = [
     stats.wire,  # GameEnded: totals and streaks.
     events.wire,
     friends.wire,
+    clubs.wire,
     daily.wire,
     races.wire,  # RaceFinished: ratings.
     play.wire,
     leaderboards.wire,  # GameEnded and RaceFinished: entries, from those streaks and ratings too.
     profiles.wire,  # GameEnded: a win too quick for a person.
+    moderation.wire,
     watching.wire,
     upkeep.wire,
     timekeeping.wire,
@@ -105,10 +109,13 @@ def uvicorn_options(settings: Settings) -> dict[str, Any]:
 
 
 @asynccontextmanager
-async def operator(settings: Settings, catalogue: Catalogue = CATALOGUE) -> AsyncIterator[Operator]:
+async def operator(
+    settings: Settings, catalogue: Catalogue = CATALOGUE, clock: Clock | None = None
+) -> AsyncIterator[Operator]:
+    """`clock` is the wall clock, or None for Postgres's."""
     assert settings.database_url
     async with Database(settings.database_url, 2, _OPERATOR_DEADLINE_S) as database:
-        yield Operator(database, catalogue)
+        yield Operator(database, catalogue, clock, redis_url=settings.redis_url)
 
 
 @asynccontextmanager

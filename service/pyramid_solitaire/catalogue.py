@@ -35,7 +35,8 @@ class Catalogue:
 
 
 def _describe(board: Board[Any]) -> str:
-    takes = " and ".join(f"`{name}`" for name in board.scope.takes)
+    names = [f"`{name}`" for name in board.scope.takes]
+    takes = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
     return f"{board.about} Takes {takes}." if takes else board.about
 
 

@@ -31,6 +31,9 @@ class RandomIds:
     def device_link(self) -> str:
         return "link_" + self._text(27)
 
+    def club_invite(self) -> str:
+        return self._text(20)
+
     def secret_seed(self) -> Seed:
         """133 bits: 28 face-up cards would give a short seed away."""
         return Seed(self._text(27))

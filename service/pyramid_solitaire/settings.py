@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import Field, FilePath
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -49,3 +49,5 @@ class Settings(BaseSettings):
     """Boards with fewer entries are counted in Postgres; larger ones have ranks in Redis."""
     frozen_worker_s: int = Field(30, ge=0)
     """A worker that is stuck for this long is replaced; 0 turns that off, as for a debugger."""
+    word_list: FilePath | None = None
+    """A UTF-8 file of words, one a line, that no new name or title may hold."""

@@ -39,7 +39,7 @@ class Feature:
     """Called as the worker stops, once the jobs have."""
     deadlines: Sequence[Deadline] = ()
     handlers: Sequence[Handler[Any]] = ()
-    """Of `GameEnded`, `RaceFinished`, `PlayerErased` and `ClockSet`."""
+    """Of `GameEnded`, `RaceFinished`, `PlayerErased`, `ClubClosed` and `ClockSet`."""
     export: Callable[[str, str], Awaitable[Mapping[str, Any]]] | None = None
     """Given a player's id and the site's origin, answers its fields of `wire.Export`.
 

@@ -190,7 +190,7 @@ class Stage:
 
     def operate(self, command, *arguments):
         async def run():
-            async with bootstrap.operator(self.settings, self.catalogue) as operator:
+            async with bootstrap.operator(self.settings, self.catalogue, self.clock) as operator:
                 return await getattr(operator, command)(*arguments)
 
         return asyncio.run(run())

@@ -69,7 +69,10 @@ def build_app(
         middleware=[paced],
         exception_handlers={Exception: answer_problem},
         # The API takes no cookie, so a page on another origin can do nothing without a token.
-        cors_config=CORSConfig(expose_headers=["Retry-After", "X-Request-Id"], max_age=86400),
+        cors_config=CORSConfig(
+            expose_headers=["Retry-After", "X-Request-Id", "Link", "Content-Disposition"],
+            max_age=86400,
+        ),
         request_max_body_size=MAX_BYTES,
         openapi_config=None,  # `documents` asks Litestar for it, at the first request.
         logging_config=None,

@@ -8,6 +8,7 @@ from litestar.di import NamedDependency, Provide
 from litestar.params import SkipValidation
 
 from pyramid_solitaire.api.calls import origin_of
+from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.request import LenientRequest
 from pyramid_solitaire.api.route import Route
 from pyramid_solitaire.players.tokens import Caller
@@ -43,7 +44,17 @@ def _params(request: LenientRequest) -> Form:
     return request.sent
 
 
-_OF_THE_REQUEST = {"me": _me, "viewer_id": _viewer_id, "origin": _origin, "params": _params}
+def _downloads(request: Request[Caller | None, Any, Any]) -> Downloads:
+    return Downloads(request)
+
+
+_OF_THE_REQUEST = {
+    "me": _me,
+    "viewer_id": _viewer_id,
+    "origin": _origin,
+    "params": _params,
+    "downloads": _downloads,
+}
 
 
 def parts_for(routes: Iterable[Route]) -> set[str]:

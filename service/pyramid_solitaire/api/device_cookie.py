@@ -20,7 +20,12 @@ _Request = Request[Any, Any, Any]
 _Answer = Response[dict[str, str | None]]
 
 
-@post("/device/keep", status_code=200, guards=[token_required], opt={"rate": REQUESTS})
+@post(
+    "/device/keep",
+    status_code=200,
+    guards=[token_required],
+    opt={"rate": REQUESTS, "scope": "read", "despite_ban": True},
+)
 async def keep(request: _Request) -> _Answer:
     cookie = _cookie_of(request)
     token = request.headers["authorization"].strip().partition(" ")[2]

@@ -8,6 +8,7 @@ from litestar.types import Guard
 from pyramid_solitaire.api.callers import Callers
 from pyramid_solitaire.api.calls import Connection, address_of, services_of
 from pyramid_solitaire.api.limits import REQUESTS, Limiter, Rate
+from pyramid_solitaire.players.tokens import ban
 from pyramid_solitaire.store.allowances import Limit
 from pyramid_solitaire.wire.errors import UnauthorizedError
 
@@ -33,7 +34,10 @@ async def token_required(connection: Connection, route: BaseRouteHandler) -> Non
             "Send the header `Authorization: Bearer <token>`; POST /api/v1/players gives a token"
         )
     charge = partial(_charge, connection, route)
-    connection.scope["user"] = await services[Callers].identify(token, address, charge)
+    caller = connection.scope["user"] = await services[Callers].identify(token, address, charge)
+    caller.require(route.opt["scope"])
+    if caller.banned and not route.opt["despite_ban"]:
+        raise ban()
 
 
 async def _charge(connection: Connection, route: BaseRouteHandler, player_id: str | None) -> None:

@@ -19,8 +19,9 @@ from pyramid_solitaire.api.limits import Rate
 from pyramid_solitaire.api.reference.refusals import problem_examples
 from pyramid_solitaire.api.reference.responses import HEADERS, Responses
 from pyramid_solitaire.api.reference.schemas import Json, Schemas
-from pyramid_solitaire.api.route import Created, Route
+from pyramid_solitaire.api.route import Created, OrTable, Route
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, routes_of, title_of
+from pyramid_solitaire.api.sheets import CSV, sheet_of
 from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.wire import errors
 
@@ -100,6 +101,8 @@ class _WireTypes(OpenAPISchemaPlugin):
 def _patch_request(operation: Json, route: Route, schemas: Schemas) -> None:
     operation.setdefault("security", [])  # Litestar leaves out an empty list.
     operation["x-rate-limit"] = _rate_limit(route)
+    if route.guard is not anyone:
+        operation["x-scope"] = route.opt["scope"]
     # Litestar reads no `msgspec.Meta` on a parameter, and cannot spread a struct over a query.
     for parameter in operation.setdefault("parameters", []):
         about = schemas.of(route.arguments[parameter["name"]].raw)
@@ -129,9 +132,16 @@ def _patch_responses(operation: Json, route: Route, responses: Responses) -> Non
         success["links"] = route.links
     if route.example is not None:
         success["content"]["application/json"]["example"] = msgspec.to_builtins(route.example)
+    if answer.is_subclass_of(OrTable):
+        success["content"][CSV] = {
+            "schema": {"type": "string"},
+            "example": sheet_of(route.example).as_csv().decode("utf-8-sig"),
+        }
     refusals = [*_ALWAYS, *route.refusals]
     if route.guard is not anyone:
         refusals.append(errors.UnauthorizedError)
+        refusals += [errors.ForbiddenError] * (route.opt["scope"] != "read")
+        refusals += [errors.BannedError] * (not route.opt["despite_ban"])
     if "GET" not in route.http_methods:
         refusals.append(errors.TooLargeError)
     # Litestar writes errors in its own shape, which is not a problem's, and shares none.

@@ -8,7 +8,9 @@ from pathlib import Path
 from pyramid_solitaire.wire.errors import NotFoundError
 
 PAGE_PATH = re.compile(
-    r"/((deal|race|leaderboards|replay|game)(/.*)?|daily|stats|settings|rules|strategy)?", re.DOTALL
+    r"/((deal|race|leaderboards|replay|game|clubs|join|player)(/.*)?"
+    r"|daily|stats|settings|rules|strategy)?",
+    re.DOTALL,
 )
 
 

@@ -19,15 +19,20 @@ from pyramid_solitaire.api.forms import reader_of
 from pyramid_solitaire.api.guards import SECURITY, token_required
 from pyramid_solitaire.api.limits import REQUESTS, Rate
 from pyramid_solitaire.api.request import LenientRequest, read_input
+from pyramid_solitaire.api.sheets import CSV, Sheet
 from pyramid_solitaire.store.allowances import Limit
 from pyramid_solitaire.wire.errors import RefusalError
 from pyramid_solitaire.wire.fields import Form
+from pyramid_solitaire.wire.players import Scope
 
 T = TypeVar("T")
 
 
 class Route(HTTPRouteHandler):
     """The handler's name is its operation id, and its docstring its summary and description.
+
+    A GET takes the `read` scope and all else `manage`, unless it names a `scope`. A banned player
+    may call a GET, and whatever says `despite_ban`.
 
     `refusals`, `links` and the examples of the answer and of the body are for the document.
     """
@@ -38,17 +43,24 @@ class Route(HTTPRouteHandler):
         *,
         guard: Guard = token_required,
         rate: Rate | Limit = REQUESTS,
+        scope: Scope | None = None,
+        despite_ban: bool = False,
         refusals: Iterable[type[RefusalError]] = (),
         links: Mapping[str, object] | None = None,
         example: object = None,
         example_body: Mapping[str, object] | None = None,
         **options: Any,
     ) -> None:
+        reads = options["http_method"] == "GET"
         super().__init__(
             path,
             guards=[guard],
             security=SECURITY[guard],
             rate=rate,
+            opt={
+                "scope": scope or ("read" if reads else "manage"),
+                "despite_ban": despite_ban or reads,
+            },
             request_class=LenientRequest,
             before_request=read_input,
             **options,
@@ -119,6 +131,17 @@ class Streamed(Response[T], Generic[T]):
         # Litestar would go through the whole stream for a HEAD too.
         stream = Stream(() if request.method == "HEAD" else self._chunks, media_type=MediaType.JSON)
         return stream.to_asgi_response(app, request, **options)
+
+
+class OrTable(Response[T], Generic[T]):
+    """The answer of a route that takes `download`: a `T` as JSON, or else a `Sheet` as CSV."""
+
+    def __init__(self, answer: T | Sheet) -> None:
+        if isinstance(answer, Sheet):
+            content: Any = answer.as_csv()
+            super().__init__(content, media_type=CSV, headers=answer.headers)
+        else:
+            super().__init__(answer)
 
 
 def links(operation_ids: str, **pointers: str) -> dict[str, object]:

@@ -10,7 +10,13 @@ COMMANDS = {
     "migrate": "database",
     "backup": "database",
     "restore": "database",
-    "players": "moderation",
+    "status": "overview",
+    "players": "players",
+    "games": "moderation",
+    "races": "moderation",
+    "reports": "moderation",
+    "suspects": "overview",
+    "actions": "moderation",
     "leaderboards": "moderation",
 }
 

@@ -1,76 +1,103 @@
-"""`players …` and `leaderboards rebuild`."""
+"""`games`, `races`, `reports`, `actions` and `leaderboards`."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
-from pyramid_solitaire.cli.options import STORES, with_settings
-from pyramid_solitaire.cli.stores import Stores, database
-from pyramid_solitaire.settings import Settings
+from pyramid_solitaire.cli.operating import Answer, acting, action_line, operating, row
 
 if TYPE_CHECKING:
     from pyramid_solitaire.bootstrap import Operator
-    from pyramid_solitaire.wire import Player
+    from pyramid_solitaire.moderation.reports import FiledReport
 
-Answer = TypeVar("Answer")
-
-player_argument = click.argument("player_id", type=str.strip)
+game_argument = click.argument("game_id", type=str.strip)
 
 
 @click.group()
-def players() -> None:
-    """Find and moderate players."""
+def games() -> None:
+    """Strike single results."""
 
 
-@players.command()
-@click.argument("name", type=str.strip)
-@with_settings(*STORES)
-def find(settings: Settings, name: str) -> None:
-    """List the newest players whose name holds NAME: id, person or bot, and name."""
-    found = _operate(settings, lambda operator: operator.find(name))
-    if not found:
-        raise click.ClickException(f"No player's name holds {name!r}.")
-    for player in found:
-        click.echo(f"{player.id}\t{'bot' if player.bot else 'person'}\t{player.name}")
+@games.command()
+@game_argument
+@acting
+async def void(operator: "Operator", game_id: str) -> str:
+    """Take one ended game off every board, also through a rebuild. Ratings stay."""
+    await operator.void(game_id)
+    return f"Game {game_id} counts for no board"
 
 
-@players.command()
-@player_argument
-@with_settings(*STORES)
-def hide(settings: Settings, player_id: str) -> None:
-    """Take a player off every leaderboard. They can still play."""
-    player = _operate(settings, lambda operator: operator.hide(player_id))
-    _report(player, "is hidden from the leaderboards")
+@games.command()
+@game_argument
+@acting
+async def unvoid(operator: "Operator", game_id: str) -> str:
+    """Let a voided game count again."""
+    await operator.unvoid(game_id)
+    return f"Game {game_id} counts"
 
 
-@players.command()
-@player_argument
-@with_settings(*STORES)
-def unhide(settings: Settings, player_id: str) -> None:
-    """Put a hidden player back on the leaderboards, with all their results."""
-    player = _operate(settings, lambda operator: operator.unhide(player_id))
-    _report(player, "is on the leaderboards")
+@click.group()
+def races() -> None:
+    """Stop races. `status` lists the open ones."""
 
 
-@players.command()
-@player_argument
-@click.argument("name")
-@with_settings(*STORES)
-def rename(settings: Settings, player_id: str, name: str) -> None:
-    """Give a player a new NAME."""
-    player = _operate(settings, lambda operator: operator.rename(player_id, name))
-    _report(player, "is renamed")
+@races.command()
+@click.argument("code")
+@acting
+async def cancel(operator: "Operator", code: str) -> str:
+    """Cancel a race and remove its title. Games that have begun count for no board or rating.
+
+    A race that has finished only loses its title.
+    """
+    action = await operator.cancel_race(code)
+    if action.after["cancelled"]:
+        return f"Race {action.subject_id} is cancelled"
+    return f"Race {action.subject_id} had finished, so its results stand. It has no title"
 
 
-@players.command()
-@player_argument
-@with_settings(*STORES)
-def mark_bot(settings: Settings, player_id: str) -> None:
-    """Move a player to the bots' leaderboards, for good."""
-    player = _operate(settings, lambda operator: operator.mark_bot(player_id))
-    _report(player, "is marked as a bot")
+@click.group()
+def reports() -> None:
+    """Read what players report."""
+
+
+@reports.command("list")
+@click.option("--all", "resolved_too", is_flag=True, help="The resolved ones too.")
+@operating
+async def list_reports(operator: "Operator", resolved_too: bool) -> Answer:
+    """List the newest open reports: id, time, player, their name, and the complaint."""
+    found = await operator.reports(resolved_too)
+    return Answer(found, [report_line(report) for report in found] or ["No report is open."])
+
+
+@reports.command()
+@click.argument("report_id", type=str.strip)
+@acting
+async def resolve(operator: "Operator", report_id: str) -> str:
+    """Mark a report as dealt with."""
+    await operator.resolve(report_id)
+    return f"Report {report_id} is resolved"
+
+
+@click.group()
+def actions() -> None:
+    """See what operators have done, and take it back."""
+
+
+@actions.command("list")
+@operating
+async def list_actions(operator: "Operator") -> Answer:
+    """List the newest actions: number, time, command, subject, changes and note."""
+    found = await operator.actions()
+    return Answer(found, [action_line(action) for action in found] or ["Nothing has been done."])
+
+
+@actions.command()
+@click.argument("number", type=int)
+@acting
+async def undo(operator: "Operator", number: int) -> str:
+    """Set back what action NUMBER changed. That is an action too."""
+    action = await operator.undo(number)
+    return f"The {action.subject} {action.subject_id} is as it was before action {number}"
 
 
 @click.group()
@@ -79,51 +106,22 @@ def leaderboards() -> None:
 
 
 @leaderboards.command()
-@with_settings(*STORES)
-def rebuild(settings: Settings) -> None:
+@operating
+async def rebuild(operator: "Operator") -> Answer:
     """Work out every entry again from the games, while play goes on."""
-    entries = _operate(settings, lambda operator: operator.rebuild_leaderboards())
-    click.echo(f"Rebuilt the leaderboards: {entries:,} {'entry' if entries == 1 else 'entries'}.")
+    entries = await operator.rebuild_leaderboards()
+    line = f"Rebuilt the leaderboards: {entries:,} {'entry' if entries == 1 else 'entries'}."
+    return Answer({"entry_count": entries}, [line])
 
 
-def _report(player: "Player", outcome: str) -> None:
-    click.echo(f"{player.name} ({player.id}) {outcome}.")
-
-
-def _operate(settings: Settings, act: Callable[["Operator"], Awaitable[Answer]]) -> Answer:
-    from pyramid_solitaire import bootstrap
-    from pyramid_solitaire.wire.errors import RefusalError
-
-    async def run(settings: Settings) -> Answer:
-        async with bootstrap.operator(settings) as operator:
-            return await act(operator)
-
-    stores = Stores(settings, redis=False)
-    stores.require_data()
-    with stores.running() as running, database(running) as url:
-        asyncio.run(_require_current_schema(url))
-        try:
-            return asyncio.run(run(running))
-        except RefusalError as error:
-            raise click.ClickException(f"{error}.") from error
-
-
-async def _require_current_schema(database_url: str) -> None:
-    """Migrating unasked could pull the tables from under a service that is running."""
-    from alembic.script import ScriptDirectory
-
-    from pyramid_solitaire.store.backup import schema_revision
-    from pyramid_solitaire.store.connections import connect
-    from pyramid_solitaire.store.schema import alembic_config
-
-    connection = await connect(database_url)
-    try:
-        found = await schema_revision(connection)
-    finally:
-        await connection.close()
-    wanted = ScriptDirectory.from_config(alembic_config()).get_current_head()
-    if found != wanted:
-        raise click.ClickException(
-            f"The database is at schema {found or 'none'} and this release at {wanted}. "
-            "Use the release that serves it, or run `pyramid-solitaire migrate` first."
-        )
+def report_line(report: "FiledReport") -> str:
+    renamed = f" (now {report.name_now})" if report.name_now != report.name else ""
+    return row(
+        report.id,
+        report.created_at,
+        report.player_id,
+        report.name + renamed,
+        report.complaint,
+        *([f"game {report.game_id}"] if report.game_id else []),
+        *(["resolved"] if report.resolved else []),
+    )

@@ -124,6 +124,8 @@ def _metavar(name: str) -> str:
         return "|".join(get_args(kind))
     if kind is bool:
         return "on|off"
+    if name == "word_list":
+        return "FILE"
     return "N" if kind in (int, float) else name.rpartition("_")[2].upper()
 
 

@@ -30,6 +30,7 @@ def serve(settings: Settings) -> None:
     """
     from pyramid_solitaire.cli.workers import Workers
 
+    _check_word_list(settings)
     _interrupt_on_signals()
     _raise_open_file_limit()
     stores = Stores(settings)
@@ -46,6 +47,18 @@ def serve(settings: Settings) -> None:
         workers.begin(settings)
         _announce(listener, settings, stores)
         workers.supervise(settings)
+
+
+def _check_word_list(settings: Settings) -> None:
+    if settings.word_list:
+        from pyramid_solitaire.players.word_lists import read_word_list
+
+        try:
+            read_word_list(settings.word_list)
+        except (OSError, ValueError) as error:
+            raise click.ClickException(
+                f"Cannot use the word list {settings.word_list}: {error}"
+            ) from error
 
 
 def _interrupt_on_signals() -> None:

@@ -14,6 +14,13 @@ from pyramid_solitaire.store.packing import pack_deck
 from pyramid_solitaire.store.tables import dailies
 
 _READ = select(dailies).where(*matches(dailies.c.date, dailies.c.passes))
+_BETWEEN = (
+    select(*dailies.c["date", "seed", "revealed"])
+    .where(
+        dailies.c.date.between(bindparam("first"), bindparam("last")), *matches(dailies.c.passes)
+    )
+    .order_by(dailies.c.date)
+)
 _IS_SECRET = select(~dailies.c.revealed).where(*matches(dailies.c.seed))
 _LOCK_PAST = (
     select(dailies.c.date, dailies.c.passes)
@@ -34,6 +41,12 @@ _COUNT_PLAYER = (
 
 async def find_daily(queries: Queries, date: datetime.date, passes: Passes) -> Row | None:
     return await queries.row(_READ, date=date, passes=passes)
+
+
+async def dailies_between(
+    queries: Queries, first: datetime.date, last: datetime.date, passes: Passes
+) -> Sequence[Row]:
+    return await queries.rows(_BETWEEN, first=first, last=last, passes=passes)
 
 
 async def is_secret_daily(queries: Queries, seed: Seed) -> bool:

@@ -16,7 +16,7 @@ from pyramid_solitaire.players.export import Paged
 from pyramid_solitaire.rules import MalformedError
 from pyramid_solitaire.store.clauses import among, matches
 from pyramid_solitaire.store.database import Database, Queries, Row, Transaction
-from pyramid_solitaire.store.feed import Feed, Notice, RaceChanged
+from pyramid_solitaire.store.feed import LocalFeed, Notice, RaceChanged
 from pyramid_solitaire.store.tables import event_counts, events
 from pyramid_solitaire.wire.errors import InvalidRequestError
 from pyramid_solitaire.wire.events import event_id, parse_event_id
@@ -28,8 +28,9 @@ _WRITE = text("""
     WITH new AS (
         SELECT sent.*, row_number() OVER (PARTITION BY player_id ORDER BY place DESC) - 1 AS later
         FROM ROWS FROM (
-            json_to_recordset(:events) AS (player_id text, type text, race_code text, by_id text)
-        ) WITH ORDINALITY AS sent (player_id, type, race_code, by_id, place), LATERAL (
+            json_to_recordset(:events)
+                AS (player_id text, type text, race_code text, by_id text, club_id text)
+        ) WITH ORDINALITY AS sent (player_id, type, race_code, by_id, club_id, place), LATERAL (
             SELECT FROM players WHERE id = sent.player_id AND NOT deleted FOR KEY SHARE
         ) AS living
     ), counted AS (
@@ -38,17 +39,17 @@ _WRITE = text("""
         ON CONFLICT (player_id) DO UPDATE SET count = event_counts.count + excluded.count
         RETURNING player_id, count
     )
-    INSERT INTO events (at, number, player_id, type, race_code, by_id)
-    SELECT :at, count - later, new.player_id, type, race_code, by_id
+    INSERT INTO events (at, number, player_id, type, race_code, by_id, club_id)
+    SELECT :at, count - later, new.player_id, type, race_code, by_id, club_id
     FROM new JOIN counted ON counted.player_id = new.player_id
     RETURNING player_id, number
 """)
 _READ = text("""
-    SELECT asked.place, event.number, type, at, race_code, by_id, name, bot
+    SELECT asked.place, event.number, type, at, race_code, by_id, name, bot, club_id
     FROM unnest(CAST(:ids AS text[]), CAST(:afters AS bigint[]))
         WITH ORDINALITY AS asked (id, after, place)
     CROSS JOIN LATERAL (
-        SELECT number, type, at, race_code, by_id FROM events
+        SELECT number, type, at, race_code, by_id, club_id FROM events
         WHERE player_id = asked.id AND number > asked.after ORDER BY number LIMIT :most
     ) AS event
     LEFT JOIN LATERAL (SELECT name, bot FROM players WHERE id = by_id LIMIT 1) AS actor ON true
@@ -70,6 +71,7 @@ class News(NamedTuple):
     race_code: str
     player_ids: Collection[str]
     by_id: str | None = None
+    club_id: str | None = None
 
 
 def event_from(
@@ -80,13 +82,14 @@ def event_from(
     by_id: str,
     name: str | None,
     bot: bool,
+    club_id: str | None = None,
 ) -> wire.Event:
     by = wire.Player(by_id, name, bot) if name else None
-    return wire.Event(event_id(number), type, wire.timestamp(at), race_code, None, by)
+    return wire.Event(event_id(number), type, wire.timestamp(at), race_code, club_id, by)
 
 
 class EventLog:
-    def __init__(self, database: Database, feed: Feed, clock: Clock) -> None:
+    def __init__(self, database: Database, feed: LocalFeed, clock: Clock) -> None:
         self._database = database
         self._feed = feed
         self._clock = clock
@@ -97,7 +100,13 @@ class EventLog:
     async def write(self, tx: Transaction, news: Sequence[News], at: datetime) -> Mapping[str, int]:
         """At most once in a transaction, and last. Answers each player's newest number."""
         rows = [
-            {"player_id": one, "type": each.type, "race_code": each.race_code, "by_id": each.by_id}
+            {
+                "player_id": one,
+                "type": each.type,
+                "race_code": each.race_code,
+                "by_id": each.by_id,
+                "club_id": each.club_id,
+            }
             for each in news
             for one in each.player_ids
         ]

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, select, text
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.store.clauses import matches
+from pyramid_solitaire.store.clauses import among, matches
 from pyramid_solitaire.store.database import Database, Queries, Row
 from pyramid_solitaire.store.tables import games
 
@@ -35,6 +35,16 @@ _REVEAL = text(f"""
 _END_REASONS = select(*games.c["passes", "date", "end_reason"]).where(
     *matches(games.c.player_id), games.c.date <= bindparam("today")
 )
+_ON_SEEDS = select(
+    *games.c["id", "seed", "date", "end_reason", "cleared", "moves", "elapsed_ms"]
+).where(*matches(games.c.player_id, games.c.passes), among(games.c.seed, "seeds"))
+
+
+async def games_on(
+    queries: Queries, player_id: str, seeds: Sequence[str], passes: Passes
+) -> Sequence[Row]:
+    """The results of a player's games on some dailies' seeds. Those of the day have a date."""
+    return await queries.rows(_ON_SEEDS, player_id=player_id, seeds=seeds, passes=passes)
 
 
 async def find_attempt(

@@ -39,7 +39,7 @@ _OUTCOMES = text(f"""
            finished_at AS at, offline, end_reason = 'timeout' AS timed_out
     FROM games
     WHERE player_id = ANY(:ids) AND finished_at IS NOT NULL AND {PLAYED}
-      AND (race_code IS NULL OR revealed)
+      AND (race_code IS NULL OR revealed) AND NOT voided
     ORDER BY CASE WHEN secret AND race_code IS NULL AND date IS NULL
         THEN max(finished_at) OVER (PARTITION BY player_id, passes, kind ORDER BY started_at)
         ELSE finished_at END, started_at
@@ -94,7 +94,7 @@ async def count_open(queries: Queries, kinds: Kinds, player_id: str) -> Counter[
 
 
 async def past_outcomes(queries: Queries, kinds: Kinds, player_ids: Sequence[str]) -> list[Outcome]:
-    """Oldest first, less those whose contest has not finished."""
+    """Oldest first, less those that are voided and those whose contest has not finished."""
     rows = await queries.rows(_OUTCOMES, needing_a_move=kinds.needing_a_move, ids=player_ids)
     outcomes = []
     for row in rows:

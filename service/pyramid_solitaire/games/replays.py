@@ -9,6 +9,7 @@ from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.logs import standing_log, standing_moves
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import game_status
+from pyramid_solitaire.games.voiding import is_voided
 from pyramid_solitaire.honest.analysis import Analysis, analyse
 from pyramid_solitaire.players.roster import read_player
 from pyramid_solitaire.store.database import Database
@@ -45,6 +46,7 @@ class Replays:
             difficulty=game.difficulty,
             racer_type="house" if house_player else "player",
             offline=game.offline,
+            voided=await is_voided(self._database, game.id),
         )
 
     async def review(self, game_id: str) -> wire.Review:

@@ -1,6 +1,5 @@
 """The house's rivals: how well each level plays, and when it moves."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from math import inf
 from random import Random
@@ -79,13 +78,13 @@ class Timed(NamedTuple):
 
 def names_of(levels: Sequence[int]) -> list[str]:
     """All different, for up to seven rivals."""
-    named = Counter[int]()
-    names = []
-    for level in levels:
-        character = LEVELS[level]
-        names.append(f"{character.names.split()[named[level]]} the {character.face.title()}")
-        named[level] += 1
-    return names
+    unused = {level: iter(names_at(level)) for level in levels}
+    return [next(unused[level]) for level in levels]
+
+
+def names_at(level: int) -> list[str]:
+    character = LEVELS[level]
+    return [f"{name} the {character.face.title()}" for name in character.names.split()]
 
 
 def perform(deck: Deck, passes: Passes, level: int, whim: str) -> list[Timed]:

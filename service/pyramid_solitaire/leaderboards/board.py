@@ -11,13 +11,14 @@ from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.outcome import Outcome, cards_cleared
 from pyramid_solitaire.games.records import past_outcomes
 from pyramid_solitaire.leaderboards.marks import Keep, Mark, keep_best
+from pyramid_solitaire.leaderboards.points import Gain, past_gains
 from pyramid_solitaire.leaderboards.scopes import ALL_TIME, Scope
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.stats.store import Rating, read_ratings
 from pyramid_solitaire.stats.totals import with_totals
 from pyramid_solitaire.store.database import Queries
 
-Fact = TypeVar("Fact", bound=Outcome | Rating)
+Fact = TypeVar("Fact", bound=Outcome | Rating | Gain)
 
 
 class Order(NamedTuple):
@@ -48,6 +49,7 @@ async def _games(queries: Queries, kinds: Kinds, player_ids: Sequence[str]) -> I
 GAMES = Source(_games)
 """Each game that counts, once: as it ends, or in a contest as that finishes."""
 RATINGS: Source[Rating] = Source(lambda queries, _, player_ids: read_ratings(queries, player_ids))
+CLUB_POINTS: Source[Gain] = Source(lambda queries, _, player_ids: past_gains(queries, player_ids))
 
 
 @dataclass(frozen=True)

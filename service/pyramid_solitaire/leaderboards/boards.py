@@ -1,7 +1,15 @@
 """The boards. Scoring, rebuilding, checking a request and the API's documents all read this."""
 
 from pyramid_solitaire.leaderboards import scopes
-from pyramid_solitaire.leaderboards.board import FURTHEST, GAMES, HIGHEST, LOWEST, RATINGS, Board
+from pyramid_solitaire.leaderboards.board import (
+    CLUB_POINTS,
+    FURTHEST,
+    GAMES,
+    HIGHEST,
+    LOWEST,
+    RATINGS,
+    Board,
+)
 from pyramid_solitaire.leaderboards.marks import keep_latest, keep_total
 
 BOARDS = (
@@ -64,5 +72,14 @@ BOARDS = (
         order=FURTHEST,
         scope=scopes.SEED,
         shows_game=True,
+    ),
+    Board(
+        "points",
+        "Each member's best five scores a day in a club's races.",
+        source=CLUB_POINTS,
+        value=lambda gain: gain.points or None,
+        order=HIGHEST,
+        scope=scopes.CLUB_PERIODS,
+        keep=keep_total,
     ),
 )

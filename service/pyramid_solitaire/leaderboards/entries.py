@@ -64,5 +64,12 @@ async def move_entries(tx: Transaction, entrant: Entrant) -> None:
     await tx.execute(theirs.values(audience=Division.of(entrant)))
 
 
+async def remove_from_boards(
+    tx: Transaction, entrants: Iterable[Entrant], boards: Iterable[int]
+) -> None:
+    given = {"ids": [entrant.id for entrant in entrants], "boards": list(boards)}
+    await tx.execute(_REMOVE.where(among(board_entries.c.board, "boards")), given)
+
+
 async def remove_entries(tx: Transaction, entrants: Iterable[Entrant]) -> None:
     await tx.execute(_REMOVE, {"ids": [entrant.id for entrant in entrants]})

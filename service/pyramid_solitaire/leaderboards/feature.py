@@ -1,4 +1,5 @@
 from pyramid_solitaire.background import Background
+from pyramid_solitaire.clubs.changes import ClubClosed
 from pyramid_solitaire.games.endings import GameEnded
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.leaderboards.board import Boards
@@ -22,5 +23,6 @@ def wire(services: Services) -> Feature:
             Handler(GameEnded, scoring.score_games),
             Handler(RaceFinished, scoring.score_races),
             Handler(PlayerErased, scoring.erase),
+            Handler(ClubClosed, scoring.drop_clubs),
         ],
     )

@@ -37,13 +37,14 @@ _HORIZON = """
 """
 _READ_HORIZON = text(_HORIZON)
 _CHANGES = text(f"""
-    SELECT horizon, changed.id AS player_id, audience, score, achieved_at
+    SELECT asked.board, horizon, changed.id AS player_id, audience, score, achieved_at
     FROM ({_HORIZON}) AS snapshot
-    LEFT JOIN (
-        SELECT id FROM players WHERE boards_xid >= :since ORDER BY boards_xid LIMIT {_MOST_CHANGES}
+    CROSS JOIN unnest(CAST(:boards AS bigint[]), CAST(:since AS bigint[])) AS asked (board, since)
+    LEFT JOIN LATERAL (
+        SELECT id FROM players WHERE boards_xid >= since ORDER BY boards_xid LIMIT {_MOST_CHANGES}
     ) AS changed ON true
     LEFT JOIN LATERAL (
-        SELECT * FROM board_entries WHERE player_id = changed.id AND board = :board LIMIT 1
+        SELECT * FROM board_entries WHERE player_id = changed.id AND board = asked.board LIMIT 1
     ) AS entry ON true
 """)
 _CHUNK = text(f"""
@@ -81,6 +82,13 @@ for index = 5 + 2 * changes, #ARGV, 2 do
 end
 return counts
 """)
+_HORIZONS = Script("""
+local found = {}
+for index, key in ipairs(KEYS) do
+  found[index] = (redis.call('ZRANGEBYLEX', key, '[x', '+')[1] or ''):sub(2)
+end
+return found
+""")
 # KEYS: draft. ARGV: lifetime, then a player and a member for each entry.
 _ADD_TO_DRAFT = Script("""
 for index = 2, #ARGV, 2 do
@@ -96,6 +104,12 @@ redis.call('UNLINK', KEYS[2])
 redis.call('RENAME', KEYS[1], KEYS[2])
 return redis.call('EXPIRE', KEYS[2], ARGV[3])
 """)
+
+
+class Question(NamedTuple):
+    board: int
+    divisions: Sequence[Division]
+    places: Sequence[Place]
 
 
 class Counts(NamedTuple):
@@ -114,19 +128,29 @@ class RankCache:
         self._draft = cache.key(f"ranks1-draft:{worker_id}")
         self._building = False
 
-    async def count(
-        self, board: int, divisions: Sequence[Division], places: Sequence[Place]
-    ) -> Counts | None:
-        """None if the cache cannot answer yet; it then rebuilds itself in the background."""
-        key = self._key(board)
-        stored = await self._cache.call("ZRANGEBYLEX", key, "[x", "+")
-        if stored is None:
-            return None
-        if not stored:
-            self._rebuild_soon(board)
-            return None
-        since = int(stored[0][1:])
-        rows = await self._database.rows(_CHANGES, board=board, since=since)
+    async def count(self, questions: Sequence[Question]) -> list[Counts | None]:
+        """None where the cache cannot answer yet; it then rebuilds itself in the background."""
+        boards = [question.board for question in questions]
+        stored = boards and await self._cache.run(_HORIZONS, [*map(self._key, boards)], [])
+        since = {}
+        for board, horizon in zip(boards, stored or (), strict=False):
+            if horizon:
+                since[board] = int(horizon)
+            else:
+                self._rebuild_soon(board)
+        changes: dict[int, list[Row]] = {board: [] for board in since}
+        if since:
+            for row in await self._database.rows(
+                _CHANGES, boards=[*since], since=[*since.values()]
+            ):
+                changes[row.board].append(row)
+        return [
+            await self._count(question, since[board], changes[board]) if board in since else None
+            for board, question in zip(boards, questions, strict=True)
+        ]
+
+    async def _count(self, question: Question, since: int, rows: Sequence[Row]) -> Counts | None:
+        board, divisions, places = question
         horizon = rows[0].horizon
         if len(rows) == _MOST_CHANGES or horizon < since:  # Too far behind, or another cluster's.
             self._rebuild_soon(board)
@@ -140,7 +164,7 @@ class RankCache:
         ]
         counts = await self._cache.run(
             _APPLY_AND_COUNT,
-            [key],
+            [self._key(board)],
             [since, horizon, _TTL_S, len(changes), *_pairs(changes), *ranges],
         )
         if counts is None:

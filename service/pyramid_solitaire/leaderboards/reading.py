@@ -5,18 +5,23 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from msgspec.structs import astuple
+
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.clubs.members import fellow_members
 from pyramid_solitaire.daily.store import is_secret_daily
 from pyramid_solitaire.leaderboards.audiences import AUDIENCES
 from pyramid_solitaire.leaderboards.board import Board, Boards, board_id
 from pyramid_solitaire.leaderboards.rank_cache import RankCache
+from pyramid_solitaire.leaderboards.scopes import ALL_TIME, PERIODS
 from pyramid_solitaire.leaderboards.standings import (
     ListedStandings,
     OpenStandings,
     Standings,
     among_members,
     place_of,
+    ranked_entries,
 )
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.store.database import Database, Row
@@ -43,8 +48,11 @@ class Leaderboards:
         start = read_cursor(listing, query.cursor) if query.cursor else None
         standings = await self._standings(stored_id, query, viewer_id)
         mine = await standings.entry_of(viewer_id) if viewer_id else None
-        if mine and query.around and not start:
-            rows = await _around(standings, mine, query.limit)
+        centre = mine if query.around else None
+        if query.around not in (None, "me", viewer_id):
+            centre = await standings.entry_of(query.around or "")
+        if centre and not start:
+            rows = await _around(standings, centre, query.limit)
         else:
             rows = await standings.after(start or _TOP, query.limit + 1)
         page = rows[: query.limit]
@@ -64,6 +72,22 @@ class Leaderboards:
             my_entry=my_entry,
         )
 
+    async def entries_of(self, player_id: str) -> dict[Passes, list[wire.BoardEntry]]:
+        """On the boards that are for all time. The player must not be hidden."""
+        boards = {
+            board_id(passes, board.name): (passes, board)
+            for passes in Passes
+            for board in self.boards.values()
+            if board.scope in (ALL_TIME, PERIODS)
+        }
+        found = await ranked_entries(self.database, self.ranks, self.cached_from, player_id, boards)
+        entries: dict[Passes, list[wire.BoardEntry]] = {passes: [] for passes in Passes}
+        for stored_id, (passes, board) in boards.items():
+            if stored_id in found:
+                entry = astuple(_entry(board, *found[stored_id]))
+                entries[passes].append(wire.BoardEntry(*entry, board=board.name))  # type: ignore[misc]
+        return entries
+
     def _scope_key(self, board: Board[Any], query: wire.BoardQuery) -> str:
         takes = board.scope.takes
         if query.period != "all" and "period" not in takes:
@@ -82,12 +106,15 @@ class Leaderboards:
         self, stored_id: int, query: wire.BoardQuery, viewer_id: str | None
     ) -> Standings:
         divisions, members = AUDIENCES[query.players]
-        if viewer_id is None and (query.around or members):
+        if viewer_id is None and (query.around == "me" or members):
             raise UnauthorizedError("around=me and players=friends need a token")
+        circles = [await fellow_members(self.database, query.club, viewer_id)] if query.club else []
         if query.seed and await is_secret_daily(self.database, query.seed):
-            return ListedStandings([])
+            return ListedStandings(self.database, stored_id)
         if viewer_id and members:
-            player_ids = await members(self.database, viewer_id)
+            circles.append(await members(self.database, viewer_id))
+        if circles:
+            player_ids = set.intersection(*circles)
             return await among_members(self.database, stored_id, divisions, player_ids)
         return OpenStandings(self.database, self.ranks, self.cached_from, stored_id, divisions)
 

@@ -1,4 +1,4 @@
-"""How a board is divided: not at all, by period, by daily deal or by seed.
+"""How a board is divided: not at all, by period, by daily deal, by seed or by club.
 
 A key names one part. It goes into the stored entries' `board_id`, so its spelling never changes.
 """
@@ -45,11 +45,22 @@ def _seed_asked(query: wire.BoardQuery, _: datetime.date) -> str:
     return query.seed
 
 
+def _club_asked(query: wire.BoardQuery, today: datetime.date) -> str:
+    if not query.club:
+        raise InvalidRequestError(f"the {query.board} board needs one", "club")
+    return f"{query.club}/{_period_asked(query, today)}"
+
+
 ALL_TIME: Scope[Any] = Scope((), lambda _: ["all"], lambda *_: "all")
 PERIODS: Scope[Any] = Scope(
     ("period", "date"),
     lambda fact: [period_key(period, fact.at.date()) for period in _PERIODS],
     _period_asked,
+)
+CLUB_PERIODS: Scope[Any] = Scope(
+    ("club", *PERIODS.takes),
+    lambda fact: [f"{fact.club_id}/{key}" for key in PERIODS.keys(fact)],
+    _club_asked,
 )
 DAILY_DEAL: Scope[Outcome] = Scope(
     ("date",),

@@ -4,10 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from pyramid_solitaire.clubs.changes import ClubClosed
 from pyramid_solitaire.games.endings import GameEnded
 from pyramid_solitaire.games.kinds import Kinds
-from pyramid_solitaire.leaderboards.board import GAMES, RATINGS, Boards, Source
-from pyramid_solitaire.leaderboards.entries import read_entries, remove_entries, write_entries
+from pyramid_solitaire.leaderboards import points
+from pyramid_solitaire.leaderboards.board import CLUB_POINTS, GAMES, RATINGS, Boards, Source
+from pyramid_solitaire.leaderboards.entries import (
+    read_entries,
+    remove_entries,
+    remove_from_boards,
+    write_entries,
+)
 from pyramid_solitaire.leaderboards.marks import Keep, Mark
 from pyramid_solitaire.players.entrants import Entrant, lock_entrants
 from pyramid_solitaire.players.erasure import PlayerErased
@@ -32,24 +39,42 @@ class Scoring:
 
     async def score_races(self, tx: Transaction, events: Sequence[RaceFinished]) -> None:
         for event in events:
-            await self._add(tx, event.entrants, {GAMES: event.outcomes, RATINGS: event.ratings})
+            facts: _Facts = {
+                GAMES: event.outcomes,
+                RATINGS: event.ratings,
+                CLUB_POINTS: await points.score_race(tx, event.race, event.entrants),
+            }
+            await self._add(tx, event.entrants, facts)
 
     async def erase(self, tx: Transaction, events: Sequence[PlayerErased]) -> None:
         await remove_entries(tx, [event.entrant for event in events])
+        await points.erase_scores(tx, [event.entrant.id for event in events])
+
+    async def drop_clubs(self, tx: Transaction, events: Sequence[ClubClosed]) -> None:
+        for club_id, member_ids in events:
+            scorers = await points.scorers_in(tx, club_id)
+            entrants = await lock_entrants(tx, {*member_ids, *scorers})
+            days = [day for day in await points.days_of(tx, club_id) if day.player_id in entrants]
+            claims = self._claims(entrants, {CLUB_POINTS: days})
+            await remove_from_boards(tx, entrants.values(), {mark.board for mark, _ in claims})
 
     async def rebuild(self, database: Database) -> int:
         """Safe while the service runs. Answers how many entries there are."""
-        sources = {board.source for board in self.boards.values()}
         total, last_id = 0, ""
         while ids := await player_ids_after(database, last_id, _PLAYERS_AT_A_TIME):
             async with database.transaction() as tx:
-                entrants = await lock_entrants(tx, ids)
-                facts = {source: await source.history(tx, self.kinds, ids) for source in sources}
-                entries = _merged([], self._claims(entrants, facts))
-                await remove_entries(tx, entrants.values())
-                await write_entries(tx, entrants, entries)
-            total, last_id = total + len(entries), ids[-1]
+                total += await self.rescore(tx, await lock_entrants(tx, ids))
+            last_id = ids[-1]
         return total
+
+    async def rescore(self, tx: Transaction, entrants: Mapping[str, Entrant]) -> int:
+        """Works out these players' entries again, and answers how many they have."""
+        sources = {board.source for board in self.boards.values()}
+        facts = {source: await source.history(tx, self.kinds, [*entrants]) for source in sources}
+        entries = _merged([], self._claims(entrants, facts))
+        await remove_entries(tx, entrants.values())
+        await write_entries(tx, entrants, entries)
+        return len(entries)
 
     async def _add(self, tx: Transaction, entrants: Mapping[str, Entrant], facts: _Facts) -> None:
         claims = self._claims(entrants, facts)

@@ -1,22 +1,22 @@
 """One board's entries in order, among whole divisions or among a few players."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from sqlalchemy import Executable, text
+from sqlalchemy import Executable, TextClause, text
 
 from pyramid_solitaire.leaderboards.entries import Division
-from pyramid_solitaire.leaderboards.rank_cache import Counts, RankCache
+from pyramid_solitaire.leaderboards.rank_cache import Counts, Question, RankCache
 from pyramid_solitaire.store.database import Database, Row
 from pyramid_solitaire.wire.cursors import Place
 
 
 # `LATERAL (... LIMIT 1)` keeps each join a look-up by key, whatever the planner guesses of sizes.
-def _with_details(entries: str, order: str = "") -> Executable:
+def _with_details(entries: str, order: str = "") -> TextClause:
     return text(f"""
-        SELECT entry.player_id, audience, score, achieved_at, game_id,
+        SELECT entry.player_id, board, audience, score, achieved_at, game_id,
                name, bot, cleared, moves, elapsed_ms
         FROM ({entries}) AS entry
         JOIN LATERAL (SELECT * FROM players WHERE id = entry.player_id LIMIT 1) AS player ON true
@@ -51,11 +51,30 @@ _COUNT = text(f"SELECT count(*) {_ON_BOARD}")
 _COUNT_AHEAD = text(
     f"SELECT count(*) {_ON_BOARD} AND (score, achieved_at, player_id) < (:score, :at, :id)"
 )
-_OF_MEMBERS = _with_details("""
-    SELECT found.* FROM unnest(CAST(:player_ids AS text[])) AS member, LATERAL (
+_of_members = """
+    unnest(CAST(:player_ids AS text[])) AS member, LATERAL (
         SELECT * FROM board_entries WHERE player_id = member AND board = :board LIMIT 1
     ) AS found
-    WHERE audience = ANY(:divisions)
+"""
+_PLACES = text(
+    f"SELECT score, achieved_at, player_id FROM {_of_members} WHERE audience = ANY(:divisions)"
+)
+_DETAILS = _with_details(f"SELECT found.* FROM {_of_members}")
+_own = _with_details(
+    "SELECT * FROM board_entries WHERE player_id = :player_id AND board = ANY(:boards)"
+)
+_OF_PLAYER = text(f"""
+    SELECT own.*, (
+        SELECT count(*) FROM (
+            SELECT FROM board_entries WHERE board = own.board AND audience = own.audience
+                AND (score, achieved_at) < (own.score, own.achieved_at)
+            ORDER BY score, achieved_at LIMIT :limit
+        ) AS better
+    ) + (
+        SELECT count(*) FROM board_entries WHERE board = own.board AND audience = own.audience
+            AND score = own.score AND achieved_at = own.achieved_at AND player_id < own.player_id
+    ) AS ahead
+    FROM ({_own.text}) AS own
 """)
 
 
@@ -94,7 +113,8 @@ class OpenStandings:
     async def count(self, places: Sequence[Place]) -> Counts:
         total = await self._number(_COUNT_UP_TO, limit=self.cached_from)
         if total == self.cached_from:
-            if counts := await self.ranks.count(self.board, self.divisions, places):
+            [counts] = await self.ranks.count([Question(self.board, self.divisions, places)])
+            if counts:
                 return counts
             total = await self._number(_COUNT)
         return Counts(total, [await self._number(_COUNT_AHEAD, **at._asdict()) for at in places])
@@ -109,29 +129,53 @@ class OpenStandings:
 
 
 class ListedStandings:
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self._rows = rows
-        self._places = [place_of(row) for row in rows]
+    """Among a few players. All their places are read at once, and details only for a page."""
+
+    def __init__(self, database: Database, board: int, places: Iterable[Place] = ()) -> None:
+        self._database = database
+        self._board = board
+        self._places = sorted(places)
 
     async def entry_of(self, player_id: str) -> Row | None:
-        return next((row for row in self._rows if row.player_id == player_id), None)
+        found = await self._rows([place for place in self._places if place.id == player_id])
+        return found[0] if found else None
 
     async def after(self, place: Place, limit: int) -> Sequence[Row]:
         start = bisect_right(self._places, place)
-        return self._rows[start : start + limit]
+        return await self._rows(self._places[start : start + limit])
 
     async def before(self, place: Place, limit: int) -> Sequence[Row]:
         end = bisect_left(self._places, place)
-        return self._rows[max(end - limit, 0) : end]
+        return await self._rows(self._places[max(end - limit, 0) : end])
 
     async def count(self, places: Sequence[Place]) -> Counts:
-        return Counts(len(self._rows), [bisect_left(self._places, place) for place in places])
+        return Counts(len(self._places), [bisect_left(self._places, place) for place in places])
+
+    async def _rows(self, places: Sequence[Place]) -> Sequence[Row]:
+        ids = [place.id for place in places]
+        return await self._database.rows(_DETAILS, board=self._board, player_ids=ids) if ids else ()
+
+
+async def ranked_entries(
+    database: Database, ranks: RankCache, cached_from: int, player_id: str, boards: Collection[int]
+) -> dict[int, tuple[Row, int]]:
+    """By board: a player's entry and its rank in their own division, in two or three queries."""
+    rows = await database.rows(_OF_PLAYER, player_id=player_id, boards=[*boards], limit=cached_from)
+    ahead = {row.board: row.ahead for row in rows}
+    far = [row for row in rows if row.ahead >= cached_from]
+    questions = [Question(row.board, [row.audience], [place_of(row)]) for row in far]
+    for row, counts in zip(far, await ranks.count(questions), strict=True):
+        asked = {"board": row.board, "divisions": [row.audience], **place_of(row)._asdict()}
+        ahead[row.board] = (
+            counts.ahead[0] if counts else await database.value(_COUNT_AHEAD, **asked)
+        )
+    return {row.board: (row, ahead[row.board] + 1) for row in rows}
 
 
 async def among_members(
     database: Database, board: int, divisions: list[Division], player_ids: Collection[str]
 ) -> ListedStandings:
     rows = await database.rows(
-        _OF_MEMBERS, board=board, divisions=divisions, player_ids=list(player_ids)
+        _PLACES, board=board, divisions=divisions, player_ids=list(player_ids)
     )
-    return ListedStandings(rows)
+    return ListedStandings(database, board, map(Place._make, rows))

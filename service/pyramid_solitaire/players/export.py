@@ -41,12 +41,12 @@ class Exporter:
         return self._chunks(await self._next_chunk(pieces), pieces)
 
     async def _fields(self, caller: Caller, origin: str) -> dict[str, Any]:
-        own_row = select(players.c.created_at, players.c.hidden).where(players.c.id == caller.id)
-        [(created_at, hidden)] = await self._database.rows(own_row)
+        own_row = select(*players.c["created_at", "hidden", "banned", "name_locked"])
+        [own] = await self._database.rows(own_row.where(players.c.id == caller.id))
         fields: dict[str, Any] = {
             "player": caller.player,
-            "created_at": wire.timestamp(created_at),
-            "hidden": hidden,
+            **own._asdict(),
+            "created_at": wire.timestamp(own.created_at),
             "tokens": (await self._tokens.page(caller, wire.PageQuery(limit=MAX_TOKENS))).items,
         }
         for feature in self._features:

@@ -1,6 +1,6 @@
 """Who plays here: registering guests, finding them, and changing their rows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from msgspec.structs import asdict
@@ -9,10 +9,11 @@ from sqlalchemy import bindparam, func, insert, select, update
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.players.entrants import Entrant
+from pyramid_solitaire.players.name_rules import NameRules
 from pyramid_solitaire.players.names import friendly_name
 from pyramid_solitaire.players.tokens import Tokens
 from pyramid_solitaire.random_ids import RandomIds, is_id
-from pyramid_solitaire.store.clauses import matches
+from pyramid_solitaire.store.clauses import among, matches
 from pyramid_solitaire.store.database import Database, Queries, Transaction
 from pyramid_solitaire.store.tables import players
 from pyramid_solitaire.wire.errors import NotFoundError
@@ -24,19 +25,30 @@ _UPDATE = update(players).where(players.c.id == bindparam("player_id"))
 _public = select(*players.c["id", "name", "bot"])
 _READ = _public.where(*matches(players.c.id))
 _READ_LIVING = _READ.add_columns(players.c.invites).where(~players.c.deleted)
+_BANNED = select(players.c.id).where(among(players.c.id, "ids"), players.c.banned)
+_LOCKED_NAME = select(players.c.name).where(*matches(players.c.id), players.c.name_locked)
 _VISIBLE_NAME = select(players.c.name).where(
     *matches(players.c.id), ~players.c.hidden, ~players.c.deleted
 )
 
 
 class Roster:
-    def __init__(self, database: Database, tokens: Tokens, ids: RandomIds, clock: Clock) -> None:
+    def __init__(
+        self,
+        database: Database,
+        tokens: Tokens,
+        name_rules: NameRules,
+        ids: RandomIds,
+        clock: Clock,
+    ) -> None:
+        self._name_rules = name_rules
         self._database = database
         self._tokens = tokens
         self._ids = ids
         self._clock = clock
 
     async def register(self, form: wire.NewPlayer) -> wire.Registration:
+        self._name_rules.check(form.name, "name")
         name = form.name or friendly_name(self._ids.random)
         player, now = wire.Player(self._ids.id(), name, form.bot, "friends"), self._clock()
         row = asdict(player) | {"created_at": now}
@@ -62,6 +74,16 @@ async def visible_name(queries: Queries, player_id: str) -> str | None:
     """None for one who is hidden or deleted."""
     name: str | None = await queries.value(_VISIBLE_NAME, id=player_id)
     return name
+
+
+async def locked_name(queries: Queries, player_id: str) -> str | None:
+    """The name that the operator has given the player, while that holds."""
+    name: str | None = await queries.value(_LOCKED_NAME, id=player_id)
+    return name
+
+
+async def banned_among(queries: Queries, player_ids: Collection[str]) -> set[str]:
+    return {row.id for row in await queries.rows(_BANNED, ids=list(player_ids))}
 
 
 def no_such_player() -> NotFoundError:

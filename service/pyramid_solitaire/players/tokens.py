@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from hashlib import sha256
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from sqlalchemy import delete, func, insert, select, text
 
@@ -15,10 +15,20 @@ from pyramid_solitaire.store.clauses import matches
 from pyramid_solitaire.store.database import Database, Row, Transaction
 from pyramid_solitaire.store.feed import Feed, TokensRevoked
 from pyramid_solitaire.store.tables import players, tokens
+from pyramid_solitaire.store.upgrade_gate import UpgradeGate
 from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
-from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError, UnauthorizedError
+from pyramid_solitaire.wire.errors import (
+    BannedError,
+    ForbiddenError,
+    LimitReachedError,
+    NotFoundError,
+    UnauthorizedError,
+)
 
 MAX_TOKENS = 100
+
+_SCOPES: tuple[wire.Scope, ...] = get_args(wire.Scope)
+"""Each includes those before it."""
 
 HAS_A_SPARE_TOKEN = (
     select(func.count()).where(tokens.c.player_id == players.c.id).scalar_subquery() > 1
@@ -27,9 +37,10 @@ HAS_A_SPARE_TOKEN = (
 
 _INSERT = insert(tokens)
 _OWNERS = text("""
-    SELECT asked, player.*, token.id FROM unnest(CAST(:digests AS bytea[])) AS asked,
-    LATERAL (SELECT id, player_id FROM tokens WHERE digest = asked LIMIT 1) AS token,
-    LATERAL (SELECT id, name, bot, invites FROM players WHERE id = token.player_id LIMIT 1)
+    SELECT asked, scopes, player.id, name, bot, invites, token.id, banned
+    FROM unnest(CAST(:digests AS bytea[])) AS asked,
+    LATERAL (SELECT id, player_id, scopes FROM tokens WHERE digest = asked LIMIT 1) AS token,
+    LATERAL (SELECT id, name, bot, invites, banned FROM players WHERE id = token.player_id LIMIT 1)
         AS player
 """)
 _LOCK_LIVING = (
@@ -45,9 +56,13 @@ _OF_PLAYER = (
 )
 _REVOKE_ALL = delete(tokens).where(*matches(tokens.c.player_id)).returning(tokens.c.id)
 _REVOKE = _REVOKE_ALL.where(*matches(tokens.c.id))
-_GONE = text("""
-    SELECT asked FROM unnest(CAST(:ids AS text[])) AS asked
-    WHERE NOT EXISTS (SELECT FROM tokens WHERE id = asked OFFSET 0)
+_LAPSED = text("""
+    SELECT asked, banned IS NULL AS revoked FROM unnest(CAST(:ids AS text[])) AS asked
+    LEFT JOIN LATERAL (
+        SELECT (SELECT banned FROM players WHERE id = player_id) FROM tokens
+        WHERE id = asked LIMIT 1
+    ) AS token ON true
+    WHERE banned IS NOT false
 """)
 
 
@@ -59,6 +74,18 @@ class Caller(NamedTuple):
     bot: bool
     invites: wire.Invites
     token_id: str
+    banned: bool = False
+    scope: wire.Scope = "manage"
+    """The widest of the token's."""
+
+    def has(self, scope: wire.Scope) -> bool:
+        return _SCOPES.index(self.scope) >= _SCOPES.index(scope)
+
+    def require(self, scope: wire.Scope) -> None:
+        if not self.has(scope):
+            raise ForbiddenError(
+                f"This takes a token with the `{scope}` scope, and this one has `{self.scope}`"
+            )
 
     @property
     def player(self) -> wire.Player:
@@ -70,6 +97,10 @@ def unknown_token() -> UnauthorizedError:
     return UnauthorizedError("This token is unknown or was revoked")
 
 
+def ban() -> BannedError:
+    return BannedError("The operator has banned this player")
+
+
 async def lock_living(tx: Transaction, player_id: str) -> None:
     """Makes one player's requests take turns, and refuses any that their deletion overtook."""
     if not await tx.row(_LOCK_LIVING, id=player_id):
@@ -77,8 +108,11 @@ async def lock_living(tx: Transaction, player_id: str) -> None:
 
 
 class Tokens:
-    def __init__(self, database: Database, feed: Feed, ids: RandomIds, clock: Clock) -> None:
+    def __init__(
+        self, database: Database, feed: Feed, gate: UpgradeGate, ids: RandomIds, clock: Clock
+    ) -> None:
         self._database = database
+        self._gate = gate
         self._feed = feed
         self._ids = ids
         self._clock = clock
@@ -90,22 +124,44 @@ class Tokens:
             raise unknown_token()
         return caller
 
-    async def issue(self, player_id: str, label: str | None) -> wire.IssuedToken:
+    async def issue(self, player_id: str, form: wire.NewToken) -> wire.IssuedToken:
+        scopes = [scope for scope in _SCOPES if scope in form.scopes] if form.scopes else None
+        if scopes and "manage" not in scopes:
+            await self._gate.check()
         async with self._database.transaction(about=player_id) as tx:
             await lock_living(tx, player_id)
-            return await self.add(tx, player_id, label)
+            return await self.add(tx, player_id, form.label, scopes)
 
-    async def add(self, tx: Transaction, player_id: str, label: str | None) -> wire.IssuedToken:
+    async def add(
+        self,
+        tx: Transaction,
+        player_id: str,
+        label: str | None,
+        scopes: list[wire.Scope] | None = None,
+    ) -> wire.IssuedToken:
         """One more, for a player whose row is locked."""
         if await tx.value(_COUNT, player_id=player_id) >= MAX_TOKENS:
             raise LimitReachedError(f"A player has at most {MAX_TOKENS} tokens; revoke one")
-        return await self.insert(tx, player_id, label)
+        return await self.insert(tx, player_id, label, scopes)
 
-    async def insert(self, tx: Transaction, player_id: str, label: str | None) -> wire.IssuedToken:
+    async def insert(
+        self,
+        tx: Transaction,
+        player_id: str,
+        label: str | None,
+        scopes: list[wire.Scope] | None = None,
+    ) -> wire.IssuedToken:
         token_id, secret, now = self._ids.id(), self._ids.token(), self._clock()
         row = {"id": token_id, "player_id": player_id, "label": label, "created_at": now}
-        await tx.execute(_INSERT, row | {"digest": digest_of(secret)})
-        return wire.IssuedToken(token_id, label, wire.timestamp(now), current=False, token=secret)
+        await tx.execute(_INSERT, row | {"digest": digest_of(secret), "scopes": scopes})
+        return wire.IssuedToken(
+            token_id,
+            label,
+            wire.timestamp(now),
+            current=False,
+            token=secret,
+            scopes=_or_all(scopes),
+        )
 
     async def page(self, caller: Caller, query: wire.PageQuery) -> wire.TokenPage:
         start = older_than("tokens", query.cursor)
@@ -118,6 +174,7 @@ class Tokens:
                     row.label,
                     wire.timestamp(row.created_at),
                     current=row.id == caller.token_id,
+                    scopes=_or_all(row.scopes),
                 )
                 for row in rows[: query.limit]
             ],
@@ -135,17 +192,25 @@ class Tokens:
         revoked = [row.id for row in await tx.rows(_REVOKE_ALL, player_id=player_id)]
         tx.after_commit(partial(self._feed.publish, TokensRevoked(revoked)))
 
-    async def revoked_among(self, token_ids: Sequence[str]) -> list[str]:
-        return [row[0] for row in await self._database.rows(_GONE, ids=token_ids)]
+    async def lapsed_among(self, token_ids: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Those that are revoked, and those whose player is banned."""
+        rows = await self._database.rows(_LAPSED, ids=token_ids)
+        return [one for one, gone in rows if gone], [one for one, gone in rows if not gone]
 
     async def _owners(self, digests: list[bytes]) -> list[Caller | None]:
         rows = await self._database.urgent.rows(_OWNERS, digests=digests)
-        owners = {digest: Caller(*owner) for digest, *owner in rows}
+        owners = {
+            digest: Caller._make((*owner, _or_all(scopes)[-1])) for digest, scopes, *owner in rows
+        }
         return [owners.get(digest) for digest in digests]
 
 
 def digest_of(token: str) -> bytes:
     return sha256(token.strip().encode()).digest()
+
+
+def _or_all(scopes: list[wire.Scope] | None) -> list[wire.Scope]:
+    return scopes or ["manage"]
 
 
 def _place(row: Row) -> Place:

@@ -1,1 +1,1 @@
-"""How a player shows to others: their name, and whether they are a bot or hidden."""
+"""How a player shows to others: their name, their flags and their profile."""

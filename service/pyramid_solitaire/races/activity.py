@@ -14,7 +14,7 @@ from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.store.database import Database
 
 _FRESH = timedelta(seconds=1)
-_LONGEST_GAME = timedelta(hours=1, minutes=1)
+LONGEST_GAME = timedelta(hours=1, minutes=1)
 
 
 @dataclass
@@ -33,7 +33,7 @@ class ActivityReader:
             return self._latest[1]
 
     async def _count(self) -> wire.Activity:
-        racing = await people_racing(self.database, self.clock() + _LONGEST_GAME)
+        racing = await people_racing(self.database, self.clock() + LONGEST_GAME)
         waiting = {
             seat.player_id: race.passes
             for race in await self.store.gathering(self.database)

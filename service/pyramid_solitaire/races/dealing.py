@@ -11,6 +11,7 @@ from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.records import usual_move_ms
 from pyramid_solitaire.games.replays import refuse_unless_public
 from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.games.voiding import is_voided
 from pyramid_solitaire.honest.rivals import levels_around, names_of
 from pyramid_solitaire.players.roster import visible_name
 from pyramid_solitaire.races.opening import Deal
@@ -112,6 +113,8 @@ class RaceDealer:
             raise InvalidRequestError("a game with an undo or a hint cannot be raced", "ghosts")
         if game.offline:
             raise InvalidRequestError("a game that was played offline cannot be raced", "ghosts")
+        if await is_voided(self.database, game.id):
+            raise InvalidRequestError("a game that the operator voided cannot be raced", "ghosts")
         if not game.seed:
             raise InvalidRequestError("a game on a given deck has no seed to race on", "ghosts")
         return game, name

@@ -1,4 +1,5 @@
 from pyramid_solitaire.clock import ClockSet
+from pyramid_solitaire.clubs.changes import Clubs
 from pyramid_solitaire.deals.house import House
 from pyramid_solitaire.deals.supply import DealSupply
 from pyramid_solitaire.deals.verdicts import Verdicts
@@ -8,6 +9,7 @@ from pyramid_solitaire.games.contests import Contests
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.replays import Replays
 from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.players.name_rules import NameRules
 from pyramid_solitaire.races.activity import ActivityReader
 from pyramid_solitaire.races.dealing import RaceDealer
 from pyramid_solitaire.races.editing import RaceEditor, RaceFinished
@@ -52,7 +54,10 @@ def wire(services: Services) -> Feature:
         services.settings.bot_win_s,
     )
     dealer = RaceDealer(database, games, supply, services[Verdicts], services[House], ids)
-    lobbies = Lobbies(database, store, editor, presence, online, dealer, ids, clock)
+    lobbies = Lobbies(
+        database, store, editor, presence, online, dealer, services[NameRules], ids, clock
+    )
+    services[Clubs].after_leaving.append(lobbies.follow_club)
     invitations = Invitations(database, editor, event_log, gate)
     reader = RaceReader(database, store, presence, clock)
     services[Replays].house_games.append(reader.house_game)

@@ -29,6 +29,7 @@ class HostTools:
         while True:
             seen = await self.store.current(code)
             hosting.check_change(seen, host.id, form, self.clock())
+            self.lobbies.name_rules.check(form.title, "title", seen.terms.title)
             deal = await self.dealer.for_change(seen, form)
             async with self.editor.edit(seen.code) as edit:
                 if _is_as_seen(edit.race, seen):

@@ -6,7 +6,13 @@ from msgspec.structs import asdict, replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.races import transitions
-from pyramid_solitaire.races.opening import Deal, check_settings, refuse_if_crowded, scheduled
+from pyramid_solitaire.races.opening import (
+    Deal,
+    check_settings,
+    refuse_if_crowded,
+    refuse_listing,
+    scheduled,
+)
 from pyramid_solitaire.races.race import Race, too_late
 from pyramid_solitaire.races.transitions import refuse_unless_host
 from pyramid_solitaire.wire.errors import (
@@ -25,6 +31,7 @@ def check_change(race: Race, player_id: str, form: wire.RaceChange, now: datetim
     if _given(form).keys() - _AT_ANY_TIME:
         _refuse_if_begun(race)
     check_settings(race.format, race.start, form, now)
+    refuse_listing(race.terms.club_id, form)
     rivals = race.terms.rivals if form.rivals is None else form.rivals
     taken = max(len(race.seats), 1) + len(race.ghosts) + len(rivals)
     refuse_if_crowded(taken, form.max_players or race.max_players, form)

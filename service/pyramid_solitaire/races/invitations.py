@@ -10,6 +10,7 @@ from pyramid_solitaire.events.log import EventLog, News, event_from
 from pyramid_solitaire.friends.friends import takes_invitation
 from pyramid_solitaire.players.roster import read_living
 from pyramid_solitaire.races import transitions
+from pyramid_solitaire.races.admission import admitted
 from pyramid_solitaire.races.editing import RaceEditor
 from pyramid_solitaire.races.race import Race, too_late
 from pyramid_solitaire.store.clauses import matches
@@ -27,6 +28,7 @@ from pyramid_solitaire.wire.events import event_id
 
 MAX_INVITATIONS = 200
 _MOST_SHOWN = 50
+_UNWILLING = "This player takes no invitation from you; send them the link"
 
 _one = matches(invitations.c.player_id, invitations.c.race_code)
 _still_open = exists().where(
@@ -75,8 +77,12 @@ class Invitations:
             ):
                 return race
             _refuse_if_no_seat(race, guest)
+            if not await admitted(tx, race, [player_id]):
+                raise ForbiddenError(
+                    "This player is not in the race's club" if race.terms.club_id else _UNWILLING
+                )
             if not willing:
-                raise ForbiddenError("This player takes no invitation from you; send them the link")
+                raise ForbiddenError(_UNWILLING)
             if await tx.value(_COUNT, race_code=code) >= MAX_INVITATIONS:
                 raise LimitReachedError(f"A race has at most {MAX_INVITATIONS} open invitations")
             news = News("invited", code, [player_id], inviter_id)

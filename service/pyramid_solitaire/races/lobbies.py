@@ -5,9 +5,11 @@ from datetime import timedelta
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.events.log import News
 from pyramid_solitaire.friends.online import Online
+from pyramid_solitaire.players.name_rules import NameRules
 from pyramid_solitaire.players.tokens import Caller
-from pyramid_solitaire.races import gathering, hosting, opening, transitions
+from pyramid_solitaire.races import admission, gathering, hosting, opening, transitions
 from pyramid_solitaire.races.dealing import RaceDealer
 from pyramid_solitaire.races.editing import RaceEdit, RaceEditor
 from pyramid_solitaire.races.formats import FORMATS
@@ -30,6 +32,7 @@ class Lobbies:
     presence: Presence
     online: Online
     dealer: RaceDealer
+    name_rules: NameRules
     ids: RandomIds
     clock: Clock
 
@@ -39,11 +42,18 @@ class Lobbies:
         opening.refuse_if_crowded(
             1 + len(form.rivals) + len({*form.ghosts}), form.max_players, form
         )
+        opening.refuse_listing(form.club_id, form)
+        self.name_rules.check(form.title, "title")
+        told = await admission.club_mates(self.database, form.club_id, host.id)
         deal = await self.dealer.for_form(form, host.id)
         async with self.database.transaction() as tx:
             seat = await self.seat_for(tx, host)
             race = opening.opened(self.ids.race_code(), format, seat, form, deal, self.clock())
-            return await self.editor.insert(tx, race)
+            await admission.refuse_outsider(tx, race, host.id)
+            race = await self.editor.insert(tx, race)
+            news = News("club_race", race.code, told, host.id, form.club_id)
+            await self.editor.event_log.write(tx, [news], race.created_at)
+            return race
 
     async def join(self, player: Caller, code: str, previous: Race | None = None) -> Race:
         """`previous` is given by a tap on its "rematch"."""
@@ -56,6 +66,7 @@ class Lobbies:
         keeping = previous and edit.now < race.created_at + race.format.rematch_wait
         kept = await self.going_before(player.id, previous) if previous and keeping else set()
         known = race.seat_of(player.id)
+        await admission.refuse_outsider(edit.tx, race, player.id)
         edit.race = transitions.join(
             race,
             known or await self.seat_for(edit.tx, player),
@@ -75,16 +86,27 @@ class Lobbies:
             edit.race = transitions.leave(edit.race, player_id, edit.now)
         return edit.race
 
-    async def leave_all(self, player_id: str) -> None:
-        """For a player who is being deleted, and so can host no further round either."""
+    async def leave_all(self, player_id: str, club_id: str | None = None) -> None:
+        """For a player who is being deleted or has left this club, and so can host no more."""
         for code in await self.store.ongoing_codes(player_id, self.clock() - _NEXT_ROUND_EXPECTED):
             async with self.editor.edit(code) as edit:
-                if edit.race.over and not edit.race.format.keeps_host:
+                elsewhere = club_id and edit.race.terms.club_id != club_id
+                if elsewhere or (edit.race.over and not edit.race.format.keeps_host):
                     continue
                 await edit.resign(player_id)
                 edit.race = transitions.leave(edit.race, player_id, edit.now)
                 if edit.race.host_id == player_id and edit.race.format.host_sits_out:
                     edit.race = hosting.abdicate(edit.race, edit.now)
+
+    async def follow_club(self, club_id: str, gone_id: str | None) -> None:
+        """After a member has gone, or with None, after the club has closed."""
+        if gone_id:
+            await self.leave_all(gone_id, club_id)
+            return
+        for code in await self.store.open_in_club(club_id):
+            async with self.editor.edit(code) as edit:
+                if edit.race.takes_players:
+                    edit.race = transitions.close(edit.race, edit.race.host_id, edit.now)
 
     async def set_ready(self, player_id: str, code: str, *, ready: bool) -> Race:
         async with self.editor.edit(code) as edit:
@@ -114,7 +136,7 @@ class Lobbies:
                 there = await self.connected(race) | await self.online.players.among(seated)
                 edit.race = transitions.start_as_scheduled(race, there, now)
                 return
-            edit.race = transitions.cancel_if_idle(race, now)
+            edit.race = transitions.finish_if_played_out(transitions.cancel_if_idle(race, now), now)
             if edit.race.is_gathering:
                 attendance = await self.presence.read_strictly(code)
                 edit.race = gathering.without_absentees(edit.race, attendance, now)

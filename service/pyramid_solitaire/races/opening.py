@@ -53,6 +53,11 @@ def check_settings(
             raise InvalidRequestError("it can be 30 days ahead at most", "scheduled_for")
 
 
+def refuse_listing(club_id: str | None, form: wire.NewRace | wire.RaceChange) -> None:
+    if club_id and form.listed:
+        raise InvalidRequestError("a club's race is for its members alone", "listed")
+
+
 def refuse_if_crowded(taken: int, max_players: int, form: wire.NewRace | wire.RaceChange) -> None:
     """`taken` counts recordings, and one player at least."""
     if taken > max_players:
@@ -76,6 +81,7 @@ def opened(
         listed=form.listed,
         open_tables=form.open_tables,
         asked_difficulty=form.difficulty,
+        club_id=form.club_id,
     )
     race = Race(
         code=code,

@@ -101,6 +101,7 @@ class Terms(Struct, frozen=True):
     asked_difficulty: str | None = None
     rivals: tuple[int, ...] = ()
     """The levels of its house rivals."""
+    club_id: str | None = None
 
 
 class Race(Struct, frozen=True, kw_only=True):

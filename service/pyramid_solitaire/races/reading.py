@@ -1,13 +1,23 @@
 """Races as requests read them: one by its code, a player's own, or the listed ones."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Select, bindparam, exists, select, tuple_, union_all
+from sqlalchemy import (
+    BigInteger,
+    Integer,
+    Select,
+    bindparam,
+    cast,
+    exists,
+    select,
+    tuple_,
+    union_all,
+)
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.clubs.members import fellow_members
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.players.export import Paged
 from pyramid_solitaire.races.playback import play_back
@@ -18,7 +28,7 @@ from pyramid_solitaire.races.status import STATUS_OF_ROW
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.races.view import RaceScene
 from pyramid_solitaire.store.clauses import matches
-from pyramid_solitaire.store.database import Database, Row
+from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.store.tables import players, race_details, races, seats
 from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
 
@@ -53,6 +63,19 @@ _LISTED = _newest(
     ~exists().where(players.c.id == races.c.host_id, players.c.hidden),
 )
 _LISTED_WITH_PASSES = _LISTED.where(*matches(races.c.passes))
+_open = cast(~races.c.cancelled & races.c.finished_at.is_(None), Integer)
+_in_club_order = _open, races.c.created_at, races.c.code
+_OF_CLUB = (
+    select(_open.label("open"), races.c.created_at, races.c.code)
+    .join(race_details)
+    .where(
+        *matches(race_details.c.club_id),
+        tuple_(*_in_club_order)
+        < tuple_(bindparam("score", type_=BigInteger), bindparam("at"), bindparam("id")),
+    )
+    .order_by(*(each.desc() for each in _in_club_order))
+    .limit(bindparam("limit"))
+)
 
 
 @dataclass
@@ -77,15 +100,28 @@ class RaceReader:
 
     async def page(self, player_id: str, query: wire.RaceQuery, origin: str) -> wire.RacePage:
         statement = _OWN_WITH_STATUS if query.status else _OWN
-        rows = await self._rows(statement, "races", query, status=query.status, player_id=player_id)
-        return await self._page(rows, "races", query, player_id, origin)
+        places = await self._places(
+            statement, "races", query, status=query.status, player_id=player_id
+        )
+        return await self._page(places, "races", query, player_id, origin)
 
     async def listed(
         self, viewer_id: str | None, query: wire.ListedRaceQuery, origin: str
     ) -> wire.RacePage:
         statement = _LISTED_WITH_PASSES if query.passes else _LISTED
-        rows = await self._rows(statement, "listed", query, passes=query.passes)
-        return await self._page(rows, "listed", query, viewer_id, origin)
+        places = await self._places(statement, "listed", query, passes=query.passes)
+        return await self._page(places, "listed", query, viewer_id, origin)
+
+    async def of_club(
+        self, player_id: str, club_id: str, query: wire.PageQuery, origin: str
+    ) -> wire.RacePage:
+        await fellow_members(self.database, club_id, player_id)
+        start = older_than("club", query.cursor)
+        start = start if query.cursor else start._replace(score=1)
+        rows = await self.database.rows(
+            _OF_CLUB, club_id=club_id, limit=query.limit + 1, **start._asdict()
+        )
+        return await self._page([Place(*row) for row in rows], "club", query, player_id, origin)
 
     async def house_game(self, game_id: str) -> tuple[Game, wire.Player] | None:
         """A house rival's game, and the rival."""
@@ -103,29 +139,29 @@ class RaceReader:
 
         return {"races": Paged(read)}
 
-    async def _rows(
+    async def _places(
         self, statement: Any, listing: str, query: wire.PageQuery, **given: object
-    ) -> Sequence[Row]:
+    ) -> list[Place]:
         start = older_than(listing, query.cursor)
-        return await self.database.rows(
+        rows = await self.database.rows(
             statement, at=start.at, id=start.id, limit=query.limit + 1, now=self.clock(), **given
         )
+        return [Place(0, *row) for row in rows]
 
     async def _page(
         self,
-        rows: Sequence[Row],
+        places: list[Place],
         listing: str,
         query: wire.PageQuery,
         viewer_id: str | None,
         origin: str,
     ) -> wire.RacePage:
         items: list[wire.Race] = []
-        async for some in self.store.read_in_turns([row.code for row in rows[: query.limit]]):
+        async for some in self.store.read_in_turns([place.id for place in places[: query.limit]]):
             attendance = await self.presence.exchange([race.code for race in some])
             now = self.clock()
             items += (
                 RaceScene(race, attendance[race.code], now).view(viewer_id, origin, now)
                 for race in some
             )
-        places = [Place(0, *row) for row in rows]
         return wire.RacePage(items, next_cursor(listing, places, query.limit))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from pyramid_solitaire.friends.online import Online
 from pyramid_solitaire.players.tokens import Caller
-from pyramid_solitaire.races import opening, transitions
+from pyramid_solitaire.races import admission, opening, transitions
 from pyramid_solitaire.races.dealing import RaceDealer
 from pyramid_solitaire.races.editing import RaceEditor
 from pyramid_solitaire.races.lobbies import Lobbies
@@ -66,6 +66,7 @@ class Rounds:
         async with self.editor.edit(following.code) as edit:
             if edit.race.takes_players:
                 refuse_unless_host(edit.race, host.id, "start the next round")
+                there = await admission.admitted(edit.tx, edit.race, there)
                 edit.race = opening.carry_over(edit.race, previous, there, edit.now)
             elif host.id != previous.host_id:
                 refuse_unless_host(edit.race, host.id, "start the next round")
@@ -76,6 +77,7 @@ class Rounds:
 
     async def _open(self, opener: Caller, previous: Race, cancelled: Race | None) -> Race | None:
         """None if someone else was first. `cancelled` is the follow-up that this one replaces."""
+        await admission.refuse_outsider(self.editor.database, previous, opener.id)
         regular = previous.terms.locked and await self.lobbies.is_regular(opener.id, previous)
         _refuse_opener(opener, _with_bars_of(cancelled, previous), regular=regular)
         if opener.id != previous.unseated_host_id or not previous.format.host_sits_out:
@@ -91,7 +93,12 @@ class Rounds:
                 if edit.race.rematch_code == previous.rematch_code:
                     last, now = _with_bars_of(cancelled, edit.race), edit.now
                     _refuse_opener(opener, last, regular=regular or bool(last.seat_of(opener.id)))
+                    await admission.refuse_outsider(edit.tx, last, opener.id)
                     host_id = last.format.next_host(last, opener.id, attendance, now)
+                    if not (
+                        host_id == opener.id or await admission.admitted(edit.tx, last, [host_id])
+                    ):
+                        host_id = opener.id
                     seat = await self.lobbies.seat_for(edit.tx, opener)
                     race = opening.round_after(last, self.ids.race_code(), seat, host_id, deal, now)
                     race = await self.editor.insert(edit.tx, race)

@@ -21,7 +21,7 @@ from pyramid_solitaire.stats.racing import Experience, experience_of
 from pyramid_solitaire.store.batches import Batches
 from pyramid_solitaire.store.clauses import among, matches
 from pyramid_solitaire.store.database import Database, Queries, Row, Transaction
-from pyramid_solitaire.store.feed import Feed, RaceChanged
+from pyramid_solitaire.store.feed import LocalFeed, RaceChanged
 from pyramid_solitaire.store.tables import games, players, race_details, races, seats
 from pyramid_solitaire.store.upgrade_gate import UpgradeGate
 from pyramid_solitaire.wire.errors import NotFoundError
@@ -112,6 +112,9 @@ _ONGOING = select(races.c.code).where(
         )
     ),
 )
+_OPEN_IN_CLUB = (
+    select(races.c.code).join(race_details).where(*matches(race_details.c.club_id), _unfinished)
+)
 _GATHERING = select(race_details.c.race_code).where(race_details.c.gathering)
 _QUICK_RACES_OF = text("""
     SELECT race_code FROM race_details
@@ -164,7 +167,7 @@ async def rivals_of(queries: Queries, player_id: str) -> set[str]:
 
 
 class RaceStore:
-    def __init__(self, database: Database, feed: Feed, gate: UpgradeGate) -> None:
+    def __init__(self, database: Database, feed: LocalFeed, gate: UpgradeGate) -> None:
         self._database = database
         self._gate = gate
         self._feed = feed
@@ -228,6 +231,9 @@ class RaceStore:
         rows = await self._database.rows(_ONGOING, player_id=player_id, since=since)
         return [row.code for row in rows]
 
+    async def open_in_club(self, club_id: str) -> list[str]:
+        return [row.code for row in await self._database.rows(_OPEN_IN_CLUB, club_id=club_id)]
+
     async def gathering(self, queries: Queries) -> list[Race]:
         """The lobbies of all quick races. They fill up or start within seconds, so are few."""
         return await self._read_found(queries, await queries.rows(_GATHERING))
@@ -277,6 +283,10 @@ class RaceStore:
 
     async def schedule(self, tx: Transaction, race: Race, now: datetime) -> None:
         await tx.execute(_SAVE, {"race_code": race.code, "due_at": race.due_at(now)})
+
+    async def look_at(self, tx: Transaction, code: str, at: datetime) -> None:
+        """Has a worker see to the race then, whatever its own deadline."""
+        await tx.execute(_SAVE, {"race_code": code, "due_at": at})
 
     async def delete(self, tx: Transaction, code: str) -> None:
         if not (await tx.execute(_DELETE, {"code": code})).rowcount:

@@ -190,6 +190,11 @@ def cancel_if_idle(race: Race, now: datetime) -> Race:
     return cancel(race, now) if idle else race
 
 
+def finish_if_played_out(race: Race, now: datetime) -> Race:
+    """For one whose last game ended while the operator had it cancelled."""
+    return _finish(race, now) if race.is_played_out else race
+
+
 def end_game(race: Race, ended: Game, now: datetime) -> Race:
     race = race.with_game(ended)
     if race.is_played_out:

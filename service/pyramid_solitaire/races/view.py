@@ -74,6 +74,7 @@ class RaceScene:
             difficulty=race.difficulty,
             asked_difficulty=terms.asked_difficulty,
             rivals=list(terms.rivals),
+            club_id=terms.club_id,
         )
 
     def still_shows(self, race: Race, attendance: Attendance, now: datetime) -> bool:

@@ -5,16 +5,18 @@ from datetime import datetime
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
-from sqlalchemy import Insert, delete, select
+from sqlalchemy import Insert, delete, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.endings import GameEnded
 from pyramid_solitaire.games.kinds import Kinds
+from pyramid_solitaire.games.records import past_outcomes
 from pyramid_solitaire.games.streaks import recount_streaks
+from pyramid_solitaire.players.entrants import Entrant
 from pyramid_solitaire.players.erasure import PlayerErased
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.stats.totals import Totals
+from pyramid_solitaire.stats.totals import Totals, with_totals
 from pyramid_solitaire.store.clauses import among
 from pyramid_solitaire.store.database import Queries, Transaction
 from pyramid_solitaire.store.tables import stats
@@ -73,6 +75,15 @@ async def count_games(
         event.outcome = totals.noted_on(game)
         rows.append({"player_id": game.player_id, "passes": game.passes, **asdict(totals)})
     await tx.execute(_SAVE_TOTALS, rows)
+
+
+async def recount_ranked_streaks(tx: Transaction, kinds: Kinds, entrant: Entrant) -> None:
+    """For when a past game has been voided or restored."""
+    history = with_totals(await past_outcomes(tx, kinds, [entrant.id]))
+    streaks = dict.fromkeys(Passes, 0) | {game.passes: game.ranked_streak for game in history}
+    for passes, streak in streaks.items():
+        row = update(stats).where(stats.c.player_id == entrant.id, stats.c.passes == passes)
+        await tx.execute(row.values(ranked_streak=streak))
 
 
 async def read_ratings(queries: Queries, player_ids: Sequence[str]) -> list[Rating]:

@@ -45,16 +45,26 @@ Notice: TypeAlias = GameChanged | RaceChanged | TokensRevoked
 _read_notices = msgspec.msgpack.Decoder(list[Notice]).decode
 
 
-class Feed:
+class LocalFeed:
+    """For a process with no Redis, such as a command. Workers find out from Postgres."""
+
+    def __init__(self) -> None:
+        self.listeners: list[Callable[[Notice], None]] = []
+        """Each hears every worker's notices, this one's included."""
+
+    def tell_others(self, notice: Notice) -> None:
+        pass
+
+
+class Feed(LocalFeed):
     def __init__(self, cache: Cache, worker_id: str) -> None:
+        super().__init__()
         self._cache = cache
         self._signature = worker_id.encode()
         # The digit is the format's version: releases that differ in it share nothing.
         self._channel = cache.key("feed1")
         self._notices: list[Notice] = []
         self._waiting = asyncio.Event()
-        self.listeners: list[Callable[[Notice], None]] = []
-        """Each hears every worker's notices, this one's included."""
 
     def publish(self, notice: Notice) -> None:
         self._deliver(notice)

@@ -10,6 +10,7 @@ from sqlalchemy import (
     DateTime,
     Double,
     ForeignKey,
+    Identity,
     Index,
     Integer,
     Interval,
@@ -21,7 +22,7 @@ from sqlalchemy import (
     Text,
     text,
 )
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 metadata = MetaData(
     naming_convention={
@@ -73,6 +74,8 @@ players = Table(
     Column("id", Key, primary_key=True),
     required("name", Text),
     required("invites", Key, server_default="friends"),
+    required("banned", Boolean, server_default="false"),
+    required("name_locked", Boolean, server_default="false"),
     Index("players_to_sweep", "sweep_at"),
     partial("players_by_board_change", "boards_xid", where="boards_xid IS NOT NULL"),
 )
@@ -85,6 +88,7 @@ tokens = Table(
     required("player_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
     required("digest", LargeBinary, unique=True),
     Column("label", Text),
+    Column("scopes", ARRAY(Text)),  # Null is `manage`.
     Index("tokens_by_player", "player_id"),
 )
 
@@ -178,6 +182,8 @@ race_details = Table(
     required("rivals", ARRAY(SmallInteger), server_default="{}"),
     required("recorded", Boolean, server_default="false"),  # It has rows in `recordings`.
     required("gathering", Boolean, server_default="false"),  # A quick race's lobby.
+    Column("club_id", Key),  # It outlasts its club, and then nobody can take a seat.
+    partial("race_details_by_club", "club_id", where="club_id IS NOT NULL"),
     partial("race_details_gathering", "race_code", where="gathering"),
     partial("race_details_on_list", "race_code", where="on_list"),
     partial("race_details_by_host", "unseated_host_id", where="unseated_host_id IS NOT NULL"),
@@ -259,6 +265,7 @@ events = Table(
     required("type", Key),
     Column("race_code", Key),
     Column("by_id", Key),
+    Column("club_id", Key),
     PrimaryKeyConstraint("player_id", "number"),
     Index("events_by_age", "at"),
 )
@@ -294,6 +301,7 @@ games = Table(
     Column("renewable_until", Moment),
     Column("difficulty", Key),
     required("offline", Boolean, server_default="false"),
+    required("voided", Boolean, server_default="false"),
     Index("games_by_player", "player_id", "started_at"),
     Index("games_by_seed", "player_id", "seed"),
     partial("games_open", "player_id", where="finished_at IS NULL"),
@@ -350,4 +358,79 @@ board_entries = Table(
     Column("game_id", Key),
     PrimaryKeyConstraint("player_id", "board"),
     Index("board_entries_in_order", "board", "audience", "score", "achieved_at"),
+)
+
+clubs = Table(
+    "clubs",
+    metadata,
+    required("created_at", Moment),
+    Column("id", Key, primary_key=True),
+    required("invite", Key, unique=True),
+    required("name", Text),
+)
+
+club_members = Table(
+    "club_members",
+    metadata,
+    required("joined_at", Moment),
+    required("club_id", Key, ForeignKey("clubs.id", ondelete="CASCADE")),
+    required("player_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
+    required("role", Key),
+    PrimaryKeyConstraint("club_id", "player_id"),
+    Index("club_members_by_player", "player_id"),
+)
+
+club_bars = Table(
+    "club_bars",
+    metadata,
+    required("at", Moment),
+    required("club_id", Key, ForeignKey("clubs.id", ondelete="CASCADE")),
+    required("player_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
+    PrimaryKeyConstraint("club_id", "player_id"),
+    Index("club_bars_by_player", "player_id"),
+)
+
+# What each game in a club's races scored, where that was more than nothing.
+club_scores = Table(
+    "club_scores",
+    metadata,
+    required("at", Moment),
+    required("points", SmallInteger),
+    Column("game_id", Key, primary_key=True),
+    required("club_id", Key, ForeignKey("clubs.id", ondelete="CASCADE")),
+    required("player_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
+    required("passes", Key),
+    Index("club_scores_by_club", "club_id"),
+    Index("club_scores_by_player", "player_id", "at"),
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    required("created_at", Moment),
+    required("resolved", Boolean, server_default="false"),
+    Column("id", Key, primary_key=True),
+    required("by_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
+    required("player_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
+    Column("game_id", Key),
+    required("name", Text),  # The player's, when they were reported.
+    required("complaint", Text),
+    Index("reports_by_reporter", "by_id"),
+    Index("reports_by_player", "player_id"),
+)
+
+operator_actions = Table(
+    "operator_actions",
+    metadata,
+    required("at", Moment),
+    Column("number", Integer, Identity(), primary_key=True),
+    Column("undoes", Integer),
+    required("command", Key),
+    required("subject", Key),
+    required("subject_id", Key),
+    Column("player_id", Key, ForeignKey("players.id", ondelete="CASCADE")),  # It goes with them.
+    required("before", JSONB),
+    required("after", JSONB),
+    Column("note", Text),
+    Index("operator_actions_by_player", "player_id"),
 )

@@ -5,18 +5,24 @@ from typing import Annotated
 
 from msgspec import Struct, field
 
-from pyramid_solitaire.rules import Passes, Verdict
+from pyramid_solitaire.rules import MalformedError, Passes, Verdict
 from pyramid_solitaire.wire.fields import (
+    AddedQuery,
     CardName,
+    Cleared,
+    Elapsed,
     Form,
     Grade,
     Id,
     KnownGrade,
+    MoveCount,
     SeedHash,
     Timestamp,
     TypedPasses,
     about,
+    parsed_by,
 )
+from pyramid_solitaire.wire.games import GameStatus
 
 
 class Verdicts(Struct):
@@ -35,7 +41,7 @@ class Difficulties(Struct):
     unlimited: Grade
 
 
-class DealQuery(Form, kw_only=True):
+class DealQuery(AddedQuery, kw_only=True):
     grade: Annotated[bool, about("Adds `difficulties`, which can take a few seconds.")] = False
 
 
@@ -88,3 +94,45 @@ class Daily(Struct):
         str | None, about("Why nobody can begin it any more, if it was closed before its time.")
     ] = None
     difficulty: KnownGrade = None
+
+
+def _read_month(sent: str) -> str:
+    try:
+        return datetime.date.fromisoformat(f"{sent.strip()}-01").isoformat()[:7]
+    except ValueError:
+        raise MalformedError("give a year and a month, such as 2026-12") from None
+
+
+Month = Annotated[str, about("A year and a month, in UTC.", "2026-12"), parsed_by(_read_month)]
+
+
+class CalendarQuery(Form, kw_only=True):
+    passes: TypedPasses = Passes.THREE
+    month: Annotated[Month, about("Such as `2026-12`; this month unless given.")] | None = None
+
+
+class Attempt(Struct):
+    """One of the caller's games on a daily deal."""
+
+    game_id: Id
+    status: Annotated[GameStatus, about("`playing`, `won` or `lost`.")]
+    cleared: Cleared
+    moves: MoveCount
+    elapsed_ms: Elapsed
+
+
+class CalendarDay(Struct):
+    """A date that had a daily."""
+
+    date: Annotated[datetime.date, about("In UTC.")]
+    seed: Annotated[str | None, about("Once it is revealed, deal it to play it as practice.")]
+    attempt: Annotated[Attempt | None, about("The caller's game on the day.")]
+    practice: Annotated[Attempt | None, about("Their best later game on the seed, in this mode.")]
+
+
+class Calendar(Struct):
+    """A month of dailies in one pass mode."""
+
+    passes: Passes
+    month: Month
+    items: Annotated[list[CalendarDay], about("In order, up to today.")]

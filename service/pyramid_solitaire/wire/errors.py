@@ -33,11 +33,19 @@ class UnauthorizedError(RefusalError):
 
 
 class ForbiddenError(RefusalError):
-    """The caller has no seat in this race, it takes no bots, or the player takes no invitation."""
+    """Not for this caller: `detail` names the scope, role, seat or membership that they lack."""
 
     code = "forbidden"
     status = 403
     example = "You have no seat in this race; join it first"
+
+
+class BannedError(RefusalError):
+    """The operator has banned the player, who can still read, leave, export and delete."""
+
+    code = "banned"
+    status = 403
+    example = "The operator has banned this player"
 
 
 class NotHostError(RefusalError):
@@ -49,7 +57,7 @@ class NotHostError(RefusalError):
 
 
 class BarredError(RefusalError):
-    """The host has removed the player from this race and its later rounds."""
+    """The player was removed from this race and its later rounds, or from this club."""
 
     code = "barred"
     status = 403
@@ -183,7 +191,7 @@ class DailyClosedError(RefusalError):
 
 
 class LimitReachedError(RefusalError):
-    """A count is at its limit: moves, watches, tokens, blocks, bars or invitations."""
+    """A count is at its limit, such as moves, watches, tokens, bars, clubs or members."""
 
     code = "limit_reached"
     status = 409

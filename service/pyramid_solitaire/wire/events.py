@@ -12,7 +12,7 @@ from pyramid_solitaire.wire.players import Player
 
 _TYPES = (
     "invited", "declined", "race_started", "race_finished", "race_cancelled", "next_round",
-    "removed",
+    "removed", "club_race",
 )  # fmt: skip
 
 
@@ -46,7 +46,7 @@ class Event(Struct):
     at: Annotated[Timestamp, about("When it happened.")]
     race_code: Annotated[RaceCode | None, about("For `next_round`, the new round's.")]
     club_id: Annotated[Id | None, about("Null for an event that is about no club.")]
-    by: Annotated[Player | None, about("Who invited, declined, removed or opened the round.")]
+    by: Annotated[Player | None, about("Who invited, declined, removed or opened the race.")]
 
 
 class EventQuery(PageQuery, kw_only=True):

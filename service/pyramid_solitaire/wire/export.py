@@ -4,10 +4,12 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from pyramid_solitaire.wire.clubs import Club
 from pyramid_solitaire.wire.events import Event
 from pyramid_solitaire.wire.fields import CardName, Timestamp, about
 from pyramid_solitaire.wire.games import Game, LoggedMove
 from pyramid_solitaire.wire.players import Player, Stats, Token
+from pyramid_solitaire.wire.profiles import Report
 from pyramid_solitaire.wire.races import Race
 
 
@@ -30,3 +32,7 @@ class Export(Struct):
     races: Annotated[list[Race], about("Every race with the player seated, or hosting.")]
     events: Annotated[list[Event], about("Those of the last seven days.")] = []
     blocks: Annotated[list[Player], about("The players whom the player has blocked.")] = []
+    clubs: Annotated[list[Club], about("The player's clubs.")] = []
+    reports: Annotated[list[Report], about("Those that the player has made.")] = []
+    banned: Annotated[bool, about("Whether the operator has banned the player.")] = False
+    name_locked: Annotated[bool, about("Whether the operator has set the name.")] = False

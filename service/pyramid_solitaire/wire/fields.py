@@ -67,6 +67,10 @@ class Form(Struct, forbid_unknown_fields=True, kw_only=True):
     """Something that a client sends."""
 
 
+class AddedQuery(Form, kw_only=True):
+    """For a route that took no query in release 1.0, and so still ignores unknown parameters."""
+
+
 Timestamp = Annotated[
     str, Meta(examples=["2026-12-25T18:30:00.000Z"], extra_json_schema={"format": "date-time"})
 ]
@@ -159,6 +163,10 @@ TypedMove = Annotated[
         "10h 3c",
     ),
     parsed_by(parse_move),
+]
+Download = Annotated[
+    Literal["csv"],
+    about("Answers a table for a spreadsheet: up to 10,000 rows, whatever `limit` says."),
 ]
 MoveVersion = Annotated[
     int, about("The game's `version` that the move was made on.", 0, ge=0, le=2**31 - 1)

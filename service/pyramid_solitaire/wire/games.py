@@ -10,6 +10,7 @@ from pyramid_solitaire.wire.fields import (
     AskedDifficulty,
     CardName,
     Cleared,
+    Download,
     Elapsed,
     Form,
     Id,
@@ -138,6 +139,7 @@ class GameQuery(PageQuery, kw_only=True):
     status: Annotated[GameStatus | None, about("Only games with this status.")] = None
     kind: Annotated[str, about("Only games of this kind."), one_of("kinds")] | None = None
     passes: TypedPasses | None = None
+    download: Download | None = None
 
 
 class GamePage(Struct):
@@ -186,6 +188,7 @@ class Replay(Struct):
     difficulty: KnownGrade = None
     racer_type: RacerType = "player"
     offline: Offline = False
+    voided: Annotated[bool, about("The operator has struck it off the boards.")] = False
 
 
 class Review(Struct):

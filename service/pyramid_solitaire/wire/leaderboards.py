@@ -1,21 +1,25 @@
 """Leaderboards, one set for each pass mode."""
 
 import datetime
+import re
 from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.rules import MalformedError, Passes
 from pyramid_solitaire.wire.fields import (
     Cleared,
+    Download,
     Elapsed,
     Id,
     MoveCount,
     Timestamp,
+    TypedId,
     TypedSeed,
     about,
     one_of,
     open_set_from,
+    parsed_by,
 )
 from pyramid_solitaire.wire.pages import Next, PageQuery
 from pyramid_solitaire.wire.players import Player
@@ -23,6 +27,12 @@ from pyramid_solitaire.wire.players import Player
 BoardName = Literal["fastest", "fewest_moves", "wins", "streak", "rating", "daily", "deal"]
 """Release 1.0's boards, for programs that import the name. The catalogue has today's."""
 Period = Literal["all", "month", "week", "day"]
+
+
+def _read_around(sent: str) -> str:
+    if not re.fullmatch("me|[a-z0-9]{15}", around := sent.strip().lower()):
+        raise MalformedError("give `me`, or a player's id")
+    return around
 
 
 class BoardQuery(PageQuery, kw_only=True):
@@ -36,7 +46,16 @@ class BoardQuery(PageQuery, kw_only=True):
         Literal["people", "bots", "all", "friends"],
         about("`friends` is the caller and everyone they have raced."),
     ] = "people"
-    around: Annotated[Literal["me"] | None, about("Centres the page on the caller.")] = None
+    around: (
+        Annotated[
+            str,
+            about("Centres the page on `me`, the caller, or on the player with this id.", "me"),
+            parsed_by(_read_around),
+        ]
+        | None
+    ) = None
+    club: Annotated[TypedId, about("Only the members of this club of the caller's.")] | None = None
+    download: Download | None = None
 
 
 class Entry(Struct):
@@ -46,7 +65,10 @@ class Entry(Struct):
     player: Player
     value: Annotated[
         int,
-        about("Milliseconds, moves, wins or rating; on `daily` and `deal`, cards cleared.", 84210),
+        about(
+            "Milliseconds, moves, wins, rating or points; on `daily` and `deal`, cards cleared.",
+            84210,
+        ),
     ]
     achieved_at: Annotated[Timestamp, about("When the value was reached.")]
     game_id: Annotated[Id | None, about("The game, for its replay.")]

@@ -26,6 +26,17 @@ Invites = Annotated[
     Literal["friends", "anyone", "nobody"],
     about("Who may invite you to a race. It is shown to you alone."),
 ]
+Scope = Literal["read", "play", "manage"]
+Scopes = Annotated[
+    list[Annotated[Scope, parsed_by(lambda typed: typed.strip().lower())]],
+    about(
+        "`read` allows GETs and watching, but no export or tokens. `play` adds games and races, "
+        "and `manage` everything else.",
+        ["read"],
+        min_length=1,
+        max_length=3,
+    ),
+]
 Provisional = Annotated[
     bool, about("True until the player has ten rated races, the first at least 48 hours ago.")
 ]
@@ -63,12 +74,19 @@ class Registration(Struct):
 
 
 class NewToken(Form, kw_only=True):
-    """A token for another device or client, or to keep as a recovery key."""
+    """A token for a device or client, or a recovery key. Its scope is `manage` unless given."""
 
     label: Label | None = None
+    scopes: Scopes | None = None
 
 
-class Token(Struct):
+class _Scoped(Struct, kw_only=True):
+    """Keyword-only fields come last, also after those that `IssuedToken` adds."""
+
+    scopes: Scopes = field(default_factory=lambda: ["manage"])
+
+
+class Token(_Scoped):
     """One way to sign in as the player. Only a hash of its secret is stored."""
 
     id: Id

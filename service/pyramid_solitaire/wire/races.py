@@ -6,9 +6,11 @@ from msgspec import Struct, field
 
 from pyramid_solitaire.rules import Passes, Seed, Verdict, parse_seed
 from pyramid_solitaire.wire.fields import (
+    AddedQuery,
     AskedDifficulty,
     CardName,
     Cleared,
+    Download,
     Elapsed,
     Form,
     Id,
@@ -110,6 +112,10 @@ class NewRace(Form, kw_only=True):
             max_length=7,
         ),
     ] = field(default_factory=list)
+    club_id: (
+        Annotated[TypedId, about("One of your clubs. Its members are told, and only they race.")]
+        | None
+    ) = None
 
 
 class NewQuickRace(Form, kw_only=True):
@@ -276,6 +282,7 @@ class Race(Struct):
     opponents: Annotated[
         str | None, open_set("In a quick race, whom the caller asked for.", "any", "people")
     ] = None
+    club_id: Annotated[Id | None, about("The club whose members alone can take a seat.")] = None
 
 
 class WaitingCounts(Struct):
@@ -292,6 +299,10 @@ class Activity(Struct):
     online_count: Annotated[int, about("Following their events, racing or waiting.", 31)]
     racing_count: Annotated[int, about("With an open game in a race.", 12)]
     waiting_counts: WaitingCounts
+
+
+class ResultsQuery(AddedQuery, kw_only=True):
+    download: Download | None = None
 
 
 class RaceQuery(PageQuery, kw_only=True):
@@ -325,7 +336,7 @@ class Tables(Struct):
 
 
 class RacePage(Struct):
-    """Races, newest first: your own by when you joined them."""
+    """Races, newest first: your own by when you joined them, and a club's open ones first."""
 
     items: Annotated[list[Race], about("This page's races.")]
     next: Next

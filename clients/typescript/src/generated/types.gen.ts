@@ -42,6 +42,212 @@ export type Analysis = {
 };
 
 /**
+ * Attempt
+ *
+ * One of the caller's games on a daily deal.
+ */
+export type Attempt = {
+    /**
+     * An opaque id.
+     */
+    game_id: string;
+    /**
+     * `playing`, `won` or `lost`.
+     */
+    status: 'lost' | 'playing' | 'waiting' | 'won';
+    /**
+     * Pyramid cards removed, of 28.
+     */
+    cleared: number;
+    /**
+     * Draws, recycles and removals that stand.
+     */
+    moves: number;
+    /**
+     * From the deal to the last removal from the pyramid; null until the game ends.
+     */
+    elapsed_ms: number | null;
+};
+
+/**
+ * BoardEntry
+ *
+ * A player's place on an all-time board: among people, or a bot's among bots.
+ */
+export type BoardEntry = {
+    /**
+     * 1, 2, 3 with no gaps; on a tie the earlier result leads.
+     */
+    rank: number;
+    player: Player;
+    /**
+     * Milliseconds, moves, wins, rating or points; on `daily` and `deal`, cards cleared.
+     */
+    value: number;
+    /**
+     * When the value was reached.
+     */
+    achieved_at: string;
+    /**
+     * The game, for its replay.
+     */
+    game_id: string | null;
+    /**
+     * Pyramid cards removed, of 28.
+     */
+    cleared: number | null;
+    /**
+     * Draws, recycles and removals that stand.
+     */
+    moves: number | null;
+    /**
+     * From the deal to the last removal from the pyramid; null until the game ends.
+     */
+    elapsed_ms: number | null;
+    /**
+     * Which board. One of `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily`, `deal`, `points`; an open set, so expect others.
+     */
+    board: string;
+};
+
+/**
+ * Calendar
+ *
+ * A month of dailies in one pass mode.
+ */
+export type Calendar = {
+    passes: Passes;
+    /**
+     * A year and a month, in UTC.
+     */
+    month: string;
+    /**
+     * In order, up to today.
+     */
+    items: Array<CalendarDay>;
+};
+
+/**
+ * CalendarDay
+ *
+ * A date that had a daily.
+ */
+export type CalendarDay = {
+    /**
+     * In UTC.
+     */
+    date: string;
+    /**
+     * Once it is revealed, deal it to play it as practice.
+     */
+    seed: string | null;
+    /**
+     * The caller's game on the day.
+     */
+    attempt: Attempt | null;
+    /**
+     * Their best later game on the seed, in this mode.
+     */
+    practice: Attempt | null;
+};
+
+/**
+ * Club
+ *
+ * A private group, as one of its members sees it.
+ */
+export type Club = {
+    /**
+     * An opaque id.
+     */
+    id: string;
+    /**
+     * 1 to 60 characters of any script; not unique.
+     */
+    name: string;
+    /**
+     * Admins invite, rename and remove members. The owner also gives roles, and closes it.
+     */
+    role: 'admin' | 'member' | 'owner';
+    /**
+     * Its members, of at most 500.
+     */
+    member_count: number;
+    /**
+     * Shown to the owner and admins, on a token with `manage`.
+     */
+    invite: string | null;
+    /**
+     * The invitation as a link; null where `invite` is.
+     */
+    url: string | null;
+    /**
+     * When it was founded.
+     */
+    created_at: string;
+};
+
+/**
+ * ClubDetails
+ *
+ * What a club is called.
+ */
+export type ClubDetails = {
+    /**
+     * 1 to 60 characters of any script; not unique.
+     */
+    name: string;
+};
+
+/**
+ * ClubInvitation
+ *
+ * What an invitation leads to.
+ */
+export type ClubInvitation = {
+    /**
+     * 1 to 60 characters of any script; not unique.
+     */
+    name: string;
+    /**
+     * Its members, of at most 500.
+     */
+    member_count: number;
+    /**
+     * Null unless the caller is a member already.
+     */
+    club_id: string | null;
+};
+
+/**
+ * ClubJoining
+ *
+ * The invitation's whole link is read too.
+ */
+export type ClubJoining = {
+    /**
+     * The secret that lets anyone join.
+     */
+    invite: string;
+};
+
+/**
+ * ClubPage
+ *
+ * Clubs, most recently joined first.
+ */
+export type ClubPage = {
+    /**
+     * This page's clubs.
+     */
+    items: Array<Club>;
+    /**
+     * The `cursor` of the next page, or null on the last.
+     */
+    next: string | null;
+};
+
+/**
  * Daily
  *
  * One secret deal for everyone, per UTC date and pass mode.
@@ -211,7 +417,7 @@ export type Entry = {
     rank: number;
     player: Player;
     /**
-     * Milliseconds, moves, wins or rating; on `daily` and `deal`, cards cleared.
+     * Milliseconds, moves, wins, rating or points; on `daily` and `deal`, cards cleared.
      */
     value: number;
     /**
@@ -247,7 +453,7 @@ export type Event = {
      */
     id: string;
     /**
-     * What happened. One of `invited`, `declined`, `race_started`, `race_finished`, `race_cancelled`, `next_round`, `removed`; an open set, so expect others.
+     * What happened. One of `invited`, `declined`, `race_started`, `race_finished`, `race_cancelled`, `next_round`, `removed`, `club_race`; an open set, so expect others.
      */
     type: string;
     /**
@@ -263,7 +469,7 @@ export type Event = {
      */
     club_id: string | null;
     /**
-     * Who invited, declined, removed or opened the round.
+     * Who invited, declined, removed or opened the race.
      */
     by: Player | null;
 };
@@ -320,6 +526,22 @@ export type Export = {
      * The players whom the player has blocked.
      */
     blocks: Array<Player>;
+    /**
+     * The player's clubs.
+     */
+    clubs: Array<Club>;
+    /**
+     * Those that the player has made.
+     */
+    reports: Array<Report>;
+    /**
+     * Whether the operator has banned the player.
+     */
+    banned: boolean;
+    /**
+     * Whether the operator has set the name.
+     */
+    name_locked: boolean;
 };
 
 /**
@@ -659,6 +881,30 @@ export type GamePage = {
 };
 
 /**
+ * HeadToHead
+ *
+ * The finished races in which both the caller and this player had a game.
+ */
+export type HeadToHead = {
+    /**
+     * All of them.
+     */
+    races_played: number;
+    /**
+     * Those in which the caller did better.
+     */
+    ahead_count: number;
+    /**
+     * Those in which this player did better.
+     */
+    behind_count: number;
+    /**
+     * The last ten, newest first.
+     */
+    race_codes: Array<string>;
+};
+
+/**
  * Hint
  *
  * The solver's advice on the game as it stood at `version`.
@@ -737,6 +983,10 @@ export type IssuedToken = {
      * Send it as `Authorization: Bearer <token>`. It is shown only this once.
      */
     token: string;
+    /**
+     * `read` allows GETs and watching, but no export or tokens. `play` adds games and races, and `manage` everything else.
+     */
+    scopes?: Array<'manage' | 'play' | 'read'>;
 };
 
 /**
@@ -747,7 +997,7 @@ export type IssuedToken = {
 export type Leaderboard = {
     passes: Passes;
     /**
-     * Which board. One of `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily`, `deal`; an open set, so expect others.
+     * Which board. One of `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily`, `deal`, `points`; an open set, so expect others.
      */
     board: string;
     /**
@@ -782,6 +1032,78 @@ export type LoggedMove = {
      * Since the deal.
      */
     at_ms: number;
+};
+
+/**
+ * Member
+ *
+ * A player in a club.
+ */
+export type Member = {
+    player: Player;
+    /**
+     * Admins invite, rename and remove members. The owner also gives roles, and closes it.
+     */
+    role: 'admin' | 'member' | 'owner';
+    /**
+     * When they joined.
+     */
+    joined_at: string;
+};
+
+/**
+ * MemberChange
+ *
+ * Giving `owner` hands the club over, and makes the caller an admin.
+ */
+export type MemberChange = {
+    /**
+     * Admins invite, rename and remove members. The owner also gives roles, and closes it.
+     */
+    role: 'admin' | 'member' | 'owner';
+};
+
+/**
+ * MemberPage
+ *
+ * The owner, then admins, then members; each longest in the club first.
+ */
+export type MemberPage = {
+    /**
+     * This page's members.
+     */
+    items: Array<Member>;
+    /**
+     * The `cursor` of the next page, or null on the last.
+     */
+    next: string | null;
+};
+
+/**
+ * ModeProfile
+ *
+ * A player's results in one pass mode.
+ */
+export type ModeProfile = {
+    /**
+     * Null until the first rated race.
+     */
+    rating: number | null;
+    /**
+     * One for each all-time board that they are on.
+     */
+    entries: Array<BoardEntry>;
+};
+
+/**
+ * ModeProfiles
+ *
+ * A player's results by pass mode.
+ */
+export type ModeProfiles = {
+    1: ModeProfile;
+    3: ModeProfile;
+    unlimited: ModeProfile;
 };
 
 /**
@@ -1028,18 +1350,46 @@ export type NewRace = {
      * Ended, revealed and unassisted games on one deal, each to be played back in a seat. The race takes their seed and pass mode.
      */
     ghosts?: Array<string>;
+    /**
+     * One of your clubs. Its members are told, and only they race.
+     */
+    club_id?: string | null;
+};
+
+/**
+ * NewReport
+ *
+ * Only the operator reads it. The player is not told.
+ */
+export type NewReport = {
+    /**
+     * Whom it is about.
+     */
+    player_id: string;
+    /**
+     * What is wrong, in 1 to 500 characters.
+     */
+    complaint: string;
+    /**
+     * One of their games, if it is about a result.
+     */
+    game_id?: string | null;
 };
 
 /**
  * NewToken
  *
- * A token for another device or client, or to keep as a recovery key.
+ * A token for a device or client, or a recovery key. Its scope is `manage` unless given.
  */
 export type NewToken = {
     /**
      * What the token is for, in 1 to 32 characters.
      */
     label?: string | null;
+    /**
+     * `read` allows GETs and watching, but no export or tokens. `play` adds games and races, and `manage` everything else.
+     */
+    scopes?: Array<'manage' | 'play' | 'read'> | null;
 };
 
 /**
@@ -1151,6 +1501,24 @@ export type Problem = {
      * With `rate_limited` and `unavailable`: the same as `Retry-After`.
      */
     retry_after_s?: number | null;
+};
+
+/**
+ * Profile
+ *
+ * What the public boards say of a player.
+ */
+export type Profile = {
+    player: Player;
+    /**
+     * When the player was made.
+     */
+    created_at: string;
+    modes: ModeProfiles;
+    /**
+     * Null without a token, and on your own profile.
+     */
+    head_to_head: HeadToHead | null;
 };
 
 /**
@@ -1317,6 +1685,10 @@ export type Race = {
      * In a quick race, whom the caller asked for. One of `any`, `people`; an open set, so expect others.
      */
     opponents: string | null;
+    /**
+     * The club whose members alone can take a seat.
+     */
+    club_id: string | null;
 };
 
 /**
@@ -1394,7 +1766,7 @@ export type RaceChange = {
 /**
  * RacePage
  *
- * Races, newest first: your own by when you joined them.
+ * Races, newest first: your own by when you joined them, and a club's open ones first.
  */
 export type RacePage = {
     /**
@@ -1580,6 +1952,38 @@ export type Replay = {
      * It was imported, so it sets no record and counts for no board or streak.
      */
     offline: boolean;
+    /**
+     * The operator has struck it off the boards.
+     */
+    voided: boolean;
+};
+
+/**
+ * Report
+ *
+ * A complaint to the operator.
+ */
+export type Report = {
+    /**
+     * An opaque id.
+     */
+    id: string;
+    /**
+     * Whom it is about.
+     */
+    player_id: string;
+    /**
+     * What is wrong, in 1 to 500 characters.
+     */
+    complaint: string;
+    /**
+     * The game that it is about, if any.
+     */
+    game_id: string | null;
+    /**
+     * When it was made.
+     */
+    created_at: string;
 };
 
 /**
@@ -1776,6 +2180,10 @@ export type Token = {
      * Whether this request was made with it.
      */
     current: boolean;
+    /**
+     * `read` allows GETs and watching, but no export or tokens. `play` adds games and races, and `manage` everything else.
+     */
+    scopes?: Array<'manage' | 'play' | 'read'>;
 };
 
 /**
@@ -1893,6 +2301,10 @@ export type DeleteMeErrors = {
      */
     401: Problem;
     /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     */
+    403: Problem;
+    /**
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
     413: Problem;
@@ -1981,6 +2393,12 @@ export type UpdateMeErrors = {
      * `unauthorized`: The token is missing, unknown or revoked.
      */
     401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
     /**
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
@@ -2079,6 +2497,10 @@ export type ListGamesData = {
          * The pass mode. The numbers 1 and 3 and any letter case are read too.
          */
         passes?: Passes;
+        /**
+         * Answers a table for a spreadsheet: up to 10,000 rows, whatever `limit` says.
+         */
+        download?: 'csv';
     };
     url: '/api/v1/me/games';
 };
@@ -2116,6 +2538,56 @@ export type ListGamesResponses = {
 };
 
 export type ListGamesResponse = ListGamesResponses[keyof ListGamesResponses];
+
+export type ListDailiesData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * The pass mode. The numbers 1 and 3 and any letter case are read too.
+         */
+        passes?: Passes;
+        /**
+         * Such as `2026-12`; this month unless given.
+         */
+        month?: string;
+    };
+    url: '/api/v1/me/dailies';
+};
+
+export type ListDailiesErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListDailiesError = ListDailiesErrors[keyof ListDailiesErrors];
+
+export type ListDailiesResponses = {
+    /**
+     * A month of dailies in one pass mode.
+     */
+    200: Calendar;
+};
+
+export type ListDailiesResponse = ListDailiesResponses[keyof ListDailiesResponses];
 
 export type ListRacesData = {
     body?: never;
@@ -2164,7 +2636,7 @@ export type ListRacesError = ListRacesErrors[keyof ListRacesErrors];
 
 export type ListRacesResponses = {
     /**
-     * Races, newest first: your own by when you joined them.
+     * Races, newest first: your own by when you joined them, and a club's open ones first.
      */
     200: RacePage;
 };
@@ -2187,6 +2659,10 @@ export type ExportMeErrors = {
      * `unauthorized`: The token is missing, unknown or revoked.
      */
     401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     */
+    403: Problem;
     /**
      * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
      */
@@ -2238,6 +2714,10 @@ export type ListTokensErrors = {
      */
     401: Problem;
     /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     */
+    403: Problem;
+    /**
      * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
      */
     429: Problem;
@@ -2264,7 +2744,7 @@ export type ListTokensResponse = ListTokensResponses[keyof ListTokensResponses];
 
 export type CreateTokenData = {
     /**
-     * A token for another device or client, or to keep as a recovery key.
+     * A token for a device or client, or a recovery key. Its scope is `manage` unless given.
      */
     body?: NewToken;
     path?: never;
@@ -2282,7 +2762,13 @@ export type CreateTokenErrors = {
      */
     401: Problem;
     /**
-     * `limit_reached`: A count is at its limit: moves, watches, tokens, blocks, bars or invitations.
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
+     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -2336,6 +2822,10 @@ export type DeleteTokenErrors = {
      */
     401: Problem;
     /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     */
+    403: Problem;
+    /**
      * `not_found`: There is no such thing, or it is someone else's.
      */
     404: Problem;
@@ -2384,6 +2874,12 @@ export type CreateDeviceLinkErrors = {
      * `unauthorized`: The token is missing, unknown or revoked.
      */
     401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
     /**
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
@@ -2481,7 +2977,7 @@ export type UseDeviceLinkErrors = {
      */
     404: Problem;
     /**
-     * `limit_reached`: A count is at its limit: moves, watches, tokens, blocks, bars or invitations.
+     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -2532,6 +3028,12 @@ export type CreateGameErrors = {
      * `unauthorized`: The token is missing, unknown or revoked.
      */
     401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
     /**
      * `daily_closed`: Today's daily was revealed early after others had begun it. Tomorrow's opens as usual.
      */
@@ -2588,6 +3090,12 @@ export type ImportGameErrors = {
      * `unauthorized`: The token is missing, unknown or revoked.
      */
     401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
     /**
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
@@ -2701,6 +3209,10 @@ export type PlayMoveErrors = {
     401: Problem;
     /**
      * `not_allowed`: Not in this kind of game or race: undo and hints, for one, are for practice.
+     *
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
@@ -2714,7 +3226,7 @@ export type PlayMoveErrors = {
      *
      * `game_over`: The game has ended. Carries the current `game`.
      *
-     * `limit_reached`: A count is at its limit: moves, watches, tokens, blocks, bars or invitations.
+     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -2772,6 +3284,10 @@ export type ResignGameErrors = {
      */
     401: Problem;
     /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     */
+    403: Problem;
+    /**
      * `not_found`: There is no such thing, or it is someone else's.
      */
     404: Problem;
@@ -2827,6 +3343,10 @@ export type GetHintErrors = {
     401: Problem;
     /**
      * `not_allowed`: Not in this kind of game or race: undo and hints, for one, are for practice.
+     *
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
@@ -3235,7 +3755,7 @@ export type ListListedRacesError = ListListedRacesErrors[keyof ListListedRacesEr
 
 export type ListListedRacesResponses = {
     /**
-     * Races, newest first: your own by when you joined them.
+     * Races, newest first: your own by when you joined them, and a club's open ones first.
      */
     200: RacePage;
 };
@@ -3263,6 +3783,10 @@ export type CreateRaceErrors = {
     401: Problem;
     /**
      * `not_revealed`: The game is still open, or its deal is still secret.
+     *
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
@@ -3317,6 +3841,12 @@ export type QuickRaceErrors = {
      * `unauthorized`: The token is missing, unknown or revoked.
      */
     401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
     /**
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
@@ -3399,7 +3929,12 @@ export type GetRaceData = {
          */
         code: string;
     };
-    query?: never;
+    query?: {
+        /**
+         * Answers a table for a spreadsheet: up to 10,000 rows, whatever `limit` says.
+         */
+        download?: 'csv';
+    };
     url: '/api/v1/races/{code}';
 };
 
@@ -3467,6 +4002,10 @@ export type UpdateRaceErrors = {
     401: Problem;
     /**
      * `not_host`: Only the race's host may do this.
+     *
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
@@ -3532,9 +4071,11 @@ export type JoinRaceErrors = {
      */
     401: Problem;
     /**
-     * `barred`: The host has removed the player from this race and its later rounds.
+     * `barred`: The player was removed from this race and its later rounds, or from this club.
      *
-     * `forbidden`: The caller has no seat in this race, it takes no bots, or the player takes no invitation.
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
@@ -3602,6 +4143,10 @@ export type LeaveRaceErrors = {
      */
     401: Problem;
     /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     */
+    403: Problem;
+    /**
      * `not_found`: There is no such thing, or it is someone else's.
      */
     404: Problem;
@@ -3659,7 +4204,9 @@ export type SetReadyErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: The caller has no seat in this race, it takes no bots, or the player takes no invitation.
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
@@ -3721,11 +4268,13 @@ export type StartRaceErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: The caller has no seat in this race, it takes no bots, or the player takes no invitation.
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
      *
      * `not_host`: Only the race's host may do this.
      *
      * `not_allowed`: Not in this kind of game or race: undo and hints, for one, are for practice.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
@@ -3790,6 +4339,8 @@ export type CloseRaceErrors = {
     401: Problem;
     /**
      * `not_host`: Only the race's host may do this.
+     *
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
      */
     403: Problem;
     /**
@@ -3853,11 +4404,13 @@ export type RematchRaceErrors = {
      */
     401: Problem;
     /**
-     * `barred`: The host has removed the player from this race and its later rounds.
+     * `barred`: The player was removed from this race and its later rounds, or from this club.
      *
-     * `forbidden`: The caller has no seat in this race, it takes no bots, or the player takes no invitation.
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
      *
      * `not_host`: Only the race's host may do this.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
@@ -3931,7 +4484,7 @@ export type GetTablesErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: The caller has no seat in this race, it takes no bots, or the player takes no invitation.
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
      *
      * `not_revealed`: The game is still open, or its deal is still secret.
      */
@@ -3973,7 +4526,12 @@ export type GetSeriesData = {
          */
         code: string;
     };
-    query?: never;
+    query?: {
+        /**
+         * Answers a table for a spreadsheet: up to 10,000 rows, whatever `limit` says.
+         */
+        download?: 'csv';
+    };
     url: '/api/v1/series/{code}';
 };
 
@@ -4042,6 +4600,10 @@ export type RemovePlayerErrors = {
     401: Problem;
     /**
      * `not_host`: Only the race's host may do this.
+     *
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
@@ -4049,7 +4611,7 @@ export type RemovePlayerErrors = {
      */
     404: Problem;
     /**
-     * `limit_reached`: A count is at its limit: moves, watches, tokens, blocks, bars or invitations.
+     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
      *
      * `race_started`: The race is under way or closed, so its seats are settled.
      *
@@ -4112,6 +4674,10 @@ export type LiftBarErrors = {
     401: Problem;
     /**
      * `not_host`: Only the race's host may do this.
+     *
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
@@ -4170,6 +4736,10 @@ export type NextRoundErrors = {
     401: Problem;
     /**
      * `not_host`: Only the race's host may do this.
+     *
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
@@ -4240,6 +4810,8 @@ export type CloseSeriesErrors = {
     401: Problem;
     /**
      * `not_host`: Only the race's host may do this.
+     *
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
      */
     403: Problem;
     /**
@@ -4395,9 +4967,11 @@ export type InvitePlayerErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: The caller has no seat in this race, it takes no bots, or the player takes no invitation.
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
      *
-     * `barred`: The host has removed the player from this race and its later rounds.
+     * `barred`: The player was removed from this race and its later rounds, or from this club.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
@@ -4413,7 +4987,7 @@ export type InvitePlayerErrors = {
      *
      * `race_over`: The race has finished or was cancelled.
      *
-     * `limit_reached`: A count is at its limit: moves, watches, tokens, blocks, bars or invitations.
+     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -4466,6 +5040,10 @@ export type DeclineInvitationErrors = {
      * `unauthorized`: The token is missing, unknown or revoked.
      */
     401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     */
+    403: Problem;
     /**
      * `not_found`: There is no such thing, or it is someone else's.
      */
@@ -4675,6 +5253,12 @@ export type UnblockPlayerErrors = {
      */
     401: Problem;
     /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
      * `not_found`: There is no such thing, or it is someone else's.
      */
     404: Problem;
@@ -4729,11 +5313,17 @@ export type BlockPlayerErrors = {
      */
     401: Problem;
     /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
      * `not_found`: There is no such thing, or it is someone else's.
      */
     404: Problem;
     /**
-     * `limit_reached`: A count is at its limit: moves, watches, tokens, blocks, bars or invitations.
+     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -4765,6 +5355,845 @@ export type BlockPlayerResponses = {
 
 export type BlockPlayerResponse = BlockPlayerResponses[keyof BlockPlayerResponses];
 
+export type CreateClubData = {
+    /**
+     * What a club is called.
+     */
+    body: ClubDetails;
+    path?: never;
+    query?: never;
+    url: '/api/v1/clubs';
+};
+
+export type CreateClubErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
+     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type CreateClubError = CreateClubErrors[keyof CreateClubErrors];
+
+export type CreateClubResponses = {
+    /**
+     * A private group, as one of its members sees it.
+     */
+    201: Club;
+};
+
+export type CreateClubResponse = CreateClubResponses[keyof CreateClubResponses];
+
+export type ListClubsData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * Items on a page.
+         */
+        limit?: number;
+        /**
+         * The `next` of the page before.
+         */
+        cursor?: string;
+    };
+    url: '/api/v1/me/clubs';
+};
+
+export type ListClubsErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListClubsError = ListClubsErrors[keyof ListClubsErrors];
+
+export type ListClubsResponses = {
+    /**
+     * Clubs, most recently joined first.
+     */
+    200: ClubPage;
+};
+
+export type ListClubsResponse = ListClubsResponses[keyof ListClubsResponses];
+
+export type GetClubInvitationData = {
+    body?: never;
+    path: {
+        /**
+         * A club's `invite`.
+         */
+        invite: string;
+    };
+    query?: never;
+    url: '/api/v1/club-invitations/{invite}';
+};
+
+export type GetClubInvitationErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `barred`: The player was removed from this race and its later rounds, or from this club.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type GetClubInvitationError = GetClubInvitationErrors[keyof GetClubInvitationErrors];
+
+export type GetClubInvitationResponses = {
+    /**
+     * What an invitation leads to.
+     */
+    200: ClubInvitation;
+};
+
+export type GetClubInvitationResponse = GetClubInvitationResponses[keyof GetClubInvitationResponses];
+
+export type JoinClubData = {
+    /**
+     * The invitation's whole link is read too.
+     */
+    body: ClubJoining;
+    path?: never;
+    query?: never;
+    url: '/api/v1/clubs/join';
+};
+
+export type JoinClubErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `barred`: The player was removed from this race and its later rounds, or from this club.
+     *
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type JoinClubError = JoinClubErrors[keyof JoinClubErrors];
+
+export type JoinClubResponses = {
+    /**
+     * A private group, as one of its members sees it.
+     */
+    200: Club;
+};
+
+export type JoinClubResponse = JoinClubResponses[keyof JoinClubResponses];
+
+export type CloseClubData = {
+    body?: never;
+    path: {
+        /**
+         * A club's `id`.
+         */
+        club_id: string;
+    };
+    query?: never;
+    url: '/api/v1/clubs/{club_id}';
+};
+
+export type CloseClubErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type CloseClubError = CloseClubErrors[keyof CloseClubErrors];
+
+export type CloseClubResponses = {
+    /**
+     * Done.
+     */
+    204: void;
+};
+
+export type CloseClubResponse = CloseClubResponses[keyof CloseClubResponses];
+
+export type GetClubData = {
+    body?: never;
+    path: {
+        /**
+         * A club's `id`.
+         */
+        club_id: string;
+    };
+    query?: never;
+    url: '/api/v1/clubs/{club_id}';
+};
+
+export type GetClubErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type GetClubError = GetClubErrors[keyof GetClubErrors];
+
+export type GetClubResponses = {
+    /**
+     * A private group, as one of its members sees it.
+     */
+    200: Club;
+};
+
+export type GetClubResponse = GetClubResponses[keyof GetClubResponses];
+
+export type UpdateClubData = {
+    /**
+     * What a club is called.
+     */
+    body: ClubDetails;
+    path: {
+        /**
+         * A club's `id`.
+         */
+        club_id: string;
+    };
+    query?: never;
+    url: '/api/v1/clubs/{club_id}';
+};
+
+export type UpdateClubErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type UpdateClubError = UpdateClubErrors[keyof UpdateClubErrors];
+
+export type UpdateClubResponses = {
+    /**
+     * A private group, as one of its members sees it.
+     */
+    200: Club;
+};
+
+export type UpdateClubResponse = UpdateClubResponses[keyof UpdateClubResponses];
+
+export type ReplaceInviteData = {
+    body?: never;
+    path: {
+        /**
+         * A club's `id`.
+         */
+        club_id: string;
+    };
+    query?: never;
+    url: '/api/v1/clubs/{club_id}/invite';
+};
+
+export type ReplaceInviteErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ReplaceInviteError = ReplaceInviteErrors[keyof ReplaceInviteErrors];
+
+export type ReplaceInviteResponses = {
+    /**
+     * A private group, as one of its members sees it.
+     */
+    200: Club;
+};
+
+export type ReplaceInviteResponse = ReplaceInviteResponses[keyof ReplaceInviteResponses];
+
+export type ListMembersData = {
+    body?: never;
+    path: {
+        /**
+         * A club's `id`.
+         */
+        club_id: string;
+    };
+    query?: {
+        /**
+         * Items on a page.
+         */
+        limit?: number;
+        /**
+         * The `next` of the page before.
+         */
+        cursor?: string;
+    };
+    url: '/api/v1/clubs/{club_id}/members';
+};
+
+export type ListMembersErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListMembersError = ListMembersErrors[keyof ListMembersErrors];
+
+export type ListMembersResponses = {
+    /**
+     * The owner, then admins, then members; each longest in the club first.
+     */
+    200: MemberPage;
+};
+
+export type ListMembersResponse = ListMembersResponses[keyof ListMembersResponses];
+
+export type RemoveMemberData = {
+    body?: never;
+    path: {
+        /**
+         * A club's `id`.
+         */
+        club_id: string;
+        /**
+         * A player's `id`.
+         */
+        player_id: string;
+    };
+    query?: never;
+    url: '/api/v1/clubs/{club_id}/members/{player_id}';
+};
+
+export type RemoveMemberErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     *
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type RemoveMemberError = RemoveMemberErrors[keyof RemoveMemberErrors];
+
+export type RemoveMemberResponses = {
+    /**
+     * Done.
+     */
+    204: void;
+};
+
+export type RemoveMemberResponse = RemoveMemberResponses[keyof RemoveMemberResponses];
+
+export type UpdateMemberData = {
+    /**
+     * Giving `owner` hands the club over, and makes the caller an admin.
+     */
+    body: MemberChange;
+    path: {
+        /**
+         * A club's `id`.
+         */
+        club_id: string;
+        /**
+         * A player's `id`.
+         */
+        player_id: string;
+    };
+    query?: never;
+    url: '/api/v1/clubs/{club_id}/members/{player_id}';
+};
+
+export type UpdateMemberErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type UpdateMemberError = UpdateMemberErrors[keyof UpdateMemberErrors];
+
+export type UpdateMemberResponses = {
+    /**
+     * A player in a club.
+     */
+    200: Member;
+};
+
+export type UpdateMemberResponse = UpdateMemberResponses[keyof UpdateMemberResponses];
+
+export type ListClubBarsData = {
+    body?: never;
+    path: {
+        /**
+         * A club's `id`.
+         */
+        club_id: string;
+    };
+    query?: {
+        /**
+         * Items on a page.
+         */
+        limit?: number;
+        /**
+         * The `next` of the page before.
+         */
+        cursor?: string;
+    };
+    url: '/api/v1/clubs/{club_id}/bars';
+};
+
+export type ListClubBarsErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListClubBarsError = ListClubBarsErrors[keyof ListClubBarsErrors];
+
+export type ListClubBarsResponses = {
+    /**
+     * Players, newest first.
+     */
+    200: PlayerPage;
+};
+
+export type ListClubBarsResponse = ListClubBarsResponses[keyof ListClubBarsResponses];
+
+export type LiftClubBarData = {
+    body?: never;
+    path: {
+        /**
+         * A club's `id`.
+         */
+        club_id: string;
+        /**
+         * A player's `id`.
+         */
+        player_id: string;
+    };
+    query?: never;
+    url: '/api/v1/clubs/{club_id}/bars/{player_id}';
+};
+
+export type LiftClubBarErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type LiftClubBarError = LiftClubBarErrors[keyof LiftClubBarErrors];
+
+export type LiftClubBarResponses = {
+    /**
+     * Done.
+     */
+    204: void;
+};
+
+export type LiftClubBarResponse = LiftClubBarResponses[keyof LiftClubBarResponses];
+
+export type ListClubRacesData = {
+    body?: never;
+    path: {
+        /**
+         * A club's `id`.
+         */
+        club_id: string;
+    };
+    query?: {
+        /**
+         * Items on a page.
+         */
+        limit?: number;
+        /**
+         * The `next` of the page before.
+         */
+        cursor?: string;
+    };
+    url: '/api/v1/clubs/{club_id}/races';
+};
+
+export type ListClubRacesErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListClubRacesError = ListClubRacesErrors[keyof ListClubRacesErrors];
+
+export type ListClubRacesResponses = {
+    /**
+     * Races, newest first: your own by when you joined them, and a club's open ones first.
+     */
+    200: RacePage;
+};
+
+export type ListClubRacesResponse = ListClubRacesResponses[keyof ListClubRacesResponses];
+
 export type GetLeaderboardData = {
     body?: never;
     path: {
@@ -4791,8 +6220,9 @@ export type GetLeaderboardData = {
          * `rating`: The rating from races.
          * `daily`: One day's deal. Takes `date`.
          * `deal`: First attempts on one seed. Takes `seed`.
+         * `points`: Each member's best five scores a day in a club's races. Takes `club`, `period` and `date`.
          */
-        board?: 'daily' | 'deal' | 'fastest' | 'fewest_moves' | 'rating' | 'streak' | 'wins';
+        board?: 'daily' | 'deal' | 'fastest' | 'fewest_moves' | 'points' | 'rating' | 'streak' | 'wins';
         /**
          * For a board that takes it. UTC, with ISO weeks.
          */
@@ -4810,9 +6240,17 @@ export type GetLeaderboardData = {
          */
         players?: 'all' | 'bots' | 'friends' | 'people';
         /**
-         * Centres the page on the caller.
+         * Centres the page on `me`, the caller, or on the player with this id.
          */
-        around?: 'me';
+        around?: string;
+        /**
+         * Only the members of this club of the caller's.
+         */
+        club?: string;
+        /**
+         * Answers a table for a spreadsheet: up to 10,000 rows, whatever `limit` says.
+         */
+        download?: 'csv';
     };
     url: '/api/v1/leaderboards/{passes}';
 };
@@ -4854,3 +6292,119 @@ export type GetLeaderboardResponses = {
 };
 
 export type GetLeaderboardResponse = GetLeaderboardResponses[keyof GetLeaderboardResponses];
+
+export type GetProfileData = {
+    body?: never;
+    path: {
+        /**
+         * A player's `id`.
+         */
+        player_id: string;
+    };
+    query?: never;
+    url: '/api/v1/players/{player_id}';
+};
+
+export type GetProfileErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type GetProfileError = GetProfileErrors[keyof GetProfileErrors];
+
+export type GetProfileResponses = {
+    /**
+     * What the public boards say of a player.
+     */
+    200: Profile;
+};
+
+export type GetProfileResponse = GetProfileResponses[keyof GetProfileResponses];
+
+export type CreateReportData = {
+    /**
+     * Only the operator reads it. The player is not told.
+     */
+    body: NewReport;
+    path?: never;
+    query?: never;
+    url: '/api/v1/reports';
+};
+
+export type CreateReportErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type CreateReportError = CreateReportErrors[keyof CreateReportErrors];
+
+export type CreateReportResponses = {
+    /**
+     * It already existed.
+     */
+    200: Report;
+    /**
+     * A complaint to the operator.
+     */
+    201: Report;
+};
+
+export type CreateReportResponse = CreateReportResponses[keyof CreateReportResponses];

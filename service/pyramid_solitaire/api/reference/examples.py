@@ -195,3 +195,29 @@ DEAL = wire.Deal(
 FAIR_DEALS = wire.FairDeals(Passes.THREE, [wire.FairDeal(_SEED, _DECK, "medium")])
 DAILY = wire.Daily(_NOW.date(), Passes.THREE, _SECRET_HASH, None, _at(19_800), 214, None)
 ENTRY = wire.Entry(1, PLAYER, 84210, TIME, "z8e3h6q2xw7m4cv", 28, 61, 84210)
+_unranked = wire.ModeProfile(None, [])
+PROFILE = wire.Profile(
+    PLAYER,
+    TIME,
+    wire.ModeProfiles(
+        _unranked,
+        wire.ModeProfile(1137, [wire.BoardEntry(**asdict(ENTRY), board="fastest")]),
+        _unranked,
+    ),
+    wire.HeadToHead(1, 0, 1, [OPENED.code]),
+)
+REPORT = wire.Report("q8w4c7n2zk5r3va", FRIEND.id, "Their name is an insult", None, TIME)
+_invite = "r7c4n8w2ze5r3kaf6t2y"
+CLUB = wire.Club(
+    "c5h9m3x7tb2k8qe",
+    "Third floor",
+    "owner",
+    1,
+    _invite,
+    f"https://pyramid.example/join/{_invite}",
+    TIME,
+)
+JOINED_CLUB = replace(CLUB, role="member", member_count=2, invite=None, url=None)
+MEMBER = wire.Member(FRIEND, "admin", TIME)
+_won = wire.Attempt(ENTRY.game_id or "", "won", 28, 61, 84210)
+CALENDAR = wire.Calendar(Passes.THREE, "2026-12", [wire.CalendarDay(_NOW.date(), None, _won, None)])

@@ -9,6 +9,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from pyramid_solitaire.api.route import Route
 from pyramid_solitaire.api.routes import (
+    clubs,
     deals,
     events,
     friends,
@@ -16,13 +17,14 @@ from pyramid_solitaire.api.routes import (
     hosting,
     leaderboards,
     players,
+    profiles,
     races,
 )
 
 Handler = TypeVar("Handler", bound=HTTPRouteHandler)
 
 BASE_PATH = "/api/v1"
-SECTIONS = (players, games, deals, races, hosting, events, friends, leaderboards)
+SECTIONS = (players, games, deals, races, hosting, events, friends, clubs, leaderboards, profiles)
 
 
 def title_of(section: ModuleType) -> str:

@@ -59,6 +59,7 @@ async def list_invitations(me: Me, invitations: Part[Invitations]) -> wire.Invit
 
 @post(
     "/races/{code:str}/invite",
+    scope="play",
     status_code=200,
     rate=limits.INVITATIONS,
     refusals=[
@@ -90,7 +91,14 @@ async def invite_player(
     return await races.answer(await invitations.invite(me.id, code, data.player_id), me.id, origin)
 
 
-@post("/races/{code:str}/decline", status_code=200, refusals=[NotFoundError], example=examples.LEFT)
+@post(
+    "/races/{code:str}/decline",
+    scope="play",
+    despite_ban=True,
+    status_code=200,
+    refusals=[NotFoundError],
+    example=examples.LEFT,
+)
 async def decline_invitation(
     me: Me, code: RaceCode, origin: Origin, invitations: Part[Invitations], races: Part[RaceReader]
 ) -> wire.Race:

@@ -45,6 +45,7 @@ MOVE_REFUSALS = [
 
 @post(
     "/games",
+    scope="play",
     rate=limits.NEW_GAMES,
     refusals=[DailyClosedError],
     links=links("get_game play_move get_hint resign_game", game_id="/id")
@@ -66,6 +67,7 @@ async def create_game(
 
 @post(
     "/games/imports",
+    scope="play",
     rate=limits.IMPORTS,
     request_max_body_size=MAX_IMPORT_BYTES,
     refusals=[AgainstTheRulesError],
@@ -102,6 +104,7 @@ async def get_game(
 
 @post(
     "/games/{game_id:str}/moves",
+    scope="play",
     status_code=200,
     rate=limits.MOVES,
     refusals=MOVE_REFUSALS,
@@ -130,6 +133,8 @@ async def play_move(
 
 @post(
     "/games/{game_id:str}/resign",
+    scope="play",
+    despite_ban=True,
     status_code=200,
     refusals=[NotFoundError],
     links=links("get_replay get_review get_analysis", game_id="/id"),
@@ -147,6 +152,7 @@ async def resign_game(
 
 @post(
     "/games/{game_id:str}/hint",
+    scope="play",
     status_code=200,
     rate=limits.SOLVER,
     refusals=[NotFoundError, NotAllowedError, GameOverError],

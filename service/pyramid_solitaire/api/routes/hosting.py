@@ -28,6 +28,7 @@ _REFUSALS = [NotFoundError, NotHostError]
 
 @patch(
     "/races/{code:str}",
+    scope="play",
     rate=limits.RACE_CHANGES,
     refusals=[*_REFUSALS, RaceStartedError, RaceOverError, RaceFullError],
     example_body={"title": examples.TITLED.title, "locked": True},
@@ -50,6 +51,7 @@ async def update_race(
 
 @delete(
     "/races/{code:str}/players/{player_id:str}",
+    scope="play",
     refusals=[*_REFUSALS, LimitReachedError, RaceStartedError, RaceOverError],
 )
 async def remove_player(
@@ -64,7 +66,7 @@ async def remove_player(
     await host_tools.remove(me.id, code, player_id)
 
 
-@delete("/races/{code:str}/bars/{player_id:str}", refusals=_REFUSALS)
+@delete("/races/{code:str}/bars/{player_id:str}", scope="play", refusals=_REFUSALS)
 async def lift_bar(
     me: Me, code: RaceCode, player_id: PlayerId, host_tools: Part[HostTools]
 ) -> None:
@@ -74,6 +76,7 @@ async def lift_bar(
 
 @post(
     "/races/{code:str}/next",
+    scope="play",
     rate=limits.NEW_RACES,
     refusals=[*_REFUSALS, RaceNotOverError, RaceOverError, RaceFullError],
     links=links("get_race get_series", code="/code"),
@@ -93,6 +96,8 @@ async def next_round(
 
 @post(
     "/series/{code:str}/close",
+    scope="play",
+    despite_ban=True,
     status_code=200,
     refusals=_REFUSALS,
     example=replace(examples.SERIES, finished=True),

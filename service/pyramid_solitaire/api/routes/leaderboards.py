@@ -1,10 +1,15 @@
 """Who is best, for each pass mode."""
 
+from functools import partial
+
+from msgspec.structs import replace
+
 from pyramid_solitaire import wire
 from pyramid_solitaire.api.dependencies import Part, Query, ViewerId
+from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference.examples import ENTRY
-from pyramid_solitaire.api.route import get, links
+from pyramid_solitaire.api.route import OrTable, get, links
 from pyramid_solitaire.api.routes.paths import PassMode
 from pyramid_solitaire.leaderboards.reading import Leaderboards
 from pyramid_solitaire.rules import Passes
@@ -23,9 +28,13 @@ async def get_leaderboard(
     passes: PassMode,
     params: Query[wire.BoardQuery],
     leaderboards: Part[Leaderboards],
-) -> wire.Leaderboard:
+    downloads: Part[Downloads],
+) -> OrTable[wire.Leaderboard]:
     """Read a page of a board.
 
     A result is on its boards by the time its last move is acknowledged.
     """
-    return await leaderboards.page(passes, params, viewer_id)
+    read = partial(leaderboards.page, passes, viewer_id=viewer_id)
+    if params.download:
+        return OrTable(await downloads.pages(read, replace(params, around=None)))
+    return OrTable(await read(params))

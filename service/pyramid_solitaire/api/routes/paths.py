@@ -29,3 +29,5 @@ DealSeed = Annotated[
     parsed_by(parse_seed),
 ]
 PassMode = Annotated[FromPath[Passes], about("The pass mode.", "3"), parsed_by(parse_passes)]
+ClubId = Annotated[FromPath[str], about("A club's `id`.", examples.CLUB.id), parsed_by(trimmed)]
+ClubInvite = Annotated[FromPath[str], about("A club's `invite`.", examples.CLUB.invite)]

@@ -1,14 +1,18 @@
 """Guests, their tokens, and what is known of them."""
 
+from functools import partial
+
 from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query
+from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.guards import anyone
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.route import Streamed, delete, get, links, patch, post
+from pyramid_solitaire.api.route import OrTable, Streamed, delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import TokenId
+from pyramid_solitaire.daily.calendars import Calendars
 from pyramid_solitaire.games.history import History
 from pyramid_solitaire.players.device_links import DeviceLinks
 from pyramid_solitaire.players.erasure import Eraser
@@ -49,10 +53,10 @@ async def update_me(
     me: Me, data: JSONBody[wire.PlayerChange], profiles: Part[Profiles]
 ) -> wire.Player:
     """Change your name, say who may invite you, or declare yourself a bot."""
-    return await profiles.change(me.id, name=data.name, bot=data.bot, invites=data.invites)
+    return await profiles.change(me, data)
 
 
-@delete("/me")
+@delete("/me", despite_ban=True)
 async def delete_me(me: Me, eraser: Part[Eraser]) -> None:
     """Delete your player.
 
@@ -74,11 +78,26 @@ async def get_stats(me: Me, statistics: Part[Statistics]) -> wire.Stats:
     example=wire.GamePage([examples.PLAYED], None),
 )
 async def list_games(
-    me: Me, params: Query[wire.GameQuery], history: Part[History], presence: Part[Presence]
-) -> wire.GamePage:
+    me: Me,
+    params: Query[wire.GameQuery],
+    history: Part[History],
+    presence: Part[Presence],
+    downloads: Part[Downloads],
+) -> OrTable[wire.GamePage]:
     """List your games, newest first."""
+    if params.download:
+        return OrTable(await downloads.pages(partial(history.page, me.id), params))
     page = await history.page(me.id, params)
-    return wire.GamePage([presence.showed(me.id, game) for game in page.items], page.next)
+    games = [presence.showed(me.id, game) for game in page.items]
+    return OrTable(wire.GamePage(games, page.next))
+
+
+@get("/me/dailies", example=examples.CALENDAR)
+async def list_dailies(
+    me: Me, params: Query[wire.CalendarQuery], calendars: Part[Calendars]
+) -> wire.Calendar:
+    """Read a month of dailies, with your result on each."""
+    return await calendars.read(me.id, params)
 
 
 @get(
@@ -96,7 +115,7 @@ async def list_races(
     return await races.page(me.id, params, origin)
 
 
-@get("/me/export", rate=limits.EXPORTS, example=examples.EXPORT)
+@get("/me/export", scope="manage", rate=limits.EXPORTS, example=examples.EXPORT)
 async def export_me(me: Me, origin: Origin, exporter: Part[Exporter]) -> Streamed[wire.Export]:
     """Download everything stored about you, less what is not yet revealed."""
     return Streamed(await exporter.export(me, origin))
@@ -104,6 +123,7 @@ async def export_me(me: Me, origin: Origin, exporter: Part[Exporter]) -> Streame
 
 @get(
     "/me/tokens",
+    scope="manage",
     links=links("list_tokens", cursor="/next"),
     example=wire.TokenPage([examples.TOKEN], None),
 )
@@ -125,11 +145,14 @@ async def list_tokens(
 async def create_token(
     me: Me, data: JSONBody[wire.NewToken], tokens: Part[Tokens]
 ) -> wire.IssuedToken:
-    """Make a token for another device, or to keep as a recovery key."""
-    return await tokens.issue(me.id, data.label)
+    """Make a token for another device, or to keep as a recovery key.
+
+    Give a chat bot or a stream overlay one with the `read` scope, which can change nothing.
+    """
+    return await tokens.issue(me.id, data)
 
 
-@delete("/me/tokens/{token_id:str}", refusals=[NotFoundError])
+@delete("/me/tokens/{token_id:str}", despite_ban=True, refusals=[NotFoundError])
 async def delete_token(me: Me, token_id: TokenId, tokens: Part[Tokens]) -> None:
     """Revoke a token.
 

@@ -8,8 +8,9 @@ from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.route import Created, get, links, post
+from pyramid_solitaire.api.route import Created, OrTable, get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
+from pyramid_solitaire.api.sheets import sheet_of
 from pyramid_solitaire.races.activity import ActivityReader
 from pyramid_solitaire.races.lobbies import Lobbies
 from pyramid_solitaire.races.matching import Matchmaker
@@ -45,6 +46,7 @@ _SEATING_REFUSALS = [
 
 @post(
     "/races",
+    scope="play",
     rate=limits.NEW_RACES,
     refusals=[NotFoundError, NotRevealedError],
     links=links("get_race join_race leave_race set_ready start_race close_race", code="/code"),
@@ -67,6 +69,7 @@ async def create_race(
 
 @post(
     "/races/quick",
+    scope="play",
     rate=limits.NEW_RACES,
     links=links("get_race leave_race", code="/code"),
     example_body={"passes": "3"},
@@ -119,17 +122,26 @@ async def list_listed_races(
     example=examples.RUNNING,
 )
 async def get_race(
-    viewer_id: ViewerId, code: RaceCode, origin: Origin, races: Part[RaceReader]
-) -> wire.Race:
+    viewer_id: ViewerId,
+    code: RaceCode,
+    params: Query[wire.ResultsQuery],
+    origin: Origin,
+    races: Part[RaceReader],
+) -> OrTable[wire.Race]:
     """Read a race.
 
     Anyone with the code can watch, and reading takes no seat.
     """
-    return await races.read(code, viewer_id, origin)
+    race = await races.read(code, viewer_id, origin)
+    return OrTable(sheet_of(race) if params.download else race)
 
 
 @post(
-    "/races/{code:str}/join", status_code=200, refusals=_SEATING_REFUSALS, example=examples.JOINED
+    "/races/{code:str}/join",
+    scope="play",
+    status_code=200,
+    refusals=_SEATING_REFUSALS,
+    example=examples.JOINED,
 )
 async def join_race(
     me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
@@ -141,7 +153,14 @@ async def join_race(
     return await races.answer(await lobbies.join(me, code), me.id, origin)
 
 
-@post("/races/{code:str}/leave", status_code=200, refusals=[NotFoundError], example=examples.LEFT)
+@post(
+    "/races/{code:str}/leave",
+    scope="play",
+    despite_ban=True,
+    status_code=200,
+    refusals=[NotFoundError],
+    example=examples.LEFT,
+)
 async def leave_race(
     me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
 ) -> wire.Race:
@@ -154,6 +173,7 @@ async def leave_race(
 
 @post(
     "/races/{code:str}/ready",
+    scope="play",
     status_code=200,
     refusals=[NotFoundError, ForbiddenError, RaceOverError],
     example_body={"ready": True},
@@ -173,6 +193,7 @@ async def set_ready(
 
 @post(
     "/races/{code:str}/start",
+    scope="play",
     status_code=200,
     refusals=[
         NotFoundError,
@@ -199,6 +220,8 @@ async def start_race(
 
 @post(
     "/races/{code:str}/close",
+    scope="play",
+    despite_ban=True,
     status_code=200,
     refusals=[NotFoundError, NotHostError, RaceStartedError, RaceOverError],
     example=examples.CANCELLED,
@@ -215,6 +238,7 @@ async def close_race(
 
 @post(
     "/races/{code:str}/rematch",
+    scope="play",
     rate=limits.NEW_RACES,
     refusals=[*_SEATING_REFUSALS, NotHostError, RaceNotOverError],
     links=links("get_race start_race", code="/code"),
@@ -250,10 +274,13 @@ async def get_tables(viewer_id: ViewerId, code: RaceCode, tables: Part[TableRead
 
 
 @get("/series/{code:str}", guard=token_optional, refusals=[NotFoundError], example=examples.SERIES)
-async def get_series(code: RaceCode, series: Part[SeriesReader]) -> wire.Series:
+async def get_series(
+    code: RaceCode, params: Query[wire.ResultsQuery], series: Part[SeriesReader]
+) -> OrTable[wire.Series]:
     """Read the running score of a race and its rematches, by the code of any of them.
 
     A racer who cleared a card scores 1 point, 1 more for each racer ranked below, and 2 more for
     clearing the pyramid.
     """
-    return await series.read(code)
+    score = await series.read(code)
+    return OrTable(sheet_of(score) if params.download else score)

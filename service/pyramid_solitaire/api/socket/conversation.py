@@ -14,7 +14,7 @@ from pyramid_solitaire.api.socket.watches import (
     Watch,
 )
 from pyramid_solitaire.games.view import game_view
-from pyramid_solitaire.players.tokens import Caller
+from pyramid_solitaire.players.tokens import Caller, ban
 from pyramid_solitaire.races.store import parse_race_code
 from pyramid_solitaire.wire import socket as messages
 from pyramid_solitaire.wire.errors import (
@@ -53,7 +53,7 @@ class Conversation:
 
     def answer(self, message: messages.FromClient) -> Awaitable[messages.FromServer]:
         if isinstance(message, messages.MoveMessage) and self._caller:
-            return self._move(self._caller.id, message)
+            return self._move(self._caller, message)
         return self._answer_other(message)
 
     async def _answer_other(self, message: messages.FromClient) -> messages.FromServer:
@@ -96,16 +96,19 @@ class Conversation:
                 self._on_turned_away()
                 raise
             self._caller = caller
-            self._parts.token_watches.watch(self._caller.token_id, self._on_revoked)
+            self._parts.token_watches.watch(caller, self._on_revoked)
         self.greeted = True
         return messages.WelcomeMessage(
             player=self._caller.player if self._caller else None,
             server_time=wire.timestamp(self._parts.clock()),
         )
 
-    async def _move(self, player_id: str, message: messages.MoveMessage) -> messages.GameMessage:
-        parts, game_id = self._parts, message.game_id
+    async def _move(self, caller: Caller, message: messages.MoveMessage) -> messages.GameMessage:
+        parts, player_id, game_id = self._parts, caller.id, message.game_id
         parts.limiter.check_here(limits.MOVES, player_id)
+        caller.require("play")
+        if caller.token_id in parts.token_watches.banned:
+            raise ban()
         if game_id in self._out_of_step:
             # Its queued moves were meant for positions that never came about.
             game = await parts.game_watches.read(player_id, game_id)

@@ -1,0 +1,233 @@
+"""Private groups with their own races and leaderboards. To anyone else, a club is 404."""
+
+from litestar.params import JSONBody
+from msgspec.structs import replace
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query, ViewerId
+from pyramid_solitaire.api.guards import token_optional
+from pyramid_solitaire.api.limits import CLUB_CHANGES
+from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.route import delete, get, links, patch, post
+from pyramid_solitaire.api.routes.paths import ClubId, ClubInvite, PlayerId
+from pyramid_solitaire.clubs.changes import Clubs
+from pyramid_solitaire.clubs.reading import ClubReader
+from pyramid_solitaire.players.tokens import ban
+from pyramid_solitaire.races.reading import RaceReader
+from pyramid_solitaire.wire.errors import (
+    BannedError,
+    BarredError,
+    ForbiddenError,
+    LimitReachedError,
+    NotFoundError,
+)
+
+_NAMED = {"name": examples.CLUB.name}
+
+
+@post(
+    "/clubs",
+    rate=CLUB_CHANGES,
+    refusals=[LimitReachedError],
+    links=links("get_club update_club list_members list_club_races replace_invite", club_id="/id"),
+    example_body=_NAMED,
+    example=examples.CLUB,
+)
+async def create_club(
+    me: Me,
+    data: JSONBody[wire.ClubDetails],
+    origin: Origin,
+    clubs: Part[Clubs],
+    club_reader: Part[ClubReader],
+) -> wire.Club:
+    """Found a club, with you as its owner."""
+    return await club_reader.read(me, await clubs.found(me.id, data.name), origin)
+
+
+@get(
+    "/me/clubs",
+    links=links("list_clubs", cursor="/next"),
+    example=wire.ClubPage([examples.CLUB], None),
+)
+async def list_clubs(
+    me: Me, params: Query[wire.PageQuery], origin: Origin, club_reader: Part[ClubReader]
+) -> wire.ClubPage:
+    """List your clubs."""
+    return await club_reader.page(me, params, origin)
+
+
+@get(
+    "/club-invitations/{invite:str}",
+    guard=token_optional,
+    refusals=[NotFoundError, BarredError],
+    example=wire.ClubInvitation(examples.CLUB.name, 1, None),
+)
+async def get_club_invitation(
+    viewer_id: ViewerId, invite: ClubInvite, club_reader: Part[ClubReader]
+) -> wire.ClubInvitation:
+    """See which club an invitation leads to, without joining it."""
+    return await club_reader.invitation(invite, viewer_id)
+
+
+@post(
+    "/clubs/join",
+    status_code=200,
+    rate=CLUB_CHANGES,
+    refusals=[NotFoundError, BarredError, LimitReachedError],
+    example_body={"invite": examples.CLUB.invite},
+    example=examples.JOINED_CLUB,
+)
+async def join_club(
+    me: Me,
+    data: JSONBody[wire.ClubJoining],
+    origin: Origin,
+    clubs: Part[Clubs],
+    club_reader: Part[ClubReader],
+) -> wire.Club:
+    """Join a club.
+
+    Joining twice is joining once.
+    """
+    return await club_reader.read(me, await clubs.join(me.id, data.invite), origin)
+
+
+@get("/clubs/{club_id:str}", refusals=[NotFoundError], example=examples.CLUB)
+async def get_club(
+    me: Me, club_id: ClubId, origin: Origin, club_reader: Part[ClubReader]
+) -> wire.Club:
+    """Read one of your clubs.
+
+    For its boards, give its id as any leaderboard's `club`.
+    """
+    return await club_reader.read(me, club_id, origin)
+
+
+@patch(
+    "/clubs/{club_id:str}",
+    rate=CLUB_CHANGES,
+    refusals=[NotFoundError],
+    example_body=_NAMED,
+    example=examples.CLUB,
+)
+async def update_club(
+    me: Me,
+    club_id: ClubId,
+    data: JSONBody[wire.ClubDetails],
+    origin: Origin,
+    clubs: Part[Clubs],
+    club_reader: Part[ClubReader],
+) -> wire.Club:
+    """Rename a club, as its owner or an admin."""
+    await clubs.rename(me.id, club_id, data.name)
+    return await club_reader.read(me, club_id, origin)
+
+
+@delete("/clubs/{club_id:str}", rate=CLUB_CHANGES, refusals=[NotFoundError])
+async def close_club(me: Me, club_id: ClubId, clubs: Part[Clubs]) -> None:
+    """Close a club for good, as its owner.
+
+    Its points go, and its lobbies are cancelled. Races under way are played out.
+    """
+    await clubs.close(me.id, club_id)
+
+
+@post(
+    "/clubs/{club_id:str}/invite",
+    status_code=200,
+    rate=CLUB_CHANGES,
+    refusals=[NotFoundError],
+    example=examples.CLUB,
+)
+async def replace_invite(
+    me: Me, club_id: ClubId, origin: Origin, clubs: Part[Clubs], club_reader: Part[ClubReader]
+) -> wire.Club:
+    """Replace a club's invitation, as its owner or an admin.
+
+    The old one stops working.
+    """
+    await clubs.replace_invite(me.id, club_id)
+    return await club_reader.read(me, club_id, origin)
+
+
+@get(
+    "/clubs/{club_id:str}/members",
+    refusals=[NotFoundError],
+    example=wire.MemberPage([examples.MEMBER], None),
+)
+async def list_members(
+    me: Me, club_id: ClubId, params: Query[wire.PageQuery], club_reader: Part[ClubReader]
+) -> wire.MemberPage:
+    """List a club's members."""
+    return await club_reader.members(me.id, club_id, params)
+
+
+@patch(
+    "/clubs/{club_id:str}/members/{player_id:str}",
+    rate=CLUB_CHANGES,
+    refusals=[NotFoundError],
+    example_body={"role": "admin"},
+    example=examples.MEMBER,
+)
+async def update_member(
+    me: Me,
+    club_id: ClubId,
+    player_id: PlayerId,
+    data: JSONBody[wire.MemberChange],
+    clubs: Part[Clubs],
+) -> wire.Member:
+    """Give a member a role, as the owner; or step down as an admin."""
+    return await clubs.set_role(me.id, club_id, player_id, data.role)
+
+
+@delete(
+    "/clubs/{club_id:str}/members/{player_id:str}",
+    rate=CLUB_CHANGES,
+    despite_ban=True,
+    refusals=[NotFoundError, BannedError, LimitReachedError],
+)
+async def remove_member(me: Me, club_id: ClubId, player_id: PlayerId, clubs: Part[Clubs]) -> None:
+    """Remove and bar a member, or with your own id, leave.
+
+    They leave the club's boards and its unfinished races. Only the owner can remove an admin. An
+    owner who goes is succeeded by the admin, or else the member, who has been in the club longest.
+    The last one to go closes it.
+    """
+    if me.banned and player_id != me.id:
+        raise ban()
+    await clubs.remove(me.id, club_id, player_id)
+
+
+@get(
+    "/clubs/{club_id:str}/bars",
+    refusals=[NotFoundError, ForbiddenError],
+    example=wire.PlayerPage([examples.FRIEND], None),
+)
+async def list_club_bars(
+    me: Me, club_id: ClubId, params: Query[wire.PageQuery], club_reader: Part[ClubReader]
+) -> wire.PlayerPage:
+    """List the players who were removed from a club, as its owner or an admin."""
+    return await club_reader.barred(me.id, club_id, params)
+
+
+@delete("/clubs/{club_id:str}/bars/{player_id:str}", rate=CLUB_CHANGES, refusals=[NotFoundError])
+async def lift_club_bar(me: Me, club_id: ClubId, player_id: PlayerId, clubs: Part[Clubs]) -> None:
+    """Let a removed player use the invitation again.
+
+    If they do, their points are back on the board.
+    """
+    await clubs.lift_bar(me.id, club_id, player_id)
+
+
+@get(
+    "/clubs/{club_id:str}/races",
+    refusals=[NotFoundError],
+    example=wire.RacePage([replace(examples.OPENED, club_id=examples.CLUB.id)], None),
+)
+async def list_club_races(
+    me: Me, club_id: ClubId, params: Query[wire.PageQuery], origin: Origin, races: Part[RaceReader]
+) -> wire.RacePage:
+    """List a club's races, open ones first.
+
+    To open one, give `club_id` to `POST /races`.
+    """
+    return await races.of_club(me.id, club_id, params, origin)

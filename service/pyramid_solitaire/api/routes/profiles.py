@@ -1,0 +1,48 @@
+"""Other players: their results, and complaints about them."""
+
+from litestar.params import JSONBody
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.api import limits
+from pyramid_solitaire.api.dependencies import Me, Part, ViewerId
+from pyramid_solitaire.api.guards import token_optional
+from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.route import Created, get, post
+from pyramid_solitaire.api.routes.paths import PlayerId
+from pyramid_solitaire.moderation.reports import Reports
+from pyramid_solitaire.profiles.reading import ProfileReader
+from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
+
+
+@get(
+    "/players/{player_id:str}",
+    guard=token_optional,
+    refusals=[NotFoundError],
+    example=examples.PROFILE,
+)
+async def get_profile(
+    viewer_id: ViewerId, player_id: PlayerId, profile_reader: Part[ProfileReader]
+) -> wire.Profile:
+    """Read a player's ratings and board entries, and your races against them.
+
+    A player who is hidden or deleted is 404.
+    """
+    return await profile_reader.read(player_id, viewer_id)
+
+
+@post(
+    "/reports",
+    rate=limits.REPORTS,
+    refusals=[NotFoundError, LimitReachedError],
+    example_body={"player_id": examples.FRIEND.id, "complaint": examples.REPORT.complaint},
+    example=examples.REPORT,
+)
+async def create_report(
+    me: Me, data: JSONBody[wire.NewReport], reports: Part[Reports]
+) -> Created[wire.Report]:
+    """Tell the operator about a player's name or result.
+
+    Sending the same again, while it is open, answers that report with 200.
+    """
+    report, new = await reports.make(me.id, data)
+    return Created(report, new=new)

@@ -1,0 +1,118 @@
+"""What the operator's commands share: reaching the database, and answering in words or JSON."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from datetime import datetime
+from functools import wraps
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+import click
+
+from pyramid_solitaire.cli.options import STORES, Command, with_settings
+from pyramid_solitaire.cli.stores import Stores, database
+from pyramid_solitaire.settings import Settings
+
+if TYPE_CHECKING:
+    from pyramid_solitaire.bootstrap import Operator
+    from pyramid_solitaire.moderation.actions import Action
+
+
+class Answer(NamedTuple):
+    data: object
+    """For `--json`."""
+    lines: Iterable[str]
+
+
+Work: TypeAlias = Callable[..., Awaitable[Answer]]
+
+
+def operating(work: Work) -> Command:
+    """Makes a command of a coroutine that takes an `Operator`, and its own arguments by name."""
+
+    @wraps(work)
+    def command(settings: Settings, as_json: bool, **arguments: Any) -> None:
+        import msgspec
+
+        answer = _operate(settings, work, arguments)
+        if as_json:
+            click.echo(msgspec.json.format(msgspec.json.encode(answer.data)).decode())
+        else:
+            for line in answer.lines:
+                click.echo(line)
+
+    flag = click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")
+    return flag(with_settings(*STORES)(command))
+
+
+def acting(work: Callable[..., Awaitable[str]]) -> Command:
+    """The same, for one that makes a recorded change and answers what is then so."""
+
+    @wraps(work)
+    async def act(operator: "Operator", note: str | None, **arguments: Any) -> Answer:
+        operator.note = note
+        outcome, action = await work(operator, **arguments), operator.last_action
+        assert action
+        if action.number is None:
+            return Answer(action, [f"{outcome}. Nothing had to change."])
+        return Answer(action, [f"{outcome}.", f"To take this back: actions undo {action.number}"])
+
+    note = click.option("--note", metavar="TEXT", help="Why, for the record.")
+    return note(operating(act))
+
+
+def action_line(action: "Action") -> str:
+    changes = ", ".join(
+        f"{name}: {action.before[name]!r} -> {value!r}"
+        for name, value in action.after.items()
+        if value != action.before[name]
+    )
+    command = f"{action.command} {action.undoes}" if action.undoes else action.command
+    about = f"{action.subject} {action.subject_id}"
+    return row(action.number, action.at, command, about, changes, *filter(None, [action.note]))
+
+
+def row(*cells: object) -> str:
+    """Split by tabs, which no name can hold."""
+    return "\t".join(
+        f"{cell:%Y-%m-%d %H:%M}" if isinstance(cell, datetime) else str(cell) for cell in cells
+    )
+
+
+def _operate(settings: Settings, work: Work, arguments: dict[str, Any]) -> Answer:
+    from pyramid_solitaire import bootstrap
+    from pyramid_solitaire.wire.errors import RefusalError
+
+    async def run(settings: Settings) -> Answer:
+        async with bootstrap.operator(settings) as operator:
+            operator.redis_url = settings.redis_url or stores.embedded.redis.url
+            return await work(operator, **arguments)
+
+    stores = Stores(settings, redis=False)
+    stores.require_data()
+    with stores.running() as running, database(running) as url:
+        asyncio.run(_require_current_schema(url))
+        try:
+            return asyncio.run(run(running))
+        except RefusalError as error:
+            raise click.ClickException(f"{error}.") from error
+
+
+async def _require_current_schema(database_url: str) -> None:
+    """Migrating unasked could pull the tables from under a service that is running."""
+    from alembic.script import ScriptDirectory
+
+    from pyramid_solitaire.store.backup import schema_revision
+    from pyramid_solitaire.store.connections import connect
+    from pyramid_solitaire.store.schema import alembic_config
+
+    connection = await connect(database_url)
+    try:
+        found = await schema_revision(connection)
+    finally:
+        await connection.close()
+    wanted = ScriptDirectory.from_config(alembic_config()).get_current_head()
+    if found != wanted:
+        raise click.ClickException(
+            f"The database is at schema {found or 'none'} and this release at {wanted}. "
+            "Use the release that serves it, or run `pyramid-solitaire migrate` first."
+        )

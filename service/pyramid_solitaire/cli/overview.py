@@ -1,0 +1,77 @@
+"""`status` and `suspects`, which change nothing."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import click
+
+from pyramid_solitaire.cli.operating import Answer, operating, row
+
+if TYPE_CHECKING:
+    from pyramid_solitaire.bootstrap import Operator
+    from pyramid_solitaire.moderation.status import Status
+    from pyramid_solitaire.moderation.suspects import Suspect
+    from pyramid_solitaire.moderation.timing import Timing
+
+
+@click.command()
+@operating
+async def status(operator: "Operator") -> Answer:
+    """Show who is online, the open races, the stores and the deals in stock."""
+    found = await operator.status()
+    return Answer(found, _status_lines(found))
+
+
+@click.command()
+@operating
+async def suspects(operator: "Operator") -> Answer:
+    """List people's top results that were played too quickly or too evenly for a person.
+
+    It bans nobody. Watch a game at /replay/ID before you act.
+    """
+    found = await operator.suspects()
+    return Answer(found, _suspect_lines(found) if found else ["No top result looks scripted."])
+
+
+def evidence(timing: "Timing") -> str:
+    measured = f"a move every {timing.mean_gap_ms / 1000:.2f} s, give or take {timing.spread:.0%}"
+    faults = " and ".join(fault.replace("_", " ") for fault in timing.faults)
+    return f"{measured}: {faults}" if faults else measured
+
+
+def _suspect_lines(found: list["Suspect"]) -> Iterator[str]:
+    for (player_id, name), games in groupby(found, lambda one: (one.player_id, one.name)):
+        yield f"{name} ({player_id})"
+        for game in games:
+            result = f"{game.cleared} cards, {game.moves} moves, {game.elapsed_ms / 1000:.1f} s"
+            place = f"#{game.rank} on {game.board}"
+            yield "  " + row(f"game {game.game_id}", result, evidence(game.timing), place)
+
+
+def _status_lines(now: "Status") -> Iterator[str]:
+    online = "unknown without Redis" if now.online_count is None else f"{now.online_count:,}"
+    postgres, redis = now.postgres, now.redis
+    yield f"People online:  {online}"
+    yield f"People racing:  {now.racing_count:,}"
+    yield f"Open games:     {now.open_game_count:,}"
+    yield f"Open races:     {_counts(now.race_counts, '{count:,} {name}') or 0}"
+    yield f"Open reports:   {now.open_report_count:,}"
+    yield f"Deals in stock: {_counts(now.deals_in_stock, '{count:,} for passes={name}')}"
+    yield (
+        f"Postgres:       {postgres.version}, {postgres.size_bytes / 1e6:,.0f} MB, "
+        f"connections: {postgres.connections}"
+    )
+    yield "Redis:          " + (
+        f"{redis.version}, {redis.memory_bytes / 1e6:,.0f} MB" if redis else "not answering"
+    )
+    if now.races:
+        yield "\nOpen races, last changed first:"
+    for race in now.races:
+        seen = "listed" if race.listed else "private"
+        about = race.status, f"passes={race.passes}", f"{race.seated} seated", seen
+        yield row(race.code, *about, *filter(None, [race.title]))
+
+
+def _counts(counts: dict[str, int], each: str) -> str:
+    return ", ".join(each.format(name=name, count=count) for name, count in counts.items())

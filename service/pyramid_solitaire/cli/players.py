@@ -1,0 +1,133 @@
+"""`players …`"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from pyramid_solitaire.cli.moderation import report_line
+from pyramid_solitaire.cli.operating import Answer, acting, action_line, operating, row
+from pyramid_solitaire.cli.overview import evidence
+
+if TYPE_CHECKING:
+    from pyramid_solitaire.bootstrap import Operator
+    from pyramid_solitaire.moderation.dossiers import Dossier
+    from pyramid_solitaire.wire import Player
+
+player_argument = click.argument("player_id", type=str.strip)
+
+
+@click.group()
+def players() -> None:
+    """Find and moderate players."""
+
+
+@players.command()
+@click.argument("name", type=str.strip)
+@operating
+async def find(operator: "Operator", name: str) -> Answer:
+    """List the newest players whose name holds NAME: id, person or bot, and name."""
+    if not (found := await operator.find(name)):
+        raise click.ClickException(f"No player's name holds {name!r}.")
+    return Answer(found, [row(one.id, "bot" if one.bot else "person", one.name) for one in found])
+
+
+@players.command()
+@player_argument
+@operating
+async def show(operator: "Operator", player_id: str) -> Answer:
+    """Show a player's flags and latest games, the reports on them, and what was done."""
+    dossier = await operator.show(player_id)
+    return Answer(dossier, _describe(dossier))
+
+
+@players.command()
+@player_argument
+@acting
+async def hide(operator: "Operator", player_id: str) -> str:
+    """Take a player off every leaderboard. They can still play."""
+    return f"{_who(await operator.hide(player_id))} is hidden from the leaderboards"
+
+
+@players.command()
+@player_argument
+@acting
+async def unhide(operator: "Operator", player_id: str) -> str:
+    """Put a hidden player back on the leaderboards, with all their results."""
+    return f"{_who(await operator.unhide(player_id))} is on the leaderboards"
+
+
+@players.command()
+@player_argument
+@acting
+async def ban(operator: "Operator", player_id: str) -> str:
+    """Hide a player, take them out of lobbies, and refuse all but reading and leaving."""
+    return f"{_who(await operator.ban(player_id))} is banned"
+
+
+@players.command()
+@player_argument
+@acting
+async def unban(operator: "Operator", player_id: str) -> str:
+    """Let a banned player play again, with all their results."""
+    return f"{_who(await operator.unban(player_id))} is not banned"
+
+
+@players.command()
+@player_argument
+@click.argument("name")
+@acting
+async def rename(operator: "Operator", player_id: str, name: str) -> str:
+    """Give a player a new NAME, which they cannot change until you unlock it."""
+    return f"{_who(await operator.rename(player_id, name))} is renamed, and the name is locked"
+
+
+@players.command()
+@player_argument
+@acting
+async def unlock(operator: "Operator", player_id: str) -> str:
+    """Let a renamed player choose their name again."""
+    return f"{_who(await operator.unlock(player_id))} can change their name"
+
+
+@players.command()
+@player_argument
+@acting
+async def mark_bot(operator: "Operator", player_id: str) -> str:
+    """Move a player to the bots' leaderboards."""
+    return f"{_who(await operator.mark_bot(player_id))} is marked as a bot"
+
+
+@players.command()
+@player_argument
+@acting
+async def unmark_bot(operator: "Operator", player_id: str) -> str:
+    """Move a player back to the people's leaderboards."""
+    return f"{_who(await operator.unmark_bot(player_id))} counts as a person"
+
+
+def _who(player: "Player") -> str:
+    return f"{player.name} ({player.id})"
+
+
+def _describe(player: "Dossier") -> Iterator[str]:
+    flags = [name for name in ("hidden", "banned", "name_locked") if getattr(player, name)]
+    yield f"{player.name} ({player.id}): {', '.join(['bot' if player.bot else 'person', *flags])}"
+    yield f"Here since {player.created_at:%Y-%m-%d}; games: {player.game_count:,}"
+    games = [
+        row(
+            game.id,
+            game.finished_at,
+            f"{game.kind}/{game.passes}",
+            f"{'voided' if game.voided else game.end_reason}: {game.cleared} cards, "
+            f"{game.moves} moves, {game.elapsed_ms / 1000:.1f} s",
+            *([evidence(game.timing)] if game.timing else []),
+        )
+        for game in player.games
+    ]
+    for heading, lines in (
+        ("Latest games", games),
+        ("Reports", list(map(report_line, player.reports))),
+        ("Actions", list(map(action_line, player.actions))),
+    ):
+        yield from [f"\n{heading}:", *lines] if lines else []

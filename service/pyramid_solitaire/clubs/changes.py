@@ -1,0 +1,185 @@
+"""Founding, joining, running and leaving a club. Each change locks the club's row first."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, func, insert, select, update
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.clubs import roles
+from pyramid_solitaire.clubs.members import no_such_club
+from pyramid_solitaire.clubs.reading import invited_to, member_view, members_of
+from pyramid_solitaire.clubs.roles import Membership
+from pyramid_solitaire.players.name_rules import NameRules
+from pyramid_solitaire.players.tokens import lock_living
+from pyramid_solitaire.random_ids import RandomIds, is_id
+from pyramid_solitaire.store.clauses import matches
+from pyramid_solitaire.store.database import Database, Transaction
+from pyramid_solitaire.store.tables import club_bars, club_members, clubs
+from pyramid_solitaire.store.upgrade_gate import UpgradeGate
+from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
+from pyramid_solitaire.wiring import Features
+
+MAX_MEMBERS = 500
+MAX_CLUBS = 20
+MAX_BARS = 1000
+
+_club = clubs.c.id == bindparam("club")
+_member = (
+    club_members.c.club_id == bindparam("club"),
+    club_members.c.player_id == bindparam("player"),
+)
+_LOCK = select(clubs.c.name).where(_club).with_for_update(key_share=True)
+_CHANGE = update(clubs).where(_club)
+_DELETE = delete(clubs).where(_club)
+_CLUBS_OF = select(club_members.c.club_id).where(*matches(club_members.c.player_id))
+_SET_ROLE = update(club_members).where(*_member)
+_LEAVE = delete(club_members).where(*_member)
+_BAR_COUNT = select(func.count()).where(*matches(club_bars.c.club_id))
+_LIFT_BAR = delete(club_bars).where(*matches(club_bars.c.club_id, club_bars.c.player_id))
+_LIFT_ALL = delete(club_bars).where(*matches(club_bars.c.player_id))
+
+
+class ClubClosed(NamedTuple):
+    """Its rows are deleted after the handlers."""
+
+    club_id: str
+    member_ids: Collection[str]
+
+
+class _Locked(NamedTuple):
+    tx: Transaction
+    id: str
+    name: str
+    members: dict[str, tuple[wire.Player, Membership]]
+
+    def caller(self, player_id: str) -> Membership:
+        if player_id not in self.members:
+            raise no_such_club()
+        return self.members[player_id][1]
+
+    def member(self, player_id: str) -> Membership:
+        if player_id not in self.members:
+            raise NotFoundError("The club has no member with this id")
+        return self.members[player_id][1]
+
+
+@dataclass
+class Clubs:
+    database: Database
+    gate: UpgradeGate
+    name_rules: NameRules
+    features: Features
+    ids: RandomIds
+    clock: Clock
+    after_leaving: list[Callable[[str, str | None], Awaitable[None]]] = field(default_factory=list)
+    """Each is given the club and who has gone, or None if it has closed, after the commit."""
+
+    async def found(self, player_id: str, name: str) -> str:
+        """Answers its id."""
+        self.name_rules.check(name, "name")
+        await self.gate.check()
+        club_id, invite = self.ids.id(), self.ids.club_invite()
+        async with self.database.transaction(about=player_id) as tx:
+            row = {"id": club_id, "name": name, "invite": invite, "created_at": self.clock()}
+            await tx.execute(insert(clubs), row)
+            await self._admit(tx, club_id, player_id, "owner")
+        return club_id
+
+    async def join(self, player_id: str, invite: str) -> str:
+        """Answers the club's id."""
+        club_id: str = (await invited_to(self.database, invite, player_id)).id
+        async with self._locked(club_id) as club:
+            if not (await invited_to(club.tx, invite, player_id)).joined:
+                if len(club.members) >= MAX_MEMBERS:
+                    raise LimitReachedError(f"This club is full, with {MAX_MEMBERS} members")
+                await self._admit(club.tx, club_id, player_id, "member")
+        return club_id
+
+    async def rename(self, player_id: str, club_id: str, name: str) -> None:
+        async with self._locked(club_id) as club:
+            club.caller(player_id).require("admin", "rename it")
+            self.name_rules.check(name, "name", club.name)
+            await club.tx.execute(_CHANGE, {"club": club_id, "name": name})
+
+    async def replace_invite(self, player_id: str, club_id: str) -> None:
+        async with self._locked(club_id) as club:
+            club.caller(player_id).require("admin", "replace its invitation")
+            await club.tx.execute(_CHANGE, {"club": club_id, "invite": self.ids.club_invite()})
+
+    async def close(self, player_id: str, club_id: str) -> None:
+        async with self._locked(club_id) as club:
+            club.caller(player_id).require("owner", "close it")
+            await self._close(club)
+        await self._tell_of_leaving(club_id, None)
+
+    async def set_role(
+        self, by_id: str, club_id: str, player_id: str, role: wire.Role
+    ) -> wire.Member:
+        async with self._locked(club_id) as club:
+            by, member = club.caller(by_id), club.member(player_id)
+            for changed, new in roles.changed_roles(by, member, role).items():
+                await club.tx.execute(_SET_ROLE, {"club": club_id, "player": changed, "role": new})
+        return member_view(club.members[player_id][0], member._replace(role=role))
+
+    async def remove(self, by_id: str, club_id: str, player_id: str) -> None:
+        """Bars the player too, unless it is they who ask."""
+        async with self._locked(club_id) as club:
+            by, member = club.caller(by_id), club.member(player_id)
+            if by != member:
+                roles.check_removal(by, member)
+                if await club.tx.value(_BAR_COUNT, club_id=club_id) >= MAX_BARS:
+                    raise LimitReachedError(f"A club bars at most {MAX_BARS:,} players; lift a bar")
+                bar = {"club_id": club_id, "player_id": player_id, "at": self.clock()}
+                await club.tx.execute(insert(club_bars), bar)
+            await self._let_go(club, player_id)
+        await self._tell_of_leaving(club_id, player_id)
+
+    async def lift_bar(self, by_id: str, club_id: str, player_id: str) -> None:
+        async with self._locked(club_id) as club:
+            club.caller(by_id).require("admin", "let a player back in")
+            bar = {"club_id": club_id, "player_id": player_id}
+            if not is_id(player_id) or not (await club.tx.execute(_LIFT_BAR, bar)).rowcount:
+                raise NotFoundError("No player with this id is barred from the club")
+
+    async def leave_all(self, player_id: str) -> None:
+        """For a player who has been deleted, and so has left their races already."""
+        for (club_id,) in await self.database.rows(_CLUBS_OF, player_id=player_id):
+            async with self._locked(club_id) as club:
+                await self._let_go(club, player_id)
+        await self.database.execute(_LIFT_ALL, {"player_id": player_id})
+
+    @asynccontextmanager
+    async def _locked(self, club_id: str) -> AsyncIterator[_Locked]:
+        """One that does not exist has no members."""
+        async with self.database.transaction(about=club_id) as tx:
+            name = await tx.value(_LOCK, club=club_id) if is_id(club_id) else None
+            yield _Locked(tx, club_id, name or "", await members_of(tx, club_id))
+
+    async def _admit(self, tx: Transaction, club_id: str, player_id: str, role: wire.Role) -> None:
+        await lock_living(tx, player_id)
+        if len(await tx.rows(_CLUBS_OF, player_id=player_id)) >= MAX_CLUBS:
+            raise LimitReachedError(f"A player is in at most {MAX_CLUBS} clubs; leave one")
+        row = {"club_id": club_id, "player_id": player_id, "role": role, "joined_at": self.clock()}
+        await tx.execute(insert(club_members), row)
+
+    async def _let_go(self, club: _Locked, player_id: str) -> None:
+        senior = roles.heir(one for _, one in club.members.values() if one.player_id != player_id)
+        if senior is None:
+            await self._close(club)
+            return
+        await club.tx.execute(_LEAVE, {"club": club.id, "player": player_id})
+        if senior.role != "owner":
+            heir = {"club": club.id, "player": senior.player_id, "role": "owner"}
+            await club.tx.execute(_SET_ROLE, heir)
+
+    async def _close(self, club: _Locked) -> None:
+        await self.features.handle(club.tx, [ClubClosed(club.id, club.members.keys())])
+        await club.tx.execute(_DELETE, {"club": club.id})
+
+    async def _tell_of_leaving(self, club_id: str, player_id: str | None) -> None:
+        for listener in self.after_leaving:
+            await listener(club_id, player_id)

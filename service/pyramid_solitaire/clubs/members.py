@@ -1,0 +1,38 @@
+"""Who is in a club, for those who let only members in."""
+
+from collections.abc import Collection
+
+from sqlalchemy import exists, func, select
+
+from pyramid_solitaire.random_ids import is_id
+from pyramid_solitaire.store.clauses import among, matches
+from pyramid_solitaire.store.database import Queries
+from pyramid_solitaire.store.tables import club_members, players
+from pyramid_solitaire.wire.errors import NotFoundError
+
+IS_IN_A_CLUB = exists().where(club_members.c.player_id == players.c.id)
+
+_of_club = matches(club_members.c.club_id)
+_ALL = select(func.array_agg(club_members.c.player_id)).where(*_of_club)
+_HOLD = (
+    select(club_members.c.player_id)
+    .where(*_of_club, among(club_members.c.player_id, "ids"))
+    .with_for_update(read=True, key_share=True)
+)
+
+
+def no_such_club() -> NotFoundError:
+    return NotFoundError("There is no such club, or you are not in it")
+
+
+async def fellow_members(queries: Queries, club_id: str, player_id: str | None) -> set[str]:
+    """All the members, if this player is one."""
+    members = set(await queries.value(_ALL, club_id=club_id) or ()) if is_id(club_id) else set()
+    if player_id not in members:
+        raise no_such_club()
+    return members
+
+
+async def hold_members(queries: Queries, club_id: str, player_ids: Collection[str]) -> set[str]:
+    """Those who are members. In a transaction, their removal waits until it has ended."""
+    return {row[0] for row in await queries.rows(_HOLD, club_id=club_id, ids=list(player_ids))}

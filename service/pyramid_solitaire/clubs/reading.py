@@ -1,0 +1,129 @@
+"""Clubs as requests read them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, exists, func, select
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.clubs.members import no_such_club
+from pyramid_solitaire.clubs.roles import Membership
+from pyramid_solitaire.friends.pages import newest_first, player_page
+from pyramid_solitaire.players.tokens import Caller
+from pyramid_solitaire.random_ids import is_id, trimmed
+from pyramid_solitaire.store.clauses import matches
+from pyramid_solitaire.store.database import Database, Queries, Row
+from pyramid_solitaire.store.tables import Key, club_bars, club_members, clubs, players
+from pyramid_solitaire.wire.cursors import Place, next_cursor, read_cursor
+from pyramid_solitaire.wire.errors import BarredError, NotFoundError
+
+_others = club_members.alias()
+_member_count = select(func.count()).where(_others.c.club_id == clubs.c.id).scalar_subquery()
+_OWN = (
+    select(clubs, club_members.c.role, club_members.c.joined_at.label("at"))
+    .add_columns(_member_count.label("member_count"))
+    .join_from(club_members, clubs)
+    .where(*matches(club_members.c.player_id))
+)
+_ONE = _OWN.where(*matches(club_members.c.club_id))
+_viewer = bindparam("viewer_id", type_=Key)
+_INVITED_TO = select(
+    *clubs.c["id", "name"],
+    _member_count.label("member_count"),
+    exists()
+    .where(club_members.c.club_id == clubs.c.id, club_members.c.player_id == _viewer)
+    .label("joined"),
+    exists()
+    .where(club_bars.c.club_id == clubs.c.id, club_bars.c.player_id == _viewer)
+    .label("barred"),
+).where(*matches(clubs.c.invite))
+_who = players.c["id", "name", "bot"]
+_MEMBERS = (
+    select(*_who, *club_members.c["role", "joined_at"])
+    .join_from(club_members, players)
+    .where(*matches(club_members.c.club_id), ~players.c.deleted)
+)
+_BARRED = (
+    select(*_who, club_bars.c.at)
+    .join_from(club_bars, players)
+    .where(*matches(club_bars.c.club_id), ~players.c.deleted)
+)
+
+
+async def invited_to(queries: Queries, typed: str, viewer_id: str | None) -> Row:
+    """Takes the invitation or its link. One who is barred is refused here already."""
+    invite = trimmed(trimmed(typed.partition("?")[0]).rpartition("/")[2]).lower()
+    found = invite.isalnum() and await queries.row(_INVITED_TO, invite=invite, viewer_id=viewer_id)
+    if not found:
+        raise NotFoundError(
+            "This invitation is unknown or was replaced; ask for the club's new one"
+        )
+    if found.barred:
+        raise BarredError("You were removed from this club; an admin can let you back in")
+    return found
+
+
+async def members_of(queries: Queries, club_id: str) -> dict[str, tuple[wire.Player, Membership]]:
+    rows = await queries.rows(_MEMBERS, club_id=club_id) if is_id(club_id) else ()
+    return {
+        id: (wire.Player(id, name, bot), Membership(id, role, joined_at))
+        for id, name, bot, role, joined_at in rows
+    }
+
+
+def member_view(player: wire.Player, membership: Membership) -> wire.Member:
+    return wire.Member(player, membership.role, wire.timestamp(membership.joined_at))
+
+
+@dataclass
+class ClubReader:
+    database: Database
+
+    async def read(self, caller: Caller, club_id: str, origin: str) -> wire.Club:
+        return _view(await self._own(caller.id, club_id), origin, manages=caller.has("manage"))
+
+    async def page(self, caller: Caller, query: wire.PageQuery, origin: str) -> wire.ClubPage:
+        rows, cursor = newest_first("clubs", await self._all_of(caller.id), query)
+        manages = caller.has("manage")
+        return wire.ClubPage([_view(row, origin, manages=manages) for row in rows], cursor)
+
+    async def invitation(self, invite: str, viewer_id: str | None) -> wire.ClubInvitation:
+        club = await invited_to(self.database, invite, viewer_id)
+        return wire.ClubInvitation(club.name, club.member_count, club.id if club.joined else None)
+
+    async def members(self, player_id: str, club_id: str, query: wire.PageQuery) -> wire.MemberPage:
+        found = await members_of(self.database, club_id)
+        if player_id not in found:
+            raise no_such_club()
+        places = sorted(Place(one.rank, one.joined_at, one.player_id) for _, one in found.values())
+        if query.cursor:
+            start = read_cursor("members", query.cursor)
+            places = [place for place in places if place > start]
+        items = [member_view(*found[place.id]) for place in places[: query.limit]]
+        return wire.MemberPage(items, next_cursor("members", places, query.limit))
+
+    async def barred(self, player_id: str, club_id: str, query: wire.PageQuery) -> wire.PlayerPage:
+        own = await self._own(player_id, club_id)
+        Membership(player_id, own.role, own.at).require("admin", "see who is barred")
+        return player_page("bars", await self.database.rows(_BARRED, club_id=club_id), query)
+
+    async def export(self, player_id: str, origin: str) -> dict[str, object]:
+        rows = await self._all_of(player_id)
+        return {"clubs": [_view(row, origin, manages=True) for row in rows]}
+
+    async def _all_of(self, player_id: str) -> Sequence[Row]:
+        return await self.database.rows(_OWN, player_id=player_id)
+
+    async def _own(self, player_id: str, club_id: str) -> Row:
+        row = is_id(club_id) and await self.database.row(_ONE, player_id=player_id, club_id=club_id)
+        if not row:
+            raise no_such_club()
+        return row
+
+
+def _view(row: Row, origin: str, *, manages: bool) -> wire.Club:
+    """A token that cannot `manage` may be in a chat bot's hands, so it is shown no invitation."""
+    invite = row.invite if manages and row.role != "member" else None
+    url = invite and f"{origin}/join/{invite}"
+    created_at = wire.timestamp(row.created_at)
+    return wire.Club(row.id, row.name, row.role, row.member_count, invite, url, created_at)

@@ -1,0 +1,49 @@
+"""What each role in a club may do, and who succeeds an owner. Nothing here does I/O."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from pyramid_solitaire.wire import Role
+from pyramid_solitaire.wire.errors import ForbiddenError, InvalidRequestError
+
+_RANKS: tuple[Role, ...] = ("owner", "admin", "member")
+
+
+class Membership(NamedTuple):
+    player_id: str
+    role: Role
+    joined_at: datetime
+
+    @property
+    def rank(self) -> int:
+        """The owner's is 0."""
+        return _RANKS.index(self.role)
+
+    def require(self, role: Role, doing: str) -> None:
+        if self.rank > _RANKS.index(role):
+            who = "owner" if role == "owner" else "owner and admins"
+            raise ForbiddenError(f"Only the club's {who} can {doing}")
+
+
+def check_removal(by: Membership, removed: Membership) -> None:
+    by.require("admin", "remove a member")
+    if removed.role == "owner":
+        raise ForbiddenError("Nobody can remove the club's owner")
+    if removed.role == "admin":
+        by.require("owner", "remove an admin")
+
+
+def changed_roles(by: Membership, member: Membership, role: Role) -> dict[str, Role]:
+    """By player. An admin may step down, and all else is for the owner."""
+    if not (by == member and by.role != "owner" and _RANKS.index(role) >= by.rank):
+        by.require("owner", "change a role")
+    if member.role == "owner" and role != "owner":
+        raise InvalidRequestError("make another member the owner instead", "role")
+    handing_over: dict[str, Role] = {by.player_id: "admin"} if role == "owner" else {}
+    return handing_over | {member.player_id: role}
+
+
+def heir(staying: Iterable[Membership]) -> Membership | None:
+    """The admin who has been in the club longest, or else such a member."""
+    return min(staying, key=lambda one: (one.rank, one.joined_at, one.player_id), default=None)

@@ -1,0 +1,101 @@
+"""What a club's races score. Only the best five a day count, so playing all day wins nothing."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, date, datetime, time, timedelta
+from heapq import nlargest
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, func, insert, select
+
+from pyramid_solitaire.players.entrants import Entrant
+from pyramid_solitaire.races.race import Race
+from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.store.clauses import among, matches
+from pyramid_solitaire.store.database import Queries, Transaction
+from pyramid_solitaire.store.tables import club_scores, clubs, games
+
+COUNTED_A_DAY = 5
+
+
+class Gain(NamedTuple):
+    """What one race added to a player's best five of its day."""
+
+    player_id: str
+    passes: Passes
+    club_id: str
+    at: datetime
+    points: int
+
+
+_scores = club_scores.c
+_voided = select(games.c.voided).where(games.c.id == _scores.game_id).scalar_subquery()
+_OF_PLAYERS = (
+    select(*_scores[Gain._fields])
+    .where(among(_scores.player_id, "ids"), ~_voided)
+    .order_by(_scores.at, _scores.game_id)
+)
+_OF_DAY = _OF_PLAYERS.where(_scores.at >= bindparam("start"), _scores.at < bindparam("end"))
+_HOLD_CLUB = (
+    select(clubs.c.id).where(*matches(clubs.c.id)).with_for_update(read=True, key_share=True)
+)
+_SCORERS = select(_scores.player_id).where(*matches(_scores.club_id)).distinct()
+_DAYS = (
+    select(func.min(_scores.player_id), _scores.passes, func.min(_scores.at))
+    .where(*matches(_scores.club_id))
+    .group_by(_scores.passes, func.date(func.timezone("UTC", _scores.at)))
+)
+_ERASE = delete(club_scores).where(among(_scores.player_id, "ids"))
+
+
+def counts(race: Race) -> bool:
+    fair = race.secret and not race.terms.open_tables
+    return fair and sum(seat.is_person and seat.moved for seat in race.seats) > 1
+
+
+async def score_race(tx: Transaction, race: Race, entrants: Mapping[str, Entrant]) -> list[Gain]:
+    """Stores a finished race's scores. It is given no recordings, so they score for nobody."""
+    club_id, at = race.terms.club_id, race.finished_at
+    if not (club_id and at and counts(race) and await tx.row(_HOLD_CLUB, id=club_id)):
+        return []
+    points = race.points()
+    scores = {
+        seat.progress.game_id: Gain(player_id, race.passes, club_id, at, points[player_id])
+        for seat in race.seats
+        if seat.progress and points[player_id := seat.player_id] and not entrants[player_id].deleted
+    }
+    if not scores:
+        return []
+    start = datetime.combine(at.date(), time(), UTC)
+    earlier = await tx.rows(_OF_DAY, ids=list(points), start=start, end=start + timedelta(days=1))
+    rows = [{"game_id": game_id, **score._asdict()} for game_id, score in scores.items()]
+    await tx.execute(insert(club_scores), rows)
+    return list(_gains([*map(Gain._make, earlier), *scores.values()]))[len(earlier) :]
+
+
+async def past_gains(queries: Queries, player_ids: Sequence[str]) -> Iterator[Gain]:
+    return _gains(map(Gain._make, await queries.rows(_OF_PLAYERS, ids=player_ids)))
+
+
+async def scorers_in(queries: Queries, club_id: str) -> list[str]:
+    return [row.player_id for row in await queries.rows(_SCORERS, club_id=club_id)]
+
+
+async def days_of(queries: Queries, club_id: str) -> list[Gain]:
+    """One point for each day and pass mode with a score, which is enough to name its boards."""
+    rows = await queries.rows(_DAYS, club_id=club_id)
+    return [Gain(player_id, passes, club_id, at, 1) for player_id, passes, at in rows]
+
+
+async def erase_scores(tx: Transaction, player_ids: Sequence[str]) -> None:
+    await tx.execute(_ERASE, {"ids": player_ids})
+
+
+def _gains(scores: Iterable[Gain]) -> Iterator[Gain]:
+    """Takes each race's whole score, in the order in which they were made."""
+    best: dict[tuple[str, str, str, date], list[int]] = defaultdict(list)
+    for score in scores:
+        day = score.player_id, score.passes, score.club_id, score.at.date()
+        before = sum(best[day])
+        best[day] = nlargest(COUNTED_A_DAY, [*best[day], score.points])
+        yield score._replace(points=sum(best[day]) - before)

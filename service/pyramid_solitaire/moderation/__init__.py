@@ -1,0 +1,1 @@
+"""Players' reports, and what an operator finds out and does about them."""

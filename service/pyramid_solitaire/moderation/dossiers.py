@@ -1,0 +1,63 @@
+"""All that an operator needs in order to judge one player."""
+
+from datetime import datetime
+
+from msgspec import Struct
+from sqlalchemy import func, select
+
+from pyramid_solitaire.moderation.actions import Action, latest_actions
+from pyramid_solitaire.moderation.reports import FiledReport, filed_reports
+from pyramid_solitaire.moderation.timing import Timing, timing_of
+from pyramid_solitaire.players.roster import read_living
+from pyramid_solitaire.store.database import Queries
+from pyramid_solitaire.store.tables import games, players
+
+_LATEST_GAMES = 10
+
+
+class PastGame(Struct):
+    id: str
+    kind: str
+    passes: str
+    end_reason: str
+    cleared: int
+    moves: int
+    elapsed_ms: int
+    finished_at: datetime
+    voided: bool
+    timing: Timing | None
+
+
+class Dossier(Struct):
+    id: str
+    name: str
+    created_at: datetime
+    bot: bool
+    hidden: bool
+    banned: bool
+    name_locked: bool
+    game_count: int
+    games: list[PastGame]
+    """The latest that have ended."""
+    reports: list[FiledReport]
+    actions: list[Action]
+
+
+async def read_dossier(queries: Queries, player_id: str) -> Dossier:
+    await read_living(queries, player_id)
+    theirs = games.c.player_id == player_id
+    count = select(func.count()).where(theirs).scalar_subquery().label("game_count")
+    own = select(*players.c[Dossier.__struct_fields__[:7]], count).where(players.c.id == player_id)
+    latest = (
+        select(*games.c[PastGame.__struct_fields__[:-1]], games.c.log)
+        .where(theirs, games.c.finished_at.is_not(None))
+        .order_by(games.c.started_at.desc())
+        .limit(_LATEST_GAMES)
+    )
+    played = [row._asdict() for row in await queries.rows(latest)]
+    return Dossier(
+        **(await queries.rows(own))[0]._asdict(),
+        games=[PastGame(timing=timing_of(game.pop("log")), **game) for game in played],
+        reports=await filed_reports(queries, resolved_too=True, about=player_id),
+        actions=await latest_actions(queries, player_id),
+    )

@@ -1,0 +1,190 @@
+"""What an operator does to players, games, races and boards."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import func, select
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
+from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.games.kinds import Kinds
+from pyramid_solitaire.leaderboards.board import Boards
+from pyramid_solitaire.leaderboards.scoring import Scoring
+from pyramid_solitaire.moderation.actions import (
+    Action,
+    Fields,
+    hidden_before_ban,
+    latest_actions,
+    read_action,
+    record,
+)
+from pyramid_solitaire.moderation.dossiers import Dossier, read_dossier
+from pyramid_solitaire.moderation.reports import FiledReport, filed_reports
+from pyramid_solitaire.moderation.status import Status, read_status
+from pyramid_solitaire.moderation.subjects import Locked, Subjects
+from pyramid_solitaire.moderation.suspects import Suspect, find_suspects
+from pyramid_solitaire.players.roster import find_players, read_living
+from pyramid_solitaire.races.store import parse_race_code
+from pyramid_solitaire.rules import MalformedError
+from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.wire.errors import InvalidRequestError, NotAllowedError
+from pyramid_solitaire.wire.names import parse_name, parse_remark
+
+
+@dataclass
+class Operator:
+    """Needs Postgres alone: running workers and cached ranks catch up from there.
+
+    Each change is recorded as an `Action`, which `undo` takes back.
+    """
+
+    database: Database
+    catalogue: Catalogue = CATALOGUE
+    clock: Clock | None = None
+    """None for Postgres's."""
+    note: str | None = None
+    """Recorded with each action."""
+    redis_url: str | None = None
+    """For `status` alone."""
+    last_action: Action | None = None
+
+    async def hide(self, player_id: str) -> wire.Player:
+        return await self._set_player("hide", player_id, hidden=True)
+
+    async def unhide(self, player_id: str) -> wire.Player:
+        return await self._set_player("unhide", player_id, hidden=False)
+
+    async def mark_bot(self, player_id: str) -> wire.Player:
+        return await self._set_player("mark-bot", player_id, bot=True)
+
+    async def unmark_bot(self, player_id: str) -> wire.Player:
+        return await self._set_player("unmark-bot", player_id, bot=False)
+
+    async def rename(self, player_id: str, name: str) -> wire.Player:
+        """The player cannot change it until it is unlocked."""
+        name = _parsed(parse_name, name, "name")
+        return await self._set_player("rename", player_id, name=name, name_locked=True)
+
+    async def unlock(self, player_id: str) -> wire.Player:
+        return await self._set_player("unlock", player_id, name_locked=False)
+
+    async def ban(self, player_id: str) -> wire.Player:
+        return await self._set_player("ban", player_id, banned=True, hidden=True)
+
+    async def unban(self, player_id: str) -> wire.Player:
+        """One who was hidden before the ban stays so."""
+        player = await read_living(self.database, player_id)
+        lifted = {"banned": False, "hidden": await hidden_before_ban(self.database, player_id)}
+        await self._act(
+            "players unban", "player", player_id, lambda now: lifted if now["banned"] else {}
+        )
+        return player
+
+    async def void(self, game_id: str) -> Action:
+        return await self._act("games void", "game", game_id, lambda _: {"voided": True})
+
+    async def unvoid(self, game_id: str) -> Action:
+        return await self._act("games unvoid", "game", game_id, lambda _: {"voided": False})
+
+    async def cancel_race(self, code: str) -> Action:
+        """It loses its title too, which is all that a race that is over can lose."""
+        now = (await self._now()).isoformat()
+
+        def cancelled(race: Fields) -> Fields:
+            kept = {name: race[name] for name in ("cancelled", "closed_at")}
+            over = race["cancelled"] or race["finished"]
+            return {"title": None} | (kept if over else {"cancelled": True, "closed_at": now})
+
+        return await self._act("races cancel", "race", parse_race_code(code), cancelled)
+
+    async def resolve(self, report_id: str) -> Action:
+        return await self._act("reports resolve", "report", report_id, lambda _: {"resolved": True})
+
+    async def undo(self, number: int) -> Action:
+        done = await read_action(self.database, number)
+
+        def as_before(now: Fields) -> Fields:
+            if all(now[name] == value for name, value in done.before.items()):
+                return {}
+            for name, value in done.after.items():
+                if now[name] != value:
+                    raise NotAllowedError(
+                        f"The {done.subject}'s `{name}` has changed since; undo that first"
+                    )
+            return done.before
+
+        return await self._act("actions undo", done.subject, done.subject_id, as_before, number)
+
+    async def find(self, name: str) -> list[wire.Player]:
+        return await find_players(self.database, name)
+
+    async def show(self, player_id: str) -> Dossier:
+        return await read_dossier(self.database, player_id)
+
+    async def reports(self, resolved_too: bool = False) -> list[FiledReport]:
+        return await filed_reports(self.database, resolved_too=resolved_too)
+
+    async def actions(self) -> list[Action]:
+        return await latest_actions(self.database)
+
+    async def suspects(self) -> list[Suspect]:
+        return await find_suspects(self.database, self._scoring().boards, await self._now())
+
+    async def status(self) -> Status:
+        return await read_status(self.database, self.redis_url, await self._now())
+
+    async def rebuild_leaderboards(self) -> int:
+        return await self._scoring().rebuild(self.database)
+
+    async def _set_player(self, command: str, player_id: str, **fields: object) -> wire.Player:
+        await self._act(f"players {command}", "player", player_id, lambda _: fields)
+        return await read_living(self.database, player_id)
+
+    async def _act(
+        self,
+        command: str,
+        subject: str,
+        subject_id: str,
+        wanted: Callable[[Fields], Fields],
+        undoes: int | None = None,
+    ) -> Action:
+        """`wanted` is given the subject's fields, and answers those that are to be set."""
+        note = _parsed(parse_remark, self.note, "note") if self.note else None
+        subjects = Subjects(self.database, self._scoring(), await self._now())
+        async with self.database.transaction() as tx:
+            locked: Locked = await getattr(subjects, subject)(tx, subject_id)
+            after = wanted(locked.fields)
+            action = Action(
+                number=None,
+                at=subjects.now,
+                command=command,
+                subject=subject,
+                subject_id=subject_id,
+                player_id=locked.player_id,
+                before={name: locked.fields[name] for name in after},
+                after=after,
+                note=note,
+                undoes=undoes,
+            )
+            if action.before != after:
+                await locked.change(after)
+                action.number = await record(tx, action)
+        if after.get("banned"):
+            await subjects.unseat(subject_id)
+        self.last_action = action
+        return action
+
+    async def _now(self) -> datetime:
+        return self.clock() if self.clock else await self.database.value(select(func.now()))
+
+    def _scoring(self) -> Scoring:
+        return Scoring(Boards(self.catalogue.boards), Kinds(self.catalogue.kinds))
+
+
+def _parsed(parse: Callable[[str], str], typed: str, field: str) -> str:
+    try:
+        return parse(typed)
+    except MalformedError as error:
+        raise InvalidRequestError(str(error), field) from None

@@ -1,0 +1,102 @@
+"""What players tell the operator of each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import delete, exists, insert, select
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.players.erasure import PlayerErased
+from pyramid_solitaire.players.roster import read_living
+from pyramid_solitaire.players.tokens import lock_living
+from pyramid_solitaire.random_ids import RandomIds, is_id
+from pyramid_solitaire.store.clauses import among, matches
+from pyramid_solitaire.store.database import Database, Queries, Transaction
+from pyramid_solitaire.store.tables import games, players, reports
+from pyramid_solitaire.wire.errors import InvalidRequestError, LimitReachedError
+
+MAX_OPEN = 100
+"""Of one reporter's."""
+MOST_LISTED = 200
+
+_MADE_BY = select(reports).where(*matches(reports.c.by_id)).order_by(reports.c.created_at)
+_IS_THEIRS = select(exists().where(*matches(games.c.id, games.c.player_id)))
+_ERASE = delete(reports).where(among(reports.c.by_id, "ids") | among(reports.c.player_id, "ids"))
+
+
+class FiledReport(Struct):
+    """A report as the operator reads it."""
+
+    id: str
+    created_at: datetime
+    resolved: bool
+    player_id: str
+    name: str
+    """The player's name when they were reported."""
+    name_now: str
+    complaint: str
+    game_id: str | None
+    by_id: str
+
+
+async def filed_reports(
+    queries: Queries, *, resolved_too: bool, about: str | None = None
+) -> list[FiledReport]:
+    """The newest first."""
+    query = (
+        select(reports, players.c.name.label("name_now"))
+        .join(players, players.c.id == reports.c.player_id)
+        .order_by(reports.c.created_at.desc())
+        .limit(MOST_LISTED)
+    )
+    query = query if resolved_too else query.where(~reports.c.resolved)
+    query = query.where(reports.c.player_id == about) if about else query
+    return [FiledReport(**row._asdict()) for row in await queries.rows(query)]
+
+
+@dataclass
+class Reports:
+    database: Database
+    ids: RandomIds
+    clock: Clock
+
+    async def make(self, by_id: str, form: wire.NewReport) -> tuple[wire.Report, bool]:
+        """The report, and whether it is new."""
+        said = {"player_id": form.player_id, "complaint": form.complaint, "game_id": form.game_id}
+        if form.player_id == by_id:
+            raise InvalidRequestError("you cannot report yourself", "player_id")
+        async with self.database.transaction(about=by_id) as tx:
+            await lock_living(tx, by_id)
+            player = await read_living(tx, form.player_id)
+            if form.game_id is not None and not (
+                is_id(form.game_id)
+                and await tx.value(_IS_THEIRS, id=form.game_id, player_id=player.id)
+            ):
+                raise InvalidRequestError("this is none of that player's games", "game_id")
+            waiting = await tx.rows(_MADE_BY.where(~reports.c.resolved), by_id=by_id)
+            for old in waiting:
+                if said.items() <= old._asdict().items():
+                    return _view(old._asdict()), False
+            if len(waiting) >= MAX_OPEN:
+                raise LimitReachedError(
+                    f"The operator has yet to read your last {MAX_OPEN} reports"
+                )
+            row = {"id": self.ids.id(), "created_at": self.clock(), **said}
+            await tx.execute(insert(reports), row | {"by_id": by_id, "name": player.name})
+        return _view(row), True
+
+    async def export(self, player_id: str, _origin: str) -> dict[str, object]:
+        rows = await self.database.rows(_MADE_BY, by_id=player_id)
+        return {"reports": [_view(row._asdict()) for row in rows]}
+
+    async def erase(self, tx: Transaction, erased: Sequence[PlayerErased]) -> None:
+        await tx.execute(_ERASE, {"ids": [each.entrant.id for each in erased]})
+
+
+def _view(row: dict[str, Any]) -> wire.Report:
+    created_at = wire.timestamp(row["created_at"])
+    return wire.Report(row["id"], row["player_id"], row["complaint"], row["game_id"], created_at)

@@ -1,0 +1,109 @@
+"""What is going on now: who is here, what they play, and how the stores are."""
+
+from collections import Counter
+from datetime import datetime
+
+from msgspec import Struct
+from sqlalchemy import func, select, text
+
+from pyramid_solitaire.deals import stock
+from pyramid_solitaire.friends.online import Online
+from pyramid_solitaire.games.records import people_racing
+from pyramid_solitaire.races.activity import LONGEST_GAME
+from pyramid_solitaire.races.status import STATUS_OF_ROW
+from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.store.cache import Cache
+from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.store.tables import games, installation, race_details, races, reports, seats
+
+_MOST_RACES = 50
+
+_POSTGRES = text("""
+    SELECT split_part(current_setting('server_version'), ' ', 1),
+        pg_database_size(current_database()),
+        (SELECT count(*) FROM pg_stat_activity WHERE datname = current_database())
+""")
+_OPEN_RACES = (
+    select(
+        races.c.code,
+        STATUS_OF_ROW.label("status"),
+        races.c.passes,
+        select(func.count()).where(seats.c.race_code == races.c.code).scalar_subquery(),
+        func.coalesce(race_details.c.listed, False),
+        race_details.c.title,
+    )
+    .outerjoin_from(races, race_details)
+    .where(~races.c.cancelled, races.c.finished_at.is_(None))
+    .order_by(races.c.changed_at.desc())
+)
+
+
+class OpenRace(Struct):
+    code: str
+    status: str
+    passes: str
+    seated: int
+    listed: bool
+    title: str | None
+
+
+class Postgres(Struct):
+    version: str
+    size_bytes: int
+    connections: int
+
+
+class Redis(Struct):
+    version: str
+    memory_bytes: int
+
+
+class Status(Struct):
+    online_count: int | None
+    """None without Redis."""
+    racing_count: int
+    open_game_count: int
+    race_counts: dict[str, int]
+    """By status."""
+    races: list[OpenRace]
+    """Those that changed last."""
+    open_report_count: int
+    deals_in_stock: dict[str, int]
+    postgres: Postgres
+    redis: Redis | None
+
+
+async def read_status(database: Database, redis_url: str | None, now: datetime) -> Status:
+    racing = await people_racing(database, now + LONGEST_GAME)
+    online, redis = (
+        await _ask_redis(database, redis_url, racing, now) if redis_url else (None, None)
+    )
+    open_races = [OpenRace(*row) for row in await database.rows(_OPEN_RACES, now=now)]
+    shelves = await stock.count(database)
+    return Status(
+        online,
+        len(racing),
+        await database.value(select(func.count()).where(games.c.finished_at.is_(None))),
+        dict(Counter(race.status for race in open_races)),
+        open_races[:_MOST_RACES],
+        await database.value(select(func.count()).where(~reports.c.resolved)),
+        {
+            str(passes): sum(count for shelf, count in shelves.items() if shelf.passes == passes)
+            for passes in Passes
+        },
+        Postgres(*(await database.rows(_POSTGRES))[0]),
+        redis,
+    )
+
+
+async def _ask_redis(
+    database: Database, url: str, racing: set[str], now: datetime
+) -> tuple[int | None, Redis | None]:
+    cache = Cache(url, await database.value(select(installation.c.cache_key)))
+    try:
+        if not (info := await cache.call("INFO")):
+            return None, None
+        online = await Online(cache, lambda: now, "operator").count_people(racing)
+        return online, Redis(str(info["redis_version"]), info["used_memory"])
+    finally:
+        await cache.close()

@@ -1,0 +1,128 @@
+"""What an operator can change. Each is locked, shows its fields, and lets them be set."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from sqlalchemy import select, update
+
+from pyramid_solitaire.events.log import EventLog, News
+from pyramid_solitaire.games.voiding import lock_result, set_voided
+from pyramid_solitaire.leaderboards.scoring import Scoring
+from pyramid_solitaire.moderation.actions import Fields
+from pyramid_solitaire.players.entrants import lock_entrants
+from pyramid_solitaire.profiles.changes import lock_player, set_fields
+from pyramid_solitaire.races import hosting, transitions
+from pyramid_solitaire.races.race import Race
+from pyramid_solitaire.races.store import RaceStore
+from pyramid_solitaire.random_ids import is_id
+from pyramid_solitaire.stats.store import recount_ranked_streaks
+from pyramid_solitaire.store.database import Database, Transaction
+from pyramid_solitaire.store.feed import LocalFeed
+from pyramid_solitaire.store.tables import players, reports
+from pyramid_solitaire.store.upgrade_gate import UpgradeGate
+from pyramid_solitaire.wire.errors import NotAllowedError, NotFoundError, RaceOverError
+
+
+class Locked(NamedTuple):
+    fields: Fields
+    player_id: str | None
+    change: Callable[[Fields], Awaitable[None]]
+
+
+@dataclass
+class Subjects:
+    """The first four methods have the names of an action's `subject`."""
+
+    database: Database
+    scoring: Scoring
+    now: datetime
+
+    def __post_init__(self) -> None:
+        self._gate = UpgradeGate(self.database)
+        self._races = RaceStore(self.database, LocalFeed(), self._gate)
+        self._event_log = EventLog(self.database, LocalFeed(), lambda: self.now)
+
+    async def player(self, tx: Transaction, player_id: str) -> Locked:
+        entrant = await lock_player(tx, player_id)
+        own = select(*players.c["name", "name_locked", "bot", "hidden", "banned"])
+        [row] = await tx.rows(own.where(players.c.id == player_id))
+
+        async def change(fields: Fields) -> None:
+            if fields.get("banned"):
+                await self._gate.check(tx)
+            elif row.banned and fields == {"hidden": False}:
+                raise NotAllowedError("A banned player stays hidden; unban them")
+            await set_fields(tx, entrant, **fields)
+
+        return Locked(row._asdict(), player_id, change)
+
+    async def game(self, tx: Transaction, game_id: str) -> Locked:
+        game = await lock_result(tx, game_id)
+
+        async def change(fields: Fields) -> None:
+            await set_voided(tx, game_id, **fields)
+            entrants = await lock_entrants(tx, [game.player_id])
+            await recount_ranked_streaks(tx, self.scoring.kinds, entrants[game.player_id])
+            await self.scoring.rescore(tx, entrants)
+
+        return Locked({"voided": game.voided}, game.player_id, change)
+
+    async def race(self, tx: Transaction, code: str) -> Locked:
+        race = await self._races.lock(tx, code)
+        closed_at = race.closed_at and race.closed_at.isoformat()
+
+        async def change(fields: Fields) -> None:
+            await self._gate.check(tx)
+            if race.cancelled and not fields["cancelled"] and await self._is_replaced(tx, race):
+                raise RaceOverError("Its players have opened another race in its place")
+            changed = _with_fields(race, fields, self.now)
+            await self._save(tx, race, changed)
+            if changed.is_played_out:
+                await self._races.look_at(tx, code, self.now)
+
+        fields = {"cancelled": race.cancelled, "title": race.terms.title, "closed_at": closed_at}
+        return Locked(fields | {"finished": race.finished_at is not None}, None, change)
+
+    async def report(self, tx: Transaction, report_id: str) -> Locked:
+        this = reports.c.id == report_id
+        row = is_id(report_id) and await tx.row(select(reports).where(this).with_for_update())
+        if not row:
+            raise NotFoundError("There is no report with this id")
+
+        async def change(fields: Fields) -> None:
+            await tx.execute(update(reports).where(this).values(fields))
+
+        return Locked({"resolved": row.resolved}, row.player_id, change)
+
+    async def unseat(self, player_id: str) -> None:
+        """From every lobby. A game that they have open runs out of time."""
+        for code in await self._races.ongoing_codes(player_id, self.now):
+            async with self.database.transaction() as tx:
+                if (race := await self._races.lock(tx, code)).in_lobby:
+                    left = transitions.leave(race, player_id, self.now)
+                    if left.host_id == player_id and left.format.host_sits_out:
+                        left = hosting.abdicate(left, self.now)
+                    await self._save(tx, race, left)
+
+    async def _is_replaced(self, tx: Transaction, race: Race) -> bool:
+        previous = race.previous_code and await self._races.read(race.previous_code, tx)
+        return bool(race.rematch_code or (previous and previous.rematch_code != race.code))
+
+    async def _save(self, tx: Transaction, before: Race, after: Race) -> None:
+        await self._races.save(tx, before, after, self.now)
+        if after.cancelled and not before.cancelled:
+            news = News("race_cancelled", after.code, after.audience)
+            await self._event_log.write(tx, [news], self.now)
+
+
+def _with_fields(race: Race, fields: Fields, now: datetime) -> Race:
+    closed_at = fields["closed_at"] and datetime.fromisoformat(fields["closed_at"])
+    race = race.with_terms(title=fields["title"])
+    waiting = race.scheduled_for and race.scheduled_for > now and not fields["cancelled"]
+    countdown_at = race.scheduled_for if waiting and not race.starts_at else None
+    return replace(
+        race, cancelled=fields["cancelled"], closed_at=closed_at, countdown_at=countdown_at
+    )

@@ -1,0 +1,97 @@
+"""People's top results whose timing looks like a program's. It is evidence, and no verdict."""
+
+from datetime import datetime, timedelta
+from typing import get_args
+
+from msgspec import Struct
+from sqlalchemy import text
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.leaderboards.board import Boards, board_id
+from pyramid_solitaire.leaderboards.entries import Division
+from pyramid_solitaire.moderation.timing import Timing, timing_of
+from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.store.database import Queries
+
+TOP = 50
+_DAYS_BACK = 7
+_LATEST_WINS = 5
+
+_LEADERS = text(f"""
+    SELECT asked AS board, player_id, game_id,
+        row_number() OVER (PARTITION BY asked ORDER BY score, achieved_at, player_id) AS rank
+    FROM unnest(CAST(:boards AS bigint[])) AS asked, LATERAL (
+        SELECT * FROM board_entries WHERE board = asked AND audience = {Division.PEOPLE}
+        ORDER BY score, achieved_at LIMIT {TOP}
+    ) AS leader
+""")
+_GAMES = text(f"""
+    SELECT game.id AS game_id, player_id, (SELECT name FROM players WHERE id = player_id), kind,
+        passes, cleared, moves, elapsed_ms, finished_at, log
+    FROM (
+        SELECT unnest(CAST(:game_ids AS text[])) AS id
+        UNION
+        SELECT won.id FROM unnest(CAST(:player_ids AS text[])) AS leader, LATERAL (
+            SELECT id FROM games
+            WHERE player_id = leader AND secret AND end_reason = 'cleared' AND NOT voided
+            ORDER BY started_at DESC LIMIT {_LATEST_WINS}
+        ) AS won
+    ) AS wanted, LATERAL (SELECT * FROM games WHERE id = wanted.id LIMIT 1) AS game
+""")
+
+
+class Suspect(Struct):
+    player_id: str
+    name: str
+    game_id: str
+    kind: str
+    passes: str
+    cleared: int
+    moves: int
+    elapsed_ms: int
+    finished_at: datetime
+    timing: Timing
+    rank: int
+    board: str
+    """Where the game stands best, or else its player."""
+
+
+async def find_suspects(queries: Queries, boards: Boards, now: datetime) -> list[Suspect]:
+    """Looks at each game near the top of a current board, and at those players' latest wins."""
+    names = _current_boards(boards, now)
+    best: dict[str, tuple[int, str]] = {}
+    leaders = await queries.rows(_LEADERS, boards=list(names))
+    for board, player_id, game_id, rank in sorted(leaders, key=lambda row: row.rank):
+        for held_by in filter(None, (player_id, game_id)):
+            best.setdefault(held_by, (rank, names[board]))
+    games = await queries.rows(
+        _GAMES,
+        game_ids=list({row.game_id for row in leaders} - {None}),
+        player_ids=list({row.player_id for row in leaders}),
+    )
+    found = []
+    for game in games:
+        fields = game._asdict()
+        if (timing := timing_of(fields.pop("log"))) and timing.faults:
+            rank, board = best.get(game.game_id, best[game.player_id])
+            found.append(Suspect(**fields, timing=timing, rank=rank, board=board))
+    return sorted(
+        found, key=lambda one: (best[one.player_id], one.player_id, one.rank, one.game_id)
+    )
+
+
+def _current_boards(boards: Boards, now: datetime) -> dict[int, str]:
+    """By stored id: those of the last week that need no seed or club."""
+    found = {}
+    for board in boards.values():
+        takes = board.scope.takes
+        if not {"seed", "club"}.isdisjoint(takes):
+            continue
+        periods: tuple[wire.Period, ...] = get_args(wire.Period) if "period" in takes else ("all",)
+        for period in periods:
+            for back in range(_DAYS_BACK + 1):
+                day = now.date() - timedelta(days=back)
+                key = board.scope.asked(wire.BoardQuery(period=period), day)
+                for passes in Passes:
+                    found[board_id(passes, board.name, key)] = f"{passes}/{board.name}/{key}"
+    return found

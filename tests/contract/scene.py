@@ -37,21 +37,39 @@ class Scene:
             rival.deal(),
             *map(me.race_game, (finished, running, countdown)),
         ]
+        theirs = rival.post("/clubs", 201, name="Second floor")
+        me.post("/clubs/join", invite=theirs["invite"])
         self._known = {
+            "club_id": [theirs["id"]],
+            "invite": [theirs["invite"]],
             "code": [race["code"] for race in races],
             "game_id": [game["id"] for game in games],
             "player_id": [troll.id, blocked.id, rival.id],
             "token_id": [me.post("/me/tokens", 201)["id"] for _ in range(3)],
         }
 
-    def known(self):
+    def known(self, operation_id=""):
         """Ids by parameter. The first of each is new, as earlier tests may have ended the rest."""
         game, lobby = self.me.deal(seed="pizza night"), self.me.post("/races", 201, seed="1")
         self.me.remove(lobby, self._troll)
         fresh = {"game_id": [game["id"]], "code": [lobby["code"]]}
+        if "club" in operation_id or "member" in operation_id or "invite" in operation_id:
+            fresh |= self._new_club(barring=operation_id == "lift_club_bar")
         return {name: fresh.get(name, []) + ids for name, ids in self._known.items()}
 
+    def _new_club(self, *, barring):
+        for old in self.me.get("/me/clubs")["items"]:
+            if old["role"] == "owner":
+                self.me.delete(f"/clubs/{old['id']}")
+        club = self.me.post("/clubs", 201, name="Third floor")
+        self._troll.post("/clubs/join", invite=club["invite"])
+        if barring:
+            self.me.delete(f"/clubs/{club['id']}/members/{self._troll.id}")
+        return {"club_id": [club["id"]], "invite": [club["invite"]]}
+
     def made_real(self, body):
+        if "invite" in body:
+            return {"invite": self.rival.post("/clubs", 201, name="First floor")["invite"]}
         if "player_id" not in body:
             return body
         friend = self.stage.guest()

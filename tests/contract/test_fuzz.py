@@ -47,7 +47,7 @@ def test_no_request_gets_a_500_or_an_answer_that_breaks_the_document(
 ):
     described = OPERATIONS[name]
     operation = SCHEMA[described["path"]][described["method"]]
-    known = scene.known()
+    known = scene.known(name)
     things = [each["name"] for each in described["parameters"] if each["name"] in known]
     statuses = Counter()
 

@@ -1,3 +1,3 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.model.audit", "tests.model.club", "tests.model.witness")
+pytest.register_assert_rewrite("tests.model.audit", "tests.model.town", "tests.model.witness")

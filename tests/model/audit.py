@@ -10,23 +10,24 @@ from tests.oracle.statistics import statistics
 
 
 class Audit:
-    def __init__(self, club):
-        self.club = club
-        self.random = club.random
+    def __init__(self, town):
+        self.town = town
+        self.random = town.random
         self._seen = {}
+        self._club_boards = set()
 
     def run(self, *, everything=False):
         """Reads all that should have changed, and a sample of what should not."""
-        self.facts = facts = self.club.ledger.as_facts()
+        self.facts = facts = self.town.ledger.as_facts()
         all_stats, ratings, all_boards = statistics(facts), Ratings(facts), boards(facts)
-        for player in self.club.ledger.living:
+        for player in self.town.ledger.living:
             stats = all_stats[player.id]
             if self._changed(player, stats) or everything or self.random.random() < 0.2:
-                found = self.club.guest(player).get("/me/stats")
+                found = self.town.guest(player).get("/me/stats")
                 assert found.keys() == stats.keys()
                 for passes in stats:
                     assert found[passes] == stats[passes]
-                self.club.reached["a daily streak"] += stats["3"]["daily_streak"] > 1
+                self.town.reached["a daily streak"] += stats["3"]["daily_streak"] > 1
         for race in facts.races:
             state = [race.finished_at, *(game.end_reason for game in race.games)]
             if race.games and (self._changed(race.code, state) or everything):
@@ -38,15 +39,26 @@ class Audit:
         sample = self.random.sample(list(all_boards), min(2, len(all_boards)))
         for board, entries in all_boards.items():
             state = [(entry, facts.players[entry.player_id]) for entry in entries]
-            if self._changed(board, state) or everything or board in sample:
+            if not board.club_id and (self._changed(board, state) or everything or board in sample):
                 self._check_board(board, entries)
+
+    def run_in_club(self, club_id, members):
+        """Reads every board that there has ever been, among these players."""
+        self.facts = self.town.ledger.as_facts()
+        all_boards, ids = boards(self.facts), {member.id for member in members}
+        self._club_boards |= {board for board in all_boards if board.club_id in (None, club_id)}
+        for board in sorted(self._club_boards, key=str):
+            entries = [entry for entry in all_boards.get(board, ()) if entry.player_id in ids]
+            audience = self.random.choice(["all", "people", *AUDIENCES])
+            self._check_view(board, entries, self.random.choice(members), audience, None, club_id)
+        return {board: all_boards.get(board, []) for board in self._club_boards}
 
     def _changed(self, subject, state):
         before, self._seen[subject] = self._seen.get(subject), state
         return before != state
 
     def _check_race(self, race, ratings):
-        shown = self.club.guest(None).get(f"/races/{race.code}")
+        shown = self.town.guest(None).get(f"/races/{race.code}")
         finished = bool(race.finished_at)
         assert (shown["status"] == "finished", shown["winner_id"]) == (finished, race.winner_id)
         if finished:
@@ -66,7 +78,7 @@ class Audit:
             ]
 
     def _check_series(self, rounds):
-        shown = self.club.guest(None).get(f"/series/{self.random.choice(rounds).code}")
+        shown = self.town.guest(None).get(f"/series/{self.random.choice(rounds).code}")
         assert (shown["race_codes"], shown["finished"], series.standings_in(shown)) == (
             [race.code for race in rounds],
             series.is_finished(rounds),
@@ -74,27 +86,27 @@ class Audit:
         )
 
     def _check_board(self, board, entries):
-        viewer = self.random.choice(self.club.ledger.living)
+        viewer = self.random.choice(self.town.ledger.living)
         audience = self.random.choice(list(AUDIENCES))
-        self._check_view(board, entries, viewer, "all", self.club.caching_worker)
+        self._check_view(board, entries, viewer, "all", self.town.caching_worker)
         self._check_view(board, entries, viewer, audience, None)
 
-    def _check_view(self, board, entries, viewer, audience, worker):
+    def _check_view(self, board, entries, viewer, audience, worker, club_id=None):
         rows = [
             _row(entry, rank, self.facts.players[entry.player_id])
             for rank, entry in enumerate(listed(self.facts, entries, audience, viewer.id), 1)
         ]
         mine = next((row for row in rows if row["player"]["id"] == viewer.id), None)
         limit = self.random.choice((1, 2, 3, 4, 50))
-        query = self._query(board) | {"players": audience, "limit": limit}
+        query = self._query(board) | {"players": audience, "limit": limit, "club": club_id}
         start = 0
         if self.random.random() < 0.4:
             query["around"] = "me"
             if mine:
                 start = max(0, min(mine["rank"] - 1 - limit // 2, len(rows) - limit))
-                self.club.reached["a page around a player far down"] += start > 0
+                self.town.reached["a page around a player far down"] += start > 0
         while True:
-            page = self.club.guest(viewer, worker).board(board.passes, **query)
+            page = self.town.guest(viewer, worker).board(board.passes, **query)
             assert (page["items"], page["total"], page["my_entry"]) == (
                 rows[start : start + limit],
                 len(rows),
@@ -104,7 +116,7 @@ class Audit:
             assert bool(page["next"]) == (start < len(rows)), query
             if not page["next"]:
                 return
-            self.club.reached["a second page"] += 1
+            self.town.reached["a second page"] += 1
             query["cursor"] = page["next"]
 
     def _query(self, board):
@@ -117,7 +129,7 @@ class Audit:
             current = self.facts.today in days
             if not current or self.random.random() < 0.5:
                 query["date"] = self.random.choice(days).isoformat()
-            self.club.reached[f"an earlier {board.period}"] += not current
+            self.town.reached[f"an earlier {board.period}"] += not current
         return query
 
 

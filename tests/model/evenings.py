@@ -7,82 +7,82 @@ from tests.model.racing import call, enter_game, enter_race, join, open_race, re
 from tests.model.solo import any_player, go_on
 
 
-def hold_an_evening(club):
-    Evening(club).run()
+def hold_an_evening(town):
+    Evening(town).run()
 
 
-def race_sleepers(club):
+def race_sleepers(town):
     """One plays, one looks at the cards and does nothing, and one never comes."""
     for open_tables in (False, True):
-        host, *guests = club.random.sample(club.ledger.living, 3)
+        host, *guests = town.random.sample(town.ledger.living, 3)
         form = {"format": "party", "open_tables": open_tables, "max_players": 3}
-        race = open_race(club, "together", host, time_limit_s=40, **form)
+        race = open_race(town, "together", host, time_limit_s=40, **form)
         for guest in guests:
-            join(club, race, guest)
-        call(club, race, host, "start")
-        played, idle, _ = (enter_game(club, race, player) for player in race.seated)
-        club.idle(3)
-        club.play(played, [DRAW, DRAW])
-        look_at(club, idle)
-        club.idle(60)
+            join(town, race, guest)
+        call(town, race, host, "start")
+        played, idle, _ = (enter_game(town, race, player) for player in race.seated)
+        town.idle(3)
+        town.play(played, [DRAW, DRAW])
+        look_at(town, idle)
+        town.idle(60)
 
 
-def peek_at_a_rival(club):
+def peek_at_a_rival(town):
     """One gives up at once, and watches another who has drawn further."""
-    host, guest = club.random.sample(club.ledger.living, 2)
-    race = open_race(club, "together", host, format="party", rated=False)
-    join(club, race, guest)
-    call(club, race, host, "start")
-    given_up, played = (enter_game(club, race, player) for player in race.seated)
-    club.idle(3)
-    club.resign(given_up)
-    club.play(played, [DRAW])
-    check_tables(club, race, host)
-    club.resign(played)
+    host, guest = town.random.sample(town.ledger.living, 2)
+    race = open_race(town, "together", host, format="party", rated=False)
+    join(town, race, guest)
+    call(town, race, host, "start")
+    given_up, played = (enter_game(town, race, player) for player in race.seated)
+    town.idle(3)
+    town.resign(given_up)
+    town.play(played, [DRAW])
+    check_tables(town, race, host)
+    town.resign(played)
 
 
-def look_at(club, game):
-    guest = club.act(game.player)
+def look_at(town, game):
+    guest = town.act(game.player)
     guest.get(f"/games/{game.id}")
     # A worker tells the other within seconds, but this clock skips them. Reading makes it tell.
-    club.guest(None, guest.worker).get(f"/races/{game.race.code}")
+    town.guest(None, guest.worker).get(f"/races/{game.race.code}")
     game.came = True
 
 
 class Evening:
-    def __init__(self, club):
-        self.club, self.random = club, club.random
-        self.host = any_player(club)
+    def __init__(self, town):
+        self.town, self.random = town, town.random
+        self.host = any_player(town)
         self.places = {
-            player: club.guest(player).get("/me/invitations")["after"]
-            for player in club.ledger.living
+            player: town.guest(player).get("/me/invitations")["after"]
+            for player in town.ledger.living
         }
         self.told = defaultdict(list)
         self.codes = set()
 
     def run(self):
-        club, random = self.club, self.random
+        town, random = self.town, self.random
         race = self._open()
         for left in reversed(range(min(race.rounds or 3, random.choice((1, 3, 3))))):
             self._play(race)
             if not left and random.random() < 0.4:
                 break  # Whatever comes next meets a round under way.
-            while not race.finished_at(club.now):
-                club.idle(45, 3600)
+            while not race.finished_at(town.now):
+                town.idle(45, 3600)
             if left:
                 race = self._next(race)
-        if race.finished_at(club.now):
+        if race.finished_at(town.now):
             self._tell(race, "race_finished")
         if random.random() < 0.4:
-            club.act(self.host).post(f"/series/{race.code}/close")
+            town.act(self.host).post(f"/series/{race.code}/close")
             race.closes_series = True
         self._check_events()
 
     def _open(self):
-        club, random = self.club, self.random
+        town, random = self.town, self.random
         format = random.choice(("party", "event"))
         race = open_race(
-            club,
+            town,
             "together",
             self.host,
             format=format,
@@ -91,67 +91,67 @@ class Evening:
             rated=random.random() < 0.85,
             open_tables=random.random() < 0.25,
         )
-        guests = [player for player in club.ledger.living if player is not self.host]
+        guests = [player for player in town.ledger.living if player is not self.host]
         random.shuffle(guests)
         self._invite(race, guests[0])
         for guest in guests[: random.randint(2, 4)]:
-            join(club, race, guest)
+            join(town, race, guest)
         if len(race.seated) > 2 and random.random() < 0.4:
-            join(club, race, self._remove(race, race.seated[-1]))
-        call(club, race, self.host, "start")
+            join(town, race, self._remove(race, race.seated[-1]))
+        call(town, race, self.host, "start")
         return race
 
     def _invite(self, race, guest):
-        club = self.club
-        club.act(guest).patch("/me", invites="anyone")
+        town = self.town
+        town.act(guest).patch("/me", invites="anyone")
         if guest.id in self.host.blocked or self.host.id in guest.blocked:
-            club.act(self.host).race({"code": race.code}, "invite", "forbidden", player_id=guest.id)
+            town.act(self.host).race({"code": race.code}, "invite", "forbidden", player_id=guest.id)
             return
-        club.act(self.host).race({"code": race.code}, "invite", player_id=guest.id)
+        town.act(self.host).race({"code": race.code}, "invite", player_id=guest.id)
         self._tell(race, "invited", [guest])
         if self.random.random() < 0.5:
-            call(club, race, guest, "decline")
+            call(town, race, guest, "decline")
             self._tell(race, "declined", [self.host])
 
     def _remove(self, race, player):
-        remove(self.club, race, self.host, player)
+        remove(self.town, race, self.host, player)
         self._tell(race, "removed", [player])
         return player
 
     def _play(self, race):
-        club = self.club
+        town = self.town
         for player in race.seated:
-            enter_game(club, race, player)
+            enter_game(town, race, player)
         self._tell(race, "race_started")
-        club.idle(3)
+        town.idle(3)
         for game in self.random.sample(race.games, len(race.games)):
-            go_on(club, game)
-            check_tables(club, race, self.random.choice(club.ledger.living))
+            go_on(town, game)
+            check_tables(town, race, self.random.choice(town.ledger.living))
         # Who came is remembered for minutes only, so they look just before their time is up.
         for game in race.games:
-            soon = 1 < (game.expires_at - club.now).total_seconds() <= 60
+            soon = 1 < (game.expires_at - town.now).total_seconds() <= 60
             if soon and not (game.end_reason or game.moves) and self.random.random() < 0.5:
-                look_at(club, game)
+                look_at(town, game)
         if any(game.came for game in race.games):
-            club.idle(60)
+            town.idle(60)
 
     def _next(self, previous):
         """Only those who look at the result are still there."""
-        club, host = self.club, self.host
+        town, host = self.town, self.host
         self._tell(previous, "race_finished")
-        club.idle(31)
-        club.settle()  # Those who asked for their events earlier stop counting as online.
+        town.idle(31)
+        town.settle()  # Those who asked for their events earlier stop counting as online.
         rivals = [player for player in previous.seated if player is not host]
         if len(rivals) > 2 and self.random.random() < 0.4:
             self._remove(previous, rivals[0])
         staying = rivals[len(rivals) > 1 and self.random.random() < 0.7 :]
         for player in staying:
-            club.act(player).get(f"/races/{previous.code}")
-        club.reached["a racer who misses a round"] += len(staying) < len(rivals)
+            town.act(player).get(f"/races/{previous.code}")
+        town.reached["a racer who misses a round"] += len(staying) < len(rivals)
         seated = [host] * (host in previous.seated)
         seated += sorted(set(staying) - set(previous.barred), key=lambda player: player.id)
-        race = enter_race(club, call(club, previous, host, "next", 201), seated, previous)
-        assert call(club, previous, host, "next")["code"] == race.code
+        race = enter_race(town, call(town, previous, host, "next", 201), seated, previous)
+        assert call(town, previous, host, "next")["code"] == race.code
         self._tell(race, "next_round", {host, *previous.seated} - set(previous.barred))
         return race
 
@@ -162,16 +162,16 @@ class Evening:
 
     def _check_events(self):
         for player, after in self.places.items():
-            events = self.club.guest(player).events(after=after)
+            events = self.town.guest(player).events(after=after)
             numbers = [int(event["id"]) - int(after) for event in events]
             assert numbers == list(range(1, len(events) + 1))
             heard = [(event["type"], event["race_code"]) for event in events]
             assert [one for one in heard if one[1] in self.codes] == self.told[player]
 
 
-def check_tables(club, race, viewer):
+def check_tables(town, race, viewer):
     own = next((game for game in race.games if game.player is viewer), None)
-    guest, path = club.guest(viewer), f"/races/{race.code}/tables"
+    guest, path = town.guest(viewer), f"/races/{race.code}/tables"
     if not race.open_tables and not (own and own.end_reason):
         guest.get(path, "not_revealed" if own else "forbidden")
         return
@@ -189,4 +189,4 @@ def check_tables(club, race, viewer):
         for game in race.games
     ]
     assert guest.get(path)["items"] == expected
-    club.reached["a hidden waste card"] += any(None in one["waste"] for one in expected)
+    town.reached["a hidden waste card"] += any(None in one["waste"] for one in expected)

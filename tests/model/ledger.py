@@ -46,6 +46,7 @@ class Game:
     finished_at: datetime | None = None
     by_bot: bool = False
     came: bool = False
+    voided: bool = False
     renewable_until: datetime | None = None
 
     @property
@@ -122,6 +123,7 @@ class Race:
     previous_code: str | None = None
     rounds: int | None = None
     closes_series: bool = False
+    club_id: str | None = None
     barred: list[Player] = field(default_factory=list)
     removed_games: list[Game] = field(default_factory=list)
 

@@ -15,7 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 from pyramid_solitaire.leaderboards.rank_cache import RankCache
 from tests.model import evenings, racing, solo, upheavals
 from tests.model.audit import Audit
-from tests.model.club import open_club
+from tests.model.town import open_town
 from tests.oracle.attempts import first_attempts
 from tests.oracle.boards import boards
 from tests.oracle.ratings import Ratings
@@ -64,8 +64,8 @@ COUNTED = (
 )
 
 
-def step(club, audit, action):
-    action(club)
+def step(town, audit, action):
+    action(town)
     audit.run(everything=action in AFFECTING_EVERYTHING)
 
 
@@ -73,14 +73,14 @@ class Season(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self._stack = ExitStack()
-        self.club = self._stack.enter_context(open_club())
-        self.audit = Audit(self.club)
+        self.town = self._stack.enter_context(open_town())
+        self.audit = Audit(self.town)
 
     # One rule, because Hypothesis turns rules off at random and a short run would miss whole areas.
     @rule(action=st.sampled_from(GAMES * 2 + RACES + UPHEAVALS), seed=st.integers(0, 2**32))
     def act(self, action, seed):
-        self.club.random.seed(f"{seed} {self.club.now}")
-        step(self.club, self.audit, action)
+        self.town.random.seed(f"{seed} {self.town.now}")
+        step(self.town, self.audit, action)
 
     def teardown(self):
         self._stack.close()
@@ -104,16 +104,16 @@ def test_one_long_season_reaches_every_state_that_matters(monkeypatch):
 
     async def counted(*arguments):
         counts = await count(*arguments)
-        club.reached["ranks from Redis"] += bool(counts and counts.total > 1)
+        town.reached["ranks from Redis"] += any(each and each.total > 1 for each in counts)
         return counts
 
     monkeypatch.setattr(RankCache, "count", counted)
-    with open_club() as club:
-        club.random.seed(0)
-        audit = Audit(club)
-        for action in islice(_rounds(club.random), 300):
-            step(club, audit, action)
-            reached = {state: club.reached[state] for state in COUNTED} | _found_in(audit.facts)
+    with open_town() as town:
+        town.random.seed(0)
+        audit = Audit(town)
+        for action in islice(_rounds(town.random), 300):
+            step(town, audit, action)
+            reached = {state: town.reached[state] for state in COUNTED} | _found_in(audit.facts)
             missing = {state for state, times in reached.items() if not times}
             print(action.__name__, "leaves", *sorted(missing), sep=", ")
             if not missing:

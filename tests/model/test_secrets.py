@@ -15,8 +15,8 @@ from pyramid_solitaire.logs import configure_logging
 from pyramid_solitaire.rules import PLACES, Position, shuffle
 from pyramid_solitaire.settings import Settings
 from pyramid_solitaire.store.packing import pack_deck
-from tests.model.club import two_workers
 from tests.model.ledger import MILLISECOND
+from tests.model.town import two_workers
 from tests.model.witness import CARD, Witness
 from tests.support.guest import running_race
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from datetime import date, datetime
 from typing import NamedTuple
 
+from tests.oracle import series
 from tests.oracle.attempts import first_attempts
 from tests.oracle.facts import DAY, MODES, Game, by_player_and_mode, grouped, winning_runs
 from tests.oracle.ratings import Ratings
@@ -22,6 +23,7 @@ class Board(NamedTuple):
     period: str = "all"
     first_day: date | None = None
     seed: str | None = None
+    club_id: str | None = None
 
 
 class Entry(NamedTuple):
@@ -68,15 +70,19 @@ def _deals(facts):
     firsts = first_attempts(facts)
     for game in facts.ended:
         if game.id in firsts or game.kind == "race":
+            counts = game.id in firsts and game.revealed and not game.voided
             # The board of a secret deal, or of open tables, is named too, to be seen empty.
-            entry = _on_one_deal(game) if game.id in firsts and game.revealed else None
+            entry = _on_one_deal(game) if counts else None
             yield Board(game.passes, "deal", seed=game.seed), entry
 
 
 def _dailies(facts):
     for game in facts.ended:
         if game.kind == "daily":
-            yield Board(game.passes, "daily", first_day=game.date), _on_one_deal(game)
+            yield (
+                Board(game.passes, "daily", first_day=game.date),
+                None if game.voided else _on_one_deal(game),
+            )
 
 
 def _streaks(facts):
@@ -101,7 +107,32 @@ def _ratings(facts):
         yield Board(passes, "rating"), Entry((-rating, at), at, player_id, rating)
 
 
-CLAIMS = (_deals, _dailies, _streaks, _ranked_wins, _ratings)
+def _points(facts):
+    scores = defaultdict(list)
+    for race in facts.races:
+        people = [game for game in race.games if game.moves and not game.by_bot]
+        if (
+            race.club_id
+            and race.finished_at
+            and race.secret
+            and not race.open_tables
+            and people[1:]
+        ):
+            for game in race.games:
+                if (score := series.points(race)[game.player_id]) and not game.voided:
+                    day = race.club_id, race.passes, game.player_id, race.finished_at.date()
+                    scores[day].append((-score, race.finished_at))
+    counted = defaultdict(list)
+    for (club_id, passes, player_id, day), of_day in scores.items():
+        for period, start_of in PERIOD_STARTS.items():
+            board = Board(passes, "points", period, start_of(day), club_id=club_id)
+            counted[board, player_id] += sorted(of_day)[:5]
+    for (board, player_id), best in counted.items():
+        total, at = -sum(score for score, _ in best), max(at for _, at in best)
+        yield board, Entry((-total, at), at, player_id, total)
+
+
+CLAIMS = (_deals, _dailies, _streaks, _ranked_wins, _ratings, _points)
 
 
 def _friends(facts, viewer_id):
@@ -119,7 +150,9 @@ AUDIENCES = {
 
 
 def _ranked(facts):
-    return by_player_and_mode(game for game in facts.ended if game.kind == "ranked")
+    return by_player_and_mode(
+        game for game in facts.ended if game.kind == "ranked" and not game.voided
+    )
 
 
 def _by_period(games):

@@ -45,6 +45,7 @@ class Game:
     """In a race: the player was a bot at the deal, or won this game too quickly for a person."""
     came: bool
     """In a race: the player looked at it between the deal and this game's end."""
+    voided: bool = False
 
     @property
     def won(self):
@@ -87,6 +88,7 @@ class Race:
     previous_code: str | None
     rounds: int | None
     closes_series: bool
+    club_id: str | None = None
 
     @property
     def unrated_reason(self):

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from contextlib import contextmanager
 from datetime import timedelta
-from itertools import count
+from itertools import count, cycle
 
 from websockets.sync.client import connect
 
@@ -183,6 +183,14 @@ def play_out(race, *racers):
 def finished_race(host, *rivals, **form):
     """Ranked in the order given."""
     return play_out(running_race(host, *rivals, **form), host, *rivals)
+
+
+def win_at_pace(player, gaps_s):
+    game = player.deal(kind="ranked")
+    for move, gap_s in zip(player.stage.solution(game), cycle(gaps_s)):
+        player.stage.clock.jump(timedelta(seconds=gap_s))
+        game = player.move(game, move)
+    return game
 
 
 def seated(race):

@@ -21,7 +21,7 @@ _HEAD_TO_HEAD = text("""
     SELECT count(*),
         count(*) FILTER (WHERE mine.result < theirs.result),
         count(*) FILTER (WHERE mine.result > theirs.result),
-        coalesce((array_agg(race_code ORDER BY mine.started_at DESC))[:10], '{}')
+        coalesce((array_agg(race_code ORDER BY mine.started_at DESC))[1 : 10], '{}')
     FROM (
         SELECT race_code FROM seats WHERE player_id = :viewer_id
         INTERSECT SELECT race_code FROM seats WHERE player_id = :player_id

@@ -39,12 +39,12 @@ def two_workers(**settings):
 
 
 @contextmanager
-def open_club():
+def open_town():
     with two_workers(bot_win_s=BOT_WIN_S) as stage:
-        yield Club(stage)
+        yield Town(stage)
 
 
-class Club:
+class Town:
     def __init__(self, stage):
         self.stage = stage
         self.caching_worker = stage.workers[1]

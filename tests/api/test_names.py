@@ -1,0 +1,119 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pyramid_solitaire.players.name_rules import NameRules
+from pyramid_solitaire.players.names import _ANIMALS, _MOODS
+from pyramid_solitaire.players.word_lists import WordList, read_word_list
+from pyramid_solitaire.wire.errors import InvalidRequestError
+from tests.hosting.client import operate
+from tests.support.stage import staged
+
+RULES = NameRules(
+    WordList(["# Insults", "", " Toad ", "ass", "*slime*", "bad egg", "жаба", "蠢猪"])
+)
+CYRILLIC_TOAD = "\u0422\u043e\u0430d"
+
+
+def fault_in(name):
+    try:
+        RULES.check(name, "name")
+    except InvalidRequestError as error:
+        return str(error)
+    return ""
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "toad", "Mr TOAD!", "t o a d", "T.O.A.D", "t0@d", "tooooad", "BigToad99", "töäd",
+        "to\u200bad", CYRILLIC_TOAD,
+        "\uff54\uff4f\uff41\uff44", "\U0001d42d\U0001d428\U0001d41a\U0001d41d",
+        "\u1d1b\u1d0f\u1d00\u1d05", "\U0001f183\U0001f17e\U0001f170\U0001f173", "a$$", "xslimey",
+        "s1ime", "BadEgg", "bad_egg", "ЖАБА", " ".join("жаба"), "大蠢猪啊", "蠢 猪",
+    ],
+)  # fmt: skip
+def test_a_listed_word_is_caught_however_it_is_spaced_or_spelt(name):
+    assert "does not allow" in fault_in(name)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Toadstool", "Classic", "Cassandra", "as", "Insults", "bad", "Zoë", "李", "محمد",
+        "🙂", "007", "=1+1", "Smooth Operator", "Admin team", "Sage", "Owl", "Player", "-",
+    ],
+)  # fmt: skip
+def test_innocent_names_pass(name):
+    assert fault_in(name) == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "whom"),
+    [
+        ("Deleted player", "a deleted player"),
+        ("[deleted  PLAYER]", "a deleted player"),
+        ("D\u0435leted p1ayer", "a deleted player"),
+        ("sage the owl", "a computer rival"),
+        ("Zephyr the Falcon 2", "a computer rival"),
+        ("Admin", "the operator"),
+        ("ADM1N", "the operator"),
+        ("admin123", "the operator"),
+        ("The Operator", "the operator"),
+        ("\u041coderator", "the operator"),
+    ],
+)
+def test_nobody_can_pose_as_the_service(name, whom):
+    assert f"taken for {whom}" in fault_in(name)
+
+
+@pytest.mark.parametrize("name", ["\ue000", "\uffff", "\ufdd0\u200d"])
+def test_a_name_needs_a_character_that_draws_everywhere(name):
+    assert "visible" in fault_in(name)
+
+
+def test_every_made_up_name_would_be_allowed():
+    assert [a + b for a in _MOODS for b in _ANIMALS if fault_in(f"{a} {b}")] == []
+
+
+@given(st.text(max_size=27), st.sampled_from(["", " ", ".", "_", "\u200d"]))
+def test_no_text_around_a_listed_word_hides_it(other, gap):
+    assert fault_in(f"{other} {gap.join('toad')}")
+
+
+def test_the_rules_hold_for_players_races_and_clubs_but_stored_names_stay(tmp_path):
+    (words := tmp_path / "words.txt").write_text("\ufeffToad\r\nslime\r\n", "utf-8")
+    with staged(word_list=words) as stage:
+        guest = stage.guest("Plain")
+        race, club = guest.post("/races", 201), guest.post("/clubs", 201, name="Ours")
+        for text in (CYRILLIC_TOAD, "Admin"):
+            refusals = [
+                stage.nobody.post("/players", "invalid_request", name=text),
+                guest.patch("/me", "invalid_request", name=text),
+                guest.post("/clubs", "invalid_request", name=text),
+                guest.patch(f"/clubs/{club['id']}", "invalid_request", name=text),
+                guest.post("/races", "invalid_request", title=text),
+                guest.change(race, "invalid_request", title=text),
+            ]
+            assert [one["field"] for one in refusals] == ["name"] * 4 + ["title"] * 2
+        stage.sql("UPDATE players SET name = 'Admin'")
+        assert guest.patch("/me", name="Admin", invites="nobody")["name"] == "Admin"
+
+
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [("toad".encode("utf-16"), "not UTF-8"), (b"toad\n" * 300_000, "1 MiB"), (None, "file")],
+    ids=["utf-16", "huge", "missing"],
+)
+def test_serve_refuses_a_word_list_that_it_cannot_use(tmp_path, content, why):
+    if content:
+        (tmp_path / "words.txt").write_bytes(content)
+    result = operate("serve", word_list=tmp_path / "words.txt", data_dir=tmp_path / "data")
+    assert result.exit_code != 0
+    assert why in result.output
+
+
+def test_without_a_word_list_only_posing_is_refused():
+    NameRules(read_word_list(None)).check("toad", "name")
+    with pytest.raises(InvalidRequestError):
+        NameRules(read_word_list(None)).check("Admin", "name")

@@ -30,6 +30,7 @@ from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.leaderboards import feature as leaderboards
 from pyramid_solitaire.leaderboards.board import Boards
 from pyramid_solitaire.moderation import Operator
+from pyramid_solitaire.pictures import feature as pictures
 from pyramid_solitaire.play import feature as play
 from pyramid_solitaire.players import feature as players
 from pyramid_solitaire.profiles import feature as profiles
@@ -65,6 +66,7 @@ FEATURES: list[Wiring] = [
     play.wire,
     leaderboards.wire,  # GameEnded and RaceFinished: entries, from those streaks and ratings too.
     profiles.wire,  # GameEnded: a win too quick for a person.
+    pictures.wire,
     watching.wire,
     upkeep.wire,
     timekeeping.wire,

@@ -8,12 +8,10 @@ from litestar import Request, Response, route
 from litestar.exceptions import NotFoundException
 from litestar.response import Redirect
 
-from pyramid_solitaire.api.calls import address_of, services_of
-from pyramid_solitaire.api.limits import Limiter
+from pyramid_solitaire.api.calls import origin_of, services_of
 from pyramid_solitaire.api.pages import PAGE_PATH, read_manifest, read_page
 from pyramid_solitaire.api.previews import preview_of
 from pyramid_solitaire.api.static_files import send_file
-from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.random_ids import trimmed
 
 FOLDER = Path(__file__).resolve().parent.parent / "web"
@@ -45,13 +43,10 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
         return Redirect(f".{meant}", status_code=302)
     if not known and "text/html" not in request.headers.get("accept", ""):
         raise NotFoundException
-    services = services_of(request)
-    public_url = (services.settings.public_url or "").rstrip("/")
+    public_url = (services_of(request).settings.public_url or "").rstrip("/")
     page = read_page(FOLDER / "index.html", public_url, sub_path)
-    if preview := await preview_of(
-        path, address_of(request), services[Limiter], services[RaceStore]
-    ):
-        page = preview.put_into(page)
+    if preview := await preview_of(request):
+        page = preview.put_into(page, origin_of(request))
     return Response(
         page.encode(),
         status_code=200 if known else 404,

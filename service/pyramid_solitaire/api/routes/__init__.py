@@ -15,6 +15,7 @@ from pyramid_solitaire.api.routes import (
     games,
     hosting,
     leaderboards,
+    pictures,
     players,
     races,
 )
@@ -22,7 +23,7 @@ from pyramid_solitaire.api.routes import (
 Handler = TypeVar("Handler", bound=HTTPRouteHandler)
 
 BASE_PATH = "/api/v1"
-SECTIONS = (players, games, deals, races, hosting, events, friends, leaderboards)
+SECTIONS = (players, games, deals, races, hosting, events, friends, leaderboards, pictures)
 
 
 def title_of(section: ModuleType) -> str:

@@ -129,6 +129,8 @@ def _patch_responses(operation: Json, route: Route, responses: Responses) -> Non
         success["links"] = route.links
     if route.example is not None:
         success["content"]["application/json"]["example"] = msgspec.to_builtins(route.example)
+    if picture := success.get("content", {}).get("image/png"):
+        picture["schema"]["format"] = "binary"  # To Litestar, bytes are text.
     refusals = [*_ALWAYS, *route.refusals]
     if route.guard is not anyone:
         refusals.append(errors.UnauthorizedError)

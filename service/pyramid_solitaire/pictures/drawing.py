@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from resvg_py import svg_to_bytes
 
 from pyramid_solitaire.pictures.lettering import fit, legible
-from pyramid_solitaire.pictures.names import fit_name, fit_names
+from pyramid_solitaire.pictures.names import fit_name, fit_names, marks_of
 from pyramid_solitaire.pictures.subjects import (
     HEIGHT,
     WIDTH,
@@ -23,6 +23,7 @@ _TEMPLATES.globals |= {
     "fit_name": fit_name,
     "fit_names": fit_names,
     "legible": legible,
+    "marks_of": marks_of,
     "WIDTH": WIDTH,
     "HEIGHT": HEIGHT,
     "PLACES": PLACES,

@@ -16,8 +16,13 @@ def fit_name(name: str, label: str | None, *room: Any, after: str = "", **how: A
 
 
 def fit_names(racers: Sequence[Racer], *room: Any, **how: Any) -> list[Lettering]:
+    marks = marks_of(racers, *room, **how)
+    return [fit_name(one.name, one.label, *room, after=marks[one.seat], **how) for one in racers]
+
+
+def marks_of(racers: Sequence[Racer], *room: Any, **how: Any) -> dict[int, str]:
     """Of names that look the same, also once cut short, the later seats' get numbers."""
-    fitted: dict[int, Lettering] = {}
+    marks = {}
     taken = set()
     for racer in sorted(racers, key=lambda racer: racer.seat):
         plain = fit_name(racer.name, racer.label, *room, **how)
@@ -27,5 +32,5 @@ def fit_names(racers: Sequence[Racer], *room: Any, **how: Any) -> list[Lettering
             if (look, racer.label) not in taken:
                 break
         taken.add((look, racer.label))
-        fitted[racer.seat] = fit_name(racer.name, racer.label, *room, after=mark, **how)
-    return [fitted[racer.seat] for racer in racers]
+        marks[racer.seat] = mark
+    return marks

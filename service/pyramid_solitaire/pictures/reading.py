@@ -34,7 +34,7 @@ class Subjects:
         stored, now = await self.races.read(code), self.clock()
         race = RaceScene(stored, {}, now).view(None, "", now)
         podium = _on_podium(race)
-        begun = race.status == "countdown" or any(racer.rank for racer in race.players)
+        begun = any(seat.progress for seat in stored.seats) or race.status == "countdown"
         layout: Layout = "podium" if podium else "lanes" if begun else "lobby"
         shown = (podium or race.players)[: _ROOM[layout]]
         # Either of them may have written the title.

@@ -137,6 +137,8 @@ def _patch_responses(operation: Json, route: Route, responses: Responses) -> Non
             "schema": {"type": "string"},
             "example": sheet_of(route.example).as_csv().decode("utf-8-sig"),
         }
+    if picture := success.get("content", {}).get("image/png"):
+        picture["schema"]["format"] = "binary"  # To Litestar, bytes are text.
     refusals = [*_ALWAYS, *route.refusals]
     if route.guard is not anyone:
         refusals.append(errors.UnauthorizedError)

@@ -16,6 +16,7 @@ from pyramid_solitaire.api.routes import (
     games,
     hosting,
     leaderboards,
+    pictures,
     players,
     profiles,
     races,
@@ -24,7 +25,19 @@ from pyramid_solitaire.api.routes import (
 Handler = TypeVar("Handler", bound=HTTPRouteHandler)
 
 BASE_PATH = "/api/v1"
-SECTIONS = (players, games, deals, races, hosting, events, friends, clubs, leaderboards, profiles)
+SECTIONS = (
+    players,
+    games,
+    deals,
+    races,
+    hosting,
+    events,
+    friends,
+    clubs,
+    leaderboards,
+    profiles,
+    pictures,
+)
 
 
 def title_of(section: ModuleType) -> str:

@@ -6408,3 +6408,145 @@ export type CreateReportResponses = {
 };
 
 export type CreateReportResponse = CreateReportResponses[keyof CreateReportResponses];
+
+export type GetRacePictureData = {
+    body?: never;
+    path: {
+        /**
+         * A race's code, in any letter case.
+         */
+        code: string;
+    };
+    query?: never;
+    url: '/api/v1/pictures/races/{code}';
+};
+
+export type GetRacePictureErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type GetRacePictureError = GetRacePictureErrors[keyof GetRacePictureErrors];
+
+export type GetRacePictureResponses = {
+    /**
+     * The picture. With its `ETag` in `If-None-Match`, the answer is 304.
+     */
+    200: Blob | File;
+};
+
+export type GetRacePictureResponse = GetRacePictureResponses[keyof GetRacePictureResponses];
+
+export type GetGamePictureData = {
+    body?: never;
+    path: {
+        /**
+         * A game's `id`.
+         */
+        game_id: string;
+    };
+    query?: never;
+    url: '/api/v1/pictures/games/{game_id}';
+};
+
+export type GetGamePictureErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `not_revealed`: The game is still open, or its deal is still secret.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type GetGamePictureError = GetGamePictureErrors[keyof GetGamePictureErrors];
+
+export type GetGamePictureResponses = {
+    /**
+     * The picture. With its `ETag` in `If-None-Match`, the answer is 304.
+     */
+    200: Blob | File;
+};
+
+export type GetGamePictureResponse = GetGamePictureResponses[keyof GetGamePictureResponses];
+
+export type GetDealPictureData = {
+    body?: never;
+    path: {
+        /**
+         * Any text. `Pizza Night!` and `pizza_night` are one seed.
+         */
+        seed: string;
+    };
+    query?: never;
+    url: '/api/v1/pictures/deals/{seed}';
+};
+
+export type GetDealPictureErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type GetDealPictureError = GetDealPictureErrors[keyof GetDealPictureErrors];
+
+export type GetDealPictureResponses = {
+    /**
+     * The picture. With its `ETag` in `If-None-Match`, the answer is 304.
+     */
+    200: Blob | File;
+};
+
+export type GetDealPictureResponse = GetDealPictureResponses[keyof GetDealPictureResponses];

@@ -36,7 +36,7 @@ def steps_of(position, moves):
     return steps, first_looks
 
 
-def race(site, browser, relay, seed):
+def race(site, browser, relay, seed, think_ms=THINK_MS):
     """The server's time for the win, in seconds, and the number of first looks."""
     player, game = site.player(), {"seed": seed, "passes": "3"}
     code = player.post("/races", seed=seed)["code"]
@@ -47,7 +47,7 @@ def race(site, browser, relay, seed):
     steps, first_looks = steps_of(site.deal_of(game), site.solution(game))
     player.post(f"/races/{code}/start")
     assert player.latest_game()["seed"] is None
-    visitor.page.evaluate(RACER, [steps, THINK_MS])
+    visitor.page.evaluate(RACER, [steps, think_ms])
     wait_until(lambda: player.latest_game()["status"] == "won")
     visitor.leave()
     return player.latest_game()["elapsed_ms"] / 1000, first_looks

@@ -60,8 +60,11 @@ def test_head_is_get_without_the_body_on_every_route(stage, guest):
         for who in (guest, stage.nobody):
             head, get = who.request("HEAD", path), who.request("GET", path)
             assert (head.status_code, head.content) == (get.status_code, b""), path
-            for header in ("content-type", "content-length", "cache-control"):
+            for header in ("content-type", "cache-control"):
                 assert head.headers.get(header) == get.headers.get(header), path
+            lengths = [answer.headers.get("content-length") for answer in (head, get)]
+            # Its deals are new each time, and their difficulties are words of different lengths.
+            assert all(lengths) if path == "/fair-deals" else lengths[0] == lengths[1], path
     assert guest.request("HEAD", "/games").status_code == 405
     assert guest.request("HEAD", f"{stage.url}/metrics").status_code == 200
 

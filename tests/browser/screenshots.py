@@ -28,8 +28,8 @@ def main():
 
     with running_site() as site, chromium() as browser:
 
-        def visit(path=None, player=None):
-            visitor = Visitor(browser, site, player)
+        def visit(path=None, player=None, **options):
+            visitor = Visitor(browser, site, player, **options)
             return visitor.open(path) if path else visitor
 
         for stop, visitor in tour(site, visit):

@@ -4,9 +4,10 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from pyramid_solitaire.rules import shuffle
 from pyramid_solitaire.solver import solve
 from tests.browser.deals import dealt, deck_with, name_of, taps_for
-from tests.browser.visitor import CUT_CONNECTION
+from tests.browser.visitor import CUT_CONNECTION, DELIBERATE_MS
 from tests.support.serve import wait_until
 
 DECK = deck_with("KD KH KS 6H 7S 5C 8H", "JC 4D 9S")
@@ -29,7 +30,7 @@ def test_a_game_tapped_at_five_moves_a_second_over_a_slow_link_is_stored_exactly
 ):
     player, start = site.player(), dealt("reed")
     moves = list(solve(start).moves)
-    game = player.post("/games", seed="reed")
+    game = player.post("/games", deck=shuffle("reed"))  # With no seed, the page lacks the stock.
     relay.round_trip_s = 0.2
     visitor = visit(f"/game/{game['id']}", player, origin=relay.url, reduced_motion="no-preference")
 
@@ -39,13 +40,15 @@ def test_a_game_tapped_at_five_moves_a_second_over_a_slow_link_is_stored_exactly
     boxes |= {f"{name_of(card)},": visitor.card(card).bounding_box() for card in start.pyramid}
     position, began = start, time.monotonic()
     for count, move in enumerate(moves):
-        time.sleep(max(0, began + count / 5 - time.monotonic()))
+        # Catching up after a stall must not make two moves a double tap.
+        time.sleep(max(DELIBERATE_MS / 1000, began + count / 5 - time.monotonic()))
         for name in taps_for(position, [move]):
             box = boxes.get(name, waste)
             visitor.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 5)
         position = position.play(move)
 
     visitor.sees("Pyramid cleared!")
+    wait_until(lambda: player.latest_game()["status"] == "won")
     assert log_of(player) == moves
 
 
@@ -102,9 +105,11 @@ def test_an_outage_never_costs_the_token_or_the_game(site, visit):
         (lambda route: route.abort(), "be reached"),
     ]:
         visitor.page.route("**/api/v1/**", failure)
-        visitor.open("/").sees(words)
+        visitor.open("/").sees_position(site.deal_of(game))
+        visitor.open("/stats").sees(words)
         visitor.page.unroute_all()
-        visitor.sees_position(site.deal_of(game))
+        visitor.sees("No games with 3 passes yet.")
+    assert visitor.player.latest_game() == game
     assert visitor.token == token
 
 

@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks import latency
 from tests.browser.deals import dealt
 from tests.browser.site import BUILD, LAN_HOST
 from tests.browser.visitor import CUT_CONNECTION
@@ -124,9 +125,8 @@ def test_a_game_from_the_server_is_drawn_undone_and_won_with_no_signal(site, rel
     position = visitor.play(dealt("1"), ["draw", "draw"])
     visitor.sees_position(position)
     # The socket is given up only after 14 s of silence, so the banner is not waiting for that.
-    sockets = relay.connections
     visitor.sees(f"Reconnecting… {KEPT}")
-    assert relay.connections == sockets
+    assert sum(url.endswith("/ws") for url in visitor.requests) == 1
     for _ in range(2):
         visitor.button("Undo").click()
     visitor.play(dealt("1"), site.solution(game))
@@ -186,6 +186,12 @@ def test_only_a_first_look_at_a_secret_card_waits_for_the_server(site, relay, th
         position = visitor.play(position, moves[-1:])
         visitor.sees_position(position)
     assert player.latest_game()["version"] == 24 < 24 + moves.count("draw")
+
+
+def test_the_measure_of_latency_wins_its_race(site, browser, relay):
+    seconds, first_looks = latency.race(site, browser, relay, "32", think_ms=0)
+    assert seconds > 0
+    assert 0 < first_looks <= 24
 
 
 @pytest.mark.parametrize("then", ["Keep playing", None])

@@ -21,14 +21,14 @@ def test_a_ranked_win_shows_on_each_board_of_its_own_mode_and_in_no_other(site, 
     visitor.button("Play ranked").click()
     expect(visitor.button("Resign")).to_be_visible()
     game = visitor.finish(leaving=4)
-    visitor.sees("Rank of")
+    visitor.sees("Fastest wins")
 
     rita = visitor.rows("Leaderboard").filter(has_text="Ranked Rita")
     visitor.role("link", "Leaderboards").click()
     for board, score in [
         ("Fastest", r"\d:\d\d\.\d"),
         ("Wins", "1 win"),
-        ("Streak", "1 in a row"),
+        ("Ranked streak", "1 in a row"),
         ("Fewest moves", f"{len(site.solution(game))} moves"),
     ]:
         visitor.role("link", board).click()
@@ -143,14 +143,14 @@ def test_a_replay_scrubs_marks_the_slip_and_plays_the_winning_line(site, visit):
     visitor.role("slider", "Move").fill("30")
     expect(cards).to_have_count(28 - start.play_all(moves[:30]).cleared)
     visitor.button("Previous move").click()
-    visitor.sees(f"Move 29 of {len(moves)}")
+    visitor.sees(f"Next: move 30 of {len(moves)}")
     visitor.button("Show the slip").click()
     visitor.sees(re.compile(r"left \d+%\. .* keeps \d+%"))
     expect(visitor.role("slider", "Move")).to_have_value(str(slip))
 
     shown = visitor.record(".tally")
     visitor.button("Winning line").click()
-    wait_until(lambda: any(text.startswith(f"Move {fork + 2} of") for text in shown()))
+    wait_until(lambda: any(text.startswith(f"Next: move {fork + 3} of") for text in shown()))
     visitor.role("slider", "Move").press("End")
     expect(cards).to_have_count(0)
     assert visitor.token is None
@@ -183,7 +183,7 @@ def test_a_mistyped_address_is_explained_and_the_links_still_work(visit):
         ("/deal/nile?passes=2", "use 1, 3 or unlimited"),
         (f"/deal/{'x' * 65}", "at most 64 characters"),
         ("/leaderboards/7", "There is no page"),
-        ("/leaderboards/3?board=daily&date=soon", "Play a game"),
+        ("/leaderboards/3?board=daily&date=soon", "is no date"),
         ("/deal/100%", "Check the address"),
     ]:
         visitor.open(path).sees(words)

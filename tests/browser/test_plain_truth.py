@@ -34,8 +34,15 @@ def test_each_rank_names_its_board_and_a_missing_one_has_a_reason(site, visit):
     expect(figures(visitor)).to_have_text(["Time", "Moves", "On this deal", "Win streak"])
     visitor.sees(re.compile(r"^#[12] of 2$"))
 
+    helped = player.play(player.post("/games", seed="1"), ["draw", "undo"])
+    player.play(helped, site.solution(helped))
+    visitor.open(f"/game/{helped['id']}").sees("With undo or hints, so it is on no board.")
+    expect(figures(visitor)).to_have_text(["Time", "Moves", "Win streak"])
+
     visitor.open("/leaderboards/3")
     expect(visitor.role("link", "Ranked streak")).to_be_visible()
+    first_row = visitor.rows("Leaderboard").first.bounding_box()
+    assert visitor.button("Play ranked").bounding_box()["y"] < first_row["y"]
 
 
 def test_a_long_board_leads_with_the_way_on_and_back_returns_to_the_same_place(site, visit):

@@ -22,12 +22,13 @@ def test_a_device_link_moves_the_player_and_its_key_is_in_no_request(site, visit
     sees_name(second, "Traveller")
     assert second.page.url == f"{site.url}/settings"
     assert second.token not in (None, player.token)
-    assert not any(second.token in url for url in second.requests)
+    secrets = (second.token, link.partition("#key=")[2])
+    assert not any(secret in url for secret in secrets for url in second.requests)
     second.role("link", "Stats").click()
     second.sees("100% won")
 
     first.button("Close").click()
-    first.button("Remove Added device").click()
+    first.spot("Remove Chrome on ").click()
     first.button("Remove").click()
     expect(first.rows("Keys")).to_have_count(1)
     second.tolerate("status of 401").open("/").sees("Pass 1 of 3")

@@ -105,7 +105,7 @@ def test_a_card_with_no_partner_shakes_and_says_what_it_needs(at_table):
 def test_dragging_by_mouse_takes_the_partner_under_the_card_and_no_other(at_table):
     visitor = at_table()
     visitor.card(ONE_PARTNER).drag_to(visitor.card("7S"))
-    visitor.sees("Five of clubs needs a free Eight.")
+    visitor.sees("Five of clubs and Seven of spades make 12, not 13.")
     visitor.card(SEVERAL).drag_to(visitor.card("7D"))
     assert stored_game(visitor, 1)["pyramid"][22:26] == [None, "7S", None, ONE_PARTNER]
 
@@ -253,7 +253,7 @@ def test_a_reload_resumes_the_game_and_a_deleted_one_is_dealt_afresh(site, visit
     visitor.sees_position(position)
 
     visitor.page.evaluate("""localStorage["pyramid.games.v1"] = '{"/": "222222222222222"}'""")
-    visitor.tolerate("status of 404").page.reload()
+    visitor.tolerate("status of 404").new_tab().open("/")  # A reload would keep what is on screen.
     expect(visitor.spot("Stock, 24")).to_be_visible()
     assert visitor.player.latest_game()["id"] != game["id"]
 
@@ -264,9 +264,8 @@ def test_a_win_shows_its_figures_and_a_link_that_challenges_a_friend(site, visit
     visitor.finish(leaving=5)
     result = visitor.role("region", "Pyramid cleared!")
     expect(result).to_be_focused()
-    expect(result).to_contain_text(
-        re.compile(rf"Time\d:\d\d\.\dMoves{len(moves)}Rank of 1#1Streak1")
-    )
+    expect(result).to_contain_text(re.compile(rf"Time\d:\d\d\.\dMoves{len(moves)}Win streak1"))
+    expect(result).to_contain_text("You are alone there so far.")
     expect(visitor.rows("Leaderboard")).to_have_text([re.compile("you")])
 
     visitor.button("Challenge").click()

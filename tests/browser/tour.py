@@ -5,8 +5,9 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.deals import dealt, deck_with, line_until_stuck
-from tests.browser.racing import in_dialog, tap_name
+from tests.browser.racing import confirm, in_dialog, tap_name
 from tests.browser.visitor import CUT_CONNECTION, PHONE
+from tests.support.relay import relay_to
 
 RIVALS = ("Nefertari", "Imhotep", "Hatshepsut the Considerably Fast")
 SEED = "nile"
@@ -22,6 +23,8 @@ def tour(site, visit):
     yield from _event(site, visitor, visit, player, rivals)
     yield from _alone(site, visitor, visit, player, rivals)
     yield from _records(site, visitor, player, rivals)
+    yield from _own_ways(site, visit)
+    yield from _no_signal(site, visit)
 
 
 def _strangers(visit):
@@ -89,7 +92,8 @@ def _table(site, visitor, player, rivals):
     visitor.sees_position(start.play_all(solution[:18]))
     yield "table-deal", visitor
     player.play(game, solution[18:])
-    visitor.sees("Rank of")
+    visitor.sees("On this deal")
+    visitor.sees("Make a recovery key")
     yield "table-won", visitor
 
     visitor.button("Try again").click()
@@ -97,6 +101,7 @@ def _table(site, visitor, player, rivals):
     game = player.play(player.latest_game(), line_until_stuck(start))
     visitor.sees("no partner within reach")
     yield "table-stuck", visitor
+    visitor.sees("This result stands")
     visitor.button("Review").click()
     visitor.button("Show the slip").click()
     yield "replay", visitor
@@ -247,3 +252,52 @@ def _records(site, visitor, player, rivals):
     visitor.button("Add a device").click()
     visitor.sees("Scan this")
     yield "settings-device", visitor
+    visitor.button("Close").click()
+    visitor.button("Sign out").click()
+    yield "settings-sign-out", visitor
+
+
+def _own_ways(site, visit):
+    player = site.player()
+    stuck = player.post("/games", seed="oasis", passes="1")
+    player.play(stuck, line_until_stuck(site.deal_of(stuck)))
+    visitor = visit(f"/game/{stuck['id']}", player)
+    visitor.button("Review").click()
+    yield "table-ending-to-review", visitor
+
+    ranked = player.play(player.post("/games", kind="ranked"), ["draw"])
+    for side in ("Left", "Right"):
+        visitor.open("/settings").role("radio", f"{side} thumb").check()
+        visitor.open(f"/game/{ranked['id']}")
+        expect(visitor.button("1 open game")).to_be_visible()
+        yield f"table-{side.lower()}-thumb", visitor
+    visitor.open("/rules").button("2 open games").click()
+    yield "open-games", visitor
+    visitor.open(f"/game/{player.resign(ranked)['id']}").sees("Only a win goes on")
+    yield "table-resigned", visitor
+
+
+def _no_signal(site, visit):
+    player = site.player()
+    with relay_to(site.url) as relay:
+        visitor = visit(player=player, origin=relay.url).tolerate(CUT_CONNECTION)
+        visitor.open(f"/game/{player.post('/games', kind='ranked')['id']}").waits_for_socket()
+        relay.go_offline()
+        confirm(visitor, "Resign")
+        visitor.sees("Reconnecting")
+        yield "offline-resigned", visitor
+
+        visitor.button("New deal").click()
+        visitor.sees("Dealt offline")
+        yield "offline-dealt", visitor
+        visitor.spot("Stock,").click()
+        visitor.button("Options").click()
+        yield "offline-options", visitor
+        visitor.page.get_by_label("Seed (optional)").fill(SEED)
+        visitor.button("Deal").click()
+        visitor.button("Give up and deal").click()
+        visitor.sees_position(dealt(SEED))
+        visitor.play(dealt(SEED), site.solution({"seed": SEED, "passes": "3"}))
+        visitor.sees("It counts once the server has it")
+        yield "offline-won", visitor
+        visitor.page.close()

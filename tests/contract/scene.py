@@ -52,6 +52,8 @@ class Scene:
         return {name: fresh.get(name, []) + ids for name, ids in self._known.items()}
 
     def made_real(self, body):
+        if "link" in body:
+            return body | {"link": self.stage.guest().post("/me/device-links", 201)["link"]}
         if "player_id" not in body:
             return body
         friend = self.stage.guest()

@@ -12,6 +12,14 @@ from tests.released.restored import (
 from tests.support.stores import sql
 
 ENTRIES = "SELECT * FROM board_entries ORDER BY player_id, board"
+CORRECTED = {
+    # Ann left a ranked game and then won another. 1.0 ended her streak only when that one ran out.
+    "1.0": [
+        "/me/stats as ann.body.3.streak: was 4 and is 1",
+        "/me/export as ann.body.stats.3.streak: was 4 and is 1",
+    ],
+}
+"""The answers that a release got wrong."""
 
 
 @pytest.fixture
@@ -54,9 +62,9 @@ def test_every_row_is_restored_and_there_is_one_of_every_sort(release):
         assert list(rows_that_differ(release.backup, url)) == ["seats"]
 
 
-def test_every_answer_is_the_one_that_the_release_gave_and_a_rebuild_keeps_the_boards(old):
+def test_every_answer_is_the_one_that_the_release_gave_and_a_rebuild_keeps_the_boards(old, release):
     changes = old.changed_answers()
-    assert not changes, "\n".join(changes)
+    assert changes == CORRECTED.get(release.version, []), "\n".join(changes)
 
     old.stage.sql("DELETE FROM board_entries")
     assert old.changed_answers("/leaderboards/1")

@@ -6,7 +6,7 @@ from itertools import islice
 import msgspec
 import pytest
 
-from pyramid_client import ConflictError, Game, NotFoundError, UnauthorizedError
+from pyramid_client import ConflictError, Game, LoggedMove, NotFoundError, UnauthorizedError
 from tests.support.stage import solution
 
 
@@ -38,6 +38,27 @@ def test_a_second_token_is_the_same_player_until_it_is_revoked(client, connect):
     assert issued.id not in [token.id for token in client.tokens.page().items]
     with pytest.raises(UnauthorizedError):
         phone.me.get()
+
+
+def test_a_device_link_names_its_player_and_gives_one_token(client, connect):
+    link, phone = client.tokens.create_link().link, connect(token=None)
+    assert phone.tokens.check_link(link).id == client.me.get().id
+    phone.token = phone.tokens.use_link(link, "Phone").token
+    assert [token.label for token in phone.tokens.all() if token.current] == ["Phone"]
+    with pytest.raises(NotFoundError):
+        phone.tokens.use_link(link)
+
+
+def test_a_fair_deal_is_played_offline_and_counts_once(client, stage):
+    (deal,) = client.deals.fair(limit=1).items
+    log = [LoggedMove(move=move, at_ms=at) for at, move in enumerate(solution(deal.seed))]
+    started_at = stage.clock() - dt.timedelta(hours=1)
+    first, again = (
+        client.games.import_("one", seed=deal.seed, passes=3, started_at=started_at, log=log)
+        for _ in range(2)
+    )
+    assert (first.status, first.offline, again) == ("won", True, first)
+    assert client.me.stats()[3].won == 1
 
 
 def test_a_won_game_shows_in_the_stats_the_replay_and_the_board(client, stage):

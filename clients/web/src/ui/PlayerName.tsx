@@ -14,7 +14,7 @@ export const recordingLabel = ({ racer_type }: Named): string | undefined =>
 /** For where there is no room for a tag. */
 export function labelledName(player: Named): string {
   const label = recordingLabel(player);
-  return label ? `${quoted(player.name)} (${label})` : quoted(player.name);
+  return label ? `${quoted(player.name)} (${label})` : player.name;
 }
 
 interface Props {

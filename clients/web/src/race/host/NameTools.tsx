@@ -59,7 +59,10 @@ function PlayerSheet({ evening: { race, hosting, accept }, player, onClose }: Pr
   if (recordingLabel(player)) {
     const remove = andClose(() => races.remove(race.code, player.id), `${name} is out.`);
     return (
-      <Sheet title={labelledName(player)} onClose={onClose}>
+      <Sheet
+        title={recordingLabel(player) ? labelledName(player) : quoted(player.name)}
+        onClose={onClose}
+      >
         <Failure error={action.error} />
         {button("Remove", remove, "danger")}
       </Sheet>

@@ -35,7 +35,7 @@ def _strangers(visit):
         ("daily-unplayed", "/daily", "New deals at"),
         ("race-new", "/race", "None yet"),
         ("stats-empty", "/stats", "No games with"),
-        ("leaderboard-empty", "/leaderboards/3?board=streak&players=bots", "Nobody is on"),
+        ("leaderboard-empty", "/leaderboards/3?board=streak&players=bots", "No bot is on"),
         ("not-found", "/sphinx", "There is no page"),
         ("race-unknown", "/race/AAAAAAAA", "Check the code"),
         ("replay-unknown", "/replay/nothing", "Play a game"),

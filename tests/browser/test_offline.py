@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from benchmarks import latency
 from tests.browser.deals import dealt
 from tests.browser.site import BUILD, LAN_HOST
-from tests.browser.visitor import CUT_CONNECTION
+from tests.browser.visitor import CUT_CONNECTION, PHONE, SIDEWAYS
 from tests.support.serve import wait_until
 
 pytestmark = pytest.mark.marathon
@@ -139,6 +139,18 @@ def test_a_game_from_the_server_is_drawn_undone_and_won_with_no_signal(site, rel
     relay.go_online()
     visitor.new_tab().open("/rules")
     wait_until(lambda: visitor.player.get(f"/games/{game['id']}")["status"] == "won")
+
+
+def test_the_notice_of_an_outage_hides_no_link_card_or_advice(relay, through_relay):
+    visitor = through_relay("/deal/1", **PHONE)
+    relay.go_offline()
+    notice = visitor.page.get_by_text(KEPT)
+    for device in (PHONE, SIDEWAYS):
+        visitor.page.set_viewport_size(device["viewport"])
+        box = notice.bounding_box()
+        for part in (visitor.button("Menu").locator("svg"), visitor.spot("Stock,")):
+            assert part.bounding_box()["y"] >= box["y"] + box["height"]
+        expect(visitor.role("status", "Advice")).to_have_css("opacity", "1")
 
 
 def test_unsent_moves_of_a_ranked_game_outlast_a_reload_and_go_on_in_a_second_tab(

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.deals import deck_with
+from tests.browser.deals import deck_with, line_until_stuck
 from tests.browser.visitor import PHONE
 from tests.support.serve import wait_until
 
@@ -134,12 +134,14 @@ def test_a_double_tap_on_the_waste_is_one_tap_and_quick_taps_all_count(site, vis
 
 def test_the_review_and_its_counter_number_a_move_alike(site, visit):
     player = site.player()
-    game = player.post("/games", seed="32", passes="1")
-    game = player.resign(player.play(game, ["draw"] * 24))
+    game = player.post("/games", seed="giza")
+    moves = site.solution(game)[:-12]
+    moves += line_until_stuck(site.deal_of(game).play_all(moves))
+    player.resign(player.play(game, moves))
     visitor = visit(f"/replay/{game['id']}")
     visitor.button("Show the slip").click()
     number = re.search(r"Move (\d+)", visitor.page.locator(".verdict").inner_text())[1]
-    expect(visitor.page.locator(".tally")).to_have_text(f"Next: move {number} of 24")
+    expect(visitor.page.locator(".tally")).to_have_text(f"Next: move {number} of {len(moves)}")
 
 
 def test_the_rules_show_the_table_and_a_corner_suit_is_no_pip(visit):

@@ -122,9 +122,7 @@ export function SoloGame({ state, path, withBoard, onGone }: Props) {
     const unchecked = !(withBoard || game.difficulty) ? ", and may not be winnable" : "";
     opening = `Dealt offline. It counts as played, but on no board${unchecked}.`;
   }
-  const tag = [game.offline && "Offline", !practice && title, game.difficulty]
-    .filter(Boolean)
-    .join(" · ");
+  const tags = [game.offline && "Offline", !practice && title, game.difficulty].filter(Boolean);
   const board = withBoard && <DealBoard key={session.game.value.status} game={game} />;
 
   return (
@@ -137,7 +135,11 @@ export function SoloGame({ state, path, withBoard, onGone }: Props) {
         advice={hint.advice ?? (open && game.cleared < 3 ? opening : null)}
       >
         <Clock session={session} />
-        {tag && <p class="tag">{tag}</p>}
+        {tags.map((tag) => (
+          <p key={tag} class="tag">
+            {tag}
+          </p>
+        ))}
       </Playfield>
       {over && !resultHidden && (
         <EndScreen

@@ -42,7 +42,8 @@ class Relay:
 
     async def carry(self, from_client, to_client):
         self.connections += 1
-        with suppress(OSError), self._holding(to_client):
+        # Closing the relay cancels this, which Python 3.11's server would log as a fault.
+        with suppress(OSError, asyncio.CancelledError), self._holding(to_client):
             if self._offline:
                 return
             if self.down:

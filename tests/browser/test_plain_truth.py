@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.deals import deck_with
+from tests.browser.deals import deck_with, line_until_stuck
 from tests.browser.visitor import PHONE
 from tests.support.serve import wait_until
 
@@ -34,8 +34,15 @@ def test_each_rank_names_its_board_and_a_missing_one_has_a_reason(site, visit):
     expect(figures(visitor)).to_have_text(["Time", "Moves", "On this deal", "Win streak"])
     visitor.sees(re.compile(r"^#[12] of 2$"))
 
+    helped = player.play(player.post("/games", seed="1"), ["draw", "undo"])
+    player.play(helped, site.solution(helped))
+    visitor.open(f"/game/{helped['id']}").sees("With undo or hints, so it is on no board.")
+    expect(figures(visitor)).to_have_text(["Time", "Moves", "Win streak"])
+
     visitor.open("/leaderboards/3")
     expect(visitor.role("link", "Ranked streak")).to_be_visible()
+    first_row = visitor.rows("Leaderboard").first.bounding_box()
+    assert visitor.button("Play ranked").bounding_box()["y"] < first_row["y"]
 
 
 def test_a_long_board_leads_with_the_way_on_and_back_returns_to_the_same_place(site, visit):
@@ -127,12 +134,14 @@ def test_a_double_tap_on_the_waste_is_one_tap_and_quick_taps_all_count(site, vis
 
 def test_the_review_and_its_counter_number_a_move_alike(site, visit):
     player = site.player()
-    game = player.post("/games", seed="32", passes="1")
-    game = player.resign(player.play(game, ["draw"] * 24))
+    game = player.post("/games", seed="giza")
+    moves = site.solution(game)[:-12]
+    moves += line_until_stuck(site.deal_of(game).play_all(moves))
+    player.resign(player.play(game, moves))
     visitor = visit(f"/replay/{game['id']}")
     visitor.button("Show the slip").click()
     number = re.search(r"Move (\d+)", visitor.page.locator(".verdict").inner_text())[1]
-    expect(visitor.page.locator(".tally")).to_have_text(f"Next: move {number} of 24")
+    expect(visitor.page.locator(".tally")).to_have_text(f"Next: move {number} of {len(moves)}")
 
 
 def test_the_rules_show_the_table_and_a_corner_suit_is_no_pip(visit):

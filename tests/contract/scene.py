@@ -70,6 +70,8 @@ class Scene:
     def made_real(self, body):
         if "invite" in body:
             return {"invite": self.rival.post("/clubs", 201, name="First floor")["invite"]}
+        if "link" in body:
+            return body | {"link": self.stage.guest().post("/me/device-links", 201)["link"]}
         if "player_id" not in body:
             return body
         friend = self.stage.guest()

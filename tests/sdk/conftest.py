@@ -1,4 +1,5 @@
 import asyncio
+import socket
 import time
 from contextlib import ExitStack
 from datetime import timedelta
@@ -47,6 +48,14 @@ def client(connect):
 def relay(stage):
     with relay_to(stage.url) as relay:
         yield relay
+
+
+@pytest.fixture
+def closed_url():
+    """A port that is ours, and on which nothing listens."""
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{unheard.getsockname()[1]}"
 
 
 @pytest.fixture(scope="package")

@@ -49,6 +49,14 @@ def shape_of(model):
     return shape({"schemas": named}, schema)
 
 
+def given(document, response):
+    """The shape of its JSON, and the media type of each file."""
+    files = dict(response.get("content", {}))
+    if json := files.pop("application/json", None):
+        return {*files, *shape(document, json["schema"])}
+    return {*files} or {"null"}
+
+
 def gaps(document):
     """What the document has and the SDK lacks, and the other way round."""
     offered, covered = set(), set()
@@ -61,13 +69,12 @@ def gaps(document):
             offered |= {f"{name} takes {field}" for field in fields}
             for status, response in route["responses"].items():
                 if status.startswith("2"):
-                    content = response.get("content", {}).get("application/json")
-                    leaves = shape(document, content["schema"]) if content else {"null"}
-                    offered |= {f"{name} gives {leaf}" for leaf in leaves}
+                    offered |= {f"{name} gives {leaf}" for leaf in given(document, response)}
     for call in sdk_calls():
         name = f"{call.method} {call.path}"
         covered |= {f"{name} takes {field}" for field in call.fields}
-        covered |= {f"{name} gives {leaf}" for leaf in shape_of(call.answer)}
+        leaves = {call.media_type} if call.media_type else shape_of(call.answer)
+        covered |= {f"{name} gives {leaf}" for leaf in leaves}
     # The SDK has None for a field that is left out, and its racers are players.
     return offered ^ {one for one in covered if one in offered or not PRIVATE.search(one)}
 
@@ -117,6 +124,8 @@ def test_the_package_exports_every_model_and_error(module):
     defined = {
         name
         for name, value in vars(module).items()
-        if inspect.isclass(value) and value.__module__ == module.__name__ and name[0] != "_"
+        if inspect.isclass(value)
+        and value.__module__.startswith(module.__name__)
+        and name[0] != "_"
     }
     assert defined - set(pyramid_client.__all__) <= {"Model"}

@@ -1,5 +1,3 @@
-import socket
-
 import httpx
 import pytest
 
@@ -53,12 +51,9 @@ def test_a_silent_service_times_out_on_each_try(connect, relay, pauses):
     assert len(pauses) == 1
 
 
-def test_a_closed_port_is_tried_with_growing_pauses_up_to_five_seconds(connect, pauses):
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        client = connect(f"http://127.0.0.1:{unheard.getsockname()[1]}", retries=Retries())
-        with pytest.raises(UnreachableError):
-            client.me.get()
+def test_a_closed_port_is_tried_with_growing_pauses_up_to_five_seconds(connect, closed_url, pauses):
+    with pytest.raises(UnreachableError):
+        connect(closed_url, retries=Retries()).me.get()
     for pause, ceiling in zip(pauses, [0.25, 0.5, 1, 2, 4, 5], strict=True):
         assert ceiling / 2 <= pause <= ceiling
 

@@ -2,16 +2,32 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar, cast
 from urllib.parse import quote
 
 import httpx
 import msgspec
 
-from pyramid_client.errors import PyramidError, UnreachableError, error_for
+from pyramid_client.errors import PyramidError, UnavailableError, UnreachableError, error_for
 from pyramid_client.models import Problem
 
 Answer = TypeVar("Answer")
+
+_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+
+
+@dataclass(frozen=True)
+class Proof(Generic[Answer]):
+    """A read that tells whether a write got through."""
+
+    call: "Call[Any]"
+    answer_in: Callable[[Any], Answer | None]
+    """The write's answer out of the read's, or None if the write has not happened."""
+
+    def confirmed(self, read: object, refusal: Exception) -> Answer:
+        if (answer := self.answer_in(read)) is None:
+            raise refusal
+        return answer
 
 
 @dataclass(frozen=True)
@@ -22,16 +38,18 @@ class Call(Generic[Answer]):
     fields: Mapping[str, object] = field(default_factory=dict)
     done_if: type[PyramidError] | None = None
     """What a resent call meets when the first one got through."""
-    done_when: Callable[[Answer], bool] | None = None
-    """For such a call that needs an answer: what then holds of a GET of its path."""
+    proof: Proof[Answer] | None = None
+    """For such a call that needs an answer."""
+    once: bool = False
+    """A second one would do harm, so it is resent only if the first surely did nothing."""
+    media_type: str | None = None
+    """Of an answer that is a file, as bytes."""
+    so_far: bytes = b""
+    """The earlier parts of a long table."""
 
-    def rereading(self) -> "Call[Answer]":
-        return Call(self.answer, "GET", self.path)
-
-    def confirmed(self, reread: Answer | None, refusal: Exception) -> Answer:
-        if reread is None or not (self.done_when and self.done_when(reread)):
-            raise refusal
-        return reread
+    def may_resend_after(self, error: Exception) -> bool:
+        in_doubt = isinstance(error, httpx.RequestError | UnavailableError)
+        return not (self.once and in_doubt) or isinstance(error, _NEVER_SENT)
 
     def at(self, cursor: str) -> Self:
         return replace(self, fields={**self.fields, "cursor": cursor})
@@ -46,10 +64,32 @@ class Call(Generic[Answer]):
     def read(self, response: httpx.Response) -> Answer:
         if not response.is_success:
             raise error_for(_problem_in(response))
+        if self.media_type:
+            return cast(Answer, self._file_in(response))
         try:
             return msgspec.json.decode(response.content or b"null", type=self.answer)
         except msgspec.DecodeError as error:
             raise PyramidError(f"{response.url} gave no answer of this API: {error}") from error
+
+    def rest(self, response: httpx.Response) -> Self | None:
+        """The call for a table's next part, where one answer could not hold it all."""
+        if not (self.media_type and (link := response.links.get("next"))):
+            return None
+        cursor = httpx.URL(link["url"]).params["cursor"]
+        return replace(self.at(cursor), so_far=self._file_in(response))
+
+    def _file_in(self, response: httpx.Response) -> bytes:
+        # An older service ignores `download`, and its JSON must not be saved as a table.
+        if response.headers.get("content-type", "").partition(";")[0].strip() != self.media_type:
+            raise PyramidError(f"{response.url} gave no {self.media_type}")
+        if not self.so_far:
+            return response.content
+        _headings, _, rows = response.content.partition(b"\n")
+        return self.so_far + rows
+
+
+def csv_of(path: str, query: Mapping[str, object] | None = None) -> Call[bytes]:
+    return Call(bytes, "GET", path, {**(query or {}), "download": "csv"}, media_type="text/csv")
 
 
 def segment(text: str | int) -> str:

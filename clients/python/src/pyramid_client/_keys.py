@@ -2,7 +2,7 @@
 
 import re
 
-from pyramid_client.models import Event, Game, Player, Race, Replay, Series, Token
+from pyramid_client.models import Club, Event, Game, Member, Player, Race, Replay, Series, Token
 
 _WORDS = re.compile(r"[^\W_](.*[^\W_])?", re.DOTALL)
 
@@ -12,8 +12,19 @@ def trimmed(typed: str) -> str:
     return found[0] if (found := _WORDS.search(typed)) else typed
 
 
-def id_of(thing: Game | Replay | Token | Player | str) -> str:
+def id_of(thing: Game | Replay | Token | Player | Member | Club | str) -> str:
+    if isinstance(thing, Member):
+        return thing.player.id
     return thing.strip() if isinstance(thing, str) else thing.id
+
+
+def id_if_any(thing: Game | Replay | Player | Member | Club | str | None) -> str | None:
+    return None if thing is None else id_of(thing)
+
+
+def invite_of(typed: str) -> str:
+    """Out of its link, if that is what was given."""
+    return trimmed(trimmed(re.split("[?#]", typed)[0]).rpartition("/")[2])
 
 
 def place_of(after: Event | str | int) -> str | int:

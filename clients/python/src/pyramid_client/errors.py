@@ -8,7 +8,7 @@ class PyramidError(Exception):
 
 
 class UnreachableError(PyramidError):
-    """No usable answer came, retries included. A write may have happened; resending is safe."""
+    """No usable answer came, retries included. A write may have happened."""
 
 
 class SocketClosedError(PyramidError):
@@ -52,7 +52,11 @@ class UnauthorizedError(ApiError):
 
 
 class ForbiddenError(ApiError):
-    """403. Not for this player, who may be `barred`, for this kind of game, or not yet."""
+    """403. Not for this player, who may be `barred`, for this token or game, or not yet."""
+
+
+class BannedError(ForbiddenError):
+    """The operator has banned the player, who can still read, leave, export and delete."""
 
 
 class NotFoundError(ApiError):
@@ -106,7 +110,7 @@ class RateLimitedError(RetryLaterError):
 
 
 class UnavailableError(RetryLaterError):
-    """503, or a proxy's 502 or 504. A write may have happened; resending is safe."""
+    """503, or a proxy's 502 or 504. A write may have happened."""
 
 
 _BY_CODE = {
@@ -131,4 +135,6 @@ _BY_STATUS = {
 def error_for(problem: Problem) -> ApiError:
     if problem.game:
         return _BY_CODE.get(problem.code, GameConflictError)(problem)
+    if problem.code == "banned":
+        return BannedError(problem)
     return _BY_STATUS.get(problem.status, ApiError)(problem)

@@ -1,4 +1,4 @@
-"""When to try again. The API makes every request safe to resend."""
+"""When to try again. A call that is not safe to resend says so itself, with `once`."""
 
 import random
 from dataclasses import dataclass

@@ -14,7 +14,17 @@ from pyramid_client.async_socket import AsyncSocket
 from pyramid_client.client.feeds import AsyncFeed, Feed
 from pyramid_client.errors import PyramidError
 from pyramid_client.models import Event, Item, Page
-from pyramid_client.resources import events, friends, games, leaderboards, players, races
+from pyramid_client.resources import (
+    clubs,
+    events,
+    friends,
+    games,
+    leaderboards,
+    pictures,
+    players,
+    profiles,
+    races,
+)
 from pyramid_client.retries import Retries, wait_or_raise
 from pyramid_client.sync_socket import Socket
 
@@ -60,6 +70,13 @@ class _Base(Generic[Owner]):
         self.friends = friends.Friends(owner)
         self.bots = friends.Bots(owner)
         self.blocks = friends.Blocks(owner)
+        self.clubs = clubs.Clubs(owner)
+        self.club_members = clubs.ClubMembers(owner)
+        self.club_bars = clubs.ClubBars(owner)
+        self.club_races = clubs.ClubRaces(owner)
+        self.profiles = profiles.Profiles(owner)
+        self.reports = profiles.Reports(owner)
+        self.pictures = pictures.Pictures(owner)
 
     def _open(self, options: dict[str, Any]) -> None:
         raise NotImplementedError
@@ -74,6 +91,8 @@ class _Base(Generic[Owner]):
         if failures > 1 and call.done_if and isinstance(error, call.done_if):
             return None
         failure = unreachable(error) if isinstance(error, httpx.RequestError) else error
+        if not call.may_resend_after(error):
+            raise failure
         return wait_or_raise(self._retries, cast(PyramidError, failure), failures)
 
 
@@ -107,14 +126,17 @@ class Client(_Base["Client"]):
         failures = count(1)
         while True:
             try:
-                return call.read(self._http.send(call.request(self._http, self.token)))
+                response = self._http.send(call.request(self._http, self.token))
+                answer = call.read(response)
             except (PyramidError, httpx.RequestError) as error:
                 if (wait_s := self._wait_s(call, error, next(failures))) is None:
                     return self._confirm(call, error)
+            else:
+                return self._send(rest) if (rest := call.rest(response)) else answer
             time.sleep(wait_s)
 
     def _confirm(self, call: Call[Answer], refusal: Exception) -> Answer | None:
-        return call.confirmed(self._send(call.rereading()), refusal) if call.done_when else None
+        return call.proof.confirmed(self._send(call.proof.call), refusal) if call.proof else None
 
     def _walk(self, call: Call[Page[Item]]) -> Iterator[Item]:
         while page := self._send(call):
@@ -151,16 +173,19 @@ class AsyncClient(_Base["AsyncClient"]):
         failures = count(1)
         while True:
             try:
-                return call.read(await self._http.send(call.request(self._http, self.token)))
+                response = await self._http.send(call.request(self._http, self.token))
+                answer = call.read(response)
             except (PyramidError, httpx.RequestError) as error:
                 if (wait_s := self._wait_s(call, error, next(failures))) is None:
                     return await self._confirm(call, error)
+            else:
+                return await self._send(rest) if (rest := call.rest(response)) else answer
             await asyncio.sleep(wait_s)
 
     async def _confirm(self, call: Call[Answer], refusal: Exception) -> Answer | None:
-        if not call.done_when:
+        if not call.proof:
             return None
-        return call.confirmed(await self._send(call.rereading()), refusal)
+        return call.proof.confirmed(await self._send(call.proof.call), refusal)
 
     async def _walk(self, call: Call[Page[Item]]) -> AsyncIterator[Item]:
         while page := await self._send(call):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from pyramid_client import models
-from pyramid_client._calls import Call, segment
+from pyramid_client._calls import Call, csv_of, segment
 from pyramid_client._keys import id_of
 from pyramid_client._operations import Namespace, Owner, every, operation
 from pyramid_client.models import Game, Page
@@ -103,6 +103,13 @@ class Games(Namespace[Owner]):
 
     all = every(page, Game)
 
+    @operation
+    def csv(
+        self, *, status: str | None = None, kind: str | None = None, passes: Passes | None = None
+    ) -> Call[bytes]:
+        """All of those games for a spreadsheet, ready to save."""
+        return csv_of("/me/games", {"status": status, "kind": kind, "passes": passes})
+
 
 class Deals(Namespace[Owner]):
     @operation
@@ -119,3 +126,11 @@ class Deals(Namespace[Owner]):
     def daily(self, passes: Passes = 3, *, date: dt.date | None = None) -> Call[models.Daily]:
         """About a day's deal. `games.create("daily")` plays today's."""
         return Call(models.Daily, "GET", f"/daily/{segment(passes)}", {"date": date})
+
+    @operation
+    def calendar(
+        self, passes: Passes = 3, *, month: dt.date | str | None = None
+    ) -> Call[models.Calendar]:
+        """A month of dailies, with your result on each. `month` is "2026-12" or a date in it."""
+        asked = month.isoformat()[:7] if isinstance(month, dt.date) else month
+        return Call(models.Calendar, "GET", "/me/dailies", {"passes": passes, "month": asked})

@@ -1,5 +1,6 @@
 """A player and their tokens."""
 
+from collections.abc import Sequence
 from types import NoneType
 
 from pyramid_client import models
@@ -45,9 +46,15 @@ class Me(Namespace[Owner]):
 
 class Tokens(Namespace[Owner]):
     @operation
-    def create(self, label: str | None = None) -> Call[models.IssuedToken]:
-        """A token for another device. Its secret is shown only here."""
-        return Call(models.IssuedToken, "POST", "/me/tokens", {"label": label})
+    def create(
+        self, label: str | None = None, *, scopes: Sequence[str] | str | None = None
+    ) -> Call[models.IssuedToken]:
+        """A token for another device or a program. Its secret is shown only here.
+
+        `read` changes nothing, `play` adds games and races, and `manage`, the default, all else.
+        """
+        listed = [scopes] if isinstance(scopes, str) else scopes
+        return Call(models.IssuedToken, "POST", "/me/tokens", {"label": label, "scopes": listed})
 
     @operation
     def delete(self, token: models.Token | str) -> Call[None]:

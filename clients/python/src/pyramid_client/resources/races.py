@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from types import NoneType
 
 from pyramid_client import models
-from pyramid_client._calls import Call, segment
-from pyramid_client._keys import code_of, id_of
+from pyramid_client._calls import Call, Proof, csv_of, segment
+from pyramid_client._keys import code_of, id_if_any, id_of
 from pyramid_client._operations import Namespace, Owner, every, operation
 from pyramid_client.errors import ForbiddenError, NotFoundError
-from pyramid_client.models import Game, Page, Player, Race, Replay, Series
+from pyramid_client.models import Club, Game, Page, Player, Race, Replay, Series
 from pyramid_client.resources.games import Passes, Seed
 
 
@@ -44,12 +44,14 @@ class Races(Namespace[Owner]):
         difficulty: str | None = None,
         rivals: Sequence[int] | None = None,
         ghosts: Sequence[Game | Replay | str] | None = None,
+        club_id: Club | str | None = None,
     ) -> Call[Race]:
         """Opens a race with you as its host.
 
         `start` is `together` or `anytime`, and `format` is `single`, `party` or `event`.
         `scheduled_for` needs a time zone. `rivals` are the computer's levels, from 1 to 5, and
-        `ghosts` are ended games on one deal, which the race then takes.
+        `ghosts` are ended games on one deal, which the race then takes. With `club_id`, the club's
+        members are told and only they race; lest they are told twice, it is not resent in doubt.
         """
         form = {"passes": passes, "seed": seed, "start": start}
         limits = {"time_limit_s": time_limit_s, "max_players": max_players}
@@ -58,7 +60,8 @@ class Races(Namespace[Owner]):
         access = {"locked": locked, "allow_bots": allow_bots, "listed": listed}
         fields = {**form, **limits, **series, **lobby, **access, "open_tables": open_tables}
         recordings = {"rivals": rivals, "ghosts": ghosts and [id_of(game) for game in ghosts]}
-        return Call(Race, "POST", "/races", fields | recordings | {"difficulty": difficulty})
+        more = {"difficulty": difficulty, "club_id": id_if_any(club_id)}
+        return Call(Race, "POST", "/races", fields | recordings | more, once=club_id is not None)
 
     @operation
     def quick(self, passes: Passes | None = None, *, opponents: str | None = None) -> Call[Race]:
@@ -100,7 +103,7 @@ class Races(Namespace[Owner]):
         "" clears `title`, `seed`, `scheduled_for` or `difficulty`, and 0 clears `rounds`. Even a
         change of nothing puts a party's `takeover_at` off.
         """
-        heir = None if host_id is None else id_of(host_id)
+        heir = id_if_any(host_id)
         fields = {
             "title": title, "locked": locked, "host_id": heir, "passes": passes, "seed": seed,
             "time_limit_s": time_limit_s, "max_players": max_players, "rounds": rounds,
@@ -115,12 +118,19 @@ class Races(Namespace[Owner]):
             _path(race),
             fields,
             done_if=ForbiddenError if heir else None,
-            done_when=lambda now: now.host_id == heir,
+            proof=Proof(
+                Call(Race, "GET", _path(race)), lambda now: now if now.host_id == heir else None
+            ),
         )
 
     @operation
     def get(self, race: Race | str) -> Call[Race]:
         return Call(Race, "GET", _path(race))
+
+    @operation
+    def csv(self, race: Race | str) -> Call[bytes]:
+        """Its results for a spreadsheet, ready to save."""
+        return csv_of(_path(race))
 
     @operation
     def join(self, race: Race | str) -> Call[Race]:
@@ -209,6 +219,11 @@ class RaceSeries(Namespace[Owner]):
     def get(self, race: Race | Series | str) -> Call[Series]:
         """The running score, by any of its races."""
         return Call(Series, "GET", f"/series/{segment(code_of(race))}")
+
+    @operation
+    def csv(self, race: Race | Series | str) -> Call[bytes]:
+        """Its standings for a spreadsheet, ready to save."""
+        return csv_of(f"/series/{segment(code_of(race))}")
 
     @operation
     def close(self, race: Race | Series | str) -> Call[Series]:

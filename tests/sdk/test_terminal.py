@@ -209,6 +209,18 @@ def test_a_terminal_takes_an_invitation(launch, stage):
     terminal.shows(f"race {race['code']}", "r ready")
 
 
+def test_a_terminal_hears_of_a_clubs_race_and_tells_namesakes_apart_in_it(launch, stage):
+    ann, twin = stage.guest("Amber Ibis"), stage.guest("Amber Ibis")
+    twin.post("/clubs/join", invite=ann.post("/clubs", 201, name="Third floor")["invite"])
+    member = launch(PYRAMID_TOKEN=twin.post("/me/tokens", 201, scopes=["play"])["token"])
+    member.shows("practice")
+    host = launch("race", "--club", "third floor", PYRAMID_TOKEN=ann.token)
+    host.shows("Members join at")
+    member.shows("A race is open in Third floor, from Amber Ibis", "j join it")
+    member.press("j")
+    host.shows(f"#{ann.id[-4:]} Amber Ibis", f"#{twin.id[-4:]} Amber Ibis")
+
+
 def test_a_terminals_host_puts_off_a_takeover_and_locks_the_lobby(launch, stage):
     guest = stage.guest()
     terminal = launch("race")
@@ -244,6 +256,10 @@ def test_a_refusal_is_one_plain_line(launch):
         ([], "this needs a terminal"),
         (["K7M2QX4P"], "to join a race, put `race` first"),
         (["race", "K7M2QX4P", "--seed", "7"], "host chooses its seed"),
+        (["ranked", "--club", "Family"], "--club is for a race that you host"),
+        (["board", "--date", "Friday"], "give a date such as"),
+        (["board", "--limit", "0"], "give a number from 1"),
+        (["club", "create", b"\xff"], "is not text in this terminal's encoding"),
     ],
 )
 def test_a_mistaken_command_says_what_is_wrong(arguments, complaint):

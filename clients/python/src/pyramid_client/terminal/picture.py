@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
 from pyramid_client import Game, Race, Racer, Series
+from pyramid_client.terminal.naming import tags
 from pyramid_client.terminal.table import Table
 
 
@@ -68,7 +69,10 @@ def _news(table: Table) -> str:
     """What the race is waiting for."""
     race, game = table.race, table.game
     if table.invited and "j" in table.actions():
-        return f"An invitation to race, from {table.invited.by.name if table.invited.by else '?'}"
+        sender = table.invited.by.name if table.invited.by else "?"
+        if table.invited_club:
+            return f"A race is open in {table.invited_club}, from {sender}"
+        return f"An invitation to race, from {sender}"
     if not race:
         return ""
     if race.idle_limit_s:
@@ -93,12 +97,17 @@ def _result(race: Race, series: Series | None) -> str:
     first = race.players[0] if race.players else None
     recorded = any(racer.racer_type != "player" for racer in race.players)
     if first and (first.id == race.winner_id or (recorded and first.cleared)):
-        return f"The race goes to {_labelled(first)}"
+        return f"The race goes to {_labelled(first, race)}"
     return "Nobody won this race."
 
 
-def _labelled(racer: Racer) -> str:
-    """A recording's label comes first, where the screen's edge cannot cut it off."""
+def _labelled(racer: Racer, race: Race) -> str:
+    """A namesake's tag and a recording's label come first, where no edge can cut them off."""
+    tag = tags({one.id: _described(one) for one in race.players}).get(racer.id)
+    return f"{tag} {_described(racer)}" if tag else _described(racer)
+
+
+def _described(racer: Racer) -> str:
     label = _RECORDINGS.get(racer.racer_type)
     return f"{label}: {racer.name}" if label else racer.name + " (bot)" * racer.bot
 
@@ -171,7 +180,10 @@ def _before_the_deal(race: Race, table: Table) -> Iterator[Line]:
         if race.opponents == "any":
             yield [Span("If nobody comes, you race the computer.", "faint")]
     else:
-        yield [Span("Friends join at "), Span(table.invitation(race), "key")]
+        yield [
+            Span(f"{'Members' if race.club_id else 'Friends'} join at "),
+            Span(table.invitation(race), "key"),
+        ]
         yield [Span(f"Passes: {race.passes}. Time: {_clock(race.time_limit_s)}.", "faint")]
         if race.verdict == "unwinnable":
             yield [Span("This deal cannot be cleared; most cards wins.", "notice")]
@@ -196,7 +208,7 @@ def _lane(racer: Racer, race: Race, series: Series | None) -> Line:
         Span("·" * (28 - racer.cleared), "faint"),
         Span(f" {racer.cleared:>2}  {state:<10} {change:>4} "),
         Span(f"{points:>3} pts  " if series else ""),
-        Span(_labelled(racer), "title" if racer == race.me else "plain"),
+        Span(_labelled(racer, race), "title" if racer == race.me else "plain"),
     ]
 
 

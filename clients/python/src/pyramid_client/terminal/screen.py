@@ -7,6 +7,7 @@ from contextlib import suppress
 from pyramid_client.errors import PyramidError
 from pyramid_client.terminal.picture import picture
 from pyramid_client.terminal.table import Table
+from pyramid_client.terminal.text import plain
 
 _FRAME_MS = 100
 _USUAL = -1
@@ -48,7 +49,7 @@ def _play(window: curses.window, table: Table) -> None:
                 window.move(row, 1)
                 for text, style in line:
                     room = window.getmaxyx()[1] - window.getyx()[1] - 1
-                    window.addstr(_showable(text, window.encoding)[:room], styles[style])
+                    window.addstr(_showable(plain(text), window.encoding)[:room], styles[style])
         code = window.getch()
         key = chr(code).lower() if 0 < code < 128 else None
         if key == "q":

@@ -45,6 +45,8 @@ class Table:
         self.game: Game | None = None
         self.evening: Evening | None = None
         self.invited: Event | None = None
+        self.invited_club: str | None = None
+        """Its name, if the invitation is a club's new race."""
         self.player_id = client.me.get().id
         self.difficulty: str | None = None
         """What the player asks of new practice deals."""
@@ -135,7 +137,9 @@ class Table:
         elif game and game.over and game.moves:
             actions["v"] = Action("review", partial(self._review, game))
         if self.invited and not (game and game.kind != "practice" and not game.over):
-            actions["j"] = Action("accept the invitation", self._accept)
+            actions["j"] = Action(
+                "join it" if self.invited_club else "accept the invitation", self._accept
+            )
         if self.evening:
             actions |= self._race_actions(self.evening)
         if game and not race and (game.over or game.stuck):
@@ -242,7 +246,11 @@ class Table:
         elif isinstance(news, Game) and self.game and news.version >= self.game.version:
             self.game = news
         elif isinstance(news, Event) and news.type == "invited":
-            self.invited = news
+            self.invited, self.invited_club = news, None
+        elif isinstance(news, Event) and news.type == "club_race" and news.club_id:
+            self.invited, self.invited_club = news, "your club"
+            with suppress(ApiError, UnreachableError):
+                self.invited_club = self._client.clubs.get(news.club_id).name
         elif isinstance(news, Event) and news.type == "removed":
             self.notice = "The host has removed you from the race."
 

@@ -1,0 +1,1 @@
+"""What `pyramid-play` can be asked to do. Each module holds a subject's flags and its output."""

@@ -10,7 +10,7 @@ import pytest
 import pyramid_client
 from pyramid_client import Client
 from pyramid_client._operations import Namespace
-from tests.support.guest import play_out
+from tests.support.guest import finished_race, play_out
 from tests.support.serve import wait_until
 
 FOLDER = Path(__file__).parents[2] / "clients/python"
@@ -108,6 +108,18 @@ def test_a_chat_bot_hosts_an_event_and_announces_its_results(stage, launch):
         "1. Ben, 5 points",
         "2. Ann, 4 points",
     ]
+
+
+def test_a_chat_bot_prints_a_clubs_points_and_a_members_record(stage, launch, monkeypatch):
+    ann, ben = stage.guest("Amber Ibis"), stage.guest("Swift Oryx")
+    club = ann.post("/clubs", 201, name="Third floor")
+    ben.post("/clubs/join", invite=club["invite"])
+    finished_race(ann, ben, club_id=club["id"])
+    monkeypatch.setenv("PYRAMID_TOKEN", ann.post("/me/tokens", 201, scopes=["read"])["token"])
+    bot = launch(FOLDER / "examples/standings.py", stage.url, "Third floor", "Swift Oryx")
+    *board, record = output_of(bot, stage).splitlines()
+    assert board == ["This week in Third floor", "1. Amber Ibis: 2", "2. Swift Oryx: 1"]
+    assert re.fullmatch(rf"Swift Oryx is rated {ben.stats()['rating']}, #\d+ on rating", record)
 
 
 def test_a_bot_takes_invitations_and_plays_a_race_and_its_rematch(stage, launch):

@@ -23,6 +23,7 @@ def tour(site, visit):
     yield from _event(site, visitor, visit, player, rivals)
     yield from _alone(site, visitor, visit, player, rivals)
     yield from _records(site, visitor, player, rivals)
+    yield from _club(site, visitor, visit, player, rivals)
     yield from _own_ways(site, visit)
     yield from _no_signal(site, visit)
 
@@ -105,6 +106,54 @@ def _table(site, visitor, player, rivals):
     visitor.button("Review").click()
     visitor.button("Show the slip").click()
     yield "replay", visitor
+
+
+def _club(site, visitor, visit, player, rivals):
+    visitor.open("/clubs").sees("in no club yet")
+    yield "clubs-none", visitor
+    visitor.page.get_by_label("Club\u2019s name").fill("Third floor, by the window")
+    visitor.button("Start the club").click()
+    visitor.sees("No points with")
+    yield "club-new", visitor
+    [club] = player.get("/me/clubs")["items"]
+    guest = visit(f"/join/{club['invite']}")
+    guest.sees("invited to this club")
+    yield "club-invitation", guest
+    members = [*rivals, site.player("Imhotep")]
+    for member in members:
+        member.post("/clubs/join", invite=club["invite"])
+    race = player.post("/races", club_id=club["id"], start="anytime", max_players=5)
+    for count, member in enumerate([player, *members], 3):
+        member.post(f"/races/{race['code']}/join")
+        started = member.post(f"/races/{race['code']}/start")
+        game = member.get(f"/games/{started['me']['game_id']}")
+        member.resign(member.play(game, site.solution(game)[: 4 * count]))
+    visitor.button("Race in the club").click()
+    yield "club-race-new", visitor
+    visitor.button("Open the race").click()
+    visitor.sees("It scores for the club")
+    yield "club-race", visitor
+    visitor.open(f"/clubs/{club['id']}")
+    expect(visitor.rows("Leaderboard")).to_have_count(5)
+    expect(visitor.rows("Members")).to_have_count(5)
+    yield "club", visitor
+    visitor.button("Manage Nefertari").click()
+    yield "club-member", visitor
+    visitor.button("Remove").click()
+    visitor.sees("could come back as a new guest")
+    yield "club-removed", visitor
+    visitor.button("Keep the link").click()
+    visitor.role("link", "All the club\u2019s boards").click()
+    visitor.sees("Download CSV")
+    yield "club-board", visitor
+    visitor.open(f"/player/{rivals[1].get('/me')['id']}").sees("They ahead")
+    yield "profile", visitor
+    visitor.button("Report").click()
+    yield "report", visitor
+    visitor.open("/daily").spot(".*: (not|won|in play)").last.click()
+    yield "daily-day", visitor
+    visitor.open("/settings").button("Make a key for an app").click()
+    yield "app-key", visitor
 
 
 def _race(site, visitor, visit, player, rivals):

@@ -55,6 +55,8 @@ def test_every_reference_leads_somewhere_and_every_field_is_described(document):
 def test_every_body_and_message_has_examples_that_meet_its_schema():
     for node in nodes(OPENAPI):
         for content in node.get("content", {}).values():
+            if content["schema"].get("format") == "binary":
+                continue
             shared = [
                 resolve(OPENAPI, one)["value"] for one in content.get("examples", {}).values()
             ]

@@ -94,7 +94,7 @@ def test_the_pages_curl_for_each_route_succeeds(page, stage, tmp_path):
         variables = {"TOKEN": guest.token, "PLAYER": friend.id}
         if "$GAME" in command:
             game = guest.deal(seed="pizza night")
-            if name in ("get_replay", "get_review", "get_analysis"):
+            if name in ("get_replay", "get_review", "get_analysis", "get_game_picture"):
                 guest.resign(guest.move(game, "draw"))
             variables["GAME"] = game["id"]
         if "$RACE" in command:
@@ -104,6 +104,13 @@ def test_the_pages_curl_for_each_route_succeeds(page, stage, tmp_path):
             if name == "lift_bar":
                 guest.remove(race, friend)
             variables["RACE"] = race["code"]
+        if "$CLUB" in command or "INVITE" in command or examples.CLUB.invite in command:
+            club = guest.post("/clubs", 201, name="Ours")
+            friend.post("/clubs/join", invite=club["invite"])
+            if name == "lift_club_bar":
+                guest.delete(f"/clubs/{club['id']}/members/{friend.id}")
+            command = command.replace(examples.CLUB.invite, club["invite"])
+            variables |= {"CLUB": club["id"], "INVITE": club["invite"]}
         if "$TOKEN_ID" in command:
             variables["TOKEN_ID"] = guest.post("/me/tokens", 201)["id"]
         answer = run(f"{command} -s -w '\\n%{{http_code}}'", stage, tmp_path, **variables)

@@ -77,12 +77,14 @@ def test_a_clubs_boards_equal_a_recomputation_through_a_week_and_its_upheavals()
         check()
         assert 0 < points_of(keen) <= scored
 
-        removed, deleted = members.pop(), members.pop()
+        removed, deleted = members[-2:]
         assert points_of(removed) or points_of(deleted)
         town.act(owner).delete(f"/clubs/{club['id']}/members/{removed.id}")
+        members.remove(removed)
         check()
         town.act(deleted).delete("/me")
         deleted.deleted_at = town.now
+        members.remove(deleted)
         race_in(town, club, members[:5])
         check()
 

@@ -3,6 +3,7 @@ import { Refusal, unreachable } from "./refusal.js";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
+const FILES = /^(text\/csv|image\/png)/;
 const TIMEOUT_MS = 30_000;
 /** The header is coarse, but it is all that a client without a socket has, outside a race. */
 const DATE_HEADER_LAG_MS = 5000;
@@ -25,7 +26,8 @@ export async function send<T>(
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    answer = response.status === 204 ? null : await response.json();
+    const isFile = response.ok && FILES.test(response.headers.get("Content-Type") ?? "");
+    answer = response.status === 204 ? null : await (isFile ? response.blob() : response.json());
   } catch {
     // A proxy's own error page ends up here too: it is not JSON.
     throw unreachable();

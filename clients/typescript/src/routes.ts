@@ -6,7 +6,9 @@ export type Request = <T>(method: Method, path: string, body?: object) => Promis
 
 /** A route's query. Null and undefined leave a field out, so a page's `next` can be passed on. */
 type Query<Data extends { query?: object }> = {
-  [Name in keyof NonNullable<Data["query"]>]?: NonNullable<Data["query"]>[Name] | null;
+  [Name in Exclude<keyof NonNullable<Data["query"]>, "download">]?:
+    | NonNullable<Data["query"]>[Name]
+    | null;
 };
 export type BoardQuery = Query<Wire.GetLeaderboardData>;
 export type RaceAction = "join" | "leave" | "start" | "close" | "rematch" | "next" | "decline";
@@ -26,7 +28,13 @@ export class Routes {
     return this.request("GET", given.length ? `${path}?${new URLSearchParams(given)}` : path);
   }
 
+  private csv(path: string, query?: object): Promise<Blob> {
+    return this.get(path, { ...query, download: "csv" });
+  }
+
   readonly players = {
+    profile: (id: string) => this.get<Wire.Profile>(`/players/${part(id)}`),
+    report: (form: Wire.NewReport) => this.requestAsPlayer<Wire.Report>("POST", "/reports", form),
     create: (form: Wire.NewPlayer = {}) =>
       this.request<Wire.Registration>("POST", "/players", form),
     botsOnline: (query?: Query<Wire.ListBotsData>) => this.get<Wire.PlayerPage>("/bots", query),
@@ -40,6 +48,9 @@ export class Routes {
     stats: () => this.get<Wire.Stats>("/me/stats"),
     export: () => this.get<Wire.Export>("/me/export"),
     games: (query?: Query<Wire.ListGamesData>) => this.get<Wire.GamePage>("/me/games", query),
+    gamesCsv: (query?: Query<Wire.ListGamesData>) => this.csv("/me/games", query),
+    dailies: (query?: Query<Wire.ListDailiesData>) => this.get<Wire.Calendar>("/me/dailies", query),
+    clubs: (query?: Query<Wire.ListClubsData>) => this.get<Wire.ClubPage>("/me/clubs", query),
     races: (query?: Query<Wire.ListRacesData>) => this.get<Wire.RacePage>("/me/races", query),
     events: (query?: Query<Wire.ListEventsData>) => this.get<Wire.EventPage>("/me/events", query),
     invitations: () => this.get<Wire.Invitations>("/me/invitations"),
@@ -88,6 +99,7 @@ export class Routes {
     quick: (form: Wire.NewQuickRace = {}) =>
       this.requestAsPlayer<Wire.Race>("POST", "/races/quick", form),
     get: (code: string) => this.get<Wire.Race>(`/races/${part(code)}`),
+    csv: (code: string) => this.csv(`/races/${part(code)}`),
     listed: (query?: Query<Wire.ListListedRacesData>) => this.get<Wire.RacePage>("/races", query),
     activity: () => this.get<Wire.Activity>("/activity"),
     act: (code: string, action: RaceAction) =>
@@ -107,11 +119,45 @@ export class Routes {
 
   readonly series = {
     get: (code: string) => this.get<Wire.Series>(`/series/${part(code)}`),
+    csv: (code: string) => this.csv(`/series/${part(code)}`),
     close: (code: string) => this.request<Wire.Series>("POST", `/series/${part(code)}/close`),
   };
 
   readonly leaderboards = {
     get: (passes: Wire.Passes, query?: BoardQuery) =>
       this.get<Wire.Leaderboard>(`/leaderboards/${part(passes)}`, query),
+    csv: (passes: Wire.Passes, query?: BoardQuery) =>
+      this.csv(`/leaderboards/${part(passes)}`, query),
+  };
+
+  readonly clubs = {
+    create: (name: string) => this.requestAsPlayer<Wire.Club>("POST", "/clubs", { name }),
+    invitation: (invite: string) =>
+      this.get<Wire.ClubInvitation>(`/club-invitations/${part(invite)}`),
+    join: (invite: string) => this.requestAsPlayer<Wire.Club>("POST", "/clubs/join", { invite }),
+    get: (id: string) => this.get<Wire.Club>(`/clubs/${part(id)}`),
+    rename: (id: string, name: string) =>
+      this.request<Wire.Club>("PATCH", `/clubs/${part(id)}`, { name }),
+    close: (id: string) => this.request<null>("DELETE", `/clubs/${part(id)}`),
+    replaceInvite: (id: string) => this.request<Wire.Club>("POST", `/clubs/${part(id)}/invite`),
+    members: (id: string, query?: Query<Wire.ListMembersData>) =>
+      this.get<Wire.MemberPage>(`/clubs/${part(id)}/members`, query),
+    setRole: (id: string, playerId: string, role: Wire.Member["role"]) =>
+      this.request<Wire.Member>("PATCH", `/clubs/${part(id)}/members/${part(playerId)}`, { role }),
+    /** With your own id, this is leaving. */
+    remove: (id: string, playerId: string) =>
+      this.request<null>("DELETE", `/clubs/${part(id)}/members/${part(playerId)}`),
+    bars: (id: string, query?: Query<Wire.ListClubBarsData>) =>
+      this.get<Wire.PlayerPage>(`/clubs/${part(id)}/bars`, query),
+    liftBar: (id: string, playerId: string) =>
+      this.request<null>("DELETE", `/clubs/${part(id)}/bars/${part(playerId)}`),
+    races: (id: string, query?: Query<Wire.ListClubRacesData>) =>
+      this.get<Wire.RacePage>(`/clubs/${part(id)}/races`, query),
+  };
+
+  readonly pictures = {
+    race: (code: string) => this.get<Blob>(`/pictures/races/${part(code)}`),
+    game: (id: string) => this.get<Blob>(`/pictures/games/${part(id)}`),
+    deal: (seed: string) => this.get<Blob>(`/pictures/deals/${part(seed)}`),
   };
 }

@@ -209,8 +209,8 @@ def digest_of(token: str) -> bytes:
     return sha256(token.strip().encode()).digest()
 
 
-def _or_all(scopes: list[wire.Scope] | None) -> list[wire.Scope]:
-    return scopes or ["manage"]
+def _or_all(scopes: list[wire.Scope] | None) -> tuple[wire.Scope, ...]:
+    return tuple(scopes or ["manage"])
 
 
 def _place(row: Row) -> Place:

@@ -83,7 +83,7 @@ class NewToken(Form, kw_only=True):
 class _Scoped(Struct, kw_only=True):
     """Keyword-only fields come last, also after those that `IssuedToken` adds."""
 
-    scopes: Scopes = field(default_factory=lambda: ["manage"])
+    scopes: Annotated[tuple[Scope, ...], about("What it may do.", ["manage"])] = ("manage",)
 
 
 class Token(_Scoped):

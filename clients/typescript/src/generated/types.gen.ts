@@ -984,9 +984,9 @@ export type IssuedToken = {
      */
     token: string;
     /**
-     * `read` allows GETs and watching, but no export or tokens. `play` adds games and races, and `manage` everything else.
+     * What it may do.
      */
-    scopes?: Array<'manage' | 'play' | 'read'>;
+    scopes: Array<'manage' | 'play' | 'read'>;
 };
 
 /**
@@ -2181,9 +2181,9 @@ export type Token = {
      */
     current: boolean;
     /**
-     * `read` allows GETs and watching, but no export or tokens. `play` adds games and races, and `manage` everything else.
+     * What it may do.
      */
-    scopes?: Array<'manage' | 'play' | 'read'>;
+    scopes: Array<'manage' | 'play' | 'read'>;
 };
 
 /**

@@ -22,7 +22,7 @@ token.subscribe((current) => {
   client.token = current;
 });
 
-export const { connection, deals, games, leaderboards, me, players, races, series, tokens } =
+export const { clubs, connection, deals, games, leaderboards, me, players, races, series, tokens } =
   client;
 export const serverNow = client.clock.now;
 

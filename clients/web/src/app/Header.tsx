@@ -12,10 +12,13 @@ const LINKS: readonly { path: string; name: string; icon: IconName }[] = [
   { path: "/daily", name: "Daily", icon: "sun" },
   { path: "/leaderboards", name: "Leaderboards", icon: "trophy" },
   { path: "/stats", name: "Stats", icon: "chart" },
+  { path: "/clubs", name: "Clubs", icon: "people" },
+  { path: "/settings", name: "Settings", icon: "options" },
   { path: "/rules", name: "Rules", icon: "book" },
   { path: "/strategy", name: "Strategy", icon: "hint" },
-  { path: "/settings", name: "Settings", icon: "options" },
 ];
+/** The rest are in the menu alone. */
+const IN_VIEW = 4;
 
 export function Header() {
   const { path } = useAddress();
@@ -53,7 +56,7 @@ export function Header() {
         <span translate={false}>Pyramid</span>
       </a>
       <OpenGames />
-      <nav aria-label="Main">{links}</nav>
+      <nav aria-label="Main">{links.slice(0, IN_VIEW)}</nav>
       <button type="button" class="icon-button" aria-label="Menu" onClick={() => setMenuOpen(true)}>
         <Icon name="menu" />
       </button>

@@ -15,6 +15,7 @@ import { Page } from "../ui/Page";
 import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
 import { useNow } from "../ui/useNow";
+import { Calendar } from "./Calendar";
 import { DailyShare } from "./DailyShare";
 import "./daily.css";
 
@@ -139,6 +140,7 @@ export default function DailyPage() {
           </div>
         )}
       </Loaded>
+      {today && <Calendar today={today.date} />}
     </Page>
   );
 }

@@ -1,6 +1,8 @@
+import { useEffect, useRef } from "preact/hooks";
 import type { Entry, Leaderboard } from "pyramid-solitaire-client";
 import { PLACES } from "pyramid-solitaire-client";
 import { at } from "../browser/address";
+import { recalled } from "../browser/entry";
 import { GhostButton } from "../race/rivals/GhostButton";
 import { counted, localDay, resultTime } from "../ui/format";
 import { Icon } from "../ui/Icon";
@@ -8,7 +10,7 @@ import { PlayerName, Rank } from "../ui/PlayerName";
 import "./leaderboards.css";
 
 /** What an entry is ranked by, and a smaller line about it. */
-function scoreOf(board: string, entry: Entry): [score: string, detail: string] {
+export function scoreOf(board: string, entry: Entry): [score: string, detail: string] {
   const time = resultTime(entry.elapsed_ms ?? 0);
   const moves = counted(entry.moves ?? 0, "move");
   const day = localDay(entry.achieved_at);
@@ -19,6 +21,8 @@ function scoreOf(board: string, entry: Entry): [score: string, detail: string] {
       return [moves, `${time} · ${day}`];
     case "wins":
       return [counted(entry.value, "win"), `latest ${day}`];
+    case "points":
+      return [counted(entry.value, "point"), `latest ${day}`];
     case "streak":
       return [`${entry.value} in a row`, day];
     case "daily":
@@ -36,22 +40,34 @@ interface Props {
   items: readonly Entry[];
   /** A daily's replays stay secret until its day is over. */
   secret?: boolean;
+  /** The player whom the page was opened on. */
+  centre?: string;
 }
 
 /** The player's own row is pinned: it sticks to the screen's edge, wherever it ranks. */
-export function Entries({ board, items, secret }: Props) {
+export function Entries({ board, items, secret, centre }: Props) {
+  const centred = useRef<HTMLLIElement>(null);
+  useEffect(
+    () => void (recalled("scroll") ?? centred.current?.scrollIntoView({ block: "center" })),
+    [],
+  );
   const mine = board.my_entry;
   const isMine = (entry: Entry) => entry.player.id === mine?.player.id;
   const rows = mine && !items.some(isMine) ? [...items, mine] : items;
+  const players = rows.map(({ player }) => player);
   return (
     <ol class="rows entries" aria-label="Leaderboard">
       {rows.map((entry) => {
         const [score, detail] = scoreOf(board.board, entry);
         return (
-          <li key={entry.player.id} class={isMine(entry) ? "mine" : undefined}>
+          <li
+            key={entry.player.id}
+            ref={entry.player.id === centre ? centred : undefined}
+            class={isMine(entry) ? "mine" : entry.player.id === centre ? "centre" : undefined}
+          >
             <Rank rank={entry.rank} />
             <span class="who">
-              <PlayerName player={entry.player} mine={isMine(entry)} />
+              <PlayerName player={entry.player} mine={isMine(entry)} among={players} linked />
               <span class="soft">{detail}</span>
             </span>
             <span class="score">{score}</span>

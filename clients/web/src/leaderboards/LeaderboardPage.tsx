@@ -1,13 +1,16 @@
 import { useState } from "preact/hooks";
 import { useRoute } from "preact-iso";
-import type { BoardQuery, Leaderboard, Passes } from "pyramid-solitaire-client";
-import { deals, leaderboards, serverNow } from "../api/client";
+import type { Leaderboard } from "pyramid-solitaire-client";
+import { deals, leaderboards } from "../api/client";
 import { token } from "../api/token";
 import { NotFound } from "../app/Mishaps";
 import { at, useAddress } from "../browser/address";
 import { preferences } from "../browser/preferences";
+import { clubPath } from "../clubs/paths";
+import { useOwnClubs } from "../clubs/useOwnClubs";
 import { parsePasses } from "../game/passes";
 import { dealPath, startDeal } from "../play/deals";
+import { Download } from "../ui/Download";
 import { Empty } from "../ui/Empty";
 import { SelectField, submitting, TextField } from "../ui/fields";
 import { counted } from "../ui/format";
@@ -20,60 +23,29 @@ import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
 import { usePaged } from "../ui/usePaged";
 import { Entries } from "./Entries";
-
-type BoardName = NonNullable<BoardQuery["board"]>;
-type Filter = BoardQuery & { board: BoardName };
-
-const BOARDS: Record<BoardName, { name: string; about: string; periods?: true }> = {
-  fastest: { name: "Fastest", about: "Each player’s quickest ranked win.", periods: true },
-  fewest_moves: {
-    name: "Fewest moves",
-    about: "Each player’s shortest ranked win.",
-    periods: true,
-  },
-  wins: { name: "Wins", about: "Ranked games won.", periods: true },
-  streak: { name: "Ranked streak", about: "The longest runs of ranked wins." },
-  rating: { name: "Rating", about: "Earned in races on secret deals." },
-  daily: { name: "Daily", about: "The daily deal: most cards, then least time." },
-  deal: { name: "Deal", about: "First attempts on one seed, by the server’s time." },
-};
-const PERIODS = { all: "All time", month: "This month", week: "This week", day: "Today" };
-const PLAYERS = { people: "People", friends: "Friends", bots: "Bots", all: "Everyone" };
-
-interface View {
-  passes: Passes;
-  filter: Filter;
-}
-
-/** Only what the board takes is read from the address, and only that is written back. */
-function filterOf(query: Record<string, string | undefined>): Filter {
-  const known = <T extends object>(value: string | undefined, among: T) =>
-    value !== undefined && Object.hasOwn(among, value) ? (value as keyof T) : undefined;
-  const board = known(query.board, BOARDS) ?? "fastest";
-  return {
-    board,
-    period: BOARDS[board]?.periods && known(query.period, PERIODS),
-    players: known(query.players, PLAYERS),
-    date: board === "daily" ? query.date?.trim() || undefined : undefined,
-    seed: board === "deal" ? query.seed?.trim() || undefined : undefined,
-  };
-}
-
-function pathOf(passes: Passes, query: Record<string, string>): string {
-  const given = Object.entries(filterOf(query)).filter(([, value]) => value);
-  return `/leaderboards/${passes}?${new URLSearchParams(given as string[][])}`;
-}
+import {
+  BOARDS,
+  boardPath,
+  type Filter,
+  filterOf,
+  PERIODS,
+  PLAYERS,
+  queryOf,
+  today,
+  type View,
+} from "./filters";
 
 const WAYS_ON: Record<string, [path: string, label: string]> = {
   rating: ["/race", "Start a race"],
   daily: ["/daily", "Play the daily"],
 };
 
-const today = () => new Date(serverNow()).toISOString().slice(0, 10);
-
 const isDate = (text: string) => new Date(text).toJSON()?.slice(0, 10) === text;
 
-function whyEmpty({ date, players, board }: Filter): string {
+function whyEmpty({ date, players, board, club, period }: Filter): string {
+  if (period?.startsWith("last_")) return "Nobody got on this board then.";
+  if (board === "points") return "No points yet. They come from the club’s races on secret deals.";
+  if (club) return "Nobody in the club is on this board.";
   if (date && date > today()) return "That day’s deal is still to come.";
   const nobody = { friends: "None of your friends", bots: "No bot" }[players as string] ?? "Nobody";
   if (date && date < today()) return `${nobody} played that day’s deal.`;
@@ -82,14 +54,16 @@ function whyEmpty({ date, players, board }: Filter): string {
   return `Nobody is on this board yet. First place is yours to take.${how}`;
 }
 
-function GetOnBoard({ passes, filter: { board, seed, date } }: View) {
+function GetOnBoard({ passes, filter: { board, seed, date, club } }: View) {
   const { route } = useAddress();
   const action = useAction(showToast);
   const elsewhere: readonly [string, string] | undefined = seed
     ? [dealPath(seed, passes), "Play this deal"]
     : date && date !== today()
       ? ["/daily", "Play today’s daily"]
-      : WAYS_ON[board];
+      : board === "points" && club
+        ? [clubPath(club), "Race in the club"]
+        : WAYS_ON[board];
   if (elsewhere) {
     return (
       <a class="button primary" href={at(elsewhere[0])}>
@@ -107,7 +81,7 @@ function GetOnBoard({ passes, filter: { board, seed, date } }: View) {
 
 function Ranking({ first, secret, ...view }: View & { first: Leaderboard; secret: boolean }) {
   const { items, ...end } = usePaged(first, (cursor) =>
-    leaderboards.get(view.passes, { ...view.filter, cursor }),
+    leaderboards.get(view.passes, { ...queryOf(view.filter), around: null, cursor }),
   );
   if (!items.length) {
     return (
@@ -122,15 +96,24 @@ function Ranking({ first, secret, ...view }: View & { first: Leaderboard; secret
         <p class="soft">{counted(first.total, "player")}</p>
         <GetOnBoard {...view} />
       </div>
-      <Entries board={first} items={items} secret={secret} />
+      {(items[0]?.rank ?? 1) > 1 && (
+        <a class="button small" href={at(boardPath(view.passes, { ...view.filter, around: "" }))}>
+          Go to the top
+        </a>
+      )}
+      <Entries board={first} items={items} secret={secret} centre={view.filter.around} />
       <ShowMore {...end} />
+      <Download
+        name={`${first.board}-${view.passes}`}
+        file={() => leaderboards.csv(view.passes, queryOf(view.filter))}
+      />
     </>
   );
 }
 
 function Board({ passes, filter }: View) {
   const load = useLoad(async () => {
-    const first = await leaderboards.get(passes, filter);
+    const first = await leaderboards.get(passes, queryOf(filter));
     const secret =
       filter.board === "daily" &&
       first.total > 0 &&
@@ -159,13 +142,14 @@ function SeedForm({ seed, onSubmit }: { seed: string; onSubmit(seed: string): vo
 export default function LeaderboardPage() {
   const { params, query } = useRoute();
   const { route } = useAddress();
+  const clubs = useOwnClubs().value ?? [];
   const passes = parsePasses(params.passes ?? preferences.value.passes);
   if (!passes) return <NotFound />;
   const filter = filterOf(query);
   const change = (name: string) => (value: string) =>
-    route(pathOf(passes, { ...query, [name]: value }), true);
+    route(boardPath(passes, { ...query, around: "", [name]: value }), true);
 
-  let board = <Board key={pathOf(passes, query)} passes={passes} filter={filter} />;
+  let board = <Board key={boardPath(passes, query)} passes={passes} filter={filter} />;
   if (filter.players === "friends" && !token.value) {
     board = <Empty text="Your friends are the people you have raced. Race someone first." />;
   }
@@ -178,22 +162,38 @@ export default function LeaderboardPage() {
     );
   }
 
+  if (filter.club && !token.value) board = <Empty text="Only a club’s members see its boards." />;
+  const clubNames = Object.fromEntries(clubs.map(({ id, name }) => [id, name]));
+  const boards = Object.entries(BOARDS).filter(([, { ofClub }]) => filter.club || !ofClub);
+
   return (
     <Page title="Leaderboards" lead={BOARDS[filter.board]?.about}>
       <div class="panel">
-        <PassTabs current={passes} pathOf={(other) => pathOf(other, query)} />
+        <PassTabs current={passes} pathOf={(other) => boardPath(other, query)} />
         <nav class="board-names" aria-label="Board">
-          {Object.entries(BOARDS).map(([board, { name }]) => (
+          {boards.map(([board, { name }]) => (
             <a
               key={board}
-              href={at(pathOf(passes, { ...query, board }))}
+              href={at(boardPath(passes, { ...query, board }))}
               aria-current={board === filter.board ? "page" : undefined}
             >
               {name}
             </a>
           ))}
         </nav>
-        <div class="field-row">
+        <div class="field-row filters">
+          {(clubs.length > 0 || filter.club) && (
+            <SelectField
+              label="Club"
+              options={{
+                "": "The whole site",
+                ...(filter.club && { [filter.club]: "A club" }),
+                ...clubNames,
+              }}
+              value={filter.club ?? ""}
+              onChange={change("club")}
+            />
+          )}
           {BOARDS[filter.board]?.periods && (
             <SelectField
               label="Period"

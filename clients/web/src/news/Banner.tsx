@@ -12,11 +12,19 @@ import { type Call, calls, dismiss, followEvents } from "./feed";
 /** A race's own page needs a moment to claim the calls that are about it. */
 const SETTLE_MS = 300;
 
+const WAYS_THERE: Record<string, string> = {
+  race_started: "Go to the race",
+  race_finished: "See the result",
+  club_race: "See the race",
+};
+
 function wordsFor({ type, by }: Call): string {
   const name = quoted(by?.name ?? "Someone");
   switch (type) {
     case "invited":
       return `${name} invites you to a race`;
+    case "club_race":
+      return `${name} opened a race in your club`;
     case "next_round":
       return `${name} opened the next round`;
     case "race_started":
@@ -53,9 +61,9 @@ function Shown({ call }: { call: Call }) {
           Decline
         </button>
       )}
-      {(call.type === "race_started" || call.type === "race_finished") && (
+      {WAYS_THERE[call.type] && (
         <a class="button small primary" href={at(`/race/${code}`)}>
-          {call.type === "race_started" ? "Go to the race" : "See the result"}
+          {WAYS_THERE[call.type]}
         </a>
       )}
       <button type="button" class="icon-button" aria-label="Dismiss" onClick={close}>

@@ -20,6 +20,7 @@ const CALLING = [
   "race_cancelled",
   "next_round",
   "removed",
+  "club_race",
 ];
 const RETRY_MS = 5000;
 /** No event tells the invited that a lobby has closed. */
@@ -31,7 +32,7 @@ export function dismiss(unwanted: (call: Call) => boolean): void {
 
 function raise(call: Call): void {
   const outdated = ({ type, race_code }: Call) =>
-    race_code === call.race_code || type === "race_finished" || type === "next_round";
+    race_code === call.race_code || ["race_finished", "next_round", "club_race"].includes(type);
   calls.value = [...calls.peek().filter((other) => !outdated(other)), call];
 }
 

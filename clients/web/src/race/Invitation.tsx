@@ -24,7 +24,7 @@ function Company({ race }: { race: Race }) {
       {unseated.map((player) => (
         <li key={player.id}>
           <span class="who">
-            <PlayerName player={player} />
+            <PlayerName player={player} among={unseated} />
             <span class="soft">{asked.includes(player.id) ? "online · invited" : "online"}</span>
           </span>
           <ActionButton look="small" label={`Invite ${player.name}`} does={() => invite(player.id)}>
@@ -42,6 +42,9 @@ export function Invitation({ evening: { race, hosting } }: { evening: Evening })
     <section class="panel invitation" aria-label="Invite friends">
       <h2>Invite friends</h2>
       {race.locked && <p class="soft">The race is locked, so newcomers can only watch.</p>}
+      {race.club_id && (
+        <p class="soft">The club’s members have been told. Anyone else can only watch.</p>
+      )}
       <CopyField label="Link" text={link} />
       <div class="scan">
         <QrCode text={link} label="QR code of the link" />
@@ -59,7 +62,9 @@ export function Invitation({ evening: { race, hosting } }: { evening: Evening })
           />
         </div>
       </div>
-      {(race.me || hosting) && !race.locked && hasFreeSeat(race) && <Company race={race} />}
+      {(race.me || hosting) && !(race.locked || race.club_id) && hasFreeSeat(race) && (
+        <Company race={race} />
+      )}
     </section>
   );
 }

@@ -15,9 +15,11 @@ interface Props {
 }
 
 /** Every way to a first seat. A link may be someone's first sight of the game, so it explains. */
-export function JoinForm({ evening: { race, regular, removed }, join, children }: Props) {
+export function JoinForm({ evening: { race, club, regular, removed }, join, children }: Props) {
   const name = useRacerName();
   const action = useAction();
+  if (race.club_id && club === null)
+    return <p class="soft">This race is for the members of a club, but you can watch.</p>;
   if (race.locked && !regular && !removed)
     return <p class="soft">The host has locked this race, but you can watch.</p>;
   return (

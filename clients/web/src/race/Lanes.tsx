@@ -1,7 +1,7 @@
 import type { Race, Racer } from "pyramid-solitaire-client";
 import { columnOf, PLACES, rowOf } from "pyramid-solitaire-client";
 import { resultTime } from "../ui/format";
-import { recordingLabel } from "../ui/PlayerName";
+import { Namesake, recordingLabel } from "../ui/PlayerName";
 import { Tappable } from "./host/NameTools";
 import { colourOf, shortName, withBestRivals } from "./racers";
 
@@ -66,6 +66,7 @@ export function Lanes({ race, columns = 1 }: { race: Race; columns?: number }) {
               <Tappable player={racer}>
                 <bdi class="clipped">{mine ? "You" : shortName(racer)}</bdi>
               </Tappable>{" "}
+              {!mine && <Namesake player={racer} among={race.players} />}{" "}
               {note && <small>{note}</small>}
             </span>
             <span class="track">

@@ -1,5 +1,7 @@
 import { useState } from "preact/hooks";
 import { races } from "../api/client";
+import { at } from "../browser/address";
+import { clubPath } from "../clubs/paths";
 import { ActionButton } from "../ui/ActionButton";
 import { Confirm } from "../ui/Confirm";
 import { Page } from "../ui/Page";
@@ -44,8 +46,27 @@ function Leave({ evening: { race, accept } }: { evening: Evening }) {
   );
 }
 
+function ClubNote({ evening: { race, club } }: { evening: Evening }) {
+  if (!club) return null;
+  const scores = race.seed_hash && !race.open_tables;
+  return (
+    <p class="soft">
+      A race of{" "}
+      <a href={at(clubPath(club.id))}>
+        <bdi>{club.name}</bdi>
+      </a>
+      .{" "}
+      {scores
+        ? "It scores for the club’s points if two people play."
+        : `With ${race.open_tables ? "open tables" : "a chosen seed"}, it scores no club points.`}
+    </p>
+  );
+}
+
 function titleOf({ race, regular, removed, hosting }: Evening, free: boolean): string {
-  if (free && !(regular || removed || hosting || race.locked)) return "You’re invited to a race";
+  if (race.club_id && race.start === "together") return "Club race";
+  if (free && !(regular || removed || hosting || race.locked || race.club_id))
+    return "You’re invited to a race";
   if (race.start === "together") return "Race lobby";
   return race.players.some(isDone) ? "The result so far" : "Anytime race";
 }
@@ -79,6 +100,7 @@ export function Lobby({ evening }: { evening: Evening }) {
           {race.verdict === "unwinnable" && (
             <p class="failure">This deal can’t be cleared. Whoever takes the most cards wins.</p>
           )}
+          <ClubNote evening={evening} />
           {race.open_tables && <p class="soft">Open tables: anyone can see every racer’s cards.</p>}
           {!race.me && !free && !organising && (
             <p class="soft">No seat is free, but you can watch.</p>

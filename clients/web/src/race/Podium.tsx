@@ -1,5 +1,5 @@
 import type { Race, Series } from "pyramid-solitaire-client";
-import { labelledName, type Named } from "../ui/PlayerName";
+import { labelledName, type Named, Namesake } from "../ui/PlayerName";
 import { isReal, shortName } from "./racers";
 import { namedIn } from "./Score";
 import { Avatar } from "./Seats";
@@ -11,11 +11,13 @@ interface Step {
 
 /** The first three as the pyramids of Giza. The list beside it says the same in words. */
 function Podium({ race, steps }: { race: Race; steps: Step[] }) {
+  const everyone = steps.map(({ player }) => player);
   return (
     <div class="podium" aria-hidden="true" hidden={!steps.length}>
       {steps.slice(0, 3).map(({ rank, player }, at) => (
         <div key={player.id} class={`step step-${rank}`} style={{ order: at === 1 ? -1 : 0 }}>
           <bdi class="clipped">{player.level ? shortName(player) : labelledName(player)}</bdi>
+          <Namesake player={player} among={everyone} />
           <Avatar race={race} player={player} />
           <span class="plinth" data-rank={rank} />
         </div>

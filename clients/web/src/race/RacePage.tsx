@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { useRoute } from "preact-iso";
-import { Refusal } from "pyramid-solitaire-client";
+import { type Race, Refusal } from "pyramid-solitaire-client";
 import { me, races } from "../api/client";
 import { token } from "../api/token";
 import { at } from "../browser/address";
@@ -32,6 +32,11 @@ function NoRace({ title, text }: { title: string; text: string }) {
     </Page>
   );
 }
+
+const whyCancelled = ({ players }: Race) =>
+  players.some(({ rank, racer_type }) => rank && racer_type === "player")
+    ? "The operator called this race off. It counts for no board or rating."
+    : "This race was called off before it began.";
 
 function Stages({ evening, pinned }: { evening: Evening; pinned: boolean }) {
   const { race } = evening;
@@ -72,7 +77,7 @@ function LiveRace({ arrival, view }: { arrival: Arrival; view: string }) {
       <NoRace title="No longer waiting" text="Everyone left this race, or lost their connection." />
     );
   if (race.status === "cancelled")
-    return <NoRace title="Race cancelled" text="This race was called off before it began." />;
+    return <NoRace title="Race cancelled" text={whyCancelled(race)} />;
   return (
     <NameTools evening={evening}>
       {view === "screen" ? (

@@ -1,8 +1,10 @@
-import type { Race } from "pyramid-solitaire-client";
 import { PLACES } from "pyramid-solitaire-client";
+import { races } from "../api/client";
 import { at, linkTo } from "../browser/address";
+import { clubPath } from "../clubs/paths";
 import { passesInWords } from "../game/passes";
 import { challengePath, dealPath } from "../play/deals";
+import { Download } from "../ui/Download";
 import { Page } from "../ui/Page";
 import { ShareButton } from "../ui/Share";
 import { HostBar } from "./host/HostBar";
@@ -16,7 +18,7 @@ import { RoundLinks, RunningScore, Standings } from "./Score";
 import type { Evening } from "./useEvening";
 import { finalHeadline, headlineOf, isFinal, leadOf } from "./words";
 
-function Chart({ race }: { race: Race }) {
+function Chart({ evening: { race, club } }: { evening: Evening }) {
   return (
     <div class="panel">
       <h2>Cards cleared over time</h2>
@@ -34,10 +36,13 @@ function Chart({ race }: { race: Race }) {
             url={linkTo(challengePath(race.seed, race.passes, race.me.game_id))}
           />
         )}
-        <a class="button" href={at("/race")}>
-          New race
+        <a class="button" href={at(club ? clubPath(club.id) : "/race")}>
+          {club ? "To the club" : "New race"}
         </a>
       </div>
+      <Download name={`race-${race.code}`} file={() => races.csv(race.code)}>
+        Results as CSV
+      </Download>
     </div>
   );
 }
@@ -79,7 +84,7 @@ export function Results({ evening, pinned }: { evening: Evening; pinned: boolean
           ) : (
             <RunningScore evening={evening} />
           )}
-          <Chart race={race} />
+          <Chart evening={evening} />
         </div>
       </div>
     </Page>

@@ -1,5 +1,7 @@
 import type { Race, Series, Standing } from "pyramid-solitaire-client";
+import { series as seriesRoutes } from "../api/client";
 import { at } from "../browser/address";
+import { Download } from "../ui/Download";
 import { counted, resultTime } from "../ui/format";
 import { type Named, Rank } from "../ui/PlayerName";
 import { RacerName } from "./Seats";
@@ -40,6 +42,7 @@ interface Props {
 
 export function Standings({ race, series, viewerId, most }: Props) {
   const played = playedRounds(series);
+  const everyone = series.standings.map(namedIn);
   return (
     <ol class="rows standings" aria-label={series.finished ? "Final score" : "Running score"}>
       {series.standings.slice(0, most).map((standing) => {
@@ -55,7 +58,7 @@ export function Standings({ race, series, viewerId, most }: Props) {
           <li key={player.id} class={player.id === viewerId ? "mine" : undefined}>
             <Rank rank={rank} />
             <span class="who">
-              <RacerName race={race} player={namedIn(standing)} />
+              <RacerName race={race} player={namedIn(standing)} among={everyone} />
               <span class="soft">{detail.join(" · ")}</span>
             </span>
             <span class="score">
@@ -87,6 +90,9 @@ export function RoundLinks({ series }: { series: Series }) {
         A round gives 1 point for clearing a card, 1 for each racer behind you, and 2 for the whole
         pyramid.
       </p>
+      <Download name={`series-${series.code}`} file={() => seriesRoutes.csv(series.code)}>
+        Score as CSV
+      </Download>
     </>
   );
 }

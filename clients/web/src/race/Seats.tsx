@@ -23,11 +23,18 @@ export function Avatar({ race, player }: { race: Race; player: Named }) {
   );
 }
 
-export function RacerName({ race, player }: { race: Race; player: Named }) {
+interface NameProps {
+  race: Race;
+  player: Named;
+  /** The list that it is in, if that is not the race's racers. */
+  among?: readonly Named[];
+}
+
+export function RacerName({ race, player, among = race.players }: NameProps) {
   const host = player.id === race.host_id && race.format !== "quick" && !isAlone(race);
   return (
     <Tappable player={player}>
-      <PlayerName player={player} mine={player.id === race.me?.id}>
+      <PlayerName player={player} among={among} mine={player.id === race.me?.id}>
         {host && <span class="tag">host</span>}
       </PlayerName>
     </Tappable>

@@ -1,10 +1,11 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Race, Series } from "pyramid-solitaire-client";
-import { keepWatching } from "pyramid-solitaire-client";
-import { connection, races, series as seriesRoutes } from "../api/client";
+import type { Club, Race, Series } from "pyramid-solitaire-client";
+import { keepWatching, nullIfMissing } from "pyramid-solitaire-client";
+import { clubs, connection, races, series as seriesRoutes } from "../api/client";
 import { calls, dismiss } from "../news/feed";
 import { showToast } from "../ui/toast";
 import { useFresh } from "../ui/useFresh";
+import { useLoad } from "../ui/useLoad";
 import { isRacing, takesPlayers } from "./racers";
 import { wayToCurrentRound } from "./rounds";
 
@@ -15,6 +16,8 @@ export interface Evening {
   next: Race | null;
   series: Series | undefined;
   viewerId: string | null;
+  /** The race's club, if the viewer is in it; undefined until that is known. */
+  club: Club | null | undefined;
   hosting: boolean;
   /** The viewer has had a seat, so a lock does not keep them out. */
   regular: boolean;
@@ -112,12 +115,17 @@ export function useEvening({ way, viewerId }: Arrival, following: Following): Ev
 
   const changes = race.status === "finished" ? race.version : 0;
   const latest = useFresh(() => seriesRoutes.get(code), [code, changes, race.rounds]);
+  const club = useLoad(
+    async () => (race.club_id && viewer.id ? clubs.get(race.club_id).catch(nullIfMissing) : null),
+    [race.club_id, race.club_id && race.me?.id],
+  ).value;
   const series = latest?.code === race.series.code ? latest : undefined;
   return {
     race,
     next,
     series,
     viewerId: viewer.id,
+    club,
     hosting: race.host_id === viewer.id && race.format !== "quick",
     regular: viewer.sat || Boolean(series?.standings.some(({ player }) => player.id === viewer.id)),
     removed,

@@ -22,6 +22,7 @@ import { clockTime, counted, resultTime } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
+import { profilePath } from "../ui/PlayerName";
 import { useLoad } from "../ui/useLoad";
 import { useTitle } from "../ui/useTitle";
 import { Curve } from "./Curve";
@@ -112,7 +113,7 @@ function Player({ replay }: { replay: Replay }) {
     ? `Next: move ${step + 1} of ${moves.length}`
     : `After ${counted(step, "move")}`;
   const house = replay.racer_type === "house";
-  const raceable = replay.seed && !replay.assisted && !replay.offline && !house;
+  const raceable = replay.seed && !replay.assisted && !replay.offline && !replay.voided && !house;
   const result = won
     ? `Cleared in ${resultTime(replay.elapsed_ms ?? 0)}`
     : `${replay.cleared} of ${PLACES} cards`;
@@ -137,12 +138,19 @@ function Player({ replay }: { replay: Replay }) {
           <div class="replay-title">
             <h1 class="clipped">
               <span class="unseen">Replay: </span>
-              <bdi>{replay.player.name}</bdi>
+              {house ? (
+                <bdi>{replay.player.name}</bdi>
+              ) : (
+                <a href={at(`${profilePath(replay.player.id)}?game=${replay.id}`)}>
+                  <bdi>{replay.player.name}</bdi>
+                </a>
+              )}
             </h1>
             <p class="soft">
               {result} · {passesInWords(replay.passes)}
               {replay.assisted && " · assisted, so no ghost"}
               {replay.offline && " · played offline, so no ghost"}
+              {replay.voided && " · struck off the boards by the operator"}
               {house && " · the computer"}
             </p>
           </div>

@@ -28,7 +28,7 @@ function Blocks({ first }: { first: PlayerPage }) {
         {blocked.map((player) => (
           <li key={player.id}>
             <span class="who">
-              <PlayerName player={player} />
+              <PlayerName player={player} among={items} />
               <span class="soft">blocked</span>
             </span>
             <ActionButton

@@ -15,6 +15,7 @@ import { Sheet } from "../ui/Sheet";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
+import { AppKeyButton, limitOf } from "./AppKey";
 import { deviceLink } from "./deviceLink";
 import { skipKeyTip } from "./KeyTip";
 import { SignIn } from "./SignIn";
@@ -55,7 +56,8 @@ async function signOut(own: Token): Promise<void> {
 }
 
 function SignOut({ keys, own, onClose }: { keys: Token[]; own: Token; onClose(): void }) {
-  const noWayBack = keys.length === 1 && own.label !== RECOVERY;
+  const noWayBack =
+    keys.filter(({ scopes }) => scopes.includes("manage")).length === 1 && own.label !== RECOVERY;
   return (
     <Confirm
       title="Sign out of this device?"
@@ -104,6 +106,7 @@ export function Devices() {
         <button type="button" class="button" onClick={makeKey}>
           Make a recovery key
         </button>
+        <AppKeyButton onMade={keys.reload} />
       </div>
       <Failure error={action.error ?? keys.error} />
       {Boolean(keys.value?.length) && (
@@ -112,7 +115,10 @@ export function Devices() {
             <li key={key.id}>
               <span class="who">
                 <bdi class="clipped">{nameOf(key)}</bdi>
-                <span class="soft">since {localDay(key.created_at)}</span>
+                <span class="soft">
+                  since {localDay(key.created_at)}
+                  {!key.scopes.includes("manage") && ` · ${limitOf(key)}`}
+                </span>
               </span>
               <button
                 type="button"
@@ -139,7 +145,7 @@ export function Devices() {
           onYes={() => tokens.revoke(removing.id).then(keys.reload)}
           onClose={() => setRemoving(null)}
         >
-          Any device that uses it is signed out.
+          Any device or app that uses it is signed out.
         </Confirm>
       )}
     </section>

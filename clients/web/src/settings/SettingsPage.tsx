@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { me } from "../api/client";
 import { leave, token } from "../api/token";
+import { at } from "../browser/address";
 import { cue } from "../browser/feedback";
 import { prefer, preferences } from "../browser/preferences";
 import { storageWorks } from "../browser/storage";
@@ -8,9 +9,11 @@ import { Fan } from "../cards/Fan";
 import { forgetGames } from "../game/sessions";
 import { Choice } from "../ui/Choice";
 import { Confirm } from "../ui/Confirm";
+import { save } from "../ui/Download";
 import { Failure } from "../ui/Failure";
 import { Switch, submitting, TextField } from "../ui/fields";
 import { Page } from "../ui/Page";
+import { profilePath } from "../ui/PlayerName";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
@@ -24,16 +27,16 @@ const THEMES = [
 ] as const;
 
 function Name() {
-  const known = useLoad(async () => (token.peek() ? (await me.get()).name : ""), [token.value]);
+  const known = useLoad(async () => (token.peek() ? me.get() : null), [token.value]);
   const [typed, setTyped] = useState<string | null>(null);
   const action = useAction();
-  const name = typed ?? known.value ?? "";
-  async function save() {
+  const name = typed ?? known.value?.name ?? "";
+  async function rename() {
     setTyped((await me.update({ name })).name);
     showToast("Name saved.");
   }
   return (
-    <form class="panel" onSubmit={submitting(() => action.run(save))}>
+    <form class="panel" onSubmit={submitting(() => action.run(rename))}>
       <h2>Player</h2>
       <div class="field-row">
         <TextField
@@ -48,7 +51,15 @@ function Name() {
         </button>
       </div>
       <Failure error={action.error ?? known.error} />
-      <p class="soft">It shows in races and on the leaderboards.</p>
+      <p class="soft">
+        It shows in races and on the leaderboards
+        {known.value && (
+          <>
+            , and on <a href={at(profilePath(known.value.id))}>your profile</a>
+          </>
+        )}
+        .
+      </p>
     </form>
   );
 }
@@ -118,10 +129,7 @@ function Feel() {
 
 async function download() {
   const file = new Blob([JSON.stringify(await me.export(), null, 2)], { type: "application/json" });
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(file);
-  link.download = "pyramid-solitaire.json";
-  link.click();
+  save(file, "pyramid-solitaire.json");
 }
 
 async function erase() {

@@ -3,6 +3,7 @@ import { PLACES } from "pyramid-solitaire-client";
 import { me } from "../api/client";
 import { at } from "../browser/address";
 import { ReplayLink } from "../leaderboards/Entries";
+import { Download } from "../ui/Download";
 import { counted, localDay, ordinal, resultTime } from "../ui/format";
 import { ShowMore } from "../ui/ShowMore";
 import { useFresh } from "../ui/useFresh";
@@ -73,7 +74,10 @@ export function History({ first, passes }: { first: GamePage; passes: Passes }) 
   const races = useFresh(() => racesOf(items), [items.length]);
   return (
     <div class="panel">
-      <h2>History</h2>
+      <div class="spread">
+        <h2>History</h2>
+        <Download name="games" file={() => me.gamesCsv({ passes })} />
+      </div>
       <ol class="rows" aria-label="History">
         {items.filter(wasPlayed).map((game) => (
           <Row key={game.id} game={game} race={races?.get(game.race_code)} />

@@ -8,6 +8,7 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   down: "M5 9l7 7 7-7",
+  download: "M12 3v12M8 11l4 4 4-4M5 15v5h14v-5",
   flag: "M5 21V4h14l-3.5 4.5L19 13H5",
   forward: "M9 5l7 7-7 7",
   ghost: "M5 21V10a7 7 0 0 1 14 0v11l-3.5-2.5L12 21l-3.5-2.5zM9.5 10v1.5M14.5 10v1.5",
@@ -16,6 +17,8 @@ const PATHS = {
   menu: "M9.5 6h5M6.5 12h11M3.5 18h17",
   options: "M4 7h8M18 7h2M4 17h2M12 17h8M15 4v6M9 14v6",
   pause: "M8 5v14M16 5v14",
+  people:
+    "M9 4a3.5 3.5 0 1 0 .01 0M2.5 20a6.5 6 0 0 1 13 0M16 4.5a3.3 3.3 0 0 1 0 6M18 14.5q3.5 1.5 3.5 5.5",
   play: "M8 5l11 7-11 7z",
   recycle: "M19.5 13a7.5 7.5 0 1 1-2-6l2 2M20 4v5.5h-5.5",
   screen: "M3 4h18v12H3zM12 16v4M8 20h8",

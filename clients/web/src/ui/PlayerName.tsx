@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Player } from "pyramid-solitaire-client";
+import { at } from "../browser/address";
 import { quoted } from "./format";
 
 /** A player, or a recording in a player's place. */
@@ -17,17 +18,55 @@ export function labelledName(player: Named): string {
   return label ? `${quoted(player.name)} (${label})` : player.name;
 }
 
+export const profilePath = (id: string): string => `/player/${id}`;
+
+const looks = (name: string) =>
+  name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s\p{Default_Ignorable_Code_Point}]/gu, "");
+const counts = new WeakMap<readonly Named[], Map<string, Set<string>>>();
+
+/** The end of the player's id, if another in the list has a name that looks the same. */
+export function namesakeTag(player: Named, among: readonly Named[]): string | null {
+  const idsByName = counts.get(among) ?? new Map<string, Set<string>>();
+  const key = (one: Named) => `${recordingLabel(one)} ${looks(one.name)}`;
+  if (!counts.has(among)) {
+    for (const one of among) idsByName.set(key(one), new Set(idsByName.get(key(one))).add(one.id));
+    counts.set(among, idsByName);
+  }
+  const others = [...(idsByName.get(key(player)) ?? [])].some((id) => id !== player.id);
+  return others ? `#${player.id.slice(-4)}` : null;
+}
+
+export function Namesake({ player, among }: { player: Named; among: readonly Named[] }) {
+  const tag = namesakeTag(player, among);
+  return (
+    tag && (
+      <small class="namesake" translate={false}>
+        {tag}
+      </small>
+    )
+  );
+}
+
 interface Props {
   player: Named;
   mine?: boolean;
+  /** The list that the name is in. */
+  among?: readonly Named[];
+  /** It leads to the player's profile. */
+  linked?: boolean;
   /** More tags. */
   children?: ComponentChildren;
 }
 
-export function PlayerName({ player, mine, children }: Props) {
+export function PlayerName({ player, mine, among = [], linked, children }: Props) {
+  const name = <bdi class="clipped">{player.name}</bdi>;
   return (
     <span class="player-name">
-      <bdi class="clipped">{player.name}</bdi> {mine && <span class="tag">you</span>}{" "}
+      {linked ? <a href={at(profilePath(player.id))}>{name}</a> : name}{" "}
+      <Namesake player={player} among={among} /> {mine && <span class="tag">you</span>}{" "}
       {player.bot && <span class="tag">{recordingLabel(player) ?? "bot"}</span>} {children}
     </span>
   );

@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 from pyramid_solitaire.api.reference.schemas import LINE_BREAK, Json, resolve
 
 # What a reader who follows the page has in their shell.
-_VARIABLES = {"game_id": "$GAME", "code": "$RACE", "token_id": "$TOKEN_ID", "player_id": "$PLAYER"}
+_VARIABLES = {
+    "game_id": "$GAME",
+    "code": "$RACE",
+    "token_id": "$TOKEN_ID",
+    "player_id": "$PLAYER",
+    "club_id": "$CLUB",
+    "invite": "$INVITE",
+}
 
 
 class Field(NamedTuple):
@@ -121,5 +128,7 @@ def _curl(path: str, method: str, operation: Json, body: Json | None) -> tuple[s
         lines.append('-H "Authorization: Bearer $TOKEN"')
     if body:
         lines.append(f"-d {shlex.quote(json.dumps(body))}")
+    if "image/png" in operation["responses"].get("200", {}).get("content", {}):
+        lines.append("-o picture.png")
     implied = "POST" if body else "GET"
     return 'curl "' if method == implied else f'curl -X {method} "', " \\\n  ".join(lines)

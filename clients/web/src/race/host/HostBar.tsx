@@ -39,7 +39,8 @@ function SettingsSheet({ evening, onClose }: { evening: Evening; onClose(): void
             {together && fields.schedule}
             {race.format === "event" && fields.seated}
             {together && fields.counting}
-            {fields.admission}
+            {fields.bots}
+            {!race.club_id && fields.listed}
           </>
         ) : (
           <p class="soft">The rest is fixed, since someone has played.</p>

@@ -2,10 +2,12 @@ import { type ComponentChildren, createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { RaceChange } from "pyramid-solitaire-client";
 import { me, races } from "../../api/client";
+import { at } from "../../browser/address";
+import { ReportButton } from "../../profiles/Report";
 import { Failure } from "../../ui/Failure";
 import { quoted } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
-import { labelledName, type Named, recordingLabel } from "../../ui/PlayerName";
+import { labelledName, type Named, profilePath, recordingLabel } from "../../ui/PlayerName";
 import { Sheet } from "../../ui/Sheet";
 import { showToast } from "../../ui/toast";
 import { useAction } from "../../ui/useAction";
@@ -105,6 +107,12 @@ function PlayerSheet({ evening: { race, hosting, accept }, player, onClose }: Pr
           </p>
         </>
       )}
+      <div class="actions">
+        <a class="button" href={at(profilePath(player.id))}>
+          Profile
+        </a>
+        <ReportButton player={player} />
+      </div>
       {button(
         "Block",
         andClose(() => me.block(player.id), `${name} is blocked. Settings can undo that.`),

@@ -24,6 +24,11 @@ export interface Settings {
   open_tables: boolean;
 }
 
+export const STARTS = [
+  { value: "together", name: "Together", note: "one countdown" },
+  { value: "anytime", name: "Anytime", note: "within a week" },
+] as const;
+
 export const USUAL: Omit<Settings, "passes"> = {
   title: "",
   time_limit_s: 600,
@@ -137,11 +142,9 @@ export function useSettings(before: Settings) {
         )}
       </>
     ),
-    admission: (
-      <>
-        <Switch label="Bots may join" {...flag("allow_bots")} />
-        <Switch label="Listed" note="Shown to everyone on the Race page." {...flag("listed")} />
-      </>
+    bots: <Switch label="Bots may join" {...flag("allow_bots")} />,
+    listed: (
+      <Switch label="Listed" note="Shown to everyone on the Race page." {...flag("listed")} />
     ),
   };
   return { settings, changed, fields };

@@ -11,18 +11,13 @@ import { Icon } from "../../ui/Icon";
 import { Sheet } from "../../ui/Sheet";
 import { useAction } from "../../ui/useAction";
 import { useFresh } from "../../ui/useFresh";
-import { asNewRace, USUAL, useSettings } from "../host/settings";
+import { asNewRace, STARTS, USUAL, useSettings } from "../host/settings";
 import { characterAt } from "../rivals/cast";
 import { Face } from "../rivals/Face";
 import { LevelChoice } from "../rivals/LevelChoice";
 import { chooseLevel, ladder } from "../rivals/ladder";
 import { quickRace, raceAtOnce } from "../rivals/starting";
 import { useRacerName } from "../useRacerName";
-
-const STARTS = [
-  { value: "together", name: "Together", note: "one countdown" },
-  { value: "anytime", name: "Anytime", note: "within a week" },
-] as const;
 
 const ACTIVITY_MS = 3000;
 const EVENT = { ...USUAL, rounds: 5, time_limit_s: 300, max_players: 100, seated: false };
@@ -46,7 +41,8 @@ function EventSheet({ onClose }: { onClose(): void }) {
         {fields.schedule}
         {fields.seated}
         {fields.counting}
-        {fields.admission}
+        {fields.bots}
+        {fields.listed}
         <Failure error={action.error} />
         <button type="submit" class="button primary" aria-disabled={action.busy}>
           Create the event

@@ -12,6 +12,7 @@ import { useCompany } from "../useCompany";
 export function Invitations() {
   const { route } = useAddress();
   if (!invitations.value.length) return null;
+  const inviters = invitations.value.flatMap(({ by }) => by ?? []);
   return (
     <div class="panel">
       <h2>Invitations</h2>
@@ -19,7 +20,7 @@ export function Invitations() {
         {invitations.value.toReversed().map(({ id, at, by, race_code }) => (
           <li key={id}>
             <span class="who">
-              {by ? <PlayerName player={by} /> : "Someone"}
+              {by ? <PlayerName player={by} among={inviters} linked /> : "Someone"}
               <span class="soft">{localTime(at)}</span>
             </span>
             <ActionButton
@@ -56,7 +57,7 @@ export function OnlineNow() {
         {company.map((player) => (
           <li key={player.id}>
             <span class="who">
-              <PlayerName player={player} />
+              <PlayerName player={player} among={company} linked />
             </span>
             <ActionButton
               look="small"

@@ -10,7 +10,7 @@ import { labelledName } from "../../ui/PlayerName";
 import { ShowMore } from "../../ui/ShowMore";
 import { useLoad } from "../../ui/useLoad";
 import { usePaged } from "../../ui/usePaged";
-import { isAlone, isDone, isRacing } from "../racers";
+import { isAlone, isDone, isRacing, takesPlayers } from "../racers";
 import { roundOf } from "../words";
 
 const PAGE = 8;
@@ -26,6 +26,7 @@ function nameOf({ title, players, me }: Race): string {
 /** Whose turn it is, or how it went. */
 function stateOf(race: Race): string {
   const { me, status } = race;
+  if (status === "cancelled") return "called off";
   if (status === "finished") {
     if (me?.id === race.winner_id && me.rank === 1) return "won";
     return me?.rank && (race.winner_id || isAlone(race)) ? ordinal(me.rank) : "finished";
@@ -33,6 +34,7 @@ function stateOf(race: Race): string {
   if (isRacing(race) || (race.start === "anytime" && race.can_start)) return "your turn";
   if (status === "lobby") return "in the lobby";
   if (race.start === "together") return "under way";
+  if (!me && takesPlayers(race)) return "open to join";
   return race.players.every(isDone) ? "all have played" : "their turn";
 }
 
@@ -67,7 +69,7 @@ interface ListProps {
   pageAfter(cursor: string): Promise<RacePage>;
 }
 
-function List({ label, above = [], first, pageAfter }: ListProps) {
+export function RaceList({ label, above = [], first, pageAfter }: ListProps) {
   const { items, ...end } = usePaged(first, pageAfter, label);
   const below = items.filter(({ code }) => above.every((race) => race.code !== code));
   return (
@@ -107,7 +109,7 @@ export function OwnRaces() {
       <Loaded load={load}>
         {(own) =>
           own ? (
-            <List
+            <RaceList
               label="Your races"
               above={own.open}
               first={own.finished}
@@ -130,7 +132,7 @@ export function ListedRaces() {
   return (
     <div class="panel">
       <h2>Open to everyone</h2>
-      <List label="Listed races" first={first} pageAfter={listed} />
+      <RaceList label="Listed races" first={first} pageAfter={listed} />
     </div>
   );
 }

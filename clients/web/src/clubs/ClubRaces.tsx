@@ -1,0 +1,86 @@
+import { useState } from "preact/hooks";
+import type { Race } from "pyramid-solitaire-client";
+import { clubs, races } from "../api/client";
+import { useAddress } from "../browser/address";
+import { preferences } from "../browser/preferences";
+import { asNewRace, STARTS, USUAL, useSettings } from "../race/host/settings";
+import { RaceList } from "../race/hub/RaceLists";
+import { Choice } from "../ui/Choice";
+import { Failure } from "../ui/Failure";
+import { submitting } from "../ui/fields";
+import { Icon } from "../ui/Icon";
+import { Sheet } from "../ui/Sheet";
+import { useAction } from "../ui/useAction";
+import { useFresh } from "../ui/useFresh";
+import type { Inside } from "./inside";
+
+const PAGE = 5;
+const SEATS = [16, 32, 100];
+
+function NewRaceSheet({ club, onClose }: Pick<Inside, "club"> & { onClose(): void }) {
+  const { route } = useAddress();
+  const action = useAction();
+  const [start, setStart] = useState<Race["start"]>("together");
+  const { settings, fields } = useSettings({
+    ...USUAL,
+    passes: preferences.value.passes,
+    max_players: SEATS.find((seats) => seats >= club.member_count) ?? Math.max(...SEATS),
+  });
+  async function open() {
+    const timed = start === "together" ? settings : { ...settings, scheduled_for: "" };
+    const race = await races.create({
+      ...asNewRace(timed),
+      start,
+      format: "party",
+      club_id: club.id,
+    });
+    route(`/race/${race.code}`);
+  }
+  return (
+    <Sheet title="Race in the club" onClose={onClose}>
+      <form class="stack" onSubmit={submitting(() => action.run(open))}>
+        {fields.passes}
+        <Choice legend="When members play" options={STARTS} value={start} onChange={setStart} />
+        {start === "anytime" && (
+          <p class="soft">It scores once the host closes it, or by itself after a week.</p>
+        )}
+        <details>
+          <summary>Title, time, rounds and more</summary>
+          <div class="stack">
+            {fields.title}
+            {start === "together" && fields.schedule}
+            {fields.difficulty}
+            {fields.sizes}
+          </div>
+        </details>
+        <Failure error={action.error} />
+        <button type="submit" class="button primary" aria-disabled={action.busy}>
+          Open the race
+        </button>
+      </form>
+    </Sheet>
+  );
+}
+
+export function ClubRaces({ club, loadedAt }: Inside) {
+  const [opening, setOpening] = useState(false);
+  const page = (cursor?: string) => clubs.races(club.id, { limit: PAGE, cursor });
+  const first = useFresh(() => page(), [loadedAt]);
+  const state = first?.items.map(({ code, status, players }) => code + status + players.length);
+  return (
+    <section class="panel" aria-label="Races">
+      <h2>Races</h2>
+      <button type="button" class="button primary" onClick={() => setOpening(true)}>
+        <Icon name="flag" />
+        Race in the club
+      </button>
+      {first?.items.length === 0 && (
+        <p class="soft">None yet. Members who are on the site are told when one opens.</p>
+      )}
+      {first && first.items.length > 0 && (
+        <RaceList key={state?.join()} label="The club’s races" first={first} pageAfter={page} />
+      )}
+      {opening && <NewRaceSheet club={club} onClose={() => setOpening(false)} />}
+    </section>
+  );
+}

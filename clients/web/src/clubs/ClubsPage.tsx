@@ -1,0 +1,105 @@
+import { useState } from "preact/hooks";
+import type { Club } from "pyramid-solitaire-client";
+import { clubs } from "../api/client";
+import { at, useAddress } from "../browser/address";
+import { useRacerName } from "../race/useRacerName";
+import { Empty } from "../ui/Empty";
+import { Failure } from "../ui/Failure";
+import { submitting, TextField } from "../ui/fields";
+import { counted } from "../ui/format";
+import { Loaded } from "../ui/Loaded";
+import { Page } from "../ui/Page";
+import { useAction } from "../ui/useAction";
+import { clubPath, joinPath } from "./paths";
+import { useOwnClubs } from "./useOwnClubs";
+
+function OwnClubs({ own }: { own: Club[] }) {
+  if (!own.length)
+    return (
+      <Empty
+        cards={["QH", "KC", "JD"]}
+        text="You are in no club yet. Start one, or ask for a club’s link."
+      />
+    );
+  return (
+    <ul class="rows" aria-label="Your clubs">
+      {own.map(({ id, name, role, member_count }) => (
+        <li key={id}>
+          <span class="who">
+            <a class="clipped" href={at(clubPath(id))}>
+              <bdi>{name}</bdi>
+            </a>
+            <span class="soft">{counted(member_count, "member")}</span>
+          </span>
+          {role !== "member" && <span class="tag">{role}</span>}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function NewClub() {
+  const { route } = useAddress();
+  const [name, setName] = useState("");
+  const ownName = useRacerName();
+  const action = useAction();
+  async function found() {
+    await ownName.save();
+    route(clubPath((await clubs.create(name)).id));
+  }
+  return (
+    <form class="panel" onSubmit={submitting(() => action.run(found))}>
+      <h2>Start a club</h2>
+      <TextField
+        label="Club’s name"
+        placeholder="Third floor"
+        required
+        value={name}
+        onChange={setName}
+      />
+      {ownName.field}
+      <Failure error={action.error} />
+      <button type="submit" class="button primary" aria-disabled={action.busy}>
+        Start the club
+      </button>
+    </form>
+  );
+}
+
+function LinkForm() {
+  const { route } = useAddress();
+  const [typed, setTyped] = useState("");
+  return (
+    <form class="panel" onSubmit={submitting(() => route(joinPath(typed)))}>
+      <h2>Got an invitation?</h2>
+      <div class="field-row">
+        <TextField label="Invitation link" required value={typed} onChange={setTyped} />
+        <button type="submit" class="button">
+          Open
+        </button>
+      </div>
+    </form>
+  );
+}
+
+export default function ClubsPage() {
+  const load = useOwnClubs();
+  return (
+    <Page
+      title="Clubs"
+      lead="Your office, family or class, with races and leaderboards of its own."
+      wide
+    >
+      <div class="columns">
+        <div class="panel">
+          <h2>Your clubs</h2>
+          <Loaded load={load}>{(own) => <OwnClubs own={own} />}</Loaded>
+        </div>
+        <div class="stack">
+          <NewClub />
+          <LinkForm />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,210 @@
+import { useState } from "preact/hooks";
+import { useRoute } from "preact-iso";
+import { type Attempt, type CalendarDay, type Passes, PLACES } from "pyramid-solitaire-client";
+import { me } from "../api/client";
+import { token } from "../api/token";
+import { at, useAddress } from "../browser/address";
+import { preferences } from "../browser/preferences";
+import { parsePasses, passesInWords } from "../game/passes";
+import { dealPath } from "../play/deals";
+import { PassChoice } from "../ui/Choice";
+import { dailyDate, resultTime } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { Loaded } from "../ui/Loaded";
+import { Sheet } from "../ui/Sheet";
+import { useLoad } from "../ui/useLoad";
+
+const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+const RESULTS = {
+  won: { mark: "★", words: "won on the day" },
+  practised: { mark: "☆", words: "won later, as practice" },
+  lost: { mark: "–", words: "not cleared" },
+  playing: { mark: "…", words: "in play" },
+  unplayed: { mark: "", words: "not played" },
+};
+
+function resultOf({ attempt, practice }: CalendarDay): keyof typeof RESULTS {
+  if (attempt?.status === "won") return "won";
+  if (practice?.status === "won") return "practised";
+  const game = attempt ?? practice;
+  return game ? (game.status === "lost" ? "lost" : "playing") : "unplayed";
+}
+
+const dayIn = (month: string, day: number, months = 0) =>
+  new Date(Date.UTC(Number(month.slice(0, 4)), Number(month.slice(5)) - 1 + months, day));
+const monthAfter = (month: string, months: number) =>
+  dayIn(month, 1, months).toISOString().slice(0, 7);
+
+/** Rows of seven dates from Monday, with null outside the month. */
+function weeksOf(month: string): (string | null)[][] {
+  const blanks = (dayIn(month, 1).getUTCDay() + 6) % 7;
+  const length = Math.ceil((blanks + dayIn(month, 0, 1).getUTCDate()) / 7);
+  return Array.from({ length }, (_, week) =>
+    WEEKDAYS.map((_, weekday) => {
+      const date = dayIn(month, week * 7 + weekday - blanks + 1).toISOString();
+      return date.startsWith(month) ? date.slice(0, 10) : null;
+    }),
+  );
+}
+
+function inWords({ status, cleared, elapsed_ms }: Attempt): string {
+  if (status === "won") return `cleared in ${resultTime(elapsed_ms ?? 0)}`;
+  return `${cleared} of ${PLACES} cards${status === "lost" ? "" : " so far"}`;
+}
+
+interface DayProps {
+  day: CalendarDay;
+  passes: Passes;
+  isToday: boolean;
+  onClose(): void;
+}
+
+function DaySheet({ day: { date, seed, attempt, practice }, passes, isToday, onClose }: DayProps) {
+  return (
+    <Sheet title={`${dailyDate(date)}, ${passesInWords(passes)}`} onClose={onClose}>
+      <p>
+        {isToday ? "Today" : "On the day"}: {attempt ? inWords(attempt) : "not played"}.
+        {practice && ` Best practice since: ${inWords(practice)}.`}
+      </p>
+      <p class="soft">
+        {seed
+          ? "Practice has undo and hints. It doesn’t count for that day’s board or your day streak."
+          : "It can be played as practice once its day is over for everyone."}
+      </p>
+      <div class="actions">
+        {seed && (
+          <a class="button primary" href={at(dealPath(seed, passes))}>
+            Play as practice
+          </a>
+        )}
+        {attempt?.status === "playing" && (
+          <a class="button primary" href={at(`/game/${attempt.game_id}`)}>
+            Resume
+          </a>
+        )}
+        {seed && attempt && (
+          <a class="button" href={at(`/replay/${attempt.game_id}`)}>
+            Replay
+          </a>
+        )}
+        <a class="button" href={at(`/leaderboards/${passes}?board=daily&date=${date}`)}>
+          Standings
+        </a>
+      </div>
+    </Sheet>
+  );
+}
+
+function Month({ month, passes, today }: { month: string; passes: Passes; today: string }) {
+  const load = useLoad(() => me.dailies({ month, passes }), [month, passes]);
+  const [open, setOpen] = useState<CalendarDay | null>(null);
+  function cell(date: string | null, days: CalendarDay[]) {
+    const day = days.find((each) => each.date === date);
+    if (!day) return date && Number(date.slice(8));
+    const result = resultOf(day);
+    return (
+      <button
+        type="button"
+        class={`day ${result}`}
+        aria-label={`${dailyDate(day.date)}: ${RESULTS[result].words}`}
+        aria-current={date === today ? "date" : undefined}
+        onClick={() => setOpen(day)}
+      >
+        {Number(day.date.slice(8))}
+        <small aria-hidden="true">{RESULTS[result].mark}</small>
+      </button>
+    );
+  }
+  return (
+    <Loaded load={load}>
+      {({ items }) => (
+        <>
+          <table>
+            <thead>
+              <tr>
+                {WEEKDAYS.map((name) => (
+                  <th key={name}>{name}</th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {weeksOf(month).map((week) => (
+                <tr key={week.join()}>
+                  {week.map((date, weekday) => (
+                    <td key={WEEKDAYS[weekday]}>{cell(date, items)}</td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+          {!items.length && <p class="soft">There were no dailies here in this month.</p>}
+          {open && (
+            <DaySheet
+              day={open}
+              passes={passes}
+              isToday={open.date === today}
+              onClose={() => setOpen(null)}
+            />
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+/** The month and the pass mode are in the address, so that Back from a game returns to them. */
+export function Calendar({ today }: { today: string }) {
+  const { query } = useRoute();
+  const { route } = useAddress();
+  const latest = today.slice(0, 7);
+  const asked = /^2\d{3}-(0[1-9]|1[0-2])/.exec(query.month ?? "")?.[0];
+  const month = asked && asked < latest ? asked : latest;
+  const passes = parsePasses(query.passes) ?? preferences.value.passes;
+  const show = (month: string, passes: Passes) =>
+    route(`/daily?month=${month}&passes=${passes}`, true);
+  const name = dayIn(month, 1).toLocaleDateString(undefined, {
+    month: "long",
+    year: "numeric",
+    timeZone: "UTC",
+  });
+  if (!token.value)
+    return (
+      <section class="panel calendar" aria-label="Calendar">
+        <h2>Calendar</h2>
+        <p class="soft">After your first game, past dailies and your results show here.</p>
+      </section>
+    );
+  return (
+    <section class="panel calendar" aria-label="Calendar">
+      <div class="spread">
+        <button
+          type="button"
+          class="icon-button"
+          aria-label="Earlier month"
+          onClick={() => show(monthAfter(month, -1), passes)}
+        >
+          <Icon name="back" />
+        </button>
+        <h2 aria-live="polite">{name}</h2>
+        <button
+          type="button"
+          class="icon-button"
+          aria-label="Later month"
+          aria-disabled={month === latest}
+          onClick={() => month !== latest && show(monthAfter(month, 1), passes)}
+        >
+          <Icon name="forward" />
+        </button>
+      </div>
+      <PassChoice value={passes} onChange={(other) => show(month, other)} />
+      <Month key={month + passes} month={month} passes={passes} today={today} />
+      <ul class="legend">
+        {[RESULTS.won, RESULTS.practised, RESULTS.lost].map(({ mark, words }) => (
+          <li key={mark}>
+            {mark} {words}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

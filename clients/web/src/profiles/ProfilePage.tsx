@@ -1,0 +1,155 @@
+import { useState } from "preact/hooks";
+import { useRoute } from "preact-iso";
+import {
+  type HeadToHead,
+  nullIfMissing,
+  type Passes,
+  type Profile,
+} from "pyramid-solitaire-client";
+import { me, players } from "../api/client";
+import { token } from "../api/token";
+import { at } from "../browser/address";
+import { preferences } from "../browser/preferences";
+import { PASS_MODES, PASS_NAMES } from "../game/passes";
+import { ReplayLink, scoreOf } from "../leaderboards/Entries";
+import { BOARDS, boardPath } from "../leaderboards/filters";
+import { GhostButton } from "../race/rivals/GhostButton";
+import { ActionButton } from "../ui/ActionButton";
+import { Empty } from "../ui/Empty";
+import { Figures } from "../ui/Figures";
+import { quoted } from "../ui/format";
+import { Loaded } from "../ui/Loaded";
+import { Page } from "../ui/Page";
+import { Rank } from "../ui/PlayerName";
+import { useLoad } from "../ui/useLoad";
+import { ReportButton } from "./Report";
+
+function Mode({ profile: { player, modes }, passes }: { profile: Profile; passes: Passes }) {
+  const among = player.bot ? "bots" : undefined;
+  return (
+    <section class="panel" aria-label={PASS_NAMES[passes]}>
+      <h2>{PASS_NAMES[passes]}</h2>
+      <ul class="rows" aria-label={`Places with ${PASS_NAMES[passes]}`}>
+        {modes[passes].entries.map((entry) => {
+          const { board } = entry;
+          const [score, detail] = scoreOf(board, entry);
+          return (
+            <li key={board}>
+              <Rank rank={entry.rank} />
+              <span class="who">
+                <span class="player-name">
+                  <a href={at(boardPath(passes, { board, players: among, around: player.id }))}>
+                    {BOARDS[board as keyof typeof BOARDS]?.name ?? board}
+                  </a>
+                </span>
+                <span class="soft">{detail}</span>
+              </span>
+              <span class="score">{score}</span>
+              {entry.game_id && (
+                <>
+                  <GhostButton id={entry.game_id} name={player.name} />
+                  <ReplayLink id={entry.game_id} name={player.name} />
+                </>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+    </section>
+  );
+}
+
+function Meetings({ met }: { met: HeadToHead }) {
+  if (!met.races_played) return <p class="soft">You haven’t raced each other yet.</p>;
+  return (
+    <>
+      <Figures
+        of={{
+          Races: met.races_played,
+          "You ahead": met.ahead_count,
+          "They ahead": met.behind_count,
+        }}
+      />
+      <nav class="board-names" aria-label="Your latest races against them">
+        {met.race_codes.map((code, index) => (
+          <a key={code} href={at(`/race/${code}/result`)}>
+            Race {met.races_played - index}
+          </a>
+        ))}
+      </nav>
+    </>
+  );
+}
+
+function BlockButton({ id }: { id: string }) {
+  const listed = useLoad(() => me.blocks({ limit: 200 }), [id]).value;
+  const [changed, setChanged] = useState<boolean>();
+  const blocked = changed ?? listed?.items.some((one) => one.id === id);
+  const flip = () => (blocked ? me.unblock(id) : me.block(id)).then(() => setChanged(!blocked));
+  return <ActionButton does={flip}>{blocked ? "Unblock" : "Block"}</ActionButton>;
+}
+
+function Shown({ profile, gameId }: { profile: Profile; gameId?: string }) {
+  const { player, modes, head_to_head, created_at } = profile;
+  const own = Boolean(token.value) && !head_to_head;
+  const usual = preferences.value.passes;
+  const played = [...new Set([usual, ...PASS_MODES])].filter((one) => modes[one].entries.length);
+  const since = new Date(created_at).toLocaleDateString(undefined, {
+    month: "long",
+    year: "numeric",
+  });
+  const who = own
+    ? "Your profile, as anyone sees it"
+    : player.bot
+      ? "A bot, ranked among bots"
+      : "";
+  return (
+    <Page
+      title={quoted(player.name)}
+      lead={[who, `#${player.id.slice(-4)}`, `here since ${since}`].filter(Boolean).join(" · ")}
+    >
+      {played.map((passes) => (
+        <Mode key={passes} profile={profile} passes={passes} />
+      ))}
+      {!played.length && (
+        <div class="panel">
+          <Empty text="No ranked win or rated race yet." />
+        </div>
+      )}
+      {!own && (
+        <section class="panel" aria-label="You and this player">
+          {head_to_head && (
+            <>
+              <h2>Head to head</h2>
+              <Meetings met={head_to_head} />
+            </>
+          )}
+          <div class="actions">
+            {head_to_head && <BlockButton id={player.id} />}
+            <ReportButton player={player} gameId={gameId} />
+          </div>
+        </section>
+      )}
+    </Page>
+  );
+}
+
+export default function ProfilePage() {
+  const { params, query } = useRoute();
+  const id = /^\w*/.exec(params.id ?? "")?.[0] || "-";
+  const load = useLoad(() => players.profile(id).catch(nullIfMissing), [id, token.value]);
+  if (load.value) return <Shown key={id} profile={load.value} gameId={query.game} />;
+  return (
+    <Page title="Player">
+      <Loaded load={load}>
+        {() => (
+          <Empty text="There is no profile here. The player may have gone, or be off the boards.">
+            <a class="button primary" href={at("/leaderboards")}>
+              Leaderboards
+            </a>
+          </Empty>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,68 @@
+import { useState } from "preact/hooks";
+import type { Player } from "pyramid-solitaire-client";
+import { players } from "../api/client";
+import { Failure } from "../ui/Failure";
+import { Switch, submitting } from "../ui/fields";
+import { quoted } from "../ui/format";
+import { Sheet } from "../ui/Sheet";
+import { useAction } from "../ui/useAction";
+
+const MOST_CHARACTERS = 500;
+
+interface Props {
+  player: Player;
+  /** The game whose replay led here. */
+  gameId?: string;
+}
+
+function ReportSheet({ player, gameId, onClose }: Props & { onClose(): void }) {
+  const [complaint, setComplaint] = useState("");
+  const [aboutGame, setAboutGame] = useState(true);
+  const [sent, setSent] = useState(false);
+  const action = useAction();
+  async function send() {
+    await players.report({ player_id: player.id, complaint, game_id: aboutGame ? gameId : null });
+    setSent(true);
+  }
+  return (
+    <Sheet title={`Report ${quoted(player.name)}`} onClose={onClose}>
+      {sent ? (
+        <p role="status">Your report is with this server’s operator. You won’t get a reply here.</p>
+      ) : (
+        <form class="stack" onSubmit={submitting(() => action.run(send))}>
+          <label class="field">
+            What is wrong?
+            <textarea
+              required
+              rows={3}
+              maxLength={MOST_CHARACTERS}
+              placeholder="An offensive name, or a result that looks scripted"
+              value={complaint}
+              onInput={(event) => setComplaint(event.currentTarget.value)}
+            />
+          </label>
+          {gameId && (
+            <Switch label="About the game I just watched" on={aboutGame} onChange={setAboutGame} />
+          )}
+          <p class="soft">Only the operator reads it. The player isn’t told.</p>
+          <Failure error={action.error} />
+          <button type="submit" class="button primary" aria-disabled={action.busy}>
+            Send the report
+          </button>
+        </form>
+      )}
+    </Sheet>
+  );
+}
+
+export function ReportButton(props: Props) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" class="button" onClick={() => setOpen(true)}>
+        Report
+      </button>
+      {open && <ReportSheet {...props} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { useState } from "preact/hooks";
+import type { Token } from "pyramid-solitaire-client";
+import { tokens } from "../api/client";
+import { Choice } from "../ui/Choice";
+import { Failure } from "../ui/Failure";
+import { submitting, TextField } from "../ui/fields";
+import { CopyField } from "../ui/Share";
+import { Sheet } from "../ui/Sheet";
+import { useAction } from "../ui/useAction";
+
+const SCOPES = [
+  { value: "read", name: "Only look", note: "a chat bot, an overlay" },
+  { value: "play", name: "Also play", note: "another client" },
+] as const;
+
+export const limitOf = ({ scopes }: Token): string =>
+  scopes.includes("play") ? "can look and play" : "can only look";
+
+function AppKeySheet({ onMade, onClose }: { onMade(): void; onClose(): void }) {
+  const [label, setLabel] = useState("");
+  const [scope, setScope] = useState<(typeof SCOPES)[number]["value"]>("read");
+  const [secret, setSecret] = useState("");
+  const action = useAction();
+  async function make() {
+    setSecret((await tokens.create({ label: label.trim() || "An app", scopes: [scope] })).token);
+    onMade();
+  }
+  return (
+    <Sheet title="A key for an app" onClose={onClose}>
+      {secret ? (
+        <>
+          <p>Give it to the app now: it is shown only this once.</p>
+          <CopyField label="Key" text={secret} />
+        </>
+      ) : (
+        <form class="stack" onSubmit={submitting(() => action.run(make))}>
+          <TextField
+            label="What it is for"
+            placeholder="An app"
+            value={label}
+            onChange={setLabel}
+          />
+          <Choice legend="What it may do" options={SCOPES} value={scope} onChange={setScope} />
+          <p class="soft">
+            It sees your games, races and clubs. It can’t rename or delete you, make keys, or see a
+            club’s invitation.
+          </p>
+          <Failure error={action.error} />
+          <button type="submit" class="button primary" aria-disabled={action.busy}>
+            Make the key
+          </button>
+        </form>
+      )}
+    </Sheet>
+  );
+}
+
+export function AppKeyButton({ onMade }: { onMade(): void }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" class="button" onClick={() => setOpen(true)}>
+        Make a key for an app
+      </button>
+      {open && <AppKeySheet onMade={onMade} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

@@ -10,7 +10,17 @@ from pathlib import Path
 
 import click
 
-from benchmarks.speed import boards, idle, misbehaving, races, solving, space, start_up, throughput
+from benchmarks.speed import (
+    boards,
+    clubs,
+    idle,
+    misbehaving,
+    races,
+    solving,
+    space,
+    start_up,
+    throughput,
+)
 from benchmarks.speed.builds import export
 from benchmarks.speed.machine import describe_machine
 from benchmarks.speed.report import Figure, markdown, progress
@@ -23,6 +33,7 @@ MEASURES = {
     "misbehaving": misbehaving.measure,
     "idle": idle.measure,
     "boards": boards.measure,
+    "clubs": clubs.measure,
     "space": space.measure,
     "solver": solving.measure,
     "start-up": start_up.measure,

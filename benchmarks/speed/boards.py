@@ -91,18 +91,22 @@ class Reader:
                 wait_until(is_cached, pause=0.2)
         self._http.close()
 
-    def read(self, board, players, page):
-        viewer = self._random.choice(self.people[board])
-        around = "&around=me" if page == "around" else ""
-        path = f"/api/v1/leaderboards/3?{board.query}&players={players}{around}"
+    def get(self, path, viewer):
+        """The answer, and the milliseconds that it took."""
+        signed = {"Authorization": f"Bearer {token_of(viewer)}"}
         began = perf_counter()
-        self._http.request("GET", path, headers={"Authorization": f"Bearer {token_of(viewer)}"})
+        self._http.request("GET", f"/api/v1{path}", headers=signed)
         response = self._http.getresponse()
         body = response.read()
         milliseconds = 1000 * (perf_counter() - began)
-
         assert response.status == 200, f"{path}: {body}"
-        answer = json.loads(body)
+        return json.loads(body), milliseconds
+
+    def read(self, board, players, page):
+        viewer = self._random.choice(self.people[board])
+        around = "&around=me" if page == "around" else ""
+        path = f"/leaderboards/3?{board.query}&players={players}{around}"
+        answer, milliseconds = self.get(path, viewer)
         assert answer["my_entry"]["player"]["id"] == viewer, path
         assert len(answer["items"]) == min(answer["total"], 50), path
         assert answer["my_entry"] in answer["items"] if around else answer["items"][0]["rank"] == 1

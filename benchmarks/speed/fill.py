@@ -19,7 +19,23 @@ from tests.support.stores import sql
 SOURCES = (
     "migrations/versions/*.py",
     "benchmarks/speed/population.py",
+    "benchmarks/speed/fill.py",
     "service/pyramid_solitaire/leaderboards/*.py",
+)
+CLUB_ID = "thekeenestplayr"
+# The 500 with the most games. Each of their games stands in for a race of the club's.
+CLUB = (
+    f"INSERT INTO clubs (id, name, invite, created_at) VALUES ('{CLUB_ID}', 'Keen', 'keen', now())",
+    f"""
+    INSERT INTO club_members (club_id, player_id, role, joined_at)
+    SELECT '{CLUB_ID}', player_id, 'member', now() FROM games
+    GROUP BY player_id ORDER BY count(*) DESC, player_id LIMIT 500
+    """,
+    """
+    INSERT INTO club_scores (game_id, club_id, player_id, passes, at, points)
+    SELECT id, club_id, player_id, passes, finished_at, 1 + moves % 6
+    FROM games JOIN club_members USING (player_id)
+    """,
 )
 # For filling only. Measures run on the service's own settings.
 HASTE = {
@@ -49,7 +65,8 @@ def _fill(folder, games):
     with EmbeddedPostgres(folder / "postgres", HASTE) as postgres:
         migrate(postgres.url)
         asyncio.run(_copy(postgres.url, Population(games)))
-        sql(postgres.url, "ANALYZE")
+        for statement in (*CLUB, "ANALYZE"):
+            sql(postgres.url, statement)
         progress(f"  copied after {time.monotonic() - began:.0f} s")
         rebuild = ("leaderboards", "rebuild", "--data-dir", folder, "--database-url", postgres.url)
         subprocess.run([*COMMAND, *rebuild], check=True, stdout=subprocess.DEVNULL)

@@ -9,7 +9,17 @@ import click
 import psutil
 import pytest
 
-from benchmarks.speed import boards, builds, folders, misbehaving, races, rig, throughput
+from benchmarks.speed import (
+    boards,
+    builds,
+    clubs,
+    fill,
+    folders,
+    misbehaving,
+    races,
+    rig,
+    throughput,
+)
 from benchmarks.speed.deals import winning_deals
 from benchmarks.speed.fill import filled_data
 from benchmarks.speed.node import generate
@@ -49,6 +59,14 @@ def test_filled_games_replay_and_are_on_every_board(service):
         for board in boards.BOARDS:
             reader.warm(board)
             assert reader.people[board]
+
+
+def test_the_filled_club_has_points_and_its_members_have_profiles(service):
+    [(member,)] = service.sql("SELECT min(player_id) FROM club_members")
+    with closing(boards.Reader(service)) as reader:
+        path = f"/leaderboards/3?{clubs.QUERIES['points week']}&club={fill.CLUB_ID}"
+        assert reader.get(path, member)[0]["total"] > 1
+        assert reader.get(f"/players/{member}", member)[0]["modes"]["3"]["entries"]
 
 
 def test_in_a_party_every_rival_sees_every_move(service):

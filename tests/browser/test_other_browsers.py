@@ -24,7 +24,7 @@ pytestmark = pytest.mark.installs
 
 def program(name, packages):
     if not (found := shutil.which(name)):
-        (pytest.fail if os.environ.get("ALL_BROWSERS") else pytest.skip)(f"apt install {packages}")
+        (pytest.fail if os.environ.get("ALL_PROGRAMS") else pytest.skip)(f"apt install {packages}")
     return found
 
 

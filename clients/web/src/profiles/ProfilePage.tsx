@@ -17,7 +17,7 @@ import { GhostButton } from "../race/rivals/GhostButton";
 import { ActionButton } from "../ui/ActionButton";
 import { Empty } from "../ui/Empty";
 import { Figures } from "../ui/Figures";
-import { quoted } from "../ui/format";
+import { localDay, quoted } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { Rank } from "../ui/PlayerName";
@@ -32,7 +32,7 @@ function Mode({ profile: { player, modes }, passes }: { profile: Profile; passes
       <ul class="rows" aria-label={`Places with ${PASS_NAMES[passes]}`}>
         {modes[passes].entries.map((entry) => {
           const { board } = entry;
-          const [score, detail] = scoreOf(board, entry);
+          const [score] = scoreOf(board, entry);
           return (
             <li key={board}>
               <Rank rank={entry.rank} />
@@ -42,7 +42,7 @@ function Mode({ profile: { player, modes }, passes }: { profile: Profile; passes
                     {BOARDS[board as keyof typeof BOARDS]?.name ?? board}
                   </a>
                 </span>
-                <span class="soft">{detail}</span>
+                <span class="soft">{localDay(entry.achieved_at)}</span>
               </span>
               <span class="score">{score}</span>
               {entry.game_id && (

@@ -68,6 +68,16 @@ def test_the_cookie_gives_the_token_back_until_the_token_ends(stage, guest):
     assert ask(stage, "recall", cookie=sent).json() == {"token": None}
 
 
+def test_a_page_that_names_itself_gets_no_other_pages_cookie(stage, guest):
+    cookie, page = kept(stage, guest), "http://127.0.0.1:1"
+    sent = f"{cookie.key}={cookie.value}"
+    answer = ask(stage, "recall", cookie=sent, origin=page, x_page_origin=page)
+    assert answer.json() == {"token": None}
+    asked = {"Access-Control-Request-Method": "POST", "Origin": page}
+    preflight = httpx.options(f"{stage.url}/device/recall", headers=asked, trust_env=False)
+    assert "access-control-allow-credentials" not in preflight.headers
+
+
 def test_neither_the_cookie_nor_the_database_is_a_token(stage, guest):
     cookie = kept(stage, guest)
     Guest(stage, guest.worker, cookie.value).get("/me", "unauthorized")
@@ -87,6 +97,7 @@ def test_neither_the_cookie_nor_the_database_is_a_token(stage, guest):
         {"origin": "null"},
         {"origin": ""},
         {"sec_fetch_site": "same-site"},
+        {"origin": "http://127.0.0.1:1", "x_page_origin": "http://127.0.0.1:2"},
     ],
 )
 def test_no_other_origin_can_use_the_cookie(stage, guest, action, headers):

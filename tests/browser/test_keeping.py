@@ -38,9 +38,13 @@ def test_with_storage_wiped_the_cookie_brings_the_player_back_to_our_page_alone(
     other = visit(origin=relay.url.replace("127.0.0.1", host)).tolerate("CORS|ERR_FAILED|403")
     other.context.add_cookies(visitor.context.cookies())
     other.tolerate("404").open("/healthz")  # A page with no policy of its own, and no icon.
-    steal = """(url) => fetch(url, {method: "POST", credentials: "include"})
+    steal = """([url, headers]) => fetch(url, {method: "POST", credentials: "include", headers})
         .then((answer) => answer.text(), () => "unreadable")"""
-    assert other.page.evaluate(steal, f"{visitor.origin}/device/recall") == "unreadable"
+    for headers in ({}, {"X-Page-Origin": other.origin}, {"X-Page-Origin": visitor.origin}):
+        for action in ("recall", "forget"):
+            url = f"{visitor.origin}/device/{action}"
+            assert other.page.evaluate(steal, [url, headers]) == "unreadable"
+    assert other.context.cookies() == visitor.context.cookies()
     other.requests.clear()
     other.open("/settings").sees("The server has nothing on you")
 

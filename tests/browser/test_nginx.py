@@ -72,6 +72,11 @@ def test_friends_race_behind_a_bare_proxy_pass(site, visit, tmp_path, port):
             visitor.button(re.compile("ematch$")).click()
         for visitor in (host, guest):
             expect(visitor.pyramid).to_have_count(28)
+        token = host.token
+        host.page.evaluate("localStorage.clear()")
+        host.open("/stats").sees("History")
+        assert host.token == token
+        for visitor in (host, guest):
             visitor.page.close()
     assert moves_over_rest(guest) == 10
     assert site.log.count("came without its Upgrade header") == 1

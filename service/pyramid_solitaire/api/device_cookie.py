@@ -65,5 +65,9 @@ def _is_our_page(request: _Request, origin: str) -> bool:
     if site := request.headers.get("sec-fetch-site"):
         return site == "same-origin"
     # Browsers do not send that header over plain HTTP.
+    if origin and origin == request.headers.get("x-page-origin"):
+        # For a proxy that replaces `Host`. Another origin's page can send this header only after
+        # a preflight, and ours allows no cookies: it could neither show one nor be given one.
+        return True
     hosts = request.headers.get("host"), urlsplit(origin_of(request)).netloc
     return bool(origin) and origin.partition("://")[2] in hosts

@@ -8,7 +8,10 @@ const TIMEOUT_MS = 10_000;
 async function ask(action: string, bearer?: string): Promise<{ token?: string | null }> {
   const response = await fetch(at(`/device/${action}`), {
     method: "POST",
-    headers: bearer ? { Authorization: `Bearer ${bearer}` } : {},
+    headers: {
+      "X-Page-Origin": location.origin,
+      ...(bearer && { Authorization: `Bearer ${bearer}` }),
+    },
     // Under the page's own policy, `no-referrer`, a browser may send no `Origin`.
     referrerPolicy: "origin",
     signal: AbortSignal.timeout(TIMEOUT_MS),

@@ -30,6 +30,7 @@ def test_an_invitation_names_its_club_and_joining_twice_is_joining_once(stage):
     preview = f"/club-invitations/{club['invite']}"
     assert guest.get(preview) == {"name": "Third floor", "member_count": 1, "club_id": None}
     assert stage.nobody.get(preview) == guest.get(preview)
+    assert "<title>Join Third floor at Pyramid" in guest.request("GET", club["url"]).text
     assert guest.get("/me/clubs")["items"] == []
     typed = [club["invite"], f" {club['url']}). ", club["invite"].upper(), f"{club['url']}/?a=b"]
     with ThreadPoolExecutor() as pool:

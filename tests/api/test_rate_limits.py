@@ -30,6 +30,13 @@ def test_waiting_out_retry_after_succeeds(redis):
         guest.get("/me/export")
 
 
+def test_downloads_have_a_limit_of_their_own_which_leaves_the_json_alone(stage, guest):
+    for _ in range(limits.DOWNLOADS.by_player.uses):
+        assert guest.request("GET", "/me/games?download=csv").is_success
+    assert "downloads" in guest.board(expect="rate_limited", download="csv")["detail"]
+    guest.board()
+
+
 def test_a_limit_holds_across_workers(stage, guest):
     both = cycle([guest, guest.on(stage.add_worker())])
     statuses = [next(both).request("POST", "/me/tokens").status_code for _ in range(32)]

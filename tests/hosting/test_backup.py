@@ -14,7 +14,9 @@ from hypothesis import strategies as st
 from pyramid_solitaire.store import backup as backups
 from pyramid_solitaire.store import restore, schema
 from tests.hosting.client import SEED, Guest, Load, operate, turn_stock
+from tests.support.guest import finished_race
 from tests.support.serve import Serve, wait_until
+from tests.support.stage import staged
 from tests.support.stores import empty_database, fresh_database, sql
 
 BOARD = {"board": "deal", "seed": SEED}
@@ -223,3 +225,27 @@ def test_a_path_that_leads_nowhere_is_named(command, database_url, tmp_path):
     result = operate(command, tmp_path / "no/such", database_url=database_url)
     assert result.exit_code == 1
     assert "no/such: No such file or directory" in result.output
+
+
+def test_clubs_scopes_reports_and_the_operators_record_outlast_a_restore(tmp_path, empty_url):
+    def answers(guest):
+        export = guest.get("/me/export")
+        board = guest.board(board="points", club=club["id"])
+        return [export[name] for name in ("reports", "tokens")], export["clubs"][0]["invite"], board
+
+    with staged() as stage:
+        owner, member, troll = stage.guests(3)
+        club = owner.post("/clubs", 201, name="Zoë \\N 雪")
+        member.post("/clubs/join", invite=club["invite"])
+        finished_race(owner, member, club_id=club["id"])
+        owner.post("/me/tokens", 201, scopes=["read"])
+        owner.post("/reports", 201, player_id=troll.id, complaint="Rude")
+        stage.operate("ban", troll.id)
+        before = answers(owner)
+        operate("backup", tmp_path / "file", database_url=stage.database_url)
+        operate("restore", tmp_path / "file", database_url=empty_url)
+        restored = stage.add_worker(database_url=empty_url)
+        assert answers(owner.on(restored)) == before
+        troll.on(restored).post("/games", "banned")
+        assert "actions undo 2" in operate("actions", "undo", 1, database_url=empty_url).output
+        troll.on(restored).deal(seed=1)

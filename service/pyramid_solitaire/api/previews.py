@@ -10,6 +10,7 @@ from pyramid_solitaire.api.calls import Connection, address_of, services_of
 from pyramid_solitaire.api.forms import read_query
 from pyramid_solitaire.api.limits import REQUESTS, Limiter
 from pyramid_solitaire.api.routes import BASE_PATH
+from pyramid_solitaire.clubs.reading import ClubReader
 from pyramid_solitaire.pictures.gallery import fingerprint
 from pyramid_solitaire.pictures.reading import Subjects
 from pyramid_solitaire.pictures.subjects import HEIGHT, NAMELESS, WIDTH, GameSubject, Subject
@@ -26,11 +27,16 @@ _DESCRIPTION = re.compile(r'(property="og:description"\s+content=")[^"]*"\s*>')
 class Preview(NamedTuple):
     title: str
     description: str
-    picture: str
+    picture: str = ""
     """Its address, less the origin."""
-    alt: str
+    alt: str = ""
 
     def put_into(self, page: str, origin: str) -> str:
+        tags = self._picture_tags(origin) if self.picture else ""
+        page = _TITLES.sub(lambda tag: (tag[1] or tag[2]) + escape(self.title), page)
+        return _DESCRIPTION.sub(lambda tag: f'{tag[1]}{escape(self.description)}">{tags}', page)
+
+    def _picture_tags(self, origin: str) -> str:
         properties = {
             "og:image": origin + self.picture,
             "og:image:type": "image/png",
@@ -42,9 +48,7 @@ class Preview(NamedTuple):
             f'<meta property="{name}" content="{escape(content)}">'
             for name, content in properties.items()
         )
-        tags += '<meta name="twitter:card" content="summary_large_image">'
-        page = _TITLES.sub(lambda tag: (tag[1] or tag[2]) + escape(self.title), page)
-        return _DESCRIPTION.sub(lambda tag: f'{tag[1]}{escape(self.description)}">{tags}', page)
+        return tags + '<meta name="twitter:card" content="summary_large_image">'
 
 
 async def preview_of(request: Connection) -> Preview | None:
@@ -58,7 +62,18 @@ async def preview_of(request: Connection) -> Preview | None:
             return await _of_race(request, parse_race_code(rest.partition("/")[0]))
         if page == "replay" and rest:
             return await _of_replay(request, trimmed(rest))
+        if page == "join" and rest:
+            return await _of_invitation(request, rest)
     return None
+
+
+async def _of_invitation(request: Connection, invite: str) -> Preview:
+    await _charge(request)
+    club = await services_of(request)[ClubReader].invitation(invite, None)
+    return Preview(
+        f"Join {club.name} at Pyramid",
+        "A club with its own races and leaderboards. No account needed.",
+    )
 
 
 def _of_deal(seed: Seed) -> Preview:
@@ -113,10 +128,13 @@ async def _of_race(request: Connection, code: str) -> Preview:
 
 
 async def _subjects(request: Connection) -> Subjects:
-    """Reading one costs the caller a request."""
-    services = services_of(request)
-    await services[Limiter].check(REQUESTS.by_address, address_of(request))
-    return services[Subjects]
+    await _charge(request)
+    return services_of(request)[Subjects]
+
+
+async def _charge(request: Connection) -> None:
+    """A preview that has to be looked up costs the caller a request."""
+    await services_of(request)[Limiter].check(REQUESTS.by_address, address_of(request))
 
 
 def _result(game: GameSubject) -> str:

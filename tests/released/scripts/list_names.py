@@ -134,7 +134,10 @@ def commands():
             if isinstance(main, click.Command):
                 yield from click_commands(name, main, None)
             else:
-                yield from argparse_command(name, main)
+                yield from argparse_command(name, parser_of(main))
+                # Playing has a parser of its own, and any command's name leads to the others'.
+                with patch("sys.argv", [name, "board"]):
+                    yield from subcommands(name, parser_of(main))
 
 
 def click_commands(path, command, parent):
@@ -156,9 +159,17 @@ def click_commands(path, command, parent):
             yield from click_commands(f"{path} {name}", command.get_command(context, name), context)
 
 
-def argparse_command(path, main):
+def subcommands(path, parser):
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for name, command in action.choices.items():
+                yield from argparse_command(f"{path} {name}", command)
+                yield from subcommands(f"{path} {name}", command)
+
+
+def argparse_command(path, parser):
     arguments, flags = [], {}
-    for action in parser_of(main)._actions:
+    for action in parser._actions:
         takes = 1 if action.nargs in (None, "?") else action.nargs
         facts = {"required": action.required, "default": action.default, "takes": takes}
         if action.choices:

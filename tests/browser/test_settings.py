@@ -94,6 +94,9 @@ def test_a_player_can_export_everything_and_then_delete_it(site, visit):
     exported = json.loads(download.value.path().read_text())
     assert (exported["player"]["name"], exported["games"][0]["id"]) == ("Leaver", game["id"])
 
+    # The page fetches spare deals by itself. A request that the deletion overtook would log a 401.
+    modes = """Object.keys(JSON.parse(localStorage["pyramid.deals.v1"] ?? "{}")).length"""
+    wait_until(lambda: visitor.page.evaluate(modes) == 3)
     visitor.button("Delete my player").click()
     visitor.button("Delete for good").click()
     visitor.sees("The server has nothing on you")

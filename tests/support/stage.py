@@ -3,11 +3,13 @@
 import asyncio
 import socket
 import threading
+from collections import defaultdict
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import count, islice
 from random import Random
+from typing import ClassVar
 
 import httpx
 import uvicorn
@@ -79,18 +81,42 @@ class Remote:
         self.http = httpx.Client(base_url=f"{url}/api/v1", timeout=60, verify=False)
 
 
+class _App:
+    """Building one takes longer than most tests, so a worker that stops leaves its app to the next.
+
+    All of a worker's state is in its services, which are opened afresh each time.
+    """
+
+    _idle: ClassVar = defaultdict(list)
+
+    def __init__(self, catalogue, public_url):
+        self._key = build_app, id(catalogue), public_url
+        self._catalogue = catalogue  # Or its id could be used again.
+        self.asgi = build_app(lambda: self.open_services(), catalogue, public_url=public_url)
+
+    @classmethod
+    def take(cls, catalogue, public_url, open_services):
+        idle = cls._idle[build_app, id(catalogue), public_url]
+        app = idle.pop() if idle else cls(catalogue, public_url)
+        app.open_services = open_services
+        return app
+
+    def give_back(self):
+        self._idle[self._key].append(self)
+
+
 class Worker(Remote):
     def __init__(self, settings, clock, catalogue):
         self._listener = socket.create_server(("127.0.0.1", 0))
         super().__init__(f"http://127.0.0.1:{self._listener.getsockname()[1]}")
         timer = getattr(clock, "timer", None)
-        self._app = build_app(
-            lambda: bootstrap.open_services(settings, clock, Random(), catalogue, timer),
+        self._app = _App.take(
             catalogue,
-            public_url=settings.public_url,
+            settings.public_url,
+            lambda: bootstrap.open_services(settings, clock, Random(), catalogue, timer),
         )
         options = bootstrap.uvicorn_options(settings) | {"timeout_graceful_shutdown": 5}
-        self._server = uvicorn.Server(uvicorn.Config(self._app, **options))
+        self._server = uvicorn.Server(uvicorn.Config(self._app.asgi, **options))
         self._loop = uvloop.new_event_loop()
         self._thread = threading.Thread(
             target=self._loop.run_until_complete, args=[self._server.serve([self._listener])]
@@ -98,7 +124,7 @@ class Worker(Remote):
 
     @property
     def services(self):
-        return self._app.app.state.services
+        return self._app.asgi.app.state.services
 
     def run(self, work):
         return asyncio.run_coroutine_threadsafe(work, self._loop).result(60)
@@ -111,6 +137,7 @@ class Worker(Remote):
 
     def __exit__(self, *_):
         self.stop()
+        self._app.give_back()
 
     def stop(self):
         self.http.close()

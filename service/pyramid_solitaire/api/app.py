@@ -11,7 +11,7 @@ from litestar.exceptions import ImproperlyConfiguredException
 from litestar.handlers import HTTPRouteHandler
 
 from pyramid_solitaire.api import device_cookie, documents, health
-from pyramid_solitaire.api.dependencies import dependencies, parts_for
+from pyramid_solitaire.api.dependencies import parts_for, provide
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.pacing import paced
 from pyramid_solitaire.api.problems import answer_problem
@@ -44,10 +44,10 @@ def build_app(
                     raise ImproperlyConfiguredException(f"The services have no part named {name}")
             yield
 
+    provide(routes, lambda: app.state.services)
     api = Router(
         BASE_PATH,
         route_handlers=[serve_socket, *handlers_in(no_upgrade, HTTPRouteHandler), *routes],
-        dependencies=dependencies(routes, lambda: app.state.services),
         cache_control=CacheControlHeader(no_store=True),
     )
     app: Litestar = Litestar(

@@ -1,6 +1,6 @@
 """What a handler may ask for, beside `data` and its path's parameters."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from litestar import Request
@@ -59,13 +59,20 @@ _OF_THE_REQUEST = {
 
 def parts_for(routes: Iterable[Route]) -> set[str]:
     """The names of the parts that the handlers ask for."""
-    asked = (each for route in routes for each in route.arguments.values() if each.is_di_field)
-    return {each.name for each in asked} - _OF_THE_REQUEST.keys()
+    return {name for route in routes for name in _asked_by(route)} - _OF_THE_REQUEST.keys()
 
 
-def dependencies(routes: Iterable[Route], services: Callable[[], object]) -> dict[str, Provide]:
+def provide(routes: Sequence[Route], services: Callable[[], object]) -> None:
+    """Gives each route just what it asks for. Litestar compares all that a route has in pairs."""
+
     def part(name: str) -> Callable[[], object]:
         return lambda: getattr(services(), name)
 
-    providers: dict[str, Any] = {name: part(name) for name in parts_for(routes)} | _OF_THE_REQUEST
-    return {name: Provide(each, sync_to_thread=False) for name, each in providers.items()}
+    givers: dict[str, Any] = {name: part(name) for name in parts_for(routes)} | _OF_THE_REQUEST
+    providers = {name: Provide(each, sync_to_thread=False) for name, each in givers.items()}
+    for route in routes:
+        route.dependencies = {name: providers[name] for name in _asked_by(route)}
+
+
+def _asked_by(route: Route) -> list[str]:
+    return [each.name for each in route.arguments.values() if each.is_di_field]

@@ -13,7 +13,7 @@ from litestar.openapi.spec import Components, SecurityScheme, Server, Tag
 from litestar.plugins import OpenAPISchemaPlugin
 from litestar.typing import FieldDefinition
 
-from pyramid_solitaire.api.dependencies import dependencies
+from pyramid_solitaire.api.dependencies import provide
 from pyramid_solitaire.api.guards import anyone, token_required
 from pyramid_solitaire.api.limits import Rate
 from pyramid_solitaire.api.reference.refusals import problem_examples
@@ -49,9 +49,10 @@ def openapi(
         tags=[Tag(title_of(section), section.__doc__) for section in sections],
         components=Components(security_schemes={"token": _TOKEN}),
     )
+    provide(routes, object)
     # An app that serves nobody: given a config, the real one would gain pages under /schema.
     app = Litestar(
-        [Router(BASE_PATH, route_handlers=routes, dependencies=dependencies(routes, object))],
+        [Router(BASE_PATH, route_handlers=routes)],
         openapi_config=config,
         plugins=[_WireTypes(schemas)],
         logging_config=None,

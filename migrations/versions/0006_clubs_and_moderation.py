@@ -38,6 +38,7 @@ def upgrade() -> None:
     op.add_column("players", _flag("name_locked"))
     op.add_column("tokens", sa.Column("scopes", ARRAY(sa.Text())))
     op.add_column("events", sa.Column("club_id", Key))
+    op.add_column("race_details", _flag("title_locked"))
     op.add_column("race_details", sa.Column("club_id", Key))
     op.create_index(
         "race_details_by_club",

@@ -32,7 +32,12 @@ def test_an_invitation_names_its_club_and_joining_twice_is_joining_once(stage):
     assert stage.nobody.get(preview) == guest.get(preview)
     assert "<title>Join Third floor at Pyramid" in guest.request("GET", club["url"]).text
     assert guest.get("/me/clubs")["items"] == []
-    typed = [club["invite"], f" {club['url']}). ", club["invite"].upper(), f"{club['url']}/?a=b"]
+    typed = [
+        club["invite"],
+        f" {club['url']}). ",
+        club["invite"].upper(),
+        f"At {club['url']}?a=b now",
+    ]
     with ThreadPoolExecutor() as pool:
         joined = list(pool.map(lambda invite: guest.post("/clubs/join", invite=invite), typed))
     shown = {(one["role"], one["member_count"], one["invite"], one["url"]) for one in joined}
@@ -198,6 +203,46 @@ def test_the_next_round_leaves_out_whoever_was_removed_or_banned_meanwhile(stage
     for one in everyone:
         one.race(race)
     assert set(seated(host.race(race, "next", 201))) == {host.id, stays.id}
+
+
+def test_a_removed_host_is_told_and_can_write_nothing_more_on_the_clubs_page(stage):
+    owner, troll = stage.guests(2)
+    club = club_of(owner, troll)
+    plain, titled = (finished_race(troll, owner, club_id=club["id"], title=t) for t in ("", "Rude"))
+    owner.delete(f"{club['path']}/members/{troll.id}")
+    event = troll.events()[-1]
+    assert (event["type"], event["race_code"], event["club_id"]) == (
+        "club_removed",
+        None,
+        club["id"],
+    )
+    troll.change(plain, "forbidden", title="Rude")
+    troll.remove(titled, owner, "forbidden")
+    troll.post(f"/series/{plain['code']}/close", "forbidden")
+    assert [race["code"] for race in owner.get(f"{club['path']}/races")["items"]] == [plain["code"]]
+
+
+def test_leaving_first_does_not_escape_a_bar(stage):
+    owner, troll = stage.guests(2)
+    club = club_of(owner, troll)
+    path = f"{club['path']}/members/{troll.id}"
+    troll.delete(path)
+    owner.delete(path)
+    owner.delete(path, "not_found")
+    troll.post("/clubs/join", "barred", invite=club["invite"])
+
+
+def test_no_club_is_left_to_a_banned_player(stage):
+    owner, banned, heir, last = stage.guests(4)
+    club = club_of(owner, banned, heir, last)
+    owner.patch(f"{club['path']}/members/{banned.id}", role="admin")
+    stage.operate("ban", banned.id)
+    assert banned.get(club["path"])["invite"] is None
+    owner.patch(f"{club['path']}/members/{banned.id}", "invalid_request", role="owner")
+    owner.delete(f"{club['path']}/members/{owner.id}")
+    assert roles(last, club)[0] == (heir.id, "owner")
+    stage.operate("ban", heir.id)
+    assert roles(last, club) == [(last.id, "owner"), (banned.id, "admin"), (heir.id, "member")]
 
 
 def test_closing_a_club_cancels_its_lobbies_and_leaves_no_points(stage):

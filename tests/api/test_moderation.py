@@ -57,7 +57,9 @@ def test_a_ban_reaches_open_sockets_boards_and_lobbies_and_lifts_cleanly(stage):
         assert socket.move(game, "draw")["error"]["code"] == "banned"
         assert (on_board(stage), seated(host.race(lobby))) == ([], [host.id])
         assert host.race(event)["status"] == "cancelled"
-        assert cheat.get("/me/export")["banned"]
+        assert cheat.get("/me/export")["banned"] is cheat.get("/me")["banned"] is True
+        with pytest.raises(NotAllowedError, match="once it is lifted"):
+            stage.operate("hide", cheat.id)
         with pytest.raises(NotAllowedError, match="unban"):
             stage.operate("unhide", cheat.id)
         stage.operate("unban", cheat.id)
@@ -141,6 +143,7 @@ def test_a_finished_race_only_loses_its_title_and_a_replaced_one_stays_cancelled
     stage.operate("cancel_race", race["code"])
     assert (host.race(race)["status"], host.race(race)["title"]) == ("finished", None)
     action = stage.operate("cancel_race", following["code"])
+    host.change(race, "forbidden", title="Rude")
     host.race(race, "rematch", 201)
     with pytest.raises(RaceOverError, match="in its place"):
         stage.operate("undo", action.number)

@@ -10,7 +10,20 @@ from tests.hosting.client import operate
 from tests.support.stage import staged
 
 RULES = NameRules(
-    WordList(["# Insults", "", " Toad ", "ass", "*slime*", "bad egg", "жаба", "蠢猪"])
+    WordList(
+        [
+            "# Insults",
+            "",
+            " Toad ",
+            "ass",
+            "anal, boner # rude",
+            "88",
+            "*slime*",
+            "bad egg",
+            "жаба",
+            "蠢猪",
+        ]
+    )
 )
 CYRILLIC_TOAD = "\u0422\u043e\u0430d"
 
@@ -30,7 +43,8 @@ def fault_in(name):
         "to\u200bad", CYRILLIC_TOAD,
         "\uff54\uff4f\uff41\uff44", "\U0001d42d\U0001d428\U0001d41a\U0001d41d",
         "\u1d1b\u1d0f\u1d00\u1d05", "\U0001f183\U0001f17e\U0001f170\U0001f173", "a$$", "xslimey",
-        "s1ime", "BadEgg", "bad_egg", "ЖАБА", " ".join("жаба"), "大蠢猪啊", "蠢 猪",
+        "s1ime", "xs1imey", "s l i m e", "to ad", "Boner", "Max 88",
+        "BadEgg", "bad_egg", "ЖАБА", " ".join("жаба"), "大蠢猪啊", "蠢 猪",
     ],
 )  # fmt: skip
 def test_a_listed_word_is_caught_however_it_is_spaced_or_spelt(name):
@@ -42,6 +56,7 @@ def test_a_listed_word_is_caught_however_it_is_spaced_or_spelt(name):
     [
         "Toadstool", "Classic", "Cassandra", "as", "Insults", "bad", "Zoë", "李", "محمد",
         "🙂", "007", "=1+1", "Smooth Operator", "Admin team", "Sage", "Owl", "Player", "-",
+        "Chris Lime", "Ana L.", "Room 455", "Bonner", "BB", "Max 1988", "rude",
     ],
 )  # fmt: skip
 def test_innocent_names_pass(name):
@@ -65,6 +80,16 @@ def test_innocent_names_pass(name):
 )
 def test_nobody_can_pose_as_the_service(name, whom):
     assert f"taken for {whom}" in fault_in(name)
+
+
+@pytest.mark.parametrize(
+    "name", ["Admin Team", "Moderator Bob", "Supp0rt", "Sam #sb63", "Sam#SB63."]
+)
+def test_a_player_cannot_take_an_office_or_a_namesakes_tag_though_a_club_may(name):
+    RULES.check(name, "name")
+    with pytest.raises(InvalidRequestError):
+        RULES.check_player(name)
+    RULES.check_player(name, current=name)
 
 
 @pytest.mark.parametrize("name", ["\ue000", "\uffff", "\ufdd0\u200d"])

@@ -68,11 +68,13 @@ def test_a_removal_offers_a_new_invitation_and_the_removed_are_told_why_they_can
     owner, troll = stage.guest("Ann"), stage.guest("Troll")
     club = club_of(owner, troll)
     admin = at(f"/clubs/{club['id']}", owner)
+    removed = at("/rules", troll).tolerate("status of 40[34]")
+    removed.waits_for_socket()
     admin.button("Manage Troll").click()
     admin.button("Remove").click()
     admin.sees("could come back as a new guest")
-    removed = at(club["url"], troll).tolerate("status of 40[34]")
-    removed.sees("You were removed from this club")
+    removed.sees("removed you from a club")
+    removed.open(club["url"]).sees("You were removed from this club")
     removed.open(f"/clubs/{club['id']}").sees("or you are not in it")
 
     admin.button("Replace the invitation").click()
@@ -81,7 +83,9 @@ def test_a_removal_offers_a_new_invitation_and_the_removed_are_told_why_they_can
     admin.page.get_by_text("Removed (1)").click()
     admin.button("Let back in: Troll").click()
     admin.sees("can join again")
-    removed.open(admin.role("textbox", "Invitation link").input_value())
+    link = admin.role("textbox", "Invitation link").input_value()
+    removed.open("/clubs").page.get_by_label("Invitation link").fill(f"Join us: {link} see you!")
+    removed.button("Open").click()
     removed.button("Join the club").click()
     expect(removed.rows("Members")).to_have_count(2)
 
@@ -134,7 +138,8 @@ def test_a_name_leads_to_its_profile_and_from_a_replay_to_a_report_on_that_game(
     expect(visitor.button("Race this ghost")).to_have_count(0)
     off_thread(stage.operate, "ban", rival.id)
     visitor.tolerate("status of 404").open(f"/player/{rival.id}").sees("no profile here")
-    at("/", rival).tolerate("status of 403").sees("has banned this player")
+    at("/", rival).tolerate("status of 403").sees("has banned you")
+    at("/daily", rival).sees("You are banned here")
 
 
 def test_the_calendar_tells_a_win_on_the_day_from_one_in_practice(stage, at):

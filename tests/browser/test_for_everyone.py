@@ -10,6 +10,16 @@ from tests.browser.visitor import PHONE
 
 pytestmark = pytest.mark.marathon
 
+ZOOMED_PHONE = {"viewport": {"width": 144, "height": 256}}
+COVERED_CARDS = """() => {
+    const boxes = (selector) =>
+        [...document.querySelectorAll(selector)].map((one) => [one, one.getBoundingClientRect()]);
+    const words = boxes(".corner > *, .pass-label, .tools");
+    return boxes("button.spot").filter(([, a]) => words.some(([, b]) =>
+        a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1
+    )).map(([card]) => card.ariaLabel);
+}"""
+
 # As Chrome does it: each text node gives way to a <font>, also in what is added later.
 TRANSLATE = """() => {
     function translate() {
@@ -30,8 +40,8 @@ TRANSLATE = """() => {
 
 @pytest.mark.parametrize(
     ("options", "text_px"),
-    [({"viewport": {"width": 512, "height": 260}}, 16), (PHONE, 32)],
-    ids=["250% zoom", "200% text on a phone"],
+    [({"viewport": {"width": 512, "height": 260}}, 16), (PHONE, 32), (ZOOMED_PHONE, 16)],
+    ids=["250% zoom", "200% text on a phone", "250% zoom on a phone"],
 )
 def test_every_control_is_within_reach_at_a_large_size(visit, options, text_px):
     visitor = visit(**options)
@@ -40,7 +50,9 @@ def test_every_control_is_within_reach_at_a_large_size(visit, options, text_px):
     visitor.open("/deal/1").play(dealt("1"), ["draw"])
     assert visitor.page.evaluate("getComputedStyle(document.body).fontSize") == f"{text_px}px"
     for name in ("Undo", "Hint", "Scores", "New deal", "Options", "Menu"):
+        visitor.button(name).scroll_into_view_if_needed()
         expect(visitor.button(name)).to_be_in_viewport(ratio=0.95)
+    assert visitor.page.evaluate(COVERED_CARDS) == []
     visitor.button("Undo").click()
     visitor.finish(leaving=1)
     visitor.button("New deal").first.click()

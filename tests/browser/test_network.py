@@ -121,7 +121,7 @@ def test_the_game_works_where_storage_is_blocked(visit):
     )
     start = dealt("nile")
     visitor.sees_position(visitor.open("/deal/nile").play(start, solve(start).moves[:6]))
-    visitor.role("link", "Settings").click()
+    visitor.go_to("Settings")
     visitor.sees("This browser blocks storage")
 
 

@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import latency
-from tests.browser.deals import dealt
+from tests.browser.deals import dealt, deck_with
+from tests.browser.racing import resign
 from tests.browser.site import BUILD, LAN_HOST
 from tests.browser.visitor import CUT_CONNECTION, PHONE, SIDEWAYS
 from tests.support.serve import wait_until
@@ -239,3 +240,42 @@ def test_moves_on_a_deal_that_the_server_has_cleared_away_are_not_lost(site, rel
     visitor.button("New deal").click()
     visitor.button("Give up and deal").click()
     wait_until(lambda: visitor.player.get("/me/stats")["3"]["lost"] == 1)
+
+
+def test_a_page_that_is_open_as_kept_moves_land_shows_them(site, through_relay):
+    player = site.player()
+    game = player.post("/games", kind="ranked")
+    visitor = through_relay(f"/game/{game['id']}", player)
+    expect(visitor.pyramid).to_have_count(28)
+    held = []
+    visitor.context.route("**/resign", lambda route: held.append(route))
+    resign(visitor)
+    visitor.go_to("Stats")
+    expect(visitor.rows("History")).to_contain_text("Open")
+    wait_until(lambda: visitor.page.title() and held)
+    held[0].continue_()
+    expect(visitor.rows("History")).to_contain_text("Lost")
+
+
+def test_kept_moves_that_another_device_has_overtaken_are_not_dropped_in_silence(
+    site, relay, through_relay
+):
+    player = site.player()
+    game = player.post("/games", deck=deck_with("KD 6H 7S 7D 5C 8H 2C", "7C"))
+    visitor = through_relay(f"/game/{game['id']}", player)
+    expect(visitor.pyramid).to_have_count(28)
+    relay.go_offline()
+    visitor.spot("Stock").click()
+    visitor.sees("The card that you drew shows once the server answers")
+    visitor.page.goto("about:blank")
+    player.play(game, ["KD"])
+    relay.go_online()
+    visitor.open("/rules").sees("Your kept moves were dropped")
+
+
+def test_the_app_deals_offline_to_a_visitor_who_has_never_played(site, visit):
+    visitor = visit(service_workers="allow").tolerate(CUT_CONNECTION).open("/rules")
+    wait_until(lambda: visitor.page.evaluate("navigator.serviceWorker.controller !== null"))
+    assert visitor.token is None
+    with site.stopped():
+        visitor.open("/").sees("Dealt offline")

@@ -187,7 +187,7 @@ def test_a_mistyped_address_is_explained_and_the_links_still_work(visit):
         ("/deal/100%", "Check the address"),
     ]:
         visitor.open(path).sees(words)
-    visitor.role("link", "Rules").click()
+    visitor.go_to("Rules")
     visitor.sees("Make 13")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from time import time
 
 import pytest
 from playwright.sync_api import expect
@@ -153,3 +154,19 @@ def test_the_rules_show_the_table_and_a_corner_suit_is_no_pip(visit):
         corner = face.locator("> use").nth(1).bounding_box()
         assert corner["y"] + corner["height"] < face.locator(".pip-field").bounding_box()["y"]
         assert corner["height"] < 0.8 * face.locator(".picture use").first.bounding_box()["height"]
+
+
+def test_a_double_tap_on_new_deal_gives_no_game_up(site, visit):
+    player = site.player()
+    game = player.post("/games", kind="ranked")
+    visitor = visit(f"/game/{game['id']}", player, **PHONE)
+    visitor.page.clock.install()
+    expect(visitor.pyramid).to_have_count(28)
+    visitor.page.clock.pause_at(time() + 5)
+    visitor.button("New deal").tap(force=True)
+    visitor.page.clock.run_for(370)
+    visitor.button("Give up and deal").tap(force=True)
+    visitor.page.clock.resume()
+    visitor.button("Keep playing").tap()
+    visitor.spot("Stock").tap()
+    wait_until(lambda: player.get(f"/games/{game['id']}")["moves"] == 1)

@@ -287,7 +287,7 @@ def test_a_win_on_most_cards_shows_its_deciding_time_and_is_a_win_in_the_stats(a
     expect(visitor.rows("Results")).to_contain_text(
         [f"0:00.{racer['elapsed_ms']:03}" for racer in (first, second)]
     )
-    visitor.role("link", "Stats").click()
+    visitor.go_to("Stats")
     visitor.sees("Races1Races won1")
     expect(visitor.rows("History")).to_have_text([re.compile("^Race won")])
     expect(visitor.page.get_by_text("Lost")).to_have_count(0)

@@ -24,7 +24,7 @@ def test_a_device_link_moves_the_player_and_its_key_is_in_no_request(site, visit
     assert second.token not in (None, player.token)
     secrets = (second.token, link.partition("#key=")[2])
     assert not any(secret in url for secret in secrets for url in second.requests)
-    second.role("link", "Stats").click()
+    second.go_to("Stats")
     second.sees("100% won")
 
     first.button("Close").click()

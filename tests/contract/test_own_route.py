@@ -153,7 +153,17 @@ def test_it_is_in_the_document_and_on_the_docs_page(stage, document):
     assert operation["x-rate-limit"] == {"name": "tables", "seconds": 60, "by_player": 5}
     assert operation["parameters"][0]["description"] == "The pass mode."
     assert operation["requestBody"]["content"]["application/json"]["example"] == {"players": 4}
-    assert list(operation["responses"]) == ["200", "400", "401", "409", "413", "429", "500", "503"]
+    assert list(operation["responses"]) == [
+        "200",
+        "400",
+        "401",
+        "403",
+        "409",
+        "413",
+        "429",
+        "500",
+        "503",
+    ]
     assert list(operation["responses"]["200"]["links"]) == ["lay_table"]
     players = document["components"]["schemas"]["NewTable"]["properties"]["players"]
     assert players == {"description": "Seats.", "type": "integer", "minimum": 2}

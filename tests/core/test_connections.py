@@ -111,7 +111,7 @@ def test_a_move_changes_no_game_that_has_the_same_place_in_another_partition():
     with staged() as stage:
         stage.sql("""DO $$ BEGIN
             ALTER TABLE games RENAME TO unused;
-            CREATE TABLE games (LIKE unused) PARTITION BY LIST (passes);
+            CREATE TABLE games (LIKE unused INCLUDING DEFAULTS) PARTITION BY LIST (passes);
             CREATE TABLE one_pass PARTITION OF games FOR VALUES IN ('1');
             CREATE TABLE more_passes PARTITION OF games DEFAULT;
         END $$""")

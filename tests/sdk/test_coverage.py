@@ -13,7 +13,7 @@ from pyramid_client._operations import Namespace, operation
 from pyramid_solitaire.api.reference.schemas import resolve
 from tests.contract.documents import ASYNCAPI, OPENAPI
 
-PRIVATE = re.compile(r"\binvites\.null$|(\bme|\bplayers\.\[\])\.invites\.string$")
+PRIVATE = re.compile(r"\binvites\.null$|(\bme|\bplayers\.\[\])\.(invites\.string|banned\.boolean)$")
 
 
 class Anything(str):

@@ -240,7 +240,7 @@ def test_each_failure_is_one_plain_line(run, refusal, stage, closed_url):
     assert "Cannot write" in refusal("board --csv no/such/folder.csv")
     assert "Is the service running there?" in refusal(f"--url {closed_url} board")
     stage.operate("ban", ann.id)
-    assert "has banned this player" in refusal("club create Other", ann)
+    assert "has banned you" in refusal("club create Other", ann)
     assert "You left Family" in run("club leave", ann)
 
 

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pyramid_solitaire.cli.operating import Answer, acting, action_line, operating, row
+from pyramid_solitaire.cli.operating import Answer, acting, action_line, id_in, operating, row
 
 if TYPE_CHECKING:
     from pyramid_solitaire.bootstrap import Operator
     from pyramid_solitaire.moderation.reports import FiledReport
 
-game_argument = click.argument("game_id", type=str.strip)
+game_argument = click.argument("game_id", type=id_in)
 
 
 @click.group()
@@ -42,7 +42,7 @@ def races() -> None:
 
 
 @races.command()
-@click.argument("code")
+@click.argument("code", type=id_in)
 @acting
 async def cancel(operator: "Operator", code: str) -> str:
     """Cancel a race and remove its title. Games that have begun count for no board or rating.

@@ -60,6 +60,11 @@ def acting(work: Callable[..., Awaitable[str]]) -> Command:
     return note(operating(act))
 
 
+def id_in(typed: str) -> str:
+    """Takes an id, or a link that ends in one."""
+    return typed.strip().partition("?")[0].rstrip("/").rpartition("/")[2]
+
+
 def action_line(action: "Action") -> str:
     changes = ", ".join(
         f"{name}: {action.before[name]!r} -> {value!r}"

@@ -10,6 +10,7 @@ from pyramid_solitaire.cli.operating import Answer, operating, row
 
 if TYPE_CHECKING:
     from pyramid_solitaire.bootstrap import Operator
+    from pyramid_solitaire.moderation.dossiers import PastGame
     from pyramid_solitaire.moderation.status import Status
     from pyramid_solitaire.moderation.suspects import Suspect
     from pyramid_solitaire.moderation.timing import Timing
@@ -34,6 +35,11 @@ async def suspects(operator: "Operator") -> Answer:
     return Answer(found, _suspect_lines(found) if found else ["No top result looks scripted."])
 
 
+def result_of(game: "Suspect | PastGame") -> str:
+    moves = f"{game.moves} {'move' if game.moves == 1 else 'moves'}"
+    return f"{game.cleared} of 28 cards, {moves}, {game.elapsed_ms / 1000:.1f} s"
+
+
 def evidence(timing: "Timing") -> str:
     measured = f"a move every {timing.mean_gap_ms / 1000:.2f} s, give or take {timing.spread:.0%}"
     faults = " and ".join(fault.replace("_", " ") for fault in timing.faults)
@@ -44,9 +50,8 @@ def _suspect_lines(found: list["Suspect"]) -> Iterator[str]:
     for (player_id, name), games in groupby(found, lambda one: (one.player_id, one.name)):
         yield f"{name} ({player_id})"
         for game in games:
-            result = f"{game.cleared} cards, {game.moves} moves, {game.elapsed_ms / 1000:.1f} s"
             place = f"#{game.rank} on {game.board}"
-            yield "  " + row(f"game {game.game_id}", result, evidence(game.timing), place)
+            yield "  " + row(f"game {game.game_id}", result_of(game), evidence(game.timing), place)
 
 
 def _status_lines(now: "Status") -> Iterator[str]:

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 import click
 
 from pyramid_solitaire.cli.moderation import report_line
-from pyramid_solitaire.cli.operating import Answer, acting, action_line, operating, row
-from pyramid_solitaire.cli.overview import evidence
+from pyramid_solitaire.cli.operating import Answer, acting, action_line, id_in, operating, row
+from pyramid_solitaire.cli.overview import evidence, result_of
 
 if TYPE_CHECKING:
     from pyramid_solitaire.bootstrap import Operator
     from pyramid_solitaire.moderation.dossiers import Dossier
     from pyramid_solitaire.wire import Player
 
-player_argument = click.argument("player_id", type=str.strip)
+player_argument = click.argument("player_id", type=id_in)
 
 
 @click.group()
@@ -70,7 +70,9 @@ async def ban(operator: "Operator", player_id: str) -> str:
 @acting
 async def unban(operator: "Operator", player_id: str) -> str:
     """Let a banned player play again, with all their results."""
-    return f"{_who(await operator.unban(player_id))} is not banned"
+    who = _who(await operator.unban(player_id))
+    hidden = (await operator.show(player_id)).hidden
+    return f"{who} is not banned" + (", but stays hidden" if hidden else "")
 
 
 @players.command()
@@ -119,8 +121,7 @@ def _describe(player: "Dossier") -> Iterator[str]:
             game.id,
             game.finished_at,
             f"{game.kind}/{game.passes}",
-            f"{'voided' if game.voided else game.end_reason}: {game.cleared} cards, "
-            f"{game.moves} moves, {game.elapsed_ms / 1000:.1f} s",
+            f"{'voided' if game.voided else game.end_reason}: {result_of(game)}",
             *([evidence(game.timing)] if game.timing else []),
         )
         for game in player.games

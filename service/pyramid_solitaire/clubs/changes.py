@@ -1,11 +1,12 @@
 """Founding, joining, running and leaving a club. Each change locks the club's row first."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.clock import Clock
@@ -13,7 +14,9 @@ from pyramid_solitaire.clubs import roles
 from pyramid_solitaire.clubs.members import no_such_club
 from pyramid_solitaire.clubs.reading import invited_to, member_view, members_of
 from pyramid_solitaire.clubs.roles import Membership
+from pyramid_solitaire.events.log import EventLog, News
 from pyramid_solitaire.players.name_rules import NameRules
+from pyramid_solitaire.players.roster import visible_name
 from pyramid_solitaire.players.tokens import lock_living
 from pyramid_solitaire.random_ids import RandomIds, is_id
 from pyramid_solitaire.store.clauses import matches
@@ -38,6 +41,7 @@ _DELETE = delete(clubs).where(_club)
 _CLUBS_OF = select(club_members.c.club_id).where(*matches(club_members.c.player_id))
 _SET_ROLE = update(club_members).where(*_member)
 _LEAVE = delete(club_members).where(*_member)
+_BAR = insert(club_bars).on_conflict_do_nothing()
 _BAR_COUNT = select(func.count()).where(*matches(club_bars.c.club_id))
 _LIFT_BAR = delete(club_bars).where(*matches(club_bars.c.club_id, club_bars.c.player_id))
 _LIFT_ALL = delete(club_bars).where(*matches(club_bars.c.player_id))
@@ -63,8 +67,33 @@ class _Locked(NamedTuple):
 
     def member(self, player_id: str) -> Membership:
         if player_id not in self.members:
-            raise NotFoundError("The club has no member with this id")
+            raise _no_such_member()
         return self.members[player_id][1]
+
+
+def _no_such_member() -> NotFoundError:
+    return NotFoundError("The club has no member with this id")
+
+
+@asynccontextmanager
+async def _locked(database: Database, club_id: str) -> AsyncIterator[_Locked]:
+    """One that does not exist has no members."""
+    async with database.transaction(about=club_id) as tx:
+        name = await tx.value(_LOCK, club=club_id) if is_id(club_id) else None
+        yield _Locked(tx, club_id, name or "", await members_of(tx, club_id))
+
+
+async def pass_clubs_on(database: Database, banned_id: str) -> None:
+    """A banned owner can run no club, so each that has another member gets a new one."""
+    for (club_id,) in await database.rows(_CLUBS_OF, player_id=banned_id):
+        async with _locked(database, club_id) as club:
+            senior = roles.heir(one for _, one in club.members.values())
+            owns = banned_id in club.members and club.member(banned_id).role == "owner"
+            if owns and senior and not senior.banned:
+                for player_id, role in ((banned_id, "member"), (senior.player_id, "owner")):
+                    await club.tx.execute(
+                        _SET_ROLE, {"club": club_id, "player": player_id, "role": role}
+                    )
 
 
 @dataclass
@@ -72,6 +101,7 @@ class Clubs:
     database: Database
     gate: UpgradeGate
     name_rules: NameRules
+    event_log: EventLog
     features: Features
     ids: RandomIds
     clock: Clock
@@ -126,16 +156,18 @@ class Clubs:
         return member_view(club.members[player_id][0], member._replace(role=role))
 
     async def remove(self, by_id: str, club_id: str, player_id: str) -> None:
-        """Bars the player too, unless it is they who ask."""
+        """Bars the player too, unless it is they who ask. One who has left can be barred still."""
         async with self._locked(club_id) as club:
-            by, member = club.caller(by_id), club.member(player_id)
-            if by != member:
-                roles.check_removal(by, member)
-                if await club.tx.value(_BAR_COUNT, club_id=club_id) >= MAX_BARS:
-                    raise LimitReachedError(f"A club bars at most {MAX_BARS:,} players; lift a bar")
-                bar = {"club_id": club_id, "player_id": player_id, "at": self.clock()}
-                await club.tx.execute(insert(club_bars), bar)
-            await self._let_go(club, player_id)
+            by, is_member = club.caller(by_id), player_id in club.members
+            if by_id != player_id:
+                outsider = Membership(player_id, "member", by.joined_at)
+                roles.check_removal(by, club.member(player_id) if is_member else outsider)
+                await self._bar(club, player_id)
+            if is_member:
+                await self._let_go(club, player_id)
+            if is_member and by_id != player_id:
+                news = News("club_removed", None, [player_id], by_id, club_id)
+                await self.event_log.write(club.tx, [news], self.clock())
         await self._tell_of_leaving(club_id, player_id)
 
     async def lift_bar(self, by_id: str, club_id: str, player_id: str) -> None:
@@ -152,12 +184,18 @@ class Clubs:
                 await self._let_go(club, player_id)
         await self.database.execute(_LIFT_ALL, {"player_id": player_id})
 
-    @asynccontextmanager
-    async def _locked(self, club_id: str) -> AsyncIterator[_Locked]:
-        """One that does not exist has no members."""
-        async with self.database.transaction(about=club_id) as tx:
-            name = await tx.value(_LOCK, club=club_id) if is_id(club_id) else None
-            yield _Locked(tx, club_id, name or "", await members_of(tx, club_id))
+    def _locked(self, club_id: str) -> AbstractAsyncContextManager[_Locked]:
+        return _locked(self.database, club_id)
+
+    async def _bar(self, club: _Locked, player_id: str) -> None:
+        known = player_id in club.members or (
+            is_id(player_id) and await visible_name(club.tx, player_id)
+        )
+        bar = {"club_id": club.id, "player_id": player_id, "at": self.clock()}
+        if not (known and (await club.tx.execute(_BAR, bar)).rowcount):
+            raise _no_such_member()
+        if await club.tx.value(_BAR_COUNT, club_id=club.id) > MAX_BARS:
+            raise LimitReachedError(f"A club bars at most {MAX_BARS:,} players; lift a bar")
 
     async def _admit(self, tx: Transaction, club_id: str, player_id: str, role: wire.Role) -> None:
         await lock_living(tx, player_id)
@@ -172,7 +210,7 @@ class Clubs:
             await self._close(club)
             return
         await club.tx.execute(_LEAVE, {"club": club.id, "player": player_id})
-        if senior.role != "owner":
+        if all(one.role != "owner" for id, (_, one) in club.members.items() if id != player_id):
             heir = {"club": club.id, "player": senior.player_id, "role": "owner"}
             await club.tx.execute(_SET_ROLE, heir)
 

@@ -1,5 +1,6 @@
 """Clubs as requests read them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -39,7 +40,7 @@ _INVITED_TO = select(
 ).where(*matches(clubs.c.invite))
 _who = players.c["id", "name", "bot"]
 _MEMBERS = (
-    select(*_who, *club_members.c["role", "joined_at"])
+    select(*_who, *club_members.c["role", "joined_at"], players.c.banned)
     .join_from(club_members, players)
     .where(*matches(club_members.c.club_id), ~players.c.deleted)
 )
@@ -51,8 +52,9 @@ _BARRED = (
 
 
 async def invited_to(queries: Queries, typed: str, viewer_id: str | None) -> Row:
-    """Takes the invitation or its link. One who is barred is refused here already."""
-    invite = trimmed(trimmed(typed.partition("?")[0]).rpartition("/")[2]).lower()
+    """Takes the invitation, or any text with its link. One who is barred is refused already."""
+    linked = re.search(r"/join/(\w+)", typed)
+    invite = (linked[1] if linked else trimmed(typed)).lower()
     found = invite.isalnum() and await queries.row(_INVITED_TO, invite=invite, viewer_id=viewer_id)
     if not found:
         raise NotFoundError(
@@ -66,8 +68,7 @@ async def invited_to(queries: Queries, typed: str, viewer_id: str | None) -> Row
 async def members_of(queries: Queries, club_id: str) -> dict[str, tuple[wire.Player, Membership]]:
     rows = await queries.rows(_MEMBERS, club_id=club_id) if is_id(club_id) else ()
     return {
-        id: (wire.Player(id, name, bot), Membership(id, role, joined_at))
-        for id, name, bot, role, joined_at in rows
+        id: (wire.Player(id, name, bot), Membership(id, *rest)) for id, name, bot, *rest in rows
     }
 
 
@@ -80,11 +81,11 @@ class ClubReader:
     database: Database
 
     async def read(self, caller: Caller, club_id: str, origin: str) -> wire.Club:
-        return _view(await self._own(caller.id, club_id), origin, manages=caller.has("manage"))
+        return _view(await self._own(caller.id, club_id), origin, manages=_manages(caller))
 
     async def page(self, caller: Caller, query: wire.PageQuery, origin: str) -> wire.ClubPage:
         rows, cursor = newest_first("clubs", await self._all_of(caller.id), query)
-        manages = caller.has("manage")
+        manages = _manages(caller)
         return wire.ClubPage([_view(row, origin, manages=manages) for row in rows], cursor)
 
     async def invitation(self, invite: str, viewer_id: str | None) -> wire.ClubInvitation:
@@ -121,8 +122,12 @@ class ClubReader:
         return row
 
 
-def _view(row: Row, origin: str, *, manages: bool) -> wire.Club:
+def _manages(caller: Caller) -> bool:
     """A token that cannot `manage` may be in a chat bot's hands, so it is shown no invitation."""
+    return caller.has("manage") and not caller.banned
+
+
+def _view(row: Row, origin: str, *, manages: bool) -> wire.Club:
     invite = row.invite if manages and row.role != "member" else None
     url = invite and f"{origin}/join/{invite}"
     created_at = wire.timestamp(row.created_at)

@@ -14,6 +14,7 @@ class Membership(NamedTuple):
     player_id: str
     role: Role
     joined_at: datetime
+    banned: bool = False
 
     @property
     def rank(self) -> int:
@@ -40,10 +41,14 @@ def changed_roles(by: Membership, member: Membership, role: Role) -> dict[str, R
         by.require("owner", "change a role")
     if member.role == "owner" and role != "owner":
         raise InvalidRequestError("make another member the owner instead", "role")
+    if member.banned and role != "member":
+        raise InvalidRequestError("the operator has banned this member", "role")
     handing_over: dict[str, Role] = {by.player_id: "admin"} if role == "owner" else {}
     return handing_over | {member.player_id: role}
 
 
 def heir(staying: Iterable[Membership]) -> Membership | None:
-    """The admin who has been in the club longest, or else such a member."""
-    return min(staying, key=lambda one: (one.rank, one.joined_at, one.player_id), default=None)
+    """The admin who has been in the club longest, or else such a member. The banned come last."""
+    return min(
+        staying, key=lambda one: (one.banned, one.rank, one.joined_at, one.player_id), default=None
+    )

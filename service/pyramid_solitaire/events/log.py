@@ -68,7 +68,7 @@ class News(NamedTuple):
     """An event for each of some players."""
 
     type: str
-    race_code: str
+    race_code: str | None
     player_ids: Collection[str]
     by_id: str | None = None
     club_id: str | None = None
@@ -114,7 +114,7 @@ class EventLog:
             return {}
         written = await tx.rows(_WRITE, events=msgspec.json.encode(rows).decode(), at=at)
         newest = {row.player_id: row.number for row in sorted(written)}
-        tx.after_commit(partial(self._announce, RaceChanged(news[0].race_code, list(newest))))
+        tx.after_commit(partial(self._announce, RaceChanged(news[0].race_code or "", list(newest))))
         return newest
 
     async def read(self, places: Sequence[tuple[str, int]], most: int) -> list[list[wire.Event]]:

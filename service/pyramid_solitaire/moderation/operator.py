@@ -51,7 +51,13 @@ class Operator:
     last_action: Action | None = None
 
     async def hide(self, player_id: str) -> wire.Player:
-        return await self._set_player("hide", player_id, hidden=True)
+        def hidden(player: Fields) -> Fields:
+            if player["banned"]:
+                raise NotAllowedError("The ban hides them; hide them once it is lifted")
+            return {"hidden": True}
+
+        await self._act("players hide", "player", player_id, hidden)
+        return await read_living(self.database, player_id)
 
     async def unhide(self, player_id: str) -> wire.Player:
         return await self._set_player("unhide", player_id, hidden=False)
@@ -89,13 +95,15 @@ class Operator:
         return await self._act("games unvoid", "game", game_id, lambda _: {"voided": False})
 
     async def cancel_race(self, code: str) -> Action:
-        """It loses its title too, which is all that a race that is over can lose."""
+        """It loses its title for good, which is all that a race that is over can lose."""
         now = (await self._now()).isoformat()
 
         def cancelled(race: Fields) -> Fields:
             kept = {name: race[name] for name in ("cancelled", "closed_at")}
             over = race["cancelled"] or race["finished"]
-            return {"title": None} | (kept if over else {"cancelled": True, "closed_at": now})
+            return {"title": None, "title_locked": True} | (
+                kept if over else {"cancelled": True, "closed_at": now}
+            )
 
         return await self._act("races cancel", "race", parse_race_code(code), cancelled)
 

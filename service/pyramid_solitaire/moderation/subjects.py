@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from sqlalchemy import select, update
 
+from pyramid_solitaire.clubs.changes import pass_clubs_on
 from pyramid_solitaire.events.log import EventLog, News
 from pyramid_solitaire.games.voiding import lock_result, set_voided
 from pyramid_solitaire.leaderboards.scoring import Scoring
@@ -83,8 +84,14 @@ class Subjects:
             if changed.is_played_out:
                 await self._races.look_at(tx, code, self.now)
 
-        fields = {"cancelled": race.cancelled, "title": race.terms.title, "closed_at": closed_at}
-        return Locked(fields | {"finished": race.finished_at is not None}, None, change)
+        fields = {
+            "cancelled": race.cancelled,
+            "closed_at": closed_at,
+            "finished": race.finished_at is not None,
+            "title": race.terms.title,
+            "title_locked": race.terms.title_locked,
+        }
+        return Locked(fields, None, change)
 
     async def report(self, tx: Transaction, report_id: str) -> Locked:
         this = reports.c.id == report_id
@@ -98,7 +105,8 @@ class Subjects:
         return Locked({"resolved": row.resolved}, row.player_id, change)
 
     async def unseat(self, player_id: str) -> None:
-        """From every lobby. A game that they have open runs out of time."""
+        """From every lobby, and from the head of any club. An open game runs out of time."""
+        await pass_clubs_on(self.database, player_id)
         for code in await self._races.ongoing_codes(player_id, self.now):
             async with self.database.transaction() as tx:
                 if (race := await self._races.lock(tx, code)).in_lobby:
@@ -120,7 +128,7 @@ class Subjects:
 
 def _with_fields(race: Race, fields: Fields, now: datetime) -> Race:
     closed_at = fields["closed_at"] and datetime.fromisoformat(fields["closed_at"])
-    race = race.with_terms(title=fields["title"])
+    race = race.with_terms(title=fields["title"], title_locked=fields["title_locked"])
     waiting = race.scheduled_for and race.scheduled_for > now and not fields["cancelled"]
     countdown_at = race.scheduled_for if waiting and not race.starts_at else None
     return replace(

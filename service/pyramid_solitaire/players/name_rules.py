@@ -1,5 +1,6 @@
 """What a new name or title may not be. Those that are stored already stay as they are."""
 
+import re
 import unicodedata
 
 from pyramid_solitaire.honest.rivals import LEVELS, names_at
@@ -26,6 +27,10 @@ _POSES = {
     }.items()
     for name in names
 }
+# A club may well be an office's admin team, but no player is one.
+_OFFICES = WordList(["admin", "administrator", "moderator"])
+_SERVICES = {spellings(name)[0].letters for name in ("staff", "support", "official")}
+_NAMESAKE_TAG = re.compile(r"#\s*[2-9a-hjkmnp-z]{4}\W*$")
 
 
 class NameRules:
@@ -36,6 +41,15 @@ class NameRules:
         if text and text != current and (fault := self._fault(text)):
             raise InvalidRequestError(fault, field)
 
+    def check_player(self, name: str | None, current: str | None = None) -> None:
+        self.check(name, "name", current)
+        if not name or name == current:
+            return
+        if _OFFICES.is_in(name) or any(one.letters in _SERVICES for one in spellings(name)):
+            raise InvalidRequestError("it could be taken for the operator; choose another", "name")
+        if _NAMESAKE_TAG.search(unicodedata.normalize("NFKC", name).casefold()):
+            raise InvalidRequestError("it ends like the tag that tells equal names apart", "name")
+
     def _fault(self, text: str) -> str | None:
         if not draws(text):
             return "it needs at least one visible character"
@@ -44,6 +58,6 @@ class NameRules:
         for spelling in (*spellings(text), *spellings(text.strip("0123456789!|@$#_-. "))):
             if whom := _POSES.get(spelling.letters):
                 return f"it could be taken for {whom}; choose another"
-        if any(map(self._word_list.is_in, spellings(text))):
+        if self._word_list.is_in(text):
             return "it holds a word that this server does not allow; choose another"
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 
-from msgspec.structs import asdict
+from msgspec import to_builtins
 from sqlalchemy import bindparam, func, insert, select, update
 
 from pyramid_solitaire import wire
@@ -48,10 +48,10 @@ class Roster:
         self._clock = clock
 
     async def register(self, form: wire.NewPlayer) -> wire.Registration:
-        self._name_rules.check(form.name, "name")
+        self._name_rules.check_player(form.name)
         name = form.name or friendly_name(self._ids.random)
         player, now = wire.Player(self._ids.id(), name, form.bot, "friends"), self._clock()
-        row = asdict(player) | {"created_at": now}
+        row = to_builtins(player) | {"created_at": now}
         async with self._database.transaction() as tx:
             await tx.execute(_INSERT, row | {"sweep_at": now + UNUSED_GUEST_LIFE})
             issued = await self._tokens.insert(tx, player.id, label=None)

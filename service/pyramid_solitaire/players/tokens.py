@@ -5,6 +5,7 @@ from functools import partial
 from hashlib import sha256
 from typing import NamedTuple, get_args
 
+from msgspec import UNSET
 from sqlalchemy import delete, func, insert, select, text
 
 from pyramid_solitaire import wire
@@ -90,7 +91,7 @@ class Caller(NamedTuple):
     @property
     def player(self) -> wire.Player:
         """As they see themselves."""
-        return wire.Player(self.id, self.name, self.bot, self.invites)
+        return wire.Player(self.id, self.name, self.bot, self.invites, self.banned or UNSET)
 
 
 def unknown_token() -> UnauthorizedError:
@@ -98,7 +99,7 @@ def unknown_token() -> UnauthorizedError:
 
 
 def ban() -> BannedError:
-    return BannedError("The operator has banned this player")
+    return BannedError(BannedError.example)
 
 
 async def lock_living(tx: Transaction, player_id: str) -> None:

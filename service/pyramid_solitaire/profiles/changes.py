@@ -24,7 +24,7 @@ class Profiles:
     name_rules: NameRules
 
     async def change(self, caller: Caller, form: wire.PlayerChange) -> wire.Player:
-        self.name_rules.check(form.name, "name", caller.name)
+        self.name_rules.check_player(form.name, caller.name)
         async with self.database.transaction(about=caller.id) as tx:
             entrant = await lock_player(tx, caller.id)
             if entrant.bot and form.bot is False:

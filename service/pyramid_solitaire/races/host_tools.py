@@ -8,6 +8,7 @@ from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.players.roster import read_living
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import hosting, transitions
+from pyramid_solitaire.races.admission import refuse_outsider
 from pyramid_solitaire.races.dealing import RaceDealer
 from pyramid_solitaire.races.editing import RaceEdit, RaceEditor
 from pyramid_solitaire.races.invitations import end_invitation
@@ -29,6 +30,7 @@ class HostTools:
         while True:
             seen = await self.store.current(code)
             hosting.check_change(seen, host.id, form, self.clock())
+            await refuse_outsider(self.editor.database, seen, host.id)
             self.lobbies.name_rules.check(form.title, "title", seen.terms.title)
             deal = await self.dealer.for_change(seen, form)
             async with self.editor.edit(seen.code) as edit:
@@ -54,19 +56,20 @@ class HostTools:
                 await edit.give_up(seat)
             await end_invitation(edit.tx, player_id, edit.race.code)
 
-        await self._edit_current(code, remove)
+        await self._edit_current(host_id, code, remove)
 
     async def lift_bar(self, host_id: str, code: str, player_id: str) -> None:
         async def lift(edit: RaceEdit) -> None:
             transitions.refuse_unless_host(edit.race, host_id, "let a player back in")
             edit.race = hosting.lift_bar(edit.race, player_id)
 
-        await self._edit_current(code, lift)
+        await self._edit_current(host_id, code, lift)
 
     async def close_series(self, host_id: str, code: str) -> None:
         """Closing a lobby cancels it, which leaves the round before it to be the last."""
         seen = await self.store.latest(code)
         transitions.refuse_unless_host(seen, host_id, "close a series")
+        await refuse_outsider(self.editor.database, seen, host_id)
         while not (seen.over and seen.is_last_round):
             async with self.editor.edit(seen.code) as edit:
                 if _is_as_seen(edit.race, seen):
@@ -75,11 +78,14 @@ class HostTools:
                 return
             seen = await self.store.latest(code)
 
-    async def _edit_current(self, code: str, change: Callable[[RaceEdit], Awaitable[None]]) -> None:
+    async def _edit_current(
+        self, host_id: str, code: str, change: Callable[[RaceEdit], Awaitable[None]]
+    ) -> None:
         while True:
             seen = await self.store.current(code)
             async with self.editor.edit(seen.code) as edit:
                 if _is_as_seen(edit.race, seen):
+                    await refuse_outsider(edit.tx, seen, host_id)
                     return await change(edit)
 
     async def _change(

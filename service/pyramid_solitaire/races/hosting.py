@@ -16,6 +16,7 @@ from pyramid_solitaire.races.opening import (
 from pyramid_solitaire.races.race import Race, too_late
 from pyramid_solitaire.races.transitions import refuse_unless_host
 from pyramid_solitaire.wire.errors import (
+    ForbiddenError,
     InvalidRequestError,
     LimitReachedError,
     NotFoundError,
@@ -31,6 +32,8 @@ def check_change(race: Race, player_id: str, form: wire.RaceChange, now: datetim
     if _given(form).keys() - _AT_ANY_TIME:
         _refuse_if_begun(race)
     check_settings(race.format, race.start, form, now)
+    if form.title and race.terms.title_locked:
+        raise ForbiddenError("The operator has removed this race's title")
     refuse_listing(race.terms.club_id, form)
     rivals = race.terms.rivals if form.rivals is None else form.rivals
     taken = max(len(race.seats), 1) + len(race.ghosts) + len(rivals)

@@ -102,6 +102,8 @@ class Terms(Struct, frozen=True):
     rivals: tuple[int, ...] = ()
     """The levels of its house rivals."""
     club_id: str | None = None
+    title_locked: bool = False
+    """The operator has taken the title away."""
 
 
 class Race(Struct, frozen=True, kw_only=True):

@@ -29,7 +29,7 @@ from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.races.view import RaceScene
 from pyramid_solitaire.store.clauses import matches
 from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.tables import players, race_details, races, seats
+from pyramid_solitaire.store.tables import club_bars, players, race_details, races, seats
 from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
 
 
@@ -57,10 +57,14 @@ def _own(*conditions: Any) -> Any:
 
 _with_details = races.c.created_at, races.c.code, race_details.c.race_code == races.c.code
 _OWN, _OWN_WITH_STATUS = _own(), _own(bindparam("status") == STATUS_OF_ROW)
+_host_is_hidden = exists().where(players.c.id == races.c.host_id, players.c.hidden)
+_host_is_barred = exists().where(
+    club_bars.c.club_id == race_details.c.club_id, club_bars.c.player_id == races.c.host_id
+)
 _LISTED = _newest(
     *_with_details,
     race_details.c.on_list,
-    ~exists().where(players.c.id == races.c.host_id, players.c.hidden),
+    ~_host_is_hidden,
 )
 _LISTED_WITH_PASSES = _LISTED.where(*matches(races.c.passes))
 _open = cast(~races.c.cancelled & races.c.finished_at.is_(None), Integer)
@@ -70,6 +74,8 @@ _OF_CLUB = (
     .join(race_details)
     .where(
         *matches(race_details.c.club_id),
+        # A title would let one who is barred or hidden go on writing on the club's page.
+        race_details.c.title.is_(None) | ~(_host_is_hidden | _host_is_barred),
         tuple_(*_in_club_order)
         < tuple_(bindparam("score", type_=BigInteger), bindparam("at"), bindparam("id")),
     )

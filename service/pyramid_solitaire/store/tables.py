@@ -182,6 +182,7 @@ race_details = Table(
     required("rivals", ARRAY(SmallInteger), server_default="{}"),
     required("recorded", Boolean, server_default="false"),  # It has rows in `recordings`.
     required("gathering", Boolean, server_default="false"),  # A quick race's lobby.
+    required("title_locked", Boolean, server_default="false"),
     Column("club_id", Key),  # It outlasts its club, and then nobody can take a seat.
     partial("race_details_by_club", "club_id", where="club_id IS NOT NULL"),
     partial("race_details_gathering", "race_code", where="gathering"),

@@ -45,7 +45,7 @@ class BannedError(RefusalError):
 
     code = "banned"
     status = 403
-    example = "The operator has banned this player"
+    example = "The operator has banned you. You can still look, and export or delete your data"
 
 
 class NotHostError(RefusalError):

@@ -12,7 +12,7 @@ from pyramid_solitaire.wire.players import Player
 
 _TYPES = (
     "invited", "declined", "race_started", "race_finished", "race_cancelled", "next_round",
-    "removed", "club_race",
+    "removed", "club_race", "club_removed",
 )  # fmt: skip
 
 

@@ -49,6 +49,7 @@ class Player(Struct):
     name: Name
     bot: Bot
     invites: Invites | UnsetType = UNSET
+    banned: Annotated[bool, about("There only on your own player, if you are.")] | UnsetType = UNSET
 
 
 class NewPlayer(Form, kw_only=True):

@@ -453,7 +453,7 @@ export type Event = {
      */
     id: string;
     /**
-     * What happened. One of `invited`, `declined`, `race_started`, `race_finished`, `race_cancelled`, `next_round`, `removed`, `club_race`; an open set, so expect others.
+     * What happened. One of `invited`, `declined`, `race_started`, `race_finished`, `race_cancelled`, `next_round`, `removed`, `club_race`, `club_removed`; an open set, so expect others.
      */
     type: string;
     /**
@@ -1421,6 +1421,10 @@ export type Player = {
      * Who may invite you to a race. It is shown to you alone.
      */
     invites?: 'anyone' | 'friends' | 'nobody';
+    /**
+     * There only on your own player, if you are.
+     */
+    banned?: boolean;
 };
 
 /**

@@ -31,9 +31,9 @@ export function Points({ club, loadedAt }: Inside) {
       {board?.total === 0 && <p>No points with {passesInWords(passes)} yet this week.</p>}
       {board && board.total > 0 && <Entries board={board} items={board.items} />}
       <p class="soft">
-        A club race on a secret deal gives 1 point for clearing a card, 1 for each racer behind you,
-        and 2 for the whole pyramid. Your best five races a day count. A week begins on Monday, in
-        UTC.
+        A club race on a secret deal gives 1 point for clearing any cards, 1 for each racer behind
+        you, and 2 for the whole pyramid. Your best five races a day count. A week begins on Monday,
+        in UTC.
       </p>
       <a class="button" href={at(boardPath(passes, query))}>
         All the club’s boards

@@ -1,5 +1,5 @@
 export const clubPath = (id: string): string => `/clubs/${id}`;
 
-/** Takes an invitation, or its whole link as it was pasted. */
+/** Takes an invitation, or a pasted message with its link. */
 export const joinPath = (typed: string): string =>
-  `/join/${/([a-z0-9]+)[^a-z0-9]*$/i.exec(typed.split("?")[0] ?? "")?.[1] ?? "-"}`;
+  `/join/${(/\/join\/(\w+)/.exec(typed) ?? /(\w+)/.exec(typed))?.[1] ?? "-"}`;

@@ -7,6 +7,7 @@ import { at, useAddress } from "../browser/address";
 import { prefer } from "../browser/preferences";
 import { Fan } from "../cards/Fan";
 import { PASS_NAMES } from "../game/passes";
+import { delivered } from "../game/sessions";
 import { Failure } from "../ui/Failure";
 import { Figures } from "../ui/Figures";
 import { clockTime, counted, dailyDate, localHour, resultTime } from "../ui/format";
@@ -122,7 +123,7 @@ function Reset({ at, onPassed }: { at: string; onPassed(): void }) {
 }
 
 export default function DailyPage() {
-  const load = useLoad(loadToday, []);
+  const load = useLoad(loadToday, [delivered.value]);
   const today = load.value?.[0]?.today;
   return (
     <Page

@@ -1,9 +1,11 @@
 /** The sessions that this tab runs: the one on the table, and any with something to send. */
-import { effect } from "@preact/signals";
+
+import { effect, signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Game } from "pyramid-solitaire-client";
 import { connection, games, serverNow } from "../api/client";
 import { token } from "../api/token";
+import { inWords } from "../ui/Failure";
 import { showToast } from "../ui/toast";
 import { awaitsImport, importWhenEnded, restartIfUntouched } from "./handover";
 import { allKept, findKept, forgetKept, keep, makeRoom, storageKeyOf } from "./kept";
@@ -21,6 +23,13 @@ interface Running {
 const running = new Map<string, Running>();
 
 export const TOO_LATE = "The game had ended before your last moves reached the server.";
+const UNSEEN_REFUSALS: Record<string, string> = {
+  game_over: TOO_LATE,
+  stale_version: "Your kept moves were dropped: that game had moved on, on another device.",
+};
+
+/** Rises when the server has had all of a game that is not on the table. Pages then read again. */
+export const delivered = signal(0);
 
 /** What the device keeps of a game, or else a start on it. */
 export const stateFor = (game: Game): State =>
@@ -62,19 +71,29 @@ function start(state: State): Running {
   session.beforeFirstMove = () => restartIfUntouched(session);
   const hasWork = () =>
     isOnDeviceOnly(session.game.value) ? awaitsImport(session) : session.unsent.value;
+  let leftUnsent = isUnsent(state);
   const stops = [
     keepStored(session),
     importWhenEnded(session),
     effect(() => void (hasWork() || setTimeout(() => one.endIfIdle()))),
     session.refusal.subscribe((refusal) => {
-      if (refusal?.code === "game_over" && !one.users) showToast(TOO_LATE);
+      if (!refusal || one.users) return;
+      showToast(
+        UNSEEN_REFUSALS[refusal.code] ?? `Your kept moves were refused. ${inWords(refusal)}`,
+      );
     }),
     () => session.close(),
   ];
   const one: Running = {
     session,
     users: 0,
-    endIfIdle: () => void (one.users || hasWork() || one.end()),
+    endIfIdle() {
+      if (one.users) return;
+      leftUnsent ||= hasWork();
+      if (hasWork()) return;
+      if (leftUnsent && stops.length) delivered.value++;
+      one.end();
+    },
     end() {
       if (running.get(state.key) === one) running.delete(state.key);
       for (const stop of stops.splice(0)) stop();

@@ -9,6 +9,7 @@ import { preferences } from "../browser/preferences";
 import { clubPath } from "../clubs/paths";
 import { useOwnClubs } from "../clubs/useOwnClubs";
 import { parsePasses } from "../game/passes";
+import { delivered } from "../game/sessions";
 import { dealPath, startDeal } from "../play/deals";
 import { Download } from "../ui/Download";
 import { Empty } from "../ui/Empty";
@@ -119,7 +120,7 @@ function Board({ passes, filter }: View) {
       first.total > 0 &&
       !(await deals.daily(passes, { date: filter.date })).seed;
     return { first, secret };
-  }, [passes, filter]);
+  }, [passes, filter, delivered.value]);
   return (
     <Loaded load={load}>
       {(loaded) => <Ranking passes={passes} filter={filter} {...loaded} />}

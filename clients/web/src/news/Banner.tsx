@@ -25,6 +25,8 @@ function wordsFor({ type, by }: Call): string {
       return `${name} invites you to a race`;
     case "club_race":
       return `${name} opened a race in your club`;
+    case "club_removed":
+      return `${name} removed you from a club`;
     case "next_round":
       return `${name} opened the next round`;
     case "race_started":

@@ -21,6 +21,7 @@ const CALLING = [
   "next_round",
   "removed",
   "club_race",
+  "club_removed",
 ];
 const RETRY_MS = 5000;
 /** No event tells the invited that a lobby has closed. */

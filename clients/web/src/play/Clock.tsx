@@ -31,7 +31,7 @@ export function Clock({ session }: { session: Session }) {
       role="timer"
       aria-label={hurry ? "Time left" : "Time"}
     >
-      {clockTime(hurry ? left + 999 : elapsed)}
+      {game.end_reason && !game.cleared ? "–:––" : clockTime(hurry ? left + 999 : elapsed)}
     </p>
   );
 }

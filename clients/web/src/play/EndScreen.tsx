@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Game } from "pyramid-solitaire-client";
 import { PLACES } from "pyramid-solitaire-client";
+import { down } from "../api/client";
 import { focusBoard } from "../board/useBoardFocus";
 import { linkTo } from "../browser/address";
 import { DailyShare } from "../daily/DailyShare";
@@ -130,7 +131,10 @@ export function EndScreen(props: Props) {
         </button>
       </div>
       {onUndo && game.end_reason && (
-        <p class="soft">This result stands. Undo goes on from here, as a new practice game.</p>
+        <p class="soft">
+          This result stands. Undo goes on from here, as a new practice game
+          {down.value && ", once the server is back"}.
+        </p>
       )}
       {game.date && !game.revealed && (
         <p class="soft">The replay and a second try open once the day is over.</p>

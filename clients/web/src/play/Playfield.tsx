@@ -8,6 +8,7 @@ import {
   stockMove,
   type Table,
 } from "pyramid-solitaire-client";
+import { down } from "../api/client";
 import { Board } from "../board/Board";
 import { cue } from "../browser/feedback";
 import { prefer, preferences } from "../browser/preferences";
@@ -71,6 +72,8 @@ export function Playfield({ session, hand, advice, marked, children }: Props) {
 
   let caption = hand.refused.value?.why ?? advice;
   if (lifted !== null) caption = choiceFor(table, lifted);
+  if (down.value && table.waste.at(-1) === null)
+    caption = "The card that you drew shows once the server answers.";
   if (session.stalled.value) caption = `The server is busy. ${whereMovesAre()}`;
 
   return (

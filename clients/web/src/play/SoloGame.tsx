@@ -87,7 +87,7 @@ export function SoloGame({ state, path, withBoard, onGone }: Props) {
     const { stuck, assisted, offline } = session.shown.value;
     if (stuck && !assisted && !offline) session.resign();
   }
-  useEffect(() => void (withBoard && over && endIfStuck()), [over]);
+  useEffect(() => void (withBoard && over && !down.value && endIfStuck()), [over, down.value]);
 
   async function deal(wish: NewGame) {
     // A mistyped seed must cost nothing, so the new game comes first. A ranked one has to wait:

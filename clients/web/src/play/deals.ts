@@ -62,7 +62,8 @@ export function usualDeal(): NewGame {
 
 /** From the server, or from the device if the server is not there. A first visit has to wait. */
 async function dealAnywhere(wish: NewGame): Promise<Game> {
-  if (!(canDealOffline(wish) && token.peek())) return games.create(wish);
+  const beenHere = token.peek() || navigator.serviceWorker?.controller;
+  if (!(canDealOffline(wish) && beenHere)) return games.create(wish);
   if (down.peek()) return dealOffline(wish);
   const hasSpare = !wish.seed && spareDeals(wish.passes ?? "3").length > 0;
   try {

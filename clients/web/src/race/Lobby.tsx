@@ -50,7 +50,7 @@ function ClubNote({ evening: { race, club } }: { evening: Evening }) {
   if (!club) return null;
   const scores = race.seed_hash && !race.open_tables;
   return (
-    <p class="soft">
+    <p class="soft breakable">
       A race of{" "}
       <a href={at(clubPath(club.id))}>
         <bdi>{club.name}</bdi>
@@ -115,7 +115,9 @@ export function Lobby({ evening }: { evening: Evening }) {
         </div>
         <div class="stack">
           <RunningScore evening={evening} />
-          {takesPlayers(race) && <Invitation evening={evening} />}
+          {takesPlayers(race) && !(race.club_id && !evening.club) && (
+            <Invitation evening={evening} />
+          )}
         </div>
       </div>
     </Page>

@@ -87,8 +87,8 @@ export function RoundLinks({ series }: { series: Series }) {
         ))}
       </nav>
       <p class="soft">
-        A round gives 1 point for clearing a card, 1 for each racer behind you, and 2 for the whole
-        pyramid.
+        A round gives 1 point for clearing any cards, 1 for each racer behind you, and 2 for the
+        whole pyramid.
       </p>
       <Download name={`series-${series.code}`} file={() => seriesRoutes.csv(series.code)}>
         Score as CSV

@@ -89,8 +89,8 @@ export function Devices() {
     setIssued(null);
     keys.reload();
   }
-  const nameOf = ({ current, label }: Token) =>
-    current ? "This device" : (label ?? "First device");
+  const nameOf = ({ current, label, scopes }: Token) =>
+    current ? "This device" : (label ?? (scopes.includes("manage") ? "First device" : "An app"));
 
   return (
     <section class="panel" aria-label="Devices">

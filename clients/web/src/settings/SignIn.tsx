@@ -3,6 +3,7 @@ import type { Player } from "pyramid-solitaire-client";
 import { Client, Refusal } from "pyramid-solitaire-client";
 import { me, SERVICE } from "../api/client";
 import { setToken, token } from "../api/token";
+import { allKept } from "../game/kept";
 import { PASS_MODES } from "../game/passes";
 import { forgetGames } from "../game/sessions";
 import { isUnsent } from "../game/state";
@@ -108,6 +109,8 @@ export function SignIn() {
         >
           This device would play as <bdi>{swap.coming.name}</bdi>. Without a recovery key, there is
           no way back to <bdi>{swap.leaving.name}</bdi> and {counted(swap.games, "game")}.
+          {allKept().some(isUnsent) &&
+            " Games dealt offline that are not sent yet go with the device."}
         </Confirm>
       )}
     </form>

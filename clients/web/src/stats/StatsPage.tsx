@@ -5,6 +5,7 @@ import { token } from "../api/token";
 import { at } from "../browser/address";
 import { preferences } from "../browser/preferences";
 import { parsePasses, passesInWords } from "../game/passes";
+import { delivered } from "../game/sessions";
 import { Empty } from "../ui/Empty";
 import { Figures } from "../ui/Figures";
 import { resultTime } from "../ui/format";
@@ -51,7 +52,7 @@ function Summary({ stats }: { stats: ModeStats }) {
 
 export default function StatsPage() {
   const passes = parsePasses(useRoute().query.passes) ?? preferences.value.passes;
-  const load = useLoad(() => loadRecord(passes), [passes]);
+  const load = useLoad(() => loadRecord(passes), [passes, delivered.value]);
   return (
     <Page title="Your stats">
       <div class="panel">

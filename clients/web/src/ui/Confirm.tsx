@@ -1,7 +1,11 @@
 import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { Failure } from "./Failure";
 import { Sheet } from "./Sheet";
 import { useAction } from "./useAction";
+
+/** The sheet can open under the finger, and the second tap of a pair must not answer it. */
+const DOUBLE_TAP_MS = 500;
 
 interface Props {
   title: string;
@@ -16,6 +20,11 @@ interface Props {
 /** Asks before something that cannot be taken back. */
 export function Confirm({ title, yes, no, onYes, onClose, children }: Props) {
   const action = useAction();
+  const [armed, setArmed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setArmed, DOUBLE_TAP_MS, true);
+    return () => clearTimeout(timer);
+  }, []);
   return (
     <Sheet title={title} onClose={onClose}>
       <p>{children}</p>
@@ -33,8 +42,8 @@ export function Confirm({ title, yes, no, onYes, onClose, children }: Props) {
         <button
           type="button"
           class="button primary"
-          aria-disabled={action.busy}
-          onClick={() => action.run(() => onYes().then(onClose))}
+          aria-disabled={action.busy || !armed}
+          onClick={() => armed && action.run(() => onYes().then(onClose))}
         >
           {yes}
         </button>

@@ -188,7 +188,8 @@ async def update_member(
 async def remove_member(me: Me, club_id: ClubId, player_id: PlayerId, clubs: Part[Clubs]) -> None:
     """Remove and bar a member, or with your own id, leave.
 
-    They leave the club's boards and its unfinished races. Only the owner can remove an admin. An
+    They leave the club's boards and its unfinished races. Only the owner can remove an admin. One
+    who has left can still be barred. An
     owner who goes is succeeded by the admin, or else the member, who has been in the club longest.
     The last one to go closes it.
     """

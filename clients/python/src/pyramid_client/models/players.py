@@ -12,6 +12,7 @@ class _Private(Model, frozen=True, kw_only=True):
 
     invites: str | None = None
     """Who may invite you: `friends`, `anyone` or `nobody`."""
+    banned: bool = False
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and _public(self) == _public(other)
@@ -24,7 +25,7 @@ class _Private(Model, frozen=True, kw_only=True):
 
 
 def _public(player: _Private) -> tuple[object, ...]:
-    return structs.astuple(structs.replace(player, invites=None))
+    return structs.astuple(structs.replace(player, invites=None, banned=False))
 
 
 class Player(_Private, frozen=True):

@@ -6,7 +6,7 @@ import { passesInWords } from "../../game/passes";
 import { calls } from "../../news/feed";
 import { counted, localDay, localTime, ordinal, someNames } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
-import { labelledName } from "../../ui/PlayerName";
+import { labelledName, namesakeTag } from "../../ui/PlayerName";
 import { ShowMore } from "../../ui/ShowMore";
 import { useLoad } from "../../ui/useLoad";
 import { usePaged } from "../../ui/usePaged";
@@ -16,10 +16,12 @@ import { roundOf } from "../words";
 const PAGE = 8;
 const MOST_OPEN = 50;
 
-function nameOf({ title, players, me }: Race): string {
+function nameOf({ title, players, me, club_id, code }: Race): string {
+  // Its racers' names could be those of people whom the club has removed.
+  if (club_id) return title ?? `Club race ${code}`;
   const rivals = players
     .filter(({ id }) => id !== me?.id)
-    .map((one) => ({ name: labelledName(one) }));
+    .map((one) => ({ name: [labelledName(one), namesakeTag(one, players)].join(" ").trim() }));
   return title ?? (rivals.length ? someNames(rivals) : me ? "Just you" : "No racers");
 }
 

@@ -75,6 +75,7 @@ def test_a_hint_and_the_review_agree_on_where_the_game_was_lost(stage, guest):
         "racer_type": "player",
         "difficulty": None,
         "offline": False,
+        "voided": False,
         "log": [
             {"move": "4H+9S", "at_ms": 0},
             *[{"move": "draw", "at_ms": 0}] * 12,

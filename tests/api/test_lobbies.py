@@ -39,6 +39,7 @@ def test_a_race_has_exactly_the_fields_of_the_contract(stage, guest):
         "rivals": [],
         "ghosts": [],
         "opponents": None,
+        "club_id": None,
         "series": {"code": race["code"], "round": 1, "rounds": None, "latest_code": race["code"]},
     }  # fmt: skip
     assert re.fullmatch("[2-9A-HJKMNP-Z]{8}", race["code"])

@@ -9,7 +9,7 @@ from tests.faults.history import Broken, Violation, piles_of, table_of
 from tests.oracle.facts import Facts, Game, Player, Race, grouped
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Replayed(Game):
     race_code: str | None
     log: tuple[str, ...]

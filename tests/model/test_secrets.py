@@ -229,6 +229,7 @@ def answers_in(story, deal, log):
 
 def without_ids(text):
     by_chance = r'\b[a-z0-9]{15}\b|\b[A-Z0-9]{8}\b|127\.0\.0\.1:\d+|"connected": ?\w+'
+    text = re.sub(r"(/pictures/races/\w+)\?v=\w+", r"\1", text)  # It hashes the code too.
     return re.sub(by_chance + r"|'content-length': '\d+'", "*", text)
 
 

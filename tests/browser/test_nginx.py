@@ -124,9 +124,11 @@ def test_everything_works_under_a_sub_path(under_a_sub_path, site, visit, tmp_pa
 
         page.evaluate("window.neverReloaded = true")
         for name, title in PAGES.items():
-            link = visitor.role("navigation", "Main").get_by_role("link", name=name)
-            link.click()
-            expect(link).to_have_attribute("aria-current", "page")
+            visitor.button("Menu").click()
+            visitor.role("link", name).last.click()
+            visitor.button("Menu").click()
+            expect(visitor.role("link", name).last).to_have_attribute("aria-current", "page")
+            page.keyboard.press("Escape")
             expect(page).to_have_title(re.compile(title))
             assert page.url == f"{root}/{name.lower()}"
             links = page.eval_on_selector_all("a", "all => all.map((one) => one.href)")

@@ -56,7 +56,7 @@ def test_a_long_board_leads_with_the_way_on_and_back_returns_to_the_same_place(s
     expect(visitor.rows("Leaderboard")).to_have_count(52)
     expect(visitor.page.locator(":focus")).to_contain_text("the whole list")
 
-    visitor.rows("Leaderboard").last.get_by_role("link").click()
+    visitor.rows("Leaderboard").last.get_by_role("link", name="Replay").click()
     visitor.sees("Next: move 1 of 1")
     visitor.page.go_back()
     expect(visitor.rows("Leaderboard").nth(51)).to_be_in_viewport()

@@ -25,7 +25,15 @@ URL_STARTS = {
         "postgresql+psycopg://",
         "postgresql+psycopg2://",
     ),
-    "redis_url": ("redis://", "rediss://", "unix://", "valkey://", "valkeys://"),
+    "redis_url": (
+        "redis://",
+        "rediss://",
+        "unix://",
+        "valkey://",
+        "valkeys://",
+        "redis+sentinel://",
+        "rediss+sentinel://",
+    ),
     "public_url": ("https://", "http://"),
 }
 _PUBLIC_URL = re.compile(r"https?://[^/?#\s]+(/(?!\.\.?(/|$))[\w.~@-]+)*/*")
@@ -94,7 +102,7 @@ def _faults_in_addresses(settings: Settings) -> dict[str, str]:
 def _has_readable_port(url: str) -> bool:
     try:
         hosts = urlsplit(url).netloc.rpartition("@")[2]
-        for host in hosts.split(","):  # Postgres takes a list.
+        for host in hosts.split(","):  # Postgres and Sentinel take a list.
             _ = urlsplit(f"//{host}").port
     except ValueError:
         return False

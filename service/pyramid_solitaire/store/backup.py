@@ -12,7 +12,8 @@ from typing import IO, BinaryIO, cast
 
 import msgspec
 
-from pyramid_solitaire.store.connections import DriverConnection, connect
+from pyramid_solitaire.store.connections import connect
+from pyramid_solitaire.store.primary import DriverConnection
 
 FORMAT = "pyramid-solitaire-backup"
 FORMAT_VERSION = 1

@@ -6,12 +6,12 @@ from functools import cache, partial
 from time import monotonic
 from typing import Any, NewType
 
-from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 from redis.exceptions import RedisError, ResponseError
 
 from pyramid_solitaire.store.outage import Complaints, Outage
-from pyramid_solitaire.store.redis_url import for_driver
+from pyramid_solitaire.store.redis_pool import open_pool
 
 _DEADLINE_S = 0.75
 _REST_S = 1.0
@@ -30,9 +30,7 @@ class Cache:
         self.complaints = Complaints("redis")
         self._resting_until = 0.0
         self._redis = Redis.from_pool(
-            BlockingConnectionPool.from_url(
-                for_driver(url), max_connections=32, timeout=None, socket_timeout=None, protocol=2
-            )
+            open_pool(url, max_connections=32, timeout=None, socket_timeout=None)
         )
         self._registered = cache(self._redis.register_script)
 

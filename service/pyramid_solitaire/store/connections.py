@@ -1,18 +1,15 @@
 """How connections to Postgres are opened, kept and given up."""
 
 from time import monotonic
-from typing import Any, TypeAlias
+from typing import Any
 
-import asyncpg
 from sqlalchemy import event
 from sqlalchemy.exc import DisconnectionError
 from sqlalchemy.ext.asyncio import create_async_engine
 from sqlalchemy.pool import ConnectionPoolEntry
 
-from pyramid_solitaire.store.postgres_url import connect_arguments
+from pyramid_solitaire.store.primary import DriverConnection, connect_to_primary
 from pyramid_solitaire.store.server_defaults import overrides
-
-DriverConnection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
 APPLICATION = "pyramid-solitaire"
 """The `application_name` of release 1.0's workers, and the start of every later one's."""
@@ -37,7 +34,7 @@ async def connect(url: str) -> DriverConnection:
 
 
 async def _open_session(url: str, settings: str, **options: Any) -> DriverConnection:
-    connection: DriverConnection = await asyncpg.connect(**connect_arguments(url), **options)
+    connection = await connect_to_primary(url, **options)
     try:
         await connection.execute(overrides(connection) + settings)
     except BaseException:

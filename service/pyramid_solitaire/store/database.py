@@ -16,8 +16,9 @@ from sqlalchemy import CursorResult, Executable
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from pyramid_solitaire.store.connections import Connections, DriverConnection
+from pyramid_solitaire.store.connections import Connections
 from pyramid_solitaire.store.outage import Complaints, Outage
+from pyramid_solitaire.store.primary import DriverConnection
 from pyramid_solitaire.store.turns import Locks, Turns
 from pyramid_solitaire.store.watchdog import PATIENCE, Wait, Watchdog
 from pyramid_solitaire.store.writability import WRITE_REFUSALS, Writability

@@ -6,12 +6,11 @@ from contextlib import AsyncExitStack
 from typing import Any
 
 import asyncpg
-from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio import Redis
 from redis.exceptions import ResponseError
 
-from pyramid_solitaire.store.connections import DriverConnection
-from pyramid_solitaire.store.postgres_url import connect_arguments
-from pyramid_solitaire.store.redis_url import for_driver
+from pyramid_solitaire.store.primary import DriverConnection, connect_to_primary
+from pyramid_solitaire.store.redis_pool import open_pool
 
 _POSTGRES_PATIENCE_S = 10
 _SECOND_SESSION_PATIENCE_S = 3
@@ -25,7 +24,8 @@ _SHARED_SESSIONS = (
 _REDIS_MODES = {
     "cluster": "it is a Redis Cluster, and the service's scripts use keys that a cluster would "
     "keep on different nodes. Use a Redis with cluster mode off; a small one is enough.",
-    "sentinel": "it is a Redis Sentinel, which holds no data. Give the address of the primary.",
+    "sentinel": "it is a Redis Sentinel, which holds no data. To follow its primary, write "
+    "redis+sentinel://HOST:PORT,HOST:PORT/NAME.",
 }
 
 
@@ -38,9 +38,7 @@ async def check_postgres(url: str) -> None:
 
         async def connect() -> DriverConnection:
             # With no cache its statements have no names, and so leave nothing in a shared session.
-            connection: DriverConnection = await asyncpg.connect(
-                **connect_arguments(url), statement_cache_size=0
-            )
+            connection = await connect_to_primary(url, statement_cache_size=0)
             stack.callback(connection.terminate)
             return connection
 
@@ -90,7 +88,7 @@ async def check_redis(url: str) -> None:
 
 
 async def _ask_redis(url: str, command: str, **instead: object) -> Any:
-    pool = BlockingConnectionPool.from_url(for_driver(url), protocol=2)
+    pool = open_pool(url)
     pool.connection_kwargs.update(instead)
     async with Redis.from_pool(pool) as redis:
         return await redis.execute_command(command)  # type: ignore[no-untyped-call]

@@ -1,6 +1,7 @@
 """Reads a Postgres URL as a host hands it out, which may be for libpq, Prisma, Node, JDBC or Go."""
 
 import re
+from itertools import cycle
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -22,6 +23,7 @@ _OTHER_DRIVERS_OPTIONS = re.compile(
     # JDBC
     r"|ApplicationName|channelBinding|connectTimeout|currentSchema|loginTimeout|prepareThreshold"
     r"|reWriteBatchedInserts|socketTimeout|sslfactory|tcpKeepAlive"
+    r"|hostRecheckSeconds|loadBalanceHosts|targetServerType"
     # Go's drivers
     r"|binary_parameters|default_query_exec_mode|pool_\w+|statement_cache_capacity"
     # SQLAlchemy and Rails
@@ -52,6 +54,26 @@ def connect_arguments(url: str) -> dict[str, Any]:
     login, at, hosts = parts.netloc.rpartition("@")
     dsn = f"postgresql://{login.replace('@', '%40')}{at}{hosts}{parts.path}?{urlencode(options)}"
     return {"dsn": dsn, "ssl": tls_context(options)}
+
+
+def url_of_each_host(url: str) -> dict[str, str]:
+    """By host. They are listed as in libpq: `a:5432,b:5432`, or `?host=a,b&port=5432,5433`."""
+    parts = urlsplit(url.strip())
+    login, at, listed = parts.netloc.rpartition("@")
+    if listed:
+        return {
+            host: f"postgresql://{login}{at}{host}{parts.path}?{parts.query}"
+            for host in listed.split(",")
+        }
+    options = dict(parse_qsl(parts.query))
+    hosts, ports = (options.get(name, "").split(",") for name in ("host", "port"))
+    if len(ports) not in (1, len(hosts)):
+        raise ClientConfigurationError("give one `port`, or one for each `host`")
+    return {
+        f"{host}:{port}".removesuffix(":"): f"postgresql://{parts.netloc}{parts.path}?"
+        + urlencode(options | {"host": host, "port": port})
+        for host, port in zip(hosts, cycle(ports))
+    }
 
 
 def _take_ssl_mode(options: dict[str, str]) -> str | None:

@@ -2,11 +2,14 @@
 
 import os
 import re
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from redis.asyncio.connection import parse_url, to_bool
 
 _SCHEMES = {"valkey": "redis", "valkeys": "rediss"}
+
+_SENTINEL_PORT = 26379
 
 _OF_ANY_URL = {
     *("db", "username", "password", "client_name", "lib_name", "lib_version"),
@@ -36,6 +39,34 @@ _IGNORED = re.compile(
 
 class RedisUrlError(ValueError):
     """Names the option at fault, and never a password."""
+
+
+class Sentinels(NamedTuple):
+    addresses: list[tuple[str, int]]
+    name: str
+    """What they call the primary."""
+    username: str | None
+    password: str | None
+
+
+def split_sentinels(url: str) -> tuple[Sentinels | None, str]:
+    """Those of a `+sentinel` URL, and the plain URL that is left for the primary."""
+    parts = urlsplit(url.strip())
+    scheme, through, _ = parts.scheme.partition("+sentinel")
+    if not through:
+        return None, url
+    login, at, listed = parts.netloc.rpartition("@")
+    name, _, database = parts.path.strip("/").partition("/")
+    hosts = [urlsplit(f"//{host}") for host in listed.split(",")]
+    addresses = [(host.hostname, host.port or _SENTINEL_PORT) for host in hosts if host.hostname]
+    if not (name and addresses):
+        raise RedisUrlError(f"it should be like {scheme}+sentinel://HOST:PORT,HOST:PORT/NAME")
+    options = dict(parse_qsl(parts.query))
+    for stray in options.keys() & {"host", "port"}:
+        raise RedisUrlError(f"`{stray}` is the Sentinels' to tell")
+    own = options.pop("sentinel_username", None), options.pop("sentinel_password", None)
+    plain = f"{scheme}://{login}{at}primary/{database}?{urlencode(options)}"
+    return Sentinels(addresses, unquote(name), *own), plain
 
 
 def for_driver(url: str) -> str:

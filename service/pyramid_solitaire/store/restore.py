@@ -15,7 +15,8 @@ from pyramid_solitaire.store.backup import (
     schema_revision,
     table_columns,
 )
-from pyramid_solitaire.store.connections import APPLICATION, DriverConnection
+from pyramid_solitaire.store.connections import APPLICATION
+from pyramid_solitaire.store.primary import DriverConnection
 from pyramid_solitaire.store.schema import alembic_config, forget_caches, migrating, upgrade
 
 # A service fills these by itself, so a database that has rows only here counts as empty.

@@ -13,7 +13,8 @@ from sqlalchemy import Connection as SyncConnection
 from sqlalchemy import NullPool, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from pyramid_solitaire.store.connections import DriverConnection, connect
+from pyramid_solitaire.store.connections import connect
+from pyramid_solitaire.store.primary import DriverConnection
 
 _MIGRATION_LOCK = 0x707972616D6964  # "pyramid"
 

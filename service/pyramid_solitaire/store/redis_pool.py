@@ -1,0 +1,50 @@
+"""Connections to one Redis, or to whichever its Sentinels call the primary."""
+
+from typing import Any
+
+from redis.asyncio import BlockingConnectionPool
+from redis.asyncio.connection import parse_url
+from redis.asyncio.retry import Retry
+from redis.asyncio.sentinel import MasterNotFoundError, Sentinel, SentinelConnectionPool
+from redis.backoff import NoBackoff
+
+from pyramid_solitaire.store.redis_url import for_driver, split_sentinels
+
+_SENTINEL_PATIENCE_S = 0.25
+"""A call's deadline has to leave time for the next one, when the first is silent."""
+
+
+class _Following(SentinelConnectionPool, BlockingConnectionPool):  # type: ignore[misc]
+    async def get_master_address(self) -> Any:
+        try:
+            return await super().get_master_address()  # type: ignore[no-untyped-call]
+        except MasterNotFoundError:  # Its own words list each client's settings.
+            raise MasterNotFoundError(
+                f"no Sentinel knows a live primary named {self.service_name}, or lets us in"
+            ) from None
+
+    async def aclose(self) -> None:
+        await super().aclose()
+        for sentinel in self.sentinel_manager.sentinels:
+            await sentinel.aclose()
+
+
+def open_pool(url: str, **defaults: Any) -> BlockingConnectionPool:
+    """The URL's options win over `defaults`."""
+    sentinels, url = split_sentinels(url)
+    options: dict[str, Any] = {**defaults, **parse_url(for_driver(url)), "protocol": 2}
+    if sentinels is None:
+        return BlockingConnectionPool(**options)
+    del options["host"]
+    tls = {name: value for name, value in options.items() if name.startswith("ssl_")}
+    tls["ssl"] = options["ssl"] = bool(options.pop("connection_class", None))
+    asking = {
+        "username": sentinels.username,
+        "password": sentinels.password,
+        "socket_timeout": _SENTINEL_PATIENCE_S,
+        "socket_connect_timeout": _SENTINEL_PATIENCE_S,
+        "retry": Retry(NoBackoff(), 0),
+        "protocol": 2,
+    }
+    manager = Sentinel(sentinels.addresses, sentinel_kwargs=asking | tls)
+    return _Following(sentinels.name, manager, **options)  # type: ignore[no-untyped-call]

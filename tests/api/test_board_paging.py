@@ -44,6 +44,16 @@ def field(stage, draws):
     return [guest for _, guest in sorted(zip(draws, guests, strict=True), key=lambda pair: pair[0])]
 
 
+def test_a_board_that_was_read_lately_is_kept_up_while_nobody_reads_it():
+    with staged(ranks_cached_from=0) as stage:
+        [first] = field(stage, [1])
+        warm(stage, first)
+        newcomers = field(stage, [2, 3])
+        for guest in newcomers:
+            entry = f"[i{guest.id}", f"(i{guest.id}~"
+            wait_until(lambda entry=entry: cached(stage, "ZLEXCOUNT", *entry))
+
+
 @pytest.mark.parametrize("counter", COUNTERS)
 def test_around_me_is_centred_and_drops_nobody(counter):
     with staged(**COUNTERS[counter]) as stage:

@@ -6,10 +6,12 @@ A board is one sorted set, so it is evicted or restored whole. Its members sort 
 - `i`, player id, that member: to find a player's old entry
 - `x`, a transaction id: all changes by earlier transactions are in the set
 
-Every read first applies the entries of players whose `boards_xid` is that or later.
+Every read first applies the entries of players whose `boards_xid` is that or later. So that
+those stay few, one worker at a time does the same for the boards that were read lately.
 """
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -25,6 +27,9 @@ _TTL_S = 24 * 3600
 _BUILD_TTL_S = 60
 _MOST_CHANGES = 5000
 _BUILD_CHUNK = 1000
+UPKEEP_S = 1
+_KEPT_UP_S = 3600
+_MOST_KEPT_UP = 64
 _FIRST_MOMENT = datetime.min.replace(tzinfo=UTC)
 
 # After a crash Postgres may hand out again the ids of transactions that left nothing behind, so
@@ -82,12 +87,21 @@ for index = 5 + 2 * changes, #ARGV, 2 do
 end
 return counts
 """)
+# KEYS: the boards read lately, then boards. ARGV: the ids of those that someone is reading.
 _HORIZONS = Script("""
-local found = {}
-for index, key in ipairs(KEYS) do
-  found[index] = (redis.call('ZRANGEBYLEX', key, '[x', '+')[1] or ''):sub(2)
+local found, now = {}, redis.call('TIME')[1]
+for _, board in ipairs(ARGV) do redis.call('ZADD', KEYS[1], now, board) end
+for index = 2, #KEYS do
+  found[index - 1] = (redis.call('ZRANGEBYLEX', KEYS[index], '[x', '+')[1] or ''):sub(2)
 end
 return found
+""")
+# KEYS: the boards read lately, the turn. ARGV: the turn's length, how long and how many to keep.
+_TAKE_UPKEEP = Script("""
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', redis.call('TIME')[1] - ARGV[2])
+redis.call('ZREMRANGEBYRANK', KEYS[1], 0, -1 - ARGV[3])
+local boards = redis.call('ZRANGE', KEYS[1], 0, -1)
+return #boards > 0 and redis.call('SET', KEYS[2], '', 'NX', 'EX', ARGV[1]) and boards
 """)
 # KEYS: draft. ARGV: lifetime, then a player and a member for each entry.
 _ADD_TO_DRAFT = Script("""
@@ -126,28 +140,52 @@ class RankCache:
         self._cache = cache
         self._background = background
         self._draft = cache.key(f"ranks1-draft:{worker_id}")
+        self._read_lately = cache.key("ranks1-read")
         self._building = False
 
     async def count(self, questions: Sequence[Question]) -> list[Counts | None]:
         """None where the cache cannot answer yet; it then rebuilds itself in the background."""
         boards = [question.board for question in questions]
-        stored = boards and await self._cache.run(_HORIZONS, [*map(self._key, boards)], [])
+        since = await self._horizons(boards, read=True)
+        changes = await self._changes(since)
+        return [
+            await self._count(question, since[board], changes[board]) if board in since else None
+            for board, question in zip(boards, questions, strict=True)
+        ]
+
+    async def keep_up(self) -> None:
+        """A board at a time and evenly spread, so that no request waits behind many."""
+        keys = [self._read_lately, self._cache.key("ranks1-upkeep")]
+        taken = await self._cache.run(_TAKE_UPKEEP, keys, [UPKEEP_S, _KEPT_UP_S, _MOST_KEPT_UP])
+        if not taken:
+            return
+        horizon = await self._database.value(_READ_HORIZON)
+        for board, since in (await self._horizons([*map(int, taken)], read=False)).items():
+            if since != horizon:
+                await self._database.give_way()
+                changes = await self._changes({board: since})
+                await self._count(Question(board, [Division.PEOPLE], []), since, changes[board])
+                await asyncio.sleep(UPKEEP_S / len(taken))
+
+    async def _horizons(self, boards: list[int], *, read: bool) -> dict[int, int]:
+        keys = [self._read_lately, *map(self._key, boards)]
+        stored = boards and await self._cache.run(_HORIZONS, keys, boards if read else [])
         since = {}
         for board, horizon in zip(boards, stored or (), strict=False):
             if horizon:
                 since[board] = int(horizon)
             else:
                 self._rebuild_soon(board)
+        return since
+
+    async def _changes(self, since: Mapping[int, int]) -> dict[int, list[Row]]:
         changes: dict[int, list[Row]] = {board: [] for board in since}
         if since:
             for row in await self._database.rows(
                 _CHANGES, boards=[*since], since=[*since.values()]
             ):
                 changes[row.board].append(row)
-        return [
-            await self._count(question, since[board], changes[board]) if board in since else None
-            for board, question in zip(boards, questions, strict=True)
-        ]
+        return changes
 
     async def _count(self, question: Question, since: int, rows: Sequence[Row]) -> Counts | None:
         board, divisions, places = question

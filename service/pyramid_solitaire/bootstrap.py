@@ -32,6 +32,7 @@ from pyramid_solitaire.leaderboards import feature as leaderboards
 from pyramid_solitaire.leaderboards.board import Boards
 from pyramid_solitaire.moderation import feature as moderation
 from pyramid_solitaire.moderation.operator import Operator
+from pyramid_solitaire.outages import feature as outages
 from pyramid_solitaire.pictures import feature as pictures
 from pyramid_solitaire.play import feature as play
 from pyramid_solitaire.players import feature as players
@@ -59,6 +60,7 @@ __all__ = ["Operator", "create_app", "open_services", "operator", "uvicorn_optio
 FEATURES: list[Wiring] = [
     players.wire,
     deals.wire,
+    outages.wire,
     games.wire,
     stats.wire,  # GameEnded: totals and streaks.
     events.wire,
@@ -160,7 +162,11 @@ async def open_services(
                 "background": background,
                 "limiter": Limiter(allowances, enabled=settings.rate_limits),
             },
-            jobs=[Job(feed.send, 0.02), Job(feed.listen, 0.5), Job(allowances.forget_full, 60)],
+            jobs=[
+                Job(feed.send, 0.02),
+                Job(feed.subscriptions.listen, 0.5),
+                Job(allowances.forget_full, 60),
+            ],
         )
         services.add(base)
         for wire in FEATURES:

@@ -118,6 +118,7 @@ watch/events              !       .       .      .     .      .      .     .    
 unwatch                   .       .       .      .     .      .      .     .    .     .
 move                      !       .       .      .     .      .      B     p    .     .
 move/theirs               !       ?       ?      ?     ?      ?      B     p    ?     ?
+deal                      !       .       .      .     .      .      B     p    .     .
 """
 ROWS = {name: signs for name, *signs in map(str.split, TABLE.strip().splitlines()[1:])}
 SIGNS = {"unauthorized": "!", "not_found": "?", "forbidden": "F", "banned": "B", "barred": "R"}
@@ -214,6 +215,7 @@ class World:
             "watch/theirs": {"game_id": path.get("game_id")},
             "watch/events": {"events": True},
             "unwatch": {"race_code": path.get("code")},
+            "deal": {"seed": "1"},
             "move": move,
             "move/theirs": move,
         }.get(row)

@@ -23,6 +23,7 @@ def test_hello_and_ping_tell_the_time(guest):
     with guest.socket(hello=False) as socket:
         assert socket.ask("hello", token=guest.token) == {
             "type": "welcome", "reply_to": "m1", "player": guest.get("/me"), "server_time": now,
+            "takes_changes": True,
         }  # fmt: skip
         assert socket.ask("ping") == {"type": "pong", "reply_to": "m2", "server_time": now}
         assert socket.ask("hello")["error"]["code"] == "invalid_request"

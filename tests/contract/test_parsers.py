@@ -9,7 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyramid_solitaire.api.socket.frames import id_of, read_frame
+from pyramid_solitaire.api.socket import frames as socket_frames
+from pyramid_solitaire.api.socket.frames import id_of
+from pyramid_solitaire.catalogue import CATALOGUE
 from pyramid_solitaire.rules import parse_move
 from pyramid_solitaire.wire.cursors import Place, read_cursor, write_cursor
 from pyramid_solitaire.wire.errors import InvalidRequestError
@@ -55,6 +57,10 @@ def test_a_cursor_gives_its_place_back_but_only_to_its_own_list(place):
     assert read_cursor("games", write_cursor("games", place)) == place
     with pytest.raises(InvalidRequestError):
         read_cursor("races", write_cursor("games", place))
+
+
+def read_frame(frame):
+    return socket_frames.read_frame(frame, CATALOGUE.choices())
 
 
 def outcome(read, *given):

@@ -25,7 +25,7 @@ def test_every_reply_and_push_of_a_race_meets_the_document(stage):
             assert reply["type"] in replies_to(kind)
             return reply
 
-        spectator.ask("watch", race_code=race["code"])
+        spectator.ask("watch", race_code=race["code"], changes=True)
         ask("watch", race_code=race["code"])
         ask("watch", events=True)
         game_id = host.race(race, "start")["me"]["game_id"]
@@ -33,6 +33,9 @@ def test_every_reply_and_push_of_a_race_meets_the_document(stage):
         assert ask("move", game_id=game_id, move="draw", version=0)["error"]["game"]
         stage.wait(3)
         game = socket.pushed("game", lambda game: game["status"] == "playing")
+        spectator.pushed("race", lambda race: race["status"] == "running")
+        rival.move(rival.race_game(race), "draw")
+        spectator.pushed("race_changes")
         assert ask("move", game_id=game_id, move="recycle", version=0)["error"]["reason"]
         for version, move in enumerate(stage.solution(game)):
             ask("move", game_id=game_id, move=move, version=version)
@@ -52,6 +55,7 @@ def test_every_reply_and_push_of_a_race_meets_the_document(stage):
     assert {message["type"] for message in received if "reply_to" not in message} == {
         "game",
         "race",
+        "race_changes",
         "tables",
         "event",
     }

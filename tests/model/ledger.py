@@ -124,6 +124,7 @@ class Race:
     rounds: int | None = None
     closes_series: bool = False
     club_id: str | None = None
+    met_an_outage: bool = False
     barred: list[Player] = field(default_factory=list)
     removed_games: list[Game] = field(default_factory=list)
 

@@ -89,6 +89,7 @@ class Race:
     rounds: int | None
     closes_series: bool
     club_id: str | None = None
+    met_an_outage: bool = False
 
     @property
     def unrated_reason(self):
@@ -97,6 +98,7 @@ class Race:
             "typed_seed": not self.secret,
             "open_tables": self.open_tables,
             "opted_out": self.opted_out,
+            "outage": self.met_an_outage,
         }
         return next((reason for reason, holds in reasons.items() if holds), None)
 

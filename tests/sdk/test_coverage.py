@@ -9,6 +9,7 @@ import pytest
 
 import pyramid_client
 from pyramid_client import AsyncSocket, Client, Problem, Socket, _connection, models
+from pyramid_client._changes import RaceChanges
 from pyramid_client._operations import Namespace, operation
 from pyramid_solitaire.api.reference.schemas import resolve
 from tests.contract.documents import ASYNCAPI, OPENAPI
@@ -101,8 +102,11 @@ def test_the_check_notices_a_new_route_parameter_or_field():
 
 def test_the_socket_knows_every_message_of_the_server_and_its_fields():
     messages = ASYNCAPI["components"]["messages"]
-    heard = messages.keys() - ASYNCAPI["operations"].keys()
+    # It never asks for `moved`, and turns `race_changes` into races.
+    heard = messages.keys() - ASYNCAPI["operations"].keys() - {"moved", "race_changes"}
     assert heard == _connection._KNOWN
+    changes = resolve(ASYNCAPI, messages["race_changes"]["payload"])["properties"]
+    assert changes.keys() - {"type", "reply_to"} == set(RaceChanges.__struct_fields__)
     payloads = [resolve(ASYNCAPI, messages[name]["payload"]) for name in heard]
     fields = {field for payload in payloads for field in payload["properties"]}
     assert fields == set(_connection.Frame.__struct_fields__)

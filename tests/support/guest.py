@@ -125,7 +125,7 @@ class Socket:
         self._unread_pushes = defaultdict(list)
         self._ids = count(1)
 
-    def send(self, kind, **fields):
+    def send(self, kind, /, **fields):
         message_id = f"m{next(self._ids)}"
         self.connection.send(json.dumps({"type": kind, "id": message_id, **fields}))
         return message_id
@@ -140,7 +140,7 @@ class Socket:
         assert message["reply_to"] == message_id
         return message
 
-    def ask(self, kind, **fields):
+    def ask(self, kind, /, **fields):
         return self.reply(self.send(kind, **fields))
 
     def move(self, game, move):
@@ -156,7 +156,7 @@ class Socket:
 
     def _keep(self, push):
         assert "reply_to" not in push
-        self._unread_pushes[push["type"]].append(push.get(push["type"], push.get("items")))
+        self._unread_pushes[push["type"]].append(push.get(push["type"], push.get("items", push)))
 
 
 def running_race(host, *rivals, **form):

@@ -1,4 +1,5 @@
 import ReconnectingSocket from "partysocket/ws";
+import { type RaceChanges, Races } from "./changes.js";
 import type { Client } from "./client.js";
 import { Polling } from "./polling.js";
 import type { ClientMessage, ServerMessage } from "./types.js";
@@ -38,6 +39,7 @@ export class Connection implements Transport {
   private patience?: ReturnType<typeof setTimeout>;
   private greetedWith: string | null = null;
   private silentTicks = 0;
+  private races = new Races(false);
   private lastId = 0;
   private readonly listeners = new Set<Listener>();
   private readonly awaited = new Map<number, (reply: ServerMessage) => void>();
@@ -154,6 +156,7 @@ export class Connection implements Transport {
       // Without a welcome the socket stays silent, and `tick` replaces it.
       if (reply.type !== "welcome") return;
       if (this.greetedWith !== this.client.token) return this.socket?.reconnect();
+      this.races = new Races(Boolean(reply.takes_changes));
       clearTimeout(this.patience);
       this.polling?.stop();
       this.polling = undefined;
@@ -182,21 +185,23 @@ export class Connection implements Transport {
       if ("server_time" in reply) this.client.clock.set(reply.server_time, sentAt, Date.now());
       onReply?.(reply);
     });
-    this.socket?.send(JSON.stringify({ ...message, id }));
+    this.socket?.send(JSON.stringify({ ...this.races.toSend(message), id }));
   }
 
   private push(message: ServerMessage): void {
     for (const listener of this.listeners) listener.pushed(message);
   }
 
-  private receive(message: ServerMessage & { reply_to?: number }): void {
+  private receive(frame: (ServerMessage | RaceChanges) & { reply_to?: number }): void {
     this.silentTicks = 0;
     this.report(false);
-    if (message.reply_to === undefined) {
+    const message = this.races.received(frame);
+    if (!message) return;
+    if (frame.reply_to === undefined) {
       this.push(message);
       return;
     }
-    this.awaited.get(message.reply_to)?.(message);
-    this.awaited.delete(message.reply_to);
+    this.awaited.get(frame.reply_to)?.(message);
+    this.awaited.delete(frame.reply_to);
   }
 }

@@ -17,7 +17,8 @@ from pyramid_solitaire.wire import socket as messages
 _CHANNEL = {"$ref": "#/channels/socket"}
 _REPLIES = {
     "hello": ["welcome"],
-    "move": ["game"],
+    "move": ["game", "moved"],
+    "deal": ["game"],
     "watch": ["game", "race", "tables", "ok"],
     "unwatch": ["ok"],
     "ping": ["pong"],
@@ -37,12 +38,26 @@ _CLOSE_CODES = {
 _EXAMPLES: dict[str, Any] = {
     "hello": {"id": 1, "token": examples.SECRET},
     "move": {"id": 2, "game_id": examples.DEALT.id, "move": examples.MOVE, "version": 0},
+    "deal": {"id": 2, "passes": "3", "seed": "Pizza Night"},
+    "moved": {"reply_to": 2, "version": 1, "waste_top": "7H"},
     "watch": {"id": 3, "race_code": examples.RUNNING.code},
     "unwatch": {"id": 4, "race_code": examples.RUNNING.code},
     "ping": {"id": 5},
-    "welcome": {"reply_to": 1, "player": examples.ME, "server_time": examples.TIME},
+    "welcome": {
+        "reply_to": 1,
+        "player": examples.ME,
+        "server_time": examples.TIME,
+        "takes_changes": True,
+    },
     "game": {"reply_to": 2, "game": examples.PLAYED},
     "race": {"race": examples.RUNNING},
+    "race_changes": {
+        "race_code": examples.RUNNING.code,
+        "version": 42,
+        "server_time": examples.TIME,
+        "changed": [{"at": 1, "cleared": 13, "moves": 18}],
+        "order": [1, 0],
+    },
     "tables": {"race_code": examples.RUNNING.code, "items": examples.TABLES.items},
     "event": {"event": examples.INVITED},
     "ok": {"reply_to": 4},
@@ -71,7 +86,11 @@ def asyncapi(catalogue: Catalogue = CATALOGUE, sub_path: str = "") -> Json:
         for tag in ("game", "race")
     } | {
         f"push_{tag}": {"action": "send", "summary": summary, **_carrying(tag)}
-        for tag, summary in (("tables", "Watched tables changed."), ("event", "You have an event."))
+        for tag, summary in (
+            ("race_changes", "The racers of a race that is watched with `changes` changed."),
+            ("tables", "Watched tables changed."),
+            ("event", "You have an event."),
+        )
     }
     host = {"description": "Where the service runs.", "default": "127.0.0.1:8000"}
     return {
@@ -111,7 +130,7 @@ def _carrying(*tags: str) -> Json:
 
 def _message(kind: Any, schemas: Schemas) -> Json:
     tag = kind.__struct_config__.tag
-    pairing = "id" if issubclass(kind, messages.ClientMessage) else "reply_to"
+    pairing = "id" if kind in get_args(messages.FromClient) else "reply_to"
     return {
         "name": tag,
         "summary": kind.__doc__,

@@ -114,7 +114,7 @@ class EventLog:
             return {}
         written = await tx.rows(_WRITE, events=msgspec.json.encode(rows).decode(), at=at)
         newest = {row.player_id: row.number for row in sorted(written)}
-        tx.after_commit(partial(self._announce, RaceChanged(news[0].race_code or "", list(newest))))
+        tx.after_commit(partial(self._announce, list(newest)))
         return newest
 
     async def read(self, places: Sequence[tuple[str, int]], most: int) -> list[list[wire.Event]]:
@@ -164,9 +164,11 @@ class EventLog:
     async def erase(self, tx: Transaction, erased: Sequence[PlayerErased]) -> None:
         await tx.execute(_ERASE, {"ids": [each.entrant.id for each in erased]})
 
-    def _announce(self, notice: RaceChanged) -> None:
-        self._feed.tell_others(notice)
-        self._hear(notice)
+    def _announce(self, player_ids: list[str]) -> None:
+        for player_id in player_ids:
+            notice = RaceChanged("", [player_id])
+            self._feed.tell_others(notice)
+            self._hear(notice)
 
     def _hear(self, notice: Notice) -> None:
         if isinstance(notice, RaceChanged) and notice.told:

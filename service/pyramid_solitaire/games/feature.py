@@ -34,6 +34,7 @@ def wire(services: Services) -> Feature:
             Job(writer.appends.run, 0),
             Job(writer.last_moves.run, 0),
             Job(sessions.share, 0.1),
+            Job(sessions.age, 60),
         ],
         handlers=[Handler(ClockSet, retime_games)],
         export=history.export,

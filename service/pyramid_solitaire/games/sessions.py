@@ -9,7 +9,7 @@ import msgspec
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.store.cache import Cache, Script
-from pyramid_solitaire.store.feed import Feed, GameChanged, Notice
+from pyramid_solitaire.store.feed import Feed, GameChanged
 
 _GENERATION = 10_000
 _TTL_S = 15 * 60
@@ -40,7 +40,6 @@ class Sessions:
         self._older: dict[str, Game] = {}
         self.listeners: list[Callable[[Game], None]] = []
         """Each is shown every committed state that passes through this worker."""
-        feed.listeners.append(self._hear)
 
     def held(self, game_id: str) -> Game | None:
         return self._recent.get(game_id) or self._older.get(game_id)
@@ -57,10 +56,15 @@ class Sessions:
         values = [b"%06d%b" % (game.stamp, _encode(game)) for game in games.values()]
         await self._cache.run(_RAISE, [self._prefix + key for key in games], [_TTL_S, *values])
 
+    async def age(self) -> None:
+        """Lets go of idle games, among them those that have ended on another worker."""
+        self._recent, self._older = {}, self._recent
+
     def remember(self, game: Game) -> None:
         """Takes a committed state. An ended game takes no more moves, so it is let go."""
         if game.end_reason:
-            self._forget(game.id)
+            self._recent.pop(game.id, None)
+            self._older.pop(game.id, None)
         else:
             self._recent[game.id] = game
             if len(self._recent) > _GENERATION:
@@ -88,11 +92,3 @@ class Sessions:
                 game.end_reason is not None,
             )
         )
-
-    def _hear(self, notice: Notice) -> None:
-        if isinstance(notice, GameChanged) and notice.ended:
-            self._forget(notice.game_id)
-
-    def _forget(self, game_id: str) -> None:
-        self._recent.pop(game_id, None)
-        self._older.pop(game_id, None)

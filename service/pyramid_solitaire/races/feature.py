@@ -1,3 +1,5 @@
+from functools import partial
+
 from pyramid_solitaire.clock import ClockSet
 from pyramid_solitaire.clubs.changes import Clubs
 from pyramid_solitaire.deals.house import House
@@ -9,6 +11,7 @@ from pyramid_solitaire.games.contests import Contests
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.replays import Replays
 from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.outages.log import Outages
 from pyramid_solitaire.players.name_rules import NameRules
 from pyramid_solitaire.races.activity import ActivityReader
 from pyramid_solitaire.races.dealing import RaceDealer
@@ -80,7 +83,10 @@ def wire(services: Services) -> Feature:
         },
         jobs=[Job(store.reads.run, 0), Job(presence.reads.run, 0), Job(invitations.sweep, 600)],
         deadlines=[Deadline(races.c.code, races.c.due_at, lobbies.meet_deadline)],
-        handlers=[Handler(RaceFinished, rate_races), Handler(ClockSet, retime_races)],
+        handlers=[
+            Handler(RaceFinished, partial(rate_races, services[Outages])),
+            Handler(ClockSet, retime_races),
+        ],
         export=reader.export,
         before_erasure=lobbies.leave_all,
         keeps_player=RACES_OR_HOSTS | HAS_A_GHOST,

@@ -173,7 +173,9 @@ class Race(Struct, frozen=True, kw_only=True):
             return "typed_seed"
         if self.terms.open_tables:
             return "open_tables"
-        return None if self.terms.wants_rating else "opted_out"
+        if not self.terms.wants_rating:
+            return "opted_out"
+        return "outage" if self.seats and self.seats[0].unrated_reason == "outage" else None
 
     @property
     def rated(self) -> bool:

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cache
 
+from msgspec.structs import replace
 from openskill.models import PlackettLuce, PlackettLuceRating
 
+from pyramid_solitaire.outages.log import Outages
 from pyramid_solitaire.races.editing import RaceFinished
 from pyramid_solitaire.races.meetings import Meetings, fresh_rivals, read_meetings, rivals_for
 from pyramid_solitaire.races.race import Race, Seat
@@ -20,11 +22,16 @@ CEILING = 1500
 _model = PlackettLuce()
 
 
-async def rate_races(tx: Transaction, events: Sequence[RaceFinished]) -> None:
+async def rate_races(outages: Outages, tx: Transaction, events: Sequence[RaceFinished]) -> None:
     """The entrants' locks keep one player's races in turn."""
     for event in events:
         race, ids, at = event.race, list(event.entrants), event.race.finished_at
         if not (race.rated and at):
+            continue
+        ends = [game.at for game in event.outcomes]
+        if race.starts_at and ends and await outages.interrupted(tx, race.starts_at, max(ends)):
+            seats = tuple(replace(seat, unrated_reason="outage") for seat in race.seats)
+            event.race = replace(race, seats=seats)
             continue
         before = {player_id: _model.rating() for player_id in ids}
         for old in await read_ratings(tx, ids):

@@ -1,17 +1,23 @@
 """What a racer or a spectator sees of a race."""
 
 from datetime import datetime
+from itertools import count
 
+from msgspec import Raw, json
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.game import HURRIED_LIMIT
 from pyramid_solitaire.games.view import game_status
+from pyramid_solitaire.races.changes import changes_between
 from pyramid_solitaire.races.playback import play_back
 from pyramid_solitaire.races.presence import Attendance, is_connected
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.transitions import objection_to_start
 from pyramid_solitaire.rules import seed_hash
+from pyramid_solitaire.wire.socket import RaceChangesMessage
+
+_serials = count()
 
 
 class RaceScene:
@@ -19,7 +25,9 @@ class RaceScene:
 
     def __init__(self, race: Race, attendance: Attendance, now: datetime) -> None:
         self.race = race
-        status = race.status(now)
+        self.status = status = race.status(now)
+        self._serial = next(_serials)
+        self._changes: dict[int, Raw | None] = {}
         self._dealt = status != "countdown"
         shown, _, self.next_change = play_back(race, now)
         """When a recording moves on."""
@@ -92,6 +100,35 @@ class RaceScene:
 
     def looks_like(self, other: "RaceScene") -> bool:
         return self._public == other._public and self._starters == other._starters
+
+    def changes_since(self, old: "RaceScene", viewer_id: str | None, now: datetime) -> Raw | None:
+        """A `race_changes` message, or None if this viewer needs the whole race.
+
+        It is encoded once for all who saw the same scene last.
+        """
+        if self._own_part(viewer_id) != old._own_part(viewer_id):
+            return None
+        if old._serial not in self._changes:
+            self._changes[old._serial] = self._encode_changes(old, now)
+        return self._changes[old._serial]
+
+    def _own_part(self, viewer_id: str | None) -> object:
+        """All that `view` takes from who the viewer is."""
+        _, seat = self._places.get(viewer_id or "", (0, None))
+        seated = seat and (seat.progress and seat.progress.game_id, seat.wants_people)
+        return seated, viewer_id in self._starters, viewer_id == self.race.creator_id
+
+    def _encode_changes(self, old: "RaceScene", now: datetime) -> Raw | None:
+        was, public = old._public, self._public
+        same_deal = (old.race.seed, old.race.recordings) == (self.race.seed, self.race.recordings)
+        if not same_deal or replace(public, version=was.version, players=was.players) != was:
+            return None
+        if (lists := changes_between(was.players, public.players)) is None:
+            return None
+        message = RaceChangesMessage(
+            race_code=public.code, version=public.version, server_time=wire.timestamp(now), **lists
+        )
+        return Raw(json.encode(message))
 
     def may_follow(self, other: "RaceScene") -> bool:
         """A race and the clock are set together, but a worker hears of one before the other."""

@@ -1,20 +1,35 @@
 """The notices by which workers tell each other of commits.
 
-They are best effort. Whoever needs certainty compares with Postgres.
+A race, a game outside a race and a player's events each have a channel, so a worker hears only of
+what its own sockets watch. Notices are best effort. Whoever needs certainty compares with Postgres.
 """
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable
 from typing import TypeAlias
 
 import msgspec
 from msgspec import Struct
-from redis.exceptions import ResponseError
 
-from pyramid_solitaire.store.cache import FAILURES, Cache
+from pyramid_solitaire.store.cache import Cache, Script
+from pyramid_solitaire.store.subscriptions import Subscriptions
 
-_SILENCE_S = 5
 _ALONE_PAUSE_S = 0.2
+
+# ARGV: the channel of all workers, and that of all but release 1.0's, which hear no other; then for
+# each message its channel, whether the sender listens to that, and the message.
+_PUBLISH = Script("""
+local workers = redis.call('PUBSUB', 'NUMSUB', ARGV[1], ARGV[2])
+for index = 3, #ARGV, 3 do
+  if workers[2] > workers[4] then
+    redis.call('PUBLISH', ARGV[1], ARGV[index + 2])
+  elseif redis.call('PUBSUB', 'NUMSUB', ARGV[index])[2] > tonumber(ARGV[index + 1]) then
+    redis.call('PUBLISH', ARGV[index], ARGV[index + 2])
+  end
+end
+return workers[2]
+""")
 
 
 class GameChanged(Struct, array_like=True, tag=1, gc=False):
@@ -29,15 +44,27 @@ class GameChanged(Struct, array_like=True, tag=1, gc=False):
     elapsed_ms: int
     ended: bool
 
+    @property
+    def topic(self) -> str:
+        return self.race_code or self.game_id
+
 
 class RaceChanged(Struct, array_like=True, tag=2):
     code: str
     told: list[str] = []
-    """The players who have a new event. Release 1.0 would choke on a notice of another kind."""
+    """One player who has a new event. Release 1.0 would choke on a notice of another kind."""
+
+    @property
+    def topic(self) -> str:
+        return self.told[0] if self.told else self.code
 
 
 class TokensRevoked(Struct, array_like=True, tag=3):
     token_ids: list[str]
+
+    @property
+    def topic(self) -> None:
+        return None
 
 
 Notice: TypeAlias = GameChanged | RaceChanged | TokensRevoked
@@ -50,7 +77,7 @@ class LocalFeed:
 
     def __init__(self) -> None:
         self.listeners: list[Callable[[Notice], None]] = []
-        """Each hears every worker's notices, this one's included."""
+        """Each hears what this worker publishes, and others' notices on the topics followed."""
 
     def tell_others(self, notice: Notice) -> None:
         pass
@@ -62,9 +89,19 @@ class Feed(LocalFeed):
         self._cache = cache
         self._signature = worker_id.encode()
         # The digit is the format's version: releases that differ in it share nothing.
-        self._channel = cache.key("feed1")
-        self._notices: list[Notice] = []
+        self._everyone, self._prefix = cache.key("feed1"), cache.key("feed1:")
+        self._notices: defaultdict[str | None, list[Notice]] = defaultdict(list)
         self._waiting = asyncio.Event()
+        self.subscriptions = Subscriptions(cache, self._receive)
+        self.subscriptions.add(self._prefix)
+        self.subscriptions.add(self._everyone)
+
+    def follow(self, topic: str, catch_up: Callable[[], None]) -> None:
+        """`catch_up` is to look for what changed before the notices began to come."""
+        self.subscriptions.add(self._prefix + topic, catch_up)
+
+    def unfollow(self, topic: str) -> None:
+        self.subscriptions.remove(self._prefix + topic)
 
     def publish(self, notice: Notice) -> None:
         self._deliver(notice)
@@ -73,37 +110,20 @@ class Feed(LocalFeed):
     def tell_others(self, notice: Notice) -> None:
         if not self._notices:
             self._waiting.set()
-        self._notices.append(notice)
+        self._notices[notice.topic].append(notice)
 
     async def send(self) -> None:
         """Waits for notices, then sends all that have gathered in one call."""
         await self._waiting.wait()
         self._waiting.clear()
-        notices, self._notices = self._notices, []
-        signed = self._signature + msgspec.msgpack.encode(notices)
-        if await self._cache.call("PUBLISH", self._channel, signed) == 1:
+        gathered, self._notices = self._notices, defaultdict(list)
+        arguments: list[str | bytes | int] = [self._everyone, self._prefix]
+        for topic, notices in gathered.items():
+            channel = self._prefix + topic if topic else self._everyone
+            signed = self._signature + msgspec.msgpack.encode(notices)
+            arguments += channel, int(channel in self.subscriptions.confirmed), signed
+        if await self._cache.run(_PUBLISH, [], arguments) == 1:
             await asyncio.sleep(_ALONE_PAUSE_S)  # Only this worker listens, so there is no hurry.
-
-    async def listen(self) -> None:
-        """Delivers other workers' notices until the connection fails or falls silent."""
-        subscriber = self._cache.subscriber()
-        try:
-            async with asyncio.timeout(_SILENCE_S):
-                await subscriber.subscribe(self._channel)
-            pinged = False
-            while (message := await subscriber.get_message(timeout=_SILENCE_S)) or not pinged:
-                pinged = message is None
-                if message is None:
-                    await subscriber.ping()
-                elif message["type"] == "message":
-                    self._receive(message["data"])
-        except ResponseError as error:  # Such as from an ACL that allows no channel.
-            self._cache.complaints.note(error, "SUBSCRIBE")
-            await asyncio.sleep(_SILENCE_S)
-        except FAILURES:
-            return
-        finally:
-            await subscriber.aclose()
 
     def _receive(self, signed: bytes) -> None:
         if not signed.startswith(self._signature):

@@ -62,6 +62,18 @@ clock = Table(
     Column("sole", Boolean, primary_key=True, server_default="true"),  # There is one row at most.
 )
 
+heartbeat = Table(
+    "heartbeat",
+    metadata,
+    required("wall_at", Moment),
+    required("steady_at", Moment),
+    Column("sole", Boolean, primary_key=True, server_default="true"),
+)
+
+outages = Table(
+    "outages", metadata, required("began_at", Moment), Column("ended_at", Moment, primary_key=True)
+)
+
 players = Table(
     "players",
     metadata,

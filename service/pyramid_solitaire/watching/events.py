@@ -3,12 +3,14 @@
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.events.log import EventLog
 from pyramid_solitaire.friends.online import Online
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races.invitations import Invitations
+from pyramid_solitaire.store.feed import Feed
 from pyramid_solitaire.store.upgrade_gate import UpgradeGate
 from pyramid_solitaire.watching.refresher import Refresher
 
@@ -28,12 +30,13 @@ class Reader:
 
 class EventWatches:
     def __init__(
-        self, log: EventLog, invitations: Invitations, online: Online, gate: UpgradeGate
+        self, log: EventLog, invitations: Invitations, online: Online, gate: UpgradeGate, feed: Feed
     ) -> None:
         self._log = log
         self._invitations = invitations
         self._online = online
         self._gate = gate
+        self._feed = feed
         self._readers: dict[str, list[Reader]] = {}
         self.refresher = Refresher(self._refresh, step=100)
         log.listeners.append(self._hear)
@@ -51,7 +54,7 @@ class EventWatches:
         reader = Reader(caller, place, deque(first), on_change)
         self._readers.setdefault(caller.id, []).append(reader)
         self._online.enter(caller.id, caller.bot)
-        self.refresher.mark(caller.id)
+        self._feed.follow(caller.id, partial(self.refresher.mark, caller.id))
         return reader
 
     def take(self, reader: Reader) -> wire.Event | None:
@@ -66,6 +69,7 @@ class EventWatches:
         self._readers[caller.id].remove(reader)
         if not self._readers[caller.id]:
             del self._readers[caller.id]
+        self._feed.unfollow(caller.id)
         self._online.leave(caller.id, caller.bot)
 
     async def reconcile(self) -> None:

@@ -23,7 +23,7 @@ def wire(services: Services) -> Feature:
     tokens = TokenWatches(services[Tokens], feed)
     tables = TableWatches(services[GameStore])
     events = EventWatches(
-        services[EventLog], services[Invitations], services[Online], services[UpgradeGate]
+        services[EventLog], services[Invitations], services[Online], services[UpgradeGate], feed
     )
     return Feature(
         parts={

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from pyramid_solitaire.clock import ServiceClock
 from pyramid_solitaire.games.game import Game
@@ -24,6 +25,7 @@ class GameWatches:
         self, store: GameStore, sessions: Sessions, feed: Feed, clock: ServiceClock
     ) -> None:
         self._store = store
+        self._feed = feed
         self._clock = clock
         self._watched: dict[str, WatchedGame] = {}
         self.refresher = Refresher(self._refresh, step=250)
@@ -41,7 +43,7 @@ class GameWatches:
             watched = self._watched[game.id] = WatchedGame(game)
             watched.counting_down = not game.is_dealt(self._clock())
             self._wait_for_deal(game.id)
-            self.refresher.mark(game.id)  # A change may have passed while it was being read.
+            self._feed.follow(game.race_code or game.id, partial(self.refresher.mark, game.id))
         watched.watchers.append(on_change)
         return watched
 
@@ -50,6 +52,7 @@ class GameWatches:
         watched.watchers.remove(on_change)
         if not watched.watchers:
             del self._watched[game_id]
+            self._feed.unfollow(watched.game.race_code or game_id)
 
     async def reconcile(self) -> None:
         for watched in self._watched.values():

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -18,6 +19,9 @@ from pyramid_solitaire.store.turns import Locks
 from pyramid_solitaire.watching.refresher import Refresher
 
 _PUSH_GAP_S = 0.105
+_FEW_SEATS = 20
+"""A race with more is pushed half as often, and its whole snapshots less often still."""
+_WHOLE_GAP_A_SEAT_S = 0.01
 
 
 @dataclass(slots=True, eq=False)
@@ -29,13 +33,25 @@ class WatchedRace:
     untold: bool = False
     behind: bool = False
     """Another worker has told of a change that has not been read yet."""
-    watchers: dict[Callable[[], None], None] = field(default_factory=dict)
+    watchers: dict[Callable[[], None], bool] = field(default_factory=dict)
+    """Each with whether it sends whole snapshots, which are large in a large race."""
+    whole_told: tuple[RaceScene | None, float] = (None, 0)
+    """What those were last told of, and when."""
     viewers: Counter[str] = field(default_factory=Counter)
     present: set[str] = field(default_factory=set)
     """The viewers of whom presence has been told."""
     shown_at: float = 0
     timer: asyncio.TimerHandle | None = None
     """For the next change that time alone makes: the deal, or a recording's move."""
+    whole_timer: asyncio.TimerHandle | None = None
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.race.seats) > _FEW_SEATS
+
+    def tell(self, *, whole: bool) -> None:
+        for on_change in [each for each, its in self.watchers.items() if its == whole]:
+            on_change()
 
 
 class RaceWatches:
@@ -58,7 +74,7 @@ class RaceWatches:
         feed.listeners.append(self._hear)
 
     async def watch(
-        self, code: str, viewer_id: str | None, on_change: Callable[[], None]
+        self, code: str, viewer_id: str | None, on_change: Callable[[], None], *, whole: bool = True
     ) -> WatchedRace:
         """Only a race's first watcher here costs a query, or one who finds the copy behind."""
         watched = self._watched.get(code)
@@ -67,7 +83,7 @@ class RaceWatches:
                 watched = self._watched.get(code)
                 if watched is None or watched.behind:
                     watched = await self._read(code)
-        watched.watchers[on_change] = None
+        watched.watchers[on_change] = whole
         viewer_id = viewer_id or NAMELESS
         watched.viewers[viewer_id] += 1
         if len(watched.present) < MOST_PRESENT or viewer_id in watched.race.audience:
@@ -83,6 +99,7 @@ class RaceWatches:
         del watched.watchers[on_change]
         if not watched.watchers:
             del self._watched[code]
+            self._feed.unfollow(code)
         viewer_id = viewer_id or NAMELESS
         watched.viewers[viewer_id] -= 1
         if not watched.viewers[viewer_id]:
@@ -98,8 +115,11 @@ class RaceWatches:
         """Waits for a change, then shows every race that may be shown again, all in one go."""
         await self._any_changed.wait()
         await self._database.give_way()
-        long_enough_ago = asyncio.get_running_loop().time() - _PUSH_GAP_S
-        for watched in [one for one in self._changed if one.shown_at <= long_enough_ago]:
+        now = asyncio.get_running_loop().time()
+        rested = (
+            one for one in self._changed if now - one.shown_at >= _PUSH_GAP_S * (1 + one.is_large)
+        )
+        for watched in list(rested):
             del self._changed[watched]
             self._push(watched)
         if not self._changed:
@@ -112,7 +132,7 @@ class RaceWatches:
         if watched is None:
             scene = RaceScene(race, attendance, self._clock())
             watched = self._watched[code] = WatchedRace(race, attendance, scene)
-            self.refresher.mark(code)  # A change may have passed while it was being read.
+            self._feed.follow(code, partial(self.refresher.mark, code))
         self._offer(watched, race, attendance)
         return watched
 
@@ -206,8 +226,8 @@ class RaceWatches:
         self._update_scene(watched)
         if watched.untold:
             watched.untold, watched.shown_at = False, loop.time()
-            for on_change in list(watched.watchers):
-                on_change()
+            watched.tell(whole=False)
+            self._tell_whole(watched)
         if watched.timer:
             watched.timer.cancel()
         at = (
@@ -216,6 +236,18 @@ class RaceWatches:
         if at and watched.watchers:
             wait_s = (at - now).total_seconds() + 0.002
             watched.timer = loop.call_later(wait_s, self._push_soon, watched)
+
+    def _tell_whole(self, watched: WatchedRace) -> None:
+        """A start or a finish never waits."""
+        loop, (told, at) = asyncio.get_running_loop(), watched.whole_told
+        if watched.whole_timer:
+            watched.whole_timer.cancel()
+        wait_s = at + len(watched.race.seats) * _WHOLE_GAP_A_SEAT_S - loop.time()
+        if watched.is_large and told and told.status == watched.scene.status and wait_s > 0:
+            watched.whole_timer = loop.call_later(wait_s, self._tell_whole, watched)
+        else:
+            watched.whole_told = watched.scene, loop.time()
+            watched.tell(whole=True)
 
     def _update_scene(self, watched: WatchedRace) -> None:
         scene = RaceScene(watched.race, watched.attendance, self._clock())

@@ -75,7 +75,7 @@ UnratedReason = Annotated[
     open_set(
         "Why the rating stood still; before the finish, why it will as things stand.",
         "opted_out", "typed_seed", "anytime", "open_tables", "no_rivals", "only_bots",
-        "idle_rivals", "met_enough", "provisional_rivals", "absent", "recording",
+        "idle_rivals", "met_enough", "provisional_rivals", "absent", "recording", "outage",
     ),
 ]  # fmt: skip
 
@@ -225,7 +225,8 @@ class Race(Struct):
     seed_hash: SeedHash
     verdict: Annotated[Verdict, about("Warns the lobby when a typed seed cannot be cleared.")]
     rated: Annotated[
-        bool, about("A `together` race on a secret seed, unless it opts out or has open tables.")
+        bool,
+        about("A `together` race on a secret seed, with no opt-out, open tables or outage."),
     ]
     time_limit_s: TimeLimit
     max_players: MaxPlayers

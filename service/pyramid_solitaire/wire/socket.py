@@ -6,6 +6,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from pyramid_solitaire.wire.events import After, Event
 from pyramid_solitaire.wire.fields import (
+    CardName,
     Form,
     MoveVersion,
     RaceCode,
@@ -14,16 +15,18 @@ from pyramid_solitaire.wire.fields import (
     TypedMove,
     about,
 )
-from pyramid_solitaire.wire.games import Game
+from pyramid_solitaire.wire.games import Game, NewGame
 from pyramid_solitaire.wire.players import Player
 from pyramid_solitaire.wire.problems import Problem
-from pyramid_solitaire.wire.races import Race, Table
+from pyramid_solitaire.wire.race_changes import RacerChange
+from pyramid_solitaire.wire.races import Race, Racer, Table
 
 MessageId: TypeAlias = str | int | UnsetType
+AskingId = Annotated[MessageId, about("Comes back as the reply's `reply_to`.", "m1")]
 
 
 class ClientMessage(Form, tag_field="type", kw_only=True):
-    id: Annotated[MessageId, about("Comes back as the reply's `reply_to`.", "m1")] = UNSET
+    id: AskingId = UNSET
 
 
 class HelloMessage(ClientMessage, tag="hello", kw_only=True):
@@ -38,6 +41,13 @@ class MoveMessage(ClientMessage, tag="move", kw_only=True):
     game_id: Annotated[TypedId, about("One of your games.")]
     move: TypedMove
     version: MoveVersion
+    short: Annotated[bool, about("Answer `moved` where that can stand for a whole `game`.")] = False
+
+
+class DealMessage(NewGame, tag_field="type", tag="deal", kw_only=True):
+    """Deals a game, exactly as `POST /games` does."""
+
+    id: AskingId = UNSET
 
 
 WatchedGameId = Annotated[
@@ -55,6 +65,10 @@ class WatchMessage(ClientMessage, tag="watch", kw_only=True):
     tables: OfTables = False
     events: OfEvents = False
     after: After | None = None
+    changes: Annotated[
+        bool,
+        about("With `race_code`: push `race_changes` where that can stand for a whole `race`."),
+    ] = False
 
 
 class UnwatchMessage(ClientMessage, tag="unwatch", kw_only=True):
@@ -81,18 +95,53 @@ class WelcomeMessage(ServerMessage, tag="welcome", kw_only=True):
 
     player: Annotated[Player | None, about("Null without a token.")]
     server_time: Annotated[Timestamp, about("The server's clock.")]
+    takes_changes: Annotated[
+        bool, about("`watch` takes `changes`. Release 1.0 leaves this out.")
+    ] = True
 
 
 class GameMessage(ServerMessage, tag="game", kw_only=True):
-    """The reply to `move` and `watch`, and the push of a watched game."""
+    """The reply to `deal`, `move` and `watch`, and the push of a watched game."""
 
     game: Game
+
+
+class MovedMessage(ServerMessage, tag="moved", kw_only=True):
+    """The reply to a `short` move, unless the game has ended or gone further."""
+
+    version: Annotated[int, about("The game's, with this move.", 1)]
+    waste_top: Annotated[
+        CardName | None, about("After a draw, the card drawn. Null with no waste.")
+    ]
 
 
 class RaceMessage(ServerMessage, tag="race", kw_only=True):
     """The reply to `watch`, and the push of a watched race, at most ten times a second."""
 
     race: Race
+
+
+class RaceChangesMessage(ServerMessage, tag="race_changes", kw_only=True):
+    """What has changed since the last message about a race that is watched with `changes`.
+
+    Apply `changed`, append `joined`, and put `players` in `order`. Each `rank` that is not null is
+    then its racer's place, from 1, and `me` is your entry in `players`.
+    """
+
+    race_code: RaceCode
+    version: Annotated[int, about("The race's, from now on.", 42)]
+    server_time: Annotated[Timestamp, about("The server's clock.")]
+    changed: Annotated[list[RacerChange], about("Left out if none has.")] | UnsetType = UNSET
+    joined: Annotated[list[Racer], about("Left out if none has.")] | UnsetType = UNSET
+    order: (
+        Annotated[
+            list[int],
+            about(
+                "The indexes of those who stay, in their new order. Left out if it is as it was."
+            ),
+        ]
+        | UnsetType
+    ) = UNSET
 
 
 class TablesMessage(ServerMessage, tag="tables", kw_only=True):
@@ -124,7 +173,9 @@ class ErrorMessage(ServerMessage, tag="error", kw_only=True):
     error: Problem
 
 
-FromClient: TypeAlias = HelloMessage | MoveMessage | WatchMessage | UnwatchMessage | PingMessage
+FromClient: TypeAlias = (
+    HelloMessage | MoveMessage | DealMessage | WatchMessage | UnwatchMessage | PingMessage
+)
 FromServer: TypeAlias = (
     WelcomeMessage
     | GameMessage
@@ -132,6 +183,8 @@ FromServer: TypeAlias = (
     | OkMessage
     | PongMessage
     | ErrorMessage
+    | MovedMessage
+    | RaceChangesMessage
     | TablesMessage
     | EventMessage
 )

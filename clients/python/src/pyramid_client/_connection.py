@@ -13,6 +13,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from pyramid_client import errors
+from pyramid_client._changes import RaceChanges
 from pyramid_client.models import Event, Game, Model, Player, Problem, Race, Table
 from pyramid_client.retries import Retries, backoff_s, wait_or_raise
 
@@ -53,6 +54,7 @@ class Frame(Model, frozen=True):
     race_code: str | None = None
     items: list[Table] | None = None
     event: Event | None = None
+    takes_changes: bool = False
 
 
 class _Head(Model, frozen=True):
@@ -76,7 +78,10 @@ class Connection:
         self._options: dict[str, Any] = {"ping_interval": 10, "ping_timeout": 10, **options}
         self._ids = count(1)
         self._websocket: ClientConnection | None = None
-        self._unanswered: dict[int | str | None, tuple[str, asyncio.Future[Frame]]] = {}
+        self._unanswered: dict[int | str | None, tuple[Message, asyncio.Future[Frame]]] = {}
+        self._takes_changes = False
+        self._races: dict[str, Race] = {}
+        """As this connection last told them, which is what its changes apply to."""
         self.watches: set[Subject] = set()
         self.events_after: str | int = 0
         """Where a watch on `EVENTS` goes on from."""
@@ -104,9 +109,10 @@ class Connection:
 
     async def ask(self, message: Message) -> Frame:
         """The reply, on this connection or a later one."""
-        message_id, text = self._number(message)
+        message_id = next(self._ids)
+        text = self._text(message, message_id)
         reply = asyncio.get_running_loop().create_future()
-        self._unanswered[message_id] = text, reply
+        self._unanswered[message_id] = message, reply
         try:
             if self._websocket:
                 with suppress(ConnectionClosed):
@@ -120,23 +126,29 @@ class Connection:
             {"after": self.events_after} if subject == EVENTS else {}
         )
 
-    def _number(self, message: Message) -> tuple[int, str]:
-        message_id = next(self._ids)
+    def _text(self, message: Message, message_id: int | str | None) -> str:
+        """For the present connection, whose worker may be of an earlier release than the last."""
+        if "race_code" in message and not message.get("tables"):
+            if message["type"] == "unwatch":
+                self._races.pop(str(message["race_code"]), None)
+            elif self._takes_changes:
+                message = message | {"changes": True}
         encoded = msgspec.json.encode({**message, "id": message_id})
         if len(encoded) > _MOST_BYTES:  # The server would hang up, on every resend too.
             raise ValueError(f"A message has at most {_MOST_BYTES:,} bytes")
-        return message_id, encoded.decode()
+        return encoded.decode()
 
     async def _greet(self, websocket: ClientConnection) -> None:
-        async def ask(message: Message) -> None:
-            message_id, text = self._number(message)
-            await websocket.send(text)
+        async def ask(message: Message) -> Frame:
+            message_id = next(self._ids)
+            await websocket.send(self._text(message, message_id))
             while not (frame := await self._read(websocket)) or frame.reply_to != message_id:
                 if frame and frame.error:  # Unasked: too many new sockets.
                     _accepted(frame)
-            _accepted(frame)
+            return _accepted(frame)
 
-        await ask({"type": "hello", "token": self._token})
+        self._races.clear()
+        self._takes_changes = (await ask({"type": "hello", "token": self._token})).takes_changes
         for subject in list(self.watches):
             # Swept away in the meantime, or tables that the host has closed.
             with suppress(errors.NotFoundError, errors.ForbiddenError):
@@ -144,7 +156,11 @@ class Connection:
 
     async def _carry(self, websocket: ClientConnection) -> None:
         # Resending a move is safe: it names its version, and the server applies it once.
-        waiting = [text for text, reply in self._unanswered.values() if not reply.done()]
+        waiting = [
+            self._text(message, message_id)
+            for message_id, (message, reply) in self._unanswered.items()
+            if not reply.done()
+        ]
         self._websocket = websocket
         self.opened.set()
         try:
@@ -162,13 +178,22 @@ class Connection:
     async def _read(self, websocket: ClientConnection) -> Frame | None:
         text = await websocket.recv()
         try:
-            if msgspec.json.decode(text, type=_Head).type not in _KNOWN:
-                return None
-            frame = msgspec.json.decode(text, type=Frame)
+            frame = self._frame_in(text)
         except msgspec.DecodeError as error:
             raise errors.PyramidError(f"{self._url} sent no frame of this API: {error}") from error
-        self._on_frame(frame)
+        if frame:
+            if frame.race:
+                self._races[frame.race.code] = frame.race
+            self._on_frame(frame)
         return frame
+
+    def _frame_in(self, text: str | bytes) -> Frame | None:
+        kind = msgspec.json.decode(text, type=_Head).type
+        if kind == "race_changes":
+            changes = msgspec.json.decode(text, type=RaceChanges)
+            race = self._races.get(changes.race_code)  # None if its watch has ended.
+            return Frame("race", race=changes.applied_to(race)) if race else None
+        return msgspec.json.decode(text, type=Frame) if kind in _KNOWN else None
 
     def _wait_s(self, error: Exception, failures: int) -> float:
         if isinstance(error, ConnectionClosed) and error.rcvd and error.rcvd.code == _BAD_TOKEN:

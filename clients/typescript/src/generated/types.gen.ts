@@ -1569,7 +1569,7 @@ export type Race = {
      */
     verdict: Verdict;
     /**
-     * A `together` race on a secret seed, unless it opts out or has open tables.
+     * A `together` race on a secret seed, with no opt-out, open tables or outage.
      */
     rated: boolean;
     /**
@@ -1850,7 +1850,7 @@ export type Racer = {
      */
     provisional: boolean;
     /**
-     * Why the rating stood still; before the finish, why it will as things stand. One of `opted_out`, `typed_seed`, `anytime`, `open_tables`, `no_rivals`, `only_bots`, `idle_rivals`, `met_enough`, `provisional_rivals`, `absent`, `recording`; an open set, so expect others.
+     * Why the rating stood still; before the finish, why it will as things stand. One of `opted_out`, `typed_seed`, `anytime`, `open_tables`, `no_rivals`, `only_bots`, `idle_rivals`, `met_enough`, `provisional_rivals`, `absent`, `recording`, `outage`; an open set, so expect others.
      */
     unrated_reason: string | null;
     /**

@@ -15,6 +15,7 @@ const UNRATED: Record<string, string> = {
   idle_rivals: "unrated for you: no rival made a move",
   met_enough: "unrated for you: you have met enough today",
   provisional_rivals: "unrated for you: your rivals are too new",
+  outage: "unrated: the service was away for part of it",
   absent: "unrated for you: you were away",
 };
 
@@ -22,6 +23,7 @@ function ratingTerm(race: Race): string {
   const reason = race.me?.unrated_reason;
   if (reason === "no_rivals" && takesPlayers(race)) return "unrated until a rival joins";
   if (reason === "only_bots" && isAlone(race)) return "unrated: against the computer";
+  if (race.players.some((racer) => racer.unrated_reason === "outage")) return UNRATED.outage ?? "";
   if (reason) return UNRATED[reason] ?? "unrated";
   const open = takesPlayers(race) && !race.me;
   const moves = open || race.players.some((racer) => !racer.unrated_reason);

@@ -63,6 +63,8 @@ class Conversation:
         match message:
             case messages.HelloMessage():
                 return await self._hello(message.token)
+            case messages.DealMessage() if self._caller:
+                return await self._deal(self._caller, message)
             case messages.PingMessage():
                 return messages.PongMessage(server_time=wire.timestamp(self._parts.clock()))
             case messages.WatchMessage() if self.greeted:
@@ -103,12 +105,21 @@ class Conversation:
             server_time=wire.timestamp(self._parts.clock()),
         )
 
-    async def _move(self, caller: Caller, message: messages.MoveMessage) -> messages.GameMessage:
+    def _require_play(self, caller: Caller) -> None:
+        caller.require("play")
+        if caller.token_id in self._parts.token_watches.banned:
+            raise ban()
+
+    async def _deal(self, caller: Caller, message: messages.DealMessage) -> messages.GameMessage:
+        await self._parts.limiter.check(limits.NEW_GAMES.by_player, caller.id)
+        self._require_play(caller)
+        game, _ = await self._parts.dealer.deal(caller.id, message)
+        return messages.GameMessage(game=game_view(game, self._parts.clock()))
+
+    async def _move(self, caller: Caller, message: messages.MoveMessage) -> messages.FromServer:
         parts, player_id, game_id = self._parts, caller.id, message.game_id
         parts.limiter.check_here(limits.MOVES, player_id)
-        caller.require("play")
-        if caller.token_id in parts.token_watches.banned:
-            raise ban()
+        self._require_play(caller)
         if game_id in self._out_of_step:
             # Its queued moves were meant for positions that never came about.
             game = await parts.game_watches.read(player_id, game_id)
@@ -123,15 +134,23 @@ class Conversation:
             raise
         if game.race_code and game.race_code not in self.watches:
             parts.presence.heard_from(game.race_code, player_id)
-        view = game_view(game, game.started_at)  # A game with a move is dealt, whatever the time.
+        short = message.short and game.version == message.version + 1 and not game.end_reason
         if isinstance(watch := self.watches.get(game_id), GameWatch):
-            watch.note_sent(game, view)
-        return messages.GameMessage(game=view)
+            watch.note_move(game, short=short)
+        if short:
+            waste = game.position.waste
+            return messages.MovedMessage(
+                version=game.version, waste_top=waste[-1] if waste else None
+            )
+        # A game with a move is dealt, whatever the time.
+        return messages.GameMessage(game=game_view(game, game.started_at))
 
     async def _watch(self, message: messages.WatchMessage) -> messages.FromServer:
         subject = _subject(message)
         if message.after is not None and not message.events:
             raise InvalidRequestError("this goes with `events`", "after")
+        if message.changes and (message.race_code is None or message.tables):
+            raise InvalidRequestError("this goes with `race_code` alone", "changes")
         self._budget.charge_watch()
         old = self.watches.get(subject)
         if old is None:
@@ -164,7 +183,12 @@ class Conversation:
             await watch.begin()
         elif message.race_code is not None:
             watch = RaceWatch(
-                parts.race_watches, parts.clock, viewer_id, self._origin, self._on_change
+                parts.race_watches,
+                parts.clock,
+                viewer_id,
+                self._origin,
+                self._on_change,
+                changes=message.changes,
             )
             await watch.begin(subject)
         elif self._caller and message.events:

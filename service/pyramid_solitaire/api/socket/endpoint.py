@@ -8,6 +8,7 @@ from litestar import WebSocket, websocket
 
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.calls import address_of, origin_of
+from pyramid_solitaire.api.forms import Choices
 from pyramid_solitaire.api.problems import problem_for
 from pyramid_solitaire.api.socket.budget import Budget
 from pyramid_solitaire.api.socket.conversation import Conversation
@@ -32,10 +33,17 @@ _encode = msgspec.json.Encoder().encode
 
 class MessageLoop:
     def __init__(
-        self, channel: Channel, parts: SocketParts, address: str, origin: str, sub_path: str
+        self,
+        channel: Channel,
+        parts: SocketParts,
+        address: str,
+        origin: str,
+        sub_path: str,
+        choices: Choices,
     ) -> None:
         self._channel = channel
         self._sub_path = sub_path
+        self._choices = choices
         self._budget = Budget(parts.limiter, address)
         self._conversation = Conversation(
             parts,
@@ -84,7 +92,7 @@ class MessageLoop:
 
     def _read(self, frame: str | bytes) -> FromClient:
         try:
-            return read_frame(frame)
+            return read_frame(frame, self._choices)
         except RefusalError:
             self._budget.charge_message()
             raise
@@ -133,7 +141,12 @@ async def serve_socket(socket: WebSocket[Any, Any, Any]) -> None:
             # A task of its own, or each message would wake every layer of middleware above it.
             await asyncio.create_task(
                 MessageLoop(
-                    Channel(socket.scope), parts, address, origin_of(socket), sub_path
+                    Channel(socket.scope),
+                    parts,
+                    address,
+                    origin_of(socket),
+                    sub_path,
+                    socket.app.state.choices,
                 ).run()
             )
     finally:

@@ -4,7 +4,7 @@ from typing import get_args
 
 import msgspec
 
-from pyramid_solitaire.api.forms import read_form, read_object
+from pyramid_solitaire.api.forms import Choices, read_form, read_object
 from pyramid_solitaire.rules import MalformedError, parse_move
 from pyramid_solitaire.wire.errors import InvalidRequestError
 from pyramid_solitaire.wire.socket import FromClient, MessageId, MoveMessage
@@ -15,7 +15,7 @@ _KINDS: dict[str, type[FromClient]] = {
 _decode = msgspec.json.Decoder(FromClient).decode
 
 
-def read_frame(frame: str | bytes) -> FromClient:
+def read_frame(frame: str | bytes, choices: Choices) -> FromClient:
     # Nearly every frame is a well-formed move, which needs none of the forgiving reader's work.
     try:
         message: FromClient = _decode(frame)
@@ -29,7 +29,7 @@ def read_frame(frame: str | bytes) -> FromClient:
     kind = _KINDS.get(tag.strip().lower()) if isinstance(tag, str) else None
     if kind is None:
         raise InvalidRequestError(f"it has to be one of {', '.join(_KINDS)}", "type")
-    return read_form(kind, fields, choices={})
+    return read_form(kind, fields, choices)
 
 
 def id_of(frame: str | bytes) -> MessageId:

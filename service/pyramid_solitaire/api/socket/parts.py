@@ -6,6 +6,7 @@ from typing import Self
 from pyramid_solitaire.api.callers import Callers
 from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.play.dealer import Dealer
 from pyramid_solitaire.play.referee import Referee
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.watching.events import EventWatches
@@ -21,6 +22,7 @@ class SocketParts:
     clock: Clock
     callers: Callers
     referee: Referee
+    dealer: Dealer
     presence: Presence
     game_watches: GameWatches
     race_watches: RaceWatches

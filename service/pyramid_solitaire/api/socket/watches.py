@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec import Raw
+
 from pyramid_solitaire import wire
 from pyramid_solitaire.api.socket.parts import SocketParts
 from pyramid_solitaire.clock import Clock
@@ -38,7 +40,7 @@ class GameWatch:
     def snapshot(self) -> GameMessage:
         game = self._watched.game
         view = game_view(game, self._clock())
-        self.note_sent(game, view)
+        self._sent = max(self._sent, (game.stamp, view.status != "waiting"))
         return GameMessage(game=view)
 
     def news(self) -> GameMessage | None:
@@ -47,9 +49,10 @@ class GameWatch:
             return self.snapshot()
         return None
 
-    def note_sent(self, game: Game, view: wire.Game) -> None:
-        """The reply to a move is a snapshot too, and needs no push after it."""
-        self._sent = max(self._sent, (game.stamp, view.status != "waiting"))
+    def note_move(self, game: Game, *, short: bool) -> None:
+        """The reply to a move needs no push after it, unless it is short and more has changed."""
+        if not short or self._sent == (game.stamp - 1, True):
+            self._sent = max(self._sent, (game.stamp, True))
 
     def stop(self) -> None:
         self._watches.unwatch(self._watched.game.id, self._changed)
@@ -59,7 +62,16 @@ class GameWatch:
 
 
 class RaceWatch:
-    __slots__ = ("_clock", "_on_change", "_origin", "_sent", "_viewer_id", "_watched", "_watches")
+    __slots__ = (
+        "_changes",
+        "_clock",
+        "_on_change",
+        "_origin",
+        "_sent",
+        "_viewer_id",
+        "_watched",
+        "_watches",
+    )
 
     _watched: WatchedRace
 
@@ -70,7 +82,10 @@ class RaceWatch:
         viewer_id: str | None,
         origin: str,
         on_change: Callable[["Watch"], None],
+        *,
+        changes: bool,
     ) -> None:
+        self._changes = changes
         self._watches = watches
         self._clock = clock
         self._viewer_id = viewer_id
@@ -79,14 +94,23 @@ class RaceWatch:
         self._sent: RaceScene | None = None
 
     async def begin(self, code: str) -> None:
-        self._watched = await self._watches.watch(code, self._viewer_id, self._changed)
+        self._watched = await self._watches.watch(
+            code, self._viewer_id, self._changed, whole=not self._changes
+        )
 
     def snapshot(self) -> RaceMessage:
         scene = self._sent = self._watched.scene
         return RaceMessage(race=scene.view(self._viewer_id, self._origin, self._clock()))
 
-    def news(self) -> RaceMessage | None:
-        return None if self._watched.scene is self._sent else self.snapshot()
+    def news(self) -> RaceMessage | Raw | None:
+        scene, sent = self._watched.scene, self._sent
+        if scene is sent:
+            return None
+        changes = (
+            self._changes and sent and scene.changes_since(sent, self._viewer_id, self._clock())
+        )
+        self._sent = scene
+        return changes or self.snapshot()
 
     def stop(self) -> None:
         self._watches.unwatch(self._watched.race.code, self._viewer_id, self._changed)
@@ -117,7 +141,7 @@ class TablesWatch:
 
     async def begin(self) -> None:
         races = self._parts.race_watches
-        race = await races.watch(self._code, self._viewer_id, self._race_changed)
+        race = await races.watch(self._code, self._viewer_id, self._race_changed, whole=False)
         try:
             if objection := objection_to_tables(race.race, self._viewer_id):
                 raise objection

@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import asyncapi from "../../../docs/asyncapi.json" with { type: "json" };
+import { type RaceChanges, Races } from "../src/changes.js";
+import type { ServerMessage } from "../src/types.js";
+
+const { race, race_changes } = asyncapi.components.messages;
+const whole = race.examples[0]?.payload as ServerMessage & { type: "race" };
+const changes = race_changes.examples[0]?.payload as RaceChanges;
+const watch = { type: "watch", race_code: whole.race.code } as const;
+
+test("changes come out as a whole race, with its ranks and the viewer's own seat", () => {
+  const races = new Races(true);
+  races.received(whole);
+  const [first, second] = whole.race.players;
+  const me = { ...first, rank: 2 };
+  expect(races.received(changes)).toMatchObject({
+    race: { version: 42, me, players: [{ ...second, rank: 1, cleared: 13, moves: 18 }, me] },
+  });
+  races.toSend({ ...watch, type: "unwatch" });
+  expect(races.received(changes)).toBeNull();
+});
+
+test("they are asked for only of a server that takes them, and not of tables", () => {
+  expect(new Races(true).toSend(watch)).toEqual({ ...watch, changes: true });
+  expect(new Races(false).toSend(watch)).toEqual(watch);
+  expect(new Races(true).toSend({ ...watch, tables: true })).not.toHaveProperty("changes");
+});

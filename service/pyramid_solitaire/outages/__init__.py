@@ -1,0 +1,1 @@
+"""When the whole service was away, so that this decides no race."""

@@ -11,8 +11,11 @@ from pathlib import Path
 import click
 
 from benchmarks.speed import (
+    big_race,
     boards,
+    busy_boards,
     clubs,
+    elsewhere,
     idle,
     misbehaving,
     races,
@@ -30,15 +33,18 @@ MEASURES = {
     "throughput": throughput.measure,
     "races": races.measure,
     "parties": races.measure_parties,
+    "big-race": big_race.measure,
+    "elsewhere": elsewhere.measure,
     "misbehaving": misbehaving.measure,
     "idle": idle.measure,
     "boards": boards.measure,
+    "busy-boards": busy_boards.measure,
     "clubs": clubs.measure,
     "space": space.measure,
     "solver": solving.measure,
     "start-up": start_up.measure,
 }
-COMPARED = {"throughput", "races"}
+COMPARED = {"throughput", "races", "big-race", "elsewhere"}
 
 
 @click.command(help=__doc__, epilog=f"Measures: {', '.join(MEASURES)}.")
@@ -67,7 +73,7 @@ COMPARED = {"throughput", "races"}
 def main(names, quick, no_peers, calm_only, beside, rounds, decks, client):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers are stopped.
     if beside and names and not COMPARED.intersection(names):
-        raise click.UsageError("--beside compares only throughput and races.")
+        raise click.UsageError(f"--beside compares only {', '.join(sorted(COMPARED))}.")
     size = QUICK if quick else FULL
     size = replace(
         size, peers=not no_peers, saturate=not calm_only, decks=decks, misbehaving=client

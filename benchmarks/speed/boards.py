@@ -102,6 +102,13 @@ class Reader:
         assert response.status == 200, f"{path}: {body}"
         return json.loads(body), milliseconds
 
+    def around(self, board):
+        """While others play, so the board's size is not known."""
+        viewer = self._random.choice(self.people[board])
+        answer, milliseconds = self.get(f"/leaderboards/3?{board.query}&around=me", viewer)
+        assert answer["items"], board.label
+        return milliseconds
+
     def read(self, board, players, page):
         viewer = self._random.choice(self.people[board])
         around = "&around=me" if page == "around" else ""

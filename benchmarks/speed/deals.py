@@ -9,12 +9,22 @@ from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.rules import Passes, Position, seed_hash, shuffle
 from pyramid_solitaire.solver import solve
 
+_TAKEN_BY_DAILIES = 5
+_STOCK = "INSERT INTO deal_stock (passes, secret, seed) SELECT $1, true, unnest($2::text[])"
+
 
 @cache
 def winning_deals(how_many, passes=Passes.THREE):
     ids = RandomIds(Random(1))
     solved = (_solved(ids.secret_seed(), passes) for _ in count())
     return list(islice(filter(None, solved), how_many))
+
+
+def stock_known_deals(rig, how_many):
+    """A secret deal can be won only by knowing it, so the stock is given seeds that are known."""
+    deals = winning_deals(how_many + _TAKEN_BY_DAILIES)
+    rig.sql(_STOCK, Passes.THREE, [deal["seed"] for deal in deals])
+    return deals
 
 
 def hard_deals(among):
@@ -32,11 +42,12 @@ def hard_deals(among):
 def _solved(seed, passes):
     dealt = Position.deal(shuffle(seed), passes)
     moves = solve(dealt).moves
-    cleared = [position.cleared for position in accumulate(moves, Position.play, initial=dealt)]
+    _, *positions = accumulate(moves, Position.play, initial=dealt)
     return moves and {
         "seed": seed,
         "seed_hash": seed_hash(seed),
         "passes": passes,
         "moves": moves,
-        "cleared": cleared[1:],
+        "cleared": [position.cleared for position in positions],
+        "waste_tops": [position.waste[-1] if position.waste else None for position in positions],
     }

@@ -83,28 +83,35 @@ def generate(scenario, server, size, **plan):
 class Peer(NamedTuple):
     port: int
     pid: int
+    postgres: object
 
     def processes(self):
-        return lambda: {"server": [psutil.Process(self.pid)]}
+        stores = [psutil.Process(self.postgres.pid)] if self.postgres else []
+        return lambda: {
+            "server": [psutil.Process(self.pid)],
+            "postgres": [one for main in stores for one in (main, *main.children())],
+        }
 
     def complaints(self):
         return []
 
 
 @contextmanager
-def peer(name):
+def peer(name, postgres=None):
     install_packages()
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
+
+    stores = [postgres.url] if postgres else []
 
     def listens():
         assert server.poll() is None, f"{name} ended"
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    with _node(f"{name}-server.js", str(port), stdout=subprocess.DEVNULL) as server:
+    with _node(f"{name}-server.js", str(port), *stores, stdout=subprocess.DEVNULL) as server:
         wait_until(listens)
-        yield Peer(port, server.pid)
+        yield Peer(port, server.pid, postgres)
 
 
 @contextmanager

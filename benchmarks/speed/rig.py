@@ -26,6 +26,8 @@ class Rig(Serve):
             deal_stock=deal_stock,
         )
         self.stores = EmbeddedStores(data_dir)
+        self.others = {}
+        """More processes to watch, by part."""
 
     def __enter__(self):
         super().__enter__()
@@ -59,6 +61,7 @@ class Rig(Serve):
             "solver": worker.children(),
             "postgres": [postgres, *postgres.children()],
             "redis": [redis],
+            **self.others,
         }
 
     def complaints(self):

@@ -23,6 +23,8 @@ class Size:
     saturate: bool = True
     """Whether a spell with the solver saturated follows the calm one."""
     reviewed_games: int = 700
+    big_race: tuple[int, int] = (100, 300)
+    """Racers and spectators."""
     ordinary_tables: int = 5
     misbehaving_seconds: float = 10
     misbehaving: str = ""
@@ -32,6 +34,9 @@ class Size:
     filled_games: int = 1_000_000
     board_requests: int = 100
     """For each board, period, filter and kind of page."""
+    unread_s: float = 60
+    steady_games: int = 9000
+    """Played at 30 a second, to see what autovacuum leaves."""
     games_each: int = 10
     solver_deals: int = 1500
     starts: int = 5
@@ -56,12 +61,15 @@ QUICK = Size(
     warm_up_moves=0,
     solved_deals=40,
     racers=200,
+    big_race=(25, 25),
     race_seconds=4,
     misbehaving_seconds=2,
     idle_sockets=1000,
     idle_seconds=1,
     filled_games=20_000,
     board_requests=5,
+    unread_s=3,
+    steady_games=300,
     games_each=1,
     solver_deals=100,
     starts=2,

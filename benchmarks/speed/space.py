@@ -1,49 +1,51 @@
 """Postgres bytes per finished game: every table and index, but not the write-ahead log.
 
 Games played through the API show what row growth leaves behind. They are all ranked wins, the kind
-that enters the most boards, played in bursts that are too short for autovacuum. So a plain VACUUM
-stands in for it between bursts: it shrinks nothing, but lets later games reuse dead rows' space.
+that enters the most boards, at a steady rate and with autovacuum alone. Only the last three fifths
+count, once it has begun to run.
 The filled history shows the cost at scale.
 """
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from statistics import fmean
 
-from benchmarks.speed.deals import winning_deals
+from benchmarks.speed.deals import stock_known_deals
 from benchmarks.speed.fill import filled_data
 from benchmarks.speed.folders import scratch_data
 from benchmarks.speed.node import generate
 from benchmarks.speed.report import Figure, markdown
 from benchmarks.speed.rig import Rig
-from pyramid_solitaire.rules import Passes
+from tests.support.serve import wait_until
 
 SIZES = """
     SELECT relname, pg_table_size(relid), pg_indexes_size(relid) FROM pg_stat_user_tables
     WHERE relname <> 'deal_stock' ORDER BY pg_total_relation_size(relid) DESC
 """
-BURSTS = 4
-TAKEN_BY_DAILIES = 5
-STOCK = "INSERT INTO deal_stock (passes, secret, seed) SELECT $1, true, unnest($2::text[])"
+ENDED = "SELECT count(*) FROM games WHERE finished_at IS NOT NULL"
+A_SECOND = 30
 
 
 def measure(size):
-    deals = winning_deals(BURSTS * size.sockets * size.games_each + TAKEN_BY_DAILIES)
+    each = -(-size.steady_games // size.sockets)
     with scratch_data() as data, Rig(data, deal_stock=0) as rig:
-        # A secret deal can be won only by knowing it, so the stock is given seeds that are known.
-        rig.sql(STOCK, Passes.THREE, [deal["seed"] for deal in deals])
-        plan = {"deals": deals, "sockets": size.sockets, "games_each": size.games_each}
-        weights = []
-        for _ in range(BURSTS):
-            generate("games", rig, size, contender="ours", ranked=True, **plan)
-            weights.append(_weigh(rig))
-            rig.sql("VACUUM")
-    yield from _report(weights[0], "ranked wins played, before any vacuum")
-    yield from _report(weights[-1] - weights[0], "more ranked wins, with vacuums")
+        deals = stock_known_deals(rig, each * size.sockets)
+        pace_ms = 1000 * size.sockets / A_SECOND / fmean(len(deal["moves"]) for deal in deals)
+        plan = {"deals": deals, "sockets": size.sockets, "games_each": each, "pace_ms": pace_ms}
+        with ThreadPoolExecutor() as pool:
+            playing = pool.submit(
+                generate, "games", rig, size, contender="ours", ranked=True, **plan
+            )
+            wait_until(lambda: playing.done() or rig.value(ENDED) > 0.4 * len(deals), 900, 1)
+            early = _weigh(rig)
+            playing.result()
+        yield from _report(_weigh(rig) - early, "ranked wins in steady play, with autovacuum alone")
     with Rig(filled_data(size.filled_games), deal_stock=0) as rig:
         yield from _report(_weigh(rig), "games of every kind, filled")
 
 
 def _weigh(rig):
-    weights = Counter(games=rig.value("SELECT count(*) FROM games WHERE finished_at IS NOT NULL"))
+    weights = Counter(games=rig.value(ENDED))
     for table, rows, indexes in rig.sql(SIZES):
         weights.update({(table, "rows"): rows, (table, "indexes"): indexes})
     return weights

@@ -4,26 +4,38 @@ Each round has its server to itself, freshly started and then warmed up. Each bu
 its data from round to round, and Postgres must hold exactly the moves that were acknowledged.
 """
 
+from contextlib import nullcontext
 from functools import partial
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.speed.builds import WORKING_TREE, Build
+from benchmarks.speed.builds import WORKING_TREE
 from benchmarks.speed.deals import winning_deals
 from benchmarks.speed.folders import scratch_data
 from benchmarks.speed.node import generate, peer, run_in_peers
 from benchmarks.speed.report import Figure, markdown, progress
 from benchmarks.speed.rig import Rig
 from benchmarks.speed.rounds import comparison, ratio, spread, turns
+from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
+from tests.support.stores import sql
 
 
-class Framework(NamedTuple):
+class Other(NamedTuple):
+    """A contender beside the builds as they are played by our own clients."""
+
     name: str
     key: str
     """What `peers/` calls it."""
+    durable: bool = False
 
 
-FRAMEWORKS = (Framework("boardgame.io", "boardgame"), Framework("Colyseus", "colyseus"))
+SHORT = Other("working-tree, short", "short", durable=True)
+FRAMEWORKS = (
+    Other("boardgame.io", "boardgame"),
+    Other("Colyseus", "colyseus"),
+    Other("durable Colyseus", "colyseus", durable=True),
+)
+PEER_STORED = "SELECT sum(version), count(*) FILTER (WHERE won) FROM peer_games"
 PARTS = ("server", "postgres", "redis", "generator")
 STORED = """
     SELECT sum(version), count(*) FILTER (WHERE end_reason = 'cleared')
@@ -35,19 +47,31 @@ def measure(size):
     frameworks = FRAMEWORKS if size.peers else ()
     if frameworks:
         run_in_peers("node", "vectors.js")
-    runs = {contender: [] for contender in (*size.builds, *frameworks)}
+    runs = {contender: [] for contender in (*size.builds, SHORT, *frameworks)}
     with scratch_data() as data:
         for contender in turns(list(runs), size.rounds):
-            done = runs[contender]
-            if isinstance(contender, Build):
-                with Rig(data / contender.name, deal_stock=0, build=contender) as rig:
-                    done.append(_play("ours", rig, size))
-                    check_stored(rig, done)
+            done, folder = runs[contender], data / contender.name.replace(",", "").replace(" ", "-")
+            if contender in frameworks:
+                _play_peer(contender, folder, done, size)
             else:
-                with peer(contender.key) as server:
-                    done.append(_play(contender.key, server, size))
+                key, build = ("short", WORKING_TREE) if contender is SHORT else ("ours", contender)
+                with Rig(folder, deal_stock=0, build=build) as rig:
+                    done.append(_play(key, rig, size))
+                    check_stored(rig, done)
             progress(f"  {contender.name}: {_rate(done[-1]):,.0f} moves/s")
     yield from _findings(runs, size)
+
+
+def _play_peer(framework, folder, done, size):
+    store = EmbeddedPostgres(folder) if framework.durable else nullcontext()
+    with store as postgres, peer(framework.key, postgres) as server:
+        done.append(_play(framework.key, server, size))
+        if postgres:
+            assert tuple(sql(postgres.url, PEER_STORED)[0]) == _told(done)
+
+
+def _told(runs):
+    return tuple(sum(run.findings[what] for run in runs) for what in ("acknowledged", "won"))
 
 
 def _play(key, server, size):
@@ -65,8 +89,7 @@ def _play(key, server, size):
 
 
 def check_stored(rig, runs):
-    told = tuple(sum(run.findings[what] for run in runs) for what in ("acknowledged", "won"))
-    stored = tuple(rig.sql(STORED)[0])
+    told, stored = _told(runs), tuple(rig.sql(STORED)[0])
     assert stored == told, f"Moves and wins: {told} were acknowledged, but {stored} are stored"
     assert rig.value("SHOW fsync") == rig.value("SHOW synchronous_commit") == "on"
 
@@ -75,7 +98,7 @@ def _findings(runs, size):
     headings = ("Server", "Moves/s (range)", "p99 ms", *(f"{part} µs" for part in PARTS))
     yield (
         f"Throughput on {size.sockets} sockets: medians of {size.rounds} rounds of"
-        f" {size.seconds} s, with CPU time per move. The peers keep nothing on disk.\n\n"
+        f" {size.seconds} s, with CPU time per move.\n\n"
         + markdown(headings, [_row(contender.name, done) for contender, done in runs.items()])
     )
     if size.beside:
@@ -86,12 +109,13 @@ def _findings(runs, size):
         ]
         yield comparison({build: runs[build] for build in size.builds}, quantities)
     rates = {contender: [_rate(run) for run in done] for contender, done in runs.items()}
-    ours = rates.pop(WORKING_TREE)
-    yield Figure(f"Durable moves a second, {size.sockets} sockets", spread(ours))
+    whole, short = rates.pop(WORKING_TREE), rates.pop(SHORT)
+    yield Figure(f"Durable moves a second, {size.sockets} sockets", spread(whole))
+    yield Figure("The same with `deal` and `short`", spread(short))
     for other, theirs in rates.items():
-        storage = "durable" if isinstance(other, Build) else "in memory only"
-        against = f"Times that of {other.name} ({median(theirs):,.0f}, {storage})"
-        yield Figure(against, ratio(ours, theirs))
+        is_short = getattr(other, "key", "") == "colyseus"
+        against = f"{'Short' if is_short else 'Whole'} over {other.name} ({median(theirs):,.0f})"
+        yield Figure(against, ratio(short if is_short else whole, theirs))
 
 
 def _rate(run):

@@ -42,13 +42,14 @@ def service(tmp_path_factory):
 
 def test_the_generator_wins_whole_games_and_postgres_holds_every_move_that_it_counted(service):
     deals = winning_deals(3)
-    plan = {"contender": "ours", "deals": deals, "sockets": 3, "games_each": 1}
-    run = generate("games", service, replace(QUICK, packages=False), **plan)
+    size, plan = replace(QUICK, packages=False), {"deals": deals, "sockets": 3, "games_each": 1}
+    runs = [generate("games", service, size, contender=way, **plan) for way in ("ours", "short")]
 
-    assert run.findings == {"acknowledged": sum(len(deal["moves"]) for deal in deals), "won": 3}
-    throughput.check_stored(service, [run])
+    for run in runs:
+        assert run.findings == {"acknowledged": sum(len(deal["moves"]) for deal in deals), "won": 3}
+    throughput.check_stored(service, runs)
     with pytest.raises(AssertionError, match="acknowledged"):
-        throughput.check_stored(service, [run, run])
+        throughput.check_stored(service, runs[:1])
 
 
 def test_filled_games_replay_and_are_on_every_board(service):

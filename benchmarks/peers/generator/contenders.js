@@ -1,8 +1,9 @@
 // A seat at each server, speaking its wire protocol directly, so that no client library's cost is
 // counted. `deal` and `move` answer the player's view, and `move` answers nothing if refused.
 //
-// Our players keep their socket from game to game and pay one HTTP request for a deal, so no peer
-// is charged more. boardgame.io creates a match over HTTP and syncs to it on the same socket, with
+// `ours` pays one HTTP request for a deal and gets whole snapshots, as boardgame.io does. `short`
+// deals on its socket and gets short replies, as Colyseus does.
+// boardgame.io creates a match over HTTP and syncs to it on the same socket, with
 // no join and so no credentials to check. A Colyseus player keeps their room and asks it for a deal.
 import { Player } from "./player.js";
 import { Line, post } from "./transport.js";
@@ -18,6 +19,22 @@ async function ours() {
     },
     move: async (move, version) =>
       (await player.send({ type: "move", game_id: id, move, version })).game,
+  };
+}
+
+async function short() {
+  const player = await (await Player.enrol()).connect();
+  let id;
+  return {
+    async deal(form) {
+      const { game } = await player.ask({ type: "deal", ...form });
+      id = game.id;
+      return game;
+    },
+    async move(move, version) {
+      const reply = await player.send({ type: "move", game_id: id, move, version, short: true });
+      return reply.type === "moved" ? reply : reply.game;
+    },
   };
 }
 
@@ -66,8 +83,16 @@ async function colyseus() {
     const head = Buffer.concat([Buffer.of(ROOM_REQUEST, 1), packr.pack(type)]);
     return (body) => line.ask(Buffer.concat([head, packr.pack(body)]));
   }
-  const requestMove = requester("move");
-  return { deal: requester("deal"), move: (move, version) => requestMove({ move, version }) };
+  const [requestDeal, requestMove] = [requester("deal"), requester("move")];
+  let id;
+  return {
+    async deal(form) {
+      const game = await requestDeal(form);
+      id = game.id;
+      return game;
+    },
+    move: (move, version) => requestMove({ game_id: id, move, version, short: true }),
+  };
 }
 
-export const contenders = { ours, boardgame, colyseus };
+export const contenders = { ours, short, boardgame, colyseus };

@@ -15,13 +15,15 @@ async function playGame(seat, number) {
   let view = await seat.deal({ ...form, passes: deal.passes });
   if (plan.ranked) deal = byHash.get(view.seed_hash);
   for (const [version, move] of deal.moves.entries()) {
+    if (plan.pace_ms) await sleep(plan.pace_ms);
     const sent = performance.now();
     view = await seat.move(move, version);
     waits?.push(performance.now() - sent);
     const right =
       view?.version === version + 1 &&
-      view.cleared === deal.cleared[version] &&
-      typeof view.stock === "number";
+      ("waste_top" in view
+        ? view.waste_top === deal.waste_tops[version]
+        : view.cleared === deal.cleared[version] && typeof view.stock === "number");
     if (!right) assert.fail(`${move} on seed ${deal.seed} was answered ${JSON.stringify(view)}`);
     totals.acknowledged += 1;
   }

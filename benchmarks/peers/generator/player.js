@@ -6,6 +6,8 @@ export const isSolverBusy = ({ status, text }) => status === 503 && text.include
 export class Player {
   /** Hears every snapshot, whether reply or push. */
   onSnapshot = () => {};
+  /** Of all the messages that its socket has had. */
+  bytes = 0;
 
   static async enrol() {
     const { player, token } = await post("/api/v1/players", {});
@@ -18,6 +20,7 @@ export class Player {
 
   async connect() {
     this.line = new Line("/api/v1/ws", (data, line) => {
+      this.bytes += data.length;
       const message = JSON.parse(data);
       if (message.game || message.race) this.onSnapshot(message);
       if (message.reply_to) line.answer(message);

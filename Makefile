@@ -21,7 +21,7 @@ CLIENT_SOURCES := $(shell find clients/web clients/typescript/src -mindepth 1 -n
 
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: help run test marathons installs upgrades lowest lint format bench soak openapi wheel pins
+.PHONY: help run test marathons installs upgrades lowest lint format bench soak failovers openapi wheel pins
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -71,6 +71,10 @@ bench: .venv/.dev ## Measure speed, beside other game servers
 soak: .venv/.dev ## Run the long fault suite
 	$(BIN)/python -m tests.faults.soak $(ARGS)
 
+failovers: .venv/.dev ## Run the fault suite on several hosts, in network namespaces
+	$(INSTALL) --group failovers
+	PATH="$$PATH:/usr/sbin" $(BIN)/python -m tests.faults.hosts $(ARGS)
+
 openapi: .venv/.service ## Write docs/openapi.json and docs/asyncapi.json from the wire types
 	$(BIN)/python -m pyramid_solitaire.api.documents docs/openapi.json docs/asyncapi.json
 
@@ -81,7 +85,7 @@ wheel: $(PACKAGES) ## Build the service and both client packages into dist/
 
 pins: | $(BIN)/python ## Bring constraints.txt up to date; ARGS=--upgrade takes newer versions
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-annotate \
-		--custom-compile-command "make pins" --group dev --output-file constraints.txt \
+		--custom-compile-command "make pins" --group dev --group failovers --output-file constraints.txt \
 		pyproject.toml clients/python/pyproject.toml $(ARGS)
 
 .tools/bin/uv:

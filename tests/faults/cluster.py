@@ -89,9 +89,12 @@ def read_only(postgres):
 
 
 class Cluster:
+    silence_s = None
+    """On loopback a socket is closed or answered, so its client never gives up on it."""
+
     def __init__(self, postgres, cache, serve, clocks, disk):
         self.postgres, self.redis, self.serve = postgres, cache, serve
-        self.clocks, self.disk = clocks, disk
+        self.clocks, self.disk, self.database_url = clocks, disk, postgres.url
         self._dump = cache.folder / "dump.rdb"
 
     def client_ports(self):
@@ -104,6 +107,9 @@ class Cluster:
                     connection.raddr.port for connection in connections if connection.raddr
                 }
         return ports
+
+    def serving_workers(self):
+        return [pid for pid, ports in self.client_ports().items() if ports]
 
     def tell_redis(self, *command):
         with redis.from_url(self.redis.url) as connection:

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-import asyncpg
-
+from pyramid_solitaire.store.primary import connect_to_primary
 from tests.faults.history import History
 from tests.faults.replay import facts_from, replay_all
 from tests.faults.rest import Rest
@@ -19,7 +18,7 @@ _NOTE_FINISHES = """
     CREATE TRIGGER note_finish AFTER UPDATE ON races FOR EACH ROW
         WHEN (OLD.finished_at IS DISTINCT FROM NEW.finished_at) EXECUTE FUNCTION note_finish();
 """
-_TABLES = ("players", "games", "races", "race_details", "seats", "events", "finishes")
+_TABLES = ("players", "games", "races", "race_details", "seats", "events", "finishes", "outages")
 _PAGE = 20
 
 
@@ -37,7 +36,7 @@ class Evidence:
 
 
 async def note_finishes(cluster):
-    connection = await asyncpg.connect(cluster.postgres.url)
+    connection = await connect_to_primary(cluster.database_url)
     try:
         await connection.execute(_NOTE_FINISHES)
     finally:
@@ -45,7 +44,7 @@ async def note_finishes(cluster):
 
 
 async def gather_evidence(world):
-    connection = await asyncpg.connect(world.cluster.postgres.url)
+    connection = await connect_to_primary(world.cluster.database_url)
     try:
         async with connection.transaction(isolation="repeatable_read"):
             rows = {
@@ -77,12 +76,19 @@ def expected_views(facts):
         (board, audience): listed(facts, entries, audience)
         for board, entries in every_board.items()
         for audience in (["all"] if board.name == "deal" else ["all", "bots", "people"])
+        if not board.club_id or listed(facts, entries, audience)  # It takes a member to read one.
     }
 
 
 async def _read_pages(rest, board, audience):
     period = board.period != "all" and board.period
-    given = {"board": board.name, "period": period, "date": board.first_day, "seed": board.seed}
+    given = {
+        "board": board.name,
+        "period": period,
+        "date": board.first_day,
+        "seed": board.seed,
+        "club": board.club_id,
+    }
     query = {name: value for name, value in given.items() if value} | {"players": audience}
     path = f"/leaderboards/{board.passes}"
     pages = [await rest.get(path, limit=_PAGE, **query)]

@@ -1,6 +1,7 @@
 """All that the clients sent and were told, and the promises seen broken as it happened."""
 
 from collections import Counter, defaultdict
+from contextlib import contextmanager
 from enum import StrEnum
 from time import monotonic
 from typing import NamedTuple
@@ -93,8 +94,11 @@ class History:
         self.rematches = defaultdict(set)
         self.last_seen = []
         """What each watcher was left looking at."""
-        self.outages = {"postgres": [], "redis": []}
+        self.outages = {"postgres": [], "redis": [], "network": []}
         """Each is its start and its end, which is None while it lasts."""
+        self._stops, self._stopped_at, self._stopped_s = 0, 0, 0
+        self.failovers = []
+        """Each is its kind, when it began, and when another host was the primary."""
         self.unwritable = []
         self.counts = Counter()
         self.violations = []
@@ -108,8 +112,22 @@ class History:
 
     def time_with_postgres(self):
         """A clock that stands still while nothing can be expected of the service."""
-        now = monotonic()
-        return now - sum((end or now) - start for start, end in self.outages["postgres"])
+        return (self._stopped_at if self._stops else monotonic()) - self._stopped_s
+
+    @contextmanager
+    def outage(self, of):
+        span, stops = [monotonic(), None], of != "redis"
+        self.outages[of].append(span)
+        if stops and not self._stops:
+            self._stopped_at = span[0]
+        self._stops += stops
+        try:
+            yield
+        finally:
+            span[1] = monotonic()
+            self._stops -= stops
+            if stops and not self._stops:
+                self._stopped_s += span[1] - self._stopped_at
 
     def send(self, game_id, version, move):
         self.sent[game_id].add((version, move))
@@ -164,7 +182,8 @@ class History:
             self.violate(Broken.CRASH, str(problem))
 
     def _see_race(self, race):
-        self.seats.update((race["code"], racer["id"]) for racer in race["players"])
+        if race["format"] != "quick" or race["starts_at"]:  # Its lobby drops whoever seems away.
+            self.seats.update((race["code"], racer["id"]) for racer in race["players"])
         if race["status"] == "finished":
             self.results[race["code"]].add(outcome_of(race))
         if race["rematch_code"]:

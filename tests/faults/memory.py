@@ -1,7 +1,9 @@
 """`python -m tests.faults.memory`: fails if a worker grows as games and sockets come and go."""
 
 import threading
-from statistics import median
+from itertools import pairwise
+from math import sqrt
+from statistics import fmean, median
 
 import click
 import psutil
@@ -10,14 +12,25 @@ from tests.faults.cluster import running_cluster
 from tests.faults.trial import Plan, run_trial
 
 MIB = 2**20
-ALLOWED_GROWTH = 2 * MIB
 SAMPLES = 180
+PARTS = 4
+NEGLIGIBLE_AN_HOUR = MIB
 
 
-def growth(sizes):
-    """From just after the warm-up, which is the first third, to the end. Medians ignore spikes."""
-    sixth = len(sizes) // 6
-    return median(sizes[-sixth:]) - median(sizes[2 * sixth : 3 * sixth])
+def trend(sizes, hours):
+    """Bytes an hour after the warm-up, which is the first third; and whether that is a leak.
+
+    A leak rises from each part to the next, by more than its noise explains. One step, or caches
+    that fill and then level off, do not.
+    """
+    settled = sizes[len(sizes) // 3 :]
+    length = len(settled) // PARTS
+    levels = [median(settled[at : at + length]) for at in range(0, PARTS * length, length)]
+    rises = [late - early for early, late in pairwise(levels)]
+    part_hours = hours * length / len(sizes)
+    # About three standard errors of a rise. A sample's noise shows in its distance from the next.
+    by_chance = 5 * median(abs(b - a) for a, b in pairwise(settled)) / sqrt(length)
+    return fmean(rises) / part_hours, min(rises) > max(by_chance, NEGLIGIBLE_AN_HOUR * part_hours)
 
 
 def soak_memory(minutes, seed):
@@ -53,11 +66,13 @@ def soak_memory(minutes, seed):
             sampler.join()
     click.echo(report)
     click.echo(f"Resident MiB, every {seconds / 15:.0f} s")
+    flat = True
     for samples in sizes.values():
         course = " ".join(f"{size / MIB:.1f}" for size in samples[:: SAMPLES // 15])
-        click.echo(f"  {course}: {growth(samples) / MIB:+.2f} after the warm-up")
-    flat = all(growth(samples) <= ALLOWED_GROWTH for samples in sizes.values())
-    click.echo("Memory is flat" if flat else f"A worker grew by over {ALLOWED_GROWTH // MIB} MiB")
+        slope, leaks = trend(samples, minutes / 60)
+        click.echo(f"  {course}: {slope / MIB:+.1f} an hour after the warm-up")
+        flat &= not leaks
+    click.echo("Memory levels off" if flat else "A worker's memory rises all through the run")
     return flat and not report.violations
 
 

@@ -29,6 +29,8 @@ _LENGTHS = {"freeze_postgres": 1, "freeze_redis": 1, "make_read_only": 0.5, "fil
 
 
 class Nemesis:
+    targets = TARGETS
+
     def __init__(self, world, plan, seed):
         self._world, self._cluster, self._plan, self._seed = world, world.cluster, plan, seed
         self._snapshots = []
@@ -39,9 +41,10 @@ class Nemesis:
     async def run(self):
         async with asyncio.TaskGroup() as group:
             group.create_task(asyncio.sleep(self._plan.seconds))
-            for faults in TARGETS:
+            for faults in self.targets:
                 group.create_task(self._torment(faults, Random(f"{self._seed} {faults}")))
-        await asyncio.to_thread(self._cluster.clocks.set_all, 0)
+        if self._all_ahead_s or self.injected["step_one_clock"]:
+            await asyncio.to_thread(self._cluster.clocks.set_all, 0)
 
     async def _torment(self, kinds, random):
         faults = [kind for kind in kinds for _ in range(self._plan.faults.get(kind, 0))]
@@ -50,7 +53,7 @@ class Nemesis:
         for done, fault in enumerate(faults):
             ahead = faults[done:]
             frozen_s = self._plan.freeze_s * sum(_LENGTHS.get(kind, 0) for kind in ahead)
-            pause_s = max((end - monotonic() - frozen_s) / (len(ahead) + 1), 1)
+            pause_s = max((end - monotonic() - frozen_s) / (len(ahead) + 1), 0.5)
             await asyncio.sleep(pause_s * random.uniform(0.7, 1.3))
             await getattr(self, fault)(random)
             self.injected[fault] += 1
@@ -58,8 +61,8 @@ class Nemesis:
     async def kill_worker(self, random):
         """Only while the other one serves: with no worker there is nothing to observe."""
         async for _ in self._world.attempts("a replacement worker", pause_s=0.5):
-            ports = await asyncio.to_thread(self._cluster.client_ports)
-            serving = [pid for pid in ports if ports[pid] and pid not in self.workers_killed]
+            serving = await asyncio.to_thread(self._cluster.serving_workers)
+            serving = [pid for pid in serving if pid not in self.workers_killed]
             if len(serving) == 2:
                 break
         victim = random.choice(serving)
@@ -156,14 +159,12 @@ class Nemesis:
 
     @asynccontextmanager
     async def _harmed(self, store, harm):
-        span = [monotonic(), None]
-        self._world.history.outages[store].append(span)
-        await asyncio.to_thread(harm.__enter__)
-        try:
-            yield
-        finally:
-            await asyncio.to_thread(harm.__exit__, None, None, None)
-            span[1] = monotonic()
+        with self._world.history.outage(store):
+            await asyncio.to_thread(harm.__enter__)
+            try:
+                yield
+            finally:
+                await asyncio.to_thread(harm.__exit__, None, None, None)
 
 
 def _some_step(random):

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from math import inf
 from time import monotonic
 from typing import NamedTuple
@@ -41,7 +41,9 @@ class Probes:
 
     def timings(self):
         """The worst seconds of each kind, over all the outages."""
-        postgres, redis = self._world.history.outages.values()
+        if failovers := self._world.history.failovers:
+            return self._failover_timings(failovers)
+        postgres, redis, _ = self._world.history.outages.values()
         attempts = [attempt for writer in self._writers.values() for attempt in writer]
         figures = {
             "to a 503 without Postgres": [
@@ -65,6 +67,16 @@ class Probes:
             for (name, seconds), outages in zip(figures.items(), stores, strict=True)
             if outages and seconds
         }
+
+    def _failover_timings(self, failovers):
+        """From the fault until the first move that the new primary has committed."""
+        times = sorted(chain(*self._accepted()))
+        worst = {}
+        for kind, began, promoted in failovers:
+            name = f"until play resumes, from {kind.replace('_', ' ')}"
+            resumed = next((at for at in times if at > promoted), inf)
+            worst[name] = max(worst.get(name, 0), resumed - began)
+        return worst
 
     def _accepted(self):
         return [[one.answered for one in tries if one.accepted] for tries in self._writers.values()]

@@ -183,6 +183,9 @@ class ReconnectingSocket:
         return reply
 
     async def _answer(self, reply):
+        socket, silence_s = self._socket, self._world.cluster.silence_s
+        if silence_s and not (await asyncio.wait([reply], timeout=silence_s))[0]:
+            socket.transport.abort()
         await asyncio.wait([reply], timeout=PATIENCE_S)
         if not reply.done():
             raise DerailedError("a message was never answered")

@@ -81,6 +81,7 @@ def facts_from(rows, games, now):
             removed_games=(),
             cancelled=row["cancelled"],
             previous_code=row["previous_code"],
+            met_an_outage=_met_an_outage(row, fields[row["code"]], rows["outages"]),
             **_terms(details.get(row["code"], {})),
         )
         for row in rows["races"]
@@ -88,10 +89,19 @@ def facts_from(rows, games, now):
     return Facts(now, players, list(games.values()), races)
 
 
+def _met_an_outage(race, games, outages):
+    if not (race["starts_at"] and race["finished_at"] and games):
+        return False
+    end = max(game.finished_at for game in games)
+    lost = (min(one["ended_at"], end) - max(one["began_at"], race["starts_at"]) for one in outages)
+    return any(span.total_seconds() > 10 for span in lost)
+
+
 def _terms(details):
     return {
         "opted_out": details.get("wants_rating") is False,
         "open_tables": details.get("open_tables", False),
+        "club_id": details.get("club_id"),
         "rounds": details.get("rounds"),
         "closes_series": details.get("closes_series", False),
     }

@@ -12,7 +12,6 @@ from tests.faults import small_disk
 from tests.faults.checker import check
 from tests.faults.cluster import running_cluster
 from tests.faults.history import Broken
-from tests.faults.memory import ALLOWED_GROWTH, MIB, SAMPLES, growth
 from tests.faults.nemesis import TARGETS
 from tests.faults.trial import Plan, run_trial
 
@@ -217,10 +216,3 @@ def test_the_checker_notices_spoiled_evidence(report, spoil, broken):
     evidence = deepcopy(report.evidence)
     spoil(evidence)
     assert broken in {found.broken for found in set(check(evidence)) - set(report.violations)}
-
-
-def test_a_slow_leak_counts_as_growth_but_a_warm_up_or_a_spike_does_not():
-    leak = [100 * MIB + sample * 5 * MIB // SAMPLES for sample in range(SAMPLES)]
-    warm_up = [min(50 + sample, 100) * MIB for sample in range(SAMPLES)]
-    assert growth(leak) > ALLOWED_GROWTH
-    assert growth([*warm_up[:-1], 200 * MIB]) == 0

@@ -29,6 +29,7 @@ class Plan:
     together_groups: int = 3
     anytime_groups: int = 2
     evenings: int = 2
+    quick_racers: int = 3
     board_readers: int = 2
 
 
@@ -51,8 +52,9 @@ class Report:
             "races finished": len(rows["finishes"]),
             "rematches": sum(bool(race["previous_code"]) for race in rows["races"]),
             "rounds of parties and events": sum(
-                row["format"] != "single" for row in rows["race_details"]
+                row["format"] in ("party", "event") for row in rows["race_details"]
             ),
+            "races of clubs": sum(bool(row["club_id"]) for row in rows["race_details"]),
             "rating changes": sum(seat["rating_change"] is not None for seat in rows["seats"]),
             "watches followed to the end": len(history.last_seen),
             "boards compared": len(self.evidence.boards),
@@ -71,18 +73,19 @@ class Report:
         return "\n".join(lines)
 
 
-def run_trial(cluster, plan, seed):
-    return asyncio.run(_run(cluster, plan, seed))
+def run_trial(cluster, plan, seed, nemesis=Nemesis):
+    return asyncio.run(_run(cluster, plan, seed, nemesis))
 
 
-async def _run(cluster, plan, seed):
+async def _run(cluster, plan, seed, kind_of_nemesis):
     world, began = World(cluster, plan.think_s), monotonic()
-    nemesis, probes = Nemesis(world, plan, seed), Probes(world)
+    nemesis, probes = kind_of_nemesis(world, plan, seed), Probes(world)
     activities = [
         *[workload.play_alone] * plan.soloists,
         *[workload.race_together] * plan.together_groups,
         *[workload.race_anytime] * plan.anytime_groups,
         *[workload.hold_evening] * plan.evenings,
+        *[workload.race_strangers] * plan.quick_racers,
         *[workload.read_boards] * plan.board_readers,
     ]
     await note_finishes(cluster)

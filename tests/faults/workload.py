@@ -1,8 +1,9 @@
-"""What the clients do: play alone, race, hold evenings of several rounds, and read the boards."""
+"""The clients play alone, race friends and strangers, hold evenings, and read the boards."""
 
 import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
 from random import Random
+from time import monotonic
 
 from tests.faults.history import Broken
 from tests.faults.player import visit
@@ -12,6 +13,8 @@ from tests.faults.world import DerailedError
 
 _TYPED_SEEDS = [f"soak-{number}" for number in range(6)]
 _SHORTEST_RACE_S = 10
+_QUICK_PATIENCE_S = 10
+_EVENINGS_OF_A_CLUB = 50
 
 
 async def keep_doing(activity, world, random):
@@ -63,6 +66,7 @@ async def hold_evening(world, random):
             format="party" if seated else "event",
             seated=seated,
             open_tables=open_tables,
+            club_id=await _club_of(world, everyone) if random.random() < 0.6 else None,
             rounds=random.choice([None, 2, 3]),
             time_limit_s=random.choice([_SHORTEST_RACE_S, 60, 60]),
         )
@@ -83,6 +87,31 @@ async def hold_evening(world, random):
             race = await _next_round(world, host, party, race)
         if not race["rounds"]:
             await host.rest.post(f"/series/{race['code']}/close")
+
+
+async def _club_of(world, players):
+    """A new one now and then, since a club fills up."""
+    if world.club is None or world.club_evenings == _EVENINGS_OF_A_CLUB:
+        world.club, world.club_evenings = await players[0].rest.post("/clubs", name="Soak"), 0
+    club = world.club
+    world.club_evenings += 1
+    await _each(player.rest.post("/clubs/join", invite=club["invite"]) for player in players)
+    return club["id"]
+
+
+async def race_strangers(world, random):
+    """A quick match with whoever else asks. One who finds nobody gives up."""
+    async with visit(world, random) as player:
+        race = await player.rest.post("/races/quick", opponents="people")
+        path, give_up_at = f"/races/{race['code']}", monotonic() + _QUICK_PATIENCE_S
+        while race["me"] and not race["me"]["game_id"]:
+            await asyncio.sleep(0.5)
+            if monotonic() > give_up_at:
+                await player.rest.post(f"{path}/leave", ["race_over", "forbidden"])
+            race = await player.rest.get(path)
+        if race["me"]:
+            await _run_race(world, random, race, [player])
+            world.history.counts["quick races played"] += 1
 
 
 @asynccontextmanager

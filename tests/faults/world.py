@@ -1,16 +1,17 @@
 """What the clients and the nemesis of one run share."""
 
 import asyncio
-from contextlib import suppress
 
 import asyncpg
 
 from pyramid_solitaire.store.packing import unpack_deck
+from pyramid_solitaire.store.primary import connect_to_primary
 from tests.faults.history import History
 
 PATIENCE_S = 60
 """It only ends a run that has gone wrong, so it is far longer than anything should take."""
 RETRY_S = 0.25
+_OUT_OF_REACH = OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError
 
 
 class DerailedError(Exception):
@@ -24,6 +25,7 @@ class World:
         self.sockets = {}
         """The open sockets that the nemesis may pick on, oldest first."""
         self.idle_players = []
+        self.club, self.club_evenings = None, 0
         self.cuts_owed = 0
         self.closing = False
         self._connection = None
@@ -47,17 +49,15 @@ class World:
         """A game's deck, straight from Postgres: secret deals are rarely won without it."""
         async with self._peeking:
             async for _ in self.attempts(f"the deck of {game_id}"):
-                with suppress(
-                    OSError,
-                    asyncpg.PostgresError,
-                    asyncpg.InterfaceError,
-                    asyncpg.InternalClientError,
-                ):
-                    if not self._connection or self._connection.is_closed():
-                        self._connection = await asyncpg.connect(self.cluster.postgres.url)
-                    query = "SELECT deck FROM games WHERE id = $1"
-                    if deck := await self._connection.fetchval(query, game_id):
-                        return unpack_deck(deck)
+                try:
+                    async with asyncio.timeout(5):
+                        if not self._connection or self._connection.is_closed():
+                            self._connection = await connect_to_primary(self.cluster.database_url)
+                        query = "SELECT deck FROM games WHERE id = $1"
+                        if deck := await self._connection.fetchval(query, game_id):
+                            return unpack_deck(deck)
+                except _OUT_OF_REACH:
+                    self.close()
         return None
 
     def close(self):

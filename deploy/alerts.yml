@@ -1,0 +1,48 @@
+# Prometheus rules. Scrape each replica's /metrics as the job `pyramid`, and with deploy/failover/
+# each Patroni's, on port 8008, as the job `patroni`.
+groups:
+  - name: pyramid
+    rules:
+      - alert: PyramidDown
+        expr: absent(up{job="pyramid"} == 1)
+        for: 1m
+        labels: { severity: page }
+        annotations: { summary: No replica answers. }
+      - alert: PyramidReplicaDown
+        expr: up{job="pyramid"} == 0
+        for: 2m
+        labels: { severity: warning }
+        annotations: { summary: "{{ $labels.instance }} does not answer." }
+      - alert: PyramidWithoutPostgres
+        expr: rate(pyramid_store_errors_total{store="postgres"}[1m]) > 0
+        for: 2m
+        labels: { severity: page }
+        annotations: { summary: "Postgres has been failing {{ $labels.instance }} for longer than a failover takes." }
+      - alert: PyramidWithoutRedis
+        expr: rate(pyramid_store_errors_total{store="redis"}[1m]) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations: { summary: "{{ $labels.instance }} does without Redis, so rivals are seen late." }
+      - alert: PyramidFaults
+        expr: sum(rate(pyramid_http_requests_total{status="500"}[5m])) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations: { summary: Requests keep answering 500. The log has the causes. }
+      - alert: PyramidSlowCommits
+        expr: histogram_quantile(0.99, sum by (le) (rate(pyramid_move_batch_seconds_bucket[5m]))) > 0.25
+        for: 10m
+        labels: { severity: warning }
+        annotations: { summary: Moves wait over 250 ms for Postgres's disk or standby. }
+
+  - name: patroni
+    rules:
+      - alert: PostgresWithoutPrimary
+        expr: sum(patroni_primary{job="patroni"}) == 0
+        for: 1m
+        labels: { severity: page }
+        annotations: { summary: Patroni has no standby that it may promote. }
+      - alert: PostgresOnItsLastStandby
+        expr: sum(patroni_postgres_streaming{job="patroni"}) < 2
+        for: 5m
+        labels: { severity: page }
+        annotations: { summary: "A store host is out. With one more, play stops." }

@@ -38,7 +38,8 @@ def test_every_reply_and_push_of_a_race_meets_the_document(stage):
         spectator.pushed("race_changes")
         assert ask("move", game_id=game_id, move="recycle", version=0)["error"]["reason"]
         for version, move in enumerate(stage.solution(game)):
-            ask("move", game_id=game_id, move=move, version=version)
+            ask("move", game_id=game_id, move=move, version=version, short=bool(version % 2))
+        ask("deal", seed="1")
         ask("watch", race_code=race["code"], tables=True)
         rival.resign(rival.move(rival.race_game(race), "draw"))
         socket.pushed("tables")

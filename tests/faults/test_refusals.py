@@ -41,8 +41,16 @@ def test_a_read_only_postgres_serves_reads_and_is_not_ready_until_it_takes_write
 def test_a_redis_that_allows_no_channel_or_fails_a_script_is_still_used_for_the_rest(tmp_path):
     with EmbeddedRedis(tmp_path / "redis") as server, redis.from_url(server.url) as direct:
         direct.execute_command("ACL", "SETUSER", "default", "resetchannels")
-        with capture_logs() as logs, staged(redis_url=server.url) as stage:
+        direct.execute_command("ACL", "SETUSER", "other", "on", "nopass", "allchannels", "+@all")
+        with (
+            capture_logs() as logs,
+            staged(redis_url=server.url) as stage,
+            redis.from_url(server.url, username="other", password="any") as other,
+            other.pubsub() as listener,  # With none, nothing would be published.
+        ):
             guest, worker = stage.guest(), stage.workers[0]
+            listener.subscribe(worker.services.cache.key("feed1"))
+            assert listener.get_message(timeout=60)
             game, faulty = guest.deal(seed="1"), Script("return redis.call('NOTHING')")
             for _ in range(3):
                 game = guest.move(game, "draw")
@@ -50,6 +58,5 @@ def test_a_redis_that_allows_no_channel_or_fails_a_script_is_still_used_for_the_
                 assert readiness(stage).json()["redis"] == "up"
             wait_until(lambda: direct.keys("*:game1:*") and len(warnings(logs)) >= 3)
     assert {log["event"] for log in warnings(logs)} == {"store refused a call"}
-    causes = {log["call"].split()[0]: log["cause"] for log in warnings(logs)}
-    assert (sorted(causes), len(warnings(logs))) == (["PUBLISH", "SUBSCRIBE", "script"], 3)
-    assert "channel" in causes["SUBSCRIBE"]
+    causes = sorted((log["call"].split()[0], "channel" in log["cause"]) for log in warnings(logs))
+    assert causes == [("SUBSCRIBE", True), ("script", False), ("script", True)]

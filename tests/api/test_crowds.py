@@ -13,12 +13,12 @@ from pyramid_solitaire.transport.channel import Channel
 from tests.support.guest import Guest
 from tests.support.raw_socket import RawSocket, frame
 from tests.support.serve import wait_until
-from tests.support.stage import staged
+from tests.support.stage import WHOLE_POOL, staged
 
 
 @pytest.fixture(scope="module")
 def shared():
-    with staged(rate_limits=True) as stage:
+    with staged(rate_limits=True, **WHOLE_POOL) as stage:
         yield stage
 
 

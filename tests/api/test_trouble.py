@@ -14,7 +14,7 @@ from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.store.connections import connect
 from tests.support.guest import running_race
 from tests.support.serve import wait_until
-from tests.support.stage import staged
+from tests.support.stage import WHOLE_POOL, staged
 
 WAITING = """
     SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'
@@ -23,7 +23,7 @@ WAITING = """
 
 @pytest.fixture(scope="module")
 def stage():
-    with staged() as stage:
+    with staged(**WHOLE_POOL) as stage:
         yield stage
 
 
@@ -175,7 +175,7 @@ def test_a_racer_shows_as_connected_on_another_worker_among_4001_watchers(stage,
 
 
 def test_a_rush_for_deals_is_served_in_turn_and_the_stock_grows_to_meet_the_next():
-    with staged(deal_stock=3, solver_queue=1) as stage:
+    with staged(deal_stock=3, solver_queue=1, **WHOLE_POOL) as stage:
         stage.sql("DELETE FROM deal_stock WHERE passes = 'unlimited'")
         supply, served = stage.workers[0].services.supply, []
 

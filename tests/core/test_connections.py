@@ -10,7 +10,7 @@ from pyramid_solitaire.store.connections import connect
 from pyramid_solitaire.store.database import Database
 from tests.support.guest import running_race
 from tests.support.serve import wait_until
-from tests.support.stage import staged
+from tests.support.stage import WHOLE_POOL, staged
 from tests.support.stores import sql
 
 WORKERS_CONNECTIONS = """
@@ -108,7 +108,7 @@ def test_connections_that_postgres_has_closed_are_replaced_unnoticed(database_ur
 
 
 def test_a_move_changes_no_game_that_has_the_same_place_in_another_partition():
-    with staged() as stage:
+    with staged(**WHOLE_POOL) as stage:
         stage.sql("""DO $$ BEGIN
             ALTER TABLE games RENAME TO unused;
             CREATE TABLE games (LIKE unused INCLUDING DEFAULTS) PARTITION BY LIST (passes);

@@ -30,6 +30,10 @@ NOON = datetime(2027, 3, 10, 12, tzinfo=UTC)  # A Wednesday.
 _LABELS = ("medium", "easy") * 7 + ("hard",)
 
 
+WHOLE_POOL = {"database_connections": Settings.model_fields["database_connections"].default}
+"""For a stage on which many requests wait at once."""
+
+
 class SetClock:
     """Stands still, except that each reading is a microsecond later than the last."""
 
@@ -234,6 +238,7 @@ class Stage:
 def staged(clock=None, catalogue=CATALOGUE, **settings):
     """Rate limits and bot spotting are off unless the test sets them."""
     usual = {"redis_url": shared_redis_url(), "rate_limits": False, "bot_win_s": 0, "deal_stock": 0}
+    usual["database_connections"] = 5  # Warming each up is much of a short test's cost.
     with fresh_database() as url, ExitStack() as stack:
         stocked = [
             (passes, secret, seed, _LABELS[number % len(_LABELS)])

@@ -41,7 +41,9 @@ def shared_postgres_url():
         container.with_command("postgres -c max_connections=300")
         return _running.enter_context(container).get_connection_url()
     # Tests that crash Postgres run one of their own, with fsync on.
-    postgres = EmbeddedPostgres(_scratch() / "postgres", {"fsync": "off"})
+    postgres = EmbeddedPostgres(
+        _scratch() / "postgres", {"fsync": "off", "full_page_writes": "off"}
+    )
     return _running.enter_context(postgres).url
 
 
@@ -103,7 +105,7 @@ def _template():
 @contextmanager
 def _database(template):
     name = f"pyramid_test_{uuid.uuid4().hex}"
-    sql(shared_postgres_url(), f"CREATE DATABASE {name} TEMPLATE {template}")
+    sql(shared_postgres_url(), f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY")
     try:
         yield name
     finally:

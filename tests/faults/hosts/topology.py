@@ -24,6 +24,7 @@ FAILOVER = DEPLOY / "failover"
 PROXY = "10.0.0.2"
 _VERSIONS = {"postgresql": POSTGRES_MAJOR, "redis-server": REDIS_MAJOR, "etcd": 3, "caddy": 2}
 _AS_NOBODY = ["unshare", "--map-user=nobody", "--map-group=nogroup"]  # Postgres refuses root.
+_RESTARTED = ["sh", "-c", 'until "$@"; do sleep 1; done', "sh"]
 
 
 def install_programs():
@@ -72,7 +73,8 @@ class StoreHost(Host):
             "SUPERUSER_PASSWORD": "superuser",
             "REPLICATION_PASSWORD": "replication",
         }
-        command = [*_AS_NOBODY, Path(sys.executable).with_name("patroni"), "patroni.yml"]
+        program = Path(sys.executable).with_name("patroni")
+        command = [*_RESTARTED, *_AS_NOBODY, program, "patroni.yml"]
         self._start("patroni", command, {f"PATRONI_{k}": value for k, value in patroni.items()})
         self._start("sentinel", [self._redis_server, "sentinel.conf", "--sentinel"])
         self.start_redis()

@@ -46,6 +46,15 @@ class Unwritable(NamedTuple):
     """How many ran at some time in it."""
 
 
+def _face_down(table):
+    return table["stock"] == 24 and not any(table["pyramid"])
+
+
+def _resigned_in_countdown(game):
+    """Its cards stay face down until the race begins."""
+    return _face_down(game) and (game["finished_at"] or "never") < game["started_at"]
+
+
 def table_of(game):
     """A game's snapshot, boiled down: a long run sees too many to keep them whole."""
     piles = tuple(game["pyramid"]), tuple(game["waste"]), game["stock"]
@@ -154,13 +163,12 @@ class History:
             self._risen_at[key].append((self.time_with_postgres(), version))
         if "code" in snapshot:
             self._see_race(snapshot)
-        elif snapshot["status"] != "waiting":
+        elif snapshot["status"] != "waiting" and not _resigned_in_countdown(snapshot):
             self.shown[key].add((version, table_of(snapshot)))
 
     def see_tables(self, code, tables):
         for table in tables:
-            face_down = table["stock"] == 24 and not any(table["pyramid"])
-            if not face_down:
+            if not _face_down(table):
                 self.piles_shown[code, table["player_id"]].add(piles_of(table))
                 self.counts["tables looked at"] += 1
 

@@ -1,5 +1,10 @@
-# Prometheus rules. Scrape each replica's /metrics as the job `pyramid`, and with deploy/failover/
-# each Patroni's, on port 8008, as the job `patroni`.
+# Prometheus rules. They do not watch disks, the proxy, backups, etcd or Redis's replicas, which
+# need exporters of their own. The jobs' names matter; the second is for deploy/failover/ alone:
+#   scrape_configs:
+#     - job_name: pyramid
+#       static_configs: [{ targets: ["10.0.0.21:8000", "10.0.0.22:8000"] }]
+#     - job_name: patroni
+#       static_configs: [{ targets: ["10.0.0.11:8008", "10.0.0.12:8008", "10.0.0.13:8008"] }]
 groups:
   - name: pyramid
     rules:
@@ -36,6 +41,11 @@ groups:
 
   - name: patroni
     rules:
+      - alert: PatroniDown
+        expr: up{job="patroni"} == 0
+        for: 2m
+        labels: { severity: page }
+        annotations: { summary: "{{ $labels.instance }} does not answer, so nothing is known of its Postgres." }
       - alert: PostgresWithoutPrimary
         expr: sum(patroni_primary{job="patroni"}) == 0
         for: 1m

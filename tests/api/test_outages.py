@@ -34,6 +34,19 @@ def test_a_race_that_loses_over_ten_seconds_is_unrated_and_says_why(stage, secon
     assert finished_race(one, other)["players"][0]["rating_change"]
 
 
+def test_a_race_that_is_still_running_stops_saying_that_it_is_rated(stage):
+    racers, waiting = stage.guests(2), stage.guest()
+    race, lobby = running_race(*racers), waiting.post("/races", 201)
+    worker = be_away(stage, 11)
+    one, other = (racer.on(worker) for racer in racers)
+    wait_until(lambda: not one.race(race)["rated"])
+    seen = one.race(race)
+    assert seen["status"] == "running"
+    assert [racer["unrated_reason"] for racer in seen["players"]] == ["outage", "outage"]
+    assert waiting.on(worker).race(lobby)["rated"]
+    assert play_out(race, one, other)["me"]["unrated_reason"] == "outage"
+
+
 @pytest.mark.parametrize(("left_s", "reason"), [(5, None), (30, "outage")])
 def test_a_race_that_runs_out_in_an_outage_goes_by_the_time_that_it_lost(stage, left_s, reason):
     racers = stage.guests(2)

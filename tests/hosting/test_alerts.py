@@ -33,6 +33,8 @@ TROUBLES = {
     "PyramidWithoutRedis": {ERRORS % "redis": "0+5x80"},
     "PyramidFaults": {'pyramid_http_requests_total{status="500"}': "0+1x80"},
     "PyramidSlowCommits": {BATCHES % "0.25": "0+50x80"},
+    "PatroniDown": {'up{job="patroni"}': "0+0x80"}
+    | {name: "_" for name in HEALTHY if name.startswith("patroni")},
     "PostgresWithoutPrimary": {'patroni_primary{job="patroni"}': "0+0x80"},
     "PostgresOnItsLastStandby": {
         'patroni_postgres_streaming{job="patroni",instance="a"}': "0+0x80"

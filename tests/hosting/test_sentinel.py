@@ -21,7 +21,7 @@ def running(folder, port, configuration, *flags):
 
 def watching(primary):
     return f"""
-        requirepass watchword
+        requirepass watch+word/=
         sentinel monitor cards 127.0.0.1 {primary} 1
         sentinel auth-pass cards hunter2
         sentinel down-after-milliseconds cards 500
@@ -57,10 +57,14 @@ def test_calls_follow_a_failover_past_a_silent_sentinel(tmp_path):
             wait_until(lambda: asked.info()["master_link_status"] == "up")
         watcher = f"port {sentinel}\n{watching(primary)}"
         stack.enter_context(running(tmp_path, sentinel, watcher, "--sentinel"))
-        url = f"redis+sentinel://:hunter2@127.0.0.1:{silent},127.0.0.1:{sentinel}/cards/2"
+        url = f"redis+sentinel://:hunter2@127.0.0.1:{silent}, 127.0.0.1:{sentinel}/cards/2"
         [cause] = warnings_about(f"{url}?sentinel_password=mistaken")
-        assert cause == "no Sentinel knows a live primary named cards, or lets us in"
-        asyncio.run(fail_over(f"{url}?sentinel_password=watchword", first.close))
+        assert f"named cards (127.0.0.1:{silent}: Timeout" in cause
+        assert f"{sentinel}: invalid username-password pair" in cause
+        url += "?sentinel_password=watch+word/="
+        [cause] = warnings_about(url.replace("cards", "dice"))
+        assert f"{sentinel}: it knows no such name" in cause
+        asyncio.run(fail_over(url, first.close))
 
 
 def test_tls_goes_to_the_sentinels_and_to_the_primary(tmp_path):
@@ -80,7 +84,8 @@ def test_tls_goes_to_the_sentinels_and_to_the_primary(tmp_path):
             tmp_path, sentinel, f"{tls}\ntls-port {sentinel}\n{watching(primary)}", "--sentinel"
         ),
     ):
-        url = f"rediss+sentinel://:hunter2@localhost:{sentinel}/cards?sentinel_password=watchword"
+        url = f"rediss+sentinel://:hunter2@localhost:{sentinel}/cards"
+        url += "?sentinel_password=watch%2Bword%2F%3D"
         trusted = f"{url}&ssl_ca_certs={authority.certificate}&ssl_check_hostname=false"
         wait_until(lambda: not warnings_about(trusted))
         assert warnings_about(url)

@@ -128,6 +128,7 @@ def test_no_resend_is_acknowledged_while_the_standby_lacks_the_commit(pair, redi
     ("url", "hosts"),
     [
         ("postgres://u:p@ss@a,b:6432/d?sslmode=require", ["a", "b:6432"]),
+        ("postgres://u@a:1, b/d", ["a:1", "b"]),
         ("postgres://u@[::1]:1,[::2]:2/d", ["[::1]:1", "[::2]:2"]),
         ("postgres://u@/d?host=a,b&port=6432", ["a:6432", "b:6432"]),
         ("postgres:///d?host=/run/postgresql", ["/run/postgresql"]),

@@ -41,6 +41,12 @@ def failure_of(**settings):
         ([], {"rate_limits": "maybe"}, "PYRAMID_RATE_LIMITS: Input should be a valid boolean"),
         ([], {"database_url": "mysql://a:hunter2@db/x"}, "PYRAMID_DATABASE_URL: should start"),
         ([], {"redis_url": "redis://:hunter2/x@cache"}, "PYRAMID_REDIS_URL: has a bad host"),
+        ([], {"redis_url": "redis+sentinel://:a@127.0.0.1:1/hunter2@127.0.0.1/b"}, "has a login"),
+        (
+            [],
+            {"database_url": "postgres://a@127.0.0.1:1/b,postgres://a:hunter2@127.0.0.1:2/b"},
+            "PYRAMID_DATABASE_URL: has a login after its host",
+        ),
         (["--public-url", "pyramid.example"], {}, "--public-url: should start with https://"),
         (["--public-url", "https://example.org/?game"], {}, "a host and at most a path"),
         (["--public-url", "https://example.org/a/../b"], {}, "a host and at most a path"),

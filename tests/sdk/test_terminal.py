@@ -293,7 +293,7 @@ def test_a_player_who_is_alone_races_the_computer_and_reviews_the_game(launch, s
     terminal.press(" ")
     terminal.shows("· 1 move ·")
     terminal.press("xx")
-    terminal.shows("The race goes to computer: Sage the Owl", "v review")
+    terminal.shows("The race goes to computer: Sage the Owl", "v review", "Unrated: ")
     terminal.press("v")
     terminal.shows("could still be won")
 

@@ -37,6 +37,7 @@ URL_STARTS = {
     "public_url": ("https://", "http://"),
 }
 _PUBLIC_URL = re.compile(r"https?://[^/?#\s]+(/(?!\.\.?(/|$))[\w.~@-]+)*/*")
+_ENCODE = "in a password, percent-encode / ? # & and @"
 
 
 def with_settings(*names: str) -> Callable[[Command], Command]:
@@ -82,7 +83,9 @@ def _faults_in_addresses(settings: Settings) -> dict[str, str]:
         if not url.startswith(starts):
             faults[name] = f"should start with {' or '.join(starts)}"
         elif not _has_readable_port(url):
-            faults[name] = "has a bad host or port; in a password, percent-encode / ? # and @"
+            faults[name] = f"has a bad host or port; {_ENCODE}"
+        elif name in STORES and _has_login_in_path(url):
+            faults[name] = f"has a login after its host; list hosts as user@a,b/name, and {_ENCODE}"
         elif name == "public_url" and not _PUBLIC_URL.fullmatch(unquote(url)):
             faults[name] = (
                 "should be a host and at most a path, such as https://example.org/pyramid; "
@@ -103,10 +106,16 @@ def _has_readable_port(url: str) -> bool:
     try:
         hosts = urlsplit(url).netloc.rpartition("@")[2]
         for host in hosts.split(","):  # Postgres and Sentinel take a list.
-            _ = urlsplit(f"//{host}").port
+            _ = urlsplit(f"//{host.strip()}").port
     except ValueError:
         return False
     return True
+
+
+def _has_login_in_path(url: str) -> bool:
+    """A store's error would quote it, password and all, as a name that it does not know."""
+    parts = urlsplit(url)
+    return parts.scheme != "unix" and bool(re.search("@.*[/:]", parts.path))
 
 
 def _warn_of_misspelt_variables() -> None:

@@ -4,9 +4,10 @@ A gap counts only as far as Postgres's clock and the service's steady time agree
 step of either is none.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlalchemy import bindparam, delete, func, select, true, update
 from sqlalchemy.dialects.postgresql import insert
@@ -39,6 +40,8 @@ _SINCE = _LAST_BEAT.add_columns(outages).outerjoin(outages, outages.c.ended_at >
 class Outages:
     database: Database
     clock: ServiceClock
+    listeners: list[Callable[[datetime, datetime], None]] = field(default_factory=list)
+    """Each is told when an outage began and ended, in the one worker that records it."""
 
     async def beat(self) -> None:
         # Both times that are stored are from before any wait, so a late write hides no gap.
@@ -51,6 +54,8 @@ class Outages:
                 if await tx.row(_BEAT, **beat):
                     await tx.execute(delete(outages).where(outages.c.ended_at < now - _KEPT))
                     await tx.execute(insert(outages), {"began_at": now - silence, "ended_at": now})
+                    for listener in self.listeners:
+                        tx.after_commit(partial(listener, now - silence, now))
         elif not last.wall_at or abs(last.wall - last.wall_at).total_seconds() > BEAT_S / 2:
             await self.database.urgent.execute(_BEAT, beat)
 

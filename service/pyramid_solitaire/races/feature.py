@@ -1,5 +1,6 @@
 from functools import partial
 
+from pyramid_solitaire.background import Background
 from pyramid_solitaire.clock import ClockSet
 from pyramid_solitaire.clubs.changes import Clubs
 from pyramid_solitaire.deals.house import House
@@ -17,6 +18,7 @@ from pyramid_solitaire.races.activity import ActivityReader
 from pyramid_solitaire.races.dealing import RaceDealer
 from pyramid_solitaire.races.editing import RaceEditor, RaceFinished
 from pyramid_solitaire.races.host_tools import HostTools
+from pyramid_solitaire.races.interruptions import unrate_interrupted
 from pyramid_solitaire.races.invitations import Invitations
 from pyramid_solitaire.races.lobbies import Lobbies
 from pyramid_solitaire.races.matching import Matchmaker
@@ -61,6 +63,9 @@ def wire(services: Services) -> Feature:
         database, store, editor, presence, online, dealer, services[NameRules], ids, clock
     )
     services[Clubs].after_leaving.append(lobbies.follow_club)
+    services[Outages].listeners.append(
+        lambda *span: services[Background].start(unrate_interrupted(editor, *span))
+    )
     invitations = Invitations(database, editor, event_log, gate)
     reader = RaceReader(database, store, presence, clock)
     services[Replays].house_games.append(reader.house_game)

@@ -252,6 +252,11 @@ class Race(Struct, frozen=True, kw_only=True):
         games = sum(seat.progress.version for seat in self.seats if seat.progress)
         return self.revision + dealt + games
 
+    def interrupted(self) -> "Race":
+        """By an outage of the whole service, which leaves it unrated."""
+        seats = tuple(replace(seat, unrated_reason="outage") for seat in self.seats)
+        return replace(self, seats=seats)
+
     def seat_of(self, player_id: str | None) -> Seat | None:
         return next((seat for seat in self.seats if seat.player_id == player_id), None)
 

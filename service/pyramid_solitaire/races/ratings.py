@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cache
 
-from msgspec.structs import replace
 from openskill.models import PlackettLuce, PlackettLuceRating
 
 from pyramid_solitaire.outages.log import Outages
@@ -30,8 +29,7 @@ async def rate_races(outages: Outages, tx: Transaction, events: Sequence[RaceFin
             continue
         ends = [game.at for game in event.outcomes]
         if race.starts_at and ends and await outages.interrupted(tx, race.starts_at, max(ends)):
-            seats = tuple(replace(seat, unrated_reason="outage") for seat in race.seats)
-            event.race = replace(race, seats=seats)
+            event.race = race.interrupted()
             continue
         before = {player_id: _model.rating() for player_id in ids}
         for old in await read_ratings(tx, ids):

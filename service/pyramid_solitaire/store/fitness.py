@@ -38,7 +38,10 @@ async def check_postgres(url: str) -> None:
 
         async def connect() -> DriverConnection:
             # With no cache its statements have no names, and so leave nothing in a shared session.
-            connection = await connect_to_primary(url, statement_cache_size=0)
+            # It gives up a little sooner than the whole check, to say which hosts were silent.
+            connection = await connect_to_primary(
+                url, statement_cache_size=0, timeout=_POSTGRES_PATIENCE_S - 1
+            )
             stack.callback(connection.terminate)
             return connection
 

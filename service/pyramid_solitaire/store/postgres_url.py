@@ -63,10 +63,10 @@ def url_of_each_host(url: str) -> dict[str, str]:
     if listed:
         return {
             host: f"postgresql://{login}{at}{host}{parts.path}?{parts.query}"
-            for host in listed.split(",")
+            for host in _split(listed)
         }
     options = dict(parse_qsl(parts.query))
-    hosts, ports = (options.get(name, "").split(",") for name in ("host", "port"))
+    hosts, ports = (_split(options.get(name, "")) for name in ("host", "port"))
     if len(ports) not in (1, len(hosts)):
         raise ClientConfigurationError("give one `port`, or one for each `host`")
     return {
@@ -74,6 +74,10 @@ def url_of_each_host(url: str) -> dict[str, str]:
         + urlencode(options | {"host": host, "port": port})
         for host, port in zip(hosts, cycle(ports))
     }
+
+
+def _split(listed: str) -> list[str]:
+    return [each.strip() for each in listed.split(",")]
 
 
 def _take_ssl_mode(options: dict[str, str]) -> str | None:

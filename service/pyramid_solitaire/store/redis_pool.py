@@ -7,6 +7,7 @@ from redis.asyncio.connection import parse_url
 from redis.asyncio.retry import Retry
 from redis.asyncio.sentinel import MasterNotFoundError, Sentinel, SentinelConnectionPool
 from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
 
 from pyramid_solitaire.store.redis_url import for_driver, split_sentinels
 
@@ -14,15 +15,29 @@ _SENTINEL_PATIENCE_S = 0.25
 """A call's deadline has to leave time for the next one, when the first is silent."""
 
 
-class _Following(SentinelConnectionPool, BlockingConnectionPool):  # type: ignore[misc]
-    async def get_master_address(self) -> Any:
-        try:
-            return await super().get_master_address()  # type: ignore[no-untyped-call]
-        except MasterNotFoundError:  # Its own words list each client's settings.
-            raise MasterNotFoundError(
-                f"no Sentinel knows a live primary named {self.service_name}, or lets us in"
-            ) from None
+class _Sentinels(Sentinel):
+    async def discover_master(self, service_name: str) -> tuple[str, int]:
+        """redis-py's own error lists each client's settings, and not what each one answered."""
+        causes = []
+        sentinel: Any
+        for sentinel in list(self.sentinels):
+            try:
+                state = (await sentinel.sentinel_masters()).get(service_name)
+            except RedisError as error:
+                cause = str(error)
+            else:
+                if state and self.check_master_state(state, service_name):
+                    self.sentinels.remove(sentinel)
+                    self.sentinels.insert(0, sentinel)
+                    return state["ip"], state["port"]
+                cause = "its primary is down" if state else "it knows no such name"
+            causes.append("{host}:{port}: ".format(**sentinel.get_connection_kwargs()) + cause)
+        raise MasterNotFoundError(
+            f"no Sentinel knows a live primary named {service_name} ({'; '.join(causes)})"
+        )
 
+
+class _Following(SentinelConnectionPool, BlockingConnectionPool):  # type: ignore[misc]
     async def aclose(self) -> None:
         await super().aclose()
         for sentinel in self.sentinel_manager.sentinels:
@@ -46,5 +61,5 @@ def open_pool(url: str, **defaults: Any) -> BlockingConnectionPool:
         "retry": Retry(NoBackoff(), 0),
         "protocol": 2,
     }
-    manager = Sentinel(sentinels.addresses, sentinel_kwargs=asking | tls)
+    manager = _Sentinels(sentinels.addresses, sentinel_kwargs=asking | tls)
     return _Following(sentinels.name, manager, **options)  # type: ignore[no-untyped-call]

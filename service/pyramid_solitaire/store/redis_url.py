@@ -57,11 +57,11 @@ def split_sentinels(url: str) -> tuple[Sentinels | None, str]:
         return None, url
     login, at, listed = parts.netloc.rpartition("@")
     name, _, database = parts.path.strip("/").partition("/")
-    hosts = [urlsplit(f"//{host}") for host in listed.split(",")]
+    hosts = [urlsplit(f"//{host.strip()}") for host in listed.split(",")]
     addresses = [(host.hostname, host.port or _SENTINEL_PORT) for host in hosts if host.hostname]
     if not (name and addresses):
         raise RedisUrlError(f"it should be like {scheme}+sentinel://HOST:PORT,HOST:PORT/NAME")
-    options = dict(parse_qsl(parts.query))
+    options = dict(parse_qsl(parts.query.replace("+", "%2B")))  # A password's + is no space.
     for stray in options.keys() & {"host", "port"}:
         raise RedisUrlError(f"`{stray}` is the Sentinels' to tell")
     own = options.pop("sentinel_username", None), options.pop("sentinel_password", None)

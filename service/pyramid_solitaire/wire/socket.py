@@ -45,7 +45,7 @@ class MoveMessage(ClientMessage, tag="move", kw_only=True):
 
 
 class DealMessage(NewGame, tag_field="type", tag="deal", kw_only=True):
-    """Deals a game, exactly as `POST /games` does."""
+    """Deals a game, exactly as `POST /games` does, also when it is resent. It starts no watch."""
 
     id: AskingId = UNSET
 
@@ -137,7 +137,8 @@ class RaceChangesMessage(ServerMessage, tag="race_changes", kw_only=True):
         Annotated[
             list[int],
             about(
-                "The indexes of those who stay, in their new order. Left out if it is as it was."
+                "Indexes into `players` with `joined` appended, in their new order. One who has"
+                " left is not among them. Left out if it is as it was."
             ),
         ]
         | UnsetType

@@ -85,6 +85,9 @@ export function Lobby({ evening }: { evening: Evening }) {
               Join the race
             </JoinForm>
           )}
+          {!race.me && !free && !organising && (
+            <p class="soft">No seat is free, but you can watch.</p>
+          )}
           <div class="spread">
             <h2>Racers</h2>
             <p class="soft">
@@ -102,9 +105,6 @@ export function Lobby({ evening }: { evening: Evening }) {
           )}
           <ClubNote evening={evening} />
           {race.open_tables && <p class="soft">Open tables: anyone can see every racer’s cards.</p>}
-          {!race.me && !free && !organising && (
-            <p class="soft">No seat is free, but you can watch.</p>
-          )}
           <StartControls evening={evening} />
           {race.me && !race.me.game_id && (
             <div class="actions">

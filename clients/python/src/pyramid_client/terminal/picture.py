@@ -20,7 +20,21 @@ Line: TypeAlias = list[Span]
 _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _ENDINGS = {"stuck": "No moves are left.", "resigned": "You resigned.", "timeout": "Time is up."}
 _RECORDINGS = {"house": "computer", "ghost": "ghost"}
+_UNRATED = {
+    "anytime": "everyone raced in their own time",
+    "typed_seed": "the seed was chosen",
+    "open_tables": "the tables were open",
+    "opted_out": "the host chose so",
+    "outage": "the service was away for part of it",
+    "no_rivals": "there was no rival",
+    "idle_rivals": "no rival made a move",
+    "only_bots": "your rivals were not people",
+    "met_enough": "you have met these rivals enough today",
+    "provisional_rivals": "your rivals are too new",
+    "absent": "you were away",
+}
 _MOST_RACERS = 6
+_MOST_RACERS_WITHOUT_CARDS = 14
 _REMOVALS_A_LINE = 6
 _RULE = "Clear the pyramid. Take pairs that add up to 13 (A 1, J 11, Q 12), or a King."
 
@@ -40,8 +54,13 @@ def picture(table: Table) -> Iterator[Line]:
     yield _menu(keys, table.hinted)
     if race:
         series = table.evening.series if table.evening else None
-        yield [Span(_result(race, series), "title")] if race.status == "finished" else []
-        others = [racer for racer in race.players if racer != race.me][: _MOST_RACERS - 1]
+        finished = race.status == "finished"
+        yield [Span(_result(race, series), "title")] if finished else []
+        most = _MOST_RACERS if game and game.status != "waiting" else _MOST_RACERS_WITHOUT_CARDS
+        if finished and (why := _why_unrated(race)):
+            most -= 1
+            yield [Span(f"Unrated: {why}.", "faint")]
+        others = [racer for racer in race.players if racer != race.me][: most - 1]
         shown = [racer for racer in race.players if racer in (race.me, *others)]
         yield from (_lane(racer, race, series) for racer in shown)
         if hidden := len(race.players) - len(shown):
@@ -99,6 +118,12 @@ def _result(race: Race, series: Series | None) -> str:
     if first and (first.id == race.winner_id or (recorded and first.cleared)):
         return f"The race goes to {_labelled(first, race)}"
     return "Nobody won this race."
+
+
+def _why_unrated(race: Race) -> str | None:
+    """A spectator is told only what holds for the whole race."""
+    racer = race.me if race.me or race.rated else next(iter(race.players), None)
+    return _UNRATED.get(racer.unrated_reason or "") if racer else None
 
 
 def _labelled(racer: Racer, race: Race) -> str:

@@ -31,6 +31,8 @@ _FAULTLESS = {
     "unfinished": "No move was wrong, and it could still be won.",
 }
 
+_WATCHING = ", so you are watching."
+
 
 class Action(NamedTuple):
     label: str
@@ -91,7 +93,7 @@ class Table:
             self.enter(race if organising else self._client.races.join(race))
         except (ConflictError, ForbiddenError) as refusal:
             self.enter(race)
-            self.notice = f"{refusal.detail}, so you are watching."
+            self.notice = refusal.detail + _WATCHING
 
     def race_ghosts(self, game_ids: list[str]) -> bool:
         """False if they cannot be raced."""
@@ -242,6 +244,8 @@ class Table:
 
     def _show(self, news: object) -> None:
         if isinstance(news, Race) and self.evening:
+            if news.over and self.notice.endswith(_WATCHING):
+                self.notice = ""
             self.evening.hear(news)
         elif isinstance(news, Game) and self.game and news.version >= self.game.version:
             self.game = news

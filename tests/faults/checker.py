@@ -26,6 +26,8 @@ def check(evidence):
 
 def _moves(evidence, facts):
     history = evidence.history
+    for player_id in history.tokens.keys() - {row["id"] for row in evidence.rows["players"]}:
+        yield Broken.LOST, f"player {player_id} is gone"
     for game_id in history.shown.keys() - {row["id"] for row in evidence.rows["games"]}:
         yield Broken.LOST, f"game {game_id} is gone"
     for game in facts.games:

@@ -54,7 +54,8 @@ async def gather_evidence(world):
     finally:
         await connection.close()
     evidence = Evidence(world.history, datetime.now(UTC), rows, {}, {}, {})
-    tokens = world.history.tokens
+    stored = {row["id"] for row in rows["players"]}
+    tokens = {one: token for one, token in world.history.tokens.items() if one in stored}
     async with Rest(world) as rest:
         for player_id, rest.token in tokens.items():
             evidence.stats[player_id] = await rest.get("/me/stats")

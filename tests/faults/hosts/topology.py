@@ -131,7 +131,8 @@ class Topology:
     silence_s = 12
     """After which a client gives up on its socket, about as the web client does."""
 
-    def __init__(self, stores, apps):
+    def __init__(self, stores, apps, *, synchronous):
+        self._synchronous = synchronous
         self.stores, self.apps, self.serve = stores, apps, Front(apps)
         settings = _variables((FAILOVER / "app.env").read_text())
         self.database_url = settings["PYRAMID_DATABASE_URL"]
@@ -151,7 +152,16 @@ class Topology:
         return None
 
     def primary_if_whole(self):
-        return self.primary_among(self.stores, standbys=2)
+        """Until a new primary has named its quorum, Patroni would promote nobody in its place."""
+        primary = self.primary_among(self.stores, standbys=2)
+        if not (primary and self._synchronous):
+            return primary
+        with suppress(httpx.TransportError):
+            answer = self._http.get(f"http://{primary.address}:8008/cluster")
+            members = answer.json()["members"] if answer.is_success else []
+            if sum(one["role"] == "quorum_standby" for one in members) == 2:
+                return primary
+        return None
 
     def serving_workers(self):
         serving = []
@@ -173,7 +183,7 @@ class Topology:
 def running_topology(folder, *, synchronous=True):
     build_bridge(PROXY)
     stores = [StoreHost(number, folder, synchronous=synchronous) for number in (1, 2, 3)]
-    topology = Topology(stores, [AppHost(1), AppHost(2)])
+    topology = Topology(stores, [AppHost(1), AppHost(2)], synchronous=synchronous)
     for host in stores:
         host.start()
     primary = wait_until(topology.primary_if_whole, timeout=60, pause=0.5)

@@ -16,7 +16,7 @@ function Podium({ race, steps }: { race: Race; steps: Step[] }) {
     <div class="podium" aria-hidden="true" hidden={!steps.length}>
       {steps.slice(0, 3).map(({ rank, player }, at) => (
         <div key={player.id} class={`step step-${rank}`} style={{ order: at === 1 ? -1 : 0 }}>
-          <bdi class="clipped">{player.level ? shortName(player) : labelledName(player)}</bdi>
+          <bdi>{player.level ? shortName(player) : labelledName(player)}</bdi>
           <Namesake player={player} among={everyone} />
           <Avatar race={race} player={player} />
           <span class="plinth" data-rank={rank} />

@@ -18,6 +18,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from pyramid_solitaire.store.connections import Connections
 from pyramid_solitaire.store.outage import Complaints, Outage
+from pyramid_solitaire.store.pace import Pace
 from pyramid_solitaire.store.primary import DriverConnection
 from pyramid_solitaire.store.turns import Locks, Turns
 from pyramid_solitaire.store.watchdog import PATIENCE, Wait, Watchdog
@@ -66,13 +67,16 @@ class Queries(ABC):
 
 
 class Transaction(Queries):
-    def __init__(self, connection: AsyncConnection) -> None:
+    def __init__(self, connection: AsyncConnection, pace: Pace | None) -> None:
         self._connection = connection
+        self._pace = pace
         self.announcements: list[Callable[[], object]] = []
 
     async def execute(
         self, statement: Executable, given: Arguments | Sequence[Arguments] | None = None
     ) -> CursorResult[Any]:
+        if self._pace:
+            await self._pace.keep()
         return await self._connection.execute(statement, given)
 
     def after_commit(self, announce: Callable[[], object]) -> None:
@@ -86,6 +90,7 @@ class Database(Queries):
         """`connections` counts the one that is reserved for moves, so it is two at least."""
         self._connections = Connections(url, connections - 1, deadline_s * PATIENCE)
         self._turns = Turns(connections - 1)
+        self._pace = Pace()
         self._subjects = Locks()
         self._shares = Locks(holders=math.ceil(connections / 3))
         """A statement that has turned slow must leave connections for the others."""
@@ -120,6 +125,8 @@ class Database(Queries):
         *,
         urgent: bool = False,
     ) -> CursorResult[Any]:
+        if not urgent:
+            await self._pace.keep()
         share = nullcontext() if urgent else self._shares[id(statement)]
         async with self._guarded() as wait, share, self._pooled(wait, urgent) as connection:
             return await connection.execute(statement, given)
@@ -177,7 +184,8 @@ class Database(Queries):
         self, first: AbstractAsyncContextManager[None], urgent: bool, **options: Any
     ) -> AsyncIterator[Transaction]:
         async with self._guarded() as wait, first, self._pooled(wait, urgent) as connection:
-            transaction = Transaction(await connection.execution_options(**options))
+            await connection.execution_options(**options)
+            transaction = Transaction(connection, None if urgent else self._pace)
             yield transaction
             await connection.commit()
         for announce in transaction.announcements:

@@ -19,6 +19,7 @@ from pyramid_solitaire.store.turns import Locks
 from pyramid_solitaire.watching.refresher import Refresher
 
 _PUSH_GAP_S = 0.105
+_PUSHED_IN_ONE_TURN = 8
 _FEW_SEATS = 20
 """A race with more is pushed half as often, and its whole snapshots less often still."""
 _WHOLE_GAP_A_SEAT_S = 0.01
@@ -112,16 +113,18 @@ class RaceWatches:
         await self.presence_changes.refresh_all(self._presence.unshared())
 
     async def push(self) -> None:
-        """Waits for a change, then shows every race that may be shown again, all in one go."""
+        """Waits for a change, then shows every race that may be shown again."""
         await self._any_changed.wait()
         await self._database.give_way()
         now = asyncio.get_running_loop().time()
         rested = (
             one for one in self._changed if now - one.shown_at >= _PUSH_GAP_S * (1 + one.is_large)
         )
-        for watched in list(rested):
+        for count, watched in enumerate(list(rested), 1):
             del self._changed[watched]
             self._push(watched)
+            if not count % _PUSHED_IN_ONE_TURN:
+                await asyncio.sleep(0)
         if not self._changed:
             self._any_changed.clear()
 

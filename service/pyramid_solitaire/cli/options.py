@@ -13,6 +13,7 @@ import click
 from pydantic import ValidationError
 
 from pyramid_solitaire.settings import Settings
+from pyramid_solitaire.store.hosts import login_and_hosts
 
 Command = Callable[..., None]
 
@@ -104,9 +105,8 @@ def _faults_in_addresses(settings: Settings) -> dict[str, str]:
 
 def _has_readable_port(url: str) -> bool:
     try:
-        hosts = urlsplit(url).netloc.rpartition("@")[2]
-        for host in hosts.split(","):  # Postgres and Sentinel take a list.
-            _ = urlsplit(f"//{host.strip()}").port
+        for host in login_and_hosts(urlsplit(url))[1]:
+            _ = urlsplit(f"//{host}").port
     except ValueError:
         return False
     return True

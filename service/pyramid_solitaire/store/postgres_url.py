@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from asyncpg import ClientConfigurationError
 
+from pyramid_solitaire.store.hosts import login_and_hosts, split_list
 from pyramid_solitaire.store.postgres_tls import tls_context
 
 # asyncpg passes an option that it does not know to the server as a setting. These would be refused
@@ -59,14 +60,11 @@ def connect_arguments(url: str) -> dict[str, Any]:
 def url_of_each_host(url: str) -> dict[str, str]:
     """By host. They are listed as in libpq: `a:5432,b:5432`, or `?host=a,b&port=5432,5433`."""
     parts = urlsplit(url.strip())
-    login, at, listed = parts.netloc.rpartition("@")
+    login, listed = login_and_hosts(parts)
     if listed:
-        return {
-            host: f"postgresql://{login}{at}{host}{parts.path}?{parts.query}"
-            for host in _split(listed)
-        }
+        return {host: f"postgresql://{login}{host}{parts.path}?{parts.query}" for host in listed}
     options = dict(parse_qsl(parts.query))
-    hosts, ports = (_split(options.get(name, "")) for name in ("host", "port"))
+    hosts, ports = (split_list(options.get(name, "")) for name in ("host", "port"))
     if len(ports) not in (1, len(hosts)):
         raise ClientConfigurationError("give one `port`, or one for each `host`")
     return {
@@ -74,10 +72,6 @@ def url_of_each_host(url: str) -> dict[str, str]:
         + urlencode(options | {"host": host, "port": port})
         for host, port in zip(hosts, cycle(ports))
     }
-
-
-def _split(listed: str) -> list[str]:
-    return [each.strip() for each in listed.split(",")]
 
 
 def _take_ssl_mode(options: dict[str, str]) -> str | None:

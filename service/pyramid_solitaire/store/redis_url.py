@@ -7,6 +7,8 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from redis.asyncio.connection import parse_url, to_bool
 
+from pyramid_solitaire.store.hosts import login_and_hosts
+
 _SCHEMES = {"valkey": "redis", "valkeys": "rediss"}
 
 _SENTINEL_PORT = 26379
@@ -55,9 +57,9 @@ def split_sentinels(url: str) -> tuple[Sentinels | None, str]:
     scheme, through, _ = parts.scheme.partition("+sentinel")
     if not through:
         return None, url
-    login, at, listed = parts.netloc.rpartition("@")
+    login, listed = login_and_hosts(parts)
     name, _, database = parts.path.strip("/").partition("/")
-    hosts = [urlsplit(f"//{host.strip()}") for host in listed.split(",")]
+    hosts = [urlsplit(f"//{host}") for host in listed]
     addresses = [(host.hostname, host.port or _SENTINEL_PORT) for host in hosts if host.hostname]
     if not (name and addresses):
         raise RedisUrlError(f"it should be like {scheme}+sentinel://HOST:PORT,HOST:PORT/NAME")
@@ -65,7 +67,7 @@ def split_sentinels(url: str) -> tuple[Sentinels | None, str]:
     for stray in options.keys() & {"host", "port"}:
         raise RedisUrlError(f"`{stray}` is the Sentinels' to tell")
     own = options.pop("sentinel_username", None), options.pop("sentinel_password", None)
-    plain = f"{scheme}://{login}{at}primary/{database}?{urlencode(options)}"
+    plain = f"{scheme}://{login}primary/{database}?{urlencode(options)}"
     return Sentinels(addresses, unquote(name), *own), plain
 
 

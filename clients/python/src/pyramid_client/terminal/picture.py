@@ -49,7 +49,8 @@ def picture(table: Table) -> Iterator[Line]:
         yield from _outcome(game, table)
     elif race:
         yield from _before_the_deal(race, table)
-    yield [Span((table.notice or _news(table)) if table.connected else "Reconnecting…", "notice")]
+    notice = table.notice or table.why_watching or _news(table)
+    yield [Span(notice if table.connected else "Reconnecting…", "notice")]
     keys = {key: action.label for key, action in table.actions().items()} | {"q": "quit"}
     yield _menu(keys, table.hinted)
     if race:

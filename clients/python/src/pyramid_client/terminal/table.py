@@ -31,8 +31,6 @@ _FAULTLESS = {
     "unfinished": "No move was wrong, and it could still be won.",
 }
 
-_WATCHING = ", so you are watching."
-
 
 class Action(NamedTuple):
     label: str
@@ -44,6 +42,7 @@ class Table:
         self._client, self._socket = client, socket
         self._clock = socket.ping(), time.monotonic()
         self._resigning = False
+        self._seat_refusal = ""
         self.game: Game | None = None
         self.evening: Evening | None = None
         self.invited: Event | None = None
@@ -73,6 +72,12 @@ class Table:
     def connected(self) -> bool:
         return self._socket.connected
 
+    @property
+    def why_watching(self) -> str:
+        race = self.race
+        watching = self._seat_refusal and race and not (race.over or race.me)
+        return f"{self._seat_refusal}, so you are watching." if watching else ""
+
     def invitation(self, race: Race) -> str:
         return link_to(race, self._client.url)
 
@@ -93,7 +98,7 @@ class Table:
             self.enter(race if organising else self._client.races.join(race))
         except (ConflictError, ForbiddenError) as refusal:
             self.enter(race)
-            self.notice = refusal.detail + _WATCHING
+            self._seat_refusal = refusal.detail
 
     def race_ghosts(self, game_ids: list[str]) -> bool:
         """False if they cannot be raced."""
@@ -186,7 +191,7 @@ class Table:
         return actions
 
     def press(self, key: str) -> None:
-        self.notice, self.hinted = "", None
+        self.notice, self._seat_refusal, self.hinted = "", "", None
         self._resigning &= key == "x"
         try:
             if self.game and (move := self.removals().get(key)):
@@ -244,8 +249,6 @@ class Table:
 
     def _show(self, news: object) -> None:
         if isinstance(news, Race) and self.evening:
-            if news.over and self.notice.endswith(_WATCHING):
-                self.notice = ""
             self.evening.hear(news)
         elif isinstance(news, Game) and self.game and news.version >= self.game.version:
             self.game = news
@@ -265,3 +268,4 @@ class Table:
         if self.evening:
             self.evening.close(keeping)
         self.game = self.evening = None
+        self._seat_refusal = ""

@@ -4,10 +4,12 @@ import asyncio
 import os
 import threading
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
+from pyramid_solitaire.deals.solver_pool import SolverPool
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from tests.support.guest import checked
 from tests.support.serve import wait_until
@@ -129,6 +131,21 @@ def test_a_full_solver_queue_answers_503_while_moves_go_on():
             solver.resume()
         wait_until(lambda: pool.idle)
         assert hint(guest, game)["verdict"] == "winnable"
+
+
+@pytest.mark.skipif(not Path("/proc/self/autogroup").exists(), reason="Needs Linux's autogroups")
+def test_the_solver_also_yields_to_other_sessions_and_the_worker_does_not():
+    before = Path("/proc/self/autogroup").read_text()
+
+    async def ask():
+        pool = SolverPool(1, 0)
+        try:
+            return await pool.run(Path("/proc/self/autogroup").read_text)
+        finally:
+            await pool.close()
+
+    assert asyncio.run(ask()).split()[1:] == ["nice", "10"]
+    assert Path("/proc/self/autogroup").read_text() == before
 
 
 def test_hints_that_never_let_up_stop_neither_new_deals_nor_the_refilling_of_the_stock():

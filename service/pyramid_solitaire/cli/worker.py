@@ -81,7 +81,7 @@ def _follow_serve(pipe: socket.socket, orders: SimpleQueue[bytes]) -> None:
     with suppress(OSError):
         for order in pipe.makefile("rb"):
             orders.put(order)
-    # Go at once, so that the next `serve` finds the port free. Our group holds only the solvers.
+    # Go at once, so that the next `serve` finds the port free. Our group holds only our children.
     shutil.rmtree(os.environ[METRICS_FOLDER], ignore_errors=True)
     os.killpg(os.getpid(), signal.SIGTERM)
     os._exit(1)

@@ -33,7 +33,7 @@ class Worker:
                 stdin=subprocess.DEVNULL,
                 env=os.environ | {METRICS_FOLDER: metrics_folder},
                 pass_fds=shared,
-                start_new_session=True,  # One group, so its solver processes can go with it.
+                start_new_session=True,  # One group, so what it has started can go with it.
             )
         self._watchdog: Watchdog | None = Watchdog(self.process.pid)
 

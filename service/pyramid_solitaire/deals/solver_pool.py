@@ -1,6 +1,7 @@
 """Runs the solver in low-priority processes, so that it never slows a move."""
 
 import asyncio
+import ctypes
 import math
 import multiprocessing
 import os
@@ -9,7 +10,9 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from time import monotonic
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic, sleep
 from typing import TypeVar, TypeVarTuple
 
 from pyramid_solitaire.metrics import SOLVER_JOBS
@@ -17,6 +20,11 @@ from pyramid_solitaire.wire.errors import UnavailableError
 
 Answer = TypeVar("Answer")
 Arguments = TypeVarTuple("Arguments")
+
+_AUTOGROUP = Path("/proc/self/autogroup")
+_PR_SET_PDEATHSIG = 1
+_SESSION_NICENESS = "10"
+"""A tenth of a contested core. More would starve new deals on a host that is busy with anything."""
 
 
 class SolverPool:
@@ -70,6 +78,23 @@ def _step_aside() -> None:
     os.nice(19)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_worker, daemon=True).start()
+    if os.access(_AUTOGROUP, os.W_OK):
+        _lower_own_session()
+
+
+def _lower_own_session() -> None:
+    """Linux may share the cores equally between sessions, and count niceness only within one.
+
+    In the worker's session, the solver would then hold up Postgres, and with it every move.
+    """
+    # Outside the worker's process group, nothing else would end a solver that has been stopped.
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    os.setsid()
+    for _ in range(100):
+        with suppress(BlockingIOError):  # Linux takes ten such changes a second.
+            _AUTOGROUP.write_text(_SESSION_NICENESS)
+            return
+        sleep(0.1)
 
 
 def _exit_with_worker() -> None:

@@ -90,7 +90,6 @@ class Database(Queries):
         """`connections` counts the one that is reserved for moves, so it is two at least."""
         self._connections = Connections(url, connections - 1, deadline_s * PATIENCE)
         self._turns = Turns(connections - 1)
-        self._pace = Pace()
         self._subjects = Locks()
         self._shares = Locks(holders=math.ceil(connections / 3))
         """A statement that has turned slow must leave connections for the others."""
@@ -105,6 +104,8 @@ class Database(Queries):
         """Postgres is silent. Until it answers the ping, every other call fails at once."""
         self.urgent: Queries = _Urgent(self)
         """For statements that a move waits on. They pass the queue."""
+        self.pace = Pace()
+        """Every other statement keeps to it."""
 
     async def __aenter__(self) -> "Database":
         watchers = self._watchdog.run(), self._writes.watch(self.urgent.value)
@@ -126,7 +127,7 @@ class Database(Queries):
         urgent: bool = False,
     ) -> CursorResult[Any]:
         if not urgent:
-            await self._pace.keep()
+            await self.pace.keep()
         share = nullcontext() if urgent else self._shares[id(statement)]
         async with self._guarded() as wait, share, self._pooled(wait, urgent) as connection:
             return await connection.execute(statement, given)
@@ -185,7 +186,7 @@ class Database(Queries):
     ) -> AsyncIterator[Transaction]:
         async with self._guarded() as wait, first, self._pooled(wait, urgent) as connection:
             await connection.execution_options(**options)
-            transaction = Transaction(connection, None if urgent else self._pace)
+            transaction = Transaction(connection, None if urgent else self.pace)
             yield transaction
             await connection.commit()
         for announce in transaction.announcements:

@@ -34,7 +34,7 @@ def wire(services: Services) -> Feature:
             "token_watches": tokens,
         },
         jobs=[
-            Job(races.push, 0.027),
+            Job(races.push, 0.01),
             Job(games.refresher.follow_marks, 0.05),
             Job(races.refresher.follow_marks, 0.05),
             Job(races.presence_changes.follow_marks, 0.05),

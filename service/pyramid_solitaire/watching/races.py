@@ -19,7 +19,7 @@ from pyramid_solitaire.store.turns import Locks
 from pyramid_solitaire.watching.refresher import Refresher
 
 _PUSH_GAP_S = 0.105
-_PUSHED_IN_ONE_TURN = 8
+_PUSHED_IN_ONE_STEP = 8
 _FEW_SEATS = 20
 """A race with more is pushed half as often, and its whole snapshots less often still."""
 _WHOLE_GAP_A_SEAT_S = 0.01
@@ -120,11 +120,11 @@ class RaceWatches:
         rested = (
             one for one in self._changed if now - one.shown_at >= _PUSH_GAP_S * (1 + one.is_large)
         )
-        for count, watched in enumerate(list(rested), 1):
+        for count, watched in enumerate(list(rested)):
+            if not count % _PUSHED_IN_ONE_STEP:
+                await self._database.pace.keep(first=True)
             del self._changed[watched]
             self._push(watched)
-            if not count % _PUSHED_IN_ONE_TURN:
-                await asyncio.sleep(0)
         if not self._changed:
             self._any_changed.clear()
 

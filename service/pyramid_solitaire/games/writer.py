@@ -66,7 +66,7 @@ class MoveWriter:
         self._database = database
         self._sessions = sessions
         self._endings = endings
-        self.appends = Batches(self._append, most=500, beat_s=0.005)
+        self.appends = Batches(self._append, most=500, beat_s=0.003)
         self.last_moves = Batches(self._end, most=100, beat_s=0.04)
 
     def write(self, game: Game) -> asyncio.Future[Game | None]:
@@ -79,7 +79,7 @@ class MoveWriter:
         return self.appends.join(game, key=game.id)
 
     async def _append(self, games: list[Game]) -> list[Game | None]:
-        # On the bare driver. The engine would add 0.4 ms to each of up to 200 batches a second.
+        # On the bare driver. The engine would add 0.4 ms to each of some 300 batches a second.
         with COMMIT_SECONDS.time():
             async with self._database.reserved() as connection:
                 written = {row[0] for row in await connection.fetch(_APPEND, _as_json(games))}

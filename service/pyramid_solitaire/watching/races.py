@@ -18,7 +18,7 @@ from pyramid_solitaire.store.feed import Feed, GameChanged, Notice, RaceChanged
 from pyramid_solitaire.store.turns import Locks
 from pyramid_solitaire.watching.refresher import Refresher
 
-_PUSH_GAP_S = 0.105
+_PUSH_GAP_S = 0.1
 _PUSHED_IN_ONE_STEP = 8
 _FEW_SEATS = 20
 """A race with more is pushed half as often, and its whole snapshots less often still."""
@@ -115,7 +115,6 @@ class RaceWatches:
     async def push(self) -> None:
         """Waits for a change, then shows every race that may be shown again."""
         await self._any_changed.wait()
-        await self._database.give_way()
         now = asyncio.get_running_loop().time()
         rested = (
             one for one in self._changed if now - one.shown_at >= _PUSH_GAP_S * (1 + one.is_large)

@@ -1,4 +1,4 @@
-"""Runs the solver in low-priority processes, so that it never slows a move."""
+"""Runs the solver in low-priority processes, so that moves come first."""
 
 import asyncio
 import ctypes
@@ -16,6 +16,7 @@ from time import monotonic, sleep
 from typing import TypeVar, TypeVarTuple
 
 from pyramid_solitaire.metrics import SOLVER_JOBS
+from pyramid_solitaire.store.pace import lull
 from pyramid_solitaire.wire.errors import UnavailableError
 
 Answer = TypeVar("Answer")
@@ -28,11 +29,21 @@ _SESSION_NICENESS = "10"
 
 
 class SolverPool:
-    def __init__(self, processes: int, queue: int, patience_s: float = 20) -> None:
+    def __init__(
+        self, processes: int, queue: int, patience_s: float = 20, giving_way_s: float = 0.1
+    ) -> None:
+        """Each job first waits up to `giving_way_s` for a worker that is behind to catch up.
+
+        Even at the lowest priority a solver slows the worker: Linux sees no free core for Postgres,
+        and wakes that on the worker's. And each answer brings the next question.
+        """
         self._patience_s = patience_s
+        self._giving_way_s = giving_way_s
         self.processes = processes
         self._capacity = processes + queue
         self._executor = self._new_executor()
+        # One more than can run, so that no process waits for the worker between two jobs.
+        self._handed_over = asyncio.Semaphore(processes + 1)
         self._jobs = 0
         """Under way or waiting."""
         self._recent_wait_s = 0.0
@@ -44,11 +55,13 @@ class SolverPool:
     async def run(self, job: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
         if self._jobs >= self._capacity:
             raise self._busy()
-        executor, began = self._executor, monotonic()
+        began = monotonic()
         self._jobs += 1
         SOLVER_JOBS.inc()
         try:
-            async with asyncio.timeout(self._patience_s):
+            async with asyncio.timeout(self._patience_s), self._handed_over:
+                await lull(self._giving_way_s)
+                executor = self._executor
                 return await asyncio.get_running_loop().run_in_executor(executor, job, *arguments)
         except TimeoutError:
             raise self._busy() from None

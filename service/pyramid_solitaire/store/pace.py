@@ -14,6 +14,19 @@ _TURNS_OF_A_STEP = 2
 _BUSY_S = 0.004
 """Where the turns in between take this long, moves fill the worker, and turns are too few to go by.
 One caller then goes on for each such span."""
+_LULL_S = 0.0005
+"""A few turns pass this quickly only if they have little to do."""
+
+
+async def lull(longest_s: float) -> None:
+    """Waits until the event loop has time to spare, but no longer than that."""
+    latest = monotonic() + longest_s
+    while (began := monotonic()) < latest:
+        for _ in range(_TURNS_APART):
+            await asyncio.sleep(0)
+        if monotonic() - began < _LULL_S:
+            return
+        await asyncio.sleep(_BUSY_S / 2)
 
 
 class Pace:

@@ -5,15 +5,15 @@ replaces old objects all the time, so that comes round often, and takes 0.3 s wi
 although it finds nothing. Here it waits until the heap has really grown.
 
 It collects the young once more have been made than freed, which in steady play is seldom. By then
-they are many, and take 80 ms. Here they are collected twenty times a second, a few at a time.
+they are many, and take 80 ms. Here they are collected several times a second, a few at a time.
 """
 
 import asyncio
 import gc
 import sys
 
-_YOUNG_S = 0.05
-_CHECK_EVERY = 20
+_YOUNG_S = 0.125
+_CHECK_EVERY = 8
 # A batch of moves holds more objects than the default lets pass, and nearly all die with it.
 _YOUNG = 10_000
 _NEVER = 2**31 - 1

@@ -33,7 +33,7 @@ def wire(services: Services) -> Feature:
             Job(store.additions.run, 0),
             Job(writer.appends.run, 0),
             Job(writer.last_moves.run, 0),
-            Job(sessions.share, 0.05),
+            Job(sessions.share, 0.1),
             Job(sessions.age, 60),
         ],
         handlers=[Handler(ClockSet, retime_games)],

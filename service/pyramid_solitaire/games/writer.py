@@ -67,7 +67,8 @@ class MoveWriter:
         self._sessions = sessions
         self._endings = endings
         self.appends = Batches(self._append, most=500, beat_s=0.003)
-        self.last_moves = Batches(self._end, most=100, beat_s=0.04)
+        # At 80 endings a second a worker is filling up, and the longer beat frees a tenth of it.
+        self.last_moves = Batches(self._end, most=100, beat_s=0.04, each_s=0.0125)
 
     def write(self, game: Game) -> asyncio.Future[Game | None]:
         """Commits the last move of `game`, which must not end a game in a contest.

@@ -9,6 +9,8 @@ from typing import Generic, TypeVar
 Asked = TypeVar("Asked")
 Answer = TypeVar("Answer")
 
+_LONGEST_BEAT_S = 0.1
+
 
 class Batches(Generic[Asked, Answer]):
     def __init__(
@@ -16,15 +18,18 @@ class Batches(Generic[Asked, Answer]):
         send: Callable[[list[Asked]], Awaitable[Sequence[Answer | None]]],
         most: int,
         beat_s: float = 0.01,
+        each_s: float = 0,
     ) -> None:
         """`send` answers in the order in which it was asked.
 
         In a crowd, batches leave `beat_s` apart: fewer and fuller ones leave more time for all
-        else. The more a batch costs, the longer its beat. A lone player never waits.
+        else. The more a batch costs, the longer its beat. A lone player never waits. In a crowd
+        that comes closer together than `each_s`, the beat lengthens, to a tenth of a second.
         """
         self._send = send
         self._most = most
         self._beat_s = beat_s
+        self._each_s = each_s
         self._waiting: dict[Hashable, tuple[Asked, asyncio.Future[Answer | None]]] = {}
         self._arrived = asyncio.Event()
 
@@ -54,8 +59,11 @@ class Batches(Generic[Asked, Answer]):
                 for (_, future), answer in zip(batch, answers, strict=True):
                     if not future.done():
                         future.set_result(answer)
-            if len(batch) > 1 and (pause_s := began + self._beat_s - monotonic()) > 0:
+            if (pause_s := began + self.beat_after(len(batch)) - monotonic()) > 0:
                 await asyncio.sleep(pause_s)
+
+    def beat_after(self, size: int) -> float:
+        return max(self._beat_s, min(size * self._each_s, _LONGEST_BEAT_S)) if size > 1 else 0
 
     def _take(self, most: int) -> list[tuple[Asked, asyncio.Future[Answer | None]]]:
         if len(self._waiting) > most:

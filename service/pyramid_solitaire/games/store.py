@@ -23,6 +23,8 @@ from pyramid_solitaire.store.tables import games, players
 from pyramid_solitaire.wire.errors import NotFoundError
 
 HAS_A_GAME = exists().where(games.c.player_id == players.c.id)
+GAMES_APART_WHEN_FULL_S = 1 / 80
+"""Where games begin and end this often, fewer batches of them free over a tenth of the worker."""
 
 _READ_IN_ONE_TURN = 20
 _PLAIN_FIELDS = tuple(name for name in Game.__struct_fields__ if name not in ("kind", "position"))
@@ -72,7 +74,9 @@ class GameStore:
         self._database = database
         self._sessions = sessions
         self._kinds = kinds
-        self.additions = Batches(self._add_all, most=100, beat_s=0.025)
+        self.additions = Batches(
+            self._add_all, most=100, beat_s=0.025, each_s=GAMES_APART_WHEN_FULL_S
+        )
 
     async def read_all(self, query: Executable, /, **given: object) -> list[Game]:
         """For this package's other queries, which have to select every column."""

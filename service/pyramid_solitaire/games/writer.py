@@ -10,6 +10,7 @@ from sqlalchemy import text
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.sessions import Sessions
+from pyramid_solitaire.games.store import GAMES_APART_WHEN_FULL_S
 from pyramid_solitaire.metrics import COMMIT_SECONDS, MOVES
 from pyramid_solitaire.players.entrants import lock_free_entrants
 from pyramid_solitaire.store.batches import Batches
@@ -67,8 +68,7 @@ class MoveWriter:
         self._sessions = sessions
         self._endings = endings
         self.appends = Batches(self._append, most=500, beat_s=0.003)
-        # At 80 endings a second a worker is filling up, and the longer beat frees a tenth of it.
-        self.last_moves = Batches(self._end, most=100, beat_s=0.04, each_s=0.0125)
+        self.last_moves = Batches(self._end, most=100, beat_s=0.04, each_s=GAMES_APART_WHEN_FULL_S)
 
     def write(self, game: Game) -> asyncio.Future[Game | None]:
         """Commits the last move of `game`, which must not end a game in a contest.

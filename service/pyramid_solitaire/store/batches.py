@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 Asked = TypeVar("Asked")
 Answer = TypeVar("Answer")
 
-_LONGEST_BEAT_S = 0.1
+_MOST_BEATS = 4
 
 
 class Batches(Generic[Asked, Answer]):
@@ -24,7 +24,7 @@ class Batches(Generic[Asked, Answer]):
 
         In a crowd, batches leave `beat_s` apart: fewer and fuller ones leave more time for all
         else. The more a batch costs, the longer its beat. A lone player never waits. In a crowd
-        that comes closer together than `each_s`, the beat lengthens, to a tenth of a second.
+        that comes closer together than `each_s`, the beat lengthens up to fourfold.
         """
         self._send = send
         self._most = most
@@ -63,7 +63,8 @@ class Batches(Generic[Asked, Answer]):
                 await asyncio.sleep(pause_s)
 
     def beat_after(self, size: int) -> float:
-        return max(self._beat_s, min(size * self._each_s, _LONGEST_BEAT_S)) if size > 1 else 0
+        lengthened_s = min(size * self._each_s, _MOST_BEATS * self._beat_s)
+        return max(self._beat_s, lengthened_s) if size > 1 else 0
 
     def _take(self, most: int) -> list[tuple[Asked, asyncio.Future[Answer | None]]]:
         if len(self._waiting) > most:

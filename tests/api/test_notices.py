@@ -55,8 +55,13 @@ def test_notices_alone_bring_events_also_after_redis_has_hung_up(stage, guest, m
 
         socket.ask("watch", events=True)
         [first] = wait_until(listeners)
+        subscriber, opened = far.services.cache.subscriber, []
+        monkeypatch.setattr(
+            far.services.cache, "subscriber", lambda: opened.append(1) or subscriber()
+        )
         server.client_kill_filter(_id=first)
-        wait_until(lambda: listeners() - {first})
+        # redis-py first subscribes again by itself, on a connection that the worker then closes.
+        wait_until(lambda: opened and guest.id in followed(far))
         race = running_race(guest)
         assert socket.pushed("event")["race_code"] == race["code"]
 

@@ -74,11 +74,29 @@ def test_removals_show_unanswered_and_count_once_after_a_reconnect(site, visit, 
     wait_until(lambda: log_of(player) == [*moves, "KH"])
 
 
+def open_on_socket_alone(relay, visit, player, game):
+    """A page whose socket is slow to return would otherwise send its moves over REST."""
+    visitor = open_through(relay, visit, player, game)
+    visitor.page.route("**/moves", lambda route: route.abort())
+    return visitor
+
+
+def open_on_rest_alone(relay, visit, player, game):
+    """Chromium logs a move that REST refuses."""
+    visitor = visit(None, player, origin=relay.url)
+    visitor.tolerate(CUT_CONNECTION).tolerate("status of 409")
+    visitor.page.route_web_socket("**/ws", lambda socket: socket.close())
+    visitor.open(f"/game/{game['id']}").spot("Stock,").click()
+    expect(visitor.card("JC")).to_be_visible()
+    return visitor
+
+
+@pytest.mark.parametrize("open_page", [open_on_socket_alone, open_on_rest_alone])
 def test_moves_made_on_a_position_that_has_changed_roll_back_to_the_servers_game(
-    site, visit, relay
+    site, visit, relay, open_page
 ):
     player = site.player()
-    visitor = open_through(relay, visit, player, player.post("/games", deck=DECK))
+    visitor = open_page(relay, visit, player, player.post("/games", deck=DECK))
     relay.go_offline()
     visitor.card("KD").click()
     visitor.card("KH").click()

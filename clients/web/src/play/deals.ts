@@ -65,7 +65,9 @@ async function dealAnywhere(wish: NewGame): Promise<Game> {
   const beenHere = token.peek() || navigator.serviceWorker?.controller;
   if (!(canDealOffline(wish) && beenHere)) return games.create(wish);
   if (down.peek()) return dealOffline(wish);
-  const hasSpare = !wish.seed && spareDeals(wish.passes ?? "3").length > 0;
+  // The server may take seconds to find a hard deal, and an easier one is no substitute.
+  const spare = wish.seed ? [] : spareDeals(wish.passes ?? "3");
+  const hasSpare = spare.some((one) => !wish.difficulty || one.difficulty === wish.difficulty);
   try {
     return await (hasSpare ? orGiveUp(games.create(wish)) : games.create(wish));
   } catch (error) {

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from asyncpg import IntegrityConstraintViolationError
-from sqlalchemy import Executable, bindparam, delete, exists, select, text, update
+from sqlalchemy import Executable, delete, exists, select, text
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire.games.game import Game
@@ -16,7 +16,7 @@ from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.random_ids import is_id
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.store.batches import Batches
-from pyramid_solitaire.store.clauses import among, matches
+from pyramid_solitaire.store.clauses import among, by_column, insert_many, matches, update_many
 from pyramid_solitaire.store.database import Database, Queries, Row, Transaction
 from pyramid_solitaire.store.packing import pack_deck, unpack_deck
 from pyramid_solitaire.store.tables import games, players
@@ -50,9 +50,9 @@ _READ_NEWER = text(f"""
     LATERAL (SELECT {", ".join(games.c.keys())} FROM games WHERE id = known.id LIMIT 1) AS game
     WHERE version + revision > stamp
 """)
-_INSERT = insert(games)
+_INSERT = insert_many(games, (*_PLAIN_FIELDS, "kind", "passes", "deck", "cleared", "due_at"))
 _INSERT_UNLESS_TAKEN = insert(games).on_conflict_do_nothing().returning(games.c.id)
-_SAVE = update(games).where(games.c.id == bindparam("game_id"))
+_SAVE = update_many(games, (*_CHANGING, "cleared"))
 _DELETE = delete(games).where(among(games.c.id, "ids"))
 _SOME_SOLO = (
     select(games.c.id).where(*matches(games.c.player_id), games.c.race_code.is_(None)).limit(500)
@@ -122,7 +122,7 @@ class GameStore:
 
     async def insert(self, queries: Queries, *dealt: Game) -> None:
         if dealt:
-            await queries.execute(_INSERT, [_whole_row(game) for game in dealt])
+            await queries.execute(_INSERT, by_column([_whole_row(game) for game in dealt]))
         self._announce(queries, dealt)
 
     async def insert_unless_taken(self, tx: Transaction, game: Game) -> bool:
@@ -134,7 +134,8 @@ class GameStore:
 
     async def save(self, tx: Transaction, *changed: Game) -> None:
         if changed:
-            await tx.execute(_SAVE, [{"game_id": game.id, **_changes(game)} for game in changed])
+            rows = [{"id": game.id, **_changes(game)} for game in changed]
+            await tx.execute(_SAVE, by_column(rows))
         self._announce(tx, changed)
 
     async def delete(self, queries: Queries, game_ids: Sequence[str]) -> None:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 from sqlalchemy import Insert, delete, select, update
-from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.endings import GameEnded
@@ -17,7 +16,7 @@ from pyramid_solitaire.players.entrants import Entrant
 from pyramid_solitaire.players.erasure import PlayerErased
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.stats.totals import Totals, with_totals
-from pyramid_solitaire.store.clauses import among
+from pyramid_solitaire.store.clauses import among, by_column, insert_many
 from pyramid_solitaire.store.database import Queries, Transaction
 from pyramid_solitaire.store.tables import stats
 
@@ -32,7 +31,7 @@ class Rating(NamedTuple):
 
 
 def _upsert(columns: Sequence[str]) -> Insert:
-    new = insert(stats)
+    new = insert_many(stats, ("player_id", "passes", *columns))
     changes = {name: new.excluded[name] for name in columns}
     return new.on_conflict_do_update(constraint=stats.primary_key, set_=changes)
 
@@ -74,7 +73,7 @@ async def count_games(
             totals = replace(totals, **streaks._asdict())
         event.outcome = totals.noted_on(game)
         rows.append({"player_id": game.player_id, "passes": game.passes, **asdict(totals)})
-    await tx.execute(_SAVE_TOTALS, rows)
+    await tx.execute(_SAVE_TOTALS, by_column(rows))
 
 
 async def recount_ranked_streaks(tx: Transaction, kinds: Kinds, entrant: Entrant) -> None:
@@ -94,7 +93,8 @@ async def read_ratings(queries: Queries, player_ids: Sequence[str]) -> list[Rati
 async def save_ratings(tx: Transaction, ratings: Sequence[Rating]) -> None:
     columns = ("player_id", "passes", *_RATING_COLUMNS)
     if ratings:
-        await tx.execute(_SAVE_RATINGS, [dict(zip(columns, one, strict=True)) for one in ratings])
+        rows = [dict(zip(columns, one, strict=True)) for one in ratings]
+        await tx.execute(_SAVE_RATINGS, by_column(rows))
 
 
 async def erase_stats(tx: Transaction, events: Sequence[PlayerErased]) -> None:

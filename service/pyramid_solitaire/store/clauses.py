@@ -1,9 +1,21 @@
-"""Conditions for statements that are built once and run with named arguments."""
+"""Parts of statements that are built once and run with named arguments."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, any_, bindparam
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Table,
+    TableValuedAlias,
+    Update,
+    any_,
+    bindparam,
+    func,
+    select,
+    update,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, Insert, insert
 
 
 def matches(*columns: ColumnElement[Any]) -> list[ColumnElement[bool]]:
@@ -14,3 +26,32 @@ def matches(*columns: ColumnElement[Any]) -> list[ColumnElement[bool]]:
 def among(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
     """Like `in_`, but one prepared statement serves lists of every length."""
     return column == any_(bindparam(name, type_=ARRAY(column.type)))
+
+
+def insert_many(table: Table, names: Sequence[str]) -> Insert:
+    """Takes its rows `by_column`, which costs less than running a statement for each."""
+    return insert(table).from_select(names, select(_given_rows(table, names)))
+
+
+def update_many(table: Table, names: Sequence[str]) -> Update:
+    """Takes its rows `by_column`, each with its `id`."""
+    given = _given_rows(table, ("id", *names))
+    return (
+        update(table)
+        # With the join alone, a plan made for a small table could go on reading all of it.
+        .where(table.c.id == given.c.id, table.c.id == any_(_column_of(table, "id")))
+        .values({name: given.c[name] for name in names})
+    )
+
+
+def by_column(rows: Sequence[Mapping[str, object]]) -> dict[str, list[object]]:
+    return {f"each_{name}": [row[name] for row in rows] for name in rows[0]}
+
+
+def _given_rows(table: Table, names: Sequence[str]) -> TableValuedAlias:
+    columns = [_column_of(table, name) for name in names]
+    return func.unnest(*columns).table_valued(*names).render_derived()
+
+
+def _column_of(table: Table, name: str) -> BindParameter[Any]:
+    return bindparam(f"each_{name}", type_=ARRAY(table.c[name].type))

@@ -30,15 +30,15 @@ _SESSION_NICENESS = "10"
 
 class SolverPool:
     def __init__(
-        self, processes: int, queue: int, patience_s: float = 20, giving_way_s: float = 0.1
+        self, processes: int, queue: int, patience_s: float = 20, lull_wait_s: float = 0.1
     ) -> None:
-        """Each job first waits up to `giving_way_s` for a worker that is behind to catch up.
+        """Each job first waits up to `lull_wait_s` for a worker that is behind to catch up.
 
         Even at the lowest priority a solver slows the worker: Linux sees no free core for Postgres,
         and wakes that on the worker's. And each answer brings the next question.
         """
         self._patience_s = patience_s
-        self._giving_way_s = giving_way_s
+        self._lull_wait_s = lull_wait_s
         self.processes = processes
         self._capacity = processes + queue
         self._executor = self._new_executor()
@@ -60,7 +60,7 @@ class SolverPool:
         SOLVER_JOBS.inc()
         try:
             async with asyncio.timeout(self._patience_s), self._handed_over:
-                await lull(self._giving_way_s)
+                await lull(self._lull_wait_s)
                 executor = self._executor
                 return await asyncio.get_running_loop().run_in_executor(executor, job, *arguments)
         except TimeoutError:

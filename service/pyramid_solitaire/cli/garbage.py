@@ -12,8 +12,8 @@ import asyncio
 import gc
 import sys
 
-_YOUNG_S = 0.125
-_CHECK_EVERY = 8
+_YOUNG_S = 0.25
+_CHECK_EVERY = 4
 # A batch of moves holds more objects than the default lets pass, and nearly all die with it.
 _YOUNG = 10_000
 _NEVER = 2**31 - 1

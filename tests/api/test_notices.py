@@ -76,6 +76,32 @@ def test_a_worker_of_release_1_0_gets_every_notice_on_its_one_channel(stage, gue
     assert notice.game_id == game["id"]
 
 
+@pytest.mark.parametrize("deaf", [False, True])
+def test_a_worker_that_was_alone_tells_a_newcomer_of_its_very_next_move(stage, guest, deaf):
+    async def stop_listening():
+        for channel in list(feed.subscriptions.confirmed):
+            feed.subscriptions.remove(channel)
+
+    [worker] = stage.workers
+    feed, game = worker.services.feed, guest.deal(seed="1")
+    everyone = worker.services.cache.key("feed1")
+    wait_until(lambda: guest.deal(seed="1") and feed._alone)
+    with redis.from_url(stage.settings.redis_url) as server, server.pubsub() as newcomer:
+        if deaf:  # As while it reconnects, when the one listener that Redis counts is another.
+            worker.run(stop_listening())
+            wait_until(lambda: not server.pubsub_channels(f"{everyone}*"))
+        newcomer.subscribe(everyone)
+        assert newcomer.get_message(timeout=60)["type"] == "subscribe"
+        guest.move(game, "draw")
+        heard = []
+        while (game["id"], 1) not in heard:
+            signed = newcomer.get_message(timeout=60)["data"]
+            notices = msgspec.msgpack.decode(
+                signed[len(worker.services.worker_id) :], type=list[Notice]
+            )
+            heard += [(one.game_id, one.moves) for one in notices]
+
+
 def test_a_game_that_ended_elsewhere_is_let_go(stage, guest, far):
     game = guest.on(far).move(guest.deal(seed="1"), "draw")
     guest.resign(game)

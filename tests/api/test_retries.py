@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from itertools import cycle
 
 import psutil
+import pytest
 
 from tests.support.guest import Guest
 from tests.support.serve import Serve, wait_until
@@ -91,12 +92,15 @@ def test_a_worker_whose_copy_predates_a_hint_still_answers_assisted(stage, guest
     assert guest.move(game, "draw")["assisted"] is True
 
 
-def test_a_live_session_lets_another_worker_take_a_game_over(stage, guest):
-    game = guest.play(guest.deal(seed="1"), ["KC", "draw"])
+@pytest.mark.parametrize("draws", [1, 20])
+def test_a_live_session_lets_another_worker_take_a_game_over(stage, guest, draws):
+    game = guest.play(guest.deal(seed="1"), ["KC", *["draw"] * draws])
     worker = stage.add_worker()
     sessions = worker.services.referee.sessions
     live = wait_until(
-        lambda: (found := worker.run(sessions.fetch(game["id"]))) and found.version == 2 and found
+        lambda: (
+            (found := worker.run(sessions.fetch(game["id"]))) and found.version > draws and found
+        )
     )
     assert live == worker.run(worker.services.games.find(game["id"]))
 

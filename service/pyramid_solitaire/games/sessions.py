@@ -13,6 +13,7 @@ from pyramid_solitaire.store.feed import Feed, GameChanged
 
 _GENERATION = 10_000
 _TTL_S = 15 * 60
+_OVERTAKEN_PAUSE_S = 0.3
 
 # KEYS: sessions. ARGV: lifetime, then each session's value: a stamp of six digits, and the game.
 _RAISE = Script("""
@@ -33,6 +34,7 @@ class Sessions:
         self._decode = msgspec.msgpack.Decoder(Game, dec_hook=lambda _, name: kinds[name]).decode
         self._prefix = cache.key("game1:")
         self._unshared: dict[str, Game] = {}
+        self._changes = 0
         self._changed = asyncio.Event()
         self._feed = feed
         # Two generations bound the memory with one dict write a move. An LRU costs ten times that.
@@ -53,8 +55,11 @@ class Sessions:
         await self._changed.wait()
         self._changed.clear()
         games, self._unshared = self._unshared, {}
+        changes, self._changes = self._changes, 0
         values = [b"%06d%b" % (game.stamp, _encode(game)) for game in games.values()]
         await self._cache.run(_RAISE, [self._prefix + key for key in games], [_TTL_S, *values])
+        if changes > 2 * len(games):  # Games that move this fast outrun their sessions anyway.
+            await asyncio.sleep(_OVERTAKEN_PAUSE_S)
 
     async def age(self) -> None:
         """Lets go of idle games, among them those that have ended on another worker."""
@@ -78,6 +83,7 @@ class Sessions:
         if not self._unshared:
             self._changed.set()
         self._unshared[game.id] = game
+        self._changes += 1
         # In this worker, only the watchers of a race have not heard of it by now.
         tell = self._feed.publish if game.race_code else self._feed.tell_others
         tell(

@@ -6,7 +6,7 @@ what its own sockets watch. Notices are best effort. Whoever needs certainty com
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
 import msgspec
@@ -92,6 +92,8 @@ class Feed(LocalFeed):
         self._everyone, self._prefix = cache.key("feed1"), cache.key("feed1:")
         self._notices: defaultdict[str | None, list[Notice]] = defaultdict(list)
         self._waiting = asyncio.Event()
+        self._alone = False
+        """Only this worker listened when it last asked, so there is no hurry and nobody to tell."""
         self.subscriptions = Subscriptions(cache, self._receive)
         self.subscriptions.add(self._prefix)
         self.subscriptions.add(self._everyone)
@@ -117,13 +119,21 @@ class Feed(LocalFeed):
         await self._waiting.wait()
         self._waiting.clear()
         gathered, self._notices = self._notices, defaultdict(list)
+        # Whoever subscribes after this check catches up from Postgres.
+        if not (self._alone and await self._send({})):
+            self._alone = await self._send(gathered)
+        if self._alone:
+            await asyncio.sleep(_ALONE_PAUSE_S)
+
+    async def _send(self, gathered: Mapping[str | None, list[Notice]]) -> bool:
+        """Answers whether this worker alone listens."""
         arguments: list[str | bytes | int] = [self._everyone, self._prefix]
         for topic, notices in gathered.items():
             channel = self._prefix + topic if topic else self._everyone
             signed = self._signature + msgspec.msgpack.encode(notices)
             arguments += channel, int(channel in self.subscriptions.confirmed), signed
-        if await self._cache.run(_PUBLISH, [], arguments) == 1:
-            await asyncio.sleep(_ALONE_PAUSE_S)  # Only this worker listens, so there is no hurry.
+        listening = await self._cache.run(_PUBLISH, [], arguments)
+        return listening == 1 and self._everyone in self.subscriptions.confirmed
 
     def _receive(self, signed: bytes) -> None:
         if not signed.startswith(self._signature):

@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 
 from pyramid_solitaire.embedded.stores import EmbeddedStores
 from tests.hosting.client import SEED, Guest, Load, get, metric, operate, turn_stock
-from tests.support.serve import Serve, is_alive, wait_until
+from tests.support.serve import INTERRUPTS_A_FINALISER, Serve, is_alive, wait_until
 
 FEW_FILES = ("sh", "-c", 'ulimit -Sn 256 && exec "$@"', "sh")
 
@@ -164,3 +164,10 @@ def test_operators_commands_start_the_stores_when_serve_is_down_and_stop_them_ag
     assert operate("leaderboards", "rebuild", "--data-dir", running.data_dir).exit_code == 0
     stores = EmbeddedStores(running.data_dir)
     assert (stores.postgres.pid, stores.redis.pid) == (None, None)
+
+
+def test_an_interrupt_that_lands_in_a_finaliser_is_not_lost(database_url, redis_url):
+    stores = {"database_url": database_url, "redis_url": redis_url}
+    with Serve(env=INTERRUPTS_A_FINALISER, deal_stock=0, **stores) as service:
+        assert service.stop(signal.SIGUSR1) == 0
+        assert "Exception ignored" not in service.log

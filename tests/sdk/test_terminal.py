@@ -15,7 +15,7 @@ from tests.hosting.nginx import bare, nginx
 from tests.hosting.proxy import free_port
 from tests.sdk.terminal import PROGRAM, Terminal
 from tests.support.guest import Guest, finished_race, play_out, running_race
-from tests.support.serve import wait_until
+from tests.support.serve import INTERRUPTS_A_FINALISER, wait_until
 from tests.support.stage import solution
 
 SUITS = str.maketrans({"C": "♣", "D": "♦", "H": "♥", "S": "♠", "T": "10"})
@@ -163,6 +163,13 @@ def test_a_latecomer_watches_and_an_interrupt_gives_up_a_lobby_seat(launch, stag
     seated.process.send_signal(signal.SIGINT)
     assert seated.exit_status() == 0
     assert [racer["id"] for racer in host.race(lobby)["players"]] == [host.id]
+
+
+def test_an_interrupt_that_lands_in_a_finaliser_is_not_lost(launch):
+    terminal = launch("--seed", "1", **INTERRUPTS_A_FINALISER)
+    terminal.shows("q quit")
+    terminal.process.send_signal(signal.SIGUSR1)
+    assert terminal.exit_status() == 0
 
 
 def test_the_first_link_seats_a_terminal_in_a_later_round_and_it_follows_to_the_score(

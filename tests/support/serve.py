@@ -15,6 +15,7 @@ import psutil
 from pyramid_solitaire.embedded.stores import EmbeddedStores
 
 COMMAND = (sys.executable, "-m", "pyramid_solitaire")
+INTERRUPTS_A_FINALISER = {"PYTHONPATH": str(Path(__file__).with_name("finaliser"))}
 READY = re.compile(r"is ready at (http://\S+:(\d+))\n")
 
 

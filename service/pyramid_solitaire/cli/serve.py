@@ -4,6 +4,7 @@ import math
 import resource
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -71,7 +72,17 @@ def _interrupt_on_signals() -> None:
             last = time.monotonic()
             raise KeyboardInterrupt
 
-    for stop in (signal.SIGINT, signal.SIGTERM):
+    def repeat_if_lost(dropped: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that is raised within a finaliser, and imports run many."""
+        nonlocal last
+        if dropped.exc_type is KeyboardInterrupt:
+            last = -math.inf
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
+        else:
+            sys.__unraisablehook__(dropped)
+
+    sys.unraisablehook = repeat_if_lost
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGALRM):
         signal.signal(stop, interrupt)
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # `nohup` means what it says.
         signal.signal(signal.SIGHUP, interrupt)

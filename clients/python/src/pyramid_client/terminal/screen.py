@@ -2,7 +2,9 @@
 
 import curses
 import os
-from contextlib import suppress
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from pyramid_client.errors import PyramidError
 from pyramid_client.terminal.picture import picture
@@ -29,18 +31,38 @@ _STYLES = {
 
 def play(table: Table) -> None:
     try:
-        with suppress(KeyboardInterrupt):
-            curses.wrapper(_play, table)
+        with suppress(KeyboardInterrupt), _noting_an_interrupt() as interrupted:
+            curses.wrapper(_play, table, interrupted)
     except curses.error as error:
         raise PyramidError(f"This terminal cannot show the game: {error}") from error
 
 
-def _play(window: curses.window, table: Table) -> None:
+@contextmanager
+def _noting_an_interrupt() -> Iterator[Callable[[], bool]]:
+    """The first Ctrl-C waits for the frame's end. A second is raised at once, as usual.
+
+    Python drops an exception that is raised within a finaliser, and every frame runs some.
+    """
+    usual, noted = signal.getsignal(signal.SIGINT), False
+
+    def note(*_: object) -> None:
+        nonlocal noted
+        noted = True
+        signal.signal(signal.SIGINT, usual)
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield lambda: noted
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _play(window: curses.window, table: Table, interrupted: Callable[[], bool]) -> None:
     styles = _styles()
     with suppress(curses.error):
         curses.curs_set(0)
     window.timeout(_FRAME_MS)
-    while True:
+    while not interrupted():
         # Only before painting, so that a key always acts on the position that was shown.
         table.catch_up()
         window.erase()

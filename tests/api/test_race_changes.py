@@ -1,5 +1,6 @@
 """A race that is watched with `changes` is, message by message, the race that others see."""
 
+from contextlib import ExitStack
 from random import Random
 
 import msgspec
@@ -105,15 +106,18 @@ def test_a_racer_and_a_spectator_follow_a_whole_race_by_its_changes(stage, form)
         assert not any(game["id"] in str(changes) for game in games.values())
 
 
-def test_a_plain_watcher_of_a_large_race_still_ends_on_its_true_state(stage):
+def test_every_plain_watcher_of_a_large_race_still_ends_on_its_true_state(stage):
     racers = stage.guests(22)
     race = running_race(*racers, max_players=22)
-    with stage.nobody.socket() as socket:
-        socket.ask("watch", race_code=race["code"])
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(stage.nobody.socket()) for _ in range(45)]
+        for socket in sockets:
+            socket.ask("watch", race_code=race["code"])
         for racer in racers:
             racer.move(racer.race_game(race), "draw")
-        socket.pushed("race", lambda race: all(one["moves"] for one in race["players"]))
-    assert {message["type"] for message in socket.received} == {"welcome", "race"}
+        for socket in sockets:
+            socket.pushed("race", lambda race: all(one["moves"] for one in race["players"]))
+            assert {message["type"] for message in socket.received} == {"welcome", "race"}
 
 
 def test_changes_are_only_for_a_race(stage, guest):

@@ -23,6 +23,9 @@ _PUSHED_IN_ONE_STEP = 8
 _FEW_SEATS = 20
 """A race with more is pushed half as often, and its whole snapshots less often still."""
 _WHOLE_GAP_A_SEAT_S = 0.01
+_WHOLE_IN_ONE_STEP = 20
+"""Of a large race. Hundreds at once would hold every move up for 50 ms."""
+_BETWEEN_STEPS_S = 0.005
 
 
 @dataclass(slots=True, eq=False)
@@ -51,8 +54,15 @@ class WatchedRace:
         return len(self.race.seats) > _FEW_SEATS
 
     def tell(self, *, whole: bool) -> None:
-        for on_change in [each for each, its in self.watchers.items() if its == whole]:
-            on_change()
+        owed = [each for each, its in self.watchers.items() if its == whole]
+        self._tell_in_steps(owed, _WHOLE_IN_ONE_STEP if whole and self.is_large else len(owed))
+
+    def _tell_in_steps(self, owed: list[Callable[[], None]], step: int) -> None:
+        for on_change in owed[:step]:
+            if on_change in self.watchers:
+                on_change()
+        if rest := owed[step:]:
+            asyncio.get_running_loop().call_later(_BETWEEN_STEPS_S, self._tell_in_steps, rest, step)
 
 
 class RaceWatches:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from asyncpg import IntegrityConstraintViolationError
-from sqlalchemy import Executable, delete, exists, select, text
+from sqlalchemy import Executable, delete, exists, select
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire.games.game import Game
@@ -16,7 +16,14 @@ from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.random_ids import is_id
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.store.batches import Batches
-from pyramid_solitaire.store.clauses import among, by_column, insert_many, matches, update_many
+from pyramid_solitaire.store.clauses import (
+    among,
+    by_column,
+    insert_many,
+    matches,
+    update_many,
+    wide_query,
+)
 from pyramid_solitaire.store.database import Database, Queries, Row, Transaction
 from pyramid_solitaire.store.packing import pack_deck, unpack_deck
 from pyramid_solitaire.store.tables import games, players
@@ -44,12 +51,15 @@ _LOCK_RACE = (
     .order_by(games.c.id)
     .with_for_update(key_share=True)
 )
-_READ_NEWER = text(f"""
+_READ_NEWER = wide_query(
+    f"""
     SELECT game.*
     FROM unnest(CAST(:ids AS text[]), CAST(:stamps AS int[])) AS known (id, stamp),
     LATERAL (SELECT {", ".join(games.c.keys())} FROM games WHERE id = known.id LIMIT 1) AS game
     WHERE version + revision > stamp
-""")
+    """,
+    games.c.keys(),
+)
 _INSERT = insert_many(games, (*_PLAIN_FIELDS, "kind", "passes", "deck", "cleared", "due_at"))
 _INSERT_UNLESS_TAKEN = insert(games).on_conflict_do_nothing().returning(games.c.id)
 _SAVE = update_many(games, (*_CHANGING, "cleared"))

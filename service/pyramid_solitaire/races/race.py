@@ -29,7 +29,7 @@ _RECHECK = timedelta(seconds=2)
 _REMATCH_ATTENTION = timedelta(minutes=10)
 
 
-class Progress(Struct, frozen=True):
+class Progress(Struct, frozen=True, gc=False):
     """What a race knows of one of its games."""
 
     game_id: str
@@ -53,7 +53,7 @@ class Progress(Struct, frozen=True):
         )
 
 
-class Seat(Struct, frozen=True):
+class Seat(Struct, frozen=True, gc=False):
     player_id: str
     name: str
     bot: bool
@@ -106,7 +106,7 @@ class Terms(Struct, frozen=True):
     """The operator has taken the title away."""
 
 
-class Race(Struct, frozen=True, kw_only=True):
+class Race(Struct, frozen=True, kw_only=True, gc=False):
     code: str
     format: "Format"
     passes: Passes

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from msgspec.structs import replace
-from sqlalchemy import TextClause, bindparam, delete, exists, select, text, update
+from sqlalchemy import TextualSelect, bindparam, delete, exists, select, text, update
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire.races import details
@@ -19,7 +19,7 @@ from pyramid_solitaire.random_ids import is_race_code, trimmed
 from pyramid_solitaire.rules import Passes, Verdict
 from pyramid_solitaire.stats.racing import Experience, experience_of
 from pyramid_solitaire.store.batches import Batches
-from pyramid_solitaire.store.clauses import among, matches
+from pyramid_solitaire.store.clauses import among, matches, wide_query
 from pyramid_solitaire.store.database import Database, Queries, Row, Transaction
 from pyramid_solitaire.store.feed import LocalFeed, RaceChanged
 from pyramid_solitaire.store.tables import games, players, race_details, races, seats
@@ -45,6 +45,14 @@ _SEAT_CHANGING = (
     "unrated_reason",
     "wants_people",
 )
+_SEAT_READ = ("player_id", "name", "bot", "joined_at", *_SEAT_CHANGING)
+_COLUMNS = (
+    *_STORED,
+    *details.COLUMNS,
+    *_SEAT_READ,
+    *Experience.__struct_fields__,
+    *Progress.__struct_fields__,
+)
 _DETAILS_FROM = len(_STORED)
 _SEAT_FROM = _DETAILS_FROM + len(details.COLUMNS)
 _GAME_FROM = -len(Progress.__struct_fields__)
@@ -54,8 +62,7 @@ _EXPERIENCE_FROM = _GAME_FROM - len(Experience.__struct_fields__)
 def _with_seats(experience: str) -> str:
     return f"""
         races LEFT JOIN LATERAL (
-            SELECT player_id, name, bot, joined_at, {", ".join(_SEAT_CHANGING)},
-                   experience.*, game.*
+            SELECT {", ".join(_SEAT_READ)}, experience.*, game.*
             FROM seats
             JOIN LATERAL (SELECT name, bot FROM players WHERE id = player_id LIMIT 1) AS player
                 ON true
@@ -70,16 +77,16 @@ def _with_seats(experience: str) -> str:
     """
 
 
-def _reading(condition: str) -> TextClause:
-    """A row has the fields of a `Race`, its details, a `Seat` and its `Progress`, in order."""
-    return text(f"""
+def _reading(condition: str) -> TextualSelect:
+    sql = f"""
         SELECT {", ".join(_STORED)}, details.*, seat.*
         FROM {_with_seats(experience_of("seats.player_id"))} LEFT JOIN LATERAL (
             SELECT {", ".join(details.COLUMNS)} FROM race_details
             WHERE race_code = races.code LIMIT 1
         ) AS details ON true
         WHERE {condition} ORDER BY code, joined_at, player_id
-    """)
+    """
+    return wide_query(sql, _COLUMNS)
 
 
 _READ = _reading("code = ANY(:codes)")

@@ -8,11 +8,14 @@ from sqlalchemy import (
     ColumnElement,
     Table,
     TableValuedAlias,
+    TextualSelect,
     Update,
     any_,
     bindparam,
+    column,
     func,
     select,
+    text,
     update,
 )
 from sqlalchemy.dialects.postgresql import ARRAY, Insert, insert
@@ -20,12 +23,17 @@ from sqlalchemy.dialects.postgresql import ARRAY, Insert, insert
 
 def matches(*columns: ColumnElement[Any]) -> list[ColumnElement[bool]]:
     """Each column equals the argument of its name. Not for an update, which would also set it."""
-    return [column == bindparam(column.key) for column in columns]
+    return [each == bindparam(each.key) for each in columns]
 
 
-def among(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
+def among(sought: ColumnElement[Any], name: str) -> ColumnElement[bool]:
     """Like `in_`, but one prepared statement serves lists of every length."""
-    return column == any_(bindparam(name, type_=ARRAY(column.type)))
+    return sought == any_(bindparam(name, type_=ARRAY(sought.type)))
+
+
+def wide_query(sql: str, names: Sequence[str]) -> TextualSelect:
+    """Given no names, SQLAlchemy describes the columns anew at each run, for 1 µs apiece."""
+    return text(sql).columns(*map(column, names))
 
 
 def insert_many(table: Table, names: Sequence[str]) -> Insert:

@@ -206,7 +206,7 @@ class Racer(Struct, gc=False):
     ghost_of: Annotated[Id | None, about("The player whose game a ghost plays back.")] = None
 
 
-class Race(Struct):
+class Race(Struct, gc=False):
     """A whole snapshot of a race, as the caller may see it."""
 
     code: RaceCode

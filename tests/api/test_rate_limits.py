@@ -1,3 +1,4 @@
+import time
 from datetime import timedelta
 from itertools import cycle
 
@@ -35,6 +36,15 @@ def test_downloads_have_a_limit_of_their_own_which_leaves_the_json_alone(stage, 
         assert guest.request("GET", "/me/games?download=csv").is_success
     assert "downloads" in guest.board(expect="rate_limited", download="csv")["detail"]
     guest.board()
+
+
+def test_an_allowance_refills_by_the_services_time_and_not_by_that_of_redis(stage):
+    limit = limits.PICTURES.by_address
+    stage.nobody.get("/pictures/races/NOSUCH00", "not_found")
+    time.sleep(1.5 * limit.seconds / limit.uses)
+    for _ in range(limit.uses - 1):
+        stage.nobody.get("/pictures/races/NOSUCH00", "not_found")
+    stage.nobody.get("/pictures/races/NOSUCH00", "rate_limited")
 
 
 def test_a_limit_holds_across_workers(stage, guest):

@@ -6,12 +6,14 @@ from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.store.cache import Cache, Script
 
 # ARGV: now, the cost of one use, the bucket's depth; all in microseconds.
+# The key outlasts its use by a minute, so that the service's time refills it, and not Redis's.
 _SPEND = Script("""
 local now = tonumber(ARGV[1])
 local full_at = math.max(tonumber(redis.call('GET', KEYS[1])) or 0, now) + ARGV[2]
 local wait = full_at - now - ARGV[3]
 if wait > 0 then return wait end
-redis.call('SET', KEYS[1], string.format('%d', full_at), 'PX', math.ceil((full_at - now) / 1000))
+local kept_s = math.ceil((full_at - now) / 1e6) + 60
+redis.call('SET', KEYS[1], string.format('%d', full_at), 'EX', kept_s)
 return 0
 """)
 

@@ -44,7 +44,7 @@ MEASURES = {
     "solver": solving.measure,
     "start-up": start_up.measure,
 }
-COMPARED = {"throughput", "races", "big-race", "elsewhere"}
+COMPARED = {"throughput", "races", "big-race", "elsewhere", "busy-boards", "space"}
 
 
 @click.command(help=__doc__, epilog=f"Measures: {', '.join(MEASURES)}.")

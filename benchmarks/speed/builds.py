@@ -18,6 +18,10 @@ class Build(NamedTuple):
     python: Path
     """Of an environment in which this copy is installed."""
 
+    @property
+    def command(self):
+        return self.python, "-m", "pyramid_solitaire"
+
 
 WORKING_TREE = Build("working-tree", Path(sys.executable))
 

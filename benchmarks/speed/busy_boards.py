@@ -24,9 +24,15 @@ _BEGUN = "SELECT FROM games WHERE player_id = $1 AND finished_at > now() - inter
 
 
 def measure(size):
+    for build in size.builds:
+        yield from _measure(build, size)
+
+
+def _measure(build, size):
+    filled = filled_data(size.filled_games, build)
     with scratch_data() as data:  # A copy, since games are added.
-        subprocess.run(["cp", "-a", filled_data(size.filled_games) / "postgres", data], check=True)
-        with Rig(data, deal_stock=0) as rig, closing(Reader(rig)) as reader:
+        subprocess.run(["cp", "-a", filled / "postgres", data], check=True)
+        with Rig(data, deal_stock=0, build=build) as rig, closing(Reader(rig)) as reader:
             count = round(A_SECOND * (size.unread_s + 5))
             players = Random(1).sample([row[0] for row in rig.sql(_PLAYERS)], count)
             plan = {"deals": stock_known_deals(rig, count), "a_second": A_SECOND}
@@ -40,10 +46,10 @@ def measure(size):
                 assert not ending.done(), ending.exception() or "the games had all ended"
                 run = ending.result()
     rate = run.findings["a_second"]
-    where = f"Around me at {size.filled_games:,} games while {rate:.0f} end a second"
+    where = f"{build.name}: around me at {size.filled_games:,} games while {rate:.0f} end a second"
     middle = sorted(often)[len(often) // 2]
     yield Figure(f"{where}: p50, p99", f"{middle:.1f}, {p99(often):.1f} ms")
-    unread = f"The same on {len(first)} boards unread for {size.unread_s:g} s: each"
+    unread = f"{build.name}: the same on {len(first)} boards unread for {size.unread_s:g} s: each"
     yield Figure(unread, f"{', '.join(f'{wait:.1f}' for wait in sorted(first))} ms")
 
 

@@ -25,7 +25,6 @@ def measure(size):
 def _share(build, size):
     with scratch_data() as data, Rig(data, size.deal_stock, build) as rig:
         stores = {"database_url": rig.stores.postgres.url, "redis_url": rig.stores.redis.url}
-        command = (build.python, "-m", "pyramid_solitaire")
-        with Serve(command=command, host="127.0.0.1", deal_stock=0, **stores) as other:
+        with Serve(command=build.command, host="127.0.0.1", deal_stock=0, **stores) as other:
             rig.others = {"idle": [psutil.Process(*other.worker_pids())]}
             return race(rig, size, deals=[]).share_of_core("idle", "calm")

@@ -8,12 +8,11 @@ from hashlib import sha256
 
 import asyncpg
 
+from benchmarks.speed.builds import WORKING_TREE
 from benchmarks.speed.folders import ROOT, bench_folder
 from benchmarks.speed.population import COLUMNS, Population
 from benchmarks.speed.report import progress
 from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
-from pyramid_solitaire.store.schema import migrate
-from tests.support.serve import COMMAND
 from tests.support.stores import sql
 
 SOURCES = (
@@ -47,29 +46,33 @@ HASTE = {
 }
 
 
-def filled_data(games):
+def filled_data(games, build=WORKING_TREE):
     sources = b"".join(path.read_bytes() for glob in SOURCES for path in sorted(ROOT.glob(glob)))
-    folder = bench_folder() / f"fill-{games}-{sha256(sources).hexdigest()[:8]}"
+    folder = bench_folder() / f"fill-{build.name}-{games}-{sha256(sources).hexdigest()[:8]}"
     if not (folder / "complete").exists():
-        for stale in bench_folder().glob(f"fill-{games}-*"):
+        for stale in bench_folder().glob(f"fill-{build.name}-{games}-*"):
             shutil.rmtree(stale)
         folder.mkdir()
-        _fill(folder, games)
+        _fill(folder, games, build)
         (folder / "complete").touch()
     return folder
 
 
-def _fill(folder, games):
+def _fill(folder, games, build):
+    def operate(*words):
+        where = ("--data-dir", folder, "--database-url", postgres.url)
+        subprocess.run([*build.command, *words, *where], check=True, stdout=subprocess.DEVNULL)
+
     began = time.monotonic()
     progress(f"  filling {folder}")
     with EmbeddedPostgres(folder / "postgres", HASTE) as postgres:
-        migrate(postgres.url)
+        operate("migrate")
         asyncio.run(_copy(postgres.url, Population(games)))
-        for statement in (*CLUB, "ANALYZE"):
+        [[has_clubs]] = sql(postgres.url, "SELECT to_regclass('clubs') IS NOT NULL")
+        for statement in (*(CLUB if has_clubs else ()), "ANALYZE"):
             sql(postgres.url, statement)
         progress(f"  copied after {time.monotonic() - began:.0f} s")
-        rebuild = ("leaderboards", "rebuild", "--data-dir", folder, "--database-url", postgres.url)
-        subprocess.run([*COMMAND, *rebuild], check=True, stdout=subprocess.DEVNULL)
+        operate("leaderboards", "rebuild")
         sql(postgres.url, "VACUUM ANALYZE")  # As autovacuum would have done by now.
     progress(f"  boards rebuilt after {time.monotonic() - began:.0f} s")
 

@@ -17,7 +17,7 @@ class Rig(Serve):
         if deal_stock is None:
             deal_stock = Settings.model_fields["deal_stock"].default
         super().__init__(
-            command=(build.python, "-m", "pyramid_solitaire"),
+            command=build.command,
             data_dir=data_dir,
             host="127.0.0.1",
             workers=1,

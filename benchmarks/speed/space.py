@@ -27,8 +27,13 @@ A_SECOND = 30
 
 
 def measure(size):
+    for build in size.builds:
+        yield from _measure(build, size)
+
+
+def _measure(build, size):
     each = -(-size.steady_games // size.sockets)
-    with scratch_data() as data, Rig(data, deal_stock=0) as rig:
+    with scratch_data() as data, Rig(data, deal_stock=0, build=build) as rig:
         deals = stock_known_deals(rig, each * size.sockets)
         pace_ms = 1000 * size.sockets / A_SECOND / fmean(len(deal["moves"]) for deal in deals)
         plan = {"deals": deals, "sockets": size.sockets, "games_each": each, "pace_ms": pace_ms}
@@ -39,9 +44,11 @@ def measure(size):
             wait_until(lambda: playing.done() or rig.value(ENDED) > 0.4 * len(deals), 900, 1)
             early = _weigh(rig)
             playing.result()
-        yield from _report(_weigh(rig) - early, "ranked wins in steady play, with autovacuum alone")
-    with Rig(filled_data(size.filled_games), deal_stock=0) as rig:
-        yield from _report(_weigh(rig), "games of every kind, filled")
+        yield from _report(
+            build, _weigh(rig) - early, "ranked wins in steady play, autovacuum alone"
+        )
+    with Rig(filled_data(size.filled_games, build), deal_stock=0, build=build) as rig:
+        yield from _report(build, _weigh(rig), "games of every kind, filled")
 
 
 def _weigh(rig):
@@ -51,13 +58,13 @@ def _weigh(rig):
     return weights
 
 
-def _report(weights, what):
+def _report(build, weights, what):
     games = weights["games"]
     each = {part: size / games for part, size in weights.items() if part != "games"}
     tables = list(dict.fromkeys(table for table, _ in each))[:6]
-    yield f"Bytes a game, over {games:,} {what}.\n\n" + markdown(
+    yield f"{build.name}: bytes a game, over {games:,} {what}.\n\n" + markdown(
         ("Table", "Rows", "Indexes"),
         [(t, *(round(each.get((t, part), 0)) for part in ("rows", "indexes"))) for t in tables],
     )
     total = sum(each.values())
-    yield Figure(f"Postgres space a game: {games:,} {what}", f"{total:,.0f} bytes")
+    yield Figure(f"{build.name}: Postgres space a game, {games:,} {what}", f"{total:,.0f} bytes")

@@ -15,6 +15,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from cachetools import LRUCache
 from sqlalchemy import text
 
 from pyramid_solitaire.background import Background
@@ -126,6 +127,13 @@ class Question(NamedTuple):
     places: Sequence[Place]
 
 
+class Backlog(NamedTuple):
+    """What Postgres has for a board from the horizon that Redis had."""
+
+    since: int
+    rows: list[Row]
+
+
 class Counts(NamedTuple):
     total: int
     ahead: list[int]
@@ -142,53 +150,20 @@ class RankCache:
         self._draft = cache.key(f"ranks1-draft:{worker_id}")
         self._read_lately = cache.key("ranks1-read")
         self._building = False
+        self.in_use = LRUCache[int, None](_MOST_KEPT_UP)
+        """The boards that this worker asked about last, which were large then."""
 
-    async def count(self, questions: Sequence[Question]) -> list[Counts | None]:
-        """None where the cache cannot answer yet; it then rebuilds itself in the background."""
-        boards = [question.board for question in questions]
-        since = await self._horizons(boards, read=True)
-        changes = await self._changes(since)
-        return [
-            await self._count(question, since[board], changes[board]) if board in since else None
-            for board, question in zip(boards, questions, strict=True)
-        ]
+    async def backlogs(self, boards: list[int]) -> dict[int, Backlog]:
+        """The first half of counting. A board that Redis lacks is left out."""
+        self.in_use.update(dict.fromkeys(boards))
+        return await self._changes(await self._horizons(boards, read=True))
 
-    async def keep_up(self) -> None:
-        """A board at a time and evenly spread, so that no request waits behind many."""
-        keys = [self._read_lately, self._cache.key("ranks1-upkeep")]
-        taken = await self._cache.run(_TAKE_UPKEEP, keys, [UPKEEP_S, _KEPT_UP_S, _MOST_KEPT_UP])
-        if not taken:
-            return
-        horizon = await self._database.value(_READ_HORIZON)
-        for board, since in (await self._horizons([*map(int, taken)], read=False)).items():
-            if since != horizon:
-                await self._database.give_way()
-                changes = await self._changes({board: since})
-                await self._count(Question(board, [Division.PEOPLE], []), since, changes[board])
-                await asyncio.sleep(UPKEEP_S / len(taken))
-
-    async def _horizons(self, boards: list[int], *, read: bool) -> dict[int, int]:
-        keys = [self._read_lately, *map(self._key, boards)]
-        stored = boards and await self._cache.run(_HORIZONS, keys, boards if read else [])
-        since = {}
-        for board, horizon in zip(boards, stored or (), strict=False):
-            if horizon:
-                since[board] = int(horizon)
-            else:
-                self._rebuild_soon(board)
-        return since
-
-    async def _changes(self, since: Mapping[int, int]) -> dict[int, list[Row]]:
-        changes: dict[int, list[Row]] = {board: [] for board in since}
-        if since:
-            for row in await self._database.rows(
-                _CHANGES, boards=[*since], since=[*since.values()]
-            ):
-                changes[row.board].append(row)
-        return changes
-
-    async def _count(self, question: Question, since: int, rows: Sequence[Row]) -> Counts | None:
+    async def count(self, question: Question, backlogs: Mapping[int, Backlog]) -> Counts | None:
+        """None if the cache cannot answer yet; it then rebuilds itself in the background."""
         board, divisions, places = question
+        if board not in backlogs:
+            return None
+        since, rows = backlogs[board]
         horizon = rows[0].horizon
         if len(rows) == _MOST_CHANGES or horizon < since:  # Too far behind, or another cluster's.
             self._rebuild_soon(board)
@@ -210,6 +185,40 @@ class RankCache:
         step = len(divisions)
         total, *ahead = (sum(counts[at : at + step]) for at in range(0, len(counts), step))
         return Counts(total, ahead)
+
+    async def keep_up(self) -> None:
+        """A board at a time and evenly spread, so that no request waits behind many."""
+        keys = [self._read_lately, self._cache.key("ranks1-upkeep")]
+        taken = await self._cache.run(_TAKE_UPKEEP, keys, [UPKEEP_S, _KEPT_UP_S, _MOST_KEPT_UP])
+        if not taken:
+            return
+        horizon = await self._database.value(_READ_HORIZON)
+        for board, since in (await self._horizons([*map(int, taken)], read=False)).items():
+            if since != horizon:
+                await self._database.give_way()
+                backlogs = await self._changes({board: since})
+                await self.count(Question(board, [Division.PEOPLE], []), backlogs)
+                await asyncio.sleep(UPKEEP_S / len(taken))
+
+    async def _horizons(self, boards: list[int], *, read: bool) -> dict[int, int]:
+        keys = [self._read_lately, *map(self._key, boards)]
+        stored = boards and await self._cache.run(_HORIZONS, keys, boards if read else [])
+        since = {}
+        for board, horizon in zip(boards, stored or (), strict=False):
+            if horizon:
+                since[board] = int(horizon)
+            else:
+                self._rebuild_soon(board)
+        return since
+
+    async def _changes(self, since: Mapping[int, int]) -> dict[int, Backlog]:
+        backlogs = {board: Backlog(horizon, []) for board, horizon in since.items()}
+        if since:
+            for row in await self._database.rows(
+                _CHANGES, boards=[*since], since=[*since.values()]
+            ):
+                backlogs[row.board].rows.append(row)
+        return backlogs
 
     def _key(self, board: int) -> str:
         return self._cache.key(f"ranks1:{board}")

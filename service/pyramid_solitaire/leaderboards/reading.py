@@ -1,5 +1,6 @@
 """Answers a page of a leaderboard."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -47,22 +48,20 @@ class Leaderboards:
         listing = f"{stored_id:x}"
         start = read_cursor(listing, query.cursor) if query.cursor else None
         standings = await self._standings(stored_id, query, viewer_id)
-        mine = await standings.entry_of(viewer_id) if viewer_id else None
-        centre = mine if query.around else None
-        if query.around not in (None, "me", viewer_id):
-            centre = await standings.entry_of(query.around or "")
-        if centre and not start:
-            rows = await _around(standings, centre, query.limit)
-        else:
-            rows = await standings.after(start or _TOP, query.limit + 1)
+        centre = viewer_id if query.around == "me" else query.around
+        rows, _ = await asyncio.gather(
+            _window(standings, start, centre, query.limit), standings.prepare_count()
+        )
         page = rows[: query.limit]
+        listed = any(row.player_id == viewer_id for row in page)
+        apart = await standings.near(viewer_id) if viewer_id and not listed else ()
 
-        counts = await standings.count([place_of(row) for row in (*page[:1], mine) if row])
+        counts = await standings.count([place_of(row) for row in (*page[:1], *apart)])
         first_rank = counts.ahead[0] + 1 if page and (start or query.around) else 1
         items = [_entry(board, row, rank) for rank, row in enumerate(page, first_rank)]
         my_entry = next((entry for entry in items if entry.player.id == viewer_id), None)
-        if mine and not my_entry:
-            my_entry = _entry(board, mine, counts.ahead[-1] + 1)
+        if apart:
+            my_entry = _entry(board, apart[0], counts.ahead[-1] + 1)
         return wire.Leaderboard(
             passes=passes,
             board=query.board,
@@ -119,14 +118,19 @@ class Leaderboards:
         return OpenStandings(self.database, self.ranks, self.cached_from, stored_id, divisions)
 
 
-async def _around(standings: Standings, mine: Row, limit: int) -> Sequence[Row]:
-    """A full page with `mine` as near its middle as the board's ends allow, and one row more."""
-    place = place_of(mine)
-    before = await standings.before(place, limit // 2)
-    after = await standings.after(place, limit - len(before))
-    if len(before) == limit // 2 and len(before) + 1 + len(after) < limit:
-        before = await standings.before(place, limit - 1 - len(after))
-    return [*before, mine, *after]
+async def _window(
+    standings: Standings, start: Place | None, centre: str | None, limit: int
+) -> Sequence[Row]:
+    """A page and one row more: from `start`, or else as centred as the board's ends allow."""
+    if start or not centre:
+        return await standings.after(start or _TOP, limit + 1)
+    half = limit // 2
+    rows = await standings.near(centre, before=half, after=limit - half)
+    if len(rows) <= half or rows[half].player_id != centre:  # Near the top, or not on the board.
+        return await standings.after(_TOP, limit + 1)
+    if len(rows) < limit:
+        return [*await standings.before(place_of(rows[0]), limit - len(rows)), *rows]
+    return rows
 
 
 def _entry(board: Board[Any], row: Row, rank: int) -> wire.Entry:

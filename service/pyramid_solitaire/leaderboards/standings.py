@@ -2,50 +2,56 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from sqlalchemy import Executable, TextClause, text
 
 from pyramid_solitaire.leaderboards.entries import Division
-from pyramid_solitaire.leaderboards.rank_cache import Counts, Question, RankCache
+from pyramid_solitaire.leaderboards.rank_cache import Backlog, Counts, Question, RankCache
 from pyramid_solitaire.store.database import Database, Row
 from pyramid_solitaire.wire.cursors import Place
 
 
 # `LATERAL (... LIMIT 1)` keeps each join a look-up by key, whatever the planner guesses of sizes.
-def _with_details(entries: str, order: str = "") -> TextClause:
+def _with_details(entries: str) -> TextClause:
     return text(f"""
         SELECT entry.player_id, board, audience, score, achieved_at, game_id,
                name, bot, cleared, moves, elapsed_ms
         FROM ({entries}) AS entry
         JOIN LATERAL (SELECT * FROM players WHERE id = entry.player_id LIMIT 1) AS player ON true
         LEFT JOIN LATERAL (SELECT * FROM games WHERE id = entry.game_id LIMIT 1) AS game ON true
-        ORDER BY score {order}, achieved_at {order}, entry.player_id {order}
+        ORDER BY score, achieved_at, entry.player_id
     """)
 
 
-def _next_to(side: str, order: str) -> Executable:
-    nearest = f"ORDER BY score {order}, achieved_at {order}, player_id {order} LIMIT :limit"
-    return _with_details(
-        f"""
+def _next_to(side: str, place: str = ":score, :at, :id", limit: str = ":limit") -> str:
+    order = {">": "ASC", "<": "DESC"}[side]
+    nearest = f"ORDER BY score {order}, achieved_at {order}, player_id {order} LIMIT {limit}"
+    return f"""
         SELECT near.* FROM unnest(CAST(:divisions AS smallint[])) AS wanted, LATERAL (
             SELECT * FROM board_entries
             WHERE board = :board AND audience = wanted
-              AND (score, achieved_at, player_id) {side} (:score, :at, :id)
+              AND (score, achieved_at, player_id) {side} ({place})
             {nearest}
         ) AS near {nearest}
-        """,
-        order,
-    )
+    """
 
 
 _ON_BOARD = "FROM board_entries WHERE board = :board AND audience = ANY(:divisions)"
-_AFTER = _next_to(">", "ASC")
-_BEFORE = _next_to("<", "DESC")
-_ONE = _with_details(
-    "SELECT * FROM board_entries WHERE player_id = :player_id AND board = :board LIMIT 1"
-)
+_AFTER = _with_details(_next_to(">"))
+_BEFORE = _with_details(_next_to("<"))
+_centre = "centre.score, centre.achieved_at, centre.player_id"
+_NEAR = _with_details(f"""
+    SELECT found.* FROM (
+        SELECT * FROM board_entries WHERE player_id = :player_id AND board = :board LIMIT 1
+    ) AS centre, LATERAL (
+        ({_next_to("<", _centre, ":before")})
+        UNION ALL SELECT centre.*
+        UNION ALL ({_next_to(">", _centre, ":after")})
+    ) AS found
+    WHERE centre.audience = ANY(:divisions)
+""")
 _COUNT_UP_TO = text(f"SELECT count(*) FROM (SELECT {_ON_BOARD} LIMIT :limit) AS few")
 _COUNT = text(f"SELECT count(*) {_ON_BOARD}")
 _COUNT_AHEAD = text(
@@ -83,11 +89,15 @@ def place_of(row: Row) -> Place:
 
 
 class Standings(Protocol):
-    async def entry_of(self, player_id: str) -> Row | None: ...
+    async def near(self, player_id: str, before: int = 0, after: int = 0) -> Sequence[Row]:
+        """The player's entry, if there is one, and up to so many on each side of it."""
 
     async def after(self, place: Place, limit: int) -> Sequence[Row]: ...
 
     async def before(self, place: Place, limit: int) -> Sequence[Row]: ...
+
+    async def prepare_count(self) -> None:
+        """The part of `count` that needs no places, and so can be done while rows are read."""
 
     async def count(self, places: Sequence[Place]) -> Counts: ...
 
@@ -99,22 +109,28 @@ class OpenStandings:
     cached_from: int
     board: int
     divisions: list[Division]
+    _backlogs: dict[int, Backlog] = field(default_factory=dict, init=False)
 
-    async def entry_of(self, player_id: str) -> Row | None:
-        row = await self.database.row(_ONE, board=self.board, player_id=player_id)
-        return row if row and row.audience in self.divisions else None
+    async def near(self, player_id: str, before: int = 0, after: int = 0) -> Sequence[Row]:
+        return await self._rows(_NEAR, player_id=player_id, before=before, after=after)
 
     async def after(self, place: Place, limit: int) -> Sequence[Row]:
         return await self._rows(_AFTER, limit=limit, **place._asdict())
 
     async def before(self, place: Place, limit: int) -> Sequence[Row]:
-        return (await self._rows(_BEFORE, limit=limit, **place._asdict()))[::-1]
+        return await self._rows(_BEFORE, limit=limit, **place._asdict())
+
+    async def prepare_count(self) -> None:
+        if self.board in self.ranks.in_use:
+            self._backlogs = await self.ranks.backlogs([self.board])
 
     async def count(self, places: Sequence[Place]) -> Counts:
-        total = await self._number(_COUNT_UP_TO, limit=self.cached_from)
-        if total == self.cached_from:
-            [counts] = await self.ranks.count([Question(self.board, self.divisions, places)])
-            if counts:
+        large = self.cached_from
+        total = large if self._backlogs else await self._number(_COUNT_UP_TO, limit=large)
+        if total == large:
+            backlogs = self._backlogs or await self.ranks.backlogs([self.board])
+            question = Question(self.board, self.divisions, places)
+            if counts := await self.ranks.count(question, backlogs):
                 return counts
             total = await self._number(_COUNT)
         return Counts(total, [await self._number(_COUNT_AHEAD, **at._asdict()) for at in places])
@@ -136,9 +152,11 @@ class ListedStandings:
         self._board = board
         self._places = sorted(places)
 
-    async def entry_of(self, player_id: str) -> Row | None:
-        found = await self._rows([place for place in self._places if place.id == player_id])
-        return found[0] if found else None
+    async def near(self, player_id: str, before: int = 0, after: int = 0) -> Sequence[Row]:
+        for at, place in enumerate(self._places):
+            if place.id == player_id:
+                return await self._rows(self._places[max(at - before, 0) : at + 1 + after])
+        return ()
 
     async def after(self, place: Place, limit: int) -> Sequence[Row]:
         start = bisect_right(self._places, place)
@@ -147,6 +165,9 @@ class ListedStandings:
     async def before(self, place: Place, limit: int) -> Sequence[Row]:
         end = bisect_left(self._places, place)
         return await self._rows(self._places[max(end - limit, 0) : end])
+
+    async def prepare_count(self) -> None:
+        pass
 
     async def count(self, places: Sequence[Place]) -> Counts:
         return Counts(len(self._places), [bisect_left(self._places, place) for place in places])
@@ -163,8 +184,9 @@ async def ranked_entries(
     rows = await database.rows(_OF_PLAYER, player_id=player_id, boards=[*boards], limit=cached_from)
     ahead = {row.board: row.ahead for row in rows}
     far = [row for row in rows if row.ahead >= cached_from]
-    questions = [Question(row.board, [row.audience], [place_of(row)]) for row in far]
-    for row, counts in zip(far, await ranks.count(questions), strict=True):
+    backlogs = await ranks.backlogs([row.board for row in far])
+    for row in far:
+        counts = await ranks.count(Question(row.board, [row.audience], [place_of(row)]), backlogs)
         asked = {"board": row.board, "divisions": [row.audience], **place_of(row)._asdict()}
         ahead[row.board] = (
             counts.ahead[0] if counts else await database.value(_COUNT_AHEAD, **asked)

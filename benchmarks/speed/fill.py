@@ -15,12 +15,9 @@ from benchmarks.speed.report import progress
 from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
 from tests.support.stores import sql
 
-SOURCES = (
-    "migrations/versions/*.py",
-    "benchmarks/speed/population.py",
-    "benchmarks/speed/fill.py",
-    "service/pyramid_solitaire/leaderboards/*.py",
-)
+SOURCES = ("benchmarks/speed/population.py", "benchmarks/speed/fill.py")
+# A commit has its own, which never change.
+WORKING_SOURCES = ("migrations/versions/*.py", "service/pyramid_solitaire/leaderboards/*.py")
 CLUB_ID = "thekeenestplayr"
 # The 500 with the most games. Each of their games stands in for a race of the club's.
 CLUB = (
@@ -47,7 +44,8 @@ HASTE = {
 
 
 def filled_data(games, build=WORKING_TREE):
-    sources = b"".join(path.read_bytes() for glob in SOURCES for path in sorted(ROOT.glob(glob)))
+    globs = SOURCES + WORKING_SOURCES if build == WORKING_TREE else SOURCES
+    sources = b"".join(path.read_bytes() for glob in globs for path in sorted(ROOT.glob(glob)))
     folder = bench_folder() / f"fill-{build.name}-{games}-{sha256(sources).hexdigest()[:8]}"
     if not (folder / "complete").exists():
         for stale in bench_folder().glob(f"fill-{build.name}-{games}-*"):

@@ -127,7 +127,10 @@ class Presence:
             own = self._known.get(code, {}).items()
             arguments.append(" ".join([f"{field}{self._worker_id} {at:.3f}" for field, at in own]))
         keys = [self._cache.key(f"presence1:{code}") for code in codes]
-        answers = await self._cache.run(_EXCHANGE, keys, arguments) or [b""] * len(codes)
+        answers = await self._cache.run(_EXCHANGE, keys, arguments)
+        if answers is None:
+            self._unshared.update(self._known.keys() & codes)
+            answers = [b""] * len(codes)
         return {
             code: self._with_own(code, answer.decode().split())
             for code, answer in zip(codes, answers, strict=True)

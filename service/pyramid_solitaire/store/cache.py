@@ -13,7 +13,8 @@ from redis.exceptions import RedisError, ResponseError
 from pyramid_solitaire.store.outage import Complaints, Outage
 from pyramid_solitaire.store.redis_pool import open_pool
 
-_DEADLINE_S = 0.75
+_PATIENCE_S = 0.5
+_GRACE_S = 0.25
 _REST_S = 1.0
 
 FAILURES = (RedisError, OSError)
@@ -59,8 +60,7 @@ class Cache:
                 return None
             self._resting_until = monotonic() + _REST_S
         try:
-            async with asyncio.timeout(_DEADLINE_S):
-                answer = await ask()
+            answer = await _in_time(ask)
         except ResponseError as error:  # Redis is up, and other calls may well work.
             self.complaints.note(error, call)
             answer = None
@@ -70,3 +70,14 @@ class Cache:
             return None
         self._outage.end()
         return answer
+
+
+async def _in_time(ask: Callable[[], Awaitable[Any]]) -> Any:
+    """The grace starts only once the loop runs, so a stall of the worker isn't blamed on Redis."""
+    loop = asyncio.get_running_loop()
+    async with asyncio.timeout(None) as limit:
+        overdue = loop.call_later(_PATIENCE_S, lambda: limit.reschedule(loop.time() + _GRACE_S))
+        try:
+            return await ask()
+        finally:
+            overdue.cancel()

@@ -104,7 +104,7 @@ def test_one_long_season_reaches_every_state_that_matters(monkeypatch):
 
     async def counted(*arguments):
         counts = await count(*arguments)
-        town.reached["ranks from Redis"] += any(each and each.total > 1 for each in counts)
+        town.reached["ranks from Redis"] += bool(counts and counts.total > 1)
         return counts
 
     monkeypatch.setattr(RankCache, "count", counted)

@@ -232,6 +232,18 @@ def test_a_player_is_removed_from_an_anytime_race_with_their_result(stage):
     wait_until(lambda: stage.sql("SELECT FROM races WHERE due_at IS NULL"))
 
 
+@pytest.mark.parametrize("how", ["leave", "delete"])
+def test_a_removed_racers_game_is_revealed_though_everyone_else_walks_out(stage, how):
+    host, removed = stage.guests(2)
+    race = removed.race(host.post("/races", 201, start="anytime"), "join")
+    game = removed.clear_some(removed.race_game(removed.race(race, "start")))
+    host.remove(race, removed)
+    host.race(race, "leave") if how == "leave" else host.delete("/me")
+    assert (removed.race(race)["status"], seated(removed.race(race))) == ("finished", [])
+    seed = removed.get(f"/games/{game['id']}/replay")["seed"]
+    assert removed.board(board="deal", seed=seed)["my_entry"]["game_id"] == game["id"]
+
+
 def test_next_seats_those_who_are_there_and_starts_once_however_often_it_is_asked(stage):
     host, ann, replaying, left, gone = stage.guests(5)
     race = event(host, ann, replaying, left, gone)

@@ -143,6 +143,11 @@ class Race:
                 game.renewable_until = game.expires_at
                 game.expires_at = min(game.expires_at, max(at, game.started_at) + IDLE_LIMIT)
 
+    def unseat(self, player, at):
+        self.seated.remove(player)
+        if not self.seated:
+            self.closed_at = self.closed_at or at
+
     @property
     def shut_at(self):
         """From then on nobody else can start."""

@@ -103,7 +103,7 @@ def leave(town, race, player):
     call(town, race, player, "leave")
     game = next((game for game in race.games if game.player is player), None)
     if game is None:
-        race.seated.remove(player)
+        race.unseat(player, town.now)
     elif not game.end_reason:
         town.reached["leaving in the countdown"] += town.now < game.started_at
         game.end("resigned", town.now)

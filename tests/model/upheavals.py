@@ -66,7 +66,7 @@ def delete_player(town):
             game.end("resigned", town.now)
     for race in unfinished:
         if player in race.seated and all(game.player is not player for game in race.games):
-            race.seated.remove(player)
+            race.unseat(player, town.now)
     player.deleted_at = town.now + MILLISECOND / 2  # After the races that this has finished.
     town.wait(MILLISECOND)
     town.settle()

@@ -111,6 +111,7 @@ class RaceEdit:
 
     async def save(self) -> dict[str, Game]:
         """Answers the games that ended or were revealed, as they are stored."""
+        await self._finish_for_the_removed()
         self.race = await with_forecast(self.tx, self._stored, self.race, self.now)
         dealt = await self._deal()
         await self._note_absentees()
@@ -132,6 +133,14 @@ class RaceEdit:
     def _note_if_bot(self, outcome: Outcome) -> None:
         if outcome.is_too_quick(self._editor.bot_win_s):
             self.race = self.race.with_seat(outcome.player_id, raced_as_bot=True)
+
+    async def _finish_for_the_removed(self) -> None:
+        """A removed racer's game outlasts their seat, and only a finish reveals it."""
+        deserted = self.race.cancelled and self._stored.seats and not self.race.seats
+        if deserted and await self._editor.games.lock_all_in(self.tx, self.race.code):
+            self.race = transitions.finish_if_played_out(
+                replace(self.race, cancelled=False), self.now
+            )
 
     async def _note_absentees(self) -> None:
         """Of those whose time has run out with no move, some never saw the cards."""

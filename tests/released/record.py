@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from tests.released.releases import Release
-from tests.released.trees import git, sdk_of, tree_of
+from tests.released.trees import git, tree_of
 
 
 @click.command(help=__doc__)
@@ -25,10 +25,6 @@ def record(version, commit):
         draft = Path(scratch, version)
         draft.mkdir()
         (draft / "commit").write_text(f"{commit}\n")
-        for document in ("openapi.json", "asyncapi.json"):
-            shutil.copy(tree.root / "docs" / document, draft)
-        (draft / "names.json").write_text(tree.run("list_names.py"))
-        (draft / release.sdk.name).write_bytes(sdk_of(commit))
         tree.run("make_backup.py", draft / release.backup.name, draft / "backed_up.json")
         shutil.move(draft, release.folder)
     click.echo(f"Recorded {release.folder}")

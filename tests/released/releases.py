@@ -24,10 +24,6 @@ class Release:
         return (self.folder / "commit").read_text().strip()
 
     @property
-    def sdk(self):
-        return self.folder / "sdk.zip"
-
-    @property
     def backup(self):
         return self.folder / "games.backup"
 

@@ -8,10 +8,10 @@ from tests.released.from_git.services import (
     todays_serve,
     visiting,
 )
-from tests.released.sdk_tour import SEED
 from tests.support.stage import solution
 
 PUBLIC_URL = "https://pyramid.example"
+SEED = "pizza-night"
 
 
 def test_a_releases_data_folder_is_served_as_it_was_left_and_play_goes_on(release):

@@ -1,7 +1,7 @@
 import ReconnectingSocket from "partysocket/ws";
 import { type RaceChanges, Races } from "./changes.js";
-import type { Client } from "./client.js";
 import { Polling } from "./polling.js";
+import type { RestClient } from "./reads.js";
 import type { ClientMessage, ServerMessage } from "./types.js";
 
 export interface Listener {
@@ -46,7 +46,7 @@ export class Connection implements Transport {
 
   constructor(
     private readonly url: string,
-    private readonly client: Client,
+    private readonly client: RestClient & { readonly token: string | null },
     private readonly onUnknownToken: (token: string) => void,
   ) {}
 

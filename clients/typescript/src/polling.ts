@@ -1,5 +1,4 @@
-import type { Client } from "./client.js";
-import { type Reading, readerOf } from "./reads.js";
+import { type Reading, type RestClient, readerOf } from "./reads.js";
 import { Refusal } from "./refusal.js";
 import type { ClientMessage, ServerMessage, Subject } from "./types.js";
 
@@ -32,7 +31,7 @@ export class Polling {
   private stopped = false;
 
   constructor(
-    private readonly client: Client,
+    private readonly client: RestClient,
     private readonly push: OnReply,
     /** Told whether the page is being kept up to date. */
     private readonly report: (working: boolean) => void,

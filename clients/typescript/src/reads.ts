@@ -1,6 +1,12 @@
 /** What stands in for a watch while there is no socket: a read, and the pause until the next. */
-import type { Client } from "./client.js";
+import type { ServerClock } from "./clock.js";
+import type { Routes } from "./routes.js";
 import type { Game, Race, ServerMessage, Subject } from "./types.js";
+
+/** The parts of a `Client` that polling uses. */
+export interface RestClient extends Pick<Routes, "games" | "me" | "races"> {
+  readonly clock: ServerClock;
+}
 
 /** About a hundred reads a minute at most, so that a hundred spectators can share an address. */
 const PAUSE_MS = {
@@ -33,7 +39,7 @@ function pauseAfterRace({ status, players }: Race): number | null {
 /** The pause is null when nothing more can happen. */
 export type Reading = [news: ServerMessage[], pauseMs: number | null];
 
-export function readerOf(client: Client, subject: Subject): () => Promise<Reading> {
+export function readerOf(client: RestClient, subject: Subject): () => Promise<Reading> {
   const { clock, games, me, races } = client;
   if ("game_id" in subject) {
     return async () => {

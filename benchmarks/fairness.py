@@ -7,12 +7,12 @@ from time import process_time
 import click
 
 from benchmarks.strategy.measure import estimate
-from pyramid_solitaire.deals.stock import USUAL
+from pyramid_solitaire.computer.analysis import analyse
+from pyramid_solitaire.computer.grades import first_graded, grade
+from pyramid_solitaire.computer.player import Player
+from pyramid_solitaire.computer.rivals import LEVELS, perform
+from pyramid_solitaire.games.deals.stock import USUAL
 from pyramid_solitaire.games.outcome import finishing_order
-from pyramid_solitaire.honest.analysis import analyse
-from pyramid_solitaire.honest.grades import first_graded, grade
-from pyramid_solitaire.honest.player import Player
-from pyramid_solitaire.honest.rivals import LEVELS, perform
 from pyramid_solitaire.rules import Difficulty, Passes, Position, Verdict, parse_seed, shuffle
 from pyramid_solitaire.solver import solve
 

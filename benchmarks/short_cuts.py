@@ -48,8 +48,8 @@ def variants():
     from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
     from pyramid_solitaire.api.socket import endpoint, frames
-    from pyramid_solitaire.transport import channel, websocket
-    from pyramid_solitaire.transport.websocket import WebSocketProtocol
+    from pyramid_solitaire.infra.server import channel, websocket
+    from pyramid_solitaire.infra.server.websocket import WebSocketProtocol
 
     same_task = SimpleNamespace(**vars(asyncio) | {"create_task": lambda work: work})
     reading = (WebSocketProtocol, "data_received", WebSocketsSansIOProtocol.data_received)

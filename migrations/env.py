@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from pyramid_solitaire.store.tables import metadata
+from pyramid_solitaire.infra.postgres.schema import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
 with context.begin_transaction():

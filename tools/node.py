@@ -12,7 +12,7 @@ from pathlib import Path
 
 OLDEST_NODE = (22, 18)
 FETCHED_NODE = 24
-CONDA = Path(__file__).parents[1] / "service/pyramid_solitaire/embedded/conda.py"
+CONDA = Path(__file__).parents[1] / "service/pyramid_solitaire/cli/embedded/conda.py"
 
 
 def environment_with_node() -> dict[str, str]:

@@ -5,7 +5,7 @@ from itertools import accumulate, count, islice
 from random import Random
 from time import process_time
 
-from pyramid_solitaire.random_ids import RandomIds
+from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.rules import Passes, Position, seed_hash, shuffle
 from pyramid_solitaire.solver import solve
 

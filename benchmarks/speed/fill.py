@@ -12,7 +12,7 @@ from benchmarks.speed.builds import WORKING_TREE
 from benchmarks.speed.folders import ROOT, bench_folder
 from benchmarks.speed.population import COLUMNS, Population
 from benchmarks.speed.report import progress
-from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
+from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
 from tests.support.stores import sql
 
 SOURCES = ("benchmarks/speed/population.py", "benchmarks/speed/fill.py")

@@ -15,7 +15,7 @@ import psutil
 
 from benchmarks.speed.folders import bench_folder
 from benchmarks.speed.node import PEERS, node_environment
-from pyramid_solitaire.embedded.programs import find_postgres, find_redis
+from pyramid_solitaire.cli.embedded.programs import find_postgres, find_redis
 
 
 def describe_machine():

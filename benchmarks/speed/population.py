@@ -16,9 +16,9 @@ from hashlib import sha256
 from random import Random
 
 from benchmarks.speed.deals import winning_deals
-from pyramid_solitaire.random_ids import RandomIds
+from pyramid_solitaire.games.packing import ENTRY_BYTES, pack_deck, pack_entry
+from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.rules import Passes, shuffle
-from pyramid_solitaire.store.packing import ENTRY_BYTES, pack_deck, pack_entry
 
 LAST_DAY = datetime(2025, 6, 29, tzinfo=UTC)
 """A Sunday late in a month, so its week and its month are full. Fixed, so a fill never ages."""

@@ -3,8 +3,8 @@
 import psutil
 
 from benchmarks.speed.builds import WORKING_TREE
-from pyramid_solitaire.deals.supply import SHELVES, usual_size
-from pyramid_solitaire.embedded.stores import EmbeddedStores
+from pyramid_solitaire.cli.embedded.stores import EmbeddedStores
+from pyramid_solitaire.games.deals.supply import SHELVES, usual_size
 from pyramid_solitaire.settings import Settings
 from tests.support.serve import Serve, wait_until
 from tests.support.stores import sql

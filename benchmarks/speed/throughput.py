@@ -16,7 +16,7 @@ from benchmarks.speed.node import generate, peer, run_in_peers
 from benchmarks.speed.report import Figure, markdown, progress
 from benchmarks.speed.rig import Rig
 from benchmarks.speed.rounds import comparison, ratio, spread, turns
-from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
+from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
 from tests.support.stores import sql
 
 

@@ -3,10 +3,10 @@
 from math import sqrt
 from statistics import NormalDist, fmean, stdev
 
-from pyramid_solitaire.deals.stock import USUAL
-from pyramid_solitaire.honest.grades import first_graded
-from pyramid_solitaire.honest.player import Player
-from pyramid_solitaire.honest.tips import TIPS
+from pyramid_solitaire.computer.grades import first_graded
+from pyramid_solitaire.computer.player import Player
+from pyramid_solitaire.computer.tips import TIPS
+from pyramid_solitaire.games.deals.stock import USUAL
 from pyramid_solitaire.rules import Passes, Position, Verdict, parse_seed, shuffle
 from pyramid_solitaire.solver import solve
 

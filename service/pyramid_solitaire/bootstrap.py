@@ -1,95 +1,399 @@
-"""Lists the features, and opens the stores under them."""
+"""The one place where the service's parts are put together."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import datetime
 from functools import partial
 from random import Random, SystemRandom
 from typing import Any, TypeVar
 
 from sqlalchemy import select
 
-from pyramid_solitaire import upkeep
-from pyramid_solitaire.api import feature as api
 from pyramid_solitaire.api.app import build_app
 from pyramid_solitaire.api.bad_requests import explain
+from pyramid_solitaire.api.callers import Callers
+from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.limits import Limiter
+from pyramid_solitaire.api.pictures.gallery import Gallery
+from pyramid_solitaire.api.pictures.reading import Subjects
+from pyramid_solitaire.api.pushes.events import EventWatches
+from pyramid_solitaire.api.pushes.games import GameWatches
+from pyramid_solitaire.api.pushes.races import RaceWatches
+from pyramid_solitaire.api.pushes.tables import TableWatches
+from pyramid_solitaire.api.pushes.tokens import TokenWatches
 from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.sub_path import sub_path_of
-from pyramid_solitaire.background import Background
-from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
-from pyramid_solitaire.clock import Clock, ServiceClock, host_timer, timer_of
-from pyramid_solitaire.clubs import feature as clubs
-from pyramid_solitaire.daily import feature as daily
-from pyramid_solitaire.deals import feature as deals
-from pyramid_solitaire.deals.solver_pool import SolverPool
-from pyramid_solitaire.events import feature as events
-from pyramid_solitaire.friends import feature as friends
-from pyramid_solitaire.games import feature as games
+from pyramid_solitaire.clubs.changes import Clubs
+from pyramid_solitaire.clubs.members import IS_IN_A_CLUB
+from pyramid_solitaire.clubs.reading import ClubReader
+from pyramid_solitaire.games.daily.calendars import Calendars
+from pyramid_solitaire.games.daily.dailies import Dailies
+from pyramid_solitaire.games.deals.house import House
+from pyramid_solitaire.games.deals.solver_pool import SolverPool
+from pyramid_solitaire.games.deals.supply import DealSupply, dealing_pool
+from pyramid_solitaire.games.deals.verdicts import Verdicts
+from pyramid_solitaire.games.endings import Endings
+from pyramid_solitaire.games.history import History
 from pyramid_solitaire.games.kinds import Kinds
-from pyramid_solitaire.leaderboards import feature as leaderboards
+from pyramid_solitaire.games.play.dealer import Dealer
+from pyramid_solitaire.games.play.hints import Hints
+from pyramid_solitaire.games.play.imports import Importer
+from pyramid_solitaire.games.play.referee import Referee
+from pyramid_solitaire.games.replays import Replays
+from pyramid_solitaire.games.retiming import any_against_the_clock, retime_games
+from pyramid_solitaire.games.sessions import Sessions
+from pyramid_solitaire.games.store import HAS_A_GAME, GameStore
+from pyramid_solitaire.games.writer import MoveWriter
+from pyramid_solitaire.infra import heartbeat
+from pyramid_solitaire.infra.background import Background
+from pyramid_solitaire.infra.clock import Clock, ServiceClock, host_timer, keeper, timer_of
+from pyramid_solitaire.infra.clock.keeper import Timekeeper
+from pyramid_solitaire.infra.clock.setter import ClockSetter
+from pyramid_solitaire.infra.deadlines import Deadline
+from pyramid_solitaire.infra.heartbeat import Outages, retime_outages
+from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.postgres import schema
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.redis.cache import Cache
+from pyramid_solitaire.infra.redis.feed import Feed
+from pyramid_solitaire.infra.redis.token_buckets import TokenBuckets
+from pyramid_solitaire.infra.server.http import HttpProtocol
+from pyramid_solitaire.infra.server.websocket import WebSocketProtocol
+from pyramid_solitaire.leaderboards import rank_cache
 from pyramid_solitaire.leaderboards.board import Boards
-from pyramid_solitaire.moderation import feature as moderation
+from pyramid_solitaire.leaderboards.counting import GameCounter
+from pyramid_solitaire.leaderboards.profile_changes import Profiles
+from pyramid_solitaire.leaderboards.profiles import ProfileReader
+from pyramid_solitaire.leaderboards.rank_cache import RankCache
+from pyramid_solitaire.leaderboards.reading import Leaderboards
+from pyramid_solitaire.leaderboards.scoring import Scoring
+from pyramid_solitaire.leaderboards.stats.reading import Statistics
+from pyramid_solitaire.leaderboards.stats.store import erase_stats
+from pyramid_solitaire.moderation.actions import erase_actions
 from pyramid_solitaire.moderation.operator import Operator
-from pyramid_solitaire.outages import feature as outages
-from pyramid_solitaire.pictures import feature as pictures
-from pyramid_solitaire.play import feature as play
-from pyramid_solitaire.players import feature as players
-from pyramid_solitaire.profiles import feature as profiles
-from pyramid_solitaire.races import feature as races
-from pyramid_solitaire.random_ids import RandomIds
+from pyramid_solitaire.moderation.reports import Reports
+from pyramid_solitaire.players.blocks import Blocks
+from pyramid_solitaire.players.device_cookies import DeviceCookies
+from pyramid_solitaire.players.device_links import DeviceLinks
+from pyramid_solitaire.players.erasure import Eraser
+from pyramid_solitaire.players.events import EventLog
+from pyramid_solitaire.players.export import Exporter
+from pyramid_solitaire.players.friends import Friends
+from pyramid_solitaire.players.name_rules import NameRules
+from pyramid_solitaire.players.online import Online
+from pyramid_solitaire.players.roster import Roster
+from pyramid_solitaire.players.tokens import HAS_A_SPARE_TOKEN, Tokens
+from pyramid_solitaire.players.word_lists import read_word_list
+from pyramid_solitaire.races.activity import ActivityReader
+from pyramid_solitaire.races.dealing import RaceDealer
+from pyramid_solitaire.races.editing import RaceEditor
+from pyramid_solitaire.races.host_tools import HostTools
+from pyramid_solitaire.races.interruptions import unrate_interrupted
+from pyramid_solitaire.races.invitations import Invitations
+from pyramid_solitaire.races.lobbies import Lobbies
+from pyramid_solitaire.races.matching import Matchmaker
+from pyramid_solitaire.races.presence import Presence
+from pyramid_solitaire.races.reading import RaceReader
+from pyramid_solitaire.races.recording_store import HAS_A_GHOST
+from pyramid_solitaire.races.retiming import retime_races
+from pyramid_solitaire.races.rounds import Rounds
+from pyramid_solitaire.races.series import SeriesReader
+from pyramid_solitaire.races.store import RACES_OR_HOSTS, RaceStore
+from pyramid_solitaire.races.tables import TableReader
 from pyramid_solitaire.settings import Settings
-from pyramid_solitaire.stats import feature as stats
-from pyramid_solitaire.store.allowances import Allowances
-from pyramid_solitaire.store.cache import Cache
-from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.feed import Feed
-from pyramid_solitaire.store.tables import installation
-from pyramid_solitaire.store.upgrade_gate import UpgradeGate
-from pyramid_solitaire.timekeeping import feature as timekeeping
-from pyramid_solitaire.timekeeping.keeper import Timekeeper
-from pyramid_solitaire.transport.http import HttpProtocol
-from pyramid_solitaire.transport.websocket import WebSocketProtocol
-from pyramid_solitaire.watching import feature as watching
 from pyramid_solitaire.wire.errors import UnavailableError
-from pyramid_solitaire.wiring import Feature, Job, Services, Wiring
 
-__all__ = ["Operator", "create_app", "open_services", "operator", "uvicorn_options"]
-
-FEATURES: list[Wiring] = [
-    players.wire,
-    deals.wire,
-    outages.wire,
-    games.wire,
-    stats.wire,  # GameEnded: totals and streaks.
-    events.wire,
-    friends.wire,
-    clubs.wire,
-    daily.wire,
-    races.wire,  # RaceFinished: ratings.
-    play.wire,
-    leaderboards.wire,  # GameEnded and RaceFinished: entries, from those streaks and ratings too.
-    profiles.wire,  # GameEnded: a win too quick for a person.
-    moderation.wire,
-    pictures.wire,
-    watching.wire,
-    upkeep.wire,
-    timekeeping.wire,
-    api.wire,
-]
-"""Each may use the parts of those before it. Handlers and deadlines run in this order too."""
-
-_Answer = TypeVar("_Answer")
+_Result = TypeVar("_Result")
 
 _DATABASE_DEADLINE_S = 3
-_OPERATOR_DEADLINE_S = 300
+_LONG_DEADLINE_S = 300
+"""For work on whole tables: an operator's commands, and setting the clock."""
+
+
+class Services:
+    """A worker's parts, each built from those above it. Routes ask for them by these names."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        catalogue: Catalogue,
+        database: Database,
+        cache: Cache,
+        timekeeper: Timekeeper,
+        clock: ServiceClock,
+        ids: RandomIds,
+    ) -> None:
+        self.settings, self.database, self.cache = settings, database, cache
+        self.timekeeper, self.clock, self.ids = timekeeper, clock, ids
+        self.kinds, self.boards = Kinds(catalogue.kinds), Boards(catalogue.boards)
+        self.worker_id = ids.id()
+        self.background = Background()
+        self.feed = Feed(cache, self.worker_id)
+        self.outages = Outages(database, clock)
+        self._build_players()
+        self._build_leaderboards()
+        self._build_games()
+        self._build_races()
+        self._build_play()
+        self._build_community()
+        self._build_upkeep()
+        self._build_api()
+
+    def _build_players(self) -> None:
+        database, ids, clock = self.database, self.ids, self.clock
+        self.name_rules = NameRules(read_word_list(self.settings.word_list))
+        self.tokens = Tokens(database, self.feed, ids, clock)
+        self.roster = Roster(database, self.tokens, self.name_rules, ids, clock)
+        self.device_links = DeviceLinks(database, self.tokens, ids, clock)
+        self.device_cookies = DeviceCookies(database)
+        self.event_log = EventLog(database, self.feed, clock.agreed)
+        self.online = Online(self.cache, clock.steady, self.worker_id)
+        self.blocks = Blocks(database, clock)
+        self.friends = Friends(database, self.online)
+
+    def _build_leaderboards(self) -> None:
+        database, clock = self.database, self.clock
+        self.scoring = Scoring(self.boards, self.kinds)
+        self.ranks = RankCache(database, self.cache, self.background, self.worker_id)
+        self.leaderboards = Leaderboards(
+            database, self.boards, self.ranks, self.settings.ranks_cached_from, clock
+        )
+        self.statistics = Statistics(database, self.kinds, clock)
+        self.profiles = Profiles(database, self.name_rules)
+        self.profile_reader = ProfileReader(database, self.leaderboards)
+
+    def _build_games(self) -> None:
+        database, settings, clock = self.database, self.settings, self.clock
+        self.solver_pool = SolverPool(settings.solver_processes, settings.solver_queue)
+        self.dealing_pool = dealing_pool(settings.solver_processes)
+        self.supply = DealSupply(database, self.ids, self.dealing_pool, settings.deal_stock)
+        self.verdicts = Verdicts(self.solver_pool)
+        self.sessions = Sessions(self.cache, self.feed, self.kinds)
+        self.games = GameStore(database, self.sessions, self.kinds)
+        counter = GameCounter(self.scoring, clock, settings.bot_win_s)
+        self.endings = Endings(self.games, self.kinds, counter.count)
+        self.writer = MoveWriter(database, self.sessions, self.endings)
+        self.history = History(self.games, clock)
+        self.dailies = Dailies(database, self.games, self.supply, self.ids, clock.agreed)
+        self.calendars = Calendars(database, clock)
+
+    def _build_races(self) -> None:
+        database, ids, clock = self.database, self.ids, self.clock.agreed
+        self.race_store = store = RaceStore(database, self.feed)
+        self.presence = presence = Presence(self.cache, self.clock, self.worker_id)
+        self.race_editor = editor = RaceEditor(
+            database,
+            store,
+            self.games,
+            self.endings,
+            self.scoring,
+            self.outages,
+            presence,
+            self.event_log,
+            ids,
+            clock,
+            self.settings.bot_win_s,
+        )
+        house = House(self.dealing_pool)
+        dealer = RaceDealer(database, self.games, self.supply, self.verdicts, house, ids)
+        self.lobbies = lobbies = Lobbies(
+            database, store, editor, presence, self.online, dealer, self.name_rules, ids, clock
+        )
+        self.rounds = Rounds(store, editor, lobbies, presence, self.online, dealer, ids)
+        self.host_tools = HostTools(store, editor, lobbies, dealer, clock)
+        self.matchmaker = Matchmaker(database, store, editor, lobbies, dealer, presence, ids, clock)
+        self.invitations = Invitations(database, editor, self.event_log)
+        self.races = RaceReader(database, store, presence, clock)
+        self.series = SeriesReader(database, store)
+        self.tables = TableReader(store, self.games, self.clock)
+        self.activity = ActivityReader(database, store, self.online, self.clock)
+
+    def _build_play(self) -> None:
+        database, games, clock = self.database, self.games, self.clock
+        lock_race = self.race_editor.lock_contest
+        self.referee = Referee(
+            database, games, self.sessions, self.writer, self.endings, lock_race, clock
+        )
+        self.dealer = Dealer(
+            database, self.kinds, games, self.supply, self.dailies, self.referee, self.ids, clock
+        )
+        self.hints = Hints(games, self.referee, self.solver_pool, clock.agreed)
+        self.importer = Importer(database, games, self.endings, clock)
+        self.replays = Replays(database, games, self.solver_pool, self.races.house_game)
+
+    def _build_community(self) -> None:
+        database, ids, clock = self.database, self.ids, self.clock
+        drop_boards = self.scoring.drop_club
+        self.clubs = Clubs(
+            database, self.name_rules, self.event_log, ids, clock, self.lobbies, drop_boards
+        )
+        self.club_reader = ClubReader(database)
+        self.reports = Reports(database, ids, clock)
+
+    def _build_upkeep(self) -> None:
+        """What spans all of the above: exports, deletions, deadlines and steps of the clock."""
+        self.exporter = Exporter(
+            self.database,
+            self.tokens,
+            sections=[
+                self.history.export,
+                self.statistics.export,
+                self.event_log.export,
+                self.blocks.export,
+                self.club_reader.export,
+                self.races.export,
+                self.reports.export,
+            ],
+        )
+        self.eraser = Eraser(
+            self.database,
+            self.tokens,
+            self.clock,
+            leave_races=self.lobbies.leave_all,
+            in_transaction=[
+                erase_stats,
+                self.event_log.erase,
+                self.blocks.erase,
+                self.scoring.erase,
+                self.reports.erase,
+                erase_actions,
+            ],
+            afterwards=[self.games.delete_solo_games, self.clubs.leave_all],
+            is_needed=HAS_A_SPARE_TOKEN | HAS_A_GAME | IS_IN_A_CLUB | RACES_OR_HOSTS | HAS_A_GHOST,
+        )
+        self.deadlines = [
+            Deadline(schema.races.c.code, schema.races.c.due_at, self.lobbies.meet_deadline),
+            Deadline(schema.games.c.id, schema.games.c.due_at, self.referee.meet_deadline),
+        ]
+        assert self.settings.database_url
+        self.clock_setter = ClockSetter(
+            self.database,
+            partial(Database, self.settings.database_url, 2, _LONG_DEADLINE_S),
+            self.timekeeper,
+            self.clock,
+            any_timed_game=any_against_the_clock,
+            shift_times=[self.eraser.retime_sweeps, retime_outages, retime_games, retime_races],
+        )
+
+    def _build_api(self) -> None:
+        database, feed, clock = self.database, self.feed, self.clock
+        self.buckets = TokenBuckets(self.cache, clock.steady)
+        self.limiter = Limiter(self.buckets, enabled=self.settings.rate_limits)
+        self.callers = Callers(self.tokens, self.limiter)
+        self.game_watches = GameWatches(self.games, self.sessions, feed, clock)
+        self.race_watches = RaceWatches(database, self.race_store, self.presence, feed, clock)
+        self.table_watches = TableWatches(self.games)
+        self.event_watches = EventWatches(self.event_log, self.invitations, self.online, feed)
+        self.token_watches = TokenWatches(self.tokens, feed)
+        self.subjects = Subjects(database, self.race_store, self.replays, clock)
+        self.gallery = Gallery()
+
+    def start_jobs(self) -> None:
+        """Each job runs again and again, with a pause of so many seconds after each time."""
+        repeat = self.background.repeat
+        # These wait for work themselves.
+        repeat(self.tokens.look_ups.run, 0)
+        repeat(self.games.additions.run, 0)
+        repeat(self.writer.appends.run, 0)
+        repeat(self.writer.last_moves.run, 0)
+        repeat(self.race_store.reads.run, 0)
+        repeat(self.presence.reads.run, 0)
+        # Sharing with other workers.
+        repeat(self.feed.send, 0.02)
+        repeat(self.feed.subscriptions.listen, 0.5)
+        repeat(self.sessions.share, 0.1)
+        repeat(self.online.players.follow_changes, 0.1)
+        repeat(self.online.bots.follow_changes, 0.1)
+        repeat(self.online.renew, 2)
+        repeat(self.ranks.keep_up, rank_cache.UPKEEP_S)
+        # Pushes.
+        repeat(self.race_watches.push, 0.01)
+        repeat(self.game_watches.refresher.follow_marks, 0.05)
+        repeat(self.race_watches.refresher.follow_marks, 0.05)
+        repeat(self.race_watches.presence_changes.follow_marks, 0.05)
+        repeat(self.table_watches.refresher.follow_marks, 0.5)
+        repeat(self.event_watches.refresher.follow_marks, 0.05)
+        repeat(self.game_watches.reconcile, 2)
+        repeat(self.race_watches.reconcile, 2)
+        repeat(self.table_watches.reconcile, 2)
+        repeat(self.event_watches.reconcile, 2)
+        repeat(self.token_watches.reconcile, 2)
+        # Time.
+        repeat(self.meet_deadlines, 0.25)
+        repeat(self.beat, heartbeat.BEAT_S)
+        repeat(self.timekeeper.compare, keeper.BEAT_S)
+        repeat(self.clock_setter.follow_wall, 1)
+        # Deals.
+        repeat(partial(self.supply.refill, self.solver_pool), 0.25)
+        repeat(self.dailies.deal_today, 60)
+        repeat(self.dailies.reveal_past, 1)
+        # Tidying up.
+        repeat(self.buckets.forget_full, 60)
+        repeat(self.sessions.age, 60)
+        repeat(self.eraser.sweep, 60)
+        repeat(self.event_log.sweep, 60)
+        repeat(self.invitations.sweep, 600)
+        repeat(self.gallery.rest, 300)
+
+    async def meet_deadlines(self) -> None:
+        for deadline in self.deadlines:
+            await deadline.meet(self.database, self.clock.agreed)
+
+    async def beat(self) -> None:
+        def on_outage(began_at: datetime, ended_at: datetime) -> None:
+            self.background.start(unrate_interrupted(self.race_editor, began_at, ended_at))
+
+        await self.outages.beat(on_outage)
+
+
+@asynccontextmanager
+async def open_services(
+    settings: Settings,
+    clock: Clock | None,
+    random: Random,
+    catalogue: Catalogue = CATALOGUE,
+    timer: Clock | None = None,
+) -> AsyncIterator[Services]:
+    """`clock` is the wall clock, or None for Postgres's. `timer` is a clock that never steps."""
+    assert settings.database_url
+    assert settings.redis_url
+    async with AsyncExitStack() as stack:
+        database = await stack.enter_async_context(
+            Database(settings.database_url, settings.database_connections, _DATABASE_DEADLINE_S)
+        )
+        read_cache_key = partial(database.value, select(schema.installation.c.cache_key))
+        cache_key = await _wait_for_postgres(read_cache_key)
+        time = ServiceClock(timer or (timer_of(clock) if clock else host_timer()))
+        timekeeper = Timekeeper(database.urgent, time, clock)
+        await _wait_for_postgres(timekeeper.join)
+        cache = Cache(settings.redis_url, cache_key)
+        stack.push_async_callback(cache.close)
+        ids = RandomIds(random)
+        services = Services(settings, catalogue, database, cache, timekeeper, time, ids)
+        stack.push_async_callback(services.solver_pool.close)
+        stack.push_async_callback(services.dealing_pool.close)
+        stack.push_async_callback(services.gallery.close)
+        stack.push_async_callback(services.background.close)
+        services.start_jobs()
+        yield services
+
+
+@asynccontextmanager
+async def operator(
+    settings: Settings, catalogue: Catalogue = CATALOGUE, clock: Clock | None = None
+) -> AsyncIterator[Operator]:
+    """`clock` is the wall clock, or None for Postgres's."""
+    assert settings.database_url
+    scoring = Scoring(Boards(catalogue.boards), Kinds(catalogue.kinds))
+    async with Database(settings.database_url, 2, _LONG_DEADLINE_S) as database:
+        yield Operator(database, scoring, clock, redis_url=settings.redis_url)
 
 
 def create_app(settings: Settings) -> RequestLog:
     return build_app(
-        lambda: open_services(settings, None, SystemRandom()),
-        public_url=settings.public_url,
+        lambda: open_services(settings, None, SystemRandom()), public_url=settings.public_url
     )
 
 
@@ -112,74 +416,7 @@ def uvicorn_options(settings: Settings) -> dict[str, Any]:
     }
 
 
-@asynccontextmanager
-async def operator(
-    settings: Settings, catalogue: Catalogue = CATALOGUE, clock: Clock | None = None
-) -> AsyncIterator[Operator]:
-    """`clock` is the wall clock, or None for Postgres's."""
-    assert settings.database_url
-    async with Database(settings.database_url, 2, _OPERATOR_DEADLINE_S) as database:
-        yield Operator(database, catalogue, clock, redis_url=settings.redis_url)
-
-
-@asynccontextmanager
-async def open_services(
-    settings: Settings,
-    clock: Clock | None,
-    random: Random,
-    catalogue: Catalogue = CATALOGUE,
-    timer: Clock | None = None,
-) -> AsyncIterator[Services]:
-    """`clock` is the wall clock, or None for Postgres's. `timer` is one that never steps."""
-    assert settings.database_url
-    assert settings.redis_url
-    async with AsyncExitStack() as stack:
-        database = await stack.enter_async_context(
-            Database(settings.database_url, settings.database_connections, _DATABASE_DEADLINE_S)
-        )
-        cache_key = await _with_postgres(lambda: database.value(select(installation.c.cache_key)))
-        time = ServiceClock(timer or (timer_of(clock) if clock else host_timer()))
-        timekeeper = Timekeeper(database.urgent, time, clock)
-        await _with_postgres(timekeeper.join)
-        cache = Cache(settings.redis_url, cache_key)
-        pool = SolverPool(settings.solver_processes, settings.solver_queue)
-        background = Background()
-        for opened in (cache, pool):
-            stack.push_async_callback(opened.close)
-        ids = RandomIds(random)
-        services = Services(settings, time, database, worker_id=ids.id())
-        feed, allowances = Feed(cache, services.worker_id), Allowances(cache, time.steady)
-        base = Feature(
-            parts={
-                "kinds": Kinds(catalogue.kinds),
-                "boards": Boards(catalogue.boards),
-                "ids": ids,
-                "timekeeper": timekeeper,
-                "cache": cache,
-                "feed": feed,
-                "upgrade_gate": UpgradeGate(database),
-                "solver_pool": pool,
-                "background": background,
-                "limiter": Limiter(allowances, enabled=settings.rate_limits),
-            },
-            jobs=[
-                Job(feed.send, 0.02),
-                Job(feed.subscriptions.listen, 0.5),
-                Job(allowances.forget_full, 60),
-            ],
-        )
-        services.add(base)
-        for wire in FEATURES:
-            services.add(wire(services))
-        for close in filter(None, [*(each.close for each in services.features), background.close]):
-            stack.push_async_callback(close)
-        for feature in services.features:
-            for work, pause_s in feature.jobs:
-                background.repeat(work, pause_s)
-        yield services
-
-
-async def _with_postgres(ask: Callable[[], Awaitable[_Answer]]) -> _Answer:
+async def _wait_for_postgres(ask: Callable[[], Awaitable[_Result]]) -> _Result:
     """A worker that starts while Postgres is away waits for it."""
     while True:
         try:

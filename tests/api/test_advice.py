@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pyramid_solitaire.deals.solver_pool import SolverPool
+from pyramid_solitaire.games.deals.solver_pool import SolverPool
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from tests.support.guest import checked
 from tests.support.serve import wait_until

@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed
 
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.socket import endpoint
-from pyramid_solitaire.transport.channel import Channel
+from pyramid_solitaire.infra.server.channel import Channel
 from tests.support.guest import Guest
 from tests.support.raw_socket import RawSocket, frame
 from tests.support.serve import wait_until

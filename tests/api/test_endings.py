@@ -2,8 +2,8 @@
 
 import asyncio
 
+from pyramid_solitaire.infra.postgres.connections import connect
 from pyramid_solitaire.rules import Passes, Position, shuffle
-from pyramid_solitaire.store.connections import connect
 from pyramid_solitaire.wire.errors import GameOverError
 
 

@@ -10,7 +10,6 @@ import pytest
 
 from tests.hosting.proxy import free_port
 from tests.support.guest import finished_race, play_out
-from tests.support.serve import wait_until
 from tests.support.stage import staged
 
 
@@ -123,21 +122,3 @@ def test_a_feed_that_is_cut_and_resumed_over_two_workers_has_no_gap_and_no_repea
         with reader.socket() as socket:
             socket.ask("watch", events=True, after=0)
             assert [socket.pushed("event") for _ in had] == had
-
-
-def test_what_a_worker_of_release_1_0_would_get_wrong_waits_until_none_is_connected(stage):
-    host, friend = stage.guests(2)
-    race = finished_race(host, friend)
-    lobby = host.post("/races", 201)
-    with connected_as(stage.database_url, "pyramid-solitaire"):
-        wait_until(lambda: host.request("GET", "/me/events").status_code == 503)
-        assert "1.0" in host.post("/races", "unavailable", format="party")["detail"]
-        host.change(lobby, "unavailable", locked=True)
-        host.remove(lobby, friend, "unavailable")
-        host.race(lobby, "invite", "unavailable", player_id=friend.id)
-        host.put(f"/me/blocks/{friend.id}", "unavailable")
-        with host.socket() as socket:
-            assert socket.ask("watch", events=True)["error"]["code"] == "unavailable"
-        host.change(lobby, time_limit_s=60)
-        assert host.race(race, "rematch", 201)["series"]["round"] == 2
-    wait_until(lambda: host.request("GET", "/me/events").status_code == 200)

@@ -2,8 +2,7 @@
 
 import pytest
 
-from pyramid_solitaire.deals.solver_pool import SolverPool
-from pyramid_solitaire.honest.grades import grade
+from pyramid_solitaire.computer.grades import grade
 from pyramid_solitaire.rules import Passes, shuffle
 from tests.support.guest import running_race
 from tests.support.serve import wait_until
@@ -147,5 +146,5 @@ def test_an_analysis_counts_the_moves_that_stand_and_is_worked_out_once(stage, g
     assert analysis["outcome"] == "won"
     assert analysis["decisions"]
     assert all(log[one["index"]]["move"] == one["move"] for one in analysis["decisions"])
-    monkeypatch.setattr(stage.workers[0].services[SolverPool], "_capacity", 0)
+    monkeypatch.setattr(stage.workers[0].services.solver_pool, "_capacity", 0)
     assert guest.get(path) == analysis

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 import pytest
 
-from pyramid_solitaire.play import moves as judging
+from pyramid_solitaire.games.play import moves as judging
 from pyramid_solitaire.rules import shuffle
 from tests.support.serve import wait_until
 from tests.support.stage import staged

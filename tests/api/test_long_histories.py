@@ -10,9 +10,9 @@ import pytest
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.games import logs
+from pyramid_solitaire.games.packing import pack_entry
 from pyramid_solitaire.players.export import CHUNK_BYTES
 from pyramid_solitaire.rules import DRAW, RECYCLE, UNDO, Passes, Position
-from pyramid_solitaire.store.packing import pack_entry
 from pyramid_solitaire.wire.errors import UnavailableError
 from pyramid_solitaire.wire.games import MAX_LOG_ENTRIES
 from tests.rules.positions import deal

@@ -4,8 +4,8 @@ import msgspec
 import pytest
 import redis
 
-from pyramid_solitaire.store.feed import GameChanged, Notice
-from pyramid_solitaire.watching.events import EventWatches
+from pyramid_solitaire.api.pushes.events import EventWatches
+from pyramid_solitaire.infra.redis.feed import GameChanged, Notice
 from tests.support.guest import running_race
 from tests.support.serve import wait_until
 

@@ -11,7 +11,7 @@ from tests.support.serve import wait_until
 def be_away(stage, seconds):
     """With no worker, for so long by both of the heartbeat's clocks. Answers a new worker."""
     wait_until(lambda: stage.sql("SELECT FROM heartbeat"))
-    stage.workers[0].run(stage.workers[0].services.outages.beat())
+    stage.workers[0].run(stage.workers[0].services.beat())
     stage.workers.pop().stop()
     span = timedelta(seconds=seconds)
     stage.sql(
@@ -63,10 +63,10 @@ def test_a_step_of_either_clock_is_no_outage(stage):
     racers = stage.guests(2)
     race, worker = running_race(*racers), stage.workers[0]
     stage.wait(100)
-    worker.run(worker.services.outages.beat())
+    worker.run(worker.services.beat())
     stage.sql(
         "UPDATE heartbeat SET wall_at = wall_at - interval '1 hour', steady_at = $1", stage.clock()
     )
-    worker.run(worker.services.outages.beat())
+    worker.run(worker.services.beat())
     assert play_out(race, *racers)["rated"]
     assert stage.sql("SELECT FROM outages") == []

@@ -12,10 +12,10 @@ import httpx
 import pytest
 
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.pictures.gallery import QUEUE
-from pyramid_solitaire.pictures.reading import Subjects
+from pyramid_solitaire.api.pictures.gallery import QUEUE
+from pyramid_solitaire.api.pictures.reading import Subjects
+from pyramid_solitaire.games.packing import pack_deck
 from pyramid_solitaire.rules import shuffle
-from pyramid_solitaire.store.packing import pack_deck
 from pyramid_solitaire.wire.errors import UnavailableError
 from tests.support.guest import finished_race, play_out, running_race
 from tests.support.stage import staged
@@ -217,7 +217,7 @@ def test_the_drawing_process_ends_when_unused_and_comes_back(stage, guest):
 def test_a_worker_imports_no_drawing_library():
     script = "import sys, pyramid_solitaire.bootstrap; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "pyramid_solitaire.pictures.gallery" in loaded
+    assert "pyramid_solitaire.api.pictures.gallery" in loaded
     assert not {"resvg_py", "uharfbuzz", "bidi", "regex"} & set(loaded)
 
 

@@ -4,9 +4,9 @@ import time
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from pyramid_solitaire.api.pushes.games import GameWatches
+from pyramid_solitaire.api.pushes.races import RaceWatches
 from pyramid_solitaire.api.socket import endpoint
-from pyramid_solitaire.watching.games import GameWatches
-from pyramid_solitaire.watching.races import RaceWatches
 from tests.support.guest import running_race
 from tests.support.serve import wait_until
 from tests.support.stage import solution

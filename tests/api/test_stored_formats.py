@@ -7,11 +7,11 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
+from pyramid_solitaire.games import packing
+from pyramid_solitaire.infra.postgres.migrations import NewerSchemaError, migrate, migrating
+from pyramid_solitaire.infra.postgres.schema import metadata
 from pyramid_solitaire.leaderboards.board import board_id
 from pyramid_solitaire.rules import CARDS, DRAW, RECYCLE, REMOVALS, UNDO
-from pyramid_solitaire.store import packing
-from pyramid_solitaire.store.schema import NewerSchemaError, migrate, migrating
-from pyramid_solitaire.store.tables import metadata
 from tests.support.stores import sql
 
 

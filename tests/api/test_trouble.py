@@ -9,9 +9,9 @@ from structlog.testing import capture_logs
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api.limits import Limiter
+from pyramid_solitaire.infra.postgres.connections import connect
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.store.connections import connect
 from tests.support.guest import running_race
 from tests.support.serve import wait_until
 from tests.support.stage import WHOLE_POOL, staged

@@ -13,7 +13,7 @@ from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from pyramid_solitaire.embedded import conda
+from pyramid_solitaire.cli.embedded import conda
 from tests.browser.deals import dealt, taps_for
 from tests.browser.site import Player
 from tests.browser.visitor import DELIBERATE_MS, TOKEN_KEY

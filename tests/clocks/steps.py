@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from pyramid_solitaire.timekeeping.setter import NOTICE, PATIENCE_IN_PLAY, PAUSE
+from pyramid_solitaire.infra.clock.setter import NOTICE, PATIENCE_IN_PLAY, PAUSE
 from tests.support.serve import wait_until
 
 SECOND, MINUTE = timedelta(seconds=1), timedelta(minutes=1)

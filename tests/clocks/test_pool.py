@@ -4,7 +4,7 @@ import time
 import pytest
 from sqlalchemy import text
 
-from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.wire.errors import UnavailableError
 
 

@@ -11,8 +11,8 @@ import pytest
 from asyncpg import CheckViolationError
 
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.timekeeping import keeper
-from pyramid_solitaire.timekeeping.setter import NOTICE, PATIENCE, PATIENCE_IN_PLAY, PAUSE
+from pyramid_solitaire.infra.clock import keeper
+from pyramid_solitaire.infra.clock.setter import NOTICE, PATIENCE, PATIENCE_IN_PLAY, PAUSE
 from tests.clocks.steps import (
     DAY,
     HOUR,

@@ -7,8 +7,8 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.reference.schemas import resolve
+from pyramid_solitaire.infra.redis.token_buckets import Limit
 from pyramid_solitaire.rules import Passes, Position, shuffle
-from pyramid_solitaire.store.allowances import Limit
 from pyramid_solitaire.wire import errors
 from tests.contract.documents import ASYNCAPI, DOCS, OPENAPI, OPERATIONS, validate, validate_message
 

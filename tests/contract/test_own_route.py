@@ -14,16 +14,16 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api.app import build_app
+from pyramid_solitaire.api.catalogue import CATALOGUE
 from pyramid_solitaire.api.dependencies import Me, Part, Query
 from pyramid_solitaire.api.guards import anyone, token_optional
 from pyramid_solitaire.api.limits import Rate
 from pyramid_solitaire.api.route import get, links, put
 from pyramid_solitaire.api.routes import SECTIONS
 from pyramid_solitaire.api.routes.paths import PassMode
-from pyramid_solitaire.catalogue import CATALOGUE
-from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.infra.clock import ServiceClock
+from pyramid_solitaire.infra.redis.token_buckets import Limit
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.store.allowances import Limit
 from pyramid_solitaire.wire.errors import RaceFullError
 from pyramid_solitaire.wire.fields import Form, Kind, TypedMove, about, one_of
 from tests.support.guest import checked
@@ -59,7 +59,7 @@ class Table(Struct):
     example=Table("Amber Ibis", Passes.THREE, "practice", "4 green None 2027"),
 )
 async def lay_table(
-    me: Me, passes: PassMode, data: JSONBody[NewTable], clock: Part[Clock]
+    me: Me, passes: PassMode, data: JSONBody[NewTable], clock: Part[ServiceClock]
 ) -> Table:
     """Lay a table.
 
@@ -199,7 +199,7 @@ def test_a_catalogues_kinds_and_boards_are_in_its_apps_documents_alone(stage, do
 
 def test_a_handler_that_asks_for_a_part_that_is_missing_stops_the_start():
     app = build_app(lambda: nullcontext(SimpleNamespace()), sections=[sys.modules[__name__]])
-    missing = pytest.RaisesExc(ImproperlyConfiguredException, match="no part named clock")
+    missing = pytest.RaisesExc(ImproperlyConfiguredException, match="named clock")
     with pytest.RaisesGroup(missing, flatten_subgroups=True), TestClient(app.app):
         pass
 

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pyramid_solitaire.api.catalogue import CATALOGUE
 from pyramid_solitaire.api.socket import frames as socket_frames
 from pyramid_solitaire.api.socket.frames import id_of
-from pyramid_solitaire.catalogue import CATALOGUE
 from pyramid_solitaire.rules import parse_move
 from pyramid_solitaire.wire.cursors import Place, read_cursor, write_cursor
 from pyramid_solitaire.wire.errors import InvalidRequestError

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pyramid_solitaire.store.batches import Batches
+from pyramid_solitaire.infra.postgres.batches import Batches
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import asyncio
 from sqlalchemy import Column, Integer, LargeBinary, MetaData, Table, Text, text
 from sqlalchemy.schema import CreateTable
 
-from pyramid_solitaire.store.clauses import by_column, insert_many, update_many
-from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.infra.postgres.clauses import by_column, insert_many, update_many
+from pyramid_solitaire.infra.postgres.database import Database
 
 notes = Table(
     "notes",

@@ -6,8 +6,8 @@ import pytest
 from sqlalchemy import Column, Integer, MetaData, Table, Text, insert, select, text
 from sqlalchemy.dialects.postgresql import JSONB
 
-from pyramid_solitaire.store.connections import connect
-from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.infra.postgres.connections import connect
+from pyramid_solitaire.infra.postgres.database import Database
 from tests.support.guest import running_race
 from tests.support.serve import wait_until
 from tests.support.stage import WHOLE_POOL, staged

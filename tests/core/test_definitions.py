@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from pyramid_solitaire.catalogue import Catalogue
+from pyramid_solitaire.api.catalogue import Catalogue
 from pyramid_solitaire.games.kinds import KINDS, Dealing, Kind
 from pyramid_solitaire.leaderboards import scopes
 from pyramid_solitaire.leaderboards.board import GAMES, HIGHEST, LOWEST, Board

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyramid_solitaire.pictures.drawing import draw
-from pyramid_solitaire.pictures.fonts import fonts_for
-from pyramid_solitaire.pictures.lettering import fit, legible
-from pyramid_solitaire.pictures.letters import letters_of, text_of
-from pyramid_solitaire.pictures.lines import runs_of
-from pyramid_solitaire.pictures.names import fit_names
-from pyramid_solitaire.pictures.subjects import Racer, RaceSubject
+from pyramid_solitaire.api.pictures.drawing import draw
+from pyramid_solitaire.api.pictures.fonts import fonts_for
+from pyramid_solitaire.api.pictures.lettering import fit, legible
+from pyramid_solitaire.api.pictures.letters import letters_of, text_of
+from pyramid_solitaire.api.pictures.lines import runs_of
+from pyramid_solitaire.api.pictures.names import fit_names
+from pyramid_solitaire.api.pictures.subjects import Racer, RaceSubject
 from pyramid_solitaire.rules import Passes
 
 

@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from pyramid_solitaire.store import pace
+from pyramid_solitaire.infra import pace
 
 
 def turns_taken(monkeypatch, turn_s, callers, cancelled=(), first=()):

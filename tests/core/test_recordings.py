@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.honest.rivals import Timed
+from pyramid_solitaire.computer.rivals import Timed
 from pyramid_solitaire.races import opening, transitions
 from pyramid_solitaire.races.formats import FORMATS
 from pyramid_solitaire.races.playback import play_back

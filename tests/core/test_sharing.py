@@ -6,7 +6,7 @@ import pytest
 from asyncpg import ForeignKeyViolationError
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.store.connections import connect
+from pyramid_solitaire.infra.postgres.connections import connect
 from pyramid_solitaire.wire.errors import NotFoundError, UnauthorizedError
 from tests.support.guest import running_race
 from tests.support.serve import wait_until

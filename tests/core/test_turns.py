@@ -5,7 +5,7 @@ import asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyramid_solitaire.store.turns import Turns
+from pyramid_solitaire.infra.postgres.turns import Turns
 
 STEPS = st.lists(
     st.tuples(st.sampled_from(["ordinary", "urgent", "leave", "leave both"]), st.integers(0, 50))
@@ -55,7 +55,7 @@ async def has_ended(task):
 
 
 def test_work_gives_way_until_the_last_urgent_caller_is_done_and_to_nobody_else(monkeypatch):
-    monkeypatch.setattr("pyramid_solitaire.store.turns._GIVING_WAY_S", 3600)
+    monkeypatch.setattr("pyramid_solitaire.infra.postgres.turns._GIVING_WAY_S", 3600)
 
     async def run():
         turns = Turns(4)

@@ -8,8 +8,8 @@ from pathlib import Path
 import psutil
 import redis
 
-from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
-from pyramid_solitaire.embedded.redis import EmbeddedRedis
+from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
+from pyramid_solitaire.cli.embedded.redis import EmbeddedRedis
 from tests.faults.small_disk import on_a_small_disk
 from tests.faults.wall_clocks import WallClocks
 from tests.support.serve import Serve

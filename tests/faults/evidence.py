@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from pyramid_solitaire.store.primary import connect_to_primary
+from pyramid_solitaire.infra.postgres.primary import connect_to_primary
 from tests.faults.history import History
 from tests.faults.replay import facts_from, replay_all
 from tests.faults.rest import Rest

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+from pyramid_solitaire.games.packing import unpack_deck, unpack_log
 from pyramid_solitaire.rules import UNDO, IllegalMoveError, Passes, Position, shuffle
-from pyramid_solitaire.store.packing import unpack_deck, unpack_log
 from tests.faults.history import Broken, Violation, piles_of, table_of
 from tests.oracle.facts import Facts, Game, Player, Race, grouped
 

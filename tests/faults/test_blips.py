@@ -5,8 +5,8 @@ import time
 
 import redis
 
-from pyramid_solitaire.embedded.redis import EmbeddedRedis
-from pyramid_solitaire.store.cache import Cache
+from pyramid_solitaire.cli.embedded.redis import EmbeddedRedis
+from pyramid_solitaire.infra.redis.cache import Cache
 from tests.support.stage import staged
 
 

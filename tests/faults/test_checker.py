@@ -6,8 +6,8 @@ from datetime import timedelta
 
 import pytest
 
+from pyramid_solitaire.games.packing import ENTRY_BYTES, pack_entry
 from pyramid_solitaire.rules import DRAW, RECYCLE
-from pyramid_solitaire.store.packing import ENTRY_BYTES, pack_entry
 from tests.faults import small_disk
 from tests.faults.checker import check
 from tests.faults.cluster import running_cluster

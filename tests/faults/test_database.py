@@ -10,9 +10,9 @@ import pytest
 from sqlalchemy import text
 from structlog.testing import capture_logs
 
-from pyramid_solitaire.embedded.postgres import ROLE, EmbeddedPostgres
-from pyramid_solitaire.store.connections import connect
-from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.cli.embedded.postgres import ROLE, EmbeddedPostgres
+from pyramid_solitaire.infra.postgres.connections import connect
+from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.wire.errors import UnavailableError
 from tests.faults.cluster import frozen
 from tests.support.stores import sql

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
+from pyramid_solitaire.games.packing import unpack_deck
 from pyramid_solitaire.rules import Passes, Position
 from pyramid_solitaire.solver import solve
-from pyramid_solitaire.store.packing import unpack_deck
 from tests.faults.cluster import frozen, killed, running_cluster
 from tests.support.guest import Guest
 from tests.support.serve import wait_until

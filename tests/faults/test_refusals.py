@@ -4,8 +4,8 @@ import httpx
 import redis
 from structlog.testing import capture_logs
 
-from pyramid_solitaire.embedded.redis import EmbeddedRedis
-from pyramid_solitaire.store.cache import Script
+from pyramid_solitaire.cli.embedded.redis import EmbeddedRedis
+from pyramid_solitaire.infra.redis.cache import Script
 from tests.support.serve import wait_until
 from tests.support.stage import staged
 from tests.support.stores import shared_postgres_url, sql

@@ -4,8 +4,8 @@ import asyncio
 
 import asyncpg
 
-from pyramid_solitaire.store.packing import unpack_deck
-from pyramid_solitaire.store.primary import connect_to_primary
+from pyramid_solitaire.games.packing import unpack_deck
+from pyramid_solitaire.infra.postgres.primary import connect_to_primary
 from tests.faults.history import History
 
 PATIENCE_S = 60

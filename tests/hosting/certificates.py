@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 
-from pyramid_solitaire.embedded.programs import find_postgres
+from pyramid_solitaire.cli.embedded.programs import find_postgres
 
 
 class Authority:

@@ -7,7 +7,7 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
-from pyramid_solitaire.embedded import conda
+from pyramid_solitaire.cli.embedded import conda
 from tests.support.serve import wait_until
 
 DEPLOY = Path(__file__).parents[2] / "deploy"

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 import yaml
 
-from pyramid_solitaire import metrics
+from pyramid_solitaire.infra import metrics
 from tests.hosting.proxy import DEPLOY
 
 RULES = DEPLOY / "alerts.yml"

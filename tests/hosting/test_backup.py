@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyramid_solitaire.store import backup as backups
-from pyramid_solitaire.store import restore, schema
+from pyramid_solitaire.infra.postgres import backup as backups
+from pyramid_solitaire.infra.postgres import migrations, restore
 from tests.hosting.client import SEED, Guest, Load, operate, turn_stock
 from tests.support.guest import finished_race
 from tests.support.serve import Serve, wait_until
@@ -138,7 +138,7 @@ def test_every_row_survives_a_trip_through_standard_input_and_output(taken, data
 
 
 def test_a_later_release_restores_it_and_migrates_its_rows(taken, empty_url, tmp_path, monkeypatch):
-    config = schema.alembic_config()
+    config = migrations.alembic_config()
     shutil.copytree(config.get_main_option("script_location"), tmp_path / "migrations")
     revision = json.loads(contents(taken.file)["manifest.json"])["revision"]
     (tmp_path / "migrations/versions/later.py").write_text(
@@ -146,7 +146,7 @@ def test_a_later_release_restores_it_and_migrates_its_rows(taken, empty_url, tmp
         "def upgrade():\n    op.alter_column('players', 'name', new_column_name='nickname')\n"
     )
     config.set_main_option("script_location", str(tmp_path / "migrations"))
-    for module in (schema, restore):
+    for module in (migrations, restore):
         monkeypatch.setattr(module, "alembic_config", lambda: config)
     assert operate("restore", taken.file, database_url=empty_url).exit_code == 0
     assert sql(empty_url, "SELECT FROM players WHERE nickname = $1", "O'Brien")

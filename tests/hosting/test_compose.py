@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from pyramid_solitaire.embedded import conda
-from pyramid_solitaire.embedded.programs import POSTGRES_MAJOR
+from pyramid_solitaire.cli.embedded import conda
+from pyramid_solitaire.cli.embedded.programs import POSTGRES_MAJOR
 from pyramid_solitaire.settings import Settings
 from tests.hosting.proxy import DEPLOY
 

@@ -9,11 +9,11 @@ import psutil
 import pytest
 import redis
 
-from pyramid_solitaire.embedded import programs
-from pyramid_solitaire.embedded.errors import EmbeddedError
-from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
-from pyramid_solitaire.embedded.redis import EmbeddedRedis
-from pyramid_solitaire.embedded.stores import EmbeddedStores
+from pyramid_solitaire.cli.embedded import programs
+from pyramid_solitaire.cli.embedded.errors import EmbeddedError
+from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
+from pyramid_solitaire.cli.embedded.redis import EmbeddedRedis
+from pyramid_solitaire.cli.embedded.stores import EmbeddedStores
 from tests.support.serve import is_alive, wait_until
 from tests.support.stores import sql
 

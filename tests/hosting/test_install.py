@@ -13,8 +13,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pyramid_solitaire.embedded import conda
-from pyramid_solitaire.embedded.programs import find_postgres, find_redis
+from pyramid_solitaire.cli.embedded import conda
+from pyramid_solitaire.cli.embedded.programs import find_postgres, find_redis
 from tests.hosting.client import Guest, get
 from tests.support.serve import Serve, wait_until
 

@@ -12,10 +12,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from pyramid_solitaire.cli.embedded.sockets import socket_folder
+from pyramid_solitaire.cli.embedded.stores import EmbeddedStores
+from pyramid_solitaire.cli.private_folders import make_private_folder
 from pyramid_solitaire.cli.watchdog import CHECK_S, Watchdog
-from pyramid_solitaire.embedded.sockets import socket_folder
-from pyramid_solitaire.embedded.stores import EmbeddedStores
-from pyramid_solitaire.private_folders import make_private_folder
 from tests.hosting.client import SEED, Guest, get, metric
 from tests.support.serve import Serve, is_alive, wait_until
 

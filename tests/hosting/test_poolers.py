@@ -12,8 +12,8 @@ from pathlib import Path
 import asyncpg
 import pytest
 
-from pyramid_solitaire.embedded.postgres import ROLE, EmbeddedPostgres
-from pyramid_solitaire.store import fitness
+from pyramid_solitaire.cli.embedded.postgres import ROLE, EmbeddedPostgres
+from pyramid_solitaire.infra import fitness
 from tests.hosting.client import Guest, Load, operate
 from tests.hosting.proxy import free_port
 from tests.support.serve import Serve, wait_until

@@ -9,9 +9,9 @@ from urllib.parse import quote
 import pytest
 from sqlalchemy import text
 
-from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
-from pyramid_solitaire.store import postgres_tls
-from pyramid_solitaire.store.database import Database
+from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
+from pyramid_solitaire.infra.postgres import tls
+from pyramid_solitaire.infra.postgres.database import Database
 from tests.hosting.certificates import Authority
 from tests.hosting.client import operate
 from tests.hosting.proxy import free_port
@@ -61,7 +61,7 @@ def system_trusts(host, monkeypatch, tmp_path):
 
     def trust(authority):
         monkeypatch.setenv("SSL_CERT_FILE", str(authority.certificate))
-        postgres_tls._trusting_the_system.cache_clear()
+        tls._trusting_the_system.cache_clear()
 
     for name in [name for name in os.environ if name.startswith("PG")]:
         monkeypatch.delenv(name)

@@ -9,9 +9,9 @@ import click
 import pytest
 from structlog.testing import capture_logs
 
+from pyramid_solitaire.cli.embedded.programs import find_redis
 from pyramid_solitaire.cli.store_checks import check_redis
-from pyramid_solitaire.embedded.programs import find_redis
-from pyramid_solitaire.store.cache import Cache
+from pyramid_solitaire.infra.redis.cache import Cache
 from tests.hosting.certificates import Authority
 from tests.hosting.proxy import free_port
 from tests.support.serve import Serve, wait_until

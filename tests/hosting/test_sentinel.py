@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 import redis
 
-from pyramid_solitaire.store.cache import Cache
+from pyramid_solitaire.infra.redis.cache import Cache
 from tests.hosting.certificates import Authority
 from tests.hosting.proxy import free_port
 from tests.hosting.test_redis_urls import redis_server, refusal, warnings_about

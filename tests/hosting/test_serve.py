@@ -13,7 +13,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from pyramid_solitaire.embedded.stores import EmbeddedStores
+from pyramid_solitaire.cli.embedded.stores import EmbeddedStores
 from tests.hosting.client import SEED, Guest, Load, get, metric, operate, turn_stock
 from tests.support.serve import INTERRUPTS_A_FINALISER, Serve, is_alive, wait_until
 

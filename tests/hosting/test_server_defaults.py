@@ -8,9 +8,9 @@ import pytest
 from sqlalchemy import text
 
 from pyramid_solitaire.cli.main import main
-from pyramid_solitaire.store.connections import connect
-from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.schema import _MIGRATION_LOCK
+from pyramid_solitaire.infra.postgres.connections import connect
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.postgres.migrations import _MIGRATION_LOCK
 from tests.hosting.client import operate
 from tests.support.serve import wait_until
 from tests.support.stores import empty_database, sql

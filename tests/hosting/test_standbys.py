@@ -8,10 +8,10 @@ from contextlib import ExitStack
 import asyncpg
 import pytest
 
-from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
-from pyramid_solitaire.store.postgres_url import url_of_each_host
-from pyramid_solitaire.store.primary import connect_to_primary
-from pyramid_solitaire.store.schema import migrate
+from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
+from pyramid_solitaire.infra.postgres.migrations import migrate
+from pyramid_solitaire.infra.postgres.primary import connect_to_primary
+from pyramid_solitaire.infra.postgres.url import url_of_each_host
 from tests.hosting.proxy import free_port
 from tests.support.serve import wait_until
 from tests.support.stage import SetClock, Stage

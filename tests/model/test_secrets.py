@@ -11,10 +11,10 @@ from unittest.mock import patch
 import pytest
 import structlog
 
-from pyramid_solitaire.logs import configure_logging
+from pyramid_solitaire.games.packing import pack_deck
+from pyramid_solitaire.infra.logs import configure_logging
 from pyramid_solitaire.rules import PLACES, Position, shuffle
 from pyramid_solitaire.settings import Settings
-from pyramid_solitaire.store.packing import pack_deck
 from tests.model.ledger import MILLISECOND
 from tests.model.town import two_workers
 from tests.model.witness import CARD, Witness
@@ -23,7 +23,7 @@ from tests.support.guest import running_race
 TYPED_SEED = "a-seed-that-the-host-typed"
 MOST_DRAWS = 10
 PAGES = Path(__file__).parents[2] / "clients/web"
-DEALERS = ("play.dealer", "daily.store", "races.opening")
+DEALERS = ("games.play.dealer", "games.daily.store", "races.opening")
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import pytest
 
 from benchmarks.strategy.__main__ import MEASURED
 from benchmarks.strategy.measure import effect
-from pyramid_solitaire.honest.player import Player
-from pyramid_solitaire.honest.tips import GUIDE, TIPS
-from pyramid_solitaire.honest.view import View
+from pyramid_solitaire.computer.player import Player
+from pyramid_solitaire.computer.tips import GUIDE, TIPS
+from pyramid_solitaire.computer.view import View
 from pyramid_solitaire.rules import DRAW, PLACES, Passes, Position
 from tests.rules.positions import deal, table
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from pyramid_solitaire.embedded.stores import EmbeddedStores
+from pyramid_solitaire.cli.embedded.stores import EmbeddedStores
 
 COMMAND = (sys.executable, "-m", "pyramid_solitaire")
 INTERRUPTS_A_FINALISER = {"PYTHONPATH": str(Path(__file__).with_name("finaliser"))}

@@ -17,7 +17,7 @@ import uvloop
 
 from pyramid_solitaire import bootstrap, solver
 from pyramid_solitaire.api.app import build_app
-from pyramid_solitaire.catalogue import CATALOGUE
+from pyramid_solitaire.api.catalogue import CATALOGUE
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from pyramid_solitaire.settings import Settings
 from tests.support.guest import Guest
@@ -210,7 +210,7 @@ class Stage:
         """
 
         def settled():
-            worker.run(services.upkeep.meet_deadlines())
+            worker.run(services.meet_deadlines())
             return not self.sql(pending, services.clock())
 
         wait_until(settled)

@@ -17,9 +17,9 @@ from pathlib import Path
 
 import asyncpg
 
-from pyramid_solitaire.embedded.postgres import EmbeddedPostgres
-from pyramid_solitaire.embedded.programs import POSTGRES_MAJOR, REDIS_MAJOR
-from pyramid_solitaire.embedded.redis import EmbeddedRedis
+from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
+from pyramid_solitaire.cli.embedded.programs import POSTGRES_MAJOR, REDIS_MAJOR
+from pyramid_solitaire.cli.embedded.redis import EmbeddedRedis
 
 GIVEN_POSTGRES = os.environ.get("PYRAMID_DATABASE_URL")
 GIVEN_REDIS = os.environ.get("PYRAMID_REDIS_URL")
@@ -62,7 +62,7 @@ def shared_redis_url():
 @contextmanager
 def fresh_database():
     """The URL of a new, migrated database, with a Redis key prefix of its own."""
-    from pyramid_solitaire.store.schema import forget_caches
+    from pyramid_solitaire.infra.postgres.migrations import forget_caches
 
     with _database(_template()) as name:
         url = _url_of(name)
@@ -95,7 +95,7 @@ def _connected(url, use):
 
 @cache
 def _template():
-    from pyramid_solitaire.store.schema import migrate
+    from pyramid_solitaire.infra.postgres.migrations import migrate
 
     name = _running.enter_context(_database("template0"))
     migrate(_url_of(name))

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pyramid_solitaire.transport import heads, http
+from pyramid_solitaire.infra.server import heads, http
 from tests.support.serve import wait_until
 from tests.transport.server import serving
 

@@ -7,7 +7,7 @@ from queue import SimpleQueue
 import pytest
 from websockets.frames import Close, Opcode
 
-from pyramid_solitaire.transport.channel import Channel
+from pyramid_solitaire.infra.server.channel import Channel
 from tests.support.raw_socket import RawSocket, frame
 from tests.transport.server import serving
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 import pytest
 from websockets.frames import Opcode
 
-from pyramid_solitaire.transport import websocket
-from pyramid_solitaire.transport.websocket import MAX_EXTRA_FRAMES
+from pyramid_solitaire.infra.server import websocket
+from pyramid_solitaire.infra.server.websocket import MAX_EXTRA_FRAMES
 from tests.support.raw_socket import frame
 from tests.support.serve import wait_until
 from tests.transport.test_channel import connected, note_messages

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 
-from pyramid_solitaire.transport.peers import READS_A_TURN, PeerTurns
+from pyramid_solitaire.infra.server.peers import READS_A_TURN, PeerTurns
 
 
 def test_a_burst_is_spread_over_turns_and_none_of_it_is_lost():

@@ -8,9 +8,9 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import Opcode
 
 from benchmarks.speed.misbehaving.visitor import read_answer
+from pyramid_solitaire.games.packing import pack_entry
+from pyramid_solitaire.infra.postgres.schema import games
 from pyramid_solitaire.rules import DRAW, RECYCLE
-from pyramid_solitaire.store.packing import pack_entry
-from pyramid_solitaire.store.tables import games
 from pyramid_solitaire.wire.games import MAX_LOG_ENTRIES
 from tests.support.raw_socket import frame
 

@@ -7,25 +7,25 @@ from types import ModuleType
 from litestar import Litestar, Router
 from litestar.config.cors import CORSConfig
 from litestar.datastructures import CacheControlHeader, State
-from litestar.exceptions import ImproperlyConfiguredException
 from litestar.handlers import HTTPRouteHandler
 
 from pyramid_solitaire.api import device_cookie, documents, health
-from pyramid_solitaire.api.dependencies import parts_for, provide
+from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
+from pyramid_solitaire.api.dependencies import check_parts, provide
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.pacing import paced
 from pyramid_solitaire.api.problems import answer_problem
 from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, handlers_in, routes_of
+from pyramid_solitaire.api.services import Services
 from pyramid_solitaire.api.socket import no_upgrade
 from pyramid_solitaire.api.socket.endpoint import serve_socket
 from pyramid_solitaire.api.sub_path import UnderSubPath, sub_path_of
 from pyramid_solitaire.api.web_client import web_client
-from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 
 
 def build_app(
-    open_services: Callable[[], AbstractAsyncContextManager[object]],
+    open_services: Callable[[], AbstractAsyncContextManager[Services]],
     catalogue: Catalogue = CATALOGUE,
     sections: Sequence[ModuleType] = SECTIONS,
     public_url: str | None = None,
@@ -39,9 +39,7 @@ def build_app(
     @asynccontextmanager
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
         async with open_services() as app.state.services:
-            for name in parts_for(routes):
-                if not hasattr(app.state.services, name):
-                    raise ImproperlyConfiguredException(f"The services have no part named {name}")
+            check_parts(routes, app.state.services)
             yield
 
     provide(routes, lambda: app.state.services)

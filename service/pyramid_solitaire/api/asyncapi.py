@@ -5,13 +5,13 @@ from typing import Any, get_args
 
 import msgspec
 
+from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.reference.refusals import PROBLEMS
 from pyramid_solitaire.api.reference.schemas import Json, Schemas, reference
 from pyramid_solitaire.api.routes import BASE_PATH
 from pyramid_solitaire.api.socket import endpoint
-from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.wire import socket as messages
 
 _CHANNEL = {"$ref": "#/channels/socket"}

@@ -5,7 +5,7 @@ import structlog
 
 from pyramid_solitaire.api.problems import MEDIA_TYPE, problem_for
 from pyramid_solitaire.api.request_log import UNMATCHED, new_request_id, usual_headers
-from pyramid_solitaire.metrics import REQUESTS
+from pyramid_solitaire.infra.metrics import REQUESTS
 from pyramid_solitaire.wire import errors
 
 log = structlog.get_logger()

@@ -5,7 +5,7 @@ from typing import Any
 from litestar.connection import ASGIConnection
 
 from pyramid_solitaire.api.limits import network_of
-from pyramid_solitaire.wiring import Services
+from pyramid_solitaire.api.services import Services
 
 Connection = ASGIConnection[Any, Any, Any, Any]
 

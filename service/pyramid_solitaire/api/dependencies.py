@@ -5,6 +5,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from litestar import Request
 from litestar.di import NamedDependency, Provide
+from litestar.exceptions import ImproperlyConfiguredException
 from litestar.params import SkipValidation
 
 from pyramid_solitaire.api.calls import origin_of
@@ -57,7 +58,18 @@ _OF_THE_REQUEST = {
 }
 
 
-def parts_for(routes: Iterable[Route]) -> set[str]:
+def check_parts(routes: Iterable[Route], services: object) -> None:
+    """Litestar injects by name, which mypy cannot check. So a worker checks it as it starts."""
+    for route in routes:
+        for name in _parts_for([route]):
+            wanted = route.arguments[name].annotation
+            if not isinstance(getattr(services, name, None), wanted):
+                raise ImproperlyConfiguredException(
+                    f"The services have no {wanted.__name__} named {name}"
+                )
+
+
+def _parts_for(routes: Iterable[Route]) -> set[str]:
     """The names of the parts that the handlers ask for."""
     return {name for route in routes for name in _asked_by(route)} - _OF_THE_REQUEST.keys()
 
@@ -68,7 +80,7 @@ def provide(routes: Sequence[Route], services: Callable[[], object]) -> None:
     def part(name: str) -> Callable[[], object]:
         return lambda: getattr(services(), name)
 
-    givers: dict[str, Any] = {name: part(name) for name in parts_for(routes)} | _OF_THE_REQUEST
+    givers: dict[str, Any] = {name: part(name) for name in _parts_for(routes)} | _OF_THE_REQUEST
     providers = {name: Provide(each, sync_to_thread=False) for name, each in givers.items()}
     for route in routes:
         route.dependencies = {name: providers[name] for name in _asked_by(route)}

@@ -10,7 +10,6 @@ from litestar.datastructures import Cookie
 from pyramid_solitaire.api.calls import origin_of, services_of
 from pyramid_solitaire.api.guards import anyone, token_required
 from pyramid_solitaire.api.limits import REQUESTS
-from pyramid_solitaire.players.device_cookies import DeviceCookies
 from pyramid_solitaire.wire.errors import ForbiddenError
 
 _LIFE_S = 400 * 86_400
@@ -29,14 +28,14 @@ _Answer = Response[dict[str, str | None]]
 async def keep(request: _Request) -> _Answer:
     cookie = _cookie_of(request)
     token = request.headers["authorization"].strip().partition(" ")[2]
-    cookie.value = await services_of(request)[DeviceCookies].keep(request.user.token_id, token)
+    cookie.value = await services_of(request).device_cookies.keep(request.user.token_id, token)
     return _answer({}, cookie)
 
 
 @post("/device/recall", status_code=200, guards=[anyone], opt={"rate": REQUESTS})
 async def recall(request: _Request) -> _Answer:
     sent = request.cookies.get(_cookie_of(request).key)
-    token = await services_of(request)[DeviceCookies].recall(sent) if sent else None
+    token = await services_of(request).device_cookies.recall(sent) if sent else None
     return _answer({"token": token})
 
 

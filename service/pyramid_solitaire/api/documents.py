@@ -11,11 +11,11 @@ from litestar import Response, route
 from litestar.datastructures import State
 
 from pyramid_solitaire.api.asyncapi import asyncapi
+from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.openapi import openapi
 from pyramid_solitaire.api.reference.page import Page, render_page
 from pyramid_solitaire.api.reference.schemas import Json
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS
-from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 
 
 class Documents:

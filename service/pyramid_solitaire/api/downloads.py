@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pyramid_solitaire import wire
 from pyramid_solitaire.api.calls import address_of, services_of
 from pyramid_solitaire.api.forms import read_query
-from pyramid_solitaire.api.limits import DOWNLOADS, Limiter
+from pyramid_solitaire.api.limits import DOWNLOADS
 from pyramid_solitaire.api.sheets import Sheet, sheet_of
 from pyramid_solitaire.players.tokens import Caller
 
@@ -45,4 +45,4 @@ class Downloads:
         request = self._request
         limit = DOWNLOADS.by_player if request.user else DOWNLOADS.by_address
         spender = request.user.id if request.user else address_of(request)
-        await services_of(request)[Limiter].check(limit, spender)
+        await services_of(request).limiter.check(limit, spender)

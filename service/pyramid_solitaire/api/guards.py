@@ -5,11 +5,10 @@ from functools import partial
 from litestar.handlers import BaseRouteHandler
 from litestar.types import Guard
 
-from pyramid_solitaire.api.callers import Callers
 from pyramid_solitaire.api.calls import Connection, address_of, services_of
-from pyramid_solitaire.api.limits import REQUESTS, Limiter, Rate
+from pyramid_solitaire.api.limits import REQUESTS, Rate
+from pyramid_solitaire.infra.redis.token_buckets import Limit
 from pyramid_solitaire.players.tokens import ban
-from pyramid_solitaire.store.allowances import Limit
 from pyramid_solitaire.wire.errors import UnauthorizedError
 
 
@@ -29,12 +28,12 @@ async def token_required(connection: Connection, route: BaseRouteHandler) -> Non
     services, address = services_of(connection), address_of(connection)
     scheme, _space, token = connection.headers.get("authorization", "").strip().partition(" ")
     if scheme.lower() != "bearer":
-        await services[Limiter].check(REQUESTS.by_address, address)
+        await services.limiter.check(REQUESTS.by_address, address)
         raise UnauthorizedError(
             "Send the header `Authorization: Bearer <token>`; POST /api/v1/players gives a token"
         )
     charge = partial(_charge, connection, route)
-    caller = connection.scope["user"] = await services[Callers].identify(token, address, charge)
+    caller = connection.scope["user"] = await services.callers.identify(token, address, charge)
     caller.require(route.opt["scope"])
     if caller.banned and not route.opt["despite_ban"]:
         raise ban()
@@ -42,7 +41,7 @@ async def token_required(connection: Connection, route: BaseRouteHandler) -> Non
 
 async def _charge(connection: Connection, route: BaseRouteHandler, player_id: str | None) -> None:
     """A route's `rate` is a `Rate` shared by all workers, or a `Limit` kept in each."""
-    limiter = services_of(connection)[Limiter]
+    limiter = services_of(connection).limiter
     rate: Rate | Limit = route.opt["rate"]
     spender = player_id or address_of(connection)
     if isinstance(rate, Limit):

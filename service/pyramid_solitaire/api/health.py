@@ -4,9 +4,8 @@ from typing import Any
 
 from litestar import Request, route
 
-from pyramid_solitaire import metrics
 from pyramid_solitaire.api.calls import services_of
-from pyramid_solitaire.store.cache import Cache
+from pyramid_solitaire.infra import metrics
 
 
 @route("/healthz", http_method=["GET", "HEAD"])
@@ -19,7 +18,7 @@ async def readyz(request: Request[Any, Any, Any]) -> dict[str, str]:
     """Ready without Redis too, since everything works without it."""
     services = services_of(request)
     await services.database.check()
-    redis = "up" if await services[Cache].call("PING") else "down"
+    redis = "up" if await services.cache.call("PING") else "down"
     return {"status": "ok", "postgres": "up", "redis": redis}
 
 

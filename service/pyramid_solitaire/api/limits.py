@@ -6,9 +6,9 @@ from collections import Counter
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import NamedTuple
 
-from pyramid_solitaire.metrics import RATE_LIMITED
-from pyramid_solitaire.store.allowances import Allowances, Limit
-from pyramid_solitaire.store.turns import Locks
+from pyramid_solitaire.infra.metrics import RATE_LIMITED
+from pyramid_solitaire.infra.postgres.turns import Locks
+from pyramid_solitaire.infra.redis.token_buckets import Limit, TokenBuckets
 from pyramid_solitaire.wire.errors import RateLimitedError
 
 
@@ -73,7 +73,7 @@ def network_of(address: str) -> str:
 
 
 class Limiter:
-    def __init__(self, allowances: Allowances, *, enabled: bool) -> None:
+    def __init__(self, allowances: TokenBuckets, *, enabled: bool) -> None:
         self._allowances = allowances
         self._enabled = enabled
         self._open: Counter[tuple[Cap, str]] = Counter()

@@ -13,6 +13,7 @@ from litestar.openapi.spec import Components, SecurityScheme, Server, Tag
 from litestar.plugins import OpenAPISchemaPlugin
 from litestar.typing import FieldDefinition
 
+from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.dependencies import provide
 from pyramid_solitaire.api.guards import anyone, token_required
 from pyramid_solitaire.api.limits import Rate
@@ -22,7 +23,6 @@ from pyramid_solitaire.api.reference.schemas import Json, Schemas
 from pyramid_solitaire.api.route import Created, OrTable, Route
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, routes_of, title_of
 from pyramid_solitaire.api.sheets import CSV, sheet_of
-from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.wire import errors
 
 _TOKEN = SecurityScheme(

@@ -4,13 +4,12 @@ from litestar.connection import ASGIConnection
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from pyramid_solitaire.api.calls import Connection, address_of, services_of
-from pyramid_solitaire.api.limits import Limiter
 
 
 def paced(app: ASGIApp) -> ASGIApp:
     async def in_turn(scope: Scope, receive: Receive, send: Send) -> None:
         connection: Connection = ASGIConnection(scope)
-        await services_of(connection)[Limiter].take_turn(address_of(connection))
+        await services_of(connection).limiter.take_turn(address_of(connection))
         await app(scope, receive, send)
 
     return in_turn

@@ -8,15 +8,14 @@ from urllib.parse import quote
 
 from pyramid_solitaire.api.calls import Connection, address_of, services_of
 from pyramid_solitaire.api.forms import read_query
-from pyramid_solitaire.api.limits import REQUESTS, Limiter
+from pyramid_solitaire.api.limits import REQUESTS
+from pyramid_solitaire.api.pictures.gallery import fingerprint
+from pyramid_solitaire.api.pictures.reading import Subjects
+from pyramid_solitaire.api.pictures.subjects import HEIGHT, NAMELESS, WIDTH, GameSubject, Subject
+from pyramid_solitaire.api.pictures.words import PASS_MODES
 from pyramid_solitaire.api.routes import BASE_PATH
-from pyramid_solitaire.clubs.reading import ClubReader
-from pyramid_solitaire.pictures.gallery import fingerprint
-from pyramid_solitaire.pictures.reading import Subjects
-from pyramid_solitaire.pictures.subjects import HEIGHT, NAMELESS, WIDTH, GameSubject, Subject
-from pyramid_solitaire.pictures.words import PASS_MODES
+from pyramid_solitaire.infra.ids import trimmed
 from pyramid_solitaire.races.store import parse_race_code
-from pyramid_solitaire.random_ids import trimmed
 from pyramid_solitaire.rules import MalformedError, Seed, parse_seed
 from pyramid_solitaire.wire.errors import RefusalError
 
@@ -69,7 +68,7 @@ async def preview_of(request: Connection) -> Preview | None:
 
 async def _of_invitation(request: Connection, invite: str) -> Preview:
     await _charge(request)
-    club = await services_of(request)[ClubReader].invitation(invite, None)
+    club = await services_of(request).club_reader.invitation(invite, None)
     return Preview(
         f"Join {club.name} at Pyramid",
         "A club with its own races and leaderboards. No account needed.",
@@ -129,12 +128,12 @@ async def _of_race(request: Connection, code: str) -> Preview:
 
 async def _subjects(request: Connection) -> Subjects:
     await _charge(request)
-    return services_of(request)[Subjects]
+    return services_of(request).subjects
 
 
 async def _charge(request: Connection) -> None:
     """A preview that has to be looked up costs the caller a request."""
-    await services_of(request)[Limiter].check(REQUESTS.by_address, address_of(request))
+    await services_of(request).limiter.check(REQUESTS.by_address, address_of(request))
 
 
 def _result(game: GameSubject) -> str:

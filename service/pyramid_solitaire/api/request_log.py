@@ -10,8 +10,8 @@ import structlog
 from litestar.enums import ScopeType
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
-from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.metrics import REQUEST_SECONDS, REQUESTS
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.metrics import REQUEST_SECONDS, REQUESTS
 
 log = structlog.get_logger()
 

@@ -20,7 +20,7 @@ from pyramid_solitaire.api.guards import SECURITY, token_required
 from pyramid_solitaire.api.limits import REQUESTS, Rate
 from pyramid_solitaire.api.request import LenientRequest, read_input
 from pyramid_solitaire.api.sheets import CSV, Sheet
-from pyramid_solitaire.store.allowances import Limit
+from pyramid_solitaire.infra.redis.token_buckets import Limit
 from pyramid_solitaire.wire.errors import RefusalError
 from pyramid_solitaire.wire.fields import Form
 from pyramid_solitaire.wire.players import Scope

@@ -12,7 +12,7 @@ from pyramid_solitaire.api.calls import origin_of, services_of
 from pyramid_solitaire.api.pages import PAGE_PATH, read_manifest, read_page
 from pyramid_solitaire.api.previews import preview_of
 from pyramid_solitaire.api.static_files import send_file
-from pyramid_solitaire.random_ids import trimmed
+from pyramid_solitaire.infra.ids import trimmed
 
 FOLDER = Path(__file__).resolve().parent.parent / "web"
 

@@ -23,10 +23,10 @@ FILE = click.Path(dir_okay=False, allow_dash=True)
 @with_settings(*STORES)
 def migrate(settings: Settings) -> None:
     """Bring the database's schema up to date. `serve` does this too."""
-    from pyramid_solitaire.store import schema
+    from pyramid_solitaire.infra.postgres import migrations
 
     with Stores(settings, redis=False).running() as settings, database(settings) as url:
-        schema.migrate(url)
+        migrations.migrate(url)
     click.echo("The schema is up to date.")
 
 
@@ -39,7 +39,7 @@ def backup(settings: Settings, file: str) -> None:
     FILE holds secret seeds, so only you may read it. An earlier backup of that name is replaced
     once the new one is whole. `-` is standard output.
     """
-    from pyramid_solitaire.store.backup import BackupError, write_backup
+    from pyramid_solitaire.infra.postgres.backup import BackupError, write_backup
 
     stores = Stores(settings, redis=False)
     stores.require_data()
@@ -60,8 +60,8 @@ def backup(settings: Settings, file: str) -> None:
 @with_settings(*STORES)
 def restore(settings: Settings, file: str) -> None:
     """Load the backup FILE into an empty database or data folder. `-` is standard input."""
-    from pyramid_solitaire.store.backup import BackupError, read_manifest
-    from pyramid_solitaire.store.restore import restore_backup
+    from pyramid_solitaire.infra.postgres.backup import BackupError, read_manifest
+    from pyramid_solitaire.infra.postgres.restore import restore_backup
 
     try:
         with _opened(file) as source:
@@ -102,7 +102,7 @@ def _drafted(path: Path) -> Iterator[IO[bytes]]:
 
 
 def _is_replaceable(path: Path) -> bool:
-    from pyramid_solitaire.store.backup import is_backup
+    from pyramid_solitaire.infra.postgres.backup import is_backup
 
     if not path.is_file():
         return False

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from prometheus_client import values
 
-from pyramid_solitaire.private_folders import make_private_folder
+from pyramid_solitaire.cli.private_folders import make_private_folder
 
 
 class _Opening:
@@ -24,7 +24,7 @@ class MetricsFiles:
         self._opening = _Opening()
         make_private_folder(folder)
         values.ValueClass = values.MultiProcessValue(lambda: self._opening)  # type: ignore[no-untyped-call]
-        self._any_metric = import_module("pyramid_solitaire.metrics").MOVES
+        self._any_metric = import_module("pyramid_solitaire.infra.metrics").MOVES
         # A file that is held open can still be read once it has lost its name.
         self._held = {path: path.open("rb") for path in folder.glob(f"*_{self._opening}.db")}
 

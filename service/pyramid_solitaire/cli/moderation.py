@@ -7,7 +7,7 @@ import click
 from pyramid_solitaire.cli.operating import Answer, acting, action_line, id_in, operating, row
 
 if TYPE_CHECKING:
-    from pyramid_solitaire.bootstrap import Operator
+    from pyramid_solitaire.moderation.operator import Operator
     from pyramid_solitaire.moderation.reports import FiledReport
 
 game_argument = click.argument("game_id", type=id_in)

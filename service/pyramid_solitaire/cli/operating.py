@@ -13,8 +13,8 @@ from pyramid_solitaire.cli.stores import Stores, database
 from pyramid_solitaire.settings import Settings
 
 if TYPE_CHECKING:
-    from pyramid_solitaire.bootstrap import Operator
     from pyramid_solitaire.moderation.actions import Action
+    from pyramid_solitaire.moderation.operator import Operator
 
 
 class Answer(NamedTuple):
@@ -106,9 +106,9 @@ async def _require_current_schema(database_url: str) -> None:
     """Migrating unasked could pull the tables from under a service that is running."""
     from alembic.script import ScriptDirectory
 
-    from pyramid_solitaire.store.backup import schema_revision
-    from pyramid_solitaire.store.connections import connect
-    from pyramid_solitaire.store.schema import alembic_config
+    from pyramid_solitaire.infra.postgres.backup import schema_revision
+    from pyramid_solitaire.infra.postgres.connections import connect
+    from pyramid_solitaire.infra.postgres.migrations import alembic_config
 
     connection = await connect(database_url)
     try:

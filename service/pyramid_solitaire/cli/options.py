@@ -12,8 +12,8 @@ from urllib.parse import unquote, urlsplit
 import click
 from pydantic import ValidationError
 
+from pyramid_solitaire.infra.hosts import login_and_hosts
 from pyramid_solitaire.settings import Settings
-from pyramid_solitaire.store.hosts import login_and_hosts
 
 Command = Callable[..., None]
 

@@ -10,8 +10,8 @@ from pyramid_solitaire.cli.operating import Answer, acting, action_line, id_in, 
 from pyramid_solitaire.cli.overview import evidence, result_of
 
 if TYPE_CHECKING:
-    from pyramid_solitaire.bootstrap import Operator
     from pyramid_solitaire.moderation.dossiers import Dossier
+    from pyramid_solitaire.moderation.operator import Operator
     from pyramid_solitaire.wire import Player
 
 player_argument = click.argument("player_id", type=id_in)

@@ -13,12 +13,12 @@ from contextlib import ExitStack, contextmanager, suppress
 import click
 
 from pyramid_solitaire.cli import wsl
+from pyramid_solitaire.cli.embedded.errors import EmbeddedError
+from pyramid_solitaire.cli.embedded.server import EmbeddedServer
+from pyramid_solitaire.cli.embedded.sockets import socket_folder
 from pyramid_solitaire.cli.listener import bind, lan_url, listen, local_url
 from pyramid_solitaire.cli.options import with_settings
 from pyramid_solitaire.cli.stores import Stores, database
-from pyramid_solitaire.embedded.errors import EmbeddedError
-from pyramid_solitaire.embedded.server import EmbeddedServer
-from pyramid_solitaire.embedded.sockets import socket_folder
 from pyramid_solitaire.settings import Settings
 
 
@@ -100,8 +100,8 @@ def _raise_open_file_limit() -> None:
 
 def _prepare(settings: Settings) -> None:
     from pyramid_solitaire.cli.store_checks import check_redis
-    from pyramid_solitaire.logs import configure_logging
-    from pyramid_solitaire.store.schema import migrate
+    from pyramid_solitaire.infra.logs import configure_logging
+    from pyramid_solitaire.infra.postgres.migrations import migrate
 
     configure_logging(settings)
     assert settings.redis_url

@@ -7,8 +7,8 @@ import structlog
 from redis.exceptions import RedisError
 
 from pyramid_solitaire.cli.stores import without_secrets
-from pyramid_solitaire.store import fitness
-from pyramid_solitaire.store.redis_url import RedisUrlError
+from pyramid_solitaire.infra import fitness
+from pyramid_solitaire.infra.redis.url import RedisUrlError
 
 
 def check_redis(url: str) -> None:

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 import click
 
-from pyramid_solitaire.embedded.errors import EmbeddedError
-from pyramid_solitaire.embedded.server import EmbeddedServer
-from pyramid_solitaire.embedded.stores import EmbeddedStores
+from pyramid_solitaire.cli.embedded.errors import EmbeddedError
+from pyramid_solitaire.cli.embedded.server import EmbeddedServer
+from pyramid_solitaire.cli.embedded.stores import EmbeddedStores
 from pyramid_solitaire.settings import Settings
 
 # What to do about a failure, by the words of Postgres, PgBouncer or OpenSSL.
@@ -79,8 +79,8 @@ def database(settings: Settings) -> Iterator[str]:
     import asyncpg
     from sqlalchemy.exc import DBAPIError
 
-    from pyramid_solitaire.store.fitness import UnfitStoreError, check_postgres
-    from pyramid_solitaire.store.schema import NewerSchemaError
+    from pyramid_solitaire.infra.fitness import UnfitStoreError, check_postgres
+    from pyramid_solitaire.infra.postgres.migrations import NewerSchemaError
 
     assert settings.database_url
     try:

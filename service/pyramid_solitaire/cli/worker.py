@@ -38,8 +38,9 @@ def main(listener: socket.socket, pipe: socket.socket) -> None:
     import structlog
     import uvicorn
 
-    from pyramid_solitaire import bootstrap, logs
+    from pyramid_solitaire import bootstrap
     from pyramid_solitaire.cli.garbage import Collector
+    from pyramid_solitaire.infra import logs
     from pyramid_solitaire.settings import Settings
 
     async def beat() -> None:

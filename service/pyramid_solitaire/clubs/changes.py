@@ -2,29 +2,27 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 from sqlalchemy import bindparam, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.clubs import roles
 from pyramid_solitaire.clubs.members import no_such_club
 from pyramid_solitaire.clubs.reading import invited_to, member_view, members_of
 from pyramid_solitaire.clubs.roles import Membership
-from pyramid_solitaire.events.log import EventLog, News
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.ids import RandomIds, is_id
+from pyramid_solitaire.infra.postgres.clauses import matches
+from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.infra.postgres.schema import club_bars, club_members, clubs
+from pyramid_solitaire.players.events import EventLog, News
 from pyramid_solitaire.players.name_rules import NameRules
 from pyramid_solitaire.players.roster import visible_name
 from pyramid_solitaire.players.tokens import lock_living
-from pyramid_solitaire.random_ids import RandomIds, is_id
-from pyramid_solitaire.store.clauses import matches
-from pyramid_solitaire.store.database import Database, Transaction
-from pyramid_solitaire.store.tables import club_bars, club_members, clubs
-from pyramid_solitaire.store.upgrade_gate import UpgradeGate
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
-from pyramid_solitaire.wiring import Features
 
 MAX_MEMBERS = 500
 MAX_CLUBS = 20
@@ -47,11 +45,12 @@ _LIFT_BAR = delete(club_bars).where(*matches(club_bars.c.club_id, club_bars.c.pl
 _LIFT_ALL = delete(club_bars).where(*matches(club_bars.c.player_id))
 
 
-class ClubClosed(NamedTuple):
-    """Its rows are deleted after the handlers."""
+class ClubRaces(Protocol):
+    """What a club's races do once a change of the club has been committed."""
 
-    club_id: str
-    member_ids: Collection[str]
+    async def leave_club_races(self, player_id: str, club_id: str) -> None: ...
+
+    async def close_club_races(self, club_id: str) -> None: ...
 
 
 class _Locked(NamedTuple):
@@ -99,19 +98,17 @@ async def pass_clubs_on(database: Database, banned_id: str) -> None:
 @dataclass
 class Clubs:
     database: Database
-    gate: UpgradeGate
     name_rules: NameRules
     event_log: EventLog
-    features: Features
     ids: RandomIds
     clock: Clock
-    after_leaving: list[Callable[[str, str | None], Awaitable[None]]] = field(default_factory=list)
-    """Each is given the club and who has gone, or None if it has closed, after the commit."""
+    races: ClubRaces
+    drop_boards: Callable[[Transaction, str, Collection[str]], Awaitable[None]]
+    """Removes a closing club's leaderboards, given the club's id and its members' ids."""
 
     async def found(self, player_id: str, name: str) -> str:
         """Answers its id."""
         self.name_rules.check(name, "name")
-        await self.gate.check()
         club_id, invite = self.ids.id(), self.ids.club_invite()
         async with self.database.transaction(about=player_id) as tx:
             row = {"id": club_id, "name": name, "invite": invite, "created_at": self.clock()}
@@ -144,7 +141,7 @@ class Clubs:
         async with self._locked(club_id) as club:
             club.caller(player_id).require("owner", "close it")
             await self._close(club)
-        await self._tell_of_leaving(club_id, None)
+        await self.races.close_club_races(club_id)
 
     async def set_role(
         self, by_id: str, club_id: str, player_id: str, role: wire.Role
@@ -168,7 +165,7 @@ class Clubs:
             if is_member and by_id != player_id:
                 news = News("club_removed", None, [player_id], by_id, club_id)
                 await self.event_log.write(club.tx, [news], self.clock())
-        await self._tell_of_leaving(club_id, player_id)
+        await self.races.leave_club_races(player_id, club_id)
 
     async def lift_bar(self, by_id: str, club_id: str, player_id: str) -> None:
         async with self._locked(club_id) as club:
@@ -215,9 +212,5 @@ class Clubs:
             await club.tx.execute(_SET_ROLE, heir)
 
     async def _close(self, club: _Locked) -> None:
-        await self.features.handle(club.tx, [ClubClosed(club.id, club.members.keys())])
+        await self.drop_boards(club.tx, club.id, club.members.keys())
         await club.tx.execute(_DELETE, {"club": club.id})
-
-    async def _tell_of_leaving(self, club_id: str, player_id: str | None) -> None:
-        for listener in self.after_leaving:
-            await listener(club_id, player_id)

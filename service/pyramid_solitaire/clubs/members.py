@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from sqlalchemy import exists, func, select
 
-from pyramid_solitaire.random_ids import is_id
-from pyramid_solitaire.store.clauses import among, matches
-from pyramid_solitaire.store.database import Queries
-from pyramid_solitaire.store.tables import club_members, players
+from pyramid_solitaire.infra.ids import is_id
+from pyramid_solitaire.infra.postgres.clauses import among, matches
+from pyramid_solitaire.infra.postgres.database import Queries
+from pyramid_solitaire.infra.postgres.schema import club_members, players
 from pyramid_solitaire.wire.errors import NotFoundError
 
 IS_IN_A_CLUB = exists().where(club_members.c.player_id == players.c.id)

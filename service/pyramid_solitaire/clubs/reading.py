@@ -9,12 +9,12 @@ from sqlalchemy import bindparam, exists, func, select
 from pyramid_solitaire import wire
 from pyramid_solitaire.clubs.members import no_such_club
 from pyramid_solitaire.clubs.roles import Membership
-from pyramid_solitaire.friends.pages import newest_first, player_page
+from pyramid_solitaire.infra.ids import is_id, trimmed
+from pyramid_solitaire.infra.postgres.clauses import matches
+from pyramid_solitaire.infra.postgres.database import Database, Queries, Row
+from pyramid_solitaire.infra.postgres.schema import Key, club_bars, club_members, clubs, players
+from pyramid_solitaire.players.pages import newest_first, player_page
 from pyramid_solitaire.players.tokens import Caller
-from pyramid_solitaire.random_ids import is_id, trimmed
-from pyramid_solitaire.store.clauses import matches
-from pyramid_solitaire.store.database import Database, Queries, Row
-from pyramid_solitaire.store.tables import Key, club_bars, club_members, clubs, players
 from pyramid_solitaire.wire.cursors import Place, next_cursor, read_cursor
 from pyramid_solitaire.wire.errors import BarredError, NotFoundError
 

@@ -1,10 +1,10 @@
 """All that games know of races: a game may belong to a contest, which is locked before it."""
 
 from collections.abc import Awaitable, Callable
-from typing import NamedTuple, Protocol
+from typing import Protocol, TypeAlias
 
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.store.database import Transaction
+from pyramid_solitaire.infra.postgres.database import Transaction
 
 
 class Contest(Protocol):
@@ -12,6 +12,5 @@ class Contest(Protocol):
         """Records one of its games, locked and just ended, with all that follows from that."""
 
 
-class Contests(NamedTuple):
-    lock: Callable[[Transaction, Game], Awaitable[Contest]]
-    """Locks the contest that a game belongs to."""
+LockContest: TypeAlias = Callable[[Transaction, Game], Awaitable[Contest]]
+"""Locks the contest that a game belongs to."""

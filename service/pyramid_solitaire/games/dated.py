@@ -7,10 +7,10 @@ from sqlalchemy import bindparam, select, text
 
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.infra.postgres.clauses import among, matches
+from pyramid_solitaire.infra.postgres.database import Database, Queries, Row
+from pyramid_solitaire.infra.postgres.schema import games
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.store.clauses import among, matches
-from pyramid_solitaire.store.database import Database, Queries, Row
-from pyramid_solitaire.store.tables import games
 
 _AT_A_TIME = 1000
 

@@ -1,6 +1,6 @@
-"""Stores that games have ended, and lets the features count them in the same transaction."""
+"""Stores that games have ended, and has them counted in the same transaction."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -10,34 +10,34 @@ from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.outcome import Outcome
 from pyramid_solitaire.games.records import first_attempts
 from pyramid_solitaire.games.store import GameStore
-from pyramid_solitaire.metrics import GAMES_ENDED
-from pyramid_solitaire.players.entrants import Entrant
-from pyramid_solitaire.store.database import Transaction
-from pyramid_solitaire.wiring import Features
+from pyramid_solitaire.infra.metrics import GAMES_ENDED
+from pyramid_solitaire.infra.postgres.database import Transaction
+from pyramid_solitaire.players.locks import LockedPlayer
 
 
 @dataclass(slots=True)
 class GameEnded:
-    """Handlers get at most one for each player at a time.
+    """A call to `count` has at most one for each player.
 
-    They get none for a game that counts for nothing: an unplayed one, or a deleted player's.
+    There is none for a game that counts for nothing: an unplayed one, or a deleted player's.
     """
 
     outcome: Outcome
-    entrant: Entrant
+    entrant: LockedPlayer
 
 
 @dataclass
 class Endings:
     store: GameStore
     kinds: Kinds
-    features: Features
+    count: Callable[[Transaction, Sequence[GameEnded]], Awaitable[None]]
+    """Adds the games to statistics and leaderboards."""
 
     async def record(
         self,
         tx: Transaction,
         ended: Sequence[Game],
-        entrants: Mapping[str, Entrant],
+        entrants: Mapping[str, LockedPlayer],
         *,
         in_view: bool = False,
     ) -> list[Game]:
@@ -61,5 +61,6 @@ class Endings:
             entrant = entrants[game.player_id]
             if not (game.unplayed or entrant.deleted):
                 events.append(GameEnded(Outcome.of(game), entrant))
-        await self.features.handle(tx, events)
+        if events:
+            await self.count(tx, events)
         return games

@@ -6,11 +6,11 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pyramid_solitaire.clock import MILLISECOND
 from pyramid_solitaire.games.kinds import Dealing, Kind
 from pyramid_solitaire.games.logs import undoing
+from pyramid_solitaire.games.packing import ENTRY_BYTES, pack_entry, unpack_entry
+from pyramid_solitaire.infra.clock import MILLISECOND
 from pyramid_solitaire.rules import UNDO, Deck, Move, Passes, Position, Seed
-from pyramid_solitaire.store.packing import ENTRY_BYTES, pack_entry, unpack_entry
 
 EndReason = Literal["cleared", "stuck", "resigned", "timeout"]
 

@@ -8,13 +8,13 @@ from functools import cache
 from sqlalchemy import ColumnElement, Executable, bindparam, select, tuple_
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import exported_view, game_view
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.postgres.clauses import matches
+from pyramid_solitaire.infra.postgres.schema import games
 from pyramid_solitaire.players.export import Paged
-from pyramid_solitaire.store.clauses import matches
-from pyramid_solitaire.store.tables import games
 from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
 
 _open = games.c.finished_at.is_(None)

@@ -1,5 +1,12 @@
 """What a game's log amounts to. It is counted and not replayed, since it may have 5,000 entries."""
 
+from pyramid_solitaire.games.packing import (
+    MOVE_CODES,
+    MOVES,
+    unpack_codes,
+    unpack_entry,
+    unpack_log,
+)
 from pyramid_solitaire.rules import (
     DRAW,
     PLACES,
@@ -10,13 +17,6 @@ from pyramid_solitaire.rules import (
     Move,
     Passes,
     Position,
-)
-from pyramid_solitaire.store.packing import (
-    MOVE_CODES,
-    MOVES,
-    unpack_codes,
-    unpack_entry,
-    unpack_log,
 )
 
 _DRAW, _RECYCLE, _UNDO = MOVE_CODES[DRAW], MOVE_CODES[RECYCLE], MOVE_CODES[UNDO]

@@ -10,8 +10,8 @@ from sqlalchemy import text
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.outcome import Outcome
+from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.store.database import Queries
 
 PLAYED = "(length(log) > 0 OR kind <> ALL(:needing_a_move))"
 """The opposite of `Game.unplayed`."""

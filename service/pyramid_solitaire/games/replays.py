@@ -3,27 +3,33 @@
 from collections.abc import Awaitable, Callable
 
 from pyramid_solitaire import solver, wire
-from pyramid_solitaire.deals.answers import Answers
-from pyramid_solitaire.deals.solver_pool import SolverPool
+from pyramid_solitaire.computer.analysis import Analysis, analyse
+from pyramid_solitaire.games.deals.answers import Answers
+from pyramid_solitaire.games.deals.solver_pool import SolverPool
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.logs import standing_log, standing_moves
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import game_status
 from pyramid_solitaire.games.voiding import is_voided
-from pyramid_solitaire.honest.analysis import Analysis, analyse
+from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.players.roster import read_player
-from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.wire.errors import NotFoundError, NotRevealedError
 
 
 class Replays:
-    def __init__(self, database: Database, store: GameStore, pool: SolverPool) -> None:
+    def __init__(
+        self,
+        database: Database,
+        store: GameStore,
+        pool: SolverPool,
+        find_house_game: Callable[[str], Awaitable[tuple[Game, wire.Player] | None]],
+    ) -> None:
+        """`find_house_game` looks up a game that the computer played in a race, by its id."""
         self._database = database
         self._store = store
         self._reviews = Answers[solver.Review](pool, 512)
         self._analyses = Answers[Analysis](pool, 512)
-        self.house_games: list[Callable[[str], Awaitable[tuple[Game, wire.Player] | None]]] = []
-        """Each finds a game that the computer played, by its id."""
+        self._find_house_game = find_house_game
 
     async def replay(self, game_id: str) -> wire.Replay:
         game, house_player = await self._find(game_id)
@@ -68,9 +74,8 @@ class Replays:
     async def _find(self, game_id: str) -> tuple[Game, wire.Player | None]:
         if game := await self._store.find(game_id):
             return game, None
-        for find in self.house_games:
-            if found := await find(game_id):
-                return found
+        if found := await self._find_house_game(game_id):
+            return found
         raise NotFoundError("There is no such game")
 
 

@@ -1,13 +1,12 @@
 """Keeps each game's time true, and each player's games in order, when the clock is set."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import Interval, bindparam, select, text, update
 
-from pyramid_solitaire.clock import ClockSet
-from pyramid_solitaire.store.database import Queries, Transaction
-from pyramid_solitaire.store.tables import games
+from pyramid_solitaire.infra.clock import ClockSet
+from pyramid_solitaire.infra.postgres.database import Queries, Transaction
+from pyramid_solitaire.infra.postgres.schema import games
 
 _TIMES = ("started_at", "expires_at", "due_at", "renewable_until")
 
@@ -46,8 +45,7 @@ async def any_against_the_clock(queries: Queries) -> bool:
     return await queries.row(_ONE_TIMED.limit(1)) is not None
 
 
-async def retime_games(tx: Transaction, events: Sequence[ClockSet]) -> None:
-    for event in events:
-        if event.by < timedelta():
-            await tx.execute(_KEEP_ORDER, event._asdict())
-        await tx.execute(_MOVE_OPEN, {"by": event.by})
+async def retime_games(tx: Transaction, event: ClockSet) -> None:
+    if event.by < timedelta():
+        await tx.execute(_KEEP_ORDER, event._asdict())
+    await tx.execute(_MOVE_OPEN, {"by": event.by})

@@ -8,8 +8,8 @@ import msgspec
 
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kinds
-from pyramid_solitaire.store.cache import Cache, Script
-from pyramid_solitaire.store.feed import Feed, GameChanged
+from pyramid_solitaire.infra.redis.cache import Cache, Script
+from pyramid_solitaire.infra.redis.feed import Feed, GameChanged
 
 _GENERATION = 10_000
 _TTL_S = 15 * 60

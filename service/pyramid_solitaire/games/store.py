@@ -12,11 +12,11 @@ from sqlalchemy.dialects.postgresql import insert
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kind, Kinds
 from pyramid_solitaire.games.logs import position_after
+from pyramid_solitaire.games.packing import pack_deck, unpack_deck
 from pyramid_solitaire.games.sessions import Sessions
-from pyramid_solitaire.random_ids import is_id
-from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.store.batches import Batches
-from pyramid_solitaire.store.clauses import (
+from pyramid_solitaire.infra.ids import is_id
+from pyramid_solitaire.infra.postgres.batches import Batches
+from pyramid_solitaire.infra.postgres.clauses import (
     among,
     by_column,
     insert_many,
@@ -24,9 +24,9 @@ from pyramid_solitaire.store.clauses import (
     update_many,
     wide_query,
 )
-from pyramid_solitaire.store.database import Database, Queries, Row, Transaction
-from pyramid_solitaire.store.packing import pack_deck, unpack_deck
-from pyramid_solitaire.store.tables import games, players
+from pyramid_solitaire.infra.postgres.database import Database, Queries, Row, Transaction
+from pyramid_solitaire.infra.postgres.schema import games, players
+from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.wire.errors import NotFoundError
 
 HAS_A_GAME = exists().where(games.c.player_id == players.c.id)

@@ -11,7 +11,7 @@ from sqlalchemy import text
 
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.records import PLAYED
-from pyramid_solitaire.store.database import Queries
+from pyramid_solitaire.infra.postgres.database import Queries
 
 # A log ends with five bytes of milliseconds since the deal.
 _LAST_MOVE_AT = """

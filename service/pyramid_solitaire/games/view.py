@@ -6,8 +6,8 @@ from msgspec.structs import asdict
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.packing import unpack_log
 from pyramid_solitaire.rules import PLACES, seed_hash
-from pyramid_solitaire.store.packing import unpack_log
 
 _FACE_DOWN = (None,) * PLACES
 

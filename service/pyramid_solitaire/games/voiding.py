@@ -2,10 +2,10 @@
 
 from sqlalchemy import select, update
 
-from pyramid_solitaire.random_ids import is_id
-from pyramid_solitaire.store.clauses import matches
-from pyramid_solitaire.store.database import Queries, Row, Transaction
-from pyramid_solitaire.store.tables import games
+from pyramid_solitaire.infra.ids import is_id
+from pyramid_solitaire.infra.postgres.clauses import matches
+from pyramid_solitaire.infra.postgres.database import Queries, Row, Transaction
+from pyramid_solitaire.infra.postgres.schema import games
 from pyramid_solitaire.wire.errors import NotAllowedError, NotFoundError
 
 _VOIDED = select(games.c.voided).where(*matches(games.c.id))

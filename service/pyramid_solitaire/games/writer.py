@@ -9,13 +9,13 @@ from sqlalchemy import text
 
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.packing import ENTRY_BYTES
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.games.store import GAMES_APART_WHEN_FULL_S
-from pyramid_solitaire.metrics import COMMIT_SECONDS, MOVES
-from pyramid_solitaire.players.entrants import lock_free_entrants
-from pyramid_solitaire.store.batches import Batches
-from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.packing import ENTRY_BYTES
+from pyramid_solitaire.infra.metrics import COMMIT_SECONDS, MOVES
+from pyramid_solitaire.infra.postgres.batches import Batches
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.players.locks import lock_free_players
 
 # An equal stamp proves that the move was checked against the stored position and deadline. The
 # entry before it is compared too, in case a failover lost commits and a stamp was used again.
@@ -93,7 +93,7 @@ class MoveWriter:
     async def _end(self, games: list[Game]) -> list[Game | None]:
         async with self._database.transaction(urgent=True) as tx:
             locked = set((await tx.execute(_LOCK, {"moved": _as_json(games)})).scalars().all())
-            entrants = await lock_free_entrants(tx, [game.player_id for game in games])
+            entrants = await lock_free_players(tx, [game.player_id for game in games])
             free = [game for game in games if game.id in locked and game.player_id in entrants]
             recorded = {game.id: game for game in await self._endings.record(tx, free, entrants)}
             tx.after_commit(partial(MOVES.inc, len(recorded)))

@@ -3,10 +3,10 @@
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from pyramid_solitaire.friends.blocks import blocked_by
+from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.leaderboards.entries import Division
-from pyramid_solitaire.races.store import rivals_of
-from pyramid_solitaire.store.database import Queries
+from pyramid_solitaire.players.blocks import blocked_by
+from pyramid_solitaire.players.friends import rivals_of
 
 
 class Audience(NamedTuple):

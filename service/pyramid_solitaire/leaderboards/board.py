@@ -10,13 +10,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.outcome import Outcome, cards_cleared
 from pyramid_solitaire.games.records import past_outcomes
+from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.leaderboards.marks import Keep, Mark, keep_best
 from pyramid_solitaire.leaderboards.points import Gain, past_gains
 from pyramid_solitaire.leaderboards.scopes import ALL_TIME, Scope
+from pyramid_solitaire.leaderboards.stats.store import Rating, read_ratings
+from pyramid_solitaire.leaderboards.stats.totals import with_totals
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.stats.store import Rating, read_ratings
-from pyramid_solitaire.stats.totals import with_totals
-from pyramid_solitaire.store.database import Queries
 
 Fact = TypeVar("Fact", bound=Outcome | Rating | Gain)
 

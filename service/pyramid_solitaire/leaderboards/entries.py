@@ -1,15 +1,15 @@
-"""Writes board entries. Every write needs an `Entrant`, which only locking the player gives."""
+"""Writes board entries. Every write needs a `LockedPlayer`, which only locking the player gives."""
 
 from collections.abc import Collection, Iterable, Mapping
 from enum import IntEnum
 
 from sqlalchemy import delete, text, update
 
+from pyramid_solitaire.infra.postgres.clauses import among
+from pyramid_solitaire.infra.postgres.database import Transaction
+from pyramid_solitaire.infra.postgres.schema import board_entries
 from pyramid_solitaire.leaderboards.marks import Mark
-from pyramid_solitaire.players.entrants import Entrant
-from pyramid_solitaire.store.clauses import among
-from pyramid_solitaire.store.database import Transaction
-from pyramid_solitaire.store.tables import board_entries
+from pyramid_solitaire.players.locks import LockedPlayer
 
 _READ = text("""
     SELECT entry.* FROM unnest(CAST(:player_ids AS text[]), CAST(:boards AS bigint[]))
@@ -39,7 +39,7 @@ class Division(IntEnum):
     HIDDEN = 2
 
     @classmethod
-    def of(cls, entrant: Entrant) -> "Division":
+    def of(cls, entrant: LockedPlayer) -> "Division":
         return cls.HIDDEN if entrant.hidden else cls.BOTS if entrant.bot else cls.PEOPLE
 
 
@@ -51,25 +51,25 @@ async def read_entries(tx: Transaction, claims: Collection[Mark]) -> list[Mark]:
 
 
 async def write_entries(
-    tx: Transaction, entrants: Mapping[str, Entrant], marks: Iterable[Mark]
+    tx: Transaction, entrants: Mapping[str, LockedPlayer], marks: Iterable[Mark]
 ) -> None:
     if rows := [(Division.of(entrants[mark.player_id]), *mark) for mark in marks]:
         columns = zip(("division", *Mark._fields), zip(*rows, strict=True), strict=True)
         await tx.execute(_WRITE, dict(columns))
 
 
-async def move_entries(tx: Transaction, entrant: Entrant) -> None:
+async def move_entries(tx: Transaction, entrant: LockedPlayer) -> None:
     """Into the division that the entrant's flags now call for."""
     theirs = update(board_entries).where(board_entries.c.player_id == entrant.id)
     await tx.execute(theirs.values(audience=Division.of(entrant)))
 
 
 async def remove_from_boards(
-    tx: Transaction, entrants: Iterable[Entrant], boards: Iterable[int]
+    tx: Transaction, entrants: Iterable[LockedPlayer], boards: Iterable[int]
 ) -> None:
     given = {"ids": [entrant.id for entrant in entrants], "boards": list(boards)}
     await tx.execute(_REMOVE.where(among(board_entries.c.board, "boards")), given)
 
 
-async def remove_entries(tx: Transaction, entrants: Iterable[Entrant]) -> None:
+async def remove_entries(tx: Transaction, entrants: Iterable[LockedPlayer]) -> None:
     await tx.execute(_REMOVE, {"ids": [entrant.id for entrant in entrants]})

@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, func, insert, select
 
-from pyramid_solitaire.players.entrants import Entrant
-from pyramid_solitaire.races.race import Race
+from pyramid_solitaire.infra.postgres.clauses import among, matches
+from pyramid_solitaire.infra.postgres.database import Queries, Transaction
+from pyramid_solitaire.infra.postgres.schema import club_scores, clubs, games
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.store.clauses import among, matches
-from pyramid_solitaire.store.database import Queries, Transaction
-from pyramid_solitaire.store.tables import club_scores, clubs, games
 
 COUNTED_A_DAY = 5
 
@@ -48,26 +46,14 @@ _DAYS = (
 _ERASE = delete(club_scores).where(among(_scores.player_id, "ids"))
 
 
-def counts(race: Race) -> bool:
-    fair = race.secret and not race.terms.open_tables
-    return fair and sum(seat.is_person and seat.moved for seat in race.seats) > 1
-
-
-async def score_race(tx: Transaction, race: Race, entrants: Mapping[str, Entrant]) -> list[Gain]:
-    """Stores a finished race's scores. It is given no recordings, so they score for nobody."""
-    club_id, at = race.terms.club_id, race.finished_at
-    if not (club_id and at and counts(race) and await tx.row(_HOLD_CLUB, id=club_id)):
+async def add_race(tx: Transaction, scores: Mapping[str, Gain]) -> list[Gain]:
+    """Stores one race's whole scores, given by game id. Returns what they add to their day."""
+    first = next(iter(scores.values()), None)
+    if not (first and await tx.row(_HOLD_CLUB, id=first.club_id)):
         return []
-    points = race.points()
-    scores = {
-        seat.progress.game_id: Gain(player_id, race.passes, club_id, at, points[player_id])
-        for seat in race.seats
-        if seat.progress and points[player_id := seat.player_id] and not entrants[player_id].deleted
-    }
-    if not scores:
-        return []
-    start = datetime.combine(at.date(), time(), UTC)
-    earlier = await tx.rows(_OF_DAY, ids=list(points), start=start, end=start + timedelta(days=1))
+    player_ids = [score.player_id for score in scores.values()]
+    start = datetime.combine(first.at.date(), time(), UTC)
+    earlier = await tx.rows(_OF_DAY, ids=player_ids, start=start, end=start + timedelta(days=1))
     rows = [{"game_id": game_id, **score._asdict()} for game_id, score in scores.items()]
     await tx.execute(insert(club_scores), rows)
     return list(_gains([*map(Gain._make, earlier), *scores.values()]))[len(earlier) :]

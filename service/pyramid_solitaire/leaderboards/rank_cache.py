@@ -18,10 +18,10 @@ from typing import NamedTuple
 from cachetools import LRUCache
 from sqlalchemy import text
 
-from pyramid_solitaire.background import Background
+from pyramid_solitaire.infra.background import Background
+from pyramid_solitaire.infra.postgres.database import Database, Row
+from pyramid_solitaire.infra.redis.cache import Cache, Script
 from pyramid_solitaire.leaderboards.entries import Division
-from pyramid_solitaire.store.cache import Cache, Script
-from pyramid_solitaire.store.database import Database, Row
 from pyramid_solitaire.wire.cursors import Place
 
 _TTL_S = 24 * 3600

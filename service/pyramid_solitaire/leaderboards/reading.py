@@ -9,9 +9,10 @@ from typing import Any
 from msgspec.structs import astuple
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.clubs.members import fellow_members
-from pyramid_solitaire.daily.store import is_secret_daily
+from pyramid_solitaire.games.daily.store import is_secret_daily
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.postgres.database import Database, Row
 from pyramid_solitaire.leaderboards.audiences import AUDIENCES
 from pyramid_solitaire.leaderboards.board import Board, Boards, board_id
 from pyramid_solitaire.leaderboards.rank_cache import RankCache
@@ -25,7 +26,6 @@ from pyramid_solitaire.leaderboards.standings import (
     ranked_entries,
 )
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.store.database import Database, Row
 from pyramid_solitaire.wire.cursors import Place, next_cursor, read_cursor
 from pyramid_solitaire.wire.errors import InvalidRequestError, UnauthorizedError
 

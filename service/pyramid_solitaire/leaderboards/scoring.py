@@ -1,12 +1,13 @@
 """Puts facts on the boards: as they happen, or all over again. Both go by the same definitions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from pyramid_solitaire.clubs.changes import ClubClosed
 from pyramid_solitaire.games.endings import GameEnded
 from pyramid_solitaire.games.kinds import Kinds
+from pyramid_solitaire.games.outcome import Outcome
+from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.leaderboards import points
 from pyramid_solitaire.leaderboards.board import CLUB_POINTS, GAMES, RATINGS, Boards, Source
 from pyramid_solitaire.leaderboards.entries import (
@@ -16,11 +17,9 @@ from pyramid_solitaire.leaderboards.entries import (
     write_entries,
 )
 from pyramid_solitaire.leaderboards.marks import Keep, Mark
-from pyramid_solitaire.players.entrants import Entrant, lock_entrants
-from pyramid_solitaire.players.erasure import PlayerErased
+from pyramid_solitaire.leaderboards.stats.store import Rating
+from pyramid_solitaire.players.locks import LockedPlayer, lock_players
 from pyramid_solitaire.players.roster import player_ids_after
-from pyramid_solitaire.races.editing import RaceFinished
-from pyramid_solitaire.store.database import Database, Transaction
 
 _PLAYERS_AT_A_TIME = 200
 
@@ -37,37 +36,37 @@ class Scoring:
         solo = [event.outcome for event in events if not event.outcome.in_contest]
         await self._add(tx, {event.entrant.id: event.entrant for event in events}, {GAMES: solo})
 
-    async def score_races(self, tx: Transaction, events: Sequence[RaceFinished]) -> None:
-        for event in events:
-            facts: _Facts = {
-                GAMES: event.outcomes,
-                RATINGS: event.ratings,
-                CLUB_POINTS: await points.score_race(tx, event.race, event.entrants),
-            }
-            await self._add(tx, event.entrants, facts)
+    async def score_race(
+        self,
+        tx: Transaction,
+        entrants: Mapping[str, LockedPlayer],
+        outcomes: Sequence[Outcome],
+        ratings: Sequence[Rating],
+        gains: Sequence[points.Gain],
+    ) -> None:
+        await self._add(tx, entrants, {GAMES: outcomes, RATINGS: ratings, CLUB_POINTS: gains})
 
-    async def erase(self, tx: Transaction, events: Sequence[PlayerErased]) -> None:
-        await remove_entries(tx, [event.entrant for event in events])
-        await points.erase_scores(tx, [event.entrant.id for event in events])
+    async def erase(self, tx: Transaction, player: LockedPlayer) -> None:
+        await remove_entries(tx, [player])
+        await points.erase_scores(tx, [player.id])
 
-    async def drop_clubs(self, tx: Transaction, events: Sequence[ClubClosed]) -> None:
-        for club_id, member_ids in events:
-            scorers = await points.scorers_in(tx, club_id)
-            entrants = await lock_entrants(tx, {*member_ids, *scorers})
-            days = [day for day in await points.days_of(tx, club_id) if day.player_id in entrants]
-            claims = self._claims(entrants, {CLUB_POINTS: days})
-            await remove_from_boards(tx, entrants.values(), {mark.board for mark, _ in claims})
+    async def drop_club(self, tx: Transaction, club_id: str, member_ids: Collection[str]) -> None:
+        scorers = await points.scorers_in(tx, club_id)
+        entrants = await lock_players(tx, {*member_ids, *scorers})
+        days = [day for day in await points.days_of(tx, club_id) if day.player_id in entrants]
+        claims = self._claims(entrants, {CLUB_POINTS: days})
+        await remove_from_boards(tx, entrants.values(), {mark.board for mark, _ in claims})
 
     async def rebuild(self, database: Database) -> int:
         """Safe while the service runs. Answers how many entries there are."""
         total, last_id = 0, ""
         while ids := await player_ids_after(database, last_id, _PLAYERS_AT_A_TIME):
             async with database.transaction() as tx:
-                total += await self.rescore(tx, await lock_entrants(tx, ids))
+                total += await self.rescore(tx, await lock_players(tx, ids))
             last_id = ids[-1]
         return total
 
-    async def rescore(self, tx: Transaction, entrants: Mapping[str, Entrant]) -> int:
+    async def rescore(self, tx: Transaction, entrants: Mapping[str, LockedPlayer]) -> int:
         """Works out these players' entries again, and answers how many they have."""
         sources = {board.source for board in self.boards.values()}
         facts = {source: await source.history(tx, self.kinds, [*entrants]) for source in sources}
@@ -76,12 +75,16 @@ class Scoring:
         await write_entries(tx, entrants, entries)
         return len(entries)
 
-    async def _add(self, tx: Transaction, entrants: Mapping[str, Entrant], facts: _Facts) -> None:
+    async def _add(
+        self, tx: Transaction, entrants: Mapping[str, LockedPlayer], facts: _Facts
+    ) -> None:
         claims = self._claims(entrants, facts)
         stored = await read_entries(tx, [mark for mark, _ in claims])
         await write_entries(tx, entrants, _merged(stored, claims).difference(stored))
 
-    def _claims(self, entrants: Mapping[str, Entrant], facts: _Facts) -> list[tuple[Mark, Keep]]:
+    def _claims(
+        self, entrants: Mapping[str, LockedPlayer], facts: _Facts
+    ) -> list[tuple[Mark, Keep]]:
         return [
             (mark, board.keep)
             for source, found in facts.items()

@@ -7,9 +7,9 @@ from typing import Protocol
 
 from sqlalchemy import Executable, TextClause, text
 
+from pyramid_solitaire.infra.postgres.database import Database, Row
 from pyramid_solitaire.leaderboards.entries import Division
 from pyramid_solitaire.leaderboards.rank_cache import Backlog, Counts, Question, RankCache
-from pyramid_solitaire.store.database import Database, Row
 from pyramid_solitaire.wire.cursors import Place
 
 

@@ -1,16 +1,15 @@
 """What operators have done. An action sets some fields, and undoing sets them back."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, TypeAlias
 
 from msgspec import Struct
 from sqlalchemy import delete, insert, select
 
-from pyramid_solitaire.players.erasure import PlayerErased
-from pyramid_solitaire.store.clauses import among
-from pyramid_solitaire.store.database import Queries, Transaction
-from pyramid_solitaire.store.tables import operator_actions
+from pyramid_solitaire.infra.postgres.clauses import among
+from pyramid_solitaire.infra.postgres.database import Queries, Transaction
+from pyramid_solitaire.infra.postgres.schema import operator_actions
+from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.wire.errors import NotFoundError
 
 MOST_LISTED = 200
@@ -64,5 +63,5 @@ async def hidden_before_ban(queries: Queries, player_id: str) -> bool:
     return bool(before and before["hidden"])
 
 
-async def erase_actions(tx: Transaction, erased: Sequence[PlayerErased]) -> None:
-    await tx.execute(_ERASE, {"ids": [each.entrant.id for each in erased]})
+async def erase_actions(tx: Transaction, player: LockedPlayer) -> None:
+    await tx.execute(_ERASE, {"ids": [player.id]})

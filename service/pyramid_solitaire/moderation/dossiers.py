@@ -5,12 +5,12 @@ from datetime import datetime
 from msgspec import Struct
 from sqlalchemy import func, select
 
+from pyramid_solitaire.infra.postgres.database import Queries
+from pyramid_solitaire.infra.postgres.schema import games, players
 from pyramid_solitaire.moderation.actions import Action, latest_actions
 from pyramid_solitaire.moderation.reports import FiledReport, filed_reports
 from pyramid_solitaire.moderation.timing import Timing, timing_of
 from pyramid_solitaire.players.roster import read_living
-from pyramid_solitaire.store.database import Queries
-from pyramid_solitaire.store.tables import games, players
 
 _LATEST_GAMES = 10
 

@@ -7,10 +7,8 @@ from datetime import datetime
 from sqlalchemy import func, select
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.catalogue import CATALOGUE, Catalogue
-from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.games.kinds import Kinds
-from pyramid_solitaire.leaderboards.board import Boards
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.leaderboards.scoring import Scoring
 from pyramid_solitaire.moderation.actions import (
     Action,
@@ -28,7 +26,6 @@ from pyramid_solitaire.moderation.suspects import Suspect, find_suspects
 from pyramid_solitaire.players.roster import find_players, read_living
 from pyramid_solitaire.races.store import parse_race_code
 from pyramid_solitaire.rules import MalformedError
-from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.wire.errors import InvalidRequestError, NotAllowedError
 from pyramid_solitaire.wire.names import parse_name, parse_remark
 
@@ -41,7 +38,7 @@ class Operator:
     """
 
     database: Database
-    catalogue: Catalogue = CATALOGUE
+    scoring: Scoring
     clock: Clock | None = None
     """None for Postgres's."""
     note: str | None = None
@@ -138,13 +135,13 @@ class Operator:
         return await latest_actions(self.database)
 
     async def suspects(self) -> list[Suspect]:
-        return await find_suspects(self.database, self._scoring().boards, await self._now())
+        return await find_suspects(self.database, self.scoring.boards, await self._now())
 
     async def status(self) -> Status:
         return await read_status(self.database, self.redis_url, await self._now())
 
     async def rebuild_leaderboards(self) -> int:
-        return await self._scoring().rebuild(self.database)
+        return await self.scoring.rebuild(self.database)
 
     async def _set_player(self, command: str, player_id: str, **fields: object) -> wire.Player:
         await self._act(f"players {command}", "player", player_id, lambda _: fields)
@@ -160,7 +157,7 @@ class Operator:
     ) -> Action:
         """`wanted` is given the subject's fields, and answers those that are to be set."""
         note = _parsed(parse_remark, self.note, "note") if self.note else None
-        subjects = Subjects(self.database, self._scoring(), await self._now())
+        subjects = Subjects(self.database, self.scoring, await self._now())
         async with self.database.transaction() as tx:
             locked: Locked = await getattr(subjects, subject)(tx, subject_id)
             after = wanted(locked.fields)
@@ -186,9 +183,6 @@ class Operator:
 
     async def _now(self) -> datetime:
         return self.clock() if self.clock else await self.database.value(select(func.now()))
-
-    def _scoring(self) -> Scoring:
-        return Scoring(Boards(self.catalogue.boards), Kinds(self.catalogue.kinds))
 
 
 def _parsed(parse: Callable[[str], str], typed: str, field: str) -> str:

@@ -1,6 +1,5 @@
 """What players tell the operator of each other."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -9,14 +8,14 @@ from msgspec import Struct
 from sqlalchemy import delete, exists, insert, select
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.players.erasure import PlayerErased
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.ids import RandomIds, is_id
+from pyramid_solitaire.infra.postgres.clauses import among, matches
+from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
+from pyramid_solitaire.infra.postgres.schema import games, players, reports
+from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.players.roster import read_living
 from pyramid_solitaire.players.tokens import lock_living
-from pyramid_solitaire.random_ids import RandomIds, is_id
-from pyramid_solitaire.store.clauses import among, matches
-from pyramid_solitaire.store.database import Database, Queries, Transaction
-from pyramid_solitaire.store.tables import games, players, reports
 from pyramid_solitaire.wire.errors import InvalidRequestError, LimitReachedError
 
 MAX_OPEN = 100
@@ -93,8 +92,8 @@ class Reports:
         rows = await self.database.rows(_MADE_BY, by_id=player_id)
         return {"reports": [_view(row._asdict()) for row in rows]}
 
-    async def erase(self, tx: Transaction, erased: Sequence[PlayerErased]) -> None:
-        await tx.execute(_ERASE, {"ids": [each.entrant.id for each in erased]})
+    async def erase(self, tx: Transaction, player: LockedPlayer) -> None:
+        await tx.execute(_ERASE, {"ids": [player.id]})
 
 
 def _view(row: dict[str, Any]) -> wire.Report:

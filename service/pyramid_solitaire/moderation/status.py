@@ -6,15 +6,22 @@ from datetime import datetime
 from msgspec import Struct
 from sqlalchemy import func, select, text
 
-from pyramid_solitaire.deals import stock
-from pyramid_solitaire.friends.online import Online
+from pyramid_solitaire.games.deals import stock
 from pyramid_solitaire.games.records import people_racing
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.postgres.schema import (
+    games,
+    installation,
+    race_details,
+    races,
+    reports,
+    seats,
+)
+from pyramid_solitaire.infra.redis.cache import Cache
+from pyramid_solitaire.players.online import Online
 from pyramid_solitaire.races.activity import LONGEST_GAME
 from pyramid_solitaire.races.status import STATUS_OF_ROW
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.store.cache import Cache
-from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.tables import games, installation, race_details, races, reports, seats
 
 _MOST_RACES = 50
 

@@ -9,21 +9,20 @@ from msgspec.structs import replace
 from sqlalchemy import select, update
 
 from pyramid_solitaire.clubs.changes import pass_clubs_on
-from pyramid_solitaire.events.log import EventLog, News
 from pyramid_solitaire.games.voiding import lock_result, set_voided
+from pyramid_solitaire.infra.ids import is_id
+from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.infra.postgres.schema import players, reports
+from pyramid_solitaire.infra.redis.feed import LocalFeed
+from pyramid_solitaire.leaderboards.profile_changes import lock_player, set_fields
 from pyramid_solitaire.leaderboards.scoring import Scoring
+from pyramid_solitaire.leaderboards.stats.store import recount_ranked_streaks
 from pyramid_solitaire.moderation.actions import Fields
-from pyramid_solitaire.players.entrants import lock_entrants
-from pyramid_solitaire.profiles.changes import lock_player, set_fields
+from pyramid_solitaire.players.events import EventLog, News
+from pyramid_solitaire.players.locks import lock_players
 from pyramid_solitaire.races import hosting, transitions
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.store import RaceStore
-from pyramid_solitaire.random_ids import is_id
-from pyramid_solitaire.stats.store import recount_ranked_streaks
-from pyramid_solitaire.store.database import Database, Transaction
-from pyramid_solitaire.store.feed import LocalFeed
-from pyramid_solitaire.store.tables import players, reports
-from pyramid_solitaire.store.upgrade_gate import UpgradeGate
 from pyramid_solitaire.wire.errors import NotAllowedError, NotFoundError, RaceOverError
 
 
@@ -42,8 +41,7 @@ class Subjects:
     now: datetime
 
     def __post_init__(self) -> None:
-        self._gate = UpgradeGate(self.database)
-        self._races = RaceStore(self.database, LocalFeed(), self._gate)
+        self._races = RaceStore(self.database, LocalFeed())
         self._event_log = EventLog(self.database, LocalFeed(), lambda: self.now)
 
     async def player(self, tx: Transaction, player_id: str) -> Locked:
@@ -52,9 +50,7 @@ class Subjects:
         [row] = await tx.rows(own.where(players.c.id == player_id))
 
         async def change(fields: Fields) -> None:
-            if fields.get("banned"):
-                await self._gate.check(tx)
-            elif row.banned and fields == {"hidden": False}:
+            if row.banned and fields == {"hidden": False}:
                 raise NotAllowedError("A banned player stays hidden; unban them")
             await set_fields(tx, entrant, **fields)
 
@@ -65,7 +61,7 @@ class Subjects:
 
         async def change(fields: Fields) -> None:
             await set_voided(tx, game_id, **fields)
-            entrants = await lock_entrants(tx, [game.player_id])
+            entrants = await lock_players(tx, [game.player_id])
             await recount_ranked_streaks(tx, self.scoring.kinds, entrants[game.player_id])
             await self.scoring.rescore(tx, entrants)
 
@@ -76,7 +72,6 @@ class Subjects:
         closed_at = race.closed_at and race.closed_at.isoformat()
 
         async def change(fields: Fields) -> None:
-            await self._gate.check(tx)
             if race.cancelled and not fields["cancelled"] and await self._is_replaced(tx, race):
                 raise RaceOverError("Its players have opened another race in its place")
             changed = _with_fields(race, fields, self.now)

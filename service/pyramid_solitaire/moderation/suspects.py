@@ -7,11 +7,11 @@ from msgspec import Struct
 from sqlalchemy import text
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.leaderboards.board import Boards, board_id
 from pyramid_solitaire.leaderboards.entries import Division
 from pyramid_solitaire.moderation.timing import Timing, timing_of
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.store.database import Queries
 
 TOP = 50
 _DAYS_BACK = 7

@@ -5,7 +5,7 @@ from statistics import fmean, pstdev
 
 from msgspec import Struct
 
-from pyramid_solitaire.store.packing import unpack_log
+from pyramid_solitaire.games.packing import unpack_log
 
 FEWEST_MOVES = 15
 QUICKEST_MS = 350

@@ -11,10 +11,10 @@ from hashlib import shake_256
 from sqlalchemy import LargeBinary, bindparam, select
 from sqlalchemy.dialects.postgresql import insert
 
+from pyramid_solitaire.infra.postgres.clauses import matches
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.postgres.schema import device_cookies, tokens
 from pyramid_solitaire.players.tokens import digest_of
-from pyramid_solitaire.store.clauses import matches
-from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.tables import device_cookies, tokens
 
 _KEEP = (
     insert(device_cookies)

@@ -7,12 +7,12 @@ from sqlalchemy import bindparam, delete, select
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.postgres.clauses import matches
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.postgres.schema import device_links, players, tokens
 from pyramid_solitaire.players.tokens import Caller, Tokens, digest_of, lock_living, unknown_token
-from pyramid_solitaire.random_ids import RandomIds
-from pyramid_solitaire.store.clauses import matches
-from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.tables import device_links, players, tokens
 from pyramid_solitaire.wire.errors import NotFoundError
 
 LIFE = timedelta(minutes=15)

@@ -1,21 +1,19 @@
-"""Deletes players who ask for it, and guests who never played. Each feature does its own part."""
+"""Deletes players who ask for it, and guests who never played."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, delete, select, update
 
-from pyramid_solitaire.clock import ClockSet, ServiceClock
-from pyramid_solitaire.players.entrants import Entrant, lock_entrants
+from pyramid_solitaire.infra.clock import ClockSet, ServiceClock
+from pyramid_solitaire.infra.postgres.clauses import among
+from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.infra.postgres.schema import players
+from pyramid_solitaire.players.locks import LockedPlayer, lock_players
 from pyramid_solitaire.players.names import DELETED_NAME
 from pyramid_solitaire.players.roster import UNUSED_GUEST_LIFE, update_player
 from pyramid_solitaire.players.tokens import Tokens
-from pyramid_solitaire.store.clauses import among
-from pyramid_solitaire.store.database import Database, Transaction
-from pyramid_solitaire.store.tables import players
-from pyramid_solitaire.wiring import Features
 
 # Cached ranks learn of a deletion from the player's row, so it outlives them.
 _PLACEHOLDER_LIFE = timedelta(days=2)
@@ -35,32 +33,34 @@ _CLAIM_DUE = (
 )
 
 
-class PlayerErased(NamedTuple):
-    entrant: Entrant
-
-
 @dataclass
 class Eraser:
     database: Database
     tokens: Tokens
-    features: Features
     clock: ServiceClock
+    leave_races: Callable[[str], Awaitable[None]]
+    """Runs first, since a race is locked before its players."""
+    in_transaction: Sequence[Callable[[Transaction, LockedPlayer], Awaitable[None]]]
+    """Each deletes some of the player's data, in the transaction that marks them deleted."""
+    afterwards: Sequence[Callable[[str], Awaitable[None]]]
+    """Each deletes what is too much for one transaction. The sweep repeats them after a crash."""
+    is_needed: ColumnElement[bool]
+    """True for the rows of `players` that something refers to. The sweep leaves those alone."""
 
     def __post_init__(self) -> None:
         self._sweeps_from = self.clock.steady() + _FIRST_SWEEP_AFTER
 
     async def erase(self, player_id: str) -> None:
-        """The row stays, under a placeholder name, for as long as a feature keeps it."""
-        for feature in self.features:
-            if feature.before_erasure:
-                await feature.before_erasure(player_id)
+        """The row stays, under a placeholder name, for as long as something refers to it."""
+        await self.leave_races(player_id)
         async with self.database.transaction() as tx:
-            for entrant in (await lock_entrants(tx, [player_id])).values():
+            for entrant in (await lock_players(tx, [player_id])).values():
                 entrant.deleted = entrant.hidden = True
                 sweep_at = self.clock() + _PLACEHOLDER_LIFE
                 await update_player(tx, entrant, name=DELETED_NAME, sweep_at=sweep_at)
                 await self.tokens.revoke_all(tx, player_id)
-                await self.features.handle(tx, [PlayerErased(entrant)])
+                for erase in self.in_transaction:
+                    await erase(tx, entrant)
         await self._finish_erasing(player_id)
 
     async def sweep(self) -> None:
@@ -68,7 +68,7 @@ class Eraser:
         if self.clock.steady() < self._sweeps_from:
             return
         now = self.clock.agreed()
-        drop = delete(players).where(among(players.c.id, "ids"), *self._unkept())
+        drop = delete(players).where(among(players.c.id, "ids"), ~self.is_needed)
         while due := await self.database.rows(
             _CLAIM_DUE, now=now, sweep_at=now + UNUSED_GUEST_LIFE
         ):
@@ -79,15 +79,10 @@ class Eraser:
                 return
             await self.database.execute(drop, {"ids": [row.id for row in due]})
 
-    async def retime_sweeps(self, tx: Transaction, events: Sequence[ClockSet]) -> None:
-        for event in events:
-            moved = update(players).values(sweep_at=players.c.sweep_at + event.by)
-            await tx.execute(moved.where(*self._unkept()))
-
-    def _unkept(self) -> list[ColumnElement[bool]]:
-        return [~one.keeps_player for one in self.features if one.keeps_player is not None]
+    async def retime_sweeps(self, tx: Transaction, event: ClockSet) -> None:
+        moved = update(players).values(sweep_at=players.c.sweep_at + event.by)
+        await tx.execute(moved.where(~self.is_needed))
 
     async def _finish_erasing(self, player_id: str) -> None:
-        for feature in self.features:
-            if feature.after_erasure:
-                await feature.after_erasure(player_id)
+        for erase in self.afterwards:
+            await erase(player_id)

@@ -1,17 +1,16 @@
-"""Writes out everything stored about a player. Each feature adds its own fields."""
+"""Writes out everything stored about a player."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 from sqlalchemy import select
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.postgres.schema import players
 from pyramid_solitaire.players.tokens import MAX_TOKENS, Caller, Tokens
-from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.tables import players
-from pyramid_solitaire.wiring import Features
 
 CHUNK_BYTES = 32 * 1024
 
@@ -25,11 +24,15 @@ class Paged(NamedTuple):
     """Given a cursor, or None at first, answers that page's items and the next cursor."""
 
 
+Section: TypeAlias = Callable[[str, str], Awaitable[Mapping[str, Any]]]
+"""Given a player's id and the site's origin, returns some fields of `wire.Export`."""
+
+
 class Exporter:
-    def __init__(self, database: Database, tokens: Tokens, features: Features) -> None:
+    def __init__(self, database: Database, tokens: Tokens, sections: Sequence[Section]) -> None:
         self._database = database
         self._tokens = tokens
-        self._features = features
+        self._sections = sections
         self._turn = asyncio.Lock()
 
     async def export(self, caller: Caller, origin: str) -> AsyncIterator[bytes]:
@@ -49,9 +52,8 @@ class Exporter:
             "created_at": wire.timestamp(own.created_at),
             "tokens": (await self._tokens.page(caller, wire.PageQuery(limit=MAX_TOKENS))).items,
         }
-        for feature in self._features:
-            if feature.export:
-                fields |= await feature.export(caller.id, origin)
+        for section in self._sections:
+            fields |= await section(caller.id, origin)
         return msgspec.structs.asdict(wire.Export(**fields))
 
     async def _chunks(self, chunk: bytes, pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from pyramid_solitaire.honest.rivals import LEVELS, names_at
+from pyramid_solitaire.computer.rivals import LEVELS, names_at
 from pyramid_solitaire.players.names import DELETED_NAME
 from pyramid_solitaire.players.spellings import spellings
 from pyramid_solitaire.players.word_lists import WordList

@@ -7,15 +7,15 @@ from msgspec import to_builtins
 from sqlalchemy import bindparam, func, insert, select, update
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.players.entrants import Entrant
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.ids import RandomIds, is_id
+from pyramid_solitaire.infra.postgres.clauses import among, matches
+from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
+from pyramid_solitaire.infra.postgres.schema import players
+from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.players.name_rules import NameRules
 from pyramid_solitaire.players.names import friendly_name
 from pyramid_solitaire.players.tokens import Tokens
-from pyramid_solitaire.random_ids import RandomIds, is_id
-from pyramid_solitaire.store.clauses import among, matches
-from pyramid_solitaire.store.database import Database, Queries, Transaction
-from pyramid_solitaire.store.tables import players
 from pyramid_solitaire.wire.errors import NotFoundError
 
 UNUSED_GUEST_LIFE = timedelta(days=30)
@@ -102,7 +102,7 @@ async def player_ids_after(database: Database, last_id: str, most: int) -> Seque
     return (await database.execute(later.limit(most))).scalars().all()
 
 
-async def update_player(tx: Transaction, entrant: Entrant, **columns: object) -> None:
+async def update_player(tx: Transaction, entrant: LockedPlayer, **columns: object) -> None:
     """Stores the entrant's flags, and any other columns that are given."""
     flags = {"bot": entrant.bot, "hidden": entrant.hidden, "deleted": entrant.deleted}
     await tx.execute(_UPDATE, {"player_id": entrant.id, **flags, **columns})

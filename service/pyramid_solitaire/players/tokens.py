@@ -9,14 +9,13 @@ from msgspec import UNSET
 from sqlalchemy import delete, func, insert, select, text
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.random_ids import RandomIds, is_id
-from pyramid_solitaire.store.batches import Batches
-from pyramid_solitaire.store.clauses import matches
-from pyramid_solitaire.store.database import Database, Row, Transaction
-from pyramid_solitaire.store.feed import Feed, TokensRevoked
-from pyramid_solitaire.store.tables import players, tokens
-from pyramid_solitaire.store.upgrade_gate import UpgradeGate
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.ids import RandomIds, is_id
+from pyramid_solitaire.infra.postgres.batches import Batches
+from pyramid_solitaire.infra.postgres.clauses import matches
+from pyramid_solitaire.infra.postgres.database import Database, Row, Transaction
+from pyramid_solitaire.infra.postgres.schema import players, tokens
+from pyramid_solitaire.infra.redis.feed import Feed, TokensRevoked
 from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
 from pyramid_solitaire.wire.errors import (
     BannedError,
@@ -109,11 +108,8 @@ async def lock_living(tx: Transaction, player_id: str) -> None:
 
 
 class Tokens:
-    def __init__(
-        self, database: Database, feed: Feed, gate: UpgradeGate, ids: RandomIds, clock: Clock
-    ) -> None:
+    def __init__(self, database: Database, feed: Feed, ids: RandomIds, clock: Clock) -> None:
         self._database = database
-        self._gate = gate
         self._feed = feed
         self._ids = ids
         self._clock = clock
@@ -127,8 +123,6 @@ class Tokens:
 
     async def issue(self, player_id: str, form: wire.NewToken) -> wire.IssuedToken:
         scopes = [scope for scope in _SCOPES if scope in form.scopes] if form.scopes else None
-        if scopes and "manage" not in scopes:
-            await self._gate.check()
         async with self._database.transaction(about=player_id) as tx:
             await lock_living(tx, player_id)
             return await self.add(tx, player_id, form.label, scopes)

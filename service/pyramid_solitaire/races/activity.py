@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import ServiceClock
-from pyramid_solitaire.friends.online import Online
 from pyramid_solitaire.games.records import people_racing
+from pyramid_solitaire.infra.clock import ServiceClock
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.players.online import Online
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.store.database import Database
 
 _FRESH = timedelta(seconds=1)
 LONGEST_GAME = timedelta(hours=1, minutes=1)

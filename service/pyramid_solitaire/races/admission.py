@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from pyramid_solitaire.clubs.members import fellow_members, hold_members
-from pyramid_solitaire.friends.blocks import estranged_from
+from pyramid_solitaire.infra.postgres.database import Queries
+from pyramid_solitaire.players.blocks import estranged_from
 from pyramid_solitaire.players.roster import banned_among
 from pyramid_solitaire.races.race import Race
-from pyramid_solitaire.store.database import Queries
 from pyramid_solitaire.wire.errors import ForbiddenError
 
 

@@ -8,7 +8,7 @@ from collections.abc import Collection
 
 from sqlalchemy import text
 
-from pyramid_solitaire.store.database import Queries
+from pyramid_solitaire.infra.postgres.database import Queries
 
 _BACK = text("""
     WITH RECURSIVE back AS (

@@ -4,22 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.deals.house import House
-from pyramid_solitaire.deals.supply import DealSupply, Picked
-from pyramid_solitaire.deals.verdicts import Verdicts
+from pyramid_solitaire.computer.rivals import levels_around, names_of
+from pyramid_solitaire.games.deals.house import House
+from pyramid_solitaire.games.deals.supply import DealSupply, Picked
+from pyramid_solitaire.games.deals.verdicts import Verdicts
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.records import usual_move_ms
 from pyramid_solitaire.games.replays import refuse_unless_public
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.voiding import is_voided
-from pyramid_solitaire.honest.rivals import levels_around, names_of
+from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.players.roster import visible_name
 from pyramid_solitaire.races.opening import Deal
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.recording import Recording
-from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.rules import Passes, Position, Seed, Verdict, shuffle
-from pyramid_solitaire.store.database import Database
 from pyramid_solitaire.wire.errors import InvalidRequestError, NotFoundError
 
 

@@ -6,11 +6,10 @@ from typing import Any
 from msgspec.structs import asdict, replace
 from sqlalchemy.dialects.postgresql import insert
 
+from pyramid_solitaire.infra.postgres.database import Transaction
+from pyramid_solitaire.infra.postgres.schema import race_details
 from pyramid_solitaire.races.formats import FORMATS, SINGLE
 from pyramid_solitaire.races.race import Race, Terms
-from pyramid_solitaire.store.database import Transaction
-from pyramid_solitaire.store.tables import race_details
-from pyramid_solitaire.store.upgrade_gate import UpgradeGate
 
 _PLAIN = (
     "series_code", "round", "closes_series", "scheduled_for", "countdown_at", "host_acted_at",
@@ -38,21 +37,9 @@ def fields_from(code: str, values: Sequence[Any]) -> dict[str, Any]:
     }
 
 
-async def save_details(
-    tx: Transaction, gate: UpgradeGate, before: Race | None, after: Race
-) -> None:
-    if _is_beyond_1_0(after):
-        if not (before and _is_beyond_1_0(before)):
-            await gate.check(tx)
-    elif not (before or after.previous_code or after.difficulty):
-        return
+async def save_details(tx: Transaction, before: Race | None, after: Race) -> None:
     if (row := _row(after)) != (before and _row(before)):
         await tx.execute(_SAVE, row)
-
-
-def _is_beyond_1_0(race: Race) -> bool:
-    usual = race.format is SINGLE and race.terms == Terms() and not race.recordings
-    return not usual or race.closes_series or race.scheduled_for is not None
 
 
 def _row(race: Race) -> dict[str, object]:

@@ -7,35 +7,25 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.events.log import EventLog, News
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.outcome import Outcome
 from pyramid_solitaire.games.store import GameStore
-from pyramid_solitaire.metrics import RACES_FINISHED
-from pyramid_solitaire.players.entrants import Entrant, lock_entrants
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.heartbeat import Outages
+from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.metrics import RACES_FINISHED
+from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.leaderboards import points
+from pyramid_solitaire.leaderboards.scoring import Scoring
+from pyramid_solitaire.players.events import EventLog, News
+from pyramid_solitaire.players.locks import LockedPlayer, lock_players
 from pyramid_solitaire.races import transitions
 from pyramid_solitaire.races.meetings import with_forecast
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import Race, Seat
+from pyramid_solitaire.races.ratings import rate_race
 from pyramid_solitaire.races.store import RaceStore
-from pyramid_solitaire.random_ids import RandomIds
-from pyramid_solitaire.stats.store import Rating
-from pyramid_solitaire.store.database import Database, Transaction
-from pyramid_solitaire.wiring import Features
-
-
-@dataclass(slots=True)
-class RaceFinished:
-    """It follows the `GameEnded` of the race's last game."""
-
-    race: Race
-    """It is saved after the handlers, so one may replace it."""
-    outcomes: Sequence[Outcome]
-    entrants: Mapping[str, Entrant]
-    ratings: Sequence[Rating] = ()
-    """Those that it moved. The ratings' handler fills them in."""
 
 
 @dataclass
@@ -44,7 +34,8 @@ class RaceEditor:
     races: RaceStore
     games: GameStore
     endings: Endings
-    features: Features
+    scoring: Scoring
+    outages: Outages
     presence: Presence
     event_log: EventLog
     ids: RandomIds
@@ -119,7 +110,7 @@ class RaceEdit:
             games = await self._finish()
         else:
             await self._pull_deadlines_in(dealt)
-            entrants = await lock_entrants(self.tx, [game.player_id for game in self._ended])
+            entrants = await lock_players(self.tx, [game.player_id for game in self._ended])
             games = await self._record(entrants)
         self.race = await self._editor.races.save(self.tx, self._stored, self.race, self.now)
         await self._editor.event_log.write(self.tx, [*self._news, *self._own_news(dealt)], self.now)
@@ -185,7 +176,7 @@ class RaceEdit:
                 changed += [sooner] if sooner is not rival else []
         await games.save(self.tx, *changed)
 
-    async def _record(self, entrants: Mapping[str, Entrant]) -> dict[str, Game]:
+    async def _record(self, entrants: Mapping[str, LockedPlayer]) -> dict[str, Game]:
         in_view = self.race.terms.open_tables
         recorded = await self._editor.endings.record(
             self.tx, self._ended, entrants, in_view=in_view
@@ -194,15 +185,25 @@ class RaceEdit:
 
     async def _finish(self) -> dict[str, Game]:
         field = await self._editor.games.lock_all_in(self.tx, self.race.code)
-        entrants = await lock_entrants(self.tx, [game.player_id for game in field])
+        entrants = await lock_players(self.tx, [game.player_id for game in field])
         recorded = await self._record(entrants)
         revealed = [recorded.get(game.id, game).revise(revealed=True) for game in field]
         await self._editor.games.save(self.tx, *revealed)
         outcomes = [Outcome.of(game) for game in revealed]
-        for outcome in outcomes:  # A worker of release 1.0 may have ended some.
-            self._note_if_bot(outcome)
-        finished = RaceFinished(self.race, outcomes, entrants)
-        await self._editor.features.handle(self.tx, [finished])
-        self.race = finished.race
+        race, ratings = await rate_race(
+            self._editor.outages, self.tx, self.race, outcomes, entrants
+        )
+        self.race, gains = race, []
+        fair = race.secret and not race.terms.open_tables
+        people = sum(seat.is_person and seat.moved for seat in race.seats)
+        if (club_id := race.terms.club_id) and fair and people > 1:
+            won = race.points()
+            scores = {
+                seat.progress.game_id: points.Gain(id, race.passes, club_id, self.now, won[id])
+                for seat in race.seats
+                if seat.progress and won[id := seat.player_id] and not entrants[id].deleted
+            }
+            gains = await points.add_race(self.tx, scores)
+        await self._editor.scoring.score_race(self.tx, entrants, outcomes, ratings, gains)
         self.tx.after_commit(RACES_FINISHED.inc)
         return {game.id: game for game in revealed}

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.players.roster import read_living
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import hosting, transitions

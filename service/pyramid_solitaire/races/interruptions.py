@@ -8,9 +8,9 @@ from datetime import datetime
 import structlog
 from sqlalchemy import bindparam, func, select
 
-from pyramid_solitaire.outages.log import BEARABLE
+from pyramid_solitaire.infra.heartbeat import BEARABLE
+from pyramid_solitaire.infra.postgres.schema import games
 from pyramid_solitaire.races.editing import RaceEditor
-from pyramid_solitaire.store.tables import games
 
 log = structlog.get_logger()
 

@@ -6,17 +6,16 @@ from sqlalchemy import delete, exists, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.events.log import EventLog, News, event_from
-from pyramid_solitaire.friends.friends import takes_invitation
+from pyramid_solitaire.infra.postgres.clauses import matches
+from pyramid_solitaire.infra.postgres.database import Database, Queries
+from pyramid_solitaire.infra.postgres.schema import invitations, players, races
+from pyramid_solitaire.players.events import EventLog, News, event_from
+from pyramid_solitaire.players.friends import takes_invitation
 from pyramid_solitaire.players.roster import read_living
 from pyramid_solitaire.races import transitions
 from pyramid_solitaire.races.admission import admitted
 from pyramid_solitaire.races.editing import RaceEditor
 from pyramid_solitaire.races.race import Race, too_late
-from pyramid_solitaire.store.clauses import matches
-from pyramid_solitaire.store.database import Database, Queries
-from pyramid_solitaire.store.tables import invitations, players, races
-from pyramid_solitaire.store.upgrade_gate import UpgradeGate
 from pyramid_solitaire.wire.errors import (
     BarredError,
     ForbiddenError,
@@ -61,10 +60,8 @@ class Invitations:
     database: Database
     editor: RaceEditor
     event_log: EventLog
-    gate: UpgradeGate
 
     async def invite(self, inviter_id: str, code: str, player_id: str) -> Race:
-        await self.gate.check()
         guest = await read_living(self.database, player_id)
         willing = await takes_invitation(self.database, guest, inviter_id)
         async with self.editor.edit(code) as edit:

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.events.log import News
-from pyramid_solitaire.friends.online import Online
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.leaderboards.stats.racing import read_experiences
+from pyramid_solitaire.players.events import News
 from pyramid_solitaire.players.name_rules import NameRules
+from pyramid_solitaire.players.online import Online
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import admission, gathering, hosting, opening, transitions
 from pyramid_solitaire.races.dealing import RaceDealer
@@ -17,9 +20,6 @@ from pyramid_solitaire.races.invitations import end_invitation
 from pyramid_solitaire.races.presence import Presence, connected_in
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.store import RaceStore
-from pyramid_solitaire.random_ids import RandomIds
-from pyramid_solitaire.stats.racing import read_experiences
-from pyramid_solitaire.store.database import Database, Transaction
 
 _NEXT_ROUND_EXPECTED = timedelta(days=7)
 
@@ -98,11 +98,10 @@ class Lobbies:
                 if edit.race.host_id == player_id and edit.race.format.host_sits_out:
                     edit.race = hosting.abdicate(edit.race, edit.now)
 
-    async def follow_club(self, club_id: str, gone_id: str | None) -> None:
-        """After a member has gone, or with None, after the club has closed."""
-        if gone_id:
-            await self.leave_all(gone_id, club_id)
-            return
+    async def leave_club_races(self, player_id: str, club_id: str) -> None:
+        await self.leave_all(player_id, club_id)
+
+    async def close_club_races(self, club_id: str) -> None:
         for code in await self.store.open_in_club(club_id):
             async with self.editor.edit(code) as edit:
                 if edit.race.takes_players:

@@ -9,8 +9,12 @@ from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
-from pyramid_solitaire.friends.blocks import estranged_from
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.infra.postgres.turns import Locks
+from pyramid_solitaire.leaderboards.stats.store import read_ratings
+from pyramid_solitaire.players.blocks import estranged_from
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import opening, transitions
 from pyramid_solitaire.races.dealing import RaceDealer
@@ -22,11 +26,7 @@ from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.ratings import FIRST_RATING
 from pyramid_solitaire.races.store import RaceStore
-from pyramid_solitaire.random_ids import RandomIds
 from pyramid_solitaire.rules import Passes
-from pyramid_solitaire.stats.store import read_ratings
-from pyramid_solitaire.store.database import Database, Transaction
-from pyramid_solitaire.store.turns import Locks
 
 _SEATS = 6
 _ONE_AT_A_TIME = select(func.pg_advisory_xact_lock(func.hashtext("pyramid-solitaire quick match")))

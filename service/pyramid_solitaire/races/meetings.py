@@ -8,10 +8,10 @@ from typing import TypeAlias
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
+from pyramid_solitaire.infra.postgres.clauses import among, matches
+from pyramid_solitaire.infra.postgres.database import Queries
+from pyramid_solitaire.infra.postgres.schema import seats
 from pyramid_solitaire.races.race import Race, Seat
-from pyramid_solitaire.store.clauses import among, matches
-from pyramid_solitaire.store.database import Queries
-from pyramid_solitaire.store.tables import seats
 
 MOST_A_DAY = 5
 """How often one pair is rated on one UTC date, so that two friends cannot farm each other."""

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.games.packing import pack_deck
 from pyramid_solitaire.races.formats import Format
 from pyramid_solitaire.races.race import Race, Seat, Terms
 from pyramid_solitaire.races.recording import Recording
 from pyramid_solitaire.races.transitions import count_down
 from pyramid_solitaire.rules import Passes, Seed, Verdict, shuffle
-from pyramid_solitaire.store.packing import pack_deck
 from pyramid_solitaire.wire.errors import InvalidRequestError
 
 _ANYTIME_LIFE = timedelta(days=7)

@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import TypeAlias
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import ServiceClock
-from pyramid_solitaire.store.batches import Batches
-from pyramid_solitaire.store.cache import Cache, Script
+from pyramid_solitaire.infra.clock import ServiceClock
+from pyramid_solitaire.infra.postgres.batches import Batches
+from pyramid_solitaire.infra.redis.cache import Cache, Script
 
 Attendance: TypeAlias = dict[str, float]
 """For each player, the Unix time until which they count as connected."""

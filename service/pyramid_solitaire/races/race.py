@@ -11,11 +11,11 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import RACING
 from pyramid_solitaire.games.outcome import finishing_order
+from pyramid_solitaire.games.packing import unpack_deck
+from pyramid_solitaire.leaderboards.stats.racing import Experience
 from pyramid_solitaire.races.recording import Recording
 from pyramid_solitaire.races.status import status_of
 from pyramid_solitaire.rules import Passes, Position, Seed, Verdict
-from pyramid_solitaire.stats.racing import Experience
-from pyramid_solitaire.store.packing import unpack_deck
 from pyramid_solitaire.wire.errors import RaceOverError, RaceStartedError, RefusalError
 
 if TYPE_CHECKING:

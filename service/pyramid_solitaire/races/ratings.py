@@ -6,13 +6,14 @@ from functools import cache
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
-from pyramid_solitaire.outages.log import Outages
-from pyramid_solitaire.races.editing import RaceFinished
+from pyramid_solitaire.games.outcome import Outcome
+from pyramid_solitaire.infra.heartbeat import Outages
+from pyramid_solitaire.infra.postgres.database import Transaction
+from pyramid_solitaire.leaderboards.stats.racing import read_experiences
+from pyramid_solitaire.leaderboards.stats.store import Rating, read_ratings, save_ratings
+from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.races.meetings import Meetings, fresh_rivals, read_meetings, rivals_for
 from pyramid_solitaire.races.race import Race, Seat
-from pyramid_solitaire.stats.racing import read_experiences
-from pyramid_solitaire.stats.store import Rating, read_ratings, save_ratings
-from pyramid_solitaire.store.database import Transaction
 
 FIRST_RATING = 1000
 CEILING = 1500
@@ -21,41 +22,42 @@ CEILING = 1500
 _model = PlackettLuce()
 
 
-async def rate_races(outages: Outages, tx: Transaction, events: Sequence[RaceFinished]) -> None:
-    """The entrants' locks keep one player's races in turn."""
-    for event in events:
-        race, ids, at = event.race, list(event.entrants), event.race.finished_at
-        if not (race.rated and at):
-            continue
-        ends = [game.at for game in event.outcomes]
-        if race.starts_at and ends and await outages.interrupted(tx, race.starts_at, max(ends)):
-            event.race = race.interrupted()
-            continue
-        before = {player_id: _model.rating() for player_id in ids}
-        for old in await read_ratings(tx, ids):
-            if old.passes == race.passes:
-                before[old.player_id] = _model.rating(old.mu, old.sigma)
-        for player_id, experience in (await read_experiences(tx, ids)).items():
-            race = race.with_seat(player_id, experience=experience)
-        result = _Result(race, before, await read_meetings(tx, ids, at), at)
-        ratings = []
-        for seat in result.race.seats:
-            player_id = seat.player_id
-            after = None if event.entrants[player_id].deleted else result.rate(seat)
-            if isinstance(after, PlackettLuceRating):
-                ratings.append(
-                    Rating(player_id, race.passes, after.mu, after.sigma, _shown(after), at)
-                )
-                race = race.with_seat(
-                    player_id,
-                    rating_change=_shown(after) - _shown(before[player_id]),
-                    unrated_reason=None,
-                    experience=seat.experience.after_race(at),
-                )
-            else:
-                race = race.with_seat(player_id, unrated_reason=after)
-        await save_ratings(tx, ratings)
-        event.race, event.ratings = race, ratings
+async def rate_race(
+    outages: Outages,
+    tx: Transaction,
+    race: Race,
+    outcomes: Sequence[Outcome],
+    entrants: Mapping[str, LockedPlayer],
+) -> tuple[Race, list[Rating]]:
+    ids, at = list(entrants), race.finished_at
+    if not (race.rated and at):
+        return race, []
+    ends = [game.at for game in outcomes]
+    if race.starts_at and ends and await outages.interrupted(tx, race.starts_at, max(ends)):
+        return race.interrupted(), []
+    before = {player_id: _model.rating() for player_id in ids}
+    for old in await read_ratings(tx, ids):
+        if old.passes == race.passes:
+            before[old.player_id] = _model.rating(old.mu, old.sigma)
+    for player_id, experience in (await read_experiences(tx, ids)).items():
+        race = race.with_seat(player_id, experience=experience)
+    result = _Result(race, before, await read_meetings(tx, ids, at), at)
+    ratings = []
+    for seat in result.race.seats:
+        player_id = seat.player_id
+        after = None if entrants[player_id].deleted else result.rate(seat)
+        if isinstance(after, PlackettLuceRating):
+            ratings.append(Rating(player_id, race.passes, after.mu, after.sigma, _shown(after), at))
+            race = race.with_seat(
+                player_id,
+                rating_change=_shown(after) - _shown(before[player_id]),
+                unrated_reason=None,
+                experience=seat.experience.after_race(at),
+            )
+        else:
+            race = race.with_seat(player_id, unrated_reason=after)
+    await save_ratings(tx, ratings)
+    return race, ratings
 
 
 class _Result:

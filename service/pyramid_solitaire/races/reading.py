@@ -16,9 +16,12 @@ from sqlalchemy import (
 )
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.clubs.members import fellow_members
 from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.postgres.clauses import matches
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.postgres.schema import club_bars, players, race_details, races, seats
 from pyramid_solitaire.players.export import Paged
 from pyramid_solitaire.races.playback import play_back
 from pyramid_solitaire.races.presence import Presence
@@ -27,9 +30,6 @@ from pyramid_solitaire.races.recording_store import race_of_house_game
 from pyramid_solitaire.races.status import STATUS_OF_ROW
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.races.view import RaceScene
-from pyramid_solitaire.store.clauses import matches
-from pyramid_solitaire.store.database import Database
-from pyramid_solitaire.store.tables import club_bars, players, race_details, races, seats
 from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
 
 

@@ -6,12 +6,12 @@ from collections.abc import Collection
 from msgspec.structs import asdict, replace
 from sqlalchemy import delete, exists, func, insert, select
 
+from pyramid_solitaire.infra.ids import is_id
+from pyramid_solitaire.infra.postgres.clauses import among, matches
+from pyramid_solitaire.infra.postgres.database import Queries, Transaction
+from pyramid_solitaire.infra.postgres.schema import players, recordings
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.recording import Recording
-from pyramid_solitaire.random_ids import is_id
-from pyramid_solitaire.store.clauses import among, matches
-from pyramid_solitaire.store.database import Queries, Transaction
-from pyramid_solitaire.store.tables import players, recordings
 
 HAS_A_GHOST = exists().where(recordings.c.ghost_of == players.c.id)
 

@@ -1,12 +1,10 @@
 """Keeps the countdowns, waits and limits of races true when the clock is set."""
 
-from collections.abc import Sequence
-
 from sqlalchemy import Interval, bindparam, case, select, update
 
-from pyramid_solitaire.clock import ClockSet
-from pyramid_solitaire.store.database import Transaction
-from pyramid_solitaire.store.tables import race_details, races, seats
+from pyramid_solitaire.infra.clock import ClockSet
+from pyramid_solitaire.infra.postgres.database import Transaction
+from pyramid_solitaire.infra.postgres.schema import race_details, races, seats
 
 _TIMES = ("created_at", "changed_at", "starts_at", "ends_at", "due_at")
 
@@ -48,9 +46,8 @@ _MOVE_SEATS = (
 )
 
 
-async def retime_races(tx: Transaction, events: Sequence[ClockSet]) -> None:
-    for event in events:
-        await tx.execute(_MOVE_RACES, {"by": event.by})
-        await tx.execute(_MOVE_DETAILS, {"by": event.by})
-        await tx.execute(_KEEP_SCHEDULES)
-        await tx.execute(_MOVE_SEATS, event._asdict())
+async def retime_races(tx: Transaction, event: ClockSet) -> None:
+    await tx.execute(_MOVE_RACES, {"by": event.by})
+    await tx.execute(_MOVE_DETAILS, {"by": event.by})
+    await tx.execute(_KEEP_SCHEDULES)
+    await tx.execute(_MOVE_SEATS, event._asdict())

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from pyramid_solitaire.friends.online import Online
+from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.postgres.turns import Locks
+from pyramid_solitaire.players.online import Online
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import admission, opening, transitions
 from pyramid_solitaire.races.dealing import RaceDealer
@@ -14,8 +16,6 @@ from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.races.transitions import refuse_unless_host
-from pyramid_solitaire.random_ids import RandomIds
-from pyramid_solitaire.store.turns import Locks
 from pyramid_solitaire.wire.errors import RaceNotOverError, RaceOverError
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.races.chains import rounds_of
 from pyramid_solitaire.races.playback import play_back
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.store import RaceStore
-from pyramid_solitaire.store.database import Database
 
 
 @dataclass

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, case
 
-from pyramid_solitaire.store.tables import races
+from pyramid_solitaire.infra.postgres.schema import races
 from pyramid_solitaire.wire import RaceStatus
 
 # The first rule that holds decides. Each is given a `Race` or the table's columns, which is why

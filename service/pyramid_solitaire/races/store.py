@@ -10,20 +10,19 @@ from msgspec.structs import replace
 from sqlalchemy import TextualSelect, bindparam, delete, exists, select, text, update
 from sqlalchemy.dialects.postgresql import insert
 
+from pyramid_solitaire.infra.ids import is_race_code, trimmed
+from pyramid_solitaire.infra.postgres.batches import Batches
+from pyramid_solitaire.infra.postgres.clauses import among, matches, wide_query
+from pyramid_solitaire.infra.postgres.database import Database, Queries, Row, Transaction
+from pyramid_solitaire.infra.postgres.schema import games, players, race_details, races, seats
+from pyramid_solitaire.infra.redis.feed import LocalFeed, RaceChanged
+from pyramid_solitaire.leaderboards.stats.racing import Experience, experience_of
 from pyramid_solitaire.races import details
 from pyramid_solitaire.races.chains import places_of, rounds_of
 from pyramid_solitaire.races.formats import QUICK
 from pyramid_solitaire.races.race import Progress, Race, Seat
 from pyramid_solitaire.races.recording_store import save_recordings, with_recordings
-from pyramid_solitaire.random_ids import is_race_code, trimmed
 from pyramid_solitaire.rules import Passes, Verdict
-from pyramid_solitaire.stats.racing import Experience, experience_of
-from pyramid_solitaire.store.batches import Batches
-from pyramid_solitaire.store.clauses import among, matches, wide_query
-from pyramid_solitaire.store.database import Database, Queries, Row, Transaction
-from pyramid_solitaire.store.feed import LocalFeed, RaceChanged
-from pyramid_solitaire.store.tables import games, players, race_details, races, seats
-from pyramid_solitaire.store.upgrade_gate import UpgradeGate
 from pyramid_solitaire.wire.errors import NotFoundError
 
 RACES_OR_HOSTS = exists().where(seats.c.player_id == players.c.id) | exists().where(
@@ -135,14 +134,6 @@ _QUICK_RACES_OF = text("""
       AND (SELECT format FROM race_details WHERE race_code = games.race_code) = :format
 """)
 _SAT_IN_ANY = select(exists().where(*matches(seats.c.player_id), among(seats.c.race_code, "codes")))
-_RIVALS = text("""
-    SELECT DISTINCT rival.player_id FROM seats AS mine, LATERAL (
-        SELECT player_id FROM games WHERE race_code = mine.race_code AND EXISTS (
-            SELECT FROM games WHERE race_code = mine.race_code AND player_id = mine.player_id
-        ) OFFSET 0
-    ) AS rival
-    WHERE mine.player_id = :player_id
-""")
 _INSERT = insert(races).on_conflict_do_nothing().returning(races.c.code)
 _SAVE = update(races).where(races.c.code == bindparam("race_code"))
 # The game of a player who was removed outlasts their seat.
@@ -168,15 +159,9 @@ def parse_race_code(typed: str) -> str:
     return code
 
 
-async def rivals_of(queries: Queries, player_id: str) -> set[str]:
-    """Everyone who has had a game in a race in which this player had one, the player included."""
-    return {row.player_id for row in await queries.rows(_RIVALS, player_id=player_id)}
-
-
 class RaceStore:
-    def __init__(self, database: Database, feed: LocalFeed, gate: UpgradeGate) -> None:
+    def __init__(self, database: Database, feed: LocalFeed) -> None:
         self._database = database
-        self._gate = gate
         self._feed = feed
         self.reads = Batches(self._read_each, most=20)
         self.listeners: list[Callable[[Race], None]] = []
@@ -267,7 +252,7 @@ class RaceStore:
         """False if the code is taken."""
         if not await tx.row(_INSERT, **_fields(race, _STORED), due_at=race.due_at(race.created_at)):
             return False
-        await details.save_details(tx, self._gate, None, race)
+        await details.save_details(tx, None, race)
         await save_recordings(tx, None, race)
         await _save_seats(tx, replace(race, seats=()), race)
         return True
@@ -279,7 +264,7 @@ class RaceStore:
         after = replace(after, revision=after.revision + 1, changed_at=now)
         changes = _fields(after, _CHANGING) | {"due_at": after.due_at(now)}
         await tx.execute(_SAVE, {"race_code": after.code, **changes})
-        await details.save_details(tx, self._gate, before, after)
+        await details.save_details(tx, before, after)
         await save_recordings(tx, before, after)
         await _save_seats(tx, before, after)
         if after.cancelled != before.cancelled or after.rematch_code != before.rematch_code:

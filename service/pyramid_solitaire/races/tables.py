@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clock import Clock
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.logs import cards_drawn
 from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.races.playback import play_back
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.store import RaceStore

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from pyramid_solitaire.embedded.conda import cache_folder
+from pyramid_solitaire.cli.embedded.conda import cache_folder
 from tests.faults.hosts.nemesis import HostNemesis
 from tests.faults.hosts.network import enter_sandbox
 from tests.faults.hosts.topology import install_programs, running_topology

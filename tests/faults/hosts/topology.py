@@ -12,9 +12,9 @@ import httpx
 import yaml
 from redis.asyncio import Redis
 
-from pyramid_solitaire.embedded import conda
-from pyramid_solitaire.embedded.programs import POSTGRES_MAJOR, REDIS_MAJOR
-from pyramid_solitaire.store.redis_pool import open_pool
+from pyramid_solitaire.cli.embedded import conda
+from pyramid_solitaire.cli.embedded.programs import POSTGRES_MAJOR, REDIS_MAJOR
+from pyramid_solitaire.infra.redis.pool import open_pool
 from tests.faults.hosts.network import Host, build_bridge
 from tests.hosting.proxy import DEPLOY
 from tests.support.serve import COMMAND, Serve, wait_until

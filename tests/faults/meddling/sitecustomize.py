@@ -14,7 +14,7 @@ from pathlib import Path
 
 
 def step_wall_clock(file):
-    from pyramid_solitaire import clock
+    from pyramid_solitaire.infra import clock
 
     true_time, ahead_s = time.time, 0
 

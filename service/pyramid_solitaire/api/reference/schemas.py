@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from pyramid_solitaire.catalogue import Catalogue
+from pyramid_solitaire.api.catalogue import Catalogue
 from pyramid_solitaire.wire.fields import known_values
 from pyramid_solitaire.wire.problems import Problem
 

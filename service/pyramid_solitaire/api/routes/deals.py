@@ -7,9 +7,9 @@ from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import get
 from pyramid_solitaire.api.routes.paths import DealSeed, PassMode
-from pyramid_solitaire.daily.dailies import Dailies
-from pyramid_solitaire.deals.supply import DealSupply
-from pyramid_solitaire.deals.verdicts import Verdicts
+from pyramid_solitaire.games.daily.dailies import Dailies
+from pyramid_solitaire.games.deals.supply import DealSupply
+from pyramid_solitaire.games.deals.verdicts import Verdicts
 from pyramid_solitaire.rules import shuffle
 from pyramid_solitaire.wire.errors import NotFoundError
 

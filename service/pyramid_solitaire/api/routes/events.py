@@ -8,11 +8,10 @@ from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
-from pyramid_solitaire.events.log import EventLog
-from pyramid_solitaire.friends.online import Online
+from pyramid_solitaire.players.events import EventLog
+from pyramid_solitaire.players.online import Online
 from pyramid_solitaire.races.invitations import Invitations
 from pyramid_solitaire.races.reading import RaceReader
-from pyramid_solitaire.store.upgrade_gate import UpgradeGate
 from pyramid_solitaire.wire.errors import (
     BarredError,
     ForbiddenError,
@@ -35,14 +34,12 @@ async def list_events(
     params: Query[wire.EventQuery],
     event_log: Part[EventLog],
     online: Part[Online],
-    upgrade_gate: Part[UpgradeGate],
 ) -> wire.EventPage:
     """List your events, oldest first.
 
     They are kept for seven days. Ask again with the last `id` as `after`, and none is missed or
     repeated. The socket pushes the same events.
     """
-    await upgrade_gate.check()
     online.heard_from(me.id, me.bot)
     return await event_log.page(me.id, params)
 

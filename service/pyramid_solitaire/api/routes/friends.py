@@ -6,8 +6,8 @@ from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import delete, get, links, put
 from pyramid_solitaire.api.routes.paths import PlayerId
-from pyramid_solitaire.friends.blocks import Blocks
-from pyramid_solitaire.friends.friends import Friends
+from pyramid_solitaire.players.blocks import Blocks
+from pyramid_solitaire.players.friends import Friends
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 
 

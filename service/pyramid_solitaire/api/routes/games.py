@@ -10,14 +10,14 @@ from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, get, links, post
 from pyramid_solitaire.api.routes.paths import GameId, LinkedGameId
-from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.games.play.dealer import Dealer
+from pyramid_solitaire.games.play.hints import Hints
+from pyramid_solitaire.games.play.imports import Importer
+from pyramid_solitaire.games.play.referee import Referee
 from pyramid_solitaire.games.replays import Replays
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import game_view
-from pyramid_solitaire.play.dealer import Dealer
-from pyramid_solitaire.play.hints import Hints
-from pyramid_solitaire.play.imports import Importer
-from pyramid_solitaire.play.referee import Referee
+from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.rules import Move, Verdict
 from pyramid_solitaire.wire.errors import (
@@ -54,7 +54,7 @@ MOVE_REFUSALS = [
     example=examples.DEALT,
 )
 async def create_game(
-    me: Me, data: JSONBody[wire.NewGame], dealer: Part[Dealer], clock: Part[Clock]
+    me: Me, data: JSONBody[wire.NewGame], dealer: Part[Dealer], clock: Part[ServiceClock]
 ) -> Created[wire.Game]:
     """Deal a game.
 
@@ -82,7 +82,7 @@ async def create_game(
     example=examples.IMPORTED,
 )
 async def import_game(
-    me: Me, data: JSONBody[wire.GameImport], importer: Part[Importer], clock: Part[Clock]
+    me: Me, data: JSONBody[wire.GameImport], importer: Part[Importer], clock: Part[ServiceClock]
 ) -> Created[wire.Game]:
     """Hand in a game that was played offline.
 
@@ -96,7 +96,11 @@ async def import_game(
 
 @get("/games/{game_id:str}", refusals=[NotFoundError], example=examples.PLAYED)
 async def get_game(
-    me: Me, game_id: GameId, games: Part[GameStore], presence: Part[Presence], clock: Part[Clock]
+    me: Me,
+    game_id: GameId,
+    games: Part[GameStore],
+    presence: Part[Presence],
+    clock: Part[ServiceClock],
 ) -> wire.Game:
     """Read one of your games."""
     return presence.showed(me.id, game_view(await games.read_own(me.id, game_id), clock()))
@@ -118,7 +122,7 @@ async def play_move(
     data: JSONBody[wire.NewMove],
     referee: Part[Referee],
     presence: Part[Presence],
-    clock: Part[Clock],
+    clock: Part[ServiceClock],
 ) -> wire.Game:
     """Make a move.
 
@@ -141,7 +145,7 @@ async def play_move(
     example=examples.RESIGNED,
 )
 async def resign_game(
-    me: Me, game_id: GameId, referee: Part[Referee], clock: Part[Clock]
+    me: Me, game_id: GameId, referee: Part[Referee], clock: Part[ServiceClock]
 ) -> wire.Game:
     """Give a game up.
 

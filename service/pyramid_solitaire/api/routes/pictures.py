@@ -8,11 +8,11 @@ from litestar import Request, Response
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Part
 from pyramid_solitaire.api.guards import anyone
+from pyramid_solitaire.api.pictures.gallery import Gallery, fingerprint
+from pyramid_solitaire.api.pictures.reading import Subjects
+from pyramid_solitaire.api.pictures.subjects import Subject
 from pyramid_solitaire.api.route import get
 from pyramid_solitaire.api.routes.paths import DealSeed, LinkedGameId, RaceCode
-from pyramid_solitaire.pictures.gallery import Gallery, fingerprint
-from pyramid_solitaire.pictures.reading import Subjects
-from pyramid_solitaire.pictures.subjects import Subject
 from pyramid_solitaire.wire.errors import NotFoundError, NotRevealedError
 
 _CHANGING_S = 10

@@ -12,17 +12,17 @@ from pyramid_solitaire.api.guards import anyone
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import OrTable, Streamed, delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import TokenId
-from pyramid_solitaire.daily.calendars import Calendars
+from pyramid_solitaire.games.daily.calendars import Calendars
 from pyramid_solitaire.games.history import History
+from pyramid_solitaire.leaderboards.profile_changes import Profiles
+from pyramid_solitaire.leaderboards.stats.reading import Statistics
 from pyramid_solitaire.players.device_links import DeviceLinks
 from pyramid_solitaire.players.erasure import Eraser
 from pyramid_solitaire.players.export import Exporter
 from pyramid_solitaire.players.roster import Roster
 from pyramid_solitaire.players.tokens import Tokens
-from pyramid_solitaire.profiles.changes import Profiles
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.reading import RaceReader
-from pyramid_solitaire.stats.reading import Statistics
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 
 

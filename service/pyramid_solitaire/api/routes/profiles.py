@@ -9,8 +9,8 @@ from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, get, post
 from pyramid_solitaire.api.routes.paths import PlayerId
+from pyramid_solitaire.leaderboards.profiles import ProfileReader
 from pyramid_solitaire.moderation.reports import Reports
-from pyramid_solitaire.profiles.reading import ProfileReader
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 
 

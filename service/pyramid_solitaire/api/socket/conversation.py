@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
+from pyramid_solitaire.api.services import Services
 from pyramid_solitaire.api.socket.budget import Budget
-from pyramid_solitaire.api.socket.parts import SocketParts
 from pyramid_solitaire.api.socket.watches import (
     EventsWatch,
     GameWatch,
@@ -33,7 +33,7 @@ _EVENTS, _TABLES = "/events", "/tables"
 class Conversation:
     def __init__(
         self,
-        parts: SocketParts,
+        parts: Services,
         budget: Budget,
         origin: str,
         on_change: Callable[[Watch], None],

@@ -7,16 +7,16 @@ import msgspec
 from litestar import WebSocket, websocket
 
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.calls import address_of, origin_of
+from pyramid_solitaire.api.calls import address_of, origin_of, services_of
 from pyramid_solitaire.api.forms import Choices
 from pyramid_solitaire.api.problems import problem_for
+from pyramid_solitaire.api.services import Services
 from pyramid_solitaire.api.socket.budget import Budget
 from pyramid_solitaire.api.socket.conversation import Conversation
 from pyramid_solitaire.api.socket.frames import id_of, read_frame
-from pyramid_solitaire.api.socket.parts import SocketParts
 from pyramid_solitaire.api.socket.watches import EventsWatch, Watch
-from pyramid_solitaire.metrics import SOCKETS
-from pyramid_solitaire.transport.channel import Channel
+from pyramid_solitaire.infra.metrics import SOCKETS
+from pyramid_solitaire.infra.server.channel import Channel
 from pyramid_solitaire.wire.errors import RateLimitedError, RefusalError
 from pyramid_solitaire.wire.socket import ErrorMessage, FromClient
 
@@ -35,7 +35,7 @@ class MessageLoop:
     def __init__(
         self,
         channel: Channel,
-        parts: SocketParts,
+        parts: Services,
         address: str,
         origin: str,
         sub_path: str,
@@ -126,7 +126,7 @@ class MessageLoop:
 
 @websocket("/ws")
 async def serve_socket(socket: WebSocket[Any, Any, Any]) -> None:
-    parts = SocketParts.of(socket.app.state.services)
+    parts = services_of(socket)
     address, sub_path = address_of(socket), socket.app.state.sub_path
     await socket.accept()
     try:

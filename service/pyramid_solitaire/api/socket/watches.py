@@ -5,17 +5,17 @@ from collections.abc import Callable
 from msgspec import Raw
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.api.socket.parts import SocketParts
-from pyramid_solitaire.clock import Clock
+from pyramid_solitaire.api.pushes.events import EventWatches, Reader
+from pyramid_solitaire.api.pushes.games import GameWatches
+from pyramid_solitaire.api.pushes.races import RaceWatches, WatchedRace
+from pyramid_solitaire.api.pushes.tables import WatchedTables
+from pyramid_solitaire.api.services import Services
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.view import game_view
+from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races.tables import objection_to_tables, tables_view
 from pyramid_solitaire.races.view import RaceScene
-from pyramid_solitaire.watching.events import EventWatches, Reader
-from pyramid_solitaire.watching.games import GameWatches
-from pyramid_solitaire.watching.races import RaceWatches, WatchedRace
-from pyramid_solitaire.watching.tables import WatchedTables
 from pyramid_solitaire.wire.socket import (
     EventMessage,
     GameMessage,
@@ -128,7 +128,7 @@ class TablesWatch:
 
     def __init__(
         self,
-        parts: SocketParts,
+        parts: Services,
         code: str,
         viewer_id: str | None,
         on_change: Callable[["Watch"], None],

@@ -1,0 +1,55 @@
+"""Watched tables. The race's own watch says when a game has changed; its cards are then read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from pyramid_solitaire.api.pushes.races import WatchedRace
+from pyramid_solitaire.api.pushes.refresher import Refresher
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.infra.postgres.turns import Locks
+from pyramid_solitaire.races.tables import newer_games
+
+
+@dataclass(slots=True, eq=False)
+class WatchedTables:
+    of: WatchedRace
+    games: dict[str, Game] = field(default_factory=dict)
+    """By player."""
+    watchers: dict[Callable[[], None], None] = field(default_factory=dict)
+
+
+class TableWatches:
+    def __init__(self, games: GameStore) -> None:
+        self._games = games
+        self._watched: dict[str, WatchedTables] = {}
+        self._reading = Locks()
+        self.refresher = Refresher(self._refresh, step=1)
+
+    async def watch(self, race: WatchedRace, on_change: Callable[[], None]) -> WatchedTables:
+        """The caller watches the race itself for as long, and marks it here when it changes."""
+        code = race.race.code
+        async with self._reading[code]:
+            watched = self._watched.get(code)
+            if watched is None:
+                watched = WatchedTables(race, await newer_games(self._games, race.race, {}))
+                self._watched[code] = watched
+                self.refresher.mark(code)  # A change may have passed while it was being read.
+            watched.watchers[on_change] = None
+        return watched
+
+    def unwatch(self, code: str, on_change: Callable[[], None]) -> None:
+        watchers = self._watched[code].watchers
+        del watchers[on_change]
+        if not watchers:
+            del self._watched[code]
+
+    async def _refresh(self, codes: list[str]) -> None:
+        for code in codes:
+            if watched := self._watched.get(code):
+                watched.games |= await newer_games(self._games, watched.of.race, watched.games)
+                for on_change in list(watched.watchers):
+                    on_change()
+
+    async def reconcile(self) -> None:
+        await self.refresher.refresh_all(self._watched)

@@ -1,0 +1,41 @@
+"""Tokens that open sockets rest on, so that revoking one closes them, and a ban holds."""
+
+from collections.abc import Callable
+
+from pyramid_solitaire.api.pushes.refresher import Refresher
+from pyramid_solitaire.infra.redis.feed import Feed, Notice, TokensRevoked
+from pyramid_solitaire.players.tokens import Caller, Tokens
+
+
+class TokenWatches:
+    def __init__(self, tokens: Tokens, feed: Feed) -> None:
+        self._tokens = tokens
+        self._watched: dict[str, list[Callable[[], None]]] = {}
+        self.banned: set[str] = set()
+        self._refresher = Refresher(self._check, step=250)
+        feed.listeners.append(self._hear)
+
+    def watch(self, caller: Caller, on_revoked: Callable[[], None]) -> None:
+        self._watched.setdefault(caller.token_id, []).append(on_revoked)
+        (self.banned.add if caller.banned else self.banned.discard)(caller.token_id)
+
+    def unwatch(self, token_id: str, on_revoked: Callable[[], None]) -> None:
+        self._watched[token_id].remove(on_revoked)
+        if not self._watched[token_id]:
+            del self._watched[token_id]
+            self.banned.discard(token_id)
+
+    async def reconcile(self) -> None:
+        await self._refresher.refresh_all(self._watched)
+
+    async def _check(self, token_ids: list[str]) -> None:
+        revoked, banned = await self._tokens.lapsed_among(token_ids)
+        self.banned.difference_update(token_ids)
+        self.banned.update(self._watched.keys() & banned)
+        self._hear(TokensRevoked(revoked))
+
+    def _hear(self, notice: Notice) -> None:
+        if isinstance(notice, TokensRevoked):
+            for token_id in notice.token_ids:
+                for on_revoked in self._watched.get(token_id, ()):
+                    on_revoked()

@@ -1,0 +1,41 @@
+"""What guards, pages and sockets use of a worker. An API route names its own `Part`s."""
+
+from typing import Protocol
+
+from pyramid_solitaire.api.callers import Callers
+from pyramid_solitaire.api.limits import Limiter
+from pyramid_solitaire.api.pictures.reading import Subjects
+from pyramid_solitaire.api.pushes.events import EventWatches
+from pyramid_solitaire.api.pushes.games import GameWatches
+from pyramid_solitaire.api.pushes.races import RaceWatches
+from pyramid_solitaire.api.pushes.tables import TableWatches
+from pyramid_solitaire.api.pushes.tokens import TokenWatches
+from pyramid_solitaire.clubs.reading import ClubReader
+from pyramid_solitaire.games.play.dealer import Dealer
+from pyramid_solitaire.games.play.referee import Referee
+from pyramid_solitaire.infra.clock import ServiceClock
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.redis.cache import Cache
+from pyramid_solitaire.players.device_cookies import DeviceCookies
+from pyramid_solitaire.races.presence import Presence
+from pyramid_solitaire.settings import Settings
+
+
+class Services(Protocol):
+    settings: Settings
+    clock: ServiceClock
+    database: Database
+    cache: Cache
+    limiter: Limiter
+    callers: Callers
+    device_cookies: DeviceCookies
+    club_reader: ClubReader
+    subjects: Subjects
+    referee: Referee
+    dealer: Dealer
+    presence: Presence
+    game_watches: GameWatches
+    race_watches: RaceWatches
+    table_watches: TableWatches
+    event_watches: EventWatches
+    token_watches: TokenWatches

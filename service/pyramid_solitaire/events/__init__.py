@@ -1,1 +1,0 @@
-"""Each player's feed of what has happened in their races: in order, and with no gap."""

@@ -1,1 +1,0 @@
-"""Who may invite whom: friends and blocks, and who is online."""

@@ -1,0 +1,117 @@
+"""One secret deal for each UTC date and pass mode, and one attempt at it for each player."""
+
+import datetime
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.games import dated
+from pyramid_solitaire.games.daily import store
+from pyramid_solitaire.games.deals.supply import DealSupply, Picked
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.kinds import Kind
+from pyramid_solitaire.games.packing import unpack_deck
+from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.postgres.database import Database, Row
+from pyramid_solitaire.rules import Passes, Position, seed_hash
+from pyramid_solitaire.wire.errors import DailyClosedError, NotFoundError, UnavailableError
+
+_WHY_CLOSED = "This deal was shown early because the server's clock was wrong, so it is closed"
+# At midnight another worker may reveal a daily a moment before this one's date changes.
+_DISAGREEMENT = datetime.timedelta(seconds=5)
+_WEEK = ("easy", "easy", "medium", "medium", "medium", "hard", "medium")
+"""From Monday."""
+
+
+@dataclass
+class Dailies:
+    database: Database
+    games: GameStore
+    supply: DealSupply
+    ids: RandomIds
+    clock: Clock
+
+    async def read(
+        self, passes: Passes, date: datetime.date | None, viewer_id: str | None
+    ) -> wire.Daily:
+        today = self.clock().date()
+        date = date or today
+        if date > today:
+            raise NotFoundError(f"The daily of {date} has not been dealt yet")
+        daily = (
+            await self._deal(date, passes)
+            if date == today
+            else await store.find_daily(self.database, date, passes)
+        )
+        if daily is None:
+            raise NotFoundError(f"There was no daily on {date}")
+        game = await dated.find_attempt(self.games, viewer_id, date, passes) if viewer_id else None
+        midnight = datetime.datetime.combine(date, datetime.time(), datetime.UTC)
+        return wire.Daily(
+            date=date,
+            passes=passes,
+            seed_hash=seed_hash(daily.seed),
+            seed=daily.seed if daily.revealed else None,
+            resets_at=wire.timestamp(midnight + datetime.timedelta(days=1)),
+            player_count=daily.player_count,
+            game_id=game.id if game else None,
+            closed_reason=_WHY_CLOSED if daily.closed else None,
+            difficulty=daily.difficulty,
+        )
+
+    async def start(self, player_id: str, kind: Kind, passes: Passes) -> tuple[Game, bool]:
+        """Today's game, and whether it is new."""
+        date = self.clock().date()
+        while not (attempt := await dated.find_attempt(self.games, player_id, date, passes)):
+            daily = await self._deal(date, passes)
+            if daily.closed:
+                raise DailyClosedError(_WHY_CLOSED)
+            position = Position.deal(unpack_deck(daily.deck), passes)
+            async with self.database.transaction() as tx:
+                game = Game.deal(self.ids.id(), player_id, kind, position, daily.seed, self.clock())
+                game = replace(game, date=date, difficulty=daily.difficulty)
+                if await self.games.insert_unless_taken(tx, game):
+                    if not await store.count_player(tx, daily.seed):
+                        raise UnavailableError("The day has just changed")
+                    return game, True
+        return attempt, False
+
+    async def deal_today(self) -> None:
+        """Gives every date that the service lives through its dailies, asked for or not."""
+        for passes in Passes:
+            await self._deal(self.clock().date(), passes)
+
+    async def reveal_past(self) -> None:
+        """Reveals each daily whose date is over and whose last game has ended, then its games."""
+        async with self.database.transaction() as tx:
+            today = self.clock().date()
+            for date, passes in await store.lock_past_secrets(tx, today):
+                if not await dated.any_is_open(tx, date, passes):
+                    await store.reveal_daily(tx, date, passes)
+        for date, passes in await dated.unrevealed_days(self.database, today):
+            daily = await store.find_daily(self.database, date, passes)
+            if daily and daily.revealed:
+                await dated.reveal_day(self.database, date, passes)
+
+    async def _deal(self, date: datetime.date, passes: Passes) -> Row:
+        while not (daily := await store.find_daily(self.database, date, passes)):
+            await store.insert_daily(self.database, date, passes, await self._pick(date, passes))
+        if daily.revealed and not daily.closed and date >= (self.clock() + _DISAGREEMENT).date():
+            await self._withdraw(daily, passes)
+            return await self._deal(date, passes)
+        return daily
+
+    async def _withdraw(self, daily: Row, passes: Passes) -> None:
+        """A clock that ran ahead has revealed it, so no further attempt at it would be fair."""
+        if daily.player_count:
+            await store.close_daily(self.database, daily.seed)
+        else:
+            await store.replace_daily(
+                self.database, daily.seed, await self._pick(daily.date, passes)
+            )
+
+    async def _pick(self, date: datetime.date, passes: Passes) -> Picked:
+        return await self.supply.take(passes, secret=True, asked=_WEEK[date.weekday()])

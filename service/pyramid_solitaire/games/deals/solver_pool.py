@@ -1,0 +1,116 @@
+"""Runs the solver in low-priority processes, so that moves come first."""
+
+import asyncio
+import ctypes
+import math
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic, sleep
+from typing import TypeVar, TypeVarTuple
+
+from pyramid_solitaire.infra.metrics import SOLVER_JOBS
+from pyramid_solitaire.infra.pace import lull
+from pyramid_solitaire.wire.errors import UnavailableError
+
+Answer = TypeVar("Answer")
+Arguments = TypeVarTuple("Arguments")
+
+_AUTOGROUP = Path("/proc/self/autogroup")
+_PR_SET_PDEATHSIG = 1
+_SESSION_NICENESS = "10"
+"""A tenth of a contested core. More would starve new deals on a host that is busy with anything."""
+
+
+class SolverPool:
+    def __init__(
+        self, processes: int, queue: int, patience_s: float = 20, lull_wait_s: float = 0.1
+    ) -> None:
+        """Each job first waits up to `lull_wait_s` for a worker that is behind to catch up.
+
+        Even at the lowest priority a solver slows the worker: Linux sees no free core for Postgres,
+        and wakes that on the worker's. And each answer brings the next question.
+        """
+        self._patience_s = patience_s
+        self._lull_wait_s = lull_wait_s
+        self.processes = processes
+        self._capacity = processes + queue
+        self._executor = self._new_executor()
+        # One more than can run, so that no process waits for the worker between two jobs.
+        self._handed_over = asyncio.Semaphore(processes + 1)
+        self._jobs = 0
+        """Under way or waiting."""
+        self._recent_wait_s = 0.0
+
+    @property
+    def idle(self) -> bool:
+        return not self._jobs
+
+    async def run(self, job: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
+        if self._jobs >= self._capacity:
+            raise self._busy()
+        began = monotonic()
+        self._jobs += 1
+        SOLVER_JOBS.inc()
+        try:
+            async with asyncio.timeout(self._patience_s), self._handed_over:
+                await lull(self._lull_wait_s)
+                executor = self._executor
+                return await asyncio.get_running_loop().run_in_executor(executor, job, *arguments)
+        except TimeoutError:
+            raise self._busy() from None
+        except BrokenProcessPool:
+            if self._executor is executor:
+                self._executor = self._new_executor()
+            raise UnavailableError("The solver is restarting") from None
+        finally:
+            self._jobs -= 1
+            SOLVER_JOBS.dec()
+            self._recent_wait_s = monotonic() - began
+
+    async def close(self) -> None:
+        await asyncio.to_thread(self._executor.shutdown, cancel_futures=True)
+
+    def _busy(self) -> UnavailableError:
+        """The last job's time in the queue is how long a full queue takes to drain."""
+        return UnavailableError("The solver is busy", max(math.ceil(self._recent_wait_s), 1))
+
+    def _new_executor(self) -> ProcessPoolExecutor:
+        # A fork would inherit the listening socket and the stores' connections.
+        spawn = multiprocessing.get_context("spawn")
+        return ProcessPoolExecutor(self.processes, spawn, initializer=_step_aside)
+
+
+def _step_aside() -> None:
+    os.nice(19)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_worker, daemon=True).start()
+    if os.access(_AUTOGROUP, os.W_OK):
+        _lower_own_session()
+
+
+def _lower_own_session() -> None:
+    """Linux may share the cores equally between sessions, and count niceness only within one.
+
+    In the worker's session, the solver would then hold up Postgres, and with it every move.
+    """
+    # Outside the worker's process group, nothing else would end a solver that has been stopped.
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    os.setsid()
+    for _ in range(100):
+        with suppress(BlockingIOError):  # Linux takes ten such changes a second.
+            _AUTOGROUP.write_text(_SESSION_NICENESS)
+            return
+        sleep(0.1)
+
+
+def _exit_with_worker() -> None:
+    if worker := multiprocessing.parent_process():
+        worker.join()
+        os._exit(0)

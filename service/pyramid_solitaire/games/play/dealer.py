@@ -1,0 +1,121 @@
+"""Deals the games that a player asks for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.games.daily.dailies import Dailies
+from pyramid_solitaire.games.deals.supply import DealSupply, Picked
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.kinds import Dealing, Kind, Kinds
+from pyramid_solitaire.games.play.referee import Referee
+from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.infra.clock import BEING_SET, ServiceClock
+from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.players.tokens import lock_living
+from pyramid_solitaire.rules import (
+    UNDO,
+    Deck,
+    IllegalMoveError,
+    Move,
+    Passes,
+    Position,
+    Seed,
+    shuffle,
+)
+from pyramid_solitaire.wire.errors import InvalidRequestError, UnavailableError
+
+
+@dataclass
+class Dealer:
+    database: Database
+    kinds: Kinds
+    games: GameStore
+    supply: DealSupply
+    dailies: Dailies
+    referee: Referee
+    ids: RandomIds
+    clock: ServiceClock
+
+    async def deal(self, player_id: str, form: wire.NewGame) -> tuple[Game, bool]:
+        """The game, and whether it is new."""
+        kind = self.kinds[form.kind]
+        if kind.dealing is Dealing.CHOSEN:
+            return await self._chosen(player_id, kind, form), True
+        for field in ("seed", "deck", "winnable", "difficulty", "opening"):
+            if getattr(form, field) is not None:
+                raise InvalidRequestError(f"for practice only; a {kind.name} deal is secret", field)
+        if kind.dealing is Dealing.DAILY:
+            game, new = await self.dailies.start(player_id, kind, form.passes)
+            return await self.referee.settle(game), new
+        assert kind.dealing is Dealing.SECRET
+        return await self._secret(player_id, kind, form.passes)
+
+    async def _chosen(self, player_id: str, kind: Kind, form: wire.NewGame) -> Game:
+        _refuse_mixtures(form)
+        if form.deck:
+            game = self._new(player_id, kind, form.passes, None, form.deck)
+        elif form.seed or form.winnable is False:
+            seed = form.seed or self.ids.short_seed()
+            game = self._new(player_id, kind, form.passes, seed, shuffle(seed))
+        else:
+            picked = await self.supply.take(
+                form.passes, secret=False, taker=player_id, asked=form.difficulty
+            )
+            game = self._picked(player_id, kind, form.passes, picked)
+        if form.opening is not None:
+            game = _opened_with(game, form.opening)
+        set_by = self.clock.set_by
+        await self.games.add(game)
+        if self.clock.paused or self.clock.set_by != set_by:  # It may have been left behind.
+            await self.games.delete(self.database, [game.id])
+            raise UnavailableError(BEING_SET)
+        return game
+
+    async def _secret(self, player_id: str, kind: Kind, passes: Passes) -> tuple[Game, bool]:
+        while True:
+            game = await self.games.find_open(self.database, player_id, kind, passes)
+            if game and not (game := await self.referee.settle(game)).end_reason:
+                return game, False
+            picked = await self.supply.take(passes, secret=True, taker=player_id)
+            async with self.database.transaction(about=player_id) as tx:
+                await lock_living(tx, player_id)  # So that a second tap finds the first one's game.
+                overtaken = await self.games.find_open(tx, player_id, kind, passes)
+                game = self._picked(player_id, kind, passes, picked)
+                if not overtaken and await self.games.insert_unless_taken(tx, game):
+                    return game, True
+
+    def _picked(self, player_id: str, kind: Kind, passes: Passes, picked: Picked) -> Game:
+        game = self._new(player_id, kind, passes, picked.seed, shuffle(picked.seed))
+        return replace(game, difficulty=picked.difficulty)
+
+    def _new(
+        self, player_id: str, kind: Kind, passes: Passes, seed: Seed | None, deck: Deck
+    ) -> Game:
+        position = Position.deal(deck, passes)
+        return Game.deal(self.ids.id(), player_id, kind, position, seed, self.clock.agreed())
+
+
+def _refuse_mixtures(form: wire.NewGame) -> None:
+    if form.deck and form.seed:
+        raise InvalidRequestError("give a seed or a deck, not both", "deck")
+    if form.difficulty and (form.deck or form.seed or form.winnable is False):
+        raise InvalidRequestError("it goes with no seed, deck or `winnable: false`", "difficulty")
+    if form.opening is not None and not (form.deck or form.seed):
+        raise InvalidRequestError("give the seed or the deck that it is played on", "opening")
+
+
+def _opened_with(game: Game, opening: Sequence[Move]) -> Game:
+    for number, move in enumerate(opening, 1):
+        if move == UNDO:
+            raise InvalidRequestError(f"move {number} is an undo; give those that stand", "opening")
+        try:
+            game = game.play(move, game.started_at)
+        except IllegalMoveError as error:
+            raise InvalidRequestError(f"move {number}, {move}: {error}", "opening") from None
+        if game.end_reason:
+            raise InvalidRequestError(f"move {number} ends the game; stop before it", "opening")
+    return replace(game, assisted=True)

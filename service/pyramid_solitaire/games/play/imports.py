@@ -1,0 +1,124 @@
+"""Takes in games that were dealt and played with no server, after replaying them."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from hashlib import sha256
+from random import Random
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.games.endings import Endings
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.kinds import PRACTICE
+from pyramid_solitaire.games.logs import last_removal_ms
+from pyramid_solitaire.games.packing import pack_entry, unpack_codes
+from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.infra.clock import MILLISECOND, Clock
+from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.players.locks import lock_players
+from pyramid_solitaire.players.tokens import unknown_token
+from pyramid_solitaire.rules import (
+    UNDO,
+    IllegalMoveError,
+    MalformedError,
+    Position,
+    parse_move,
+    shuffle,
+)
+from pyramid_solitaire.wire.errors import InvalidRequestError
+
+EARLIEST = datetime(2020, 1, 1, tzinfo=UTC)
+_ENTRIES_IN_ONE_TURN = 200
+
+
+@dataclass
+class Importer:
+    database: Database
+    games: GameStore
+    endings: Endings
+    clock: Clock
+
+    async def take(self, player_id: str, form: wire.GameImport) -> tuple[Game, bool]:
+        """The game, and whether it is new."""
+        game = await _replayed(player_id, form, self.clock())
+        async with self.database.transaction(about=player_id) as tx:
+            entrants = await lock_players(tx, [player_id])
+            if player_id not in entrants or entrants[player_id].deleted:
+                raise unknown_token()
+            if known := await self.games.find(game.id, tx):
+                if _play_of(known) != _play_of(game):
+                    raise InvalidRequestError("you have used it for another game", "key")
+                return known, False
+            await self.games.insert(tx, game)
+            [game] = await self.endings.record(tx, [game], entrants)
+        return game, True
+
+
+def _play_of(game: Game) -> tuple[object, ...]:
+    """Less the times, which a device may have corrected between two tries."""
+    return game.seed, game.passes, unpack_codes(game.log)
+
+
+def _id_for(player_id: str, key: str) -> str:
+    """The same each time, so that the primary key alone counts a player's key once."""
+    return RandomIds(Random(sha256(f"{player_id}:{key}".encode()).digest())).id()
+
+
+async def _replayed(player_id: str, form: wire.GameImport, now: datetime) -> Game:
+    started_at = datetime.fromisoformat(form.started_at) if form.started_at else None
+    if not (started_at and EARLIEST <= started_at <= now):
+        span = f"from {EARLIEST.year} until now, which is {wire.timestamp(now)}"
+        raise InvalidRequestError(f"it has to be a time {span}", "started_at")
+    deck = shuffle(form.seed)
+    positions, log = await _follow(
+        Position.deal(deck, form.passes), form.log, (now - started_at) // MILLISECOND
+    )
+    finished_at = started_at + form.log[-1].at_ms * MILLISECOND
+    won, moves = positions[-1].won, len(positions) - 1
+    return Game(
+        id=_id_for(player_id, form.key),
+        player_id=player_id,
+        kind=PRACTICE,
+        position=positions[-1],
+        seed=form.seed,
+        secret=False,
+        revealed=True,
+        started_at=started_at,
+        expires_at=finished_at,
+        version=len(form.log) + (not won),
+        log=log,
+        moves=moves,
+        elapsed_ms=last_removal_ms(deck, log),
+        assisted=moves < len(form.log),
+        end_reason="cleared" if won else "resigned",
+        finished_at=finished_at,
+        offline=True,
+    )
+
+
+async def _follow(
+    dealt: Position, entries: list[wire.ImportedMove], latest_ms: int
+) -> tuple[list[Position], bytes]:
+    """The positions that stand, from the deal on, and the packed log."""
+    positions, log, before_ms = [dealt], bytearray(), 0
+    for number, entry in enumerate(entries, 1):
+        if not number % _ENTRIES_IN_ONE_TURN:
+            await asyncio.sleep(0)
+        if positions[-1].won:
+            raise InvalidRequestError(f"entry {number} comes after the win", "log")
+        if not before_ms <= entry.at_ms <= latest_ms:
+            fault = "later than now" if entry.at_ms > latest_ms else "earlier than the one before"
+            raise InvalidRequestError(f"entry {number} is {fault}", "log")
+        try:
+            move = parse_move(entry.move)
+            if move == UNDO and len(positions) > 1:
+                positions.pop()
+            else:
+                positions.append(positions[-1].play(move))
+        except MalformedError as error:
+            raise InvalidRequestError(f"entry {number}: {error}", "log") from None
+        except IllegalMoveError as error:
+            raise IllegalMoveError(error.reason, f"log: entry {number}, {move}: {error}") from None
+        log += pack_entry(move, before_ms := entry.at_ms)
+    return positions, bytes(log)

@@ -1,0 +1,112 @@
+"""Carries out what a player does to their game, and what its deadline does."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from pyramid_solitaire.games.contests import LockContest
+from pyramid_solitaire.games.endings import Endings
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.play.moves import judge, refuse_if_ended
+from pyramid_solitaire.games.sessions import Sessions
+from pyramid_solitaire.games.store import GameStore, no_such_game
+from pyramid_solitaire.games.writer import MoveWriter
+from pyramid_solitaire.infra.clock import ServiceClock
+from pyramid_solitaire.infra.ids import is_id
+from pyramid_solitaire.infra.metrics import MOVES
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.players.locks import lock_players
+from pyramid_solitaire.rules import IllegalMoveError, Move
+from pyramid_solitaire.wire.errors import NotFoundError, RefusalError
+
+
+@dataclass
+class Referee:
+    database: Database
+    games: GameStore
+    sessions: Sessions
+    writer: MoveWriter
+    endings: Endings
+    lock_contest: LockContest
+    clock: ServiceClock
+
+    async def move(self, player_id: str, game_id: str, move: Move, version: int) -> Game:
+        """Answers only what Postgres has committed."""
+        asked = self.clock.steady()
+        game = self.sessions.held(game_id)
+        if game is None or game.version < version:
+            game = await self._catch_up(player_id, game_id, version)
+        if game.player_id != player_id:
+            raise no_such_game()
+        now = self.clock.agreed(asked)
+        try:
+            after = judge(game, move, version, now)
+        except (RefusalError, IllegalMoveError):
+            after = game
+        batched = after is not game and not (after.end_reason and after.in_contest)
+        if batched and (stored := await self.writer.write(after)):
+            return stored
+        # Resends and refusals are judged on the locked row, never on a cache's word.
+        return await self._change(game, asked, lambda locked, at: judge(locked, move, version, at))
+
+    async def resign(self, player_id: str, game_id: str) -> Game:
+        asked = self.clock.steady()
+        game = await self.games.read_own(player_id, game_id)
+        return await self._change(game, asked, Game.resign)
+
+    async def mark_assisted(self, game: Game) -> None:
+        def assist(locked: Game, now: datetime) -> Game:
+            refuse_if_ended(locked, now)
+            return locked if locked.assisted else locked.revise(assisted=True)
+
+        await self._change(game, self.clock.steady(), assist)
+
+    async def settle(self, game: Game) -> Game:
+        """Ends a game whose time is up, without waiting for the deadline to be claimed."""
+        if game.at(self.clock.agreed()) is game:
+            return game
+        return await self._change(game, self.clock.steady(), lambda same, _: same)
+
+    async def meet_deadline(self, game_id: str) -> None:
+        with suppress(NotFoundError):
+            async with self.database.transaction() as tx:
+                game, now = await self.games.lock(tx, game_id), self.clock.agreed()
+                if game.swept_at and now >= game.swept_at:
+                    await self.games.delete(tx, [game_id])
+                    return
+                if game.at(now) is game:
+                    await self.games.save(tx, game)  # Moves or a hint have changed its deadline.
+                    return
+            await self.settle(game)
+
+    async def _catch_up(self, player_id: str, game_id: str, version: int) -> Game:
+        live = await self.sessions.fetch(game_id) if is_id(game_id) else None
+        if live and live.version >= version:
+            return live
+        return await self.games.read_own(player_id, game_id, self.database.urgent)
+
+    async def _change(
+        self, known: Game, asked: datetime, change: Callable[[Game, datetime], Game]
+    ) -> Game:
+        """`asked` is the steady time at which the request came."""
+        async with self.database.transaction(known.race_code or known.id, urgent=True) as tx:
+            contest = await self.lock_contest(tx, known) if known.in_contest else None
+            before = await self.games.lock(tx, known.id)
+            self.sessions.remember(before)
+            now = self.clock.agreed(asked)
+            game = before.at(now)
+            timed_out = game is not before
+            if not timed_out and (game := change(before, now)) is before:
+                return game
+            if len(game.log) > len(before.log):
+                tx.after_commit(MOVES.inc)
+            if not game.end_reason:
+                await self.games.save(tx, game)
+            elif contest:
+                game = await contest.end_game(game)
+            else:
+                entrants = await lock_players(tx, [game.player_id])
+                [game] = await self.endings.record(tx, [game], entrants)
+        # The timeout is committed first, so that refusing the late change cannot roll it back.
+        return change(game, now) if timed_out else game

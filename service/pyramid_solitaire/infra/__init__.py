@@ -1,0 +1,1 @@
+"""What any online service needs: Postgres, Redis, the server, the clock, ids, logs, metrics."""

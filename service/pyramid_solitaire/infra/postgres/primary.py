@@ -1,0 +1,57 @@
+"""Finds the primary among the hosts of a Postgres URL."""
+
+import asyncio
+from typing import Any, TypeAlias
+
+import asyncpg
+from asyncpg.exceptions import TargetServerAttributeNotMatched
+
+from pyramid_solitaire.infra.postgres.url import connect_arguments, url_of_each_host
+
+DriverConnection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
+
+_PASSED_OVER = (OSError, asyncpg.CannotConnectNowError, TargetServerAttributeNotMatched)
+
+
+async def connect_to_primary(url: str, **options: Any) -> DriverConnection:
+    """Asks all hosts at once. asyncpg would ask in turn, and never get past a silent one."""
+    urls = url_of_each_host(url)
+    if len(urls) == 1:
+        return await _connect(url, **options)
+    attempts = {
+        host: asyncio.create_task(_connect(one, target_session_attrs="primary", **options))
+        for host, one in urls.items()
+    }
+    primary = None
+    try:
+        for attempt in asyncio.as_completed(attempts.values()):
+            try:
+                primary = await attempt
+            except Exception:
+                continue
+            return primary
+    finally:
+        for task in attempts.values():
+            if not (task.cancel() or task.exception() or task.result() is primary):
+                task.result().terminate()
+    raise _explain({host: task.exception() for host, task in attempts.items()})
+
+
+async def _connect(url: str, **options: Any) -> DriverConnection:
+    connection: DriverConnection = await asyncpg.connect(**connect_arguments(url), **options)
+    return connection
+
+
+def _explain(errors: dict[str, BaseException | None]) -> BaseException:
+    """A refusal, such as of a password, says more than that the other hosts are away."""
+    for error in errors.values():
+        if error and not isinstance(error, _PASSED_OVER):
+            return error
+    causes = (f"{host}: {_cause(error)}" for host, error in errors.items())
+    return ConnectionError(f"no host is the primary ({'; '.join(causes)})")
+
+
+def _cause(error: BaseException | None) -> str:
+    if isinstance(error, TargetServerAttributeNotMatched):
+        return "it is a standby"
+    return str(error) or "no answer in time"

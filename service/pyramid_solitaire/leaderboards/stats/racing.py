@@ -1,0 +1,81 @@
+"""What a player's races add up to. It is read from the races, so release 1.0's count too."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from msgspec import Struct
+from sqlalchemy import text
+
+from pyramid_solitaire.infra.postgres.database import Queries
+
+_ENOUGH_RACES = 10
+_ENOUGH_TIME = timedelta(hours=48)
+
+
+class Experience(Struct, frozen=True, gc=False):
+    """A player's first rated races, in any pass mode."""
+
+    races: int = 0
+    """It stops at ten."""
+    since: datetime | None = None
+
+    def is_provisional(self, now: datetime) -> bool:
+        return self.races < _ENOUGH_RACES or not self.since or now < self.since + _ENOUGH_TIME
+
+    def after_race(self, at: datetime) -> "Experience":
+        return Experience(min(self.races + 1, _ENOUGH_RACES), self.since or at)
+
+
+def experience_of(player_id: str) -> str:
+    """SQL for one row with the fields of an `Experience`, given SQL for the player's id."""
+    return f"""
+        SELECT count(*) AS rated_races,
+               min((SELECT finished_at FROM races WHERE code = first.race_code)) AS rated_since
+        FROM (
+            SELECT race_code FROM seats AS rated
+            WHERE rated.player_id = {player_id} AND rated_on IS NOT NULL
+            ORDER BY rated_on LIMIT {_ENOUGH_RACES}
+        ) AS first
+    """
+
+
+_EXPERIENCES = text(f"""
+    SELECT asked, experience.*
+    FROM unnest(CAST(:ids AS text[])) AS asked, LATERAL ({experience_of("asked")}) AS experience
+""")
+# This says in SQL what `Race.standings` and `Race.winner` say of a race in memory.
+_RECORDS = text("""
+    SELECT race.passes, count(*), count(*) FILTER (WHERE won)
+    FROM seats AS mine, LATERAL (
+        SELECT passes FROM races WHERE code = mine.race_code AND finished_at IS NOT NULL LIMIT 1
+    ) AS race, LATERAL (
+        SELECT bool_or(own) AS played,
+               bool_or(own AND place = 1 AND cleared > 0) AND count(*) FILTER (WHERE moves > 0 AND (
+                   NOT bot OR coalesce(mine.raced_as_bot, (SELECT bot FROM players WHERE id = :id))
+               )) > 1 AS won
+        FROM (
+            SELECT seat.player_id = mine.player_id AS own, cleared, moves,
+                   coalesce(raced_as_bot, (SELECT bot FROM players WHERE id = player_id)) AS bot,
+                   row_number() OVER (
+                       ORDER BY cleared DESC, elapsed_ms, moves, finished_at, joined_at, player_id
+                   ) AS place
+            FROM seats AS seat, LATERAL (
+                SELECT cleared, elapsed_ms, moves, finished_at FROM games
+                WHERE race_code = seat.race_code AND player_id = seat.player_id LIMIT 1
+            ) AS game
+            WHERE seat.race_code = mine.race_code
+        ) AS field
+    ) AS result
+    WHERE mine.player_id = :id AND played GROUP BY race.passes
+""")
+
+
+async def read_experiences(queries: Queries, player_ids: Sequence[str]) -> dict[str, Experience]:
+    rows = await queries.rows(_EXPERIENCES, ids=player_ids)
+    return {player_id: Experience(*rest) for player_id, *rest in rows}
+
+
+async def read_race_records(queries: Queries, player_id: str) -> dict[str, tuple[int, int]]:
+    """Races played and won, by pass mode."""
+    rows = await queries.rows(_RECORDS, id=player_id)
+    return {passes: (played, won) for passes, played, won in rows}

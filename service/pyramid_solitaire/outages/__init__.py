@@ -1,1 +1,0 @@
-"""When the whole service was away, so that this decides no race."""

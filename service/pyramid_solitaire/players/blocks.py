@@ -1,0 +1,75 @@
+"""The players whom a player wants nothing to do with."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, delete, func, select
+from sqlalchemy.dialects.postgresql import insert
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.ids import is_id
+from pyramid_solitaire.infra.postgres.clauses import among, matches
+from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
+from pyramid_solitaire.infra.postgres.schema import blocks, players
+from pyramid_solitaire.players.locks import LockedPlayer
+from pyramid_solitaire.players.pages import player_page
+from pyramid_solitaire.players.roster import read_living
+from pyramid_solitaire.players.tokens import lock_living
+from pyramid_solitaire.wire.errors import InvalidRequestError, LimitReachedError, NotFoundError
+
+MAX_BLOCKS = 1000
+
+_own = matches(blocks.c.player_id)
+_INSERT = insert(blocks).on_conflict_do_nothing()
+_COUNT = select(func.count()).where(*_own)
+_DELETE = delete(blocks).where(*_own, *matches(blocks.c.blocked_id))
+_LIST = (
+    select(*players.c["id", "name", "bot"], blocks.c.at)
+    .join_from(blocks, players, players.c.id == blocks.c.blocked_id)
+    .where(*_own)
+)
+_BLOCKED = select(blocks.c.blocked_id).where(*_own)
+_EITHER_WAY = _BLOCKED.union(
+    select(blocks.c.player_id).where(blocks.c.blocked_id == bindparam("player_id"))
+)
+_ERASE = delete(blocks).where(among(blocks.c.player_id, "ids") | among(blocks.c.blocked_id, "ids"))
+
+
+async def blocked_by(queries: Queries, player_id: str) -> set[str]:
+    return {row[0] for row in await queries.rows(_BLOCKED, player_id=player_id)}
+
+
+async def estranged_from(queries: Queries, player_id: str) -> set[str]:
+    """Those whom the player has blocked, and those who have blocked the player."""
+    return {row[0] for row in await queries.rows(_EITHER_WAY, player_id=player_id)}
+
+
+@dataclass
+class Blocks:
+    database: Database
+    clock: Clock
+
+    async def block(self, player_id: str, other_id: str) -> None:
+        if other_id == player_id:
+            raise InvalidRequestError("you cannot block yourself", "player_id")
+        async with self.database.transaction(about=player_id) as tx:
+            await lock_living(tx, player_id)
+            await read_living(tx, other_id)
+            row = {"player_id": player_id, "blocked_id": other_id, "at": self.clock()}
+            await tx.execute(_INSERT, row)
+            if await tx.value(_COUNT, player_id=player_id) > MAX_BLOCKS:
+                raise LimitReachedError(f"A player has at most {MAX_BLOCKS:,} blocks; lift one")
+
+    async def unblock(self, player_id: str, other_id: str) -> None:
+        pair = {"player_id": player_id, "blocked_id": other_id}
+        if not is_id(other_id) or not (await self.database.execute(_DELETE, pair)).rowcount:
+            raise NotFoundError("You have not blocked a player with this id")
+
+    async def page(self, player_id: str, query: wire.PageQuery) -> wire.PlayerPage:
+        return player_page("blocks", await self.database.rows(_LIST, player_id=player_id), query)
+
+    async def export(self, player_id: str, _origin: str) -> dict[str, object]:
+        return {"blocks": (await self.page(player_id, wire.PageQuery(limit=MAX_BLOCKS))).items}
+
+    async def erase(self, tx: Transaction, player: LockedPlayer) -> None:
+        await tx.execute(_ERASE, {"ids": [player.id]})

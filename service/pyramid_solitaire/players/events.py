@@ -1,0 +1,176 @@
+"""Events in Postgres. A player's are numbered from 1, and commit in that order."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from datetime import datetime, timedelta
+from functools import partial
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import bindparam, delete, select, text, tuple_
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.postgres.clauses import among, matches
+from pyramid_solitaire.infra.postgres.database import Database, Queries, Row, Transaction
+from pyramid_solitaire.infra.postgres.schema import event_counts, events
+from pyramid_solitaire.infra.redis.feed import LocalFeed, Notice, RaceChanged
+from pyramid_solitaire.players.export import Paged
+from pyramid_solitaire.players.locks import LockedPlayer
+from pyramid_solitaire.rules import MalformedError
+from pyramid_solitaire.wire.errors import InvalidRequestError
+from pyramid_solitaire.wire.events import event_id, parse_event_id
+
+_KEPT = timedelta(days=7)
+
+# The counts are locked in id order, and after every other lock of the transaction.
+_WRITE = text("""
+    WITH new AS (
+        SELECT sent.*, row_number() OVER (PARTITION BY player_id ORDER BY place DESC) - 1 AS later
+        FROM ROWS FROM (
+            json_to_recordset(:events)
+                AS (player_id text, type text, race_code text, by_id text, club_id text)
+        ) WITH ORDINALITY AS sent (player_id, type, race_code, by_id, club_id, place), LATERAL (
+            SELECT FROM players WHERE id = sent.player_id AND NOT deleted FOR KEY SHARE
+        ) AS living
+    ), counted AS (
+        INSERT INTO event_counts (player_id, count)
+        SELECT player_id, count(*) FROM new GROUP BY player_id ORDER BY player_id COLLATE "C"
+        ON CONFLICT (player_id) DO UPDATE SET count = event_counts.count + excluded.count
+        RETURNING player_id, count
+    )
+    INSERT INTO events (at, number, player_id, type, race_code, by_id, club_id)
+    SELECT :at, count - later, new.player_id, type, race_code, by_id, club_id
+    FROM new JOIN counted ON counted.player_id = new.player_id
+    RETURNING player_id, number
+""")
+_READ = text("""
+    SELECT asked.place, event.number, type, at, race_code, by_id, name, bot, club_id
+    FROM unnest(CAST(:ids AS text[]), CAST(:afters AS bigint[]))
+        WITH ORDINALITY AS asked (id, after, place)
+    CROSS JOIN LATERAL (
+        SELECT number, type, at, race_code, by_id, club_id FROM events
+        WHERE player_id = asked.id AND number > asked.after ORDER BY number LIMIT :most
+    ) AS event
+    LEFT JOIN LATERAL (SELECT name, bot FROM players WHERE id = by_id LIMIT 1) AS actor ON true
+    ORDER BY asked.place, event.number
+""")
+_COUNT = select(event_counts.c["count"]).where(*matches(event_counts.c.player_id))
+_key = events.c["player_id", "number"]
+_old = select(*_key).where(events.c.at < bindparam("before")).order_by(events.c.at).limit(1000)
+_SWEEP = delete(events).where(
+    tuple_(*_key).in_(_old.with_for_update(skip_locked=True).correlate(None))
+)
+_ERASE = delete(events).where(among(events.c.player_id, "ids"))
+
+
+class News(NamedTuple):
+    """An event for each of some players."""
+
+    type: str
+    race_code: str | None
+    player_ids: Collection[str]
+    by_id: str | None = None
+    club_id: str | None = None
+
+
+def event_from(
+    number: int,
+    type: str,
+    at: datetime,
+    race_code: str,
+    by_id: str,
+    name: str | None,
+    bot: bool,
+    club_id: str | None = None,
+) -> wire.Event:
+    by = wire.Player(by_id, name, bot) if name else None
+    return wire.Event(event_id(number), type, wire.timestamp(at), race_code, club_id, by)
+
+
+class EventLog:
+    def __init__(self, database: Database, feed: LocalFeed, clock: Clock) -> None:
+        self._database = database
+        self._feed = feed
+        self._clock = clock
+        self.listeners: list[Callable[[Collection[str]], None]] = []
+        """Each is told which players have new events, as far as this worker hears of it."""
+        feed.listeners.append(self._hear)
+
+    async def write(self, tx: Transaction, news: Sequence[News], at: datetime) -> Mapping[str, int]:
+        """At most once in a transaction, and last. Answers each player's newest number."""
+        rows = [
+            {
+                "player_id": one,
+                "type": each.type,
+                "race_code": each.race_code,
+                "by_id": each.by_id,
+                "club_id": each.club_id,
+            }
+            for each in news
+            for one in each.player_ids
+        ]
+        if not rows:
+            return {}
+        written = await tx.rows(_WRITE, events=msgspec.json.encode(rows).decode(), at=at)
+        newest = {row.player_id: row.number for row in sorted(written)}
+        tx.after_commit(partial(self._announce, list(newest)))
+        return newest
+
+    async def read(self, places: Sequence[tuple[str, int]], most: int) -> list[list[wire.Event]]:
+        """For each player and number, the events that follow it."""
+        ids, afters = zip(*places, strict=True)
+        found: dict[int, list[wire.Event]] = defaultdict(list)
+        rows: Sequence[Row] = await self._database.rows(_READ, ids=ids, afters=afters, most=most)
+        for place, *fields in rows:
+            found[place - 1].append(event_from(*fields))
+        return [found[index] for index in range(len(places))]
+
+    async def count(self, player_id: str, queries: Queries | None = None) -> int:
+        return await (queries or self._database).value(_COUNT, player_id=player_id) or 0
+
+    async def place_of(self, player_id: str, after: str, field: str = "after") -> int:
+        """Refuses an id from the future, such as one from before a backup was restored."""
+        if int(after) > await self.count(player_id):
+            raise InvalidRequestError(
+                "you have had no event with this id; 0 means the start", field
+            )
+        return int(after)
+
+    async def page(self, player_id: str, query: wire.EventQuery) -> wire.EventPage:
+        """A cursor is an event's id too, and goes before `after`."""
+        field = "cursor" if query.cursor else "after"
+        try:
+            place = await self.place_of(
+                player_id, parse_event_id(getattr(query, field) or 0), field
+            )
+        except MalformedError as error:
+            raise InvalidRequestError(str(error), field) from None
+        [found] = await self.read([(player_id, place)], query.limit + 1)
+        shown = found[: query.limit]
+        return wire.EventPage(shown, shown[-1].id if len(found) > query.limit else None)
+
+    async def export(self, player_id: str, _origin: str) -> dict[str, object]:
+        async def read(cursor: str | None) -> tuple[list[wire.Event], str | None]:
+            page = await self.page(player_id, wire.EventQuery(cursor=cursor))
+            return page.items, page.next
+
+        return {"events": Paged(read)}
+
+    async def sweep(self) -> None:
+        while (await self._database.execute(_SWEEP, {"before": self._clock() - _KEPT})).rowcount:
+            pass
+
+    async def erase(self, tx: Transaction, player: LockedPlayer) -> None:
+        await tx.execute(_ERASE, {"ids": [player.id]})
+
+    def _announce(self, player_ids: list[str]) -> None:
+        for player_id in player_ids:
+            notice = RaceChanged("", [player_id])
+            self._feed.tell_others(notice)
+            self._hear(notice)
+
+    def _hear(self, notice: Notice) -> None:
+        if isinstance(notice, RaceChanged) and notice.told:
+            for listener in self.listeners:
+                listener(notice.told)

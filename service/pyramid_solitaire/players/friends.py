@@ -1,0 +1,95 @@
+"""Friends are those who have raced each other in private. Nobody has to ask or accept."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select, text
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.infra.postgres.clauses import among
+from pyramid_solitaire.infra.postgres.database import Database, Queries
+from pyramid_solitaire.infra.postgres.schema import players
+from pyramid_solitaire.players.blocks import estranged_from
+from pyramid_solitaire.players.online import Online
+from pyramid_solitaire.players.pages import newest_first, player_page
+
+_RACES_REMEMBERED = 500
+_MOST_FRIENDS = 1000
+
+_RIVALS = text(f"""
+    WITH met AS (
+        SELECT rival.player_id AS id, max(greatest(rival.started_at, own.started_at)) AS at
+        FROM (
+            SELECT race_code FROM seats WHERE player_id = :id
+            ORDER BY joined_at DESC LIMIT {_RACES_REMEMBERED}
+        ) AS mine, LATERAL (
+            SELECT started_at FROM games WHERE race_code = mine.race_code AND player_id = :id
+                AND NOT EXISTS (
+                    SELECT FROM race_details
+                    WHERE race_code = mine.race_code AND (listed OR format = 'quick') OFFSET 0
+                )
+            LIMIT 1
+        ) AS own, LATERAL (
+            SELECT player_id, started_at FROM games WHERE race_code = mine.race_code
+                AND player_id <> :id AND EXISTS (
+                    SELECT FROM seats
+                    WHERE race_code = games.race_code AND player_id = games.player_id OFFSET 0
+                )
+            OFFSET 0
+        ) AS rival
+        GROUP BY rival.player_id ORDER BY at DESC LIMIT {_MOST_FRIENDS}
+    )
+    SELECT met.id, name, bot, at
+    FROM met, LATERAL (SELECT name, bot FROM players WHERE id = met.id AND NOT deleted LIMIT 1) AS p
+""")
+_ALL_RIVALS = text("""
+    SELECT DISTINCT rival.player_id FROM seats AS mine, LATERAL (
+        SELECT player_id FROM games WHERE race_code = mine.race_code AND EXISTS (
+            SELECT FROM games WHERE race_code = mine.race_code AND player_id = mine.player_id
+        ) OFFSET 0
+    ) AS rival
+    WHERE mine.player_id = :player_id
+""")
+_OPEN_BOTS = select(*players.c["id", "name", "bot"], players.c.created_at.label("at")).where(
+    among(players.c.id, "ids"), players.c.invites == "anyone", ~players.c.hidden
+)
+
+
+async def rivals_of(queries: Queries, player_id: str) -> set[str]:
+    """Everyone who has had a game in a race in which this player had one, the player included."""
+    return {row.player_id for row in await queries.rows(_ALL_RIVALS, player_id=player_id)}
+
+
+async def takes_invitation(queries: Queries, guest: wire.Player, inviter_id: str) -> bool:
+    if guest.invites == "nobody" or guest.id in await estranged_from(queries, inviter_id):
+        return False
+    if guest.invites == "anyone":
+        return True
+    return any(row.id == guest.id for row in await queries.rows(_RIVALS, id=inviter_id))
+
+
+@dataclass
+class Friends:
+    database: Database
+    online: Online
+
+    async def page(self, player_id: str, query: wire.FriendQuery) -> wire.FriendPage:
+        estranged = await estranged_from(self.database, player_id)
+        rivals = await self.database.rows(_RIVALS, id=player_id)
+        online = await self.online.players.among([row.id for row in rivals])
+        wanted = (
+            row
+            for row in rivals
+            if row.id not in estranged and query.online in (None, row.id in online)
+        )
+        shown, cursor = newest_first("friends", wanted, query)
+        friends = [
+            wire.Friend(wire.Player(id, name, bot), id in online, wire.timestamp(at))
+            for id, name, bot, at in shown
+        ]
+        return wire.FriendPage(friends, cursor)
+
+    async def bots(self, viewer_id: str | None, query: wire.PageQuery) -> wire.PlayerPage:
+        ids = await self.online.bots.some()
+        if viewer_id and ids:
+            ids -= await estranged_from(self.database, viewer_id)
+        return player_page("bots", await self.database.rows(_OPEN_BOTS, ids=list(ids)), query)

@@ -1,1 +1,0 @@
-"""How a player shows to others: their name, their flags and their profile."""

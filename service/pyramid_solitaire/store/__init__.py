@@ -1,1 +1,0 @@
-"""Postgres, which is the truth, and Redis, which can be rebuilt from it."""

@@ -1,0 +1,70 @@
+"""The honest player, and all that is built on it, goes by no card that it has not seen."""
+
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pyramid_solitaire.computer.analysis import analyse
+from pyramid_solitaire.computer.rivals import LEVELS, perform
+from pyramid_solitaire.rules import DRAW, PLACES, Passes, Position
+from pyramid_solitaire.solver import solve
+from tests.rules.positions import deal, random_game
+
+STOCK = 24
+seeds, modes, shuffles = st.integers(1, 10**6), st.sampled_from(Passes), st.integers(0, 10**6)
+
+
+def with_other_stock(start, seen, number):
+    """The same deal, but for the order of the stock below its first so many cards."""
+    unseen = start.deck[PLACES + seen :]
+    deck = (*start.deck[: PLACES + seen], *Random(number).sample(unseen, len(unseen)))
+    return Position.deal(deck, start.passes)
+
+
+def until_draw(moves, number, move_of=lambda move: move):
+    """Up to and with the draw that turns this card of the stock."""
+    draws = [at for at, move in enumerate(moves) if move_of(move) == DRAW]
+    return moves[: draws[number - 1] + 1] if len(draws) >= number else moves
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@settings(max_examples=12)
+@given(seeds, modes, st.integers(0, STOCK - 2), shuffles)
+def test_a_rivals_moves_and_pauses_are_the_same_until_it_sees_another_card(
+    level, seed, passes, seen, number
+):
+    starts = deal(seed, passes), with_other_stock(deal(seed, passes), seen, number)
+    first, second = (
+        until_draw(perform(start.deck, passes, level, "whim"), seen + 1, lambda one: one.move)
+        for start in starts
+    )
+    assert first == second
+
+
+@settings(max_examples=20)
+@given(seeds, modes, st.integers(1, STOCK - 2), shuffles)
+def test_an_analysis_is_the_same_whatever_was_never_drawn(seed, passes, seen, number):
+    start = deal(seed, passes)
+    moves = until_draw(random_game(start, Random(number), length=30), seen)
+    assert analyse(start, moves) == analyse(with_other_stock(start, seen, number), moves)
+
+
+@settings(max_examples=10)
+@given(seeds, modes, st.integers(1, 12), shuffles)
+def test_a_choice_is_judged_without_the_cards_that_came_later(seed, passes, seen, number):
+    start = deal(seed, passes)
+    moves = random_game(start, Random(number), length=30)
+    early = until_draw(moves, seen)
+    judged = analyse(with_other_stock(start, seen, number), early).decisions
+    assert judged == [one for one in analyse(start, moves).decisions if one.at < len(early)]
+
+
+def test_the_check_notices_a_player_who_looks():
+    def first_moves(start):
+        return until_draw(solve(start).moves or (), 4)
+
+    pairs = [(deal(seed), with_other_stock(deal(seed), 3, seed)) for seed in range(1, 30)]
+    winnable = [pair for pair in pairs if all(map(first_moves, pair))]
+    assert any(first_moves(one) != first_moves(other) for one, other in winnable)

@@ -11,7 +11,7 @@ from pyramid_solitaire.computer.analysis import analyse
 from pyramid_solitaire.computer.grades import first_graded, grade
 from pyramid_solitaire.computer.player import Player
 from pyramid_solitaire.computer.rivals import LEVELS, perform
-from pyramid_solitaire.games.deals.stock import USUAL
+from pyramid_solitaire.games.deals.stock import DEFAULT_DIFFICULTIES
 from pyramid_solitaire.games.outcome import finishing_order
 from pyramid_solitaire.rules import Difficulty, Passes, Position, Verdict, parse_seed, shuffle
 from pyramid_solitaire.solver import solve
@@ -41,7 +41,7 @@ class Bench:
         return found, f"{1000 * (process_time() - began) / how_many:.0f} ms"
 
     def deals(self):
-        usual, cost = self.picked(USUAL, self.size)
+        usual, cost = self.picked(DEFAULT_DIFFICULTIES, self.size)
         yield "CPU for a usual deal", cost
         yield "Usual deals that are easy", share(one.difficulty == "easy" for one in usual)
         players = {"Guided": lambda whim: Player.guided(whim, self.passes), "Casual": Player}
@@ -70,7 +70,7 @@ class Bench:
         yield "Strongest player's wins on winnable deals", share(wins)
 
     def rivals(self):
-        seeds = [seed for seed, _ in self.picked(USUAL, self.size)[0]]
+        seeds = [seed for seed, _ in self.picked(DEFAULT_DIFFICULTIES, self.size)[0]]
         results = {level: [self._result(seed, level) for seed in seeds] for level in LEVELS}
         for level, games in results.items():
             wins = [at_ms / 1000 for cleared, at_ms, _ in games if cleared == 28]
@@ -83,7 +83,7 @@ class Bench:
 
     def analyses(self):
         costs, outcomes = [], []
-        for seed, _ in self.picked(USUAL, self.size // 2)[0]:
+        for seed, _ in self.picked(DEFAULT_DIFFICULTIES, self.size // 2)[0]:
             moves = [turn.move for turn in Player(seed).play(self.start(seed))]
             began = process_time()
             outcomes.append(analyse(self.start(seed), moves).outcome)

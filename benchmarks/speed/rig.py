@@ -4,7 +4,7 @@ import psutil
 
 from benchmarks.speed.builds import WORKING_TREE
 from pyramid_solitaire.cli.embedded.stores import EmbeddedStores
-from pyramid_solitaire.games.deals.supply import SHELVES, usual_size
+from pyramid_solitaire.games.deals.supply import CATEGORIES, base_size
 from pyramid_solitaire.settings import Settings
 from tests.support.serve import Serve, wait_until
 from tests.support.stores import sql
@@ -43,7 +43,11 @@ class Rig(Serve):
     def _full_stock(self):
         least = self.settings["deal_stock"]
         graded = self.value("SELECT to_regclass('recordings') IS NOT NULL")
-        return sum(usual_size(shelf, least) for shelf in SHELVES if graded or not shelf.asked)
+        return sum(
+            base_size(category, least)
+            for category in CATEGORIES
+            if graded or not category.difficulty
+        )
 
     def sql(self, statement, *arguments):
         return sql(self.stores.postgres.url, statement, *arguments)

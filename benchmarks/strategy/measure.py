@@ -6,7 +6,7 @@ from statistics import NormalDist, fmean, stdev
 from pyramid_solitaire.computer.grades import first_graded
 from pyramid_solitaire.computer.player import Player
 from pyramid_solitaire.computer.tips import TIPS
-from pyramid_solitaire.games.deals.stock import USUAL
+from pyramid_solitaire.games.deals.stock import DEFAULT_DIFFICULTIES
 from pyramid_solitaire.rules import Passes, Position, Verdict, parse_seed, shuffle
 from pyramid_solitaire.solver import solve
 
@@ -65,7 +65,7 @@ def measure(deal_count, game_count):
         helpful = [tip for tip in TIPS if effects[tip.id][passes]["verdict"] == "helps"]
         casual[passes] = share(plain)
         guided[passes] = share(outcomes(deals, helpful))
-        usual = [deal for deal in deals if first_graded([deal[0]], passes, USUAL)]
+        usual = [deal for deal in deals if first_graded([deal[0]], passes, DEFAULT_DIFFICULTIES)]
         dealt["casual"][passes] = share(outcomes(usual, ()))
         dealt["guided"][passes] = share(outcomes(usual, helpful))
     return {

@@ -25,12 +25,12 @@ from pyramid_solitaire.api.pushes.tables import TableWatches
 from pyramid_solitaire.api.pushes.tokens import TokenWatches
 from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.sub_path import sub_path_of
-from pyramid_solitaire.clubs.changes import Clubs
+from pyramid_solitaire.clubs.management import Clubs
 from pyramid_solitaire.clubs.members import IS_IN_A_CLUB
-from pyramid_solitaire.clubs.reading import ClubReader
+from pyramid_solitaire.clubs.reader import ClubReader
 from pyramid_solitaire.games.daily.calendars import Calendars
 from pyramid_solitaire.games.daily.dailies import Dailies
-from pyramid_solitaire.games.deals.house import House
+from pyramid_solitaire.games.deals.computer_opponent import ComputerOpponent
 from pyramid_solitaire.games.deals.solver_pool import SolverPool
 from pyramid_solitaire.games.deals.supply import DealSupply, dealing_pool
 from pyramid_solitaire.games.deals.verdicts import Verdicts
@@ -39,10 +39,10 @@ from pyramid_solitaire.games.history import History
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.play.dealer import Dealer
 from pyramid_solitaire.games.play.hints import Hints
-from pyramid_solitaire.games.play.imports import Importer
+from pyramid_solitaire.games.play.importer import Importer
 from pyramid_solitaire.games.play.referee import Referee
 from pyramid_solitaire.games.replays import Replays
-from pyramid_solitaire.games.retiming import any_against_the_clock, retime_games
+from pyramid_solitaire.games.retiming import any_timed_game_open, retime_games
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.games.store import HAS_A_GAME, GameStore
 from pyramid_solitaire.games.writer import MoveWriter
@@ -63,13 +63,12 @@ from pyramid_solitaire.infra.server.http import HttpProtocol
 from pyramid_solitaire.infra.server.websocket import WebSocketProtocol
 from pyramid_solitaire.leaderboards import rank_cache
 from pyramid_solitaire.leaderboards.board import Boards
-from pyramid_solitaire.leaderboards.counting import GameCounter
-from pyramid_solitaire.leaderboards.profile_changes import Profiles
-from pyramid_solitaire.leaderboards.profiles import ProfileReader
+from pyramid_solitaire.leaderboards.ended_games import GameCounter
+from pyramid_solitaire.leaderboards.profiles import Profiles
 from pyramid_solitaire.leaderboards.rank_cache import RankCache
-from pyramid_solitaire.leaderboards.reading import Leaderboards
+from pyramid_solitaire.leaderboards.reader import Leaderboards
 from pyramid_solitaire.leaderboards.scoring import Scoring
-from pyramid_solitaire.leaderboards.stats.reading import Statistics
+from pyramid_solitaire.leaderboards.stats.reader import Statistics
 from pyramid_solitaire.leaderboards.stats.store import erase_stats
 from pyramid_solitaire.moderation.actions import erase_actions
 from pyramid_solitaire.moderation.operator import Operator
@@ -81,11 +80,11 @@ from pyramid_solitaire.players.erasure import Eraser
 from pyramid_solitaire.players.events import EventLog
 from pyramid_solitaire.players.export import Exporter
 from pyramid_solitaire.players.friends import Friends
-from pyramid_solitaire.players.name_rules import NameRules
+from pyramid_solitaire.players.names.rules import NameRules
+from pyramid_solitaire.players.names.word_list import read_word_list
 from pyramid_solitaire.players.online import Online
-from pyramid_solitaire.players.roster import Roster
+from pyramid_solitaire.players.registration import Registrar
 from pyramid_solitaire.players.tokens import HAS_A_SPARE_TOKEN, Tokens
-from pyramid_solitaire.players.word_lists import read_word_list
 from pyramid_solitaire.races.activity import ActivityReader
 from pyramid_solitaire.races.dealing import RaceDealer
 from pyramid_solitaire.races.editing import RaceEditor
@@ -145,7 +144,7 @@ class Services:
         database, ids, clock = self.database, self.ids, self.clock
         self.name_rules = NameRules(read_word_list(self.settings.word_list))
         self.tokens = Tokens(database, self.feed, ids, clock)
-        self.roster = Roster(database, self.tokens, self.name_rules, ids, clock)
+        self.registrar = Registrar(database, self.tokens, self.name_rules, ids, clock)
         self.device_links = DeviceLinks(database, self.tokens, ids, clock)
         self.device_cookies = DeviceCookies(database)
         self.event_log = EventLog(database, self.feed, clock.agreed)
@@ -161,8 +160,7 @@ class Services:
             database, self.boards, self.ranks, self.settings.ranks_cached_from, clock
         )
         self.statistics = Statistics(database, self.kinds, clock)
-        self.profiles = Profiles(database, self.name_rules)
-        self.profile_reader = ProfileReader(database, self.leaderboards)
+        self.profiles = Profiles(database, self.leaderboards, self.name_rules)
 
     def _build_games(self) -> None:
         database, settings, clock = self.database, self.settings, self.clock
@@ -196,7 +194,7 @@ class Services:
             clock,
             self.settings.bot_win_s,
         )
-        house = House(self.dealing_pool)
+        house = ComputerOpponent(self.dealing_pool)
         dealer = RaceDealer(database, self.games, self.supply, self.verdicts, house, ids)
         self.lobbies = lobbies = Lobbies(
             database, store, editor, presence, self.online, dealer, self.name_rules, ids, clock
@@ -212,7 +210,7 @@ class Services:
 
     def _build_play(self) -> None:
         database, games, clock = self.database, self.games, self.clock
-        lock_race = self.race_editor.lock_contest
+        lock_race = self.race_editor.lock_race_of
         self.referee = Referee(
             database, games, self.sessions, self.writer, self.endings, lock_race, clock
         )
@@ -264,8 +262,8 @@ class Services:
             is_needed=HAS_A_SPARE_TOKEN | HAS_A_GAME | IS_IN_A_CLUB | RACES_OR_HOSTS | HAS_A_GHOST,
         )
         self.deadlines = [
-            Deadline(schema.races.c.code, schema.races.c.due_at, self.lobbies.meet_deadline),
-            Deadline(schema.games.c.id, schema.games.c.due_at, self.referee.meet_deadline),
+            Deadline(schema.races.c.code, schema.races.c.due_at, self.lobbies.handle_deadline),
+            Deadline(schema.games.c.id, schema.games.c.due_at, self.referee.handle_deadline),
         ]
         assert self.settings.database_url
         self.clock_setter = ClockSetter(
@@ -273,7 +271,7 @@ class Services:
             partial(Database, self.settings.database_url, 2, _LONG_DEADLINE_S),
             self.timekeeper,
             self.clock,
-            any_timed_game=any_against_the_clock,
+            any_timed_game=any_timed_game_open,
             shift_times=[self.eraser.retime_sweeps, retime_outages, retime_games, retime_races],
         )
 
@@ -307,7 +305,7 @@ class Services:
         repeat(self.online.players.follow_changes, 0.1)
         repeat(self.online.bots.follow_changes, 0.1)
         repeat(self.online.renew, 2)
-        repeat(self.ranks.keep_up, rank_cache.UPKEEP_S)
+        repeat(self.ranks.refresh_recent, rank_cache.REFRESH_S)
         # Pushes.
         repeat(self.race_watches.push, 0.01)
         repeat(self.game_watches.refresher.follow_marks, 0.05)
@@ -321,7 +319,7 @@ class Services:
         repeat(self.event_watches.reconcile, 2)
         repeat(self.token_watches.reconcile, 2)
         # Time.
-        repeat(self.meet_deadlines, 0.25)
+        repeat(self.handle_deadlines, 0.25)
         repeat(self.beat, heartbeat.BEAT_S)
         repeat(self.timekeeper.compare, keeper.BEAT_S)
         repeat(self.clock_setter.follow_wall, 1)
@@ -331,13 +329,13 @@ class Services:
         repeat(self.dailies.reveal_past, 1)
         # Tidying up.
         repeat(self.buckets.forget_full, 60)
-        repeat(self.sessions.age, 60)
+        repeat(self.sessions.evict_idle, 60)
         repeat(self.eraser.sweep, 60)
         repeat(self.event_log.sweep, 60)
         repeat(self.invitations.sweep, 600)
         repeat(self.gallery.rest, 300)
 
-    async def meet_deadlines(self) -> None:
+    async def handle_deadlines(self) -> None:
         for deadline in self.deadlines:
             await deadline.meet(self.database, self.clock.agreed)
 

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pyramid_solitaire.clubs import changes
+from pyramid_solitaire.clubs import management
 from tests.support.guest import finished_race, play_out, running_race, seated
 
 
@@ -117,7 +117,7 @@ def test_an_owner_who_goes_is_succeeded_and_the_last_to_go_closes_the_club(stage
 
 
 def test_limits_on_members_and_clubs_hold_under_a_rush(stage, monkeypatch):
-    monkeypatch.setattr(changes, "MAX_MEMBERS", 3)
+    monkeypatch.setattr(management, "MAX_MEMBERS", 3)
     owner, *guests = stage.guests(7)
     other = stage.add_worker()
     club = club_of(owner)

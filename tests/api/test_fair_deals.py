@@ -5,8 +5,7 @@ import pytest
 from pyramid_solitaire.computer.grades import grade
 from pyramid_solitaire.rules import Passes, shuffle
 from tests.support.guest import running_race
-from tests.support.serve import wait_until
-from tests.support.stage import solution, staged
+from tests.support.stage import solution
 
 
 def true_grade(stage, game):
@@ -74,26 +73,6 @@ def test_a_seed_is_graded_only_for_those_who_ask(guest):
     assert guest.get("/deals/1", grade="true")["difficulties"] == {
         passes: grade(shuffle("1"), passes) for passes in Passes
     }
-
-
-def test_what_release_1_0_stocked_is_dealt_last_and_without_a_grade(stage, guest):
-    stage.sql("DELETE FROM deal_stock")
-    stage.sql("INSERT INTO deal_stock VALUES ('3', false, '1', NULL), ('3', false, '32', 'easy')")
-    dealt = [guest.deal() for _ in range(2)]
-    assert [(one["seed"], one["difficulty"]) for one in dealt] == [("32", "easy"), ("1", None)]
-
-
-def test_a_refill_grades_what_release_1_0_stocked_and_keeps_only_the_usual_deals():
-    seeds = [str(number) for number in range(1, 16)]
-    grades = {seed: grade(shuffle(seed), Passes.THREE) for seed in seeds}
-    usual = {seed: each for seed, each in grades.items() if each in ("easy", "medium")}
-    with staged() as stage:
-        stage.sql("DELETE FROM deal_stock WHERE passes = '3' AND NOT secret")
-        stage.sql("INSERT INTO deal_stock SELECT '3', false, unnest($1::text[])", seeds)
-        stage.add_worker(deal_stock=len(seeds))
-        stocked = "SELECT seed, difficulty FROM deal_stock WHERE seed = ANY($1)"
-        wait_until(lambda: dict(map(tuple, stage.sql(stocked, seeds))) == usual)
-    assert 0 < len(usual) < len(seeds)
 
 
 def test_an_opening_begins_an_assisted_game_whose_moves_can_be_undone(guest):

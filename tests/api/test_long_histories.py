@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.games import logs
+from pyramid_solitaire.games import move_log
 from pyramid_solitaire.games.packing import pack_entry
 from pyramid_solitaire.players.export import CHUNK_BYTES
 from pyramid_solitaire.rules import DRAW, RECYCLE, UNDO, Passes, Position
@@ -50,21 +50,23 @@ def test_counting_a_log_gives_what_playing_it_gives(passes):
             legal = position.legal_moves()
             if move and (not legal or random.random() < 0.25):
                 played.pop()
-                assert logs.undoing(deck, log) == (move, played[-1][2])
+                assert move_log.undoing(deck, log) == (move, played[-1][2])
                 move = UNDO
             else:
                 move = random.choice(legal)
                 after = position.play(move)
                 played.append((after, move, elapsed_ms if after.shape == position.shape else at_ms))
             log += pack_entry(move, at_ms)
-            assert logs.position_after(deck, passes, log) == played[-1][0]
+            assert move_log.position_after(deck, passes, log) == played[-1][0]
         standing = [move for _, move, _ in played[1:]]
-        assert logs.standing_moves(log) == [move for move, _ in logs.standing_log(log)] == standing
+        assert (
+            move_log.net_moves(log) == [move for move, _ in move_log.net_entries(log)] == standing
+        )
 
 
 def test_no_list_read_or_undo_goes_through_a_log_move_by_move(veteran, monkeypatch):
     monkeypatch.setattr(Position, "play", None)
-    monkeypatch.setattr(logs, "unpack_log", None)
+    monkeypatch.setattr(move_log, "unpack_log", None)
     games = veteran.get("/me/games", limit=200)["items"]
     assert [(game["pass_number"], game["stock"]) for game in games] == [(200, 0)] * GAMES
     assert veteran.game(games[0]) == games[0]

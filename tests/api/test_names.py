@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyramid_solitaire.players.name_rules import NameRules
-from pyramid_solitaire.players.names import _ANIMALS, _MOODS
-from pyramid_solitaire.players.word_lists import WordList, read_word_list
+from pyramid_solitaire.players.names.rules import NameRules
+from pyramid_solitaire.players.names.word_list import WordList, read_word_list
+from pyramid_solitaire.players.registration import _ANIMALS, _MOODS
 from pyramid_solitaire.wire.errors import InvalidRequestError
 from tests.hosting.client import operate
 from tests.support.stage import staged

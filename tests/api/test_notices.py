@@ -106,11 +106,11 @@ def test_a_game_that_ended_elsewhere_is_let_go(stage, guest, far):
     game = guest.on(far).move(guest.deal(seed="1"), "draw")
     guest.resign(game)
     sessions = far.services.sessions
-    assert sessions.held(game["id"])
+    assert sessions.cached(game["id"])
     guest.on(far).move(game, "draw", "game_over")
     idle = guest.on(far).deal(seed="1")
     for _ in range(2):
-        far.run(sessions.age())
-    assert not sessions.held(game["id"])
-    assert not sessions.held(idle["id"])
+        far.run(sessions.evict_idle())
+    assert not sessions.cached(game["id"])
+    assert not sessions.cached(idle["id"])
     assert guest.on(far).move(idle, "draw")["version"] == 1

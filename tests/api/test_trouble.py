@@ -55,8 +55,8 @@ def behind_a_lock(stage, lock, calls):
 
 def crowd(stage, number):
     async def register():
-        roster = stage.workers[0].services.roster
-        return await asyncio.gather(*(roster.register(wire.NewPlayer()) for _ in range(number)))
+        registrar = stage.workers[0].services.registrar
+        return await asyncio.gather(*(registrar.register(wire.NewPlayer()) for _ in range(number)))
 
     made = stage.workers[0].run(register())
     return [Caller(each.player.id, "Guest", False, "friends", "") for each in made]
@@ -179,13 +179,13 @@ def test_a_rush_for_deals_is_served_in_turn_and_the_stock_grows_to_meet_the_next
         stage.sql("DELETE FROM deal_stock WHERE passes = 'unlimited'")
         supply, served = stage.workers[0].services.supply, []
 
-        async def take(taker):
-            seed = await supply.take(Passes.UNLIMITED, secret=True, taker=taker)
-            served.append(taker)
+        async def take(requester):
+            seed = await supply.take(Passes.UNLIMITED, secret=True, requester=requester)
+            served.append(requester)
             return seed
 
-        takers = ["greedy"] * 60 + [f"guest {number}" for number in range(39)]
-        assert len(set(at_once(stage, map(take, takers)))) == 99
+        requesters = ["greedy"] * 60 + [f"guest {number}" for number in range(39)]
+        assert len(set(at_once(stage, map(take, requesters)))) == 99
         assert served[-1] == "greedy"
         # The daily's difficulty has a shelf of its own, which fills at the same time.
         shelf = "SELECT FROM deal_stock WHERE passes = 'unlimited' AND secret AND NOT reserved"

@@ -27,7 +27,7 @@ from benchmarks.speed.report import p99
 from benchmarks.speed.rounds import comparison, turns
 from benchmarks.speed.sizes import QUICK
 from pyramid_solitaire.games.kinds import KINDS, Kinds
-from pyramid_solitaire.games.store import game_from
+from pyramid_solitaire.games.store import game_from_row
 
 GAMES = 400
 
@@ -55,7 +55,7 @@ def test_the_generator_wins_whole_games_and_postgres_holds_every_move_that_it_co
 def test_filled_games_replay_and_are_on_every_board(service):
     rows = service.sql("SELECT * FROM games WHERE started_at < now() - interval '1 day'")
     assert len(rows) == GAMES
-    assert all(game_from(row, Kinds(KINDS)).position.cleared == row["cleared"] for row in rows)
+    assert all(game_from_row(row, Kinds(KINDS)).position.cleared == row["cleared"] for row in rows)
     with closing(boards.Reader(service)) as reader:
         for board in boards.BOARDS:
             reader.warm(board)

@@ -6,11 +6,11 @@ from datetime import timedelta
 import pytest
 
 from pyramid_solitaire.api.catalogue import Catalogue
-from pyramid_solitaire.games.kinds import KINDS, Dealing, Kind
+from pyramid_solitaire.games.kinds import KINDS, DealSource, Kind
 from pyramid_solitaire.leaderboards import scopes
 from pyramid_solitaire.leaderboards.board import GAMES, HIGHEST, LOWEST, Board
-from pyramid_solitaire.leaderboards.boards import BOARDS
-from pyramid_solitaire.leaderboards.marks import keep_total
+from pyramid_solitaire.leaderboards.definitions import BOARDS
+from pyramid_solitaire.leaderboards.entries import keep_total
 from tests.support.guest import running_race
 from tests.support.stage import staged
 
@@ -19,7 +19,7 @@ class Blitz(Kind):
     """One minute on a secret deal, with undo."""
 
     name = "blitz"
-    dealing = Dealing.SECRET
+    deal_source = DealSource.SECRET
     undo = True
     time_limit = timedelta(minutes=1)
     revealed_at_end = True
@@ -29,7 +29,7 @@ class Lesson(Kind):
     """Ten minutes on a deal of your choice, with hints."""
 
     name = "lesson"
-    dealing = Dealing.CHOSEN
+    deal_source = DealSource.CHOSEN
     hints = True
     time_limit = timedelta(minutes=10)
     needs_a_move = True
@@ -161,7 +161,7 @@ def test_requests_are_checked_and_documented_by_the_definitions(stage):
     assert Blitz.__doc__ in kind["description"]
     parameters = document["paths"]["/api/v1/leaderboards/{passes}"]["get"]["parameters"]
     [board] = (each for each in parameters if each["name"] == "board")
-    assert f"`cards`: {CARDS.about} Takes `period` and `date`." in board["description"]
+    assert f"`cards`: {CARDS.description} Takes `period` and `date`." in board["description"]
 
 
 def test_two_definitions_cannot_share_a_name():

@@ -34,7 +34,7 @@ def taken(tmp_path_factory, redis_url):
         games = [guest.win() for guest in guests]
         race = guests[0].post("/races", seed=SEED)
         board = guests[0].get("/leaderboards/3", **BOARD)
-        sql(url, "INSERT INTO deal_stock VALUES ('1', true, 'not-yet-dealt')")
+        sql(url, "INSERT INTO deal_stock VALUES ('1', true, 'not-yet-dealt', 'easy')")
         with Load(service.url) as load:
             wait_until(lambda: load.fewest_moves >= 10)
             before = list(load.acknowledged)

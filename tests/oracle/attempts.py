@@ -6,10 +6,10 @@ from tests.oracle.facts import grouped
 def first_attempts(facts):
     """Their ids. Each is settled as it ends, and nothing later takes it back."""
     on_seed = grouped(facts.games, lambda game: (game.player_id, game.seed))
-    in_view = {game.id for race in facts.races if race.open_tables for game in race.games}
+    others_visible = {game.id for race in facts.races if race.open_tables for game in race.games}
     firsts = set()
     for game in facts.ended:
-        if game.seed is None or game.assisted_at or game.id in in_view:
+        if game.seed is None or game.assisted_at or game.id in others_visible:
             continue
         if not any(
             other.id in firsts

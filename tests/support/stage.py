@@ -210,7 +210,7 @@ class Stage:
         """
 
         def settled():
-            worker.run(services.meet_deadlines())
+            worker.run(services.handle_deadlines())
             return not self.sql(pending, services.clock())
 
         wait_until(settled)

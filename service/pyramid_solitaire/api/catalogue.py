@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pyramid_solitaire.games.kinds import KINDS, Dealing, Kind
+from pyramid_solitaire.games.kinds import KINDS, DealSource, Kind
 from pyramid_solitaire.leaderboards.board import Board
-from pyramid_solitaire.leaderboards.boards import BOARDS
+from pyramid_solitaire.leaderboards.definitions import BOARDS
 from pyramid_solitaire.races.formats import FORMATS
 
 
@@ -22,7 +22,7 @@ class Catalogue:
 
     def choices(self) -> Mapping[str, Mapping[str, str]]:
         """The keywords that requests may use and the documents list: by set, each one's meaning."""
-        asked_for = [kind for kind in self.kinds if kind.dealing is not Dealing.CONTEST]
+        asked_for = [kind for kind in self.kinds if kind.deal_source is not DealSource.RACE]
         return {
             "kinds": {kind.name: kind.__doc__ or "" for kind in self.kinds},
             "dealt_kinds": {kind.name: kind.__doc__ or "" for kind in asked_for},
@@ -35,9 +35,9 @@ class Catalogue:
 
 
 def _describe(board: Board[Any]) -> str:
-    names = [f"`{name}`" for name in board.scope.takes]
+    names = [f"`{name}`" for name in board.scope.parameters]
     takes = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-    return f"{board.about} Takes {takes}." if takes else board.about
+    return f"{board.description} Takes {takes}." if takes else board.description
 
 
 CATALOGUE = Catalogue(KINDS, BOARDS)

@@ -28,14 +28,14 @@ _Answer = Response[dict[str, str | None]]
 async def keep(request: _Request) -> _Answer:
     cookie = _cookie_of(request)
     token = request.headers["authorization"].strip().partition(" ")[2]
-    cookie.value = await services_of(request).device_cookies.keep(request.user.token_id, token)
+    cookie.value = await services_of(request).device_cookies.issue(request.user.token_id, token)
     return _answer({}, cookie)
 
 
 @post("/device/recall", status_code=200, guards=[anyone], opt={"rate": REQUESTS})
 async def recall(request: _Request) -> _Answer:
     sent = request.cookies.get(_cookie_of(request).key)
-    token = await services_of(request).device_cookies.recall(sent) if sent else None
+    token = await services_of(request).device_cookies.token_for(sent) if sent else None
     return _answer({"token": token})
 
 

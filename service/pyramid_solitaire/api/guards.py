@@ -8,7 +8,7 @@ from litestar.types import Guard
 from pyramid_solitaire.api.calls import Connection, address_of, services_of
 from pyramid_solitaire.api.limits import REQUESTS, Rate
 from pyramid_solitaire.infra.redis.token_buckets import Limit
-from pyramid_solitaire.players.tokens import ban
+from pyramid_solitaire.players.tokens import banned_error
 from pyramid_solitaire.wire.errors import UnauthorizedError
 
 
@@ -36,7 +36,7 @@ async def token_required(connection: Connection, route: BaseRouteHandler) -> Non
     caller = connection.scope["user"] = await services.callers.identify(token, address, charge)
     caller.require(route.opt["scope"])
     if caller.banned and not route.opt["despite_ban"]:
-        raise ban()
+        raise banned_error()
 
 
 async def _charge(connection: Connection, route: BaseRouteHandler, player_id: str | None) -> None:

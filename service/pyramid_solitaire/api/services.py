@@ -10,7 +10,7 @@ from pyramid_solitaire.api.pushes.games import GameWatches
 from pyramid_solitaire.api.pushes.races import RaceWatches
 from pyramid_solitaire.api.pushes.tables import TableWatches
 from pyramid_solitaire.api.pushes.tokens import TokenWatches
-from pyramid_solitaire.clubs.reading import ClubReader
+from pyramid_solitaire.clubs.reader import ClubReader
 from pyramid_solitaire.games.play.dealer import Dealer
 from pyramid_solitaire.games.play.referee import Referee
 from pyramid_solitaire.infra.clock import ServiceClock

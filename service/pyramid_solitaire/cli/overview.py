@@ -9,8 +9,8 @@ import click
 from pyramid_solitaire.cli.operating import Answer, operating, row
 
 if TYPE_CHECKING:
-    from pyramid_solitaire.moderation.dossiers import PastGame
     from pyramid_solitaire.moderation.operator import Operator
+    from pyramid_solitaire.moderation.player_details import PastGame
     from pyramid_solitaire.moderation.status import Status
     from pyramid_solitaire.moderation.suspects import Suspect
     from pyramid_solitaire.moderation.timing import Timing

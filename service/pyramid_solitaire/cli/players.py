@@ -10,8 +10,8 @@ from pyramid_solitaire.cli.operating import Answer, acting, action_line, id_in, 
 from pyramid_solitaire.cli.overview import evidence, result_of
 
 if TYPE_CHECKING:
-    from pyramid_solitaire.moderation.dossiers import Dossier
     from pyramid_solitaire.moderation.operator import Operator
+    from pyramid_solitaire.moderation.player_details import PlayerDetails
     from pyramid_solitaire.wire import Player
 
 player_argument = click.argument("player_id", type=id_in)
@@ -112,7 +112,7 @@ def _who(player: "Player") -> str:
     return f"{player.name} ({player.id})"
 
 
-def _describe(player: "Dossier") -> Iterator[str]:
+def _describe(player: "PlayerDetails") -> Iterator[str]:
     flags = [name for name in ("hidden", "banned", "name_locked") if getattr(player, name)]
     yield f"{player.name} ({player.id}): {', '.join(['bot' if player.bot else 'person', *flags])}"
     yield f"Here since {player.created_at:%Y-%m-%d}; games: {player.game_count:,}"

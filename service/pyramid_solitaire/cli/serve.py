@@ -52,7 +52,7 @@ def serve(settings: Settings) -> None:
 
 def _check_word_list(settings: Settings) -> None:
     if settings.word_list:
-        from pyramid_solitaire.players.word_lists import read_word_list
+        from pyramid_solitaire.players.names.word_list import read_word_list
 
         try:
             read_word_list(settings.word_list)

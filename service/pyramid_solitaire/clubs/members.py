@@ -25,7 +25,7 @@ def no_such_club() -> NotFoundError:
     return NotFoundError("There is no such club, or you are not in it")
 
 
-async def fellow_members(queries: Queries, club_id: str, player_id: str | None) -> set[str]:
+async def member_ids_seen_by(queries: Queries, club_id: str, player_id: str | None) -> set[str]:
     """All the members, if this player is one."""
     members = set(await queries.value(_ALL, club_id=club_id) or ()) if is_id(club_id) else set()
     if player_id not in members:
@@ -33,6 +33,6 @@ async def fellow_members(queries: Queries, club_id: str, player_id: str | None) 
     return members
 
 
-async def hold_members(queries: Queries, club_id: str, player_ids: Collection[str]) -> set[str]:
+async def lock_members(queries: Queries, club_id: str, player_ids: Collection[str]) -> set[str]:
     """Those who are members. In a transaction, their removal waits until it has ended."""
     return {row[0] for row in await queries.rows(_HOLD, club_id=club_id, ids=list(player_ids))}

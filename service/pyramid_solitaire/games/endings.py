@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.outcome import Outcome
-from pyramid_solitaire.games.records import first_attempts
+from pyramid_solitaire.games.queries import first_attempts
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.infra.metrics import GAMES_ENDED
 from pyramid_solitaire.infra.postgres.database import Transaction
@@ -37,15 +37,15 @@ class Endings:
         self,
         tx: Transaction,
         ended: Sequence[Game],
-        entrants: Mapping[str, LockedPlayer],
+        locked_players: Mapping[str, LockedPlayer],
         *,
-        in_view: bool = False,
+        others_visible: bool = False,
     ) -> list[Game]:
         """Takes locked games that have just ended, and answers them as they are stored.
 
-        One that was played `in_view` of the other tables on its deal is no first attempt.
+        One that was played `others_visible` of the other tables on its deal is no first attempt.
         """
-        first = set() if in_view else await first_attempts(tx, self.kinds, ended)
+        first = set() if others_visible else await first_attempts(tx, self.kinds, ended)
         games = [
             replace(
                 game,
@@ -58,7 +58,7 @@ class Endings:
         events = []
         for game in games:
             tx.after_commit(GAMES_ENDED.labels(game.kind.name, game.end_reason).inc)
-            entrant = entrants[game.player_id]
+            entrant = locked_players[game.player_id]
             if not (game.unplayed or entrant.deleted):
                 events.append(GameEnded(Outcome.of(game), entrant))
         if events:

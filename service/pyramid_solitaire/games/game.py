@@ -6,15 +6,15 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pyramid_solitaire.games.kinds import Dealing, Kind
-from pyramid_solitaire.games.logs import undoing
+from pyramid_solitaire.games.kinds import DealSource, Kind
+from pyramid_solitaire.games.move_log import undoing
 from pyramid_solitaire.games.packing import ENTRY_BYTES, pack_entry, unpack_entry
 from pyramid_solitaire.infra.clock import MILLISECOND
 from pyramid_solitaire.rules import UNDO, Deck, Move, Passes, Position, Seed
 
 EndReason = Literal["cleared", "stuck", "resigned", "timeout"]
 
-HURRIED_LIMIT = datetime.timedelta(seconds=45)
+RACE_IDLE_LIMIT = datetime.timedelta(seconds=45)
 """How long a game lasts without a move, once others are waiting for it."""
 _UNATTEMPTED_LIFE = datetime.timedelta(days=1)
 
@@ -47,7 +47,7 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     end_reason: EndReason | None = None
     finished_at: datetime.datetime | None = None
     renewable_until: datetime.datetime | None = None
-    """Set when it is hurried: each move then puts `expires_at` off, but not beyond this."""
+    """Set when it is with_idle_limit: each move then puts `expires_at` off, but not beyond this."""
     difficulty: str | None = None
     offline: bool = False
     """Imported after it had ended, so its times are only its player's word."""
@@ -62,7 +62,7 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         seed: Seed | None,
         at: datetime.datetime,
     ) -> "Game":
-        public = kind.dealing is Dealing.CHOSEN
+        public = kind.deal_source is DealSource.CHOSEN
         return cls(
             id=game_id,
             player_id=player_id,
@@ -89,11 +89,11 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         return self.position.passes
 
     @property
-    def dealt(self) -> Position:
+    def initial_position(self) -> Position:
         return Position.deal(self.deck, self.passes)
 
     @property
-    def in_contest(self) -> bool:
+    def in_race(self) -> bool:
         return self.race_code is not None
 
     @property
@@ -102,18 +102,18 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         return self.kind.needs_a_move and not self.log
 
     @property
-    def swept_at(self) -> datetime.datetime | None:
+    def delete_at(self) -> datetime.datetime | None:
         """When it is deleted, if it is no attempt. A hint makes it one, even with no move."""
         return self.started_at + _UNATTEMPTED_LIFE if self.unplayed and not self.assisted else None
 
     @property
     def due_at(self) -> datetime.datetime | None:
-        deadlines = (self.swept_at, None if self.end_reason else self.expires_at)
+        deadlines = (self.delete_at, None if self.end_reason else self.expires_at)
         return min(filter(None, deadlines), default=None)
 
     def is_dealt(self, now: datetime.datetime) -> bool:
         """Only a countdown keeps the cards back; another host's slower clock must not."""
-        return now >= self.started_at or self.revealed or not self.in_contest or bool(self.log)
+        return now >= self.started_at or self.revealed or not self.in_race or bool(self.log)
 
     def has_accepted(self, move: Move, version: int) -> bool:
         return version < len(self.log) // ENTRY_BYTES and unpack_entry(self.log, version)[0] == move
@@ -142,7 +142,7 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         if kind.idle_limit:
             expires_at = max(expires_at, now + kind.idle_limit)
         elif self.renewable_until:
-            expires_at = min(self.renewable_until, now + HURRIED_LIMIT)
+            expires_at = min(self.renewable_until, now + RACE_IDLE_LIMIT)
         return replace(
             self,
             position=position,
@@ -166,10 +166,10 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         until = at if self.renewable_until else None
         return self.revise(expires_at=min(self.expires_at, at), renewable_until=until)
 
-    def hurried(self, now: datetime.datetime) -> "Game":
+    def with_idle_limit(self, now: datetime.datetime) -> "Game":
         if self.renewable_until:
             return self
-        expires_at = min(self.expires_at, max(now, self.started_at) + HURRIED_LIMIT)
+        expires_at = min(self.expires_at, max(now, self.started_at) + RACE_IDLE_LIMIT)
         return self.revise(expires_at=expires_at, renewable_until=self.expires_at)
 
     def revise(self, **changes: object) -> "Game":

@@ -5,7 +5,7 @@ from datetime import timedelta
 from enum import Enum, auto
 
 
-class Dealing(Enum):
+class DealSource(Enum):
     """Where a game's cards come from."""
 
     CHOSEN = auto()
@@ -14,7 +14,7 @@ class Dealing(Enum):
     """A secret, winnable seed. A player has one such game open for each kind and pass mode."""
     DAILY = auto()
     """The day's secret seed."""
-    CONTEST = auto()
+    RACE = auto()
     """A contest deals it and sets its time limit. It cannot be asked for."""
 
 
@@ -23,7 +23,7 @@ class Kind:
 
     name: str
     """Stored with each game, so it never changes."""
-    dealing: Dealing
+    deal_source: DealSource
     undo = False
     hints = False
     time_limit = timedelta(hours=1)
@@ -42,7 +42,7 @@ class Practice(Kind):
     """Has undo and hints, on a deal that you may choose."""
 
     name = "practice"
-    dealing = Dealing.CHOSEN
+    deal_source = DealSource.CHOSEN
     undo = hints = True
     time_limit = timedelta(days=1)
     idle_limit = timedelta(days=30)
@@ -54,7 +54,7 @@ class Ranked(Kind):
     """A secret, winnable deal that counts for the pass mode's boards."""
 
     name = "ranked"
-    dealing = Dealing.SECRET
+    deal_source = DealSource.SECRET
     revealed_at_end = True
     ranked = True
 
@@ -63,14 +63,14 @@ class Daily(Kind):
     """The day's secret deal, with one attempt."""
 
     name = "daily"
-    dealing = Dealing.DAILY
+    deal_source = DealSource.DAILY
 
 
 class Racing(Kind):
     """Your game in a race."""
 
     name = "race"
-    dealing = Dealing.CONTEST
+    deal_source = DealSource.RACE
 
 
 PRACTICE, RACING = Practice(), Racing()

@@ -19,7 +19,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     seed: str | None
     date: datetime.date | None
     secret: bool
-    in_contest: bool
+    in_race: bool
     assisted: bool
     first_attempt: bool
     cleared: int
@@ -42,7 +42,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
             seed=game.seed,
             date=game.date,
             secret=game.secret,
-            in_contest=game.in_contest,
+            in_race=game.in_race,
             assisted=game.assisted,
             first_attempt=game.first_attempt,
             cleared=game.position.cleared,

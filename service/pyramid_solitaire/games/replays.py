@@ -4,15 +4,14 @@ from collections.abc import Awaitable, Callable
 
 from pyramid_solitaire import solver, wire
 from pyramid_solitaire.computer.analysis import Analysis, analyse
-from pyramid_solitaire.games.deals.answers import Answers
-from pyramid_solitaire.games.deals.solver_pool import SolverPool
+from pyramid_solitaire.games.deals.solver_pool import SolverCache, SolverPool
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.games.logs import standing_log, standing_moves
+from pyramid_solitaire.games.move_log import net_entries, net_moves
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import game_status
 from pyramid_solitaire.games.voiding import is_voided
 from pyramid_solitaire.infra.postgres.database import Database
-from pyramid_solitaire.players.roster import read_player
+from pyramid_solitaire.players.store import read_player
 from pyramid_solitaire.wire.errors import NotFoundError, NotRevealedError
 
 
@@ -27,19 +26,19 @@ class Replays:
         """`find_house_game` looks up a game that the computer played in a race, by its id."""
         self._database = database
         self._store = store
-        self._reviews = Answers[solver.Review](pool, 512)
-        self._analyses = Answers[Analysis](pool, 512)
+        self._reviews = SolverCache[solver.Review](pool, 512)
+        self._analyses = SolverCache[Analysis](pool, 512)
         self._find_house_game = find_house_game
 
     async def replay(self, game_id: str) -> wire.Replay:
         game, house_player = await self._find(game_id)
-        refuse_unless_public(game)
+        require_revealed(game)
         return wire.Replay(
             seed=game.seed,
             deck=game.deck,
             passes=game.passes,
             player=house_player or await read_player(self._database, game.player_id),
-            log=[wire.LoggedMove(*entry) for entry in standing_log(game.log)],
+            log=[wire.LoggedMove(*entry) for entry in net_entries(game.log)],
             id=game.id,
             kind=game.kind.name,
             status=game_status(game.end_reason, dealt=True),
@@ -57,8 +56,10 @@ class Replays:
 
     async def review(self, game_id: str) -> wire.Review:
         game, _ = await self._find(game_id)
-        refuse_unless_public(game)
-        found = await self._reviews.to(game.id, solver.review, game.dealt, standing_moves(game.log))
+        require_revealed(game)
+        found = await self._reviews.get(
+            game.id, solver.review, game.initial_position, net_moves(game.log)
+        )
         solution = None if found.solution is None else list(found.solution)
         return wire.Review(found.verdict, found.losing_move, solution)
 
@@ -66,8 +67,10 @@ class Replays:
         """It shows no card that the player has not seen, so they need not wait for the reveal."""
         game, _ = await self._find(game_id)
         if not (game.end_reason and game.player_id == viewer_id):
-            refuse_unless_public(game)
-        found = await self._analyses.to(game.id, analyse, game.dealt, standing_moves(game.log))
+            require_revealed(game)
+        found = await self._analyses.get(
+            game.id, analyse, game.initial_position, net_moves(game.log)
+        )
         decisions = [wire.Decision(*decision) for decision in found.decisions]
         return wire.Analysis(decisions, found.accuracy, found.outcome)
 
@@ -79,7 +82,7 @@ class Replays:
         raise NotFoundError("There is no such game")
 
 
-def refuse_unless_public(game: Game) -> None:
+def require_revealed(game: Game) -> None:
     if not game.end_reason:
         raise NotRevealedError("This game has not ended yet")
     if not game.revealed:

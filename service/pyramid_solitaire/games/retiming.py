@@ -41,7 +41,7 @@ _KEEP_ORDER = text("""
 """)
 
 
-async def any_against_the_clock(queries: Queries) -> bool:
+async def any_timed_game_open(queries: Queries) -> bool:
     return await queries.row(_ONE_TIMED.limit(1)) is not None
 
 

@@ -43,7 +43,7 @@ class Sessions:
         self.listeners: list[Callable[[Game], None]] = []
         """Each is shown every committed state that passes through this worker."""
 
-    def held(self, game_id: str) -> Game | None:
+    def cached(self, game_id: str) -> Game | None:
         return self._recent.get(game_id) or self._older.get(game_id)
 
     async def fetch(self, game_id: str) -> Game | None:
@@ -61,7 +61,7 @@ class Sessions:
         if changes > 2 * len(games):  # Games that move this fast outrun their sessions anyway.
             await asyncio.sleep(_OVERTAKEN_PAUSE_S)
 
-    async def age(self) -> None:
+    async def evict_idle(self) -> None:
         """Lets go of idle games, among them those that have ended on another worker."""
         self._recent, self._older = {}, self._recent
 

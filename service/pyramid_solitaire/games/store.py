@@ -11,7 +11,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kind, Kinds
-from pyramid_solitaire.games.logs import position_after
+from pyramid_solitaire.games.move_log import position_after
 from pyramid_solitaire.games.packing import pack_deck, unpack_deck
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.infra.ids import is_id
@@ -73,7 +73,7 @@ def no_such_game() -> NotFoundError:
     return NotFoundError("There is no such game, or it is not yours")
 
 
-def game_from(row: Mapping[str, Any], kinds: Kinds) -> Game:
+def game_from_row(row: Mapping[str, Any], kinds: Kinds) -> Game:
     position = position_after(unpack_deck(row["deck"]), Passes(row["passes"]), row["log"])
     plain = {name: row[name] for name in _PLAIN_FIELDS}
     return Game(kind=kinds[row["kind"]], position=position, **plain)
@@ -169,10 +169,10 @@ class GameStore:
 
     def _game(self, row: Row) -> Game:
         """Saves reading the log when this worker already holds the very same game."""
-        known = self._sessions.held(row.id)
+        known = self._sessions.cached(row.id)
         if known and known.stamp == row.version + row.revision and known.log == row.log:
             return known
-        return game_from(row._asdict(), self._kinds)
+        return game_from_row(row._asdict(), self._kinds)
 
 
 def _changes(game: Game) -> dict[str, object]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import text
 
 from pyramid_solitaire.games.kinds import Kinds
-from pyramid_solitaire.games.records import PLAYED
+from pyramid_solitaire.games.queries import PLAYED
 from pyramid_solitaire.infra.postgres.database import Queries
 
 # A log ends with five bytes of milliseconds since the deal.

@@ -15,7 +15,7 @@ from pyramid_solitaire.games.store import GAMES_APART_WHEN_FULL_S
 from pyramid_solitaire.infra.metrics import COMMIT_SECONDS, MOVES
 from pyramid_solitaire.infra.postgres.batches import Batches
 from pyramid_solitaire.infra.postgres.database import Database
-from pyramid_solitaire.players.locks import lock_free_players
+from pyramid_solitaire.players.locks import try_lock_players
 
 # An equal stamp proves that the move was checked against the stored position and deadline. The
 # entry before it is compared too, in case a failover lost commits and a stamp was used again.
@@ -93,9 +93,13 @@ class MoveWriter:
     async def _end(self, games: list[Game]) -> list[Game | None]:
         async with self._database.transaction(urgent=True) as tx:
             locked = set((await tx.execute(_LOCK, {"moved": _as_json(games)})).scalars().all())
-            entrants = await lock_free_players(tx, [game.player_id for game in games])
-            free = [game for game in games if game.id in locked and game.player_id in entrants]
-            recorded = {game.id: game for game in await self._endings.record(tx, free, entrants)}
+            locked_players = await try_lock_players(tx, [game.player_id for game in games])
+            free = [
+                game for game in games if game.id in locked and game.player_id in locked_players
+            ]
+            recorded = {
+                game.id: game for game in await self._endings.record(tx, free, locked_players)
+            }
             tx.after_commit(partial(MOVES.inc, len(recorded)))
         return [recorded.get(game.id) for game in games]
 

@@ -9,16 +9,16 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.outcome import Outcome, cards_cleared
-from pyramid_solitaire.games.records import past_outcomes
+from pyramid_solitaire.games.queries import past_outcomes
 from pyramid_solitaire.infra.postgres.database import Queries
-from pyramid_solitaire.leaderboards.marks import Keep, Mark, keep_best
-from pyramid_solitaire.leaderboards.points import Gain, past_gains
+from pyramid_solitaire.leaderboards.club_points import ClubPoints, past_gains
+from pyramid_solitaire.leaderboards.entries import BoardEntry, Keep, keep_best
 from pyramid_solitaire.leaderboards.scopes import ALL_TIME, Scope
 from pyramid_solitaire.leaderboards.stats.store import Rating, read_ratings
 from pyramid_solitaire.leaderboards.stats.totals import with_totals
 from pyramid_solitaire.rules import Passes
 
-Fact = TypeVar("Fact", bound=Outcome | Rating | Gain)
+Fact = TypeVar("Fact", bound=Outcome | Rating | ClubPoints)
 
 
 class Order(NamedTuple):
@@ -49,7 +49,9 @@ async def _games(queries: Queries, kinds: Kinds, player_ids: Sequence[str]) -> I
 GAMES = Source(_games)
 """Each game that counts, once: as it ends, or in a contest as that finishes."""
 RATINGS: Source[Rating] = Source(lambda queries, _, player_ids: read_ratings(queries, player_ids))
-CLUB_POINTS: Source[Gain] = Source(lambda queries, _, player_ids: past_gains(queries, player_ids))
+CLUB_POINTS: Source[ClubPoints] = Source(
+    lambda queries, _, player_ids: past_gains(queries, player_ids)
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Board(Generic[Fact]):
 
     name: str
     """Part of each stored entry's key, so it never changes."""
-    about: str
+    description: str
     _: KW_ONLY
     source: Source[Fact]
     value: Callable[[Fact], int | None]
@@ -69,13 +71,13 @@ class Board(Generic[Fact]):
     shows_game: bool = False
     """Whether an entry stands for one game, and so has a replay."""
 
-    def marks(self, fact: Fact) -> Iterator[Mark]:
+    def marks(self, fact: Fact) -> Iterator[BoardEntry]:
         if (value := self.value(fact)) is None:
             return
         game_id = fact.game_id if self.shows_game and isinstance(fact, Outcome) else None
         for key in self.scope.keys(fact):
             board = board_id(fact.passes, self.name, key)
-            yield Mark(fact.player_id, board, self.order.score_of(value), fact.at, game_id)
+            yield BoardEntry(fact.player_id, board, self.order.score_of(value), fact.at, game_id)
 
 
 class Boards(dict[str, Board[Any]]):

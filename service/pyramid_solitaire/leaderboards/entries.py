@@ -1,14 +1,15 @@
 """Writes board entries. Every write needs a `LockedPlayer`, which only locking the player gives."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from datetime import datetime
 from enum import IntEnum
+from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import delete, text, update
 
 from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Transaction
 from pyramid_solitaire.infra.postgres.schema import board_entries
-from pyramid_solitaire.leaderboards.marks import Mark
 from pyramid_solitaire.players.locks import LockedPlayer
 
 _READ = text("""
@@ -31,7 +32,31 @@ _WRITE = text("""
 _REMOVE = delete(board_entries).where(among(board_entries.c.player_id, "ids"))
 
 
-class Division(IntEnum):
+class BoardEntry(NamedTuple):
+    player_id: str
+    board: int
+    score: int
+    achieved_at: datetime
+    game_id: str | None
+
+
+Keep: TypeAlias = Callable[[BoardEntry, BoardEntry], BoardEntry]
+
+
+def keep_best(old: BoardEntry, new: BoardEntry) -> BoardEntry:
+    return min(old, new, key=lambda mark: (mark.score, mark.achieved_at))
+
+
+def keep_total(old: BoardEntry, new: BoardEntry) -> BoardEntry:
+    latest = max(old.achieved_at, new.achieved_at)
+    return new._replace(score=old.score + new.score, achieved_at=latest)
+
+
+def keep_latest(_: BoardEntry, new: BoardEntry) -> BoardEntry:
+    return new
+
+
+class PlayerGroup(IntEnum):
     """Stored with each of a player's entries, so that a page of people skips no bots' rows."""
 
     PEOPLE = 0
@@ -39,37 +64,37 @@ class Division(IntEnum):
     HIDDEN = 2
 
     @classmethod
-    def of(cls, entrant: LockedPlayer) -> "Division":
+    def of(cls, entrant: LockedPlayer) -> "PlayerGroup":
         return cls.HIDDEN if entrant.hidden else cls.BOTS if entrant.bot else cls.PEOPLE
 
 
-async def read_entries(tx: Transaction, claims: Collection[Mark]) -> list[Mark]:
+async def read_entries(tx: Transaction, claims: Collection[BoardEntry]) -> list[BoardEntry]:
     """What is stored for the same players and boards."""
     player_ids, boards = [mark.player_id for mark in claims], [mark.board for mark in claims]
     rows = await tx.rows(_READ, player_ids=player_ids, boards=boards) if claims else ()
-    return [Mark(*row) for row in rows]
+    return [BoardEntry(*row) for row in rows]
 
 
 async def write_entries(
-    tx: Transaction, entrants: Mapping[str, LockedPlayer], marks: Iterable[Mark]
+    tx: Transaction, locked_players: Mapping[str, LockedPlayer], marks: Iterable[BoardEntry]
 ) -> None:
-    if rows := [(Division.of(entrants[mark.player_id]), *mark) for mark in marks]:
-        columns = zip(("division", *Mark._fields), zip(*rows, strict=True), strict=True)
+    if rows := [(PlayerGroup.of(locked_players[mark.player_id]), *mark) for mark in marks]:
+        columns = zip(("division", *BoardEntry._fields), zip(*rows, strict=True), strict=True)
         await tx.execute(_WRITE, dict(columns))
 
 
 async def move_entries(tx: Transaction, entrant: LockedPlayer) -> None:
     """Into the division that the entrant's flags now call for."""
     theirs = update(board_entries).where(board_entries.c.player_id == entrant.id)
-    await tx.execute(theirs.values(audience=Division.of(entrant)))
+    await tx.execute(theirs.values(audience=PlayerGroup.of(entrant)))
 
 
 async def remove_from_boards(
-    tx: Transaction, entrants: Iterable[LockedPlayer], boards: Iterable[int]
+    tx: Transaction, locked_players: Iterable[LockedPlayer], boards: Iterable[int]
 ) -> None:
-    given = {"ids": [entrant.id for entrant in entrants], "boards": list(boards)}
+    given = {"ids": [entrant.id for entrant in locked_players], "boards": list(boards)}
     await tx.execute(_REMOVE.where(among(board_entries.c.board, "boards")), given)
 
 
-async def remove_entries(tx: Transaction, entrants: Iterable[LockedPlayer]) -> None:
-    await tx.execute(_REMOVE, {"ids": [entrant.id for entrant in entrants]})
+async def remove_entries(tx: Transaction, locked_players: Iterable[LockedPlayer]) -> None:
+    await tx.execute(_REMOVE, {"ids": [entrant.id for entrant in locked_players]})

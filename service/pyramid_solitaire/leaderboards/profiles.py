@@ -1,17 +1,30 @@
 """A player as anyone may see them."""
 
 from dataclasses import dataclass
+from typing import Any
 
+from msgspec.structs import asdict
 from sqlalchemy import select, text
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.clauses import matches
-from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.infra.postgres.schema import players
-from pyramid_solitaire.leaderboards.reading import Leaderboards
-from pyramid_solitaire.players.roster import no_such_player
+from pyramid_solitaire.leaderboards.entries import PlayerGroup, move_entries
+from pyramid_solitaire.leaderboards.reader import Leaderboards
+from pyramid_solitaire.players.locks import LockedPlayer
+from pyramid_solitaire.players.names.rules import NameRules
+from pyramid_solitaire.players.store import (
+    lock_player,
+    locked_name,
+    no_such_player,
+    require_player,
+    update_player,
+)
+from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.wire.errors import ForbiddenError, InvalidRequestError
 
 _VISIBLE = select(*players.c["name", "bot", "created_at"]).where(
     *matches(players.c.id), ~players.c.hidden, ~players.c.deleted
@@ -36,9 +49,10 @@ _HEAD_TO_HEAD = text("""
 
 
 @dataclass
-class ProfileReader:
+class Profiles:
     database: Database
     leaderboards: Leaderboards
+    name_rules: NameRules
 
     async def read(self, player_id: str, viewer_id: str | None) -> wire.Profile:
         row = is_id(player_id) and await self.database.row(_VISIBLE, id=player_id)
@@ -57,6 +71,28 @@ class ProfileReader:
             wire.ModeProfiles(*(_mode(entries[passes]) for passes in Passes)),
             head_to_head,
         )
+
+    async def change(self, caller: Caller, form: wire.PlayerChange) -> wire.Player:
+        self.name_rules.check_player(form.name, caller.name)
+        async with self.database.transaction(about=caller.id) as tx:
+            entrant = await lock_player(tx, caller.id)
+            if entrant.bot and form.bot is False:
+                raise InvalidRequestError("a bot cannot become a person again", "bot")
+            if form.name and await locked_name(tx, caller.id) not in (None, form.name):
+                raise ForbiddenError("The operator has set your name, and only they can unlock it")
+            given = {name: value for name, value in asdict(form).items() if value}
+            await set_player_fields(tx, entrant, **given)
+            return await require_player(tx, caller.id)
+
+
+async def set_player_fields(tx: Transaction, entrant: LockedPlayer, **columns: Any) -> None:
+    """Their board entries follow a change of `bot` or `hidden`."""
+    division = PlayerGroup.of(entrant)
+    entrant.bot = columns.get("bot", entrant.bot)
+    entrant.hidden = columns.get("hidden", entrant.hidden)
+    await update_player(tx, entrant, **columns)
+    if PlayerGroup.of(entrant) != division:
+        await move_entries(tx, entrant)
 
 
 def _mode(entries: list[wire.BoardEntry]) -> wire.ModeProfile:

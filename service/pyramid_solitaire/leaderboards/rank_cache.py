@@ -21,14 +21,14 @@ from sqlalchemy import text
 from pyramid_solitaire.infra.background import Background
 from pyramid_solitaire.infra.postgres.database import Database, Row
 from pyramid_solitaire.infra.redis.cache import Cache, Script
-from pyramid_solitaire.leaderboards.entries import Division
+from pyramid_solitaire.leaderboards.entries import PlayerGroup
 from pyramid_solitaire.wire.cursors import Place
 
 _TTL_S = 24 * 3600
 _BUILD_TTL_S = 60
 _MOST_CHANGES = 5000
 _BUILD_CHUNK = 1000
-UPKEEP_S = 1
+REFRESH_S = 1
 _KEPT_UP_S = 3600
 _MOST_KEPT_UP = 64
 _FIRST_MOMENT = datetime.min.replace(tzinfo=UTC)
@@ -123,7 +123,7 @@ return redis.call('EXPIRE', KEYS[2], ARGV[3])
 
 class Question(NamedTuple):
     board: int
-    divisions: Sequence[Division]
+    divisions: Sequence[PlayerGroup]
     places: Sequence[Place]
 
 
@@ -186,10 +186,10 @@ class RankCache:
         total, *ahead = (sum(counts[at : at + step]) for at in range(0, len(counts), step))
         return Counts(total, ahead)
 
-    async def keep_up(self) -> None:
+    async def refresh_recent(self) -> None:
         """A board at a time and evenly spread, so that no request waits behind many."""
         keys = [self._read_lately, self._cache.key("ranks1-upkeep")]
-        taken = await self._cache.run(_TAKE_UPKEEP, keys, [UPKEEP_S, _KEPT_UP_S, _MOST_KEPT_UP])
+        taken = await self._cache.run(_TAKE_UPKEEP, keys, [REFRESH_S, _KEPT_UP_S, _MOST_KEPT_UP])
         if not taken:
             return
         horizon = await self._database.value(_READ_HORIZON)
@@ -197,8 +197,8 @@ class RankCache:
             if since != horizon:
                 await self._database.give_way()
                 backlogs = await self._changes({board: since})
-                await self.count(Question(board, [Division.PEOPLE], []), backlogs)
-                await asyncio.sleep(UPKEEP_S / len(taken))
+                await self.count(Question(board, [PlayerGroup.PEOPLE], []), backlogs)
+                await asyncio.sleep(REFRESH_S / len(taken))
 
     async def _horizons(self, boards: list[int], *, read: bool) -> dict[int, int]:
         keys = [self._read_lately, *map(self._key, boards)]

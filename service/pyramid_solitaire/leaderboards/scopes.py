@@ -19,7 +19,7 @@ _PERIODS: tuple[wire.Period, ...] = get_args(wire.Period)
 
 @dataclass(frozen=True)
 class Scope(Generic[Fact_contra]):
-    takes: tuple[str, ...]
+    parameters: tuple[str, ...]
     """The query's parameters that pick a part."""
     keys: Callable[[Fact_contra], Iterable[str]]
     """The parts that a fact belongs to."""
@@ -58,7 +58,7 @@ PERIODS: Scope[Any] = Scope(
     _period_asked,
 )
 CLUB_PERIODS: Scope[Any] = Scope(
-    ("club", *PERIODS.takes),
+    ("club", *PERIODS.parameters),
     lambda fact: [f"{fact.club_id}/{key}" for key in PERIODS.keys(fact)],
     _club_asked,
 )

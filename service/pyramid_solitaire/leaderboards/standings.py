@@ -8,7 +8,7 @@ from typing import Protocol
 from sqlalchemy import Executable, TextClause, text
 
 from pyramid_solitaire.infra.postgres.database import Database, Row
-from pyramid_solitaire.leaderboards.entries import Division
+from pyramid_solitaire.leaderboards.entries import PlayerGroup
 from pyramid_solitaire.leaderboards.rank_cache import Backlog, Counts, Question, RankCache
 from pyramid_solitaire.wire.cursors import Place
 
@@ -108,7 +108,7 @@ class OpenStandings:
     ranks: RankCache
     cached_from: int
     board: int
-    divisions: list[Division]
+    divisions: list[PlayerGroup]
     _backlogs: dict[int, Backlog] = field(default_factory=dict, init=False)
 
     async def near(self, player_id: str, before: int = 0, after: int = 0) -> Sequence[Row]:
@@ -195,7 +195,7 @@ async def ranked_entries(
 
 
 async def among_members(
-    database: Database, board: int, divisions: list[Division], player_ids: Collection[str]
+    database: Database, board: int, divisions: list[PlayerGroup], player_ids: Collection[str]
 ) -> ListedStandings:
     rows = await database.rows(
         _PLACES, board=board, divisions=divisions, player_ids=list(player_ids)

@@ -18,12 +18,12 @@ from pyramid_solitaire.moderation.actions import (
     read_action,
     record,
 )
-from pyramid_solitaire.moderation.dossiers import Dossier, read_dossier
+from pyramid_solitaire.moderation.player_details import PlayerDetails, read_player_details
 from pyramid_solitaire.moderation.reports import FiledReport, filed_reports
 from pyramid_solitaire.moderation.status import Status, read_status
 from pyramid_solitaire.moderation.subjects import Locked, Subjects
 from pyramid_solitaire.moderation.suspects import Suspect, find_suspects
-from pyramid_solitaire.players.roster import find_players, read_living
+from pyramid_solitaire.players.store import find_players, require_player
 from pyramid_solitaire.races.store import parse_race_code
 from pyramid_solitaire.rules import MalformedError
 from pyramid_solitaire.wire.errors import InvalidRequestError, NotAllowedError
@@ -54,7 +54,7 @@ class Operator:
             return {"hidden": True}
 
         await self._act("players hide", "player", player_id, hidden)
-        return await read_living(self.database, player_id)
+        return await require_player(self.database, player_id)
 
     async def unhide(self, player_id: str) -> wire.Player:
         return await self._set_player("unhide", player_id, hidden=False)
@@ -78,7 +78,7 @@ class Operator:
 
     async def unban(self, player_id: str) -> wire.Player:
         """One who was hidden before the ban stays so."""
-        player = await read_living(self.database, player_id)
+        player = await require_player(self.database, player_id)
         lifted = {"banned": False, "hidden": await hidden_before_ban(self.database, player_id)}
         await self._act(
             "players unban", "player", player_id, lambda now: lifted if now["banned"] else {}
@@ -125,8 +125,8 @@ class Operator:
     async def find(self, name: str) -> list[wire.Player]:
         return await find_players(self.database, name)
 
-    async def show(self, player_id: str) -> Dossier:
-        return await read_dossier(self.database, player_id)
+    async def show(self, player_id: str) -> PlayerDetails:
+        return await read_player_details(self.database, player_id)
 
     async def reports(self, resolved_too: bool = False) -> list[FiledReport]:
         return await filed_reports(self.database, resolved_too=resolved_too)
@@ -145,7 +145,7 @@ class Operator:
 
     async def _set_player(self, command: str, player_id: str, **fields: object) -> wire.Player:
         await self._act(f"players {command}", "player", player_id, lambda _: fields)
-        return await read_living(self.database, player_id)
+        return await require_player(self.database, player_id)
 
     async def _act(
         self,

@@ -14,8 +14,8 @@ from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
 from pyramid_solitaire.infra.postgres.schema import games, players, reports
 from pyramid_solitaire.players.locks import LockedPlayer
-from pyramid_solitaire.players.roster import read_living
-from pyramid_solitaire.players.tokens import lock_living
+from pyramid_solitaire.players.store import require_player
+from pyramid_solitaire.players.tokens import lock_caller
 from pyramid_solitaire.wire.errors import InvalidRequestError, LimitReachedError
 
 MAX_OPEN = 100
@@ -69,8 +69,8 @@ class Reports:
         if form.player_id == by_id:
             raise InvalidRequestError("you cannot report yourself", "player_id")
         async with self.database.transaction(about=by_id) as tx:
-            await lock_living(tx, by_id)
-            player = await read_living(tx, form.player_id)
+            await lock_caller(tx, by_id)
+            player = await require_player(tx, form.player_id)
             if form.game_id is not None and not (
                 is_id(form.game_id)
                 and await tx.value(_IS_THEIRS, id=form.game_id, player_id=player.id)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from sqlalchemy import func, select, text
 
 from pyramid_solitaire.games.deals import stock
-from pyramid_solitaire.games.records import people_racing
+from pyramid_solitaire.games.queries import people_racing
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.schema import (
     games,

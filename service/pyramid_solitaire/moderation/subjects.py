@@ -8,18 +8,19 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from sqlalchemy import select, update
 
-from pyramid_solitaire.clubs.changes import pass_clubs_on
+from pyramid_solitaire.clubs.management import transfer_owned_clubs
 from pyramid_solitaire.games.voiding import lock_result, set_voided
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.infra.postgres.schema import players, reports
 from pyramid_solitaire.infra.redis.feed import LocalFeed
-from pyramid_solitaire.leaderboards.profile_changes import lock_player, set_fields
+from pyramid_solitaire.leaderboards.profiles import set_player_fields
 from pyramid_solitaire.leaderboards.scoring import Scoring
 from pyramid_solitaire.leaderboards.stats.store import recount_ranked_streaks
 from pyramid_solitaire.moderation.actions import Fields
-from pyramid_solitaire.players.events import EventLog, News
+from pyramid_solitaire.players.events import EventLog, NewEvent
 from pyramid_solitaire.players.locks import lock_players
+from pyramid_solitaire.players.store import lock_player
 from pyramid_solitaire.races import hosting, transitions
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.store import RaceStore
@@ -52,7 +53,7 @@ class Subjects:
         async def change(fields: Fields) -> None:
             if row.banned and fields == {"hidden": False}:
                 raise NotAllowedError("A banned player stays hidden; unban them")
-            await set_fields(tx, entrant, **fields)
+            await set_player_fields(tx, entrant, **fields)
 
         return Locked(row._asdict(), player_id, change)
 
@@ -61,9 +62,9 @@ class Subjects:
 
         async def change(fields: Fields) -> None:
             await set_voided(tx, game_id, **fields)
-            entrants = await lock_players(tx, [game.player_id])
-            await recount_ranked_streaks(tx, self.scoring.kinds, entrants[game.player_id])
-            await self.scoring.rescore(tx, entrants)
+            locked_players = await lock_players(tx, [game.player_id])
+            await recount_ranked_streaks(tx, self.scoring.kinds, locked_players[game.player_id])
+            await self.scoring.rescore(tx, locked_players)
 
         return Locked({"voided": game.voided}, game.player_id, change)
 
@@ -101,7 +102,7 @@ class Subjects:
 
     async def unseat(self, player_id: str) -> None:
         """From every lobby, and from the head of any club. An open game runs out of time."""
-        await pass_clubs_on(self.database, player_id)
+        await transfer_owned_clubs(self.database, player_id)
         for code in await self._races.ongoing_codes(player_id, self.now):
             async with self.database.transaction() as tx:
                 if (race := await self._races.lock(tx, code)).in_lobby:
@@ -117,7 +118,7 @@ class Subjects:
     async def _save(self, tx: Transaction, before: Race, after: Race) -> None:
         await self._races.save(tx, before, after, self.now)
         if after.cancelled and not before.cancelled:
-            news = News("race_cancelled", after.code, after.audience)
+            news = NewEvent("race_cancelled", after.code, after.audience)
             await self._event_log.write(tx, [news], self.now)
 
 

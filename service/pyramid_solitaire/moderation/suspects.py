@@ -9,7 +9,7 @@ from sqlalchemy import text
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.leaderboards.board import Boards, board_id
-from pyramid_solitaire.leaderboards.entries import Division
+from pyramid_solitaire.leaderboards.entries import PlayerGroup
 from pyramid_solitaire.moderation.timing import Timing, timing_of
 from pyramid_solitaire.rules import Passes
 
@@ -21,7 +21,7 @@ _LEADERS = text(f"""
     SELECT asked AS board, player_id, game_id,
         row_number() OVER (PARTITION BY asked ORDER BY score, achieved_at, player_id) AS rank
     FROM unnest(CAST(:boards AS bigint[])) AS asked, LATERAL (
-        SELECT * FROM board_entries WHERE board = asked AND audience = {Division.PEOPLE}
+        SELECT * FROM board_entries WHERE board = asked AND audience = {PlayerGroup.PEOPLE}
         ORDER BY score, achieved_at LIMIT {TOP}
     ) AS leader
 """)
@@ -84,7 +84,7 @@ def _current_boards(boards: Boards, now: datetime) -> dict[int, str]:
     """By stored id: those of the last week that need no seed or club."""
     found = {}
     for board in boards.values():
-        takes = board.scope.takes
+        takes = board.scope.parameters
         if not {"seed", "club"}.isdisjoint(takes):
             continue
         periods: tuple[wire.Period, ...] = get_args(wire.Period) if "period" in takes else ("all",)

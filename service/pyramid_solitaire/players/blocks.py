@@ -13,8 +13,8 @@ from pyramid_solitaire.infra.postgres.database import Database, Queries, Transac
 from pyramid_solitaire.infra.postgres.schema import blocks, players
 from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.players.pages import player_page
-from pyramid_solitaire.players.roster import read_living
-from pyramid_solitaire.players.tokens import lock_living
+from pyramid_solitaire.players.store import require_player
+from pyramid_solitaire.players.tokens import lock_caller
 from pyramid_solitaire.wire.errors import InvalidRequestError, LimitReachedError, NotFoundError
 
 MAX_BLOCKS = 1000
@@ -39,7 +39,7 @@ async def blocked_by(queries: Queries, player_id: str) -> set[str]:
     return {row[0] for row in await queries.rows(_BLOCKED, player_id=player_id)}
 
 
-async def estranged_from(queries: Queries, player_id: str) -> set[str]:
+async def blocked_either_way(queries: Queries, player_id: str) -> set[str]:
     """Those whom the player has blocked, and those who have blocked the player."""
     return {row[0] for row in await queries.rows(_EITHER_WAY, player_id=player_id)}
 
@@ -53,8 +53,8 @@ class Blocks:
         if other_id == player_id:
             raise InvalidRequestError("you cannot block yourself", "player_id")
         async with self.database.transaction(about=player_id) as tx:
-            await lock_living(tx, player_id)
-            await read_living(tx, other_id)
+            await lock_caller(tx, player_id)
+            await require_player(tx, other_id)
             row = {"player_id": player_id, "blocked_id": other_id, "at": self.clock()}
             await tx.execute(_INSERT, row)
             if await tx.value(_COUNT, player_id=player_id) > MAX_BLOCKS:

@@ -37,7 +37,7 @@ _SEALED = select(device_cookies.c.sealed).where(*matches(device_cookies.c.digest
 class DeviceCookies:
     database: Database
 
-    async def keep(self, token_id: str, token: str) -> str:
+    async def issue(self, token_id: str, token: str) -> str:
         """The cookie's value, which is the same each time."""
         secret = token.strip().encode()
         cookie = hmac.digest(secret, b"device cookie", "sha256").hex()
@@ -47,7 +47,7 @@ class DeviceCookies:
         )
         return cookie
 
-    async def recall(self, cookie: str) -> str | None:
+    async def token_for(self, cookie: str) -> str | None:
         sealed = await self.database.value(_SEALED, digest=digest_of(cookie))
         return _masked(sealed, cookie).decode() if sealed else None
 

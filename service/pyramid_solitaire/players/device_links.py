@@ -12,7 +12,7 @@ from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.schema import device_links, players, tokens
-from pyramid_solitaire.players.tokens import Caller, Tokens, digest_of, lock_living, unknown_token
+from pyramid_solitaire.players.tokens import Caller, Tokens, digest_of, lock_caller, unknown_token
 from pyramid_solitaire.wire.errors import NotFoundError
 
 LIFE = timedelta(minutes=15)
@@ -75,7 +75,7 @@ class DeviceLinks:
     async def use(self, link: str, label: str | None) -> wire.Registration:
         player = await self.owner(link)
         async with self.database.transaction(about=player.id) as tx:
-            await lock_living(tx, player.id)
+            await lock_caller(tx, player.id)
             if not await tx.row(_USE, digest=digest_of(link)):
                 raise _spent()
             issued = await self.tokens.add(tx, player.id, label)

@@ -11,8 +11,8 @@ from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.infra.postgres.schema import players
 from pyramid_solitaire.players.locks import LockedPlayer, lock_players
-from pyramid_solitaire.players.names import DELETED_NAME
-from pyramid_solitaire.players.roster import UNUSED_GUEST_LIFE, update_player
+from pyramid_solitaire.players.registration import UNUSED_GUEST_LIFE
+from pyramid_solitaire.players.store import DELETED_NAME, update_player
 from pyramid_solitaire.players.tokens import Tokens
 
 # Cached ranks learn of a deletion from the player's row, so it outlives them.

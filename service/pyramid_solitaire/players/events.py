@@ -64,7 +64,7 @@ _SWEEP = delete(events).where(
 _ERASE = delete(events).where(among(events.c.player_id, "ids"))
 
 
-class News(NamedTuple):
+class NewEvent(NamedTuple):
     """An event for each of some players."""
 
     type: str
@@ -97,7 +97,9 @@ class EventLog:
         """Each is told which players have new events, as far as this worker hears of it."""
         feed.listeners.append(self._hear)
 
-    async def write(self, tx: Transaction, news: Sequence[News], at: datetime) -> Mapping[str, int]:
+    async def write(
+        self, tx: Transaction, news: Sequence[NewEvent], at: datetime
+    ) -> Mapping[str, int]:
         """At most once in a transaction, and last. Answers each player's newest number."""
         rows = [
             {
@@ -129,7 +131,7 @@ class EventLog:
     async def count(self, player_id: str, queries: Queries | None = None) -> int:
         return await (queries or self._database).value(_COUNT, player_id=player_id) or 0
 
-    async def place_of(self, player_id: str, after: str, field: str = "after") -> int:
+    async def number_of(self, player_id: str, after: str, field: str = "after") -> int:
         """Refuses an id from the future, such as one from before a backup was restored."""
         if int(after) > await self.count(player_id):
             raise InvalidRequestError(
@@ -141,7 +143,7 @@ class EventLog:
         """A cursor is an event's id too, and goes before `after`."""
         field = "cursor" if query.cursor else "after"
         try:
-            place = await self.place_of(
+            place = await self.number_of(
                 player_id, parse_event_id(getattr(query, field) or 0), field
             )
         except MalformedError as error:

@@ -8,7 +8,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Database, Queries
 from pyramid_solitaire.infra.postgres.schema import players
-from pyramid_solitaire.players.blocks import estranged_from
+from pyramid_solitaire.players.blocks import blocked_either_way
 from pyramid_solitaire.players.online import Online
 from pyramid_solitaire.players.pages import newest_first, player_page
 
@@ -60,7 +60,7 @@ async def rivals_of(queries: Queries, player_id: str) -> set[str]:
 
 
 async def takes_invitation(queries: Queries, guest: wire.Player, inviter_id: str) -> bool:
-    if guest.invites == "nobody" or guest.id in await estranged_from(queries, inviter_id):
+    if guest.invites == "nobody" or guest.id in await blocked_either_way(queries, inviter_id):
         return False
     if guest.invites == "anyone":
         return True
@@ -73,7 +73,7 @@ class Friends:
     online: Online
 
     async def page(self, player_id: str, query: wire.FriendQuery) -> wire.FriendPage:
-        estranged = await estranged_from(self.database, player_id)
+        estranged = await blocked_either_way(self.database, player_id)
         rivals = await self.database.rows(_RIVALS, id=player_id)
         online = await self.online.players.among([row.id for row in rivals])
         wanted = (
@@ -91,5 +91,5 @@ class Friends:
     async def bots(self, viewer_id: str | None, query: wire.PageQuery) -> wire.PlayerPage:
         ids = await self.online.bots.some()
         if viewer_id and ids:
-            ids -= await estranged_from(self.database, viewer_id)
+            ids -= await blocked_either_way(self.database, viewer_id)
         return player_page("bots", await self.database.rows(_OPEN_BOTS, ids=list(ids)), query)

@@ -46,9 +46,7 @@ async def lock_players(tx: Transaction, player_ids: Collection[str]) -> dict[str
     return await _take(tx, _TAKE, player_ids)
 
 
-async def lock_free_players(
-    tx: Transaction, player_ids: Collection[str]
-) -> dict[str, LockedPlayer]:
+async def try_lock_players(tx: Transaction, player_ids: Collection[str]) -> dict[str, LockedPlayer]:
     """Leaves out whoever is locked already, and so never waits."""
     return await _take(tx, _TAKE_FREE, player_ids)
 

@@ -97,11 +97,11 @@ def unknown_token() -> UnauthorizedError:
     return UnauthorizedError("This token is unknown or was revoked")
 
 
-def ban() -> BannedError:
+def banned_error() -> BannedError:
     return BannedError(BannedError.example)
 
 
-async def lock_living(tx: Transaction, player_id: str) -> None:
+async def lock_caller(tx: Transaction, player_id: str) -> None:
     """Makes one player's requests take turns, and refuses any that their deletion overtook."""
     if not await tx.row(_LOCK_LIVING, id=player_id):
         raise unknown_token()
@@ -124,7 +124,7 @@ class Tokens:
     async def issue(self, player_id: str, form: wire.NewToken) -> wire.IssuedToken:
         scopes = [scope for scope in _SCOPES if scope in form.scopes] if form.scopes else None
         async with self._database.transaction(about=player_id) as tx:
-            await lock_living(tx, player_id)
+            await lock_caller(tx, player_id)
             return await self.add(tx, player_id, form.label, scopes)
 
     async def add(
@@ -187,7 +187,7 @@ class Tokens:
         revoked = [row.id for row in await tx.rows(_REVOKE_ALL, player_id=player_id)]
         tx.after_commit(partial(self._feed.publish, TokensRevoked(revoked)))
 
-    async def lapsed_among(self, token_ids: Sequence[str]) -> tuple[list[str], list[str]]:
+    async def revoked_and_banned(self, token_ids: Sequence[str]) -> tuple[list[str], list[str]]:
         """Those that are revoked, and those whose player is banned."""
         rows = await self._database.rows(_LAPSED, ids=token_ids)
         return [one for one, gone in rows if gone], [one for one, gone in rows if not gone]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.games.records import people_racing
+from pyramid_solitaire.games.queries import people_racing
 from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.players.online import Online

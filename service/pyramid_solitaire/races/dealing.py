@@ -5,17 +5,18 @@ from dataclasses import dataclass
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.computer.rivals import levels_around, names_of
-from pyramid_solitaire.games.deals.house import House
-from pyramid_solitaire.games.deals.supply import DealSupply, Picked
+from pyramid_solitaire.games.deals.computer_opponent import ComputerOpponent
+from pyramid_solitaire.games.deals.stock import GradedSeed
+from pyramid_solitaire.games.deals.supply import DealSupply
 from pyramid_solitaire.games.deals.verdicts import Verdicts
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.games.records import usual_move_ms
-from pyramid_solitaire.games.replays import refuse_unless_public
+from pyramid_solitaire.games.queries import usual_move_ms
+from pyramid_solitaire.games.replays import require_revealed
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.voiding import is_voided
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.postgres.database import Database
-from pyramid_solitaire.players.roster import visible_name
+from pyramid_solitaire.players.store import visible_name
 from pyramid_solitaire.races.opening import Deal
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.recording import Recording
@@ -29,7 +30,7 @@ class RaceDealer:
     games: GameStore
     supply: DealSupply
     verdicts: Verdicts
-    house: House
+    house: ComputerOpponent
     ids: RandomIds
 
     async def for_form(self, form: wire.NewRace, host_id: str) -> Deal:
@@ -72,16 +73,21 @@ class RaceDealer:
 
     async def put_back(self, deal: Deal) -> None:
         """For a secret deal that another worker's race has made needless."""
-        await self.supply.put_back(deal.passes, Picked(deal.seed, deal.difficulty))
+        assert deal.difficulty
+        await self.supply.put_back(deal.passes, GradedSeed(deal.seed, deal.difficulty))
 
     async def _cards(self, passes: Passes, typed: Seed | None, asked: str | None, by: str) -> Deal:
         if typed:
             return Deal(typed, await self.verdicts.of(typed, passes), secret=False, passes=passes)
-        seed, difficulty = await self.supply.take(passes, secret=True, taker=by, asked=asked)
+        seed, difficulty = await self.supply.take(
+            passes, secret=True, requester=by, difficulty=asked
+        )
         return Deal(seed, Verdict.WINNABLE, secret=True, passes=passes, difficulty=difficulty)
 
-    async def _with_rivals(self, deal: Deal, levels: Sequence[int], taker: str) -> Deal:
-        return deal._replace(recordings=deal.recordings + await self._perform(deal, levels, taker))
+    async def _with_rivals(self, deal: Deal, levels: Sequence[int], requester: str) -> Deal:
+        return deal._replace(
+            recordings=deal.recordings + await self._perform(deal, levels, requester)
+        )
 
     async def _perform(self, deal: Deal, levels: Sequence[int], by: str) -> tuple[Recording, ...]:
         start, rivals = Position.deal(shuffle(deal.seed), deal.passes), []
@@ -108,7 +114,7 @@ class RaceDealer:
         name = game and await visible_name(self.database, game.player_id)
         if not (game and name):
             raise NotFoundError("There is no player's game with this id to race against")
-        refuse_unless_public(game)
+        require_revealed(game)
         if game.assisted:
             raise InvalidRequestError("a game with an undo or a hint cannot be raced", "ghosts")
         if game.offline:

@@ -16,9 +16,9 @@ from pyramid_solitaire.infra.heartbeat import Outages
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.metrics import RACES_FINISHED
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
-from pyramid_solitaire.leaderboards import points
+from pyramid_solitaire.leaderboards import club_points
 from pyramid_solitaire.leaderboards.scoring import Scoring
-from pyramid_solitaire.players.events import EventLog, News
+from pyramid_solitaire.players.events import EventLog, NewEvent
 from pyramid_solitaire.players.locks import LockedPlayer, lock_players
 from pyramid_solitaire.races import transitions
 from pyramid_solitaire.races.meetings import with_forecast
@@ -58,7 +58,7 @@ class RaceEditor:
             race = replace(race, code=code, series_code=series_code, latest_code=code)
         return race
 
-    async def lock_contest(self, tx: Transaction, game: Game) -> "RaceEdit":
+    async def lock_race_of(self, tx: Transaction, game: Game) -> "RaceEdit":
         assert game.race_code
         return await self.lock(tx, game.race_code)
 
@@ -77,13 +77,13 @@ class RaceEdit:
         self._editor = editor
         self._stored = stored
         self._ended: list[Game] = []
-        self._news: list[News] = []
+        self._news: list[NewEvent] = []
 
     def tell(
         self, type: str, player_ids: Collection[str], by_id: str, code: str | None = None
     ) -> None:
         """An event for these players, if the change is committed."""
-        self._news.append(News(type, code or self.race.code, player_ids, by_id))
+        self._news.append(NewEvent(type, code or self.race.code, player_ids, by_id))
 
     async def resign(self, player_id: str) -> None:
         """Gives up the player's game, if they have one open."""
@@ -110,8 +110,8 @@ class RaceEdit:
             games = await self._finish()
         else:
             await self._pull_deadlines_in(dealt)
-            entrants = await lock_players(self.tx, [game.player_id for game in self._ended])
-            games = await self._record(entrants)
+            locked_players = await lock_players(self.tx, [game.player_id for game in self._ended])
+            games = await self._record(locked_players)
         self.race = await self._editor.races.save(self.tx, self._stored, self.race, self.now)
         await self._editor.event_log.write(self.tx, [*self._news, *self._own_news(dealt)], self.now)
         return games
@@ -141,15 +141,17 @@ class RaceEdit:
             for player_id in {game.player_id for game in idle} - came:
                 self.race = self.race.with_seat(player_id, unrated_reason="absent")
 
-    def _own_news(self, dealt: Sequence[Game]) -> list[News]:
+    def _own_news(self, dealt: Sequence[Game]) -> list[NewEvent]:
         before, race = self._stored, self.race
         if race.over and not before.over:
             type = "race_cancelled" if race.cancelled else "race_finished"
-            return [News(type, race.code, race.audience)]
+            return [NewEvent(type, race.code, race.audience)]
         if not (dealt and race.starts_at):
             return []
         latecomers = [game.player_id for game in dealt]
-        return [News("race_started", race.code, latecomers if before.starts_at else race.audience)]
+        return [
+            NewEvent("race_started", race.code, latecomers if before.starts_at else race.audience)
+        ]
 
     async def _deal(self) -> list[Game]:
         race, dealt = self.race, []
@@ -172,26 +174,26 @@ class RaceEdit:
         for rival in await games.lock_all_in(self.tx, race.code):
             if not rival.end_reason and rival.id not in ended:
                 sooner = rival.ending_by(race.ends_at)
-                sooner = sooner.hurried(self.now) if hurrying else sooner
+                sooner = sooner.with_idle_limit(self.now) if hurrying else sooner
                 changed += [sooner] if sooner is not rival else []
         await games.save(self.tx, *changed)
 
-    async def _record(self, entrants: Mapping[str, LockedPlayer]) -> dict[str, Game]:
-        in_view = self.race.terms.open_tables
+    async def _record(self, locked_players: Mapping[str, LockedPlayer]) -> dict[str, Game]:
+        others_visible = self.race.terms.open_tables
         recorded = await self._editor.endings.record(
-            self.tx, self._ended, entrants, in_view=in_view
+            self.tx, self._ended, locked_players, others_visible=others_visible
         )
         return {game.id: game for game in recorded}
 
     async def _finish(self) -> dict[str, Game]:
         field = await self._editor.games.lock_all_in(self.tx, self.race.code)
-        entrants = await lock_players(self.tx, [game.player_id for game in field])
-        recorded = await self._record(entrants)
+        locked_players = await lock_players(self.tx, [game.player_id for game in field])
+        recorded = await self._record(locked_players)
         revealed = [recorded.get(game.id, game).revise(revealed=True) for game in field]
         await self._editor.games.save(self.tx, *revealed)
         outcomes = [Outcome.of(game) for game in revealed]
         race, ratings = await rate_race(
-            self._editor.outages, self.tx, self.race, outcomes, entrants
+            self._editor.outages, self.tx, self.race, outcomes, locked_players
         )
         self.race, gains = race, []
         fair = race.secret and not race.terms.open_tables
@@ -199,11 +201,13 @@ class RaceEdit:
         if (club_id := race.terms.club_id) and fair and people > 1:
             won = race.points()
             scores = {
-                seat.progress.game_id: points.Gain(id, race.passes, club_id, self.now, won[id])
+                seat.progress.game_id: club_points.ClubPoints(
+                    id, race.passes, club_id, self.now, won[id]
+                )
                 for seat in race.seats
-                if seat.progress and won[id := seat.player_id] and not entrants[id].deleted
+                if seat.progress and won[id := seat.player_id] and not locked_players[id].deleted
             }
-            gains = await points.add_race(self.tx, scores)
-        await self._editor.scoring.score_race(self.tx, entrants, outcomes, ratings, gains)
+            gains = await club_points.add_race(self.tx, scores)
+        await self._editor.scoring.score_race(self.tx, locked_players, outcomes, ratings, gains)
         self.tx.after_commit(RACES_FINISHED.inc)
         return {game.id: game for game in revealed}

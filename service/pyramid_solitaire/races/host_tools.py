@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.clock import Clock
-from pyramid_solitaire.players.roster import read_living
+from pyramid_solitaire.players.store import require_player
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import hosting, transitions
 from pyramid_solitaire.races.admission import refuse_outsider
@@ -47,7 +47,7 @@ class HostTools:
                 edit.race = hosting.remove_recording(edit.race, player_id, edit.now)
                 return
             if not edit.race.seat_of(player_id):
-                await read_living(edit.tx, player_id)
+                await require_player(edit.tx, player_id)
             if player_id not in edit.race.terms.barred:
                 edit.tell("removed", [player_id], host_id)
             seat = edit.race.seat_of(player_id)

@@ -9,9 +9,9 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Database, Queries
 from pyramid_solitaire.infra.postgres.schema import invitations, players, races
-from pyramid_solitaire.players.events import EventLog, News, event_from
+from pyramid_solitaire.players.events import EventLog, NewEvent, event_from
 from pyramid_solitaire.players.friends import takes_invitation
-from pyramid_solitaire.players.roster import read_living
+from pyramid_solitaire.players.store import require_player
 from pyramid_solitaire.races import transitions
 from pyramid_solitaire.races.admission import admitted
 from pyramid_solitaire.races.editing import RaceEditor
@@ -62,7 +62,7 @@ class Invitations:
     event_log: EventLog
 
     async def invite(self, inviter_id: str, code: str, player_id: str) -> Race:
-        guest = await read_living(self.database, player_id)
+        guest = await require_player(self.database, player_id)
         willing = await takes_invitation(self.database, guest, inviter_id)
         async with self.editor.edit(code) as edit:
             tx, race = edit.tx, edit.race
@@ -82,7 +82,7 @@ class Invitations:
                 raise ForbiddenError(_UNWILLING)
             if await tx.value(_COUNT, race_code=code) >= MAX_INVITATIONS:
                 raise LimitReachedError(f"A race has at most {MAX_INVITATIONS} open invitations")
-            news = News("invited", code, [player_id], inviter_id)
+            news = NewEvent("invited", code, [player_id], inviter_id)
             for number in (await self.event_log.write(tx, [news], edit.now)).values():
                 row = {"at": edit.now, "event_number": number, "by_id": inviter_id}
                 await tx.execute(_INSERT, pair | row)

@@ -8,8 +8,8 @@ from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.leaderboards.stats.racing import read_experiences
-from pyramid_solitaire.players.events import News
-from pyramid_solitaire.players.name_rules import NameRules
+from pyramid_solitaire.players.events import NewEvent
+from pyramid_solitaire.players.names.rules import NameRules
 from pyramid_solitaire.players.online import Online
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import admission, gathering, hosting, opening, transitions
@@ -51,7 +51,7 @@ class Lobbies:
             race = opening.opened(self.ids.race_code(), format, seat, form, deal, self.clock())
             await admission.refuse_outsider(tx, race, host.id)
             race = await self.editor.insert(tx, race)
-            news = News("club_race", race.code, told, host.id, form.club_id)
+            news = NewEvent("club_race", race.code, told, host.id, form.club_id)
             await self.editor.event_log.write(tx, [news], race.created_at)
             return race
 
@@ -123,7 +123,7 @@ class Lobbies:
             edit.race = transitions.close(edit.race, player_id, edit.now)
         return edit.race
 
-    async def meet_deadline(self, code: str) -> None:
+    async def handle_deadline(self, code: str) -> None:
         async with self.editor.edit(code) as edit:
             race, now = edit.race, edit.now
             if race.swept_at and now >= race.swept_at:

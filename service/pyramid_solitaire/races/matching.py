@@ -14,7 +14,7 @@ from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.infra.postgres.turns import Locks
 from pyramid_solitaire.leaderboards.stats.store import read_ratings
-from pyramid_solitaire.players.blocks import estranged_from
+from pyramid_solitaire.players.blocks import blocked_either_way
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import opening, transitions
 from pyramid_solitaire.races.dealing import RaceDealer
@@ -93,7 +93,7 @@ class Matchmaker:
     async def _choices(self, tx: Transaction, seat: Seat, passes: Passes) -> list[Race]:
         """The lobbies that suit the player, the nearest in rating first."""
         lobbies = await self.store.gathering(tx)
-        estranged = await estranged_from(tx, seat.player_id) if lobbies else set()
+        estranged = await blocked_either_way(tx, seat.player_id) if lobbies else set()
         suited = [
             race
             for race in lobbies

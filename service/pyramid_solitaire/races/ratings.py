@@ -27,9 +27,9 @@ async def rate_race(
     tx: Transaction,
     race: Race,
     outcomes: Sequence[Outcome],
-    entrants: Mapping[str, LockedPlayer],
+    locked_players: Mapping[str, LockedPlayer],
 ) -> tuple[Race, list[Rating]]:
-    ids, at = list(entrants), race.finished_at
+    ids, at = list(locked_players), race.finished_at
     if not (race.rated and at):
         return race, []
     ends = [game.at for game in outcomes]
@@ -45,7 +45,7 @@ async def rate_race(
     ratings = []
     for seat in result.race.seats:
         player_id = seat.player_id
-        after = None if entrants[player_id].deleted else result.rate(seat)
+        after = None if locked_players[player_id].deleted else result.rate(seat)
         if isinstance(after, PlackettLuceRating):
             ratings.append(Rating(player_id, race.passes, after.mu, after.sigma, _shown(after), at))
             race = race.with_seat(

@@ -16,7 +16,7 @@ from sqlalchemy import (
 )
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clubs.members import fellow_members
+from pyramid_solitaire.clubs.members import member_ids_seen_by
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.clauses import matches
@@ -121,7 +121,7 @@ class RaceReader:
     async def of_club(
         self, player_id: str, club_id: str, query: wire.PageQuery, origin: str
     ) -> wire.RacePage:
-        await fellow_members(self.database, club_id, player_id)
+        await member_ids_seen_by(self.database, club_id, player_id)
         start = older_than("club", query.cursor)
         start = start if query.cursor else start._replace(score=1)
         rows = await self.database.rows(

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from pyramid_solitaire.computer.rivals import Timed
 from pyramid_solitaire.games.game import EndReason, Game
-from pyramid_solitaire.games.logs import last_removal_ms, position_after
+from pyramid_solitaire.games.move_log import last_removal_ms, position_after
 from pyramid_solitaire.games.packing import ENTRY_BYTES, pack_entry, unpack_entry
 from pyramid_solitaire.infra.clock import MILLISECOND
 from pyramid_solitaire.rules import Position

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.games.logs import cards_drawn
+from pyramid_solitaire.games.move_log import cards_drawn
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.races.playback import play_back

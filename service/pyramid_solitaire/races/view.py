@@ -7,7 +7,7 @@ from msgspec import Raw, json
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.games.game import HURRIED_LIMIT
+from pyramid_solitaire.games.game import RACE_IDLE_LIMIT
 from pyramid_solitaire.games.view import game_status
 from pyramid_solitaire.races.changes import changes_between
 from pyramid_solitaire.races.playback import play_back
@@ -76,7 +76,7 @@ class RaceScene:
             open_tables=terms.open_tables,
             takeover_at=wire.timestamp_or_none(race.format.takeover_at(race, attendance, now)),
             countdown_at=wire.timestamp_or_none(race.countdown_at),
-            idle_limit_s=HURRIED_LIMIT.seconds if race.format.hurries(race) else None,
+            idle_limit_s=RACE_IDLE_LIMIT.seconds if race.format.hurries(race) else None,
             winner_id=winner.player_id if winner else None,
             series=wire.SeriesRound(race.series_code, race.round, terms.rounds, race.latest_code),
             difficulty=race.difficulty,

@@ -45,7 +45,7 @@ class EventWatches:
             invited = await self._invitations.open_to(caller.id)
             place, first = int(invited.after), invited.items
         else:
-            place = await self._log.place_of(caller.id, after)
+            place = await self._log.number_of(caller.id, after)
         reader = Reader(caller, place, deque(first), on_change)
         self._readers.setdefault(caller.id, []).append(reader)
         self._online.enter(caller.id, caller.bot)

@@ -29,7 +29,7 @@ class TokenWatches:
         await self._refresher.refresh_all(self._watched)
 
     async def _check(self, token_ids: list[str]) -> None:
-        revoked, banned = await self._tokens.lapsed_among(token_ids)
+        revoked, banned = await self._tokens.revoked_and_banned(token_ids)
         self.banned.difference_update(token_ids)
         self.banned.update(self._watched.keys() & banned)
         self._hear(TokensRevoked(revoked))

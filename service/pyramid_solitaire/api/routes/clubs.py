@@ -10,9 +10,9 @@ from pyramid_solitaire.api.limits import CLUB_CHANGES
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import ClubId, ClubInvite, PlayerId
-from pyramid_solitaire.clubs.changes import Clubs
-from pyramid_solitaire.clubs.reading import ClubReader
-from pyramid_solitaire.players.tokens import ban
+from pyramid_solitaire.clubs.management import Clubs
+from pyramid_solitaire.clubs.reader import ClubReader
+from pyramid_solitaire.players.tokens import banned_error
 from pyramid_solitaire.races.reading import RaceReader
 from pyramid_solitaire.wire.errors import (
     BannedError,
@@ -41,7 +41,7 @@ async def create_club(
     club_reader: Part[ClubReader],
 ) -> wire.Club:
     """Found a club, with you as its owner."""
-    return await club_reader.read(me, await clubs.found(me.id, data.name), origin)
+    return await club_reader.read(me, await clubs.create(me.id, data.name), origin)
 
 
 @get(
@@ -194,7 +194,7 @@ async def remove_member(me: Me, club_id: ClubId, player_id: PlayerId, clubs: Par
     The last one to go closes it.
     """
     if me.banned and player_id != me.id:
-        raise ban()
+        raise banned_error()
     await clubs.remove(me.id, club_id, player_id)
 
 

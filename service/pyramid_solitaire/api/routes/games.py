@@ -12,7 +12,7 @@ from pyramid_solitaire.api.route import Created, get, links, post
 from pyramid_solitaire.api.routes.paths import GameId, LinkedGameId
 from pyramid_solitaire.games.play.dealer import Dealer
 from pyramid_solitaire.games.play.hints import Hints
-from pyramid_solitaire.games.play.imports import Importer
+from pyramid_solitaire.games.play.importer import Importer
 from pyramid_solitaire.games.play.referee import Referee
 from pyramid_solitaire.games.replays import Replays
 from pyramid_solitaire.games.store import GameStore
@@ -90,7 +90,7 @@ async def import_game(
     won or lost and uses up your first attempt on the seed, but touches no board, streak or record.
     Sending it again answers the same game with 200. The body may have up to 512 KiB.
     """
-    game, new = await importer.take(me.id, data)
+    game, new = await importer.import_game(me.id, data)
     return Created(game_view(game, clock()), new=new)
 
 

@@ -11,7 +11,7 @@ from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference.examples import ENTRY
 from pyramid_solitaire.api.route import OrTable, get, links
 from pyramid_solitaire.api.routes.paths import PassMode
-from pyramid_solitaire.leaderboards.reading import Leaderboards
+from pyramid_solitaire.leaderboards.reader import Leaderboards
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.wire.errors import NotFoundError
 

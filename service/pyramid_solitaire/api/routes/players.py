@@ -14,12 +14,12 @@ from pyramid_solitaire.api.route import OrTable, Streamed, delete, get, links, p
 from pyramid_solitaire.api.routes.paths import TokenId
 from pyramid_solitaire.games.daily.calendars import Calendars
 from pyramid_solitaire.games.history import History
-from pyramid_solitaire.leaderboards.profile_changes import Profiles
-from pyramid_solitaire.leaderboards.stats.reading import Statistics
+from pyramid_solitaire.leaderboards.profiles import Profiles
+from pyramid_solitaire.leaderboards.stats.reader import Statistics
 from pyramid_solitaire.players.device_links import DeviceLinks
 from pyramid_solitaire.players.erasure import Eraser
 from pyramid_solitaire.players.export import Exporter
-from pyramid_solitaire.players.roster import Roster
+from pyramid_solitaire.players.registration import Registrar
 from pyramid_solitaire.players.tokens import Tokens
 from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.reading import RaceReader
@@ -33,13 +33,15 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
     example_body={"name": examples.PLAYER.name},
     example=wire.Registration(examples.ME, examples.SECRET),
 )
-async def create_player(data: JSONBody[wire.NewPlayer], roster: Part[Roster]) -> wire.Registration:
+async def create_player(
+    data: JSONBody[wire.NewPlayer], registrar: Part[Registrar]
+) -> wire.Registration:
     """Become a player.
 
     Keep the token: it is the only proof of who you are. A guest who never plays is deleted after
     30 days.
     """
-    return await roster.register(data)
+    return await registrar.register(data)
 
 
 @get("/me", example=examples.ME)

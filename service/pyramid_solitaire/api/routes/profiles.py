@@ -9,7 +9,7 @@ from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, get, post
 from pyramid_solitaire.api.routes.paths import PlayerId
-from pyramid_solitaire.leaderboards.profiles import ProfileReader
+from pyramid_solitaire.leaderboards.profiles import Profiles
 from pyramid_solitaire.moderation.reports import Reports
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 
@@ -21,13 +21,13 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
     example=examples.PROFILE,
 )
 async def get_profile(
-    viewer_id: ViewerId, player_id: PlayerId, profile_reader: Part[ProfileReader]
+    viewer_id: ViewerId, player_id: PlayerId, profiles: Part[Profiles]
 ) -> wire.Profile:
     """Read a player's ratings and board entries, and your races against them.
 
     A player who is hidden or deleted is 404.
     """
-    return await profile_reader.read(player_id, viewer_id)
+    return await profiles.read(player_id, viewer_id)
 
 
 @post(

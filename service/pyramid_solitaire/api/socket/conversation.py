@@ -14,7 +14,7 @@ from pyramid_solitaire.api.socket.watches import (
     Watch,
 )
 from pyramid_solitaire.games.view import game_view
-from pyramid_solitaire.players.tokens import Caller, ban
+from pyramid_solitaire.players.tokens import Caller, banned_error
 from pyramid_solitaire.races.store import parse_race_code
 from pyramid_solitaire.wire import socket as messages
 from pyramid_solitaire.wire.errors import (
@@ -108,7 +108,7 @@ class Conversation:
     def _require_play(self, caller: Caller) -> None:
         caller.require("play")
         if caller.token_id in self._parts.token_watches.banned:
-            raise ban()
+            raise banned_error()
 
     async def _deal(self, caller: Caller, message: messages.DealMessage) -> messages.GameMessage:
         await self._parts.limiter.check(limits.NEW_GAMES.by_player, caller.id)

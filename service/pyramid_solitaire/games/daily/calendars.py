@@ -5,8 +5,8 @@ from calendar import monthrange
 from dataclasses import dataclass
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.games.daily.attempts import games_on
 from pyramid_solitaire.games.daily.store import dailies_between
-from pyramid_solitaire.games.dated import games_on
 from pyramid_solitaire.games.outcome import finishing_order
 from pyramid_solitaire.games.view import game_status
 from pyramid_solitaire.infra.clock import Clock

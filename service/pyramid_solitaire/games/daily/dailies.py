@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.games import dated
-from pyramid_solitaire.games.daily import store
-from pyramid_solitaire.games.deals.supply import DealSupply, Picked
+from pyramid_solitaire.games.daily import attempts, store
+from pyramid_solitaire.games.deals.stock import GradedSeed
+from pyramid_solitaire.games.deals.supply import DealSupply
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kind
 from pyramid_solitaire.games.packing import unpack_deck
@@ -48,7 +48,9 @@ class Dailies:
         )
         if daily is None:
             raise NotFoundError(f"There was no daily on {date}")
-        game = await dated.find_attempt(self.games, viewer_id, date, passes) if viewer_id else None
+        game = (
+            await attempts.find_attempt(self.games, viewer_id, date, passes) if viewer_id else None
+        )
         midnight = datetime.datetime.combine(date, datetime.time(), datetime.UTC)
         return wire.Daily(
             date=date,
@@ -65,7 +67,7 @@ class Dailies:
     async def start(self, player_id: str, kind: Kind, passes: Passes) -> tuple[Game, bool]:
         """Today's game, and whether it is new."""
         date = self.clock().date()
-        while not (attempt := await dated.find_attempt(self.games, player_id, date, passes)):
+        while not (attempt := await attempts.find_attempt(self.games, player_id, date, passes)):
             daily = await self._deal(date, passes)
             if daily.closed:
                 raise DailyClosedError(_WHY_CLOSED)
@@ -89,12 +91,12 @@ class Dailies:
         async with self.database.transaction() as tx:
             today = self.clock().date()
             for date, passes in await store.lock_past_secrets(tx, today):
-                if not await dated.any_is_open(tx, date, passes):
+                if not await attempts.any_is_open(tx, date, passes):
                     await store.reveal_daily(tx, date, passes)
-        for date, passes in await dated.unrevealed_days(self.database, today):
+        for date, passes in await attempts.unrevealed_days(self.database, today):
             daily = await store.find_daily(self.database, date, passes)
             if daily and daily.revealed:
-                await dated.reveal_day(self.database, date, passes)
+                await attempts.reveal_day(self.database, date, passes)
 
     async def _deal(self, date: datetime.date, passes: Passes) -> Row:
         while not (daily := await store.find_daily(self.database, date, passes)):
@@ -113,5 +115,5 @@ class Dailies:
                 self.database, daily.seed, await self._pick(daily.date, passes)
             )
 
-    async def _pick(self, date: datetime.date, passes: Passes) -> Picked:
-        return await self.supply.take(passes, secret=True, asked=_WEEK[date.weekday()])
+    async def _pick(self, date: datetime.date, passes: Passes) -> GradedSeed:
+        return await self.supply.take(passes, secret=True, difficulty=_WEEK[date.weekday()])

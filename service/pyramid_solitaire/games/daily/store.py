@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import bindparam, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from pyramid_solitaire.games.deals.supply import Picked
+from pyramid_solitaire.games.deals.stock import GradedSeed
 from pyramid_solitaire.games.packing import pack_deck
 from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Queries, Row, Transaction
@@ -54,14 +54,14 @@ async def is_secret_daily(queries: Queries, seed: Seed) -> bool:
 
 
 async def insert_daily(
-    queries: Queries, date: datetime.date, passes: Passes, picked: Picked
+    queries: Queries, date: datetime.date, passes: Passes, picked: GradedSeed
 ) -> None:
     """Does nothing if another worker was first."""
     row = {"date": date, "passes": passes, **_cards(picked)}
     await queries.execute(insert(dailies).on_conflict_do_nothing(), row)
 
 
-async def replace_daily(queries: Queries, revealed: Seed, picked: Picked) -> None:
+async def replace_daily(queries: Queries, revealed: Seed, picked: GradedSeed) -> None:
     """Does nothing if another worker was first."""
     await queries.execute(_of_seed, {"dealt": revealed, "revealed": False, **_cards(picked)})
 
@@ -87,5 +87,5 @@ async def reveal_daily(tx: Transaction, date: datetime.date, passes: Passes) -> 
     await tx.execute(_REVEAL, {"day": date, "mode": passes})
 
 
-def _cards(picked: Picked) -> dict[str, object]:
+def _cards(picked: GradedSeed) -> dict[str, object]:
     return picked._asdict() | {"deck": pack_deck(shuffle(picked.seed))}

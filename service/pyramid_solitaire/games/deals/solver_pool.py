@@ -7,19 +7,22 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic, sleep
-from typing import TypeVar, TypeVarTuple
+from typing import Generic, TypeVar, TypeVarTuple
+
+from cachetools import LRUCache
 
 from pyramid_solitaire.infra.metrics import SOLVER_JOBS
 from pyramid_solitaire.infra.pace import lull
+from pyramid_solitaire.infra.postgres.turns import Locks
 from pyramid_solitaire.wire.errors import UnavailableError
 
-Answer = TypeVar("Answer")
+Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
 _AUTOGROUP = Path("/proc/self/autogroup")
@@ -52,7 +55,7 @@ class SolverPool:
     def idle(self) -> bool:
         return not self._jobs
 
-    async def run(self, job: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
+    async def run(self, job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         if self._jobs >= self._capacity:
             raise self._busy()
         began = monotonic()
@@ -85,6 +88,23 @@ class SolverPool:
         # A fork would inherit the listening socket and the stores' connections.
         spawn = multiprocessing.get_context("spawn")
         return ProcessPoolExecutor(self.processes, spawn, initializer=_step_aside)
+
+
+class SolverCache(Generic[Result]):
+    """An LRU cache of a pool's results. Concurrent requests for one key share one job."""
+
+    def __init__(self, pool: SolverPool, size: int) -> None:
+        self._pool = pool
+        self._results: LRUCache[Hashable, Result] = LRUCache(size)
+        self._locks = Locks()
+
+    async def get(
+        self, key: Hashable, job: Callable[[*Arguments], Result], *arguments: *Arguments
+    ) -> Result:
+        async with self._locks[key]:
+            if key not in self._results:
+                self._results[key] = await self._pool.run(job, *arguments)
+            return self._results[key]
 
 
 def _step_aside() -> None:

@@ -1,4 +1,4 @@
-"""The deals that wait in Postgres to be dealt."""
+"""The stock: graded deals that wait in Postgres until somebody needs one."""
 
 from collections import Counter
 from typing import Any, NamedTuple
@@ -11,23 +11,31 @@ from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.infra.postgres.schema import deal_stock
 from pyramid_solitaire.rules import Difficulty, Passes, Seed
 
-USUAL = (Difficulty.EASY, Difficulty.MEDIUM)
+DEFAULT_DIFFICULTIES = (Difficulty.EASY, Difficulty.MEDIUM)
+"""What a player gets who asks for no difficulty."""
 
 
-class Shelf(NamedTuple):
+class DealCategory(NamedTuple):
+    """Each category of the stock is counted and refilled separately."""
+
     passes: Passes
     secret: bool
-    asked: Difficulty | None
-    """None for the usual deals, which are easy or medium as they were found."""
+    difficulty: Difficulty | None
+    """None for the default mix of easy and medium deals. Other categories' rows are `reserved`."""
 
     @property
     def difficulties(self) -> tuple[Difficulty, ...]:
-        return (self.asked,) if self.asked else USUAL
+        return (self.difficulty,) if self.difficulty else DEFAULT_DIFFICULTIES
 
 
-def _taking(condition: Any, *order: Any) -> Executable:
+class GradedSeed(NamedTuple):
+    seed: Seed
+    difficulty: str
+
+
+def _take_first(*conditions: Any, order: Any) -> Executable:
     mode = matches(deal_stock.c.passes, deal_stock.c.secret)
-    first = select(deal_stock.c.seed).where(*mode, condition).order_by(*order).limit(1)
+    first = select(deal_stock.c.seed).where(*mode, *conditions).order_by(order).limit(1)
     seed = first.with_for_update(skip_locked=True).correlate(None).scalar_subquery()
     return (
         delete(deal_stock)
@@ -36,42 +44,33 @@ def _taking(condition: Any, *order: Any) -> Executable:
     )
 
 
-_grade, _reserved = deal_stock.c.difficulty, deal_stock.c.reserved
-_TAKE_USUAL = _taking(_grade.is_distinct_from(Difficulty.HARD), _grade.is_(None), _reserved)
-_TAKE_ASKED = _taking(*matches(_grade), _reserved.desc())
-_TAKE_UNGRADED = _taking(_grade.is_(None))
+_difficulty, _reserved = deal_stock.c.difficulty, deal_stock.c.reserved
+_TAKE_DEFAULT = _take_first(_difficulty != Difficulty.HARD, order=_reserved)
+_TAKE_BY_DIFFICULTY = _take_first(*matches(_difficulty), order=_reserved.desc())
 _PUT = insert(deal_stock).on_conflict_do_nothing()
-_shelves = deal_stock.c["passes", "secret", "reserved", "difficulty"]
-_COUNTS = select(*_shelves, func.count()).where(_grade.is_not(None)).group_by(*_shelves)
+_category = deal_stock.c["passes", "secret", "reserved", "difficulty"]
+_COUNTS = select(*_category, func.count()).group_by(*_category)
 
 
-async def take(queries: Queries, shelf: Shelf) -> tuple[Seed, str | None] | None:
-    """From this shelf, or else a deal that fits from another."""
-    mode = {"passes": shelf.passes, "secret": shelf.secret}
+async def take(queries: Queries, category: DealCategory) -> GradedSeed | None:
+    """Takes a deal of this category, or else one of a fitting difficulty from another."""
+    mode = {"passes": category.passes, "secret": category.secret}
     row = await (
-        queries.row(_TAKE_ASKED, difficulty=shelf.asked, **mode)
-        if shelf.asked
-        else queries.row(_TAKE_USUAL, **mode)
+        queries.row(_TAKE_BY_DIFFICULTY, difficulty=category.difficulty, **mode)
+        if category.difficulty
+        else queries.row(_TAKE_DEFAULT, **mode)
     )
-    return (row.seed, row.difficulty) if row else None
+    return GradedSeed(*row) if row else None
 
 
-async def take_ungraded(queries: Queries, shelf: Shelf) -> Seed | None:
-    seed: Seed | None = await queries.value(
-        _TAKE_UNGRADED, passes=shelf.passes, secret=shelf.secret
-    )
-    return seed
+async def put(queries: Queries, category: DealCategory, deal: GradedSeed) -> None:
+    reserved = bool(category.difficulty) or deal.difficulty == Difficulty.HARD
+    row = {"passes": category.passes, "secret": category.secret, "reserved": reserved}
+    await queries.execute(_PUT, row | deal._asdict())
 
 
-async def put(queries: Queries, shelf: Shelf, seed: Seed, difficulty: str | None) -> None:
-    reserved = bool(shelf.asked) or difficulty == Difficulty.HARD
-    row = {"passes": shelf.passes, "secret": shelf.secret, "seed": seed}
-    await queries.execute(_PUT, row | {"difficulty": difficulty, "reserved": reserved})
-
-
-async def count(queries: Queries) -> Counter[Shelf]:
-    """Of the graded ones."""
-    counts = Counter[Shelf]()
+async def count(queries: Queries) -> Counter[DealCategory]:
+    counts = Counter[DealCategory]()
     for passes, secret, reserved, difficulty, number in await queries.rows(_COUNTS):
-        counts[Shelf(passes, secret, difficulty if reserved else None)] += number
+        counts[DealCategory(passes, secret, difficulty if reserved else None)] += number
     return counts

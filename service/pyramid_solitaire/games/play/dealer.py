@@ -7,15 +7,16 @@ from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.daily.dailies import Dailies
-from pyramid_solitaire.games.deals.supply import DealSupply, Picked
+from pyramid_solitaire.games.deals.stock import GradedSeed
+from pyramid_solitaire.games.deals.supply import DealSupply
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.games.kinds import Dealing, Kind, Kinds
+from pyramid_solitaire.games.kinds import DealSource, Kind, Kinds
 from pyramid_solitaire.games.play.referee import Referee
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.infra.clock import BEING_SET, ServiceClock
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.postgres.database import Database
-from pyramid_solitaire.players.tokens import lock_living
+from pyramid_solitaire.players.tokens import lock_caller
 from pyramid_solitaire.rules import (
     UNDO,
     Deck,
@@ -43,15 +44,15 @@ class Dealer:
     async def deal(self, player_id: str, form: wire.NewGame) -> tuple[Game, bool]:
         """The game, and whether it is new."""
         kind = self.kinds[form.kind]
-        if kind.dealing is Dealing.CHOSEN:
+        if kind.deal_source is DealSource.CHOSEN:
             return await self._chosen(player_id, kind, form), True
         for field in ("seed", "deck", "winnable", "difficulty", "opening"):
             if getattr(form, field) is not None:
                 raise InvalidRequestError(f"for practice only; a {kind.name} deal is secret", field)
-        if kind.dealing is Dealing.DAILY:
+        if kind.deal_source is DealSource.DAILY:
             game, new = await self.dailies.start(player_id, kind, form.passes)
-            return await self.referee.settle(game), new
-        assert kind.dealing is Dealing.SECRET
+            return await self.referee.end_if_expired(game), new
+        assert kind.deal_source is DealSource.SECRET
         return await self._secret(player_id, kind, form.passes)
 
     async def _chosen(self, player_id: str, kind: Kind, form: wire.NewGame) -> Game:
@@ -63,7 +64,7 @@ class Dealer:
             game = self._new(player_id, kind, form.passes, seed, shuffle(seed))
         else:
             picked = await self.supply.take(
-                form.passes, secret=False, taker=player_id, asked=form.difficulty
+                form.passes, secret=False, requester=player_id, difficulty=form.difficulty
             )
             game = self._picked(player_id, kind, form.passes, picked)
         if form.opening is not None:
@@ -78,17 +79,17 @@ class Dealer:
     async def _secret(self, player_id: str, kind: Kind, passes: Passes) -> tuple[Game, bool]:
         while True:
             game = await self.games.find_open(self.database, player_id, kind, passes)
-            if game and not (game := await self.referee.settle(game)).end_reason:
+            if game and not (game := await self.referee.end_if_expired(game)).end_reason:
                 return game, False
-            picked = await self.supply.take(passes, secret=True, taker=player_id)
+            picked = await self.supply.take(passes, secret=True, requester=player_id)
             async with self.database.transaction(about=player_id) as tx:
-                await lock_living(tx, player_id)  # So that a second tap finds the first one's game.
+                await lock_caller(tx, player_id)  # So that a second tap finds the first one's game.
                 overtaken = await self.games.find_open(tx, player_id, kind, passes)
                 game = self._picked(player_id, kind, passes, picked)
                 if not overtaken and await self.games.insert_unless_taken(tx, game):
                     return game, True
 
-    def _picked(self, player_id: str, kind: Kind, passes: Passes, picked: Picked) -> Game:
+    def _picked(self, player_id: str, kind: Kind, passes: Passes, picked: GradedSeed) -> Game:
         game = self._new(player_id, kind, passes, picked.seed, shuffle(picked.seed))
         return replace(game, difficulty=picked.difficulty)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pyramid_solitaire import solver, wire
 from pyramid_solitaire.games.deals.solver_pool import SolverPool
-from pyramid_solitaire.games.logs import standing_moves
+from pyramid_solitaire.games.move_log import net_moves
 from pyramid_solitaire.games.play.moves import refuse_if_ended
 from pyramid_solitaire.games.play.referee import Referee
 from pyramid_solitaire.games.store import GameStore
@@ -24,9 +24,9 @@ class Hints:
         if not game.kind.hints:
             raise NotAllowedError(f"Hints are for practice, and this is a {game.kind.name} game")
         refuse_if_ended(game, self.clock())
-        moves = standing_moves(game.log)
+        moves = net_moves(game.log)
         # Solving comes first, so that a busy solver costs nobody their unassisted game.
-        advice = await self.pool.run(solver.hint, game.dealt, moves)
+        advice = await self.pool.run(solver.hint, game.initial_position, moves)
         if not game.assisted:
             await self.referee.mark_assisted(game)
         return wire.Hint(advice.verdict, advice.move, advice.undo_count, game.version)

@@ -1,11 +1,11 @@
 """Carries out what a player does to their game, and what its deadline does."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Protocol
 
-from pyramid_solitaire.games.contests import LockContest
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.play.moves import judge, refuse_if_ended
@@ -15,10 +15,17 @@ from pyramid_solitaire.games.writer import MoveWriter
 from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.metrics import MOVES
-from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.players.locks import lock_players
 from pyramid_solitaire.rules import IllegalMoveError, Move
 from pyramid_solitaire.wire.errors import NotFoundError, RefusalError
+
+
+class LockedRace(Protocol):
+    """All that this package needs of `races`, which it may not import."""
+
+    async def end_game(self, game: Game) -> Game:
+        """Stores a locked game of the race that has just ended, and updates the race."""
 
 
 @dataclass
@@ -28,13 +35,14 @@ class Referee:
     sessions: Sessions
     writer: MoveWriter
     endings: Endings
-    lock_contest: LockContest
+    lock_race_of: Callable[[Transaction, Game], Awaitable[LockedRace]]
+    """Locks the race that a game belongs to. A race is always locked before its games."""
     clock: ServiceClock
 
     async def move(self, player_id: str, game_id: str, move: Move, version: int) -> Game:
         """Answers only what Postgres has committed."""
         asked = self.clock.steady()
-        game = self.sessions.held(game_id)
+        game = self.sessions.cached(game_id)
         if game is None or game.version < version:
             game = await self._catch_up(player_id, game_id, version)
         if game.player_id != player_id:
@@ -44,7 +52,7 @@ class Referee:
             after = judge(game, move, version, now)
         except (RefusalError, IllegalMoveError):
             after = game
-        batched = after is not game and not (after.end_reason and after.in_contest)
+        batched = after is not game and not (after.end_reason and after.in_race)
         if batched and (stored := await self.writer.write(after)):
             return stored
         # Resends and refusals are judged on the locked row, never on a cache's word.
@@ -62,23 +70,23 @@ class Referee:
 
         await self._change(game, self.clock.steady(), assist)
 
-    async def settle(self, game: Game) -> Game:
+    async def end_if_expired(self, game: Game) -> Game:
         """Ends a game whose time is up, without waiting for the deadline to be claimed."""
         if game.at(self.clock.agreed()) is game:
             return game
         return await self._change(game, self.clock.steady(), lambda same, _: same)
 
-    async def meet_deadline(self, game_id: str) -> None:
+    async def handle_deadline(self, game_id: str) -> None:
         with suppress(NotFoundError):
             async with self.database.transaction() as tx:
                 game, now = await self.games.lock(tx, game_id), self.clock.agreed()
-                if game.swept_at and now >= game.swept_at:
+                if game.delete_at and now >= game.delete_at:
                     await self.games.delete(tx, [game_id])
                     return
                 if game.at(now) is game:
                     await self.games.save(tx, game)  # Moves or a hint have changed its deadline.
                     return
-            await self.settle(game)
+            await self.end_if_expired(game)
 
     async def _catch_up(self, player_id: str, game_id: str, version: int) -> Game:
         live = await self.sessions.fetch(game_id) if is_id(game_id) else None
@@ -91,7 +99,7 @@ class Referee:
     ) -> Game:
         """`asked` is the steady time at which the request came."""
         async with self.database.transaction(known.race_code or known.id, urgent=True) as tx:
-            contest = await self.lock_contest(tx, known) if known.in_contest else None
+            race = await self.lock_race_of(tx, known) if known.in_race else None
             before = await self.games.lock(tx, known.id)
             self.sessions.remember(before)
             now = self.clock.agreed(asked)
@@ -103,10 +111,10 @@ class Referee:
                 tx.after_commit(MOVES.inc)
             if not game.end_reason:
                 await self.games.save(tx, game)
-            elif contest:
-                game = await contest.end_game(game)
+            elif race:
+                game = await race.end_game(game)
             else:
-                entrants = await lock_players(tx, [game.player_id])
-                [game] = await self.endings.record(tx, [game], entrants)
+                locked_players = await lock_players(tx, [game.player_id])
+                [game] = await self.endings.record(tx, [game], locked_players)
         # The timeout is committed first, so that refusing the late change cannot roll it back.
         return change(game, now) if timed_out else game

@@ -366,7 +366,7 @@ board_entries = Table(
     required("board", BigInteger),
     required("score", BigInteger),  # Lower is better, on every board.
     required("achieved_at", Moment),
-    required("audience", SmallInteger),  # The player's `Division`.
+    required("audience", SmallInteger),  # The player's `PlayerGroup`.
     required("player_id", Key),
     Column("game_id", Key),
     PrimaryKeyConstraint("player_id", "board"),

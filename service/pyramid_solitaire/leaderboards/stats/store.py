@@ -9,7 +9,7 @@ from sqlalchemy import Insert, delete, select, update
 
 from pyramid_solitaire.games.endings import GameEnded
 from pyramid_solitaire.games.kinds import Kinds
-from pyramid_solitaire.games.records import past_outcomes
+from pyramid_solitaire.games.queries import past_outcomes
 from pyramid_solitaire.games.streaks import recount_streaks
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.clauses import among, by_column, insert_many

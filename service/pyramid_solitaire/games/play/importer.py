@@ -10,7 +10,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import PRACTICE
-from pyramid_solitaire.games.logs import last_removal_ms
+from pyramid_solitaire.games.move_log import last_removal_ms
 from pyramid_solitaire.games.packing import pack_entry, unpack_codes
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.infra.clock import MILLISECOND, Clock
@@ -39,19 +39,19 @@ class Importer:
     endings: Endings
     clock: Clock
 
-    async def take(self, player_id: str, form: wire.GameImport) -> tuple[Game, bool]:
+    async def import_game(self, player_id: str, form: wire.GameImport) -> tuple[Game, bool]:
         """The game, and whether it is new."""
         game = await _replayed(player_id, form, self.clock())
         async with self.database.transaction(about=player_id) as tx:
-            entrants = await lock_players(tx, [player_id])
-            if player_id not in entrants or entrants[player_id].deleted:
+            locked_players = await lock_players(tx, [player_id])
+            if player_id not in locked_players or locked_players[player_id].deleted:
                 raise unknown_token()
             if known := await self.games.find(game.id, tx):
                 if _play_of(known) != _play_of(game):
                     raise InvalidRequestError("you have used it for another game", "key")
                 return known, False
             await self.games.insert(tx, game)
-            [game] = await self.endings.record(tx, [game], entrants)
+            [game] = await self.endings.record(tx, [game], locked_players)
         return game, True
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.games.dated import end_reasons
+from pyramid_solitaire.games.daily.attempts import end_reasons
 from pyramid_solitaire.games.kinds import Kinds
-from pyramid_solitaire.games.records import count_open
+from pyramid_solitaire.games.queries import count_open
 from pyramid_solitaire.games.streaks import recount_streaks
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.database import Database

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pyramid_solitaire.games.endings import GameEnded
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.database import Transaction
-from pyramid_solitaire.leaderboards.profile_changes import mark_quick_winners
+from pyramid_solitaire.leaderboards.profiles import set_player_fields
 from pyramid_solitaire.leaderboards.scoring import Scoring
 from pyramid_solitaire.leaderboards.stats.store import count_games
 
@@ -16,9 +16,12 @@ class GameCounter:
     scoring: Scoring
     clock: Clock
     bot_win_s: float
+    """Whoever wins a secret deal in less time than this is marked as a bot."""
 
     async def count(self, tx: Transaction, ended: Sequence[GameEnded]) -> None:
         # Statistics go first, since the streak board shows the streaks that they work out.
         await count_games(self.scoring.kinds, self.clock, tx, ended)
         await self.scoring.score_games(tx, ended)
-        await mark_quick_winners(self.bot_win_s, tx, ended)
+        for event in ended:
+            if event.outcome.is_too_quick(self.bot_win_s) and not event.entrant.bot:
+                await set_player_fields(tx, event.entrant, bot=True)

@@ -16,7 +16,7 @@ from pyramid_solitaire.rules import Passes
 COUNTED_A_DAY = 5
 
 
-class Gain(NamedTuple):
+class ClubPoints(NamedTuple):
     """What one race added to a player's best five of its day."""
 
     player_id: str
@@ -29,7 +29,7 @@ class Gain(NamedTuple):
 _scores = club_scores.c
 _voided = select(games.c.voided).where(games.c.id == _scores.game_id).scalar_subquery()
 _OF_PLAYERS = (
-    select(*_scores[Gain._fields])
+    select(*_scores[ClubPoints._fields])
     .where(among(_scores.player_id, "ids"), ~_voided)
     .order_by(_scores.at, _scores.game_id)
 )
@@ -46,7 +46,7 @@ _DAYS = (
 _ERASE = delete(club_scores).where(among(_scores.player_id, "ids"))
 
 
-async def add_race(tx: Transaction, scores: Mapping[str, Gain]) -> list[Gain]:
+async def add_race(tx: Transaction, scores: Mapping[str, ClubPoints]) -> list[ClubPoints]:
     """Stores one race's whole scores, given by game id. Returns what they add to their day."""
     first = next(iter(scores.values()), None)
     if not (first and await tx.row(_HOLD_CLUB, id=first.club_id)):
@@ -56,28 +56,28 @@ async def add_race(tx: Transaction, scores: Mapping[str, Gain]) -> list[Gain]:
     earlier = await tx.rows(_OF_DAY, ids=player_ids, start=start, end=start + timedelta(days=1))
     rows = [{"game_id": game_id, **score._asdict()} for game_id, score in scores.items()]
     await tx.execute(insert(club_scores), rows)
-    return list(_gains([*map(Gain._make, earlier), *scores.values()]))[len(earlier) :]
+    return list(_gains([*map(ClubPoints._make, earlier), *scores.values()]))[len(earlier) :]
 
 
-async def past_gains(queries: Queries, player_ids: Sequence[str]) -> Iterator[Gain]:
-    return _gains(map(Gain._make, await queries.rows(_OF_PLAYERS, ids=player_ids)))
+async def past_gains(queries: Queries, player_ids: Sequence[str]) -> Iterator[ClubPoints]:
+    return _gains(map(ClubPoints._make, await queries.rows(_OF_PLAYERS, ids=player_ids)))
 
 
 async def scorers_in(queries: Queries, club_id: str) -> list[str]:
     return [row.player_id for row in await queries.rows(_SCORERS, club_id=club_id)]
 
 
-async def days_of(queries: Queries, club_id: str) -> list[Gain]:
+async def days_of(queries: Queries, club_id: str) -> list[ClubPoints]:
     """One point for each day and pass mode with a score, which is enough to name its boards."""
     rows = await queries.rows(_DAYS, club_id=club_id)
-    return [Gain(player_id, passes, club_id, at, 1) for player_id, passes, at in rows]
+    return [ClubPoints(player_id, passes, club_id, at, 1) for player_id, passes, at in rows]
 
 
 async def erase_scores(tx: Transaction, player_ids: Sequence[str]) -> None:
     await tx.execute(_ERASE, {"ids": player_ids})
 
 
-def _gains(scores: Iterable[Gain]) -> Iterator[Gain]:
+def _gains(scores: Iterable[ClubPoints]) -> Iterator[ClubPoints]:
     """Takes each race's whole score, in the order in which they were made."""
     best: dict[tuple[str, str, str, date], list[int]] = defaultdict(list)
     for score in scores:

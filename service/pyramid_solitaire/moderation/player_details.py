@@ -10,7 +10,7 @@ from pyramid_solitaire.infra.postgres.schema import games, players
 from pyramid_solitaire.moderation.actions import Action, latest_actions
 from pyramid_solitaire.moderation.reports import FiledReport, filed_reports
 from pyramid_solitaire.moderation.timing import Timing, timing_of
-from pyramid_solitaire.players.roster import read_living
+from pyramid_solitaire.players.store import require_player
 
 _LATEST_GAMES = 10
 
@@ -28,7 +28,7 @@ class PastGame(Struct):
     timing: Timing | None
 
 
-class Dossier(Struct):
+class PlayerDetails(Struct):
     id: str
     name: str
     created_at: datetime
@@ -43,11 +43,13 @@ class Dossier(Struct):
     actions: list[Action]
 
 
-async def read_dossier(queries: Queries, player_id: str) -> Dossier:
-    await read_living(queries, player_id)
+async def read_player_details(queries: Queries, player_id: str) -> PlayerDetails:
+    await require_player(queries, player_id)
     theirs = games.c.player_id == player_id
     count = select(func.count()).where(theirs).scalar_subquery().label("game_count")
-    own = select(*players.c[Dossier.__struct_fields__[:7]], count).where(players.c.id == player_id)
+    own = select(*players.c[PlayerDetails.__struct_fields__[:7]], count).where(
+        players.c.id == player_id
+    )
     latest = (
         select(*games.c[PastGame.__struct_fields__[:-1]], games.c.log)
         .where(theirs, games.c.finished_at.is_not(None))
@@ -55,7 +57,7 @@ async def read_dossier(queries: Queries, player_id: str) -> Dossier:
         .limit(_LATEST_GAMES)
     )
     played = [row._asdict() for row in await queries.rows(latest)]
-    return Dossier(
+    return PlayerDetails(
         **(await queries.rows(own))[0]._asdict(),
         games=[PastGame(timing=timing_of(game.pop("log")), **game) for game in played],
         reports=await filed_reports(queries, resolved_too=True, about=player_id),

@@ -35,7 +35,7 @@ _OPEN = text(
 # holds even if the clock was set back between two, which leaves `finished_at` out of order.
 _OUTCOMES = text(f"""
     SELECT id AS game_id, player_id, kind, passes, seed, date, secret,
-           race_code IS NOT NULL AS in_contest, assisted, first_attempt, cleared, moves, elapsed_ms,
+           race_code IS NOT NULL AS in_race, assisted, first_attempt, cleared, moves, elapsed_ms,
            finished_at AS at, offline, end_reason = 'timeout' AS timed_out
     FROM games
     WHERE player_id = ANY(:ids) AND finished_at IS NOT NULL AND {PLAYED}

@@ -1,26 +1,19 @@
 """Who plays here: registering guests, finding them, and changing their rows."""
 
 from collections.abc import Collection, Sequence
-from datetime import timedelta
 
-from msgspec import to_builtins
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import bindparam, func, select, update
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.infra.clock import Clock
-from pyramid_solitaire.infra.ids import RandomIds, is_id
+from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
 from pyramid_solitaire.infra.postgres.schema import players
-from pyramid_solitaire.players.locks import LockedPlayer
-from pyramid_solitaire.players.name_rules import NameRules
-from pyramid_solitaire.players.names import friendly_name
-from pyramid_solitaire.players.tokens import Tokens
+from pyramid_solitaire.players.locks import LockedPlayer, lock_players
 from pyramid_solitaire.wire.errors import NotFoundError
 
-UNUSED_GUEST_LIFE = timedelta(days=30)
+DELETED_NAME = "Deleted player"
 
-_INSERT = insert(players)
 _UPDATE = update(players).where(players.c.id == bindparam("player_id"))
 _public = select(*players.c["id", "name", "bot"])
 _READ = _public.where(*matches(players.c.id))
@@ -32,37 +25,11 @@ _VISIBLE_NAME = select(players.c.name).where(
 )
 
 
-class Roster:
-    def __init__(
-        self,
-        database: Database,
-        tokens: Tokens,
-        name_rules: NameRules,
-        ids: RandomIds,
-        clock: Clock,
-    ) -> None:
-        self._name_rules = name_rules
-        self._database = database
-        self._tokens = tokens
-        self._ids = ids
-        self._clock = clock
-
-    async def register(self, form: wire.NewPlayer) -> wire.Registration:
-        self._name_rules.check_player(form.name)
-        name = form.name or friendly_name(self._ids.random)
-        player, now = wire.Player(self._ids.id(), name, form.bot, "friends"), self._clock()
-        row = to_builtins(player) | {"created_at": now}
-        async with self._database.transaction() as tx:
-            await tx.execute(_INSERT, row | {"sweep_at": now + UNUSED_GUEST_LIFE})
-            issued = await self._tokens.insert(tx, player.id, label=None)
-        return wire.Registration(player, issued.token)
-
-
 async def read_player(queries: Queries, player_id: str) -> wire.Player:
     return wire.Player(*(await queries.rows(_READ, id=player_id))[0])
 
 
-async def read_living(queries: Queries, player_id: str) -> wire.Player:
+async def require_player(queries: Queries, player_id: str) -> wire.Player:
     """With what only they may see."""
     row = await queries.row(_READ_LIVING, id=player_id) if is_id(player_id) else None
     if row is None:
@@ -106,3 +73,10 @@ async def update_player(tx: Transaction, entrant: LockedPlayer, **columns: objec
     """Stores the entrant's flags, and any other columns that are given."""
     flags = {"bot": entrant.bot, "hidden": entrant.hidden, "deleted": entrant.deleted}
     await tx.execute(_UPDATE, {"player_id": entrant.id, **flags, **columns})
+
+
+async def lock_player(tx: Transaction, player_id: str) -> LockedPlayer:
+    entrant = (await lock_players(tx, [player_id])).get(player_id) if is_id(player_id) else None
+    if entrant is None or entrant.deleted:
+        raise no_such_player()
+    return entrant

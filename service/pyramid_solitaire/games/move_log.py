@@ -23,7 +23,7 @@ _DRAW, _RECYCLE, _UNDO = MOVE_CODES[DRAW], MOVE_CODES[RECYCLE], MOVE_CODES[UNDO]
 _TURNS = bytes([_DRAW, _RECYCLE])
 
 
-def standing_log(log: bytes) -> list[tuple[Move, int]]:
+def net_entries(log: bytes) -> list[tuple[Move, int]]:
     """The moves that were not undone, each with its time."""
     standing: list[tuple[Move, int]] = []
     for entry in unpack_log(log):
@@ -34,7 +34,7 @@ def standing_log(log: bytes) -> list[tuple[Move, int]]:
     return standing
 
 
-def standing_moves(log: bytes) -> list[Move]:
+def net_moves(log: bytes) -> list[Move]:
     return [MOVES[code] for code in _standing_codes(log)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import combinations, groupby
 from pathlib import Path
 
-from pyramid_solitaire.players.spellings import Spelling, spellings
+from pyramid_solitaire.players.names.lookalikes import Spelling, spellings
 
 MAX_BYTES = 1024 * 1024
 _SPACED_OUT = 2

@@ -1,20 +1,20 @@
 """Answers a page of a leaderboard."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clubs.members import fellow_members
+from pyramid_solitaire.clubs.members import member_ids_seen_by
 from pyramid_solitaire.games.daily.store import is_secret_daily
 from pyramid_solitaire.infra.clock import Clock
-from pyramid_solitaire.infra.postgres.database import Database, Row
-from pyramid_solitaire.leaderboards.audiences import AUDIENCES
+from pyramid_solitaire.infra.postgres.database import Database, Queries, Row
 from pyramid_solitaire.leaderboards.board import Board, Boards, board_id
+from pyramid_solitaire.leaderboards.entries import PlayerGroup
 from pyramid_solitaire.leaderboards.rank_cache import RankCache
 from pyramid_solitaire.leaderboards.scopes import ALL_TIME, PERIODS
 from pyramid_solitaire.leaderboards.standings import (
@@ -25,11 +25,32 @@ from pyramid_solitaire.leaderboards.standings import (
     place_of,
     ranked_entries,
 )
+from pyramid_solitaire.players.blocks import blocked_by
+from pyramid_solitaire.players.friends import rivals_of
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.wire.cursors import Place, next_cursor, read_cursor
 from pyramid_solitaire.wire.errors import InvalidRequestError, UnauthorizedError
 
 _TOP = Place(-(2**63), datetime(1970, 1, 1, tzinfo=UTC), "")
+
+
+class Audience(NamedTuple):
+    divisions: list[PlayerGroup]
+    members: Callable[[Queries, str], Awaitable[set[str]]] | None = None
+    """Narrows it to the players around a viewer, who must be few enough to read whole."""
+
+
+async def _friends(queries: Queries, viewer_id: str) -> set[str]:
+    rivals = await rivals_of(queries, viewer_id)
+    return {viewer_id} | rivals - await blocked_by(queries, viewer_id)
+
+
+AUDIENCES = {
+    "people": Audience([PlayerGroup.PEOPLE]),
+    "bots": Audience([PlayerGroup.BOTS]),
+    "all": Audience([PlayerGroup.PEOPLE, PlayerGroup.BOTS]),
+    "friends": Audience([PlayerGroup.PEOPLE, PlayerGroup.BOTS], _friends),
+}
 
 
 @dataclass
@@ -88,14 +109,16 @@ class Leaderboards:
         return entries
 
     def _scope_key(self, board: Board[Any], query: wire.BoardQuery) -> str:
-        takes = board.scope.takes
+        takes = board.scope.parameters
         if query.period != "all" and "period" not in takes:
             raise InvalidRequestError(f"the {board.name} board has no periods", "period")
         if query.date and "date" not in takes:
             raise InvalidRequestError(f"the {board.name} board has no dates", "date")
         key = board.scope.asked(query, self.clock().date())
         if query.seed and "seed" not in takes:
-            seeded = [name for name, other in self.boards.items() if "seed" in other.scope.takes]
+            seeded = [
+                name for name, other in self.boards.items() if "seed" in other.scope.parameters
+            ]
             raise InvalidRequestError(
                 f"only the {' or '.join(seeded)} board takes one; add board={seeded[0]}", "seed"
             )
@@ -107,7 +130,9 @@ class Leaderboards:
         divisions, members = AUDIENCES[query.players]
         if viewer_id is None and (query.around == "me" or members):
             raise UnauthorizedError("around=me and players=friends need a token")
-        circles = [await fellow_members(self.database, query.club, viewer_id)] if query.club else []
+        circles = (
+            [await member_ids_seen_by(self.database, query.club, viewer_id)] if query.club else []
+        )
         if query.seed and await is_secret_daily(self.database, query.seed):
             return ListedStandings(self.database, stored_id)
         if viewer_id and members:

@@ -8,7 +8,7 @@ from pyramid_solitaire.infra.postgres.turns import Locks
 from pyramid_solitaire.rules import Deck, Passes
 
 
-class House:
+class ComputerOpponent:
     """It shares the supply's processes, and like the supply it refuses nobody."""
 
     def __init__(self, pool: SolverPool) -> None:
@@ -17,8 +17,8 @@ class House:
         self._takers = Locks()
 
     async def play(
-        self, deck: Deck, passes: Passes, level: int, whim: str, taker: str
+        self, deck: Deck, passes: Passes, level: int, whim: str, requester: str
     ) -> list[Timed]:
-        """Each `taker` has one place in the queue."""
-        async with self._takers[taker], self._turns:
+        """Each `requester` has one place in the queue."""
+        async with self._takers[requester], self._turns:
             return await self._pool.run(perform, deck, passes, level, whim)

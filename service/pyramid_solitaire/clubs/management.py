@@ -11,17 +11,17 @@ from sqlalchemy.dialects.postgresql import insert
 from pyramid_solitaire import wire
 from pyramid_solitaire.clubs import roles
 from pyramid_solitaire.clubs.members import no_such_club
-from pyramid_solitaire.clubs.reading import invited_to, member_view, members_of
+from pyramid_solitaire.clubs.reader import invited_to, member_view, members_of
 from pyramid_solitaire.clubs.roles import Membership
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import RandomIds, is_id
 from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.infra.postgres.schema import club_bars, club_members, clubs
-from pyramid_solitaire.players.events import EventLog, News
-from pyramid_solitaire.players.name_rules import NameRules
-from pyramid_solitaire.players.roster import visible_name
-from pyramid_solitaire.players.tokens import lock_living
+from pyramid_solitaire.players.events import EventLog, NewEvent
+from pyramid_solitaire.players.names.rules import NameRules
+from pyramid_solitaire.players.store import visible_name
+from pyramid_solitaire.players.tokens import lock_caller
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 
 MAX_MEMBERS = 500
@@ -82,7 +82,7 @@ async def _locked(database: Database, club_id: str) -> AsyncIterator[_Locked]:
         yield _Locked(tx, club_id, name or "", await members_of(tx, club_id))
 
 
-async def pass_clubs_on(database: Database, banned_id: str) -> None:
+async def transfer_owned_clubs(database: Database, banned_id: str) -> None:
     """A banned owner can run no club, so each that has another member gets a new one."""
     for (club_id,) in await database.rows(_CLUBS_OF, player_id=banned_id):
         async with _locked(database, club_id) as club:
@@ -106,7 +106,7 @@ class Clubs:
     drop_boards: Callable[[Transaction, str, Collection[str]], Awaitable[None]]
     """Removes a closing club's leaderboards, given the club's id and its members' ids."""
 
-    async def found(self, player_id: str, name: str) -> str:
+    async def create(self, player_id: str, name: str) -> str:
         """Answers its id."""
         self.name_rules.check(name, "name")
         club_id, invite = self.ids.id(), self.ids.club_invite()
@@ -163,7 +163,7 @@ class Clubs:
             if is_member:
                 await self._let_go(club, player_id)
             if is_member and by_id != player_id:
-                news = News("club_removed", None, [player_id], by_id, club_id)
+                news = NewEvent("club_removed", None, [player_id], by_id, club_id)
                 await self.event_log.write(club.tx, [news], self.clock())
         await self.races.leave_club_races(player_id, club_id)
 
@@ -195,7 +195,7 @@ class Clubs:
             raise LimitReachedError(f"A club bars at most {MAX_BARS:,} players; lift a bar")
 
     async def _admit(self, tx: Transaction, club_id: str, player_id: str, role: wire.Role) -> None:
-        await lock_living(tx, player_id)
+        await lock_caller(tx, player_id)
         if len(await tx.rows(_CLUBS_OF, player_id=player_id)) >= MAX_CLUBS:
             raise LimitReachedError(f"A player is in at most {MAX_CLUBS} clubs; leave one")
         row = {"club_id": club_id, "player_id": player_id, "role": role, "joined_at": self.clock()}

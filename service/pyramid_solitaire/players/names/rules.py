@@ -4,9 +4,9 @@ import re
 import unicodedata
 
 from pyramid_solitaire.computer.rivals import LEVELS, names_at
-from pyramid_solitaire.players.names import DELETED_NAME
-from pyramid_solitaire.players.spellings import spellings
-from pyramid_solitaire.players.word_lists import WordList
+from pyramid_solitaire.players.names.lookalikes import spellings
+from pyramid_solitaire.players.names.word_list import WordList
+from pyramid_solitaire.players.store import DELETED_NAME
 from pyramid_solitaire.wire.errors import InvalidRequestError
 from pyramid_solitaire.wire.names import draws
 

@@ -10,7 +10,7 @@ from pyramid_solitaire.leaderboards.board import (
     RATINGS,
     Board,
 )
-from pyramid_solitaire.leaderboards.marks import keep_latest, keep_total
+from pyramid_solitaire.leaderboards.entries import keep_latest, keep_total
 
 BOARDS = (
     Board(

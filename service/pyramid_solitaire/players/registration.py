@@ -1,0 +1,60 @@
+"""Registers a guest, under a generated name if they give none."""
+
+from datetime import timedelta
+from random import Random
+
+from msgspec import to_builtins
+from sqlalchemy import insert
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.postgres.schema import players
+from pyramid_solitaire.players.names.rules import NameRules
+from pyramid_solitaire.players.tokens import Tokens
+
+UNUSED_GUEST_LIFE = timedelta(days=30)
+
+_INSERT = insert(players)
+
+_MOODS = (
+    "Amber", "Bold", "Brisk", "Calm", "Clever", "Copper", "Dusky", "Eager", "Gentle", "Gilded",
+    "Jade", "Jolly", "Keen", "Lucky", "Merry", "Nimble", "Patient", "Quiet", "Sandy", "Sly",
+    "Steady", "Sunny", "Swift", "Wise",
+)  # fmt: skip
+_ANIMALS = (
+    "Camel", "Caracal", "Cat", "Cobra", "Crane", "Egret", "Falcon", "Fennec", "Gazelle", "Gecko",
+    "Heron", "Hippo", "Hoopoe", "Ibex", "Ibis", "Jackal", "Jerboa", "Kite", "Lion", "Oryx",
+    "Owl", "Pelican", "Scarab", "Sphinx",
+)  # fmt: skip
+
+
+class Registrar:
+    def __init__(
+        self,
+        database: Database,
+        tokens: Tokens,
+        name_rules: NameRules,
+        ids: RandomIds,
+        clock: Clock,
+    ) -> None:
+        self._name_rules = name_rules
+        self._database = database
+        self._tokens = tokens
+        self._ids = ids
+        self._clock = clock
+
+    async def register(self, form: wire.NewPlayer) -> wire.Registration:
+        self._name_rules.check_player(form.name)
+        name = form.name or friendly_name(self._ids.random)
+        player, now = wire.Player(self._ids.id(), name, form.bot, "friends"), self._clock()
+        row = to_builtins(player) | {"created_at": now}
+        async with self._database.transaction() as tx:
+            await tx.execute(_INSERT, row | {"sweep_at": now + UNUSED_GUEST_LIFE})
+            issued = await self._tokens.insert(tx, player.id, label=None)
+        return wire.Registration(player, issued.token)
+
+
+def friendly_name(random: Random) -> str:
+    return f"{random.choice(_MOODS)} {random.choice(_ANIMALS)}"

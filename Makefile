@@ -75,8 +75,9 @@ failovers: .venv/.dev ## Run the fault suite on several hosts, in network namesp
 	$(INSTALL) --group failovers
 	PATH="$$PATH:/usr/sbin" $(BIN)/python -m tests.faults.hosts $(ARGS)
 
-openapi: .venv/.service ## Write docs/openapi.json and docs/asyncapi.json from the wire types
+openapi: .venv/.service ## Write the API's documents and the Python SDK's models from the wire types
 	$(BIN)/python -m pyramid_solitaire.api.documents docs/openapi.json docs/asyncapi.json
+	$(BIN)/python tools/sdk_models.py
 
 wheel: $(PACKAGES) ## Build the service and both client packages into dist/
 	$(UV) build --build-constraints constraints.txt --out-dir dist .

@@ -10,7 +10,7 @@ from anyio.from_thread import start_blocking_portal
 
 import pyramid_client
 from pyramid_client import AsyncClient, Client, Retries
-from tests.sdk.awaited import Awaited
+from tests.sdk.blocking import Blocking
 from tests.support.relay import relay_to
 from tests.support.stage import staged
 
@@ -34,7 +34,7 @@ def connect(request, stage):
             options = {"retries": Retries(first_wait_s=0.01), "verify": False} | options
             if request.param == "sync":
                 return stack.enter_context(Client(url, **options))
-            return stack.enter_context(Awaited(portal, AsyncClient(url, **options)))
+            return stack.enter_context(Blocking(portal, AsyncClient(url, **options)))
 
         yield connect
 
@@ -52,10 +52,10 @@ def relay(stage):
 
 @pytest.fixture
 def closed_url():
-    """A port that is ours, and on which nothing listens."""
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        yield f"http://127.0.0.1:{unheard.getsockname()[1]}"
+    """A reserved port on which nothing listens."""
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{unused.getsockname()[1]}"
 
 
 @pytest.fixture(scope="package")
@@ -66,7 +66,7 @@ def limited(stage):
 
 @pytest.fixture
 def pauses(stage, monkeypatch):
-    """The SDK's waits before a resend. They pass on the service's clock and take no time."""
+    """Records the SDK's waits before a resend. They only advance the service's clock."""
     pauses = []
 
     def sleep(seconds):
@@ -76,9 +76,9 @@ def pauses(stage, monkeypatch):
     async def async_sleep(seconds):
         sleep(seconds)
 
-    hasty_asyncio = SimpleNamespace(**vars(asyncio) | {"sleep": async_sleep})
-    monkeypatch.setattr(pyramid_client.client.clients, "asyncio", hasty_asyncio)
-    monkeypatch.setattr(pyramid_client.async_socket, "asyncio", hasty_asyncio)
+    fake_asyncio = SimpleNamespace(**vars(asyncio) | {"sleep": async_sleep})
+    monkeypatch.setattr(pyramid_client.client.clients, "asyncio", fake_asyncio)
+    monkeypatch.setattr(pyramid_client.async_socket, "asyncio", fake_asyncio)
     monkeypatch.setattr(
         pyramid_client.client.clients, "time", SimpleNamespace(**vars(time) | {"sleep": sleep})
     )

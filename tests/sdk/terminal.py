@@ -20,18 +20,22 @@ class Terminal:
     def __init__(self, arguments, home, **variables):
         self.screen = pyte.Screen(80, 24)
         self._stream = pyte.ByteStream(self.screen)
-        self._keyboard, inside = pty.openpty()
-        termios.tcsetwinsize(inside, (24, 80))
-        # pyte speaks the Linux console's language, and not all of xterm's.
-        usual = {"TERM": "linux", "LC_ALL": "C.UTF-8", "HOME": str(home)}
+        self._keyboard, child_end = pty.openpty()
+        termios.tcsetwinsize(child_end, (24, 80))
+        # pyte emulates the Linux console, and only part of xterm.
+        defaults = {"TERM": "linux", "LC_ALL": "C.UTF-8", "HOME": str(home)}
         self.process = subprocess.Popen(
-            [PROGRAM, *arguments], stdin=inside, stdout=inside, stderr=inside, env=usual | variables
+            [PROGRAM, *arguments],
+            stdin=child_end,
+            stdout=child_end,
+            stderr=child_end,
+            env=defaults | variables,
         )
-        os.close(inside)
+        os.close(child_end)
 
     @property
     def text(self):
-        with suppress(OSError):  # How Linux says that the program has gone.
+        with suppress(OSError):  # Linux raises this once the program has exited.
             while select.select([self._keyboard], [], [], 0)[0]:
                 if not (output := os.read(self._keyboard, 65536)):
                     break

@@ -10,7 +10,7 @@ from pyramid_client import (
 from tests.support.guest import finished_race
 
 
-def test_a_club_is_founded_joined_run_and_closed(connect):
+def test_a_club_is_created_joined_managed_and_closed(connect):
     owner, guest = connect(), connect()
     club = owner.clubs.create("Third floor")
     preview = connect(token=None).clubs.invitation(f"({club.url}?from=a/b#top).")
@@ -65,7 +65,7 @@ def test_a_club_or_its_race_whose_answer_is_lost_is_not_made_twice(connect, rela
     assert len(client.club_races.page(club).items) == 1
 
 
-def test_a_proxys_error_leaves_a_new_club_in_doubt(connect, relay):
+def test_a_new_club_is_not_resent_after_a_proxys_error(connect, relay):
     relay.down = True
     with pytest.raises(UnavailableError):
         connect(relay.url).clubs.create("Family")
@@ -79,26 +79,26 @@ def test_a_club_is_sent_again_if_no_connection_was_made(connect, closed_url, pau
 
 
 def test_every_other_change_to_a_club_outlives_a_lost_answer(connect, relay):
-    owner, heir = connect(relay.url), connect(relay.url)
-    club, first, second = owner.clubs.create("Family"), owner.me.get(), heir.me.get()
+    owner, successor = connect(relay.url), connect(relay.url)
+    club, first, second = owner.clubs.create("Family"), owner.me.get(), successor.me.get()
 
-    def unanswered(call, *arguments, **keywords):
+    def losing_first_response(call, *arguments, **keywords):
         relay.lose_answers = 1
         answer = call(*arguments, **keywords)
         assert relay.lose_answers == 0
         return answer
 
-    club = unanswered(owner.clubs.replace_invite, club)
-    assert unanswered(heir.clubs.join, club.invite).member_count == 2
+    club = losing_first_response(owner.clubs.replace_invite, club)
+    assert losing_first_response(successor.clubs.join, club.invite).member_count == 2
     with pytest.raises(ForbiddenError):
-        unanswered(heir.club_members.update, club, second, role="owner")
-    crowned = unanswered(owner.club_members.update, club, second, role="owner")
-    assert (crowned.player, crowned.role) == (second, "owner")
-    unanswered(heir.club_members.delete, club, first)
-    unanswered(heir.club_bars.delete, club, first)
-    report = unanswered(heir.reports.create, first, "Rude")
-    unanswered(heir.clubs.delete, club)
-    export = heir.me.export()
+        losing_first_response(successor.club_members.update, club, second, role="owner")
+    promoted = losing_first_response(owner.club_members.update, club, second, role="owner")
+    assert (promoted.player, promoted.role) == (second, "owner")
+    losing_first_response(successor.club_members.delete, club, first)
+    losing_first_response(successor.club_bars.delete, club, first)
+    report = losing_first_response(successor.reports.create, first, "Rude")
+    losing_first_response(successor.clubs.delete, club)
+    export = successor.me.export()
     assert (export.clubs, export.reports) == ([], [report])
 
 

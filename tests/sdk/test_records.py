@@ -1,9 +1,10 @@
-"""Profiles, the calendar, scoped tokens, and the answers that are files."""
+"""Profiles, the calendar, scoped tokens, and CSV and PNG files."""
 
 import csv
 import io
 import struct
 
+import httpx
 import pytest
 
 from pyramid_client import ForbiddenError, NotFoundError, PyramidError
@@ -79,14 +80,10 @@ def test_a_table_too_long_for_one_answer_comes_whole(client, monkeypatch):
     assert len(rows_of(whole)) == 5
 
 
-def test_the_json_of_a_service_that_ignores_download_is_not_taken_for_a_table(connect):
-    def as_an_older_service_reads_it(request):
-        request.url = request.url.copy_remove_param("download")
-        return request
-
-    client = connect(auth=as_an_older_service_reads_it)
-    with pytest.raises(PyramidError, match="gave no text/csv"):
-        client.races.csv(client.races.create())
+def test_a_proxys_login_page_is_not_taken_for_a_table(connect):
+    page = httpx.Response(200, html="<h1>Sign in</h1>")
+    with pytest.raises(PyramidError, match="did not return text/csv"):
+        connect(transport=httpx.MockTransport(lambda _: page)).games.csv()
 
 
 def test_a_race_a_game_and_a_deal_have_pictures(client):

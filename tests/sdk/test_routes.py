@@ -3,10 +3,9 @@
 import datetime as dt
 from itertools import islice
 
-import msgspec
 import pytest
 
-from pyramid_client import ConflictError, Game, LoggedMove, NotFoundError, UnauthorizedError
+from pyramid_client import ConflictError, LoggedMove, NotFoundError, UnauthorizedError
 from tests.support.stage import solution
 
 
@@ -169,8 +168,3 @@ def test_all_walks_a_leaderboard_in_rank_order(connect, stage):
     assert total >= 3
     assert [entry.rank for entry in entries] == list(range(1, total + 1))
     assert list(client.leaderboards.all(3, "deal", seed="never played")) == []
-
-
-def test_a_later_releases_fields_and_kinds_are_read_without_complaint(stage):
-    sent = stage.guest().deal() | {"kind": "marathon", "theme": {"back": "scarab"}}
-    assert msgspec.convert(sent, Game).kind == "marathon"

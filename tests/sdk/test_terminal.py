@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from pyramid_client import Client
-from pyramid_client.terminal.links import Link, link_to, read_link
+from pyramid_client.terminal.links import Link, parse_link, race_link
 from pyramid_client.terminal.table import Table
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from tests.hosting.nginx import bare, nginx
@@ -133,24 +133,24 @@ def test_a_terminal_races_through_an_outage_behind_a_bare_proxy_pass(launch, sta
 def test_an_invitation_names_the_address_in_use_unless_that_is_loopback(url):
     race = SimpleNamespace(code="K7M2QX4P", url="http://upstream:8000/race/K7M2QX4P")
     race.series = SimpleNamespace(code=race.code)
-    assert read_link(link_to(race, url))[:2] == (url, race.code)
+    assert parse_link(race_link(race, url))[:2] == (url, race.code)
     for loopback in ("http://localhost:8000", "http://127.0.0.1", "http://[::1]:80"):
-        assert link_to(race, loopback) == race.url
+        assert race_link(race, loopback) == race.url
 
 
 def test_an_outage_just_as_the_countdown_begins_costs_no_game(stage, relay):
     with Client(relay.url, stage.guest().token) as client, client.socket() as socket:
         table = Table(client, socket)
-        table.enter(client.races.create())
+        table.open_race(client.races.create())
         table.press("s")
         race = socket.watch_race(table.race, until=lambda race: race.my_game_id)
         relay.down = True
         relay.cut()
         wait_until(lambda: not table.connected)
-        table.catch_up()
+        table.refresh()
         assert (table.race.status, table.game) == ("countdown", None)
         relay.down = False
-        assert wait_until(lambda: table.catch_up() or table.game).id == race.my_game_id
+        assert wait_until(lambda: table.refresh() or table.game).id == race.my_game_id
 
 
 def test_a_latecomer_watches_and_an_interrupt_gives_up_a_lobby_seat(launch, stage):
@@ -278,9 +278,9 @@ def test_a_mistaken_command_says_what_is_wrong(arguments, complaint):
 @pytest.mark.parametrize("pasted", ["{}", "{}.", "({}).", "<{}>", "“{}”", " {}。"])
 def test_a_link_is_read_out_of_the_sentence_around_it(pasted):
     site = "https://cards.example/pyramid"
-    assert read_link(pasted.format(f"{site}/race/K7M2QX4P")) == Link(site, code="K7M2QX4P")
-    assert read_link(pasted.format(f"{site}/race/K7M2QX4P/?a=b#c")) == Link(site, code="K7M2QX4P")
-    deal = read_link(pasted.format(f"{site}/deal/a%3E?passes=1"))
+    assert parse_link(pasted.format(f"{site}/race/K7M2QX4P")) == Link(site, code="K7M2QX4P")
+    assert parse_link(pasted.format(f"{site}/race/K7M2QX4P/?a=b#c")) == Link(site, code="K7M2QX4P")
+    deal = parse_link(pasted.format(f"{site}/deal/a%3E?passes=1"))
     assert deal == Link(site, seed="a>", passes="1")
 
 

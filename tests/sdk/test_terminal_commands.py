@@ -11,9 +11,9 @@ import pyte
 import pytest
 
 from pyramid_client import Player, PyramidError
-from pyramid_client.terminal.command import main
-from pyramid_client.terminal.links import club_link, read_invitation
-from pyramid_client.terminal.naming import labels, pick
+from pyramid_client.terminal.links import club_link, parse_invitation
+from pyramid_client.terminal.main import main
+from pyramid_client.terminal.names import find_by_name, unique_names
 from tests.sdk.terminal import PROGRAM
 from tests.support.guest import finished_race
 from tests.support.stage import staged
@@ -21,7 +21,7 @@ from tests.support.stage import staged
 
 @pytest.fixture(scope="module")
 def stage():
-    """Its own, since these tests let days pass."""
+    """A separate stage, since these tests let days pass."""
     with staged() as stage:
         yield stage
 
@@ -127,10 +127,12 @@ def test_a_name_cannot_pose_as_anothers_tag_or_id():
     ids = [letter * 15 for letter in "abcd"]
     names = ["Ibis", "I\u200bbis\ufe0f\u3164", "Ibis #aaaa", ids[0]]
     players = [Player(id, name, False) for id, name in zip(ids, names, strict=True)]
-    assert [pick(label, players) for label in labels(players).values()][:3] == players[:3]
-    assert pick(ids[0], players) == players[0]
+    assert [find_by_name(label, players) for label in unique_names(players).values()][
+        :3
+    ] == players[:3]
+    assert find_by_name(ids[0], players) == players[0]
     with pytest.raises(PyramidError, match="2 are called"):
-        pick("ibis", players)
+        find_by_name("ibis", players)
 
 
 def test_every_board_is_shown_for_a_club_and_saved(run, stage, tmp_path):
@@ -262,6 +264,6 @@ def test_a_clubs_link_names_the_address_in_use_and_is_no_deals():
         SimpleNamespace(invite="r7c4", url="http://upstream/join/r7c4"),
         "https://a.example",
     )
-    assert read_invitation(club_link(club, f"{site}/cards"))[:2] == (f"{site}/cards", "r7c4")
+    assert parse_invitation(club_link(club, f"{site}/cards"))[:2] == (f"{site}/cards", "r7c4")
     assert club_link(club, "http://localhost:8000") == club.url
-    assert read_invitation(f"{site}/deal/a/join/us") is None
+    assert parse_invitation(f"{site}/deal/a/join/us") is None

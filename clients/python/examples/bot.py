@@ -25,6 +25,6 @@ with Client(sys.argv[1]) as client:
         while not game.over:
             try:
                 game = socket.move(game, choose(game))
-            except GameOverError as late:
-                game = late.game
+            except GameOverError as error:
+                game = error.game
     print(f"{game.status}: {game.cleared} of 28 cards in {game.moves} moves")

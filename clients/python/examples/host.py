@@ -1,4 +1,4 @@
-"""A chat bot that hosts an event: `python host.py URL RACERS ROUNDS`. Its chat is `print`."""
+"""A chat bot that hosts an event: `python host.py URL RACERS ROUNDS`. It posts with `print`."""
 
 import sys
 
@@ -23,8 +23,8 @@ with Client(url) as client:
             if event.type != "race_finished" or not event.race_code:
                 continue
             race, series = client.races.get(event.race_code), client.series.get(event.race_code)
-            winner = next((one.name for one in race.players if one.id == race.winner_id), "nobody")
-            say(f"Round {race.series.round} goes to {winner}")
+            winner = {racer.id: racer.name for racer in race.players}.get(race.winner_id or "")
+            say(f"Round {race.series.round} goes to {winner or 'nobody'}")
             if series.finished:
                 break
             client.races.next(race)

@@ -1,6 +1,7 @@
-"""A client for the Pyramid Solitaire API. What is public is imported from here."""
+"""A client for the Pyramid Solitaire API. Import every public name from this module."""
 
-from pyramid_client.async_socket import AsyncSocket
+from pyramid_client._model_bases import ByPasses, Page
+from pyramid_client.async_socket import AsyncSocket, WatchedTables
 from pyramid_client.client.clients import AsyncClient, Client
 from pyramid_client.client.feeds import AsyncFeed, Feed
 from pyramid_client.errors import (
@@ -28,7 +29,6 @@ from pyramid_client.models import (
     Analysis,
     Attempt,
     BoardEntry,
-    ByPasses,
     Calendar,
     CalendarDay,
     Club,
@@ -54,7 +54,6 @@ from pyramid_client.models import (
     Member,
     ModeProfile,
     ModeStats,
-    Page,
     Player,
     Problem,
     Profile,
@@ -70,7 +69,6 @@ from pyramid_client.models import (
     Table,
     Tables,
     Token,
-    WatchedTables,
 )
 from pyramid_client.retries import Retries
 from pyramid_client.sync_socket import Socket

@@ -1,4 +1,4 @@
-"""A request as plain data, so that the sync and the async client share all but the waiting."""
+"""A request as plain data, so that the sync and the async client differ only in their I/O."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,104 +11,104 @@ import msgspec
 from pyramid_client.errors import PyramidError, UnavailableError, UnreachableError, error_for
 from pyramid_client.models import Problem
 
-Answer = TypeVar("Answer")
+Result = TypeVar("Result")
 
-_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+_NOT_SENT_ERRORS = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 
 
 @dataclass(frozen=True)
-class Proof(Generic[Answer]):
-    """A read that tells whether a write got through."""
+class ReadBack(Generic[Result]):
+    """A read that shows whether an earlier write was applied."""
 
     call: "Call[Any]"
-    answer_in: Callable[[Any], Answer | None]
-    """The write's answer out of the read's, or None if the write has not happened."""
+    extract_result: Callable[[Any], Result | None]
+    """Gives the write's result from the read's, or None if the write was not applied."""
 
-    def confirmed(self, read: object, refusal: Exception) -> Answer:
-        if (answer := self.answer_in(read)) is None:
-            raise refusal
-        return answer
+    def result_or_raise(self, read_result: object, error: Exception) -> Result:
+        if (result := self.extract_result(read_result)) is None:
+            raise error
+        return result
 
 
 @dataclass(frozen=True)
-class Call(Generic[Answer]):
-    answer: type[Answer]
+class Call(Generic[Result]):
+    result_type: type[Result]
     method: str
     path: str
     fields: Mapping[str, object] = field(default_factory=dict)
-    done_if: type[PyramidError] | None = None
-    """What a resent call meets when the first one got through."""
-    proof: Proof[Answer] | None = None
-    """For such a call that needs an answer."""
-    once: bool = False
-    """A second one would do harm, so it is resent only if the first surely did nothing."""
+    already_done: type[PyramidError] | None = None
+    """The error that a resend gets if an earlier attempt was applied. It then counts as success."""
+    read_back: ReadBack[Result] | None = None
+    """Fetches the result after `already_done`, if the call has a result."""
+    safe_to_repeat: bool = True
+    """If false, the call is resent only when the earlier attempt surely did nothing."""
     media_type: str | None = None
-    """Of an answer that is a file, as bytes."""
-    so_far: bytes = b""
-    """The earlier parts of a long table."""
+    """Set if the response is a file, which is returned as bytes."""
+    earlier_parts: bytes = b""
+    """The rows read so far of a CSV file that takes several responses."""
 
     def may_resend_after(self, error: Exception) -> bool:
-        in_doubt = isinstance(error, httpx.RequestError | UnavailableError)
-        return not (self.once and in_doubt) or isinstance(error, _NEVER_SENT)
+        may_have_happened = isinstance(error, httpx.RequestError | UnavailableError)
+        return self.safe_to_repeat or not may_have_happened or isinstance(error, _NOT_SENT_ERRORS)
 
-    def at(self, cursor: str) -> Self:
+    def with_cursor(self, cursor: str) -> Self:
         return replace(self, fields={**self.fields, "cursor": cursor})
 
     def request(self, http: httpx.Client | httpx.AsyncClient, token: str | None) -> httpx.Request:
-        given = msgspec.to_builtins({k: v for k, v in self.fields.items() if v is not None})
-        options: dict[str, Any] = {"params" if self.method == "GET" else "json": given or None}
-        # Quoting leaves a real token alone, and lets a mangled one reach the service's refusal.
+        fields = msgspec.to_builtins({k: v for k, v in self.fields.items() if v is not None})
+        options: dict[str, Any] = {"params" if self.method == "GET" else "json": fields or None}
+        # Quoting leaves a valid token unchanged. A mangled one gets a 401, not an encoding error.
         headers = {"Authorization": f"Bearer {quote(token.strip())}"} if token else {}
         return http.build_request(self.method, self.path, headers=headers, **options)
 
-    def read(self, response: httpx.Response) -> Answer:
+    def parse(self, response: httpx.Response) -> Result:
         if not response.is_success:
-            raise error_for(_problem_in(response))
+            raise error_for(_parse_problem(response))
         if self.media_type:
-            return cast(Answer, self._file_in(response))
+            return cast(Result, self._file_content(response))
         try:
-            return msgspec.json.decode(response.content or b"null", type=self.answer)
+            return msgspec.json.decode(response.content or b"null", type=self.result_type)
         except msgspec.DecodeError as error:
-            raise PyramidError(f"{response.url} gave no answer of this API: {error}") from error
+            raise PyramidError(f"{response.url} did not return this API's JSON: {error}") from error
 
-    def rest(self, response: httpx.Response) -> Self | None:
-        """The call for a table's next part, where one answer could not hold it all."""
+    def next_part(self, response: httpx.Response) -> Self | None:
+        """The call for the next part of a CSV file, if this response did not hold all its rows."""
         if not (self.media_type and (link := response.links.get("next"))):
             return None
         cursor = httpx.URL(link["url"]).params["cursor"]
-        return replace(self.at(cursor), so_far=self._file_in(response))
+        return replace(self.with_cursor(cursor), earlier_parts=self._file_content(response))
 
-    def _file_in(self, response: httpx.Response) -> bytes:
-        # An older service ignores `download`, and its JSON must not be saved as a table.
+    def _file_content(self, response: httpx.Response) -> bytes:
+        # A proxy's login page, say, must not be saved as a table or a picture.
         if response.headers.get("content-type", "").partition(";")[0].strip() != self.media_type:
-            raise PyramidError(f"{response.url} gave no {self.media_type}")
-        if not self.so_far:
+            raise PyramidError(f"{response.url} did not return {self.media_type}")
+        if not self.earlier_parts:
             return response.content
         _headings, _, rows = response.content.partition(b"\n")
-        return self.so_far + rows
+        return self.earlier_parts + rows
 
 
-def csv_of(path: str, query: Mapping[str, object] | None = None) -> Call[bytes]:
+def csv_call(path: str, query: Mapping[str, object] | None = None) -> Call[bytes]:
     return Call(bytes, "GET", path, {**(query or {}), "download": "csv"}, media_type="text/csv")
 
 
-def segment(text: str | int) -> str:
-    """Keeps anyone's text within one part of a path. Dots too, or `..` would climb."""
+def path_segment(text: str | int) -> str:
+    """Escapes text for one segment of a URL's path. Dots too, since `..` would leave it."""
     return quote(str(text).strip(), safe="").replace(".", "%2E")
 
 
-def unreachable(error: httpx.RequestError) -> UnreachableError:
-    failure = UnreachableError(
+def unreachable_error(error: httpx.RequestError) -> UnreachableError:
+    converted = UnreachableError(
         f"No answer from {error.request.url.netloc.decode()}: {str(error) or type(error).__name__}"
     )
-    failure.__cause__ = error
-    return failure
+    converted.__cause__ = error
+    return converted
 
 
-def _problem_in(response: httpx.Response) -> Problem:
+def _parse_problem(response: httpx.Response) -> Problem:
     try:
         return msgspec.json.decode(response.content, type=Problem)
-    except msgspec.DecodeError:  # A proxy's own page.
+    except msgspec.DecodeError:  # A proxy's error page.
         wait = response.headers.get("retry-after", "")
         moved = f" to {response.headers['location']}" if response.has_redirect_location else ""
         return Problem(

@@ -1,31 +1,18 @@
-"""Turns the socket's `race_changes` back into whole races."""
-
-import datetime as dt
-from typing import Any
+"""Applies the socket's `race_changes` to a race."""
 
 from msgspec.structs import replace
 
-from pyramid_client.models import Model, Race, Racer
+from pyramid_client.models import Race, RaceChangesMessage, Racer
 
 
-class RaceChanges(Model, frozen=True):
-    race_code: str
-    version: int
-    server_time: dt.datetime
-    changed: tuple[dict[str, Any], ...] = ()
-    joined: tuple[Racer, ...] = ()
-    order: tuple[int, ...] | None = None
-
-    def applied_to(self, race: Race) -> Race:
-        everyone = [*race.players, *self.joined]
-        for change in self.changed:
-            known = {name: change[name] for name in change.keys() & Racer.__struct_fields__}
-            everyone[change["at"]] = replace(everyone[change["at"]], **known)
-        ordered = everyone if self.order is None else [everyone[at] for at in self.order]
-        players = [
-            replace(racer, rank=racer.rank and place) for place, racer in enumerate(ordered, 1)
-        ]
-        me = next((racer for racer in players if race.me and racer.id == race.me.id), None)
-        return replace(
-            race, version=self.version, server_time=self.server_time, players=players, me=me
-        )
+def apply_changes(race: Race, changes: RaceChangesMessage) -> Race:
+    racers = [*race.players, *(changes.joined or ())]
+    for change in changes.changed or ():
+        known = {name: change[name] for name in change.keys() & Racer.__struct_fields__}
+        racers[change["at"]] = replace(racers[change["at"]], **known)
+    ordered = racers if changes.order is None else [racers[index] for index in changes.order]
+    players = [replace(racer, rank=racer.rank and place) for place, racer in enumerate(ordered, 1)]
+    me = next((racer for racer in players if race.me and racer.id == race.me.id), None)
+    return replace(
+        race, version=changes.version, server_time=changes.server_time, players=players, me=me
+    )

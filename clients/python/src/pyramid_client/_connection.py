@@ -1,7 +1,6 @@
-"""Keeps a WebSocket up: reconnects, says hello, watches again and resends what has no reply."""
+"""Keeps a WebSocket open: reconnects, says hello, renews watches and resends pending requests."""
 
 import asyncio
-import datetime as dt
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,55 +12,44 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from pyramid_client import errors
-from pyramid_client._changes import RaceChanges
-from pyramid_client.models import Event, Game, Model, Player, Problem, Race, Table
-from pyramid_client.retries import Retries, backoff_s, wait_or_raise
+from pyramid_client._changes import apply_changes
+from pyramid_client.models import (
+    SERVER_MESSAGES,
+    ErrorMessage,
+    Problem,
+    Race,
+    RaceChangesMessage,
+    RaceMessage,
+    ServerMessage,
+)
+from pyramid_client.retries import Retries, backoff_s, delay_or_raise
 
 log = logging.getLogger("pyramid_client")
 
-Message: TypeAlias = dict[str, object]
+Request: TypeAlias = dict[str, object]
 
-_BAD_TOKEN = 4401
-_MOST_BYTES = 16 * 1024
-_GREETING_S = 20
-_PASSING = (OSError, WebSocketException, errors.RetryLaterError)
+_UNAUTHORIZED_CLOSE_CODE = 4401
+_MAX_MESSAGE_BYTES = 16 * 1024
+_HANDSHAKE_TIMEOUT_S = 20
+_TRANSIENT_ERRORS = (OSError, WebSocketException, errors.RetryLaterError)
 
 
-class Subject(NamedTuple):
-    """What a watch is on: `game_id`, `race_code` or `events`, and its value."""
+class Topic(NamedTuple):
+    """What is watched: the field `game_id`, `race_code` or `events`, and its value."""
 
     field: str
     value: str | bool
     tables: bool = False
 
-    def message(self, kind: str) -> Message:
+    def request(self, kind: str) -> Request:
         return {"type": kind, self.field: self.value} | ({"tables": True} if self.tables else {})
 
 
-EVENTS = Subject("events", True)
+EVENTS = Topic("events", True)
 
 
-class Frame(Model, frozen=True):
-    """Any message of the server's, flat, so that one of an unknown type reads as nothing."""
-
+class _Envelope(msgspec.Struct):
     type: str
-    reply_to: int | str | None = None
-    player: Player | None = None
-    server_time: dt.datetime | None = None
-    game: Game | None = None
-    race: Race | None = None
-    error: Problem | None = None
-    race_code: str | None = None
-    items: list[Table] | None = None
-    event: Event | None = None
-    takes_changes: bool = False
-
-
-class _Head(Model, frozen=True):
-    type: str
-
-
-_KNOWN = frozenset(("welcome", "game", "race", "tables", "event", "ok", "pong", "error"))
 
 
 class Connection:
@@ -71,20 +59,19 @@ class Connection:
         token: str | None,
         retries: Retries,
         options: dict[str, Any],
-        on_frame: Callable[[Frame], None],
+        on_message: Callable[[ServerMessage], None],
     ) -> None:
-        self._url, self._token, self._retries, self._on_frame = url, token, retries, on_frame
-        # Pings find a dead connection that TCP would keep for many minutes.
+        self._url, self._token, self._retries, self._on_message = url, token, retries, on_message
+        # Pings detect a dead connection that TCP would keep for many minutes.
         self._options: dict[str, Any] = {"ping_interval": 10, "ping_timeout": 10, **options}
         self._ids = count(1)
         self._websocket: ClientConnection | None = None
-        self._unanswered: dict[int | str | None, tuple[Message, asyncio.Future[Frame]]] = {}
-        self._takes_changes = False
+        self._pending: dict[int | str | None, tuple[Request, asyncio.Future[ServerMessage]]] = {}
         self._races: dict[str, Race] = {}
-        """As this connection last told them, which is what its changes apply to."""
-        self.watches: set[Subject] = set()
+        """The last snapshot of each race on this connection. `race_changes` apply to these."""
+        self.watches: set[Topic] = set()
         self.events_after: str | int = 0
-        """Where a watch on `EVENTS` goes on from."""
+        """The event id after which a watch on `EVENTS` resumes."""
         self.opened = asyncio.Event()
 
     @property
@@ -92,122 +79,128 @@ class Connection:
         return self._websocket is not None
 
     async def run(self) -> None:
-        """Ends only by raising: when the token is refused, or the first connection never comes."""
+        """Never returns. Raises if the token is refused, or if the first connection fails."""
         failures = 0
         while True:
             try:
                 async with connect(self._url, **self._options) as websocket:
-                    async with asyncio.timeout(_GREETING_S):
-                        await self._greet(websocket)
+                    async with asyncio.timeout(_HANDSHAKE_TIMEOUT_S):
+                        await self._handshake(websocket)
                     failures = 0
-                    await self._carry(websocket)
-            except _PASSING as error:
+                    await self._exchange_messages(websocket)
+            except _TRANSIENT_ERRORS as error:
                 failures += 1
-                wait_s = self._wait_s(error, failures)
-                log.info("The socket is down (%r); reconnecting in %.1f s", error, wait_s)
-            await asyncio.sleep(wait_s)
+                delay_s = self._reconnect_delay_s(error, failures)
+                log.info("The socket is down (%r); reconnecting in %.1f s", error, delay_s)
+            await asyncio.sleep(delay_s)
 
-    async def ask(self, message: Message) -> Frame:
-        """The reply, on this connection or a later one."""
-        message_id = next(self._ids)
-        text = self._text(message, message_id)
+    async def send(self, request: Request) -> ServerMessage:
+        """Returns the reply, which may arrive on a later connection."""
+        request_id = next(self._ids)
+        text = _encode(request, request_id)
+        if request["type"] == "unwatch" and not request.get("tables"):
+            self._races.pop(str(request.get("race_code")), None)
         reply = asyncio.get_running_loop().create_future()
-        self._unanswered[message_id] = message, reply
+        self._pending[request_id] = request, reply
         try:
             if self._websocket:
                 with suppress(ConnectionClosed):
                     await self._websocket.send(text)
-            return _accepted(await reply)
+            return _raise_if_error(await reply)
         finally:
-            del self._unanswered[message_id]
+            del self._pending[request_id]
 
-    def watch_message(self, subject: Subject) -> Message:
-        return subject.message("watch") | (
-            {"after": self.events_after} if subject == EVENTS else {}
-        )
+    def watch_request(self, topic: Topic) -> Request:
+        request = topic.request("watch")
+        if topic == EVENTS:
+            request["after"] = self.events_after
+        elif topic.field == "race_code" and not topic.tables:
+            request["changes"] = True
+        return request
 
-    def _text(self, message: Message, message_id: int | str | None) -> str:
-        """For the present connection, whose worker may be of an earlier release than the last."""
-        if "race_code" in message and not message.get("tables"):
-            if message["type"] == "unwatch":
-                self._races.pop(str(message["race_code"]), None)
-            elif self._takes_changes:
-                message = message | {"changes": True}
-        encoded = msgspec.json.encode({**message, "id": message_id})
-        if len(encoded) > _MOST_BYTES:  # The server would hang up, on every resend too.
-            raise ValueError(f"A message has at most {_MOST_BYTES:,} bytes")
-        return encoded.decode()
-
-    async def _greet(self, websocket: ClientConnection) -> None:
-        async def ask(message: Message) -> Frame:
-            message_id = next(self._ids)
-            await websocket.send(self._text(message, message_id))
-            while not (frame := await self._read(websocket)) or frame.reply_to != message_id:
-                if frame and frame.error:  # Unasked: too many new sockets.
-                    _accepted(frame)
-            return _accepted(frame)
+    async def _handshake(self, websocket: ClientConnection) -> None:
+        async def send(request: Request) -> None:
+            request_id = next(self._ids)
+            await websocket.send(_encode(request, request_id))
+            while True:
+                if message := await self._receive(websocket):
+                    # The error for too many new sockets replies to no request.
+                    _raise_if_error(message)
+                    if message.reply_to == request_id:
+                        return
 
         self._races.clear()
-        self._takes_changes = (await ask({"type": "hello", "token": self._token})).takes_changes
-        for subject in list(self.watches):
-            # Swept away in the meantime, or tables that the host has closed.
+        await send({"type": "hello", "token": self._token})
+        for topic in list(self.watches):
+            # The game or race may have been deleted meanwhile, or the host has closed its tables.
             with suppress(errors.NotFoundError, errors.ForbiddenError):
-                await ask(self.watch_message(subject))
+                await send(self.watch_request(topic))
 
-    async def _carry(self, websocket: ClientConnection) -> None:
+    async def _exchange_messages(self, websocket: ClientConnection) -> None:
         # Resending a move is safe: it names its version, and the server applies it once.
-        waiting = [
-            self._text(message, message_id)
-            for message_id, (message, reply) in self._unanswered.items()
+        to_resend = [
+            _encode(request, request_id)
+            for request_id, (request, reply) in self._pending.items()
             if not reply.done()
         ]
         self._websocket = websocket
         self.opened.set()
         try:
-            for text in waiting:
+            for text in to_resend:
                 await websocket.send(text)
             while True:
-                frame = await self._read(websocket)
-                if frame and frame.reply_to in self._unanswered:
-                    reply = self._unanswered[frame.reply_to][1]
+                message = await self._receive(websocket)
+                if message and message.reply_to in self._pending:
+                    reply = self._pending[message.reply_to][1]
                     if not reply.done():
-                        reply.set_result(frame)
+                        reply.set_result(message)
         finally:
             self._websocket = None
 
-    async def _read(self, websocket: ClientConnection) -> Frame | None:
+    async def _receive(self, websocket: ClientConnection) -> ServerMessage | None:
         text = await websocket.recv()
         try:
-            frame = self._frame_in(text)
+            message = self._decode(text)
         except msgspec.DecodeError as error:
-            raise errors.PyramidError(f"{self._url} sent no frame of this API: {error}") from error
-        if frame:
-            if frame.race:
-                self._races[frame.race.code] = frame.race
-            self._on_frame(frame)
-        return frame
+            raise errors.PyramidError(f"{self._url} sent an invalid message: {error}") from error
+        if isinstance(message, RaceMessage):
+            self._races[message.race.code] = message.race
+        if message:
+            self._on_message(message)
+        return message
 
-    def _frame_in(self, text: str | bytes) -> Frame | None:
-        kind = msgspec.json.decode(text, type=_Head).type
-        if kind == "race_changes":
-            changes = msgspec.json.decode(text, type=RaceChanges)
-            race = self._races.get(changes.race_code)  # None if its watch has ended.
-            return Frame("race", race=changes.applied_to(race)) if race else None
-        return msgspec.json.decode(text, type=Frame) if kind in _KNOWN else None
+    def _decode(self, text: str | bytes) -> ServerMessage | None:
+        """Turns `race_changes` into a whole `race`. Returns None for a message to ignore."""
+        model = SERVER_MESSAGES.get(msgspec.json.decode(text, type=_Envelope).type)
+        if model is None:  # A later release may add types.
+            return None
+        message: ServerMessage = msgspec.json.decode(text, type=model)
+        if isinstance(message, RaceChangesMessage):
+            race = self._races.get(message.race_code)  # None if its watch has ended.
+            return RaceMessage("race", apply_changes(race, message)) if race else None
+        return message
 
-    def _wait_s(self, error: Exception, failures: int) -> float:
-        if isinstance(error, ConnectionClosed) and error.rcvd and error.rcvd.code == _BAD_TOKEN:
-            problem = Problem("about:blank", "Unauthorized", 401, "unauthorized", error.rcvd.reason)
+    def _reconnect_delay_s(self, error: Exception, failures: int) -> float:
+        close = error.rcvd if isinstance(error, ConnectionClosed) else None
+        if close and close.code == _UNAUTHORIZED_CLOSE_CODE:
+            problem = Problem("about:blank", "Unauthorized", 401, "unauthorized", close.reason)
             raise errors.UnauthorizedError(problem) from None
         if self.opened.is_set():
             return backoff_s(self._retries, error, failures)
-        # A wrong URL should fail soon, not be tried for ever.
+        # The first connection has limited retries, so that a wrong URL fails soon.
         if not isinstance(error, errors.PyramidError):
             error = errors.UnreachableError(f"No socket at {self._url}: {error!r}")
-        return wait_or_raise(self._retries, error, failures)
+        return delay_or_raise(self._retries, error, failures)
 
 
-def _accepted(frame: Frame) -> Frame:
-    if frame.error:
-        raise errors.error_for(frame.error)
-    return frame
+def _encode(request: Request, request_id: int | str | None) -> str:
+    encoded = msgspec.json.encode({**request, "id": request_id})
+    if len(encoded) > _MAX_MESSAGE_BYTES:  # The server would close the socket on every resend.
+        raise ValueError(f"A message has at most {_MAX_MESSAGE_BYTES:,} bytes")
+    return encoded.decode()
+
+
+def _raise_if_error(message: ServerMessage) -> ServerMessage:
+    if isinstance(message, ErrorMessage):
+        raise errors.error_for(message.error)
+    return message

@@ -1,4 +1,4 @@
-"""Live games, races and events, over a WebSocket that mends itself."""
+"""Live games, races and events, over a WebSocket that reconnects by itself."""
 
 import asyncio
 import datetime as dt
@@ -8,48 +8,55 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, Self, TypeAlias, TypeVar
 
-from pyramid_client import errors
-from pyramid_client._connection import EVENTS, Connection, Frame, Message, Subject
-from pyramid_client._keys import code_of, id_of, place_of
-from pyramid_client.models import Event, Game, Player, Race, WatchedTables
-from pyramid_client.retries import Retries, wait_or_raise
+from pyramid_client import errors, models
+from pyramid_client._arguments import code_of, event_id_of, id_of
+from pyramid_client._connection import EVENTS, Connection, Request, Topic
+from pyramid_client.models import Event, Game, Player, Race, ServerMessage, Tables
+from pyramid_client.retries import Retries, delay_or_raise
+
+
+class WatchedTables(Tables, frozen=True):
+    """A race's tables with its code, since one socket can watch the tables of several races."""
+
+    race_code: str
+
 
 Result = TypeVar("Result")
 Snapshot: TypeAlias = Game | Race | WatchedTables
 
 
-def _game(game: Game | str) -> Subject:
-    return Subject("game_id", id_of(game))
+def _game_topic(game: Game | str) -> Topic:
+    return Topic("game_id", id_of(game))
 
 
-def _race(race: Race | str) -> Subject:
-    return Subject("race_code", code_of(race))
+def _race_topic(race: Race | str) -> Topic:
+    return Topic("race_code", code_of(race))
 
 
-def _tables(race: Race | str) -> Subject:
-    return Subject("race_code", code_of(race), tables=True)
+def _tables_topic(race: Race | str) -> Topic:
+    return Topic("race_code", code_of(race), tables=True)
 
 
 class AsyncSocket:
-    """Once open it reconnects for as long as it takes, and only a refused token ends it."""
+    """Once open, the socket keeps reconnecting until it is closed or its token is refused."""
 
     def __init__(
         self, url: str, token: str | None, *, timeout_s: float, retries: Retries, **options: Any
     ) -> None:
         self.player: Player | None = None
         self._timeout_s, self._retries = timeout_s, retries
-        self._connection = Connection(url, token, retries, options, self._note)
-        self._running: asyncio.Task[None] | None = None
-        self._newest: dict[Subject, Any] = {}
-        self._unread: dict[Subject, Snapshot] = {}
+        self._connection = Connection(url, token, retries, options, self._on_message)
+        self._task: asyncio.Task[None] | None = None
+        self._latest: dict[Topic, Any] = {}
+        self._unread: dict[Topic, Snapshot] = {}
         self._events: deque[Event] = deque()
         self._last_event_id = ""
         self._changed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
-        self._running = asyncio.create_task(self._connection.run())
+        self._task = asyncio.create_task(self._connection.run())
         try:
-            await self._while_open(self._connection.opened.wait)
+            await self._run_while_open(self._connection.opened.wait)
         except BaseException:
             await self.close()
             raise
@@ -59,29 +66,29 @@ class AsyncSocket:
         await self.close()
 
     async def close(self) -> None:
-        if self._running:
-            self._running.cancel()
-            await asyncio.gather(self._running, return_exceptions=True)
+        if self._task:
+            self._task.cancel()
+            await asyncio.gather(self._task, return_exceptions=True)
 
     @property
     def connected(self) -> bool:
-        """False while it is reconnecting."""
+        """False while the socket is reconnecting."""
         return self._connection.connected
 
     async def move(self, game: Game, move: str) -> Game:
-        """Plays `move` on this very snapshot, once, however often the connection drops."""
-        subject = _game(game)
+        """Plays `move` on this snapshot exactly once, however often the connection drops."""
+        topic = _game_topic(game)
         try:
-            reply = await self._ask(
-                {**subject.message("move"), "move": move, "version": game.version}
+            reply = await self._send(
+                {**topic.request("move"), "move": move, "version": game.version}
             )
         except errors.StaleVersionError:
             # The server now refuses this game's moves until it sees a watch.
-            await self._ask(subject.message("watch"))
-            if subject not in self._connection.watches:
-                await self._ask(subject.message("unwatch"))
+            await self._send(topic.request("watch"))
+            if topic not in self._connection.watches:
+                await self._send(topic.request("unwatch"))
             raise
-        assert reply.game
+        assert isinstance(reply, models.GameMessage)
         return reply.game
 
     async def watch_game(
@@ -91,11 +98,11 @@ class AsyncSocket:
         until: Callable[[Game], object] | None = None,
         timeout_s: float | None = None,
     ) -> Game:
-        """Follows one of your games. Gives it as it is now, or as soon as `until` holds of it.
+        """Follows one of your games. Returns its snapshot now, or as soon as `until` is true of it.
 
-        Raises `TimeoutError` if `until` does not hold in time. The watch stays.
+        Raises `TimeoutError` if `until` is not true in time. The game stays watched.
         """
-        return await self._watch(_game(game), until, timeout_s)
+        return await self._watch(_game_topic(game), until, timeout_s)
 
     async def watch_race(
         self,
@@ -105,7 +112,7 @@ class AsyncSocket:
         timeout_s: float | None = None,
     ) -> Race:
         """Follows any race, as `watch_game` follows a game."""
-        return await self._watch(_race(race), until, timeout_s)
+        return await self._watch(_race_topic(race), until, timeout_s)
 
     async def watch_tables(
         self,
@@ -114,35 +121,35 @@ class AsyncSocket:
         until: Callable[[WatchedTables], object] | None = None,
         timeout_s: float | None = None,
     ) -> WatchedTables:
-        """Follows every racer's cards, if you may see them. The race is a watch of its own."""
-        return await self._watch(_tables(race), until, timeout_s)
+        """Follows every racer's cards, if you may see them. The race is watched separately."""
+        return await self._watch(_tables_topic(race), until, timeout_s)
 
     async def watch_events(self, after: Event | str | int) -> None:
-        """`receive` then gives each of your events since `after`, once and in order.
+        """Makes `receive` return each of your events since `after`, once and in order.
 
-        `client.events.invitations().after` is the present, and 0 the oldest that is kept.
+        Pass `client.events.invitations().after` to start now, or 0 for every stored event.
         """
         if EVENTS in self._connection.watches:
-            await self.unwatch_events()  # Or its pushes would run ahead of the new watch's.
-        self._connection.events_after = place_of(after)
-        await self._begin(EVENTS)
+            await self.unwatch_events()  # The old watch's pushes would come before the new one's.
+        self._connection.events_after = event_id_of(after)
+        await self._start_watch(EVENTS)
 
     async def unwatch_game(self, game: Game | str) -> None:
-        await self._unwatch(_game(game))
+        await self._unwatch(_game_topic(game))
 
     async def unwatch_race(self, race: Race | str) -> None:
-        await self._unwatch(_race(race))
+        await self._unwatch(_race_topic(race))
 
     async def unwatch_tables(self, race: Race | str) -> None:
-        await self._unwatch(_tables(race))
+        await self._unwatch(_tables_topic(race))
 
     async def unwatch_events(self) -> None:
         await self._unwatch(EVENTS)
 
     async def ping(self) -> dt.datetime:
         """The server's time."""
-        reply = await self._ask({"type": "ping"})
-        assert reply.server_time
+        reply = await self._send({"type": "ping"})
+        assert isinstance(reply, models.PongMessage)
         return reply.server_time
 
     async def receive(self, timeout_s: float | None = None) -> Snapshot | Event:
@@ -152,7 +159,7 @@ class AsyncSocket:
         """
         async with asyncio.timeout(timeout_s):
             while not (self._events or self._unread):
-                await self._while_open(self._changed.wait)
+                await self._run_while_open(self._changed.wait)
         if self._events:
             return self._events.popleft()
         return self._unread.pop(next(iter(self._unread)))
@@ -163,95 +170,98 @@ class AsyncSocket:
                 yield await self.receive()
 
     async def _watch(
-        self, subject: Subject, until: Callable[[Result], object] | None, timeout_s: float | None
+        self, topic: Topic, until: Callable[[Result], object] | None, timeout_s: float | None
     ) -> Result:
-        await self._begin(subject)
+        await self._start_watch(topic)
         async with asyncio.timeout(timeout_s):
-            while subject in self._newest:
-                newest: Result = self._newest[subject]
-                if until is None or until(newest):
-                    return newest
-                await self._while_open(self._changed.wait)
-        raise errors.PyramidError(f"{subject.value} is no longer watched")
+            while topic in self._latest:
+                latest: Result = self._latest[topic]
+                if until is None or until(latest):
+                    return latest
+                await self._run_while_open(self._changed.wait)
+        raise errors.PyramidError(f"{topic.value} is no longer watched")
 
-    async def _begin(self, subject: Subject) -> None:
-        known = subject in self._connection.watches
-        self._connection.watches.add(subject)
+    async def _start_watch(self, topic: Topic) -> None:
+        was_watched = topic in self._connection.watches
+        self._connection.watches.add(topic)
         try:
-            await self._ask(self._connection.watch_message(subject))
+            await self._send(self._connection.watch_request(topic))
         except BaseException:
-            if not known:
-                self._forget(subject)
+            if not was_watched:
+                self._forget(topic)
             raise
 
-    async def _unwatch(self, subject: Subject) -> None:
-        self._forget(subject)
-        await self._ask(subject.message("unwatch"))
+    async def _unwatch(self, topic: Topic) -> None:
+        self._forget(topic)
+        await self._send(topic.request("unwatch"))
 
-    def _forget(self, subject: Subject) -> None:
-        self._connection.watches.discard(subject)
-        self._newest.pop(subject, None)
-        self._unread.pop(subject, None)
-        if subject == EVENTS:
+    def _forget(self, topic: Topic) -> None:
+        self._connection.watches.discard(topic)
+        self._latest.pop(topic, None)
+        self._unread.pop(topic, None)
+        if topic == EVENTS:
             self._events.clear()
             self._last_event_id = ""
-        self._wake()
+        self._notify_waiters()
 
-    async def _ask(self, message: Message) -> Frame:
+    async def _send(self, request: Request) -> ServerMessage:
         failures = count(1)
         while True:
             try:
                 async with asyncio.timeout(self._timeout_s):
-                    return await self._while_open(lambda: self._connection.ask(message))
+                    return await self._run_while_open(lambda: self._connection.send(request))
             except TimeoutError:
                 raise errors.UnreachableError(f"No reply in {self._timeout_s:g} s") from None
             except errors.RetryLaterError as error:
-                await asyncio.sleep(wait_or_raise(self._retries, error, next(failures)))
+                await asyncio.sleep(delay_or_raise(self._retries, error, next(failures)))
 
-    async def _while_open(self, begin: Callable[[], Awaitable[Result]]) -> Result:
-        """Waits for the work, unless the connection ends for good first, and then raises why."""
-        running = self._running
-        if running and not running.done():
-            work = asyncio.ensure_future(begin())
+    async def _run_while_open(self, start_work: Callable[[], Awaitable[Result]]) -> Result:
+        """Awaits the work. If the connection ends for good first, raises the reason."""
+        task = self._task
+        if task and not task.done():
+            work = asyncio.ensure_future(start_work())
             try:
-                await asyncio.wait([work, running], return_when=asyncio.FIRST_COMPLETED)
+                await asyncio.wait([work, task], return_when=asyncio.FIRST_COMPLETED)
                 if work.done():
                     return work.result()
             finally:
                 work.cancel()
-        if running and not running.cancelled():
-            running.result()
+        if task and not task.cancelled():
+            task.result()
         raise errors.SocketClosedError("The socket is not open; use it in a `with` block")
 
-    def _note(self, frame: Frame) -> None:
-        if frame.type == "welcome":
-            self.player = frame.player
-        elif frame.game:
-            self._keep(_game(frame.game), frame.game)
-        elif frame.race:
-            self._keep(_race(frame.race), frame.race)
-        elif frame.race_code and frame.items is not None:
-            self._keep(_tables(frame.race_code), WatchedTables(frame.items, frame.race_code))
-        elif frame.event:
-            self._queue(frame.event)
+    def _on_message(self, message: ServerMessage) -> None:
+        match message:
+            case models.WelcomeMessage(player=player):
+                self.player = player
+            case models.GameMessage(game=game):
+                self._store_snapshot(_game_topic(game), game)
+            case models.RaceMessage(race=race):
+                self._store_snapshot(_race_topic(race), race)
+            case models.TablesMessage(race_code=code, items=items):
+                self._store_snapshot(_tables_topic(code), WatchedTables(items, code))
+            case models.EventMessage(event=event):
+                self._queue_event(event)
 
-    def _queue(self, event: Event) -> None:
-        # A watch that had no reply is resent as it was, and then repeats events. Ids sort as text.
+    def _queue_event(self, event: Event) -> None:
+        # A resent watch has its old `after`, so the server repeats events. Ids sort as text.
         if EVENTS in self._connection.watches and event.id > self._last_event_id:
             self._connection.events_after = self._last_event_id = event.id
             self._events.append(event)
-            self._wake()
+            self._notify_waiters()
 
-    def _keep(self, subject: Subject, snapshot: Snapshot) -> None:
+    def _store_snapshot(self, topic: Topic, snapshot: Snapshot) -> None:
         # After a reconnection, another worker may be a moment behind.
-        held = self._newest.get(subject)
-        is_news = (
-            held is None or isinstance(snapshot, WatchedTables) or snapshot.version >= held.version
+        stored = self._latest.get(topic)
+        is_current = (
+            stored is None
+            or isinstance(snapshot, WatchedTables)
+            or snapshot.version >= stored.version
         )
-        if is_news and subject in self._connection.watches:
-            self._newest[subject] = self._unread[subject] = snapshot
-            self._wake()
+        if is_current and topic in self._connection.watches:
+            self._latest[topic] = self._unread[topic] = snapshot
+            self._notify_waiters()
 
-    def _wake(self) -> None:
+    def _notify_waiters(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()

@@ -4,11 +4,11 @@ from pyramid_client.models import Game, Problem
 
 
 class PyramidError(Exception):
-    """The base of every error here."""
+    """The base class of every error of this package."""
 
 
 class UnreachableError(PyramidError):
-    """No usable answer came, retries included. A write may have happened."""
+    """No usable response came, even after retries. A write may have happened."""
 
 
 class SocketClosedError(PyramidError):
@@ -16,7 +16,7 @@ class SocketClosedError(PyramidError):
 
 
 class ApiError(PyramidError):
-    """The service refused."""
+    """The service refused the request."""
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
@@ -52,7 +52,7 @@ class UnauthorizedError(ApiError):
 
 
 class ForbiddenError(ApiError):
-    """403. Not for this player, who may be `barred`, for this token or game, or not yet."""
+    """403. Not allowed for this player, token or game, or not yet. `code` says which."""
 
 
 class BannedError(ForbiddenError):
@@ -68,7 +68,7 @@ class ConflictError(ApiError):
 
 
 class GameConflictError(ConflictError):
-    """A move met another game than it was made on. Go on from `game`."""
+    """A move was made on an outdated snapshot. Continue from `game`, the current one."""
 
     @property
     def game(self) -> Game:
@@ -77,7 +77,7 @@ class GameConflictError(ConflictError):
 
 
 class StaleVersionError(GameConflictError):
-    """The game has moved on, on another device perhaps."""
+    """The game has changed since the snapshot, perhaps on another device."""
 
 
 class NotStartedError(GameConflictError):

@@ -1,4 +1,4 @@
-"""The socket for ordinary code: the async one, on a thread that keeps it alive between calls."""
+"""The blocking socket. It runs the async socket on a thread, which stays up between calls."""
 
 import datetime as dt
 from collections.abc import Awaitable, Callable, Iterator
@@ -8,9 +8,9 @@ from typing import Self
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from pyramid_client.async_socket import AsyncSocket, Result, Snapshot
+from pyramid_client.async_socket import AsyncSocket, Result, Snapshot, WatchedTables
 from pyramid_client.errors import SocketClosedError
-from pyramid_client.models import Event, Game, Player, Race, WatchedTables
+from pyramid_client.models import Event, Game, Player, Race
 
 
 class Socket:

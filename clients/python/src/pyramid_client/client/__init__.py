@@ -1,1 +1,1 @@
-"""The clients, and the event feeds that join their requests to their sockets."""
+"""The sync and async clients, and their event feeds."""

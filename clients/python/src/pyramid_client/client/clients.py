@@ -1,4 +1,4 @@
-"""The two clients. They differ only in how they wait."""
+"""The sync and the async client. They differ only in how they do I/O."""
 
 import asyncio
 import time
@@ -8,12 +8,13 @@ from typing import Any, Generic, Self, cast
 
 import httpx
 
-from pyramid_client._calls import Answer, Call, unreachable
-from pyramid_client._operations import Owner
+from pyramid_client._calls import Call, Result, unreachable_error
+from pyramid_client._model_bases import Item, Page
+from pyramid_client._operations import Sender
 from pyramid_client.async_socket import AsyncSocket
 from pyramid_client.client.feeds import AsyncFeed, Feed
 from pyramid_client.errors import PyramidError
-from pyramid_client.models import Event, Item, Page
+from pyramid_client.models import Event
 from pyramid_client.resources import (
     clubs,
     events,
@@ -25,7 +26,7 @@ from pyramid_client.resources import (
     profiles,
     races,
 )
-from pyramid_client.retries import Retries, wait_or_raise
+from pyramid_client.retries import Retries, delay_or_raise
 from pyramid_client.sync_socket import Socket
 
 _BASE_PATH = "/api/v1"
@@ -39,7 +40,7 @@ def _is_url(text: str) -> bool:
         return False
 
 
-class _Base(Generic[Owner]):
+class _BaseClient(Generic[Sender]):
     def __init__(
         self,
         url: str = _LOCAL_URL,
@@ -49,36 +50,38 @@ class _Base(Generic[Owner]):
         retries: Retries = Retries(),  # noqa: B008 - It is frozen.
         **httpx_options: Any,
     ) -> None:
-        """`timeout_s` holds for each try. Further keywords go to httpx's client."""
+        """`timeout_s` applies to each attempt. Further keywords go to httpx's client."""
         self.url = url.strip().rstrip("/").removesuffix(_BASE_PATH)
         if not _is_url(self.url):
             raise ValueError(f"{url!r} is not a service's URL, such as {_LOCAL_URL}")
         self.token = token
         self._retries = retries
-        self._open({"base_url": self.url + _BASE_PATH, "timeout": timeout_s, **httpx_options})
-        owner = cast(Owner, self)
-        self.players = players.Players(owner)
-        self.me = players.Me(owner)
-        self.tokens = players.Tokens(owner)
-        self.games = games.Games(owner)
-        self.deals = games.Deals(owner)
-        self.races = races.Races(owner)
-        self.leaderboards = leaderboards.Leaderboards(owner)
-        self.listed_races = races.ListedRaces(owner)
-        self.series = races.RaceSeries(owner)
-        self.events = events.Events(owner)
-        self.friends = friends.Friends(owner)
-        self.bots = friends.Bots(owner)
-        self.blocks = friends.Blocks(owner)
-        self.clubs = clubs.Clubs(owner)
-        self.club_members = clubs.ClubMembers(owner)
-        self.club_bars = clubs.ClubBars(owner)
-        self.club_races = clubs.ClubRaces(owner)
-        self.profiles = profiles.Profiles(owner)
-        self.reports = profiles.Reports(owner)
-        self.pictures = pictures.Pictures(owner)
+        self._create_http_client(
+            {"base_url": self.url + _BASE_PATH, "timeout": timeout_s, **httpx_options}
+        )
+        sender = cast(Sender, self)
+        self.players = players.Players(sender)
+        self.me = players.Me(sender)
+        self.tokens = players.Tokens(sender)
+        self.games = games.Games(sender)
+        self.deals = games.Deals(sender)
+        self.races = races.Races(sender)
+        self.leaderboards = leaderboards.Leaderboards(sender)
+        self.listed_races = races.ListedRaces(sender)
+        self.series = races.RaceSeries(sender)
+        self.events = events.Events(sender)
+        self.friends = friends.Friends(sender)
+        self.bots = friends.Bots(sender)
+        self.blocks = friends.Blocks(sender)
+        self.clubs = clubs.Clubs(sender)
+        self.club_members = clubs.ClubMembers(sender)
+        self.club_bars = clubs.ClubBars(sender)
+        self.club_races = clubs.ClubRaces(sender)
+        self.profiles = profiles.Profiles(sender)
+        self.reports = profiles.Reports(sender)
+        self.pictures = pictures.Pictures(sender)
 
-    def _open(self, options: dict[str, Any]) -> None:
+    def _create_http_client(self, options: dict[str, Any]) -> None:
         raise NotImplementedError
 
     def _async_socket(self, timeout_s: float, options: dict[str, Any]) -> AsyncSocket:
@@ -86,20 +89,20 @@ class _Base(Generic[Owner]):
         token = self.token.strip() if self.token else None
         return AsyncSocket(url, token, timeout_s=timeout_s, retries=self._retries, **options)
 
-    def _wait_s(self, call: Call[Any], error: Exception, failures: int) -> float | None:
-        """The pause before resending, or None if an earlier try turns out to have worked."""
-        if failures > 1 and call.done_if and isinstance(error, call.done_if):
+    def _retry_delay_s(self, call: Call[Any], error: Exception, failures: int) -> float | None:
+        """The delay before a resend, or None if the error shows that an earlier attempt worked."""
+        if failures > 1 and call.already_done and isinstance(error, call.already_done):
             return None
-        failure = unreachable(error) if isinstance(error, httpx.RequestError) else error
+        failure = unreachable_error(error) if isinstance(error, httpx.RequestError) else error
         if not call.may_resend_after(error):
             raise failure
-        return wait_or_raise(self._retries, cast(PyramidError, failure), failures)
+        return delay_or_raise(self._retries, cast(PyramidError, failure), failures)
 
 
-class Client(_Base["Client"]):
-    """The API, for ordinary code. One client can be shared by threads."""
+class Client(_BaseClient["Client"]):
+    """The blocking client. Threads can share it."""
 
-    def _open(self, options: dict[str, Any]) -> None:
+    def _create_http_client(self, options: dict[str, Any]) -> None:
         self._http = httpx.Client(**options)
 
     def socket(self, *, timeout_s: float = 60.0, **websockets_options: Any) -> Socket:
@@ -107,9 +110,9 @@ class Client(_Base["Client"]):
         return Socket(self._async_socket(timeout_s, websockets_options))
 
     def feed(self, after: Event | str | int | None = None, **socket_options: Any) -> Feed:
-        """`with client.feed() as feed:`, then `for event in feed:`. It has a socket of its own.
+        """`with client.feed() as feed:`, then `for event in feed:`. Opens its own socket.
 
-        It gives the events since `after`, or else your open invitations and all that comes next.
+        The feed yields the events since `after`, or else your open invitations and all new events.
         """
         return Feed(self.socket(**socket_options), after, self.events.invitations)
 
@@ -122,34 +125,38 @@ class Client(_Base["Client"]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _send(self, call: Call[Answer]) -> Answer | None:
+    def _send(self, call: Call[Result]) -> Result | None:
         failures = count(1)
         while True:
             try:
                 response = self._http.send(call.request(self._http, self.token))
-                answer = call.read(response)
+                result = call.parse(response)
             except (PyramidError, httpx.RequestError) as error:
-                if (wait_s := self._wait_s(call, error, next(failures))) is None:
-                    return self._confirm(call, error)
+                if (delay_s := self._retry_delay_s(call, error, next(failures))) is None:
+                    return self._read_back(call, error)
             else:
-                return self._send(rest) if (rest := call.rest(response)) else answer
-            time.sleep(wait_s)
+                return self._send(next_part) if (next_part := call.next_part(response)) else result
+            time.sleep(delay_s)
 
-    def _confirm(self, call: Call[Answer], refusal: Exception) -> Answer | None:
-        return call.proof.confirmed(self._send(call.proof.call), refusal) if call.proof else None
+    def _read_back(self, call: Call[Result], error: Exception) -> Result | None:
+        return (
+            call.read_back.result_or_raise(self._send(call.read_back.call), error)
+            if call.read_back
+            else None
+        )
 
-    def _walk(self, call: Call[Page[Item]]) -> Iterator[Item]:
+    def _paginate(self, call: Call[Page[Item]]) -> Iterator[Item]:
         while page := self._send(call):
             yield from page.items
             if page.next is None:
                 return
-            call = call.at(page.next)
+            call = call.with_cursor(page.next)
 
 
-class AsyncClient(_Base["AsyncClient"]):
-    """The API, for asyncio. It has the same methods as `Client`, to be awaited."""
+class AsyncClient(_BaseClient["AsyncClient"]):
+    """The client for asyncio. It has the same methods as `Client`, to be awaited."""
 
-    def _open(self, options: dict[str, Any]) -> None:
+    def _create_http_client(self, options: dict[str, Any]) -> None:
         self._http = httpx.AsyncClient(**options)
 
     def socket(self, *, timeout_s: float = 60.0, **websockets_options: Any) -> AsyncSocket:
@@ -169,28 +176,32 @@ class AsyncClient(_Base["AsyncClient"]):
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def _send(self, call: Call[Answer]) -> Answer | None:
+    async def _send(self, call: Call[Result]) -> Result | None:
         failures = count(1)
         while True:
             try:
                 response = await self._http.send(call.request(self._http, self.token))
-                answer = call.read(response)
+                result = call.parse(response)
             except (PyramidError, httpx.RequestError) as error:
-                if (wait_s := self._wait_s(call, error, next(failures))) is None:
-                    return await self._confirm(call, error)
+                if (delay_s := self._retry_delay_s(call, error, next(failures))) is None:
+                    return await self._read_back(call, error)
             else:
-                return await self._send(rest) if (rest := call.rest(response)) else answer
-            await asyncio.sleep(wait_s)
+                return (
+                    await self._send(next_part)
+                    if (next_part := call.next_part(response))
+                    else result
+                )
+            await asyncio.sleep(delay_s)
 
-    async def _confirm(self, call: Call[Answer], refusal: Exception) -> Answer | None:
-        if not call.proof:
+    async def _read_back(self, call: Call[Result], error: Exception) -> Result | None:
+        if not call.read_back:
             return None
-        return call.proof.confirmed(await self._send(call.proof.call), refusal)
+        return call.read_back.result_or_raise(await self._send(call.read_back.call), error)
 
-    async def _walk(self, call: Call[Page[Item]]) -> AsyncIterator[Item]:
+    async def _paginate(self, call: Call[Page[Item]]) -> AsyncIterator[Item]:
         while page := await self._send(call):
             for item in page.items:
                 yield item
             if page.next is None:
                 return
-            call = call.at(page.next)
+            call = call.with_cursor(page.next)

@@ -1,55 +1,56 @@
-"""A player's events, each once and in order, from a place that a later process can go on from."""
+"""A player's events, each once and in order, with a cursor that a later process can resume from."""
 
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, ExitStack, suppress
 from typing import Self
 
-from pyramid_client._keys import place_of
+from pyramid_client._arguments import event_id_of
 from pyramid_client.async_socket import AsyncSocket
 from pyramid_client.errors import SocketClosedError
 from pyramid_client.models import Event, Invitations
 from pyramid_client.sync_socket import Socket
 
 
-class _Place:
-    """How far a reader has come."""
+class _BaseFeed:
+    """Tracks which events the reader has received."""
 
     def __init__(self, after: Event | str | int | None) -> None:
-        self._after = None if after is None else str(place_of(after))
-        self._invited: deque[Event] = deque()
-        self._invited_until: str | None = None
+        self._after = None if after is None else str(event_id_of(after))
+        self._invitations: deque[Event] = deque()
+        self._after_invitations: str | None = None
         self._opened = False
 
     @property
     def after(self) -> str | None:
-        """Store it once you have dealt with an event. A feed opened with it gives the next one."""
-        # Open invitations are older than the feed, so their ids would bring back what came since.
-        return self._after if self._invited else self._invited_until or self._after
+        """The cursor. Store it after handling an event; a feed opened with it yields the next."""
+        # Open invitations are old events. Resuming from the last one's id would replay every
+        # event since then, so the cursor jumps to the present once they are all received.
+        return self._after if self._invitations else self._after_invitations or self._after
 
-    def _begin_with(self, invitations: Invitations) -> str:
-        """The socket could send them too, but not say where to go on from after a cut."""
-        self._invited, self._invited_until = deque(invitations.items), invitations.after
+    def _queue_invitations(self, invitations: Invitations) -> str:
+        """The socket can send invitations too, but gives no cursor to resume from after them."""
+        self._invitations, self._after_invitations = deque(invitations.items), invitations.after
         return invitations.after
 
-    def _refuse_unless_opened(self) -> None:
-        """Or a loop over it would end at once, as if nothing were wrong."""
+    def _require_opened(self) -> None:
+        """A loop over an unopened feed would otherwise end at once, with no error."""
         if not self._opened:
             raise SocketClosedError("The feed is not open; use it in a `with` block")
 
     def _next_invitation(self) -> Event:
-        event = self._invited.popleft()
+        event = self._invitations.popleft()
         self._after = event.id
         return event
 
-    def _pass(self, event: object) -> Event:
-        assert isinstance(event, Event)  # Its socket watches nothing else.
-        self._after, self._invited_until = event.id, None
+    def _advance_to(self, event: object) -> Event:
+        assert isinstance(event, Event)  # The feed's socket watches only events.
+        self._after, self._after_invitations = event.id, None
         return event
 
 
-class Feed(_Place):
-    """Once open it outlasts any outage, as a socket does."""
+class Feed(_BaseFeed):
+    """Once open, a feed reconnects after any outage, as a socket does."""
 
     def __init__(
         self,
@@ -61,7 +62,9 @@ class Feed(_Place):
         self._socket, self._read_invitations = socket, read_invitations
 
     def __enter__(self) -> Self:
-        after = self._begin_with(self._read_invitations()) if self.after is None else self.after
+        after = (
+            self._queue_invitations(self._read_invitations()) if self.after is None else self.after
+        )
         with ExitStack() as stack:
             stack.enter_context(self._socket).watch_events(after)
             stack.pop_all()
@@ -80,18 +83,18 @@ class Feed(_Place):
 
     def receive(self, timeout_s: float | None = None) -> Event:
         """The next event. Raises `TimeoutError` if none comes in time."""
-        if self._invited:
+        if self._invitations:
             return self._next_invitation()
-        return self._pass(self._socket.receive(timeout_s))
+        return self._advance_to(self._socket.receive(timeout_s))
 
     def __iter__(self) -> Iterator[Event]:
-        self._refuse_unless_opened()
+        self._require_opened()
         with suppress(SocketClosedError):
             while True:
                 yield self.receive()
 
 
-class AsyncFeed(_Place):
+class AsyncFeed(_BaseFeed):
     """The same as `Feed`, to be awaited."""
 
     def __init__(
@@ -106,7 +109,7 @@ class AsyncFeed(_Place):
     async def __aenter__(self) -> Self:
         after = self.after
         if after is None:
-            after = self._begin_with(await self._read_invitations())
+            after = self._queue_invitations(await self._read_invitations())
         async with AsyncExitStack() as stack:
             await stack.enter_async_context(self._socket)
             await self._socket.watch_events(after)
@@ -125,12 +128,12 @@ class AsyncFeed(_Place):
         return self._socket.connected
 
     async def receive(self, timeout_s: float | None = None) -> Event:
-        if self._invited:
+        if self._invitations:
             return self._next_invitation()
-        return self._pass(await self._socket.receive(timeout_s))
+        return self._advance_to(await self._socket.receive(timeout_s))
 
     async def __aiter__(self) -> AsyncIterator[Event]:
-        self._refuse_unless_opened()
+        self._require_opened()
         with suppress(SocketClosedError):
             while True:
                 yield await self.receive()

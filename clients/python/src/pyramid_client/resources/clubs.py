@@ -1,35 +1,37 @@
-"""Clubs, with their members, bars and races. To anyone but a member, a club is not found."""
+"""Clubs, with their members, bars and races. A non-member gets `NotFoundError`."""
 
 from types import NoneType
 
-from pyramid_client._calls import Call, Proof, segment
-from pyramid_client._keys import id_of, invite_of
-from pyramid_client._operations import Namespace, Owner, every, operation
+from pyramid_client._arguments import id_of, invite_of
+from pyramid_client._calls import Call, ReadBack, path_segment
+from pyramid_client._model_bases import Page
+from pyramid_client._operations import Namespace, Sender, operation, paginated
 from pyramid_client.errors import ForbiddenError, NotFoundError
-from pyramid_client.models import Club, ClubInvitation, Member, Page, Player, Race
+from pyramid_client.models import Club, ClubInvitation, Member, Player, Race
 
 
 def _path(club: Club | str) -> str:
-    return f"/clubs/{segment(id_of(club))}"
+    return f"/clubs/{path_segment(id_of(club))}"
 
 
-class Clubs(Namespace[Owner]):
+class Clubs(Namespace[Sender]):
     @operation
     def create(self, name: str) -> Call[Club]:
-        """Founds a club, with you as its owner.
+        """Creates a club, with you as its owner.
 
-        A spare one would stay, so it is not resent in doubt: look in `all` before you try again.
+        A resend could create a second club, so the request is not resent if it may have been
+        applied. Look in `all` before you try again.
         """
-        return Call(Club, "POST", "/clubs", {"name": name}, once=True)
+        return Call(Club, "POST", "/clubs", {"name": name}, safe_to_repeat=False)
 
     @operation
     def invitation(self, invite: str) -> Call[ClubInvitation]:
-        """Which club an invitation or its link leads to. It joins nothing."""
-        return Call(ClubInvitation, "GET", f"/club-invitations/{segment(invite_of(invite))}")
+        """Shows which club an invitation or its link leads to, without joining."""
+        return Call(ClubInvitation, "GET", f"/club-invitations/{path_segment(invite_of(invite))}")
 
     @operation
     def join(self, invite: str) -> Call[Club]:
-        """By an invitation or its link. Joining twice is joining once."""
+        """Joins by an invitation or its link. Joining again changes nothing."""
         return Call(Club, "POST", "/clubs/join", {"invite": invite_of(invite)})
 
     @operation
@@ -47,41 +49,41 @@ class Clubs(Namespace[Owner]):
 
     @operation
     def delete(self, club: Club | str) -> Call[None]:
-        """Closes your club for good, points and all."""
-        return Call(NoneType, "DELETE", _path(club), done_if=NotFoundError)
+        """Permanently deletes your club and its points."""
+        return Call(NoneType, "DELETE", _path(club), already_done=NotFoundError)
 
     @operation
     def page(self, *, limit: int | None = None, cursor: str | None = None) -> Call[Page[Club]]:
         """Your clubs, most recently joined first."""
         return Call(Page[Club], "GET", "/me/clubs", {"limit": limit, "cursor": cursor})
 
-    all = every(page, Club)
+    all = paginated(page, Club)
 
 
-class ClubMembers(Namespace[Owner]):
+class ClubMembers(Namespace[Sender]):
     @operation
     def update(self, club: Club | str, player: Player | Member | str, *, role: str) -> Call[Member]:
         """`role` is `admin` or `member`; or `owner`, which hands over and makes you an admin."""
         members, player_id = f"{_path(club)}/members", id_of(player)
 
-        def heir_in(first: Page[Member]) -> Member | None:
-            return next((one for one in first.items if one.player.id == player_id), None)
+        def find_new_owner(page: Page[Member]) -> Member | None:
+            return next((member for member in page.items if member.player.id == player_id), None)
 
-        # Whoever has handed over is refused a second time, as no longer the owner.
+        # A resent handover is refused, because the sender is no longer the owner.
         return Call(
             Member,
             "PATCH",
-            f"{members}/{segment(player_id)}",
+            f"{members}/{path_segment(player_id)}",
             {"role": role},
-            done_if=ForbiddenError if role == "owner" else None,
-            proof=Proof(Call(Page[Member], "GET", members, {"limit": 1}), heir_in),
+            already_done=ForbiddenError if role == "owner" else None,
+            read_back=ReadBack(Call(Page[Member], "GET", members, {"limit": 1}), find_new_owner),
         )
 
     @operation
     def delete(self, club: Club | str, player: Player | Member | str) -> Call[None]:
-        """Removes and bars a member. To leave, give yourself."""
-        path = f"{_path(club)}/members/{segment(id_of(player))}"
-        return Call(NoneType, "DELETE", path, done_if=NotFoundError)
+        """Removes and bars a member. To leave the club, pass your own player."""
+        path = f"{_path(club)}/members/{path_segment(id_of(player))}"
+        return Call(NoneType, "DELETE", path, already_done=NotFoundError)
 
     @operation
     def page(
@@ -91,32 +93,32 @@ class ClubMembers(Namespace[Owner]):
         query = {"limit": limit, "cursor": cursor}
         return Call(Page[Member], "GET", f"{_path(club)}/members", query)
 
-    all = every(page, Member)
+    all = paginated(page, Member)
 
 
-class ClubBars(Namespace[Owner]):
+class ClubBars(Namespace[Sender]):
     @operation
     def delete(self, club: Club | str, player: Player | Member | str) -> Call[None]:
         """Lets a removed player use the invitation again."""
-        path = f"{_path(club)}/bars/{segment(id_of(player))}"
-        return Call(NoneType, "DELETE", path, done_if=NotFoundError)
+        path = f"{_path(club)}/bars/{path_segment(id_of(player))}"
+        return Call(NoneType, "DELETE", path, already_done=NotFoundError)
 
     @operation
     def page(
         self, club: Club | str, *, limit: int | None = None, cursor: str | None = None
     ) -> Call[Page[Player]]:
-        """Those who were removed. It is for the owner and admins."""
+        """The players who were removed. Only the owner and admins can list them."""
         return Call(Page[Player], "GET", f"{_path(club)}/bars", {"limit": limit, "cursor": cursor})
 
-    all = every(page, Player)
+    all = paginated(page, Player)
 
 
-class ClubRaces(Namespace[Owner]):
+class ClubRaces(Namespace[Sender]):
     @operation
     def page(
         self, club: Club | str, *, limit: int | None = None, cursor: str | None = None
     ) -> Call[Page[Race]]:
-        """Open ones first. `races.create(club_id=...)` opens one."""
+        """The club's races, open ones first. `races.create(club_id=...)` opens one."""
         return Call(Page[Race], "GET", f"{_path(club)}/races", {"limit": limit, "cursor": cursor})
 
-    all = every(page, Race)
+    all = paginated(page, Race)

@@ -1,13 +1,14 @@
-"""What has happened in your races. `client.feed()` follows it live."""
+"""Your events and invitations. `client.feed()` follows them live."""
 
 from pyramid_client import models
+from pyramid_client._arguments import event_id_of
 from pyramid_client._calls import Call
-from pyramid_client._keys import place_of
-from pyramid_client._operations import Namespace, Owner, every, operation
-from pyramid_client.models import Event, Page
+from pyramid_client._model_bases import Page
+from pyramid_client._operations import Namespace, Sender, operation, paginated
+from pyramid_client.models import Event
 
 
-class Events(Namespace[Owner]):
+class Events(Namespace[Sender]):
     @operation
     def page(
         self,
@@ -17,13 +18,13 @@ class Events(Namespace[Owner]):
         cursor: str | None = None,
     ) -> Call[Page[Event]]:
         """Your events of the last seven days, oldest first."""
-        place = None if after is None else place_of(after)
-        query = {"after": place, "limit": limit, "cursor": cursor}
+        event_id = None if after is None else event_id_of(after)
+        query = {"after": event_id, "limit": limit, "cursor": cursor}
         return Call(Page[Event], "GET", "/me/events", query)
 
-    all = every(page, Event)
+    all = paginated(page, Event)
 
     @operation
     def invitations(self) -> Call[models.Invitations]:
-        """Those that are open. To take one up, join its race."""
+        """Your open invitations. To accept one, join its race."""
         return Call(models.Invitations, "GET", "/me/invitations")

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from pyramid_client import models
-from pyramid_client._calls import Call, csv_of, segment
-from pyramid_client._keys import id_of
-from pyramid_client._operations import Namespace, Owner, every, operation
-from pyramid_client.models import Game, Page
+from pyramid_client._arguments import id_of
+from pyramid_client._calls import Call, csv_call, path_segment
+from pyramid_client._model_bases import Page
+from pyramid_client._operations import Namespace, Sender, operation, paginated
+from pyramid_client.models import Game
 
 Passes: TypeAlias = str | int
 """1, 3 or "unlimited"."""
@@ -16,10 +17,10 @@ Seed: TypeAlias = str | int
 
 
 def _game_path(game: Game | str) -> str:
-    return f"/games/{segment(id_of(game))}"
+    return f"/games/{path_segment(id_of(game))}"
 
 
-class Games(Namespace[Owner]):
+class Games(Namespace[Sender]):
     @operation
     def create(
         self,
@@ -34,10 +35,10 @@ class Games(Namespace[Owner]):
     ) -> Call[Game]:
         """Deals a `practice`, `ranked` or `daily` game. Ranked and daily take only `passes`.
 
-        `difficulty` is `easy`, `medium` or `hard`. An `opening` is moves to begin a seed with.
+        `difficulty` is `easy`, `medium` or `hard`. `opening` is a list of moves to play at once.
         """
-        form = {"kind": kind, "passes": passes, "seed": seed, "deck": deck, "winnable": winnable}
-        return Call(Game, "POST", "/games", form | {"difficulty": difficulty, "opening": opening})
+        body = {"kind": kind, "passes": passes, "seed": seed, "deck": deck, "winnable": winnable}
+        return Call(Game, "POST", "/games", body | {"difficulty": difficulty, "opening": opening})
 
     @operation
     def import_(
@@ -49,9 +50,9 @@ class Games(Namespace[Owner]):
         started_at: dt.datetime,
         log: Sequence[models.LoggedMove],
     ) -> Call[Game]:
-        """Hands in a game that was played offline. Each of your `key`s counts once."""
-        form = {"key": key, "seed": seed, "passes": passes, "started_at": started_at, "log": log}
-        return Call(Game, "POST", "/games/imports", form)
+        """Uploads a game that was played offline. Sending the same `key` again adds nothing."""
+        body = {"key": key, "seed": seed, "passes": passes, "started_at": started_at, "log": log}
+        return Call(Game, "POST", "/games/imports", body)
 
     @operation
     def get(self, game: Game | str) -> Call[Game]:
@@ -59,9 +60,9 @@ class Games(Namespace[Owner]):
 
     @operation
     def move(self, game: Game, move: str) -> Call[Game]:
-        """Plays `move` on this very snapshot, once, or raises `StaleVersionError`."""
-        form = {"move": move, "version": game.version}
-        return Call(Game, "POST", f"{_game_path(game)}/moves", form)
+        """Plays `move` on this snapshot exactly once, or raises `StaleVersionError`."""
+        body = {"move": move, "version": game.version}
+        return Call(Game, "POST", f"{_game_path(game)}/moves", body)
 
     @operation
     def resign(self, game: Game | str) -> Call[Game]:
@@ -69,12 +70,12 @@ class Games(Namespace[Owner]):
 
     @operation
     def hint(self, game: Game | str) -> Call[models.Hint]:
-        """For practice only. It marks the game `assisted`."""
+        """The solver's advice, for a practice game only. Marks the game `assisted`."""
         return Call(models.Hint, "POST", f"{_game_path(game)}/hint")
 
     @operation
     def replay(self, game: Game | str) -> Call[models.Replay]:
-        """Anyone's game, once it has ended and is revealed."""
+        """The replay of anyone's game, once it has ended and is revealed."""
         return Call(models.Replay, "GET", f"{_game_path(game)}/replay")
 
     @operation
@@ -84,7 +85,7 @@ class Games(Namespace[Owner]):
 
     @operation
     def analysis(self, game: Game | str) -> Call[models.Analysis]:
-        """Each choice, judged by what its player had seen. Your own is ready as soon as it ends."""
+        """Judges each decision by the cards seen so far. Your own game's is ready when it ends."""
         return Call(models.Analysis, "GET", f"{_game_path(game)}/analysis")
 
     @operation
@@ -101,21 +102,21 @@ class Games(Namespace[Owner]):
         query = {"status": status, "kind": kind, "passes": passes, "limit": limit, "cursor": cursor}
         return Call(Page[Game], "GET", "/me/games", query)
 
-    all = every(page, Game)
+    all = paginated(page, Game)
 
     @operation
     def csv(
         self, *, status: str | None = None, kind: str | None = None, passes: Passes | None = None
     ) -> Call[bytes]:
-        """All of those games for a spreadsheet, ready to save."""
-        return csv_of("/me/games", {"status": status, "kind": kind, "passes": passes})
+        """Your games as a CSV file."""
+        return csv_call("/me/games", {"status": status, "kind": kind, "passes": passes})
 
 
-class Deals(Namespace[Owner]):
+class Deals(Namespace[Sender]):
     @operation
     def get(self, seed: Seed, *, grade: bool | None = None) -> Call[models.Deal]:
-        """`grade` adds its `difficulties`."""
-        return Call(models.Deal, "GET", f"/deals/{segment(seed)}", {"grade": grade})
+        """The cards that a seed deals. `grade=True` fills in `difficulties`."""
+        return Call(models.Deal, "GET", f"/deals/{path_segment(seed)}", {"grade": grade})
 
     @operation
     def fair(self, passes: Passes = 3, *, limit: int | None = None) -> Call[models.FairDeals]:
@@ -124,13 +125,13 @@ class Deals(Namespace[Owner]):
 
     @operation
     def daily(self, passes: Passes = 3, *, date: dt.date | None = None) -> Call[models.Daily]:
-        """About a day's deal. `games.create("daily")` plays today's."""
-        return Call(models.Daily, "GET", f"/daily/{segment(passes)}", {"date": date})
+        """Describes a day's deal. `games.create("daily")` plays today's."""
+        return Call(models.Daily, "GET", f"/daily/{path_segment(passes)}", {"date": date})
 
     @operation
     def calendar(
         self, passes: Passes = 3, *, month: dt.date | str | None = None
     ) -> Call[models.Calendar]:
         """A month of dailies, with your result on each. `month` is "2026-12" or a date in it."""
-        asked = month.isoformat()[:7] if isinstance(month, dt.date) else month
-        return Call(models.Calendar, "GET", "/me/dailies", {"passes": passes, "month": asked})
+        month_text = month.isoformat()[:7] if isinstance(month, dt.date) else month
+        return Call(models.Calendar, "GET", "/me/dailies", {"passes": passes, "month": month_text})

@@ -3,14 +3,14 @@
 import datetime as dt
 
 from pyramid_client import models
-from pyramid_client._calls import Call, csv_of, segment
-from pyramid_client._keys import id_if_any
-from pyramid_client._operations import Namespace, Owner, every, operation
+from pyramid_client._arguments import optional_id_of
+from pyramid_client._calls import Call, csv_call, path_segment
+from pyramid_client._operations import Namespace, Sender, operation, paginated
 from pyramid_client.models import Club, Member, Player
 from pyramid_client.resources.games import Passes, Seed
 
 
-class Leaderboards(Namespace[Owner]):
+class Leaderboards(Namespace[Sender]):
     @operation
     def page(
         self,
@@ -28,14 +28,14 @@ class Leaderboards(Namespace[Owner]):
     ) -> Call[models.Leaderboard]:
         """`board` is `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily` or `deal`.
 
-        `club` keeps to a club's members, and adds the board `points`. `around` is "me" or a player.
+        `club` shows only a club's members, and allows `points`. `around` is "me" or a player.
         """
-        which = {"board": board, "period": period, "date": date, "seed": seed, "players": players}
-        window = {"around": id_if_any(around), "limit": limit, "cursor": cursor}
-        query = which | window | {"club": id_if_any(club)}
-        return Call(models.Leaderboard, "GET", f"/leaderboards/{segment(passes)}", query)
+        filters = {"board": board, "period": period, "date": date, "seed": seed, "players": players}
+        window = {"around": optional_id_of(around), "limit": limit, "cursor": cursor}
+        query = filters | window | {"club": optional_id_of(club)}
+        return Call(models.Leaderboard, "GET", f"/leaderboards/{path_segment(passes)}", query)
 
-    all = every(page, models.Entry)
+    all = paginated(page, models.Entry)
 
     @operation
     def csv(
@@ -49,6 +49,8 @@ class Leaderboards(Namespace[Owner]):
         players: str | None = None,
         club: Club | str | None = None,
     ) -> Call[bytes]:
-        """The whole board for a spreadsheet, ready to save."""
-        which = {"board": board, "period": period, "date": date, "seed": seed, "players": players}
-        return csv_of(f"/leaderboards/{segment(passes)}", which | {"club": id_if_any(club)})
+        """The whole board as a CSV file."""
+        filters = {"board": board, "period": period, "date": date, "seed": seed, "players": players}
+        return csv_call(
+            f"/leaderboards/{path_segment(passes)}", filters | {"club": optional_id_of(club)}
+        )

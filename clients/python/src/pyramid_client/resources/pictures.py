@@ -1,20 +1,20 @@
-"""PNG pictures of 1200 by 630, ready to save or post. They show only what a stranger may see."""
+"""PNG pictures of 1200 by 630 pixels. They show only what is public."""
 
-from pyramid_client._calls import Call, segment
-from pyramid_client._keys import code_of, id_of
-from pyramid_client._operations import Namespace, Owner, operation
+from pyramid_client._arguments import code_of, id_of
+from pyramid_client._calls import Call, path_segment
+from pyramid_client._operations import Namespace, Sender, operation
 from pyramid_client.models import Game, Race, Replay
 from pyramid_client.resources.games import Seed
 
 
 def _picture(subject: str, key: str | int) -> Call[bytes]:
-    return Call(bytes, "GET", f"/pictures/{subject}/{segment(key)}", media_type="image/png")
+    return Call(bytes, "GET", f"/pictures/{subject}/{path_segment(key)}", media_type="image/png")
 
 
-class Pictures(Namespace[Owner]):
+class Pictures(Namespace[Sender]):
     @operation
     def race(self, race: Race | str) -> Call[bytes]:
-        """Its invitation, its lanes or its podium."""
+        """The race's invitation, progress or result, depending on its status."""
         return _picture("races", code_of(race))
 
     @operation

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from types import NoneType
 
 from pyramid_client import models
-from pyramid_client._calls import Call, segment
-from pyramid_client._keys import id_of
-from pyramid_client._operations import Namespace, Owner, every, operation
+from pyramid_client._arguments import id_of
+from pyramid_client._calls import Call, path_segment
+from pyramid_client._model_bases import ByPasses, Page
+from pyramid_client._operations import Namespace, Sender, operation, paginated
 from pyramid_client.errors import NotFoundError, UnauthorizedError
-from pyramid_client.models import Page
 
 
-class Players(Namespace[Owner]):
+class Players(Namespace[Sender]):
     @operation
     def create(self, name: str | None = None, *, bot: bool = False) -> Call[models.Registration]:
-        """Makes a guest. To act as them, set `client.token` to the answer's `token`."""
+        """Creates a player. To act as that player, set `client.token` to the result's `token`."""
         return Call(models.Registration, "POST", "/players", {"name": name, "bot": bot})
 
 
-class Me(Namespace[Owner]):
+class Me(Namespace[Sender]):
     @operation
     def get(self) -> Call[models.Player]:
         return Call(models.Player, "GET", "/me")
@@ -32,35 +32,37 @@ class Me(Namespace[Owner]):
 
     @operation
     def delete(self) -> Call[None]:
-        """Deletes the player for good."""
-        return Call(NoneType, "DELETE", "/me", done_if=UnauthorizedError)
+        """Permanently deletes the player."""
+        return Call(NoneType, "DELETE", "/me", already_done=UnauthorizedError)
 
     @operation
-    def stats(self) -> Call[models.ByPasses[models.ModeStats]]:
-        return Call(models.ByPasses[models.ModeStats], "GET", "/me/stats")
+    def stats(self) -> Call[ByPasses[models.ModeStats]]:
+        return Call(ByPasses[models.ModeStats], "GET", "/me/stats")
 
     @operation
     def export(self) -> Call[models.Export]:
         return Call(models.Export, "GET", "/me/export")
 
 
-class Tokens(Namespace[Owner]):
+class Tokens(Namespace[Sender]):
     @operation
     def create(
         self, label: str | None = None, *, scopes: Sequence[str] | str | None = None
     ) -> Call[models.IssuedToken]:
         """A token for another device or a program. Its secret is shown only here.
 
-        `read` changes nothing, `play` adds games and races, and `manage`, the default, all else.
+        `read` changes nothing, `play` adds games and races, and `manage` (default) allows all.
         """
-        listed = [scopes] if isinstance(scopes, str) else scopes
-        return Call(models.IssuedToken, "POST", "/me/tokens", {"label": label, "scopes": listed})
+        scope_list = [scopes] if isinstance(scopes, str) else scopes
+        return Call(
+            models.IssuedToken, "POST", "/me/tokens", {"label": label, "scopes": scope_list}
+        )
 
     @operation
     def delete(self, token: models.Token | str) -> Call[None]:
-        """Revokes a token, given as listed or by its `id`."""
-        path = f"/me/tokens/{segment(id_of(token))}"
-        return Call(NoneType, "DELETE", path, done_if=NotFoundError)
+        """Revokes a token, given as a `Token` or by its `id`."""
+        path = f"/me/tokens/{path_segment(id_of(token))}"
+        return Call(NoneType, "DELETE", path, already_done=NotFoundError)
 
     @operation
     def create_link(self) -> Call[models.DeviceLink]:
@@ -69,12 +71,12 @@ class Tokens(Namespace[Owner]):
 
     @operation
     def check_link(self, link: str) -> Call[models.Player]:
-        """Whose a device link is. It is not used up."""
+        """The player that a device link belongs to. Checking does not use the link up."""
         return Call(models.Player, "POST", "/device-links/check", {"link": link})
 
     @operation
     def use_link(self, link: str, label: str | None = None) -> Call[models.Registration]:
-        """Trades a device link for a new token."""
+        """Exchanges a device link for a new token."""
         return Call(
             models.Registration, "POST", "/device-links/use", {"link": link, "label": label}
         )
@@ -85,4 +87,4 @@ class Tokens(Namespace[Owner]):
     ) -> Call[Page[models.Token]]:
         return Call(Page[models.Token], "GET", "/me/tokens", {"limit": limit, "cursor": cursor})
 
-    all = every(page, models.Token)
+    all = paginated(page, models.Token)

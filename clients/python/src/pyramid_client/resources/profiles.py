@@ -1,19 +1,19 @@
-"""What anyone may know of a player, and how to complain of one."""
+"""Public profiles, and reports about players."""
 
-from pyramid_client._calls import Call, segment
-from pyramid_client._keys import id_if_any, id_of
-from pyramid_client._operations import Namespace, Owner, operation
+from pyramid_client._arguments import id_of, optional_id_of
+from pyramid_client._calls import Call, path_segment
+from pyramid_client._operations import Namespace, Sender, operation
 from pyramid_client.models import Game, Member, Player, Profile, Replay, Report
 
 
-class Profiles(Namespace[Owner]):
+class Profiles(Namespace[Sender]):
     @operation
     def get(self, player: Player | Member | str) -> Call[Profile]:
         """Ratings and board entries, and your races against them. A hidden player is not found."""
-        return Call(Profile, "GET", f"/players/{segment(id_of(player))}")
+        return Call(Profile, "GET", f"/players/{path_segment(id_of(player))}")
 
 
-class Reports(Namespace[Owner]):
+class Reports(Namespace[Sender]):
     @operation
     def create(
         self,
@@ -22,6 +22,6 @@ class Reports(Namespace[Owner]):
         *,
         game: Game | Replay | str | None = None,
     ) -> Call[Report]:
-        """Tells the operator, and not the player. The same again, while it is open, counts once."""
-        form = {"player_id": id_of(player), "complaint": complaint, "game_id": id_if_any(game)}
-        return Call(Report, "POST", "/reports", form)
+        """Reports a player to the operator, in private. Repeating an open report adds nothing."""
+        body = {"player_id": id_of(player), "complaint": complaint, "game_id": optional_id_of(game)}
+        return Call(Report, "POST", "/reports", body)

@@ -5,23 +5,24 @@ from collections.abc import Sequence
 from types import NoneType
 
 from pyramid_client import models
-from pyramid_client._calls import Call, Proof, csv_of, segment
-from pyramid_client._keys import code_of, id_if_any, id_of
-from pyramid_client._operations import Namespace, Owner, every, operation
+from pyramid_client._arguments import code_of, id_of, optional_id_of
+from pyramid_client._calls import Call, ReadBack, csv_call, path_segment
+from pyramid_client._model_bases import Page
+from pyramid_client._operations import Namespace, Sender, operation, paginated
 from pyramid_client.errors import ForbiddenError, NotFoundError
-from pyramid_client.models import Club, Game, Page, Player, Race, Replay, Series
+from pyramid_client.models import Club, Game, Player, Race, Replay, Series
 from pyramid_client.resources.games import Passes, Seed
 
 
 def _path(race: Race | str) -> str:
-    return f"/races/{segment(code_of(race))}"
+    return f"/races/{path_segment(code_of(race))}"
 
 
-def _act(race: Race | str, action: str, **form: object) -> Call[Race]:
-    return Call(Race, "POST", f"{_path(race)}/{action}", form)
+def _post(race: Race | str, action: str, **body: object) -> Call[Race]:
+    return Call(Race, "POST", f"{_path(race)}/{action}", body)
 
 
-class Races(Namespace[Owner]):
+class Races(Namespace[Sender]):
     @operation
     def create(
         self,
@@ -50,22 +51,24 @@ class Races(Namespace[Owner]):
 
         `start` is `together` or `anytime`, and `format` is `single`, `party` or `event`.
         `scheduled_for` needs a time zone. `rivals` are the computer's levels, from 1 to 5, and
-        `ghosts` are ended games on one deal, which the race then takes. With `club_id`, the club's
-        members are told and only they race; lest they are told twice, it is not resent in doubt.
+        `ghosts` are ended games on one deal, which becomes the race's deal.
+
+        With `club_id`, the club's members are notified and only they can race. A resend could
+        notify them twice, so that request is not resent if it may have been applied.
         """
-        form = {"passes": passes, "seed": seed, "start": start}
-        limits = {"time_limit_s": time_limit_s, "max_players": max_players}
-        series = {"format": format, "title": title, "rounds": rounds}
-        lobby = {"seated": seated, "scheduled_for": scheduled_for, "rated": rated}
-        access = {"locked": locked, "allow_bots": allow_bots, "listed": listed}
-        fields = {**form, **limits, **series, **lobby, **access, "open_tables": open_tables}
-        recordings = {"rivals": rivals, "ghosts": ghosts and [id_of(game) for game in ghosts]}
-        more = {"difficulty": difficulty, "club_id": id_if_any(club_id)}
-        return Call(Race, "POST", "/races", fields | recordings | more, once=club_id is not None)
+        body = {
+            "passes": passes, "seed": seed, "start": start, "time_limit_s": time_limit_s,
+            "max_players": max_players, "format": format, "title": title, "rounds": rounds,
+            "seated": seated, "scheduled_for": scheduled_for, "rated": rated, "locked": locked,
+            "allow_bots": allow_bots, "listed": listed, "open_tables": open_tables,
+            "difficulty": difficulty, "rivals": rivals, "club_id": optional_id_of(club_id),
+            "ghosts": ghosts and [id_of(game) for game in ghosts],
+        }  # fmt: skip
+        return Call(Race, "POST", "/races", body, safe_to_repeat=club_id is None)
 
     @operation
     def quick(self, passes: Passes | None = None, *, opponents: str | None = None) -> Call[Race]:
-        """Seats you among whoever else is waiting. Watch the race, and it starts by itself.
+        """Joins a race with whoever else is waiting. The race starts by itself, so watch it.
 
         If nobody comes you race the computer, unless `opponents` is `people`.
         """
@@ -98,28 +101,30 @@ class Races(Namespace[Owner]):
         difficulty: str | None = None,
         rivals: Sequence[int] | None = None,
     ) -> Call[Race]:
-        """Changes your series' current round. After its lobby, only the first three can change.
+        """Changes your series' current round.
 
-        "" clears `title`, `seed`, `scheduled_for` or `difficulty`, and 0 clears `rounds`. Even a
-        change of nothing puts a party's `takeover_at` off.
+        After the lobby, only `title`, `locked` and `host_id` can change. "" clears `title`, `seed`,
+        `scheduled_for` or `difficulty`, and 0 clears `rounds`. Any update, even an empty one,
+        postpones a party's `takeover_at`.
         """
-        heir = id_if_any(host_id)
-        fields = {
-            "title": title, "locked": locked, "host_id": heir, "passes": passes, "seed": seed,
+        new_host_id = optional_id_of(host_id)
+        body = {
+            "title": title, "locked": locked, "host_id": new_host_id, "passes": passes, "seed": seed,
             "time_limit_s": time_limit_s, "max_players": max_players, "rounds": rounds,
             "seated": seated, "scheduled_for": scheduled_for, "rated": rated,
             "allow_bots": allow_bots, "listed": listed, "open_tables": open_tables,
             "difficulty": difficulty, "rivals": rivals,
         }  # fmt: skip
-        # Whoever has handed over is refused a second time, as no longer the host.
+        # A resent handover is refused, because the sender is no longer the host.
         return Call(
             Race,
             "PATCH",
             _path(race),
-            fields,
-            done_if=ForbiddenError if heir else None,
-            proof=Proof(
-                Call(Race, "GET", _path(race)), lambda now: now if now.host_id == heir else None
+            body,
+            already_done=ForbiddenError if new_host_id else None,
+            read_back=ReadBack(
+                Call(Race, "GET", _path(race)),
+                lambda current: current if current.host_id == new_host_id else None,
             ),
         )
 
@@ -129,62 +134,62 @@ class Races(Namespace[Owner]):
 
     @operation
     def csv(self, race: Race | str) -> Call[bytes]:
-        """Its results for a spreadsheet, ready to save."""
-        return csv_of(_path(race))
+        """The race's results as a CSV file."""
+        return csv_call(_path(race))
 
     @operation
     def join(self, race: Race | str) -> Call[Race]:
-        return _act(race, "join")
+        return _post(race, "join")
 
     @operation
     def leave(self, race: Race | str) -> Call[Race]:
-        """Resigns, if your game has begun."""
-        return _act(race, "leave")
+        """Gives up your seat, or resigns if your game has begun."""
+        return _post(race, "leave")
 
     @operation
     def ready(self, race: Race | str, *, ready: bool = True) -> Call[Race]:
-        return _act(race, "ready", ready=ready)
+        return _post(race, "ready", ready=ready)
 
     @operation
     def start(self, race: Race | str) -> Call[Race]:
         """Begins the countdown for all, or in an `anytime` race your own game."""
-        return _act(race, "start")
+        return _post(race, "start")
 
     @operation
     def close(self, race: Race | str) -> Call[Race]:
         """Cancels your lobby, or closes your `anytime` race."""
-        return _act(race, "close")
+        return _post(race, "close")
 
     @operation
     def rematch(self, race: Race | str) -> Call[Race]:
-        """The follow-up race, with you seated. An event's host who sat out stays unseated."""
-        return _act(race, "rematch")
+        """Opens or joins the follow-up race. An event's host who had no seat still gets none."""
+        return _post(race, "rematch")
 
     @operation
     def next(self, race: Race | str) -> Call[Race]:
-        """Opens the round after this one, seats its racers who are still there, and starts it."""
-        return _act(race, "next")
+        """Opens the next round, seats this round's racers who are still present, and starts it."""
+        return _post(race, "next")
 
     @operation
     def remove_player(self, race: Race | str, player: Player | str) -> Call[None]:
         """Removes a player from your race, and bars them from its later rounds."""
-        return Call(NoneType, "DELETE", f"{_path(race)}/players/{segment(id_of(player))}")
+        return Call(NoneType, "DELETE", f"{_path(race)}/players/{path_segment(id_of(player))}")
 
     @operation
     def lift_bar(self, race: Race | str, player: Player | str) -> Call[None]:
         """Lets a player whom you removed join again."""
-        path = f"{_path(race)}/bars/{segment(id_of(player))}"
-        return Call(NoneType, "DELETE", path, done_if=NotFoundError)
+        path = f"{_path(race)}/bars/{path_segment(id_of(player))}"
+        return Call(NoneType, "DELETE", path, already_done=NotFoundError)
 
     @operation
     def invite(self, race: Race | str, player: Player | str) -> Call[Race]:
-        """For a friend, or a player who takes anyone's invitation. It keeps them no seat."""
-        return _act(race, "invite", player_id=id_of(player))
+        """Invites a friend, or a player who takes anyone's invitation. Reserves no seat."""
+        return _post(race, "invite", player_id=id_of(player))
 
     @operation
     def decline(self, race: Race | str) -> Call[Race]:
-        """Turns an invitation down."""
-        return _act(race, "decline")
+        """Declines an invitation."""
+        return _post(race, "decline")
 
     @operation
     def tables(self, race: Race | str) -> Call[models.Tables]:
@@ -199,10 +204,10 @@ class Races(Namespace[Owner]):
         query = {"status": status, "limit": limit, "cursor": cursor}
         return Call(Page[Race], "GET", "/me/races", query)
 
-    all = every(page, Race)
+    all = paginated(page, Race)
 
 
-class ListedRaces(Namespace[Owner]):
+class ListedRaces(Namespace[Sender]):
     @operation
     def page(
         self, *, passes: Passes | None = None, limit: int | None = None, cursor: str | None = None
@@ -211,21 +216,21 @@ class ListedRaces(Namespace[Owner]):
         query = {"passes": passes, "limit": limit, "cursor": cursor}
         return Call(Page[Race], "GET", "/races", query)
 
-    all = every(page, Race)
+    all = paginated(page, Race)
 
 
-class RaceSeries(Namespace[Owner]):
+class RaceSeries(Namespace[Sender]):
     @operation
     def get(self, race: Race | Series | str) -> Call[Series]:
-        """The running score, by any of its races."""
-        return Call(Series, "GET", f"/series/{segment(code_of(race))}")
+        """The series and its standings, given any of its races."""
+        return Call(Series, "GET", f"/series/{path_segment(code_of(race))}")
 
     @operation
     def csv(self, race: Race | Series | str) -> Call[bytes]:
-        """Its standings for a spreadsheet, ready to save."""
-        return csv_of(f"/series/{segment(code_of(race))}")
+        """The series' standings as a CSV file."""
+        return csv_call(f"/series/{path_segment(code_of(race))}")
 
     @operation
     def close(self, race: Race | Series | str) -> Call[Series]:
         """Finishes your series. A round under way is played out, and a lobby is cancelled."""
-        return Call(Series, "POST", f"/series/{segment(code_of(race))}/close")
+        return Call(Series, "POST", f"/series/{path_segment(code_of(race))}/close")

@@ -1,10 +1,10 @@
-"""Reads a race's, a deal's or a club's link, as it is pasted out of a sentence, and makes them."""
+"""Parses and builds links to races, deals and clubs. Parsing ignores surrounding punctuation."""
 
 import re
 from typing import NamedTuple
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from pyramid_client._keys import trimmed
+from pyramid_client._arguments import strip_punctuation
 from pyramid_client.models import Club, Race
 
 # A service's own sub-path may end in `/race` or `/deal`.
@@ -17,32 +17,34 @@ _LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 
 class Link(NamedTuple):
     url: str
-    """The service's."""
+    """The service's base URL."""
     code: str | None = None
     seed: str | None = None
     passes: str | None = None
     ghost: str | None = None
 
 
-def read_link(typed: str) -> Link | None:
-    if not (found := _LINK.match(typed)):
+def parse_link(text: str) -> Link | None:
+    if not (match := _LINK.match(text)):
         return None
-    rest = unquote(found["rest"])
-    if found["page"] == "race":
-        return Link(found["url"], code=trimmed(rest.partition("/")[0]))
+    rest = unquote(match["rest"])
+    if match["page"] == "race":
+        return Link(match["url"], code=strip_punctuation(rest.partition("/")[0]))
     # The seed stays whole: the service drops its punctuation, and a symbol may be part of it.
-    query = {name: trimmed(values[0]) for name, values in parse_qs(found["query"]).items()}
-    return Link(found["url"], seed=rest, passes=query.get("passes"), ghost=query.get("ghost"))
+    query = {
+        name: strip_punctuation(values[0]) for name, values in parse_qs(match["query"]).items()
+    }
+    return Link(match["url"], seed=rest, passes=query.get("passes"), ghost=query.get("ghost"))
 
 
-def read_invitation(typed: str) -> Link | None:
-    """A club's. A deal's seed may look like the end of one."""
-    found = None if read_link(typed) else _INVITATION.fullmatch(typed)
-    return Link(found["url"], code=found["invite"]) if found else None
+def parse_invitation(text: str) -> Link | None:
+    """Parses a club's link. A deal's link is ruled out first, as a seed may contain `/join/`."""
+    match = None if parse_link(text) else _INVITATION.fullmatch(text)
+    return Link(match["url"], code=match["invite"]) if match else None
 
 
 def club_link(club: Club, service_url: str) -> str | None:
-    """See `link_to`."""
+    """The invitation to share, on the same address as `race_link` would use."""
     return (
         club.url
         if _is_loopback(service_url) or not club.invite
@@ -50,8 +52,11 @@ def club_link(club: Club, service_url: str) -> str | None:
     )
 
 
-def link_to(race: Race, service_url: str) -> str:
-    """A proxy may hide its address from the service, but a loopback one is of no use to friends."""
+def race_link(race: Race, service_url: str) -> str:
+    """The link to share, on the address in use: behind a proxy the service may not know its own.
+
+    A loopback address is of no use to friends, so then the service's link is used.
+    """
     if _is_loopback(service_url):
         return race.url.replace(race.code, race.series.code)
     return f"{service_url}/race/{race.series.code}"

@@ -1,4 +1,4 @@
-"""Paints the table with curses, and reads the keys."""
+"""Draws the table with curses, and reads the keys."""
 
 import curses
 import os
@@ -7,22 +7,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from pyramid_client.errors import PyramidError
-from pyramid_client.terminal.picture import picture
+from pyramid_client.terminal.render import render
 from pyramid_client.terminal.table import Table
-from pyramid_client.terminal.text import plain
+from pyramid_client.terminal.text import sanitize
 
 _FRAME_MS = 100
-_USUAL = -1
+_DEFAULT = -1
 _ASCII = str.maketrans("♣♦♥♠▲·█←…", "CDHS^.#<.")
-# Ink, ground, and what is left of the style on a terminal without colour.
+# Foreground, background, and the attribute, which also applies without colour.
 _STYLES = {
-    "plain": (_USUAL, _USUAL, curses.A_NORMAL),
-    "faint": (_USUAL, _USUAL, curses.A_DIM),
-    "title": (curses.COLOR_YELLOW, _USUAL, curses.A_BOLD),
-    "key": (curses.COLOR_CYAN, _USUAL, curses.A_BOLD),
-    "notice": (curses.COLOR_MAGENTA, _USUAL, curses.A_BOLD),
-    "black": (_USUAL, _USUAL, curses.A_NORMAL),
-    "red": (curses.COLOR_RED, _USUAL, curses.A_NORMAL),
+    "plain": (_DEFAULT, _DEFAULT, curses.A_NORMAL),
+    "faint": (_DEFAULT, _DEFAULT, curses.A_DIM),
+    "title": (curses.COLOR_YELLOW, _DEFAULT, curses.A_BOLD),
+    "key": (curses.COLOR_CYAN, _DEFAULT, curses.A_BOLD),
+    "notice": (curses.COLOR_MAGENTA, _DEFAULT, curses.A_BOLD),
+    "black": (_DEFAULT, _DEFAULT, curses.A_NORMAL),
+    "red": (curses.COLOR_RED, _DEFAULT, curses.A_NORMAL),
     "free black": (curses.COLOR_WHITE, curses.COLOR_BLACK, curses.A_REVERSE),
     "free red": (curses.COLOR_WHITE, curses.COLOR_RED, curses.A_REVERSE),
     "back": (curses.COLOR_BLUE, curses.COLOR_WHITE, curses.A_REVERSE),
@@ -31,47 +31,49 @@ _STYLES = {
 
 def play(table: Table) -> None:
     try:
-        with suppress(KeyboardInterrupt), _noting_an_interrupt() as interrupted:
-            curses.wrapper(_play, table, interrupted)
+        with suppress(KeyboardInterrupt), _deferred_interrupt() as interrupted:
+            curses.wrapper(_main_loop, table, interrupted)
     except curses.error as error:
         raise PyramidError(f"This terminal cannot show the game: {error}") from error
 
 
 @contextmanager
-def _noting_an_interrupt() -> Iterator[Callable[[], bool]]:
-    """The first Ctrl-C waits for the frame's end. A second is raised at once, as usual.
+def _deferred_interrupt() -> Iterator[Callable[[], bool]]:
+    """The first Ctrl-C only sets a flag. A second raises `KeyboardInterrupt` as usual.
 
     Python drops an exception that is raised within a finaliser, and every frame runs some.
     """
-    usual, noted = signal.getsignal(signal.SIGINT), False
+    previous_handler, interrupted = signal.getsignal(signal.SIGINT), False
 
-    def note(*_: object) -> None:
-        nonlocal noted
-        noted = True
-        signal.signal(signal.SIGINT, usual)
+    def handle(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        signal.signal(signal.SIGINT, previous_handler)
 
-    signal.signal(signal.SIGINT, note)
+    signal.signal(signal.SIGINT, handle)
     try:
-        yield lambda: noted
+        yield lambda: interrupted
     finally:
-        signal.signal(signal.SIGINT, usual)
+        signal.signal(signal.SIGINT, previous_handler)
 
 
-def _play(window: curses.window, table: Table, interrupted: Callable[[], bool]) -> None:
+def _main_loop(window: curses.window, table: Table, interrupted: Callable[[], bool]) -> None:
     styles = _styles()
     with suppress(curses.error):
         curses.curs_set(0)
     window.timeout(_FRAME_MS)
     while not interrupted():
-        # Only before painting, so that a key always acts on the position that was shown.
-        table.catch_up()
+        # Only before drawing, so that a key always acts on the position that was shown.
+        table.refresh()
         window.erase()
-        for row, line in enumerate(picture(table)):
+        for row, line in enumerate(render(table)):
             with suppress(curses.error):  # Past the edge of a small window.
                 window.move(row, 1)
                 for text, style in line:
-                    room = window.getmaxyx()[1] - window.getyx()[1] - 1
-                    window.addstr(_showable(plain(text), window.encoding)[:room], styles[style])
+                    width = window.getmaxyx()[1] - window.getyx()[1] - 1
+                    window.addstr(
+                        _encodable(sanitize(text), window.encoding)[:width], styles[style]
+                    )
         code = window.getch()
         key = chr(code).lower() if 0 < code < 128 else None
         if key == "q":
@@ -80,7 +82,7 @@ def _play(window: curses.window, table: Table, interrupted: Callable[[], bool]) 
             table.press(key)
 
 
-def _showable(text: str, encoding: str) -> str:
+def _encodable(text: str, encoding: str) -> str:
     try:
         text.encode(encoding)
     except UnicodeEncodeError:
@@ -92,7 +94,7 @@ def _styles() -> dict[str, int]:
     styles = {name: attribute for name, (_, _, attribute) in _STYLES.items()}
     if curses.has_colors() and not os.environ.get("NO_COLOR"):
         curses.use_default_colors()
-        for pair, (name, (ink, ground, _)) in enumerate(_STYLES.items(), 1):
-            curses.init_pair(pair, ink, ground)
+        for pair, (name, (foreground, background, _)) in enumerate(_STYLES.items(), 1):
+            curses.init_pair(pair, foreground, background)
             styles[name] |= curses.color_pair(pair)
     return styles

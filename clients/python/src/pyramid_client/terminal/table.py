@@ -1,4 +1,4 @@
-"""What is on the table, and what each key does there."""
+"""The state of the screen: the open game or race, and what each key does."""
 
 import datetime as dt
 import time
@@ -22,11 +22,11 @@ from pyramid_client import (
     Socket,
     UnreachableError,
 )
-from pyramid_client.terminal.evening import Evening, current_round
-from pyramid_client.terminal.links import link_to
+from pyramid_client.terminal.followed_race import FollowedRace, current_round
+from pyramid_client.terminal.links import race_link
 from pyramid_client.terminal.polling import Polling
 
-_FAULTLESS = {
+_NO_MISTAKE_NOTICES = {
     "unlucky": "Unlucky: no move was wrong, on the cards that you had seen.",
     "unfinished": "No move was wrong, and it could still be won.",
 }
@@ -40,97 +40,97 @@ class Action(NamedTuple):
 class Table:
     def __init__(self, client: Client, socket: Socket | Polling) -> None:
         self._client, self._socket = client, socket
-        self._clock = socket.ping(), time.monotonic()
-        self._resigning = False
-        self._seat_refusal = ""
+        self._time_sample = socket.ping(), time.monotonic()
+        self._confirming_resign = False
+        self._join_error = ""
         self.game: Game | None = None
-        self.evening: Evening | None = None
-        self.invited: Event | None = None
-        self.invited_club: str | None = None
-        """Its name, if the invitation is a club's new race."""
+        self.followed: FollowedRace | None = None
+        self.invitation: Event | None = None
+        self.invitation_club: str | None = None
+        """The club's name, if `invitation` announces a club's new race."""
         self.player_id = client.me.get().id
         self.difficulty: str | None = None
-        """What the player asks of new practice deals."""
+        """The difficulty to request for new practice deals."""
         self.notice = ""
-        self.hinted: str | None = None
+        self.hinted_move: str | None = None
         if isinstance(socket, Socket):
-            open_now = client.events.invitations()
-            self.invited = open_now.items[-1] if open_now.items else None
-            socket.watch_events(open_now.after)
+            invitations = client.events.invitations()
+            self.invitation = invitations.items[-1] if invitations.items else None
+            socket.watch_events(invitations.after)
 
     @property
     def race(self) -> Race | None:
-        return self.evening.race if self.evening else None
+        return self.followed.race if self.followed else None
 
     @property
     def now(self) -> dt.datetime:
         """The server's time, whatever this device's clock says."""
-        told, heard_at = self._clock
-        return told + dt.timedelta(seconds=time.monotonic() - heard_at)
+        server_time, sampled_at = self._time_sample
+        return server_time + dt.timedelta(seconds=time.monotonic() - sampled_at)
 
     @property
     def connected(self) -> bool:
         return self._socket.connected
 
     @property
-    def why_watching(self) -> str:
+    def spectator_notice(self) -> str:
         race = self.race
-        watching = self._seat_refusal and race and not (race.over or race.me)
-        return f"{self._seat_refusal}, so you are watching." if watching else ""
+        watching = self._join_error and race and not (race.over or race.me)
+        return f"{self._join_error}, so you are watching." if watching else ""
 
-    def invitation(self, race: Race) -> str:
-        return link_to(race, self._client.url)
+    def share_link(self, race: Race) -> str:
+        return race_link(race, self._client.url)
 
-    def sit_at(self, game: Game) -> None:
+    def open_game(self, game: Game) -> None:
         game = self._socket.watch_game(game)
         self._clear()
         self.game = game
 
-    def enter(self, race: Race) -> None:
-        evening = Evening(self._client, self._socket, race)
-        self._clear(keeping=race)
-        self.evening = evening
+    def open_race(self, race: Race) -> None:
+        followed = FollowedRace(self._client, self._socket, race)
+        self._clear(keep=race)
+        self.followed = followed
 
     def join(self, code: str) -> None:
         race = current_round(self._client, code)
         organising = race.format == "event" and race.host_id == self.player_id
         try:
-            self.enter(race if organising else self._client.races.join(race))
-        except (ConflictError, ForbiddenError) as refusal:
-            self.enter(race)
-            self._seat_refusal = refusal.detail
+            self.open_race(race if organising else self._client.races.join(race))
+        except (ConflictError, ForbiddenError) as error:
+            self.open_race(race)
+            self._join_error = error.detail
 
     def race_ghosts(self, game_ids: list[str]) -> bool:
-        """False if they cannot be raced."""
+        """Starts a race against the ghosts of these games. Returns False if that is refused."""
         races = self._client.races
         try:
-            self.enter(races.start(races.create(format="party", ghosts=game_ids)))
-        except (NotFoundError, ConflictError, ForbiddenError, InvalidRequestError) as refusal:
-            self.notice = f"{refusal.detail}."
+            self.open_race(races.start(races.create(format="party", ghosts=game_ids)))
+        except (NotFoundError, ConflictError, ForbiddenError, InvalidRequestError) as error:
+            self.notice = f"{error.detail}."
             return False
         return True
 
-    def catch_up(self) -> None:
+    def refresh(self) -> None:
         with suppress(TimeoutError):
             while True:
-                self._show(self._socket.receive(timeout_s=0))
+                self._apply(self._socket.receive(timeout_s=0))
         if not self.connected:
             return
         with suppress(UnreachableError, RetryLaterError):  # The next frame tries again.
-            if self.evening and (following := self.evening.catch_up()):
+            if self.followed and (next_race := self.followed.refresh()):
                 self.notice = ""
-                self.enter(following)
+                self.open_race(next_race)
             if self.race and self.race.my_game_id and not self.game:
                 self.game = self._socket.watch_game(self.race.my_game_id)
 
     def removals(self) -> dict[str, str]:
-        """By key. Eight open cards allow sixteen pairs at the very most."""
+        """Maps keys to the legal removals. Eight exposed cards allow at most sixteen pairs."""
         moves = self.game.legal_moves if self.game else []
-        taking = (move for move in moves if move not in ("draw", "recycle"))
-        return dict(zip("123456789abcdefg", taking, strict=False))
+        removals = (move for move in moves if move not in ("draw", "recycle"))
+        return dict(zip("123456789abcdefg", removals, strict=False))
 
     def actions(self) -> dict[str, Action]:
-        """What can be done now, by key, besides removing cards."""
+        """Maps keys to the available actions, other than removals."""
         game, race = self.game, self.race
         actions = {}
         if game and game.status == "playing":
@@ -143,25 +143,28 @@ class Table:
             actions["x"] = Action("resign", partial(self._resign, game))
         elif game and game.over and game.moves:
             actions["v"] = Action("review", partial(self._review, game))
-        if self.invited and not (game and game.kind != "practice" and not game.over):
+        if self.invitation and not (game and game.kind != "practice" and not game.over):
             actions["j"] = Action(
-                "join it" if self.invited_club else "accept the invitation", self._accept
+                "join it" if self.invitation_club else "accept the invitation",
+                self._accept_invitation,
             )
-        if self.evening:
-            actions |= self._race_actions(self.evening)
+        if self.followed:
+            actions |= self._race_actions(self.followed)
         if game and not race and (game.over or game.stuck):
             kind = "ranked" if game.kind == "ranked" else "practice"
-            asked = self.difficulty if kind == "practice" else None
-            deal = partial(self._client.games.create, kind, passes=game.passes, difficulty=asked)
-            actions["n"] = Action(f"new {kind} game", lambda: self.sit_at(deal()))
+            difficulty = self.difficulty if kind == "practice" else None
+            deal = partial(
+                self._client.games.create, kind, passes=game.passes, difficulty=difficulty
+            )
+            actions["n"] = Action(f"new {kind} game", lambda: self.open_game(deal()))
         return actions
 
-    def _race_actions(self, evening: Evening) -> dict[str, Action]:
-        race, races, actions = evening.race, self._client.races, {}
+    def _race_actions(self, followed: FollowedRace) -> dict[str, Action]:
+        race, races, actions = followed.race, self._client.races, {}
         if race.format == "quick":
-            again = partial(races.quick, race.passes, opponents=race.opponents)
+            find_race = partial(races.quick, race.passes, opponents=race.opponents)
             idle = race.over or not race.me
-            return {"n": Action("find a race", lambda: self.enter(again()))} if idle else {}
+            return {"n": Action("find a race", lambda: self.open_race(find_race()))} if idle else {}
         if race.over and race.ghosts and len(race.players) == len(race.ghosts) + 1:
             return {"n": Action("race it again", partial(self.race_ghosts, race.ghosts))}
         hosting, event = race.host_id == self.player_id, race.format == "event"
@@ -179,93 +182,99 @@ class Table:
             lock = partial(races.update, race, locked=not race.locked)
             actions["l"] = Action("unlock" if race.locked else "lock", lock)
         more_rounds = race.series.round != race.rounds and not (
-            evening.series and evening.series.finished
+            followed.series and followed.series.finished
         )
         if race.status == "finished" and event and hosting and more_rounds:
-            actions["n"] = Action("next round", lambda: self.enter(races.next(race)))
+            actions["n"] = Action("next round", lambda: self.open_race(races.next(race)))
         elif race.over and (hosting or race.rematch_code or not event):
             label = "join the rematch" if race.rematch_code else "rematch"
-            actions["n"] = Action(label, lambda: self.enter(races.rematch(race)))
-        if race.status == "finished" and hosting and evening.series and more_rounds:
+            actions["n"] = Action(label, lambda: self.open_race(races.rematch(race)))
+        if race.status == "finished" and hosting and followed.series and more_rounds:
             actions["z"] = Action("finish the series", partial(self._client.series.close, race))
         return actions
 
     def press(self, key: str) -> None:
-        self.notice, self._seat_refusal, self.hinted = "", "", None
-        self._resigning &= key == "x"
+        self.notice, self._join_error, self.hinted_move = "", "", None
+        self._confirming_resign &= key == "x"
         try:
             if self.game and (move := self.removals().get(key)):
                 self._move(self.game, move)
             elif action := self.actions().get(key):
                 action.run()
-        except ApiError as refusal:
-            self.notice = refusal.detail
-            if isinstance(refusal, GameConflictError):
-                self._show(refusal.game)
+        except ApiError as error:
+            self.notice = error.detail
+            if isinstance(error, GameConflictError):
+                self._apply(error.game)
         except UnreachableError as error:
             self.notice = str(error)
 
     def leave(self) -> None:
-        """A seat in a lobby is given up. A game stays open, to come back to."""
+        """Gives up a seat in a lobby. A game stays open, so that the player can return."""
         if self.race and self.race.me and self.race.status == "lobby":
             self._client.races.leave(self.race)
 
-    def _accept(self) -> None:
-        invited, self.invited = self.invited, None
-        assert invited
-        assert invited.race_code
+    def _accept_invitation(self) -> None:
+        invitation, self.invitation = self.invitation, None
+        assert invitation
+        assert invitation.race_code
         self.leave()
-        self.join(invited.race_code)
+        self.join(invitation.race_code)
 
     def _move(self, game: Game, move: str) -> None:
-        self._show(self._socket.move(game, move))
+        self._apply(self._socket.move(game, move))
 
     def _hint(self, game: Game) -> None:
         hint = self._client.games.hint(game)
-        self.hinted = hint.move
+        self.hinted_move = hint.move
         if hint.undo_count:
             self.notice = f"The win is gone; undo {hint.undo_count} to get it back."
         elif not hint.move:
-            hopeless = hint.verdict == "unwinnable"
-            self.notice = "This deal cannot be won." if hopeless else "The solver could not tell."
+            unwinnable = hint.verdict == "unwinnable"
+            self.notice = "This deal cannot be won." if unwinnable else "The solver could not tell."
 
     def _review(self, game: Game) -> None:
         analysis = self._client.games.analysis(game)
-        faults = [one for one in analysis.decisions if one.judgement not in ("best", "good")]
-        if worst := max(faults, key=lambda one: one.best_chance - one.chance, default=None):
+        mistakes = [
+            decision
+            for decision in analysis.decisions
+            if decision.judgement not in ("best", "good")
+        ]
+        if worst := max(
+            mistakes, key=lambda decision: decision.best_chance - decision.chance, default=None
+        ):
             self.notice = (
                 f"Move {worst.index + 1} cost most: {worst.move} left {worst.chance:.0%}, and "
                 f"{worst.best_move} keeps {worst.best_chance:.0%}."
             )
         else:
-            self.notice = _FAULTLESS.get(analysis.outcome, "No move was wrong.")
+            self.notice = _NO_MISTAKE_NOTICES.get(analysis.outcome, "No move was wrong.")
 
     def _resign(self, game: Game) -> None:
-        if self._resigning:
-            self._show(self._client.games.resign(game))
+        if self._confirming_resign:
+            self._apply(self._client.games.resign(game))
         else:
             self.notice = "Press x again to resign."
-        self._resigning = not self._resigning
+        self._confirming_resign = not self._confirming_resign
 
-    def _show(self, news: object) -> None:
-        if isinstance(news, Race) and self.evening:
-            self.evening.hear(news)
-        elif isinstance(news, Game) and self.game and news.version >= self.game.version:
-            self.game = news
-        elif isinstance(news, Event) and news.type == "invited":
-            self.invited, self.invited_club = news, None
-        elif isinstance(news, Event) and news.type == "club_race" and news.club_id:
-            self.invited, self.invited_club = news, "your club"
+    def _apply(self, update: object) -> None:
+        if isinstance(update, Race) and self.followed:
+            self.followed.update(update)
+        elif isinstance(update, Game) and self.game and update.version >= self.game.version:
+            self.game = update
+        elif isinstance(update, Event) and update.type == "invited":
+            self.invitation, self.invitation_club = update, None
+        elif isinstance(update, Event) and update.type == "club_race" and update.club_id:
+            self.invitation, self.invitation_club = update, "your club"
             with suppress(ApiError, UnreachableError):
-                self.invited_club = self._client.clubs.get(news.club_id).name
-        elif isinstance(news, Event) and news.type == "removed":
+                self.invitation_club = self._client.clubs.get(update.club_id).name
+        elif isinstance(update, Event) and update.type == "removed":
             self.notice = "The host has removed you from the race."
 
-    def _clear(self, keeping: Race | None = None) -> None:
+    def _clear(self, keep: Race | None = None) -> None:
         if self.game:
-            with suppress(UnreachableError):  # The socket drops the watch all the same.
+            with suppress(UnreachableError):  # The socket forgets the watch anyway.
                 self._socket.unwatch_game(self.game)
-        if self.evening:
-            self.evening.close(keeping)
-        self.game = self.evening = None
-        self._seat_refusal = ""
+        if self.followed:
+            self.followed.close(keep)
+        self.game = self.followed = None
+        self._join_error = ""

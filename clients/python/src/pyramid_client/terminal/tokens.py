@@ -9,7 +9,7 @@ from platformdirs import user_config_path
 from pyramid_client.errors import PyramidError
 
 
-class _Saved(msgspec.Struct):
+class _TokensFile(msgspec.Struct):
     version: int = 1
     tokens: dict[str, str] = msgspec.field(default_factory=dict)
 
@@ -27,16 +27,16 @@ def save_token(url: str, token: str) -> None:
     saved.tokens[url] = token
     file.parent.mkdir(parents=True, exist_ok=True)
     # A token is the only proof of a player, so a crash must not leave half a file.
-    draft = file.with_suffix(f".{os.getpid()}")
-    draft.touch(mode=0o600)
-    draft.write_bytes(msgspec.json.format(msgspec.json.encode(saved)))
-    draft.replace(file)
+    temporary = file.with_suffix(f".{os.getpid()}")
+    temporary.touch(mode=0o600)
+    temporary.write_bytes(msgspec.json.format(msgspec.json.encode(saved)))
+    temporary.replace(file)
 
 
-def _read() -> _Saved:
+def _read() -> _TokensFile:
     try:
-        return msgspec.json.decode(tokens_file().read_text("utf-8-sig"), type=_Saved)
+        return msgspec.json.decode(tokens_file().read_text("utf-8-sig"), type=_TokensFile)
     except FileNotFoundError:
-        return _Saved()
+        return _TokensFile()
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise PyramidError(f"{tokens_file()} is damaged; mend or delete it: {error}") from error
+        raise PyramidError(f"{tokens_file()} is damaged; repair or delete it: {error}") from error

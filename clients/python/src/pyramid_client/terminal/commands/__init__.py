@@ -1,1 +1,1 @@
-"""What `pyramid-play` can be asked to do. Each module holds a subject's flags and its output."""
+"""The commands of `pyramid-play`. Each module has a command's arguments and its output."""

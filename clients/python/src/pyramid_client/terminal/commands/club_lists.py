@@ -4,93 +4,96 @@ import argparse
 from collections.abc import Sequence
 
 from pyramid_client import Club, Member, Race
-from pyramid_client.terminal.naming import labels
-from pyramid_client.terminal.text import columns, counted, say
-from pyramid_client.terminal.visit import LARGEST_PAGE, Visit
+from pyramid_client.terminal.names import unique_names
+from pyramid_client.terminal.session import MAX_PAGE_SIZE, Session
+from pyramid_client.terminal.text import format_table, pluralize, print_lines
 
-_IN_OVERVIEW = 10
-_MOST_RACES = 50
+_OVERVIEW_ROWS = 10
+_MAX_RACES = 50
 
 
-def clubs(visit: Visit, _: argparse.Namespace) -> None:
-    if not visit.clubs:
-        say("You are in no club.")
-        say(f"Join one:  {visit.command('club', 'join', 'LINK')}")
-        say(f"Found one: {visit.command('club', 'create', 'NAME')}")
+def clubs(session: Session, _: argparse.Namespace) -> None:
+    if not session.clubs:
+        print_lines("You are in no club.")
+        print_lines(f"Join one:    {session.command('club', 'join', 'LINK')}")
+        print_lines(f"Create one: {session.command('club', 'create', 'NAME')}")
         return
-    names = labels(visit.clubs)
-    rows = ([names[club.id], club.role, club.member_count, club.id] for club in visit.clubs)
-    say(*columns(["Club", "Your role", ">Members", "Id"], rows))
+    names = unique_names(session.clubs)
+    rows = ([names[club.id], club.role, club.member_count, club.id] for club in session.clubs)
+    print_lines(*format_table(["Club", "Your role", ">Members", "Id"], rows))
 
 
-def overview(visit: Visit, given: argparse.Namespace) -> None:
-    club = visit.club(given.club)
-    first = visit.client.club_members.page(club, limit=_IN_OVERVIEW)
-    _say_members(visit, club, first.items)
-    if first.next:
-        say(f"All of them: {visit.command('club', 'members', club.id)}")
-    say("")
-    if _say_races(visit, club, _IN_OVERVIEW):
-        say(f"More races: {visit.command('club', 'races', club.id)}")
-    say(f"This week's points: {visit.command('board', '--club', club.id)}")
+def overview(session: Session, args: argparse.Namespace) -> None:
+    club = session.club(args.club)
+    first_page = session.client.club_members.page(club, limit=_OVERVIEW_ROWS)
+    _print_members(session, club, first_page.items)
+    if first_page.next:
+        print_lines(f"All of them: {session.command('club', 'members', club.id)}")
+    print_lines("")
+    if _print_races(session, club, _OVERVIEW_ROWS):
+        print_lines(f"More races: {session.command('club', 'races', club.id)}")
+    print_lines(f"This week's points: {session.command('board', '--club', club.id)}")
 
 
-def members(visit: Visit, given: argparse.Namespace) -> None:
-    club = visit.club(given.club)
-    _say_members(visit, club, list(visit.client.club_members.all(club, limit=LARGEST_PAGE)))
+def members(session: Session, args: argparse.Namespace) -> None:
+    club = session.club(args.club)
+    _print_members(session, club, list(session.client.club_members.all(club, limit=MAX_PAGE_SIZE)))
 
 
-def races(visit: Visit, given: argparse.Namespace) -> None:
-    if _say_races(visit, visit.club(given.club), _MOST_RACES):
-        say(f"Only the first {_MOST_RACES} are shown.")
+def races(session: Session, args: argparse.Namespace) -> None:
+    if _print_races(session, session.club(args.club), _MAX_RACES):
+        print_lines(f"Only the first {_MAX_RACES} are shown.")
 
 
-def bars(visit: Visit, given: argparse.Namespace) -> None:
-    club = visit.club(given.club)
-    if not (names := labels(visit.client.club_bars.all(club, limit=LARGEST_PAGE))):
-        say(f"Nobody is barred from {club.name}.")
+def bars(session: Session, args: argparse.Namespace) -> None:
+    club = session.club(args.club)
+    if not (names := unique_names(session.client.club_bars.all(club, limit=MAX_PAGE_SIZE))):
+        print_lines(f"Nobody is barred from {club.name}.")
         return
-    say(*columns(["Player", "Id"], ([name, id] for id, name in names.items())), "")
-    say(f"To let one back in: {visit.command('club', 'unbar', club.id, 'PLAYER')}")
+    print_lines(*format_table(["Player", "Id"], ([name, id] for id, name in names.items())), "")
+    print_lines(f"To let one back in: {session.command('club', 'unbar', club.id, 'PLAYER')}")
 
 
-def how_to_race(visit: Visit, club: Club) -> str:
-    return f"Open a race: {visit.command('race', '--club', club.id)}"
+def how_to_race(session: Session, club: Club) -> str:
+    return f"Open a race: {session.command('race', '--club', club.id)}"
 
 
-def _say_members(visit: Visit, club: Club, listed: Sequence[Member]) -> None:
-    names = labels(one.player for one in listed)
+def _print_members(session: Session, club: Club, members: Sequence[Member]) -> None:
+    names = unique_names(member.player for member in members)
     rows = (
         [
-            "*" * (one.player == visit.player),
-            names[one.player.id] + " (bot)" * one.player.bot,
-            one.role,
-            one.joined_at.date(),
-            one.player.id,
+            "*" * (member.player == session.player),
+            names[member.player.id] + " (bot)" * member.player.bot,
+            member.role,
+            member.joined_at.date(),
+            member.player.id,
         ]
-        for one in listed
+        for member in members
     )
-    say(f"{club.name}, {counted(club.member_count, 'member')}", "")
-    say(*columns(["", "Member", "Role", "Joined", "Id"], rows))
+    print_lines(f"{club.name}, {pluralize(club.member_count, 'member')}", "")
+    print_lines(*format_table(["", "Member", "Role", "Joined", "Id"], rows))
     if club.member_count == 1:
-        say("", f"Invite others: {visit.command('club', 'invite', club.id)}")
+        print_lines("", f"Invite others: {session.command('club', 'invite', club.id)}")
 
 
-def _say_races(visit: Visit, club: Club, most: int) -> bool:
-    """Whether there are more."""
-    page = visit.client.club_races.page(club, limit=most)
+def _print_races(session: Session, club: Club, limit: int) -> bool:
+    """Returns whether the club has more races than were printed."""
+    page = session.client.club_races.page(club, limit=limit)
     if page.items:
-        names = labels(racer for race in page.items for racer in race.players)
+        names = unique_names(racer for race in page.items for racer in race.players)
         rows = (_race_row(race, names) for race in page.items)
-        say(
-            *columns(["Race", "Status", "Passes", ">Racers", "Opened", "Winner", "Title"], rows), ""
+        print_lines(
+            *format_table(
+                ["Race", "Status", "Passes", ">Racers", "Opened", "Winner", "Title"], rows
+            ),
+            "",
         )
     else:
-        say("The club has had no race yet.")
-    if waiting := next((race for race in page.items if not race.over), None):
-        say(f"Join or watch: {visit.command('race', waiting.code)}")
+        print_lines("The club has had no race yet.")
+    if open_race := next((race for race in page.items if not race.over), None):
+        print_lines(f"Join or watch: {session.command('race', open_race.code)}")
     else:
-        say(how_to_race(visit, club))
+        print_lines(how_to_race(session, club))
     return page.next is not None
 
 

@@ -5,38 +5,45 @@ import calendar
 from collections.abc import Iterator
 
 from pyramid_client import Attempt, Calendar, CalendarDay
-from pyramid_client.terminal.commands.parsing import Commands, add_passes
-from pyramid_client.terminal.text import columns, duration, pass_mode, say
-from pyramid_client.terminal.visit import Visit
+from pyramid_client.terminal.commands.parsing import Commands, add_passes_option
+from pyramid_client.terminal.session import Session
+from pyramid_client.terminal.text import format_duration, format_passes, format_table, print_lines
 
-_KEY = "* won on the day   + won as practice   x played   . not played"
+_LEGEND = "* won on the day   + won as practice   x played   . not played"
 
 
-def add_to(commands: Commands) -> None:
+def register(commands: Commands) -> None:
     parser = commands.add("calendar", _show, "show a month of dailies, with your results")
     parser.add_argument("month", nargs="?", help="such as 2026-12 (default: this month, in UTC)")
-    add_passes(parser)
+    add_passes_option(parser)
 
 
-def _show(visit: Visit, given: argparse.Namespace) -> None:
-    passes = [] if given.passes == "3" else ["--passes", given.passes]
-    today = f"Play today's: {visit.command('daily', *passes)}"
-    if not visit.player:
-        say(f"You have played no daily yet. {today}")
+def _show(session: Session, args: argparse.Namespace) -> None:
+    passes = [] if args.passes == "3" else ["--passes", args.passes]
+    play_today = f"Play today's: {session.command('daily', *passes)}"
+    if not session.player:
+        print_lines(f"You have played no daily yet. {play_today}")
         return
-    month = visit.client.deals.calendar(given.passes, month=given.month)
-    say(f"Dailies of {month.month}, {pass_mode(month.passes)}", "")
+    month = session.client.deals.calendar(args.passes, month=args.month)
+    print_lines(f"Dailies of {month.month}, {format_passes(month.passes)}", "")
     if not month.items:
-        say(f"This month has had no daily. {today}")
+        print_lines(f"This month has had no daily. {play_today}")
         return
     rows = (
         [day.date, _result(day.attempt), _result(day.practice), day.seed] for day in month.items
     )
-    say(*_grid(month), "", _KEY, "", *columns(["Date", "On the day", "Practice", "Seed"], rows), "")
+    print_lines(
+        *_grid(month),
+        "",
+        _LEGEND,
+        "",
+        *format_table(["Date", "On the day", "Practice", "Seed"], rows),
+        "",
+    )
     if any(day.seed for day in month.items):
-        say(f"Practise a past one: {visit.command('--seed', 'SEED', *passes)}")
+        print_lines(f"Practise a past one: {session.command('--seed', 'SEED', *passes)}")
     if not (month.items[-1].seed or month.items[-1].attempt):
-        say(today)
+        print_lines(play_today)
 
 
 def _grid(month: Calendar) -> Iterator[str]:
@@ -58,5 +65,5 @@ def _result(attempt: Attempt | None) -> str:
     if attempt is None:
         return "-"
     if attempt.status == "won":
-        return f"won in {duration(attempt.elapsed_ms)}"
+        return f"won in {format_duration(attempt.elapsed_ms)}"
     return f"{attempt.status}, {attempt.cleared} of 28"

@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import NoReturn, TypeAlias
 
-from pyramid_client.terminal.text import plain
-from pyramid_client.terminal.visit import Visit
+from pyramid_client.terminal.session import Session
+from pyramid_client.terminal.text import sanitize
 
-Run: TypeAlias = Callable[[Visit, argparse.Namespace], None]
+Handler: TypeAlias = Callable[[Session, argparse.Namespace], None]
 
 URL_HELP = "the service (default: PYRAMID_URL or http://127.0.0.1:8000)"
 CLUB_HELP = "a club's name or id"
@@ -16,29 +16,29 @@ PLAYER_HELP = "an id, a profile's link, or the name of a friend or a fellow memb
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        super().error(plain(message))
+        super().error(sanitize(message))
 
 
-class Words(argparse.Action):
+class JoinWords(argparse.Action):
     """Joins the last arguments, so that a name with spaces needs no quotes."""
 
     def __call__(
-        self, parser: object, given: argparse.Namespace, words: object, flag: object = None
+        self, parser: object, args: argparse.Namespace, words: object, flag: object = None
     ) -> None:
-        setattr(given, self.dest, " ".join(words) if words and isinstance(words, list) else None)
+        setattr(args, self.dest, " ".join(words) if words and isinstance(words, list) else None)
 
 
 class Commands:
-    """Those under a parser."""
+    """A parser's subcommands."""
 
     def __init__(self, parser: Parser) -> None:
         self._parsers = parser.add_subparsers(metavar="COMMAND", parser_class=Parser)
         self._helps: dict[str, str] = {}
 
-    def add(self, name: str, run: Run, help: str, aliases: Sequence[str] = ()) -> Parser:
+    def add(self, name: str, run: Handler, help: str, aliases: Sequence[str] = ()) -> Parser:
         description = f"{help[0].upper()}{help[1:]}."
         parser = self._parsers.add_parser(name, aliases=aliases, help=help, description=description)
-        # Without a default, so that one given before the command's name stands.
+        # No defaults here, or they would override values given before the command's name.
         parser.add_argument("--url", default=argparse.SUPPRESS, help=URL_HELP)
         parser.add_argument("--name", default=argparse.SUPPRESS, help="what others see you as")
         parser.set_defaults(run=run)
@@ -52,11 +52,13 @@ class Commands:
         return "\n".join(f"  {name:<10}{help}" for name, help in self._helps.items())
 
 
-def choice(typed: str) -> str:
+def normalize_choice(typed: str) -> str:
     """`Fewest-Moves` is `fewest_moves`."""
     return typed.strip().lower().replace("-", "_")
 
 
-def add_passes(parser: Parser) -> None:
+def add_passes_option(parser: Parser) -> None:
     modes = "1", "3", "unlimited"
-    parser.add_argument("--passes", type=choice, choices=modes, default="3", help="default: 3")
+    parser.add_argument(
+        "--passes", type=normalize_choice, choices=modes, default="3", help="default: 3"
+    )

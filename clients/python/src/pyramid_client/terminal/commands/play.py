@@ -1,4 +1,4 @@
-"""Sits down at a game or a race. It is what `pyramid-play` does unless a command is named."""
+"""Plays a game or a race. This is what `pyramid-play` does when no command is named."""
 
 import argparse
 import sys
@@ -6,26 +6,26 @@ from contextlib import ExitStack, closing
 
 from pyramid_client import Client, Club, Socket, UnreachableError
 from pyramid_client.terminal.commands.parsing import CLUB_HELP, URL_HELP, Parser
-from pyramid_client.terminal.links import read_link
+from pyramid_client.terminal.links import parse_link
 from pyramid_client.terminal.polling import Polling
 from pyramid_client.terminal.screen import play
+from pyramid_client.terminal.session import PROGRAM, Session, default_url
 from pyramid_client.terminal.table import Table
 from pyramid_client.terminal.tokens import tokens_file
-from pyramid_client.terminal.visit import PROGRAM, Visit, usual_url
 
 _MODES = ("practice", "ranked", "daily", "race", "quick", "computer")
-_HOSTED = ("race", "computer")
+_HOSTED_MODES = ("race", "computer")
 
 
-def read(words: list[str], other_commands: str) -> tuple[Parser, argparse.Namespace]:
-    parser = _parser(other_commands)
-    given = _arguments(parser, words)
+def parse_args(argv: list[str], other_commands: str) -> tuple[Parser, argparse.Namespace]:
+    parser = _build_parser(other_commands)
+    args = _parse_and_check(parser, argv)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         parser.error("this needs a terminal")
-    return parser, given
+    return parser, args
 
 
-def _parser(other_commands: str) -> Parser:
+def _build_parser(other_commands: str) -> Parser:
     parser = Parser(
         prog=PROGRAM,
         description="Play Pyramid solitaire in the terminal, alone or in a race.",
@@ -44,7 +44,7 @@ def _parser(other_commands: str) -> Parser:
         help="practice (default), ranked, daily, race, quick, computer or a link",
     )
     add("code", nargs="?", help="the code or link of a race to join; without it, host one")
-    add("--url", default=usual_url(), help=URL_HELP)
+    add("--url", default=default_url(), help=URL_HELP)
     add("--passes", help="1, 3 (default) or unlimited")
     add("--seed", help="any text; the same seed deals the same cards")
     add("--rounds", type=int, help="for a race that you host: 1 to 20 (default: open-ended)")
@@ -59,44 +59,44 @@ def _parser(other_commands: str) -> Parser:
     return parser
 
 
-def _arguments(parser: Parser, words: list[str]) -> argparse.Namespace:
-    given = parser.parse_intermixed_args(words)
-    given.ghost = None
-    if (link := read_link(given.mode)) and not given.code:
-        given.mode, given.url, given.code = "practice" if link.seed else "race", link.url, link.code
+def _parse_and_check(parser: Parser, argv: list[str]) -> argparse.Namespace:
+    args = parser.parse_intermixed_args(argv)
+    args.ghost = None
+    if (link := parse_link(args.mode)) and not args.code:
+        args.mode, args.url, args.code = "practice" if link.seed else "race", link.url, link.code
         if link.seed:
-            if given.seed:
+            if args.seed:
                 parser.error("the link already names a seed")
-            given.seed, given.passes = link.seed, given.passes or link.passes
-            given.ghost = link.ghost
-    if given.mode.lower() not in _MODES:
+            args.seed, args.passes = link.seed, args.passes or link.passes
+            args.ghost = link.ghost
+    if args.mode.lower() not in _MODES:
         modes = ", ".join(_MODES)
         parser.error(
-            f"{given.mode!r} is not one of {modes}, or a command that --help lists; "
+            f"{args.mode!r} is not one of {modes}, or a command that --help lists; "
             "to join a race, put `race` first"
         )
-    given.mode = given.mode.lower()
-    if given.code and given.mode != "race":
+    args.mode = args.mode.lower()
+    if args.code and args.mode != "race":
         parser.error("only a race takes a code")
     for name in ("rounds", "level"):
-        if getattr(given, name) is not None and (given.code or given.mode not in _HOSTED):
+        if getattr(args, name) is not None and (args.code or args.mode not in _HOSTED_MODES):
             parser.error(f"--{name} is for a race that you host")
-    if given.club is not None and (given.code or given.mode != "race"):
+    if args.club is not None and (args.code or args.mode != "race"):
         parser.error("--club is for a race that you host: race --club CLUB")
-    if given.code and (given.seed or given.passes or given.difficulty):
+    if args.code and (args.seed or args.passes or args.difficulty):
         parser.error("a race's host chooses its seed and passes")
-    if given.mode == "quick" and (given.seed or given.difficulty):
+    if args.mode == "quick" and (args.seed or args.difficulty):
         parser.error("the server chooses a quick race's deal")
-    if given.code and (link := read_link(given.code)):
+    if args.code and (link := parse_link(args.code)):
         if link.seed:
             parser.error("this is a deal's link; leave out `race` to play it")
-        given.url, given.code = link.url, link.code
-    return given
+        args.url, args.code = link.url, link.code
+    return args
 
 
-def _play(visit: Visit, given: argparse.Namespace) -> None:
-    client, club = visit.client, None if given.club is None else visit.club(given.club)
-    visit.enrol()
+def _play(session: Session, args: argparse.Namespace) -> None:
+    client, club = session.client, None if args.club is None else session.club(args.club)
+    session.ensure_player()
     with ExitStack() as stack:
         socket: Socket | Polling
         try:
@@ -104,7 +104,7 @@ def _play(visit: Visit, given: argparse.Namespace) -> None:
         except UnreachableError:  # REST has just worked, so a proxy is in the way.
             socket = stack.enter_context(closing(Polling(client)))
         table = Table(client, socket)
-        _begin(table, client, given, club)
+        _open_table(table, client, args, club)
         play(table)
         table.leave()
     if table.race and table.game and not table.game.over:
@@ -113,21 +113,21 @@ def _play(visit: Visit, given: argparse.Namespace) -> None:
         )
 
 
-def _begin(table: Table, client: Client, given: argparse.Namespace, club: Club | None) -> None:
-    deal = {"passes": given.passes, "seed": given.seed, "difficulty": given.difficulty}
-    table.difficulty = given.difficulty
-    if given.ghost and table.race_ghosts([given.ghost]):
+def _open_table(table: Table, client: Client, args: argparse.Namespace, club: Club | None) -> None:
+    deal = {"passes": args.passes, "seed": args.seed, "difficulty": args.difficulty}
+    table.difficulty = args.difficulty
+    if args.ghost and table.race_ghosts([args.ghost]):
         return
-    if given.code:
-        table.join(given.code)
-    elif given.mode == "quick":
-        table.enter(client.races.quick(given.passes))
-    elif given.mode in _HOSTED:
-        level = 1 if given.level is None and given.mode == "computer" else given.level
+    if args.code:
+        table.join(args.code)
+    elif args.mode == "quick":
+        table.open_race(client.races.quick(args.passes))
+    elif args.mode in _HOSTED_MODES:
+        level = 1 if args.level is None and args.mode == "computer" else args.level
         rivals = None if level is None else [level]
         race = client.races.create(
-            format="party", rounds=given.rounds, rivals=rivals, club_id=club, **deal
+            format="party", rounds=args.rounds, rivals=rivals, club_id=club, **deal
         )
-        table.enter(client.races.start(race) if given.mode == "computer" else race)
+        table.open_race(client.races.start(race) if args.mode == "computer" else race)
     else:
-        table.sit_at(client.games.create(given.mode, **deal))
+        table.open_game(client.games.create(args.mode, **deal))

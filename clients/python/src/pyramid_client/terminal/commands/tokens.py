@@ -4,9 +4,9 @@ import argparse
 import sys
 
 from pyramid_client import PyramidError
-from pyramid_client.terminal.commands.parsing import Commands, Words, choice
-from pyramid_client.terminal.text import columns, say
-from pyramid_client.terminal.visit import Visit
+from pyramid_client.terminal.commands.parsing import Commands, JoinWords, normalize_choice
+from pyramid_client.terminal.session import Session
+from pyramid_client.terminal.text import format_table, print_lines
 
 _SCOPES = {
     "read": "can read and watch, and changes nothing",
@@ -15,42 +15,56 @@ _SCOPES = {
 }
 
 
-def add_to(commands: Commands) -> None:
+def register(commands: Commands) -> None:
     actions = Commands(commands.add("token", _list, "list, make and revoke tokens", ["tokens"]))
     actions.add("list", _list, "list your tokens")
     add = actions.add("create", _create, "make a token, and print its secret").add_argument
-    add("label", nargs="*", action=Words, help="what it is for")
+    add("label", nargs="*", action=JoinWords, help="what it is for")
     scopes = "; ".join(f"{scope} {allows}" for scope, allows in _SCOPES.items())
-    add("--scope", type=choice, choices=_SCOPES, default="read", help=f"{scopes} (default: read)")
+    add(
+        "--scope",
+        type=normalize_choice,
+        choices=_SCOPES,
+        default="read",
+        help=f"{scopes} (default: read)",
+    )
     actions.add("revoke", _revoke, "revoke a token").add_argument("id", help="as `token` lists it")
 
 
-def _list(visit: Visit, _: argparse.Namespace) -> None:
-    visit.me()
+def _list(session: Session, _: argparse.Namespace) -> None:
+    session.me()
     rows = [
-        [one.id, " ".join(one.scopes), one.created_at.date(), "yes" * one.current, one.label]
-        for one in visit.client.tokens.all()
+        [
+            token.id,
+            " ".join(token.scopes),
+            token.created_at.date(),
+            "yes" * token.current,
+            token.label,
+        ]
+        for token in session.client.tokens.all()
     ]
-    say(*columns(["Id", "Scope", "Made", "This one", "Label"], rows))
+    print_lines(*format_table(["Id", "Scope", "Made", "This one", "Label"], rows))
     if len(rows) == 1:
-        say("", f"Make one for a chat bot: {visit.command('token', 'create', 'LABEL')}")
+        print_lines("", f"Make one for a chat bot: {session.command('token', 'create', 'LABEL')}")
 
 
-def _create(visit: Visit, given: argparse.Namespace) -> None:
+def _create(session: Session, args: argparse.Namespace) -> None:
     """Only the secret goes to the standard output, so that a script can take it."""
-    visit.enrol()
-    made = visit.client.tokens.create(given.label, scopes=given.scope)
-    say(made.token)
-    print(f"It {_SCOPES[given.scope]}. It is not shown again.", file=sys.stderr)
-    print(f"To revoke it: {visit.command('token', 'revoke', made.id)}", file=sys.stderr)
+    session.ensure_player()
+    issued = session.client.tokens.create(args.label, scopes=args.scope)
+    print_lines(issued.token)
+    print(f"It {_SCOPES[args.scope]}. It is not shown again.", file=sys.stderr)
+    print(f"To revoke it: {session.command('token', 'revoke', issued.id)}", file=sys.stderr)
 
 
-def _revoke(visit: Visit, given: argparse.Namespace) -> None:
-    visit.me()
-    tokens = {token.id: token for token in visit.client.tokens.all()}
-    if not (token := tokens.get(given.id.strip().lower())):
-        raise PyramidError(f"You have no token with this id; `{visit.command('token')}` lists them")
+def _revoke(session: Session, args: argparse.Namespace) -> None:
+    session.me()
+    tokens = {token.id: token for token in session.client.tokens.all()}
+    if not (token := tokens.get(args.id.strip().lower())):
+        raise PyramidError(
+            f"You have no token with this id; `{session.command('token')}` lists them"
+        )
     if token.current:
         raise PyramidError("That is the token in use here; revoke it from another device")
-    visit.client.tokens.delete(token)
-    say("The token is revoked.")
+    session.client.tokens.delete(token)
+    print_lines("The token is revoked.")

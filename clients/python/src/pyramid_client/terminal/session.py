@@ -1,4 +1,4 @@
-"""One run's dealings with the service: who the player is, and what their words refer to."""
+"""One run of the program: signs the player in, and resolves typed names to clubs and players."""
 
 import os
 import shlex
@@ -7,42 +7,42 @@ from contextlib import suppress
 from functools import cached_property
 
 from pyramid_client import Client, Club, NotFoundError, Player, PyramidError, UnauthorizedError
-from pyramid_client.terminal.naming import as_id, pick
+from pyramid_client.terminal.names import find_by_name, parse_id
 from pyramid_client.terminal.tokens import save_token, saved_token
 
 PROGRAM = "pyramid-play"
-LARGEST_PAGE = 200
+MAX_PAGE_SIZE = 200
 
 
-def usual_url() -> str:
+def default_url() -> str:
     return os.environ.get("PYRAMID_URL") or "http://127.0.0.1:8000"
 
 
-class Visit:
+class Session:
     def __init__(self, client: Client, name: str | None) -> None:
-        """Signs in, if there is a player here. Only looking at a board makes none."""
+        """Signs in if there is a token. Creates no player, since viewing a board needs none."""
         self.client, self._name = client, name
         self.player: Player | None = None
-        chosen = os.environ.get("PYRAMID_TOKEN")
-        client.token = chosen or saved_token(client.url)
+        env_token = os.environ.get("PYRAMID_TOKEN")
+        client.token = env_token or saved_token(client.url)
         if not client.token:
             return
         try:
-            # Even a change of nothing is refused to a scoped token and to a banned player.
+            # Not `me.update`: a scoped token or a banned player is refused even an empty update.
             self.player = client.me.get()
         except UnauthorizedError:
-            if chosen:
+            if env_token:
                 raise
             client.token = None
         if self.player and name not in (None, self.player.name):
             self.player = client.me.update(name=name)
 
-    def enrol(self) -> Player:
-        """The player, who is made now if there is none."""
+    def ensure_player(self) -> Player:
+        """Returns the player, and creates one first if there is none."""
         if not self.player:
-            made = self.client.players.create(self._name)
-            self.player, self.client.token = made.player, made.token
-            save_token(self.client.url, made.token)
+            registration = self.client.players.create(self._name)
+            self.player, self.client.token = registration.player, registration.token
+            save_token(self.client.url, registration.token)
         return self.player
 
     def me(self) -> Player:
@@ -51,40 +51,40 @@ class Visit:
         return self.player
 
     def command(self, *words: str) -> str:
-        """One to suggest, which reaches this same service."""
-        usual = usual_url().strip().rstrip("/") == self.client.url
-        return shlex.join([PROGRAM, *words, *(() if usual else ("--url", self.client.url))])
+        """A command line to suggest, with `--url` if this service is not the default."""
+        is_default = default_url().strip().rstrip("/") == self.client.url
+        return shlex.join([PROGRAM, *words, *(() if is_default else ("--url", self.client.url))])
 
     @cached_property
     def clubs(self) -> list[Club]:
         return list(self.client.clubs.all()) if self.player else []
 
     def club(self, typed: str | None) -> Club:
-        """Whoever has only one club need not name it."""
+        """Finds one of the player's clubs. With only one club, the name is optional."""
         if not self.clubs:
             raise PyramidError(
                 f"You are in no club; join one: {self.command('club', 'join', 'LINK')}"
             )
-        listing = f"`{self.command('clubs')}` lists yours"
+        hint = f"`{self.command('clubs')}` lists yours"
         if typed is None:
             if len(self.clubs) > 1:
-                raise PyramidError(f"Name one of your {len(self.clubs)} clubs; {listing}")
+                raise PyramidError(f"Name one of your {len(self.clubs)} clubs; {hint}")
             return self.clubs[0]
-        if club := pick(typed, self.clubs):
+        if club := find_by_name(typed, self.clubs):
             return club
-        raise PyramidError(f'You are not a member of a club "{typed}"; {listing}')
+        raise PyramidError(f'You are not a member of a club "{typed}"; {hint}')
 
     def members(self, club: Club) -> list[Player]:
-        return [one.player for one in self.client.club_members.all(club, limit=LARGEST_PAGE)]
+        return [member.player for member in self.client.club_members.all(club, limit=MAX_PAGE_SIZE)]
 
     def player_id(self, typed: str, club: Club | None = None) -> str:
-        """From `me`, anyone's id, or the name of a friend or a fellow member."""
+        """Resolves `me`, anyone's id, or the name of a friend or a fellow member."""
         if typed.strip().lower() == "me":
             return self.me().id
-        if id := as_id(typed):
+        if id := parse_id(typed):
             with suppress(NotFoundError):  # It may be a name of fifteen letters.
                 return self.client.profiles.get(id).player.id
-        if known := pick(typed, self.members(club) if club else self._acquaintances()):
+        if known := find_by_name(typed, self.members(club) if club else self._known_players()):
             return known.id
         if id:
             return id
@@ -93,9 +93,9 @@ class Visit:
             f"give an id, as `{self.command('board', '--ids')}` shows them"
         )
 
-    def _acquaintances(self) -> Iterator[Player]:
+    def _known_players(self) -> Iterator[Player]:
         if self.player:
             yield self.player
-            yield from (one.player for one in self.client.friends.all(limit=LARGEST_PAGE))
+            yield from (friend.player for friend in self.client.friends.all(limit=MAX_PAGE_SIZE))
         for club in self.clubs:
             yield from self.members(club)

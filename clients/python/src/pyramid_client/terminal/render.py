@@ -1,4 +1,4 @@
-"""The table as lines of styled text, for 80 columns by 24 rows."""
+"""Renders the table as lines of styled text, for 80 columns by 24 rows."""
 
 import math
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
 from pyramid_client import Game, Race, Racer, Series
-from pyramid_client.terminal.naming import tags
+from pyramid_client.terminal.names import name_tags
 from pyramid_client.terminal.table import Table
 
 
@@ -19,13 +19,13 @@ Line: TypeAlias = list[Span]
 
 _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _ENDINGS = {"stuck": "No moves are left.", "resigned": "You resigned.", "timeout": "Time is up."}
-_RECORDINGS = {"house": "computer", "ghost": "ghost"}
-_UNRATED = {
+_RACER_TYPE_LABELS = {"house": "computer", "ghost": "ghost"}
+_UNRATED_REASONS = {
     "anytime": "everyone raced in their own time",
     "typed_seed": "the seed was chosen",
     "open_tables": "the tables were open",
     "opted_out": "the host chose so",
-    "outage": "the service was away for part of it",
+    "outage": "the service was down for part of it",
     "no_rivals": "there was no rival",
     "idle_rivals": "no rival made a move",
     "only_bots": "your rivals were not people",
@@ -33,13 +33,13 @@ _UNRATED = {
     "provisional_rivals": "your rivals are too new",
     "absent": "you were away",
 }
-_MOST_RACERS = 6
-_MOST_RACERS_WITHOUT_CARDS = 14
-_REMOVALS_A_LINE = 6
+_MAX_RACERS = 6
+_MAX_RACERS_WITHOUT_CARDS = 14
+_REMOVALS_PER_LINE = 6
 _RULE = "Clear the pyramid. Take pairs that add up to 13 (A 1, J 11, Q 12), or a King."
 
 
-def picture(table: Table) -> Iterator[Line]:
+def render(table: Table) -> Iterator[Line]:
     game, race = table.game, table.race
     yield [Span("▲ Pyramid  ", "title"), Span(_heading(table), "faint")]
     yield [Span(_RULE, "faint")] if game and not (game.moves or game.over) else []
@@ -49,22 +49,22 @@ def picture(table: Table) -> Iterator[Line]:
         yield from _outcome(game, table)
     elif race:
         yield from _before_the_deal(race, table)
-    notice = table.notice or table.why_watching or _news(table)
+    notice = table.notice or table.spectator_notice or _status_line(table)
     yield [Span(notice if table.connected else "Reconnecting…", "notice")]
     keys = {key: action.label for key, action in table.actions().items()} | {"q": "quit"}
-    yield _menu(keys, table.hinted)
+    yield _menu(keys, table.hinted_move)
     if race:
-        series = table.evening.series if table.evening else None
+        series = table.followed.series if table.followed else None
         finished = race.status == "finished"
         yield [Span(_result(race, series), "title")] if finished else []
-        most = _MOST_RACERS if game and game.status != "waiting" else _MOST_RACERS_WITHOUT_CARDS
-        if finished and (why := _why_unrated(race)):
-            most -= 1
-            yield [Span(f"Unrated: {why}.", "faint")]
-        others = [racer for racer in race.players if racer != race.me][: most - 1]
-        shown = [racer for racer in race.players if racer in (race.me, *others)]
-        yield from (_lane(racer, race, series) for racer in shown)
-        if hidden := len(race.players) - len(shown):
+        max_racers = _MAX_RACERS if game and game.status != "waiting" else _MAX_RACERS_WITHOUT_CARDS
+        if finished and (reason := _unrated_reason(race)):
+            max_racers -= 1
+            yield [Span(f"Unrated: {reason}.", "faint")]
+        others = [racer for racer in race.players if racer != race.me][: max_racers - 1]
+        visible = [racer for racer in race.players if racer in (race.me, *others)]
+        yield from (_progress_row(racer, race, series) for racer in visible)
+        if hidden := len(race.players) - len(visible):
             yield [Span(f"    and {hidden} more", "faint")]
 
 
@@ -75,66 +75,73 @@ def _heading(table: Table) -> str:
         parts.append(f"round {race.series.round}" + (f" of {race.rounds}" if race.rounds else ""))
     if game and game.status != "waiting":
         elapsed = (game.finished_at or table.now) - game.started_at
-        parts += f"{game.moves} move{'s' * (game.moves != 1)}", _clock(elapsed.total_seconds())
+        parts += (
+            f"{game.moves} move{'s' * (game.moves != 1)}",
+            _format_time(elapsed.total_seconds()),
+        )
     if race and game and game.status == "playing":
-        parts.append(f"{_clock((game.expires_at - table.now).total_seconds())} left")
-    if dealt := race or game:
-        parts += filter(None, [dealt.difficulty])
+        parts.append(f"{_format_time((game.expires_at - table.now).total_seconds())} left")
+    if game_or_race := race or game:
+        parts += filter(None, [game_or_race.difficulty])
     if game and game.seed:  # Last, since a long one runs off the screen.
         parts.append(f"seed {game.seed}")
     return " · ".join(parts)
 
 
-def _news(table: Table) -> str:
-    """What the race is waiting for."""
+def _status_line(table: Table) -> str:
+    """An invitation, or else what the race is waiting for."""
     race, game = table.race, table.game
-    if table.invited and "j" in table.actions():
-        sender = table.invited.by.name if table.invited.by else "?"
-        if table.invited_club:
-            return f"A race is open in {table.invited_club}, from {sender}"
+    if table.invitation and "j" in table.actions():
+        sender = table.invitation.by.name if table.invitation.by else "?"
+        if table.invitation_club:
+            return f"A race is open in {table.invitation_club}, from {sender}"
         return f"An invitation to race, from {sender}"
     if not race:
         return ""
     if race.idle_limit_s:
         whose = "your" if game and not game.over else "a"
-        return f"Half are done: {race.idle_limit_s} s without a move now ends {whose} game."
+        return f"Half have finished: {race.idle_limit_s} s without a move now ends {whose} game."
     if race.countdown_at:
-        return f"It starts by itself in {_until(race.countdown_at, table)}."
+        return f"It starts by itself in {_time_until(race.countdown_at, table)}."
     if race.takeover_at:
-        return f"The guests can start without the host in {_until(race.takeover_at, table)}."
+        return f"The guests can start without the host in {_time_until(race.takeover_at, table)}."
     if race.start == "anytime" and race.ends_at and not race.closed_at:
         day = race.ends_at.astimezone().strftime("%d %b")
         return f"It ends when every seat has played, when the host closes it, or on {day}."
-    waits = race.format == "event" and race.over and "n" not in table.actions()
-    return "The host opens the next round, if there is one." if waits else ""
+    waits_for_host = race.format == "event" and race.over and "n" not in table.actions()
+    return "The host opens the next round, if there is one." if waits_for_host else ""
 
 
 def _result(race: Race, series: Series | None) -> str:
-    leaders = [one for one in series.standings if one.rank == 1 and one.points] if series else []
+    leaders = (
+        [standing for standing in series.standings if standing.rank == 1 and standing.points]
+        if series
+        else []
+    )
     if series and series.finished and leaders:
-        names = " and ".join(one.player.name for one in leaders)
+        names = " and ".join(standing.player.name for standing in leaders)
         return f"The series goes, with {leaders[0].points} points, to {names}"
     first = race.players[0] if race.players else None
-    recorded = any(racer.racer_type != "player" for racer in race.players)
-    if first and (first.id == race.winner_id or (recorded and first.cleared)):
-        return f"The race goes to {_labelled(first, race)}"
+    has_computer_or_ghost = any(racer.racer_type != "player" for racer in race.players)
+    if first and (first.id == race.winner_id or (has_computer_or_ghost and first.cleared)):
+        return f"The race goes to {_tagged_name(first, race)}"
     return "Nobody won this race."
 
 
-def _why_unrated(race: Race) -> str | None:
-    """A spectator is told only what holds for the whole race."""
+def _unrated_reason(race: Race) -> str | None:
+    """A spectator gets only a reason that applies to the whole race."""
     racer = race.me if race.me or race.rated else next(iter(race.players), None)
-    return _UNRATED.get(racer.unrated_reason or "") if racer else None
+    return _UNRATED_REASONS.get(racer.unrated_reason or "") if racer else None
 
 
-def _labelled(racer: Racer, race: Race) -> str:
-    """A namesake's tag and a recording's label come first, where no edge can cut them off."""
-    tag = tags({one.id: _described(one) for one in race.players}).get(racer.id)
-    return f"{tag} {_described(racer)}" if tag else _described(racer)
+def _tagged_name(racer: Racer, race: Race) -> str:
+    """The tag and the computer's or ghost's label come first, so the screen never clips them."""
+    tag = name_tags({other.id: _racer_name(other) for other in race.players}).get(racer.id)
+    return f"{tag} {_racer_name(racer)}" if tag else _racer_name(racer)
 
 
-def _described(racer: Racer) -> str:
-    label = _RECORDINGS.get(racer.racer_type)
+def _racer_name(racer: Racer) -> str:
+    label = _RACER_TYPE_LABELS.get(racer.racer_type)
     return f"{label}: {racer.name}" if label else racer.name + " (bot)" * racer.bot
 
 
@@ -147,13 +154,13 @@ def _cards(game: Game) -> Iterator[Line]:
             line += _card(card, free=not any(below[place : place + 2])), Span(" ")
         yield line
     yield []
-    of = "" if game.passes == "unlimited" else f" of {game.passes}"
+    pass_limit = "" if game.passes == "unlimited" else f" of {game.passes}"
     yield [
         Span("  stock ", "faint"),
         Span(f"{game.stock:^5}", "back" if game.stock else "faint"),
         Span("  waste ", "faint"),
         _card(game.waste[-1]) if game.waste else Span("  ·  ", "faint"),
-        Span(f"  pass {game.pass_number}{of}", "faint"),
+        Span(f"  pass {game.pass_number}{pass_limit}", "faint"),
     ]
 
 
@@ -161,10 +168,10 @@ def _card(card: str | None, *, free: bool = True) -> Span:
     if card is None:
         return Span(" " * 5)
     colour = "red" if card[1] in "DH" else "black"
-    return Span(f"{_name(card):>4} ", f"free {colour}" if free else colour)
+    return Span(f"{_move_label(card):>4} ", f"free {colour}" if free else colour)
 
 
-def _name(move: str) -> str:
+def _move_label(move: str) -> str:
     if move in ("draw", "recycle"):
         return move
     return "+".join(card[0].replace("T", "10") + _SUITS[card[1]] for card in move.split("+"))
@@ -172,25 +179,28 @@ def _name(move: str) -> str:
 
 def _outcome(game: Game, table: Table) -> list[Line]:
     if game.status == "won":
-        took = _clock((game.elapsed_ms or 0) / 1000)
+        took = _format_time((game.elapsed_ms or 0) / 1000)
         return [[Span(f"You won in {took} and {game.moves} moves!", "title")]]
     if game.over or game.stuck:
         ending = _ENDINGS.get(game.end_reason or "stuck", "The game is over.")
         return [[Span(f"{ending} You cleared {game.cleared} of 28.", "notice")]]
-    removals = [(key, _name(move)) for key, move in table.removals().items()]
+    removals = [(key, _move_label(move)) for key, move in table.removals().items()]
     return [
-        _menu(dict(removals[at : at + _REMOVALS_A_LINE]), table.hinted and _name(table.hinted))
-        for at in range(0, len(removals), _REMOVALS_A_LINE)
+        _menu(
+            dict(removals[start : start + _REMOVALS_PER_LINE]),
+            table.hinted_move and _move_label(table.hinted_move),
+        )
+        for start in range(0, len(removals), _REMOVALS_PER_LINE)
     ] or [[Span("No pair.", "faint")]]
 
 
-def _menu(labels: dict[str, str], hinted: str | None) -> Line:
+def _menu(labels: dict[str, str], hinted_move: str | None) -> Line:
     return [
         span
         for key, label in labels.items()
         for span in (
             Span("space" if key == " " else key, "key"),
-            Span(f" {label} ← hint   ", "notice") if label == hinted else Span(f" {label}   "),
+            Span(f" {label} ← hint   ", "notice") if label == hinted_move else Span(f" {label}   "),
         )
     ]
 
@@ -208,40 +218,42 @@ def _before_the_deal(race: Race, table: Table) -> Iterator[Line]:
     else:
         yield [
             Span(f"{'Members' if race.club_id else 'Friends'} join at "),
-            Span(table.invitation(race), "key"),
+            Span(table.share_link(race), "key"),
         ]
-        yield [Span(f"Passes: {race.passes}. Time: {_clock(race.time_limit_s)}.", "faint")]
+        yield [Span(f"Passes: {race.passes}. Time: {_format_time(race.time_limit_s)}.", "faint")]
         if race.verdict == "unwinnable":
             yield [Span("This deal cannot be cleared; most cards wins.", "notice")]
 
 
-def _lane(racer: Racer, race: Race, series: Series | None) -> Line:
+def _progress_row(racer: Racer, race: Race, series: Series | None) -> Line:
     if racer.status == "waiting":
         hosting = racer.id == race.host_id and race.format != "quick"
         state = "host" if hosting else "ready" if racer.ready else "waiting"
     elif racer.elapsed_ms is not None:
-        state = f"{racer.status} {_clock(racer.elapsed_ms / 1000)}"
+        state = f"{racer.status} {_format_time(racer.elapsed_ms / 1000)}"
     else:
         state = racer.status if racer.connected else "away"
     change = "" if racer.rating_change is None else f"{racer.rating_change:+}"
     points = (
-        sum(one.points for one in series.standings if one.player.id == racer.id) if series else 0
+        sum(standing.points for standing in series.standings if standing.player.id == racer.id)
+        if series
+        else 0
     )
-    # The name comes last, where a script of any width shifts nothing.
+    # The name comes last, so that wide characters cannot shift the other columns.
     return [
         Span(f"{racer.rank or '':>3} "),
         Span("█" * racer.cleared, "title" if racer == race.me else "key"),
         Span("·" * (28 - racer.cleared), "faint"),
         Span(f" {racer.cleared:>2}  {state:<10} {change:>4} "),
         Span(f"{points:>3} pts  " if series else ""),
-        Span(_labelled(racer, race), "title" if racer == race.me else "plain"),
+        Span(_tagged_name(racer, race), "title" if racer == race.me else "plain"),
     ]
 
 
-def _until(moment: datetime, table: Table) -> str:
-    return _clock((moment - table.now).total_seconds())
+def _time_until(moment: datetime, table: Table) -> str:
+    return _format_time((moment - table.now).total_seconds())
 
 
-def _clock(seconds: float) -> str:
+def _format_time(seconds: float) -> str:
     minutes, rest = divmod(max(0, int(seconds)), 60)
     return f"{minutes}:{rest:02}"

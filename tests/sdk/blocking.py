@@ -1,4 +1,4 @@
-"""The async client behind the sync one's face, so that every test holds both to one behaviour."""
+"""Wraps the async client in a blocking interface, so that each test runs against both clients."""
 
 import inspect
 from collections.abc import AsyncIterator
@@ -7,7 +7,7 @@ from pyramid_client import AsyncFeed, AsyncSocket
 from pyramid_client._operations import Namespace
 
 
-class Awaited:
+class Blocking:
     def __init__(self, portal, target):
         self.__dict__.update(_portal=portal, _target=target)
 
@@ -20,7 +20,7 @@ class Awaited:
     def __call__(self, *arguments, **keywords):
         result = self._target(*arguments, **keywords)
         if isinstance(result, AsyncIterator | AsyncSocket | AsyncFeed):
-            return Awaited(self._portal, result)
+            return Blocking(self._portal, result)
         assert inspect.iscoroutine(result)
         return self._portal.call(lambda: result)
 
@@ -38,4 +38,4 @@ class Awaited:
 
     def _blocking(self, value):
         wrapped = isinstance(value, Namespace) or callable(value)
-        return Awaited(self._portal, value) if wrapped else value
+        return Blocking(self._portal, value) if wrapped else value

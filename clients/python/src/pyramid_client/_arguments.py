@@ -1,0 +1,38 @@
+"""Lets a method that takes an id or a code also take the model that has it."""
+
+import re
+
+from pyramid_client.models import Club, Event, Game, Member, Player, Race, Replay, Series, Token
+
+_WITHOUT_PUNCTUATION = re.compile(r"[^\W_](.*[^\W_])?", re.DOTALL)
+
+
+def strip_punctuation(text: str) -> str:
+    """Strips the full stop, bracket or quote that comes with a link copied from a sentence."""
+    return match[0] if (match := _WITHOUT_PUNCTUATION.search(text)) else text
+
+
+def id_of(value: Game | Replay | Token | Player | Member | Club | str) -> str:
+    if isinstance(value, Member):
+        return value.player.id
+    return value.strip() if isinstance(value, str) else value.id
+
+
+def optional_id_of(value: Game | Replay | Player | Member | Club | str | None) -> str | None:
+    return None if value is None else id_of(value)
+
+
+def invite_of(text: str) -> str:
+    """A club's invitation code, from the code itself or from its link."""
+    return strip_punctuation(strip_punctuation(re.split("[?#]", text)[0]).rpartition("/")[2])
+
+
+def event_id_of(after: Event | str | int) -> str | int:
+    return after.id if isinstance(after, Event) else after
+
+
+def code_of(race: Race | Series | str) -> str:
+    """Normalises a typed code as the service does, so that it matches the code in pushes."""
+    if isinstance(race, str):
+        return "".join(strip_punctuation(race).replace("-", " ").split()).upper()
+    return race.code

@@ -109,9 +109,9 @@ class Races(Namespace[Sender]):
         """
         new_host_id = optional_id_of(host_id)
         body = {
-            "title": title, "locked": locked, "host_id": new_host_id, "passes": passes, "seed": seed,
-            "time_limit_s": time_limit_s, "max_players": max_players, "rounds": rounds,
-            "seated": seated, "scheduled_for": scheduled_for, "rated": rated,
+            "title": title, "locked": locked, "host_id": new_host_id, "passes": passes,
+            "seed": seed, "time_limit_s": time_limit_s, "max_players": max_players,
+            "rounds": rounds, "seated": seated, "scheduled_for": scheduled_for, "rated": rated,
             "allow_bots": allow_bots, "listed": listed, "open_tables": open_tables,
             "difficulty": difficulty, "rivals": rivals,
         }  # fmt: skip

@@ -26,12 +26,10 @@ export function applyChanges(race: Race, changes: RaceChanges): Race {
 export class Races {
   private readonly known = new Map<string, Race>();
 
-  constructor(private readonly takesChanges: boolean) {}
-
   toSend(message: ClientMessage): object {
     if (!("race_code" in message) || message.tables) return message;
     if (message.type === "unwatch") this.known.delete(message.race_code.trim().toUpperCase());
-    return message.type === "watch" && this.takesChanges ? { ...message, changes: true } : message;
+    return message.type === "watch" ? { ...message, changes: true } : message;
   }
 
   /** Null for changes that were on their way when their watch ended. */

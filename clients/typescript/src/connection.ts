@@ -39,7 +39,7 @@ export class Connection implements Transport {
   private patience?: ReturnType<typeof setTimeout>;
   private greetedWith: string | null = null;
   private silentTicks = 0;
-  private races = new Races(false);
+  private races = new Races();
   private lastId = 0;
   private readonly listeners = new Set<Listener>();
   private readonly awaited = new Map<number, (reply: ServerMessage) => void>();
@@ -156,7 +156,7 @@ export class Connection implements Transport {
       // Without a welcome the socket stays silent, and `tick` replaces it.
       if (reply.type !== "welcome") return;
       if (this.greetedWith !== this.client.token) return this.socket?.reconnect();
-      this.races = new Races(Boolean(reply.takes_changes));
+      this.races = new Races();
       clearTimeout(this.patience);
       this.polling?.stop();
       this.polling = undefined;

@@ -23,7 +23,7 @@ export type ClientMessage =
   | { type: "ping" };
 
 export type ServerMessage =
-  | { type: "welcome" | "pong"; server_time: string; takes_changes?: boolean }
+  | { type: "welcome" | "pong"; server_time: string }
   | { type: "game"; game: Game }
   | { type: "race"; race: Race }
   | { type: "tables"; race_code: string; items: Table[] }

@@ -9,7 +9,7 @@ const changes = race_changes.examples[0]?.payload as RaceChanges;
 const watch = { type: "watch", race_code: whole.race.code } as const;
 
 test("changes come out as a whole race, with its ranks and the viewer's own seat", () => {
-  const races = new Races(true);
+  const races = new Races();
   races.received(whole);
   const [first, second] = whole.race.players;
   const me = { ...first, rank: 2 };
@@ -18,10 +18,4 @@ test("changes come out as a whole race, with its ranks and the viewer's own seat
   });
   races.toSend({ ...watch, type: "unwatch" });
   expect(races.received(changes)).toBeNull();
-});
-
-test("they are asked for only of a server that takes them, and not of tables", () => {
-  expect(new Races(true).toSend(watch)).toEqual({ ...watch, changes: true });
-  expect(new Races(false).toSend(watch)).toEqual(watch);
-  expect(new Races(true).toSend({ ...watch, tables: true })).not.toHaveProperty("changes");
 });

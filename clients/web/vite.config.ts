@@ -4,7 +4,7 @@ import type { Plugin } from "vite";
 import { compression } from "vite-plugin-compression2";
 import { defineConfig } from "vitest/config";
 
-/** Vite lists the licences of bundled scripts. The typefaces' have to travel with them too. */
+/** Vite lists the licences of bundled scripts only. This adds those of the fonts. */
 const fontLicenses: Plugin = {
   name: "font-licenses",
   generateBundle() {
@@ -34,9 +34,9 @@ const workerFiles: Plugin = {
 };
 
 export default defineConfig({
-  // Files name each other relatively, so that one build serves under any sub-path.
+  // Use relative URLs, so that one build works under any sub-path.
   base: "./",
-  // The package is built only when it is packed. `paths` in tsconfig.json leads to its sources.
+  // The package is built only when packed, so `paths` in tsconfig.json points to its sources.
   resolve: { tsconfigPaths: true },
   plugins: [
     fontLicenses,
@@ -53,7 +53,7 @@ export default defineConfig({
       },
     },
     license: { fileName: "licenses.txt" },
-    // The Content-Security-Policy takes no font from a data: URL.
+    // The Content-Security-Policy blocks fonts from data: URLs.
     assetsInlineLimit: 0,
     // One small style sheet, so that a lazily loaded page never shows unstyled.
     cssCodeSplit: false,

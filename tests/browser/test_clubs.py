@@ -98,7 +98,7 @@ def test_a_clubs_board_tells_namesakes_apart_and_downloads_the_rows_that_it_show
     visitor.role("link", "All the club\u2019s boards").click()
     visitor.sees("5 players")
     names = visitor.rows("Leaderboard").locator("bdi").all_inner_texts()
-    tags = visitor.rows("Leaderboard").locator(".namesake").all_inner_texts()
+    tags = visitor.rows("Leaderboard").locator(".duplicate-name-tag").all_inner_texts()
     assert tags == [f"#{players[1].id[-4:]}", f"#{players[3].id[-4:]}"]
     with visitor.page.expect_download() as download:
         visitor.button("Download CSV").click()

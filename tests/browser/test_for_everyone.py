@@ -80,10 +80,10 @@ def test_translated_text_keeps_changing_and_names_codes_and_numbers_stay(site, v
     visitor.play(dealt("1"), ["draw"] * 24 + ["recycle"])
     expect(label).to_have_text("PASS 2 OF 3")
     expect(visitor.role("status", "Last move")).to_have_text("PASS 2 OF 3. THE WASTE IS EMPTY.")
-    expect(visitor.page.locator(".tally")).to_have_text("28 LEFT 25 MOVES")
+    expect(visitor.page.locator(".counters")).to_have_text("28 LEFT 25 MOVES")
     visitor.card("3H").press("Enter")
     expect(visitor.role("status", "Advice")).to_have_text("THREE OF HEARTS IS STILL COVERED.")
-    expect(visitor.page.locator(".clock font, .tally b font")).to_have_count(0)
+    expect(visitor.page.locator(".clock font, .counters b font")).to_have_count(0)
 
     race = visitor.player.post("/races")
     visitor.open(f"/race/{race['code']}").sees("Amber Ibis")
@@ -102,7 +102,7 @@ def test_in_forced_colours_the_tables_words_stand_out_in_the_opposite_theme(visi
     visitor = visit("/settings", forced_colors="active", color_scheme=system)
     visitor.role("radio", chosen).check()
     visitor.open("/deal/1")
-    for words, ground in [(".clock", ".corner"), (".tally", ".corner"), (".pass-label",) * 2]:
+    for words, ground in [(".clock", ".corner"), (".counters", ".corner"), (".pass-label",) * 2]:
         ink = visitor.page.locator(words).evaluate("(one) => getComputedStyle(one).color")
         paper = visitor.page.locator(ground).evaluate(
             "(one) => getComputedStyle(one).backgroundColor"

@@ -138,7 +138,7 @@ def test_a_game_that_is_out_of_sight_is_a_tap_away(site, visit):
 
     visitor.button("New deal").click()
     visitor.button("Give up and deal").click()
-    expect(visitor.page.locator(".tally")).to_have_text("28 left 0 moves")
+    expect(visitor.page.locator(".counters")).to_have_text("28 left 0 moves")
     visitor.open("/leaderboards/unlimited").button("Play ranked").click()
     visitor.sees("You have an hour")
     resume(visitor, 1, "Practice, 3 passes")

@@ -71,7 +71,7 @@ def test_with_the_server_stopped_the_app_opens_and_three_games_count_once(site, 
                 visitor.page.reload()
                 visitor.sees(f"{KEPT}. It counts once the server has it.")
                 visitor.button("New deal").click()
-            expect(visitor.page.locator(".tally")).to_have_text("28 left 0 moves")
+            expect(visitor.page.locator(".counters")).to_have_text("28 left 0 moves")
         visitor.new_tab().open("/rules")  # Both tabs now hold the same three games.
 
     wait_until(lambda: visitor.player.get("/me/stats")["3"]["played"] == 3)
@@ -114,7 +114,7 @@ def test_on_plain_http_an_open_tab_still_deals_and_counts_offline_games(visit, r
     visitor.sees("an offline game has none")
     visitor.button("New deal").click()
     visitor.button("Give up and deal").click()
-    expect(visitor.page.locator(".tally")).to_have_text("28 left 0 moves")
+    expect(visitor.page.locator(".counters")).to_have_text("28 left 0 moves")
     relay.go_online()
     wait_until(lambda: visitor.player.get("/me/stats")["3"]["lost"] == 1)
 

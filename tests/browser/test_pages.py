@@ -148,7 +148,7 @@ def test_a_replay_scrubs_marks_the_slip_and_plays_the_winning_line(site, visit):
     visitor.sees(re.compile(r"left \d+%\. .* keeps \d+%"))
     expect(visitor.role("slider", "Move")).to_have_value(str(slip))
 
-    shown = visitor.record(".tally")
+    shown = visitor.record(".counters")
     visitor.button("Winning line").click()
     wait_until(lambda: any(text.startswith(f"Next: move {fork + 3} of") for text in shown()))
     visitor.role("slider", "Move").press("End")

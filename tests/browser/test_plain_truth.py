@@ -142,7 +142,7 @@ def test_the_review_and_its_counter_number_a_move_alike(site, visit):
     visitor = visit(f"/replay/{game['id']}")
     visitor.button("Show the slip").click()
     number = re.search(r"Move (\d+)", visitor.page.locator(".verdict").inner_text())[1]
-    expect(visitor.page.locator(".tally")).to_have_text(f"Next: move {number} of {len(moves)}")
+    expect(visitor.page.locator(".counters")).to_have_text(f"Next: move {number} of {len(moves)}")
 
 
 def test_the_rules_show_the_table_and_a_corner_suit_is_no_pip(visit):

@@ -1,4 +1,4 @@
-/** Turns the socket's `race_changes` back into whole races, so that no listener need know of them. */
+/** Applies the socket's `race_changes` deltas, so that listeners only ever see full races. */
 import type { ClientMessage, Race, Racer, ServerMessage } from "./types.js";
 
 export interface RaceChanges {
@@ -13,30 +13,31 @@ export interface RaceChanges {
 
 export function applyChanges(race: Race, changes: RaceChanges): Race {
   const { version, server_time, changed = [], joined = [], order } = changes;
-  const all = [...race.players, ...joined];
-  for (const { at, ...fields } of changed) all[at] = { ...(all[at] as Racer), ...fields };
-  const players = (order?.map((at) => all[at] as Racer) ?? all).map((racer, at) =>
-    racer.rank === null || racer.rank === at + 1 ? racer : { ...racer, rank: at + 1 },
+  const racers = [...race.players, ...joined];
+  for (const { at: index, ...fields } of changed)
+    racers[index] = { ...(racers[index] as Racer), ...fields };
+  const players = (order?.map((index) => racers[index] as Racer) ?? racers).map((racer, index) =>
+    racer.rank === null || racer.rank === index + 1 ? racer : { ...racer, rank: index + 1 },
   );
   const me = players.find(({ id }) => id === race.me?.id) ?? null;
   return { ...race, version, server_time, players, me };
 }
 
-/** The races of one socket, as it last told them. */
-export class Races {
-  private readonly known = new Map<string, Race>();
+/** The latest snapshot of each race that one socket watches. */
+export class RaceCache {
+  private readonly racesByCode = new Map<string, Race>();
 
-  toSend(message: ClientMessage): object {
+  prepareOutgoing(message: ClientMessage): object {
     if (!("race_code" in message) || message.tables) return message;
-    if (message.type === "unwatch") this.known.delete(message.race_code.trim().toUpperCase());
+    if (message.type === "unwatch") this.racesByCode.delete(message.race_code.trim().toUpperCase());
     return message.type === "watch" ? { ...message, changes: true } : message;
   }
 
-  /** Null for changes that were on their way when their watch ended. */
-  received(message: ServerMessage | RaceChanges): ServerMessage | null {
-    if (message.type === "race") this.known.set(message.race.code, message.race);
+  /** Returns null for a delta that arrives after its watch has ended. */
+  expandIncoming(message: ServerMessage | RaceChanges): ServerMessage | null {
+    if (message.type === "race") this.racesByCode.set(message.race.code, message.race);
     if (message.type !== "race_changes") return message;
-    const race = this.known.get(message.race_code);
-    return race ? this.received({ type: "race", race: applyChanges(race, message) }) : null;
+    const race = this.racesByCode.get(message.race_code);
+    return race ? this.expandIncoming({ type: "race", race: applyChanges(race, message) }) : null;
   }
 }

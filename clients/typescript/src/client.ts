@@ -8,21 +8,23 @@ import { follow, playMove } from "./watch.js";
 
 export interface Options {
   token?: string | null;
-  /** Called, once at a time, before a call that needs a player while there is no token. */
+  /**
+   * Called before a request that needs a player, if there is no token. Never runs twice at once.
+   */
   onNeedPlayer?(): Promise<unknown>;
-  /** The server does not know this token. An outage never gets here. */
+  /** Called when the server rejects the token. Never called because of an outage. */
   onUnknownToken?(token: string): void;
 }
 
-/** One service, as one player or as nobody. */
+/** A client for one service, anonymous until it has a token. */
 export class Client extends Routes {
   readonly clock = new ServerClock();
   readonly connection: Connection;
   private readonly api: string;
   private currentToken: string | null;
-  private enrolling?: Promise<unknown>;
+  private signingUp?: Promise<unknown>;
 
-  /** `url` is where the service's pages are, such as `https://example.org/pyramid`. */
+  /** `url` is the service's base URL, such as `https://example.org/pyramid`. */
   constructor(
     url: string,
     private readonly options: Options = {},
@@ -47,30 +49,30 @@ export class Client extends Routes {
     this.connection.tokenChanged();
   }
 
-  /** Makes a guest, and acts as them from now on. Keep `token`: it is their only proof. */
+  /** Creates a guest player and uses their token. Save `token` to come back as that player. */
   async signUp(form: NewPlayer = {}): Promise<Player> {
     const { player, token } = await this.players.create(form);
     this.token = token;
     return player;
   }
 
-  /** Plays a move on this very snapshot, over the socket. It is made once, through any cut. */
+  /** Plays a move on the given snapshot. The move is applied once, even across reconnects. */
   play(game: Game, move: string): Promise<Game> {
     return playMove(this.connection, game, move);
   }
 
-  /** The race as it is, and again after each change, until it is over. */
+  /** Yields the race now and after each change, until it is over. */
   followRace(code: string): AsyncGenerator<Race> {
-    const isIt = (race: Race) => race.code === code.trim().toUpperCase();
+    const isFollowed = (race: Race) => race.code === code.trim().toUpperCase();
     return follow(
       this.connection,
       { race_code: code },
-      (message) => message.type === "race" && isIt(message.race) && message.race,
+      (message) => message.type === "race" && isFollowed(message.race) && message.race,
       ({ status }) => status === "finished" || status === "cancelled",
     );
   }
 
-  /** One of your games as it is, and again after each change, until it has ended. */
+  /** Yields one of your games now and after each change, until it has ended. */
   followGame(id: string): AsyncGenerator<Game> {
     return follow(
       this.connection,
@@ -86,22 +88,22 @@ export class Client extends Routes {
   }
 
   private async call<T>(method: Method, path: string, body?: object): Promise<T> {
-    const bearer = this.token;
+    const token = this.token;
     try {
-      return await send<T>(this.clock, bearer, method, this.api + path, body);
+      return await send<T>(this.clock, token, method, this.api + path, body);
     } catch (error) {
-      if (bearer && error instanceof Refusal && error.code === "unauthorized")
-        this.options.onUnknownToken?.(bearer);
+      if (token && error instanceof Refusal && error.code === "unauthorized")
+        this.options.onUnknownToken?.(token);
       throw error;
     }
   }
 
   private async callAsPlayer<T>(method: Method, path: string, body?: object): Promise<T> {
     if (!this.token) {
-      this.enrolling ??= this.options.onNeedPlayer?.().finally(() => {
-        this.enrolling = undefined;
+      this.signingUp ??= this.options.onNeedPlayer?.().finally(() => {
+        this.signingUp = undefined;
       });
-      await this.enrolling;
+      await this.signingUp;
     }
     return this.call<T>(method, path, body);
   }

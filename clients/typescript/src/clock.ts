@@ -1,17 +1,18 @@
-/** The server's time. The device's own clock may be minutes out. */
+/** Estimates the server's time, since the device's clock may be minutes off. */
 export class ServerClock {
   private offset = 0;
 
-  /** In milliseconds since 1970, as `Date.now()` gives it. */
+  /** In milliseconds since 1970, like `Date.now()`. */
   readonly now = (): number => Date.now() + this.offset;
 
   /**
-   * The server read its clock between the two device times. An offset that fits that span is kept,
-   * so a slow answer never spoils what a quick one measured.
+   * The server read `serverTime` between `sentAt` and `receivedAt`. The offset is kept if it fits
+   * that range, so a slow response cannot undo the precision of a fast one.
    */
   set(serverTime: string, sentAt: number, receivedAt: number): void {
-    const least = Date.parse(serverTime) - receivedAt;
-    const most = Date.parse(serverTime) - sentAt;
-    if (this.offset < least || this.offset > most) this.offset = (least + most) / 2;
+    const minOffset = Date.parse(serverTime) - receivedAt;
+    const maxOffset = Date.parse(serverTime) - sentAt;
+    if (this.offset < minOffset || this.offset > maxOffset)
+      this.offset = (minOffset + maxOffset) / 2;
   }
 }

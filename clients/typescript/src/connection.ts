@@ -1,48 +1,48 @@
 import ReconnectingSocket from "partysocket/ws";
-import { type RaceChanges, Races } from "./changes.js";
+import { RaceCache, type RaceChanges } from "./changes.js";
+import type { RestClient } from "./poll-reads.js";
 import { Polling } from "./polling.js";
-import type { RestClient } from "./reads.js";
 import type { ClientMessage, ServerMessage } from "./types.js";
 
 export interface Listener {
-  /** There is a new way to the server, which knows nothing of earlier watches. */
+  /** Called when the socket connects or polling starts. Watches must then be sent again. */
   opened(): void;
   pushed(message: ServerMessage): void;
 }
 
 export interface Transport {
   listen(listener: Listener): () => void;
-  /** Does nothing while there is no way to the server. A reply that a cut swallows is never delivered. */
+  /** Drops the message while disconnected. `onReply` is never called if the connection drops. */
   send(message: ClientMessage, onReply?: (reply: ServerMessage) => void): void;
 }
 
-const BAD_TOKEN = 4401;
-/** Long enough that a restarted worker gets its sockets back, and not a wave of requests. */
-const SOCKET_PATIENCE_MS = 2000;
+const BAD_TOKEN_CLOSE_CODE = 4401;
+/** Long enough for clients to reconnect to a restarted worker before they flood it with polls. */
+const POLLING_DELAY_MS = 2000;
 const TICK_MS = 2000;
-/** A phone that changes networks gets no close frame: silence is the only sign. */
+/** A phone that changes networks gets no close frame, so a dead socket is detected by silence. */
 const TICKS_UNTIL_PING = 3;
 const TICKS_UNTIL_DEAD = 7;
-/** A move that has had no answer for this long is the first sign of a lost signal. */
-const OVERDUE_MS = 2000;
+/** The server is reported as down when a move has had no reply for this long. */
+const MOVE_OVERDUE_MS = 2000;
 
-/** A client's one socket, opened by its first listener. REST stands in while it is missing. */
+/** A client's WebSocket, opened by its first listener. Polls over REST while disconnected. */
 export class Connection implements Transport {
-  /** Told when the server stops answering, and when it answers again. */
+  /** Called with true when the server stops answering, and with false when it answers. */
   onDown?: (down: boolean) => void;
-  private overdue?: ReturnType<typeof setTimeout>;
+  private overdueTimer?: ReturnType<typeof setTimeout>;
   private closing = new AbortController();
   private socket?: ReconnectingSocket;
   private welcomed = false;
   private everWelcomed = false;
   private polling?: Polling;
-  private patience?: ReturnType<typeof setTimeout>;
-  private greetedWith: string | null = null;
+  private pollingTimer?: ReturnType<typeof setTimeout>;
+  private helloToken: string | null = null;
   private silentTicks = 0;
-  private races = new Races();
+  private raceCache = new RaceCache();
   private lastId = 0;
   private readonly listeners = new Set<Listener>();
-  private readonly awaited = new Map<number, (reply: ServerMessage) => void>();
+  private readonly replyHandlers = new Map<number, (reply: ServerMessage) => void>();
 
   constructor(
     private readonly url: string,
@@ -58,111 +58,113 @@ export class Connection implements Transport {
   }
 
   send(message: ClientMessage, onReply?: (reply: ServerMessage) => void): void {
-    if (message.type === "move") this.overdue ??= setTimeout(() => this.report(true), OVERDUE_MS);
+    if (message.type === "move")
+      this.overdueTimer ??= setTimeout(() => this.reportDown(true), MOVE_OVERDUE_MS);
     if (this.welcomed) this.write(message, onReply);
     else this.polling?.send(message, onReply);
   }
 
   tokenChanged(): void {
     const { socket } = this;
-    if (socket && socket.readyState === socket.OPEN && this.client.token !== this.greetedWith)
+    if (socket && socket.readyState === socket.OPEN && this.client.token !== this.helloToken)
       socket.reconnect();
   }
 
-  /** Forgets its listeners. A later one opens it again. */
+  /** Closes the socket and removes all listeners. The next `listen` reopens it. */
   close(): void {
     this.closing.abort();
     this.closing = new AbortController();
     this.listeners.clear();
-    this.awaited.clear();
+    this.replyHandlers.clear();
     this.polling?.stop();
-    clearTimeout(this.patience);
-    clearTimeout(this.overdue);
-    this.socket = this.polling = this.overdue = undefined;
+    clearTimeout(this.pollingTimer);
+    clearTimeout(this.overdueTimer);
+    this.socket = this.polling = this.overdueTimer = undefined;
     this.welcomed = false;
   }
 
-  private report(down: boolean): void {
-    clearTimeout(this.overdue);
-    this.overdue = undefined;
+  private reportDown(down: boolean): void {
+    clearTimeout(this.overdueTimer);
+    this.overdueTimer = undefined;
     this.onDown?.(down);
   }
 
   private connect(): ReconnectingSocket {
     const socket = new ReconnectingSocket(this.url, [], {
-      // A queued move could land on a position that the player has not seen.
+      // A move queued here could be applied to a position that the player has not seen.
       maxEnqueuedMessages: 0,
       minReconnectionDelay: 200 + Math.random() * 400,
       maxReconnectionDelay: 4000,
       connectionTimeout: 10_000,
     });
-    socket.onopen = () => this.greet();
+    socket.onopen = () => this.sendHello();
     socket.onmessage = (event) => this.receive(JSON.parse(event.data));
     socket.onclose = (event) => {
-      this.awaited.clear();
+      this.replyHandlers.clear();
       if (this.welcomed) {
         this.welcomed = false;
-        this.report(true);
-        this.awaitSocket();
-      } else if (!this.everWelcomed) this.poll();
-      if (event.code === BAD_TOKEN && this.greetedWith) this.onUnknownToken(this.greetedWith);
+        this.reportDown(true);
+        this.schedulePolling();
+      } else if (!this.everWelcomed) this.startPolling();
+      if (event.code === BAD_TOKEN_CLOSE_CODE && this.helloToken)
+        this.onUnknownToken(this.helloToken);
     };
     const { signal } = this.closing;
-    const check = () => {
+    const checkServer = () => {
       if (!globalThis.document?.hidden) this.polling?.refresh();
       this.ping();
     };
     const onOnline = () => {
-      check();
+      checkServer();
       if (!this.welcomed) socket.reconnect();
     };
-    // A server on the same machine still answers, and its answer puts this right.
+    // A server on localhost still answers when offline; its reply clears the down state.
     const onOffline = () => {
-      this.report(true);
-      check();
+      this.reportDown(true);
+      checkServer();
     };
     globalThis.addEventListener?.("online", onOnline, { signal });
     globalThis.addEventListener?.("offline", onOffline, { signal });
-    globalThis.document?.addEventListener("visibilitychange", check, { signal });
+    globalThis.document?.addEventListener("visibilitychange", checkServer, { signal });
     const ticks = setInterval(() => this.tick(socket), TICK_MS);
     signal.addEventListener("abort", () => {
       clearInterval(ticks);
       socket.onclose = socket.onmessage = null;
       socket.close();
     });
-    this.awaitSocket();
+    this.schedulePolling();
     return socket;
   }
 
-  private awaitSocket(): void {
-    this.patience = setTimeout(() => this.poll(), SOCKET_PATIENCE_MS);
+  private schedulePolling(): void {
+    this.pollingTimer = setTimeout(() => this.startPolling(), POLLING_DELAY_MS);
   }
 
-  private poll(): void {
+  private startPolling(): void {
     if (this.polling) return;
     this.polling = new Polling(
       this.client,
       (message) => this.push(message),
-      (working) => this.report(!working),
+      (working) => this.reportDown(!working),
     );
     for (const listener of this.listeners) listener.opened();
-    if (this.polling.idle) this.report(false);
+    if (this.polling.idle) this.reportDown(false);
   }
 
-  private greet(): void {
+  private sendHello(): void {
     this.silentTicks = 0;
-    this.greetedWith = this.client.token;
-    this.write({ type: "hello", token: this.greetedWith }, (reply) => {
-      // Without a welcome the socket stays silent, and `tick` replaces it.
+    this.helloToken = this.client.token;
+    this.write({ type: "hello", token: this.helloToken }, (reply) => {
+      // If the hello is refused, the socket stays silent and `tick` reconnects it.
       if (reply.type !== "welcome") return;
-      if (this.greetedWith !== this.client.token) return this.socket?.reconnect();
-      this.races = new Races();
-      clearTimeout(this.patience);
+      if (this.helloToken !== this.client.token) return this.socket?.reconnect();
+      this.raceCache = new RaceCache();
+      clearTimeout(this.pollingTimer);
       this.polling?.stop();
       this.polling = undefined;
       this.welcomed = this.everWelcomed = true;
       for (const listener of this.listeners) listener.opened();
-      // Hello waits for the database, so a ping measures the clock more closely.
+      // The hello's reply waits for the database, so a ping measures the clock more precisely.
       this.ping();
     });
   }
@@ -181,11 +183,11 @@ export class Connection implements Transport {
   private write(message: ClientMessage, onReply?: (reply: ServerMessage) => void): void {
     const id = ++this.lastId;
     const sentAt = Date.now();
-    this.awaited.set(id, (reply) => {
+    this.replyHandlers.set(id, (reply) => {
       if ("server_time" in reply) this.client.clock.set(reply.server_time, sentAt, Date.now());
       onReply?.(reply);
     });
-    this.socket?.send(JSON.stringify({ ...this.races.toSend(message), id }));
+    this.socket?.send(JSON.stringify({ ...this.raceCache.prepareOutgoing(message), id }));
   }
 
   private push(message: ServerMessage): void {
@@ -194,14 +196,14 @@ export class Connection implements Transport {
 
   private receive(frame: (ServerMessage | RaceChanges) & { reply_to?: number }): void {
     this.silentTicks = 0;
-    this.report(false);
-    const message = this.races.received(frame);
+    this.reportDown(false);
+    const message = this.raceCache.expandIncoming(frame);
     if (!message) return;
     if (frame.reply_to === undefined) {
       this.push(message);
       return;
     }
-    this.awaited.get(frame.reply_to)?.(message);
-    this.awaited.delete(frame.reply_to);
+    this.replyHandlers.get(frame.reply_to)?.(message);
+    this.replyHandlers.delete(frame.reply_to);
   }
 }

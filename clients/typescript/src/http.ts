@@ -3,41 +3,41 @@ import { Refusal, unreachable } from "./refusal.js";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
-const FILES = /^(text\/csv|image\/png)/;
+const FILE_TYPES = /^(text\/csv|image\/png)/;
 const TIMEOUT_MS = 30_000;
-/** The header is coarse, but it is all that a client without a socket has, outside a race. */
+/** The `Date` header is imprecise, but only races carry a `server_time` over REST. */
 const DATE_HEADER_LAG_MS = 5000;
 
-/** One request, with exactly this token. Every failure is a `Refusal`. */
+/** Sends one request and updates the clock from the response. Every failure throws a `Refusal`. */
 export async function send<T>(
   clock: ServerClock,
-  bearer: string | null,
+  token: string | null,
   method: Method,
   url: string,
   body?: object,
 ): Promise<T> {
   const sentAt = Date.now();
   let response: Response;
-  let answer: unknown;
+  let result: unknown;
   try {
     response = await fetch(url, {
       method,
-      headers: bearer ? { Authorization: `Bearer ${encodeURIComponent(bearer.trim())}` } : {},
+      headers: token ? { Authorization: `Bearer ${encodeURIComponent(token.trim())}` } : {},
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    const isFile = response.ok && FILES.test(response.headers.get("Content-Type") ?? "");
-    answer = response.status === 204 ? null : await (isFile ? response.blob() : response.json());
+    const isFile = response.ok && FILE_TYPES.test(response.headers.get("Content-Type") ?? "");
+    result = response.status === 204 ? null : await (isFile ? response.blob() : response.json());
   } catch {
-    // A proxy's own error page ends up here too: it is not JSON.
+    // This includes a proxy's error page, which is not JSON.
     throw unreachable();
   }
   const date = response.headers.get("Date");
-  const exact = (answer as { server_time?: string } | null)?.server_time;
-  if (exact) clock.set(exact, sentAt, Date.now());
+  const serverTime = (result as { server_time?: string } | null)?.server_time;
+  if (serverTime) clock.set(serverTime, sentAt, Date.now());
   else if (date) clock.set(date, sentAt - DATE_HEADER_LAG_MS, Date.now());
-  if (response.ok) return answer as T;
+  if (response.ok) return result as T;
   const { status } = response;
-  const unexplained = { code: "unknown", status, detail: `The server answered ${status}.` };
-  throw new Refusal({ ...unexplained, ...(answer as object) });
+  const defaults = { code: "unknown", status, detail: `The server answered ${status}.` };
+  throw new Refusal({ ...defaults, ...(result as object) });
 }

@@ -1,4 +1,4 @@
-import { type Reading, type RestClient, readerOf } from "./reads.js";
+import { type PollResult, type RestClient, readerFor } from "./poll-reads.js";
 import { Refusal } from "./refusal.js";
 import type { ClientMessage, ServerMessage, Subject } from "./types.js";
 
@@ -6,26 +6,26 @@ type OnReply = (reply: ServerMessage) => void;
 type Move = Extract<ClientMessage, { type: "move" }>;
 
 const RETRY_MS = 1500;
-/** Every page follows these, so their failure alone is no reason to alarm anyone. */
+/** Every page watches events, so a failure of this watch alone is not reported as an outage. */
 const EVENTS = "events";
 
-function nameOf(subject: Subject): string {
+function keyOf(subject: Subject): string {
   if ("events" in subject) return EVENTS;
   return "game_id" in subject ? subject.game_id : subject.race_code + (subject.tables ? "/" : "");
 }
 
-/** Spread out, or all who lost the server together would come back together. */
+/** Adds jitter, so that clients do not all retry at the same moment. */
 const pauseAfterFailure = ({ retryAfterMs }: Refusal) =>
   Math.max(retryAfterMs, RETRY_MS) * (1 + Math.random());
 
 const errorOf = ({ problem }: Refusal): ServerMessage => ({ type: "error", error: problem });
 
-const afterFailure = (refusal: Refusal): Reading =>
+const resultOfFailure = (refusal: Refusal): PollResult =>
   refusal.passing ? [[], pauseAfterFailure(refusal)] : [[errorOf(refusal)], null];
 
-/** Carries the socket's messages over REST, for as long as there is no socket. */
+/** Emulates the socket's messages over REST while the socket is disconnected. */
 export class Polling {
-  /** Each watch's way to cut its pause short, by its subject's name. */
+  /** The active watches by `keyOf`. `wake` ends the pause before the next poll. */
   private readonly watches = new Map<string, { wake?(): void }>();
   private readonly moves = new Map<string, [Move, OnReply?][]>();
   private stopped = false;
@@ -33,26 +33,26 @@ export class Polling {
   constructor(
     private readonly client: RestClient,
     private readonly push: OnReply,
-    /** Told whether the page is being kept up to date. */
-    private readonly report: (working: boolean) => void,
+    /** Called with whether requests are succeeding. */
+    private readonly reportWorking: (working: boolean) => void,
   ) {}
 
   get idle(): boolean {
-    return [...this.watches.keys()].every((name) => name === EVENTS);
+    return [...this.watches.keys()].every((key) => key === EVENTS);
   }
 
   send(message: ClientMessage, onReply?: OnReply): void {
     if (message.type === "move") this.enqueue(message, onReply);
     if (message.type === "watch") void this.watch(message, onReply);
-    if (message.type === "unwatch") this.unwatch(nameOf(message));
+    if (message.type === "unwatch") this.unwatch(keyOf(message));
   }
 
-  /** Reads everything now, as when the player comes back to the tab. */
+  /** Polls every watch now, such as when the player returns to the tab. */
   refresh(): void {
     for (const watch of this.watches.values()) watch.wake?.();
   }
 
-  /** Answers that are still to come are dropped, as by a socket that is cut. */
+  /** Stops polling and drops pending replies, as a closed socket would. */
   stop(): void {
     this.stopped = true;
     this.refresh();
@@ -60,16 +60,16 @@ export class Polling {
   }
 
   private async watch(subject: Subject, onReply = this.push): Promise<void> {
-    const name = nameOf(subject);
-    const read = readerOf(this.client, subject);
+    const key = keyOf(subject);
+    const read = readerFor(this.client, subject);
     const watch: { wake?(): void } = {};
-    const current = () => this.watches.get(name) === watch;
-    this.watches.set(name, watch);
-    while (current()) {
-      const [news, pauseMs] = await read().catch(afterFailure);
-      if (!current()) return;
-      if (name !== EVENTS) this.report(news.length > 0);
-      for (const message of news) {
+    const isCurrent = () => this.watches.get(key) === watch;
+    this.watches.set(key, watch);
+    while (isCurrent()) {
+      const [messages, pauseMs] = await read().catch(resultOfFailure);
+      if (!isCurrent()) return;
+      if (key !== EVENTS) this.reportWorking(messages.length > 0);
+      for (const message of messages) {
         onReply(message);
         onReply = this.push;
       }
@@ -82,12 +82,12 @@ export class Polling {
         };
       });
     }
-    if (current()) this.unwatch(name);
+    if (isCurrent()) this.unwatch(key);
   }
 
-  private unwatch(name: string): void {
-    this.watches.delete(name);
-    if (this.idle) this.report(true);
+  private unwatch(key: string): void {
+    this.watches.delete(key);
+    if (this.idle) this.reportWorking(true);
   }
 
   private enqueue(move: Move, onReply?: OnReply): void {
@@ -96,14 +96,14 @@ export class Polling {
     else void this.play(move.game_id, [[move, onReply]]);
   }
 
-  /** One at a time, since requests may overtake each other. */
+  /** Sends a game's moves one at a time, since parallel requests could arrive out of order. */
   private async play(gameId: string, queue: [Move, OnReply?][]): Promise<void> {
     this.moves.set(gameId, queue);
     for (const [move, onReply] of queue) {
       const reply = await this.deliver(move);
       if (!reply) return;
       if (reply.type === "error") {
-        // The rest were made on positions that have not come about.
+        // Drop the later moves, which depended on the refused one.
         this.moves.delete(gameId);
         return onReply?.(reply);
       }
@@ -112,18 +112,18 @@ export class Polling {
     this.moves.delete(gameId);
   }
 
-  /** Sent until it is answered, which is safe: the server applies a move once. Null if stopped. */
+  /** Retries until the server answers, which is safe: it applies a move once. Null if stopped. */
   private async deliver({ game_id, move, version }: Move): Promise<ServerMessage | null> {
     while (!this.stopped) {
-      const answer = await this.client.games
+      const result = await this.client.games
         .move(game_id, { move, version })
-        .catch((no: Refusal) => no);
+        .catch((refusal: Refusal) => refusal);
       if (this.stopped) break;
-      const lost = answer instanceof Refusal && answer.status === 0;
-      this.report(!lost);
-      if (!lost)
-        return answer instanceof Refusal ? errorOf(answer) : { type: "game", game: answer };
-      await new Promise((wake) => setTimeout(wake, pauseAfterFailure(answer)));
+      const unanswered = result instanceof Refusal && result.status === 0;
+      this.reportWorking(!unanswered);
+      if (!unanswered)
+        return result instanceof Refusal ? errorOf(result) : { type: "game", game: result };
+      await new Promise((wake) => setTimeout(wake, pauseAfterFailure(result)));
     }
     return null;
   }

@@ -1,10 +1,10 @@
 import type { Trouble } from "./types.js";
 
-/** A request that failed, with words fit to show. Status 0 means that no answer came. */
+/** A failed request. `message` can be shown to users. Status 0 means that no response came. */
 export class Refusal extends Error {
   readonly code: string;
   readonly status: number;
-  /** The request's field at fault, if the server names one. */
+  /** The invalid field of the request, if the server names one. */
   readonly field: string | null;
   readonly retryAfterMs: number;
 
@@ -16,7 +16,7 @@ export class Refusal extends Error {
     this.retryAfterMs = (problem.retry_after_s ?? 1) * 1000;
   }
 
-  /** Whether the same request may well succeed later. */
+  /** Whether the failure is temporary, so that the same request may succeed later. */
   get passing(): boolean {
     return this.status === 0 || this.status === 429 || this.status >= 500;
   }

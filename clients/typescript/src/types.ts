@@ -2,10 +2,10 @@ import type { Event, Game, Problem, Race, Table } from "./generated/types.gen.js
 
 export type * from "./generated/types.gen.js";
 
-/** A racer's open table, which the API calls `Table`. Here that name is the rules' own. */
+/** The API's `Table`: a racer's visible cards. Renamed, since the rules have their own `Table`. */
 export type OpenTable = Table;
 
-/** What this client reads of a problem, and all that it knows when no answer came. */
+/** The fields of an API `Problem` that this client uses, and fills in when no response came. */
 export type Trouble = Pick<
   Problem,
   "code" | "status" | "detail" | "field" | "game" | "retry_after_s"
@@ -15,7 +15,7 @@ export type Trouble = Pick<
 export type Subject =
   { game_id: string } | { race_code: string; tables?: true } | { events: true; after?: string };
 
-/** The socket's messages, less the `id` and `reply_to` that pair them up. */
+/** The socket's messages, without the `id` and `reply_to` that match replies to requests. */
 export type ClientMessage =
   | { type: "hello"; token: string | null }
   | { type: "move"; game_id: string; move: string; version: number }

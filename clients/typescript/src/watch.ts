@@ -1,9 +1,9 @@
-/** Watches and moves that last through reconnections and passing refusals. */
+/** Watches and moves that are resent after a reconnect or a temporary error. */
 import type { Transport } from "./connection.js";
 import { Refusal } from "./refusal.js";
 import type { ClientMessage, Game, ServerMessage, Subject } from "./types.js";
 
-/** Sends a message on each new way to the server, and again when told to wait, until stopped. */
+/** Resends a message after each reconnect and `retry_after_s`. Returns a function that stops it. */
 function keepSending(
   transport: Transport,
   message: () => ClientMessage,
@@ -29,13 +29,21 @@ function keepSending(
   };
 }
 
-/** Answers the way to end the watch. `hear` gets its replies, and every push of any watch. */
+/**
+ * Watches a subject across reconnects, and returns a function that ends the watch. `onMessage` gets
+ * the replies to this watch, and the pushes of every watch on the transport.
+ */
 export function keepWatching(
   transport: Transport,
   subject: () => Subject,
-  hear: (message: ServerMessage) => void,
+  onMessage: (message: ServerMessage) => void,
 ): () => void {
-  const stop = keepSending(transport, () => ({ type: "watch", ...subject() }), hear, hear);
+  const stop = keepSending(
+    transport,
+    () => ({ type: "watch", ...subject() }),
+    onMessage,
+    onMessage,
+  );
   return () => {
     stop();
     const watched = subject();
@@ -43,7 +51,7 @@ export function keepWatching(
   };
 }
 
-/** A reader who falls behind gets only the latest snapshot. */
+/** Yields a subject's snapshots. A slow reader skips to the latest one. */
 export async function* follow<T>(
   transport: Transport,
   subject: Subject,
@@ -67,11 +75,11 @@ export async function* follow<T>(
           wake = resolve;
         });
       }
-      const news = latest as T | Refusal;
+      const next = latest as T | Refusal;
       latest = undefined;
-      if (news instanceof Refusal) throw news;
-      yield news;
-      if (isLast(news)) return;
+      if (next instanceof Refusal) throw next;
+      yield next;
+      if (isLast(next)) return;
     }
   } finally {
     stop();
@@ -88,7 +96,7 @@ export function playMove(transport: Transport, game: Game, move: string): Promis
         stop();
         if (reply.type === "game") resolve(reply.game);
         if (reply.type !== "error") return;
-        // After a refusal the socket takes no move in this game until it is watched again.
+        // After an error, the socket refuses this game's moves until the game is watched again.
         transport.send({ type: "watch", game_id: game.id });
         reject(new Refusal(reply.error));
       },

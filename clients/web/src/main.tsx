@@ -4,32 +4,32 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/page.css";
 import "./cards/cards.css";
-import { keepCookie, recallPlayer } from "./api/cookie";
+import { restoreTokenFromCookie, syncCookie } from "./api/cookie";
 import { rereadToken, token } from "./api/token";
 import { App } from "./app/App";
 import { prepareForOffline } from "./app/offline";
-import { enterSubPath } from "./browser/address";
-import { keepScrollPositions } from "./browser/entry";
-import { followTheme } from "./browser/theme";
-import { surviveTranslation } from "./browser/translation";
-import { sendKeptGames } from "./game/sessions";
-import { takeOfferedKey } from "./settings/deviceLink";
+import { redirectToSubPath } from "./browser/address";
+import { manageScrollRestoration } from "./browser/history";
+import { syncTheme } from "./browser/theme";
+import { supportPageTranslation } from "./browser/translation";
+import { sendSavedGames } from "./game/session-manager";
+import { takeKeyFromUrl } from "./settings/deviceLink";
 
-enterSubPath();
-takeOfferedKey();
-addEventListener("hashchange", takeOfferedKey);
+redirectToSubPath();
+takeKeyFromUrl();
+addEventListener("hashchange", takeKeyFromUrl);
 addEventListener("storage", rereadToken);
-followTheme();
-surviveTranslation();
-keepCookie();
+syncTheme();
+supportPageTranslation();
+syncCookie();
 
 function start(): void {
   render(<App />, document.getElementById("app") as HTMLElement);
-  keepScrollPositions();
-  sendKeptGames();
+  manageScrollRestoration();
+  sendSavedGames();
   prepareForOffline();
 }
 
-// Pages would show a player whose storage was wiped as a stranger.
+// With no token, try the cookie first, or a player whose storage was wiped would look new.
 if (token.peek()) start();
-else recallPlayer().then(start, start);
+else restoreTokenFromCookie().then(start, start);

@@ -1,8 +1,8 @@
 /**
- * The service worker. It keeps the app's files, so that the page opens with no server.
+ * The service worker. It caches the app's files, so that the page opens without a server.
  *
- * A page comes from the server whenever that answers. A new worker waits until every tab of the old
- * one has closed, so a game in play keeps the files that it was opened with.
+ * Pages come from the network when it answers. A new worker waits until every tab of the old one
+ * has closed, so that a game in progress keeps the files it started with.
  */
 declare const self: ServiceWorkerGlobalScope;
 /** The build fills this in. */
@@ -11,17 +11,17 @@ declare const BUILD: { id: string; files: string[] };
 const { id, files } = BUILD;
 const ROOT = self.registration.scope;
 const CACHE = `${ROOT} ${id}`;
-const PATIENCE_MS = 3000;
-const NOT_THE_APP = /^(api\/|device\/|docs|healthz|readyz|metrics|.*\.(txt|json)$)/;
+const NETWORK_TIMEOUT_MS = 3000;
+const SERVER_PATHS = /^(api\/|device\/|docs|healthz|readyz|metrics|.*\.(txt|json)$)/;
 
-const kept = (url: string) => caches.match(url, { cacheName: CACHE, ignoreVary: true });
+const fromCache = (url: string) => caches.match(url, { cacheName: CACHE, ignoreVary: true });
 
-async function page(request: Request): Promise<Response> {
+async function fetchPage(request: Request): Promise<Response> {
   const fetching = fetch(request);
-  const late = new Promise<null>((resolve) => setTimeout(resolve, PATIENCE_MS, null));
-  const answer = await Promise.race([fetching, late]).catch(() => null);
-  if (answer && answer.status < 500) return answer;
-  return (await kept(`${ROOT}index.html`)) ?? fetching;
+  const timeout = new Promise<null>((resolve) => setTimeout(resolve, NETWORK_TIMEOUT_MS, null));
+  const response = await Promise.race([fetching, timeout]).catch(() => null);
+  if (response && response.status < 500) return response;
+  return (await fromCache(`${ROOT}index.html`)) ?? fetching;
 }
 
 self.addEventListener("install", (event) => {
@@ -29,12 +29,12 @@ self.addEventListener("install", (event) => {
 });
 
 self.addEventListener("activate", (event) => {
-  const tidy = async () => {
+  const deleteOldCaches = async () => {
     for (const name of await caches.keys())
       if (name.startsWith(`${ROOT} `) && name !== CACHE) await caches.delete(name);
     await self.clients.claim();
   };
-  event.waitUntil(tidy());
+  event.waitUntil(deleteOldCaches());
 });
 
 self.addEventListener("fetch", (event) => {
@@ -42,8 +42,8 @@ self.addEventListener("fetch", (event) => {
   const path = request.url.startsWith(ROOT) && request.url.slice(ROOT.length);
   if (request.method !== "GET" || path === false) return;
   if (request.mode === "navigate") {
-    if (!NOT_THE_APP.test(path)) event.respondWith(page(request));
+    if (!SERVER_PATHS.test(path)) event.respondWith(fetchPage(request));
   } else if (files.includes(path)) {
-    event.respondWith(kept(request.url).then((file) => file ?? fetch(request)));
+    event.respondWith(fromCache(request.url).then((file) => file ?? fetch(request)));
   }
 });

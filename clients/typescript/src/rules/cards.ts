@@ -1,4 +1,4 @@
-/** A card as the API writes it: rank, then suit, such as `TD`. */
+/** A card in the API's notation: rank, then suit, such as `TD`. */
 export type Card = string;
 
 export const RANKS = "A23456789TJQK";

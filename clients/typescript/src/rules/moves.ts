@@ -1,4 +1,4 @@
-/** Which moves a table allows, and what each does. Moves are written as the API writes them. */
+/** Legal moves and their effects. Moves use the API's notation. */
 import { type Card, KING, rankOf } from "./cards.js";
 import {
   cardAt,
@@ -11,11 +11,11 @@ import {
   type Table,
 } from "./table.js";
 
-/** A move with the spots that its cards came from: all that is needed to take it back. */
+/** A move and the spots that its cards came from, which is enough to undo it. */
 export type Step = [move: string, ...from: Spot[]];
 
 export class IllegalMove extends Error {
-  /** `reason` is the one that the server would give. */
+  /** `reason` is the same code that the server would give. */
   constructor(
     readonly move: string,
     readonly reason: string,
@@ -24,13 +24,13 @@ export class IllegalMove extends Error {
   }
 }
 
-/** What a tap on the stock does, if anything. */
+/** The move that a tap on the stock makes, or null if there is none. */
 export function stockMove(table: Table): "draw" | "recycle" | null {
   if (table.stock.length) return "draw";
   return table.waste.length && hasPassLeft(table) ? "recycle" : null;
 }
 
-/** The move that takes the cards at these spots. */
+/** The move that removes the cards at these spots. */
 export const removal = (table: Table, ...spots: Spot[]): string =>
   spots
     .map((spot) => cardAt(table, spot) ?? "")
@@ -43,7 +43,7 @@ export function spotsOf(table: Table, move: string): Spot[] {
   return playableSpots(table).filter((spot) => cards.includes(cardAt(table, spot) ?? ""));
 }
 
-/** In the order of a game's `legal_moves`. */
+/** The legal moves, in the same order as a game's `legal_moves`. */
 export function legalMoves(table: Table): string[] {
   if (!cardsLeft(table)) return [];
   const removals = playableSpots(table).flatMap((spot) =>
@@ -55,19 +55,19 @@ export function legalMoves(table: Table): string[] {
   return [...new Set(removals)].sort().concat(turn ?? []);
 }
 
-/** No pyramid card can ever be removed again. False while that hangs on a card not yet seen. */
+/** Whether no pyramid card can be removed any more. False if that depends on an unseen card. */
 export function isStuck(table: Table): boolean {
   const { stock, waste } = table;
   const free = freePlaces(table).map((place) => rankOf(table.pyramid[place] ?? ""));
-  // In the last pass, a buried card comes up only from under Kings.
+  // In the last pass, a buried waste card is reachable only if the cards above it are Kings.
   const top = waste.findLastIndex((card) => rankOf(card ?? "A") !== KING);
-  const withinReach = [...waste.slice(hasPassLeft(table) ? 0 : Math.max(top, 0)), ...stock];
-  if (!free.length || withinReach.includes(null)) return false;
-  const partners = new Set([0, ...free, ...withinReach.map((card) => rankOf(card ?? ""))]);
+  const reachable = [...waste.slice(hasPassLeft(table) ? 0 : Math.max(top, 0)), ...stock];
+  if (!free.length || reachable.includes(null)) return false;
+  const partners = new Set([0, ...free, ...reachable.map((card) => rankOf(card ?? ""))]);
   return !free.some((rank) => partners.has(KING - rank));
 }
 
-function faultIn(table: Table, move: string): string | null {
+function illegalReason(table: Table, move: string): string | null {
   if (move === "undo") return "nothing_to_undo";
   if (move === "draw") return table.stock.length ? null : "stock_empty";
   if (move === "recycle") {
@@ -84,36 +84,38 @@ function faultIn(table: Table, move: string): string | null {
   return table.pyramid.includes(missing) ? "covered" : "not_in_play";
 }
 
-/** The table after a move, or an `IllegalMove`. To undo one, keep its `stepOf` and `takeBack`. */
+/**
+ * Returns the table after a move, or throws `IllegalMove`. To undo, use `stepOf` and `takeBack`.
+ */
 export function play(table: Table, move: string): Table {
-  const fault = faultIn(table, move);
-  if (fault) throw new IllegalMove(move, fault);
+  const reason = illegalReason(table, move);
+  if (reason) throw new IllegalMove(move, reason);
   return playUnchecked(table, move);
 }
 
-/** For a move that is somebody else's to judge. */
+/** Like `play`, but does not check that the move is legal. */
 export function playUnchecked(table: Table, move: string): Table {
   const { pyramid, stock, waste, passNumber } = table;
   if (move === "recycle") return { ...table, stock: waste, waste: [], passNumber: passNumber + 1 };
   if (move === "draw") {
     return { ...table, stock: stock.slice(1), waste: [...waste, ...stock.slice(0, 1)] };
   }
-  const gone: (Card | null)[] = move.split("+");
+  const removed: (Card | null)[] = move.split("+");
   return {
     ...table,
-    pyramid: pyramid.map((card) => (gone.includes(card) ? null : card)),
-    waste: waste.filter((card) => !gone.includes(card)),
+    pyramid: pyramid.map((card) => (removed.includes(card) ? null : card)),
+    waste: waste.filter((card) => !removed.includes(card)),
   };
 }
 
-/** Of a move that is about to be played on this table. */
+/** The step needed to undo `move`. `table` is the table before the move. */
 export function stepOf(table: Table, move: string): Step {
   if (move === "draw" || move === "recycle") return [move];
   const places = move.split("+").map((card) => table.pyramid.indexOf(card));
   return [move, ...places.map((place) => (place < 0 ? "waste" : place))];
 }
 
-/** The table from which a step led to this one. */
+/** Undoes a step, and returns the table as it was before. */
 export function takeBack(table: Table, [move, ...from]: Step): Table {
   const { pyramid, stock, waste, passNumber } = table;
   if (move === "recycle") return { ...table, stock: [], waste: stock, passNumber: passNumber - 1 };

@@ -1,5 +1,5 @@
 /** Seeds and the shuffle. A seed deals the same cards for ever: nothing here may change. */
-// `crypto.subtle` would do, but it is asynchronous, and missing on plain HTTP.
+// Not `crypto.subtle`, which is asynchronous and unavailable on plain HTTP.
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { CARDS, type Card } from "./cards.js";
@@ -7,7 +7,7 @@ import { CARDS, type Card } from "./cards.js";
 const MAX_SEED_LENGTH = 64;
 const MAX_TYPED_LENGTH = 512;
 
-/** The canonical form, in which `Pizza Night!` and `pizza_night` are one seed. */
+/** Returns a seed's canonical form: `Pizza Night!` and `pizza_night` are the same seed. */
 export function parseSeed(typed: string | number): string {
   if ([...String(typed)].length > MAX_TYPED_LENGTH)
     throw new RangeError(`a seed is typed in at most ${MAX_TYPED_LENGTH} characters`);
@@ -26,7 +26,7 @@ export function parseSeed(typed: string | number): string {
   return seed;
 }
 
-/** A game's `seed_hash`, by which a secret deal is checked once it is revealed. */
+/** Computes a game's `seed_hash`, to verify a secret deal once its seed is revealed. */
 export const seedHash = (seed: string): string => bytesToHex(sha256(utf8ToBytes(seed)));
 
 /** The deck of a canonical seed: 28 pyramid cards from the apex, then the stock. */

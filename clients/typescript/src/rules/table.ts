@@ -10,14 +10,14 @@ export type Spot = number | "waste" | "stock";
 export interface Table {
   passes: Passes;
   passNumber: number;
-  /** Null where a card is gone. */
+  /** Null where a card has been removed. */
   pyramid: readonly (Card | null)[];
-  /** In the order of drawing. In both piles, null is a card that the server has not shown yet. */
+  /** In drawing order. In stock and waste, null is a card that the server has not revealed yet. */
   stock: readonly (Card | null)[];
   waste: readonly (Card | null)[];
 }
 
-/** A snapshot shows nothing of the stock. */
+/** The table of a game snapshot. Its stock is all null, since a snapshot has only a count. */
 export const tableOf = (game: Game): Table => ({
   passes: game.passes,
   passNumber: game.pass_number,
@@ -55,7 +55,7 @@ export const playableSpots = (table: Table): Spot[] =>
   cardAt(table, "waste") ? [...freePlaces(table), "waste"] : freePlaces(table);
 
 export function partnersOf(table: Table, spot: Spot): Spot[] {
-  const rankAt = (at: Spot) => rankOf(cardAt(table, at) ?? "");
+  const rankAt = (cardSpot: Spot) => rankOf(cardAt(table, cardSpot) ?? "");
   const playable = playableSpots(table);
   if (!playable.includes(spot)) return [];
   return playable.filter((other) => rankAt(other) + rankAt(spot) === KING);
@@ -64,11 +64,11 @@ export function partnersOf(table: Table, spot: Spot): Spot[] {
 export const hasPassLeft = (table: Table): boolean =>
   table.passes === "unlimited" || table.passNumber < Number(table.passes);
 
-/** The spots whose cards left play between two tables. */
+/** The spots of the cards that were removed between two tables. */
 export function removedBetween(before: Table, after: Table): Spot[] {
-  const talon = (table: Table) => table.stock.length + table.waste.length;
+  const pileCards = (table: Table) => table.stock.length + table.waste.length;
   const places = before.pyramid.flatMap((card, place) =>
     card && !after.pyramid[place] ? [place] : [],
   );
-  return talon(after) < talon(before) ? [...places, "waste"] : places;
+  return pileCards(after) < pileCards(before) ? [...places, "waste"] : places;
 }

@@ -1,23 +1,26 @@
-/** The page's one client, as this browser's player. */
+/** The API client that the whole page shares. It uses this browser's token. */
 import { signal } from "@preact/signals";
 import { Client } from "pyramid-solitaire-client";
-import { at } from "../browser/address";
-import { recallPlayer } from "./cookie";
-import { forgetToken, rereadToken, setToken, token } from "./token";
+import { withSubPath } from "../browser/address";
+import { restoreTokenFromCookie } from "./cookie";
+import { dropRejectedToken, rereadToken, setToken, token } from "./token";
 
-export const SERVICE = location.origin + at("");
+export const SERVICE_URL = location.origin + withSubPath("");
 
-async function enrol(): Promise<void> {
-  // A new guest's cookie would replace that of a player whose storage was wiped.
-  await recallPlayer();
+async function signUpGuest(): Promise<void> {
+  // Try the cookie first: a new guest would overwrite that of a player whose storage was wiped.
+  await restoreTokenFromCookie();
   if (token.peek()) return;
   const guest = await client.players.create();
-  // Another tab may have got there first, and may already be playing.
+  // Another tab may have signed up meanwhile, and may already be playing.
   rereadToken();
   if (!token.peek()) setToken(guest.token);
 }
 
-const client = new Client(SERVICE, { onNeedPlayer: enrol, onUnknownToken: forgetToken });
+const client = new Client(SERVICE_URL, {
+  onNeedPlayer: signUpGuest,
+  onUnknownToken: dropRejectedToken,
+});
 token.subscribe((current) => {
   client.token = current;
 });
@@ -26,8 +29,8 @@ export const { clubs, connection, deals, games, leaderboards, me, players, races
   client;
 export const serverNow = client.clock.now;
 
-/** The server is not answering. */
-export const down = signal(false);
+/** True while the server is not answering. */
+export const serverDown = signal(false);
 connection.onDown = (value) => {
-  down.value = value;
+  serverDown.value = value;
 };

@@ -1,46 +1,49 @@
-/** The server's cookie, which outlives what Safari deletes of a page's storage. */
+/** Backs the token up with a cookie, which survives when Safari deletes the site's storage. */
 import { unreachable } from "pyramid-solitaire-client";
-import { at } from "../browser/address";
+import { withSubPath } from "../browser/address";
 import { rereadToken, setToken, token } from "./token";
 
 const TIMEOUT_MS = 10_000;
 
-async function ask(action: string, bearer?: string): Promise<{ token?: string | null }> {
-  const response = await fetch(at(`/device/${action}`), {
+async function postDevice(
+  action: string,
+  bearerToken?: string,
+): Promise<{ token?: string | null }> {
+  const response = await fetch(withSubPath(`/device/${action}`), {
     method: "POST",
     headers: {
       "X-Page-Origin": location.origin,
-      ...(bearer && { Authorization: `Bearer ${bearer}` }),
+      ...(bearerToken && { Authorization: `Bearer ${bearerToken}` }),
     },
-    // Under the page's own policy, `no-referrer`, a browser may send no `Origin`.
+    // With the page's default policy, `no-referrer`, a browser may omit the `Origin` header.
     referrerPolicy: "origin",
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch(() => null);
   if (!response || response.status === 429 || response.status >= 500) throw unreachable();
-  // A proxy that does not pass these routes on leaves everything else working.
+  // Ignore a non-JSON response, so that the app works behind a proxy without these routes.
   return response.json().catch(() => ({}));
 }
 
-let recalled: Promise<void> | undefined;
+let restoring: Promise<void> | undefined;
 
-/** Takes the token back, if there is none here. Once the server has answered, it asks no more. */
-export function recallPlayer(): Promise<void> {
-  recalled ??= ask("recall").then(
-    (answer) => {
+/** Trades the cookie for a token if none is stored. Asks again only after a failed request. */
+export function restoreTokenFromCookie(): Promise<void> {
+  restoring ??= postDevice("recall").then(
+    (result) => {
       rereadToken();
-      if (answer.token && !token.peek()) setToken(answer.token);
+      if (result.token && !token.peek()) setToken(result.token);
     },
     (error) => {
-      recalled = undefined;
+      restoring = undefined;
       throw error;
     },
   );
-  return recalled;
+  return restoring;
 }
 
-/** Sets the cookie on each visit, and for each new token. */
-export function keepCookie(): void {
-  token.subscribe((current) => current && ask("keep", current).catch(() => {}));
+/** Sets the cookie on each visit, and whenever the token changes. */
+export function syncCookie(): void {
+  token.subscribe((current) => current && postDevice("keep", current).catch(() => {}));
 }
 
-export const forgetCookie = () => ask("forget");
+export const clearCookie = () => postDevice("forget");

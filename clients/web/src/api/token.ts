@@ -1,27 +1,27 @@
 import { signal } from "@preact/signals";
 import { readStored, writeStored } from "../browser/storage";
 
-/** The bare token, as the server issued it. Players are lost if this key or its format changes. */
+/** Holds the token as a plain string. Changing this key or its format would lose every player. */
 const KEY = "pyramid.token";
 
 export const token = signal(readStored(KEY));
 
-/** Rises whenever this browser stops being the player it was, so that pages start afresh. */
-export const playerChanges = signal(0);
+/** Incremented when this browser's player is replaced or signed out, to remount the pages. */
+export const playerChangeCount = signal(0);
 
-/** Rises when the server turns this browser's token down. */
-export const signOuts = signal(0);
+/** Incremented when the server unexpectedly rejects this browser's token. */
+export const forcedSignOutCount = signal(0);
 
-let leaving = false;
+let signingOut = false;
 
-/** Ends this device's token on purpose. Its socket may hear of that before `end` is answered. */
-export async function leave(end: () => Promise<unknown>): Promise<void> {
-  leaving = true;
+/** Runs `revoke`, then clears the token. The socket's rejection meanwhile shows no warning. */
+export async function signOutWith(revoke: () => Promise<unknown>): Promise<void> {
+  signingOut = true;
   try {
-    await end();
+    await revoke();
     setToken(null);
   } finally {
-    leaving = false;
+    signingOut = false;
   }
 }
 
@@ -30,18 +30,18 @@ export function setToken(next: string | null): void {
   rereadToken();
 }
 
-/** Takes over whatever another tab has stored. */
+/** Reloads the token from storage, where another tab may have changed it. */
 export function rereadToken(): void {
   const before = token.value;
   token.value = readStored(KEY);
-  if (before !== null && before !== token.value) playerChanges.value++;
+  if (before !== null && before !== token.value) playerChangeCount.value++;
 }
 
-/** Only for a token that the server itself has called unknown: an outage never gets here. */
-export function forgetToken(refused: string | null): void {
-  if (refused !== null && readStored(KEY) === refused) {
+/** Call this only when the server has rejected the token, and never for an outage. */
+export function dropRejectedToken(rejected: string | null): void {
+  if (rejected !== null && readStored(KEY) === rejected) {
     writeStored(KEY, null);
-    if (!leaving) signOuts.value++;
+    if (!signingOut) forcedSignOutCount.value++;
   }
   rereadToken();
 }

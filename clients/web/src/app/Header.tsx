@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { at, useAddress } from "../browser/address";
+import { useAddress, withSubPath } from "../browser/address";
 import { playPath } from "../play/deals";
 import { OpenGames } from "../play/OpenGames";
 import { Icon, type IconName } from "../ui/Icon";
@@ -17,8 +17,8 @@ const LINKS: readonly { path: string; name: string; icon: IconName }[] = [
   { path: "/rules", name: "Rules", icon: "book" },
   { path: "/strategy", name: "Strategy", icon: "hint" },
 ];
-/** The rest are in the menu alone. */
-const IN_VIEW = 4;
+/** The remaining links appear only in the menu. */
+const HEADER_LINK_COUNT = 4;
 
 export function Header() {
   const { path } = useAddress();
@@ -27,7 +27,7 @@ export function Header() {
   const lastSection = useRef(section);
 
   useEffect(() => {
-    // A link inside the old page is gone now, and focus would fall back to the very top.
+    // The focused link left with the old page, so focus would otherwise reset to the very top.
     if (lastSection.current !== section)
       document.querySelector("main")?.focus({ preventScroll: true });
     lastSection.current = section;
@@ -36,7 +36,7 @@ export function Header() {
   const links = LINKS.map(({ path, name, icon }) => (
     <a
       key={path}
-      href={at(path === "/" ? playPath.value : path)}
+      href={withSubPath(path === "/" ? playPath.value : path)}
       aria-current={path === section ? "page" : undefined}
       onClick={() => setMenuOpen(false)}
     >
@@ -46,8 +46,8 @@ export function Header() {
   ));
 
   return (
-    <header class="masthead">
-      <a class="brand" href={at("/")}>
+    <header class="site-header">
+      <a class="brand" href={withSubPath("/")}>
         <svg viewBox="0 0 36 28" aria-hidden="true">
           <circle cx="18" cy="11" r="10" fill="#e2573b" />
           <path d="M18 6 1 27h34z" fill="#f7c65a" />
@@ -56,7 +56,7 @@ export function Header() {
         <span translate={false}>Pyramid</span>
       </a>
       <OpenGames />
-      <nav aria-label="Main">{links.slice(0, IN_VIEW)}</nav>
+      <nav aria-label="Main">{links.slice(0, HEADER_LINK_COUNT)}</nav>
       <button type="button" class="icon-button" aria-label="Menu" onClick={() => setMenuOpen(true)}>
         <Icon name="menu" />
       </button>

@@ -1,36 +1,36 @@
 import { useEffect, useState } from "preact/hooks";
-import { me, down as serverDown } from "../api/client";
-import { signOuts, token } from "../api/token";
-import { allKept } from "../game/kept";
-import { isUnsent } from "../game/state";
-import { Banner } from "../news/Banner";
-import { whereMovesAre } from "../play/Unsent";
+import { me, serverDown } from "../api/client";
+import { forcedSignOutCount, token } from "../api/token";
+import { savedGames } from "../game/saved";
+import { hasUnsentChanges } from "../game/state";
+import { Banner } from "../notifications/Banner";
+import { unsentMovesMessage } from "../play/UnsentNotice";
 import { showToast, toast } from "../ui/toast";
 import { useLoad } from "../ui/useLoad";
 
-/** A blip shorter than this is not worth a banner. */
-const GRACE_MS = 700;
+/** A shorter outage shows no banner. */
+const OFFLINE_NOTICE_DELAY_MS = 700;
 
 export function Notices() {
   const down = serverDown.value;
   const banned = useLoad(async () => token.peek() && (await me.get()).banned, [token.value]).value;
   const [offline, setOffline] = useState(false);
   useEffect(() => {
-    const timer = setTimeout(() => setOffline(down), down ? GRACE_MS : 0);
+    const timer = setTimeout(() => setOffline(down), down ? OFFLINE_NOTICE_DELAY_MS : 0);
     return () => clearTimeout(timer);
   }, [down]);
   useEffect(() => {
-    if (!signOuts.value) return;
-    const unsent = allKept().some(isUnsent)
+    if (!forcedSignOutCount.value) return;
+    const unsent = savedGames().some(hasUnsentChanges)
       ? " Its unsent moves are lost, and games dealt offline go to whoever plays here next."
       : "";
     showToast(`This device was signed out. Its key is no longer known.${unsent}`);
-  }, [signOuts.value]);
+  }, [forcedSignOutCount.value]);
 
   return (
     <div class="notices" role="status" aria-label="Notices">
       <Banner />
-      {offline && <p class="strip offline">Reconnecting… {whereMovesAre()}</p>}
+      {offline && <p class="strip offline">Reconnecting… {unsentMovesMessage()}</p>}
       {banned && !offline && <p class="strip">You are banned here, and can only look.</p>}
       {toast.value && <p>{toast.value}</p>}
     </div>

@@ -1,16 +1,17 @@
 import { effect } from "@preact/signals";
-import { down } from "../api/client";
+import { serverDown } from "../api/client";
 import { token } from "../api/token";
-import { at } from "../browser/address";
-import { topUpDeals } from "../game/offline";
+import { withSubPath } from "../browser/address";
+import { refillSpareDeals } from "../game/offline";
 
-/** The first game has the network to itself until then. */
-const SETTLED_MS = 2500;
+/** Delays these downloads, so that they do not slow the first deal. */
+const START_DELAY_MS = 2500;
 
-/** Keeps the app and some deals on the device. Plain HTTP has no service worker, only the deals. */
+/** Caches the app and some deals. Plain HTTP allows no service worker, so only deals are cached. */
 export function prepareForOffline(): void {
   setTimeout(() => {
-    if (import.meta.env.PROD) navigator.serviceWorker?.register(at("/sw.js")).catch(() => {});
-    effect(() => void (token.value && !down.value && topUpDeals().catch(() => {})));
-  }, SETTLED_MS);
+    if (import.meta.env.PROD)
+      navigator.serviceWorker?.register(withSubPath("/sw.js")).catch(() => {});
+    effect(() => void (token.value && !serverDown.value && refillSpareDeals().catch(() => {})));
+  }, START_DELAY_MS);
 }

@@ -1,27 +1,28 @@
 import { RANKS } from "pyramid-solitaire-client";
 import { CardFace } from "../cards/CardFace";
 import { Palms } from "../ui/Palms";
-import { type Layout, pixels } from "./layout";
+import { type Layout, pixelVariables } from "./layout";
 
 const WREATH = [...RANKS, ...[...RANKS].reverse().slice(1)].map(
-  (rank, at) => rank + "SHCD"[at % 4],
+  (rank, index) => rank + "SHCD"[index % 4],
 );
 const SPARKS = Array.from({ length: 44 }, (_, spark) => spark);
-const COURSES = "M45 10h10M40 20h20M35 30h30M30 40h40M25 50h50M20 60h60M15 70h70M10 80h80M5 90h90";
+const STONE_ROWS =
+  "M45 10h10M40 20h20M35 30h30M30 40h40M25 50h50M20 60h60M15 70h70M10 80h80M5 90h90";
 
-/** Cards open around the sun like a pair of wings, and gold falls. */
+/** The win animation: cards fan out around the sun, and gold sparks fall. */
 function Celebration() {
   return (
     <>
-      {WREATH.map((card, at) => {
-        const fromMiddle = at - (WREATH.length - 1) / 2;
+      {WREATH.map((card, index) => {
+        const fromMiddle = index - (WREATH.length - 1) / 2;
         const style = {
           "--turn": fromMiddle,
           "--order": Math.abs(fromMiddle),
           zIndex: 20 - Math.abs(fromMiddle),
         };
         return (
-          <div key={at} class="wreath-card" style={style}>
+          <div key={index} class="wreath-card" style={style}>
             <CardFace card={card} />
           </div>
         );
@@ -39,7 +40,7 @@ function Celebration() {
 
 interface Props {
   layout: Layout;
-  /** From 0 to 1: the sun climbs as the cards go. */
+  /** The share of the pyramid that is cleared, from 0 to 1. It sets the sun's height. */
   progress: number;
   won: boolean;
 }
@@ -47,7 +48,7 @@ interface Props {
 /** The desert behind the cards. */
 export function Scenery({ layout, progress, won }: Props) {
   const { pyramid, summit, width } = layout;
-  const lengths = pixels({
+  const lengths = pixelVariables({
     "summit-y": summit.y,
     ground: pyramid.y + pyramid.height,
     span: pyramid.width,
@@ -74,7 +75,7 @@ export function Scenery({ layout, progress, won }: Props) {
       <svg class="monument" viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
         <path class="lit" d="M50 0 0 100h100z" />
         <path class="shaded" d="M50 0l16 100h34z" />
-        <path class="courses" d={COURSES} />
+        <path class="stone-rows" d={STONE_ROWS} />
         <path class="capstone" d="M50 0l-5 10h10z" />
       </svg>
       <svg class="dunes near" viewBox="0 0 1200 100" preserveAspectRatio="none" aria-hidden="true">

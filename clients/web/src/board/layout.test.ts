@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { layOut, overlap, PILE_LABEL_PX } from "./layout";
+import { layOut, overlapArea, PILE_LABEL_PX } from "./layout";
 
 const PLACES = Array.from({ length: 28 }, (_, place) => place);
 
@@ -15,15 +15,15 @@ test("at any size the cards fit, every index shows, and the piles touch no card"
         width: piles.width - 16,
         height: piles.height + PILE_LABEL_PX,
       };
-      const faults = PLACES.map(boxOf).filter(
+      const misplaced = PLACES.map(boxOf).filter(
         (box) =>
           box.x < 0 ||
           box.y < 0 ||
           box.x + box.width > width ||
           box.y + box.height > height ||
-          overlap(box, piles) + overlap(box, label) > 0,
+          overlapArea(box, piles) + overlapArea(box, label) > 0,
       );
-      expect(faults, `${width} by ${height}`).toEqual([]);
+      expect(misplaced, `${width} by ${height}`).toEqual([]);
       expect((boxOf(1).y - apex.y) / apex.height).toBeGreaterThan(0.35);
     }
   }
@@ -35,12 +35,12 @@ test.each(["left", "right"] as const)("under the %s thumb, everything fits apart
       const { boxOf, label } = layOut(width, height, stockAt);
       const beside = [boxOf("stock"), boxOf("waste"), { ...label, height: PILE_LABEL_PX - 6 }];
       const all = [...beside, ...PLACES.map(boxOf)];
-      const faults = all.filter(
+      const misplaced = all.filter(
         (box) =>
           Math.min(box.x, box.y, width - box.x - box.width, height - box.y - box.height) < -0.01 ||
-          beside.some((other) => other !== box && overlap(box, other) > 0),
+          beside.some((other) => other !== box && overlapArea(box, other) > 0),
       );
-      expect(faults, `${width} by ${height}`).toEqual([]);
+      expect(misplaced, `${width} by ${height}`).toEqual([]);
       expect(boxOf("stock").x > width / 2).toBe(stockAt === "right");
     }
   }

@@ -1,4 +1,4 @@
-/** Where everything lies on a board of a given size, in pixels. */
+/** Computes the position of everything on a board of a given size, in pixels. */
 import { columnOf, rowOf, type Spot } from "pyramid-solitaire-client";
 
 export interface Box {
@@ -13,11 +13,11 @@ export interface Layout {
   height: number;
   /** The bounds of the whole pyramid. */
   pyramid: Box;
-  /** Where the sun stands once the pyramid is cleared, and where removed cards fly. */
+  /** The sun's position once the pyramid is cleared. Removed cards fly there. */
   summit: { x: number; y: number };
-  /** Where the pass is written. */
+  /** The position of the "Pass 1 of 3" label. */
   label: { x: number; y: number; width: number };
-  /** How far the clock is from the top and from the right edge. */
+  /** The clock's distance from the top and right edges. */
   corner: { x: number; y: number };
   boxOf(spot: Spot): Box;
 }
@@ -26,24 +26,23 @@ export interface Layout {
 const CARD_HEIGHT = 1.4;
 const COLUMN = 1.06;
 const PYRAMID_WIDTH = 6 * COLUMN + 1;
-/** The least step between rows leaves a covered card's whole index in view. */
-const ROW_STEP = { least: 0.55, wide: 0.76, upright: 0.92 };
-const LEAST_HEIGHT = CARD_HEIGHT + 6 * ROW_STEP.least;
-/** The room that the piles need beside the pyramid's upper rows, or else above them. */
+/** The vertical distance between rows. `min` keeps a covered card's rank and suit visible. */
+const ROW_STEP = { min: 0.55, wide: 0.76, upright: 0.92 };
+const MIN_HEIGHT = CARD_HEIGHT + 6 * ROW_STEP.min;
+/** The space that the piles need beside the pyramid's upper rows, or above them. */
 const PILES_BESIDE = 0.85;
 const PILES_ABOVE = 0.9;
 const PILES_BELOW = CARD_HEIGHT + 0.2;
 const PILE_STEP = 1.14;
 
-const WIDEST_CARD_PX = 116;
+const MAX_CARD_WIDTH_PX = 116;
 const MARGIN_PX = 4;
 const PILE_INSET_PX = 12;
 export const PILE_LABEL_PX = 26;
 
-const clamp = (value: number, least: number, most: number) =>
-  Math.max(least, Math.min(most, value));
+const clamp = (value: number, min: number, max: number) => Math.max(min, Math.min(max, value));
 
-interface Placed extends Pick<Layout, "pyramid" | "label" | "corner"> {
+interface Placement extends Pick<Layout, "pyramid" | "label" | "corner"> {
   stock: Box;
   waste: Box;
 }
@@ -55,30 +54,33 @@ const pileAt = (x: number, y: number, width: number): Box => ({
   height: width * CARD_HEIGHT,
 });
 
-function withPilesOnTop(width: number, height: number): Placed {
-  const across = width - 2 * MARGIN_PX;
-  const down = height - 2 * MARGIN_PX;
-  const beside = Math.min(across / (PYRAMID_WIDTH + 2 * PILES_BESIDE), down / LEAST_HEIGHT);
-  const above = Math.min(
-    across / PYRAMID_WIDTH,
-    (down - PILE_LABEL_PX) / (LEAST_HEIGHT + PILES_ABOVE),
+function withPilesOnTop(width: number, height: number): Placement {
+  const innerWidth = width - 2 * MARGIN_PX;
+  const innerHeight = height - 2 * MARGIN_PX;
+  const beside = Math.min(
+    innerWidth / (PYRAMID_WIDTH + 2 * PILES_BESIDE),
+    innerHeight / MIN_HEIGHT,
   );
-  const stacked = beside < Math.min(above, WIDEST_CARD_PX);
-  const card = Math.min(Math.max(above, beside), WIDEST_CARD_PX);
+  const above = Math.min(
+    innerWidth / PYRAMID_WIDTH,
+    (innerHeight - PILE_LABEL_PX) / (MIN_HEIGHT + PILES_ABOVE),
+  );
+  const stacked = beside < Math.min(above, MAX_CARD_WIDTH_PX);
+  const card = Math.min(Math.max(above, beside), MAX_CARD_WIDTH_PX);
 
-  // A tall screen spends its spare height on larger piles and on showing more of each card.
-  const spare = down / card - LEAST_HEIGHT;
+  // On a tall screen, spare height goes to larger piles and to showing more of each card.
+  const spare = innerHeight / card - MIN_HEIGHT;
   const pile = card * (stacked ? clamp(spare / 3.5, 1, 1.4) : 1);
   const reserved = stacked ? PILE_LABEL_PX + card * PILES_ABOVE + (pile - card) * 4 : 0;
-  const widestStep = card * (stacked ? ROW_STEP.upright : ROW_STEP.wide);
-  const step = Math.min((down - reserved - card * CARD_HEIGHT) / 6, widestStep);
-  const tall = card * CARD_HEIGHT + 6 * step;
-  const slack = down - reserved - tall;
+  const maxStep = card * (stacked ? ROW_STEP.upright : ROW_STEP.wide);
+  const step = Math.min((innerHeight - reserved - card * CARD_HEIGHT) / 6, maxStep);
+  const pyramidHeight = card * CARD_HEIGHT + 6 * step;
+  const slack = innerHeight - reserved - pyramidHeight;
   const pyramid = {
     x: (width - card * PYRAMID_WIDTH) / 2,
     y: MARGIN_PX + reserved + slack * 0.7,
     width: card * PYRAMID_WIDTH,
-    height: tall,
+    height: pyramidHeight,
   };
   const stockX = Math.max(PILE_INSET_PX, pyramid.x - card * 1.1);
   const stockY = MARGIN_PX + slack * (stacked ? 0.25 : 0.7);
@@ -92,28 +94,31 @@ function withPilesOnTop(width: number, height: number): Placed {
   };
 }
 
-/** Side by side below the pyramid, or on a wide screen one above the other beside it. */
-function withPilesUnderThumb(width: number, height: number, right: boolean): Placed {
-  const across = width - 2 * MARGIN_PX;
-  const down = height - 2 * MARGIN_PX;
-  const below = Math.min(across / PYRAMID_WIDTH, down / (LEAST_HEIGHT + PILES_BELOW));
+/** Puts the piles side by side below the pyramid or, on a wide screen, in a column beside it. */
+function withPilesAtBottom(width: number, height: number, right: boolean): Placement {
+  const innerWidth = width - 2 * MARGIN_PX;
+  const innerHeight = height - 2 * MARGIN_PX;
+  const below = Math.min(innerWidth / PYRAMID_WIDTH, innerHeight / (MIN_HEIGHT + PILES_BELOW));
   const beside = Math.min(
     (width - 2 * PILE_INSET_PX) / (PYRAMID_WIDTH + 2 * PILE_STEP),
-    down / LEAST_HEIGHT,
+    innerHeight / MIN_HEIGHT,
   );
-  const stacked = beside < Math.min(below, WIDEST_CARD_PX);
-  const card = Math.min(Math.max(below, beside), WIDEST_CARD_PX);
-  const pile = card * (stacked ? clamp((down / card - LEAST_HEIGHT) / 3.5, 1, 1.4) : 1);
-  const room = down - (stacked ? pile * PILES_BELOW : 0);
-  const tall = Math.min(room, card * (CARD_HEIGHT + 6 * ROW_STEP[stacked ? "upright" : "wide"]));
+  const stacked = beside < Math.min(below, MAX_CARD_WIDTH_PX);
+  const card = Math.min(Math.max(below, beside), MAX_CARD_WIDTH_PX);
+  const pile = card * (stacked ? clamp((innerHeight / card - MIN_HEIGHT) / 3.5, 1, 1.4) : 1);
+  const freeHeight = innerHeight - (stacked ? pile * PILES_BELOW : 0);
+  const pyramidHeight = Math.min(
+    freeHeight,
+    card * (CARD_HEIGHT + 6 * ROW_STEP[stacked ? "upright" : "wide"]),
+  );
   const pyramid = {
     x: (width - card * PYRAMID_WIDTH) / 2,
-    y: MARGIN_PX + (room - tall) * 0.7,
+    y: MARGIN_PX + (freeHeight - pyramidHeight) * 0.7,
     width: card * PYRAMID_WIDTH,
-    height: tall,
+    height: pyramidHeight,
   };
   const inset = Math.max(PILE_INSET_PX, pyramid.x - card * 2);
-  const fromEdge = (x: number, wide: number) => (right ? width - x - wide : x);
+  const fromEdge = (x: number, boxWidth: number) => (right ? width - x - boxWidth : x);
   const y = height - MARGIN_PX - pile * CARD_HEIGHT;
   const wasteY = stacked ? y : y - pile * (CARD_HEIGHT + 0.14);
   const labelX = stacked ? inset + 2 * pile * PILE_STEP : inset - PILE_INSET_PX;
@@ -131,13 +136,13 @@ function withPilesUnderThumb(width: number, height: number, right: boolean): Pla
   };
 }
 
-export type StockAt = "top" | "left" | "right";
+export type StockPosition = "top" | "left" | "right";
 
-export function layOut(width: number, height: number, stockAt: StockAt = "top"): Layout {
+export function layOut(width: number, height: number, stockAt: StockPosition = "top"): Layout {
   const { pyramid, label, corner, ...piles } =
     stockAt === "top"
       ? withPilesOnTop(width, height)
-      : withPilesUnderThumb(width, height, stockAt === "right");
+      : withPilesAtBottom(width, height, stockAt === "right");
   const card = pyramid.width / PYRAMID_WIDTH;
   const step = (pyramid.height - card * CARD_HEIGHT) / 6;
   return {
@@ -156,12 +161,12 @@ export function layOut(width: number, height: number, stockAt: StockAt = "top"):
   };
 }
 
-export function overlap(a: Box, b: Box): number {
-  const across = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x);
-  const down = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
-  return Math.max(0, across) * Math.max(0, down);
+export function overlapArea(a: Box, b: Box): number {
+  const innerWidth = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x);
+  const innerHeight = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
+  return Math.max(0, innerWidth) * Math.max(0, innerHeight);
 }
 
 /** Lengths as CSS variables: `{ x: 3 }` becomes `--x: 3px`. */
-export const pixels = (lengths: object): Record<string, string> =>
+export const pixelVariables = (lengths: object): Record<string, string> =>
   Object.fromEntries(Object.entries(lengths).map(([name, px]) => [`--${name}`, `${px}px`]));

@@ -1,14 +1,14 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
-const STEPS: Record<string, readonly [number, number]> = {
+const ARROW_DIRECTIONS: Record<string, readonly [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
 
-/** The button nearest to `from`, by a `cost` of the way there; Infinity rules one out. */
+/** The button with the lowest `cost` of its offset from `from`. Infinity excludes a button. */
 function nearest(
   buttons: Iterable<HTMLElement>,
   from: DOMRect,
@@ -27,20 +27,22 @@ export function focusBoard(): void {
   document.querySelector<HTMLElement>(".board")?.focus({ preventScroll: true });
 }
 
-/** Keeps focus near a card that is removed. Returns the handler for arrow keys. */
+/** Moves focus to the nearest free card when the focused one is removed. Returns a key handler. */
 export function useBoardFocus(board: RefObject<HTMLElement | null>) {
-  // Read while rendering, when the card that is about to go is still in the page.
+  // Read during render, while the card that is being removed is still in the DOM.
   const focused = document.activeElement;
-  const was = board.current?.contains(focused) ? focused?.getBoundingClientRect() : undefined;
+  const focusedRect = board.current?.contains(focused)
+    ? focused?.getBoundingClientRect()
+    : undefined;
 
   useLayoutEffect(() => {
-    if (!was || focused?.isConnected || !board.current) return;
+    if (!focusedRect || focused?.isConnected || !board.current) return;
     const free = board.current.querySelectorAll<HTMLElement>(".place.free");
-    (nearest(free, was, Math.hypot) ?? board.current).focus({ preventScroll: true });
+    (nearest(free, focusedRect, Math.hypot) ?? board.current).focus({ preventScroll: true });
   });
 
   return (event: KeyboardEvent) => {
-    const step = STEPS[event.key];
+    const step = ARROW_DIRECTIONS[event.key];
     if (!step || !board.current) return;
     event.preventDefault();
     if (event.target === board.current) return board.current.querySelector("button")?.focus();

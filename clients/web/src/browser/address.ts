@@ -1,36 +1,37 @@
-/** Where the service is. Elsewhere in this client, a path starts at the service's root. */
+/** Sub-path support. In the rest of the client, paths are relative to the service's root. */
 import { useLocation } from "preact-iso";
 
-const told = (name: string): string =>
+const metaContent = (name: string): string =>
   globalThis.document?.querySelector<HTMLMetaElement>(`meta[name="${name}"]`)?.content ?? "";
 
-/** Such as `/pyramid`; empty at the root of a site. */
-const SUB_PATH = told("sub-path");
+/** Such as `/pyramid`, or empty if the service is at the root of its site. */
+const SUB_PATH = metaContent("sub-path");
 const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
-/** What an `href` or a request needs for this path. */
-export const at = (path: string): string => SUB_PATH + path;
+/** Prefixes a path for use in an `href` or a request. */
+export const withSubPath = (path: string): string => SUB_PATH + path;
 
 /**
- * A link for other people and devices. Only the page knows the address that really reached it,
- * but a loopback address is of no use to them.
+ * An absolute URL for other people and devices. Uses the page's own origin, which is known to work,
+ * unless that is a loopback address and the server has a public URL.
  */
-export const linkTo = (path: string): string =>
-  ((LOOPBACK.test(location.hostname) && told("public-url")) || location.origin + SUB_PATH) + path;
+export const shareUrl = (path: string): string =>
+  ((LOOPBACK.test(location.hostname) && metaContent("public-url")) || location.origin + SUB_PATH) +
+  path;
 
-/** For a page that was opened on the service's own port, and not through its proxy. */
-export function enterSubPath(): void {
+/** Adds the sub-path to the URL if the page was opened directly, bypassing the proxy. */
+export function redirectToSubPath(): void {
   const { pathname, search, hash } = location;
-  if (!`${pathname}/`.startsWith(at("/")))
-    history.replaceState(null, "", at(pathname) + search + hash);
+  if (!`${pathname}/`.startsWith(withSubPath("/")))
+    history.replaceState(null, "", withSubPath(pathname) + search + hash);
 }
 
-/** The router's location, less the sub-path. */
+/** The router's location and navigation, without the sub-path. */
 export function useAddress() {
   const { path, url, route } = useLocation();
   return {
     path: path.slice(SUB_PATH.length) || "/",
     url: url.slice(SUB_PATH.length),
-    route: (to: string, replace?: boolean) => route(at(to), replace),
+    route: (to: string, replace?: boolean) => route(withSubPath(to), replace),
   };
 }

@@ -9,7 +9,7 @@ const KEY = "pyramid.preferences.v1";
 export interface Preferences {
   theme: "auto" | "light" | "dark";
   fourColours: boolean;
-  /** The mode that was last played. Other pages open on it. */
+  /** The pass mode last played, which other pages use as their default. */
   passes: Passes;
   winnable: boolean;
   difficulty: Difficulty;
@@ -18,7 +18,7 @@ export interface Preferences {
   stockAt: "top" | "left" | "right";
 }
 
-function stored(): Preferences {
+function readPreferences(): Preferences {
   const { theme, fourColours, passes, winnable, difficulty, sound, vibration, stockAt } =
     readRecord(KEY);
   return {
@@ -26,16 +26,16 @@ function stored(): Preferences {
     fourColours: fourColours === true,
     passes: parsePasses(passes) ?? "3",
     winnable: winnable !== false,
-    difficulty: DIFFICULTIES.find((each) => each === difficulty) ?? "",
+    difficulty: DIFFICULTIES.find((option) => option === difficulty) ?? "",
     sound: sound !== false,
     vibration: vibration !== false,
     stockAt: stockAt === "left" || stockAt === "right" ? stockAt : "top",
   };
 }
 
-export const preferences = signal(stored());
+export const preferences = signal(readPreferences());
 
-export function prefer(change: Partial<Preferences>): void {
-  preferences.value = { ...stored(), ...change };
+export function savePreferences(change: Partial<Preferences>): void {
+  preferences.value = { ...readPreferences(), ...change };
   writeStored(KEY, JSON.stringify(preferences.value));
 }

@@ -1,9 +1,9 @@
-/** localStorage where the browser allows it, and this page's memory where it does not. */
+/** Wraps localStorage, and falls back to memory where the browser blocks it. */
 
-const unsaved = new Map<string, string | null>();
+const inMemory = new Map<string, string | null>();
 
 export function readStored(key: string): string | null {
-  if (unsaved.has(key)) return unsaved.get(key) ?? null;
+  if (inMemory.has(key)) return inMemory.get(key) ?? null;
   try {
     return localStorage.getItem(key);
   } catch {
@@ -15,24 +15,24 @@ export function writeStored(key: string, value: string | null): void {
   try {
     if (value === null) localStorage.removeItem(key);
     else localStorage.setItem(key, value);
-    unsaved.delete(key);
+    inMemory.delete(key);
   } catch {
-    unsaved.set(key, value);
+    inMemory.set(key, value);
   }
 }
 
 export function storedKeys(prefix: string): string[] {
-  const keys = new Set(unsaved.keys());
+  const keys = new Set(inMemory.keys());
   try {
     for (const key of Object.keys(localStorage)) keys.add(key);
   } catch {
-    // Then only those in memory are there.
+    // localStorage is blocked, so only the keys in memory exist.
   }
   return [...keys].filter((key) => key.startsWith(prefix));
 }
 
-/** False once something has had to stay in memory, where a reload loses it. */
-export const storageWorks = (): boolean => unsaved.size === 0;
+/** False while some value is only in memory, where a reload would lose it. */
+export const storageWorks = (): boolean => inMemory.size === 0;
 
 /** A stored JSON object, or an empty one if it is missing or damaged. */
 export function readRecord(key: string): Record<string, unknown> {

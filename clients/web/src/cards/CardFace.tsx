@@ -15,7 +15,7 @@ function Picture({ card }: { card: Card }) {
     return (
       <>
         <rect class="pip-field" x="7" y="50" width="86" height="85" rx="7" />
-        {pips.at.map(([x, y]) => (
+        {pips.positions.map(([x, y]) => (
           <Suit key={`${x} ${y}`} card={card} x={x} y={y} size={pips.size} />
         ))}
       </>
@@ -31,15 +31,15 @@ function Picture({ card }: { card: Card }) {
   }
   return (
     <>
-      <path class="niche" d="M7 133V93a43 43 0 0 1 86 0v40z" />
+      <path class="court-arch" d="M7 133V93a43 43 0 0 1 86 0v40z" />
       <use href={`#court-${rank === 11 ? card : card.charAt(0)}`} x="8" y="49" />
     </>
   );
 }
 
 /**
- * The index fills the top third, which is all that shows of a covered card. Its suit is small, and
- * outside the pips' field, so that nobody counts it with them.
+ * The rank fills the top third, which is all that shows of a covered card. The suit beside it is
+ * small and outside the pips' field, so that it is not mistaken for a pip.
  */
 export function CardFace({ card }: { card: Card }) {
   return (

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { CARNELIAN, GOLD, INK, IVORY, SKIN, TEAL } from "./palette";
+import { GOLD, INK, IVORY, RED, SKIN, TEAL } from "./palette";
 
-/** The left half of a figure, and its mirror image. */
+/** Draws the left half of a figure, and its mirror image. */
 function Mirrored({ children }: { children: ComponentChildren }) {
   return (
     <>
@@ -21,7 +21,7 @@ function Collar() {
   );
 }
 
-/** An eye lined with kohl, looking left. */
+/** An Egyptian-style eye, looking left. */
 function Eye({ x, y }: { x: number; y: number }) {
   return (
     <g transform={`translate(${x} ${y})`}>
@@ -65,7 +65,7 @@ export function Courts() {
         <path d="M39.5 43.5q2.5 2 5 0" fill="none" stroke="#8d4f26" stroke-width="1.2" />
         <path d="M37 48.5q5-1.5 10 0q-5 4.5-10 0z" fill="#9c2f24" />
         <path d="M39 56h6l1.5 15h-9z" fill={INK} />
-        <path d="M42 25c-6-7-4-14 0-14s6 7 0 14z" fill={CARNELIAN} stroke={IVORY} />
+        <path d="M42 25c-6-7-4-14 0-14s6 7 0 14z" fill={RED} stroke={IVORY} />
       </g>
       <g id="court-Q">
         <Collar />

@@ -5,8 +5,8 @@ import { CardBack, CardFace } from "./CardFace";
 export function Fan({ cards }: { cards: readonly (Card | null)[] }) {
   return (
     <div class="fan" aria-hidden="true">
-      {cards.map((card, at) => (
-        <div key={at} style={{ "--from-middle": at - (cards.length - 1) / 2 }}>
+      {cards.map((card, index) => (
+        <div key={index} style={{ "--from-middle": index - (cards.length - 1) / 2 }}>
           {card ? <CardFace card={card} /> : <CardBack />}
         </div>
       ))}

@@ -3,20 +3,20 @@ import { useRoute } from "preact-iso";
 import { nullIfMissing } from "pyramid-solitaire-client";
 import { clubs, me } from "../api/client";
 import { token } from "../api/token";
-import { at } from "../browser/address";
-import { calls } from "../news/feed";
+import { withSubPath } from "../browser/address";
+import { notifications } from "../notifications/feed";
 import { Empty } from "../ui/Empty";
-import { counted, quoted } from "../ui/format";
+import { isolateName, pluralize } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { useLoad } from "../ui/useLoad";
 import { ClubRaces } from "./ClubRaces";
+import { Invitation, Management } from "./Management";
 import { Members } from "./Members";
 import { Points } from "./Points";
-import { Invitation, Running } from "./Running";
 import "../race/race.css";
 
-/** No event tells of a new member, and whoever has just sent the link is waiting for one. */
+/** The page polls, because no event announces a new member. */
 const REFRESH_MS = 10_000;
 
 async function loadClub(id: string) {
@@ -33,7 +33,7 @@ export default function ClubPage() {
     const timer = setInterval(() => document.hidden || load.reload(), REFRESH_MS);
     return () => clearInterval(timer);
   }, []);
-  useEffect(() => void (shown.current && load.reload()), [calls.value.at(-1)]);
+  useEffect(() => void (shown.current && load.reload()), [notifications.value.at(-1)]);
 
   if (!shown.current)
     return (
@@ -41,7 +41,7 @@ export default function ClubPage() {
         <Loaded load={load}>
           {() => (
             <Empty text="There is no such club, or you are not in it. Joining takes its invitation link.">
-              <a class="button primary" href={at("/clubs")}>
+              <a class="button primary" href={withSubPath("/clubs")}>
                 Your clubs
               </a>
             </Empty>
@@ -49,26 +49,26 @@ export default function ClubPage() {
         </Loaded>
       </Page>
     );
-  const inside = { ...shown.current, reload: load.reload };
-  const { club } = inside;
+  const clubProps = { ...shown.current, reload: load.reload };
+  const { club } = clubProps;
   const alone = club.member_count === 1;
-  const standing = { owner: "you own it", admin: "you are an admin", member: "" }[club.role];
+  const roleText = { owner: "you own it", admin: "you are an admin", member: "" }[club.role];
   return (
     <Page
-      title={quoted(club.name)}
-      lead={[counted(club.member_count, "member"), standing].filter(Boolean).join(" · ")}
+      title={isolateName(club.name)}
+      subtitle={[pluralize(club.member_count, "member"), roleText].filter(Boolean).join(" · ")}
       wide
     >
       <div class="columns" key={club.id}>
         <div class="stack">
-          {alone && <Invitation {...inside} />}
-          <ClubRaces {...inside} />
-          <Points {...inside} />
+          {alone && <Invitation {...clubProps} />}
+          <ClubRaces {...clubProps} />
+          <Points {...clubProps} />
         </div>
         <div class="stack">
-          <Members {...inside} />
-          {!alone && <Invitation {...inside} />}
-          <Running {...inside} />
+          <Members {...clubProps} />
+          {!alone && <Invitation {...clubProps} />}
+          <Management {...clubProps} />
         </div>
       </div>
     </Page>

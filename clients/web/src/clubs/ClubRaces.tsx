@@ -3,33 +3,34 @@ import type { Race } from "pyramid-solitaire-client";
 import { clubs, races } from "../api/client";
 import { useAddress } from "../browser/address";
 import { preferences } from "../browser/preferences";
-import { asNewRace, STARTS, USUAL, useSettings } from "../race/host/settings";
+import { DEFAULT_SETTINGS, START_OPTIONS, toNewRace, useSettings } from "../race/host/settings";
 import { RaceList } from "../race/hub/RaceLists";
 import { Choice } from "../ui/Choice";
-import { Failure } from "../ui/Failure";
-import { submitting } from "../ui/fields";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { preventingDefault } from "../ui/fields";
 import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Sheet";
 import { useAction } from "../ui/useAction";
-import { useFresh } from "../ui/useFresh";
-import type { Inside } from "./inside";
+import { useLatest } from "../ui/useLatest";
+import type { ClubProps } from "./props";
 
-const PAGE = 5;
-const SEATS = [16, 32, 100];
+const PAGE_SIZE = 5;
+const SEAT_OPTIONS = [16, 32, 100];
 
-function NewRaceSheet({ club, onClose }: Pick<Inside, "club"> & { onClose(): void }) {
+function NewRaceSheet({ club, onClose }: Pick<ClubProps, "club"> & { onClose(): void }) {
   const { route } = useAddress();
   const action = useAction();
   const [start, setStart] = useState<Race["start"]>("together");
   const { settings, fields } = useSettings({
-    ...USUAL,
+    ...DEFAULT_SETTINGS,
     passes: preferences.value.passes,
-    max_players: SEATS.find((seats) => seats >= club.member_count) ?? Math.max(...SEATS),
+    max_players:
+      SEAT_OPTIONS.find((seats) => seats >= club.member_count) ?? Math.max(...SEAT_OPTIONS),
   });
   async function open() {
-    const timed = start === "together" ? settings : { ...settings, scheduled_for: "" };
+    const chosen = start === "together" ? settings : { ...settings, scheduled_for: "" };
     const race = await races.create({
-      ...asNewRace(timed),
+      ...toNewRace(chosen),
       start,
       format: "party",
       club_id: club.id,
@@ -38,11 +39,16 @@ function NewRaceSheet({ club, onClose }: Pick<Inside, "club"> & { onClose(): voi
   }
   return (
     <Sheet title="Race in the club" onClose={onClose}>
-      <form class="stack" onSubmit={submitting(() => action.run(open))}>
+      <form class="stack" onSubmit={preventingDefault(() => action.run(open))}>
         {fields.passes}
-        <Choice legend="When members play" options={STARTS} value={start} onChange={setStart} />
+        <Choice
+          legend="When members play"
+          options={START_OPTIONS}
+          value={start}
+          onChange={setStart}
+        />
         {start === "anytime" && (
-          <p class="soft">It scores once the host closes it, or by itself after a week.</p>
+          <p class="muted">It scores once the host closes it, or by itself after a week.</p>
         )}
         <details>
           <summary>Title, time, rounds and more</summary>
@@ -53,7 +59,7 @@ function NewRaceSheet({ club, onClose }: Pick<Inside, "club"> & { onClose(): voi
             {fields.sizes}
           </div>
         </details>
-        <Failure error={action.error} />
+        <ErrorMessage error={action.error} />
         <button type="submit" class="button primary" aria-disabled={action.busy}>
           Open the race
         </button>
@@ -62,10 +68,10 @@ function NewRaceSheet({ club, onClose }: Pick<Inside, "club"> & { onClose(): voi
   );
 }
 
-export function ClubRaces({ club, loadedAt }: Inside) {
+export function ClubRaces({ club, loadedAt }: ClubProps) {
   const [opening, setOpening] = useState(false);
-  const page = (cursor?: string) => clubs.races(club.id, { limit: PAGE, cursor });
-  const first = useFresh(() => page(), [loadedAt]);
+  const page = (cursor?: string) => clubs.races(club.id, { limit: PAGE_SIZE, cursor });
+  const first = useLatest(() => page(), [loadedAt]);
   const state = first?.items.map(({ code, status, players }) => code + status + players.length);
   return (
     <section class="panel" aria-label="Races">
@@ -75,10 +81,10 @@ export function ClubRaces({ club, loadedAt }: Inside) {
         Race in the club
       </button>
       {first?.items.length === 0 && (
-        <p class="soft">None yet. Members who are on the site are told when one opens.</p>
+        <p class="muted">None yet. Members who are on the site are told when one opens.</p>
       )}
       {first && first.items.length > 0 && (
-        <RaceList key={state?.join()} label="The club’s races" first={first} pageAfter={page} />
+        <RaceList key={state?.join()} label="The club’s races" first={first} fetchPage={page} />
       )}
       {opening && <NewRaceSheet club={club} onClose={() => setOpening(false)} />}
     </section>

@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
 import type { Club } from "pyramid-solitaire-client";
 import { clubs } from "../api/client";
-import { at, useAddress } from "../browser/address";
-import { useRacerName } from "../race/useRacerName";
+import { useAddress, withSubPath } from "../browser/address";
+import { useNameField } from "../race/useNameField";
 import { Empty } from "../ui/Empty";
-import { Failure } from "../ui/Failure";
-import { submitting, TextField } from "../ui/fields";
-import { counted } from "../ui/format";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { preventingDefault, TextField } from "../ui/fields";
+import { pluralize } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { useAction } from "../ui/useAction";
@@ -25,11 +25,11 @@ function OwnClubs({ own }: { own: Club[] }) {
     <ul class="rows" aria-label="Your clubs">
       {own.map(({ id, name, role, member_count }) => (
         <li key={id}>
-          <span class="who">
-            <a class="clipped" href={at(clubPath(id))}>
+          <span class="row-main">
+            <a class="truncated" href={withSubPath(clubPath(id))}>
               <bdi>{name}</bdi>
             </a>
-            <span class="soft">{counted(member_count, "member")}</span>
+            <span class="muted">{pluralize(member_count, "member")}</span>
           </span>
           {role !== "member" && <span class="tag">{role}</span>}
         </li>
@@ -41,14 +41,14 @@ function OwnClubs({ own }: { own: Club[] }) {
 function NewClub() {
   const { route } = useAddress();
   const [name, setName] = useState("");
-  const ownName = useRacerName();
+  const ownName = useNameField();
   const action = useAction();
-  async function found() {
+  async function create() {
     await ownName.save();
     route(clubPath((await clubs.create(name)).id));
   }
   return (
-    <form class="panel" onSubmit={submitting(() => action.run(found))}>
+    <form class="panel" onSubmit={preventingDefault(() => action.run(create))}>
       <h2>Start a club</h2>
       <TextField
         label="Club’s name"
@@ -58,7 +58,7 @@ function NewClub() {
         onChange={setName}
       />
       {ownName.field}
-      <Failure error={action.error} />
+      <ErrorMessage error={action.error} />
       <button type="submit" class="button primary" aria-disabled={action.busy}>
         Start the club
       </button>
@@ -70,7 +70,7 @@ function LinkForm() {
   const { route } = useAddress();
   const [typed, setTyped] = useState("");
   return (
-    <form class="panel" onSubmit={submitting(() => route(joinPath(typed)))}>
+    <form class="panel" onSubmit={preventingDefault(() => route(joinPath(typed)))}>
       <h2>Got an invitation?</h2>
       <div class="field-row">
         <TextField label="Invitation link" required value={typed} onChange={setTyped} />
@@ -87,7 +87,7 @@ export default function ClubsPage() {
   return (
     <Page
       title="Clubs"
-      lead="Your office, family or class, with races and leaderboards of its own."
+      subtitle="Your office, family or class, with races and leaderboards of its own."
       wide
     >
       <div class="columns">

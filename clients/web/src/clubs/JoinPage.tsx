@@ -1,49 +1,52 @@
 import { useRoute } from "preact-iso";
 import { type ClubInvitation, Refusal } from "pyramid-solitaire-client";
 import { clubs } from "../api/client";
-import { at, useAddress } from "../browser/address";
+import { useAddress, withSubPath } from "../browser/address";
 import { Fan } from "../cards/Fan";
-import { useRacerName } from "../race/useRacerName";
+import { useNameField } from "../race/useNameField";
 import { Empty } from "../ui/Empty";
-import { Failure, inWords } from "../ui/Failure";
-import { submitting } from "../ui/fields";
-import { counted, quoted } from "../ui/format";
+import { describeError, ErrorMessage } from "../ui/ErrorMessage";
+import { preventingDefault } from "../ui/fields";
+import { isolateName, pluralize } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
 import { clubPath } from "./paths";
 
-function Invited({ invite, to }: { invite: string; to: ClubInvitation }) {
+function JoinClub({ invite, invitation }: { invite: string; invitation: ClubInvitation }) {
   const { route } = useAddress();
-  const name = useRacerName();
+  const name = useNameField();
   const action = useAction();
   async function join() {
     await name.save();
     route(clubPath((await clubs.join(invite)).id), true);
   }
-  const members = counted(to.member_count, "member");
-  if (to.club_id)
+  const members = pluralize(invitation.member_count, "member");
+  if (invitation.club_id)
     return (
-      <Page title={quoted(to.name)} lead={`A club with ${members}.`}>
+      <Page title={isolateName(invitation.name)} subtitle={`A club with ${members}.`}>
         <Empty cards={["QH", "KC", "JD"]} text="You are in this club already.">
-          <a class="button primary" href={at(clubPath(to.club_id))}>
+          <a class="button primary" href={withSubPath(clubPath(invitation.club_id))}>
             Go to the club
           </a>
         </Empty>
       </Page>
     );
   return (
-    <Page title={quoted(to.name)} lead={`You’re invited to this club. It has ${members}.`}>
-      <form class="panel" onSubmit={submitting(() => action.run(join))}>
+    <Page
+      title={isolateName(invitation.name)}
+      subtitle={`You’re invited to this club. It has ${members}.`}
+    >
+      <form class="panel" onSubmit={preventingDefault(() => action.run(join))}>
         <Fan cards={["QH", "KC", "JD"]} />
         <p>
           Members race each other at Pyramid solitaire, and have leaderboards of their own. They
           will see your name and your results. Nobody needs an account.{" "}
-          <a href={at("/rules")}>How to play</a>
+          <a href={withSubPath("/rules")}>How to play</a>
         </p>
         {name.field}
-        <Failure error={action.error} />
+        <ErrorMessage error={action.error} />
         <button type="submit" class="button primary" aria-disabled={action.busy}>
           Join the club
         </button>
@@ -52,16 +55,16 @@ function Invited({ invite, to }: { invite: string; to: ClubInvitation }) {
   );
 }
 
-/** Opening it joins nothing, so a chat app's preview or a curious tap does no harm. */
+/** Joining needs a button press, so that a link preview or a stray tap joins nothing. */
 export default function JoinPage() {
   const { invite = "" } = useRoute().params;
   const load = useLoad(() => clubs.invitation(invite), [invite]);
-  if (load.value) return <Invited invite={invite} to={load.value} />;
+  if (load.value) return <JoinClub invite={invite} invitation={load.value} />;
   return (
     <Page title="Club invitation">
       {load.error instanceof Refusal && !load.error.passing ? (
-        <Empty text={inWords(load.error)}>
-          <a class="button primary" href={at("/clubs")}>
+        <Empty text={describeError(load.error)}>
+          <a class="button primary" href={withSubPath("/clubs")}>
             Your clubs
           </a>
         </Empty>

@@ -3,21 +3,21 @@ import type { Member } from "pyramid-solitaire-client";
 import { clubs } from "../api/client";
 import { ActionButton } from "../ui/ActionButton";
 import { Confirm } from "../ui/Confirm";
-import { Failure } from "../ui/Failure";
+import { ErrorMessage } from "../ui/ErrorMessage";
 import { TextField } from "../ui/fields";
-import { localDay, quoted } from "../ui/format";
+import { isolateName, localDay } from "../ui/format";
 import { Icon } from "../ui/Icon";
-import { namesakeTag, PlayerName } from "../ui/PlayerName";
+import { duplicateNameTag, PlayerName } from "../ui/PlayerName";
 import { Sheet } from "../ui/Sheet";
 import { ShowMore } from "../ui/ShowMore";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
-import { useFresh } from "../ui/useFresh";
-import { allOf, type Inside } from "./inside";
+import { useLatest } from "../ui/useLatest";
+import { type ClubProps, fetchAllPages } from "./props";
 
-const SHOWN = 20;
+const INITIAL_ROWS = 20;
 
-interface SheetProps extends Inside {
+interface SheetProps extends ClubProps {
   member: Member;
   name: string;
   onClose(): void;
@@ -26,20 +26,20 @@ interface SheetProps extends Inside {
 function MemberSheet({ club, reload, member: { player, role }, name, onClose }: SheetProps) {
   const [step, setStep] = useState<"choosing" | "handing over" | "removed">("choosing");
   const action = useAction();
-  const button = (words: string, task: () => Promise<unknown>, look = "") => (
+  const button = (label: string, task: () => Promise<unknown>, variant = "") => (
     <button
       type="button"
-      class={`button ${look}`}
+      class={`button ${variant}`}
       aria-disabled={action.busy}
       onClick={() => action.run(() => task().finally(reload))}
     >
-      {words}
+      {label}
     </button>
   );
   const setRole = (to: Member["role"]) => () => clubs.setRole(club.id, player.id, to).then(onClose);
-  const andSay = (news: string) => () => {
+  const closeWithToast = (message: string) => () => {
     onClose();
-    showToast(news);
+    showToast(message);
   };
 
   if (step === "handing over")
@@ -61,10 +61,10 @@ function MemberSheet({ club, reload, member: { player, role }, name, onClose }: 
           With the invitation link, they could come back as a new guest. A new link stops that, and
           the members stay.
         </p>
-        <Failure error={action.error} />
+        <ErrorMessage error={action.error} />
         {button(
           "Replace the invitation",
-          () => clubs.replaceInvite(club.id).then(andSay("The old link no longer works.")),
+          () => clubs.replaceInvite(club.id).then(closeWithToast("The old link no longer works.")),
           "primary",
         )}
         {button("Keep the link", async () => onClose())}
@@ -72,13 +72,13 @@ function MemberSheet({ club, reload, member: { player, role }, name, onClose }: 
     );
   return (
     <Sheet title={name} onClose={onClose}>
-      <Failure error={action.error} />
+      <ErrorMessage error={action.error} />
       {club.role === "owner" && (
         <>
           {role === "member"
             ? button("Make admin", setRole("admin"))
             : button("Make an ordinary member", setRole("member"))}
-          <p class="soft">Admins invite, rename the club, and remove ordinary members.</p>
+          <p class="muted">Admins invite, rename the club, and remove ordinary members.</p>
           {button("Hand the club over", async () => setStep("handing over"))}
         </>
       )}
@@ -87,7 +87,7 @@ function MemberSheet({ club, reload, member: { player, role }, name, onClose }: 
         () => clubs.remove(club.id, player.id).then(() => setStep("removed")),
         "danger",
       )}
-      <p class="soft">
+      <p class="muted">
         A removed member leaves the club’s boards and races, and can’t rejoin until an admin allows
         it.
       </p>
@@ -95,8 +95,9 @@ function MemberSheet({ club, reload, member: { player, role }, name, onClose }: 
   );
 }
 
-function Barred({ club, loadedAt, reload }: Inside) {
-  const barred = useFresh(() => allOf((query) => clubs.bars(club.id, query)), [loadedAt]) ?? [];
+function RemovedMembers({ club, loadedAt, reload }: ClubProps) {
+  const barred =
+    useLatest(() => fetchAllPages((query) => clubs.bars(club.id, query)), [loadedAt]) ?? [];
   if (!barred.length) return null;
   return (
     <details>
@@ -104,15 +105,15 @@ function Barred({ club, loadedAt, reload }: Inside) {
       <ul class="rows" aria-label="Removed">
         {barred.map((player) => (
           <li key={player.id}>
-            <span class="who">
+            <span class="row-main">
               <PlayerName player={player} among={barred} linked />
             </span>
             <ActionButton
-              look="small"
+              variant="small"
               label={`Let back in: ${player.name}`}
-              does={async () => {
+              onClick={async () => {
                 await clubs.liftBar(club.id, player.id);
-                showToast(`${quoted(player.name)} can join again, with the invitation link.`);
+                showToast(`${isolateName(player.name)} can join again, with the invitation link.`);
                 reload();
               }}
             >
@@ -125,35 +126,38 @@ function Barred({ club, loadedAt, reload }: Inside) {
   );
 }
 
-export function Members(inside: Inside) {
-  const { club, viewerId, loadedAt } = inside;
-  const members = useFresh(() => allOf((query) => clubs.members(club.id, query)), [loadedAt]) ?? [];
+export function Members(clubProps: ClubProps) {
+  const { club, viewerId, loadedAt } = clubProps;
+  const members =
+    useLatest(() => fetchAllPages((query) => clubs.members(club.id, query)), [loadedAt]) ?? [];
   const [open, setOpen] = useState<{ member: Member; name: string } | null>(null);
-  const [sought, setSought] = useState("");
-  const [most, setMost] = useState(SHOWN);
+  const [search, setSearch] = useState("");
+  const [limit, setLimit] = useState(INITIAL_ROWS);
   const players = members.map(({ player }) => player);
   const found = members.filter(({ player }) =>
-    player.name.toLowerCase().includes(sought.trim().toLowerCase()),
+    player.name.toLowerCase().includes(search.trim().toLowerCase()),
   );
   const mayManage = ({ role }: Member) =>
     club.role === "owner" ? role !== "owner" : club.role === "admin" && role === "member";
   return (
     <section class="panel" aria-label="Members">
       <h2>Members</h2>
-      {members.length > SHOWN && (
-        <TextField label="Find a member" value={sought} onChange={setSought} />
+      {members.length > INITIAL_ROWS && (
+        <TextField label="Find a member" value={search} onChange={setSearch} />
       )}
       <ul class="rows" aria-label="Members" hidden={!found.length}>
-        {found.slice(0, most).map((member) => {
+        {found.slice(0, limit).map((member) => {
           const { player, role } = member;
-          const name = [quoted(player.name), namesakeTag(player, players)].join(" ").trim();
+          const name = [isolateName(player.name), duplicateNameTag(player, players)]
+            .join(" ")
+            .trim();
           return (
             <li key={player.id}>
-              <span class="who">
+              <span class="row-main">
                 <PlayerName player={player} among={players} mine={player.id === viewerId} linked>
                   {role !== "member" && <span class="tag">{role}</span>}
                 </PlayerName>
-                <span class="soft">since {localDay(member.joined_at)}</span>
+                <span class="muted">since {localDay(member.joined_at)}</span>
               </span>
               {mayManage(member) && (
                 <button
@@ -169,10 +173,13 @@ export function Members(inside: Inside) {
           );
         })}
       </ul>
-      {sought && !found.length && <p class="soft">No member’s name has that in it.</p>}
-      <ShowMore more={found.length > most ? () => setMost(most + 5 * SHOWN) : null} error={null} />
-      {club.role !== "member" && <Barred {...inside} />}
-      {open && <MemberSheet {...inside} {...open} onClose={() => setOpen(null)} />}
+      {search && !found.length && <p class="muted">No member’s name has that in it.</p>}
+      <ShowMore
+        more={found.length > limit ? () => setLimit(limit + 5 * INITIAL_ROWS) : null}
+        error={null}
+      />
+      {club.role !== "member" && <RemovedMembers {...clubProps} />}
+      {open && <MemberSheet {...clubProps} {...open} onClose={() => setOpen(null)} />}
     </section>
   );
 }

@@ -1,23 +1,23 @@
 import { useRoute } from "preact-iso";
 import { leaderboards } from "../api/client";
-import { at, useAddress } from "../browser/address";
+import { useAddress, withSubPath } from "../browser/address";
 import { preferences } from "../browser/preferences";
-import { parsePasses, passesInWords } from "../game/passes";
+import { describePasses, parsePasses } from "../game/passes";
 import { Entries } from "../leaderboards/Entries";
 import { boardPath } from "../leaderboards/filters";
 import { PassChoice } from "../ui/Choice";
-import { useFresh } from "../ui/useFresh";
-import type { Inside } from "./inside";
+import { useLatest } from "../ui/useLatest";
 import { clubPath } from "./paths";
+import type { ClubProps } from "./props";
 
-const SHOWN = 12;
+const MAX_ROWS = 12;
 
-export function Points({ club, loadedAt }: Inside) {
+export function Points({ club, loadedAt }: ClubProps) {
   const { route } = useAddress();
   const passes = parsePasses(useRoute().query.passes) ?? preferences.value.passes;
   const query = { board: "points", period: "week", club: club.id } as const;
-  const latest = useFresh(
-    () => leaderboards.get(passes, { ...query, limit: SHOWN }),
+  const latest = useLatest(
+    () => leaderboards.get(passes, { ...query, limit: MAX_ROWS }),
     [passes, loadedAt],
   );
   const board = latest?.passes === passes ? latest : undefined;
@@ -28,14 +28,14 @@ export function Points({ club, loadedAt }: Inside) {
         value={passes}
         onChange={(other) => route(`${clubPath(club.id)}?passes=${other}`, true)}
       />
-      {board?.total === 0 && <p>No points with {passesInWords(passes)} yet this week.</p>}
+      {board?.total === 0 && <p>No points with {describePasses(passes)} yet this week.</p>}
       {board && board.total > 0 && <Entries board={board} items={board.items} />}
-      <p class="soft">
+      <p class="muted">
         A club race on a secret deal gives 1 point for clearing any cards, 1 for each racer behind
         you, and 2 for the whole pyramid. Your best five races a day count. A week begins on Monday,
         in UTC.
       </p>
-      <a class="button" href={at(boardPath(passes, query))}>
+      <a class="button" href={withSubPath(boardPath(passes, query))}>
         All the club’s boards
       </a>
     </section>

@@ -1,5 +1,5 @@
 export const clubPath = (id: string): string => `/clubs/${id}`;
 
-/** Takes an invitation, or a pasted message with its link. */
+/** Accepts an invitation code, or pasted text that contains its link. */
 export const joinPath = (typed: string): string =>
   `/join/${(/\/join\/(\w+)/.exec(typed) ?? /(\w+)/.exec(typed))?.[1] ?? "-"}`;

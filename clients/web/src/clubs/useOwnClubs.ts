@@ -3,6 +3,6 @@ import { me } from "../api/client";
 import { token } from "../api/token";
 import { type Load, useLoad } from "../ui/useLoad";
 
-/** A player has at most twenty, so one page has them all. */
+/** A player has at most 20 clubs, so one page is enough. */
 export const useOwnClubs = (): Load<Club[]> =>
   useLoad(async () => (token.peek() ? (await me.clubs()).items : []), [token.value]);

@@ -3,9 +3,9 @@ import { useRoute } from "preact-iso";
 import { type Attempt, type CalendarDay, type Passes, PLACES } from "pyramid-solitaire-client";
 import { me } from "../api/client";
 import { token } from "../api/token";
-import { at, useAddress } from "../browser/address";
+import { useAddress, withSubPath } from "../browser/address";
 import { preferences } from "../browser/preferences";
-import { parsePasses, passesInWords } from "../game/passes";
+import { describePasses, parsePasses } from "../game/passes";
 import { dealPath } from "../play/deals";
 import { PassChoice } from "../ui/Choice";
 import { dailyDate, resultTime } from "../ui/format";
@@ -16,11 +16,11 @@ import { useLoad } from "../ui/useLoad";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 const RESULTS = {
-  won: { mark: "★", words: "won on the day" },
-  practised: { mark: "☆", words: "won later, as practice" },
-  lost: { mark: "–", words: "not cleared" },
-  playing: { mark: "…", words: "in play" },
-  unplayed: { mark: "", words: "not played" },
+  won: { mark: "★", label: "won on the day" },
+  practised: { mark: "☆", label: "won later, as practice" },
+  lost: { mark: "–", label: "not cleared" },
+  playing: { mark: "…", label: "in play" },
+  unplayed: { mark: "", label: "not played" },
 };
 
 function resultOf({ attempt, practice }: CalendarDay): keyof typeof RESULTS {
@@ -47,7 +47,7 @@ function weeksOf(month: string): (string | null)[][] {
   );
 }
 
-function inWords({ status, cleared, elapsed_ms }: Attempt): string {
+function describeAttempt({ status, cleared, elapsed_ms }: Attempt): string {
   if (status === "won") return `cleared in ${resultTime(elapsed_ms ?? 0)}`;
   return `${cleared} of ${PLACES} cards${status === "lost" ? "" : " so far"}`;
 }
@@ -61,33 +61,33 @@ interface DayProps {
 
 function DaySheet({ day: { date, seed, attempt, practice }, passes, isToday, onClose }: DayProps) {
   return (
-    <Sheet title={`${dailyDate(date)}, ${passesInWords(passes)}`} onClose={onClose}>
+    <Sheet title={`${dailyDate(date)}, ${describePasses(passes)}`} onClose={onClose}>
       <p>
-        {isToday ? "Today" : "On the day"}: {attempt ? inWords(attempt) : "not played"}.
-        {practice && ` Best practice since: ${inWords(practice)}.`}
+        {isToday ? "Today" : "On the day"}: {attempt ? describeAttempt(attempt) : "not played"}.
+        {practice && ` Best practice since: ${describeAttempt(practice)}.`}
       </p>
-      <p class="soft">
+      <p class="muted">
         {seed
           ? "Practice has undo and hints. It doesn’t count for that day’s board or your day streak."
           : "It can be played as practice once its day is over for everyone."}
       </p>
       <div class="actions">
         {seed && (
-          <a class="button primary" href={at(dealPath(seed, passes))}>
+          <a class="button primary" href={withSubPath(dealPath(seed, passes))}>
             Play as practice
           </a>
         )}
         {attempt?.status === "playing" && (
-          <a class="button primary" href={at(`/game/${attempt.game_id}`)}>
+          <a class="button primary" href={withSubPath(`/game/${attempt.game_id}`)}>
             Resume
           </a>
         )}
         {seed && attempt && (
-          <a class="button" href={at(`/replay/${attempt.game_id}`)}>
+          <a class="button" href={withSubPath(`/replay/${attempt.game_id}`)}>
             Replay
           </a>
         )}
-        <a class="button" href={at(`/leaderboards/${passes}?board=daily&date=${date}`)}>
+        <a class="button" href={withSubPath(`/leaderboards/${passes}?board=daily&date=${date}`)}>
           Standings
         </a>
       </div>
@@ -99,14 +99,14 @@ function Month({ month, passes, today }: { month: string; passes: Passes; today:
   const load = useLoad(() => me.dailies({ month, passes }), [month, passes]);
   const [open, setOpen] = useState<CalendarDay | null>(null);
   function cell(date: string | null, days: CalendarDay[]) {
-    const day = days.find((each) => each.date === date);
+    const day = days.find((other) => other.date === date);
     if (!day) return date && Number(date.slice(8));
     const result = resultOf(day);
     return (
       <button
         type="button"
         class={`day ${result}`}
-        aria-label={`${dailyDate(day.date)}: ${RESULTS[result].words}`}
+        aria-label={`${dailyDate(day.date)}: ${RESULTS[result].label}`}
         aria-current={date === today ? "date" : undefined}
         onClick={() => setOpen(day)}
       >
@@ -137,7 +137,7 @@ function Month({ month, passes, today }: { month: string; passes: Passes; today:
               ))}
             </tbody>
           </table>
-          {!items.length && <p class="soft">There were no dailies here in this month.</p>}
+          {!items.length && <p class="muted">There were no dailies here in this month.</p>}
           {open && (
             <DaySheet
               day={open}
@@ -152,13 +152,13 @@ function Month({ month, passes, today }: { month: string; passes: Passes; today:
   );
 }
 
-/** The month and the pass mode are in the address, so that Back from a game returns to them. */
+/** The month and the pass mode are in the URL, so that Back from a game restores them. */
 export function Calendar({ today }: { today: string }) {
   const { query } = useRoute();
   const { route } = useAddress();
   const latest = today.slice(0, 7);
-  const asked = /^2\d{3}-(0[1-9]|1[0-2])/.exec(query.month ?? "")?.[0];
-  const month = asked && asked < latest ? asked : latest;
+  const requested = /^2\d{3}-(0[1-9]|1[0-2])/.exec(query.month ?? "")?.[0];
+  const month = requested && requested < latest ? requested : latest;
   const passes = parsePasses(query.passes) ?? preferences.value.passes;
   const show = (month: string, passes: Passes) =>
     route(`/daily?month=${month}&passes=${passes}`, true);
@@ -171,7 +171,7 @@ export function Calendar({ today }: { today: string }) {
     return (
       <section class="panel calendar" aria-label="Calendar">
         <h2>Calendar</h2>
-        <p class="soft">After your first game, past dailies and your results show here.</p>
+        <p class="muted">After your first game, past dailies and your results show here.</p>
       </section>
     );
   return (
@@ -199,9 +199,9 @@ export function Calendar({ today }: { today: string }) {
       <PassChoice value={passes} onChange={(other) => show(month, other)} />
       <Month key={month + passes} month={month} passes={passes} today={today} />
       <ul class="legend">
-        {[RESULTS.won, RESULTS.practised, RESULTS.lost].map(({ mark, words }) => (
+        {[RESULTS.won, RESULTS.practised, RESULTS.lost].map(({ mark, label }) => (
           <li key={mark}>
-            {mark} {words}
+            {mark} {label}
           </li>
         ))}
       </ul>

@@ -3,14 +3,14 @@ import type { Passes } from "pyramid-solitaire-client";
 import { PLACES } from "pyramid-solitaire-client";
 import { deals, games, leaderboards, me } from "../api/client";
 import { token } from "../api/token";
-import { at, useAddress } from "../browser/address";
-import { prefer } from "../browser/preferences";
+import { useAddress, withSubPath } from "../browser/address";
+import { savePreferences } from "../browser/preferences";
 import { Fan } from "../cards/Fan";
 import { PASS_NAMES } from "../game/passes";
-import { delivered } from "../game/sessions";
-import { Failure } from "../ui/Failure";
+import { backgroundSyncCount } from "../game/session-manager";
+import { ErrorMessage } from "../ui/ErrorMessage";
 import { Figures } from "../ui/Figures";
-import { clockTime, counted, dailyDate, localHour, resultTime } from "../ui/format";
+import { clockTime, dailyDate, localTimeOfDay, pluralize, resultTime } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { useAction } from "../ui/useAction";
@@ -20,7 +20,7 @@ import { Calendar } from "./Calendar";
 import { DailyShare } from "./DailyShare";
 import "./daily.css";
 
-/** The usual mode leads. Each has its own hand of cards, face up once it is won. */
+/** The default mode comes first. `cards` are decoration, turned face up once the daily is won. */
 const MODES: readonly { passes: Passes; cards: string[] }[] = [
   { passes: "3", cards: ["JH", "KS", "QD"] },
   { passes: "1", cards: ["KH"] },
@@ -46,12 +46,12 @@ async function loadToday() {
 
 type Mode = Awaited<ReturnType<typeof loadToday>>[number];
 
-function Today({ passes, cards, today, game, rank, streak }: Mode) {
+function DailyCard({ passes, cards, today, game, rank, streak }: Mode) {
   const { route } = useAddress();
   const action = useAction();
   async function play() {
     const { id } = await games.create({ kind: "daily", passes });
-    prefer({ passes });
+    savePreferences({ passes });
     route(`/game/${id}`);
   }
   const ended = game && game.status !== "playing" ? game : null;
@@ -65,16 +65,16 @@ function Today({ passes, cards, today, game, rank, streak }: Mode) {
         <h2>
           {PASS_NAMES[passes]} {today.difficulty && <span class="tag">{today.difficulty}</span>}
         </h2>
-        <p class="soft">
+        <p class="muted">
           {today.player_count
-            ? `${counted(today.player_count, "player")} so far`
+            ? `${pluralize(today.player_count, "player")} so far`
             : "Be the first today"}
           {!ended && ` · ${streak ? `${streak}-day streak` : "no streak yet"}`}
         </p>
       </div>
       {ended && (
         <Figures
-          of={{
+          values={{
             ...(won
               ? { Cleared: resultTime(ended.elapsed_ms ?? 0) }
               : { Cards: `${ended.cleared}/${PLACES}` }),
@@ -83,11 +83,11 @@ function Today({ passes, cards, today, game, rank, streak }: Mode) {
           }}
         />
       )}
-      {game && !ended && <p>Your hour is running. It ends at {localHour(game.expires_at)}.</p>}
+      {game && !ended && <p>Your hour is running. It ends at {localTimeOfDay(game.expires_at)}.</p>}
       {closed ? (
         <p role="status">{closed}. Missing it doesn’t end a streak.</p>
       ) : (
-        <Failure error={action.error} />
+        <ErrorMessage error={action.error} />
       )}
       <div class="actions">
         {ended && <DailyShare game={ended} />}
@@ -101,7 +101,7 @@ function Today({ passes, cards, today, game, rank, streak }: Mode) {
             {game ? "Resume" : "Play"}
           </button>
         )}
-        <a class="button" href={at(`/leaderboards/${passes}?board=daily`)}>
+        <a class="button" href={withSubPath(`/leaderboards/${passes}?board=daily`)}>
           Standings
         </a>
       </div>
@@ -109,12 +109,12 @@ function Today({ passes, cards, today, game, rank, streak }: Mode) {
   );
 }
 
-function Reset({ at, onPassed }: { at: string; onPassed(): void }) {
-  const left = Date.parse(at) - useNow(1000);
-  // Asked again every few seconds, since the server's time is known only roughly here.
+function ResetCountdown({ at: index, onReset }: { at: string; onReset(): void }) {
+  const left = Date.parse(index) - useNow(1000);
+  // Reload every 10 s after the reset time, since the page's clock may be ahead of the server's.
   const overdue = left < 0 ? Math.floor(left / 10_000) : 0;
-  useEffect(() => void (overdue && onPassed()), [overdue]);
-  const local = localHour(at);
+  useEffect(() => void (overdue && onReset()), [overdue]);
+  const local = localTimeOfDay(index);
   return (
     <p class="daily-reset">
       New deals at {local} your time, in <b role="timer">{clockTime(left)}</b>
@@ -123,20 +123,20 @@ function Reset({ at, onPassed }: { at: string; onPassed(): void }) {
 }
 
 export default function DailyPage() {
-  const load = useLoad(loadToday, [delivered.value]);
+  const load = useLoad(loadToday, [backgroundSyncCount.value]);
   const today = load.value?.[0]?.today;
   return (
     <Page
       title={today ? `Daily deal, ${dailyDate(today.date)}` : "Daily deal"}
-      lead="The same winnable deal for everyone. One attempt of up to an hour, no undo, no hints. Easy on Monday, hardest on Saturday."
+      subtitle="The same winnable deal for everyone. One attempt of up to an hour, no undo, no hints. Easy on Monday, hardest on Saturday."
       wide
     >
-      {today && <Reset at={today.resets_at} onPassed={load.reload} />}
+      {today && <ResetCountdown at={today.resets_at} onReset={load.reload} />}
       <Loaded load={load}>
         {(modes) => (
           <div class="columns dailies">
             {modes.map((mode) => (
-              <Today key={mode.passes} {...mode} />
+              <DailyCard key={mode.passes} {...mode} />
             ))}
           </div>
         )}

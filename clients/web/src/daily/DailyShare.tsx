@@ -1,8 +1,8 @@
 import type { Game } from "pyramid-solitaire-client";
-import { linkTo } from "../browser/address";
+import { shareUrl } from "../browser/address";
 import { ShareButton } from "../ui/Share";
 import { resultText } from "./resultText";
 
 export function DailyShare({ game }: { game: Game }) {
-  return <ShareButton label="Share" text={resultText(game)} url={linkTo("/daily")} />;
+  return <ShareButton label="Share" text={resultText(game)} url={shareUrl("/daily")} />;
 }

@@ -1,17 +1,17 @@
 import type { Passes } from "pyramid-solitaire-client";
 
-/** Blank asks for the usual deal, which is easy or medium. */
+/** The empty string means the default deal, which is easy or medium. */
 export const DIFFICULTIES = ["", "easy", "medium", "hard"] as const;
 export type Difficulty = (typeof DIFFICULTIES)[number];
 
-const MEANINGS: Record<Difficulty, string> = {
+const DESCRIPTIONS: Record<Difficulty, string> = {
   "": "Easy or medium, as it comes.",
   easy: "Taking any match in sight usually wins.",
   medium: "The strategy guide’s tips usually win.",
   hard: "It takes planning, but no lucky guess.",
 };
 
-export const meaningOf = (difficulty: Difficulty, passes: Passes): string =>
+export const describeDifficulty = (difficulty: Difficulty, passes: Passes): string =>
   difficulty === "hard" && passes === "1"
     ? "One pass has too few hard deals, so you get a medium one."
-    : MEANINGS[difficulty];
+    : DESCRIPTIONS[difficulty];

@@ -1,4 +1,4 @@
-/** What a tap or a drop means on a given table. */
+/** Interprets a tap or a drop on a given table. */
 import {
   cardAt,
   KING,
@@ -10,25 +10,31 @@ import {
   stockMove,
   type Table,
 } from "pyramid-solitaire-client";
-import { cardName, rankName } from "../cards/card";
+import { cardName, rankName } from "../cards/names";
 
-/** A tap on `spot`, or with `onto`, its card dropped on another. */
+/** A tap on `spot` or, if `onto` is set, a drag from `spot` to `onto`. */
 export interface Gesture {
   spot: Spot;
   onto?: Spot;
 }
 
-/** All empty means "put the lifted card down". */
-export interface Meaning {
+/** An empty result only clears the selection. */
+export interface GestureResult {
   move?: string;
-  lift?: Spot;
-  /** Why nothing happens. */
+  select?: Spot;
+  /** Why the gesture makes no move. */
   refusal?: string;
 }
 
-export function meaningOf({ spot, onto }: Gesture, table: Table, lifted: Spot | null): Meaning {
-  if (onto === undefined && lifted !== null) {
-    return partnersOf(table, lifted).includes(spot) ? { move: removal(table, lifted, spot) } : {};
+export function interpretGesture(
+  { spot, onto }: Gesture,
+  table: Table,
+  selected: Spot | null,
+): GestureResult {
+  if (onto === undefined && selected !== null) {
+    return partnersOf(table, selected).includes(spot)
+      ? { move: removal(table, selected, spot) }
+      : {};
   }
   if (spot === "stock") {
     const move = stockMove(table);
@@ -44,7 +50,7 @@ export function meaningOf({ spot, onto }: Gesture, table: Table, lifted: Spot | 
 
   const partners = partnersOf(table, spot).filter((other) => onto === undefined || other === onto);
   if (partners.length === 1) return { move: removal(table, spot, ...partners) };
-  if (partners.length > 1) return { lift: spot };
+  if (partners.length > 1) return { select: spot };
   const other = onto === undefined ? null : cardAt(table, onto);
   if (other) {
     const sum = rankOf(card) + rankOf(other);
@@ -54,16 +60,16 @@ export function meaningOf({ spot, onto }: Gesture, table: Table, lifted: Spot | 
 }
 
 /**
- * Whether the meaning hangs on a drawn card that is still face down. Such a gesture waits, so the
- * same taps make the same game on any connection.
+ * Whether the gesture depends on a drawn card that is still face down. Such a gesture must wait for
+ * the server, so that the same taps give the same game at any latency.
  */
 export function needsWasteCard(
   { spot, onto }: Gesture,
   table: Table,
-  lifted: Spot | null,
+  selected: Spot | null,
 ): boolean {
   if (table.waste.at(-1) !== null || spot === "stock") return false;
   if (spot === "waste" || onto === "waste") return true;
   const isKing = rankOf(cardAt(table, spot) ?? "") === KING;
-  return onto === undefined && lifted === null && !isKing && playableSpots(table).includes(spot);
+  return onto === undefined && selected === null && !isKing && playableSpots(table).includes(spot);
 }

@@ -1,4 +1,4 @@
-/** What a player knows of a game beyond its snapshot: the stock they have seen, and the way back. */
+/** What the player knows beyond a game's snapshot: the stock seen so far, and the undo history. */
 import {
   type Game,
   playUnchecked,
@@ -10,14 +10,14 @@ import {
   takeBack,
 } from "pyramid-solitaire-client";
 
-export interface Known {
+export interface KnownCards {
   table: Table;
-  /** The latest moves that stand, as far as this device saw them made. */
+  /** The moves that can be undone locally, oldest first. Only those that this device saw. */
   past: Step[];
 }
 
-/** An undo that reaches beyond the known past changes nothing here: only the server knows it. */
-export function after(known: Known, move: string): Known {
+/** An undo with no local history changes nothing, since only the server knows its result. */
+export function applyMove(known: KnownCards, move: string): KnownCards {
   const { table, past } = known;
   if (move !== "undo")
     return { table: playUnchecked(table, move), past: [...past, stepOf(table, move)] };
@@ -25,29 +25,29 @@ export function after(known: Known, move: string): Known {
   return last ? { table: takeBack(table, last), past: past.slice(0, -1) } : known;
 }
 
-const lastOf = <T>(cards: readonly T[], count: number) => cards.slice(cards.length - count);
+const takeLast = <T>(cards: readonly T[], count: number) => cards.slice(cards.length - count);
 
-export function firstLook(game: Game): Known {
+export function knownFromSnapshot(game: Game): KnownCards {
   const table = tableOf(game);
-  if (game.seed && game.pass_number === 1) table.stock = lastOf(shuffle(game.seed), game.stock);
+  if (game.seed && game.pass_number === 1) table.stock = takeLast(shuffle(game.seed), game.stock);
   return { table, past: [] };
 }
 
-const fits = (table: Table, game: Game) =>
+const matchesSnapshot = (table: Table, game: Game) =>
   table.passNumber === game.pass_number &&
   table.stock.length === game.stock &&
   table.waste.length === game.waste.length &&
-  table.waste.every((card, at) => card === null || card === game.waste[at]) &&
+  table.waste.every((card, index) => card === null || card === game.waste[index]) &&
   table.pyramid.every((card, place) => card === game.pyramid[place]);
 
-/** What is known once a snapshot has come, which these moves of our own should have led to. */
-export function learn(known: Known, moves: readonly string[], game: Game): Known {
-  const { table, past } = moves.reduce(after, known);
-  if (fits(table, game)) return { table: { ...table, waste: game.waste }, past };
-  // It was played elsewhere. Within a pass, and with no undo, the stock only loses its top.
-  const fresh = firstLook(game);
+/** Combines what was known with a new snapshot, which our own `moves` should have produced. */
+export function mergeSnapshot(known: KnownCards, moves: readonly string[], game: Game): KnownCards {
+  const { table, past } = moves.reduce(applyMove, known);
+  if (matchesSnapshot(table, game)) return { table: { ...table, waste: game.waste }, past };
+  // The game was played elsewhere. In the same pass and without undo, the stock only got shorter.
+  const fresh = knownFromSnapshot(game);
   const { stock, passNumber } = known.table;
   if (!game.assisted && passNumber === game.pass_number && passNumber > 1)
-    fresh.table.stock = lastOf(stock, game.stock);
+    fresh.table.stock = takeLast(stock, game.stock);
   return fresh;
 }

@@ -1,4 +1,4 @@
-/** Games that are dealt on the device, from the fair deals that it has put by. */
+/** Deals games on the device, from spare fair deals that were downloaded earlier. */
 import {
   deal,
   type FairDeal,
@@ -15,59 +15,60 @@ import { readRecord, writeStored } from "../browser/storage";
 import { PASS_MODES } from "./passes";
 
 const KEY = "pyramid.deals.v1";
-const WANTED = { usualMode: 8, otherMode: 3 };
+const SPARE_COUNTS = { usualMode: 8, otherMode: 3 };
 const DAY_MS = 86_400_000;
 
-type Spare = Pick<FairDeal, "seed" | "difficulty">;
+type SpareDeal = Pick<FairDeal, "seed" | "difficulty">;
 
-export function spareDeals(passes: Passes): Spare[] {
+export function spareDeals(passes: Passes): SpareDeal[] {
   const stored = readRecord(KEY)[passes];
   return Array.isArray(stored) ? stored : [];
 }
 
-const putBy = (passes: Passes, spare: Spare[]) =>
+const saveSpareDeals = (passes: Passes, spare: SpareDeal[]) =>
   writeStored(KEY, JSON.stringify({ ...readRecord(KEY), [passes]: spare }));
 
-/** One request for each mode that is short. A busy server gives fewer, so it may take some visits. */
-export async function topUpDeals(): Promise<void> {
+/** Sends one request per mode that is short. A busy server returns fewer deals than asked. */
+export async function refillSpareDeals(): Promise<void> {
   const usual = preferences.peek().passes;
   for (const passes of new Set([usual, ...PASS_MODES])) {
-    const limit = WANTED[passes === usual ? "usualMode" : "otherMode"] - spareDeals(passes).length;
+    const limit =
+      SPARE_COUNTS[passes === usual ? "usualMode" : "otherMode"] - spareDeals(passes).length;
     if (limit < 1) continue;
     const { items } = await deals.fair({ passes, limit });
     const more = items.map(({ seed, difficulty }) => ({ seed, difficulty }));
-    putBy(passes, [...spareDeals(passes), ...more]);
+    saveSpareDeals(passes, [...spareDeals(passes), ...more]);
   }
 }
 
-const randomText = (bytes: number) =>
+const randomHex = (bytes: number) =>
   Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) =>
     byte.toString(16).padStart(2, "0"),
   ).join("");
 
-/** Once the fair deals have run out, it is any shuffle, and has no difficulty. */
-function pick({ passes = "3", seed, winnable, difficulty }: NewGame): Spare {
+/** Takes a spare deal or, when none is left, a random seed with no difficulty. */
+function takeDeal({ passes = "3", seed, winnable, difficulty }: NewGame): SpareDeal {
   if (seed) return { seed: parseSeed(seed), difficulty: null };
   const spare = winnable === false ? [] : spareDeals(passes);
-  const picked = spare.find((one) => one.difficulty === difficulty) ?? spare[0];
-  if (!picked) return { seed: randomText(4), difficulty: null };
-  putBy(
+  const picked = spare.find((candidate) => candidate.difficulty === difficulty) ?? spare[0];
+  if (!picked) return { seed: randomHex(4), difficulty: null };
+  saveSpareDeals(
     passes,
-    spare.filter((one) => one !== picked),
+    spare.filter((candidate) => candidate !== picked),
   );
   return picked;
 }
 
-/** An import has only a seed and a log, so nothing else can be played offline. */
+/** An import carries only a seed and a log, so only plain practice games can be dealt offline. */
 export const canDealOffline = ({ kind = "practice", deck, opening }: NewGame): boolean =>
   kind === "practice" && !deck && !opening;
 
-export function dealOffline(wish: NewGame): Game {
-  const { seed, difficulty } = pick(wish);
-  const table = deal(shuffle(seed), wish.passes ?? "3");
+export function dealOffline(options: NewGame): Game {
+  const { seed, difficulty } = takeDeal(options);
+  const table = deal(shuffle(seed), options.passes ?? "3");
   const now = new Date(serverNow()).toISOString();
   return {
-    id: randomText(12),
+    id: randomHex(12),
     kind: "practice",
     offline: true,
     passes: table.passes,

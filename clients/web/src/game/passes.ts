@@ -14,11 +14,11 @@ export const PASS_NOTES: Record<Passes, string> = {
   unlimited: "relaxed",
 };
 
-/** For the middle of a sentence. */
-export const passesInWords = (passes: Passes): string =>
+/** The mode's name for use inside a sentence. */
+export const describePasses = (passes: Passes): string =>
   passes === "unlimited" ? "unlimited passes" : PASS_NAMES[passes];
 
-/** It ends a link, so it comes with the full stop or bracket of the sentence around that. */
+/** Ignores trailing punctuation, which a link picks up from the sentence around it. */
 export function parsePasses(typed: unknown): Passes | undefined {
   const word = /^\s*([a-z\d]+)[^\p{L}\p{N}]*$/u.exec(String(typed).toLowerCase())?.[1];
   return PASS_MODES.find((mode) => mode === word);

@@ -1,16 +1,16 @@
 import { Client, type Listener, play } from "pyramid-solitaire-client";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Polling } from "../../../typescript/src/polling";
-import { seededRandom, snapshotOf, tableWith } from "./deals.testing";
+import { seededRandom, snapshotOf, tableWith } from "./fixtures";
 import { Session } from "./session";
-import { stateOf } from "./state";
+import { initialState } from "./state";
 
 const START = tableWith("KD KH 6H 7S 5C 8H KC", "JC 7D KS");
 const MOVES = ["KD", "KH", "6H+7S", "5C+8H", "draw", "draw"];
 
 type Mishap = "lost request" | "lost answer" | 429 | 503 | null;
 
-/** The far end of `fetch`, with the contract's version rule. */
+/** A fake server behind `fetch`, which checks move versions as the real one does. */
 function scene(mishap: () => Mishap = () => null, delayMs = () => 20) {
   const seen = { log: [] as string[], reads: 0, working: true };
   const race = { code: "R", status: "running", players: [] };
@@ -56,7 +56,7 @@ function scene(mishap: () => Mishap = () => null, delayMs = () => 20) {
   const session = new Session(
     { listen, send: polling.send.bind(polling) },
     client.games.resign,
-    stateOf(game()),
+    initialState(game()),
   );
   return { seen, race, polling, session };
 }
@@ -79,11 +79,11 @@ test("each move is made once and in order, whatever is slow, lost or put off", a
       session.move(move);
       await vi.advanceTimersByTimeAsync(random(300));
     }
-    let drained = false;
-    void session.drained().then(() => {
-      drained = true;
+    let waitUntilSent = false;
+    void session.waitUntilSent().then(() => {
+      waitUntilSent = true;
     });
-    while (!drained) await vi.advanceTimersToNextTimerAsync();
+    while (!waitUntilSent) await vi.advanceTimersToNextTimerAsync();
     expect([seen.log, session.refusal.value]).toEqual([MOVES, null]);
     polling.stop();
   }

@@ -7,14 +7,14 @@ import type {
 } from "pyramid-solitaire-client";
 import { play, tableOf } from "pyramid-solitaire-client";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { seededRandom, snapshotOf, tableWith } from "./deals.testing";
-import { Hand } from "./hand";
+import { seededRandom, snapshotOf, tableWith } from "./fixtures";
+import { InputQueue } from "./input";
 import { Session } from "./session";
-import { stateOf } from "./state";
+import { initialState } from "./state";
 
 const START = tableWith("KD KH 6H 7S 5C 8H 2C", "JC 7D KS");
 
-/** A transport that moves only when told to, with the contract's version rule at its far end. */
+/** A fake server that the test steps by hand. It checks move versions as the real one does. */
 class SlowTransport implements Transport {
   readonly log: string[] = [];
   readonly requests: (() => void)[] = [];
@@ -72,25 +72,25 @@ class SlowTransport implements Transport {
   }
 }
 
-function sitDown() {
+function startSession() {
   const transport = new SlowTransport();
   const session = new Session(
     transport,
     async () => ({ ...transport.game, status: "lost" }),
-    stateOf(transport.game),
+    initialState(transport.game),
   );
-  const hand = new Hand(session);
-  hand.follow();
-  return { transport, session, hand };
+  const input = new InputQueue(session);
+  input.connect();
+  return { transport, session, input };
 }
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 test("a removal shows before any answer, and a drawn card stays face down", () => {
-  const { session, hand } = sitDown();
-  hand.make({ spot: 21 });
-  hand.make({ spot: "stock" });
+  const { session, input } = startSession();
+  input.enqueue({ spot: 21 });
+  input.enqueue({ spot: "stock" });
   expect(session.table.value.pyramid[21]).toBeNull();
   expect(session.table.value.waste).toEqual([null]);
   expect(session.moves.value).toBe(2);
@@ -101,8 +101,8 @@ test("the same taps make the same game through any delays, cuts and outages", ()
   const moves = ["KD", "draw", "2C+JC", "draw", "6H+7D", "5C+8H", "draw", "KS", "KH", "draw"];
   for (let seed = 1; seed <= 300; seed++) {
     const random = seededRandom(seed);
-    const { transport, session, hand } = sitDown();
-    const mishaps = [
+    const { transport, session, input } = startSession();
+    const faults = [
       () => transport.requests.shift()?.(),
       () => transport.requests.shift()?.(),
       () => transport.replies.shift()?.(),
@@ -112,8 +112,8 @@ test("the same taps make the same game through any delays, cuts and outages", ()
       () => Object.assign(transport, { unavailable: random(3) === 0 }),
     ];
     for (const spot of taps) {
-      hand.make({ spot });
-      for (let left = random(12); left > 0; left--) mishaps[random(mishaps.length)]?.();
+      input.enqueue({ spot });
+      for (let left = random(12); left > 0; left--) faults[random(faults.length)]?.();
     }
     transport.unavailable = false;
     transport.settle();
@@ -124,33 +124,33 @@ test("the same taps make the same game through any delays, cuts and outages", ()
 });
 
 test("moves on a position that has changed are all dropped, and play goes on", () => {
-  const { transport, session, hand } = sitDown();
+  const { transport, session, input } = startSession();
   transport.settle();
   transport.log.push("KH");
-  for (const spot of [21, "stock", 27] as const) hand.make({ spot });
+  for (const spot of [21, "stock", 27] as const) input.enqueue({ spot });
   transport.settle();
   expect(session.refusal.value?.code).toBe("stale_version");
   expect(session.table.value).toEqual(tableOf(transport.game));
 
-  hand.make({ spot: 25 });
+  input.enqueue({ spot: 25 });
   transport.settle();
   expect(transport.log).toEqual(["KH", "5C+8H"]);
 });
 
 test("an older snapshot never replaces a newer one", () => {
-  const { transport, session, hand } = sitDown();
+  const { transport, session, input } = startSession();
   const old = transport.game;
-  hand.make({ spot: 21 });
+  input.enqueue({ spot: 21 });
   transport.settle();
   session.accept(old);
   expect(session.game.value.version).toBe(1);
 });
 
 test("resigning waits for the moves already made", async () => {
-  const { transport, session, hand } = sitDown();
-  hand.make({ spot: 21 });
+  const { transport, session, input } = startSession();
+  input.enqueue({ spot: 21 });
   session.resign();
   transport.settle();
-  await session.drained();
+  await session.waitUntilSent();
   expect(session.game.value).toMatchObject({ status: "lost", moves: 1 });
 });

@@ -1,53 +1,55 @@
 import { cardsLeft, type Game } from "pyramid-solitaire-client";
-import { after, firstLook, type Known } from "./known";
+import { applyMove, type KnownCards, knownFromSnapshot } from "./known";
 
 export interface QueuedMove {
   move: string;
   version: number;
-  /** On the practice clock. */
+  /** The practice clock's reading when the move was made. */
   atMs: number;
 }
 
-/** All of a session that outlives its tab. It is stored as it is, so fields are only ever added. */
-export interface State {
-  /** The id that the game first had here. It stays when the server gives it another. */
+/** The saved part of a session. It is stored as JSON, so never rename a field or a value. */
+export interface SessionState {
+  /** The game's first id on this device. It stays the same when the game gets a new id. */
   key: string;
-  /** Rises each time that happens. */
+  /** Incremented each time the game is replaced by another with the same cards. */
   generation: number;
-  /** As the server last told it. A game that was dealt offline stays at its deal until it is in. */
+  /** The server's latest snapshot. An offline game stays at version 0 until it is imported. */
   game: Game;
-  /** As of `game`. */
-  known: Known;
+  /** What was known at `game`'s version, without the queued moves. */
+  known: KnownCards;
   queue: QueuedMove[];
-  /** A wish can still be taken back. */
+  /** "wished" means not sent yet, so the player can still cancel it. */
   resignation: "wished" | "sent" | null;
-  /** The practice clock, now and at the last removal from the pyramid that was made here. */
+  /** The practice clock now, and at the last pyramid removal made on this device. */
   playedMs: number;
   clearedMs: number | null;
 }
 
-export const stateOf = (game: Game, playedMs = 0): State => ({
+export const initialState = (game: Game, playedMs = 0): SessionState => ({
   key: game.id,
   generation: 0,
   game,
-  known: firstLook(game),
+  known: knownFromSnapshot(game),
   queue: [],
   resignation: null,
   playedMs,
   clearedMs: null,
 });
 
-/** The server knows nothing of it yet. */
+/** Whether this is an offline game that has not been imported yet. */
 export const isOnDeviceOnly = ({ offline, status }: Game): boolean =>
   Boolean(offline) && status === "playing";
 
-/** Whether the device holds something that the server lacks. */
-export const isUnsent = ({ game, queue, resignation }: State): boolean =>
+/** Whether there are moves or a resignation that the server has not confirmed. */
+export const hasUnsentChanges = ({ game, queue, resignation }: SessionState): boolean =>
   queue.length > 0 || (resignation !== null && game.status === "playing");
 
-/** As its player sees it: not won or given up, even if the server has yet to hear of that. */
-export function isOpen({ game, known, queue, resignation }: State): boolean {
+/** Whether the game is neither won nor resigned, counting unsent moves. */
+export function isOpen({ game, known, queue, resignation }: SessionState): boolean {
   if (game.status !== "playing" || resignation) return false;
-  const ahead = queue.filter(({ version }) => version >= game.version).map(({ move }) => move);
-  return cardsLeft(ahead.reduce(after, known).table) > 0;
+  const pendingMoves = queue
+    .filter(({ version }) => version >= game.version)
+    .map(({ move }) => move);
+  return cardsLeft(pendingMoves.reduce(applyMove, known).table) > 0;
 }

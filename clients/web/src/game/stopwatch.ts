@@ -1,20 +1,22 @@
-/** Counts only while it runs, whatever the device's clock is set to. */
+/** A pausable timer that ignores changes to the device's clock. */
 export class Stopwatch {
-  private since: number | null = null;
+  private startedAt: number | null = null;
 
-  constructor(private banked: number) {}
+  constructor(private accumulatedMs: number) {}
 
   get ms(): number {
-    return Math.round(this.banked + (this.since === null ? 0 : performance.now() - this.since));
+    return Math.round(
+      this.accumulatedMs + (this.startedAt === null ? 0 : performance.now() - this.startedAt),
+    );
   }
 
   set ms(value: number) {
-    this.banked = value;
-    if (this.since !== null) this.since = performance.now();
+    this.accumulatedMs = value;
+    if (this.startedAt !== null) this.startedAt = performance.now();
   }
 
-  run(running: boolean): void {
-    this.banked = this.ms;
-    this.since = running ? performance.now() : null;
+  setRunning(running: boolean): void {
+    this.accumulatedMs = this.ms;
+    this.startedAt = running ? performance.now() : null;
   }
 }

@@ -24,7 +24,7 @@ export function RateTable({ columns }: { columns: Record<string, Rates> }) {
             {Object.entries(columns).map(([name, rates]) => (
               <td key={name}>
                 <b>{rates[passes].percent.toFixed(1)}%</b>{" "}
-                <span class="soft">±{rates[passes].margin.toFixed(1)}</span>
+                <span class="muted">±{rates[passes].margin.toFixed(1)}</span>
               </td>
             ))}
           </tr>

@@ -1,10 +1,10 @@
 import { deal, play, playableSpots, rankOf, shuffle } from "pyramid-solitaire-client";
 import { Board } from "../board/Board";
-import { at } from "../browser/address";
+import { withSubPath } from "../browser/address";
 import { Fan } from "../cards/Fan";
 import { playPath } from "../play/deals";
 import { Page } from "../ui/Page";
-import { Questions } from "./Questions";
+import { Faq } from "./Faq";
 import "./guide.css";
 
 const SAMPLE = play(deal(shuffle("pizza-night"), "3"), "draw");
@@ -21,7 +21,7 @@ const THIRTEENS = [
 
 export default function RulesPage() {
   return (
-    <Page title="How to play" lead="Take the pyramid down, thirteen at a time.">
+    <Page title="How to play" subtitle="Take the pyramid down, thirteen at a time.">
       <div class="panel prose">
         <h2>The table</h2>
         <div
@@ -75,12 +75,12 @@ export default function RulesPage() {
             <b>You win when the pyramid is empty.</b> The stock and the waste may keep their cards.
           </li>
         </ol>
-        <p class="soft">
+        <p class="muted">
           You get three passes, or choose one or unlimited under Options. Unlike in some other
           versions, two waste cards never pair, the stock’s top card can’t be played, and a card
           can’t take one that it rests on.
         </p>
-        <a class="button primary" href={at(playPath.value)}>
+        <a class="button primary" href={withSubPath(playPath.value)}>
           Play a game
         </a>
       </div>
@@ -108,17 +108,17 @@ export default function RulesPage() {
           </li>
           <li>
             <b>Ranked</b> games have neither, last an hour at most, and count on the{" "}
-            <a href={at("/leaderboards")}>leaderboards</a>.
+            <a href={withSubPath("/leaderboards")}>leaderboards</a>.
           </li>
           <li>
-            The <a href={at("/daily")}>daily</a> is one deal for everyone, with one attempt of up to
-            an hour.
+            The <a href={withSubPath("/daily")}>daily</a> is one deal for everyone, with one attempt
+            of up to an hour.
           </li>
           <li>
-            In a <a href={at("/race")}>race</a>, most cards cleared wins, then least time, then
-            fewest moves. When you start together, the first to clear the pyramid leaves the others
-            one more minute. With nobody about, race the computer, or the ghost of any finished
-            game.
+            In a <a href={withSubPath("/race")}>race</a>, most cards cleared wins, then least time,
+            then fewest moves. When you start together, the first to clear the pyramid leaves the
+            others one more minute. With nobody about, race the computer, or the ghost of any
+            finished game.
           </li>
         </ul>
       </div>
@@ -130,7 +130,7 @@ export default function RulesPage() {
           met it on a screen, in solitaire collections such as Microsoft’s.
         </p>
       </div>
-      <Questions />
+      <Faq />
     </Page>
   );
 }

@@ -6,14 +6,14 @@ import { RateTable } from "./RateTable";
 import "./guide.css";
 
 const PHASES = { opening: "The opening", middle: "The middle", end: "The end" };
-const VERDICTS: Record<string, { words: string; tone?: string }> = {
-  helps: { words: "helps", tone: "good" },
-  harms: { words: "harms", tone: "bad" },
-  none: { words: "no clear effect" },
+const VERDICTS: Record<string, { label: string; tone?: string }> = {
+  helps: { label: "helps", tone: "good" },
+  harms: { label: "harms", tone: "bad" },
+  none: { label: "no clear effect" },
 };
 
 function Tip({ title, advice, classic, effect }: (typeof measured.tips)[number]) {
-  // A title reads as advice, so someone who skims needs to see there that it is bad advice.
+  // A title reads as advice, so a harmful tip is flagged in the title for those who skim.
   const verdicts = PASS_MODES.map((passes) => effect[passes].verdict);
   const backfires = verdicts.includes("harms") && !verdicts.includes("helps");
   return (
@@ -33,7 +33,7 @@ function Tip({ title, advice, classic, effect }: (typeof measured.tips)[number])
                 <b>
                   {signed(points, 1)} <small>±{margin.toFixed(1)}</small>
                 </b>{" "}
-                {VERDICTS[verdict]?.words}
+                {VERDICTS[verdict]?.label}
               </dd>
             </div>
           );
@@ -49,7 +49,7 @@ export default function StrategyPage() {
   return (
     <Page
       title="Strategy"
-      lead="Every tip here was tried in simulated play. Not all the old advice holds up."
+      subtitle="Every tip here was tried in simulated play. Not all the old advice holds up."
     >
       <div class="panel prose">
         <h2>What good habits are worth</h2>
@@ -61,7 +61,7 @@ export default function StrategyPage() {
         <RateTable columns={{ "Casual wins": dealt.casual, "Guided wins": dealt.guided }} />
         <p>On all the deals that can be won by someone who knows the stock:</p>
         <RateTable columns={{ "Casual wins": players.casual, "Guided wins": players.guided }} />
-        <p class="soft">
+        <p class="muted">
           Under each tip: the percentage points that it alone adds to the casual player’s win rate
           on all winnable deals. Tips overlap, so their effects don’t add up.
         </p>

@@ -1,18 +1,18 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Entry, Leaderboard } from "pyramid-solitaire-client";
 import { PLACES } from "pyramid-solitaire-client";
-import { at } from "../browser/address";
-import { recalled } from "../browser/entry";
+import { withSubPath } from "../browser/address";
+import { readHistoryState } from "../browser/history";
 import { GhostButton } from "../race/rivals/GhostButton";
-import { counted, localDay, resultTime } from "../ui/format";
+import { localDay, pluralize, resultTime } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { PlayerName, Rank } from "../ui/PlayerName";
 import "./leaderboards.css";
 
-/** What an entry is ranked by, and a smaller line about it. */
+/** An entry's main score, and a line of detail. */
 export function scoreOf(board: string, entry: Entry): [score: string, detail: string] {
   const time = resultTime(entry.elapsed_ms ?? 0);
-  const moves = counted(entry.moves ?? 0, "move");
+  const moves = pluralize(entry.moves ?? 0, "move");
   const day = localDay(entry.achieved_at);
   switch (board) {
     case "fastest":
@@ -20,9 +20,9 @@ export function scoreOf(board: string, entry: Entry): [score: string, detail: st
     case "fewest_moves":
       return [moves, `${time} · ${day}`];
     case "wins":
-      return [counted(entry.value, "win"), `latest ${day}`];
+      return [pluralize(entry.value, "win"), `latest ${day}`];
     case "points":
-      return [counted(entry.value, "point"), `latest ${day}`];
+      return [pluralize(entry.value, "point"), `latest ${day}`];
     case "streak":
       return [`${entry.value} in a row`, day];
     case "daily":
@@ -38,17 +38,18 @@ export function scoreOf(board: string, entry: Entry): [score: string, detail: st
 interface Props {
   board: Leaderboard;
   items: readonly Entry[];
-  /** A daily's replays stay secret until its day is over. */
+  /** Hides the replay links, since a daily is secret until its day is over. */
   secret?: boolean;
-  /** The player whom the page was opened on. */
-  centre?: string;
+  /** The player to scroll to and highlight. */
+  centredPlayerId?: string;
 }
 
-/** The player's own row is pinned: it sticks to the screen's edge, wherever it ranks. */
-export function Entries({ board, items, secret, centre }: Props) {
-  const centred = useRef<HTMLLIElement>(null);
+/** A leaderboard's rows. The viewer's own row sticks to the screen's edge, whatever its rank. */
+export function Entries({ board, items, secret, centredPlayerId }: Props) {
+  const centredRow = useRef<HTMLLIElement>(null);
   useEffect(
-    () => void (recalled("scroll") ?? centred.current?.scrollIntoView({ block: "center" })),
+    () =>
+      void (readHistoryState("scroll") ?? centredRow.current?.scrollIntoView({ block: "center" })),
     [],
   );
   const mine = board.my_entry;
@@ -62,13 +63,15 @@ export function Entries({ board, items, secret, centre }: Props) {
         return (
           <li
             key={entry.player.id}
-            ref={entry.player.id === centre ? centred : undefined}
-            class={isMine(entry) ? "mine" : entry.player.id === centre ? "centre" : undefined}
+            ref={entry.player.id === centredPlayerId ? centredRow : undefined}
+            class={
+              isMine(entry) ? "mine" : entry.player.id === centredPlayerId ? "centre" : undefined
+            }
           >
             <Rank rank={entry.rank} />
-            <span class="who">
+            <span class="row-main">
               <PlayerName player={entry.player} mine={isMine(entry)} among={players} linked />
-              <span class="soft">{detail}</span>
+              <span class="muted">{detail}</span>
             </span>
             <span class="score">{score}</span>
             {entry.game_id && !secret && (
@@ -86,7 +89,11 @@ export function Entries({ board, items, secret, centre }: Props) {
 
 export function ReplayLink({ id, name }: { id: string; name: string }) {
   return (
-    <a class="icon-button replay-link" href={at(`/replay/${id}`)} aria-label={`Replay: ${name}`}>
+    <a
+      class="icon-button replay-link"
+      href={withSubPath(`/replay/${id}`)}
+      aria-label={`Replay: ${name}`}
+    >
       <Icon name="play" />
     </a>
   );

@@ -3,18 +3,18 @@ import { useRoute } from "preact-iso";
 import type { Leaderboard } from "pyramid-solitaire-client";
 import { deals, leaderboards } from "../api/client";
 import { token } from "../api/token";
-import { NotFound } from "../app/Mishaps";
-import { at, useAddress } from "../browser/address";
+import { NotFound } from "../app/ErrorPages";
+import { useAddress, withSubPath } from "../browser/address";
 import { preferences } from "../browser/preferences";
 import { clubPath } from "../clubs/paths";
 import { useOwnClubs } from "../clubs/useOwnClubs";
 import { parsePasses } from "../game/passes";
-import { delivered } from "../game/sessions";
+import { backgroundSyncCount } from "../game/session-manager";
 import { dealPath, startDeal } from "../play/deals";
 import { Download } from "../ui/Download";
 import { Empty } from "../ui/Empty";
-import { SelectField, submitting, TextField } from "../ui/fields";
-import { counted } from "../ui/format";
+import { preventingDefault, SelectField, TextField } from "../ui/fields";
+import { pluralize } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { PassTabs } from "../ui/PassTabs";
@@ -28,22 +28,22 @@ import {
   BOARDS,
   boardPath,
   type Filter,
-  filterOf,
   PERIODS,
   PLAYERS,
-  queryOf,
+  parseFilter,
+  toBoardQuery,
   today,
   type View,
 } from "./filters";
 
-const WAYS_ON: Record<string, [path: string, label: string]> = {
+const PLAY_LINKS: Record<string, [path: string, label: string]> = {
   rating: ["/race", "Start a race"],
   daily: ["/daily", "Play the daily"],
 };
 
 const isDate = (text: string) => new Date(text).toJSON()?.slice(0, 10) === text;
 
-function whyEmpty({ date, players, board, club, period }: Filter): string {
+function emptyMessage({ date, players, board, club, period }: Filter): string {
   if (period?.startsWith("last_")) return "Nobody got on this board then.";
   if (board === "points") return "No points yet. They come from the club’s races on secret deals.";
   if (club) return "Nobody in the club is on this board.";
@@ -55,20 +55,20 @@ function whyEmpty({ date, players, board, club, period }: Filter): string {
   return `Nobody is on this board yet. First place is yours to take.${how}`;
 }
 
-function GetOnBoard({ passes, filter: { board, seed, date, club } }: View) {
+function PlayButton({ passes, filter: { board, seed, date, club } }: View) {
   const { route } = useAddress();
   const action = useAction(showToast);
-  const elsewhere: readonly [string, string] | undefined = seed
+  const link: readonly [string, string] | undefined = seed
     ? [dealPath(seed, passes), "Play this deal"]
     : date && date !== today()
       ? ["/daily", "Play today’s daily"]
       : board === "points" && club
         ? [clubPath(club), "Race in the club"]
-        : WAYS_ON[board];
-  if (elsewhere) {
+        : PLAY_LINKS[board];
+  if (link) {
     return (
-      <a class="button primary" href={at(elsewhere[0])}>
-        {elsewhere[1]}
+      <a class="button primary" href={withSubPath(link[0])}>
+        {link[1]}
       </a>
     );
   }
@@ -81,32 +81,35 @@ function GetOnBoard({ passes, filter: { board, seed, date, club } }: View) {
 }
 
 function Ranking({ first, secret, ...view }: View & { first: Leaderboard; secret: boolean }) {
-  const { items, ...end } = usePaged(first, (cursor) =>
-    leaderboards.get(view.passes, { ...queryOf(view.filter), around: null, cursor }),
+  const { items, ...paging } = usePaged(first, (cursor) =>
+    leaderboards.get(view.passes, { ...toBoardQuery(view.filter), around: null, cursor }),
   );
   if (!items.length) {
     return (
-      <Empty cards={["JC", "KD", "QS"]} text={whyEmpty(view.filter)}>
-        <GetOnBoard {...view} />
+      <Empty cards={["JC", "KD", "QS"]} text={emptyMessage(view.filter)}>
+        <PlayButton {...view} />
       </Empty>
     );
   }
   return (
     <>
       <div class="spread">
-        <p class="soft">{counted(first.total, "player")}</p>
-        <GetOnBoard {...view} />
+        <p class="muted">{pluralize(first.total, "player")}</p>
+        <PlayButton {...view} />
       </div>
       {(items[0]?.rank ?? 1) > 1 && (
-        <a class="button small" href={at(boardPath(view.passes, { ...view.filter, around: "" }))}>
+        <a
+          class="button small"
+          href={withSubPath(boardPath(view.passes, { ...view.filter, around: "" }))}
+        >
           Go to the top
         </a>
       )}
-      <Entries board={first} items={items} secret={secret} centre={view.filter.around} />
-      <ShowMore {...end} />
+      <Entries board={first} items={items} secret={secret} centredPlayerId={view.filter.around} />
+      <ShowMore {...paging} />
       <Download
         name={`${first.board}-${view.passes}`}
-        file={() => leaderboards.csv(view.passes, queryOf(view.filter))}
+        file={() => leaderboards.csv(view.passes, toBoardQuery(view.filter))}
       />
     </>
   );
@@ -114,13 +117,13 @@ function Ranking({ first, secret, ...view }: View & { first: Leaderboard; secret
 
 function Board({ passes, filter }: View) {
   const load = useLoad(async () => {
-    const first = await leaderboards.get(passes, queryOf(filter));
+    const first = await leaderboards.get(passes, toBoardQuery(filter));
     const secret =
       filter.board === "daily" &&
       first.total > 0 &&
       !(await deals.daily(passes, { date: filter.date })).seed;
     return { first, secret };
-  }, [passes, filter, delivered.value]);
+  }, [passes, filter, backgroundSyncCount.value]);
   return (
     <Loaded load={load}>
       {(loaded) => <Ranking passes={passes} filter={filter} {...loaded} />}
@@ -131,7 +134,7 @@ function Board({ passes, filter }: View) {
 function SeedForm({ seed, onSubmit }: { seed: string; onSubmit(seed: string): void }) {
   const [typed, setTyped] = useState(seed);
   return (
-    <form class="field-row" onSubmit={submitting(() => onSubmit(typed))}>
+    <form class="field-row" onSubmit={preventingDefault(() => onSubmit(typed))}>
       <TextField label="Seed" placeholder="pizza night" value={typed} onChange={setTyped} />
       <button type="submit" class="button">
         Show
@@ -146,7 +149,7 @@ export default function LeaderboardPage() {
   const clubs = useOwnClubs().value ?? [];
   const passes = parsePasses(params.passes ?? preferences.value.passes);
   if (!passes) return <NotFound />;
-  const filter = filterOf(query);
+  const filter = parseFilter(query);
   const change = (name: string) => (value: string) =>
     route(boardPath(passes, { ...query, around: "", [name]: value }), true);
 
@@ -165,17 +168,17 @@ export default function LeaderboardPage() {
 
   if (filter.club && !token.value) board = <Empty text="Only a club’s members see its boards." />;
   const clubNames = Object.fromEntries(clubs.map(({ id, name }) => [id, name]));
-  const boards = Object.entries(BOARDS).filter(([, { ofClub }]) => filter.club || !ofClub);
+  const boards = Object.entries(BOARDS).filter(([, { clubOnly }]) => filter.club || !clubOnly);
 
   return (
-    <Page title="Leaderboards" lead={BOARDS[filter.board]?.about}>
+    <Page title="Leaderboards" subtitle={BOARDS[filter.board]?.description}>
       <div class="panel">
         <PassTabs current={passes} pathOf={(other) => boardPath(other, query)} />
         <nav class="board-names" aria-label="Board">
           {boards.map(([board, { name }]) => (
             <a
               key={board}
-              href={at(boardPath(passes, { ...query, board }))}
+              href={withSubPath(boardPath(passes, { ...query, board }))}
               aria-current={board === filter.board ? "page" : undefined}
             >
               {name}

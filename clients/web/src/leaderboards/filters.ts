@@ -1,34 +1,34 @@
-/** Which board an address means. */
+/** Converts between a leaderboard's URL and its API query. */
 import type { BoardQuery, Passes } from "pyramid-solitaire-client";
 import { serverNow } from "../api/client";
 
 type BoardName = NonNullable<BoardQuery["board"]>;
 
-interface About {
+interface BoardInfo {
   name: string;
-  about: string;
+  description: string;
   periods?: true;
-  ofClub?: true;
+  clubOnly?: true;
 }
 
-export const BOARDS: Record<BoardName, About> = {
+export const BOARDS: Record<BoardName, BoardInfo> = {
   points: {
     name: "Points",
-    about: "From the club’s races on secret deals: each member’s best five a day.",
+    description: "From the club’s races on secret deals: each member’s best five a day.",
     periods: true,
-    ofClub: true,
+    clubOnly: true,
   },
-  fastest: { name: "Fastest", about: "Each player’s quickest ranked win.", periods: true },
+  fastest: { name: "Fastest", description: "Each player’s quickest ranked win.", periods: true },
   fewest_moves: {
     name: "Fewest moves",
-    about: "Each player’s shortest ranked win.",
+    description: "Each player’s shortest ranked win.",
     periods: true,
   },
-  wins: { name: "Wins", about: "Ranked games won.", periods: true },
-  streak: { name: "Ranked streak", about: "The longest runs of ranked wins." },
-  rating: { name: "Rating", about: "Earned in races on secret deals." },
-  daily: { name: "Daily", about: "The daily deal: most cards, then least time." },
-  deal: { name: "Deal", about: "First attempts on one seed, by the server’s time." },
+  wins: { name: "Wins", description: "Ranked games won.", periods: true },
+  streak: { name: "Ranked streak", description: "The longest runs of ranked wins." },
+  rating: { name: "Rating", description: "Earned in races on secret deals." },
+  daily: { name: "Daily", description: "The daily deal: most cards, then least time." },
+  deal: { name: "Deal", description: "First attempts on one seed, by the server’s time." },
 };
 export const PERIODS = {
   all: "All time",
@@ -61,17 +61,17 @@ const ID = /^[a-z0-9]{15}/;
 const daysAgo = (days: number) => new Date(serverNow() - days * DAY_MS).toISOString().slice(0, 10);
 export const today = () => daysAgo(0);
 
-/** Only what the board takes is read from the address, and only that is written back. */
-export function filterOf(query: Record<string, string | undefined>): Filter {
-  const known = <T extends object>(value: string | undefined, among: T) =>
-    value !== undefined && Object.hasOwn(among, value) ? (value as keyof T) : undefined;
+/** Keeps only the query parameters that are valid for the chosen board. */
+export function parseFilter(query: Record<string, string | undefined>): Filter {
+  const keyIn = <T extends object>(value: string | undefined, options: T) =>
+    value !== undefined && Object.hasOwn(options, value) ? (value as keyof T) : undefined;
   const club = ID.exec(query.club ?? "")?.[0];
-  const asked = known(query.board, BOARDS);
-  const board = asked && (club || !BOARDS[asked].ofClub) ? asked : "fastest";
+  const requested = keyIn(query.board, BOARDS);
+  const board = requested && (club || !BOARDS[requested].clubOnly) ? requested : "fastest";
   return {
     board,
-    period: BOARDS[board].periods && known(query.period, PERIODS),
-    players: known(query.players, PLAYERS),
+    period: BOARDS[board].periods && keyIn(query.period, PERIODS),
+    players: keyIn(query.players, PLAYERS),
     date: board === "daily" ? query.date?.trim() || undefined : undefined,
     seed: board === "deal" ? query.seed?.trim() || undefined : undefined,
     club,
@@ -80,11 +80,11 @@ export function filterOf(query: Record<string, string | undefined>): Filter {
 }
 
 export function boardPath(passes: Passes, query: Record<string, string | undefined>): string {
-  const given = Object.entries(filterOf(query)).filter(([, value]) => value);
-  return `/leaderboards/${passes}?${new URLSearchParams(given)}`;
+  const params = Object.entries(parseFilter(query)).filter(([, value]) => value);
+  return `/leaderboards/${passes}?${new URLSearchParams(params)}`;
 }
 
-export function queryOf({ period, ...rest }: Filter): BoardQuery {
+export function toBoardQuery({ period, ...rest }: Filter): BoardQuery {
   if (period === "last_week") return { ...rest, period: "week", date: daysAgo(7) };
   if (period !== "last_month") return { ...rest, period };
   return { ...rest, period: "month", date: daysAgo(Number(today().slice(8))) };

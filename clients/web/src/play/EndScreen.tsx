@@ -1,23 +1,23 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Game } from "pyramid-solitaire-client";
 import { PLACES } from "pyramid-solitaire-client";
-import { down } from "../api/client";
+import { serverDown } from "../api/client";
 import { focusBoard } from "../board/useBoardFocus";
-import { linkTo } from "../browser/address";
+import { shareUrl } from "../browser/address";
 import { DailyShare } from "../daily/DailyShare";
-import { passesInWords } from "../game/passes";
+import { describePasses } from "../game/passes";
 import type { Session } from "../game/session";
 import { EarlyReview } from "../replay/EarlyReview";
-import { KeyTip } from "../settings/KeyTip";
+import { RecoveryKeyTip } from "../settings/RecoveryKeyTip";
 import { Figures } from "../ui/Figures";
-import { counted, resultTime } from "../ui/format";
+import { pluralize, resultTime } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { ShareButton } from "../ui/Share";
 import { useLoad } from "../ui/useLoad";
 import { finalTime } from "./Clock";
 import { challengePath, dealPath } from "./deals";
 import { type Standing, standingOf, streakOf } from "./standing";
-import { Unsent } from "./Unsent";
+import { UnsentNotice } from "./UnsentNotice";
 
 export function headlineOf({ status, end_reason, stuck }: Game): string {
   if (status === "won") return "Pyramid cleared!";
@@ -25,22 +25,22 @@ export function headlineOf({ status, end_reason, stuck }: Game): string {
   return end_reason === "timeout" ? "Out of time" : "Resigned";
 }
 
-function noteOn(game: Game): string | null {
+function cardsLeftNote(game: Game): string | null {
   if (game.status === "won") return null;
-  const left = counted(PLACES - game.cleared, "card");
+  const left = pluralize(PLACES - game.cleared, "card");
   return game.stuck ? `${left} left, and no partner within reach.` : `${left} left.`;
 }
 
-function challenge({ status, assisted, elapsed_ms, cleared, passes }: Game): string {
-  const feat =
+function challengeText({ status, assisted, elapsed_ms, cleared, passes }: Game): string {
+  const achievement =
     status === "won" && !assisted
       ? `I cleared this pyramid in ${resultTime(elapsed_ms ?? 0)}`
       : `I took ${cleared} of this pyramid’s ${PLACES} cards`;
-  return `${feat} with ${passesInWords(passes)}. Your turn.`;
+  return `${achievement} with ${describePasses(passes)}. Your turn.`;
 }
 
 interface Props {
-  /** Its game has ended, or is a practice game that is stuck and still open. */
+  /** A session whose game has ended, or is a stuck practice game that is still open. */
   session: Session;
   onUndo?(): void;
   onNewDeal(): void;
@@ -55,20 +55,20 @@ export function EndScreen(props: Props) {
   const panel = useRef<HTMLElement>(null);
   const game = session.shown.value;
   const unsent = session.unsent.value;
-  const counts = !unsent && game.end_reason !== null;
+  const recorded = !unsent && game.end_reason !== null;
   const time = finalTime(session);
   const standing = useLoad(
-    async (): Promise<Standing> => (counts ? standingOf(game, time) : {}),
-    [counts],
+    async (): Promise<Standing> => (recorded ? standingOf(game, time) : {}),
+    [recorded],
   ).value;
-  const streak = useLoad(async () => (counts ? streakOf(game) : {}), [counts]).value;
+  const streak = useLoad(async () => (recorded ? streakOf(game) : {}), [recorded]).value;
   useEffect(() => {
     panel.current?.focus({ preventScroll: true });
     return focusBoard;
   }, []);
 
   const { seed } = game;
-  const note = noteOn(game);
+  const note = cardsLeftNote(game);
   return (
     <section
       ref={panel}
@@ -78,14 +78,14 @@ export function EndScreen(props: Props) {
     >
       <div>
         <h2>{headlineOf(game)}</h2>
-        {note && <p class="soft">{note}</p>}
+        {note && <p class="muted">{note}</p>}
       </div>
       <button type="button" class="icon-button" aria-label="Hide the result" onClick={onHide}>
         <Icon name="down" />
       </button>
       {game.end_reason && (
         <Figures
-          of={{
+          values={{
             ...(time !== null && game.cleared > 0 && { Time: resultTime(time) }),
             Moves: game.moves,
             ...standing?.rank,
@@ -93,8 +93,8 @@ export function EndScreen(props: Props) {
           }}
         />
       )}
-      {standing?.note && <p class="soft">{standing.note}</p>}
-      {unsent && game.end_reason && <Unsent session={session} />}
+      {standing?.note && <p class="muted">{standing.note}</p>}
+      {unsent && game.end_reason && <UnsentNotice session={session} />}
       <div class="actions">
         {onUndo && (
           <button type="button" class="button" onClick={onUndo}>
@@ -117,8 +117,8 @@ export function EndScreen(props: Props) {
         {seed && game.kind !== "daily" && (
           <ShareButton
             label="Challenge"
-            text={challenge({ ...game, elapsed_ms: game.elapsed_ms ?? time })}
-            url={linkTo(
+            text={challengeText({ ...game, elapsed_ms: game.elapsed_ms ?? time })}
+            url={shareUrl(
               game.assisted || game.offline || !game.moves
                 ? dealPath(seed, game.passes)
                 : challengePath(seed, game.passes, game.id),
@@ -131,15 +131,15 @@ export function EndScreen(props: Props) {
         </button>
       </div>
       {onUndo && game.end_reason && (
-        <p class="soft">
+        <p class="muted">
           This result stands. Undo goes on from here, as a new practice game
-          {down.value && ", once the server is back"}.
+          {serverDown.value && ", once the server is back"}.
         </p>
       )}
       {game.date && !game.revealed && (
-        <p class="soft">The replay and a second try open once the day is over.</p>
+        <p class="muted">The replay and a second try open once the day is over.</p>
       )}
-      {counts && game.status === "won" && !game.assisted && <KeyTip result={game.id} />}
+      {recorded && game.status === "won" && !game.assisted && <RecoveryKeyTip gameId={game.id} />}
     </section>
   );
 }

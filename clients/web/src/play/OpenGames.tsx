@@ -2,27 +2,30 @@ import { useState } from "preact/hooks";
 import type { Game } from "pyramid-solitaire-client";
 import { me, serverNow } from "../api/client";
 import { token } from "../api/token";
-import { at, useAddress } from "../browser/address";
-import { allKept } from "../game/kept";
-import { passesInWords } from "../game/passes";
-import { isOpen, isUnsent } from "../game/state";
-import { counted, localDay, localHour } from "../ui/format";
+import { useAddress, withSubPath } from "../browser/address";
+import { describePasses } from "../game/passes";
+import { savedGames } from "../game/saved";
+import { hasUnsentChanges, isOpen } from "../game/state";
+import { localDay, localTimeOfDay, pluralize } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Sheet";
-import { useFresh } from "../ui/useFresh";
-import { inView } from "./deals";
+import { useLatest } from "../ui/useLatest";
+import { visibleGameId } from "./deals";
 
-/** The device knows best of what it has changed. A race has its own ways to call its players. */
-function underWay(told: Game[] | null | undefined): Game[] {
-  const kept = allKept();
-  const ahead = kept.filter((state) => !told || isUnsent(state) || !isOpen(state));
-  const others = told?.filter(({ id }) => !ahead.some(({ game }) => game.id === id)) ?? [];
-  const here = ahead
+/** Saved games with local changes override the server's list. Races have their own banner. */
+function mergeOpenGames(fromServer: Game[] | null | undefined): Game[] {
+  const saved = savedGames();
+  const newerOnDevice = saved.filter(
+    (state) => !fromServer || hasUnsentChanges(state) || !isOpen(state),
+  );
+  const others =
+    fromServer?.filter(({ id }) => !newerOnDevice.some(({ game }) => game.id === id)) ?? [];
+  const openOnDevice = newerOnDevice
     .filter(isOpen)
     .map(({ game, queue }) => ({ ...game, version: game.version + queue.length }));
-  return [...here, ...others].filter(
+  return [...openOnDevice, ...others].filter(
     ({ id, kind, version, race_code, offline, expires_at }) =>
-      id !== inView.value &&
+      id !== visibleGameId.value &&
       !race_code &&
       (kind !== "practice" || version > 0) &&
       (offline || Date.parse(expires_at) > serverNow()),
@@ -30,20 +33,20 @@ function underWay(told: Game[] | null | undefined): Game[] {
 }
 
 function Row({ game, onPick }: { game: Game; onPick(): void }) {
-  const name = `${game.kind[0]?.toUpperCase()}${game.kind.slice(1)}, ${passesInWords(game.passes)}`;
+  const name = `${game.kind[0]?.toUpperCase()}${game.kind.slice(1)}, ${describePasses(game.passes)}`;
   return (
     <li>
-      <span class="who">
+      <span class="row-main">
         {name}
-        <span class="soft">
+        <span class="muted">
           {game.kind === "practice"
             ? `Dealt on ${localDay(game.started_at)}`
-            : `Its clock is running, and it ends at ${localHour(game.expires_at)}`}
+            : `Its clock is running, and it ends at ${localTimeOfDay(game.expires_at)}`}
         </span>
       </span>
       <a
         class="button small"
-        href={at(`/game/${game.id}`)}
+        href={withSubPath(`/game/${game.id}`)}
         aria-label={`Resume: ${name}`}
         onClick={onPick}
       >
@@ -53,32 +56,32 @@ function Row({ game, onPick }: { game: Game; onPick(): void }) {
   );
 }
 
-/** The way back to every game that is under way and out of sight. */
+/** A header button that lists the unfinished games that are not on screen. */
 export function OpenGames() {
   const { path } = useAddress();
-  const [listed, setListed] = useState(false);
-  const told = useFresh(
+  const [sheetOpen, setSheetOpen] = useState(false);
+  const fromServer = useLatest(
     async () => (token.peek() ? (await me.games({ status: "playing" })).items : []),
-    [token.value, path, inView.value],
+    [token.value, path, visibleGameId.value],
   );
-  const games = token.value ? underWay(told) : [];
+  const games = token.value ? mergeOpenGames(fromServer) : [];
   if (!games.length) return null;
   return (
     <>
       <button
         type="button"
         class="open-games"
-        aria-label={counted(games.length, "open game")}
-        onClick={() => setListed(true)}
+        aria-label={pluralize(games.length, "open game")}
+        onClick={() => setSheetOpen(true)}
       >
         <Icon name="play" />
         {games.length} open
       </button>
-      {listed && (
-        <Sheet title="Your open games" onClose={() => setListed(false)}>
+      {sheetOpen && (
+        <Sheet title="Your open games" onClose={() => setSheetOpen(false)}>
           <ul class="rows" aria-label="Open games">
             {games.map((game) => (
-              <Row key={game.id} game={game} onPick={() => setListed(false)} />
+              <Row key={game.id} game={game} onPick={() => setSheetOpen(false)} />
             ))}
           </ul>
         </Sheet>

@@ -1,17 +1,17 @@
 import { useState } from "preact/hooks";
 import type { Game, NewGame } from "pyramid-solitaire-client";
-import { down } from "../api/client";
+import { serverDown } from "../api/client";
 import { preferences } from "../browser/preferences";
 import { DifficultyChoice, PassChoice } from "../ui/Choice";
-import { Failure } from "../ui/Failure";
-import { Switch, submitting, TextField } from "../ui/fields";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { preventingDefault, Switch, TextField } from "../ui/fields";
 import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Sheet";
 import { useAction } from "../ui/useAction";
 
 interface Props {
   game: Game;
-  onDeal(wish: NewGame): Promise<void>;
+  onDeal(options: NewGame): Promise<void>;
   onClose(): void;
 }
 
@@ -21,17 +21,20 @@ export function OptionsSheet({ game, onDeal, onClose }: Props) {
   const [difficulty, setDifficulty] = useState(preferences.value.difficulty);
   const [seed, setSeed] = useState("");
   const action = useAction();
-  const deal = (wish: NewGame) => action.run(() => onDeal({ passes, ...wish }));
+  const deal = (options: NewGame) => action.run(() => onDeal({ passes, ...options }));
 
-  let notRanked = seed.trim() ? "A ranked deal is secret. Clear the seed to play one." : null;
-  if (down.value) notRanked = "Ranked games need the server. Practice works without it.";
+  let rankedError = seed.trim() ? "A ranked deal is secret. Clear the seed to play one." : null;
+  if (serverDown.value) rankedError = "Ranked games need the server. Practice works without it.";
 
-  const graded = winnable && !seed.trim();
-  const fresh = { winnable, difficulty: (graded && difficulty) || undefined };
+  const hasDifficulty = winnable && !seed.trim();
+  const randomDeal = { winnable, difficulty: (hasDifficulty && difficulty) || undefined };
 
   return (
     <Sheet title="Options" onClose={onClose}>
-      <form class="stack paired" onSubmit={submitting(() => deal(seed.trim() ? { seed } : fresh))}>
+      <form
+        class="stack two-columns"
+        onSubmit={preventingDefault(() => deal(seed.trim() ? { seed } : randomDeal))}
+      >
         <PassChoice value={passes} onChange={setPasses} />
         <Switch
           label="Winnable deals only"
@@ -39,14 +42,16 @@ export function OptionsSheet({ game, onDeal, onClose }: Props) {
           on={winnable}
           onChange={setWinnable}
         />
-        {graded && <DifficultyChoice passes={passes} value={difficulty} onChange={setDifficulty} />}
+        {hasDifficulty && (
+          <DifficultyChoice passes={passes} value={difficulty} onChange={setDifficulty} />
+        )}
         <TextField
           label="Seed (optional)"
           placeholder="Same words, same deal"
           value={seed}
           onChange={setSeed}
         />
-        <Failure error={action.error} />
+        <ErrorMessage error={action.error} />
         <div class="actions">
           <button type="submit" class="button primary" aria-disabled={action.busy}>
             <Icon name="cards" />
@@ -55,15 +60,15 @@ export function OptionsSheet({ game, onDeal, onClose }: Props) {
           <button
             type="button"
             class="button"
-            aria-disabled={action.busy || Boolean(notRanked)}
-            onClick={() => notRanked || deal({ kind: "ranked" })}
+            aria-disabled={action.busy || Boolean(rankedError)}
+            onClick={() => rankedError || deal({ kind: "ranked" })}
           >
             <Icon name="trophy" />
             Play ranked
           </button>
         </div>
-        <p class="soft">
-          {notRanked ??
+        <p class="muted">
+          {rankedError ??
             "Ranked games count on the leaderboards: a secret, winnable deal with no undo or hints."}{" "}
           {game.seed && (
             <>

@@ -8,73 +8,73 @@ import {
   stockMove,
   type Table,
 } from "pyramid-solitaire-client";
-import { down } from "../api/client";
+import { serverDown } from "../api/client";
 import { Board } from "../board/Board";
-import { cue } from "../browser/feedback";
-import { prefer, preferences } from "../browser/preferences";
-import { Hand } from "../game/hand";
-import { choiceFor, narrate } from "../game/narration";
+import { playFeedback } from "../browser/feedback";
+import { preferences, savePreferences } from "../browser/preferences";
+import { InputQueue } from "../game/input";
+import { narrate, partnerPrompt } from "../game/narration";
 import type { Session } from "../game/session";
-import { TOO_LATE } from "../game/sessions";
-import { inWords } from "../ui/Failure";
+import { GAME_OVER_MESSAGE } from "../game/session-manager";
+import { describeError } from "../ui/ErrorMessage";
 import { showToast } from "../ui/toast";
-import { whereMovesAre } from "./Unsent";
+import { unsentMovesMessage } from "./UnsentNotice";
 import { useShortcuts } from "./useShortcuts";
 import "./stage.css";
 
-const REFUSALS: Record<string, string> = {
+const REFUSAL_MESSAGES: Record<string, string> = {
   stale_version: "This game moved on somewhere else. Here it is now.",
-  game_over: TOO_LATE,
+  game_over: GAME_OVER_MESSAGE,
 };
 
-export function useHand(session: Session): Hand {
-  const hand = useMemo(() => new Hand(session, cue), [session]);
-  useEffect(() => hand.follow(), [hand]);
-  return hand;
+export function useInputQueue(session: Session): InputQueue {
+  const input = useMemo(() => new InputQueue(session, playFeedback), [session]);
+  useEffect(() => input.connect(), [input]);
+  return input;
 }
 
-/** What the last change did, in words. A draw is told once its card is known. */
+/** Describes the last change for screen readers. A draw is described once its card is known. */
 function useNarration(table: Table): string {
-  const told = useRef({ table, words: "" }).current;
-  if (table !== told.table && table.waste.at(-1) !== null) {
-    told.words = narrate(told.table, table) || told.words;
-    told.table = table;
+  const last = useRef({ table, text: "" }).current;
+  if (table !== last.table && table.waste.at(-1) !== null) {
+    last.text = narrate(last.table, table) || last.text;
+    last.table = table;
   }
-  return told.words;
+  return last.text;
 }
 
 interface Props {
   session: Session;
-  hand: Hand;
-  /** Shown under the cards when there is nothing more pressing to say. */
+  input: InputQueue;
+  /** Shown under the cards, unless there is a more urgent caption. */
   advice?: string | null;
   marked?: readonly Spot[];
   /** The clock. */
   children: ComponentChildren;
 }
 
-/** A board that plays into a session, with its caption and its voice. */
-export function Playfield({ session, hand, advice, marked, children }: Props) {
+/** A playable board for a session, with its caption and screen reader announcements. */
+export function Playfield({ session, input, advice, marked, children }: Props) {
   const game = session.game.value;
   const table = session.table.value;
-  const lifted = hand.lifted.value;
+  const selected = input.selected.value;
   const refusal = session.refusal.value;
   const waiting = game.status === "waiting";
   const narration = useNarration(table);
-  useShortcuts({ d: () => hand.make({ spot: "stock" }) });
+  useShortcuts({ d: () => input.enqueue({ spot: "stock" }) });
   useEffect(() => {
-    // A deal that the server has cleared away is simply dealt again.
+    // No toast for an unplayed game that the server deleted: the page deals it again.
     if (!refusal || (refusal.code === "not_found" && game.version === 0)) return;
-    showToast(REFUSALS[refusal.code] ?? inWords(refusal));
+    showToast(REFUSAL_MESSAGES[refusal.code] ?? describeError(refusal));
   }, [refusal]);
   const played = session.moves.value > 0;
-  useEffect(() => void (played && prefer({ passes: game.passes })), [played]);
+  useEffect(() => void (played && savePreferences({ passes: game.passes })), [played]);
 
-  let caption = hand.refused.value?.why ?? advice;
-  if (lifted !== null) caption = choiceFor(table, lifted);
-  if (down.value && table.waste.at(-1) === null)
+  let caption = input.refused.value?.reason ?? advice;
+  if (selected !== null) caption = partnerPrompt(table, selected);
+  if (serverDown.value && table.waste.at(-1) === null)
     caption = "The card that you drew shows once the server answers.";
-  if (session.stalled.value) caption = `The server is busy. ${whereMovesAre()}`;
+  if (session.serverBusy.value) caption = `The server is busy. ${unsentMovesMessage()}`;
 
   return (
     <>
@@ -87,16 +87,16 @@ export function Playfield({ session, hand, advice, marked, children }: Props) {
         stockAt={preferences.value.stockAt}
         won={!waiting && cardsLeft(table) === 0}
         controls={{
-          lifted,
-          refused: hand.refused.value,
+          selected,
+          refused: input.refused.value,
           partnersOf: (spot) => partnersOf(table, spot),
-          onTap: (spot) => hand.make({ spot }),
-          onDrop: (spot, onto) => hand.make({ spot, onto }),
-          onPutDown: () => hand.putDown(),
+          onTap: (spot) => input.enqueue({ spot }),
+          onDrop: (spot, onto) => input.enqueue({ spot, onto }),
+          onDeselect: () => input.deselect(),
         }}
       >
         {children}
-        <p class="tally">
+        <p class="counters">
           <span>
             <b>{waiting ? 28 : cardsLeft(table)}</b> left
           </span>{" "}
@@ -108,7 +108,7 @@ export function Playfield({ session, hand, advice, marked, children }: Props) {
       <p class="caption" role="status" aria-label="Advice">
         {caption}
       </p>
-      <p class="unseen" role="status" aria-label="Last move">
+      <p class="visually-hidden" role="status" aria-label="Last move">
         {narration}
       </p>
     </>

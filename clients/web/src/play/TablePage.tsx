@@ -4,7 +4,7 @@ import { Refusal } from "pyramid-solitaire-client";
 import { token } from "../api/token";
 import { useAddress } from "../browser/address";
 import { parsePasses } from "../game/passes";
-import type { State } from "../game/state";
+import type { SessionState } from "../game/state";
 import { LoadFailure, Loading } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { useLoad } from "../ui/useLoad";
@@ -13,29 +13,29 @@ import {
   dealPath,
   findGame,
   HOME,
-  noteOnScreen,
+  preferredDeal,
   resumeOrDeal,
-  usualDeal,
+  saveGameInHistory,
 } from "./deals";
 import { SoloGame } from "./SoloGame";
 
 async function gameAt(
   { id, seed }: Record<string, string>,
   typedPasses = "3",
-): Promise<{ path: string; state: State }> {
-  const refuse = (detail: string) => new Refusal({ code: "not_found", status: 404, detail });
+): Promise<{ path: string; state: SessionState }> {
+  const notFound = (detail: string) => new Refusal({ code: "not_found", status: 404, detail });
   if (id) {
     const state = await findGame(id);
     if (state) return { path: `/game/${id}`, state };
-    throw refuse(
+    throw notFound(
       token.peek()
         ? "There is no such game, or it is not yours"
         : "Only its player can open a game",
     );
   }
-  if (!seed) return { path: HOME, state: await resumeOrDeal(HOME, usualDeal()) };
+  if (!seed) return { path: HOME, state: await resumeOrDeal(HOME, preferredDeal()) };
   const passes = parsePasses(typedPasses);
-  if (!passes) throw refuse(`“${typedPasses}” is not a pass mode; use 1, 3 or unlimited`);
+  if (!passes) throw notFound(`“${typedPasses}” is not a pass mode; use 1, 3 or unlimited`);
   const path = dealPath(seed, passes);
   return { path, state: await resumeOrDeal(path, { seed, passes }) };
 }
@@ -50,15 +50,15 @@ export function TablePage() {
   useEffect(() => {
     if (race) route(`/race/${race}`, true);
   }, [race]);
-  useEffect(() => found && noteOnScreen(found.path, found.state));
+  useEffect(() => found && saveGameInHistory(found.path, found.state));
 
   if (found && !race) {
     return (
       <SoloGame
         key={found.state.key}
         {...found}
-        withBoard={Boolean(params.seed)}
-        onGone={load.reload}
+        showLeaderboard={Boolean(params.seed)}
+        onNotFound={load.reload}
       />
     );
   }
@@ -68,7 +68,7 @@ export function TablePage() {
     </Page>
   ) : (
     <div class="stage waiting">
-      <h1 class="unseen">Pyramid solitaire</h1>
+      <h1 class="visually-hidden">Pyramid solitaire</h1>
       <Loading text="Shuffling…" />
     </div>
   );

@@ -1,4 +1,4 @@
-/** Where a finished game leaves its player. */
+/** The rank and streak to show for a finished game. */
 import type { Game } from "pyramid-solitaire-client";
 import { leaderboards, me } from "../api/client";
 import { resultTime } from "../ui/format";
@@ -6,13 +6,13 @@ import { resultTime } from "../ui/format";
 type Figures = Record<string, string | number | null>;
 
 export interface Standing {
-  /** Under the name of its board. */
+  /** The rank, keyed by its board's name. */
   rank?: Figures;
-  /** Why there is no rank, or what else there is to know of it. */
+  /** Why there is no rank, or a remark about the rank. */
   note?: string;
 }
 
-function whyUnranked({ kind, status, assisted, offline, seed, date, version }: Game) {
+function unrankedReason({ kind, status, assisted, offline, seed, date, version }: Game) {
   if (offline) return "Played offline, so it is on no board and in no streak.";
   if (assisted) return "With undo or hints, so it is on no board.";
   if (kind === "ranked" && status !== "won") return "Only a win goes on the ranked boards.";
@@ -20,10 +20,10 @@ function whyUnranked({ kind, status, assisted, offline, seed, date, version }: G
   return kind === "practice" && version < 2 ? "With no move, it counts for nothing." : undefined;
 }
 
-/** `shownMs` is the time on the player's own clock. */
+/** `shownMs` is the time that the player's clock showed. */
 export async function standingOf(game: Game, shownMs: number | null): Promise<Standing> {
   const { kind, seed, date, passes, elapsed_ms } = game;
-  const unranked = whyUnranked(game);
+  const unranked = unrankedReason(game);
   if (unranked) return { note: unranked };
   const [name, query] =
     kind === "ranked"
@@ -34,8 +34,8 @@ export async function standingOf(game: Game, shownMs: number | null): Promise<St
   const { my_entry, total } = await leaderboards.get(passes, { ...query, limit: 1 });
   const practice = kind === "practice";
   if (!my_entry) {
-    const why = practice ? "Only a first attempt goes" : "This result is not";
-    return { note: `${why} on the board.` };
+    const reason = practice ? "Only a first attempt goes" : "This result is not";
+    return { note: `${reason} on the board.` };
   }
   const notes = [];
   if (practice) notes.push("Practice counts only on its deal’s own board.");

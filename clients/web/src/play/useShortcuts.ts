@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 
-/** Single-letter keys, except while a field or a dialog has the keyboard. */
+/** Binds single-letter shortcuts, which are ignored while a field or dialog has the focus. */
 export function useShortcuts(keys: Record<string, (() => void) | undefined>): void {
   const latest = useRef(keys);
   latest.current = keys;
@@ -8,7 +8,7 @@ export function useShortcuts(keys: Record<string, (() => void) | undefined>): vo
     const onKey = (event: KeyboardEvent) => {
       if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
       if ((event.target as Element).closest("input, select, textarea, dialog")) return;
-      // A layout with no Latin letters goes by where the key is.
+      // On a non-Latin keyboard layout, use the key's physical position.
       const letter = /^[^\p{ASCII}]+$/u.test(event.key) ? event.code.replace("Key", "") : event.key;
       latest.current[letter.toLowerCase()]?.();
     };

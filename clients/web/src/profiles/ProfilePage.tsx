@@ -8,7 +8,7 @@ import {
 } from "pyramid-solitaire-client";
 import { me, players } from "../api/client";
 import { token } from "../api/token";
-import { at } from "../browser/address";
+import { withSubPath } from "../browser/address";
 import { preferences } from "../browser/preferences";
 import { PASS_MODES, PASS_NAMES } from "../game/passes";
 import { ReplayLink, scoreOf } from "../leaderboards/Entries";
@@ -17,15 +17,15 @@ import { GhostButton } from "../race/rivals/GhostButton";
 import { ActionButton } from "../ui/ActionButton";
 import { Empty } from "../ui/Empty";
 import { Figures } from "../ui/Figures";
-import { localDay, quoted } from "../ui/format";
+import { isolateName, localDay } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { Rank } from "../ui/PlayerName";
 import { useLoad } from "../ui/useLoad";
 import { ReportButton } from "./Report";
 
-function Mode({ profile: { player, modes }, passes }: { profile: Profile; passes: Passes }) {
-  const among = player.bot ? "bots" : undefined;
+function ModePanel({ profile: { player, modes }, passes }: { profile: Profile; passes: Passes }) {
+  const playerFilter = player.bot ? "bots" : undefined;
   return (
     <section class="panel" aria-label={PASS_NAMES[passes]}>
       <h2>{PASS_NAMES[passes]}</h2>
@@ -36,13 +36,17 @@ function Mode({ profile: { player, modes }, passes }: { profile: Profile; passes
           return (
             <li key={board}>
               <Rank rank={entry.rank} />
-              <span class="who">
+              <span class="row-main">
                 <span class="player-name">
-                  <a href={at(boardPath(passes, { board, players: among, around: player.id }))}>
+                  <a
+                    href={withSubPath(
+                      boardPath(passes, { board, players: playerFilter, around: player.id }),
+                    )}
+                  >
                     {BOARDS[board as keyof typeof BOARDS]?.name ?? board}
                   </a>
                 </span>
-                <span class="soft">{localDay(entry.achieved_at)}</span>
+                <span class="muted">{localDay(entry.achieved_at)}</span>
               </span>
               <span class="score">{score}</span>
               {entry.game_id && (
@@ -59,21 +63,21 @@ function Mode({ profile: { player, modes }, passes }: { profile: Profile; passes
   );
 }
 
-function Meetings({ met }: { met: HeadToHead }) {
-  if (!met.races_played) return <p class="soft">You haven’t raced each other yet.</p>;
+function HeadToHeadRecord({ record }: { record: HeadToHead }) {
+  if (!record.races_played) return <p class="muted">You haven’t raced each other yet.</p>;
   return (
     <>
       <Figures
-        of={{
-          Races: met.races_played,
-          "You ahead": met.ahead_count,
-          "They ahead": met.behind_count,
+        values={{
+          Races: record.races_played,
+          "You ahead": record.ahead_count,
+          "They ahead": record.behind_count,
         }}
       />
       <nav class="board-names" aria-label="Your latest races against them">
-        {met.race_codes.map((code, index) => (
-          <a key={code} href={at(`/race/${code}/result`)}>
-            Race {met.races_played - index}
+        {record.race_codes.map((code, index) => (
+          <a key={code} href={withSubPath(`/race/${code}/result`)}>
+            Race {record.races_played - index}
           </a>
         ))}
       </nav>
@@ -85,11 +89,11 @@ function BlockButton({ id }: { id: string }) {
   const listed = useLoad(() => me.blocks({ limit: 200 }), [id]).value;
   const [changed, setChanged] = useState<boolean>();
   const blocked = changed ?? listed?.items.some((one) => one.id === id);
-  const flip = () => (blocked ? me.unblock(id) : me.block(id)).then(() => setChanged(!blocked));
-  return <ActionButton does={flip}>{blocked ? "Unblock" : "Block"}</ActionButton>;
+  const toggle = () => (blocked ? me.unblock(id) : me.block(id)).then(() => setChanged(!blocked));
+  return <ActionButton onClick={toggle}>{blocked ? "Unblock" : "Block"}</ActionButton>;
 }
 
-function Shown({ profile, gameId }: { profile: Profile; gameId?: string }) {
+function ProfileView({ profile, gameId }: { profile: Profile; gameId?: string }) {
   const { player, modes, head_to_head, created_at } = profile;
   const own = Boolean(token.value) && !head_to_head;
   const usual = preferences.value.passes;
@@ -98,18 +102,20 @@ function Shown({ profile, gameId }: { profile: Profile; gameId?: string }) {
     month: "long",
     year: "numeric",
   });
-  const who = own
+  const description = own
     ? "Your profile, as anyone sees it"
     : player.bot
       ? "A bot, ranked among bots"
       : "";
   return (
     <Page
-      title={quoted(player.name)}
-      lead={[who, `#${player.id.slice(-4)}`, `here since ${since}`].filter(Boolean).join(" · ")}
+      title={isolateName(player.name)}
+      subtitle={[description, `#${player.id.slice(-4)}`, `here since ${since}`]
+        .filter(Boolean)
+        .join(" · ")}
     >
       {played.map((passes) => (
-        <Mode key={passes} profile={profile} passes={passes} />
+        <ModePanel key={passes} profile={profile} passes={passes} />
       ))}
       {!played.length && (
         <div class="panel">
@@ -121,7 +127,7 @@ function Shown({ profile, gameId }: { profile: Profile; gameId?: string }) {
           {head_to_head && (
             <>
               <h2>Head to head</h2>
-              <Meetings met={head_to_head} />
+              <HeadToHeadRecord record={head_to_head} />
             </>
           )}
           <div class="actions">
@@ -138,13 +144,13 @@ export default function ProfilePage() {
   const { params, query } = useRoute();
   const id = /^\w*/.exec(params.id ?? "")?.[0] || "-";
   const load = useLoad(() => players.profile(id).catch(nullIfMissing), [id, token.value]);
-  if (load.value) return <Shown key={id} profile={load.value} gameId={query.game} />;
+  if (load.value) return <ProfileView key={id} profile={load.value} gameId={query.game} />;
   return (
     <Page title="Player">
       <Loaded load={load}>
         {() => (
           <Empty text="There is no profile here. The player may have gone, or be off the boards.">
-            <a class="button primary" href={at("/leaderboards")}>
+            <a class="button primary" href={withSubPath("/leaderboards")}>
               Leaderboards
             </a>
           </Empty>

@@ -1,17 +1,17 @@
 import { useState } from "preact/hooks";
 import type { Player } from "pyramid-solitaire-client";
 import { players } from "../api/client";
-import { Failure } from "../ui/Failure";
-import { Switch, submitting } from "../ui/fields";
-import { quoted } from "../ui/format";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { preventingDefault, Switch } from "../ui/fields";
+import { isolateName } from "../ui/format";
 import { Sheet } from "../ui/Sheet";
 import { useAction } from "../ui/useAction";
 
-const MOST_CHARACTERS = 500;
+const MAX_CHARACTERS = 500;
 
 interface Props {
   player: Player;
-  /** The game whose replay led here. */
+  /** Set if the player came here from this game's replay. */
   gameId?: string;
 }
 
@@ -25,17 +25,17 @@ function ReportSheet({ player, gameId, onClose }: Props & { onClose(): void }) {
     setSent(true);
   }
   return (
-    <Sheet title={`Report ${quoted(player.name)}`} onClose={onClose}>
+    <Sheet title={`Report ${isolateName(player.name)}`} onClose={onClose}>
       {sent ? (
         <p role="status">Your report is with this server’s operator. You won’t get a reply here.</p>
       ) : (
-        <form class="stack" onSubmit={submitting(() => action.run(send))}>
+        <form class="stack" onSubmit={preventingDefault(() => action.run(send))}>
           <label class="field">
             What is wrong?
             <textarea
               required
               rows={3}
-              maxLength={MOST_CHARACTERS}
+              maxLength={MAX_CHARACTERS}
               placeholder="An offensive name, or a result that looks scripted"
               value={complaint}
               onInput={(event) => setComplaint(event.currentTarget.value)}
@@ -44,8 +44,8 @@ function ReportSheet({ player, gameId, onClose }: Props & { onClose(): void }) {
           {gameId && (
             <Switch label="About the game I just watched" on={aboutGame} onChange={setAboutGame} />
           )}
-          <p class="soft">Only the operator reads it. The player isn’t told.</p>
-          <Failure error={action.error} />
+          <p class="muted">Only the operator reads it. The player isn’t told.</p>
+          <ErrorMessage error={action.error} />
           <button type="submit" class="button primary" aria-disabled={action.busy}>
             Send the report
           </button>

@@ -1,6 +1,6 @@
 import { useNow } from "../ui/useNow";
 
-/** Counts by the server's clock. It holds at 1 until the cards really come. */
+/** Counts down by the server's clock, and holds at 1 until the cards arrive. */
 export function Countdown({ startsAt }: { startsAt: string }) {
   const seconds = Math.max(1, Math.ceil((Date.parse(startsAt) - useNow(50)) / 1000));
   return (

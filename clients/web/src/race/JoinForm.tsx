@@ -1,40 +1,43 @@
 import type { ComponentChildren } from "preact";
-import { at } from "../browser/address";
-import { Failure } from "../ui/Failure";
-import { submitting } from "../ui/fields";
+import { withSubPath } from "../browser/address";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { preventingDefault } from "../ui/fields";
 import { Icon } from "../ui/Icon";
 import { useAction } from "../ui/useAction";
-import type { Evening } from "./useEvening";
-import { useRacerName } from "./useRacerName";
+import { useNameField } from "./useNameField";
+import type { Room } from "./useRoom";
 
 interface Props {
-  evening: Evening;
+  room: Room;
   join(): Promise<unknown>;
-  /** The button's words. */
+  /** The button's label. */
   children: ComponentChildren;
 }
 
-/** Every way to a first seat. A link may be someone's first sight of the game, so it explains. */
-export function JoinForm({ evening: { race, club, regular, removed }, join, children }: Props) {
-  const name = useRacerName();
+/** The form for joining a race. It explains the game, since a link may be someone's first visit. */
+export function JoinForm({ room: { race, club, hasHadSeat, removed }, join, children }: Props) {
+  const name = useNameField();
   const action = useAction();
   if (race.club_id && club === null)
-    return <p class="soft">This race is for the members of a club, but you can watch.</p>;
-  if (race.locked && !regular && !removed)
-    return <p class="soft">The host has locked this race, but you can watch.</p>;
+    return <p class="muted">This race is for the members of a club, but you can watch.</p>;
+  if (race.locked && !hasHadSeat && !removed)
+    return <p class="muted">The host has locked this race, but you can watch.</p>;
   return (
-    <form class="stack join" onSubmit={submitting(() => action.run(() => name.save().then(join)))}>
+    <form
+      class="stack join"
+      onSubmit={preventingDefault(() => action.run(() => name.save().then(join)))}
+    >
       {removed && <p role="status">The host has removed you. You can still watch.</p>}
-      {!regular && !removed && (
+      {!hasHadSeat && !removed && (
         <>
           <p>
             Everyone gets the same pyramid. Tap cards that add up to 13, and clear it fastest.{" "}
-            <a href={at("/rules")}>How to play</a>
+            <a href={withSubPath("/rules")}>How to play</a>
           </p>
           {name.field}
         </>
       )}
-      <Failure error={action.error} />
+      <ErrorMessage error={action.error} />
       <button
         type="submit"
         class={removed ? "button" : "button primary"}
@@ -47,14 +50,14 @@ export function JoinForm({ evening: { race, club, regular, removed }, join, chil
   );
 }
 
-/** For a spectator, while there is no lobby to join. */
-export function SeatWish({ evening }: { evening: Evening }) {
-  const { race, seatWanted, wantSeat, removed } = evening;
+/** Lets a spectator ask for a seat in the next round, while there is no lobby to join. */
+export function JoinNextRound({ room }: { room: Room }) {
+  const { race, wantsSeat, setWantsSeat, removed } = room;
   if (removed) return <p role="status">The host has removed you. You can still watch.</p>;
-  if (!seatWanted) {
+  if (!wantsSeat) {
     const last = race.series.round === race.series.rounds;
     return (
-      <JoinForm evening={evening} join={async () => wantSeat(true)}>
+      <JoinForm room={room} join={async () => setWantsSeat(true)}>
         {last ? "Join if they race again" : "Join the next round"}
       </JoinForm>
     );
@@ -62,7 +65,7 @@ export function SeatWish({ evening }: { evening: Evening }) {
   return (
     <div class="warning">
       <p role="status">Keep this page open. If another round has a free seat, you get it.</p>
-      <button type="button" class="button small" onClick={() => wantSeat(false)}>
+      <button type="button" class="button small" onClick={() => setWantsSeat(false)}>
         Just watch
       </button>
     </div>

@@ -1,19 +1,19 @@
 import type { Race, Racer } from "pyramid-solitaire-client";
 import { columnOf, PLACES, rowOf } from "pyramid-solitaire-client";
 import { resultTime } from "../ui/format";
-import { Namesake, recordingLabel } from "../ui/PlayerName";
-import { Tappable } from "./host/NameTools";
+import { DuplicateNameTag, recordingLabel } from "../ui/PlayerName";
+import { PlayerMenuButton } from "./host/PlayerMenu";
 import { colourOf, shortName, withBestRivals } from "./racers";
 
 /** On a phone there is room for the viewer and the best two rivals. */
-const BRIEF_RIVALS = 2;
-const STONES = Array.from({ length: PLACES }, (_, place) => place);
+const COMPACT_RIVALS = 2;
+const BLOCKS = Array.from({ length: PLACES }, (_, place) => place);
 
-/** Fills from the base by count alone: which cards a rival took is their secret. */
-export function Stones({ cleared }: { cleared: number }) {
+/** Fills from the base by count only, since a rival's actual cards are secret. */
+export function ProgressPyramid({ cleared }: { cleared: number }) {
   return (
-    <svg class="stones" viewBox="0 0 42 35" aria-hidden="true">
-      {STONES.map((place) => (
+    <svg class="progress-pyramid" viewBox="0 0 42 35" aria-hidden="true">
+      {BLOCKS.map((place) => (
         <rect
           key={place}
           x={columnOf(place) * 6 + (6 - rowOf(place)) * 3}
@@ -28,45 +28,45 @@ export function Stones({ cleared }: { cleared: number }) {
   );
 }
 
-function noteOn({ status, connected, rank }: Racer): string | null {
+function statusNote({ status, connected, rank }: Racer): string | null {
   if (status === "lost") return "out";
   if (rank === null) return "not started";
   return status !== "won" && !connected ? "away" : null;
 }
 
-/** Everyone's progress, leader first. It is no live region: rivals stay quiet. */
+/** Everyone's progress, leader first. Not a live region, so rivals' moves are not announced. */
 export function Lanes({ race, columns = 1 }: { race: Race; columns?: number }) {
   const rows = Math.ceil(race.players.length / columns);
-  const brief = withBestRivals(race, BRIEF_RIVALS).players;
+  const compact = withBestRivals(race, COMPACT_RIVALS).players;
   return (
     <ol
       class="lanes"
       aria-label="Standings"
-      style={{ "--rows": rows, "--columns": columns, "--brief-rows": brief.length }}
+      style={{ "--rows": rows, "--columns": columns, "--compact-rows": compact.length }}
     >
       {race.players.map((racer, row) => {
         const mine = racer.id === race.me?.id;
-        const note = [recordingLabel(racer), race.status !== "countdown" && noteOn(racer)]
+        const note = [recordingLabel(racer), race.status !== "countdown" && statusNote(racer)]
           .filter(Boolean)
           .join(", ");
         return (
           <li
             key={racer.id}
-            class={`lane ${racer.status} ${mine ? "mine" : ""} ${brief.includes(racer) ? "" : "extra"}`}
+            class={`lane ${racer.status} ${mine ? "mine" : ""} ${compact.includes(racer) ? "" : "extra"}`}
             style={{
               "--racer": colourOf(race, racer),
               "--done": racer.cleared / PLACES,
               "--row": row % rows,
               "--column": Math.floor(row / rows),
-              "--brief-row": brief.indexOf(racer),
+              "--compact-row": compact.indexOf(racer),
             }}
           >
-            <Stones cleared={racer.cleared} />
+            <ProgressPyramid cleared={racer.cleared} />
             <span class="lane-name">
-              <Tappable player={racer}>
-                <bdi class="clipped">{mine ? "You" : shortName(racer)}</bdi>
-              </Tappable>{" "}
-              {!mine && <Namesake player={racer} among={race.players} />}{" "}
+              <PlayerMenuButton player={racer}>
+                <bdi class="truncated">{mine ? "You" : shortName(racer)}</bdi>
+              </PlayerMenuButton>{" "}
+              {!mine && <DuplicateNameTag player={racer} among={race.players} />}{" "}
               {note && <small>{note}</small>}
             </span>
             <span class="track">

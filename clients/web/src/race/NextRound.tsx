@@ -1,100 +1,103 @@
 import { nullIfMissing } from "pyramid-solitaire-client";
 import { races } from "../api/client";
-import { at, useAddress } from "../browser/address";
+import { useAddress, withSubPath } from "../browser/address";
 import { dealPath } from "../play/deals";
 import { ActionButton } from "../ui/ActionButton";
-import { Failure } from "../ui/Failure";
-import { someNames } from "../ui/format";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { listNames } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
-import { useAlarm } from "../ui/useTitle";
-import { QuickRaceButton } from "./Gathering";
-import { JoinForm, SeatWish } from "./JoinForm";
-import { isReal } from "./racers";
-import { NO_GHOST, raceGhosts } from "./rivals/starting";
-import { startsItself } from "./StartControls";
-import type { Evening } from "./useEvening";
+import { useTitleAlert } from "../ui/useTitle";
+import { JoinForm, JoinNextRound } from "./JoinForm";
+import { QuickRaceButton } from "./QuickLobby";
+import { isLivePlayer } from "./racers";
+import { NO_GHOST_MESSAGE, raceGhosts } from "./rivals/start";
+import { autoStartNote } from "./StartControls";
+import type { Room } from "./useRoom";
 
-/** The way on from a result. A `pinned` one is at an address that does not follow the rounds. */
-export function NextRound({ evening, pinned }: { evening: Evening; pinned?: boolean }) {
-  const { race, next, series, hosting, removed, accept } = evening;
+/**
+ * The actions after a result. `pinned` is true at `/result`, which never follows the next round.
+ */
+export function NextRound({ room, pinned }: { room: Room; pinned?: boolean }) {
+  const { race, next, series, isHost, removed, accept } = room;
   const { route } = useAddress();
   const action = useAction();
-  useAlarm(next && !removed ? "The next round is open" : null);
+  useTitleAlert(next && !removed ? "The next round is open" : null);
   const last = series?.finished || race.series.round === race.series.rounds;
   const event = race.format === "event";
   const address = `/race/${race.series.code}`;
 
-  const open = async (how: "rematch" | "next") => {
-    const round = await races.act(race.code, how);
+  const open = async (step: "rematch" | "next") => {
+    const round = await races.act(race.code, step);
     if (pinned) route(address);
     else accept(round);
   };
-  const button = (words: string, how: "rematch" | "next", look = "primary") => (
+  const button = (label: string, step: "rematch" | "next", variant = "primary") => (
     <button
       type="button"
-      class={`button ${look}`}
+      class={`button ${variant}`}
       aria-disabled={action.busy}
-      onClick={() => action.run(() => open(how))}
+      onClick={() => action.run(() => open(step))}
     >
-      {look && <Icon name={how === "next" ? "flag" : "recycle"} />}
-      {words}
+      {variant && <Icon name={step === "next" ? "flag" : "recycle"} />}
+      {label}
     </button>
   );
 
-  if (race.ghosts.length && race.players.filter(isReal).length < 2) {
+  if (race.ghosts.length && race.players.filter(isLivePlayer).length < 2) {
     const board = new URLSearchParams({ board: "deal", seed: race.seed ?? "" });
     const again = async () => {
       const path = await raceGhosts(race.ghosts).catch(nullIfMissing);
-      if (!path) showToast(NO_GHOST);
+      if (!path) showToast(NO_GHOST_MESSAGE);
       route(path ?? dealPath(race.seed ?? "", race.passes));
     };
     return (
       <div class="actions">
-        <ActionButton look="primary" does={again}>
+        <ActionButton variant="primary" onClick={again}>
           <Icon name="ghost" />
           {race.me ? "Race it again" : "Race this ghost"}
         </ActionButton>
-        <a class="button" href={at(`/leaderboards/${race.passes}?${board}`)}>
+        <a class="button" href={withSubPath(`/leaderboards/${race.passes}?${board}`)}>
           Best on this deal
         </a>
       </div>
     );
   }
   const quick = race.format === "quick";
-  if (quick && !race.me) return <QuickRaceButton race={race} look="primary" words="Find a race" />;
+  if (quick && !race.me)
+    return <QuickRaceButton race={race} variant="primary" label="Find a race" />;
   if (pinned && (race.rematch_code || event)) {
     return (
-      <a class="button primary" href={at(address)}>
+      <a class="button primary" href={withSubPath(address)}>
         Go to the latest round
       </a>
     );
   }
-  if (event && hosting && !next) {
+  if (event && isHost && !next) {
     return (
       <>
         <div class="actions">
           {last ? button("Host another series", "rematch") : button("Start the next round", "next")}
           {!last && button("Open its lobby first", "rematch", "")}
         </div>
-        <Failure error={action.error} />
+        <ErrorMessage error={action.error} />
       </>
     );
   }
-  if (removed || (event && !race.me)) return <SeatWish evening={evening} />;
+  if (removed || (event && !race.me)) return <JoinNextRound room={room} />;
   if (event && !next) {
     return (
-      <p class="soft" role="status">
+      <p class="muted" role="status">
         {last
           ? "That was the last round."
           : "Waiting for the host to start the next round. Stay, and you keep your seat."}
       </p>
     );
   }
-  if (!race.me && !hosting) {
+  if (!race.me && !isHost) {
     return (
-      <JoinForm evening={evening} join={() => open("rematch")}>
+      <JoinForm room={room} join={() => open("rematch")}>
         Join a rematch
       </JoinForm>
     );
@@ -103,12 +106,12 @@ export function NextRound({ evening, pinned }: { evening: Evening; pinned?: bool
   return (
     <>
       {button(next ? "Join the next round" : again, "rematch")}
-      {quick && <QuickRaceButton race={race} words="Find new rivals" />}
-      <p class="soft" role="status" hidden={!next?.players.length}>
-        {next && `In already: ${someNames(next.players)}. `}
-        {next && startsItself(next)}
+      {quick && <QuickRaceButton race={race} label="Find new rivals" />}
+      <p class="muted" role="status" hidden={!next?.players.length}>
+        {next && `In already: ${listNames(next.players)}. `}
+        {next && autoStartNote(next)}
       </p>
-      <Failure error={action.error} />
+      <ErrorMessage error={action.error} />
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { Race, Racer } from "pyramid-solitaire-client";
 import { PLACES } from "pyramid-solitaire-client";
 import { ReplayLink } from "../leaderboards/Entries";
-import { counted, signed } from "../ui/format";
+import { pluralize, signed } from "../ui/format";
 import { Rank } from "../ui/PlayerName";
 import { decidingTime, isDone } from "./racers";
 import { RacerName } from "./Seats";
@@ -11,11 +11,11 @@ function Detail({ race, racer }: { race: Race; racer: Racer }) {
   const scored = points !== null && (race.series.round > 1 || (race.rounds ?? 0) > 1);
   const facts = [
     status === "lost" && decidingTime(race, racer),
-    isDone(racer) ? counted(racer.moves, "move") : "playing",
-    scored && counted(points, "point"),
+    isDone(racer) ? pluralize(racer.moves, "move") : "playing",
+    scored && pluralize(points, "point"),
   ];
   return (
-    <span class="soft">
+    <span class="muted">
       {facts.filter(Boolean).join(" · ")}
       {rating_change !== null && (
         <span class={rating_change < 0 ? "bad" : "good"}> · {signed(rating_change)} rating</span>
@@ -24,7 +24,7 @@ function Detail({ race, racer }: { race: Race; racer: Racer }) {
   );
 }
 
-/** One race's order, with all that decides it: cards, then time, then moves. */
+/** A race's ranking, with the figures that decide it: cards, then time, then moves. */
 export function Placings({ race }: { race: Race }) {
   const finished = race.status === "finished";
   return (
@@ -32,7 +32,7 @@ export function Placings({ race }: { race: Race }) {
       {race.players.map((racer) => (
         <li key={racer.id} class={racer.id === race.me?.id ? "mine" : undefined}>
           <Rank rank={racer.rank} />
-          <span class="who">
+          <span class="row-main">
             <RacerName race={race} player={racer} />
             {racer.rank && <Detail race={race} racer={racer} />}
           </span>
@@ -41,7 +41,7 @@ export function Placings({ race }: { race: Race }) {
               {racer.status === "won" ? decidingTime(race, racer) : `${racer.cleared} of ${PLACES}`}
             </span>
           ) : (
-            <span class="soft">{finished ? "didn’t play" : "not started"}</span>
+            <span class="muted">{finished ? "didn’t play" : "not started"}</span>
           )}
           {finished && racer.game_id && <ReplayLink id={racer.game_id} name={racer.name} />}
         </li>

@@ -54,11 +54,11 @@ function Plot({ series }: { series: Series[] }) {
             {clockTime(ms)}
           </text>
         ))}
-        {series.toReversed().map(({ colour, steps }, at) => {
+        {series.toReversed().map(({ colour, steps }, index) => {
           const { atMs = 0, cleared = 0 } = steps.at(-1) ?? {};
           const path = steps.map((step) => `H${x(step.atMs)}V${y(step.cleared)}`).join("");
           return (
-            <g key={at} style={{ color: colour }}>
+            <g key={index} style={{ color: colour }}>
               <path class="line" pathLength={1} d={`M${x(0)} ${y(0)}${path}`} />
               <circle cx={x(atMs)} cy={y(cleared)} r="5" fill="currentColor" />
             </g>
@@ -66,9 +66,9 @@ function Plot({ series }: { series: Series[] }) {
         })}
       </svg>
       <ul class="legend" aria-label="Lines of the chart">
-        {series.map(({ name, colour }, at) => (
-          <li key={at} style={{ "--key": colour }}>
-            <bdi class="clipped">{name}</bdi>
+        {series.map(({ name, colour }, index) => (
+          <li key={index} style={{ "--key": colour }}>
+            <bdi class="truncated">{name}</bdi>
           </li>
         ))}
       </ul>
@@ -76,7 +76,7 @@ function Plot({ series }: { series: Series[] }) {
   );
 }
 
-/** Drawn from the racers' replays, which open when the race finishes. */
+/** Cards cleared over time, from the racers' replays, which are public once the race is over. */
 export function ProgressChart({ race }: { race: Race }) {
   const drawn = race.players.filter((racer) => racer.game_id);
   const ids = drawn.map(({ game_id }) => game_id ?? "");
@@ -88,8 +88,8 @@ export function ProgressChart({ race }: { race: Race }) {
     <Loaded load={load}>
       {(replays) => (
         <Plot
-          series={drawn.flatMap((racer, at) => {
-            const replay = replays[at];
+          series={drawn.flatMap((racer, index) => {
+            const replay = replays[index];
             return replay
               ? [
                   {

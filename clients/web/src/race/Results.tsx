@@ -1,8 +1,8 @@
 import { PLACES } from "pyramid-solitaire-client";
 import { races } from "../api/client";
-import { at, linkTo } from "../browser/address";
+import { shareUrl, withSubPath } from "../browser/address";
 import { clubPath } from "../clubs/paths";
-import { passesInWords } from "../game/passes";
+import { describePasses } from "../game/passes";
 import { challengePath, dealPath } from "../play/deals";
 import { Download } from "../ui/Download";
 import { Page } from "../ui/Page";
@@ -13,30 +13,30 @@ import { Placings } from "./Placings";
 import { RacePodium, SeriesPodium } from "./Podium";
 import { ProgressChart } from "./ProgressChart";
 import { withBestRivals } from "./racers";
-import { Banter } from "./rivals/Banter";
+import { RivalComment } from "./rivals/RivalComment";
 import { RoundLinks, RunningScore, Standings } from "./Score";
-import type { Evening } from "./useEvening";
-import { finalHeadline, headlineOf, isFinal, leadOf } from "./words";
+import { endsSeries, raceHeadline, raceSubtitle, seriesHeadline } from "./text";
+import type { Room } from "./useRoom";
 
-function Chart({ evening: { race, club } }: { evening: Evening }) {
+function Chart({ room: { race, club } }: { room: Room }) {
   return (
     <div class="panel">
       <h2>Cards cleared over time</h2>
       <ProgressChart race={withBestRivals(race)} />
       <div class="actions">
         {race.seed && (
-          <a class="button" href={at(dealPath(race.seed, race.passes))}>
+          <a class="button" href={withSubPath(dealPath(race.seed, race.passes))}>
             Practise this deal
           </a>
         )}
         {race.seed && race.me?.game_id && race.me.moves > 0 && (
           <ShareButton
             label="Challenge"
-            text={`I took ${race.me.cleared} of this pyramid’s ${PLACES} cards with ${passesInWords(race.passes)}. Your turn.`}
-            url={linkTo(challengePath(race.seed, race.passes, race.me.game_id))}
+            text={`I took ${race.me.cleared} of this pyramid’s ${PLACES} cards with ${describePasses(race.passes)}. Your turn.`}
+            url={shareUrl(challengePath(race.seed, race.passes, race.me.game_id))}
           />
         )}
-        <a class="button" href={at(club ? clubPath(club.id) : "/race")}>
+        <a class="button" href={withSubPath(club ? clubPath(club.id) : "/race")}>
           {club ? "To the club" : "New race"}
         </a>
       </div>
@@ -47,13 +47,13 @@ function Chart({ evening: { race, club } }: { evening: Evening }) {
   );
 }
 
-export function Results({ evening, pinned }: { evening: Evening; pinned: boolean }) {
-  const { race, series, viewerId } = evening;
-  const final = !pinned && isFinal(race, series) ? series : null;
+export function Results({ room, pinned }: { room: Room; pinned: boolean }) {
+  const { race, series, viewerId } = room;
+  const final = !pinned && endsSeries(race, series) ? series : null;
   return (
     <Page
-      title={final ? finalHeadline(final, viewerId) : headlineOf(race)}
-      lead={leadOf(race)}
+      title={final ? seriesHeadline(final, viewerId) : raceHeadline(race)}
+      subtitle={raceSubtitle(race)}
       wide
     >
       <div class="columns">
@@ -63,9 +63,9 @@ export function Results({ evening, pinned }: { evening: Evening; pinned: boolean
           ) : (
             <RacePodium race={withBestRivals(race)} />
           )}
-          <Banter race={race} />
-          <NextRound evening={evening} pinned={pinned} />
-          {!(pinned || race.ghosts.length) && <HostBar evening={evening} />}
+          <RivalComment race={race} />
+          <NextRound room={room} pinned={pinned} />
+          {!(pinned || race.ghosts.length) && <HostBar room={room} />}
           {final ? (
             <>
               <Standings race={race} series={final} viewerId={viewerId} />
@@ -82,9 +82,9 @@ export function Results({ evening, pinned }: { evening: Evening; pinned: boolean
               <Placings race={race} />
             </div>
           ) : (
-            <RunningScore evening={evening} />
+            <RunningScore room={room} />
           )}
-          <Chart evening={evening} />
+          <Chart room={room} />
         </div>
       </div>
     </Page>

@@ -1,28 +1,28 @@
 import type { Race, Series, Standing } from "pyramid-solitaire-client";
 import { series as seriesRoutes } from "../api/client";
-import { at } from "../browser/address";
+import { withSubPath } from "../browser/address";
 import { Download } from "../ui/Download";
-import { counted, resultTime } from "../ui/format";
-import { type Named, Rank } from "../ui/PlayerName";
+import { pluralize, resultTime } from "../ui/format";
+import { type NamedPlayer, Rank } from "../ui/PlayerName";
 import { RacerName } from "./Seats";
-import type { Evening } from "./useEvening";
+import type { Room } from "./useRoom";
 
-export const namedIn = ({ player, racer_type, level }: Standing): Named => ({
+export const playerOf = ({ player, racer_type, level }: Standing): NamedPlayer => ({
   ...player,
   racer_type,
   level,
 });
 
-/** What puts a player above or below others who have as many points. */
-function tieBreak({ standings }: Series, mine: Standing): string | null {
-  const level = standings.filter((other) => other !== mine && other.points === mine.points);
+/** The figures that break a tie on points, or null if the player is not tied. */
+function tieBreak({ standings }: Series, own: Standing): string | null {
+  const level = standings.filter((other) => other !== own && other.points === own.points);
   if (!level.length) return null;
-  const sameWins = level.filter(({ wins }) => wins === mine.wins);
-  const sameCards = sameWins.filter(({ cleared }) => cleared === mine.cleared);
+  const sameWins = level.filter(({ wins }) => wins === own.wins);
+  const sameCards = sameWins.filter(({ cleared }) => cleared === own.cleared);
   return [
-    `${counted(mine.wins, "round")} won`,
-    sameWins.length && counted(mine.cleared, "card"),
-    sameCards.length && resultTime(mine.elapsed_ms ?? 0),
+    `${pluralize(own.wins, "round")} won`,
+    sameWins.length && pluralize(own.cleared, "card"),
+    sameCards.length && resultTime(own.elapsed_ms ?? 0),
   ]
     .filter(Boolean)
     .join(", ");
@@ -36,30 +36,30 @@ interface Props {
   race: Race;
   series: Series;
   viewerId: string | null;
-  /** Only so many of the leaders. */
-  most?: number;
+  /** Show only this many leaders. */
+  limit?: number;
 }
 
-export function Standings({ race, series, viewerId, most }: Props) {
+export function Standings({ race, series, viewerId, limit }: Props) {
   const played = playedRounds(series);
-  const everyone = series.standings.map(namedIn);
+  const everyone = series.standings.map(playerOf);
   return (
     <ol class="rows standings" aria-label={series.finished ? "Final score" : "Running score"}>
-      {series.standings.slice(0, most).map((standing) => {
+      {series.standings.slice(0, limit).map((standing) => {
         const { rank, player, points, by_round } = standing;
         const sum =
           played > 1 &&
           by_round
             .slice(0, played)
-            .map((each) => each ?? "–")
+            .map((roundPoints) => roundPoints ?? "–")
             .join(" + ");
         const detail = [sum, tieBreak(series, standing)].filter(Boolean);
         return (
           <li key={player.id} class={player.id === viewerId ? "mine" : undefined}>
             <Rank rank={rank} />
-            <span class="who">
-              <RacerName race={race} player={namedIn(standing)} among={everyone} />
-              <span class="soft">{detail.join(" · ")}</span>
+            <span class="row-main">
+              <RacerName race={race} player={playerOf(standing)} among={everyone} />
+              <span class="muted">{detail.join(" · ")}</span>
             </span>
             <span class="score">
               {points} <small>{points === 1 ? "point" : "points"}</small>
@@ -71,7 +71,7 @@ export function Standings({ race, series, viewerId, most }: Props) {
   );
 }
 
-/** Whether there is a score that says more than the race on screen does. */
+/** Whether the series has standings that add something to this race's result. */
 export const hasScore = (race: Race, series?: Series): series is Series =>
   Boolean(series?.standings.length) &&
   ((series?.race_codes.length ?? 0) > 1 || (race.rounds ?? 0) > 1);
@@ -81,12 +81,12 @@ export function RoundLinks({ series }: { series: Series }) {
     <>
       <nav class="round-links" aria-label="Results by round">
         {series.race_codes.slice(0, playedRounds(series)).map((code, index) => (
-          <a key={code} href={at(`/race/${code}/result`)}>
+          <a key={code} href={withSubPath(`/race/${code}/result`)}>
             Round {index + 1}
           </a>
         ))}
       </nav>
-      <p class="soft">
+      <p class="muted">
         A round gives 1 point for clearing any cards, 1 for each racer behind you, and 2 for the
         whole pyramid.
       </p>
@@ -97,12 +97,14 @@ export function RoundLinks({ series }: { series: Series }) {
   );
 }
 
-export function RunningScore({ evening: { race, series, viewerId } }: { evening: Evening }) {
+export function RunningScore({ room: { race, series, viewerId } }: { room: Room }) {
   if (!hasScore(race, series)) return null;
   return (
     <div class="panel">
       <h2>
-        {series.finished ? "Final score" : `Score after ${counted(playedRounds(series), "round")}`}
+        {series.finished
+          ? "Final score"
+          : `Score after ${pluralize(playedRounds(series), "round")}`}
       </h2>
       <Standings race={race} series={series} viewerId={viewerId} />
       <RoundLinks series={series} />

@@ -1,12 +1,12 @@
 import type { Race } from "pyramid-solitaire-client";
 import { Icon } from "../ui/Icon";
-import { type Named, PlayerName } from "../ui/PlayerName";
-import { Tappable } from "./host/NameTools";
-import { colourOf, isAlone } from "./racers";
-import { Face } from "./rivals/Face";
+import { type NamedPlayer, PlayerName } from "../ui/PlayerName";
+import { PlayerMenuButton } from "./host/PlayerMenu";
+import { colourOf, hasOnlyRecordedRivals } from "./racers";
+import { RivalFace } from "./rivals/RivalFace";
 
-export function Avatar({ race, player }: { race: Race; player: Named }) {
-  if (player.level) return <Face level={player.level} />;
+export function Avatar({ race, player }: { race: Race; player: NamedPlayer }) {
+  if (player.level) return <RivalFace level={player.level} />;
   if (player.racer_type === "ghost") {
     return (
       <span class="avatar" style={{ "--racer": colourOf(race, player) }}>
@@ -25,19 +25,20 @@ export function Avatar({ race, player }: { race: Race; player: Named }) {
 
 interface NameProps {
   race: Race;
-  player: Named;
-  /** The list that it is in, if that is not the race's racers. */
-  among?: readonly Named[];
+  player: NamedPlayer;
+  /** The list to check for duplicate names. By default, the race's racers. */
+  among?: readonly NamedPlayer[];
 }
 
 export function RacerName({ race, player, among = race.players }: NameProps) {
-  const host = player.id === race.host_id && race.format !== "quick" && !isAlone(race);
+  const host =
+    player.id === race.host_id && race.format !== "quick" && !hasOnlyRecordedRivals(race);
   return (
-    <Tappable player={player}>
+    <PlayerMenuButton player={player}>
       <PlayerName player={player} among={among} mine={player.id === race.me?.id}>
         {host && <span class="tag">host</span>}
       </PlayerName>
-    </Tappable>
+    </PlayerMenuButton>
   );
 }
 
@@ -47,10 +48,10 @@ export function Seats({ race }: { race: Race }) {
       {race.players.map((racer) => (
         <li key={racer.id} class="seat">
           <Avatar race={race} player={racer} />
-          <span class="who">
+          <span class="row-main">
             <RacerName race={race} player={racer} />
           </span>
-          <span class={racer.connected && racer.ready ? "good" : "soft"}>
+          <span class={racer.connected && racer.ready ? "good" : "muted"}>
             {racer.connected ? (racer.ready ? "ready" : "here") : "away"}
           </span>
         </li>

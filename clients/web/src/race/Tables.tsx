@@ -3,12 +3,12 @@ import type { Race, Racer, OpenTable as Table } from "pyramid-solitaire-client";
 import { columnOf, keepWatching, PLACES, rowOf } from "pyramid-solitaire-client";
 import { connection } from "../api/client";
 import { CardBack, CardFace } from "../cards/CardFace";
-import { cardName } from "../cards/card";
+import { cardName } from "../cards/names";
 import { ordinal } from "../ui/format";
 import { isDone } from "./racers";
 import { RacerName } from "./Seats";
 
-export const mayLookAtTables = (race: Race): boolean =>
+export const canSeeTables = (race: Race): boolean =>
   race.status === "running" && (race.open_tables || Boolean(race.me && isDone(race.me)));
 
 function useTables(race_code: string): Table[] {
@@ -18,7 +18,8 @@ function useTables(race_code: string): Table[] {
       keepWatching(
         connection,
         () => ({ race_code, tables: true }),
-        (news) => news.type === "tables" && news.race_code === race_code && setTables(news.items),
+        (message) =>
+          message.type === "tables" && message.race_code === race_code && setTables(message.items),
       ),
     [race_code],
   );
@@ -60,7 +61,7 @@ function SmallTable({ race, racer, table }: { race: Race; racer: Racer; table: T
       </div>
       <div class="spread">
         <RacerName race={race} player={racer} />
-        <span class="soft">
+        <span class="muted">
           {racer.rank && ordinal(racer.rank)} · {racer.cleared}/{PLACES}
         </span>
       </div>
@@ -68,10 +69,12 @@ function SmallTable({ race, racer, table }: { race: Race; racer: Racer; table: T
   );
 }
 
-/** The leaders among those who still play. They stand in seating order, so that none jumps about. */
-export function Tables({ race, most }: { race: Race; most: number }) {
+/**
+ * The tables of the leading racers still playing, in seat order so that they do not swap places.
+ */
+export function Tables({ race, limit }: { race: Race; limit: number }) {
   const tables = useTables(race.code);
-  const shown = race.players.filter((racer) => !isDone(racer)).slice(0, most);
+  const shown = race.players.filter((racer) => !isDone(racer)).slice(0, limit);
   return (
     <ul class="tables" aria-label="Tables" style={{ "--tables": shown.length }}>
       {tables.map((table) => {

@@ -1,5 +1,5 @@
-/** The code in what someone typed or pasted: a whole link, or the code with spaces or dashes. */
-export const codeIn = (typed: string): string =>
+/** Extracts a race code from a pasted link, or from a code typed with spaces or dashes. */
+export const parseRaceCode = (typed: string): string =>
   (/^.*\/race\/(\w+)/is.exec(typed)?.[1] ?? typed)
     .normalize("NFKC")
     .replace(/[^\p{L}\p{N}]/gu, "")

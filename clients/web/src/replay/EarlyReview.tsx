@@ -3,12 +3,14 @@ import { Loaded } from "../ui/Loaded";
 import { Sheet } from "../ui/Sheet";
 import { useLoad } from "../ui/useLoad";
 
-function Later({ gameId }: { gameId: string }) {
-  const script = useLoad(() => import("./Findings"), []);
-  return <Loaded load={script}>{({ Findings }) => <Findings gameId={gameId} />}</Loaded>;
+function LazyAnalysis({ gameId }: { gameId: string }) {
+  const module = useLoad(() => import("./AnalysisSummary"), []);
+  return (
+    <Loaded load={module}>{({ AnalysisSummary }) => <AnalysisSummary gameId={gameId} />}</Loaded>
+  );
 }
 
-/** For the player's own game while its deal is still secret, and so has no replay. */
+/** A Review button for the player's own game while the deal is secret and has no replay. */
 export function EarlyReview({ gameId }: { gameId: string }) {
   const [open, setOpen] = useState(false);
   return (
@@ -18,7 +20,7 @@ export function EarlyReview({ gameId }: { gameId: string }) {
       </button>
       {open && (
         <Sheet title="Review" onClose={() => setOpen(false)}>
-          <Later gameId={gameId} />
+          <LazyAnalysis gameId={gameId} />
         </Sheet>
       )}
     </>

@@ -11,22 +11,22 @@ import {
 } from "pyramid-solitaire-client";
 import { games } from "../api/client";
 import { Board } from "../board/Board";
-import { at, useAddress } from "../browser/address";
-import { note, recalled } from "../browser/entry";
+import { useAddress, withSubPath } from "../browser/address";
+import { readHistoryState, writeHistoryState } from "../browser/history";
 import { moveLabel } from "../game/narration";
-import { passesInWords } from "../game/passes";
-import { dealPath, fromStep, startDeal } from "../play/deals";
-import { raceGhosts } from "../race/rivals/starting";
+import { describePasses } from "../game/passes";
+import { dealPath, gameFromReplay, startDeal } from "../play/deals";
+import { raceGhosts } from "../race/rivals/start";
 import { ActionButton } from "../ui/ActionButton";
-import { clockTime, counted, resultTime } from "../ui/format";
+import { clockTime, pluralize, resultTime } from "../ui/format";
 import { Icon, type IconName } from "../ui/Icon";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { profilePath } from "../ui/PlayerName";
 import { useLoad } from "../ui/useLoad";
 import { useTitle } from "../ui/useTitle";
-import { Curve } from "./Curve";
-import { faultInWords, faultsIn, worstFirst } from "./judging";
+import { describePlayError, errorsIn, worstFirst } from "./analysis";
+import { ChanceCurve } from "./ChanceCurve";
 import { forkOf, playedLine, winningLine } from "./line";
 import { Verdict } from "./Verdict";
 import "./replay.css";
@@ -41,7 +41,7 @@ function Control({ icon, name, onClick }: { icon: IconName; name: string; onClic
   );
 }
 
-function Player({ replay }: { replay: Replay }) {
+function ReplayPlayer({ replay }: { replay: Replay }) {
   const won = replay.status === "won";
   const { route } = useAddress();
   const analysis = useLoad(() => games.analysis(replay.id), [replay.id]);
@@ -51,17 +51,19 @@ function Player({ replay }: { replay: Replay }) {
     () => review.value && winningLine(replay, review.value),
     [replay, review.value],
   );
-  const [step, setStep] = useState(Math.min(Number(recalled("step") ?? 0), replay.log.length));
+  const [step, setStep] = useState(
+    Math.min(Number(readHistoryState("step") ?? 0), replay.log.length),
+  );
   const [playing, setPlaying] = useState(false);
-  const [solving, setSolving] = useState(false);
+  const [showingSolution, setShowingSolution] = useState(false);
 
-  const { moves, tables } = (solving && winning) || played;
+  const { moves, tables } = (showingSolution && winning) || played;
   const table = tables[step] as Table;
   const next = moves[step];
   const fork = review.value ? forkOf(replay, review.value) : null;
-  const faults = analysis.value ? worstFirst(faultsIn(analysis.value)) : [];
-  const fault = solving ? undefined : faults.find(({ index }) => index === step);
-  const offRecord = solving && fork !== null && step >= fork;
+  const errors = analysis.value ? worstFirst(errorsIn(analysis.value)) : [];
+  const error = showingSolution ? undefined : errors.find(({ index }) => index === step);
+  const pastFork = showingSolution && fork !== null && step >= fork;
 
   useEffect(() => {
     if (!playing) return;
@@ -74,7 +76,10 @@ function Player({ replay }: { replay: Replay }) {
   }, [playing, step, next]);
 
   useEffect(() => {
-    const timer = setTimeout(() => solving || note("step", step), STEP_MS.draw / 2);
+    const timer = setTimeout(
+      () => showingSolution || writeHistoryState("step", step),
+      STEP_MS.draw / 2,
+    );
     return () => clearTimeout(timer);
   }, [step]);
 
@@ -83,22 +88,22 @@ function Player({ replay }: { replay: Replay }) {
     setStep(Math.max(0, Math.min(moves.length, target)));
   }
 
-  function solve() {
-    setSolving(true);
+  function showSolution() {
+    setShowingSolution(true);
     setStep(fork ?? 0);
     setPlaying(true);
   }
 
-  /** The worst slip first, and then each of the others. */
+  /** Leaves the winning line, and jumps to the next error, worst first. */
   function showAsPlayed() {
-    setSolving(false);
+    setShowingSolution(false);
     setPlaying(false);
-    const after = fault ? faults.indexOf(fault) + 1 : 0;
-    setStep(faults[after % faults.length]?.index ?? Math.min(step, fork ?? step));
+    const after = error ? errors.indexOf(error) + 1 : 0;
+    setStep(errors[after % errors.length]?.index ?? Math.min(step, fork ?? step));
   }
 
   const tryFromHere = async () =>
-    route(await startDeal({ ...fromStep(replay, 0), opening: moves.slice(0, step) }));
+    route(await startDeal({ ...gameFromReplay(replay, 0), opening: moves.slice(0, step) }));
 
   function togglePlay() {
     if (!next) setStep(0);
@@ -106,20 +111,25 @@ function Player({ replay }: { replay: Replay }) {
   }
 
   const ending = cardsLeft(table) ? "The game ended here." : "Cleared!";
-  const prefix = offRecord ? "Winning line, with the stock known" : "Next";
-  const caption = fault ? faultInWords(fault) : next ? `${prefix}: ${moveLabel(next)}` : ending;
-  // The review numbers a move as the one about to be made, so this does too.
-  const place = next
+  const prefix = pastFork ? "Winning line, with the stock known" : "Next";
+  const caption = error
+    ? describePlayError(error)
+    : next
+      ? `${prefix}: ${moveLabel(next)}`
+      : ending;
+  // Number the move that is about to be made, as the analysis does.
+  const progress = next
     ? `Next: move ${step + 1} of ${moves.length}`
-    : `After ${counted(step, "move")}`;
-  const house = replay.racer_type === "house";
-  const raceable = replay.seed && !replay.assisted && !replay.offline && !replay.voided && !house;
+    : `After ${pluralize(step, "move")}`;
+  const byComputer = replay.racer_type === "house";
+  const raceable =
+    replay.seed && !replay.assisted && !replay.offline && !replay.voided && !byComputer;
   const result = won
     ? `Cleared in ${resultTime(replay.elapsed_ms ?? 0)}`
     : `${replay.cleared} of ${PLACES} cards`;
 
   return (
-    <div class={`stage with-aside replay ${fault ? "at-mistake" : ""}`}>
+    <div class={`stage with-aside replay ${error ? "at-mistake" : ""}`}>
       <Board
         table={table}
         playable={playableSpots(table)}
@@ -127,8 +137,8 @@ function Player({ replay }: { replay: Replay }) {
         marked={next && !(playing && next === "draw") ? spotsOf(table, next) : []}
         won={cardsLeft(table) === 0}
       >
-        {!offRecord && <p class="clock">{clockTime(replay.log[step - 1]?.at_ms ?? 0)}</p>}
-        <p class="tally">{place}</p>
+        {!pastFork && <p class="clock">{clockTime(replay.log[step - 1]?.at_ms ?? 0)}</p>}
+        <p class="counters">{progress}</p>
       </Board>
       <p class="caption" aria-live={playing ? "off" : "polite"}>
         {caption}
@@ -136,28 +146,28 @@ function Player({ replay }: { replay: Replay }) {
       <div class="aside panel">
         <div class="spread">
           <div class="replay-title">
-            <h1 class="clipped">
-              <span class="unseen">Replay: </span>
-              {house ? (
+            <h1 class="truncated">
+              <span class="visually-hidden">Replay: </span>
+              {byComputer ? (
                 <bdi>{replay.player.name}</bdi>
               ) : (
-                <a href={at(`${profilePath(replay.player.id)}?game=${replay.id}`)}>
+                <a href={withSubPath(`${profilePath(replay.player.id)}?game=${replay.id}`)}>
                   <bdi>{replay.player.name}</bdi>
                 </a>
               )}
             </h1>
-            <p class="soft">
-              {result} · {passesInWords(replay.passes)}
+            <p class="muted">
+              {result} · {describePasses(replay.passes)}
               {replay.assisted && " · assisted, so no ghost"}
               {replay.offline && " · played offline, so no ghost"}
               {replay.voided && " · struck off the boards by the operator"}
-              {house && " · the computer"}
+              {byComputer && " · the computer"}
             </p>
           </div>
           {raceable && (
             <ActionButton
-              look="small primary"
-              does={async () => route(await raceGhosts([replay.id]))}
+              variant="small primary"
+              onClick={async () => route(await raceGhosts([replay.id]))}
             >
               <Icon name="ghost" />
               Race this ghost
@@ -165,7 +175,7 @@ function Player({ replay }: { replay: Replay }) {
           )}
         </div>
         <Verdict analysis={analysis} />
-        <div class="transport">
+        <div class="playback">
           <Control icon="back" name="Previous move" onClick={() => goTo(step - 1)} />
           <Control
             icon={playing ? "pause" : "play"}
@@ -174,11 +184,13 @@ function Player({ replay }: { replay: Replay }) {
           />
           <Control icon="forward" name="Next move" onClick={() => goTo(step + 1)} />
           <div class="scrubber">
-            {analysis.value && !solving && <Curve analysis={analysis.value} moves={moves.length} />}
+            {analysis.value && !showingSolution && (
+              <ChanceCurve analysis={analysis.value} moves={moves.length} />
+            )}
             <input
               type="range"
               aria-label="Move"
-              aria-valuetext={place}
+              aria-valuetext={progress}
               max={moves.length}
               value={step}
               onInput={(event) => goTo(event.currentTarget.valueAsNumber)}
@@ -186,34 +198,34 @@ function Player({ replay }: { replay: Replay }) {
           </div>
         </div>
         <div class="actions">
-          {(faults.length > 0 || solving) && (
+          {(errors.length > 0 || showingSolution) && (
             <button type="button" class="button small" onClick={showAsPlayed}>
-              {!faults.length
+              {!errors.length
                 ? "As played"
-                : fault && faults.length > 1
+                : error && errors.length > 1
                   ? "Next slip"
                   : "Show the slip"}
             </button>
           )}
           {step === 0 && replay.seed ? (
-            <a class="button small" href={at(dealPath(replay.seed, replay.passes))}>
+            <a class="button small" href={withSubPath(dealPath(replay.seed, replay.passes))}>
               Play this deal
             </a>
           ) : (
             cardsLeft(table) > 0 && (
-              <ActionButton look="small" does={tryFromHere}>
+              <ActionButton variant="small" onClick={tryFromHere}>
                 Try from here
               </ActionButton>
             )
           )}
           {winning && (
-            <button type="button" class="button small" onClick={solve}>
+            <button type="button" class="button small" onClick={showSolution}>
               Winning line
             </button>
           )}
         </div>
         {review.value?.verdict === "unwinnable" && (
-          <p class="soft">Nobody could clear this deal with {passesInWords(replay.passes)}.</p>
+          <p class="muted">Nobody could clear this deal with {describePasses(replay.passes)}.</p>
         )}
       </div>
     </div>
@@ -224,7 +236,7 @@ export default function ReplayPage() {
   const { id = "" } = useRoute().params;
   const load = useLoad(() => games.replay(id), [id]);
   useTitle("Replay");
-  if (load.value) return <Player key={id} replay={load.value} />;
+  if (load.value) return <ReplayPlayer key={id} replay={load.value} />;
   return (
     <Page title="Replay">
       <Loaded load={load}>{() => null}</Loaded>

@@ -1,16 +1,16 @@
 import type { Analysis } from "pyramid-solitaire-client";
-import { inWords } from "../ui/Failure";
+import { describeError } from "../ui/ErrorMessage";
 import type { Load } from "../ui/useLoad";
-import { outcomeInWords } from "./judging";
+import { describeOutcome } from "./analysis";
 
-/** What was skill in a game and what was luck, or why that is not known yet. */
+/** The analysis's one-line verdict on skill and luck, or its loading or error state. */
 export function Verdict({ analysis }: { analysis: Load<Analysis> }) {
-  let words = "Weighing each choice. This takes a second or two…";
-  if (analysis.value) words = outcomeInWords(analysis.value);
-  if (analysis.error) words = inWords(analysis.error);
+  let text = "Weighing each choice. This takes a second or two…";
+  if (analysis.value) text = describeOutcome(analysis.value);
+  if (analysis.error) text = describeError(analysis.error);
   return (
     <p class="verdict" role="status">
-      {words}
+      {text}
     </p>
   );
 }

@@ -22,7 +22,7 @@ const playedMoves = (replay: Replay) => replay.log.map(({ move }) => move);
 
 export const playedLine = (replay: Replay): Line => lineOf(replay, playedMoves(replay));
 
-/** The step at which the winning line leaves the game as it was played. */
+/** The step at which the winning line branches off from the game as played. */
 export const forkOf = (replay: Replay, review: Review): number =>
   review.losing_move ?? replay.log.length;
 

@@ -2,8 +2,8 @@ import { useState } from "preact/hooks";
 import type { Token } from "pyramid-solitaire-client";
 import { tokens } from "../api/client";
 import { Choice } from "../ui/Choice";
-import { Failure } from "../ui/Failure";
-import { submitting, TextField } from "../ui/fields";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { preventingDefault, TextField } from "../ui/fields";
 import { CopyField } from "../ui/Share";
 import { Sheet } from "../ui/Sheet";
 import { useAction } from "../ui/useAction";
@@ -13,17 +13,17 @@ const SCOPES = [
   { value: "play", name: "Also play", note: "another client" },
 ] as const;
 
-export const limitOf = ({ scopes }: Token): string =>
+export const describeScopes = ({ scopes }: Token): string =>
   scopes.includes("play") ? "can look and play" : "can only look";
 
-function AppKeySheet({ onMade, onClose }: { onMade(): void; onClose(): void }) {
+function AppKeySheet({ onCreated, onClose }: { onCreated(): void; onClose(): void }) {
   const [label, setLabel] = useState("");
   const [scope, setScope] = useState<(typeof SCOPES)[number]["value"]>("read");
   const [secret, setSecret] = useState("");
   const action = useAction();
-  async function make() {
+  async function create() {
     setSecret((await tokens.create({ label: label.trim() || "An app", scopes: [scope] })).token);
-    onMade();
+    onCreated();
   }
   return (
     <Sheet title="A key for an app" onClose={onClose}>
@@ -33,7 +33,7 @@ function AppKeySheet({ onMade, onClose }: { onMade(): void; onClose(): void }) {
           <CopyField label="Key" text={secret} />
         </>
       ) : (
-        <form class="stack" onSubmit={submitting(() => action.run(make))}>
+        <form class="stack" onSubmit={preventingDefault(() => action.run(create))}>
           <TextField
             label="What it is for"
             placeholder="An app"
@@ -41,11 +41,11 @@ function AppKeySheet({ onMade, onClose }: { onMade(): void; onClose(): void }) {
             onChange={setLabel}
           />
           <Choice legend="What it may do" options={SCOPES} value={scope} onChange={setScope} />
-          <p class="soft">
+          <p class="muted">
             It sees your games, races and clubs. It can’t rename or delete you, make keys, or see a
             club’s invitation.
           </p>
-          <Failure error={action.error} />
+          <ErrorMessage error={action.error} />
           <button type="submit" class="button primary" aria-disabled={action.busy}>
             Make the key
           </button>
@@ -55,14 +55,14 @@ function AppKeySheet({ onMade, onClose }: { onMade(): void; onClose(): void }) {
   );
 }
 
-export function AppKeyButton({ onMade }: { onMade(): void }) {
+export function AppKeyButton({ onCreated }: { onCreated(): void }) {
   const [open, setOpen] = useState(false);
   return (
     <>
       <button type="button" class="button" onClick={() => setOpen(true)}>
         Make a key for an app
       </button>
-      {open && <AppKeySheet onMade={onMade} onClose={() => setOpen(false)} />}
+      {open && <AppKeySheet onCreated={onCreated} onClose={() => setOpen(false)} />}
     </>
   );
 }

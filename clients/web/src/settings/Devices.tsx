@@ -1,34 +1,40 @@
 import { useState } from "preact/hooks";
 import type { DeviceLink, IssuedToken, Token } from "pyramid-solitaire-client";
 import { tokens } from "../api/client";
-import { forgetCookie } from "../api/cookie";
-import { leave, token } from "../api/token";
-import { allKept } from "../game/kept";
-import { forgetGames } from "../game/sessions";
-import { isUnsent } from "../game/state";
+import { clearCookie } from "../api/cookie";
+import { signOutWith, token } from "../api/token";
+import { savedGames } from "../game/saved";
+import { deleteSavedGames } from "../game/session-manager";
+import { hasUnsentChanges } from "../game/state";
 import { Confirm } from "../ui/Confirm";
-import { Failure } from "../ui/Failure";
-import { localDay, localHour } from "../ui/format";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { localDay, localTimeOfDay } from "../ui/format";
 import { QrCode } from "../ui/QrCode";
 import { CopyField } from "../ui/Share";
 import { Sheet } from "../ui/Sheet";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
-import { AppKeyButton, limitOf } from "./AppKey";
+import { AppKeyButton, describeScopes } from "./AppKey";
 import { deviceLink } from "./deviceLink";
-import { skipKeyTip } from "./KeyTip";
+import { disableRecoveryKeyTip } from "./RecoveryKeyTip";
 import { SignIn } from "./SignIn";
 
-const RECOVERY = "Recovery key";
+const RECOVERY_LABEL = "Recovery key";
 
-function Issued({ issued, onClose }: { issued: IssuedToken | DeviceLink; onClose(): void }) {
+function IssuedKeySheet({
+  issued,
+  onClose,
+}: {
+  issued: IssuedToken | DeviceLink;
+  onClose(): void;
+}) {
   return "link" in issued ? (
     <Sheet title="Add a device" onClose={onClose}>
-      <div class="stack paired">
+      <div class="stack two-columns">
         <p>
           Scan this with the other device, or open the link there. It works once, until{" "}
-          {localHour(issued.expires_at)}, and whoever uses it can play as you.
+          {localTimeOfDay(issued.expires_at)}, and whoever uses it can play as you.
         </p>
         <QrCode text={deviceLink(issued.link)} label="QR code of the device link" />
         <CopyField label="Device link" text={deviceLink(issued.link)} />
@@ -45,19 +51,20 @@ function Issued({ issued, onClose }: { issued: IssuedToken | DeviceLink; onClose
   );
 }
 
-/** A device may hold the recovery key itself, which has to outlast it. */
+/** Revokes this device's token, unless that is the recovery key itself, which must keep working. */
 async function signOut(own: Token): Promise<void> {
-  await leave(async () => {
-    await forgetCookie();
-    if (own.label !== RECOVERY) await tokens.revoke(own.id);
+  await signOutWith(async () => {
+    await clearCookie();
+    if (own.label !== RECOVERY_LABEL) await tokens.revoke(own.id);
   });
-  forgetGames();
+  deleteSavedGames();
   showToast("You have signed out.");
 }
 
 function SignOut({ keys, own, onClose }: { keys: Token[]; own: Token; onClose(): void }) {
-  const noWayBack =
-    keys.filter(({ scopes }) => scopes.includes("manage")).length === 1 && own.label !== RECOVERY;
+  const isOnlyKey =
+    keys.filter(({ scopes }) => scopes.includes("manage")).length === 1 &&
+    own.label !== RECOVERY_LABEL;
   return (
     <Confirm
       title="Sign out of this device?"
@@ -66,10 +73,11 @@ function SignOut({ keys, own, onClose }: { keys: Token[]; own: Token; onClose():
       onYes={() => signOut(own)}
       onClose={onClose}
     >
-      {noWayBack
+      {isOnlyKey
         ? "This is your only key. Without a recovery key, there is no way back to your games."
         : "To come back, you need a recovery key or a link from another device."}
-      {allKept().some(isUnsent) && " Moves and games that the server has not had yet are lost."}
+      {savedGames().some(hasUnsentChanges) &&
+        " Moves and games that the server has not had yet are lost."}
     </Confirm>
   );
 }
@@ -84,7 +92,9 @@ export function Devices() {
   );
   const addDevice = () => action.run(() => tokens.createLink().then(setIssued));
   const makeKey = () =>
-    action.run(() => tokens.create({ label: RECOVERY }).then(setIssued).then(skipKeyTip));
+    action.run(() =>
+      tokens.create({ label: RECOVERY_LABEL }).then(setIssued).then(disableRecoveryKeyTip),
+    );
   function closeIssued() {
     setIssued(null);
     keys.reload();
@@ -95,7 +105,7 @@ export function Devices() {
   return (
     <section class="panel" aria-label="Devices">
       <h2>Devices</h2>
-      <p class="soft">
+      <p class="muted">
         There is no account. Your games belong to a key in this browser, and each device gets its
         own.
       </p>
@@ -106,18 +116,18 @@ export function Devices() {
         <button type="button" class="button" onClick={makeKey}>
           Make a recovery key
         </button>
-        <AppKeyButton onMade={keys.reload} />
+        <AppKeyButton onCreated={keys.reload} />
       </div>
-      <Failure error={action.error ?? keys.error} />
+      <ErrorMessage error={action.error ?? keys.error} />
       {Boolean(keys.value?.length) && (
         <ul class="rows" aria-label="Keys">
           {keys.value?.map((key) => (
             <li key={key.id}>
-              <span class="who">
-                <bdi class="clipped">{nameOf(key)}</bdi>
-                <span class="soft">
+              <span class="row-main">
+                <bdi class="truncated">{nameOf(key)}</bdi>
+                <span class="muted">
                   since {localDay(key.created_at)}
-                  {!key.scopes.includes("manage") && ` · ${limitOf(key)}`}
+                  {!key.scopes.includes("manage") && ` · ${describeScopes(key)}`}
                 </span>
               </span>
               <button
@@ -133,7 +143,7 @@ export function Devices() {
         </ul>
       )}
       <SignIn />
-      {issued && <Issued issued={issued} onClose={closeIssued} />}
+      {issued && <IssuedKeySheet issued={issued} onClose={closeIssued} />}
       {removing?.current && (
         <SignOut keys={keys.value ?? []} own={removing} onClose={() => setRemoving(null)} />
       )}

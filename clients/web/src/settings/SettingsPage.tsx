@@ -1,24 +1,24 @@
 import { useState } from "preact/hooks";
 import { me } from "../api/client";
-import { leave, token } from "../api/token";
-import { at } from "../browser/address";
-import { cue } from "../browser/feedback";
-import { prefer, preferences } from "../browser/preferences";
+import { signOutWith, token } from "../api/token";
+import { withSubPath } from "../browser/address";
+import { playFeedback } from "../browser/feedback";
+import { preferences, savePreferences } from "../browser/preferences";
 import { storageWorks } from "../browser/storage";
 import { Fan } from "../cards/Fan";
-import { forgetGames } from "../game/sessions";
+import { deleteSavedGames } from "../game/session-manager";
 import { Choice } from "../ui/Choice";
 import { Confirm } from "../ui/Confirm";
-import { save } from "../ui/Download";
-import { Failure } from "../ui/Failure";
-import { Switch, submitting, TextField } from "../ui/fields";
+import { saveFile } from "../ui/Download";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { preventingDefault, Switch, TextField } from "../ui/fields";
 import { Page } from "../ui/Page";
 import { profilePath } from "../ui/PlayerName";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
-import { Company } from "./Company";
 import { Devices } from "./Devices";
+import { InvitationSettings } from "./InvitationSettings";
 
 const THEMES = [
   { value: "auto", name: "Automatic" },
@@ -26,17 +26,17 @@ const THEMES = [
   { value: "dark", name: "Night" },
 ] as const;
 
-function Name() {
-  const known = useLoad(async () => (token.peek() ? me.get() : null), [token.value]);
+function NameForm() {
+  const profile = useLoad(async () => (token.peek() ? me.get() : null), [token.value]);
   const [typed, setTyped] = useState<string | null>(null);
   const action = useAction();
-  const name = typed ?? known.value?.name ?? "";
+  const name = typed ?? profile.value?.name ?? "";
   async function rename() {
     setTyped((await me.update({ name })).name);
     showToast("Name saved.");
   }
   return (
-    <form class="panel" onSubmit={submitting(() => action.run(rename))}>
+    <form class="panel" onSubmit={preventingDefault(() => action.run(rename))}>
       <h2>Player</h2>
       <div class="field-row">
         <TextField
@@ -50,12 +50,12 @@ function Name() {
           Save
         </button>
       </div>
-      <Failure error={action.error ?? known.error} />
-      <p class="soft">
+      <ErrorMessage error={action.error ?? profile.error} />
+      <p class="muted">
         It shows in races and on the leaderboards
-        {known.value && (
+        {profile.value && (
           <>
-            , and on <a href={at(profilePath(known.value.id))}>your profile</a>
+            , and on <a href={withSubPath(profilePath(profile.value.id))}>your profile</a>
           </>
         )}
         .
@@ -64,7 +64,7 @@ function Name() {
   );
 }
 
-function Look() {
+function Appearance() {
   const { theme, fourColours } = preferences.value;
   return (
     <section class="panel" aria-label="Look">
@@ -73,55 +73,55 @@ function Look() {
         legend="Theme"
         options={THEMES}
         value={theme}
-        onChange={(theme) => prefer({ theme })}
+        onChange={(theme) => savePreferences({ theme })}
       />
       <Switch
         label="Four-colour suits"
         note="Blue diamonds and green clubs."
         on={fourColours}
-        onChange={(fourColours) => prefer({ fourColours })}
+        onChange={(fourColours) => savePreferences({ fourColours })}
       />
       <Fan cards={["JS", "JH", "JC", "JD"]} />
     </section>
   );
 }
 
-const STOCK_PLACES = [
+const STOCK_POSITIONS = [
   { value: "top", name: "Top left" },
   { value: "left", name: "Left thumb" },
   { value: "right", name: "Right thumb" },
 ] as const;
 
-function Feel() {
+function TableSettings() {
   const { sound, vibration, stockAt } = preferences.value;
-  const flip = (name: "sound" | "vibration") => (on: boolean) => {
-    prefer({ [name]: on });
-    if (on) cue("removal");
+  const toggle = (name: "sound" | "vibration") => (on: boolean) => {
+    savePreferences({ [name]: on });
+    if (on) playFeedback("removal");
   };
   return (
     <section class="panel" aria-label="At the table">
       <h2>At the table</h2>
       <Choice
         legend="Where the stock lies"
-        options={STOCK_PLACES}
+        options={STOCK_POSITIONS}
         value={stockAt}
-        onChange={(stockAt) => prefer({ stockAt })}
+        onChange={(stockAt) => savePreferences({ stockAt })}
       />
       <Switch
         label="Sound"
         note="A quiet tone for each move."
         on={sound}
-        onChange={flip("sound")}
+        onChange={toggle("sound")}
       />
       {"vibrate" in navigator ? (
         <Switch
           label="Vibration"
           note="On phones that can."
           on={vibration}
-          onChange={flip("vibration")}
+          onChange={toggle("vibration")}
         />
       ) : (
-        <p class="soft">This browser has no vibration.</p>
+        <p class="muted">This browser has no vibration.</p>
       )}
     </section>
   );
@@ -129,16 +129,16 @@ function Feel() {
 
 async function download() {
   const file = new Blob([JSON.stringify(await me.export(), null, 2)], { type: "application/json" });
-  save(file, "pyramid-solitaire.json");
+  saveFile(file, "pyramid-solitaire.json");
 }
 
-async function erase() {
-  await leave(me.delete);
-  forgetGames();
+async function deletePlayer() {
+  await signOutWith(me.delete);
+  deleteSavedGames();
   showToast("Your player has been deleted.");
 }
 
-function Data() {
+function DataSettings() {
   const action = useAction();
   const [deleting, setDeleting] = useState(false);
   return (
@@ -154,17 +154,17 @@ function Data() {
           </button>
         </div>
       ) : (
-        <p class="soft">
+        <p class="muted">
           The server has nothing on you. A guest player is made with your first game.
         </p>
       )}
-      <Failure error={action.error} />
+      <ErrorMessage error={action.error} />
       {deleting && (
         <Confirm
           title="Delete your player?"
           yes="Delete for good"
           no="Keep it"
-          onYes={erase}
+          onYes={deletePlayer}
           onClose={() => setDeleting(false)}
         >
           Your name, keys and leaderboard places go, on every device. This can’t be undone.
@@ -185,14 +185,14 @@ export default function SettingsPage() {
       )}
       <div class="columns">
         <div class="stack">
-          <Name />
-          <Look />
-          <Feel />
+          <NameForm />
+          <Appearance />
+          <TableSettings />
         </div>
         <div class="stack">
           <Devices />
-          <Company />
-          <Data />
+          <InvitationSettings />
+          <DataSettings />
         </div>
       </div>
     </Page>

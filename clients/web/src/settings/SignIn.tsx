@@ -1,33 +1,33 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Player } from "pyramid-solitaire-client";
 import { Client, Refusal } from "pyramid-solitaire-client";
-import { me, SERVICE } from "../api/client";
+import { me, SERVICE_URL } from "../api/client";
 import { setToken, token } from "../api/token";
-import { allKept } from "../game/kept";
 import { PASS_MODES } from "../game/passes";
-import { forgetGames } from "../game/sessions";
-import { isUnsent } from "../game/state";
+import { savedGames } from "../game/saved";
+import { deleteSavedGames } from "../game/session-manager";
+import { hasUnsentChanges } from "../game/state";
 import { Confirm } from "../ui/Confirm";
-import { Failure } from "../ui/Failure";
-import { submitting, TextField } from "../ui/fields";
-import { counted, quoted } from "../ui/format";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { preventingDefault, TextField } from "../ui/fields";
+import { isolateName, pluralize } from "../ui/format";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
-import { keyIn, offeredKey } from "./deviceLink";
+import { keyFromLink, parseKey } from "./deviceLink";
 import { deviceName } from "./deviceName";
-import { skipKeyTip } from "./KeyTip";
+import { disableRecoveryKeyTip } from "./RecoveryKeyTip";
 
-interface Swap {
+interface PlayerSwitch {
   key: string;
-  coming: Player;
-  leaving: Player;
+  newPlayer: Player;
+  oldPlayer: Player;
   games: number;
 }
 
 const isLink = (key: string) => key.startsWith("link_");
-const clientWith = (token: string | null) => new Client(SERVICE, { token });
+const clientWith = (token: string | null) => new Client(SERVICE_URL, { token });
 
-/** Null if the server does not know the key. Any other failure is thrown: it proves nothing. */
+/** Returns null if the server rejects the key. Throws on other errors, which say nothing of it. */
 async function ownerOf(key: string | null): Promise<Player | null> {
   if (!key) return null;
   try {
@@ -38,7 +38,7 @@ async function ownerOf(key: string | null): Promise<Player | null> {
   }
 }
 
-/** The device gets a token of its own, so that signing it out leaves the key whole. */
+/** Creates a token for this device, so that signing out here does not revoke the key. */
 async function ownTokenFor(key: string): Promise<string> {
   const label = deviceName();
   if (isLink(key)) return (await clientWith(null).tokens.useLink({ link: key, label })).token;
@@ -50,42 +50,45 @@ async function ownTokenFor(key: string): Promise<string> {
   }
 }
 
-async function adopt(key: string, { name }: Player): Promise<void> {
+async function switchPlayer(key: string, { name }: Player): Promise<void> {
   const own = await ownTokenFor(key);
-  forgetGames((state) => !isUnsent(state));
+  deleteSavedGames((state) => !hasUnsentChanges(state));
   setToken(own);
-  skipKeyTip();
-  showToast(`You are now playing as ${quoted(name)}.`);
+  disableRecoveryKeyTip();
+  showToast(`You are now playing as ${isolateName(name)}.`);
 }
 
-/** Makes this device another player's, from a typed key or from a device link. */
+/** Signs this device in with a typed key or a device link. */
 export function SignIn() {
   const [typed, setTyped] = useState("");
-  const [swap, setSwap] = useState<Swap | null>(null);
+  const [pendingSwitch, setPendingSwitch] = useState<PlayerSwitch | null>(null);
   const action = useAction(showToast);
 
   async function signIn(key: string) {
-    const [coming, leaving] = await Promise.all([ownerOf(key), ownerOf(token.peek())]);
-    if (!coming) throw new Error("That key isn’t known here. It may have been removed.");
-    if (leaving?.id === coming.id)
-      return showToast(`You are already playing as ${quoted(coming.name)}.`);
-    const stats = leaving && (await me.stats());
+    const [newPlayer, oldPlayer] = await Promise.all([ownerOf(key), ownerOf(token.peek())]);
+    if (!newPlayer) throw new Error("That key isn’t known here. It may have been removed.");
+    if (oldPlayer?.id === newPlayer.id)
+      return showToast(`You are already playing as ${isolateName(newPlayer.name)}.`);
+    const stats = oldPlayer && (await me.stats());
     const games = PASS_MODES.reduce((sum, passes) => sum + (stats?.[passes].played ?? 0), 0);
-    if (leaving && games > 0) setSwap({ key, coming, leaving, games });
-    else await adopt(key, coming);
+    if (oldPlayer && games > 0) setPendingSwitch({ key, newPlayer, oldPlayer, games });
+    else await switchPlayer(key, newPlayer);
   }
 
-  const offered = offeredKey.value;
+  const linkKey = keyFromLink.value;
   useEffect(() => {
-    if (offered === null) return;
-    offeredKey.value = null;
-    // Kept in the field, so that it can be tried again if the server is away.
-    setTyped(offered);
-    action.run(() => signIn(keyIn(offered)));
-  }, [offered]);
+    if (linkKey === null) return;
+    keyFromLink.value = null;
+    // Put the key in the field, so that it can be submitted again if the server is down.
+    setTyped(linkKey);
+    action.run(() => signIn(parseKey(linkKey)));
+  }, [linkKey]);
 
   return (
-    <form class="stack" onSubmit={submitting(() => action.run(() => signIn(keyIn(typed))))}>
+    <form
+      class="stack"
+      onSubmit={preventingDefault(() => action.run(() => signIn(parseKey(typed))))}
+    >
       <div class="field-row">
         <TextField
           label="Have a key already?"
@@ -98,18 +101,19 @@ export function SignIn() {
           Use key
         </button>
       </div>
-      <Failure error={action.error} />
-      {swap && (
+      <ErrorMessage error={action.error} />
+      {pendingSwitch && (
         <Confirm
           title="Switch player?"
           yes="Switch"
           no="Stay as I am"
-          onYes={() => adopt(swap.key, swap.coming)}
-          onClose={() => setSwap(null)}
+          onYes={() => switchPlayer(pendingSwitch.key, pendingSwitch.newPlayer)}
+          onClose={() => setPendingSwitch(null)}
         >
-          This device would play as <bdi>{swap.coming.name}</bdi>. Without a recovery key, there is
-          no way back to <bdi>{swap.leaving.name}</bdi> and {counted(swap.games, "game")}.
-          {allKept().some(isUnsent) &&
+          This device would play as <bdi>{pendingSwitch.newPlayer.name}</bdi>. Without a recovery
+          key, there is no way back to <bdi>{pendingSwitch.oldPlayer.name}</bdi> and{" "}
+          {pluralize(pendingSwitch.games, "game")}.
+          {savedGames().some(hasUnsentChanges) &&
             " Games dealt offline that are not sent yet go with the device."}
         </Confirm>
       )}

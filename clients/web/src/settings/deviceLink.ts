@@ -1,23 +1,24 @@
-/** A link that signs another device in. Its secret is in the fragment, which no server sees. */
+/** A link that signs another device in. The secret is in the fragment, which no server receives. */
 
 import { signal } from "@preact/signals";
-import { at, linkTo } from "../browser/address";
+import { shareUrl, withSubPath } from "../browser/address";
 
-const MARK = "#key=";
+const FRAGMENT_PREFIX = "#key=";
 
-export const offeredKey = signal<string | null>(null);
+export const keyFromLink = signal<string | null>(null);
 
-export const deviceLink = (key: string): string => linkTo(`/settings${MARK}${key}`);
+export const deviceLink = (key: string): string => shareUrl(`/settings${FRAGMENT_PREFIX}${key}`);
 
-/** Moves the key out of the address, before history or a shared screen can keep it. */
-export function takeOfferedKey(): void {
-  if (!location.hash.startsWith(MARK)) return;
-  if (location.pathname === at("/settings")) offeredKey.value = location.hash.slice(MARK.length);
+/** Removes the key from the URL, so that neither the history nor a shared screen shows it. */
+export function takeKeyFromUrl(): void {
+  if (!location.hash.startsWith(FRAGMENT_PREFIX)) return;
+  if (location.pathname === withSubPath("/settings"))
+    keyFromLink.value = location.hash.slice(FRAGMENT_PREFIX.length);
   history.replaceState(null, "", location.pathname + location.search);
 }
 
-/** The key in pasted text: bare or in its link, in quotes, or broken over lines. */
-export const keyIn = (pasted: string): string =>
-  (pasted.split(MARK).at(-1) ?? "")
+/** Extracts a key from pasted text: alone or in its link, in quotes, or split over lines. */
+export const parseKey = (pasted: string): string =>
+  (pasted.split(FRAGMENT_PREFIX).at(-1) ?? "")
     .replace(/[^\w-]/g, "")
     .replace(/^(pyr|link)_/i, (start) => start.toLowerCase());

@@ -6,10 +6,10 @@ const BROWSERS = {
 };
 const SYSTEMS = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"];
 
-/** "Safari on iPhone": the label of this device's key, in the list of them all. */
+/** A label for this device's key, such as "Safari on iPhone". */
 export function deviceName(): string {
   const { userAgent } = navigator;
-  const browser = Object.entries(BROWSERS).find(([mark]) => userAgent.match(mark))?.[1];
+  const browser = Object.entries(BROWSERS).find(([pattern]) => userAgent.match(pattern))?.[1];
   const system = SYSTEMS.find((name) => userAgent.includes(name));
   return [browser ?? "A browser", system].filter(Boolean).join(" on ");
 }

@@ -1,22 +1,22 @@
 import type { Game, GamePage, Passes, Race } from "pyramid-solitaire-client";
 import { PLACES } from "pyramid-solitaire-client";
 import { me } from "../api/client";
-import { at } from "../browser/address";
+import { withSubPath } from "../browser/address";
 import { ReplayLink } from "../leaderboards/Entries";
 import { Download } from "../ui/Download";
-import { counted, localDay, ordinal, resultTime } from "../ui/format";
+import { localDay, ordinal, pluralize, resultTime } from "../ui/format";
 import { ShowMore } from "../ui/ShowMore";
-import { useFresh } from "../ui/useFresh";
+import { useLatest } from "../ui/useLatest";
 import { usePaged } from "../ui/usePaged";
 
-const MOST_RACE_PAGES = 4;
+const MAX_RACE_PAGES = 4;
 
-/** The finished races of these games, by code, as far as they are among the latest. */
+/** The finished races of these games, by code. Only the latest few pages are searched. */
 async function racesOf(games: Game[]): Promise<Map<string | null, Race>> {
   const found = new Map<string | null, Race>();
   const missing = () => games.some(({ race_code }) => race_code && !found.has(race_code));
   let cursor: string | null | undefined;
-  for (let page = 0; page < MOST_RACE_PAGES && cursor !== null && missing(); page++) {
+  for (let page = 0; page < MAX_RACE_PAGES && cursor !== null && missing(); page++) {
     const { items, next } = await me.races({ status: "finished", cursor });
     for (const race of items) found.set(race.code, race);
     cursor = next;
@@ -24,7 +24,7 @@ async function racesOf(games: Game[]): Promise<Map<string | null, Race>> {
   return found;
 }
 
-/** A race is won or lost by its places, whatever became of the pyramid. */
+/** A race's outcome depends on the player's rank, not on clearing the pyramid. */
 function outcomeOf(game: Game, race?: Race): string {
   if (game.finished_at === null) return "Open";
   if (!game.race_code) return game.status === "won" ? "Won" : "Lost";
@@ -40,19 +40,19 @@ function Row({ game, race }: { game: Game; race?: Race }) {
   const day = localDay(game.started_at);
   return (
     <li>
-      <span class="who">
+      <span class="row-main">
         <span class="player-name">
           <span class={/won$/i.test(outcome) ? "good" : undefined}>{outcome}</span>
           <span class="tag">{game.kind}</span>
           {game.assisted && <span class="tag">assisted</span>}
           {game.offline && <span class="tag">offline</span>}
         </span>
-        <span class="soft">
-          {day} · {counted(game.moves, "move")}
+        <span class="muted">
+          {day} · {pluralize(game.moves, "move")}
         </span>
       </span>
       {open ? (
-        <a class="button small" href={at(`/game/${game.id}`)}>
+        <a class="button small" href={withSubPath(`/game/${game.id}`)}>
           Resume
         </a>
       ) : (
@@ -65,13 +65,13 @@ function Row({ game, race }: { game: Game; race?: Race }) {
   );
 }
 
-/** A practice deal that was never touched is no game of the player's. */
+/** False for a practice deal on which no move was made. */
 export const wasPlayed = (game: Game): boolean =>
   game.kind !== "practice" || game.moves > 0 || game.assisted;
 
 export function History({ first, passes }: { first: GamePage; passes: Passes }) {
-  const { items, ...end } = usePaged(first, (cursor) => me.games({ passes, cursor }));
-  const races = useFresh(() => racesOf(items), [items.length]);
+  const { items, ...paging } = usePaged(first, (cursor) => me.games({ passes, cursor }));
+  const races = useLatest(() => racesOf(items), [items.length]);
   return (
     <div class="panel">
       <div class="spread">
@@ -83,7 +83,7 @@ export function History({ first, passes }: { first: GamePage; passes: Passes }) 
           <Row key={game.id} game={game} race={races?.get(game.race_code)} />
         ))}
       </ol>
-      <ShowMore {...end} />
+      <ShowMore {...paging} />
     </div>
   );
 }

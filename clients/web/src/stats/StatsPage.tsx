@@ -2,10 +2,10 @@ import { useRoute } from "preact-iso";
 import type { ModeStats, Passes } from "pyramid-solitaire-client";
 import { me } from "../api/client";
 import { token } from "../api/token";
-import { at } from "../browser/address";
+import { withSubPath } from "../browser/address";
 import { preferences } from "../browser/preferences";
-import { parsePasses, passesInWords } from "../game/passes";
-import { delivered } from "../game/sessions";
+import { describePasses, parsePasses } from "../game/passes";
+import { backgroundSyncCount } from "../game/session-manager";
 import { Empty } from "../ui/Empty";
 import { Figures } from "../ui/Figures";
 import { resultTime } from "../ui/format";
@@ -17,7 +17,7 @@ import { Charts, WinRate } from "./charts";
 import { History, wasPlayed } from "./History";
 import "./stats.css";
 
-/** Null for someone who has not played this mode. */
+/** Returns null if the player has not played this mode. */
 async function loadRecord(passes: Passes) {
   if (!token.peek()) return null;
   const [stats, games] = await Promise.all([me.stats(), me.games({ passes })]);
@@ -29,8 +29,8 @@ function Summary({ stats }: { stats: ModeStats }) {
     <div class="summary">
       <WinRate stats={stats} />
       <Figures
-        across={3}
-        of={{
+        columns={3}
+        values={{
           Played: stats.played,
           Won: stats.won,
           "Not cleared": stats.lost,
@@ -52,7 +52,7 @@ function Summary({ stats }: { stats: ModeStats }) {
 
 export default function StatsPage() {
   const passes = parsePasses(useRoute().query.passes) ?? preferences.value.passes;
-  const load = useLoad(() => loadRecord(passes), [passes, delivered.value]);
+  const load = useLoad(() => loadRecord(passes), [passes, backgroundSyncCount.value]);
   return (
     <Page title="Your stats">
       <div class="panel">
@@ -62,8 +62,8 @@ export default function StatsPage() {
             record ? (
               <Summary stats={record.stats} />
             ) : (
-              <Empty cards={["AH", "QS"]} text={`No games with ${passesInWords(passes)} yet.`}>
-                <a class="button primary" href={at("/")}>
+              <Empty cards={["AH", "QS"]} text={`No games with ${describePasses(passes)} yet.`}>
+                <a class="button primary" href={withSubPath("/")}>
                   Play a game
                 </a>
               </Empty>

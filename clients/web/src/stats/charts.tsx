@@ -1,12 +1,12 @@
 import type { Game, ModeStats } from "pyramid-solitaire-client";
 import { PLACES } from "pyramid-solitaire-client";
-import { clockTime, counted } from "../ui/format";
+import { clockTime, pluralize } from "../ui/format";
 
 export function WinRate({ stats: { win_rate, won, lost } }: { stats: ModeStats }) {
   return (
     <div class="win-rate" style={{ "--share": win_rate }}>
       <p>
-        <b>{won + lost ? `${Math.round(win_rate * 100)}%` : "–"}</b> <span class="soft">won</span>
+        <b>{won + lost ? `${Math.round(win_rate * 100)}%` : "–"}</b> <span class="muted">won</span>
       </p>
     </div>
   );
@@ -14,7 +14,7 @@ export function WinRate({ stats: { win_rate, won, lost } }: { stats: ModeStats }
 
 interface BarsProps {
   title: string;
-  /** The same in words, for those who cannot see it. */
+  /** The chart's text alternative, for screen readers. */
   summary: string;
   topLabel: string;
   bars: { share: number; strong: boolean }[];
@@ -26,8 +26,8 @@ function Bars({ title, summary, topLabel, bars, legend }: BarsProps) {
     <div class="panel">
       <h2>{title}</h2>
       <div class="bars" role="img" aria-label={summary} data-top={topLabel}>
-        {bars.map(({ share, strong }, at) => (
-          <span key={at} class={strong ? "strong" : undefined} style={{ "--share": share }} />
+        {bars.map(({ share, strong }, index) => (
+          <span key={index} class={strong ? "strong" : undefined} style={{ "--share": share }} />
         ))}
       </div>
       <ul class="legend">
@@ -38,11 +38,12 @@ function Bars({ title, summary, topLabel, bars, legend }: BarsProps) {
   );
 }
 
-const BARS = 30;
+const MAX_BARS = 30;
 
 /** `games` is newest first; the charts run from old to new. */
 export function Charts({ games }: { games: readonly Game[] }) {
-  const latest = (chosen: (game: Game) => boolean) => games.filter(chosen).slice(0, BARS).reverse();
+  const latest = (chosen: (game: Game) => boolean) =>
+    games.filter(chosen).slice(0, MAX_BARS).reverse();
   const ended = latest(({ finished_at }) => finished_at !== null);
   const times = latest(({ status }) => status === "won").map(({ elapsed_ms }) => elapsed_ms ?? 0);
   const [fastest, slowest] = [Math.min(...times), Math.max(...times)];
@@ -51,7 +52,7 @@ export function Charts({ games }: { games: readonly Game[] }) {
     <div class="columns">
       <Bars
         title="Cards cleared lately"
-        summary={`Cards cleared in the last ${counted(ended.length, "game")}: ${ended.map(({ cleared }) => cleared).join(", ")}`}
+        summary={`Cards cleared in the last ${pluralize(ended.length, "game")}: ${ended.map(({ cleared }) => cleared).join(", ")}`}
         topLabel={String(PLACES)}
         bars={ended.map(({ cleared }) => ({ share: cleared / PLACES, strong: cleared === PLACES }))}
         legend={["Whole pyramid", "Part of it"]}
@@ -59,7 +60,7 @@ export function Charts({ games }: { games: readonly Game[] }) {
       {times.length > 0 && (
         <Bars
           title="Winning times"
-          summary={`Times of the last ${counted(times.length, "win")}: ${times.map(clockTime).join(", ")}`}
+          summary={`Times of the last ${pluralize(times.length, "win")}: ${times.map(clockTime).join(", ")}`}
           topLabel={clockTime(slowest)}
           bars={times.map((time) => ({ share: time / (slowest || 1), strong: time === fastest }))}
           legend={["Fastest", "Other wins"]}

@@ -3,23 +3,23 @@ import { showToast } from "./toast";
 import { useAction } from "./useAction";
 
 interface Props {
-  /** Classes beside `button`. */
-  look?: string;
+  /** CSS classes in addition to `button`. */
+  variant?: string;
   label?: string;
-  does(): Promise<unknown>;
+  onClick(): Promise<unknown>;
   children: ComponentChildren;
 }
 
-/** A button that makes a request. A second tap meanwhile does nothing, and a failure is a toast. */
-export function ActionButton({ look = "", label, does, children }: Props) {
+/** A button for an async action. It ignores presses while busy, and shows errors as a toast. */
+export function ActionButton({ variant = "", label, onClick, children }: Props) {
   const action = useAction(showToast);
   return (
     <button
       type="button"
-      class={`button ${look}`}
+      class={`button ${variant}`}
       aria-label={label}
       aria-disabled={action.busy}
-      onClick={() => action.run(does)}
+      onClick={() => action.run(onClick)}
     >
       {children}
     </button>

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import type { Passes } from "pyramid-solitaire-client";
-import { DIFFICULTIES, type Difficulty, meaningOf } from "../game/difficulty";
+import { DIFFICULTIES, type Difficulty, describeDifficulty } from "../game/difficulty";
 import { PASS_MODES, PASS_NAMES, PASS_NOTES } from "../game/passes";
 
 interface Props<T> {
@@ -59,9 +59,9 @@ export function DifficultyChoice({
   ...props
 }: Pick<Props<Difficulty>, "value" | "onChange"> & { passes: Passes }) {
   return (
-    <div class="noted">
+    <div class="with-note">
       <Choice legend="Difficulty" options={DIFFICULTY_OPTIONS} {...props} />
-      <p class="soft">{meaningOf(props.value, passes)}</p>
+      <p class="muted">{describeDifficulty(props.value, passes)}</p>
     </div>
   );
 }

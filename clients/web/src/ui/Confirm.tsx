@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Failure } from "./Failure";
+import { ErrorMessage } from "./ErrorMessage";
 import { Sheet } from "./Sheet";
 import { useAction } from "./useAction";
 
-/** The sheet can open under the finger, and the second tap of a pair must not answer it. */
+/** The sheet can open under the finger, so a double tap's second tap must not confirm it. */
 const DOUBLE_TAP_MS = 500;
 
 interface Props {
@@ -17,20 +17,20 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** Asks before something that cannot be taken back. */
+/** Asks for confirmation of an irreversible action. */
 export function Confirm({ title, yes, no, onYes, onClose, children }: Props) {
   const action = useAction();
-  const [armed, setArmed] = useState(false);
+  const [enabled, setEnabled] = useState(false);
   useEffect(() => {
-    const timer = setTimeout(setArmed, DOUBLE_TAP_MS, true);
+    const timer = setTimeout(setEnabled, DOUBLE_TAP_MS, true);
     return () => clearTimeout(timer);
   }, []);
   return (
     <Sheet title={title} onClose={onClose}>
       <p>{children}</p>
-      <Failure error={action.error} />
+      <ErrorMessage error={action.error} />
       <div class="actions">
-        {/* Once the request is on its way, no button can promise that nothing happens. */}
+        {/* Disabled while busy, since the request can no longer be cancelled. */}
         <button
           type="button"
           class="button"
@@ -42,8 +42,8 @@ export function Confirm({ title, yes, no, onYes, onClose, children }: Props) {
         <button
           type="button"
           class="button primary"
-          aria-disabled={action.busy || !armed}
-          onClick={() => armed && action.run(() => onYes().then(onClose))}
+          aria-disabled={action.busy || !enabled}
+          onClick={() => enabled && action.run(() => onYes().then(onClose))}
         >
           {yes}
         </button>

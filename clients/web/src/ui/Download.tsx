@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { ActionButton } from "./ActionButton";
 import { Icon } from "./Icon";
 
-export function save(file: Blob, name: string): void {
+export function saveFile(file: Blob, name: string): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(file);
   link.download = name;
@@ -15,12 +15,12 @@ interface Props {
   children?: ComponentChildren;
 }
 
-/** Saves a table for a spreadsheet. A plain link could not carry the token. */
+/** A button that downloads a CSV file. A plain link could not send the token. */
 export function Download({ name, file, children = "Download CSV" }: Props) {
   return (
     <ActionButton
-      look="small download"
-      does={async () => save(await file(), `pyramid-${name}.csv`)}
+      variant="small download"
+      onClick={async () => saveFile(await file(), `pyramid-${name}.csv`)}
     >
       <Icon name="download" />
       {children}

@@ -5,7 +5,7 @@ import { Fan } from "../cards/Fan";
 interface Props {
   cards?: readonly (Card | null)[];
   text: string;
-  /** What to do about it. */
+  /** Buttons or links that suggest what to do next. */
   children?: ComponentChildren;
 }
 

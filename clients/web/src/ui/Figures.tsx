@@ -1,14 +1,14 @@
-/** Large numbers with their names. A null is a dash. */
+/** Large numbers with their labels. Null is shown as a dash. */
 export function Figures({
-  of,
-  across,
+  values,
+  columns,
 }: {
-  of: Record<string, string | number | null>;
-  across?: number;
+  values: Record<string, string | number | null>;
+  columns?: number;
 }) {
-  const figures = Object.entries(of);
+  const figures = Object.entries(values);
   return (
-    <dl class="figures" style={{ "--figures": across ?? figures.length }}>
+    <dl class="figures" style={{ "--figures": columns ?? figures.length }}>
       {figures.map(([name, value]) => (
         <div key={name}>
           <dt>{name}</dt>

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { Refusal } from "pyramid-solitaire-client";
-import { at } from "../browser/address";
+import { withSubPath } from "../browser/address";
 import { Fan } from "../cards/Fan";
 import { Empty } from "./Empty";
-import { inWords } from "./Failure";
+import { describeError } from "./ErrorMessage";
 import type { Load } from "./useLoad";
 
 export function Loading({ text = "Loading…" }: { text?: string }) {
@@ -16,12 +16,12 @@ export function Loading({ text = "Loading…" }: { text?: string }) {
 }
 
 export function LoadFailure({ error, reload }: { error: Error; reload(): void }) {
-  const lasting = error instanceof Refusal && !error.passing;
+  const permanent = error instanceof Refusal && !error.passing;
   return (
     <div role="alert">
-      <Empty text={inWords(error) + (lasting ? "" : " We’ll keep trying.")}>
-        {lasting ? (
-          <a class="button primary" href={at("/")}>
+      <Empty text={describeError(error) + (permanent ? "" : " We’ll keep trying.")}>
+        {permanent ? (
+          <a class="button primary" href={withSubPath("/")}>
             Play a game
           </a>
         ) : (

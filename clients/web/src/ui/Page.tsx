@@ -29,20 +29,20 @@ function Horizon() {
 
 interface Props {
   title: string;
-  lead?: ComponentChildren;
+  subtitle?: ComponentChildren;
   wide?: boolean;
   children: ComponentChildren;
 }
 
 /** The frame of every page that scrolls. */
-export function Page({ title, lead, wide, children }: Props) {
+export function Page({ title, subtitle, wide, children }: Props) {
   useTitle(title);
   return (
     <div class={wide ? "page wide" : "page"}>
       <Horizon />
       <div class="page-title">
         <h1 tabIndex={-1}>{title}</h1>
-        {lead && <p>{lead}</p>}
+        {subtitle && <p>{subtitle}</p>}
       </div>
       {children}
     </div>

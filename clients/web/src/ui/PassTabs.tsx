@@ -1,5 +1,5 @@
 import type { Passes } from "pyramid-solitaire-client";
-import { at } from "../browser/address";
+import { withSubPath } from "../browser/address";
 import { PASS_MODES, PASS_NAMES } from "../game/passes";
 
 export function PassTabs({ current, pathOf }: { current: Passes; pathOf(passes: Passes): string }) {
@@ -8,7 +8,7 @@ export function PassTabs({ current, pathOf }: { current: Passes; pathOf(passes: 
       {PASS_MODES.map((passes) => (
         <a
           key={passes}
-          href={at(pathOf(passes))}
+          href={withSubPath(pathOf(passes))}
           aria-current={passes === current ? "page" : undefined}
         >
           {PASS_NAMES[passes]}

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { Icon } from "./Icon";
 import { Sheet } from "./Sheet";
 
-/** Text to copy. The clipboard API needs HTTPS, so a selection is copied instead. */
+/** Read-only text with a Copy button. Uses `execCommand`, since the clipboard API needs HTTPS. */
 export function CopyField({ label, text }: { label: string; text: string }) {
   const [outcome, setOutcome] = useState("Copy");
   const lines = text.split("\n").length;
@@ -40,7 +40,7 @@ interface Props {
   onShare?(): void;
 }
 
-/** Opens the device's share sheet, or where there is none, the message to copy. */
+/** Opens the device's share sheet or, if there is none, shows the message to copy. */
 export function ShareButton({ label, text, url, primary, onShare }: Props) {
   const [copying, setCopying] = useState(false);
   const share = () => {

@@ -8,13 +8,13 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A modal dialog, open for as long as it is rendered. On a phone it rises from the bottom. */
+/** A modal dialog, open while it is rendered. On a phone it slides up from the bottom. */
 export function Sheet({ title, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    // Closing before removal is what hands focus back to the opener.
+    // Closing the dialog before it is removed returns focus to the element that opened it.
     return () => element?.close();
   }, []);
 
@@ -23,7 +23,7 @@ export function Sheet({ title, onClose, children }: Props) {
       ref={dialog}
       class="sheet"
       aria-label={title}
-      // A sheet that has made way for another hears of its own closing afterwards.
+      // Ignore the late close event of a sheet that another sheet has replaced.
       onClose={(event) => event.currentTarget.isConnected && onClose()}
       onPointerDown={(event) => event.target === event.currentTarget && onClose()}
     >

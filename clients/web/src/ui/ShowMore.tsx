@@ -1,12 +1,12 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Failure } from "./Failure";
+import { ErrorMessage } from "./ErrorMessage";
 
-/** The end of a list from `usePaged`. */
+/** The "Show more" button and error for a list from `usePaged`. */
 export function ShowMore({ more, error }: { more: (() => void) | null; error: Error | null }) {
   const pressed = useRef(false);
   const end = useRef<HTMLParagraphElement>(null);
   useLayoutEffect(() => {
-    // The button had the focus, and has gone.
+    // The focused button is gone, so move focus to the end-of-list note.
     if (document.activeElement === document.body) end.current?.focus({ preventScroll: true });
   }, [more === null]);
   function press() {
@@ -15,14 +15,14 @@ export function ShowMore({ more, error }: { more: (() => void) | null; error: Er
   }
   return (
     <>
-      <Failure error={error} />
+      <ErrorMessage error={error} />
       {more && (
         <button type="button" class="button" onClick={press}>
           Show more
         </button>
       )}
       {!more && pressed.current && (
-        <p ref={end} class="soft" tabIndex={-1}>
+        <p ref={end} class="muted" tabIndex={-1}>
           That’s the whole list.
         </p>
       )}

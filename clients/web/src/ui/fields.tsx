@@ -6,7 +6,7 @@ interface TextProps {
   onChange(value: string): void;
 }
 
-/** For names, seeds, codes and keys: nothing that a phone should correct. */
+/** A field for names, seeds, codes and keys, with autocorrection turned off. */
 export function TextField({ label, onChange, ...input }: TextProps) {
   return (
     <label class="field">
@@ -39,7 +39,7 @@ export function TimeField({ label, value, onChange }: TextProps) {
 
 interface SelectProps {
   label: string;
-  /** What to show for each value. */
+  /** Maps each value to its label. */
   options: Record<string, string>;
   value: string;
   onChange(value: string): void;
@@ -71,7 +71,7 @@ export function Switch({ label, note, on, onChange }: SwitchProps) {
   return (
     <label class="switch">
       <span>
-        {label} {note && <small class="soft">{note}</small>}
+        {label} {note && <small class="muted">{note}</small>}
       </span>
       <input
         type="checkbox"
@@ -82,8 +82,8 @@ export function Switch({ label, note, on, onChange }: SwitchProps) {
   );
 }
 
-/** A submit handler that keeps the browser from loading a page. */
-export const submitting = (handle: () => void) => (event: Event) => {
+/** Wraps a submit handler, so that the browser does not load a new page. */
+export const preventingDefault = (handle: () => void) => (event: Event) => {
   event.preventDefault();
   handle();
 };

@@ -1,10 +1,10 @@
 import { Refusal } from "pyramid-solitaire-client";
 import { expect, test } from "vitest";
 import { resultText } from "../daily/resultText";
-import { codeIn } from "../race/code";
+import { parseRaceCode } from "../race/code";
 import { progressOf } from "../race/progress";
-import { keyIn } from "../settings/deviceLink";
-import { inWords } from "./Failure";
+import { parseKey } from "../settings/deviceLink";
+import { describeError } from "./ErrorMessage";
 import { clockTime, ordinal, resultTime } from "./format";
 
 test("times are cut, never rounded up", () => {
@@ -18,11 +18,11 @@ test("times are cut, never rounded up", () => {
 });
 
 test("a refusal loses the name of its field, and no other first word", () => {
-  const said = (detail: string, field?: string) =>
-    inWords(new Refusal({ code: "invalid_request", status: 400, detail, field }));
-  expect(said("seed: a seed needs a letter", "seed")).toBe("A seed needs a letter.");
-  expect(said("nile: no such deal")).toBe("Nile: no such deal.");
-  expect(said("Give a seed", "seed")).toBe("Give a seed.");
+  const describe = (detail: string, field?: string) =>
+    describeError(new Refusal({ code: "invalid_request", status: 400, detail, field }));
+  expect(describe("seed: a seed needs a letter", "seed")).toBe("A seed needs a letter.");
+  expect(describe("nile: no such deal")).toBe("Nile: no such deal.");
+  expect(describe("Give a seed", "seed")).toBe("Give a seed.");
 });
 
 test("ordinals know the teens", () => {
@@ -36,7 +36,7 @@ test.each([
   "Race me! https://cards.example/race/k7m2qx4p?from=chat",
   "https://example.org/race/race/K7M2QX4P",
 ])("%j holds a race's code", (typed) => {
-  expect(codeIn(typed)).toBe("K7M2QX4P");
+  expect(parseRaceCode(typed)).toBe("K7M2QX4P");
 });
 
 test.each([
@@ -45,7 +45,7 @@ test.each([
   "Pyr_abc23",
   "http://cards.example/settings#key=pyr_abc23",
 ])("%j holds a key", (pasted) => {
-  expect(keyIn(pasted)).toBe("pyr_abc23");
+  expect(parseKey(pasted)).toBe("pyr_abc23");
 });
 
 test("a daily's result fills its squares from the base, by count", () => {
@@ -66,9 +66,9 @@ test("a daily's result fills its squares from the base, by count", () => {
 
 test("a race's chart counts pyramid cards only", () => {
   const deck = ["KD", "6H", "7S", "2C", ...Array(24).fill("9C"), "JC", "KS"];
-  const log = ["KD", "draw", "2C+JC", "draw", "KS", "6H+7S"].map((move, at) => ({
+  const log = ["KD", "draw", "2C+JC", "draw", "KS", "6H+7S"].map((move, index) => ({
     move,
-    at_ms: at + 1,
+    at_ms: index + 1,
   }));
   expect(progressOf({ deck, log }).map(({ atMs, cleared }) => [atMs, cleared])).toEqual([
     [0, 0],

@@ -1,15 +1,15 @@
 import { signal } from "@preact/signals";
-import { inWords } from "./Failure";
+import { describeError } from "./ErrorMessage";
 
-const SHOWN_MS = 4000;
+const TOAST_MS = 4000;
 
 export const toast = signal<string | null>(null);
 let timer: ReturnType<typeof setTimeout>;
 
-export function showToast(news: string | Error): void {
-  toast.value = typeof news === "string" ? news : inWords(news);
+export function showToast(message: string | Error): void {
+  toast.value = typeof message === "string" ? message : describeError(message);
   clearTimeout(timer);
   timer = setTimeout(() => {
     toast.value = null;
-  }, SHOWN_MS);
+  }, TOAST_MS);
 }

@@ -6,7 +6,7 @@ export interface Action {
   run(task: () => Promise<unknown>): Promise<void>;
 }
 
-/** What a button starts. A second press while it runs does nothing. */
+/** Tracks the busy state and error of an async action. `run` does nothing while one is running. */
 export function useAction(onError?: (error: Error) => void): Action {
   const running = useRef(false);
   const [state, setState] = useState({ busy: false, error: null as Error | null });

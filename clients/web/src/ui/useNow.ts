@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { serverNow } from "../api/client";
 
-/** The server's time. The component renders again each time it has moved on a little. */
+/** Returns the server's time, and re-renders the component every `everyMs`. */
 export function useNow(everyMs = 250): number {
   const [, setTick] = useState(0);
   useEffect(() => {

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { note, recalled } from "../browser/entry";
+import { readHistoryState, writeHistoryState } from "../browser/history";
 import { useAction } from "./useAction";
 
 interface Paged<T> {
@@ -8,12 +8,12 @@ interface Paged<T> {
 }
 
 /**
- * A list that starts as `first` and grows by a page each time `more` is called. After Back or a
- * reload, it grows again to the length it had. A page with several lists gives each a name.
+ * A list that starts as `first` and grows by a page each time `more` is called. Back and Reload
+ * restore its length. Lists on the same page each need their own `name`.
  */
 export function usePaged<T>(
   first: Paged<T>,
-  pageAfter: (cursor: string) => Promise<Paged<T>>,
+  fetchPage: (cursor: string) => Promise<Paged<T>>,
   name = "list",
 ) {
   const [{ items, next }, setList] = useState(first);
@@ -21,13 +21,13 @@ export function usePaged<T>(
   async function growTo(length: number) {
     let list = { items, next };
     while (list.next !== null && list.items.length < length) {
-      const page = await pageAfter(list.next);
+      const page = await fetchPage(list.next);
       list = { items: [...list.items, ...page.items], next: page.next };
     }
     setList(list);
     return list.items.length;
   }
-  const extend = async () => note(name, await growTo(items.length + 1));
-  useEffect(() => void run(() => growTo(Number(recalled(name) ?? 0))), []);
+  const extend = async () => writeHistoryState(name, await growTo(items.length + 1));
+  useEffect(() => void run(() => growTo(Number(readHistoryState(name) ?? 0))), []);
   return { items, error, more: next === null ? null : () => run(extend) };
 }

@@ -3,30 +3,30 @@ import { useEffect } from "preact/hooks";
 
 const SITE = "Pyramid solitaire";
 
-const page = signal<string | null>();
-const alarms = signal<{ text: string }[]>([]);
+const pageTitle = signal<string | null>();
+const alerts = signal<{ text: string }[]>([]);
 
-// The server's title, which names a shared race or deal, stands until a page has its own.
+// Keep the server's title, which names a shared race or deal, until a page sets its own.
 effect(() => {
-  const alarm = alarms.value.at(-1);
-  const title = alarm ? `● ${alarm.text}` : page.value;
+  const alert = alerts.value.at(-1);
+  const title = alert ? `● ${alert.text}` : pageTitle.value;
   if (title !== undefined) document.title = title ? `${title} · ${SITE}` : SITE;
 });
 
 export function useTitle(title: string | null): void {
   useEffect(() => {
-    page.value = title;
+    pageTitle.value = title;
   }, [title]);
 }
 
-/** Takes over the tab's title, for someone who is looking at another tab. */
-export function useAlarm(text: string | null): void {
+/** Shows an alert in the tab's title, for a player who is looking at another tab. */
+export function useTitleAlert(text: string | null): void {
   useEffect(() => {
     if (!text) return;
-    const alarm = { text };
-    alarms.value = [...alarms.peek(), alarm];
+    const alert = { text };
+    alerts.value = [...alerts.peek(), alert];
     return () => {
-      alarms.value = alarms.peek().filter((other) => other !== alarm);
+      alerts.value = alerts.peek().filter((other) => other !== alert);
     };
   }, [text]);
 }

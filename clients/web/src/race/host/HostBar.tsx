@@ -1,34 +1,34 @@
 import { useState } from "preact/hooks";
 import { races, series as seriesRoutes } from "../../api/client";
-import { at } from "../../browser/address";
+import { withSubPath } from "../../browser/address";
 import { ActionButton } from "../../ui/ActionButton";
 import { Confirm } from "../../ui/Confirm";
-import { Failure } from "../../ui/Failure";
-import { submitting } from "../../ui/fields";
+import { ErrorMessage } from "../../ui/ErrorMessage";
+import { preventingDefault } from "../../ui/fields";
 import { Icon } from "../../ui/Icon";
 import { Sheet } from "../../ui/Sheet";
 import { useAction } from "../../ui/useAction";
-import { hasFreeSeat, isReal, takesPlayers } from "../racers";
+import { acceptsPlayers, hasFreeSeat, isLivePlayer } from "../racers";
 import { LevelChoice } from "../rivals/LevelChoice";
-import { ladder } from "../rivals/ladder";
-import type { Evening } from "../useEvening";
-import { onTheWire, settingsOf, useSettings } from "./settings";
+import { levelProgress } from "../rivals/level";
+import type { Room } from "../useRoom";
+import { settingsOf, toRaceChange, useSettings } from "./settings";
 
-const MOST_RIVALS = 7;
+const MAX_RIVALS = 7;
 
-function SettingsSheet({ evening, onClose }: { evening: Evening; onClose(): void }) {
-  const { race, accept } = evening;
+function SettingsSheet({ room, onClose }: { room: Room; onClose(): void }) {
+  const { race, accept } = room;
   const { changed, fields } = useSettings(settingsOf(race));
   const action = useAction();
   const together = race.start === "together";
-  const unplayed = race.players.filter(isReal).every(({ rank }) => rank === null);
+  const unplayed = race.players.filter(isLivePlayer).every(({ rank }) => rank === null);
   const save = async () => {
-    accept(await races.change(race.code, onTheWire(changed)));
+    accept(await races.change(race.code, toRaceChange(changed)));
     onClose();
   };
   return (
     <Sheet title="Race settings" onClose={onClose}>
-      <form class="stack" onSubmit={submitting(() => action.run(save))}>
+      <form class="stack" onSubmit={preventingDefault(() => action.run(save))}>
         {fields.title}
         {unplayed ? (
           <>
@@ -38,14 +38,14 @@ function SettingsSheet({ evening, onClose }: { evening: Evening; onClose(): void
             {fields.seed}
             {together && fields.schedule}
             {race.format === "event" && fields.seated}
-            {together && fields.counting}
+            {together && fields.rating}
             {fields.bots}
             {!race.club_id && fields.listed}
           </>
         ) : (
-          <p class="soft">The rest is fixed, since someone has played.</p>
+          <p class="muted">The rest is fixed, since someone has played.</p>
         )}
-        <Failure error={action.error} />
+        <ErrorMessage error={action.error} />
         <button type="submit" class="button primary" aria-disabled={action.busy}>
           Save
         </button>
@@ -54,33 +54,33 @@ function SettingsSheet({ evening, onClose }: { evening: Evening; onClose(): void
   );
 }
 
-function RivalSheet({ evening: { race, accept }, onClose }: { evening: Evening; onClose(): void }) {
-  const [level, setLevel] = useState(ladder.value.level);
+function RivalSheet({ room: { race, accept }, onClose }: { room: Room; onClose(): void }) {
+  const [level, setLevel] = useState(levelProgress.value.level);
   const add = () => races.change(race.code, { rivals: [...race.rivals, level] });
   return (
     <Sheet title="Add the computer" onClose={onClose}>
       <LevelChoice level={level} onChange={setLevel} />
-      <p class="soft">It scores in the series, and changes nobody’s rating.</p>
-      <ActionButton look="primary" does={() => add().then(accept).then(onClose)}>
+      <p class="muted">It scores in the series, and changes nobody’s rating.</p>
+      <ActionButton variant="primary" onClick={() => add().then(accept).then(onClose)}>
         Give it a seat
       </ActionButton>
     </Sheet>
   );
 }
 
-/** How the host can end what is on screen, if they can. */
-function endingOf({ race, series, next }: Evening) {
+/** The host's action that closes the race or series, or null if there is none. */
+function closeActionFor({ race, series, next }: Room) {
   const close = () => races.act(race.code, "close");
-  if (takesPlayers(race) && race.start === "anytime") {
+  if (acceptsPlayers(race) && race.start === "anytime") {
     const text = "Nobody else can join or start. Games under way are played out.";
     return { name: "Close the race", text, send: close };
   }
-  if (takesPlayers(race) && race.series.round === 1)
+  if (acceptsPlayers(race) && race.series.round === 1)
     return { name: "Cancel the race", text: "Nobody will be able to play it.", send: close };
   const played = race.series.round - (race.status === "lobby" ? 1 : 0);
-  const between = race.status === "lobby" || (race.status === "finished" && !next);
-  const worthAPodium = race.status === "lobby" || played > 1 || race.format === "event";
-  if (!(between && worthAPodium) || series?.finished !== false) return null;
+  const betweenRounds = race.status === "lobby" || (race.status === "finished" && !next);
+  const isSeries = race.status === "lobby" || played > 1 || race.format === "event";
+  if (!(betweenRounds && isSeries) || series?.finished !== false) return null;
   return {
     name: "Finish the series",
     text: "The score so far becomes final.",
@@ -88,60 +88,58 @@ function endingOf({ race, series, next }: Evening) {
   };
 }
 
-/** The host's lesser buttons. Those about one player sit on that player's name. */
-export function HostBar({ evening, onScreen }: { evening: Evening; onScreen?: boolean }) {
-  const { race, hosting, accept } = evening;
+/** The host's secondary buttons. Actions on a single player are in `PlayerMenu`. */
+export function HostBar({ room, onScreen }: { room: Room; onScreen?: boolean }) {
+  const { race, isHost, accept } = room;
   const [open, setOpen] = useState<"settings" | "rival" | "ending" | null>(null);
-  if (!hosting) return null;
-  const ending = endingOf(evening);
+  if (!isHost) return null;
+  const closeAction = closeActionFor(room);
   const close = () => setOpen(null);
-  const roomForARival =
-    race.status === "lobby" && hasFreeSeat(race) && race.rivals.length < MOST_RIVALS;
+  const canAddRival =
+    race.status === "lobby" && hasFreeSeat(race) && race.rivals.length < MAX_RIVALS;
   const lock = () => races.change(race.code, { locked: !race.locked }).then(accept);
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for a form's fields.
     <div class="actions" role="group" aria-label="Host’s tools">
-      {takesPlayers(race) && (
+      {acceptsPlayers(race) && (
         <button type="button" class="button small" onClick={() => setOpen("settings")}>
           <Icon name="options" />
           Race settings
         </button>
       )}
-      {roomForARival && (
+      {canAddRival && (
         <button type="button" class="button small" onClick={() => setOpen("rival")}>
           Add the computer
         </button>
       )}
-      {open === "rival" && roomForARival && <RivalSheet evening={evening} onClose={close} />}
-      {!evening.next && (
-        <ActionButton look="small" does={lock}>
+      {open === "rival" && canAddRival && <RivalSheet room={room} onClose={close} />}
+      {!room.next && (
+        <ActionButton variant="small" onClick={lock}>
           <Icon name="lock" />
           {race.locked ? "Unlock" : "Lock"}
         </ActionButton>
       )}
       {!onScreen && (
-        <a class="button small" href={at(`/race/${race.series.code}/screen`)}>
+        <a class="button small" href={withSubPath(`/race/${race.series.code}/screen`)}>
           <Icon name="screen" />
           Big screen
         </a>
       )}
-      {ending && (
+      {closeAction && (
         <button type="button" class="button small" onClick={() => setOpen("ending")}>
-          {ending.name}
+          {closeAction.name}
         </button>
       )}
-      {open === "settings" && takesPlayers(race) && (
-        <SettingsSheet evening={evening} onClose={close} />
-      )}
-      {open === "ending" && ending && (
+      {open === "settings" && acceptsPlayers(race) && <SettingsSheet room={room} onClose={close} />}
+      {open === "ending" && closeAction && (
         <Confirm
-          title={`${ending.name}?`}
-          yes={ending.name}
+          title={`${closeAction.name}?`}
+          yes={closeAction.name}
           no="Keep it open"
-          onYes={() => ending.send().then(accept)}
+          onYes={() => closeAction.send().then(accept)}
           onClose={close}
         >
-          {ending.text}
+          {closeAction.text}
         </Confirm>
       )}
     </div>

@@ -1,10 +1,10 @@
-/** The fields of a race's settings, for a new party, a new event and an open lobby. */
+/** The form fields of a race's settings, shared by new parties, new events and open lobbies. */
 import { useState } from "preact/hooks";
 import type { Passes, Race } from "pyramid-solitaire-client";
 import { DIFFICULTIES, type Difficulty } from "../../game/difficulty";
 import { DifficultyChoice, PassChoice } from "../../ui/Choice";
 import { SelectField, Switch, TextField, TimeField } from "../../ui/fields";
-import { timeLimit } from "../words";
+import { formatTimeLimit } from "../text";
 
 export interface Settings {
   title: string;
@@ -15,7 +15,7 @@ export interface Settings {
   rounds: number;
   seed: string;
   difficulty: Difficulty;
-  /** As a `datetime-local` field has it. */
+  /** In the format of a `datetime-local` input. */
   scheduled_for: string;
   seated: boolean;
   rated: boolean;
@@ -24,12 +24,12 @@ export interface Settings {
   open_tables: boolean;
 }
 
-export const STARTS = [
+export const START_OPTIONS = [
   { value: "together", name: "Together", note: "one countdown" },
   { value: "anytime", name: "Anytime", note: "within a week" },
 ] as const;
 
-export const USUAL: Omit<Settings, "passes"> = {
+export const DEFAULT_SETTINGS: Omit<Settings, "passes"> = {
   title: "",
   time_limit_s: 600,
   max_players: 16,
@@ -44,7 +44,7 @@ export const USUAL: Omit<Settings, "passes"> = {
   open_tables: false,
 };
 
-function asLocalField(moment: string): string {
+function toDatetimeLocal(moment: string): string {
   const date = new Date(moment);
   return new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
@@ -56,8 +56,8 @@ export const settingsOf = (race: Race): Settings => ({
   max_players: race.max_players,
   rounds: race.rounds ?? 0,
   seed: race.seed ?? "",
-  difficulty: DIFFICULTIES.find((each) => each === race.asked_difficulty) ?? "",
-  scheduled_for: race.scheduled_for && race.countdown_at ? asLocalField(race.scheduled_for) : "",
+  difficulty: DIFFICULTIES.find((option) => option === race.asked_difficulty) ?? "",
+  scheduled_for: race.scheduled_for && race.countdown_at ? toDatetimeLocal(race.scheduled_for) : "",
   seated: race.seated,
   rated: race.rated,
   allow_bots: race.allow_bots,
@@ -65,21 +65,20 @@ export const settingsOf = (race: Race): Settings => ({
   open_tables: race.open_tables,
 });
 
-/** As the API takes them. */
-export const onTheWire = ({ scheduled_for, difficulty, ...rest }: Partial<Settings>) => ({
+export const toRaceChange = ({ scheduled_for, difficulty, ...rest }: Partial<Settings>) => ({
   ...rest,
   scheduled_for: scheduled_for && new Date(scheduled_for).toISOString(),
   difficulty: rest.seed?.trim() ? undefined : difficulty,
 });
 
-export const asNewRace = (settings: Settings) => ({
-  ...onTheWire(settings),
+export const toNewRace = (settings: Settings) => ({
+  ...toRaceChange(settings),
   rounds: settings.rounds || undefined,
   seed: settings.seed.trim() || undefined,
   difficulty: (!settings.seed.trim() && settings.difficulty) || undefined,
 });
 
-/** `changed` has only what was touched, so that saving undoes nobody else's change. */
+/** `changed` has only the edited fields, so that saving does not revert anyone else's change. */
 export function useSettings(before: Settings) {
   const [changed, setChanged] = useState<Partial<Settings>>({});
   const settings = { ...before, ...changed };
@@ -87,19 +86,21 @@ export function useSettings(before: Settings) {
     value: settings[name],
     onChange: (value: Settings[Name]) => setChanged((old) => ({ ...old, [name]: value })),
   });
-  const flag = (name: "seated" | "rated" | "allow_bots" | "listed" | "open_tables") => ({
+  const bindSwitch = (name: "seated" | "rated" | "allow_bots" | "listed" | "open_tables") => ({
     on: settings[name],
     onChange: bind(name).onChange,
   });
-  const number = (
+  const numberField = (
     label: string,
     name: "time_limit_s" | "max_players" | "rounds",
     offered: number[],
-    words: (value: number) => string = String,
+    format: (value: number) => string = String,
   ) => (
     <SelectField
       label={label}
-      options={Object.fromEntries([...offered, settings[name]].map((one) => [one, words(one)]))}
+      options={Object.fromEntries(
+        [...offered, settings[name]].map((option) => [option, format(option)]),
+      )}
       value={String(settings[name])}
       onChange={(value) => bind(name).onChange(Number(value))}
     />
@@ -113,9 +114,11 @@ export function useSettings(before: Settings) {
     ),
     sizes: (
       <div class="field-row">
-        {number("Rounds", "rounds", [0, 1, 3, 5, 7, 10, 20], (count) => String(count || "Open"))}
-        {number("Time limit", "time_limit_s", [120, 300, 600, 1200, 3600], timeLimit)}
-        {number("Seats", "max_players", [2, 4, 8, 16, 32, 100])}
+        {numberField("Rounds", "rounds", [0, 1, 3, 5, 7, 10, 20], (count) =>
+          String(count || "Open"),
+        )}
+        {numberField("Time limit", "time_limit_s", [120, 300, 600, 1200, 3600], formatTimeLimit)}
+        {numberField("Seats", "max_players", [2, 4, 8, 16, 32, 100])}
       </div>
     ),
     seed: (
@@ -125,26 +128,26 @@ export function useSettings(before: Settings) {
           placeholder="A secret, winnable deal"
           {...bind("seed")}
         />
-        <p class="soft">A round on a seed of your own is not rated.</p>
+        <p class="muted">A round on a seed of your own is not rated.</p>
       </>
     ),
     schedule: <TimeField label="Start by itself at (optional)" {...bind("scheduled_for")} />,
-    seated: <Switch label="I’m racing too" {...flag("seated")} />,
-    counting: (
+    seated: <Switch label="I’m racing too" {...bindSwitch("seated")} />,
+    rating: (
       <>
         <Switch
           label="Open tables"
           note="Anyone can see every racer’s cards, so nothing is rated."
-          {...flag("open_tables")}
+          {...bindSwitch("open_tables")}
         />
         {!settings.open_tables && !settings.seed.trim() && (
-          <Switch label="Rated" {...flag("rated")} />
+          <Switch label="Rated" {...bindSwitch("rated")} />
         )}
       </>
     ),
-    bots: <Switch label="Bots may join" {...flag("allow_bots")} />,
+    bots: <Switch label="Bots may join" {...bindSwitch("allow_bots")} />,
     listed: (
-      <Switch label="Listed" note="Shown to everyone on the Race page." {...flag("listed")} />
+      <Switch label="Listed" note="Shown to everyone on the Race page." {...bindSwitch("listed")} />
     ),
   };
   return { settings, changed, fields };

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { races } from "../../api/client";
 import { useAddress } from "../../browser/address";
-import { Failure } from "../../ui/Failure";
-import { submitting, TextField } from "../../ui/fields";
+import { ErrorMessage } from "../../ui/ErrorMessage";
+import { preventingDefault, TextField } from "../../ui/fields";
 import { Page } from "../../ui/Page";
 import { useAction } from "../../ui/useAction";
-import { codeIn } from "../code";
+import { parseRaceCode } from "../code";
 import { NewRace } from "./NewRace";
 import { Invitations, OnlineNow } from "./People";
 import { ListedRaces, OwnRaces } from "./RaceLists";
@@ -16,11 +16,11 @@ function CodeForm() {
   const [typed, setTyped] = useState("");
   const action = useAction();
   async function find() {
-    if (!codeIn(typed)) throw new Error("Type the code or paste the link");
-    route(`/race/${(await races.get(codeIn(typed))).code}`);
+    if (!parseRaceCode(typed)) throw new Error("Type the code or paste the link");
+    route(`/race/${(await races.get(parseRaceCode(typed))).code}`);
   }
   return (
-    <form class="panel" onSubmit={submitting(() => action.run(find))}>
+    <form class="panel" onSubmit={preventingDefault(() => action.run(find))}>
       <h2>Got a code?</h2>
       <div class="field-row">
         <TextField label="Code or link" placeholder="K7M2QX4P" value={typed} onChange={setTyped} />
@@ -28,14 +28,14 @@ function CodeForm() {
           Find race
         </button>
       </div>
-      <Failure error={action.error} />
+      <ErrorMessage error={action.error} />
     </form>
   );
 }
 
 export default function HubPage() {
   return (
-    <Page title="Race" lead="Same cards for everyone. First to clear the pyramid wins." wide>
+    <Page title="Race" subtitle="Same cards for everyone. First to clear the pyramid wins." wide>
       <div class="columns">
         <div class="stack">
           <NewRace />

@@ -5,45 +5,51 @@ import { races } from "../../api/client";
 import { useAddress } from "../../browser/address";
 import { preferences } from "../../browser/preferences";
 import { Choice } from "../../ui/Choice";
-import { Failure } from "../../ui/Failure";
-import { submitting } from "../../ui/fields";
+import { ErrorMessage } from "../../ui/ErrorMessage";
+import { preventingDefault } from "../../ui/fields";
 import { Icon } from "../../ui/Icon";
 import { Sheet } from "../../ui/Sheet";
 import { useAction } from "../../ui/useAction";
-import { useFresh } from "../../ui/useFresh";
-import { asNewRace, STARTS, USUAL, useSettings } from "../host/settings";
-import { characterAt } from "../rivals/cast";
-import { Face } from "../rivals/Face";
+import { useLatest } from "../../ui/useLatest";
+import { DEFAULT_SETTINGS, START_OPTIONS, toNewRace, useSettings } from "../host/settings";
+import { characterAt } from "../rivals/characters";
 import { LevelChoice } from "../rivals/LevelChoice";
-import { chooseLevel, ladder } from "../rivals/ladder";
-import { quickRace, raceAtOnce } from "../rivals/starting";
-import { useRacerName } from "../useRacerName";
+import { chooseLevel, levelProgress } from "../rivals/level";
+import { RivalFace } from "../rivals/RivalFace";
+import { createAndStartRace, joinQuickRace } from "../rivals/start";
+import { useNameField } from "../useNameField";
 
-const ACTIVITY_MS = 3000;
-const EVENT = { ...USUAL, rounds: 5, time_limit_s: 300, max_players: 100, seated: false };
+const ACTIVITY_REFRESH_MS = 3000;
+const EVENT_DEFAULTS = {
+  ...DEFAULT_SETTINGS,
+  rounds: 5,
+  time_limit_s: 300,
+  max_players: 100,
+  seated: false,
+};
 
 function EventSheet({ onClose }: { onClose(): void }) {
   const { route } = useAddress();
   const action = useAction();
-  const { settings, fields } = useSettings({ ...EVENT, passes: preferences.value.passes });
+  const { settings, fields } = useSettings({ ...EVENT_DEFAULTS, passes: preferences.value.passes });
   async function create() {
-    const { code } = await races.create({ ...asNewRace(settings), format: "event" });
+    const { code } = await races.create({ ...toNewRace(settings), format: "event" });
     route(`/race/${code}`);
   }
   return (
     <Sheet title="Host an event" onClose={onClose}>
-      <form class="stack" onSubmit={submitting(() => action.run(create))}>
-        <p class="soft">For a class, an office or a stream. You alone start each round.</p>
+      <form class="stack" onSubmit={preventingDefault(() => action.run(create))}>
+        <p class="muted">For a class, an office or a stream. You alone start each round.</p>
         {fields.title}
         {fields.passes}
         {fields.difficulty}
         {fields.sizes}
         {fields.schedule}
         {fields.seated}
-        {fields.counting}
+        {fields.rating}
         {fields.bots}
         {fields.listed}
-        <Failure error={action.error} />
+        <ErrorMessage error={action.error} />
         <button type="submit" class="button primary" aria-disabled={action.busy}>
           Create the event
         </button>
@@ -52,29 +58,29 @@ function EventSheet({ onClose }: { onClose(): void }) {
   );
 }
 
-interface WayProps {
+interface StartButtonProps {
   name: string;
   picture: ComponentChildren;
-  look?: string;
+  variant?: string;
   busy: boolean;
-  /** Without it, this is the form's own button. */
+  /** If omitted, the button submits the form. */
   onClick?(): void;
   children: ComponentChildren;
 }
 
-function Way({ name, picture, look = "", busy, onClick, children }: WayProps) {
-  const note = useId();
+function StartButton({ name, picture, variant = "", busy, onClick, children }: StartButtonProps) {
+  const noteId = useId();
   return (
     <button
       type={onClick ? "button" : "submit"}
-      class={`button ${look}`}
-      aria-describedby={note}
+      class={`button ${variant}`}
+      aria-describedby={noteId}
       aria-disabled={busy}
       onClick={onClick}
     >
       {picture}
       {name}
-      <small id={note} aria-hidden="true">
+      <small id={noteId} aria-hidden="true">
         {children}
       </small>
     </button>
@@ -83,80 +89,92 @@ function Way({ name, picture, look = "", busy, onClick, children }: WayProps) {
 
 export function NewRace() {
   const { route } = useAddress();
-  const name = useRacerName();
+  const name = useNameField();
   const action = useAction();
   const [start, setStart] = useState<Race["start"]>("together");
-  const [organising, setOrganising] = useState(false);
-  const { settings, fields } = useSettings({ ...USUAL, passes: preferences.value.passes });
+  const [eventSheetOpen, setEventSheetOpen] = useState(false);
+  const { settings, fields } = useSettings({
+    ...DEFAULT_SETTINGS,
+    passes: preferences.value.passes,
+  });
 
-  const { level } = ladder.value;
-  const here = useFresh(races.activity, [], ACTIVITY_MS);
-  const waiting = here?.waiting_counts[settings.passes];
+  const { level } = levelProgress.value;
+  const activity = useLatest(races.activity, [], ACTIVITY_REFRESH_MS);
+  const waiting = activity?.waiting_counts[settings.passes];
 
-  const go = (open: () => Promise<string>) => () =>
+  const starter = (open: () => Promise<string>) => () =>
     action.run(async () => {
       await name.save();
       route(await open());
     });
-  const withFriends = go(async () => {
-    const { code } = await races.create({ ...asNewRace(settings), start, format: "party" });
+  const withFriends = starter(async () => {
+    const { code } = await races.create({ ...toNewRace(settings), start, format: "party" });
     return `/race/${code}`;
   });
-  const withAnyone = go(() => quickRace({ passes: settings.passes }));
-  const withTheHouse = go(() => raceAtOnce({ ...asNewRace(settings), rivals: [level] }));
+  const withAnyone = starter(() => joinQuickRace({ passes: settings.passes }));
+  const withComputer = starter(() =>
+    createAndStartRace({ ...toNewRace(settings), rivals: [level] }),
+  );
 
   return (
     <div class="panel">
-      <form class="stack" onSubmit={submitting(withFriends)}>
-        <h2 class="unseen">Start a race</h2>
-        <div class="ways">
-          <Way
+      <form class="stack" onSubmit={preventingDefault(withFriends)}>
+        <h2 class="visually-hidden">Start a race</h2>
+        <div class="start-buttons">
+          <StartButton
             name="Quick race"
-            look="primary"
+            variant="primary"
             busy={action.busy}
             onClick={withAnyone}
             picture={<Icon name="bolt" />}
           >
             {waiting ? `${waiting} waiting for a rival now` : "Whoever comes, or else the computer"}
-          </Way>
-          <Way name="Race friends" busy={action.busy} picture={<Icon name="flag" />}>
+          </StartButton>
+          <StartButton name="Race friends" busy={action.busy} picture={<Icon name="flag" />}>
             Send a link. Nobody needs an account.
-          </Way>
-          <Way
+          </StartButton>
+          <StartButton
             name="Race the computer"
             busy={action.busy}
-            onClick={withTheHouse}
-            picture={<Face level={level} />}
+            onClick={withComputer}
+            picture={<RivalFace level={level} />}
           >
             Against the {characterAt(level).kind}, at once
-          </Way>
+          </StartButton>
         </div>
-        <Failure error={action.error} />
-        {here && here.online_count > 1 && (
-          <p class="soft">
-            {here.online_count.toLocaleString("en")} people are here
-            {here.racing_count > 0 && `, ${here.racing_count.toLocaleString("en")} of them racing`}.
+        <ErrorMessage error={action.error} />
+        {activity && activity.online_count > 1 && (
+          <p class="muted">
+            {activity.online_count.toLocaleString("en")} people are here
+            {activity.racing_count > 0 &&
+              `, ${activity.racing_count.toLocaleString("en")} of them racing`}
+            .
           </p>
         )}
         {name.field}
         {fields.passes}
         <LevelChoice level={level} onChange={chooseLevel} />
-        <Choice legend="When friends play" options={STARTS} value={start} onChange={setStart} />
+        <Choice
+          legend="When friends play"
+          options={START_OPTIONS}
+          value={start}
+          onChange={setStart}
+        />
         <details>
           <summary>Difficulty, rounds, seed and more</summary>
           <div class="stack">
             {fields.difficulty}
             {fields.sizes}
             {fields.seed}
-            <p class="soft">A quick race takes none of these.</p>
+            <p class="muted">A quick race takes none of these.</p>
           </div>
         </details>
       </form>
-      <button type="button" class="button" onClick={() => setOrganising(true)}>
+      <button type="button" class="button" onClick={() => setEventSheetOpen(true)}>
         <Icon name="screen" />
         Host an event
       </button>
-      {organising && <EventSheet onClose={() => setOrganising(false)} />}
+      {eventSheetOpen && <EventSheet onClose={() => setEventSheetOpen(false)} />}
     </div>
   );
 }

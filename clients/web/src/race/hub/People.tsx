@@ -1,13 +1,13 @@
 import { races } from "../../api/client";
 import { useAddress } from "../../browser/address";
 import { preferences } from "../../browser/preferences";
-import { decline, takeSeat } from "../../news/answers";
-import { invitations } from "../../news/feed";
+import { invitations } from "../../notifications/feed";
+import { acceptInvitation, declineInvitation } from "../../notifications/invitations";
 import { ActionButton } from "../../ui/ActionButton";
-import { localTime, quoted } from "../../ui/format";
+import { isolateName, localDateTime } from "../../ui/format";
 import { PlayerName } from "../../ui/PlayerName";
 import { showToast } from "../../ui/toast";
-import { useCompany } from "../useCompany";
+import { useOnlinePlayers } from "../useOnlinePlayers";
 
 export function Invitations() {
   const { route } = useAddress();
@@ -17,19 +17,19 @@ export function Invitations() {
     <div class="panel">
       <h2>Invitations</h2>
       <ul class="rows" aria-label="Invitations">
-        {invitations.value.toReversed().map(({ id, at, by, race_code }) => (
+        {invitations.value.toReversed().map(({ id, at: invitedAt, by, race_code }) => (
           <li key={id}>
-            <span class="who">
+            <span class="row-main">
               {by ? <PlayerName player={by} among={inviters} linked /> : "Someone"}
-              <span class="soft">{localTime(at)}</span>
+              <span class="muted">{localDateTime(invitedAt)}</span>
             </span>
             <ActionButton
-              look="small primary"
-              does={async () => route(await takeSeat(race_code ?? ""))}
+              variant="small primary"
+              onClick={async () => route(await acceptInvitation(race_code ?? ""))}
             >
               Join
             </ActionButton>
-            <ActionButton look="small" does={() => decline(race_code ?? "")}>
+            <ActionButton variant="small" onClick={() => declineInvitation(race_code ?? "")}>
               Decline
             </ActionButton>
           </li>
@@ -41,12 +41,14 @@ export function Invitations() {
 
 export function OnlineNow() {
   const { route } = useAddress();
-  const company = useCompany();
-  if (!company.length) return null;
+  const online = useOnlinePlayers();
+  if (!online.length) return null;
 
   async function challenge(id: string, name: string) {
     const { code } = await races.create({ format: "party", passes: preferences.value.passes });
-    await races.invite(code, id).then(() => showToast(`${quoted(name)} is invited.`), showToast);
+    await races
+      .invite(code, id)
+      .then(() => showToast(`${isolateName(name)} is invited.`), showToast);
     route(`/race/${code}`);
   }
 
@@ -54,15 +56,15 @@ export function OnlineNow() {
     <div class="panel">
       <h2>Online now</h2>
       <ul class="rows" aria-label="Online now">
-        {company.map((player) => (
+        {online.map((player) => (
           <li key={player.id}>
-            <span class="who">
-              <PlayerName player={player} among={company} linked />
+            <span class="row-main">
+              <PlayerName player={player} among={online} linked />
             </span>
             <ActionButton
-              look="small"
+              variant="small"
               label={`Challenge ${player.name}`}
-              does={() => challenge(player.id, player.name)}
+              onClick={() => challenge(player.id, player.name)}
             >
               Challenge
             </ActionButton>

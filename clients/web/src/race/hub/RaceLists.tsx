@@ -1,65 +1,69 @@
 import type { Race, RacePage } from "pyramid-solitaire-client";
 import { me, races } from "../../api/client";
 import { token } from "../../api/token";
-import { at } from "../../browser/address";
-import { passesInWords } from "../../game/passes";
-import { calls } from "../../news/feed";
-import { counted, localDay, localTime, ordinal, someNames } from "../../ui/format";
+import { withSubPath } from "../../browser/address";
+import { describePasses } from "../../game/passes";
+import { notifications } from "../../notifications/feed";
+import { listNames, localDateTime, localDay, ordinal, pluralize } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
-import { labelledName, namesakeTag } from "../../ui/PlayerName";
+import { duplicateNameTag, labelledName } from "../../ui/PlayerName";
 import { ShowMore } from "../../ui/ShowMore";
 import { useLoad } from "../../ui/useLoad";
 import { usePaged } from "../../ui/usePaged";
-import { isAlone, isDone, isRacing, takesPlayers } from "../racers";
-import { roundOf } from "../words";
+import { acceptsPlayers, hasOnlyRecordedRivals, isDone, isRacing } from "../racers";
+import { roundLabel } from "../text";
 
-const PAGE = 8;
-const MOST_OPEN = 50;
+const PAGE_SIZE = 8;
+const MAX_OPEN_RACES = 50;
 
 function nameOf({ title, players, me, club_id, code }: Race): string {
-  // Its racers' names could be those of people whom the club has removed.
+  // Do not list a club race's racers: the club may have removed some of them.
   if (club_id) return title ?? `Club race ${code}`;
   const rivals = players
     .filter(({ id }) => id !== me?.id)
-    .map((one) => ({ name: [labelledName(one), namesakeTag(one, players)].join(" ").trim() }));
-  return title ?? (rivals.length ? someNames(rivals) : me ? "Just you" : "No racers");
+    .map((racer) => ({
+      name: [labelledName(racer), duplicateNameTag(racer, players)].join(" ").trim(),
+    }));
+  return title ?? (rivals.length ? listNames(rivals) : me ? "Just you" : "No racers");
 }
 
-/** Whose turn it is, or how it went. */
-function stateOf(race: Race): string {
+/** Whose turn it is, or the viewer's result. */
+function statusLabel(race: Race): string {
   const { me, status } = race;
   if (status === "cancelled") return "called off";
   if (status === "finished") {
     if (me?.id === race.winner_id && me.rank === 1) return "won";
-    return me?.rank && (race.winner_id || isAlone(race)) ? ordinal(me.rank) : "finished";
+    return me?.rank && (race.winner_id || hasOnlyRecordedRivals(race))
+      ? ordinal(me.rank)
+      : "finished";
   }
   if (isRacing(race) || (race.start === "anytime" && race.can_start)) return "your turn";
   if (status === "lobby") return "in the lobby";
   if (race.start === "together") return "under way";
-  if (!me && takesPlayers(race)) return "open to join";
+  if (!me && acceptsPlayers(race)) return "open to join";
   return race.players.every(isDone) ? "all have played" : "their turn";
 }
 
 function Row({ race }: { race: Race }) {
   const finished = race.status === "finished";
-  const state = stateOf(race);
+  const state = statusLabel(race);
   const facts = [
     race.scheduled_for && race.countdown_at
-      ? localTime(race.countdown_at)
+      ? localDateTime(race.countdown_at)
       : localDay(race.created_at),
-    roundOf(race),
-    passesInWords(race.passes),
-    counted(race.players.length, "racer"),
+    roundLabel(race),
+    describePasses(race.passes),
+    pluralize(race.players.length, "racer"),
   ];
   return (
     <li>
-      <span class="who">
-        <a class="clipped" href={at(`/race/${race.code}${finished ? "/result" : ""}`)}>
+      <span class="row-main">
+        <a class="truncated" href={withSubPath(`/race/${race.code}${finished ? "/result" : ""}`)}>
           {nameOf(race)}
         </a>
-        <span class="soft">{facts.filter(Boolean).join(" · ")}</span>
+        <span class="muted">{facts.filter(Boolean).join(" · ")}</span>
       </span>
-      <span class={state === "your turn" || state === "won" ? "score good" : "soft"}>{state}</span>
+      <span class={state === "your turn" || state === "won" ? "score good" : "muted"}>{state}</span>
     </li>
   );
 }
@@ -68,11 +72,11 @@ interface ListProps {
   label: string;
   above?: Race[];
   first: RacePage;
-  pageAfter(cursor: string): Promise<RacePage>;
+  fetchPage(cursor: string): Promise<RacePage>;
 }
 
-export function RaceList({ label, above = [], first, pageAfter }: ListProps) {
-  const { items, ...end } = usePaged(first, pageAfter, label);
+export function RaceList({ label, above = [], first, fetchPage }: ListProps) {
+  const { items, ...paging } = usePaged(first, fetchPage, label);
   const below = items.filter(({ code }) => above.every((race) => race.code !== code));
   return (
     <>
@@ -81,12 +85,13 @@ export function RaceList({ label, above = [], first, pageAfter }: ListProps) {
           <Row key={race.code} race={race} />
         ))}
       </ul>
-      <ShowMore {...end} />
+      <ShowMore {...paging} />
     </>
   );
 }
 
-const finishedRaces = (cursor?: string) => me.races({ status: "finished", limit: PAGE, cursor });
+const finishedRaces = (cursor?: string) =>
+  me.races({ status: "finished", limit: PAGE_SIZE, cursor });
 
 /** Open races come first, however old they are. */
 async function ownRaces() {
@@ -94,7 +99,7 @@ async function ownRaces() {
   const statuses = ["countdown", "running", "lobby"] as const;
   const [finished, ...pages] = await Promise.all([
     finishedRaces(),
-    ...statuses.map((status) => me.races({ status, limit: MOST_OPEN })),
+    ...statuses.map((status) => me.races({ status, limit: MAX_OPEN_RACES })),
   ]);
   const open = [
     ...new Map(pages.flatMap(({ items }) => items).map((race) => [race.code, race])).values(),
@@ -103,7 +108,7 @@ async function ownRaces() {
 }
 
 export function OwnRaces() {
-  const latest = calls.value.findLast(({ type }) => type.startsWith("race_"));
+  const latest = notifications.value.findLast(({ type }) => type.startsWith("race_"));
   const load = useLoad(ownRaces, [latest]);
   return (
     <section class="panel" aria-label="Your races">
@@ -115,10 +120,10 @@ export function OwnRaces() {
               label="Your races"
               above={own.open}
               first={own.finished}
-              pageAfter={finishedRaces}
+              fetchPage={finishedRaces}
             />
           ) : (
-            <p class="soft">None yet. Start one and send the link: friends need no account.</p>
+            <p class="muted">None yet. Start one and send the link: friends need no account.</p>
           )
         }
       </Loaded>
@@ -134,7 +139,7 @@ export function ListedRaces() {
   return (
     <div class="panel">
       <h2>Open to everyone</h2>
-      <RaceList label="Listed races" first={first} pageAfter={listed} />
+      <RaceList label="Listed races" first={first} fetchPage={listed} />
     </div>
   );
 }

@@ -3,27 +3,27 @@ import { useRoute } from "preact-iso";
 import type { Replay } from "pyramid-solitaire-client";
 import { PLACES, Refusal } from "pyramid-solitaire-client";
 import { games } from "../../api/client";
-import { at, useAddress } from "../../browser/address";
-import { passesInWords } from "../../game/passes";
+import { useAddress, withSubPath } from "../../browser/address";
+import { describePasses } from "../../game/passes";
 import { dealPath } from "../../play/deals";
-import { Failure } from "../../ui/Failure";
+import { ErrorMessage } from "../../ui/ErrorMessage";
 import { Figures } from "../../ui/Figures";
-import { submitting } from "../../ui/fields";
-import { quoted, resultTime } from "../../ui/format";
+import { preventingDefault } from "../../ui/fields";
+import { isolateName, resultTime } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { showToast } from "../../ui/toast";
 import { useAction } from "../../ui/useAction";
 import { useLoad } from "../../ui/useLoad";
-import { useRacerName } from "../useRacerName";
-import { NO_GHOST, raceGhosts } from "./starting";
+import { useNameField } from "../useNameField";
+import { NO_GHOST_MESSAGE, raceGhosts } from "./start";
 
 function Challenge({ replay, seed }: { replay: Replay; seed: string }) {
   const { route } = useAddress();
-  const name = useRacerName();
+  const name = useNameField();
   const action = useAction();
-  const sender = quoted(replay.player.name);
+  const sender = isolateName(replay.player.name);
   async function race() {
     await name.save();
     route(await raceGhosts([replay.id]));
@@ -31,11 +31,11 @@ function Challenge({ replay, seed }: { replay: Replay; seed: string }) {
   return (
     <Page
       title={`${sender} challenges you`}
-      lead={`The same cards, with ${passesInWords(replay.passes)}. Your clock starts after a countdown.`}
+      subtitle={`The same cards, with ${describePasses(replay.passes)}. Your clock starts after a countdown.`}
     >
-      <form class="panel" onSubmit={submitting(() => action.run(race))}>
+      <form class="panel" onSubmit={preventingDefault(() => action.run(race))}>
         <Figures
-          of={{
+          values={{
             Cards: `${replay.cleared}/${PLACES}`,
             Time: resultTime(replay.elapsed_ms ?? 0),
             Moves: replay.moves,
@@ -43,15 +43,16 @@ function Challenge({ replay, seed }: { replay: Replay; seed: string }) {
         />
         <p>
           Their game plays back beside yours, as a ghost. Tap cards that add up to 13, and clear
-          more of the pyramid, or as much in less time. <a href={at("/rules")}>How to play</a>
+          more of the pyramid, or as much in less time.{" "}
+          <a href={withSubPath("/rules")}>How to play</a>
         </p>
         {name.field}
-        <Failure error={action.error} />
+        <ErrorMessage error={action.error} />
         <button type="submit" class="button primary" aria-disabled={action.busy}>
           <Icon name="ghost" />
           Race this ghost
         </button>
-        <a class="button" href={at(dealPath(seed, replay.passes))}>
+        <a class="button" href={withSubPath(dealPath(seed, replay.passes))}>
           Play the deal alone
         </a>
       </form>
@@ -59,7 +60,7 @@ function Challenge({ replay, seed }: { replay: Replay; seed: string }) {
   );
 }
 
-/** `/deal/{seed}?ghost=`. A ghost that has gone leaves the deal itself. */
+/** `/deal/{seed}?ghost=`. Redirects to the plain deal if the ghost cannot be raced. */
 export default function ChallengePage() {
   const { ghost = "", ...rest } = useRoute().query;
   const { path, route } = useAddress();
@@ -70,7 +71,7 @@ export default function ChallengePage() {
   const gone = replay ? !seed : load.error instanceof Refusal && !load.error.passing;
   useEffect(() => {
     if (!gone) return;
-    showToast(NO_GHOST);
+    showToast(NO_GHOST_MESSAGE);
     route(`${path}?${new URLSearchParams(rest)}`, true);
   }, [gone]);
   if (replay && seed) return <Challenge replay={replay} seed={seed} />;

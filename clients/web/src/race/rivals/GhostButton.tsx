@@ -2,7 +2,7 @@ import { useAddress } from "../../browser/address";
 import { Icon } from "../../ui/Icon";
 import { showToast } from "../../ui/toast";
 import { useAction } from "../../ui/useAction";
-import { raceGhosts } from "./starting";
+import { raceGhosts } from "./start";
 
 export function GhostButton({ id, name }: { id: string; name: string }) {
   const { route } = useAddress();

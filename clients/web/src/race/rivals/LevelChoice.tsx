@@ -1,22 +1,22 @@
 import { Choice } from "../../ui/Choice";
-import { CAST, characterAt } from "./cast";
-import { Face } from "./Face";
+import { CHARACTERS, characterAt } from "./characters";
+import { RivalFace } from "./RivalFace";
 
 export function LevelChoice({ level, onChange }: { level: number; onChange(level: number): void }) {
-  const options = CAST.map(({ level, kind }) => ({
+  const options = CHARACTERS.map(({ level, kind }) => ({
     value: String(level),
     name: kind,
-    picture: <Face level={level} />,
+    picture: <RivalFace level={level} />,
   }));
   return (
-    <div class="noted levels">
+    <div class="with-note levels">
       <Choice
         legend="The computer’s level"
         options={options}
         value={String(level)}
         onChange={(value) => onChange(Number(value))}
       />
-      <p class="soft">{characterAt(level).pace}</p>
+      <p class="muted">{characterAt(level).pace}</p>
     </div>
   );
 }

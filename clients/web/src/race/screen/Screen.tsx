@@ -1,40 +1,40 @@
-/** A race for an audience: across a room, or over a stream. */
+/** Views of a race for an audience: a projector, or a stream overlay. */
 
 import type { Race } from "pyramid-solitaire-client";
-import { at, linkTo } from "../../browser/address";
-import { counted, quoted } from "../../ui/format";
+import { shareUrl, withSubPath } from "../../browser/address";
+import { isolateName, pluralize } from "../../ui/format";
 import { QrCode } from "../../ui/QrCode";
 import { useTitle } from "../../ui/useTitle";
 import { Countdown } from "../Countdown";
-import { Awaited, TimeLeft } from "../Grandstand";
 import { HostBar } from "../host/HostBar";
-import { linkOf } from "../Invitation";
+import { roomUrl } from "../Invitation";
 import { Lanes } from "../Lanes";
+import { IdleLimitNotice, TimeLeft } from "../LiveStandings";
 import { NextRound } from "../NextRound";
 import { Placings } from "../Placings";
 import { RacePodium, SeriesPodium } from "../Podium";
-import { takesPlayers } from "../racers";
+import { acceptsPlayers } from "../racers";
 import { hasScore, Standings } from "../Score";
 import { Seats } from "../Seats";
-import { StartControls, startsItself } from "../StartControls";
+import { autoStartNote, StartControls } from "../StartControls";
 import { Tables } from "../Tables";
-import type { Evening } from "../useEvening";
-import { finalHeadline, headlineOf, isFinal, roundOf, termsOf } from "../words";
+import { endsSeries, raceHeadline, raceSummary, roundLabel, seriesHeadline } from "../text";
+import type { Room } from "../useRoom";
 import "./screen.css";
 
-const LANES_IN_A_COLUMN = 16;
-const LEADERS = 8;
+const LANES_PER_COLUMN = 16;
+const LEADER_COUNT = 8;
 
-/** The room sees the race, and not the seat of whoever put it on the screen. */
-const asSeenByAll = (race: Race): Race => ({ ...race, me: null });
+/** Hides the viewer's own seat, so that the audience does not see it highlighted. */
+const withoutViewer = (race: Race): Race => ({ ...race, me: null });
 
-function Main({ evening }: { evening: Evening }) {
-  const { series } = evening;
-  const race = asSeenByAll(evening.race);
-  if (isFinal(race, series)) {
+function Main({ room }: { room: Room }) {
+  const { series } = room;
+  const race = withoutViewer(room.race);
+  if (endsSeries(race, series)) {
     return (
       <>
-        <h2>{finalHeadline(series, null)}</h2>
+        <h2>{seriesHeadline(series, null)}</h2>
         <SeriesPodium race={race} series={series} />
         <Standings race={race} series={series} viewerId={null} />
       </>
@@ -43,7 +43,7 @@ function Main({ evening }: { evening: Evening }) {
   if (race.status === "finished") {
     return (
       <>
-        <h2>{headlineOf(race)}</h2>
+        <h2>{raceHeadline(race)}</h2>
         <RacePodium race={race} />
         <Placings race={race} />
       </>
@@ -52,32 +52,32 @@ function Main({ evening }: { evening: Evening }) {
   if (race.status === "lobby" || race.start === "anytime") {
     return (
       <>
-        <h2>{race.players.length ? counted(race.players.length, "racer") : "Scan to join"}</h2>
-        {!evening.hosting && <p>{startsItself(race)}</p>}
+        <h2>{race.players.length ? pluralize(race.players.length, "racer") : "Scan to join"}</h2>
+        {!room.isHost && <p>{autoStartNote(race)}</p>}
         {race.start === "anytime" ? <Placings race={race} /> : <Seats race={race} />}
       </>
     );
   }
   if (race.status === "countdown") return <Countdown startsAt={race.starts_at ?? ""} />;
-  const columns = Math.min(3, Math.ceil(race.players.length / LANES_IN_A_COLUMN));
+  const columns = Math.min(3, Math.ceil(race.players.length / LANES_PER_COLUMN));
   return (
     <>
       <div class="spread">
         <h2>Live standings</h2>
         <TimeLeft race={race} />
       </div>
-      <Awaited race={race} />
-      {race.open_tables && <Tables race={race} most={3} />}
-      <div class="field-of-lanes">
+      <IdleLimitNotice race={race} />
+      {race.open_tables && <Tables race={race} limit={3} />}
+      <div class="lanes-frame">
         <Lanes race={race} columns={race.open_tables && race.players.length > 4 ? 3 : columns} />
       </div>
     </>
   );
 }
 
-export function Screen({ evening }: { evening: Evening }) {
-  const { series, hosting } = evening;
-  const race = asSeenByAll(evening.race);
+export function Screen({ room }: { room: Room }) {
+  const { series, isHost } = room;
+  const race = withoutViewer(room.race);
   const title = race.title ?? "Pyramid race";
   useTitle(title);
   return (
@@ -86,38 +86,38 @@ export function Screen({ evening }: { evening: Evening }) {
         <h1>
           <bdi>{title}</bdi>
         </h1>
-        <p>{termsOf(race)}</p>
+        <p>{raceSummary(race)}</p>
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: with many racers it scrolls. */}
       <section class="panel screen-main" aria-label="The race" tabIndex={0}>
-        <Main evening={evening} />
+        <Main room={room} />
       </section>
       <div class="screen-side">
         <section class="panel screen-join" aria-label="How to join">
-          <QrCode text={linkOf(race)} label="QR code of the link" />
+          <QrCode text={roomUrl(race)} label="QR code of the link" />
           <p>
             {race.locked ? "Locked. Watch at" : "Join at"}{" "}
-            <b>{linkTo("/race").replace(/^https?:\/\//, "")}</b>
+            <b>{shareUrl("/race").replace(/^https?:\/\//, "")}</b>
             <b class="race-code" translate={false}>
               {race.series.code}
             </b>
           </p>
         </section>
-        {!isFinal(race, series) && hasScore(race, evening.series) && (
+        {!endsSeries(race, series) && hasScore(race, room.series) && (
           <section class="panel" aria-label="Score">
             <h2>Score</h2>
-            <Standings race={race} series={evening.series} viewerId={null} most={LEADERS} />
+            <Standings race={race} series={room.series} viewerId={null} limit={LEADER_COUNT} />
           </section>
         )}
       </div>
       <div class="screen-tools">
-        {hosting && takesPlayers(race) && <StartControls evening={evening} />}
-        {hosting && race.status === "finished" && <NextRound evening={evening} />}
-        <HostBar evening={evening} onScreen />
-        <a class="button small" href={at(`/race/${race.series.code}/overlay`)}>
+        {isHost && acceptsPlayers(race) && <StartControls room={room} />}
+        {isHost && race.status === "finished" && <NextRound room={room} />}
+        <HostBar room={room} onScreen />
+        <a class="button small" href={withSubPath(`/race/${race.series.code}/overlay`)}>
           Stream overlay
         </a>
-        <a class="button small" href={at(`/race/${race.series.code}`)}>
+        <a class="button small" href={withSubPath(`/race/${race.series.code}`)}>
           Exit
         </a>
       </div>
@@ -126,17 +126,17 @@ export function Screen({ evening }: { evening: Evening }) {
 }
 
 /** The leaders on a transparent page, for a streaming program's browser source. */
-export function Overlay({ evening }: { evening: Evening }) {
-  const { series } = evening;
-  const race = asSeenByAll(evening.race);
-  const leaders = { ...race, players: race.players.slice(0, LEADERS) };
+export function Overlay({ room }: { room: Room }) {
+  const { series } = room;
+  const race = withoutViewer(room.race);
+  const leaders = { ...race, players: race.players.slice(0, LEADER_COUNT) };
   const live = race.status === "running";
   useTitle("Stream overlay");
   let body = <Lanes race={leaders} />;
   if (race.status === "lobby") body = <Seats race={leaders} />;
   if (race.status === "countdown") body = <Countdown startsAt={race.starts_at ?? ""} />;
   else if (!live && hasScore(race, series))
-    body = <Standings race={race} series={series} viewerId={null} most={LEADERS} />;
+    body = <Standings race={race} series={series} viewerId={null} limit={LEADER_COUNT} />;
   return (
     <div class="overlay panel">
       <div class="spread">
@@ -145,12 +145,12 @@ export function Overlay({ evening }: { evening: Evening }) {
         </h1>
         {live && race.start === "together" && <TimeLeft race={race} />}
       </div>
-      <p class="soft">
+      <p class="muted">
         {race.status === "cancelled"
           ? "Called off"
           : [
-              isFinal(race, series) ? "Final score" : roundOf(race),
-              `Code ${quoted(race.series.code)}`,
+              endsSeries(race, series) ? "Final score" : roundLabel(race),
+              `Code ${isolateName(race.series.code)}`,
             ]
               .filter(Boolean)
               .join(" · ")}

@@ -1,0 +1,137 @@
+import { useState } from "preact/hooks";
+import { clubs } from "../api/client";
+import { shareUrl, useAddress } from "../browser/address";
+import { ActionButton } from "../ui/ActionButton";
+import { Confirm } from "../ui/Confirm";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { preventingDefault, TextField } from "../ui/fields";
+import { isolateName } from "../ui/format";
+import { QrCode } from "../ui/QrCode";
+import { CopyField, ShareButton } from "../ui/Share";
+import { showToast } from "../ui/toast";
+import { useAction } from "../ui/useAction";
+import { joinPath } from "./paths";
+import type { ClubProps } from "./props";
+
+export function Invitation({ club, reload }: ClubProps) {
+  const [replacing, setReplacing] = useState(false);
+  if (!club.invite) return null;
+  const link = shareUrl(joinPath(club.invite));
+  return (
+    <section class="panel invitation" aria-label="Invite people">
+      <h2>Invite people</h2>
+      <CopyField key={link} label="Invitation link" text={link} />
+      <div class="qr-row">
+        <QrCode text={link} label="QR code of the invitation link" />
+        <div class="stack">
+          <p class="muted">Anyone with it can join.</p>
+          <ShareButton
+            label="Share"
+            text={`Join ${isolateName(club.name)}, our Pyramid solitaire club.`}
+            url={link}
+          />
+          <button type="button" class="button" onClick={() => setReplacing(true)}>
+            Replace
+          </button>
+        </div>
+      </div>
+      {replacing && (
+        <Confirm
+          title="Replace the invitation?"
+          yes="Replace it"
+          no="Keep it"
+          onYes={() => clubs.replaceInvite(club.id).then(reload)}
+          onClose={() => setReplacing(false)}
+        >
+          The old link stops working. Everyone who has joined stays.
+        </Confirm>
+      )}
+    </section>
+  );
+}
+
+function Rename({ club, reload }: ClubProps) {
+  const [typed, setTyped] = useState<string | null>(null);
+  const action = useAction();
+  async function rename() {
+    await clubs.rename(club.id, typed ?? club.name);
+    showToast("Name saved.");
+    reload();
+  }
+  return (
+    <form class="stack" onSubmit={preventingDefault(() => action.run(rename))}>
+      <div class="field-row">
+        <TextField label="Club’s name" required value={typed ?? club.name} onChange={setTyped} />
+        <button type="submit" class="button">
+          Rename
+        </button>
+      </div>
+      <ErrorMessage error={action.error} />
+    </form>
+  );
+}
+
+export function Management(clubProps: ClubProps) {
+  const { club, viewerId, reload } = clubProps;
+  const { route } = useAddress();
+  const [confirming, setConfirming] = useState<"leave" | "close" | null>(null);
+  const alone = club.member_count === 1;
+  const leaveWithToast = (message: string) => () => {
+    route("/clubs", true);
+    showToast(message);
+  };
+  return (
+    <section class="panel" aria-label="Membership">
+      <h2>{club.role === "member" ? "Membership" : "Running the club"}</h2>
+      {club.role === "member" ? (
+        <p class="muted">To bring someone in, ask the owner or an admin for the invitation link.</p>
+      ) : (
+        <Rename {...clubProps} />
+      )}
+      <div class="actions">
+        {club.role === "admin" && (
+          <ActionButton onClick={() => clubs.setRole(club.id, viewerId, "member").then(reload)}>
+            Step down as admin
+          </ActionButton>
+        )}
+        {!alone && (
+          <button type="button" class="button" onClick={() => setConfirming("leave")}>
+            Leave the club
+          </button>
+        )}
+        {club.role === "owner" && (
+          <button type="button" class="button danger" onClick={() => setConfirming("close")}>
+            Close the club
+          </button>
+        )}
+      </div>
+      {confirming === "leave" && (
+        <Confirm
+          title="Leave the club?"
+          yes="Leave"
+          no="Stay"
+          onYes={() =>
+            clubs.remove(club.id, viewerId).then(leaveWithToast("You have left the club."))
+          }
+          onClose={() => setConfirming(null)}
+        >
+          You leave its boards and its open races. With an invitation you can come back, points and
+          all.
+          {club.role === "owner" &&
+            " The longest-standing admin, or else member, becomes the owner."}
+        </Confirm>
+      )}
+      {confirming === "close" && (
+        <Confirm
+          title="Close the club?"
+          yes="Close it for good"
+          no="Keep it"
+          onYes={() => clubs.close(club.id).then(leaveWithToast("The club is closed."))}
+          onClose={() => setConfirming(null)}
+        >
+          Its points and its list of members go, for everyone. This can’t be undone.
+        </Confirm>
+      )}
+    </section>
+  );
+}

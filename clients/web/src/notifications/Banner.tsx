@@ -1,0 +1,96 @@
+import { useEffect, useState } from "preact/hooks";
+import { token } from "../api/token";
+import { useAddress, withSubPath } from "../browser/address";
+import { isolateName } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { showToast } from "../ui/toast";
+import { useAction } from "../ui/useAction";
+import { useTitleAlert } from "../ui/useTitle";
+import { dismiss, followEvents, notifications, type PlayerNotification } from "./feed";
+import { acceptInvitation, declineInvitation } from "./invitations";
+
+/** Gives a race's page time to dismiss the notifications about that race. */
+const SHOW_DELAY_MS = 300;
+
+const LINK_LABELS: Record<string, string> = {
+  race_started: "Go to the race",
+  race_finished: "See the result",
+  club_race: "See the race",
+};
+
+function messageFor({ type, by }: PlayerNotification): string {
+  const name = isolateName(by?.name ?? "Someone");
+  switch (type) {
+    case "invited":
+      return `${name} invites you to a race`;
+    case "club_race":
+      return `${name} opened a race in your club`;
+    case "club_removed":
+      return `${name} removed you from a club`;
+    case "next_round":
+      return `${name} opened the next round`;
+    case "race_started":
+      return "Your race has started";
+    case "race_finished":
+      return "Your race has finished";
+    case "race_cancelled":
+      return "Your race was called off";
+    default:
+      return "The host removed you from a race";
+  }
+}
+
+function NotificationBar({ notification }: { notification: PlayerNotification }) {
+  const { route } = useAddress();
+  const action = useAction(showToast);
+  const code = notification.race_code ?? "";
+  const close = () => dismiss((other) => other === notification);
+  const join = async () => {
+    route(await acceptInvitation(code));
+    close();
+  };
+  useTitleAlert(messageFor(notification));
+  return (
+    <div class="notification">
+      <span>{messageFor(notification)}</span>
+      {(notification.type === "invited" || notification.type === "next_round") && (
+        <button type="button" class="button small primary" onClick={() => action.run(join)}>
+          Join
+        </button>
+      )}
+      {notification.type === "invited" && (
+        <button
+          type="button"
+          class="button small"
+          onClick={() => action.run(() => declineInvitation(code))}
+        >
+          Decline
+        </button>
+      )}
+      {LINK_LABELS[notification.type] && (
+        <a class="button small primary" href={withSubPath(`/race/${code}`)}>
+          {LINK_LABELS[notification.type]}
+        </a>
+      )}
+      <button type="button" class="icon-button" aria-label="Dismiss" onClick={close}>
+        <Icon name="close" />
+      </button>
+    </div>
+  );
+}
+
+/** Shows one notification on any page: a started race, or else the newest. */
+export function Banner() {
+  const notification =
+    notifications.value.findLast(({ type }) => type === "race_started") ??
+    notifications.value.at(-1);
+  const [due, setDue] = useState<PlayerNotification>();
+  useEffect(() => (token.value ? followEvents() : undefined), [token.value]);
+  useEffect(() => {
+    const timer = setTimeout(setDue, SHOW_DELAY_MS, notification);
+    return () => clearTimeout(timer);
+  }, [notification]);
+  return notification && notification === due ? (
+    <NotificationBar notification={notification} />
+  ) : null;
+}

@@ -1,0 +1,92 @@
+import { useEffect, useRef } from "preact/hooks";
+import type { Race } from "pyramid-solitaire-client";
+import { races } from "../api/client";
+import { useAddress } from "../browser/address";
+import { ActionButton } from "../ui/ActionButton";
+import { Icon } from "../ui/Icon";
+import { Page } from "../ui/Page";
+import { TimeUntil } from "../ui/TimeUntil";
+import { joinQuickRace } from "./rivals/start";
+import { RunningScore } from "./Score";
+import { Seats } from "./Seats";
+import { raceSubtitle } from "./text";
+import type { Room } from "./useRoom";
+
+export function QuickRaceButton({
+  race,
+  variant,
+  label,
+}: {
+  race: Race;
+  variant?: string;
+  label: string;
+}) {
+  const { route } = useAddress();
+  const opponents = race.opponents === "people" ? "people" : "any";
+  return (
+    <ActionButton
+      variant={variant}
+      onClick={async () => route(await joinQuickRace({ passes: race.passes, opponents }))}
+    >
+      <Icon name="bolt" />
+      {label}
+    </ActionButton>
+  );
+}
+
+function WaitStatus({ race }: { race: Race }) {
+  const alone = race.players.length < 2;
+  if (!race.countdown_at || (alone && race.opponents === "people"))
+    return <>Waiting for a person, for as long as this page is open.</>;
+  return (
+    <>
+      Starting in <TimeUntil moment={race.countdown_at} />.
+      {alone && " If nobody comes, you race the computer."}
+    </>
+  );
+}
+
+/** Leaves a quick race's lobby on navigation, so that nobody is matched with an absent player. */
+export function useLeaveQueueOnUnmount(race: Race): void {
+  const waiting = useRef(false);
+  waiting.current = race.format === "quick" && race.status === "lobby" && Boolean(race.me);
+  // If this fails, the server frees the seat a few seconds later.
+  const leave = () => void (waiting.current && races.act(race.code, "leave").catch(() => null));
+  useEffect(() => leave, []);
+}
+
+/** A quick race's lobby. */
+export function QuickLobby({ room }: { room: Room }) {
+  const { race, accept } = room;
+  const { route } = useAddress();
+  const peopleOnly = race.opponents === "people";
+  const toggleOpponents = () =>
+    races.quick({ passes: race.passes, opponents: peopleOnly ? "any" : "people" });
+  const showRace = (latest: Race) =>
+    latest.code === race.code ? accept(latest) : route(`/race/${latest.code}`);
+  const title = race.series.round > 1 ? "Waiting for your rivals" : "Looking for rivals";
+  return (
+    <Page title={race.me ? title : "A quick race"} subtitle={raceSubtitle(race)}>
+      <div class="panel">
+        <Seats race={race} />
+        <p role="status">
+          {race.me ? <WaitStatus race={race} /> : "You have no seat in this race."}
+        </p>
+        <div class="actions">
+          {!race.me && <QuickRaceButton race={race} variant="primary" label="Find a race" />}
+          {race.me && race.players.length < 2 && (
+            <ActionButton onClick={() => toggleOpponents().then(showRace)}>
+              {peopleOnly ? "The computer will do" : "Wait for a person"}
+            </ActionButton>
+          )}
+          {race.me && (
+            <ActionButton onClick={() => races.act(race.code, "leave").then(() => route("/race"))}>
+              Leave
+            </ActionButton>
+          )}
+        </div>
+      </div>
+      <RunningScore room={room} />
+    </Page>
+  );
+}

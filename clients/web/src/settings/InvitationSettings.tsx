@@ -1,0 +1,75 @@
+import { useState } from "preact/hooks";
+import type { Player, PlayerPage } from "pyramid-solitaire-client";
+import { me } from "../api/client";
+import { token } from "../api/token";
+import { ActionButton } from "../ui/ActionButton";
+import { Choice } from "../ui/Choice";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { PlayerName } from "../ui/PlayerName";
+import { ShowMore } from "../ui/ShowMore";
+import { useAction } from "../ui/useAction";
+import { useLoad } from "../ui/useLoad";
+import { usePaged } from "../ui/usePaged";
+
+const INVITER_OPTIONS = [
+  { value: "friends", name: "Friends" },
+  { value: "anyone", name: "Anyone" },
+  { value: "nobody", name: "Nobody" },
+] as const;
+
+function Blocks({ first }: { first: PlayerPage }) {
+  const { items, ...paging } = usePaged(first, (cursor) => me.blocks({ cursor }));
+  const [unblockedIds, setUnblockedIds] = useState<string[]>([]);
+  const blocked = items.filter(({ id }) => !unblockedIds.includes(id));
+  const unblock = (id: string) => me.unblock(id).then(() => setUnblockedIds((old) => [...old, id]));
+  return (
+    <>
+      <ul class="rows" aria-label="Blocked players" hidden={!blocked.length}>
+        {blocked.map((player) => (
+          <li key={player.id}>
+            <span class="row-main">
+              <PlayerName player={player} among={items} />
+              <span class="muted">blocked</span>
+            </span>
+            <ActionButton
+              variant="small"
+              label={`Unblock ${player.name}`}
+              onClick={() => unblock(player.id)}
+            >
+              Unblock
+            </ActionButton>
+          </li>
+        ))}
+      </ul>
+      <ShowMore {...paging} />
+    </>
+  );
+}
+
+export function InvitationSettings() {
+  const load = useLoad(
+    async () => (token.peek() ? Promise.all([me.get(), me.blocks()]) : null),
+    [],
+  );
+  const [saved, setSaved] = useState<Player>();
+  const action = useAction();
+  const [player, blocks] = load.value ?? [];
+  return (
+    <section class="panel" aria-label="Invitations">
+      <h2>Invitations</h2>
+      {load.value !== undefined && (
+        <Choice
+          legend="Who can invite you to a race"
+          options={INVITER_OPTIONS}
+          value={(saved ?? player)?.invites ?? "friends"}
+          onChange={(invites) => action.run(() => me.update({ invites }).then(setSaved))}
+        />
+      )}
+      <ErrorMessage error={action.error ?? load.error} />
+      <p class="muted">
+        Friends are people you have raced. To block one, tap their name in a race.
+      </p>
+      {blocks && <Blocks first={blocks} />}
+    </section>
+  );
+}

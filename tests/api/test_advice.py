@@ -150,16 +150,16 @@ def test_the_solver_also_yields_to_other_sessions_and_the_worker_does_not():
 
 
 @pytest.mark.parametrize(
-    ("lull_wait_s", "busy_turns", "waits"), [(60, 50, True), (0.01, None, False)]
+    ("idle_wait_s", "busy_turns", "waits"), [(60, 50, True), (0.01, None, False)]
 )
-def test_a_job_waits_for_a_busy_worker_but_not_for_ever(lull_wait_s, busy_turns, waits):
+def test_a_job_waits_for_a_busy_worker_but_not_for_ever(idle_wait_s, busy_turns, waits):
     async def keep_busy():
         for _ in itertools.islice(itertools.count(), busy_turns):
             time.sleep(0.002)  # noqa: ASYNC251
             await asyncio.sleep(0)
 
     async def ask():
-        pool = SolverPool(1, 0, lull_wait_s=lull_wait_s)
+        pool = SolverPool(1, 0, idle_wait_s=idle_wait_s)
         try:
             await pool.run(os.getpid)
             busy = asyncio.create_task(keep_busy())

@@ -107,7 +107,7 @@ def test_cached_ranks_are_really_used_and_catch_up_from_an_old_snapshot(monkeypa
             assert (page(last, limit=1)["my_entry"]["rank"], page(last)["total"]) == (2, 2)
             assert page(last, players="all", limit=1)["my_entry"]["rank"] == 3
             # The second time, the snapshot is too old to be worth catching up.
-            monkeypatch.setattr(rank_cache, "_MOST_CHANGES", 4)
+            monkeypatch.setattr(rank_cache, "_MAX_CHANGES", 4)
         stage.empty_redis()
         assert page(last)["total"] == 2
         warm(stage, last)

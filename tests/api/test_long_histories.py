@@ -50,7 +50,7 @@ def test_counting_a_log_gives_what_playing_it_gives(passes):
             legal = position.legal_moves()
             if move and (not legal or random.random() < 0.25):
                 played.pop()
-                assert move_log.undoing(deck, log) == (move, played[-1][2])
+                assert move_log.move_to_undo(deck, log) == (move, played[-1][2])
                 move = UNDO
             else:
                 move = random.choice(legal)

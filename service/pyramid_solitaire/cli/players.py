@@ -37,8 +37,8 @@ async def find(operator: "Operator", name: str) -> Answer:
 @operating
 async def show(operator: "Operator", player_id: str) -> Answer:
     """Show a player's flags and latest games, the reports on them, and what was done."""
-    dossier = await operator.show(player_id)
-    return Answer(dossier, _describe(dossier))
+    details = await operator.show(player_id)
+    return Answer(details, _describe(details))
 
 
 @players.command()

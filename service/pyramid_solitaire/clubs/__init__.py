@@ -1,1 +1,1 @@
-"""Clubs: private groups, and who is in them. Races and boards ask this package."""
+"""Clubs: private groups of players, which have their own races and leaderboards."""

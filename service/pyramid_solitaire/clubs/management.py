@@ -1,4 +1,4 @@
-"""Founding, joining, running and leaving a club. Each change locks the club's row first."""
+"""Creating, joining, managing and leaving a club. Each change locks the club's row first."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -11,7 +11,7 @@ from sqlalchemy.dialects.postgresql import insert
 from pyramid_solitaire import wire
 from pyramid_solitaire.clubs import roles
 from pyramid_solitaire.clubs.members import no_such_club
-from pyramid_solitaire.clubs.reader import invited_to, member_view, members_of
+from pyramid_solitaire.clubs.reader import find_by_invite, member_view, members_of
 from pyramid_solitaire.clubs.roles import Membership
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import RandomIds, is_id
@@ -46,14 +46,14 @@ _LIFT_ALL = delete(club_bars).where(*matches(club_bars.c.player_id))
 
 
 class ClubRaces(Protocol):
-    """What a club's races do once a change of the club has been committed."""
+    """What this package needs of `races`. Called after a change to the club has been committed."""
 
     async def leave_club_races(self, player_id: str, club_id: str) -> None: ...
 
     async def close_club_races(self, club_id: str) -> None: ...
 
 
-class _Locked(NamedTuple):
+class _LockedClub(NamedTuple):
     tx: Transaction
     id: str
     name: str
@@ -75,21 +75,21 @@ def _no_such_member() -> NotFoundError:
 
 
 @asynccontextmanager
-async def _locked(database: Database, club_id: str) -> AsyncIterator[_Locked]:
-    """One that does not exist has no members."""
+async def _lock_club(database: Database, club_id: str) -> AsyncIterator[_LockedClub]:
+    """A club that does not exist is yielded with no members."""
     async with database.transaction(about=club_id) as tx:
         name = await tx.value(_LOCK, club=club_id) if is_id(club_id) else None
-        yield _Locked(tx, club_id, name or "", await members_of(tx, club_id))
+        yield _LockedClub(tx, club_id, name or "", await members_of(tx, club_id))
 
 
 async def transfer_owned_clubs(database: Database, banned_id: str) -> None:
-    """A banned owner can run no club, so each that has another member gets a new one."""
+    """Gives each club of a banned owner to another member, unless all of them are banned."""
     for (club_id,) in await database.rows(_CLUBS_OF, player_id=banned_id):
-        async with _locked(database, club_id) as club:
-            senior = roles.heir(one for _, one in club.members.values())
+        async with _lock_club(database, club_id) as club:
+            successor = roles.next_owner(each for _, each in club.members.values())
             owns = banned_id in club.members and club.member(banned_id).role == "owner"
-            if owns and senior and not senior.banned:
-                for player_id, role in ((banned_id, "member"), (senior.player_id, "owner")):
+            if owns and successor and not successor.banned:
+                for player_id, role in ((banned_id, "member"), (successor.player_id, "owner")):
                     await club.tx.execute(
                         _SET_ROLE, {"club": club_id, "player": player_id, "role": role}
                     )
@@ -107,38 +107,38 @@ class Clubs:
     """Removes a closing club's leaderboards, given the club's id and its members' ids."""
 
     async def create(self, player_id: str, name: str) -> str:
-        """Answers its id."""
+        """Returns the new club's id."""
         self.name_rules.check(name, "name")
         club_id, invite = self.ids.id(), self.ids.club_invite()
         async with self.database.transaction(about=player_id) as tx:
             row = {"id": club_id, "name": name, "invite": invite, "created_at": self.clock()}
             await tx.execute(insert(clubs), row)
-            await self._admit(tx, club_id, player_id, "owner")
+            await self._add_member(tx, club_id, player_id, "owner")
         return club_id
 
     async def join(self, player_id: str, invite: str) -> str:
-        """Answers the club's id."""
-        club_id: str = (await invited_to(self.database, invite, player_id)).id
-        async with self._locked(club_id) as club:
-            if not (await invited_to(club.tx, invite, player_id)).joined:
+        """Returns the club's id."""
+        club_id: str = (await find_by_invite(self.database, invite, player_id)).id
+        async with self._lock_club(club_id) as club:
+            if not (await find_by_invite(club.tx, invite, player_id)).joined:
                 if len(club.members) >= MAX_MEMBERS:
                     raise LimitReachedError(f"This club is full, with {MAX_MEMBERS} members")
-                await self._admit(club.tx, club_id, player_id, "member")
+                await self._add_member(club.tx, club_id, player_id, "member")
         return club_id
 
     async def rename(self, player_id: str, club_id: str, name: str) -> None:
-        async with self._locked(club_id) as club:
+        async with self._lock_club(club_id) as club:
             club.caller(player_id).require("admin", "rename it")
             self.name_rules.check(name, "name", club.name)
             await club.tx.execute(_CHANGE, {"club": club_id, "name": name})
 
     async def replace_invite(self, player_id: str, club_id: str) -> None:
-        async with self._locked(club_id) as club:
+        async with self._lock_club(club_id) as club:
             club.caller(player_id).require("admin", "replace its invitation")
             await club.tx.execute(_CHANGE, {"club": club_id, "invite": self.ids.club_invite()})
 
     async def close(self, player_id: str, club_id: str) -> None:
-        async with self._locked(club_id) as club:
+        async with self._lock_club(club_id) as club:
             club.caller(player_id).require("owner", "close it")
             await self._close(club)
         await self.races.close_club_races(club_id)
@@ -146,45 +146,45 @@ class Clubs:
     async def set_role(
         self, by_id: str, club_id: str, player_id: str, role: wire.Role
     ) -> wire.Member:
-        async with self._locked(club_id) as club:
+        async with self._lock_club(club_id) as club:
             by, member = club.caller(by_id), club.member(player_id)
             for changed, new in roles.changed_roles(by, member, role).items():
                 await club.tx.execute(_SET_ROLE, {"club": club_id, "player": changed, "role": new})
         return member_view(club.members[player_id][0], member._replace(role=role))
 
     async def remove(self, by_id: str, club_id: str, player_id: str) -> None:
-        """Bars the player too, unless it is they who ask. One who has left can be barred still."""
-        async with self._locked(club_id) as club:
+        """Removes and bars a player, even one who has left. Removing oneself bars nobody."""
+        async with self._lock_club(club_id) as club:
             by, is_member = club.caller(by_id), player_id in club.members
             if by_id != player_id:
                 outsider = Membership(player_id, "member", by.joined_at)
                 roles.check_removal(by, club.member(player_id) if is_member else outsider)
                 await self._bar(club, player_id)
             if is_member:
-                await self._let_go(club, player_id)
+                await self._remove_member(club, player_id)
             if is_member and by_id != player_id:
-                news = NewEvent("club_removed", None, [player_id], by_id, club_id)
-                await self.event_log.write(club.tx, [news], self.clock())
+                event = NewEvent("club_removed", None, [player_id], by_id, club_id)
+                await self.event_log.write(club.tx, [event], self.clock())
         await self.races.leave_club_races(player_id, club_id)
 
     async def lift_bar(self, by_id: str, club_id: str, player_id: str) -> None:
-        async with self._locked(club_id) as club:
+        async with self._lock_club(club_id) as club:
             club.caller(by_id).require("admin", "let a player back in")
             bar = {"club_id": club_id, "player_id": player_id}
             if not is_id(player_id) or not (await club.tx.execute(_LIFT_BAR, bar)).rowcount:
                 raise NotFoundError("No player with this id is barred from the club")
 
     async def leave_all(self, player_id: str) -> None:
-        """For a player who has been deleted, and so has left their races already."""
+        """For a deleted player, who has already been taken out of their races."""
         for (club_id,) in await self.database.rows(_CLUBS_OF, player_id=player_id):
-            async with self._locked(club_id) as club:
-                await self._let_go(club, player_id)
+            async with self._lock_club(club_id) as club:
+                await self._remove_member(club, player_id)
         await self.database.execute(_LIFT_ALL, {"player_id": player_id})
 
-    def _locked(self, club_id: str) -> AbstractAsyncContextManager[_Locked]:
-        return _locked(self.database, club_id)
+    def _lock_club(self, club_id: str) -> AbstractAsyncContextManager[_LockedClub]:
+        return _lock_club(self.database, club_id)
 
-    async def _bar(self, club: _Locked, player_id: str) -> None:
+    async def _bar(self, club: _LockedClub, player_id: str) -> None:
         known = player_id in club.members or (
             is_id(player_id) and await visible_name(club.tx, player_id)
         )
@@ -194,23 +194,27 @@ class Clubs:
         if await club.tx.value(_BAR_COUNT, club_id=club.id) > MAX_BARS:
             raise LimitReachedError(f"A club bars at most {MAX_BARS:,} players; lift a bar")
 
-    async def _admit(self, tx: Transaction, club_id: str, player_id: str, role: wire.Role) -> None:
+    async def _add_member(
+        self, tx: Transaction, club_id: str, player_id: str, role: wire.Role
+    ) -> None:
         await lock_caller(tx, player_id)
         if len(await tx.rows(_CLUBS_OF, player_id=player_id)) >= MAX_CLUBS:
             raise LimitReachedError(f"A player is in at most {MAX_CLUBS} clubs; leave one")
         row = {"club_id": club_id, "player_id": player_id, "role": role, "joined_at": self.clock()}
         await tx.execute(insert(club_members), row)
 
-    async def _let_go(self, club: _Locked, player_id: str) -> None:
-        senior = roles.heir(one for _, one in club.members.values() if one.player_id != player_id)
-        if senior is None:
+    async def _remove_member(self, club: _LockedClub, player_id: str) -> None:
+        successor = roles.next_owner(
+            each for _, each in club.members.values() if each.player_id != player_id
+        )
+        if successor is None:
             await self._close(club)
             return
         await club.tx.execute(_LEAVE, {"club": club.id, "player": player_id})
-        if all(one.role != "owner" for id, (_, one) in club.members.items() if id != player_id):
-            heir = {"club": club.id, "player": senior.player_id, "role": "owner"}
-            await club.tx.execute(_SET_ROLE, heir)
+        if all(each.role != "owner" for id, (_, each) in club.members.items() if id != player_id):
+            promotion = {"club": club.id, "player": successor.player_id, "role": "owner"}
+            await club.tx.execute(_SET_ROLE, promotion)
 
-    async def _close(self, club: _Locked) -> None:
+    async def _close(self, club: _LockedClub) -> None:
         await self.drop_boards(club.tx, club.id, club.members.keys())
         await club.tx.execute(_DELETE, {"club": club.id})

@@ -1,4 +1,4 @@
-"""Who is in a club, for those who let only members in."""
+"""Membership checks, for races and leaderboards that only a club's members may use."""
 
 from collections.abc import Collection
 
@@ -14,7 +14,7 @@ IS_IN_A_CLUB = exists().where(club_members.c.player_id == players.c.id)
 
 _of_club = matches(club_members.c.club_id)
 _ALL = select(func.array_agg(club_members.c.player_id)).where(*_of_club)
-_HOLD = (
+_LOCK = (
     select(club_members.c.player_id)
     .where(*_of_club, among(club_members.c.player_id, "ids"))
     .with_for_update(read=True, key_share=True)
@@ -26,7 +26,7 @@ def no_such_club() -> NotFoundError:
 
 
 async def member_ids_seen_by(queries: Queries, club_id: str, player_id: str | None) -> set[str]:
-    """All the members, if this player is one."""
+    """The ids of all the club's members. Raises unless `player_id` is a member."""
     members = set(await queries.value(_ALL, club_id=club_id) or ()) if is_id(club_id) else set()
     if player_id not in members:
         raise no_such_club()
@@ -34,5 +34,5 @@ async def member_ids_seen_by(queries: Queries, club_id: str, player_id: str | No
 
 
 async def lock_members(queries: Queries, club_id: str, player_ids: Collection[str]) -> set[str]:
-    """Those who are members. In a transaction, their removal waits until it has ended."""
-    return {row[0] for row in await queries.rows(_HOLD, club_id=club_id, ids=list(player_ids))}
+    """Returns the given players who are members, and blocks their removal until the commit."""
+    return {row[0] for row in await queries.rows(_LOCK, club_id=club_id, ids=list(player_ids))}

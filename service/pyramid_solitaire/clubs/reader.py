@@ -1,4 +1,4 @@
-"""Clubs as requests read them."""
+"""Reads clubs, their members and their invitations for the API."""
 
 import re
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ _OWN = (
 )
 _ONE = _OWN.where(*matches(club_members.c.club_id))
 _viewer = bindparam("viewer_id", type_=Key)
-_INVITED_TO = select(
+_BY_INVITE = select(
     *clubs.c["id", "name"],
     _member_count.label("member_count"),
     exists()
@@ -38,24 +38,24 @@ _INVITED_TO = select(
     .where(club_bars.c.club_id == clubs.c.id, club_bars.c.player_id == _viewer)
     .label("barred"),
 ).where(*matches(clubs.c.invite))
-_who = players.c["id", "name", "bot"]
+_player_columns = players.c["id", "name", "bot"]
 _MEMBERS = (
-    select(*_who, *club_members.c["role", "joined_at"], players.c.banned)
+    select(*_player_columns, *club_members.c["role", "joined_at"], players.c.banned)
     .join_from(club_members, players)
     .where(*matches(club_members.c.club_id), ~players.c.deleted)
 )
 _BARRED = (
-    select(*_who, club_bars.c.at)
+    select(*_player_columns, club_bars.c.at)
     .join_from(club_bars, players)
     .where(*matches(club_bars.c.club_id), ~players.c.deleted)
 )
 
 
-async def invited_to(queries: Queries, typed: str, viewer_id: str | None) -> Row:
-    """Takes the invitation, or any text with its link. One who is barred is refused already."""
+async def find_by_invite(queries: Queries, typed: str, viewer_id: str | None) -> Row:
+    """Accepts the invitation code, or any text with its link. Refuses a barred viewer."""
     linked = re.search(r"/join/(\w+)", typed)
     invite = (linked[1] if linked else trimmed(typed)).lower()
-    found = invite.isalnum() and await queries.row(_INVITED_TO, invite=invite, viewer_id=viewer_id)
+    found = invite.isalnum() and await queries.row(_BY_INVITE, invite=invite, viewer_id=viewer_id)
     if not found:
         raise NotFoundError(
             "This invitation is unknown or was replaced; ask for the club's new one"
@@ -81,22 +81,26 @@ class ClubReader:
     database: Database
 
     async def read(self, caller: Caller, club_id: str, origin: str) -> wire.Club:
-        return _view(await self._own(caller.id, club_id), origin, manages=_manages(caller))
+        return _view(
+            await self._own(caller.id, club_id), origin, show_invite=_may_see_invite(caller)
+        )
 
     async def page(self, caller: Caller, query: wire.PageQuery, origin: str) -> wire.ClubPage:
         rows, cursor = newest_first("clubs", await self._all_of(caller.id), query)
-        manages = _manages(caller)
-        return wire.ClubPage([_view(row, origin, manages=manages) for row in rows], cursor)
+        show_invite = _may_see_invite(caller)
+        return wire.ClubPage([_view(row, origin, show_invite=show_invite) for row in rows], cursor)
 
     async def invitation(self, invite: str, viewer_id: str | None) -> wire.ClubInvitation:
-        club = await invited_to(self.database, invite, viewer_id)
+        club = await find_by_invite(self.database, invite, viewer_id)
         return wire.ClubInvitation(club.name, club.member_count, club.id if club.joined else None)
 
     async def members(self, player_id: str, club_id: str, query: wire.PageQuery) -> wire.MemberPage:
         found = await members_of(self.database, club_id)
         if player_id not in found:
             raise no_such_club()
-        places = sorted(Place(one.rank, one.joined_at, one.player_id) for _, one in found.values())
+        places = sorted(
+            Place(each.rank, each.joined_at, each.player_id) for _, each in found.values()
+        )
         if query.cursor:
             start = read_cursor("members", query.cursor)
             places = [place for place in places if place > start]
@@ -110,7 +114,7 @@ class ClubReader:
 
     async def export(self, player_id: str, origin: str) -> dict[str, object]:
         rows = await self._all_of(player_id)
-        return {"clubs": [_view(row, origin, manages=True) for row in rows]}
+        return {"clubs": [_view(row, origin, show_invite=True) for row in rows]}
 
     async def _all_of(self, player_id: str) -> Sequence[Row]:
         return await self.database.rows(_OWN, player_id=player_id)
@@ -122,13 +126,13 @@ class ClubReader:
         return row
 
 
-def _manages(caller: Caller) -> bool:
-    """A token that cannot `manage` may be in a chat bot's hands, so it is shown no invitation."""
+def _may_see_invite(caller: Caller) -> bool:
+    """A token without `manage` may belong to a chat bot, so it is never shown the invitation."""
     return caller.has("manage") and not caller.banned
 
 
-def _view(row: Row, origin: str, *, manages: bool) -> wire.Club:
-    invite = row.invite if manages and row.role != "member" else None
+def _view(row: Row, origin: str, *, show_invite: bool) -> wire.Club:
+    invite = row.invite if show_invite and row.role != "member" else None
     url = invite and f"{origin}/join/{invite}"
     created_at = wire.timestamp(row.created_at)
     return wire.Club(row.id, row.name, row.role, row.member_count, invite, url, created_at)

@@ -18,13 +18,13 @@ class Membership(NamedTuple):
 
     @property
     def rank(self) -> int:
-        """The owner's is 0."""
+        """0 for the owner, 1 for an admin and 2 for a member."""
         return _RANKS.index(self.role)
 
-    def require(self, role: Role, doing: str) -> None:
+    def require(self, role: Role, action: str) -> None:
         if self.rank > _RANKS.index(role):
             who = "owner" if role == "owner" else "owner and admins"
-            raise ForbiddenError(f"Only the club's {who} can {doing}")
+            raise ForbiddenError(f"Only the club's {who} can {action}")
 
 
 def check_removal(by: Membership, removed: Membership) -> None:
@@ -36,7 +36,7 @@ def check_removal(by: Membership, removed: Membership) -> None:
 
 
 def changed_roles(by: Membership, member: Membership, role: Role) -> dict[str, Role]:
-    """By player. An admin may step down, and all else is for the owner."""
+    """Returns the new roles by player id. An admin may step down; all else needs the owner."""
     if not (by == member and by.role != "owner" and _RANKS.index(role) >= by.rank):
         by.require("owner", "change a role")
     if member.role == "owner" and role != "owner":
@@ -47,8 +47,10 @@ def changed_roles(by: Membership, member: Membership, role: Role) -> dict[str, R
     return handing_over | {member.player_id: role}
 
 
-def heir(staying: Iterable[Membership]) -> Membership | None:
-    """The admin who has been in the club longest, or else such a member. The banned come last."""
+def next_owner(staying: Iterable[Membership]) -> Membership | None:
+    """The longest-serving admin, or else the longest-serving member. Banned players come last."""
     return min(
-        staying, key=lambda one: (one.banned, one.rank, one.joined_at, one.player_id), default=None
+        staying,
+        key=lambda each: (each.banned, each.rank, each.joined_at, each.player_id),
+        default=None,
     )

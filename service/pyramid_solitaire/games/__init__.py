@@ -1,1 +1,1 @@
-"""Games: what one is, how it is stored, and what its player may see."""
+"""Single games: the model, storage and replays, with `deals`, `daily` and `play` inside."""

@@ -1,4 +1,4 @@
-"""Stores that games have ended, and has them counted in the same transaction."""
+"""Stores ended games, and updates statistics and leaderboards in the same transaction."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,13 +17,10 @@ from pyramid_solitaire.players.locks import LockedPlayer
 
 @dataclass(slots=True)
 class GameEnded:
-    """A call to `count` has at most one for each player.
-
-    There is none for a game that counts for nothing: an unplayed one, or a deleted player's.
-    """
+    """An ended game that counts, which an unplayed game or a deleted player's does not."""
 
     outcome: Outcome
-    entrant: LockedPlayer
+    player: LockedPlayer
 
 
 @dataclass
@@ -31,7 +28,7 @@ class Endings:
     store: GameStore
     kinds: Kinds
     count: Callable[[Transaction, Sequence[GameEnded]], Awaitable[None]]
-    """Adds the games to statistics and leaderboards."""
+    """Adds the games to statistics and leaderboards. Takes at most one game for each player."""
 
     async def record(
         self,
@@ -41,9 +38,10 @@ class Endings:
         *,
         others_visible: bool = False,
     ) -> list[Game]:
-        """Takes locked games that have just ended, and answers them as they are stored.
+        """Stores locked games that have just ended, and returns them as stored.
 
-        One that was played `others_visible` of the other tables on its deal is no first attempt.
+        `others_visible` means that their players could watch others play the same deal, so none of
+        the games counts as a first attempt.
         """
         first = set() if others_visible else await first_attempts(tx, self.kinds, ended)
         games = [
@@ -58,9 +56,9 @@ class Endings:
         events = []
         for game in games:
             tx.after_commit(GAMES_ENDED.labels(game.kind.name, game.end_reason).inc)
-            entrant = locked_players[game.player_id]
-            if not (game.unplayed or entrant.deleted):
-                events.append(GameEnded(Outcome.of(game), entrant))
+            player = locked_players[game.player_id]
+            if not (game.unplayed or player.deleted):
+                events.append(GameEnded(Outcome.of(game), player))
         if events:
             await self.count(tx, events)
         return games

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pyramid_solitaire.games.kinds import DealSource, Kind
-from pyramid_solitaire.games.move_log import undoing
+from pyramid_solitaire.games.move_log import move_to_undo
 from pyramid_solitaire.games.packing import ENTRY_BYTES, pack_entry, unpack_entry
 from pyramid_solitaire.infra.clock import MILLISECOND
 from pyramid_solitaire.rules import UNDO, Deck, Move, Passes, Position, Seed
@@ -15,12 +15,12 @@ from pyramid_solitaire.rules import UNDO, Deck, Move, Passes, Position, Seed
 EndReason = Literal["cleared", "stuck", "resigned", "timeout"]
 
 RACE_IDLE_LIMIT = datetime.timedelta(seconds=45)
-"""How long a game lasts without a move, once others are waiting for it."""
-_UNATTEMPTED_LIFE = datetime.timedelta(days=1)
+"""How long a race's game may go without a move once other racers are waiting for it to end."""
+_UNATTEMPTED_LIFETIME = datetime.timedelta(days=1)
 
 
 class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
-    """Its fields, in this order, are also the format of a live session in Redis."""
+    """The order of the fields is also the format of a live session in Redis."""
 
     id: str
     player_id: str
@@ -35,22 +35,22 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     date: datetime.date | None = None
     version: int = 0
     revision: int = 0
-    """Counts the changes that leave `version` as it is."""
+    """Counts changes other than moves and the game's end, which raise `version`."""
     log: bytes = b""
     """Every accepted move and undo. Entry `n` was made on version `n`."""
     moves: int = 0
     elapsed_ms: int = 0
-    """When the last standing removal from the pyramid was made."""
+    """Time from the start to the last removal from the pyramid that was not undone."""
     assisted: bool = False
     first_attempt: bool = False
-    """Settled as the game ends: unassisted, and the player's first on this seed."""
+    """Set when the game ends: it was unassisted, and the player's first game on this seed."""
     end_reason: EndReason | None = None
     finished_at: datetime.datetime | None = None
     renewable_until: datetime.datetime | None = None
-    """Set when it is with_idle_limit: each move then puts `expires_at` off, but not beyond this."""
+    """Set by `with_idle_limit`. Each move then extends `expires_at`, but never beyond this."""
     difficulty: str | None = None
     offline: bool = False
-    """Imported after it had ended, so its times are only its player's word."""
+    """Played offline and imported afterwards, so the server could not check its times."""
 
     @classmethod
     def deal(
@@ -77,7 +77,7 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
 
     @property
     def stamp(self) -> int:
-        """Rises with every change, so two copies with one stamp are the same."""
+        """Rises with every change, so two copies of a game with equal stamps are identical."""
         return self.version + self.revision
 
     @property
@@ -98,13 +98,15 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
 
     @property
     def unplayed(self) -> bool:
-        """Such a game counts in no statistic and on no board."""
+        """An unplayed game counts in no statistic and on no leaderboard."""
         return self.kind.needs_a_move and not self.log
 
     @property
     def delete_at(self) -> datetime.datetime | None:
-        """When it is deleted, if it is no attempt. A hint makes it one, even with no move."""
-        return self.started_at + _UNATTEMPTED_LIFE if self.unplayed and not self.assisted else None
+        """When to delete a game that was dealt but has had neither a move nor a hint."""
+        return (
+            self.started_at + _UNATTEMPTED_LIFETIME if self.unplayed and not self.assisted else None
+        )
 
     @property
     def due_at(self) -> datetime.datetime | None:
@@ -112,23 +114,27 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         return min(filter(None, deadlines), default=None)
 
     def is_dealt(self, now: datetime.datetime) -> bool:
-        """Only a countdown keeps the cards back; another host's slower clock must not."""
+        """Whether the cards may be shown: always, except during a race's countdown.
+
+        The other conditions keep a host with a slower clock from hiding cards again.
+        """
         return now >= self.started_at or self.revealed or not self.in_race or bool(self.log)
 
     def has_accepted(self, move: Move, version: int) -> bool:
+        """Whether the log already has this move at this version, which makes it a resend."""
         return version < len(self.log) // ENTRY_BYTES and unpack_entry(self.log, version)[0] == move
 
     def at(self, now: datetime.datetime) -> "Game":
-        """Timed out if its time is up, and otherwise this very game."""
+        """Returns the game as timed out if its time is up, and otherwise `self`."""
         if now >= self.expires_at and not self.end_reason:
             return self._end("timeout", self.expires_at)
         return self
 
     def play(self, move: Move, now: datetime.datetime) -> "Game":
-        """Only the rules are checked here. `play.moves.judge` says whether a move is allowed."""
+        """Checks only the rules of Pyramid. `play.moves.apply_move` makes the other checks."""
         kind, at_ms = self.kind, (now - self.started_at) // MILLISECOND
         if move == UNDO and self.moves:
-            undone, elapsed_ms = undoing(self.deck, self.log)
+            undone, elapsed_ms = move_to_undo(self.deck, self.log)
             position, moves = self.position.before(undone), self.moves - 1
         else:
             position, moves = self.position.play(move), self.moves + 1
@@ -161,6 +167,7 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         return game if game.end_reason else game._end("resigned", now)
 
     def ending_by(self, at: datetime.datetime) -> "Game":
+        """Brings the game's deadline forward to `at`, unless it is sooner already."""
         if (self.renewable_until or self.expires_at) <= at:
             return self
         until = at if self.renewable_until else None

@@ -1,4 +1,4 @@
-"""The kinds of game. All that differs between them is said here, and nothing tests their names."""
+"""The kinds of game. Other code reads a kind's attributes, and never tests its name."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -15,11 +15,11 @@ class DealSource(Enum):
     DAILY = auto()
     """The day's secret seed."""
     RACE = auto()
-    """A contest deals it and sets its time limit. It cannot be asked for."""
+    """The race's deal, with the race's time limit. `POST /games` cannot ask for it."""
 
 
 class Kind:
-    """Subclass it, and set what differs. The docstring is what the API's documents say of it."""
+    """Subclass and override what differs. A subclass's docstring appears in the API reference."""
 
     name: str
     """Stored with each game, so it never changes."""
@@ -28,14 +28,14 @@ class Kind:
     hints = False
     time_limit = timedelta(hours=1)
     idle_limit: timedelta | None = None
-    """If set, the game also lasts this long after each move."""
+    """If set, each move extends the game to at least this long after the move."""
     ends_when_stuck = True
     revealed_at_end = False
-    """Otherwise a secret deal is revealed by its date or its contest, to all its players."""
+    """If false, a secret deal is revealed to all its players when its day or race is over."""
     needs_a_move = False
-    """If so, the game is *unplayed* and counts for nothing until its first move."""
+    """If true, the game is *unplayed* and counts for nothing until its first move."""
     ranked = False
-    """Whether it counts for the ranked streak, and a win for the pass mode's boards."""
+    """Whether the game counts for the ranked streak, and a win for the pass mode's boards."""
 
 
 class Practice(Kind):

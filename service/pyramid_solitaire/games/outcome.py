@@ -1,4 +1,4 @@
-"""What statistics and boards know of an ended game, and how games on one deal rank."""
+"""The result of an ended game, for statistics and leaderboards, and how results rank."""
 
 import datetime
 
@@ -10,7 +10,7 @@ from pyramid_solitaire.rules import PLACES, Passes
 
 
 class Outcome(Struct, frozen=True, kw_only=True):
-    """It has no cards, so it can be read from a row without replaying the game."""
+    """Holds no cards, so it can be read from a row without replaying the game."""
 
     game_id: str
     player_id: str
@@ -29,7 +29,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     offline: bool = False
     timed_out: bool = False
     ranked_streak: int = 0
-    """The player's run of ranked wins after this game. The statistics fill it in."""
+    """The player's ranked winning streak after this game. `Totals.add_streak_to` fills it in."""
 
     @classmethod
     def of(cls, game: Game) -> "Outcome":
@@ -61,9 +61,9 @@ class Outcome(Struct, frozen=True, kw_only=True):
     def ranked_win(self) -> bool:
         return self.kind.ranked and self.won
 
-    def is_too_quick(self, least_s: float) -> bool:
-        """Whether it is a win that no person could have made."""
-        return self.won and self.secret and self.elapsed_ms < least_s * 1000
+    def is_too_quick(self, minimum_s: float) -> bool:
+        """Whether this is a win on a secret deal that is too fast for a person."""
+        return self.won and self.secret and self.elapsed_ms < minimum_s * 1000
 
     @property
     def finishing_order(self) -> int:
@@ -71,7 +71,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
 
 
 def finishing_order(cleared: int, elapsed_ms: int, moves: int) -> int:
-    """Lowest for most cards cleared, then least time, then fewest moves. Boards store it."""
+    """A sort key: most cards cleared, then least time, then fewest moves. Boards store it."""
     return (PLACES - cleared) << 56 | elapsed_ms << 16 | moves
 
 

@@ -1,4 +1,4 @@
-"""How decks and logs are stored. Databases hold these bytes, so the codes never change."""
+"""The binary formats of decks and move logs. They are stored, so the codes must never change."""
 
 from collections.abc import Iterator
 from struct import iter_unpack

@@ -1,4 +1,4 @@
-"""What players' games add up to. These queries read no cards."""
+"""Read-only queries on games, for statistics, leaderboards and races. None of them reads cards."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,9 +14,9 @@ from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.rules import Passes
 
 PLAYED = "(length(log) > 0 OR kind <> ALL(:needing_a_move))"
-"""The opposite of `Game.unplayed`."""
+"""SQL for `not Game.unplayed`."""
 
-# A deal that was only looked at is no attempt. One that was given a hint is.
+# An earlier game counts as an attempt if it had a move or a hint.
 _TRIED_BEFORE = text(f"""
     SELECT ended.id FROM unnest(
         CAST(:ids AS text[]), CAST(:player_ids AS text[]), CAST(:seeds AS text[]),
@@ -31,8 +31,8 @@ _TRIED_BEFORE = text(f"""
 _OPEN = text(
     f"SELECT passes FROM games WHERE player_id = :player_id AND finished_at IS NULL AND {PLAYED}"
 )
-# A player has one ranked game open at a time, so those ended in the order in which they began. That
-# holds even if the clock was set back between two, which leaves `finished_at` out of order.
+# A player has one ranked game open at a time, so ranked games end in the order in which they start.
+# The query keeps that order even if the clock was set back and `finished_at` disagrees.
 _OUTCOMES = text(f"""
     SELECT id AS game_id, player_id, kind, passes, seed, date, secret,
            race_code IS NOT NULL AS in_race, assisted, first_attempt, cleared, moves, elapsed_ms,
@@ -51,8 +51,8 @@ _RECENT_WINS = text("""
     ) AS recent
     WHERE end_reason = 'cleared' AND NOT assisted LIMIT 5
 """)
-# A race's game is due within its time limit, which lets this use the index of deadlines.
-_RACING = text("""
+# A race's game is always due within its time limit. Saying so lets this use the `due_at` index.
+_PEOPLE_RACING = text("""
     SELECT DISTINCT player_id FROM games
     WHERE due_at <= :latest AND race_code IS NOT NULL AND finished_at IS NULL
       AND NOT (SELECT bot FROM players WHERE id = player_id)
@@ -60,22 +60,22 @@ _RACING = text("""
 
 
 async def usual_move_ms(queries: Queries, player_id: str) -> float | None:
-    """How long a move takes the player in their last few wins."""
+    """The median time per move in the player's last few unassisted wins."""
     wins = await queries.rows(_RECENT_WINS, player_id=player_id)
     return median(elapsed_ms / moves for elapsed_ms, moves in wins) if wins else None
 
 
 async def people_racing(queries: Queries, latest_end: datetime) -> set[str]:
-    return {row.player_id for row in await queries.rows(_RACING, latest=latest_end)}
+    return {row.player_id for row in await queries.rows(_PEOPLE_RACING, latest=latest_end)}
 
 
 async def first_attempts(queries: Queries, kinds: Kinds, ended: Sequence[Game]) -> set[str]:
-    """The ids of those that were unassisted, and their player's first attempt on the seed."""
-    unaided = [
+    """The ids of the games that were unassisted, and their player's first attempt on the seed."""
+    unassisted = [
         game for game in ended if game.seed and not (game.assisted or game.unplayed or game.offline)
     ]
-    first = {game.id for game in unaided}
-    if public := [game for game in unaided if not game.secret]:
+    first = {game.id for game in unassisted}
+    if public := [game for game in unassisted if not game.secret]:
         rows = await queries.rows(
             _TRIED_BEFORE,
             needing_a_move=kinds.needing_a_move,
@@ -94,7 +94,7 @@ async def count_open(queries: Queries, kinds: Kinds, player_id: str) -> Counter[
 
 
 async def past_outcomes(queries: Queries, kinds: Kinds, player_ids: Sequence[str]) -> list[Outcome]:
-    """Oldest first, less those that are voided and those whose contest has not finished."""
+    """Oldest first, without voided games and games of unfinished races."""
     rows = await queries.rows(_OUTCOMES, needing_a_move=kinds.needing_a_move, ids=player_ids)
     outcomes = []
     for row in rows:

@@ -1,4 +1,4 @@
-"""Ended and revealed games, for anyone to play through and to learn from."""
+"""Replays, solver reviews and analyses of ended games."""
 
 from collections.abc import Awaitable, Callable
 
@@ -64,7 +64,7 @@ class Replays:
         return wire.Review(found.verdict, found.losing_move, solution)
 
     async def analysis(self, game_id: str, viewer_id: str | None) -> wire.Analysis:
-        """It shows no card that the player has not seen, so they need not wait for the reveal."""
+        """Shows only cards that the player saw, so the player need not wait for the reveal."""
         game, _ = await self._find(game_id)
         if not (game.end_reason and game.player_id == viewer_id):
             require_revealed(game)

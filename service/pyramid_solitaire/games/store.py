@@ -1,4 +1,4 @@
-"""Games in Postgres, whole. Whatever changes here is announced once it is committed."""
+"""Reads and writes games in Postgres. Each change is announced to `Sessions` once committed."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -30,12 +30,12 @@ from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.wire.errors import NotFoundError
 
 HAS_A_GAME = exists().where(games.c.player_id == players.c.id)
-GAMES_APART_WHEN_FULL_S = 1 / 80
-"""Where games begin and end this often, fewer batches of them free over a tenth of the worker."""
+BUSY_GAME_INTERVAL_S = 1 / 80
+"""When games start or end this often, waiting for larger batches saves a tenth of the CPU."""
 
-_READ_IN_ONE_TURN = 20
+_ROWS_BETWEEN_YIELDS = 20
 _PLAIN_FIELDS = tuple(name for name in Game.__struct_fields__ if name not in ("kind", "position"))
-_CHANGING = (
+_MUTABLE_FIELDS = (
     "version", "revision", "log", "moves", "elapsed_ms", "assisted", "first_attempt", "revealed",
     "end_reason", "finished_at", "expires_at", "due_at", "renewable_until",
 )  # fmt: skip
@@ -61,10 +61,10 @@ _READ_NEWER = wide_query(
     games.c.keys(),
 )
 _INSERT = insert_many(games, (*_PLAIN_FIELDS, "kind", "passes", "deck", "cleared", "due_at"))
-_INSERT_UNLESS_TAKEN = insert(games).on_conflict_do_nothing().returning(games.c.id)
-_SAVE = update_many(games, (*_CHANGING, "cleared"))
+_INSERT_IF_ABSENT = insert(games).on_conflict_do_nothing().returning(games.c.id)
+_SAVE = update_many(games, (*_MUTABLE_FIELDS, "cleared"))
 _DELETE = delete(games).where(among(games.c.id, "ids"))
-_SOME_SOLO = (
+_SOLO_BATCH = (
     select(games.c.id).where(*matches(games.c.player_id), games.c.race_code.is_(None)).limit(500)
 )
 
@@ -84,16 +84,14 @@ class GameStore:
         self._database = database
         self._sessions = sessions
         self._kinds = kinds
-        self.additions = Batches(
-            self._add_all, most=100, beat_s=0.025, each_s=GAMES_APART_WHEN_FULL_S
-        )
+        self.additions = Batches(self._add_all, most=100, beat_s=0.025, each_s=BUSY_GAME_INTERVAL_S)
 
-    async def read_all(self, query: Executable, /, **given: object) -> list[Game]:
-        """For this package's other queries, which have to select every column."""
+    async def read_all(self, query: Executable, /, **parameters: object) -> list[Game]:
+        """Runs a query that selects every column of `games`."""
         found = []
-        for row in await self._database.rows(query, **given):
+        for row in await self._database.rows(query, **parameters):
             found.append(self._game(row))
-            if not len(found) % _READ_IN_ONE_TURN:
+            if not len(found) % _ROWS_BETWEEN_YIELDS:
                 await asyncio.sleep(0)
         return found
 
@@ -114,6 +112,7 @@ class GameStore:
         return game
 
     async def read_newer(self, stamps: dict[str, int]) -> list[Game]:
+        """Given game ids and stamps, returns the games that have changed since."""
         return await self.read_all(_READ_NEWER, ids=list(stamps), stamps=list(stamps.values()))
 
     async def lock(self, tx: Transaction, game_id: str) -> Game:
@@ -126,25 +125,25 @@ class GameStore:
         return [self._game(row) for row in await tx.rows(_LOCK_RACE, race_code=race_code)]
 
     async def add(self, game: Game) -> None:
-        """Commits a new game, together with any others that are being dealt."""
+        """Commits a new game, in one batch with others that are being dealt at the same time."""
         if not await self.additions.join(game):
             await self.insert(self._database, game)
 
     async def insert(self, queries: Queries, *dealt: Game) -> None:
         if dealt:
-            await queries.execute(_INSERT, by_column([_whole_row(game) for game in dealt]))
+            await queries.execute(_INSERT, by_column([_all_columns(game) for game in dealt]))
         self._announce(queries, dealt)
 
-    async def insert_unless_taken(self, tx: Transaction, game: Game) -> bool:
-        """False if a unique index says that the player already has their one game of this sort."""
-        if not await tx.row(_INSERT_UNLESS_TAKEN, **_whole_row(game)):
+    async def insert_if_absent(self, tx: Transaction, game: Game) -> bool:
+        """False if the player already has this daily, or such a secret game open."""
+        if not await tx.row(_INSERT_IF_ABSENT, **_all_columns(game)):
             return False
         self._announce(tx, [game])
         return True
 
     async def save(self, tx: Transaction, *changed: Game) -> None:
         if changed:
-            rows = [{"id": game.id, **_changes(game)} for game in changed]
+            rows = [{"id": game.id, **_mutable_columns(game)} for game in changed]
             await tx.execute(_SAVE, by_column(rows))
         self._announce(tx, changed)
 
@@ -152,14 +151,14 @@ class GameStore:
         await queries.execute(_DELETE, {"ids": game_ids})
 
     async def delete_solo_games(self, player_id: str) -> None:
-        """Games in a contest stay, because they are rivals' results too."""
-        while rows := await self._database.rows(_SOME_SOLO, player_id=player_id):
+        """Games in a race stay, because the other racers' results depend on them."""
+        while rows := await self._database.rows(_SOLO_BATCH, player_id=player_id):
             await self.delete(self._database, [row.id for row in rows])
 
     async def _add_all(self, dealt: list[Game]) -> list[bool]:
         try:
             await self.insert(self._database, *dealt)
-        except IntegrityConstraintViolationError:  # Each then tries alone, so only its own fails.
+        except IntegrityConstraintViolationError:  # `add` retries each game alone.
             return [False] * len(dealt)
         return [True] * len(dealt)
 
@@ -168,17 +167,18 @@ class GameStore:
             queries.after_commit(partial(self._sessions.announce, game))
 
     def _game(self, row: Row) -> Game:
-        """Saves reading the log when this worker already holds the very same game."""
-        known = self._sessions.cached(row.id)
-        if known and known.stamp == row.version + row.revision and known.log == row.log:
-            return known
+        """Skips decoding the log if this worker has cached the same state of the game."""
+        cached = self._sessions.cached(row.id)
+        if cached and cached.stamp == row.version + row.revision and cached.log == row.log:
+            return cached
         return game_from_row(row._asdict(), self._kinds)
 
 
-def _changes(game: Game) -> dict[str, object]:
-    return {name: getattr(game, name) for name in _CHANGING} | {"cleared": game.position.cleared}
+def _mutable_columns(game: Game) -> dict[str, object]:
+    plain = {name: getattr(game, name) for name in _MUTABLE_FIELDS}
+    return plain | {"cleared": game.position.cleared}
 
 
-def _whole_row(game: Game) -> dict[str, object]:
+def _all_columns(game: Game) -> dict[str, object]:
     fixed = {"kind": game.kind.name, "passes": game.passes, "deck": pack_deck(game.deck)}
-    return {name: getattr(game, name) for name in _PLAIN_FIELDS} | fixed | _changes(game)
+    return {name: getattr(game, name) for name in _PLAIN_FIELDS} | fixed | _mutable_columns(game)

@@ -1,6 +1,7 @@
-"""Runs of wins, with each abandoned game in its place: at its last move, and not at its end.
+"""Recounts winning streaks from a player's whole history.
 
-A game that is still open counts as abandoned once its player has won a later one.
+An abandoned game breaks a streak at the time of its last move, not when it times out. An open game
+counts as abandoned once its player has won a later game.
 """
 
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ _LAST_MOVE_AT = """
         'x' || lpad(encode(substring(log FROM length(log) - 4), 'hex'), 10, '0')
     AS bit(40)) AS bigint)
 """
-# An end that lies in the future was stored before the clock was set back.
+# A `finished_at` in the future was stored before the clock was set back, and is ignored.
 _RUNS = text(f"""
     WITH placed AS (
         SELECT player_id, passes, started_at, finished_at IS NULL AS is_open,
@@ -52,7 +53,7 @@ class Streaks(NamedTuple):
 async def recount_streaks(
     queries: Queries, kinds: Kinds, player_ids: Sequence[str], now: datetime, *, with_open: bool
 ) -> dict[tuple[str, str], Streaks]:
-    """By player and pass mode. It reads all their games, so it is for when one is out of order."""
+    """Keyed by player id and pass mode. Slow, so only for when a game ended out of order."""
     rows = await queries.rows(
         _RUNS, needing_a_move=kinds.needing_a_move, ids=player_ids, now=now, with_open=with_open
     )

@@ -1,4 +1,4 @@
-"""Games that the operator has struck off the boards. Their players' own statistics keep them."""
+"""The operator can void a game: it leaves the leaderboards but stays in its player's statistics."""
 
 from sqlalchemy import select, update
 
@@ -19,7 +19,7 @@ async def is_voided(queries: Queries, game_id: str) -> bool:
 
 
 async def lock_result(tx: Transaction, game_id: str) -> Row:
-    """A game that has had its turn at the boards."""
+    """Locks a game that can be voided: it has ended, and so has its race if it has one."""
     game = is_id(game_id) and await tx.row(_RESULT.with_for_update(key_share=True), id=game_id)
     if not game:
         raise NotFoundError("There is no game with this id")

@@ -1,4 +1,4 @@
-"""Commits moves many at a time, each only if its game is still stored as it was when judged."""
+"""Commits moves in batches, each only if its game has not changed since the move was checked."""
 
 import asyncio
 from datetime import datetime
@@ -11,15 +11,15 @@ from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.packing import ENTRY_BYTES
 from pyramid_solitaire.games.sessions import Sessions
-from pyramid_solitaire.games.store import GAMES_APART_WHEN_FULL_S
+from pyramid_solitaire.games.store import BUSY_GAME_INTERVAL_S
 from pyramid_solitaire.infra.metrics import COMMIT_SECONDS, MOVES
 from pyramid_solitaire.infra.postgres.batches import Batches
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.players.locks import try_lock_players
 
 # An equal stamp proves that the move was checked against the stored position and deadline. The
-# entry before it is compared too, in case a failover lost commits and a stamp was used again.
-# Locked rows are skipped, so a batch never waits on a transaction and never deadlocks with one.
+# previous log entry is compared too, in case a failover lost commits and a stamp was reused. Locked
+# rows are skipped, so a batch never waits for a transaction or deadlocks with one.
 _UNCHANGED = f"""
     json_to_recordset({{moved}}) AS moved (
         id text, stamp int, previous text, entry text, moves int, cleared int, elapsed_ms bigint,
@@ -31,7 +31,7 @@ _UNCHANGED = f"""
     ) AS unchanged
 """
 _LOCK = text(f"SELECT unchanged.id FROM {_UNCHANGED.format(moved=':moved')}")
-# `ctid` finds the row with no second look-up. Alone, it could also match in another partition.
+# `ctid` saves a second index look-up. The id is compared too, as partitions can share a `ctid`.
 _APPEND = f"""
     UPDATE games SET
         log = log || decode(moved.entry, 'base64'), version = version + 1, moves = moved.moves,
@@ -44,7 +44,7 @@ _APPEND = f"""
 
 
 class _Moved(msgspec.Struct, gc=False):
-    """Moves travel as JSON, which takes a third of the time that asyncpg needs for arrays."""
+    """Moves are sent as JSON, which takes a third of the time that asyncpg needs for arrays."""
 
     id: str
     stamp: int
@@ -58,9 +58,10 @@ class _Moved(msgspec.Struct, gc=False):
 
 
 class MoveWriter:
-    """Most moves are one statement on the reserved connection.
+    """Writes a batch of ordinary moves as one statement on the reserved connection.
 
-    Those that end a game have a transaction of their own, so that the handlers hold up no others.
+    Moves that end a game are batched in a separate transaction, so that updating statistics and
+    leaderboards does not delay ordinary moves.
     """
 
     def __init__(self, database: Database, sessions: Sessions, endings: Endings) -> None:
@@ -68,19 +69,19 @@ class MoveWriter:
         self._sessions = sessions
         self._endings = endings
         self.appends = Batches(self._append, most=500, beat_s=0.003)
-        self.last_moves = Batches(self._end, most=100, beat_s=0.04, each_s=GAMES_APART_WHEN_FULL_S)
+        self.last_moves = Batches(self._end, most=100, beat_s=0.04, each_s=BUSY_GAME_INTERVAL_S)
 
     def write(self, game: Game) -> asyncio.Future[Game | None]:
-        """Commits the last move of `game`, which must not end a game in a contest.
+        """Commits the latest move of `game`. The move must not end a race's game.
 
-        None if the stored game is not the one before it, or if that would mean waiting for a lock.
+        Resolves to None if the stored game is not the state before the move, or its row is locked.
         """
         if game.end_reason:
             return self.last_moves.join(game, key=game.player_id)
         return self.appends.join(game, key=game.id)
 
     async def _append(self, games: list[Game]) -> list[Game | None]:
-        # On the bare driver. The engine would add 0.4 ms to each of some 300 batches a second.
+        # Uses asyncpg directly: SQLAlchemy would add 0.4 ms to each of 300 batches a second.
         with COMMIT_SECONDS.time():
             async with self._database.reserved() as connection:
                 written = {row[0] for row in await connection.fetch(_APPEND, _as_json(games))}
@@ -94,11 +95,11 @@ class MoveWriter:
         async with self._database.transaction(urgent=True) as tx:
             locked = set((await tx.execute(_LOCK, {"moved": _as_json(games)})).scalars().all())
             locked_players = await try_lock_players(tx, [game.player_id for game in games])
-            free = [
+            lockable = [
                 game for game in games if game.id in locked and game.player_id in locked_players
             ]
             recorded = {
-                game.id: game for game in await self._endings.record(tx, free, locked_players)
+                game.id: game for game in await self._endings.record(tx, lockable, locked_players)
             }
             tx.after_commit(partial(MOVES.inc, len(recorded)))
         return [recorded.get(game.id) for game in games]

@@ -1,4 +1,4 @@
-"""What the definition of a board is made of."""
+"""The types that define a board. The boards themselves are in `definitions`."""
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -11,73 +11,76 @@ from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.outcome import Outcome, cards_cleared
 from pyramid_solitaire.games.queries import past_outcomes
 from pyramid_solitaire.infra.postgres.database import Queries
-from pyramid_solitaire.leaderboards.club_points import ClubPoints, past_gains
-from pyramid_solitaire.leaderboards.entries import BoardEntry, Keep, keep_best
+from pyramid_solitaire.leaderboards.club_points import ClubPoints, past_club_points
+from pyramid_solitaire.leaderboards.entries import BoardEntry, Merge, keep_best
 from pyramid_solitaire.leaderboards.scopes import ALL_TIME, Scope
 from pyramid_solitaire.leaderboards.stats.store import Rating, read_ratings
-from pyramid_solitaire.leaderboards.stats.totals import with_totals
+from pyramid_solitaire.leaderboards.stats.totals import with_streaks
 from pyramid_solitaire.rules import Passes
 
-Fact = TypeVar("Fact", bound=Outcome | Rating | ClubPoints)
+Result = TypeVar("Result", bound=Outcome | Rating | ClubPoints)
 
 
 class Order(NamedTuple):
-    """Between a board's values and its stored scores, of which the lowest always ranks first."""
+    """Converts between a board's values and its stored scores. The lowest score ranks first."""
 
     score_of: Callable[[int], int]
-    shown: Callable[[int], int]
+    value_of: Callable[[int], int]
 
 
 LOWEST = Order(pos, pos)
 HIGHEST = Order(neg, neg)
-FURTHEST = Order(pos, cards_cleared)
-"""For a `finishing_order`, which is shown as the cards cleared."""
+MOST_CLEARED = Order(pos, cards_cleared)
+"""Ranks by `finishing_order`, and shows the cards cleared."""
 
 
 @dataclass(frozen=True)
-class Source(Generic[Fact]):
-    """A sort of fact that boards score."""
+class Source(Generic[Result]):
+    """A type of result that boards rank: games, ratings or club points."""
 
-    history: Callable[[Queries, Kinds, Sequence[str]], Awaitable[Iterable[Fact]]]
-    """All that these players have, oldest first, for a rebuild."""
+    history: Callable[[Queries, Kinds, Sequence[str]], Awaitable[Iterable[Result]]]
+    """Reads all of these players' results, oldest first, to rebuild the boards."""
 
 
 async def _games(queries: Queries, kinds: Kinds, player_ids: Sequence[str]) -> Iterable[Outcome]:
-    return with_totals(await past_outcomes(queries, kinds, player_ids))
+    return with_streaks(await past_outcomes(queries, kinds, player_ids))
 
 
 GAMES = Source(_games)
-"""Each game that counts, once: as it ends, or in a contest as that finishes."""
+"""Each game that counts, once: when it ends, or when its race finishes."""
 RATINGS: Source[Rating] = Source(lambda queries, _, player_ids: read_ratings(queries, player_ids))
 CLUB_POINTS: Source[ClubPoints] = Source(
-    lambda queries, _, player_ids: past_gains(queries, player_ids)
+    lambda queries, _, player_ids: past_club_points(queries, player_ids)
 )
 
 
 @dataclass(frozen=True)
-class Board(Generic[Fact]):
-    """There is one for each pass mode and each of its scope's keys, with one entry a player."""
+class Board(Generic[Result]):
+    """Defines one ranking for each pass mode and scope key, with at most one entry a player."""
 
     name: str
-    """Part of each stored entry's key, so it never changes."""
+    """Hashed into `board_id`, so it must never change."""
     description: str
     _: KW_ONLY
-    source: Source[Fact]
-    value: Callable[[Fact], int | None]
-    """None for a fact that does not count here."""
+    source: Source[Result]
+    value: Callable[[Result], int | None]
+    """Returns None for a result that does not count on this board."""
     order: Order
-    scope: Scope[Fact] = ALL_TIME
-    keep: Keep = keep_best
+    scope: Scope[Result] = ALL_TIME
+    keep: Merge = keep_best
+    """Combines a player's stored entry with a new one."""
     shows_game: bool = False
     """Whether an entry stands for one game, and so has a replay."""
 
-    def marks(self, fact: Fact) -> Iterator[BoardEntry]:
-        if (value := self.value(fact)) is None:
+    def entries_for(self, result: Result) -> Iterator[BoardEntry]:
+        if (value := self.value(result)) is None:
             return
-        game_id = fact.game_id if self.shows_game and isinstance(fact, Outcome) else None
-        for key in self.scope.keys(fact):
-            board = board_id(fact.passes, self.name, key)
-            yield BoardEntry(fact.player_id, board, self.order.score_of(value), fact.at, game_id)
+        game_id = result.game_id if self.shows_game and isinstance(result, Outcome) else None
+        for key in self.scope.keys(result):
+            board = board_id(result.passes, self.name, key)
+            yield BoardEntry(
+                result.player_id, board, self.order.score_of(value), result.at, game_id
+            )
 
 
 class Boards(dict[str, Board[Any]]):
@@ -89,5 +92,5 @@ class Boards(dict[str, Board[Any]]):
 
 @lru_cache(maxsize=1024)
 def board_id(passes: Passes, name: str, key: str = "all") -> int:
-    """Eight bytes stand for the board in each entry. They are stored, so this never changes."""
+    """The 64-bit id that entries store for their board. This hash must never change."""
     return int.from_bytes(sha256(f"{passes}/{name}/{key}".encode()).digest()[:8], signed=True)

@@ -1,4 +1,4 @@
-"""What a club's races score. Only the best five a day count, so playing all day wins nothing."""
+"""Points from a club's races. Only a player's best five a day count, so grinding wins nothing."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,11 +13,11 @@ from pyramid_solitaire.infra.postgres.database import Queries, Transaction
 from pyramid_solitaire.infra.postgres.schema import club_scores, clubs, games
 from pyramid_solitaire.rules import Passes
 
-COUNTED_A_DAY = 5
+COUNTED_PER_DAY = 5
 
 
 class ClubPoints(NamedTuple):
-    """What one race added to a player's best five of its day."""
+    """A player's points from one race: the full score, or what it added to the day's total."""
 
     player_id: str
     passes: Passes
@@ -34,7 +34,7 @@ _OF_PLAYERS = (
     .order_by(_scores.at, _scores.game_id)
 )
 _OF_DAY = _OF_PLAYERS.where(_scores.at >= bindparam("start"), _scores.at < bindparam("end"))
-_HOLD_CLUB = (
+_LOCK_CLUB = (
     select(clubs.c.id).where(*matches(clubs.c.id)).with_for_update(read=True, key_share=True)
 )
 _SCORERS = select(_scores.player_id).where(*matches(_scores.club_id)).distinct()
@@ -47,28 +47,28 @@ _ERASE = delete(club_scores).where(among(_scores.player_id, "ids"))
 
 
 async def add_race(tx: Transaction, scores: Mapping[str, ClubPoints]) -> list[ClubPoints]:
-    """Stores one race's whole scores, given by game id. Returns what they add to their day."""
+    """Stores one race's full scores, by game id. Returns what each adds to its day's total."""
     first = next(iter(scores.values()), None)
-    if not (first and await tx.row(_HOLD_CLUB, id=first.club_id)):
+    if not (first and await tx.row(_LOCK_CLUB, id=first.club_id)):
         return []
     player_ids = [score.player_id for score in scores.values()]
     start = datetime.combine(first.at.date(), time(), UTC)
     earlier = await tx.rows(_OF_DAY, ids=player_ids, start=start, end=start + timedelta(days=1))
     rows = [{"game_id": game_id, **score._asdict()} for game_id, score in scores.items()]
     await tx.execute(insert(club_scores), rows)
-    return list(_gains([*map(ClubPoints._make, earlier), *scores.values()]))[len(earlier) :]
+    return list(_increases([*map(ClubPoints._make, earlier), *scores.values()]))[len(earlier) :]
 
 
-async def past_gains(queries: Queries, player_ids: Sequence[str]) -> Iterator[ClubPoints]:
-    return _gains(map(ClubPoints._make, await queries.rows(_OF_PLAYERS, ids=player_ids)))
+async def past_club_points(queries: Queries, player_ids: Sequence[str]) -> Iterator[ClubPoints]:
+    return _increases(map(ClubPoints._make, await queries.rows(_OF_PLAYERS, ids=player_ids)))
 
 
 async def scorers_in(queries: Queries, club_id: str) -> list[str]:
     return [row.player_id for row in await queries.rows(_SCORERS, club_id=club_id)]
 
 
-async def days_of(queries: Queries, club_id: str) -> list[ClubPoints]:
-    """One point for each day and pass mode with a score, which is enough to name its boards."""
+async def scored_days(queries: Queries, club_id: str) -> list[ClubPoints]:
+    """A dummy score for each day and pass mode with scores: enough to derive the boards' ids."""
     rows = await queries.rows(_DAYS, club_id=club_id)
     return [ClubPoints(player_id, passes, club_id, at, 1) for player_id, passes, at in rows]
 
@@ -77,11 +77,11 @@ async def erase_scores(tx: Transaction, player_ids: Sequence[str]) -> None:
     await tx.execute(_ERASE, {"ids": player_ids})
 
 
-def _gains(scores: Iterable[ClubPoints]) -> Iterator[ClubPoints]:
-    """Takes each race's whole score, in the order in which they were made."""
+def _increases(scores: Iterable[ClubPoints]) -> Iterator[ClubPoints]:
+    """Maps full scores, oldest first, to what each added to its player's best five of the day."""
     best: dict[tuple[str, str, str, date], list[int]] = defaultdict(list)
     for score in scores:
         day = score.player_id, score.passes, score.club_id, score.at.date()
         before = sum(best[day])
-        best[day] = nlargest(COUNTED_A_DAY, [*best[day], score.points])
+        best[day] = nlargest(COUNTED_PER_DAY, [*best[day], score.points])
         yield score._replace(points=sum(best[day]) - before)

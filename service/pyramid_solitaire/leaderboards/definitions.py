@@ -1,12 +1,12 @@
-"""The boards. Scoring, rebuilding, checking a request and the API's documents all read this."""
+"""Every board. Scoring, rebuilds, request validation and the API reference all follow this list."""
 
 from pyramid_solitaire.leaderboards import scopes
 from pyramid_solitaire.leaderboards.board import (
     CLUB_POINTS,
-    FURTHEST,
     GAMES,
     HIGHEST,
     LOWEST,
+    MOST_CLEARED,
     RATINGS,
     Board,
 )
@@ -60,7 +60,7 @@ BOARDS = (
         "One day's deal.",
         source=GAMES,
         value=lambda game: game.finishing_order if game.date else None,
-        order=FURTHEST,
+        order=MOST_CLEARED,
         scope=scopes.DAILY_DEAL,
         shows_game=True,
     ),
@@ -69,7 +69,7 @@ BOARDS = (
         "First attempts on one seed.",
         source=GAMES,
         value=lambda game: game.finishing_order if game.first_attempt else None,
-        order=FURTHEST,
+        order=MOST_CLEARED,
         scope=scopes.SEED,
         shows_game=True,
     ),
@@ -77,7 +77,7 @@ BOARDS = (
         "points",
         "Each member's best five scores a day in a club's races.",
         source=CLUB_POINTS,
-        value=lambda gain: gain.points or None,
+        value=lambda scored: scored.points or None,
         order=HIGHEST,
         scope=scopes.CLUB_PERIODS,
         keep=keep_total,

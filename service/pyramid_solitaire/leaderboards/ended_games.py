@@ -1,4 +1,4 @@
-"""Everything that an ended game counts towards, in the transaction that ends it."""
+"""Adds ended games to statistics and leaderboards, in the transaction that ends them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,9 +19,9 @@ class GameCounter:
     """Whoever wins a secret deal in less time than this is marked as a bot."""
 
     async def count(self, tx: Transaction, ended: Sequence[GameEnded]) -> None:
-        # Statistics go first, since the streak board shows the streaks that they work out.
+        # Statistics first: they work out the streaks that the streak board ranks.
         await count_games(self.scoring.kinds, self.clock, tx, ended)
         await self.scoring.score_games(tx, ended)
         for event in ended:
-            if event.outcome.is_too_quick(self.bot_win_s) and not event.entrant.bot:
-                await set_player_fields(tx, event.entrant, bot=True)
+            if event.outcome.is_too_quick(self.bot_win_s) and not event.player.bot:
+                await set_player_fields(tx, event.player, bot=True)

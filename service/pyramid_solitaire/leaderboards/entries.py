@@ -1,4 +1,4 @@
-"""Writes board entries. Every write needs a `LockedPlayer`, which only locking the player gives."""
+"""Board entries in Postgres. Every write takes a `LockedPlayer`, so the player must be locked."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import datetime
@@ -23,7 +23,7 @@ _READ = text("""
 _WRITE = text("""
     INSERT INTO board_entries (audience, player_id, board, score, achieved_at, game_id)
     SELECT * FROM unnest(
-        CAST(:division AS smallint[]), CAST(:player_id AS text[]), CAST(:board AS bigint[]),
+        CAST(:player_group AS smallint[]), CAST(:player_id AS text[]), CAST(:board AS bigint[]),
         CAST(:score AS bigint[]), CAST(:achieved_at AS timestamptz[]), CAST(:game_id AS text[])
     )
     ON CONFLICT (player_id, board) DO UPDATE
@@ -40,11 +40,11 @@ class BoardEntry(NamedTuple):
     game_id: str | None
 
 
-Keep: TypeAlias = Callable[[BoardEntry, BoardEntry], BoardEntry]
+Merge: TypeAlias = Callable[[BoardEntry, BoardEntry], BoardEntry]
 
 
 def keep_best(old: BoardEntry, new: BoardEntry) -> BoardEntry:
-    return min(old, new, key=lambda mark: (mark.score, mark.achieved_at))
+    return min(old, new, key=lambda entry: (entry.score, entry.achieved_at))
 
 
 def keep_total(old: BoardEntry, new: BoardEntry) -> BoardEntry:
@@ -57,44 +57,44 @@ def keep_latest(_: BoardEntry, new: BoardEntry) -> BoardEntry:
 
 
 class PlayerGroup(IntEnum):
-    """Stored with each of a player's entries, so that a page of people skips no bots' rows."""
+    """Stored in each entry's `audience` column, so that a page of people never scans bots' rows."""
 
     PEOPLE = 0
     BOTS = 1
     HIDDEN = 2
 
     @classmethod
-    def of(cls, entrant: LockedPlayer) -> "PlayerGroup":
-        return cls.HIDDEN if entrant.hidden else cls.BOTS if entrant.bot else cls.PEOPLE
+    def of(cls, player: LockedPlayer) -> "PlayerGroup":
+        return cls.HIDDEN if player.hidden else cls.BOTS if player.bot else cls.PEOPLE
 
 
-async def read_entries(tx: Transaction, claims: Collection[BoardEntry]) -> list[BoardEntry]:
-    """What is stored for the same players and boards."""
-    player_ids, boards = [mark.player_id for mark in claims], [mark.board for mark in claims]
-    rows = await tx.rows(_READ, player_ids=player_ids, boards=boards) if claims else ()
+async def read_entries(tx: Transaction, wanted: Collection[BoardEntry]) -> list[BoardEntry]:
+    """Returns the stored entries that have the same player and board as one of `wanted`."""
+    player_ids, boards = [entry.player_id for entry in wanted], [entry.board for entry in wanted]
+    rows = await tx.rows(_READ, player_ids=player_ids, boards=boards) if wanted else ()
     return [BoardEntry(*row) for row in rows]
 
 
 async def write_entries(
-    tx: Transaction, locked_players: Mapping[str, LockedPlayer], marks: Iterable[BoardEntry]
+    tx: Transaction, locked_players: Mapping[str, LockedPlayer], entries: Iterable[BoardEntry]
 ) -> None:
-    if rows := [(PlayerGroup.of(locked_players[mark.player_id]), *mark) for mark in marks]:
-        columns = zip(("division", *BoardEntry._fields), zip(*rows, strict=True), strict=True)
+    if rows := [(PlayerGroup.of(locked_players[entry.player_id]), *entry) for entry in entries]:
+        columns = zip(("player_group", *BoardEntry._fields), zip(*rows, strict=True), strict=True)
         await tx.execute(_WRITE, dict(columns))
 
 
-async def move_entries(tx: Transaction, entrant: LockedPlayer) -> None:
-    """Into the division that the entrant's flags now call for."""
-    theirs = update(board_entries).where(board_entries.c.player_id == entrant.id)
-    await tx.execute(theirs.values(audience=PlayerGroup.of(entrant)))
+async def regroup_entries(tx: Transaction, player: LockedPlayer) -> None:
+    """Moves the player's entries to the group that their flags now put them in."""
+    theirs = update(board_entries).where(board_entries.c.player_id == player.id)
+    await tx.execute(theirs.values(audience=PlayerGroup.of(player)))
 
 
 async def remove_from_boards(
     tx: Transaction, locked_players: Iterable[LockedPlayer], boards: Iterable[int]
 ) -> None:
-    given = {"ids": [entrant.id for entrant in locked_players], "boards": list(boards)}
+    given = {"ids": [player.id for player in locked_players], "boards": list(boards)}
     await tx.execute(_REMOVE.where(among(board_entries.c.board, "boards")), given)
 
 
 async def remove_entries(tx: Transaction, locked_players: Iterable[LockedPlayer]) -> None:
-    await tx.execute(_REMOVE, {"ids": [entrant.id for entrant in locked_players]})
+    await tx.execute(_REMOVE, {"ids": [player.id for player in locked_players]})

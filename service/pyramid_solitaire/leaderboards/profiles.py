@@ -1,4 +1,4 @@
-"""A player as anyone may see them."""
+"""Reads a player's public profile, and changes their own settings."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +11,7 @@ from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.infra.postgres.schema import players
-from pyramid_solitaire.leaderboards.entries import PlayerGroup, move_entries
+from pyramid_solitaire.leaderboards.entries import PlayerGroup, regroup_entries
 from pyramid_solitaire.leaderboards.reader import Leaderboards
 from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.players.names.rules import NameRules
@@ -61,40 +61,40 @@ class Profiles:
         entries = await self.leaderboards.entries_of(player_id)
         head_to_head = None
         if viewer_id not in (None, player_id):
-            [met] = await self.database.rows(
+            [record] = await self.database.rows(
                 _HEAD_TO_HEAD, viewer_id=viewer_id, player_id=player_id
             )
-            head_to_head = wire.HeadToHead(*met)
+            head_to_head = wire.HeadToHead(*record)
         return wire.Profile(
             wire.Player(player_id, row.name, row.bot),
             wire.timestamp(row.created_at),
-            wire.ModeProfiles(*(_mode(entries[passes]) for passes in Passes)),
+            wire.ModeProfiles(*(_mode_profile(entries[passes]) for passes in Passes)),
             head_to_head,
         )
 
     async def change(self, caller: Caller, form: wire.PlayerChange) -> wire.Player:
         self.name_rules.check_player(form.name, caller.name)
         async with self.database.transaction(about=caller.id) as tx:
-            entrant = await lock_player(tx, caller.id)
-            if entrant.bot and form.bot is False:
+            player = await lock_player(tx, caller.id)
+            if player.bot and form.bot is False:
                 raise InvalidRequestError("a bot cannot become a person again", "bot")
             if form.name and await locked_name(tx, caller.id) not in (None, form.name):
                 raise ForbiddenError("The operator has set your name, and only they can unlock it")
-            given = {name: value for name, value in asdict(form).items() if value}
-            await set_player_fields(tx, entrant, **given)
+            changed = {name: value for name, value in asdict(form).items() if value}
+            await set_player_fields(tx, player, **changed)
             return await require_player(tx, caller.id)
 
 
-async def set_player_fields(tx: Transaction, entrant: LockedPlayer, **columns: Any) -> None:
-    """Their board entries follow a change of `bot` or `hidden`."""
-    division = PlayerGroup.of(entrant)
-    entrant.bot = columns.get("bot", entrant.bot)
-    entrant.hidden = columns.get("hidden", entrant.hidden)
-    await update_player(tx, entrant, **columns)
-    if PlayerGroup.of(entrant) != division:
-        await move_entries(tx, entrant)
+async def set_player_fields(tx: Transaction, player: LockedPlayer, **columns: Any) -> None:
+    """Updates the player's row, and regroups their board entries if `bot` or `hidden` changes."""
+    group = PlayerGroup.of(player)
+    player.bot = columns.get("bot", player.bot)
+    player.hidden = columns.get("hidden", player.hidden)
+    await update_player(tx, player, **columns)
+    if PlayerGroup.of(player) != group:
+        await regroup_entries(tx, player)
 
 
-def _mode(entries: list[wire.BoardEntry]) -> wire.ModeProfile:
+def _mode_profile(entries: list[wire.BoardEntry]) -> wire.ModeProfile:
     rating = next((entry.value for entry in entries if entry.board == "rating"), None)
     return wire.ModeProfile(rating, entries)

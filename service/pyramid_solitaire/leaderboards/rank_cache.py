@@ -1,13 +1,13 @@
-"""Ranks on large boards. Postgres has to count to find one; a Redis sorted set does not.
+"""Caches the ranks of large boards in Redis, since Postgres must count rows to find a rank.
 
 A board is one sorted set, so it is evicted or restored whole. Its members sort by their bytes:
 
-- division, score, time, player id: one for each entry, in board order
+- group, score, time, player id: one for each entry, in board order
 - `i`, player id, that member: to find a player's old entry
-- `x`, a transaction id: all changes by earlier transactions are in the set
+- `x`, then the horizon: a transaction id such that all earlier transactions' changes are in the set
 
-Every read first applies the entries of players whose `boards_xid` is that or later. So that
-those stay few, one worker at a time does the same for the boards that were read lately.
+Every read first applies the entries of players whose `boards_xid` is at or past the horizon. To
+keep those few, one worker at a time does the same in the background for recently read boards.
 """
 
 import asyncio
@@ -26,12 +26,12 @@ from pyramid_solitaire.wire.cursors import Place
 
 _TTL_S = 24 * 3600
 _BUILD_TTL_S = 60
-_MOST_CHANGES = 5000
+_MAX_CHANGES = 5000
 _BUILD_CHUNK = 1000
 REFRESH_S = 1
-_KEPT_UP_S = 3600
-_MOST_KEPT_UP = 64
-_FIRST_MOMENT = datetime.min.replace(tzinfo=UTC)
+_REFRESH_FOR_S = 3600
+_MAX_REFRESHED = 64
+_MIN_TIME = datetime.min.replace(tzinfo=UTC)
 
 # After a crash Postgres may hand out again the ids of transactions that left nothing behind, so
 # the horizon never runs ahead of the last committed `boards_xid`.
@@ -47,7 +47,7 @@ _CHANGES = text(f"""
     FROM ({_HORIZON}) AS snapshot
     CROSS JOIN unnest(CAST(:boards AS bigint[]), CAST(:since AS bigint[])) AS asked (board, since)
     LEFT JOIN LATERAL (
-        SELECT id FROM players WHERE boards_xid >= since ORDER BY boards_xid LIMIT {_MOST_CHANGES}
+        SELECT id FROM players WHERE boards_xid >= since ORDER BY boards_xid LIMIT {_MAX_CHANGES}
     ) AS changed ON true
     LEFT JOIN LATERAL (
         SELECT * FROM board_entries WHERE player_id = changed.id AND board = asked.board LIMIT 1
@@ -88,7 +88,7 @@ for index = 5 + 2 * changes, #ARGV, 2 do
 end
 return counts
 """)
-# KEYS: the boards read lately, then boards. ARGV: the ids of those that someone is reading.
+# KEYS: the recently read boards, then boards. ARGV: the ids of boards to mark as read.
 _HORIZONS = Script("""
 local found, now = {}, redis.call('TIME')[1]
 for _, board in ipairs(ARGV) do redis.call('ZADD', KEYS[1], now, board) end
@@ -97,8 +97,9 @@ for index = 2, #KEYS do
 end
 return found
 """)
-# KEYS: the boards read lately, the turn. ARGV: the turn's length, how long and how many to keep.
-_TAKE_UPKEEP = Script("""
+# KEYS: the recently read boards, a lock. ARGV: the lock's lifetime, then how long and how many
+# boards to keep. Returns the boards if it got the lock.
+_CLAIM_REFRESH = Script("""
 redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', redis.call('TIME')[1] - ARGV[2])
 redis.call('ZREMRANGEBYRANK', KEYS[1], 0, -1 - ARGV[3])
 local boards = redis.call('ZRANGE', KEYS[1], 0, -1)
@@ -112,7 +113,7 @@ end
 return redis.call('EXPIRE', KEYS[1], ARGV[1])
 """)
 # KEYS: draft, board. ARGV: entries, horizon, lifetime. The count shows whether Redis lost any.
-_ADOPT_DRAFT = Script("""
+_PUBLISH_DRAFT = Script("""
 if redis.call('ZCARD', KEYS[1]) ~= 2 * tonumber(ARGV[1]) then return redis.call('DEL', KEYS[1]) end
 redis.call('ZADD', KEYS[1], 0, 'x' .. ARGV[2])
 redis.call('UNLINK', KEYS[2])
@@ -121,14 +122,14 @@ return redis.call('EXPIRE', KEYS[2], ARGV[3])
 """)
 
 
-class Question(NamedTuple):
+class RankQuery(NamedTuple):
     board: int
-    divisions: Sequence[PlayerGroup]
+    groups: Sequence[PlayerGroup]
     places: Sequence[Place]
 
 
-class Backlog(NamedTuple):
-    """What Postgres has for a board from the horizon that Redis had."""
+class PendingChanges(NamedTuple):
+    """The changes to a board that Postgres has since the horizon cached in Redis."""
 
     since: int
     rows: list[Row]
@@ -137,7 +138,7 @@ class Backlog(NamedTuple):
 class Counts(NamedTuple):
     total: int
     ahead: list[int]
-    """For each place asked about, the entries before it."""
+    """For each place in the query, the number of entries ahead of it."""
 
 
 class RankCache:
@@ -148,32 +149,32 @@ class RankCache:
         self._cache = cache
         self._background = background
         self._draft = cache.key(f"ranks1-draft:{worker_id}")
-        self._read_lately = cache.key("ranks1-read")
+        self._recent_boards = cache.key("ranks1-read")
         self._building = False
-        self.in_use = LRUCache[int, None](_MOST_KEPT_UP)
-        """The boards that this worker asked about last, which were large then."""
+        self.recently_used = LRUCache[int, None](_MAX_REFRESHED)
+        """The large boards that this worker has queried most recently."""
 
-    async def backlogs(self, boards: list[int]) -> dict[int, Backlog]:
-        """The first half of counting. A board that Redis lacks is left out."""
-        self.in_use.update(dict.fromkeys(boards))
+    async def pending_changes(self, boards: list[int]) -> dict[int, PendingChanges]:
+        """Reads what `count` must apply first. Boards that are not cached are left out."""
+        self.recently_used.update(dict.fromkeys(boards))
         return await self._changes(await self._horizons(boards, read=True))
 
-    async def count(self, question: Question, backlogs: Mapping[int, Backlog]) -> Counts | None:
+    async def count(self, query: RankQuery, pending: Mapping[int, PendingChanges]) -> Counts | None:
         """None if the cache cannot answer yet; it then rebuilds itself in the background."""
-        board, divisions, places = question
-        if board not in backlogs:
+        board, groups, places = query
+        if board not in pending:
             return None
-        since, rows = backlogs[board]
+        since, rows = pending[board]
         horizon = rows[0].horizon
-        if len(rows) == _MOST_CHANGES or horizon < since:  # Too far behind, or another cluster's.
+        if len(rows) == _MAX_CHANGES or horizon < since:  # Stale, or from another cluster.
             self._rebuild_soon(board)
             return None
         changes = [row for row in rows if row.player_id]
         ranges = [
             bound
             for end in (b"\xff", *map(_sort_key, places))
-            for division in divisions
-            for bound in (bytes([division]), bytes([division]) + end)
+            for group in groups
+            for bound in (bytes([group]), bytes([group]) + end)
         ]
         counts = await self._cache.run(
             _APPLY_AND_COUNT,
@@ -182,26 +183,28 @@ class RankCache:
         )
         if counts is None:
             return None
-        step = len(divisions)
+        step = len(groups)
         total, *ahead = (sum(counts[at : at + step]) for at in range(0, len(counts), step))
         return Counts(total, ahead)
 
     async def refresh_recent(self) -> None:
-        """A board at a time and evenly spread, so that no request waits behind many."""
-        keys = [self._read_lately, self._cache.key("ranks1-upkeep")]
-        taken = await self._cache.run(_TAKE_UPKEEP, keys, [REFRESH_S, _KEPT_UP_S, _MOST_KEPT_UP])
-        if not taken:
+        """Updates recently read boards one by one, with pauses, so that no request waits long."""
+        keys = [self._recent_boards, self._cache.key("ranks1-upkeep")]
+        boards = await self._cache.run(
+            _CLAIM_REFRESH, keys, [REFRESH_S, _REFRESH_FOR_S, _MAX_REFRESHED]
+        )
+        if not boards:
             return
         horizon = await self._database.value(_READ_HORIZON)
-        for board, since in (await self._horizons([*map(int, taken)], read=False)).items():
+        for board, since in (await self._horizons([*map(int, boards)], read=False)).items():
             if since != horizon:
                 await self._database.give_way()
-                backlogs = await self._changes({board: since})
-                await self.count(Question(board, [PlayerGroup.PEOPLE], []), backlogs)
-                await asyncio.sleep(REFRESH_S / len(taken))
+                pending = await self._changes({board: since})
+                await self.count(RankQuery(board, [PlayerGroup.PEOPLE], []), pending)
+                await asyncio.sleep(REFRESH_S / len(boards))
 
     async def _horizons(self, boards: list[int], *, read: bool) -> dict[int, int]:
-        keys = [self._read_lately, *map(self._key, boards)]
+        keys = [self._recent_boards, *map(self._key, boards)]
         stored = boards and await self._cache.run(_HORIZONS, keys, boards if read else [])
         since = {}
         for board, horizon in zip(boards, stored or (), strict=False):
@@ -211,14 +214,14 @@ class RankCache:
                 self._rebuild_soon(board)
         return since
 
-    async def _changes(self, since: Mapping[int, int]) -> dict[int, Backlog]:
-        backlogs = {board: Backlog(horizon, []) for board, horizon in since.items()}
+    async def _changes(self, since: Mapping[int, int]) -> dict[int, PendingChanges]:
+        pending = {board: PendingChanges(horizon, []) for board, horizon in since.items()}
         if since:
             for row in await self._database.rows(
                 _CHANGES, boards=[*since], since=[*since.values()]
             ):
-                backlogs[row.board].rows.append(row)
-        return backlogs
+                pending[row.board].rows.append(row)
+        return pending
 
     def _key(self, board: int) -> str:
         return self._cache.key(f"ranks1:{board}")
@@ -232,10 +235,11 @@ class RankCache:
         try:
             horizon = await self._database.value(_READ_HORIZON)
             await self._cache.call("UNLINK", self._draft)
-            # A player who moves during the scan can be met twice, or never. Their `boards_xid`
-            # is past the horizon, so the first read puts them right if they are here only once.
+            # The scan can meet a player whose entry changes twice, or never. Their `boards_xid` is
+            # past the horizon, so the first read corrects them, provided that they were added only
+            # once.
             seen: set[str] = set()
-            after = {"audience": -1, "score": 0, "achieved_at": _FIRST_MOMENT, "player_id": ""}
+            after = {"audience": -1, "score": 0, "achieved_at": _MIN_TIME, "player_id": ""}
             while rows := await self._database.rows(_CHUNK, board=board, **after):
                 fresh = [row for row in rows if row.player_id not in seen]
                 seen.update(row.player_id for row in fresh)
@@ -246,14 +250,14 @@ class RankCache:
                     return
                 after = rows[-1]._asdict()
             await self._cache.run(
-                _ADOPT_DRAFT, [self._draft, self._key(board)], [len(seen), horizon, _TTL_S]
+                _PUBLISH_DRAFT, [self._draft, self._key(board)], [len(seen), horizon, _TTL_S]
             )
         finally:
             self._building = False
 
 
 def _sort_key(place: Place) -> bytes:
-    microseconds = (place.at - _FIRST_MOMENT) // timedelta.resolution
+    microseconds = (place.at - _MIN_TIME) // timedelta.resolution
     return (place.score + 2**63).to_bytes(8) + microseconds.to_bytes(8) + place.id.encode()
 
 

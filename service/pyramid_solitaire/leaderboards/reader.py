@@ -1,4 +1,4 @@
-"""Answers a page of a leaderboard."""
+"""Reads a page of a leaderboard, with ranks and the viewer's own entry."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -18,12 +18,12 @@ from pyramid_solitaire.leaderboards.entries import PlayerGroup
 from pyramid_solitaire.leaderboards.rank_cache import RankCache
 from pyramid_solitaire.leaderboards.scopes import ALL_TIME, PERIODS
 from pyramid_solitaire.leaderboards.standings import (
-    ListedStandings,
-    OpenStandings,
+    FullStandings,
     Standings,
-    among_members,
+    SubsetStandings,
     place_of,
     ranked_entries,
+    read_subset,
 )
 from pyramid_solitaire.players.blocks import blocked_by
 from pyramid_solitaire.players.friends import rivals_of
@@ -34,10 +34,12 @@ from pyramid_solitaire.wire.errors import InvalidRequestError, UnauthorizedError
 _TOP = Place(-(2**63), datetime(1970, 1, 1, tzinfo=UTC), "")
 
 
-class Audience(NamedTuple):
-    divisions: list[PlayerGroup]
+class _PlayerFilter(NamedTuple):
+    """What a value of the query's `players` parameter selects."""
+
+    groups: list[PlayerGroup]
     members: Callable[[Queries, str], Awaitable[set[str]]] | None = None
-    """Narrows it to the players around a viewer, who must be few enough to read whole."""
+    """Returns the only players to rank for a viewer. They must be few enough to read whole."""
 
 
 async def _friends(queries: Queries, viewer_id: str) -> set[str]:
@@ -45,11 +47,11 @@ async def _friends(queries: Queries, viewer_id: str) -> set[str]:
     return {viewer_id} | rivals - await blocked_by(queries, viewer_id)
 
 
-AUDIENCES = {
-    "people": Audience([PlayerGroup.PEOPLE]),
-    "bots": Audience([PlayerGroup.BOTS]),
-    "all": Audience([PlayerGroup.PEOPLE, PlayerGroup.BOTS]),
-    "friends": Audience([PlayerGroup.PEOPLE, PlayerGroup.BOTS], _friends),
+_PLAYER_FILTERS = {
+    "people": _PlayerFilter([PlayerGroup.PEOPLE]),
+    "bots": _PlayerFilter([PlayerGroup.BOTS]),
+    "all": _PlayerFilter([PlayerGroup.PEOPLE, PlayerGroup.BOTS]),
+    "friends": _PlayerFilter([PlayerGroup.PEOPLE, PlayerGroup.BOTS], _friends),
 }
 
 
@@ -71,18 +73,18 @@ class Leaderboards:
         standings = await self._standings(stored_id, query, viewer_id)
         centre = viewer_id if query.around == "me" else query.around
         rows, _ = await asyncio.gather(
-            _window(standings, start, centre, query.limit), standings.prepare_count()
+            _page_rows(standings, start, centre, query.limit), standings.prepare_count()
         )
         page = rows[: query.limit]
-        listed = any(row.player_id == viewer_id for row in page)
-        apart = await standings.near(viewer_id) if viewer_id and not listed else ()
+        viewer_on_page = any(row.player_id == viewer_id for row in page)
+        viewer_rows = await standings.near(viewer_id) if viewer_id and not viewer_on_page else ()
 
-        counts = await standings.count([place_of(row) for row in (*page[:1], *apart)])
+        counts = await standings.count([place_of(row) for row in (*page[:1], *viewer_rows)])
         first_rank = counts.ahead[0] + 1 if page and (start or query.around) else 1
         items = [_entry(board, row, rank) for rank, row in enumerate(page, first_rank)]
         my_entry = next((entry for entry in items if entry.player.id == viewer_id), None)
-        if apart:
-            my_entry = _entry(board, apart[0], counts.ahead[-1] + 1)
+        if viewer_rows:
+            my_entry = _entry(board, viewer_rows[0], counts.ahead[-1] + 1)
         return wire.Leaderboard(
             passes=passes,
             board=query.board,
@@ -93,7 +95,7 @@ class Leaderboards:
         )
 
     async def entries_of(self, player_id: str) -> dict[Passes, list[wire.BoardEntry]]:
-        """On the boards that are for all time. The player must not be hidden."""
+        """The player's entries on the all-time boards. The player must not be hidden."""
         boards = {
             board_id(passes, board.name): (passes, board)
             for passes in Passes
@@ -109,13 +111,13 @@ class Leaderboards:
         return entries
 
     def _scope_key(self, board: Board[Any], query: wire.BoardQuery) -> str:
-        takes = board.scope.parameters
-        if query.period != "all" and "period" not in takes:
+        parameters = board.scope.parameters
+        if query.period != "all" and "period" not in parameters:
             raise InvalidRequestError(f"the {board.name} board has no periods", "period")
-        if query.date and "date" not in takes:
+        if query.date and "date" not in parameters:
             raise InvalidRequestError(f"the {board.name} board has no dates", "date")
-        key = board.scope.asked(query, self.clock().date())
-        if query.seed and "seed" not in takes:
+        key = board.scope.key_for_query(query, self.clock().date())
+        if query.seed and "seed" not in parameters:
             seeded = [
                 name for name, other in self.boards.items() if "seed" in other.scope.parameters
             ]
@@ -127,26 +129,26 @@ class Leaderboards:
     async def _standings(
         self, stored_id: int, query: wire.BoardQuery, viewer_id: str | None
     ) -> Standings:
-        divisions, members = AUDIENCES[query.players]
+        groups, members = _PLAYER_FILTERS[query.players]
         if viewer_id is None and (query.around == "me" or members):
             raise UnauthorizedError("around=me and players=friends need a token")
-        circles = (
+        subsets = (
             [await member_ids_seen_by(self.database, query.club, viewer_id)] if query.club else []
         )
         if query.seed and await is_secret_daily(self.database, query.seed):
-            return ListedStandings(self.database, stored_id)
+            return SubsetStandings(self.database, stored_id)
         if viewer_id and members:
-            circles.append(await members(self.database, viewer_id))
-        if circles:
-            player_ids = set.intersection(*circles)
-            return await among_members(self.database, stored_id, divisions, player_ids)
-        return OpenStandings(self.database, self.ranks, self.cached_from, stored_id, divisions)
+            subsets.append(await members(self.database, viewer_id))
+        if subsets:
+            player_ids = set.intersection(*subsets)
+            return await read_subset(self.database, stored_id, groups, player_ids)
+        return FullStandings(self.database, self.ranks, self.cached_from, stored_id, groups)
 
 
-async def _window(
+async def _page_rows(
     standings: Standings, start: Place | None, centre: str | None, limit: int
 ) -> Sequence[Row]:
-    """A page and one row more: from `start`, or else as centred as the board's ends allow."""
+    """Reads `limit + 1` rows from `start`, or else centred on a player as far as possible."""
     if start or not centre:
         return await standings.after(start or _TOP, limit + 1)
     half = limit // 2
@@ -162,7 +164,7 @@ def _entry(board: Board[Any], row: Row, rank: int) -> wire.Entry:
     return wire.Entry(
         rank=rank,
         player=wire.Player(row.player_id, row.name, row.bot),
-        value=board.order.shown(row.score),
+        value=board.order.value_of(row.score),
         achieved_at=wire.timestamp(row.achieved_at),
         game_id=row.game_id,
         cleared=row.cleared,

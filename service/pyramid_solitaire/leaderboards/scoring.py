@@ -1,4 +1,4 @@
-"""Puts facts on the boards: as they happen, or all over again. Both go by the same definitions."""
+"""Turns results into board entries: as they happen, or from history in a rebuild."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from pyramid_solitaire.leaderboards import club_points
 from pyramid_solitaire.leaderboards.board import CLUB_POINTS, GAMES, RATINGS, Boards, Source
 from pyramid_solitaire.leaderboards.entries import (
     BoardEntry,
-    Keep,
+    Merge,
     read_entries,
     remove_entries,
     remove_from_boards,
@@ -22,9 +22,9 @@ from pyramid_solitaire.leaderboards.stats.store import Rating
 from pyramid_solitaire.players.locks import LockedPlayer, lock_players
 from pyramid_solitaire.players.store import player_ids_after
 
-_PLAYERS_AT_A_TIME = 200
+_REBUILD_BATCH = 200
 
-_Facts: TypeAlias = Mapping[Source[Any], Iterable[Any]]
+_Results: TypeAlias = Mapping[Source[Any], Iterable[Any]]
 
 
 @dataclass
@@ -33,9 +33,9 @@ class Scoring:
     kinds: Kinds
 
     async def score_games(self, tx: Transaction, events: Sequence[GameEnded]) -> None:
-        """A contest's games wait for its finish: until then, an entry would give its seed away."""
+        """Skips races' games: until the race finishes, an entry would give its seed away."""
         solo = [event.outcome for event in events if not event.outcome.in_race]
-        await self._add(tx, {event.entrant.id: event.entrant for event in events}, {GAMES: solo})
+        await self._add(tx, {event.player.id: event.player for event in events}, {GAMES: solo})
 
     async def score_race(
         self,
@@ -55,57 +55,61 @@ class Scoring:
         scorers = await club_points.scorers_in(tx, club_id)
         locked_players = await lock_players(tx, {*member_ids, *scorers})
         days = [
-            day for day in await club_points.days_of(tx, club_id) if day.player_id in locked_players
+            day
+            for day in await club_points.scored_days(tx, club_id)
+            if day.player_id in locked_players
         ]
-        claims = self._claims(locked_players, {CLUB_POINTS: days})
-        await remove_from_boards(tx, locked_players.values(), {mark.board for mark, _ in claims})
+        new_entries = self._new_entries(locked_players, {CLUB_POINTS: days})
+        await remove_from_boards(
+            tx, locked_players.values(), {entry.board for entry, _ in new_entries}
+        )
 
     async def rebuild(self, database: Database) -> int:
-        """Safe while the service runs. Answers how many entries there are."""
+        """Recomputes every entry, and returns their number. Safe while the service runs."""
         total, last_id = 0, ""
-        while ids := await player_ids_after(database, last_id, _PLAYERS_AT_A_TIME):
+        while ids := await player_ids_after(database, last_id, _REBUILD_BATCH):
             async with database.transaction() as tx:
                 total += await self.rescore(tx, await lock_players(tx, ids))
             last_id = ids[-1]
         return total
 
     async def rescore(self, tx: Transaction, locked_players: Mapping[str, LockedPlayer]) -> int:
-        """Works out these players' entries again, and answers how many they have."""
+        """Recomputes these players' entries, and returns their number."""
         sources = {board.source for board in self.boards.values()}
-        facts = {
+        results = {
             source: await source.history(tx, self.kinds, [*locked_players]) for source in sources
         }
-        entries = _merged([], self._claims(locked_players, facts))
+        entries = _merged([], self._new_entries(locked_players, results))
         await remove_entries(tx, locked_players.values())
         await write_entries(tx, locked_players, entries)
         return len(entries)
 
     async def _add(
-        self, tx: Transaction, locked_players: Mapping[str, LockedPlayer], facts: _Facts
+        self, tx: Transaction, locked_players: Mapping[str, LockedPlayer], results: _Results
     ) -> None:
-        claims = self._claims(locked_players, facts)
-        stored = await read_entries(tx, [mark for mark, _ in claims])
-        await write_entries(tx, locked_players, _merged(stored, claims).difference(stored))
+        new_entries = self._new_entries(locked_players, results)
+        stored = await read_entries(tx, [entry for entry, _ in new_entries])
+        await write_entries(tx, locked_players, _merged(stored, new_entries).difference(stored))
 
-    def _claims(
-        self, locked_players: Mapping[str, LockedPlayer], facts: _Facts
-    ) -> list[tuple[BoardEntry, Keep]]:
+    def _new_entries(
+        self, locked_players: Mapping[str, LockedPlayer], results: _Results
+    ) -> list[tuple[BoardEntry, Merge]]:
         return [
-            (mark, board.keep)
-            for source, found in facts.items()
-            for fact in found
-            if not locked_players[fact.player_id].deleted
+            (entry, board.keep)
+            for source, found in results.items()
+            for result in found
+            if not locked_players[result.player_id].deleted
             for board in self.boards.values()
             if board.source is source
-            for mark in board.marks(fact)
+            for entry in board.entries_for(result)
         ]
 
 
 def _merged(
-    stored: Iterable[BoardEntry], claims: Iterable[tuple[BoardEntry, Keep]]
+    stored: Iterable[BoardEntry], new_entries: Iterable[tuple[BoardEntry, Merge]]
 ) -> set[BoardEntry]:
-    entries = {(mark.player_id, mark.board): mark for mark in stored}
-    for mark, keep in claims:
-        old = entries.get((mark.player_id, mark.board))
-        entries[mark.player_id, mark.board] = keep(old, mark) if old else mark
+    entries = {(entry.player_id, entry.board): entry for entry in stored}
+    for entry, keep in new_entries:
+        old = entries.get((entry.player_id, entry.board))
+        entries[entry.player_id, entry.board] = keep(old, entry) if old else entry
     return set(entries.values())

@@ -1,4 +1,4 @@
-"""One board's entries in order, among whole divisions or among a few players."""
+"""One board's entries in rank order: of whole player groups, or of a few given players."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
@@ -9,7 +9,7 @@ from sqlalchemy import Executable, TextClause, text
 
 from pyramid_solitaire.infra.postgres.database import Database, Row
 from pyramid_solitaire.leaderboards.entries import PlayerGroup
-from pyramid_solitaire.leaderboards.rank_cache import Backlog, Counts, Question, RankCache
+from pyramid_solitaire.leaderboards.rank_cache import Counts, PendingChanges, RankCache, RankQuery
 from pyramid_solitaire.wire.cursors import Place
 
 
@@ -25,11 +25,11 @@ def _with_details(entries: str) -> TextClause:
     """)
 
 
-def _next_to(side: str, place: str = ":score, :at, :id", limit: str = ":limit") -> str:
+def _neighbours(side: str, place: str = ":score, :at, :id", limit: str = ":limit") -> str:
     order = {">": "ASC", "<": "DESC"}[side]
     nearest = f"ORDER BY score {order}, achieved_at {order}, player_id {order} LIMIT {limit}"
     return f"""
-        SELECT near.* FROM unnest(CAST(:divisions AS smallint[])) AS wanted, LATERAL (
+        SELECT near.* FROM unnest(CAST(:groups AS smallint[])) AS wanted, LATERAL (
             SELECT * FROM board_entries
             WHERE board = :board AND audience = wanted
               AND (score, achieved_at, player_id) {side} ({place})
@@ -38,19 +38,19 @@ def _next_to(side: str, place: str = ":score, :at, :id", limit: str = ":limit") 
     """
 
 
-_ON_BOARD = "FROM board_entries WHERE board = :board AND audience = ANY(:divisions)"
-_AFTER = _with_details(_next_to(">"))
-_BEFORE = _with_details(_next_to("<"))
+_ON_BOARD = "FROM board_entries WHERE board = :board AND audience = ANY(:groups)"
+_AFTER = _with_details(_neighbours(">"))
+_BEFORE = _with_details(_neighbours("<"))
 _centre = "centre.score, centre.achieved_at, centre.player_id"
 _NEAR = _with_details(f"""
     SELECT found.* FROM (
         SELECT * FROM board_entries WHERE player_id = :player_id AND board = :board LIMIT 1
     ) AS centre, LATERAL (
-        ({_next_to("<", _centre, ":before")})
+        ({_neighbours("<", _centre, ":before")})
         UNION ALL SELECT centre.*
-        UNION ALL ({_next_to(">", _centre, ":after")})
+        UNION ALL ({_neighbours(">", _centre, ":after")})
     ) AS found
-    WHERE centre.audience = ANY(:divisions)
+    WHERE centre.audience = ANY(:groups)
 """)
 _COUNT_UP_TO = text(f"SELECT count(*) FROM (SELECT {_ON_BOARD} LIMIT :limit) AS few")
 _COUNT = text(f"SELECT count(*) {_ON_BOARD}")
@@ -63,7 +63,7 @@ _of_members = """
     ) AS found
 """
 _PLACES = text(
-    f"SELECT score, achieved_at, player_id FROM {_of_members} WHERE audience = ANY(:divisions)"
+    f"SELECT score, achieved_at, player_id FROM {_of_members} WHERE audience = ANY(:groups)"
 )
 _DETAILS = _with_details(f"SELECT found.* FROM {_of_members}")
 _own = _with_details(
@@ -90,26 +90,28 @@ def place_of(row: Row) -> Place:
 
 class Standings(Protocol):
     async def near(self, player_id: str, before: int = 0, after: int = 0) -> Sequence[Row]:
-        """The player's entry, if there is one, and up to so many on each side of it."""
+        """The player's entry, if any, with up to `before` entries above it and `after` below."""
 
     async def after(self, place: Place, limit: int) -> Sequence[Row]: ...
 
     async def before(self, place: Place, limit: int) -> Sequence[Row]: ...
 
     async def prepare_count(self) -> None:
-        """The part of `count` that needs no places, and so can be done while rows are read."""
+        """The part of `count` that needs no places, so it can run while the page is read."""
 
     async def count(self, places: Sequence[Place]) -> Counts: ...
 
 
 @dataclass
-class OpenStandings:
+class FullStandings:
+    """Ranks whole player groups. Boards of `cached_from` entries or more use the rank cache."""
+
     database: Database
     ranks: RankCache
     cached_from: int
     board: int
-    divisions: list[PlayerGroup]
-    _backlogs: dict[int, Backlog] = field(default_factory=dict, init=False)
+    groups: list[PlayerGroup]
+    _pending: dict[int, PendingChanges] = field(default_factory=dict, init=False)
 
     async def near(self, player_id: str, before: int = 0, after: int = 0) -> Sequence[Row]:
         return await self._rows(_NEAR, player_id=player_id, before=before, after=after)
@@ -121,31 +123,31 @@ class OpenStandings:
         return await self._rows(_BEFORE, limit=limit, **place._asdict())
 
     async def prepare_count(self) -> None:
-        if self.board in self.ranks.in_use:
-            self._backlogs = await self.ranks.backlogs([self.board])
+        if self.board in self.ranks.recently_used:
+            self._pending = await self.ranks.pending_changes([self.board])
 
     async def count(self, places: Sequence[Place]) -> Counts:
-        large = self.cached_from
-        total = large if self._backlogs else await self._number(_COUNT_UP_TO, limit=large)
-        if total == large:
-            backlogs = self._backlogs or await self.ranks.backlogs([self.board])
-            question = Question(self.board, self.divisions, places)
-            if counts := await self.ranks.count(question, backlogs):
+        threshold = self.cached_from
+        total = threshold if self._pending else await self._number(_COUNT_UP_TO, limit=threshold)
+        if total == threshold:
+            pending = self._pending or await self.ranks.pending_changes([self.board])
+            query = RankQuery(self.board, self.groups, places)
+            if counts := await self.ranks.count(query, pending):
                 return counts
             total = await self._number(_COUNT)
         return Counts(total, [await self._number(_COUNT_AHEAD, **at._asdict()) for at in places])
 
-    async def _rows(self, statement: Executable, **given: object) -> Sequence[Row]:
+    async def _rows(self, statement: Executable, **parameters: object) -> Sequence[Row]:
         return await self.database.rows(
-            statement, board=self.board, divisions=self.divisions, **given
+            statement, board=self.board, groups=self.groups, **parameters
         )
 
-    async def _number(self, statement: Executable, **given: object) -> int:
-        return int((await self._rows(statement, **given))[0][0])
+    async def _number(self, statement: Executable, **parameters: object) -> int:
+        return int((await self._rows(statement, **parameters))[0][0])
 
 
-class ListedStandings:
-    """Among a few players. All their places are read at once, and details only for a page."""
+class SubsetStandings:
+    """Ranks a few players. Reads all their scores at once, and details only for a page."""
 
     def __init__(self, database: Database, board: int, places: Iterable[Place] = ()) -> None:
         self._database = database
@@ -180,24 +182,22 @@ class ListedStandings:
 async def ranked_entries(
     database: Database, ranks: RankCache, cached_from: int, player_id: str, boards: Collection[int]
 ) -> dict[int, tuple[Row, int]]:
-    """By board: a player's entry and its rank in their own division, in two or three queries."""
+    """Maps each board to the player's entry and its rank within the player's own group."""
     rows = await database.rows(_OF_PLAYER, player_id=player_id, boards=[*boards], limit=cached_from)
     ahead = {row.board: row.ahead for row in rows}
-    far = [row for row in rows if row.ahead >= cached_from]
-    backlogs = await ranks.backlogs([row.board for row in far])
-    for row in far:
-        counts = await ranks.count(Question(row.board, [row.audience], [place_of(row)]), backlogs)
-        asked = {"board": row.board, "divisions": [row.audience], **place_of(row)._asdict()}
+    deep = [row for row in rows if row.ahead >= cached_from]
+    pending = await ranks.pending_changes([row.board for row in deep])
+    for row in deep:
+        counts = await ranks.count(RankQuery(row.board, [row.audience], [place_of(row)]), pending)
+        asked = {"board": row.board, "groups": [row.audience], **place_of(row)._asdict()}
         ahead[row.board] = (
             counts.ahead[0] if counts else await database.value(_COUNT_AHEAD, **asked)
         )
     return {row.board: (row, ahead[row.board] + 1) for row in rows}
 
 
-async def among_members(
-    database: Database, board: int, divisions: list[PlayerGroup], player_ids: Collection[str]
-) -> ListedStandings:
-    rows = await database.rows(
-        _PLACES, board=board, divisions=divisions, player_ids=list(player_ids)
-    )
-    return ListedStandings(database, board, map(Place._make, rows))
+async def read_subset(
+    database: Database, board: int, groups: list[PlayerGroup], player_ids: Collection[str]
+) -> SubsetStandings:
+    rows = await database.rows(_PLACES, board=board, groups=groups, player_ids=list(player_ids))
+    return SubsetStandings(database, board, map(Place._make, rows))

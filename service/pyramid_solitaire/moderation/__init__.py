@@ -1,1 +1,1 @@
-"""Players' reports, and what an operator finds out and does about them."""
+"""Players' reports, and the operator's tools for looking into them and acting."""

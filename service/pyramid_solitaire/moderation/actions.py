@@ -1,4 +1,4 @@
-"""What operators have done. An action sets some fields, and undoing sets them back."""
+"""The log of operators' actions. An action sets some fields, and undoing it restores them."""
 
 from datetime import datetime
 from typing import Any, TypeAlias
@@ -12,7 +12,7 @@ from pyramid_solitaire.infra.postgres.schema import operator_actions
 from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.wire.errors import NotFoundError
 
-MOST_LISTED = 200
+MAX_LISTED = 200
 
 Fields: TypeAlias = dict[str, Any]
 
@@ -29,7 +29,7 @@ class Action(Struct, kw_only=True):
     """`player`, `game`, `race` or `report`."""
     subject_id: str
     player_id: str | None
-    """Whom it concerns. The record is deleted with them."""
+    """The player concerned, if any. Deleting the player deletes the action."""
     before: Fields
     after: Fields
     note: str | None = None
@@ -50,7 +50,7 @@ async def read_action(queries: Queries, number: int) -> Action:
 
 
 async def latest_actions(queries: Queries, player_id: str | None = None) -> list[Action]:
-    query = select(operator_actions).order_by(_log.number.desc()).limit(MOST_LISTED)
+    query = select(operator_actions).order_by(_log.number.desc()).limit(MAX_LISTED)
     query = query.where(_log.player_id == player_id) if player_id else query
     return [Action(**row._asdict()) for row in await queries.rows(query)]
 

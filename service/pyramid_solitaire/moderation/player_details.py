@@ -1,4 +1,4 @@
-"""All that an operator needs in order to judge one player."""
+"""Everything that `players show` tells the operator about one player."""
 
 from datetime import datetime
 
@@ -38,21 +38,21 @@ class PlayerDetails(Struct):
     name_locked: bool
     game_count: int
     games: list[PastGame]
-    """The latest that have ended."""
+    """The most recent games that have ended."""
     reports: list[FiledReport]
     actions: list[Action]
 
 
 async def read_player_details(queries: Queries, player_id: str) -> PlayerDetails:
     await require_player(queries, player_id)
-    theirs = games.c.player_id == player_id
-    count = select(func.count()).where(theirs).scalar_subquery().label("game_count")
+    of_player = games.c.player_id == player_id
+    count = select(func.count()).where(of_player).scalar_subquery().label("game_count")
     own = select(*players.c[PlayerDetails.__struct_fields__[:7]], count).where(
         players.c.id == player_id
     )
     latest = (
         select(*games.c[PastGame.__struct_fields__[:-1]], games.c.log)
-        .where(theirs, games.c.finished_at.is_not(None))
+        .where(of_player, games.c.finished_at.is_not(None))
         .order_by(games.c.started_at.desc())
         .limit(_LATEST_GAMES)
     )

@@ -1,4 +1,4 @@
-"""What players tell the operator of each other."""
+"""Reports that players file with the operator about other players."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,12 +18,11 @@ from pyramid_solitaire.players.store import require_player
 from pyramid_solitaire.players.tokens import lock_caller
 from pyramid_solitaire.wire.errors import InvalidRequestError, LimitReachedError
 
-MAX_OPEN = 100
-"""Of one reporter's."""
-MOST_LISTED = 200
+MAX_OPEN_PER_REPORTER = 100
+MAX_LISTED = 200
 
 _MADE_BY = select(reports).where(*matches(reports.c.by_id)).order_by(reports.c.created_at)
-_IS_THEIRS = select(exists().where(*matches(games.c.id, games.c.player_id)))
+_IS_PLAYERS_GAME = select(exists().where(*matches(games.c.id, games.c.player_id)))
 _ERASE = delete(reports).where(among(reports.c.by_id, "ids") | among(reports.c.player_id, "ids"))
 
 
@@ -50,7 +49,7 @@ async def filed_reports(
         select(reports, players.c.name.label("name_now"))
         .join(players, players.c.id == reports.c.player_id)
         .order_by(reports.c.created_at.desc())
-        .limit(MOST_LISTED)
+        .limit(MAX_LISTED)
     )
     query = query if resolved_too else query.where(~reports.c.resolved)
     query = query.where(reports.c.player_id == about) if about else query
@@ -64,8 +63,12 @@ class Reports:
     clock: Clock
 
     async def make(self, by_id: str, form: wire.NewReport) -> tuple[wire.Report, bool]:
-        """The report, and whether it is new."""
-        said = {"player_id": form.player_id, "complaint": form.complaint, "game_id": form.game_id}
+        """Returns the report, and whether this call created it."""
+        content = {
+            "player_id": form.player_id,
+            "complaint": form.complaint,
+            "game_id": form.game_id,
+        }
         if form.player_id == by_id:
             raise InvalidRequestError("you cannot report yourself", "player_id")
         async with self.database.transaction(about=by_id) as tx:
@@ -73,18 +76,18 @@ class Reports:
             player = await require_player(tx, form.player_id)
             if form.game_id is not None and not (
                 is_id(form.game_id)
-                and await tx.value(_IS_THEIRS, id=form.game_id, player_id=player.id)
+                and await tx.value(_IS_PLAYERS_GAME, id=form.game_id, player_id=player.id)
             ):
                 raise InvalidRequestError("this is none of that player's games", "game_id")
-            waiting = await tx.rows(_MADE_BY.where(~reports.c.resolved), by_id=by_id)
-            for old in waiting:
-                if said.items() <= old._asdict().items():
+            unresolved = await tx.rows(_MADE_BY.where(~reports.c.resolved), by_id=by_id)
+            for old in unresolved:
+                if content.items() <= old._asdict().items():
                     return _view(old._asdict()), False
-            if len(waiting) >= MAX_OPEN:
+            if len(unresolved) >= MAX_OPEN_PER_REPORTER:
                 raise LimitReachedError(
-                    f"The operator has yet to read your last {MAX_OPEN} reports"
+                    f"The operator has yet to read your last {MAX_OPEN_PER_REPORTER} reports"
                 )
-            row = {"id": self.ids.id(), "created_at": self.clock(), **said}
+            row = {"id": self.ids.id(), "created_at": self.clock(), **content}
             await tx.execute(insert(reports), row | {"by_id": by_id, "name": player.name})
         return _view(row), True
 

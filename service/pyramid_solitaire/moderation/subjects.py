@@ -46,14 +46,14 @@ class Subjects:
         self._event_log = EventLog(self.database, LocalFeed(), lambda: self.now)
 
     async def player(self, tx: Transaction, player_id: str) -> Locked:
-        entrant = await lock_player(tx, player_id)
+        player = await lock_player(tx, player_id)
         own = select(*players.c["name", "name_locked", "bot", "hidden", "banned"])
         [row] = await tx.rows(own.where(players.c.id == player_id))
 
         async def change(fields: Fields) -> None:
             if row.banned and fields == {"hidden": False}:
                 raise NotAllowedError("A banned player stays hidden; unban them")
-            await set_player_fields(tx, entrant, **fields)
+            await set_player_fields(tx, player, **fields)
 
         return Locked(row._asdict(), player_id, change)
 

@@ -1,4 +1,4 @@
-"""People's top results whose timing looks like a program's. It is evidence, and no verdict."""
+"""Finds people's top results whose timing looks like a program's. This is evidence, not proof."""
 
 from datetime import datetime, timedelta
 from typing import get_args
@@ -53,7 +53,7 @@ class Suspect(Struct):
     timing: Timing
     rank: int
     board: str
-    """Where the game stands best, or else its player."""
+    """The board on which the game ranks best, or else on which its player does."""
 
 
 async def find_suspects(queries: Queries, boards: Boards, now: datetime) -> list[Suspect]:
@@ -62,8 +62,8 @@ async def find_suspects(queries: Queries, boards: Boards, now: datetime) -> list
     best: dict[str, tuple[int, str]] = {}
     leaders = await queries.rows(_LEADERS, boards=list(names))
     for board, player_id, game_id, rank in sorted(leaders, key=lambda row: row.rank):
-        for held_by in filter(None, (player_id, game_id)):
-            best.setdefault(held_by, (rank, names[board]))
+        for id in filter(None, (player_id, game_id)):
+            best.setdefault(id, (rank, names[board]))
     games = await queries.rows(
         _GAMES,
         game_ids=list({row.game_id for row in leaders} - {None}),
@@ -76,22 +76,24 @@ async def find_suspects(queries: Queries, boards: Boards, now: datetime) -> list
             rank, board = best.get(game.game_id, best[game.player_id])
             found.append(Suspect(**fields, timing=timing, rank=rank, board=board))
     return sorted(
-        found, key=lambda one: (best[one.player_id], one.player_id, one.rank, one.game_id)
+        found, key=lambda each: (best[each.player_id], each.player_id, each.rank, each.game_id)
     )
 
 
 def _current_boards(boards: Boards, now: datetime) -> dict[int, str]:
-    """By stored id: those of the last week that need no seed or club."""
+    """Maps board ids to names, for the last week's boards that need no seed or club."""
     found = {}
     for board in boards.values():
-        takes = board.scope.parameters
-        if not {"seed", "club"}.isdisjoint(takes):
+        parameters = board.scope.parameters
+        if not {"seed", "club"}.isdisjoint(parameters):
             continue
-        periods: tuple[wire.Period, ...] = get_args(wire.Period) if "period" in takes else ("all",)
+        periods: tuple[wire.Period, ...] = (
+            get_args(wire.Period) if "period" in parameters else ("all",)
+        )
         for period in periods:
             for back in range(_DAYS_BACK + 1):
                 day = now.date() - timedelta(days=back)
-                key = board.scope.asked(wire.BoardQuery(period=period), day)
+                key = board.scope.key_for_query(wire.BoardQuery(period=period), day)
                 for passes in Passes:
                     found[board_id(passes, board.name, key)] = f"{passes}/{board.name}/{key}"
     return found

@@ -1,1 +1,1 @@
-"""Guests and their tokens, and handing over or deleting all that is known of one."""
+"""Players: registration, tokens, names, friends, blocks, events, data export and deletion."""

@@ -1,4 +1,4 @@
-"""The players whom a player wants nothing to do with."""
+"""A player's block list."""
 
 from dataclasses import dataclass
 
@@ -36,11 +36,12 @@ _ERASE = delete(blocks).where(among(blocks.c.player_id, "ids") | among(blocks.c.
 
 
 async def blocked_by(queries: Queries, player_id: str) -> set[str]:
+    """The ids of those whom the player has blocked."""
     return {row[0] for row in await queries.rows(_BLOCKED, player_id=player_id)}
 
 
 async def blocked_either_way(queries: Queries, player_id: str) -> set[str]:
-    """Those whom the player has blocked, and those who have blocked the player."""
+    """The ids of those whom the player has blocked, and of those who have blocked the player."""
     return {row[0] for row in await queries.rows(_EITHER_WAY, player_id=player_id)}
 
 

@@ -1,7 +1,7 @@
-"""Lets a browser whose storage was wiped get its token back, from a cookie.
+"""Lets a browser whose storage was wiped recover its token from a cookie.
 
-The cookie is derived from the token, and is no token itself. The database holds the token sealed
-with the cookie, so neither gives it away alone. The row goes when the token does.
+The cookie is an HMAC of the token, and cannot be used as a token. The database holds the token
+encrypted with the cookie, so neither reveals the token alone. Revoking the token deletes the row.
 """
 
 import hmac
@@ -16,7 +16,7 @@ from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.schema import device_cookies, tokens
 from pyramid_solitaire.players.tokens import digest_of
 
-_KEEP = (
+_INSERT = (
     insert(device_cookies)
     .from_select(
         ["token_id", "digest", "sealed"],
@@ -30,7 +30,7 @@ _KEEP = (
     )
     .on_conflict_do_nothing()
 )
-_SEALED = select(device_cookies.c.sealed).where(*matches(device_cookies.c.digest))
+_READ_SEALED = select(device_cookies.c.sealed).where(*matches(device_cookies.c.digest))
 
 
 @dataclass
@@ -38,21 +38,21 @@ class DeviceCookies:
     database: Database
 
     async def issue(self, token_id: str, token: str) -> str:
-        """The cookie's value, which is the same each time."""
+        """Returns the cookie's value, which is always the same for one token."""
         secret = token.strip().encode()
         cookie = hmac.digest(secret, b"device cookie", "sha256").hex()
-        sealed = _masked(secret, cookie)
+        sealed = _xor_with_cookie(secret, cookie)
         await self.database.execute(
-            _KEEP, {"owner": token_id, "cookie_digest": digest_of(cookie), "sealed_token": sealed}
+            _INSERT, {"owner": token_id, "cookie_digest": digest_of(cookie), "sealed_token": sealed}
         )
         return cookie
 
     async def token_for(self, cookie: str) -> str | None:
-        sealed = await self.database.value(_SEALED, digest=digest_of(cookie))
-        return _masked(sealed, cookie).decode() if sealed else None
+        sealed = await self.database.value(_READ_SEALED, digest=digest_of(cookie))
+        return _xor_with_cookie(sealed, cookie).decode() if sealed else None
 
 
-def _masked(secret: bytes, cookie: str) -> bytes:
-    """Its own inverse. A cookie masks one token only, so the mask is never used twice."""
+def _xor_with_cookie(secret: bytes, cookie: str) -> bytes:
+    """Encrypts and decrypts. Each cookie encrypts one token, so no key stream is reused."""
     mask = shake_256(cookie.strip().encode()).digest(len(secret))
     return bytes(a ^ b for a, b in zip(secret, mask, strict=True))

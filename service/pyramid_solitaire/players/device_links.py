@@ -1,4 +1,4 @@
-"""Links that sign one more device in. Each works once, and for a short while."""
+"""Single-use, short-lived links that sign another device in."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -15,7 +15,7 @@ from pyramid_solitaire.infra.postgres.schema import device_links, players, token
 from pyramid_solitaire.players.tokens import Caller, Tokens, digest_of, lock_caller, unknown_token
 from pyramid_solitaire.wire.errors import NotFoundError
 
-LIFE = timedelta(minutes=15)
+LIFETIME = timedelta(minutes=15)
 
 _new = insert(device_links).from_select(
     ["token_id", "digest", "expires_at"],
@@ -27,11 +27,11 @@ _new = insert(device_links).from_select(
     .where(tokens.c.id == bindparam("maker"))
     .with_for_update(read=True, key_share=True),
 )
-_PUT = _new.on_conflict_do_update(
+_UPSERT = _new.on_conflict_do_update(
     constraint=device_links.primary_key,
     set_={name: _new.excluded[name] for name in ("digest", "expires_at")},
 ).returning(device_links.c.token_id)
-# The upper bound ends a link that was made before the clock was set back.
+# The upper bound on `expires_at` expires a link that was made before the clock was set back.
 _OWNER = (
     select(*players.c["id", "name", "bot"])
     .select_from(device_links.join(tokens).join(players))
@@ -44,7 +44,7 @@ _OWNER = (
 _USE = delete(device_links).where(*matches(device_links.c.digest)).returning(device_links.c.digest)
 
 
-def _spent() -> NotFoundError:
+def _invalid_link() -> NotFoundError:
     return NotFoundError("This link has been used, has expired or was replaced; make a new one")
 
 
@@ -56,20 +56,20 @@ class DeviceLinks:
     clock: Clock
 
     async def make(self, caller: Caller) -> wire.DeviceLink:
-        """It replaces the one that this token made before, and ends with the token."""
-        link, until = self.ids.device_link(), self.clock() + LIFE
-        given = {"maker": caller.token_id, "link_digest": digest_of(link), "until": until}
-        if not await self.database.row(_PUT, **given):
+        """Replaces the caller's token's previous link. Revoking the token deletes the link."""
+        link, until = self.ids.device_link(), self.clock() + LIFETIME
+        parameters = {"maker": caller.token_id, "link_digest": digest_of(link), "until": until}
+        if not await self.database.row(_UPSERT, **parameters):
             raise unknown_token()
         return wire.DeviceLink(link, wire.timestamp(until))
 
     async def owner(self, link: str) -> wire.Player:
         now = self.clock()
         row = await self.database.row(
-            _OWNER, digest=digest_of(link), now=now, latest=now + 2 * LIFE
+            _OWNER, digest=digest_of(link), now=now, latest=now + 2 * LIFETIME
         )
         if not row:
-            raise _spent()
+            raise _invalid_link()
         return wire.Player(*row)
 
     async def use(self, link: str, label: str | None) -> wire.Registration:
@@ -77,6 +77,6 @@ class DeviceLinks:
         async with self.database.transaction(about=player.id) as tx:
             await lock_caller(tx, player.id)
             if not await tx.row(_USE, digest=digest_of(link)):
-                raise _spent()
+                raise _invalid_link()
             issued = await self.tokens.add(tx, player.id, label)
         return wire.Registration(player, issued.token)

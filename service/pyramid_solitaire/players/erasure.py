@@ -11,13 +11,13 @@ from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.infra.postgres.schema import players
 from pyramid_solitaire.players.locks import LockedPlayer, lock_players
-from pyramid_solitaire.players.registration import UNUSED_GUEST_LIFE
+from pyramid_solitaire.players.registration import UNUSED_GUEST_LIFETIME
 from pyramid_solitaire.players.store import DELETED_NAME, update_player
 from pyramid_solitaire.players.tokens import Tokens
 
-# Cached ranks learn of a deletion from the player's row, so it outlives them.
-_PLACEHOLDER_LIFE = timedelta(days=2)
-# A host may boot with a clock that is months ahead. This gives it time to be put right.
+# The rank cache learns of a deletion from the player's row, so the row must outlive the cache.
+_PLACEHOLDER_LIFETIME = timedelta(days=2)
+# A host may boot with its clock months ahead. The delay gives the clock time to be corrected.
 _FIRST_SWEEP_AFTER = timedelta(hours=1)
 
 _due = (
@@ -43,34 +43,34 @@ class Eraser:
     in_transaction: Sequence[Callable[[Transaction, LockedPlayer], Awaitable[None]]]
     """Each deletes some of the player's data, in the transaction that marks them deleted."""
     afterwards: Sequence[Callable[[str], Awaitable[None]]]
-    """Each deletes what is too much for one transaction. The sweep repeats them after a crash."""
+    """Each deletes data too large for one transaction. `sweep` repeats them after a crash."""
     is_needed: ColumnElement[bool]
-    """True for the rows of `players` that something refers to. The sweep leaves those alone."""
+    """True for the rows of `players` that other data refers to. `sweep` keeps those rows."""
 
     def __post_init__(self) -> None:
         self._sweeps_from = self.clock.steady() + _FIRST_SWEEP_AFTER
 
     async def erase(self, player_id: str) -> None:
-        """The row stays, under a placeholder name, for as long as something refers to it."""
+        """Deletes the player's data. Their row stays, renamed, while other data refers to it."""
         await self.leave_races(player_id)
         async with self.database.transaction() as tx:
-            for entrant in (await lock_players(tx, [player_id])).values():
-                entrant.deleted = entrant.hidden = True
-                sweep_at = self.clock() + _PLACEHOLDER_LIFE
-                await update_player(tx, entrant, name=DELETED_NAME, sweep_at=sweep_at)
+            for player in (await lock_players(tx, [player_id])).values():
+                player.deleted = player.hidden = True
+                sweep_at = self.clock() + _PLACEHOLDER_LIFETIME
+                await update_player(tx, player, name=DELETED_NAME, sweep_at=sweep_at)
                 await self.tokens.revoke_all(tx, player_id)
                 for erase in self.in_transaction:
-                    await erase(tx, entrant)
+                    await erase(tx, player)
         await self._finish_erasing(player_id)
 
     async def sweep(self) -> None:
-        """Drops the players that nothing keeps, and finishes any erasure that a crash cut short."""
+        """Deletes players that nothing refers to, and finishes erasures that a crash cut short."""
         if self.clock.steady() < self._sweeps_from:
             return
         now = self.clock.agreed()
         drop = delete(players).where(among(players.c.id, "ids"), ~self.is_needed)
         while due := await self.database.rows(
-            _CLAIM_DUE, now=now, sweep_at=now + UNUSED_GUEST_LIFE
+            _CLAIM_DUE, now=now, sweep_at=now + UNUSED_GUEST_LIFETIME
         ):
             for player_id, deleted in due:
                 if deleted:

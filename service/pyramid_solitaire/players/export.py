@@ -1,4 +1,4 @@
-"""Writes out everything stored about a player."""
+"""Streams everything stored about a player as one JSON document."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
@@ -18,10 +18,10 @@ _encode = msgspec.json.Encoder().encode
 
 
 class Paged(NamedTuple):
-    """A field that is a list of any length. Only one page of it is in memory at a time."""
+    """A list of any length in the export. Only one page of it is in memory at a time."""
 
     read: Callable[[str | None], Awaitable[tuple[Iterable[object], str | None]]]
-    """Given a cursor, or None at first, answers that page's items and the next cursor."""
+    """Given a cursor, or None for the first page, returns the page's items and the next cursor."""
 
 
 Section: TypeAlias = Callable[[str, str], Awaitable[Mapping[str, Any]]]
@@ -33,12 +33,13 @@ class Exporter:
         self._database = database
         self._tokens = tokens
         self._sections = sections
-        self._turn = asyncio.Lock()
+        self._chunk_lock = asyncio.Lock()
 
     async def export(self, caller: Caller, origin: str) -> AsyncIterator[bytes]:
         """The JSON of a `wire.Export`, in chunks.
 
-        The first is made here, so that an outage is refused and does not merely cut the answer.
+        The first chunk is built before the response starts, so that an outage gives an error status
+        and not a truncated body.
         """
         pieces = _pieces(await self._fields(caller, origin))
         return self._chunks(await self._next_chunk(pieces), pieces)
@@ -59,13 +60,13 @@ class Exporter:
     async def _chunks(self, chunk: bytes, pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
         while chunk:
             yield chunk
-            # A client that leaves cancels this, and a cancelled query costs the pool a connection.
+            # Shielded: a disconnect cancels this task, and a cancelled query loses its connection.
             chunk = await asyncio.shield(self._next_chunk(pieces))
 
     async def _next_chunk(self, pieces: AsyncIterator[bytes]) -> bytes:
-        """However many exports run, they have one connection and one chunk a turn of the loop."""
+        """All exports share one lock: one connection in all, and one chunk per loop iteration."""
         chunk = bytearray()
-        async with self._turn:
+        async with self._chunk_lock:
             await asyncio.sleep(0)
             async for piece in pieces:
                 chunk += piece

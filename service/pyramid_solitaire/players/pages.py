@@ -1,4 +1,4 @@
-"""Pages of lists of players that are short enough to read whole. A row has an `id` and an `at`."""
+"""Paging in memory, for lists short enough to read whole. Each row has an `id` and an `at`."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ from pyramid_solitaire.wire.cursors import Place, next_cursor, older_than
 def newest_first(
     listing: str, rows: Iterable[Row], query: wire.PageQuery
 ) -> tuple[list[Row], str | None]:
-    """One page's rows, and the next page's cursor."""
+    """Returns one page's rows, and the next page's cursor."""
     start = older_than(listing, query.cursor)
     rest = sorted((row for row in rows if _place(row) < start), key=_place, reverse=True)
     places = [_place(row) for row in rest[: query.limit + 1]]

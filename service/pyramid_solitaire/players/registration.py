@@ -14,7 +14,7 @@ from pyramid_solitaire.infra.postgres.schema import players
 from pyramid_solitaire.players.names.rules import NameRules
 from pyramid_solitaire.players.tokens import Tokens
 
-UNUSED_GUEST_LIFE = timedelta(days=30)
+UNUSED_GUEST_LIFETIME = timedelta(days=30)
 
 _INSERT = insert(players)
 
@@ -51,7 +51,7 @@ class Registrar:
         player, now = wire.Player(self._ids.id(), name, form.bot, "friends"), self._clock()
         row = to_builtins(player) | {"created_at": now}
         async with self._database.transaction() as tx:
-            await tx.execute(_INSERT, row | {"sweep_at": now + UNUSED_GUEST_LIFE})
+            await tx.execute(_INSERT, row | {"sweep_at": now + UNUSED_GUEST_LIFETIME})
             issued = await self._tokens.insert(tx, player.id, label=None)
         return wire.Registration(player, issued.token)
 

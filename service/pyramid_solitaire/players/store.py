@@ -1,4 +1,4 @@
-"""Who plays here: registering guests, finding them, and changing their rows."""
+"""Reads and updates the rows of `players`."""
 
 from collections.abc import Collection, Sequence
 
@@ -17,7 +17,7 @@ DELETED_NAME = "Deleted player"
 _UPDATE = update(players).where(players.c.id == bindparam("player_id"))
 _public = select(*players.c["id", "name", "bot"])
 _READ = _public.where(*matches(players.c.id))
-_READ_LIVING = _READ.add_columns(players.c.invites).where(~players.c.deleted)
+_READ_UNDELETED = _READ.add_columns(players.c.invites).where(~players.c.deleted)
 _BANNED = select(players.c.id).where(among(players.c.id, "ids"), players.c.banned)
 _LOCKED_NAME = select(players.c.name).where(*matches(players.c.id), players.c.name_locked)
 _VISIBLE_NAME = select(players.c.name).where(
@@ -30,21 +30,21 @@ async def read_player(queries: Queries, player_id: str) -> wire.Player:
 
 
 async def require_player(queries: Queries, player_id: str) -> wire.Player:
-    """With what only they may see."""
-    row = await queries.row(_READ_LIVING, id=player_id) if is_id(player_id) else None
+    """Includes the private `invites` setting. Raises if the player is unknown or deleted."""
+    row = await queries.row(_READ_UNDELETED, id=player_id) if is_id(player_id) else None
     if row is None:
         raise no_such_player()
     return wire.Player(*row)
 
 
 async def visible_name(queries: Queries, player_id: str) -> str | None:
-    """None for one who is hidden or deleted."""
+    """None for a hidden or deleted player."""
     name: str | None = await queries.value(_VISIBLE_NAME, id=player_id)
     return name
 
 
 async def locked_name(queries: Queries, player_id: str) -> str | None:
-    """The name that the operator has given the player, while that holds."""
+    """The name that the operator has locked the player to, if any."""
     name: str | None = await queries.value(_LOCKED_NAME, id=player_id)
     return name
 
@@ -58,25 +58,25 @@ def no_such_player() -> NotFoundError:
 
 
 async def find_players(database: Database, name: str) -> list[wire.Player]:
-    """The newest players whose name holds this text, in any letter case."""
-    holds_it = func.strpos(func.lower(players.c.name), func.lower(name)) > 0
-    newest = _public.where(holds_it, ~players.c.deleted).order_by(players.c.created_at.desc())
+    """The newest players whose name contains this text, ignoring case."""
+    contains = func.strpos(func.lower(players.c.name), func.lower(name)) > 0
+    newest = _public.where(contains, ~players.c.deleted).order_by(players.c.created_at.desc())
     return [wire.Player(*row) for row in await database.rows(newest.limit(200))]
 
 
-async def player_ids_after(database: Database, last_id: str, most: int) -> Sequence[str]:
+async def player_ids_after(database: Database, last_id: str, limit: int) -> Sequence[str]:
     later = select(players.c.id).where(players.c.id > last_id).order_by(players.c.id)
-    return (await database.execute(later.limit(most))).scalars().all()
+    return (await database.execute(later.limit(limit))).scalars().all()
 
 
-async def update_player(tx: Transaction, entrant: LockedPlayer, **columns: object) -> None:
-    """Stores the entrant's flags, and any other columns that are given."""
-    flags = {"bot": entrant.bot, "hidden": entrant.hidden, "deleted": entrant.deleted}
-    await tx.execute(_UPDATE, {"player_id": entrant.id, **flags, **columns})
+async def update_player(tx: Transaction, player: LockedPlayer, **columns: object) -> None:
+    """Stores the `LockedPlayer`'s flags, and any other columns that are given."""
+    flags = {"bot": player.bot, "hidden": player.hidden, "deleted": player.deleted}
+    await tx.execute(_UPDATE, {"player_id": player.id, **flags, **columns})
 
 
 async def lock_player(tx: Transaction, player_id: str) -> LockedPlayer:
-    entrant = (await lock_players(tx, [player_id])).get(player_id) if is_id(player_id) else None
-    if entrant is None or entrant.deleted:
+    player = (await lock_players(tx, [player_id])).get(player_id) if is_id(player_id) else None
+    if player is None or player.deleted:
         raise no_such_player()
-    return entrant
+    return player

@@ -28,7 +28,7 @@ from pyramid_solitaire.wire.errors import (
 MAX_TOKENS = 100
 
 _SCOPES: tuple[wire.Scope, ...] = get_args(wire.Scope)
-"""Each includes those before it."""
+"""Narrowest first. Each scope includes those before it."""
 
 HAS_A_SPARE_TOKEN = (
     select(func.count()).where(tokens.c.player_id == players.c.id).scalar_subquery() > 1
@@ -43,7 +43,7 @@ _OWNERS = text("""
     LATERAL (SELECT id, name, bot, invites, banned FROM players WHERE id = token.player_id LIMIT 1)
         AS player
 """)
-_LOCK_LIVING = (
+_LOCK_UNDELETED = (
     select(players.c.id)
     .where(*matches(players.c.id), ~players.c.deleted)
     .with_for_update(key_share=True)
@@ -56,7 +56,7 @@ _OF_PLAYER = (
 )
 _REVOKE_ALL = delete(tokens).where(*matches(tokens.c.player_id)).returning(tokens.c.id)
 _REVOKE = _REVOKE_ALL.where(*matches(tokens.c.id))
-_LAPSED = text("""
+_REVOKED_OR_BANNED = text("""
     SELECT asked, banned IS NULL AS revoked FROM unnest(CAST(:ids AS text[])) AS asked
     LEFT JOIN LATERAL (
         SELECT (SELECT banned FROM players WHERE id = player_id) FROM tokens
@@ -67,7 +67,7 @@ _LAPSED = text("""
 
 
 class Caller(NamedTuple):
-    """Whoever a token stands for."""
+    """The player that a request's token belongs to."""
 
     id: str
     name: str
@@ -76,7 +76,7 @@ class Caller(NamedTuple):
     token_id: str
     banned: bool = False
     scope: wire.Scope = "manage"
-    """The widest of the token's."""
+    """The token's widest scope."""
 
     def has(self, scope: wire.Scope) -> bool:
         return _SCOPES.index(self.scope) >= _SCOPES.index(scope)
@@ -89,7 +89,7 @@ class Caller(NamedTuple):
 
     @property
     def player(self) -> wire.Player:
-        """As they see themselves."""
+        """The player with their private fields."""
         return wire.Player(self.id, self.name, self.bot, self.invites, self.banned or UNSET)
 
 
@@ -102,8 +102,8 @@ def banned_error() -> BannedError:
 
 
 async def lock_caller(tx: Transaction, player_id: str) -> None:
-    """Makes one player's requests take turns, and refuses any that their deletion overtook."""
-    if not await tx.row(_LOCK_LIVING, id=player_id):
+    """Serialises one player's requests, and refuses a request if the player was just deleted."""
+    if not await tx.row(_LOCK_UNDELETED, id=player_id):
         raise unknown_token()
 
 
@@ -134,7 +134,7 @@ class Tokens:
         label: str | None,
         scopes: list[wire.Scope] | None = None,
     ) -> wire.IssuedToken:
-        """One more, for a player whose row is locked."""
+        """Adds a token within the limit. The player's row must be locked."""
         if await tx.value(_COUNT, player_id=player_id) >= MAX_TOKENS:
             raise LimitReachedError(f"A player has at most {MAX_TOKENS} tokens; revoke one")
         return await self.insert(tx, player_id, label, scopes)
@@ -155,7 +155,7 @@ class Tokens:
             wire.timestamp(now),
             current=False,
             token=secret,
-            scopes=_or_all(scopes),
+            scopes=_scopes_or_default(scopes),
         )
 
     async def page(self, caller: Caller, query: wire.PageQuery) -> wire.TokenPage:
@@ -169,7 +169,7 @@ class Tokens:
                     row.label,
                     wire.timestamp(row.created_at),
                     current=row.id == caller.token_id,
-                    scopes=_or_all(row.scopes),
+                    scopes=_scopes_or_default(row.scopes),
                 )
                 for row in rows[: query.limit]
             ],
@@ -188,14 +188,15 @@ class Tokens:
         tx.after_commit(partial(self._feed.publish, TokensRevoked(revoked)))
 
     async def revoked_and_banned(self, token_ids: Sequence[str]) -> tuple[list[str], list[str]]:
-        """Those that are revoked, and those whose player is banned."""
-        rows = await self._database.rows(_LAPSED, ids=token_ids)
-        return [one for one, gone in rows if gone], [one for one, gone in rows if not gone]
+        """Returns the ids of the revoked tokens, and of the tokens whose player is banned."""
+        rows = await self._database.rows(_REVOKED_OR_BANNED, ids=token_ids)
+        return [id for id, revoked in rows if revoked], [id for id, revoked in rows if not revoked]
 
     async def _owners(self, digests: list[bytes]) -> list[Caller | None]:
         rows = await self._database.urgent.rows(_OWNERS, digests=digests)
         owners = {
-            digest: Caller._make((*owner, _or_all(scopes)[-1])) for digest, scopes, *owner in rows
+            digest: Caller._make((*owner, _scopes_or_default(scopes)[-1]))
+            for digest, scopes, *owner in rows
         }
         return [owners.get(digest) for digest in digests]
 
@@ -204,7 +205,7 @@ def digest_of(token: str) -> bytes:
     return sha256(token.strip().encode()).digest()
 
 
-def _or_all(scopes: list[wire.Scope] | None) -> tuple[wire.Scope, ...]:
+def _scopes_or_default(scopes: list[wire.Scope] | None) -> tuple[wire.Scope, ...]:
     return tuple(scopes or ["manage"])
 
 

@@ -1,4 +1,4 @@
-"""Queries on the games that belong to a date, which are those on a daily deal."""
+"""Queries on the games played on daily deals. Only these games have a `date`."""
 
 import datetime
 from collections.abc import Sequence
@@ -12,11 +12,11 @@ from pyramid_solitaire.infra.postgres.database import Database, Queries, Row
 from pyramid_solitaire.infra.postgres.schema import games
 from pyramid_solitaire.rules import Passes
 
-_AT_A_TIME = 1000
+_REVEAL_BATCH = 1000
 
 _of_day = matches(games.c.date, games.c.passes)
 _ATTEMPT = select(games).where(*_of_day, *matches(games.c.player_id))
-_ONE_OPEN = (
+_ANY_OPEN = (
     select(games.c.id).where(*_of_day, ~games.c.revealed, games.c.finished_at.is_(None)).limit(1)
 )
 _UNREVEALED_DAYS = (
@@ -28,7 +28,7 @@ _REVEAL = text(f"""
     UPDATE games SET revealed = true, revision = revision + 1
     WHERE id = ANY(ARRAY(
         SELECT id FROM games WHERE date = :date AND passes = :passes AND NOT revealed
-        LIMIT {_AT_A_TIME} FOR NO KEY UPDATE SKIP LOCKED
+        LIMIT {_REVEAL_BATCH} FOR NO KEY UPDATE SKIP LOCKED
     ))
     RETURNING id
 """)
@@ -40,10 +40,10 @@ _ON_SEEDS = select(
 ).where(*matches(games.c.player_id, games.c.passes), among(games.c.seed, "seeds"))
 
 
-async def games_on(
+async def games_on_seeds(
     queries: Queries, player_id: str, seeds: Sequence[str], passes: Passes
 ) -> Sequence[Row]:
-    """The results of a player's games on some dailies' seeds. Those of the day have a date."""
+    """A player's results on these seeds. Only a game played as the daily has a date."""
     return await queries.rows(_ON_SEEDS, player_id=player_id, seeds=seeds, passes=passes)
 
 
@@ -55,20 +55,22 @@ async def find_attempt(
 
 
 async def any_is_open(queries: Queries, date: datetime.date, passes: Passes) -> bool:
-    return await queries.row(_ONE_OPEN, date=date, passes=passes) is not None
+    return await queries.row(_ANY_OPEN, date=date, passes=passes) is not None
 
 
 async def unrevealed_days(queries: Queries, today: datetime.date) -> Sequence[Row]:
-    """Each past date and pass mode that still has a secret game."""
+    """Each past date and pass mode that still has an unrevealed game."""
     return await queries.rows(_UNREVEALED_DAYS, today=today)
 
 
 async def reveal_day(database: Database, date: datetime.date, passes: Passes) -> None:
-    """Watchers find the change when they next compare with Postgres."""
-    while len(await database.rows(_REVEAL, date=date, passes=passes)) == _AT_A_TIME:
+    """Publishes no notice: open sockets see the change when they next reconcile with Postgres."""
+    while len(await database.rows(_REVEAL, date=date, passes=passes)) == _REVEAL_BATCH:
         pass
 
 
-async def end_reasons(queries: Queries, player_id: str, today: datetime.date) -> Sequence[Row]:
-    """The pass mode, date and end reason of each of a player's dated games."""
+async def daily_end_reasons(
+    queries: Queries, player_id: str, today: datetime.date
+) -> Sequence[Row]:
+    """The pass mode, date and end reason of each daily game that the player has started."""
     return await queries.rows(_END_REASONS, player_id=player_id, today=today)

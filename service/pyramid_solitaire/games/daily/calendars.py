@@ -1,11 +1,11 @@
-"""A month of dailies, with what a player made of each."""
+"""A month of dailies, with a player's attempt at each and their best later practice game."""
 
 import datetime
 from calendar import monthrange
 from dataclasses import dataclass
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.games.daily.attempts import games_on
+from pyramid_solitaire.games.daily.attempts import games_on_seeds
 from pyramid_solitaire.games.daily.store import dailies_between
 from pyramid_solitaire.games.outcome import finishing_order
 from pyramid_solitaire.games.view import game_status
@@ -24,23 +24,25 @@ class Calendars:
         first = datetime.date.fromisoformat(f"{month}-01")
         last = min(today, first.replace(day=monthrange(first.year, first.month)[1]))
         days = await dailies_between(self.database, first, last, query.passes)
-        games = await games_on(self.database, player_id, [day.seed for day in days], query.passes)
+        games = await games_on_seeds(
+            self.database, player_id, [day.seed for day in days], query.passes
+        )
         items = []
         for day in days:
             own = [game for game in games if game.seed == day.seed]
-            later = [game for game in own if day.revealed and not game.date and game.moves]
+            practice = [game for game in own if day.revealed and not game.date and game.moves]
             items.append(
                 wire.CalendarDay(
                     day.date,
                     day.seed if day.revealed else None,
                     _attempt(next((game for game in own if game.date), None)),
-                    _attempt(min(later, key=_order, default=None)),
+                    _attempt(min(practice, key=_finishing_order, default=None)),
                 )
             )
         return wire.Calendar(query.passes, month, items)
 
 
-def _order(game: Row) -> int:
+def _finishing_order(game: Row) -> int:
     return finishing_order(game.cleared, game.elapsed_ms, game.moves)
 
 

@@ -20,10 +20,10 @@ from pyramid_solitaire.rules import Passes, Position, seed_hash
 from pyramid_solitaire.wire.errors import DailyClosedError, NotFoundError, UnavailableError
 
 _WHY_CLOSED = "This deal was shown early because the server's clock was wrong, so it is closed"
-# At midnight another worker may reveal a daily a moment before this one's date changes.
-_DISAGREEMENT = datetime.timedelta(seconds=5)
-_WEEK = ("easy", "easy", "medium", "medium", "medium", "hard", "medium")
-"""From Monday."""
+# At midnight another worker may reveal a daily just before this worker's date changes.
+_CLOCK_SKEW = datetime.timedelta(seconds=5)
+_DIFFICULTY_BY_WEEKDAY = ("easy", "easy", "medium", "medium", "medium", "hard", "medium")
+"""Monday first."""
 
 
 @dataclass
@@ -42,7 +42,7 @@ class Dailies:
         if date > today:
             raise NotFoundError(f"The daily of {date} has not been dealt yet")
         daily = (
-            await self._deal(date, passes)
+            await self._find_or_deal(date, passes)
             if date == today
             else await store.find_daily(self.database, date, passes)
         )
@@ -65,32 +65,32 @@ class Dailies:
         )
 
     async def start(self, player_id: str, kind: Kind, passes: Passes) -> tuple[Game, bool]:
-        """Today's game, and whether it is new."""
+        """Returns the player's game on today's daily, and whether this call created it."""
         date = self.clock().date()
         while not (attempt := await attempts.find_attempt(self.games, player_id, date, passes)):
-            daily = await self._deal(date, passes)
+            daily = await self._find_or_deal(date, passes)
             if daily.closed:
                 raise DailyClosedError(_WHY_CLOSED)
             position = Position.deal(unpack_deck(daily.deck), passes)
             async with self.database.transaction() as tx:
                 game = Game.deal(self.ids.id(), player_id, kind, position, daily.seed, self.clock())
                 game = replace(game, date=date, difficulty=daily.difficulty)
-                if await self.games.insert_unless_taken(tx, game):
+                if await self.games.insert_if_absent(tx, game):
                     if not await store.count_player(tx, daily.seed):
                         raise UnavailableError("The day has just changed")
                     return game, True
         return attempt, False
 
     async def deal_today(self) -> None:
-        """Gives every date that the service lives through its dailies, asked for or not."""
+        """Deals today's dailies even if nobody asks, so that the calendar has no gaps."""
         for passes in Passes:
-            await self._deal(self.clock().date(), passes)
+            await self._find_or_deal(self.clock().date(), passes)
 
     async def reveal_past(self) -> None:
         """Reveals each daily whose date is over and whose last game has ended, then its games."""
         async with self.database.transaction() as tx:
             today = self.clock().date()
-            for date, passes in await store.lock_past_secrets(tx, today):
+            for date, passes in await store.lock_past_unrevealed(tx, today):
                 if not await attempts.any_is_open(tx, date, passes):
                     await store.reveal_daily(tx, date, passes)
         for date, passes in await attempts.unrevealed_days(self.database, today):
@@ -98,22 +98,26 @@ class Dailies:
             if daily and daily.revealed:
                 await attempts.reveal_day(self.database, date, passes)
 
-    async def _deal(self, date: datetime.date, passes: Passes) -> Row:
+    async def _find_or_deal(self, date: datetime.date, passes: Passes) -> Row:
         while not (daily := await store.find_daily(self.database, date, passes)):
-            await store.insert_daily(self.database, date, passes, await self._pick(date, passes))
-        if daily.revealed and not daily.closed and date >= (self.clock() + _DISAGREEMENT).date():
-            await self._withdraw(daily, passes)
-            return await self._deal(date, passes)
+            await store.insert_daily(
+                self.database, date, passes, await self._take_seed(date, passes)
+            )
+        if daily.revealed and not daily.closed and date >= (self.clock() + _CLOCK_SKEW).date():
+            await self._close_or_replace(daily, passes)
+            return await self._find_or_deal(date, passes)
         return daily
 
-    async def _withdraw(self, daily: Row, passes: Passes) -> None:
-        """A clock that ran ahead has revealed it, so no further attempt at it would be fair."""
+    async def _close_or_replace(self, daily: Row, passes: Passes) -> None:
+        """Withdraws a daily that a fast clock revealed early, since further attempts are unfair."""
         if daily.player_count:
             await store.close_daily(self.database, daily.seed)
         else:
             await store.replace_daily(
-                self.database, daily.seed, await self._pick(daily.date, passes)
+                self.database, daily.seed, await self._take_seed(daily.date, passes)
             )
 
-    async def _pick(self, date: datetime.date, passes: Passes) -> GradedSeed:
-        return await self.supply.take(passes, secret=True, difficulty=_WEEK[date.weekday()])
+    async def _take_seed(self, date: datetime.date, passes: Passes) -> GradedSeed:
+        return await self.supply.take(
+            passes, secret=True, difficulty=_DIFFICULTY_BY_WEEKDAY[date.weekday()]
+        )

@@ -27,11 +27,11 @@ _LOCK_PAST = (
     .where(~dailies.c.revealed, dailies.c.date < bindparam("today"))
     .with_for_update(skip_locked=True)
 )
-_secret = update(dailies).where(
+_unrevealed = update(dailies).where(
     dailies.c.date == bindparam("day"), dailies.c.passes == bindparam("mode"), ~dailies.c.revealed
 )
-_REVEAL = _secret.values(revealed=True)
-_of_seed = update(dailies).where(dailies.c.seed == bindparam("dealt"))
+_REVEAL = _unrevealed.values(revealed=True)
+_of_seed = update(dailies).where(dailies.c.seed == bindparam("daily_seed"))
 _COUNT_PLAYER = (
     _of_seed.where(~dailies.c.revealed)
     .values(player_count=dailies.c.player_count + 1)
@@ -54,32 +54,34 @@ async def is_secret_daily(queries: Queries, seed: Seed) -> bool:
 
 
 async def insert_daily(
-    queries: Queries, date: datetime.date, passes: Passes, picked: GradedSeed
+    queries: Queries, date: datetime.date, passes: Passes, deal: GradedSeed
 ) -> None:
     """Does nothing if another worker was first."""
-    row = {"date": date, "passes": passes, **_cards(picked)}
+    row = {"date": date, "passes": passes, **_deal_columns(deal)}
     await queries.execute(insert(dailies).on_conflict_do_nothing(), row)
 
 
-async def replace_daily(queries: Queries, revealed: Seed, picked: GradedSeed) -> None:
+async def replace_daily(queries: Queries, old_seed: Seed, deal: GradedSeed) -> None:
     """Does nothing if another worker was first."""
-    await queries.execute(_of_seed, {"dealt": revealed, "revealed": False, **_cards(picked)})
+    await queries.execute(
+        _of_seed, {"daily_seed": old_seed, "revealed": False, **_deal_columns(deal)}
+    )
 
 
 async def close_daily(queries: Queries, seed: Seed) -> None:
-    await queries.execute(_of_seed, {"dealt": seed, "closed": True})
+    await queries.execute(_of_seed, {"daily_seed": seed, "closed": True})
 
 
 async def count_player(tx: Transaction, seed: Seed) -> bool:
-    """False if it is revealed or replaced.
+    """Adds one to the daily's player count. False if the daily was revealed or replaced.
 
-    This locks the row, so it is not revealed under a new game.
+    The update locks the daily's row, so the daily cannot be revealed while a game is dealt.
     """
-    return await tx.row(_COUNT_PLAYER, dealt=seed) is not None
+    return await tx.row(_COUNT_PLAYER, daily_seed=seed) is not None
 
 
-async def lock_past_secrets(tx: Transaction, today: datetime.date) -> Sequence[Row]:
-    """The date and pass mode of each past daily that is still secret, unless it is locked."""
+async def lock_past_unrevealed(tx: Transaction, today: datetime.date) -> Sequence[Row]:
+    """Locks the past dailies that are still secret, skipping locked rows."""
     return await tx.rows(_LOCK_PAST, today=today)
 
 
@@ -87,5 +89,5 @@ async def reveal_daily(tx: Transaction, date: datetime.date, passes: Passes) -> 
     await tx.execute(_REVEAL, {"day": date, "mode": passes})
 
 
-def _cards(picked: GradedSeed) -> dict[str, object]:
-    return picked._asdict() | {"deck": pack_deck(shuffle(picked.seed))}
+def _deal_columns(deal: GradedSeed) -> dict[str, object]:
+    return deal._asdict() | {"deck": pack_deck(shuffle(deal.seed))}

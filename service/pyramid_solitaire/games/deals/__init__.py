@@ -1,1 +1,1 @@
-"""Deals, and the solver that says which can be won."""
+"""The supply of winnable deals, and the solver processes that find and grade them."""

@@ -1,4 +1,4 @@
-"""The house's rivals play their games ahead of a race."""
+"""Plays the games of a race's computer rivals before the race starts."""
 
 import asyncio
 
@@ -9,16 +9,16 @@ from pyramid_solitaire.rules import Deck, Passes
 
 
 class ComputerOpponent:
-    """It shares the supply's processes, and like the supply it refuses nobody."""
+    """Shares the deal supply's processes. Callers wait for a free one and are never refused."""
 
     def __init__(self, pool: SolverPool) -> None:
         self._pool = pool
-        self._turns = asyncio.Semaphore(pool.processes)
-        self._takers = Locks()
+        self._slots = asyncio.Semaphore(pool.processes)
+        self._requester_locks = Locks()
 
     async def play(
-        self, deck: Deck, passes: Passes, level: int, whim: str, requester: str
+        self, deck: Deck, passes: Passes, level: int, seed: str, requester: str
     ) -> list[Timed]:
-        """Each `requester` has one place in the queue."""
-        async with self._takers[requester], self._turns:
-            return await self._pool.run(perform, deck, passes, level, whim)
+        """Each `requester` has one job in the queue at a time, so none can crowd out the rest."""
+        async with self._requester_locks[requester], self._slots:
+            return await self._pool.run(perform, deck, passes, level, seed)

@@ -28,28 +28,28 @@ Arguments = TypeVarTuple("Arguments")
 _AUTOGROUP = Path("/proc/self/autogroup")
 _PR_SET_PDEATHSIG = 1
 _SESSION_NICENESS = "10"
-"""A tenth of a contested core. More would starve new deals on a host that is busy with anything."""
+"""Gets a tenth of a busy core. Nicer than this would starve the deal supply on a busy host."""
 
 
 class SolverPool:
     def __init__(
-        self, processes: int, queue: int, patience_s: float = 20, lull_wait_s: float = 0.1
+        self, processes: int, queue: int, timeout_s: float = 20, idle_wait_s: float = 0.1
     ) -> None:
-        """Each job first waits up to `lull_wait_s` for a worker that is behind to catch up.
+        """Each job first waits up to `idle_wait_s` for this worker's event loop to go idle.
 
         Even at the lowest priority a solver slows the worker: Linux sees no free core for Postgres,
-        and wakes that on the worker's. And each answer brings the next question.
+        and schedules Postgres on the worker's core. Each result also tends to bring a new request.
         """
-        self._patience_s = patience_s
-        self._lull_wait_s = lull_wait_s
+        self._timeout_s = timeout_s
+        self._idle_wait_s = idle_wait_s
         self.processes = processes
         self._capacity = processes + queue
         self._executor = self._new_executor()
-        # One more than can run, so that no process waits for the worker between two jobs.
-        self._handed_over = asyncio.Semaphore(processes + 1)
+        # One spare slot, so that no process sits idle while the worker submits its next job.
+        self._submit_slots = asyncio.Semaphore(processes + 1)
         self._jobs = 0
-        """Under way or waiting."""
-        self._recent_wait_s = 0.0
+        """Running or queued."""
+        self._last_duration_s = 0.0
 
     @property
     def idle(self) -> bool:
@@ -57,17 +57,17 @@ class SolverPool:
 
     async def run(self, job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         if self._jobs >= self._capacity:
-            raise self._busy()
+            raise self._busy_error()
         began = monotonic()
         self._jobs += 1
         SOLVER_JOBS.inc()
         try:
-            async with asyncio.timeout(self._patience_s), self._handed_over:
-                await lull(self._lull_wait_s)
+            async with asyncio.timeout(self._timeout_s), self._submit_slots:
+                await lull(self._idle_wait_s)
                 executor = self._executor
                 return await asyncio.get_running_loop().run_in_executor(executor, job, *arguments)
         except TimeoutError:
-            raise self._busy() from None
+            raise self._busy_error() from None
         except BrokenProcessPool:
             if self._executor is executor:
                 self._executor = self._new_executor()
@@ -75,19 +75,19 @@ class SolverPool:
         finally:
             self._jobs -= 1
             SOLVER_JOBS.dec()
-            self._recent_wait_s = monotonic() - began
+            self._last_duration_s = monotonic() - began
 
     async def close(self) -> None:
         await asyncio.to_thread(self._executor.shutdown, cancel_futures=True)
 
-    def _busy(self) -> UnavailableError:
-        """The last job's time in the queue is how long a full queue takes to drain."""
-        return UnavailableError("The solver is busy", max(math.ceil(self._recent_wait_s), 1))
+    def _busy_error(self) -> UnavailableError:
+        """The last job's duration estimates how long the full queue needs to drain."""
+        return UnavailableError("The solver is busy", max(math.ceil(self._last_duration_s), 1))
 
     def _new_executor(self) -> ProcessPoolExecutor:
         # A fork would inherit the listening socket and the stores' connections.
         spawn = multiprocessing.get_context("spawn")
-        return ProcessPoolExecutor(self.processes, spawn, initializer=_step_aside)
+        return ProcessPoolExecutor(self.processes, spawn, initializer=_lower_priority)
 
 
 class SolverCache(Generic[Result]):
@@ -107,7 +107,7 @@ class SolverCache(Generic[Result]):
             return self._results[key]
 
 
-def _step_aside() -> None:
+def _lower_priority() -> None:
     os.nice(19)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_worker, daemon=True).start()
@@ -116,11 +116,12 @@ def _step_aside() -> None:
 
 
 def _lower_own_session() -> None:
-    """Linux may share the cores equally between sessions, and count niceness only within one.
+    """Moves the solver to a session of its own, and lowers that session's priority.
 
-    In the worker's session, the solver would then hold up Postgres, and with it every move.
+    With autogrouping, Linux shares the cores equally between sessions and applies niceness only
+    within a session. A solver in the worker's session would delay Postgres, and so every move.
     """
-    # Outside the worker's process group, nothing else would end a solver that has been stopped.
+    # Once outside the worker's process group, a stopped solver would outlive the worker.
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     os.setsid()
     for _ in range(100):

@@ -1,4 +1,4 @@
-"""Fair deals, found ahead of time so that nobody waits for one."""
+"""Keeps a stock of winnable deals, so that nobody waits for the solver to find one."""
 
 import asyncio
 from collections import Counter, deque
@@ -38,75 +38,76 @@ def dealing_pool(processes: int) -> SolverPool:
     Its queue has room for every category's searches, the computer and a refill. Its jobs yield to
     a busy worker only briefly, so that a worker that is always busy still gets new deals.
     """
-    return SolverPool(
-        processes, (len(CATEGORIES) + 1) * processes, patience_s=120, lull_wait_s=0.01
-    )
+    return SolverPool(processes, (len(CATEGORIES) + 1) * processes, timeout_s=120, idle_wait_s=0.01)
 
 
 class DealSupply:
-    """For each pass mode it has shelves of public seeds, and of secret ones."""
-
-    def __init__(self, database: Database, ids: RandomIds, pool: SolverPool, least: int) -> None:
+    def __init__(
+        self, database: Database, ids: RandomIds, pool: SolverPool, stock_size: int
+    ) -> None:
         self._database = database
         self._ids = ids
-        self._least = least
+        self._stock_size = stock_size
         self._pool = pool
-        self._searchers = {category: asyncio.Semaphore(pool.processes) for category in CATEGORIES}
-        self._takers = Locks()
+        self._search_slots = {
+            category: asyncio.Semaphore(pool.processes) for category in CATEGORIES
+        }
+        self._requester_locks = Locks()
         self._taken_at = {
-            category: deque[float](maxlen=least * _MAX_GROWTH) for category in CATEGORIES
+            category: deque[float](maxlen=stock_size * _MAX_GROWTH) for category in CATEGORIES
         }
         self._taken = asyncio.Event()
 
     async def take(
         self, passes: Passes, *, secret: bool, requester: str = "", difficulty: str | None = None
     ) -> GradedSeed:
-        """A seed that nobody else gets. If its category is empty, this waits for a fresh one.
+        """Returns a seed that nobody else gets. If the category is empty, searches for a new one.
 
-        Those who wait are served in turn, and each `requester` has one place in the queue.
+        Waiting callers are served in order, and each `requester` has one place in the queue.
         """
-        category = _shelf(passes, difficulty, secret=secret)
+        category = _category_for(passes, difficulty, secret=secret)
         self._taken_at[category].append(monotonic())
         found = await stock.take(self._database, category)
         self._taken.set()
         if found is None:
-            async with self._takers[requester, category], self._searchers[category]:
+            async with self._requester_locks[requester, category], self._search_slots[category]:
                 while found is None:
                     found = await stock.take(self._database, category) or await self._search(
                         category
                     )
         return found
 
-    async def take_some(self, passes: Passes, most: int, requester: str) -> list[GradedSeed]:
-        """Public ones. After the first, it takes only from a category that is over half full."""
-        picked = [await self.take(passes, secret=False, requester=requester)]
+    async def take_some(self, passes: Passes, limit: int, requester: str) -> list[GradedSeed]:
+        """Takes one public deal, and up to `limit` in all while the stock stays over half full."""
+        deals = [await self.take(passes, secret=False, requester=requester)]
         category = DealCategory(passes, secret=False, difficulty=None)
-        spare = (await stock.count(self._database))[category] - self._least // 2
-        for _ in range(min(most - 1, spare)):
+        spare = (await stock.count(self._database))[category] - self._stock_size // 2
+        for _ in range(min(limit - 1, spare)):
             if found := await stock.take(self._database, category):
-                picked.append(found)
-        return picked
+                deals.append(found)
+        return deals
 
-    async def put_back(self, passes: Passes, picked: GradedSeed) -> None:
-        """Only for a secret seed that has not been dealt."""
-        await stock.put(self._database, DealCategory(passes, secret=True, difficulty=None), picked)
+    async def put_back(self, passes: Passes, deal: GradedSeed) -> None:
+        """Returns a secret seed to the stock. The seed must not have been dealt."""
+        await stock.put(self._database, DealCategory(passes, secret=True, difficulty=None), deal)
 
-    async def refill(self, others: SolverPool) -> None:
-        """Tops up each category in turn, then waits for a requester.
+    async def refill(self, hint_pool: SolverPool) -> None:
+        """Tops up each category in turn, then waits until a deal is taken.
 
-        The `others` go first, until a category in use is half empty: hints must not stop new games.
+        Refilling yields to `hint_pool` until a category in use is half empty. From then on it runs
+        regardless, so that hints cannot stop new games.
         """
         self._taken.clear()
-        while short := await self._short_shelves():
+        while short := await self._short_categories():
             in_use = [
                 category
                 for category in short
                 if not category.difficulty or self._taken_at[category]
             ]
             urgent = [
-                category for category in in_use if 2 * short[category] < self._target(category)
+                category for category in in_use if 2 * short[category] < self._target_size(category)
             ]
-            if not urgent and not (others.idle and self._pool.idle):
+            if not urgent and not (hint_pool.idle and self._pool.idle):
                 return
             for category in urgent or in_use or short:
                 if found := await self._search(category):
@@ -114,23 +115,23 @@ class DealSupply:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._taken.wait(), _IDLE_S)
 
-    def _target(self, category: DealCategory) -> int:
-        """Enough for the last few minutes to happen again."""
+    def _target_size(self, category: DealCategory) -> int:
+        """The base size, or as many deals as were taken in the last few minutes if that is more."""
         taken_at = self._taken_at[category]
         while taken_at and taken_at[0] < monotonic() - _DEMAND_WINDOW_S:
             taken_at.popleft()
-        return max(base_size(category, self._least), len(taken_at))
+        return max(base_size(category, self._stock_size), len(taken_at))
 
-    async def _short_shelves(self) -> dict[DealCategory, int]:
+    async def _short_categories(self) -> dict[DealCategory, int]:
         counts: Counter[DealCategory] = await stock.count(self._database)
         return {
             category: counts[category]
             for category in CATEGORIES
-            if counts[category] < self._target(category)
+            if counts[category] < self._target_size(category)
         }
 
     async def _search(self, category: DealCategory) -> GradedSeed | None:
-        """A job is kept short, since it cannot be interrupted for somebody who waits."""
+        """Tries only a few seeds, since a running job cannot make way for a waiting player."""
         draw = self._ids.secret_seed if category.secret else self._ids.short_seed
         count = (
             2
@@ -144,10 +145,10 @@ class DealSupply:
         return GradedSeed(*found) if found else None
 
 
-def base_size(category: DealCategory, least: int) -> int:
-    return least // _SINGLE_DIFFICULTY_DIVISOR if category.difficulty else least
+def base_size(category: DealCategory, stock_size: int) -> int:
+    return stock_size // _SINGLE_DIFFICULTY_DIVISOR if category.difficulty else stock_size
 
 
-def _shelf(passes: Passes, difficulty: str | None, *, secret: bool) -> DealCategory:
+def _category_for(passes: Passes, difficulty: str | None, *, secret: bool) -> DealCategory:
     category = DealCategory(passes, secret, Difficulty(difficulty) if difficulty else None)
     return category if category in CATEGORIES else category._replace(difficulty=Difficulty.MEDIUM)

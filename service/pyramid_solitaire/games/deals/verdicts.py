@@ -1,4 +1,4 @@
-"""Whether a public seed can be won, and how hard it is."""
+"""Solves and grades public seeds, and caches the results."""
 
 from pyramid_solitaire import solver, wire
 from pyramid_solitaire.computer.grades import grade

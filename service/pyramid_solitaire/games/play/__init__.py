@@ -1,1 +1,1 @@
-"""Playing a game of any kind: dealing it, moving, asking for a hint, and ending it."""
+"""Playing a game of any kind: dealing, moves, hints, endings and offline imports."""

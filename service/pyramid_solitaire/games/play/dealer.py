@@ -42,10 +42,10 @@ class Dealer:
     clock: ServiceClock
 
     async def deal(self, player_id: str, form: wire.NewGame) -> tuple[Game, bool]:
-        """The game, and whether it is new."""
+        """Returns the game, and whether this call created it."""
         kind = self.kinds[form.kind]
         if kind.deal_source is DealSource.CHOSEN:
-            return await self._chosen(player_id, kind, form), True
+            return await self._deal_chosen(player_id, kind, form), True
         for field in ("seed", "deck", "winnable", "difficulty", "opening"):
             if getattr(form, field) is not None:
                 raise InvalidRequestError(f"for practice only; a {kind.name} deal is secret", field)
@@ -53,45 +53,46 @@ class Dealer:
             game, new = await self.dailies.start(player_id, kind, form.passes)
             return await self.referee.end_if_expired(game), new
         assert kind.deal_source is DealSource.SECRET
-        return await self._secret(player_id, kind, form.passes)
+        return await self._deal_secret(player_id, kind, form.passes)
 
-    async def _chosen(self, player_id: str, kind: Kind, form: wire.NewGame) -> Game:
-        _refuse_mixtures(form)
+    async def _deal_chosen(self, player_id: str, kind: Kind, form: wire.NewGame) -> Game:
+        _check_field_combinations(form)
         if form.deck:
             game = self._new(player_id, kind, form.passes, None, form.deck)
         elif form.seed or form.winnable is False:
             seed = form.seed or self.ids.short_seed()
             game = self._new(player_id, kind, form.passes, seed, shuffle(seed))
         else:
-            picked = await self.supply.take(
+            deal = await self.supply.take(
                 form.passes, secret=False, requester=player_id, difficulty=form.difficulty
             )
-            game = self._picked(player_id, kind, form.passes, picked)
+            game = self._new_graded(player_id, kind, form.passes, deal)
         if form.opening is not None:
-            game = _opened_with(game, form.opening)
+            game = _play_opening(game, form.opening)
         set_by = self.clock.set_by
         await self.games.add(game)
-        if self.clock.paused or self.clock.set_by != set_by:  # It may have been left behind.
+        # A clock step during the insert may have missed this game when it shifted the others.
+        if self.clock.paused or self.clock.set_by != set_by:
             await self.games.delete(self.database, [game.id])
             raise UnavailableError(BEING_SET)
         return game
 
-    async def _secret(self, player_id: str, kind: Kind, passes: Passes) -> tuple[Game, bool]:
+    async def _deal_secret(self, player_id: str, kind: Kind, passes: Passes) -> tuple[Game, bool]:
         while True:
             game = await self.games.find_open(self.database, player_id, kind, passes)
             if game and not (game := await self.referee.end_if_expired(game)).end_reason:
                 return game, False
-            picked = await self.supply.take(passes, secret=True, requester=player_id)
+            deal = await self.supply.take(passes, secret=True, requester=player_id)
             async with self.database.transaction(about=player_id) as tx:
-                await lock_caller(tx, player_id)  # So that a second tap finds the first one's game.
-                overtaken = await self.games.find_open(tx, player_id, kind, passes)
-                game = self._picked(player_id, kind, passes, picked)
-                if not overtaken and await self.games.insert_unless_taken(tx, game):
+                await lock_caller(tx, player_id)  # So that a repeated request finds this game.
+                already_open = await self.games.find_open(tx, player_id, kind, passes)
+                game = self._new_graded(player_id, kind, passes, deal)
+                if not already_open and await self.games.insert_if_absent(tx, game):
                     return game, True
 
-    def _picked(self, player_id: str, kind: Kind, passes: Passes, picked: GradedSeed) -> Game:
-        game = self._new(player_id, kind, passes, picked.seed, shuffle(picked.seed))
-        return replace(game, difficulty=picked.difficulty)
+    def _new_graded(self, player_id: str, kind: Kind, passes: Passes, deal: GradedSeed) -> Game:
+        game = self._new(player_id, kind, passes, deal.seed, shuffle(deal.seed))
+        return replace(game, difficulty=deal.difficulty)
 
     def _new(
         self, player_id: str, kind: Kind, passes: Passes, seed: Seed | None, deck: Deck
@@ -100,7 +101,7 @@ class Dealer:
         return Game.deal(self.ids.id(), player_id, kind, position, seed, self.clock.agreed())
 
 
-def _refuse_mixtures(form: wire.NewGame) -> None:
+def _check_field_combinations(form: wire.NewGame) -> None:
     if form.deck and form.seed:
         raise InvalidRequestError("give a seed or a deck, not both", "deck")
     if form.difficulty and (form.deck or form.seed or form.winnable is False):
@@ -109,7 +110,7 @@ def _refuse_mixtures(form: wire.NewGame) -> None:
         raise InvalidRequestError("give the seed or the deck that it is played on", "opening")
 
 
-def _opened_with(game: Game, opening: Sequence[Move]) -> Game:
+def _play_opening(game: Game, opening: Sequence[Move]) -> Game:
     for number, move in enumerate(opening, 1):
         if move == UNDO:
             raise InvalidRequestError(f"move {number} is an undo; give those that stand", "opening")

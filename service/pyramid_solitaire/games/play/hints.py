@@ -25,7 +25,7 @@ class Hints:
             raise NotAllowedError(f"Hints are for practice, and this is a {game.kind.name} game")
         refuse_if_ended(game, self.clock())
         moves = net_moves(game.log)
-        # Solving comes first, so that a busy solver costs nobody their unassisted game.
+        # Solve first, so that a game is not marked assisted if the solver is too busy to help.
         advice = await self.pool.run(solver.hint, game.initial_position, moves)
         if not game.assisted:
             await self.referee.mark_assisted(game)

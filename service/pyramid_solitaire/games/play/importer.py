@@ -1,4 +1,4 @@
-"""Takes in games that were dealt and played with no server, after replaying them."""
+"""Imports games that were played offline, after replaying them to check every move."""
 
 import asyncio
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ from pyramid_solitaire.rules import (
 from pyramid_solitaire.wire.errors import InvalidRequestError
 
 EARLIEST = datetime(2020, 1, 1, tzinfo=UTC)
-_ENTRIES_IN_ONE_TURN = 200
+_ENTRIES_BETWEEN_YIELDS = 200
 
 
 @dataclass
@@ -40,38 +40,38 @@ class Importer:
     clock: Clock
 
     async def import_game(self, player_id: str, form: wire.GameImport) -> tuple[Game, bool]:
-        """The game, and whether it is new."""
-        game = await _replayed(player_id, form, self.clock())
+        """Returns the game, and whether this call created it."""
+        game = await _build_game(player_id, form, self.clock())
         async with self.database.transaction(about=player_id) as tx:
             locked_players = await lock_players(tx, [player_id])
             if player_id not in locked_players or locked_players[player_id].deleted:
                 raise unknown_token()
-            if known := await self.games.find(game.id, tx):
-                if _play_of(known) != _play_of(game):
+            if stored := await self.games.find(game.id, tx):
+                if _identity(stored) != _identity(game):
                     raise InvalidRequestError("you have used it for another game", "key")
-                return known, False
+                return stored, False
             await self.games.insert(tx, game)
             [game] = await self.endings.record(tx, [game], locked_players)
         return game, True
 
 
-def _play_of(game: Game) -> tuple[object, ...]:
-    """Less the times, which a device may have corrected between two tries."""
+def _identity(game: Game) -> tuple[object, ...]:
+    """Leaves out the times, which a device may correct between two tries."""
     return game.seed, game.passes, unpack_codes(game.log)
 
 
 def _id_for(player_id: str, key: str) -> str:
-    """The same each time, so that the primary key alone counts a player's key once."""
+    """A stable id for the player's key, so that the primary key prevents a second import."""
     return RandomIds(Random(sha256(f"{player_id}:{key}".encode()).digest())).id()
 
 
-async def _replayed(player_id: str, form: wire.GameImport, now: datetime) -> Game:
+async def _build_game(player_id: str, form: wire.GameImport, now: datetime) -> Game:
     started_at = datetime.fromisoformat(form.started_at) if form.started_at else None
     if not (started_at and EARLIEST <= started_at <= now):
         span = f"from {EARLIEST.year} until now, which is {wire.timestamp(now)}"
         raise InvalidRequestError(f"it has to be a time {span}", "started_at")
     deck = shuffle(form.seed)
-    positions, log = await _follow(
+    positions, log = await _replay_log(
         Position.deal(deck, form.passes), form.log, (now - started_at) // MILLISECOND
     )
     finished_at = started_at + form.log[-1].at_ms * MILLISECOND
@@ -97,13 +97,13 @@ async def _replayed(player_id: str, form: wire.GameImport, now: datetime) -> Gam
     )
 
 
-async def _follow(
+async def _replay_log(
     dealt: Position, entries: list[wire.ImportedMove], latest_ms: int
 ) -> tuple[list[Position], bytes]:
-    """The positions that stand, from the deal on, and the packed log."""
+    """Returns the positions from the deal on, without undone ones, and the packed log."""
     positions, log, before_ms = [dealt], bytearray(), 0
     for number, entry in enumerate(entries, 1):
-        if not number % _ENTRIES_IN_ONE_TURN:
+        if not number % _ENTRIES_BETWEEN_YIELDS:
             await asyncio.sleep(0)
         if positions[-1].won:
             raise InvalidRequestError(f"entry {number} comes after the win", "log")

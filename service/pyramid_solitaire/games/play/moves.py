@@ -15,8 +15,8 @@ from pyramid_solitaire.wire.errors import (
 from pyramid_solitaire.wire.games import MAX_LOG_ENTRIES
 
 
-def judge(game: Game, move: Move, version: int, now: datetime) -> Game:
-    """The game after the move, or this very game if the move was only sent again. Else raises."""
+def apply_move(game: Game, move: Move, version: int, now: datetime) -> Game:
+    """Returns the game after the move, or `game` itself for a resend. Raises if not allowed."""
     if game.has_accepted(move, version):
         return game
     if move == UNDO and not game.kind.undo:

@@ -1,4 +1,4 @@
-"""Carries out what a player does to their game, and what its deadline does."""
+"""Applies moves, resignations and timeouts to stored games."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -8,7 +8,7 @@ from typing import Protocol
 
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.games.play.moves import judge, refuse_if_ended
+from pyramid_solitaire.games.play.moves import apply_move, refuse_if_ended
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.games.store import GameStore, no_such_game
 from pyramid_solitaire.games.writer import MoveWriter
@@ -40,41 +40,43 @@ class Referee:
     clock: ServiceClock
 
     async def move(self, player_id: str, game_id: str, move: Move, version: int) -> Game:
-        """Answers only what Postgres has committed."""
-        asked = self.clock.steady()
+        """Returns only a state that Postgres has committed."""
+        received_at = self.clock.steady()
         game = self.sessions.cached(game_id)
         if game is None or game.version < version:
-            game = await self._catch_up(player_id, game_id, version)
+            game = await self._load(player_id, game_id, version)
         if game.player_id != player_id:
             raise no_such_game()
-        now = self.clock.agreed(asked)
+        now = self.clock.agreed(received_at)
         try:
-            after = judge(game, move, version, now)
+            after = apply_move(game, move, version, now)
         except (RefusalError, IllegalMoveError):
             after = game
         batched = after is not game and not (after.end_reason and after.in_race)
         if batched and (stored := await self.writer.write(after)):
             return stored
-        # Resends and refusals are judged on the locked row, never on a cache's word.
-        return await self._change(game, asked, lambda locked, at: judge(locked, move, version, at))
+        # The cached game may be stale, so resends and refusals are checked on the locked row.
+        return await self._change_locked(
+            game, received_at, lambda locked, at: apply_move(locked, move, version, at)
+        )
 
     async def resign(self, player_id: str, game_id: str) -> Game:
-        asked = self.clock.steady()
+        received_at = self.clock.steady()
         game = await self.games.read_own(player_id, game_id)
-        return await self._change(game, asked, Game.resign)
+        return await self._change_locked(game, received_at, Game.resign)
 
     async def mark_assisted(self, game: Game) -> None:
         def assist(locked: Game, now: datetime) -> Game:
             refuse_if_ended(locked, now)
             return locked if locked.assisted else locked.revise(assisted=True)
 
-        await self._change(game, self.clock.steady(), assist)
+        await self._change_locked(game, self.clock.steady(), assist)
 
     async def end_if_expired(self, game: Game) -> Game:
-        """Ends a game whose time is up, without waiting for the deadline to be claimed."""
+        """Times the game out now if its time is up, without waiting for the deadline job."""
         if game.at(self.clock.agreed()) is game:
             return game
-        return await self._change(game, self.clock.steady(), lambda same, _: same)
+        return await self._change_locked(game, self.clock.steady(), lambda same, _: same)
 
     async def handle_deadline(self, game_id: str) -> None:
         with suppress(NotFoundError):
@@ -88,21 +90,22 @@ class Referee:
                     return
             await self.end_if_expired(game)
 
-    async def _catch_up(self, player_id: str, game_id: str, version: int) -> Game:
+    async def _load(self, player_id: str, game_id: str, version: int) -> Game:
+        """Reads the game from Redis if the copy there is new enough, or else from Postgres."""
         live = await self.sessions.fetch(game_id) if is_id(game_id) else None
         if live and live.version >= version:
             return live
         return await self.games.read_own(player_id, game_id, self.database.urgent)
 
-    async def _change(
-        self, known: Game, asked: datetime, change: Callable[[Game, datetime], Game]
+    async def _change_locked(
+        self, snapshot: Game, received_at: datetime, change: Callable[[Game, datetime], Game]
     ) -> Game:
-        """`asked` is the steady time at which the request came."""
-        async with self.database.transaction(known.race_code or known.id, urgent=True) as tx:
-            race = await self.lock_race_of(tx, known) if known.in_race else None
-            before = await self.games.lock(tx, known.id)
+        """Locks the game, applies `change` and stores the result. `received_at` is steady time."""
+        async with self.database.transaction(snapshot.race_code or snapshot.id, urgent=True) as tx:
+            race = await self.lock_race_of(tx, snapshot) if snapshot.in_race else None
+            before = await self.games.lock(tx, snapshot.id)
             self.sessions.remember(before)
-            now = self.clock.agreed(asked)
+            now = self.clock.agreed(received_at)
             game = before.at(now)
             timed_out = game is not before
             if not timed_out and (game := change(before, now)) is before:

@@ -1,1 +1,1 @@
-"""What each player's games add up to, in each pass mode."""
+"""Each player's statistics and rating, in each pass mode."""

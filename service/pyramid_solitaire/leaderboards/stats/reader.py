@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.games.daily.attempts import end_reasons
+from pyramid_solitaire.games.daily.attempts import daily_end_reasons
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.queries import count_open
 from pyramid_solitaire.games.streaks import recount_streaks
@@ -30,19 +30,21 @@ class Statistics:
     async def read(self, player_id: str) -> wire.Stats:
         now = self.clock()
         today = now.date()
-        async with self.database.snapshot() as snapshot:  # Or a game that ends now counts twice.
+        async with self.database.snapshot() as snapshot:  # Or a game ending now counts twice.
             ended = await read_totals(snapshot, [player_id])
-            ratings = {one.passes: one.shown for one in await read_ratings(snapshot, [player_id])}
+            ratings = {
+                each.passes: each.shown for each in await read_ratings(snapshot, [player_id])
+            }
             playing = await count_open(snapshot, self.kinds, player_id)
             streaks = (
                 await recount_streaks(snapshot, self.kinds, [player_id], now, with_open=True)
                 if any(
-                    playing[Passes(passes)] and one.best_streak
-                    for (_, passes), one in ended.items()
+                    playing[Passes(passes)] and totals.best_streak
+                    for (_, passes), totals in ended.items()
                 )
                 else {}
             )
-            attempts = await end_reasons(snapshot, player_id, today)
+            attempts = await daily_end_reasons(snapshot, player_id, today)
             closed = await snapshot.rows(_CLOSED_DAYS)
             races = await read_race_records(snapshot, player_id)
             experience = (await read_experiences(snapshot, [player_id]))[player_id]
@@ -78,9 +80,10 @@ class Statistics:
 
 
 def _daily_streak(days: dict[datetime.date, str | None], today: datetime.date) -> int:
-    """A daily that can still be won, today's or one begun before midnight, breaks nothing.
+    """Counts consecutive daily wins back from today.
 
-    Nor does one that was closed before the player could begin it.
+    The streak is not broken by a daily that can still be won (today's, or one started before
+    midnight), or by one that was closed before the player could start it.
     """
     days = {today: None, **days}
     streak, day = 0, today

@@ -15,7 +15,7 @@ from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.clauses import among, by_column, insert_many
 from pyramid_solitaire.infra.postgres.database import Queries, Transaction
 from pyramid_solitaire.infra.postgres.schema import stats
-from pyramid_solitaire.leaderboards.stats.totals import Totals, with_totals
+from pyramid_solitaire.leaderboards.stats.totals import Totals, with_streaks
 from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.rules import Passes
 
@@ -26,6 +26,7 @@ class Rating(NamedTuple):
     mu: float
     sigma: float
     shown: int
+    """The rating as players see it."""
     at: datetime
 
 
@@ -47,7 +48,7 @@ _SAVE_RATINGS = _upsert(_RATING_COLUMNS)
 
 
 async def read_totals(queries: Queries, player_ids: Sequence[str]) -> dict[tuple[str, str], Totals]:
-    """By player and pass mode."""
+    """Keyed by player id and pass mode."""
     rows = await queries.rows(_READ_TOTALS, ids=player_ids)
     return {(player_id, passes): Totals(*rest) for player_id, passes, *rest in rows}
 
@@ -55,14 +56,15 @@ async def read_totals(queries: Queries, player_ids: Sequence[str]) -> dict[tuple
 async def count_games(
     kinds: Kinds, clock: Clock, tx: Transaction, events: Sequence[GameEnded]
 ) -> None:
-    stored = await read_totals(tx, [event.entrant.id for event in events])
-    abandoning = [
+    stored = await read_totals(tx, [event.player.id for event in events])
+    # A timed-out game breaks a streak at its last move, which may be before later wins.
+    to_recount = [
         game.player_id
         for game in (event.outcome for event in events)
         if game.timed_out and stored.get((game.player_id, game.passes), Totals()).best_streak
     ]
     recounted = (
-        await recount_streaks(tx, kinds, abandoning, clock(), with_open=False) if abandoning else {}
+        await recount_streaks(tx, kinds, to_recount, clock(), with_open=False) if to_recount else {}
     )
     rows = []
     for event in events:
@@ -70,17 +72,17 @@ async def count_games(
         totals = stored.get((game.player_id, game.passes), Totals()).after(game)
         if streaks := recounted.get((game.player_id, game.passes)):
             totals = replace(totals, **streaks._asdict())
-        event.outcome = totals.noted_on(game)
+        event.outcome = totals.add_streak_to(game)
         rows.append({"player_id": game.player_id, "passes": game.passes, **asdict(totals)})
     await tx.execute(_SAVE_TOTALS, by_column(rows))
 
 
-async def recount_ranked_streaks(tx: Transaction, kinds: Kinds, entrant: LockedPlayer) -> None:
-    """For when a past game has been voided or restored."""
-    history = with_totals(await past_outcomes(tx, kinds, [entrant.id]))
+async def recount_ranked_streaks(tx: Transaction, kinds: Kinds, player: LockedPlayer) -> None:
+    """Call after a past game has been voided or restored."""
+    history = with_streaks(await past_outcomes(tx, kinds, [player.id]))
     streaks = dict.fromkeys(Passes, 0) | {game.passes: game.ranked_streak for game in history}
     for passes, streak in streaks.items():
-        row = update(stats).where(stats.c.player_id == entrant.id, stats.c.passes == passes)
+        row = update(stats).where(stats.c.player_id == player.id, stats.c.passes == passes)
         await tx.execute(row.values(ranked_streak=streak))
 
 
@@ -92,7 +94,7 @@ async def read_ratings(queries: Queries, player_ids: Sequence[str]) -> list[Rati
 async def save_ratings(tx: Transaction, ratings: Sequence[Rating]) -> None:
     columns = ("player_id", "passes", *_RATING_COLUMNS)
     if ratings:
-        rows = [dict(zip(columns, one, strict=True)) for one in ratings]
+        rows = [dict(zip(columns, rating, strict=True)) for rating in ratings]
         await tx.execute(_SAVE_RATINGS, by_column(rows))
 
 

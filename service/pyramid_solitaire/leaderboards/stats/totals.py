@@ -37,23 +37,23 @@ class Totals(Struct, frozen=True):
             return totals
         return replace(
             totals,
-            best_time_ms=_least(self.best_time_ms, game.elapsed_ms),
-            fewest_moves=_least(self.fewest_moves, game.moves),
+            best_time_ms=_minimum(self.best_time_ms, game.elapsed_ms),
+            fewest_moves=_minimum(self.fewest_moves, game.moves),
         )
 
-    def noted_on(self, game: Outcome) -> Outcome:
-        """The game that led to these totals, with what boards need to know of them."""
+    def add_streak_to(self, game: Outcome) -> Outcome:
+        """Returns the game that led to these totals, with its `ranked_streak` filled in."""
         return replace(game, ranked_streak=self.ranked_streak)
 
 
-def with_totals(history: Iterable[Outcome]) -> Iterator[Outcome]:
-    """Takes players' whole histories, oldest first."""
+def with_streaks(history: Iterable[Outcome]) -> Iterator[Outcome]:
+    """Fills in each game's `ranked_streak`. Takes players' whole histories, oldest first."""
     totals: dict[tuple[str, Passes], Totals] = defaultdict(Totals)
     for game in history:
         key = game.player_id, game.passes
         totals[key] = totals[key].after(game)
-        yield totals[key].noted_on(game)
+        yield totals[key].add_streak_to(game)
 
 
-def _least(record: int | None, new: int) -> int:
+def _minimum(record: int | None, new: int) -> int:
     return new if record is None else min(record, new)

@@ -1,1 +1,1 @@
-"""What a player's name, a club's name or a race's title may not be."""
+"""Checks on players' names, clubs' names and races' titles."""

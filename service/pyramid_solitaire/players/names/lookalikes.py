@@ -7,24 +7,28 @@ from itertools import groupby
 from typing import NamedTuple
 
 # `l`, `1` and a capital `i` look alike, so they are one letter here.
-_STAND_INS = str.maketrans("04@3l1|!5$78", "oaaeiiiisstb")
-_DRAWN_LETTERS = ("LATIN LETTER SMALL CAPITAL ", "SQUARED LATIN CAPITAL LETTER ",
-                  "CIRCLED LATIN CAPITAL LETTER ", "REGIONAL INDICATOR SYMBOL LETTER ")  # fmt: skip
+_LEETSPEAK = str.maketrans("04@3l1|!5$78", "oaaeiiiisstb")
+_STYLED_LETTER_NAMES = (
+    "LATIN LETTER SMALL CAPITAL ",
+    "SQUARED LATIN CAPITAL LETTER ",
+    "CIRCLED LATIN CAPITAL LETTER ",
+    "REGIONAL INDICATOR SYMBOL LETTER ",
+)
 
 
 class Piece(NamedTuple):
-    """`BigT0ad` is one word of four pieces, and each could begin or end a word of its own."""
+    """A part of a word that could start or end a word of its own. `BigT0ad` has four pieces."""
 
     letters: str
     word: int
-    stands_in: bool
-    """It is a digit or a sign that may be meant as a letter."""
+    is_leetspeak: bool
+    """Whether the piece is a digit or symbol that may stand for a letter."""
 
 
 class Phrase(NamedTuple):
     letters: str
     longest_part: int
-    """Of the words that it spans, or 0 if it lies within one."""
+    """The most letters that the phrase has in one word, or 0 if it spans only one word."""
 
 
 class Spelling(tuple[Piece, ...]):
@@ -34,23 +38,23 @@ class Spelling(tuple[Piece, ...]):
         return "".join(piece.letters for piece in self)
 
     def words(self) -> list[str]:
-        """Less those that are plain numbers."""
+        """The words, without those that are plain numbers."""
         words = (Spelling(pieces) for _, pieces in groupby(self, lambda piece: piece.word))
-        return [word.letters for word in words if not all(piece.stands_in for piece in word)]
+        return [word.letters for word in words if not all(piece.is_leetspeak for piece in word)]
 
     def phrases(self) -> Iterator[Phrase]:
-        """Each run of pieces that has a real letter in it."""
+        """Every run of consecutive pieces that has a real letter in it."""
         for start in range(len(self)):
-            letters, lengths, real = "", dict[int, int](), False
+            letters, lengths, has_letter = "", dict[int, int](), False
             for piece in self[start:]:
                 letters += piece.letters
                 lengths[piece.word] = lengths.get(piece.word, 0) + len(piece.letters)
-                if real := real or not piece.stands_in:
+                if has_letter := has_letter or not piece.is_leetspeak:
                     yield Phrase(letters, max(lengths.values()) if len(lengths) > 1 else 0)
 
 
 def spellings(text: str) -> tuple[Spelling, Spelling]:
-    """In lower case, and as written: some letters look Latin only as capitals."""
+    """Reads the text both lower-cased and as written: some letters look Latin only as capitals."""
     return _spelling(text, fold_first=True), _spelling(text, fold_first=False)
 
 
@@ -61,13 +65,13 @@ def _spelling(text: str, *, fold_first: bool) -> Spelling:
         if unicodedata.category(char) in ("Mn", "Me", "Cf"):
             continue
         plain = "".join(map(_latin, char.casefold() if fold_first else char)).casefold()
-        letters = "".join(filter(str.isalpha, plain.translate(_STAND_INS)))
+        letters = "".join(filter(str.isalpha, plain.translate(_LEETSPEAK)))
         if not letters:
             word += 1
         elif pieces and _in_one_piece(last, char):
             pieces[-1] = pieces[-1]._replace(letters=pieces[-1].letters + letters)
         else:
-            pieces.append(Piece(letters, word, stands_in=not plain.isalpha()))
+            pieces.append(Piece(letters, word, is_leetspeak=not plain.isalpha()))
         last = char
     return Spelling(pieces)
 
@@ -80,17 +84,17 @@ def _in_one_piece(first: str, second: str) -> bool:
 
 @lru_cache(4096)
 def _latin(char: str) -> str:
-    """The plain letter that it could be taken for, or else itself."""
+    """The Latin letter that `char` could be mistaken for, or else `char`."""
     if char.isascii():
         return char
     # Imported late: its table takes several megabytes, and most names never need it.
     from confusable_homoglyphs.confusables import is_confusable  # type: ignore[import-untyped]
 
     found = is_confusable(char, greedy=True)
-    for like in [char, *(each["c"] for each in (found[0]["homoglyphs"] if found else ()))]:
-        if like[0].isascii() and like[0].isalpha():
-            return "".join(filter(str.isascii, like))
-        name = unicodedata.name(like[0], "")
-        if name[:-1].endswith(_DRAWN_LETTERS):
+    for lookalike in [char, *(each["c"] for each in (found[0]["homoglyphs"] if found else ()))]:
+        if lookalike[0].isascii() and lookalike[0].isalpha():
+            return "".join(filter(str.isascii, lookalike))
+        name = unicodedata.name(lookalike[0], "")
+        if name[:-1].endswith(_STYLED_LETTER_NAMES):
             return name[-1]
     return char

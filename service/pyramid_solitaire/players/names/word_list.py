@@ -8,18 +8,18 @@ from pathlib import Path
 from pyramid_solitaire.players.names.lookalikes import Spelling, spellings
 
 MAX_BYTES = 1024 * 1024
-_SPACED_OUT = 2
-"""`to ad` is a word that is spaced out, in parts no longer than this. `Ana L` is two words."""
+_MAX_SPACED_PART = 2
+"""Parts this short are read as one spaced-out word, as in `to ad`. `Ana L` stays two words."""
 
 
 class WordList:
-    """A word counts when it stands by itself, or with a `*` on it, inside other words too."""
+    """An entry matches a whole word. An entry marked with `*` also matches inside other words."""
 
     def __init__(self, lines: Iterable[str] = ()) -> None:
         self._numbers: set[str] = set()
         self._words = _Words()
         self._phrases = _Words()
-        self._starred = _Words()
+        self._substrings = _Words()
         for entry in (each.strip() for line in lines for each in line.split("#")[0].split(",")):
             spelling = spellings(entry)[0]
             if entry.isdigit():
@@ -27,7 +27,7 @@ class WordList:
             elif spelling:
                 (self._phrases if spelling.words()[1:] else self._words).add(spelling.letters)
                 if entry.strip("*") != entry:
-                    self._starred.add(spelling.letters)
+                    self._substrings.add(spelling.letters)
 
     def is_in(self, text: str) -> bool:
         numbers = self._numbers.intersection(re.findall(r"\d+", text))
@@ -39,21 +39,21 @@ class WordList:
             for word in spelling.words()
             for start, end in combinations(range(len(word) + 1), 2)
         )
-        return any(map(self._starred.has, inside)) or any(
-            self._phrases.has(letters) or (longest <= _SPACED_OUT and self._words.has(letters))
+        return any(map(self._substrings.has, inside)) or any(
+            self._phrases.has(letters) or (longest <= _MAX_SPACED_PART and self._words.has(letters))
             for letters, longest in spelling.phrases()
         )
 
 
 class _Words(dict[str, list[str]]):
-    """A letter that is drawn out, as in `baaad`, hides nothing. A doubled one is another word."""
+    """Also matches a word with a stretched letter (`baaad`), but not a doubled one (`baad`)."""
 
     def add(self, word: str) -> None:
         runs = (f"({''.join(run)}|{letter}{{3,}})" for letter, run in groupby(word))
-        self.setdefault(_squeezed(word), []).append("".join(runs))
+        self.setdefault(_without_repeats(word), []).append("".join(runs))
 
     def has(self, letters: str) -> bool:
-        patterns = self.get(_squeezed(letters), ()) if self else ()
+        patterns = self.get(_without_repeats(letters), ()) if self else ()
         return any(re.fullmatch(pattern, letters) for pattern in patterns)
 
 
@@ -68,5 +68,5 @@ def read_word_list(file: Path | None) -> WordList:
         raise ValueError("it is not UTF-8; save it in that encoding") from None
 
 
-def _squeezed(letters: str) -> str:
+def _without_repeats(letters: str) -> str:
     return "".join(letter for letter, _ in groupby(letters))

@@ -1,4 +1,4 @@
-"""Runs on the connection, and inside the transaction, that `store.schema.migrate` opened."""
+"""Runs on the connection, and inside the transaction, that `migrating` opened."""
 
 from alembic import context
 

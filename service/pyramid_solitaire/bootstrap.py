@@ -55,6 +55,7 @@ from pyramid_solitaire.infra.deadlines import Deadline
 from pyramid_solitaire.infra.heartbeat import Outages, retime_outages
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.postgres import schema
+from pyramid_solitaire.infra.postgres.application_names import COMMAND
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.redis.cache import Cache
 from pyramid_solitaire.infra.redis.feed import Feed
@@ -385,7 +386,7 @@ async def operator(
     """`clock` is the wall clock, or None for Postgres's."""
     assert settings.database_url
     scoring = Scoring(Boards(catalogue.boards), Kinds(catalogue.kinds))
-    async with Database(settings.database_url, 2, _LONG_DEADLINE_S) as database:
+    async with Database(settings.database_url, 2, _LONG_DEADLINE_S, COMMAND) as database:
         yield Operator(database, scoring, clock, redis_url=settings.redis_url)
 
 

@@ -1,10 +1,12 @@
 """Just enough of a player, and of an operator, to see that a hosted service works."""
 
+import asyncio
 import json
 import threading
 from contextlib import contextmanager, suppress
 from functools import cache
 
+import asyncpg
 import httpx
 from click.testing import CliRunner
 from prometheus_client.parser import text_string_to_metric_families
@@ -35,6 +37,19 @@ def operate(*arguments, stdin=None, **settings):
     env = {f"PYRAMID_{name.upper()}": str(value) for name, value in settings.items()}
     words = list(map(str, arguments))
     return CliRunner().invoke(main, words, input=stdin, env=env, catch_exceptions=False)
+
+
+@contextmanager
+def connected_as(database_url, application_name):
+    """An idle connection to Postgres."""
+    named = {"application_name": application_name}
+    with asyncio.Runner() as runner:
+        connection = runner.run(asyncpg.connect(database_url, server_settings=named))
+        try:
+            runner.run(connection.execute("SELECT 1"))  # A pooler lends no session before that.
+            yield
+        finally:
+            runner.run(connection.close())
 
 
 @cache

@@ -12,12 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyramid_solitaire.infra.postgres import backup as backups
-from pyramid_solitaire.infra.postgres import migrations, restore
 from tests.hosting.client import SEED, Guest, Load, operate, turn_stock
 from tests.support.guest import finished_race
 from tests.support.serve import Serve, wait_until
 from tests.support.stage import staged
-from tests.support.stores import empty_database, fresh_database, sql
+from tests.support.stores import fresh_database, sql
 
 BOARD = {"board": "deal", "seed": SEED}
 
@@ -44,12 +43,6 @@ def taken(tmp_path_factory, redis_url):
     return SimpleNamespace(
         file=file, guests=guests, games=games, race=race, board=board, load=load, before=before
     )
-
-
-@pytest.fixture
-def empty_url():
-    with empty_database() as url:
-        yield url
 
 
 def tables_of(url):
@@ -137,17 +130,7 @@ def test_every_row_survives_a_trip_through_standard_input_and_output(taken, data
     assert (bool(first["tables/deal_stock"]), second["tables/deal_stock"]) == (True, b"")
 
 
-def test_a_later_release_restores_it_and_migrates_its_rows(taken, empty_url, tmp_path, monkeypatch):
-    config = migrations.alembic_config()
-    shutil.copytree(config.get_main_option("script_location"), tmp_path / "migrations")
-    revision = json.loads(contents(taken.file)["manifest.json"])["revision"]
-    (tmp_path / "migrations/versions/later.py").write_text(
-        f"from alembic import op\nrevision, down_revision = 'later', {revision!r}\n"
-        "def upgrade():\n    op.alter_column('players', 'name', new_column_name='nickname')\n"
-    )
-    config.set_main_option("script_location", str(tmp_path / "migrations"))
-    for module in (migrations, restore):
-        monkeypatch.setattr(module, "alembic_config", lambda: config)
+def test_a_later_release_restores_it_and_migrates_its_rows(taken, empty_url, next_release):
     assert operate("restore", taken.file, database_url=empty_url).exit_code == 0
     assert sql(empty_url, "SELECT FROM players WHERE nickname = $1", "O'Brien")
 

@@ -14,9 +14,11 @@ import pytest
 
 from pyramid_solitaire.cli.embedded.postgres import ROLE, EmbeddedPostgres
 from pyramid_solitaire.infra import fitness
-from tests.hosting.client import Guest, Load, operate
+from pyramid_solitaire.infra.postgres.migrations import migrate
+from tests.hosting.client import Guest, Load, connected_as, operate
 from tests.hosting.proxy import free_port
 from tests.support.serve import Serve, wait_until
+from tests.support.stores import sql
 
 pytestmark = pytest.mark.installs
 
@@ -34,14 +36,14 @@ def postgres_port(tmp_path_factory):
 
 
 @contextmanager
-def pgbouncer(postgres_port, **settings):
+def pgbouncer(postgres_port, database="postgres", **settings):
     """Gives the URL to connect to."""
     program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
     assert program, "Install PgBouncer: `apt install pgbouncer` or `brew install pgbouncer`."
     port = free_port()
     settings |= {"listen_addr": "127.0.0.1", "listen_port": port}
     settings |= {"unix_socket_dir": "", "auth_type": "any"}
-    lines = ["[databases]", f"postgres = host=127.0.0.1 port={postgres_port} user={ROLE}"]
+    lines = ["[databases]", f"{database} = host=127.0.0.1 port={postgres_port} user={ROLE}"]
     lines += ["[pgbouncer]", *(f"{name} = {value}" for name, value in settings.items())]
     user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
     with (
@@ -58,7 +60,7 @@ def pgbouncer(postgres_port, **settings):
 
         try:
             wait_until(listens)
-            yield f"postgres://{ROLE}@127.0.0.1:{port}/postgres?pgbouncer=true&connection_limit=1"
+            yield f"postgres://{ROLE}@127.0.0.1:{port}/{database}?pgbouncer=true&connection_limit=1"
         finally:
             process.kill()
 
@@ -97,6 +99,17 @@ def test_in_session_mode_people_play_and_the_operator_works(postgres_port, redis
         assert load.faults == []
         assert backup.output == "Backed up 4 players, 4 games, 0 races.\n"
         assert "\tAda\n" in operate("players", "find", "Ada", database_url=url).output
+
+
+@pytest.mark.parametrize("adds_host", [0, 1])
+def test_a_worker_behind_it_holds_a_migration_back_only_until_it_stops(postgres_port, adds_host):
+    sql(f"postgres://{ROLE}@127.0.0.1:{postgres_port}/postgres", f"CREATE DATABASE old{adds_host}")
+    options = {"pool_mode": "session", "application_name_add_host": adds_host}
+    with pgbouncer(postgres_port, f"old{adds_host}", **options) as url:
+        migrate(url, "0007")
+        with connected_as(url.partition("?")[0], "pyramid-solitaire 2"):
+            assert "Stop every replica" in operate("migrate", database_url=url).output
+        assert operate("migrate", database_url=url).exit_code == 0
 
 
 def test_in_session_mode_a_command_needs_only_one_session(postgres_port, monkeypatch):

@@ -4,7 +4,6 @@ import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
 from sqlalchemy import text
 
 from pyramid_solitaire.cli.main import main
@@ -13,7 +12,7 @@ from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.migrations import _MIGRATION_LOCK
 from tests.hosting.client import operate
 from tests.support.serve import wait_until
-from tests.support.stores import empty_database, sql
+from tests.support.stores import sql
 
 LIMIT_S = 1
 LIMITS = [
@@ -61,12 +60,6 @@ def held_up(url, lock, *commands):
             runner.run(holder.close())
         for command in running:
             command.result()
-
-
-@pytest.fixture
-def empty_url():
-    with empty_database() as url:
-        yield url
 
 
 def test_a_backup_and_the_operators_commands_outlast_the_limits(database_url, tmp_path, capsys):

@@ -80,13 +80,13 @@ def database(settings: Settings) -> Iterator[str]:
     from sqlalchemy.exc import DBAPIError
 
     from pyramid_solitaire.infra.fitness import UnfitStoreError, check_postgres
-    from pyramid_solitaire.infra.postgres.migrations import NewerSchemaError
+    from pyramid_solitaire.infra.postgres.migrations import MigrationRefusedError
 
     assert settings.database_url
     try:
         asyncio.run(check_postgres(settings.database_url))
         yield settings.database_url
-    except NewerSchemaError as error:
+    except MigrationRefusedError as error:
         raise click.ClickException(str(error)) from error
     except (
         OSError,

@@ -11,10 +11,6 @@ from sqlalchemy.pool import ConnectionPoolEntry
 from pyramid_solitaire.infra.postgres.primary import DriverConnection, connect_to_primary
 from pyramid_solitaire.infra.postgres.server_defaults import overrides
 
-APPLICATION = "pyramid-solitaire"
-"""The `application_name` of release 1.0's workers, and the start of every later one's."""
-_APPLICATION_NAME = f"{APPLICATION} 2"
-
 # Not among the start-up parameters, where a pooler would refuse them.
 _SESSION_SETTINGS = """
     SET jit = off;
@@ -49,9 +45,10 @@ class Connections:
     They are opened as they are needed, and kept.
     """
 
-    def __init__(self, url: str, pooled: int, patience_s: float) -> None:
+    def __init__(self, url: str, pooled: int, patience_s: float, application_name: str) -> None:
         self._url = url
         self._patience_s = patience_s
+        self._application_name = application_name
         self._reserved: DriverConnection | None = None
         self._reserved_at = self._trusted_since = 0.0
         self._pooled: list[DriverConnection] = []
@@ -95,9 +92,8 @@ class Connections:
         await self.engine.dispose()
 
     async def _open(self) -> DriverConnection:
-        named = {"application_name": _APPLICATION_NAME}
         settings = _SESSION_SETTINGS.format(patience_s=self._patience_s)
-        return await _open_session(self._url, settings, server_settings=named)
+        return await _open_session(self._url, settings, application_name=self._application_name)
 
     async def _open_pooled(self) -> DriverConnection:
         opened = await self._open()

@@ -18,6 +18,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from pyramid_solitaire.infra.outage import Complaints, Outage
 from pyramid_solitaire.infra.pace import Pace
+from pyramid_solitaire.infra.postgres.application_names import WORKER
 from pyramid_solitaire.infra.postgres.connections import Connections
 from pyramid_solitaire.infra.postgres.primary import DriverConnection
 from pyramid_solitaire.infra.postgres.turns import Locks, Turns
@@ -86,9 +87,13 @@ class Transaction(Queries):
 class Database(Queries):
     """Statements run here commit by themselves."""
 
-    def __init__(self, url: str, connections: int, deadline_s: float) -> None:
+    def __init__(
+        self, url: str, connections: int, deadline_s: float, application_name: str = WORKER
+    ) -> None:
         """`connections` counts the one that is reserved for moves, so it is two at least."""
-        self._connections = Connections(url, connections - 1, deadline_s * PATIENCE)
+        self._connections = Connections(
+            url, connections - 1, deadline_s * PATIENCE, application_name
+        )
         self._turns = Turns(connections - 1)
         self._subjects = Locks()
         self._shares = Locks(holders=math.ceil(connections / 3))

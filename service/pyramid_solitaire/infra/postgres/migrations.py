@@ -1,34 +1,45 @@
 """Brings a database's schema up to date."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection as SyncConnection
-from sqlalchemy import NullPool, func, select
+from sqlalchemy import NullPool, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from pyramid_solitaire.infra.postgres.application_names import ANY_WORKER, MIGRATIONS, worker_name
 from pyramid_solitaire.infra.postgres.connections import connect
 from pyramid_solitaire.infra.postgres.primary import DriverConnection
 
 _MIGRATION_LOCK = 0x707972616D6964  # "pyramid"
+_DISCONNECT_WAIT_S = 2
+"""Postgres goes on listing a connection for a moment after its worker has stopped."""
+
+_OTHER_RELEASES_CONNECTIONS = text("""
+    SELECT pid FROM pg_stat_activity
+    WHERE datname = current_database()
+        AND application_name ~ :any_worker AND NOT starts_with(application_name, :our_worker)
+    ORDER BY pid
+""").bindparams(any_worker=ANY_WORKER)
 
 
-class NewerSchemaError(Exception):
+class MigrationRefusedError(Exception):
+    """Says why the schema was left as it is, and what to do."""
+
+
+class NewerSchemaError(MigrationRefusedError):
     """The database was last migrated by a later release."""
 
 
 def alembic_config() -> Config:
-    package = Path(__file__).resolve().parents[2]
-    shipped = package / "migrations"
-    folder = shipped if shipped.is_dir() else package.parent.parent / "migrations"
     config = Config()
-    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
 
 
@@ -62,12 +73,35 @@ async def _migrate(database_url: str, revision: str) -> None:
 
 def upgrade(connection: SyncConnection, revision: str) -> None:
     config = alembic_config()
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    scripts = ScriptDirectory.from_config(config)
+    known = {script.revision for script in scripts.walk_revisions()}
     current = MigrationContext.configure(connection).get_current_revision()
     if current and current not in known:
         raise NewerSchemaError(
             f"The database is at schema {current}, which this release does not know. "
             "Run the release that migrated it, or a later one."
         )
+    if current != scripts.get_revision(revision).revision:
+        _refuse_while_another_release_serves(connection, scripts.get_revision("head").revision)
     config.attributes["connection"] = connection
     command.upgrade(config, revision)
+
+
+def _refuse_while_another_release_serves(connection: SyncConnection, our_revision: str) -> None:
+    ours = {"our_worker": worker_name(our_revision)}
+    give_up_at = time.monotonic() + _DISCONNECT_WAIT_S
+    while True:
+        # Or this transaction would see the same connections each time.
+        connection.execute(select(func.pg_stat_clear_snapshot()))
+        pids = connection.scalars(_OTHER_RELEASES_CONNECTIONS, ours).all()
+        if not pids:
+            return
+        if time.monotonic() > give_up_at:
+            raise MigrationRefusedError(
+                "The database needs a migration, but a worker of another release is connected "
+                "to it and could not run on the new schema. Nothing was changed.\n"
+                "Stop every replica, then try again. If all have stopped, a pooler or a lost host "
+                "has left their connections open: end those with pg_terminate_backend(pid). "
+                f"The pids are {', '.join(map(str, pids))}."
+            )
+        time.sleep(0.1)

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import asyncpg
 from asyncpg.exceptions import TargetServerAttributeNotMatched
 
+from pyramid_solitaire.infra.postgres.application_names import COMMAND
 from pyramid_solitaire.infra.postgres.url import connect_arguments, url_of_each_host
 
 DriverConnection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
@@ -13,8 +14,11 @@ DriverConnection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 _PASSED_OVER = (OSError, asyncpg.CannotConnectNowError, TargetServerAttributeNotMatched)
 
 
-async def connect_to_primary(url: str, **options: Any) -> DriverConnection:
+async def connect_to_primary(
+    url: str, application_name: str = COMMAND, **options: Any
+) -> DriverConnection:
     """Asks all hosts at once. asyncpg would ask in turn, and never get past a silent one."""
+    options["server_settings"] = {"application_name": application_name}
     urls = url_of_each_host(url)
     if len(urls) == 1:
         return await _connect(url, **options)

@@ -6,6 +6,7 @@ from typing import IO, BinaryIO, NamedTuple, cast
 import asyncpg
 from alembic.script import ScriptDirectory
 
+from pyramid_solitaire.infra.postgres.application_names import ANY_WORKER
 from pyramid_solitaire.infra.postgres.backup import (
     COPY_SETTINGS,
     OUR_SCHEMA,
@@ -15,7 +16,6 @@ from pyramid_solitaire.infra.postgres.backup import (
     schema_revision,
     table_columns,
 )
-from pyramid_solitaire.infra.postgres.connections import APPLICATION
 from pyramid_solitaire.infra.postgres.migrations import (
     alembic_config,
     forget_caches,
@@ -64,8 +64,8 @@ async def restore_backup(database_url: str, file: IO[bytes], manifest: Manifest)
         )
         is_being_served = await connection.fetchval(
             "SELECT EXISTS (SELECT FROM pg_stat_activity"
-            " WHERE datname = current_database() AND starts_with(application_name, $1))",
-            APPLICATION,
+            " WHERE datname = current_database() AND application_name ~ $1)",
+            ANY_WORKER,
         )
     return Restored(sorted(manifest.tables.keys() - tables), is_being_served)
 

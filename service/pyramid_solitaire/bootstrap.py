@@ -46,14 +46,13 @@ from pyramid_solitaire.games.retiming import any_timed_game_open, retime_games
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.games.store import HAS_A_GAME, GameStore
 from pyramid_solitaire.games.writer import MoveWriter
-from pyramid_solitaire.infra import heartbeat
 from pyramid_solitaire.infra.background import Background
-from pyramid_solitaire.infra.clock import Clock, ServiceClock, host_timer, keeper, timer_of
-from pyramid_solitaire.infra.clock.keeper import Timekeeper
+from pyramid_solitaire.infra.clock import Clock, ServiceClock, host_timer, timer_from
 from pyramid_solitaire.infra.clock.setter import ClockSetter
+from pyramid_solitaire.infra.clock.sync import SYNC_INTERVAL_S, ClockSync
 from pyramid_solitaire.infra.deadlines import Deadline
-from pyramid_solitaire.infra.heartbeat import Outages, retime_outages
 from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.outages import HEARTBEAT_S, Outages, retime_outages
 from pyramid_solitaire.infra.postgres import schema
 from pyramid_solitaire.infra.postgres.application_names import COMMAND
 from pyramid_solitaire.infra.postgres.database import Database
@@ -121,12 +120,12 @@ class Services:
         catalogue: Catalogue,
         database: Database,
         cache: Cache,
-        timekeeper: Timekeeper,
+        clock_sync: ClockSync,
         clock: ServiceClock,
         ids: RandomIds,
     ) -> None:
         self.settings, self.database, self.cache = settings, database, cache
-        self.timekeeper, self.clock, self.ids = timekeeper, clock, ids
+        self.clock_sync, self.clock, self.ids = clock_sync, clock, ids
         self.kinds, self.boards = Kinds(catalogue.kinds), Boards(catalogue.boards)
         self.worker_id = ids.id()
         self.background = Background()
@@ -148,7 +147,7 @@ class Services:
         self.registrar = Registrar(database, self.tokens, self.name_rules, ids, clock)
         self.device_links = DeviceLinks(database, self.tokens, ids, clock)
         self.device_cookies = DeviceCookies(database)
-        self.event_log = EventLog(database, self.feed, clock.agreed)
+        self.event_log = EventLog(database, self.feed, clock.synced)
         self.online = Online(self.cache, clock.steady, self.worker_id)
         self.blocks = Blocks(database, clock)
         self.friends = Friends(database, self.online)
@@ -175,11 +174,11 @@ class Services:
         self.endings = Endings(self.games, self.kinds, counter.count)
         self.writer = MoveWriter(database, self.sessions, self.endings)
         self.history = History(self.games, clock)
-        self.dailies = Dailies(database, self.games, self.supply, self.ids, clock.agreed)
+        self.dailies = Dailies(database, self.games, self.supply, self.ids, clock.synced)
         self.calendars = Calendars(database, clock)
 
     def _build_races(self) -> None:
-        database, ids, clock = self.database, self.ids, self.clock.agreed
+        database, ids, clock = self.database, self.ids, self.clock.synced
         self.race_store = store = RaceStore(database, self.feed)
         self.presence = presence = Presence(self.cache, self.clock, self.worker_id)
         self.race_editor = editor = RaceEditor(
@@ -218,7 +217,7 @@ class Services:
         self.dealer = Dealer(
             database, self.kinds, games, self.supply, self.dailies, self.referee, self.ids, clock
         )
-        self.hints = Hints(games, self.referee, self.solver_pool, clock.agreed)
+        self.hints = Hints(games, self.referee, self.solver_pool, clock.synced)
         self.importer = Importer(database, games, self.endings, clock)
         self.replays = Replays(database, games, self.solver_pool, self.races.house_game)
 
@@ -270,7 +269,7 @@ class Services:
         self.clock_setter = ClockSetter(
             self.database,
             partial(Database, self.settings.database_url, 2, _LONG_DEADLINE_S),
-            self.timekeeper,
+            self.clock_sync,
             self.clock,
             any_timed_game=any_timed_game_open,
             shift_times=[self.eraser.retime_sweeps, retime_outages, retime_games, retime_races],
@@ -321,15 +320,15 @@ class Services:
         repeat(self.token_watches.reconcile, 2)
         # Time.
         repeat(self.handle_deadlines, 0.25)
-        repeat(self.beat, heartbeat.BEAT_S)
-        repeat(self.timekeeper.compare, keeper.BEAT_S)
-        repeat(self.clock_setter.follow_wall, 1)
+        repeat(self.beat, HEARTBEAT_S)
+        repeat(self.clock_sync.sync, SYNC_INTERVAL_S)
+        repeat(self.clock_setter.follow_wall_clock, 1)
         # Deals.
         repeat(partial(self.supply.refill, self.solver_pool), 0.25)
         repeat(self.dailies.deal_today, 60)
         repeat(self.dailies.reveal_past, 1)
         # Tidying up.
-        repeat(self.buckets.forget_full, 60)
+        repeat(self.buckets.evict_full, 60)
         repeat(self.sessions.evict_idle, 60)
         repeat(self.eraser.sweep, 60)
         repeat(self.event_log.sweep, 60)
@@ -338,7 +337,7 @@ class Services:
 
     async def handle_deadlines(self) -> None:
         for deadline in self.deadlines:
-            await deadline.meet(self.database, self.clock.agreed)
+            await deadline.handle_due(self.database, self.clock.synced)
 
     async def beat(self) -> None:
         def on_outage(began_at: datetime, ended_at: datetime) -> None:
@@ -364,13 +363,13 @@ async def open_services(
         )
         read_cache_key = partial(database.value, select(schema.installation.c.cache_key))
         cache_key = await _wait_for_postgres(read_cache_key)
-        time = ServiceClock(timer or (timer_of(clock) if clock else host_timer()))
-        timekeeper = Timekeeper(database.urgent, time, clock)
-        await _wait_for_postgres(timekeeper.join)
+        time = ServiceClock(timer or (timer_from(clock) if clock else host_timer()))
+        clock_sync = ClockSync(database.urgent, time, clock)
+        await _wait_for_postgres(clock_sync.start)
         cache = Cache(settings.redis_url, cache_key)
         stack.push_async_callback(cache.close)
         ids = RandomIds(random)
-        services = Services(settings, catalogue, database, cache, timekeeper, time, ids)
+        services = Services(settings, catalogue, database, cache, clock_sync, time, ids)
         stack.push_async_callback(services.solver_pool.close)
         stack.push_async_callback(services.dealing_pool.close)
         stack.push_async_callback(services.gallery.close)

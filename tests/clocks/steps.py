@@ -12,10 +12,10 @@ HOUR, DAY, YEAR = timedelta(hours=1), timedelta(days=1), timedelta(days=365)
 def keep_time(stage):
     """What each worker does by itself within a second."""
     for worker in stage.workers:
-        worker.run(worker.services.timekeeper.compare())
-        worker.run(worker.services.clock_setter.follow_wall())
+        worker.run(worker.services.clock_sync.sync())
+        worker.run(worker.services.clock_setter.follow_wall_clock())
     for worker in stage.workers:
-        worker.run(worker.services.timekeeper.compare())
+        worker.run(worker.services.clock_sync.sync())
 
 
 def step(stage, span):

@@ -11,7 +11,7 @@ import pytest
 from asyncpg import CheckViolationError
 
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.infra.clock import keeper
+from pyramid_solitaire.infra.clock import sync
 from pyramid_solitaire.infra.clock.setter import NOTICE, PATIENCE, PATIENCE_IN_PLAY, PAUSE
 from tests.clocks.steps import (
     DAY,
@@ -295,7 +295,7 @@ def test_a_worker_that_may_have_missed_a_pause_times_nothing(stage, monkeypatch)
     guest = stage.guest()
     game = guest.deal(seed="1")
     with monkeypatch.context() as patch:
-        patch.setattr(keeper, "TRUST_S", -1)
+        patch.setattr(sync, "TRUST_S", -1)
         keep_time(stage)
         guest.move(game, "draw", "unavailable")
     keep_time(stage)

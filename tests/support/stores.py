@@ -62,11 +62,11 @@ def shared_redis_url():
 @contextmanager
 def fresh_database():
     """The URL of a new, migrated database, with a Redis key prefix of its own."""
-    from pyramid_solitaire.infra.postgres.migrations import forget_caches
+    from pyramid_solitaire.infra.postgres.migrations import invalidate_caches
 
     with _database(_template()) as name:
         url = _url_of(name)
-        _connected(url, forget_caches)
+        _connected(url, invalidate_caches)
         yield url
 
 

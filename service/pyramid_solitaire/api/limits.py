@@ -6,8 +6,8 @@ from collections import Counter
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import NamedTuple
 
+from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.metrics import RATE_LIMITED
-from pyramid_solitaire.infra.postgres.turns import Locks
 from pyramid_solitaire.infra.redis.token_buckets import Limit, TokenBuckets
 from pyramid_solitaire.wire.errors import RateLimitedError
 
@@ -77,7 +77,7 @@ class Limiter:
         self._allowances = allowances
         self._enabled = enabled
         self._open: Counter[tuple[Cap, str]] = Counter()
-        self._turns = Locks()
+        self._turns = KeyedSemaphore()
 
     async def take_turn(self, address: str) -> None:
         """An address starts one piece of work in a turn of the loop, and others' go in between.
@@ -91,7 +91,7 @@ class Limiter:
 
     def check_here(self, limit: Limit, spender: str) -> None:
         """In this worker's memory, for what is too frequent to ask Redis about."""
-        if self._enabled and (wait_s := self._allowances.spend_here(limit, spender)):
+        if self._enabled and (wait_s := self._allowances.spend_locally(limit, spender)):
             raise _refusal(limit, wait_s)
 
     async def check(self, limit: Limit, spender: str) -> None:

@@ -14,7 +14,7 @@ from pyramid_solitaire.api.pictures.reading import Subjects
 from pyramid_solitaire.api.pictures.subjects import HEIGHT, NAMELESS, WIDTH, GameSubject, Subject
 from pyramid_solitaire.api.pictures.words import PASS_MODES
 from pyramid_solitaire.api.routes import BASE_PATH
-from pyramid_solitaire.infra.ids import trimmed
+from pyramid_solitaire.infra.ids import strip_punctuation
 from pyramid_solitaire.races.store import parse_race_code
 from pyramid_solitaire.rules import MalformedError, Seed, parse_seed
 from pyramid_solitaire.wire.errors import RefusalError
@@ -60,7 +60,7 @@ async def preview_of(request: Connection) -> Preview | None:
         if page == "race" and rest:
             return await _of_race(request, parse_race_code(rest.partition("/")[0]))
         if page == "replay" and rest:
-            return await _of_replay(request, trimmed(rest))
+            return await _of_replay(request, strip_punctuation(rest))
         if page == "join" and rest:
             return await _of_invitation(request, rest)
     return None
@@ -88,7 +88,7 @@ async def _of_challenge(request: Connection, seed: Seed) -> Preview | None:
     """None where the link has no ghost, or one that cannot be raced."""
     with suppress(RefusalError):
         if game_id := read_query(request.scope["query_string"]).get("ghost"):
-            game_id = trimmed(game_id)
+            game_id = strip_punctuation(game_id)
             game = await (await _subjects(request)).game(game_id)
             if game.raceable and game.seed == seed:
                 return Preview(

@@ -12,7 +12,7 @@ from pyramid_solitaire.api.calls import origin_of, services_of
 from pyramid_solitaire.api.pages import PAGE_PATH, read_manifest, read_page
 from pyramid_solitaire.api.previews import preview_of
 from pyramid_solitaire.api.static_files import send_file
-from pyramid_solitaire.infra.ids import trimmed
+from pyramid_solitaire.infra.ids import strip_punctuation
 
 FOLDER = Path(__file__).resolve().parent.parent / "web"
 
@@ -38,7 +38,11 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
             )
         return send_file(FOLDER / path[1:], request.headers)
     known = PAGE_PATH.fullmatch(path) or path == "/index.html"
-    if not known and path.count("/") == 1 and PAGE_PATH.fullmatch(meant := f"/{trimmed(path)}"):
+    if (
+        not known
+        and path.count("/") == 1
+        and PAGE_PATH.fullmatch(meant := f"/{strip_punctuation(path)}")
+    ):
         # Such as `/daily.`, from the end of a sentence. It is relative, so a sub-path is kept.
         return Redirect(f".{meant}", status_code=302)
     if not known and "text/html" not in request.headers.get("accept", ""):

@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 import click
 from pydantic import ValidationError
 
-from pyramid_solitaire.infra.hosts import login_and_hosts
+from pyramid_solitaire.infra.url_hosts import login_and_hosts
 from pyramid_solitaire.settings import Settings
 
 Command = Callable[..., None]

@@ -77,7 +77,7 @@ def _no_such_member() -> NotFoundError:
 @asynccontextmanager
 async def _lock_club(database: Database, club_id: str) -> AsyncIterator[_LockedClub]:
     """A club that does not exist is yielded with no members."""
-    async with database.transaction(about=club_id) as tx:
+    async with database.transaction(lock_key=club_id) as tx:
         name = await tx.value(_LOCK, club=club_id) if is_id(club_id) else None
         yield _LockedClub(tx, club_id, name or "", await members_of(tx, club_id))
 
@@ -110,7 +110,7 @@ class Clubs:
         """Returns the new club's id."""
         self.name_rules.check(name, "name")
         club_id, invite = self.ids.id(), self.ids.club_invite()
-        async with self.database.transaction(about=player_id) as tx:
+        async with self.database.transaction(lock_key=player_id) as tx:
             row = {"id": club_id, "name": name, "invite": invite, "created_at": self.clock()}
             await tx.execute(insert(clubs), row)
             await self._add_member(tx, club_id, player_id, "owner")

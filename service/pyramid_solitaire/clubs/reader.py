@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, exists, func, select
 from pyramid_solitaire import wire
 from pyramid_solitaire.clubs.members import no_such_club
 from pyramid_solitaire.clubs.roles import Membership
-from pyramid_solitaire.infra.ids import is_id, trimmed
+from pyramid_solitaire.infra.ids import is_id, strip_punctuation
 from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Row
 from pyramid_solitaire.infra.postgres.schema import Key, club_bars, club_members, clubs, players
@@ -54,7 +54,7 @@ _BARRED = (
 async def find_by_invite(queries: Queries, typed: str, viewer_id: str | None) -> Row:
     """Accepts the invitation code, or any text with its link. Refuses a barred viewer."""
     linked = re.search(r"/join/(\w+)", typed)
-    invite = (linked[1] if linked else trimmed(typed)).lower()
+    invite = (linked[1] if linked else strip_punctuation(typed)).lower()
     found = invite.isalnum() and await queries.row(_BY_INVITE, invite=invite, viewer_id=viewer_id)
     if not found:
         raise NotFoundError(

@@ -15,14 +15,14 @@ from pyramid_solitaire.games.move_log import position_after
 from pyramid_solitaire.games.packing import pack_deck, unpack_deck
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.infra.ids import is_id
-from pyramid_solitaire.infra.postgres.batches import Batches
+from pyramid_solitaire.infra.postgres.batcher import Batcher
 from pyramid_solitaire.infra.postgres.clauses import (
     among,
     by_column,
     insert_many,
     matches,
+    query_with_columns,
     update_many,
-    wide_query,
 )
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Row, Transaction
 from pyramid_solitaire.infra.postgres.schema import games, players
@@ -51,7 +51,7 @@ _LOCK_RACE = (
     .order_by(games.c.id)
     .with_for_update(key_share=True)
 )
-_READ_NEWER = wide_query(
+_READ_NEWER = query_with_columns(
     f"""
     SELECT game.*
     FROM unnest(CAST(:ids AS text[]), CAST(:stamps AS int[])) AS known (id, stamp),
@@ -84,7 +84,9 @@ class GameStore:
         self._database = database
         self._sessions = sessions
         self._kinds = kinds
-        self.additions = Batches(self._add_all, most=100, beat_s=0.025, each_s=BUSY_GAME_INTERVAL_S)
+        self.additions = Batcher(
+            self._add_all, max_size=100, interval_s=0.025, interval_per_item_s=BUSY_GAME_INTERVAL_S
+        )
 
     async def read_all(self, query: Executable, /, **parameters: object) -> list[Game]:
         """Runs a query that selects every column of `games`."""
@@ -126,7 +128,7 @@ class GameStore:
 
     async def add(self, game: Game) -> None:
         """Commits a new game, in one batch with others that are being dealt at the same time."""
-        if not await self.additions.join(game):
+        if not await self.additions.submit(game):
             await self.insert(self._database, game)
 
     async def insert(self, queries: Queries, *dealt: Game) -> None:

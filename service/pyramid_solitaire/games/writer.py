@@ -13,7 +13,7 @@ from pyramid_solitaire.games.packing import ENTRY_BYTES
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.games.store import BUSY_GAME_INTERVAL_S
 from pyramid_solitaire.infra.metrics import COMMIT_SECONDS, MOVES
-from pyramid_solitaire.infra.postgres.batches import Batches
+from pyramid_solitaire.infra.postgres.batcher import Batcher
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.players.locks import try_lock_players
 
@@ -68,8 +68,10 @@ class MoveWriter:
         self._database = database
         self._sessions = sessions
         self._endings = endings
-        self.appends = Batches(self._append, most=500, beat_s=0.003)
-        self.last_moves = Batches(self._end, most=100, beat_s=0.04, each_s=BUSY_GAME_INTERVAL_S)
+        self.appends = Batcher(self._append, max_size=500, interval_s=0.003)
+        self.last_moves = Batcher(
+            self._end, max_size=100, interval_s=0.04, interval_per_item_s=BUSY_GAME_INTERVAL_S
+        )
 
     def write(self, game: Game) -> asyncio.Future[Game | None]:
         """Commits the latest move of `game`. The move must not end a race's game.
@@ -77,8 +79,8 @@ class MoveWriter:
         Resolves to None if the stored game is not the state before the move, or its row is locked.
         """
         if game.end_reason:
-            return self.last_moves.join(game, key=game.player_id)
-        return self.appends.join(game, key=game.id)
+            return self.last_moves.submit(game, key=game.player_id)
+        return self.appends.submit(game, key=game.id)
 
     async def _append(self, games: list[Game]) -> list[Game | None]:
         # Uses asyncpg directly: SQLAlchemy would add 0.4 ms to each of 300 batches a second.

@@ -39,7 +39,7 @@ class Deadline:
             .returning(due.c.was_due_at, key)
         )
 
-    async def meet(self, database: Database, clock: Clock) -> None:
+    async def handle_due(self, database: Database, clock: Clock) -> None:
         """Handles each row that is due, the earliest first."""
         while True:
             now = clock()

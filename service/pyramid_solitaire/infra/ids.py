@@ -50,7 +50,7 @@ class RandomIds:
         return "".join(letters)
 
 
-def trimmed(typed: str) -> str:
+def strip_punctuation(typed: str) -> str:
     """Less the full stop, bracket or quote that a sentence leaves on a link."""
     return found[0] if (found := _WORDS.search(typed)) else typed
 

@@ -74,7 +74,7 @@ class Profiles:
 
     async def change(self, caller: Caller, form: wire.PlayerChange) -> wire.Player:
         self.name_rules.check_player(form.name, caller.name)
-        async with self.database.transaction(about=caller.id) as tx:
+        async with self.database.transaction(lock_key=caller.id) as tx:
             player = await lock_player(tx, caller.id)
             if player.bot and form.bot is False:
                 raise InvalidRequestError("a bot cannot become a person again", "bot")

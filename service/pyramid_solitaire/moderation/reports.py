@@ -71,7 +71,7 @@ class Reports:
         }
         if form.player_id == by_id:
             raise InvalidRequestError("you cannot report yourself", "player_id")
-        async with self.database.transaction(about=by_id) as tx:
+        async with self.database.transaction(lock_key=by_id) as tx:
             await lock_caller(tx, by_id)
             player = await require_player(tx, form.player_id)
             if form.game_id is not None and not (

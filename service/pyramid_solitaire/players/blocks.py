@@ -53,7 +53,7 @@ class Blocks:
     async def block(self, player_id: str, other_id: str) -> None:
         if other_id == player_id:
             raise InvalidRequestError("you cannot block yourself", "player_id")
-        async with self.database.transaction(about=player_id) as tx:
+        async with self.database.transaction(lock_key=player_id) as tx:
             await lock_caller(tx, player_id)
             await require_player(tx, other_id)
             row = {"player_id": player_id, "blocked_id": other_id, "at": self.clock()}

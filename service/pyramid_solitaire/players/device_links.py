@@ -74,7 +74,7 @@ class DeviceLinks:
 
     async def use(self, link: str, label: str | None) -> wire.Registration:
         player = await self.owner(link)
-        async with self.database.transaction(about=player.id) as tx:
+        async with self.database.transaction(lock_key=player.id) as tx:
             await lock_caller(tx, player.id)
             if not await tx.row(_USE, digest=digest_of(link)):
                 raise _invalid_link()

@@ -67,7 +67,7 @@ class Eraser:
         """Deletes players that nothing refers to, and finishes erasures that a crash cut short."""
         if self.clock.steady() < self._sweeps_from:
             return
-        now = self.clock.agreed()
+        now = self.clock.synced()
         drop = delete(players).where(among(players.c.id, "ids"), ~self.is_needed)
         while due := await self.database.rows(
             _CLAIM_DUE, now=now, sweep_at=now + UNUSED_GUEST_LIFETIME
@@ -75,7 +75,7 @@ class Eraser:
             for player_id, deleted in due:
                 if deleted:
                     await self._finish_erasing(player_id)
-            if self.clock.agreed() < now:  # The clock has been set back meanwhile.
+            if self.clock.synced() < now:  # The clock has been set back meanwhile.
                 return
             await self.database.execute(drop, {"ids": [row.id for row in due]})
 

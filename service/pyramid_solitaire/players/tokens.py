@@ -11,7 +11,7 @@ from sqlalchemy import delete, func, insert, select, text
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import RandomIds, is_id
-from pyramid_solitaire.infra.postgres.batches import Batches
+from pyramid_solitaire.infra.postgres.batcher import Batcher
 from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Database, Row, Transaction
 from pyramid_solitaire.infra.postgres.schema import players, tokens
@@ -113,17 +113,17 @@ class Tokens:
         self._feed = feed
         self._ids = ids
         self._clock = clock
-        self.look_ups = Batches(self._owners, most=500)
+        self.look_ups = Batcher(self._owners, max_size=500)
 
     async def identify(self, token: str) -> Caller:
-        caller = await self.look_ups.join(digest_of(token))
+        caller = await self.look_ups.submit(digest_of(token))
         if caller is None:
             raise unknown_token()
         return caller
 
     async def issue(self, player_id: str, form: wire.NewToken) -> wire.IssuedToken:
         scopes = [scope for scope in _SCOPES if scope in form.scopes] if form.scopes else None
-        async with self._database.transaction(about=player_id) as tx:
+        async with self._database.transaction(lock_key=player_id) as tx:
             await lock_caller(tx, player_id)
             return await self.add(tx, player_id, form.label, scopes)
 

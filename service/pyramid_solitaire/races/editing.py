@@ -12,9 +12,9 @@ from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.outcome import Outcome
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.infra.clock import Clock
-from pyramid_solitaire.infra.heartbeat import Outages
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.metrics import RACES_FINISHED
+from pyramid_solitaire.infra.outages import Outages
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.leaderboards import club_points
 from pyramid_solitaire.leaderboards.scoring import Scoring
@@ -45,7 +45,7 @@ class RaceEditor:
     @asynccontextmanager
     async def edit(self, code: str) -> AsyncIterator["RaceEdit"]:
         """In a transaction of its own. Whatever `race` is at the end of the block gets saved."""
-        async with self.database.transaction(about=code) as tx:
+        async with self.database.transaction(lock_key=code) as tx:
             edit = await self.lock(tx, code)
             yield edit
             await edit.save()

@@ -8,7 +8,7 @@ from datetime import datetime
 import structlog
 from sqlalchemy import bindparam, func, select
 
-from pyramid_solitaire.infra.heartbeat import BEARABLE
+from pyramid_solitaire.infra.outages import OUTAGE_THRESHOLD
 from pyramid_solitaire.infra.postgres.schema import games
 from pyramid_solitaire.races.editing import RaceEditor
 
@@ -19,7 +19,7 @@ _until = func.least(games.c.expires_at, bindparam("ended_at", type_=games.c.star
 _INTERRUPTED = (
     select(games.c.race_code)
     .where(games.c.finished_at.is_(None), games.c.race_code.is_not(None))
-    .where(_until > _from + BEARABLE)
+    .where(_until > _from + OUTAGE_THRESHOLD)
     .distinct()
 )
 

@@ -11,8 +11,8 @@ from sqlalchemy import func, select
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
-from pyramid_solitaire.infra.postgres.turns import Locks
 from pyramid_solitaire.leaderboards.stats.store import read_ratings
 from pyramid_solitaire.players.blocks import blocked_either_way
 from pyramid_solitaire.players.tokens import Caller
@@ -42,7 +42,7 @@ class Matchmaker:
     presence: Presence
     ids: RandomIds
     clock: Clock
-    _asking: Locks = field(default_factory=Locks, init=False)
+    _asking: KeyedSemaphore = field(default_factory=KeyedSemaphore, init=False)
 
     async def seat(self, player: Caller, form: wire.NewQuickRace) -> tuple[Race, bool]:
         """The player's quick race, and whether their seat in it is new."""
@@ -62,7 +62,7 @@ class Matchmaker:
         self, player: Caller, form: wire.NewQuickRace, deal: Deal | None, asked_at: datetime
     ) -> tuple[Race, bool] | None:
         """None if it takes a new race, and there is no deal for one."""
-        async with self.database.transaction(about="quick match") as tx:
+        async with self.database.transaction(lock_key="quick match") as tx:
             await tx.execute(_ONE_AT_A_TIME)
             seat = await self.lobbies.seat_for(tx, player)
             seat = replace(seat, ready=True, wants_people=form.opponents == "people")

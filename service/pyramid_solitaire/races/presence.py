@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.clock import ServiceClock
-from pyramid_solitaire.infra.postgres.batches import Batches
+from pyramid_solitaire.infra.postgres.batcher import Batcher
 from pyramid_solitaire.infra.redis.cache import Cache, Script
 
 Attendance: TypeAlias = dict[str, float]
@@ -55,7 +55,7 @@ class Presence:
         self._watches: dict[str, set[str]] = {}
         self._known: dict[str, dict[str, float]] = {}
         self._unshared: set[str] = set()
-        self.reads = Batches(self._read_each, most=500)
+        self.reads = Batcher(self._read_each, max_size=500)
 
     def heard_from(self, code: str, player_id: str) -> None:
         self._note(code, f"{player_id}/r", _AFTER_REQUEST_S)
@@ -89,7 +89,7 @@ class Presence:
         return _latest([*attendance.items(), *heard.items()])
 
     async def read(self, code: str) -> Attendance:
-        return dict(await self.reads.join(code) or {})
+        return dict(await self.reads.submit(code) or {})
 
     async def seen_since(self, code: str, since: datetime) -> set[str]:
         """Who has watched the race, or made a request about it, at that time or later."""

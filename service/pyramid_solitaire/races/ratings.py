@@ -7,7 +7,7 @@ from functools import cache
 from openskill.models import PlackettLuce, PlackettLuceRating
 
 from pyramid_solitaire.games.outcome import Outcome
-from pyramid_solitaire.infra.heartbeat import Outages
+from pyramid_solitaire.infra.outages import Outages
 from pyramid_solitaire.infra.postgres.database import Transaction
 from pyramid_solitaire.leaderboards.stats.racing import read_experiences
 from pyramid_solitaire.leaderboards.stats.store import Rating, read_ratings, save_ratings

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from pyramid_solitaire.infra.ids import RandomIds
-from pyramid_solitaire.infra.postgres.turns import Locks
+from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.players.online import Online
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import admission, opening, transitions
@@ -28,7 +28,7 @@ class Rounds:
     online: Online
     dealer: RaceDealer
     ids: RandomIds
-    _opening: Locks = field(default_factory=Locks, init=False)
+    _opening: KeyedSemaphore = field(default_factory=KeyedSemaphore, init=False)
 
     async def rematch(self, player: Caller, code: str) -> tuple[Race, bool]:
         """The follow-up race with the player seated, and whether it is new."""

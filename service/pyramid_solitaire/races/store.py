@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from sqlalchemy import TextualSelect, bindparam, delete, exists, select, text, update
 from sqlalchemy.dialects.postgresql import insert
 
-from pyramid_solitaire.infra.ids import is_race_code, trimmed
-from pyramid_solitaire.infra.postgres.batches import Batches
-from pyramid_solitaire.infra.postgres.clauses import among, matches, wide_query
+from pyramid_solitaire.infra.ids import is_race_code, strip_punctuation
+from pyramid_solitaire.infra.postgres.batcher import Batcher
+from pyramid_solitaire.infra.postgres.clauses import among, matches, query_with_columns
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Row, Transaction
 from pyramid_solitaire.infra.postgres.schema import games, players, race_details, races, seats
 from pyramid_solitaire.infra.redis.feed import LocalFeed, RaceChanged
@@ -85,7 +85,7 @@ def _reading(condition: str) -> TextualSelect:
         ) AS details ON true
         WHERE {condition} ORDER BY code, joined_at, player_id
     """
-    return wide_query(sql, _COLUMNS)
+    return query_with_columns(sql, _COLUMNS)
 
 
 _READ = _reading("code = ANY(:codes)")
@@ -153,7 +153,7 @@ def no_such_race() -> NotFoundError:
 
 
 def parse_race_code(typed: str) -> str:
-    code = "".join(trimmed(typed).replace("-", " ").split()).upper()
+    code = "".join(strip_punctuation(typed).replace("-", " ").split()).upper()
     if not is_race_code(code):
         raise no_such_race()
     return code
@@ -163,12 +163,12 @@ class RaceStore:
     def __init__(self, database: Database, feed: LocalFeed) -> None:
         self._database = database
         self._feed = feed
-        self.reads = Batches(self._read_each, most=20)
+        self.reads = Batcher(self._read_each, max_size=20)
         self.listeners: list[Callable[[Race], None]] = []
         """Each is shown every change that this worker commits. Other workers get a notice."""
 
     async def read(self, code: str, tx: Transaction | None = None) -> Race:
-        race = (await self.read_all([code], tx)).get(code) if tx else await self.reads.join(code)
+        race = (await self.read_all([code], tx)).get(code) if tx else await self.reads.submit(code)
         if race is None:
             raise no_such_race()
         return race

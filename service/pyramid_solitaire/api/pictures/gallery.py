@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from pyramid_solitaire.api.pictures.subjects import Subject
 from pyramid_solitaire.games.deals.solver_pool import SolverPool
-from pyramid_solitaire.infra.postgres.turns import Locks
+from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.wire.errors import UnavailableError
 
 KEPT_BYTES = 16 * 2**20
@@ -32,7 +32,7 @@ def _edition() -> bytes:
 class Gallery:
     def __init__(self) -> None:
         self._kept: LRUCache[str, bytes] = LRUCache(KEPT_BYTES, getsizeof=len)
-        self._asking = Locks()
+        self._asking = KeyedSemaphore()
         self._pool: SolverPool | None = None
         self._used = False
 

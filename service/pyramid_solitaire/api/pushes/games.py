@@ -66,7 +66,7 @@ class GameWatches:
                 self.refresher.mark(notice.game_id)
 
     async def _refresh(self, game_ids: list[str]) -> None:
-        self._clock.agreed()  # A game may have been moved to a time that this worker has not.
+        self._clock.synced()  # A game may have been moved to a time that this worker has not.
         stamps = {key: self._watched[key].game.stamp for key in game_ids if key in self._watched}
         for game in await self._store.read_newer(stamps):
             self._offer(game)

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from pyramid_solitaire.api.pushes.refresher import Refresher
 from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.postgres.database import Database
-from pyramid_solitaire.infra.postgres.turns import Locks
 from pyramid_solitaire.infra.redis.feed import Feed, GameChanged, Notice, RaceChanged
 from pyramid_solitaire.races.presence import MOST_PRESENT, NAMELESS, Attendance, Presence
 from pyramid_solitaire.races.race import Race
@@ -77,7 +77,7 @@ class RaceWatches:
         self._watched: dict[str, WatchedRace] = {}
         self._changed: dict[WatchedRace, None] = {}
         self._any_changed = asyncio.Event()
-        self._reading = Locks()
+        self._reading = KeyedSemaphore()
         self.refresher = Refresher(self._refresh, step=20)
         self._comparer = Refresher(self._compare, step=50)
         self.presence_changes = Refresher(self._tell_others, step=20)
@@ -185,7 +185,7 @@ class RaceWatches:
                 self._offer(watched, race, attendance[code])
 
     async def _compare(self, codes: list[str]) -> None:
-        await self._database.give_way()
+        await self._database.yield_to_urgent()
         await self._exchange_presence(codes)
         copies = {code: self._watched[code].race for code in codes if code in self._watched}
         await self.refresher.refresh_all(await self._store.differing(copies))

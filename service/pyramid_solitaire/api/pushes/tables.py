@@ -7,7 +7,7 @@ from pyramid_solitaire.api.pushes.races import WatchedRace
 from pyramid_solitaire.api.pushes.refresher import Refresher
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.store import GameStore
-from pyramid_solitaire.infra.postgres.turns import Locks
+from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.races.tables import newer_games
 
 
@@ -23,7 +23,7 @@ class TableWatches:
     def __init__(self, games: GameStore) -> None:
         self._games = games
         self._watched: dict[str, WatchedTables] = {}
-        self._reading = Locks()
+        self._reading = KeyedSemaphore()
         self.refresher = Refresher(self._refresh, step=1)
 
     async def watch(self, race: WatchedRace, on_change: Callable[[], None]) -> WatchedTables:

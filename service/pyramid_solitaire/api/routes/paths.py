@@ -5,13 +5,13 @@ from typing import Annotated
 from litestar.params import FromPath
 
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.infra.ids import trimmed
+from pyramid_solitaire.infra.ids import strip_punctuation
 from pyramid_solitaire.races.store import parse_race_code
 from pyramid_solitaire.rules import Passes, Seed, parse_passes, parse_seed
 from pyramid_solitaire.wire.fields import about, parsed_by
 
 GameId = Annotated[FromPath[str], about("A game's `id`.", examples.DEALT.id)]
-LinkedGameId = Annotated[GameId, parsed_by(trimmed)]
+LinkedGameId = Annotated[GameId, parsed_by(strip_punctuation)]
 TokenId = Annotated[
     FromPath[str], about("A token's `id`, which is not its secret.", examples.ISSUED.id)
 ]
@@ -29,5 +29,7 @@ DealSeed = Annotated[
     parsed_by(parse_seed),
 ]
 PassMode = Annotated[FromPath[Passes], about("The pass mode.", "3"), parsed_by(parse_passes)]
-ClubId = Annotated[FromPath[str], about("A club's `id`.", examples.CLUB.id), parsed_by(trimmed)]
+ClubId = Annotated[
+    FromPath[str], about("A club's `id`.", examples.CLUB.id), parsed_by(strip_punctuation)
+]
 ClubInvite = Annotated[FromPath[str], about("A club's `invite`.", examples.CLUB.invite)]

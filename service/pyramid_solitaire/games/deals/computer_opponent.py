@@ -4,7 +4,7 @@ import asyncio
 
 from pyramid_solitaire.computer.rivals import Timed, perform
 from pyramid_solitaire.games.deals.solver_pool import SolverPool
-from pyramid_solitaire.infra.postgres.turns import Locks
+from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.rules import Deck, Passes
 
 
@@ -14,7 +14,7 @@ class ComputerOpponent:
     def __init__(self, pool: SolverPool) -> None:
         self._pool = pool
         self._slots = asyncio.Semaphore(pool.processes)
-        self._requester_locks = Locks()
+        self._requester_locks = KeyedSemaphore()
 
     async def play(
         self, deck: Deck, passes: Passes, level: int, seed: str, requester: str

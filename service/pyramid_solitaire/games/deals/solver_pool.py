@@ -17,9 +17,9 @@ from typing import Generic, TypeVar, TypeVarTuple
 
 from cachetools import LRUCache
 
+from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.metrics import SOLVER_JOBS
 from pyramid_solitaire.infra.pace import lull
-from pyramid_solitaire.infra.postgres.turns import Locks
 from pyramid_solitaire.wire.errors import UnavailableError
 
 Result = TypeVar("Result")
@@ -96,7 +96,7 @@ class SolverCache(Generic[Result]):
     def __init__(self, pool: SolverPool, size: int) -> None:
         self._pool = pool
         self._results: LRUCache[Hashable, Result] = LRUCache(size)
-        self._locks = Locks()
+        self._locks = KeyedSemaphore()
 
     async def get(
         self, key: Hashable, job: Callable[[*Arguments], Result], *arguments: *Arguments

@@ -11,8 +11,8 @@ from pyramid_solitaire.games.deals import stock
 from pyramid_solitaire.games.deals.solver_pool import SolverPool
 from pyramid_solitaire.games.deals.stock import DEFAULT_DIFFICULTIES, DealCategory, GradedSeed
 from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.postgres.database import Database
-from pyramid_solitaire.infra.postgres.turns import Locks
 from pyramid_solitaire.rules import Difficulty, Passes
 
 _IDLE_S = 5
@@ -52,7 +52,7 @@ class DealSupply:
         self._search_slots = {
             category: asyncio.Semaphore(pool.processes) for category in CATEGORIES
         }
-        self._requester_locks = Locks()
+        self._requester_locks = KeyedSemaphore()
         self._taken_at = {
             category: deque[float](maxlen=stock_size * _MAX_GROWTH) for category in CATEGORIES
         }

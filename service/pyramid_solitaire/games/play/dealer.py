@@ -83,7 +83,7 @@ class Dealer:
             if game and not (game := await self.referee.end_if_expired(game)).end_reason:
                 return game, False
             deal = await self.supply.take(passes, secret=True, requester=player_id)
-            async with self.database.transaction(about=player_id) as tx:
+            async with self.database.transaction(lock_key=player_id) as tx:
                 await lock_caller(tx, player_id)  # So that a repeated request finds this game.
                 already_open = await self.games.find_open(tx, player_id, kind, passes)
                 game = self._new_graded(player_id, kind, passes, deal)
@@ -98,7 +98,7 @@ class Dealer:
         self, player_id: str, kind: Kind, passes: Passes, seed: Seed | None, deck: Deck
     ) -> Game:
         position = Position.deal(deck, passes)
-        return Game.deal(self.ids.id(), player_id, kind, position, seed, self.clock.agreed())
+        return Game.deal(self.ids.id(), player_id, kind, position, seed, self.clock.synced())
 
 
 def _check_field_combinations(form: wire.NewGame) -> None:

@@ -42,7 +42,7 @@ class Importer:
     async def import_game(self, player_id: str, form: wire.GameImport) -> tuple[Game, bool]:
         """Returns the game, and whether this call created it."""
         game = await _build_game(player_id, form, self.clock())
-        async with self.database.transaction(about=player_id) as tx:
+        async with self.database.transaction(lock_key=player_id) as tx:
             locked_players = await lock_players(tx, [player_id])
             if player_id not in locked_players or locked_players[player_id].deleted:
                 raise unknown_token()

@@ -47,7 +47,7 @@ class Referee:
             game = await self._load(player_id, game_id, version)
         if game.player_id != player_id:
             raise no_such_game()
-        now = self.clock.agreed(received_at)
+        now = self.clock.synced(received_at)
         try:
             after = apply_move(game, move, version, now)
         except (RefusalError, IllegalMoveError):
@@ -74,14 +74,14 @@ class Referee:
 
     async def end_if_expired(self, game: Game) -> Game:
         """Times the game out now if its time is up, without waiting for the deadline job."""
-        if game.at(self.clock.agreed()) is game:
+        if game.at(self.clock.synced()) is game:
             return game
         return await self._change_locked(game, self.clock.steady(), lambda same, _: same)
 
     async def handle_deadline(self, game_id: str) -> None:
         with suppress(NotFoundError):
             async with self.database.transaction() as tx:
-                game, now = await self.games.lock(tx, game_id), self.clock.agreed()
+                game, now = await self.games.lock(tx, game_id), self.clock.synced()
                 if game.delete_at and now >= game.delete_at:
                     await self.games.delete(tx, [game_id])
                     return
@@ -105,7 +105,7 @@ class Referee:
             race = await self.lock_race_of(tx, snapshot) if snapshot.in_race else None
             before = await self.games.lock(tx, snapshot.id)
             self.sessions.remember(before)
-            now = self.clock.agreed(received_at)
+            now = self.clock.synced(received_at)
             game = before.at(now)
             timed_out = game is not before
             if not timed_out and (game := change(before, now)) is before:

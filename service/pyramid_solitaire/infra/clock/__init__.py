@@ -31,7 +31,7 @@ def host_timer() -> Clock:
     return lambda: datetime.fromtimestamp(booted_at + time.clock_gettime(_SINCE_BOOT), UTC)
 
 
-def timer_of(wall: Clock) -> Clock:
+def timer_from(wall: Clock) -> Clock:
     """For a clock that comes with no timer: a jump back is a step, and one forward is time gone."""
     latest, lost = wall(), timedelta()
 
@@ -78,7 +78,7 @@ class ServiceClock:
         """Never set, so it is no date. For spans that are kept outside Postgres."""
         return self.timer() + self.timer_behind
 
-    def agreed(self, steady: datetime | None = None) -> datetime:
+    def synced(self, steady: datetime | None = None) -> datetime:
         """The service's time, now or at a steady time, for what stores it or ends something by it.
 
         It matches the rows just read. Ask again after any wait, in which the clock may be set.

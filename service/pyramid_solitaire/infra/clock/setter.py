@@ -10,7 +10,7 @@ from datetime import timedelta
 import structlog
 
 from pyramid_solitaire.infra.clock import ClockSet, ServiceClock, store
-from pyramid_solitaire.infra.clock.keeper import TRUST_S, Timekeeper
+from pyramid_solitaire.infra.clock.sync import TRUST_S, ClockSync
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
 
 log = structlog.get_logger()
@@ -31,7 +31,7 @@ class ClockSetter:
         self,
         database: Database,
         open_patient: Callable[[], Database],
-        keeper: Timekeeper,
+        keeper: ClockSync,
         clock: ServiceClock,
         any_timed_game: Callable[[Queries], Awaitable[bool]],
         shift_times: Sequence[Callable[[Transaction, ClockSet], Awaitable[None]]],
@@ -45,7 +45,7 @@ class ClockSetter:
         self._clock = clock
         self._wall_ahead, self._since = timedelta(), clock.steady()
 
-    async def follow_wall(self) -> None:
+    async def follow_wall_clock(self) -> None:
         clock, ahead = self._clock, self._keeper.wall_ahead
         set_by, now = clock.set_by, clock.steady()
         if abs(ahead - self._wall_ahead) >= NEGLIGIBLE:
@@ -80,4 +80,4 @@ class ClockSetter:
             await store.call_off_pause(self._database)  # A wrong date is better than no play.
             raise
         log.warning("the service's clock was set", by_s=round(by.total_seconds()))
-        await self._keeper.compare()
+        await self._keeper.sync()

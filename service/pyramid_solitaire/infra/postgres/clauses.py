@@ -31,7 +31,7 @@ def among(sought: ColumnElement[Any], name: str) -> ColumnElement[bool]:
     return sought == any_(bindparam(name, type_=ARRAY(sought.type)))
 
 
-def wide_query(sql: str, names: Sequence[str]) -> TextualSelect:
+def query_with_columns(sql: str, names: Sequence[str]) -> TextualSelect:
     """Given no names, SQLAlchemy describes the columns anew at each run, for 1 µs apiece."""
     return text(sql).columns(*map(column, names))
 

@@ -16,14 +16,15 @@ from sqlalchemy import CursorResult, Executable
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from pyramid_solitaire.infra.outage import Complaints, Outage
+from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.pace import Pace
 from pyramid_solitaire.infra.postgres.application_names import WORKER
 from pyramid_solitaire.infra.postgres.connections import Connections
 from pyramid_solitaire.infra.postgres.primary import DriverConnection
-from pyramid_solitaire.infra.postgres.turns import Locks, Turns
+from pyramid_solitaire.infra.postgres.turns import Turns
 from pyramid_solitaire.infra.postgres.watchdog import PATIENCE, Wait, Watchdog
 from pyramid_solitaire.infra.postgres.writability import WRITE_REFUSALS, Writability
+from pyramid_solitaire.infra.store_errors import ErrorLog, OutageLog
 from pyramid_solitaire.wire.errors import UnavailableError
 
 log = structlog.get_logger()
@@ -95,14 +96,14 @@ class Database(Queries):
             url, connections - 1, deadline_s * PATIENCE, application_name
         )
         self._turns = Turns(connections - 1)
-        self._subjects = Locks()
-        self._shares = Locks(holders=math.ceil(connections / 3))
+        self._subjects = KeyedSemaphore()
+        self._shares = KeyedSemaphore(limit=math.ceil(connections / 3))
         """A statement that has turned slow must leave connections for the others."""
         self._reserved_turn = asyncio.Lock()
         self._watchdog = Watchdog(deadline_s, self._ping_soon)
-        self._outage = Outage("postgres")
+        self._outage = OutageLog("postgres")
         self._writes = Writability(self._connections.distrust_all)
-        self._crowding = Complaints("postgres")
+        self._crowding = ErrorLog("postgres")
         self._tasks: list[asyncio.Task[None]] = []
         self._pinging: asyncio.Task[None] | None = None
         self._given_up = False
@@ -140,7 +141,7 @@ class Database(Queries):
     def after_commit(self, announce: Callable[[], object]) -> None:
         announce()
 
-    async def give_way(self) -> None:
+    async def yield_to_urgent(self) -> None:
         """Comes before work that is long but can wait.
 
         A move that ends a game takes nine round trips or more, and each would wait behind it.
@@ -168,14 +169,14 @@ class Database(Queries):
                 yield borrowed
 
     def transaction(
-        self, about: Hashable = None, *, urgent: bool = False
+        self, lock_key: Hashable = None, *, urgent: bool = False
     ) -> AbstractAsyncContextManager[Transaction]:
         """Lock races first, then games, then players in id order.
 
-        `about` names the row that it locks first. Transactions about one row wait for each other
+        `lock_key` names the row that it locks first. Transactions about one row wait for each other
         in this worker, and so hold one connection between them.
         """
-        subject = self._subjects[about] if about else nullcontext()
+        subject = self._subjects[lock_key] if lock_key else nullcontext()
         return self._begin(subject, urgent, isolation_level="READ COMMITTED")
 
     def snapshot(self) -> AbstractAsyncContextManager[Queries]:
@@ -237,7 +238,7 @@ class Database(Queries):
 
     def _make_do(self, refusal: BaseException) -> None:
         """Postgres has no connection to spare, so callers queue for those that are open."""
-        self._crowding.note(refusal)
+        self._crowding.record(refusal)
         self._turns.lower(self._connections.pooled)
 
     @asynccontextmanager
@@ -245,7 +246,7 @@ class Database(Queries):
         if self._given_up and self._pinging is not asyncio.current_task():
             # Or a socket's queued moves would each wait out a deadline of their own, and the
             # abandoned connections would pile up for Postgres to accept when it wakes.
-            self._outage.note(TimeoutError())
+            self._outage.record(TimeoutError())
             raise _unavailable()
         wait = Wait(asyncio.timeout(None), patient)
         self._watchdog.waits.add(wait)
@@ -270,11 +271,11 @@ class Database(Queries):
         timed_out, silent = isinstance(error, TimeoutError), self._watchdog.silent
         queued = wait.patient and wait.connected_at is None
         if isinstance(error, _SLOW) or (timed_out and queued and not silent):
-            self._crowding.note(error)
+            self._crowding.record(error)
             return UnavailableError("The database is too busy")
         if not isinstance(error, _OUTAGES):
             return _without_values(error)
-        self._outage.note(error)
+        self._outage.record(error)
         # After a failover the idle ones are dead too, and each would cost a deadline to try.
         self._connections.distrust_all()
         if timed_out and silent:

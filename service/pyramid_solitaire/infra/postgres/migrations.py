@@ -48,7 +48,7 @@ def migrate(database_url: str, revision: str = "head") -> None:
     asyncio.run(_migrate(database_url, revision))
 
 
-async def forget_caches(connection: DriverConnection) -> None:
+async def invalidate_caches(connection: DriverConnection) -> None:
     """Cuts a database that was filled from elsewhere loose from what Redis remembers."""
     await connection.execute("DELETE FROM installation")
     await connection.execute("INSERT INTO installation VALUES (left(gen_random_uuid()::text, 8))")

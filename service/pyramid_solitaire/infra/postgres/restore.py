@@ -18,7 +18,7 @@ from pyramid_solitaire.infra.postgres.backup import (
 )
 from pyramid_solitaire.infra.postgres.migrations import (
     alembic_config,
-    forget_caches,
+    invalidate_caches,
     migrating,
     upgrade,
 )
@@ -54,7 +54,7 @@ async def restore_backup(database_url: str, file: IO[bytes], manifest: Manifest)
         await connection.execute(f"TRUNCATE {everything}")
         await _load(connection, tables, file, manifest)
         await migration.run_sync(upgrade, "head")
-        await forget_caches(connection)
+        await invalidate_caches(connection)
         # It is of another host's clock, and workers that are running keep their own time.
         await connection.execute("DELETE FROM clock")
         # Since the backup, these may have been dealt and revealed.

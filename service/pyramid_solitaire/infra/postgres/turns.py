@@ -2,9 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Hashable
 from contextlib import suppress
-from weakref import WeakValueDictionary
 
 _LOWERED_S = 5
 _GIVING_WAY_S = 0.025
@@ -71,17 +69,3 @@ class Turns:
                 if not (turn := waiting.popleft()).cancelled():
                     self._taken[urgent] += 1
                     turn.set_result(None)
-
-
-class Locks:
-    """A lock for each key, which exists while anyone holds it or waits for it."""
-
-    def __init__(self, holders: int = 1) -> None:
-        """So many may hold one lock together."""
-        self._holders = holders
-        self._locks: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
-
-    def __getitem__(self, key: Hashable) -> asyncio.Semaphore:
-        if (lock := self._locks.get(key)) is None:
-            lock = self._locks[key] = asyncio.Semaphore(self._holders)
-        return lock

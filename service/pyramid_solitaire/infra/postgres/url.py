@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from asyncpg import ClientConfigurationError
 
-from pyramid_solitaire.infra.hosts import login_and_hosts, split_list
 from pyramid_solitaire.infra.postgres.tls import tls_context
+from pyramid_solitaire.infra.url_hosts import login_and_hosts, split_list
 
 # asyncpg passes an option that it does not know to the server as a setting. These would be refused
 # there. Any other still is: were `sslmod=verify-full` passed over, nobody would check the server.

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import asyncpg
 from sqlalchemy import Executable, text
 
-from pyramid_solitaire.infra.outage import Outage
+from pyramid_solitaire.infra.store_errors import OutageLog
 from pyramid_solitaire.wire.errors import UnavailableError
 
 Ask: TypeAlias = Callable[[Executable], Awaitable[Any]]
@@ -31,12 +31,14 @@ _IS_READ_ONLY = text("""
 class Writability:
     def __init__(self, reconnect: Callable[[], None]) -> None:
         self._reconnect = reconnect
-        self._outage = Outage("postgres", began="store takes no writes", ended="store takes writes")
+        self._outage = OutageLog(
+            "postgres", began="store takes no writes", ended="store takes writes"
+        )
         self._read_only = False
         self._refused_at = self._tried_at = float("-inf")
 
     def refused(self, error: BaseException) -> UnavailableError:
-        self._outage.note(error)
+        self._outage.record(error)
         self._read_only = isinstance(error, asyncpg.ReadOnlySQLTransactionError)
         self._refused_at = monotonic()
         return self._refusal()

@@ -10,8 +10,8 @@ from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 from redis.exceptions import RedisError, ResponseError
 
-from pyramid_solitaire.infra.outage import Complaints, Outage
 from pyramid_solitaire.infra.redis.pool import open_pool
+from pyramid_solitaire.infra.store_errors import ErrorLog, OutageLog
 
 _PATIENCE_S = 0.5
 _GRACE_S = 0.25
@@ -27,8 +27,8 @@ Script = NewType("Script", str)
 class Cache:
     def __init__(self, url: str, cache_key: str) -> None:
         self._prefix = f"pyramid:{cache_key}:"
-        self._outage = Outage("redis")
-        self.complaints = Complaints("redis")
+        self._outage = OutageLog("redis")
+        self.errors = ErrorLog("redis")
         self._resting_until = 0.0
         self._redis = Redis.from_pool(
             open_pool(url, max_connections=32, timeout=None, socket_timeout=None)
@@ -62,10 +62,10 @@ class Cache:
         try:
             answer = await _in_time(ask)
         except ResponseError as error:  # Redis is up, and other calls may well work.
-            self.complaints.note(error, call)
+            self.errors.record(error, call)
             answer = None
         except FAILURES as error:
-            self._outage.note(error)
+            self._outage.record(error)
             self._resting_until = monotonic() + _REST_S
             return None
         self._outage.end()

@@ -54,7 +54,7 @@ class Subscriptions:
                 group.create_task(self._send_changes(subscriber))
                 await self._read(subscriber)
         except* ResponseError as errors:  # Such as from an ACL that allows no channel.
-            self._cache.complaints.note(errors.exceptions[0], "SUBSCRIBE")
+            self._cache.errors.record(errors.exceptions[0], "SUBSCRIBE")
             refused = True
         except* FAILURES:
             pass

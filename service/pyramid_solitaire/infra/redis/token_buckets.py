@@ -33,7 +33,7 @@ class TokenBuckets:
         self._clock = clock
         self._full_at: dict[tuple[str, str], int] = {}
 
-    def spend_here(self, limit: Limit, spender: str) -> float:
+    def spend_locally(self, limit: Limit, spender: str) -> float:
         now, depth = self._now(), limit.seconds * 1_000_000
         full_at = max(self._full_at.get((limit.name, spender), 0), now) + depth // limit.uses
         if full_at - now > depth:
@@ -47,9 +47,9 @@ class TokenBuckets:
         wait: int | None = await self._cache.run(
             _SPEND, [key], [self._now(), depth // limit.uses, depth]
         )
-        return self.spend_here(limit, spender) if wait is None else wait / 1e6
+        return self.spend_locally(limit, spender) if wait is None else wait / 1e6
 
-    async def forget_full(self) -> None:
+    async def evict_full(self) -> None:
         now = self._now()
         self._full_at = {key: full_at for key, full_at in self._full_at.items() if full_at > now}
 

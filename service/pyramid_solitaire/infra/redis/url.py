@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from redis.asyncio.connection import parse_url, to_bool
 
-from pyramid_solitaire.infra.hosts import login_and_hosts
+from pyramid_solitaire.infra.url_hosts import login_and_hosts
 
 _SCHEMES = {"valkey": "redis", "valkeys": "rediss"}
 

@@ -16,8 +16,8 @@ from pyramid_solitaire.infra.clock import ClockSet, ServiceClock
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Row, Transaction
 from pyramid_solitaire.infra.postgres.schema import heartbeat, outages
 
-BEAT_S = 1
-BEARABLE = timedelta(seconds=10)
+HEARTBEAT_S = 1
+OUTAGE_THRESHOLD = timedelta(seconds=10)
 
 _KEPT = timedelta(days=1)
 """Far longer than any race that is rated."""
@@ -47,14 +47,14 @@ class Outages:
         asked_at = self.clock.steady()
         [last] = await self.database.urgent.rows(_LAST_BEAT)
         beat = {"seen": last.wall_at, "wall_at": last.wall, "steady_at": asked_at}
-        if (silence := self._silence(last)) > BEARABLE:
-            now = self.clock.agreed()
+        if (silence := self._silence(last)) > OUTAGE_THRESHOLD:
+            now = self.clock.synced()
             async with self.database.transaction(urgent=True) as tx:
                 if await tx.row(_BEAT, **beat):
                     await tx.execute(delete(outages).where(outages.c.ended_at < now - _KEPT))
                     await tx.execute(insert(outages), {"began_at": now - silence, "ended_at": now})
                     tx.after_commit(partial(on_outage, now - silence, now))
-        elif not last.wall_at or abs(last.wall - last.wall_at).total_seconds() > BEAT_S / 2:
+        elif not last.wall_at or abs(last.wall - last.wall_at).total_seconds() > HEARTBEAT_S / 2:
             await self.database.urgent.execute(_BEAT, beat)
 
     async def interrupted(self, queries: Queries, start: datetime, end: datetime) -> bool:
@@ -63,7 +63,7 @@ class Outages:
         spans = [(row.began_at, row.ended_at) for row in rows if row.ended_at]
         now = self.clock()
         spans.append((now - self._silence(rows[0]), now))
-        return any(min(until, end) - max(since, start) > BEARABLE for since, until in spans)
+        return any(min(until, end) - max(since, start) > OUTAGE_THRESHOLD for since, until in spans)
 
     def _silence(self, last: Row) -> timedelta:
         if not last.wall_at:

@@ -15,12 +15,12 @@ from pyramid_solitaire.infra.clock.store import Tie, read_tie, renew_tie
 from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.wire.errors import UnavailableError
 
-BEAT_S = 0.5
+SYNC_INTERVAL_S = 0.5
 TRUST_S = 30
 """How long a worker plays on without a reading."""
 
-_RENEWED_AFTER = timedelta(seconds=BEAT_S / 2)
-_FRESH_FOR = timedelta(seconds=2 * BEAT_S)
+_RENEWED_AFTER = timedelta(seconds=SYNC_INTERVAL_S / 2)
+_FRESH_FOR = timedelta(seconds=2 * SYNC_INTERVAL_S)
 _DRIFT = timedelta(milliseconds=10)  # Less than this between two readings is not taken for a step.
 
 
@@ -47,7 +47,7 @@ class _Reading(NamedTuple):
         return steady - self.received, steady - self.sent
 
 
-class Timekeeper:
+class ClockSync:
     def __init__(self, database: Queries, clock: ServiceClock, wall: Clock | None) -> None:
         """A `wall` takes the place of Postgres's clock."""
         self._database = database
@@ -63,14 +63,14 @@ class Timekeeper:
         assert self._tie
         return self._tie.wall_ahead - self._tie.set_by
 
-    async def join(self) -> None:
+    async def start(self) -> None:
         """Learns the steady time, before the worker serves anyone."""
         # An old tie means that the service was down, or else that the wall clock has just stepped.
         # In that case another worker is about to mend it.
         patient_until = monotonic() + _FRESH_FOR.total_seconds()
         reading = await self._read()
         while not reading.fresh and monotonic() < patient_until:
-            await asyncio.sleep(BEAT_S / 10)
+            await asyncio.sleep(SYNC_INTERVAL_S / 10)
             reading = await self._read()
         if reading.age < timedelta():
             # Nobody knows how long the service was down. It goes on from where it stopped.
@@ -78,9 +78,9 @@ class Timekeeper:
         else:
             self._least, self._most = reading.bounds
         self._tie = reading.tie
-        await self.compare()
+        await self.sync()
 
-    async def compare(self) -> None:
+    async def sync(self) -> None:
         async with self._comparing:
             asked_at, clock = monotonic(), self._clock
             reading = await self._read()

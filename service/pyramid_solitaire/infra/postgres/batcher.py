@@ -1,0 +1,74 @@
+"""Group commit: requests that arrive while one batch is in Postgres go together in the next."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from itertools import islice
+from time import monotonic
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MAX_INTERVAL_FACTOR = 4
+
+
+class Batcher(Generic[Item, Result]):
+    def __init__(
+        self,
+        send: Callable[[list[Item]], Awaitable[Sequence[Result | None]]],
+        max_size: int,
+        interval_s: float = 0.01,
+        interval_per_item_s: float = 0,
+    ) -> None:
+        """`send` returns one result for each item, in the same order.
+
+        After a batch of several items, the next waits for `interval_s`, because fewer and fuller
+        batches cost less CPU. A batch of one is followed by no wait. Under heavy load the interval
+        grows to `interval_per_item_s` for each item of the last batch, up to fourfold.
+        """
+        self._send = send
+        self._max_size = max_size
+        self._interval_s = interval_s
+        self._interval_per_item_s = interval_per_item_s
+        self._waiting: dict[Hashable, tuple[Item, asyncio.Future[Result | None]]] = {}
+        self._arrived = asyncio.Event()
+
+    def submit(self, item: Item, key: Hashable = None) -> asyncio.Future[Result | None]:
+        """If an item with the same `key` is already waiting, the result is None at once."""
+        result: asyncio.Future[Result | None] = asyncio.Future()
+        if key in self._waiting:
+            result.set_result(None)
+        else:
+            if not self._waiting:
+                self._arrived.set()
+            self._waiting[key or result] = item, result
+        return result
+
+    async def run(self) -> None:
+        while True:
+            await self._arrived.wait()
+            batch, began = self._take(self._max_size), monotonic()
+            try:
+                results = await self._send([item for item, _ in batch])
+            except Exception as error:
+                # Items queued behind the batch fail too, or they would wait for a second timeout.
+                for _, future in (*batch, *self._take(len(self._waiting))):
+                    if not future.done():
+                        future.set_exception(error)
+            else:
+                for (_, future), result in zip(batch, results, strict=True):
+                    if not future.done():
+                        future.set_result(result)
+            if (pause_s := began + self._interval_after(len(batch)) - monotonic()) > 0:
+                await asyncio.sleep(pause_s)
+
+    def _interval_after(self, size: int) -> float:
+        grown_s = min(size * self._interval_per_item_s, _MAX_INTERVAL_FACTOR * self._interval_s)
+        return max(self._interval_s, grown_s) if size > 1 else 0
+
+    def _take(self, count: int) -> list[tuple[Item, asyncio.Future[Result | None]]]:
+        if len(self._waiting) > count:
+            return [self._waiting.pop(key) for key in list(islice(self._waiting, count))]
+        batch, self._waiting = self._waiting, {}
+        self._arrived.clear()
+        return list(batch.values())

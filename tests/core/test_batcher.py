@@ -1,0 +1,47 @@
+"""Requests that arrive together share one round trip, and each gets its own result."""
+
+import asyncio
+
+from pyramid_solitaire.infra.postgres.batcher import Batcher
+
+
+def submit_together(send, items, key=lambda item: None, max_size=100):
+    async def run():
+        batcher = Batcher(send, max_size, interval_s=0)
+        runner = asyncio.create_task(batcher.run())
+        results = [batcher.submit(item, key(item)) for item in items]
+        try:
+            return await asyncio.gather(*results, return_exceptions=True)
+        finally:
+            runner.cancel()
+
+    return asyncio.run(run())
+
+
+def test_items_go_in_order_in_batches_no_larger_than_allowed():
+    batches = []
+
+    async def double(batch):
+        batches.append(batch)
+        return [2 * item for item in batch]
+
+    assert submit_together(double, [1, 2, 3, 4, 5], max_size=3) == [2, 4, 6, 8, 10]
+    assert batches == [[1, 2, 3], [4, 5]]
+
+
+def test_a_second_item_with_the_same_key_is_not_sent():
+    async def echo(batch):
+        return batch
+
+    assert submit_together(echo, ["a1", "b1", "a2"], key=lambda item: item[0]) == ["a1", "b1", None]
+
+
+def test_a_failed_batch_also_fails_the_items_queued_behind_it():
+    batches, error = [], TimeoutError()
+
+    async def fail(batch):
+        batches.append(batch)
+        raise error
+
+    assert submit_together(fail, [1, 2, 3], max_size=2) == [error] * 3
+    assert batches == [[1, 2]]

@@ -25,7 +25,7 @@ from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.redis.token_buckets import Limit
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.wire.errors import RaceFullError
-from pyramid_solitaire.wire.fields import Form, Kind, TypedMove, about, one_of
+from pyramid_solitaire.wire.fields import Form, Kind, MoveInput, about, one_of
 from tests.support.guest import checked
 from tests.support.stage import staged
 
@@ -38,7 +38,7 @@ class NewTable(Form, kw_only=True):
     players: Annotated[int, about("Seats.", ge=2)]
     kind: Annotated[str, about("The kind of game."), one_of("dealt_kinds")] = "practice"
     cloth: Annotated[Literal["green", "red"], about("Its colour.")] = "green"
-    opening: Annotated[list[TypedMove] | None, about("Moves to begin with.")] = None
+    opening: Annotated[list[MoveInput] | None, about("Moves to begin with.")] = None
 
 
 class Table(Struct):

@@ -8,7 +8,7 @@ from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 
 from pyramid_solitaire.api.forms import read_form, read_object, read_query
 from pyramid_solitaire.wire.errors import InvalidRequestError, TooLargeError
-from pyramid_solitaire.wire.fields import AddedQuery, Form
+from pyramid_solitaire.wire.fields import Form, LenientQuery
 
 
 class LenientRequest(Request[Any, Any, Any]):
@@ -34,7 +34,7 @@ async def read_input(request: Any) -> None:
     route, query = request.route_handler, request.scope["query_string"]
     if request.method in ("GET", "HEAD"):
         fields = read_query(query) if route.form else {}
-        if fields and issubclass(route.form, AddedQuery):
+        if fields and issubclass(route.form, LenientQuery):
             fields = {name: fields[name] for name in fields.keys() & route.form.__struct_fields__}
     elif query and route.form:
         raise InvalidRequestError(f"A {request.method} takes its fields as JSON, not in the URL")

@@ -1,4 +1,7 @@
-"""The types of the public contract. The OpenAPI and AsyncAPI documents are made from them."""
+"""The API's request and response types, from which its OpenAPI and AsyncAPI documents are made.
+
+They are gathered here so that callers can write `wire.Game`, apart from the model's `Game`.
+"""
 
 from pyramid_solitaire.wire.analysis import Analysis, Decision
 from pyramid_solitaire.wire.clubs import (
@@ -45,7 +48,7 @@ from pyramid_solitaire.wire.games import (
     Replay,
     Review,
 )
-from pyramid_solitaire.wire.leaderboards import BoardName, BoardQuery, Entry, Leaderboard, Period
+from pyramid_solitaire.wire.leaderboards import BoardQuery, Entry, Leaderboard, Period
 from pyramid_solitaire.wire.pages import PageQuery
 from pyramid_solitaire.wire.players import (
     DeviceLink,
@@ -99,7 +102,6 @@ __all__ = [
     "Analysis",
     "Attempt",
     "BoardEntry",
-    "BoardName",
     "BoardQuery",
     "Calendar",
     "CalendarDay",

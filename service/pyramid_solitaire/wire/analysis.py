@@ -1,4 +1,4 @@
-"""A game's choices, judged by what its player had seen."""
+"""The analysis of a game's decisions."""
 
 from typing import Annotated
 
@@ -10,37 +10,40 @@ from pyramid_solitaire.wire.fields import MoveName, about, open_set
 class Decision(Struct):
     """A move that had an alternative."""
 
-    index: Annotated[
-        int, about("Zero-based, among the moves that stand, as in the replay's `log`.")
-    ]
+    index: Annotated[int, about("The move's zero-based index in the replay's `log`.")]
     move: Annotated[MoveName, about("The move that was made.")]
     chance: Annotated[
         float,
-        about("The share of the unseen stock's orders that can still be won after it.", 0.42),
+        about("The share of possible stock orders in which this move can still win.", 0.42),
     ]
     best_move: Annotated[MoveName, about("The move with the best chance.")]
-    best_chance: Annotated[float, about("From 0 to 1, like `chance`.", 0.61)]
+    best_chance: Annotated[float, about("The `chance` of `best_move`, from 0 to 1.", 0.61)]
     judgement: Annotated[
         str,
         open_set(
-            "By the chance lost beyond the sampling error: none, some, 0.05, 0.10 or 0.15.",
+            "Rates the move by the chance that it lost, beyond the sampling error: "
+            "none, under 0.05, or at least 0.05, 0.10 or 0.15.",
             "best", "good", "inaccuracy", "mistake", "blunder",
         ),
     ]  # fmt: skip
 
 
 class Analysis(Struct):
-    """What was skill in a game, and what was luck. It uses no card that the player had not seen."""
+    """Separates skill from luck in a game. Uses only the cards that the player had seen."""
 
     decisions: Annotated[list[Decision], about("In the order of play.")]
     accuracy: Annotated[
         float | None,
-        about("The share judged `best` or `good` while a win was possible; null with none.", 0.94),
+        about(
+            "The share of decisions judged `best` or `good`, among those made while a win was "
+            "possible. Null if there were none.",
+            0.94,
+        ),
     ]
     outcome: Annotated[
         str,
         open_set(
-            "Won; lost with a fault; lost with none; or given up while a win was possible.",
+            "Won, lost with a wrong move, lost without one, or given up while still winnable.",
             "won", "misplayed", "unlucky", "unfinished",
         ),
     ]  # fmt: skip

@@ -12,26 +12,29 @@ from pyramid_solitaire.wire.players import Player
 ClubName = Annotated[
     str,
     about("1 to 60 characters of any script; not unique.", "Third floor"),
-    parsed_by(lambda typed: parse_name(typed, MAX_TITLE_LENGTH)),
+    parsed_by(lambda text: parse_name(text, MAX_TITLE_LENGTH)),
 ]
 Role = Annotated[
     Literal["owner", "admin", "member"],
-    about("Admins invite, rename and remove members. The owner also gives roles, and closes it."),
+    about(
+        "Admins can invite, rename the club and remove members. "
+        "The owner can also set roles and delete the club."
+    ),
 ]
-MemberCount = Annotated[int, about("Its members, of at most 500.", 12)]
+MemberCount = Annotated[int, about("The number of members, at most 500.", 12)]
 Invite = Annotated[
     str, about("The secret that lets anyone join.", "r7c4n8w2ze5r3kaf6t2y", max_length=512)
 ]
 
 
 class ClubDetails(Form, kw_only=True):
-    """What a club is called."""
+    """A club's name."""
 
     name: ClubName
 
 
 class ClubJoining(Form, kw_only=True):
-    """The invitation's whole link is read too."""
+    """An invitation to accept. Its whole link works too."""
 
     invite: Invite
 
@@ -44,16 +47,16 @@ class Club(Struct):
     role: Role
     member_count: MemberCount
     invite: Annotated[
-        Invite | None, about("Shown to the owner and admins, on a token with `manage`.")
+        Invite | None, about("Null except for the owner and admins, with a `manage` token.")
     ]
     url: Annotated[
         str | None,
         about(
-            "The invitation as a link; null where `invite` is.",
+            "The invitation as a link; null when `invite` is null.",
             "https://pyramid.example/join/r7c4n8w2ze5r3kaf6t2y",
         ),
     ]
-    created_at: Annotated[Timestamp, about("When it was founded.")]
+    created_at: Annotated[Timestamp, about("When the club was created.")]
 
 
 class ClubPage(Struct):
@@ -64,7 +67,7 @@ class ClubPage(Struct):
 
 
 class ClubInvitation(Struct):
-    """What an invitation leads to."""
+    """The club that an invitation leads to."""
 
     name: ClubName
     member_count: MemberCount
@@ -76,17 +79,17 @@ class Member(Struct):
 
     player: Player
     role: Role
-    joined_at: Annotated[Timestamp, about("When they joined.")]
+    joined_at: Annotated[Timestamp, about("When the player joined the club.")]
 
 
 class MemberChange(Form, kw_only=True):
-    """Giving `owner` hands the club over, and makes the caller an admin."""
+    """A member's new role. `owner` transfers the club, and makes the caller an admin."""
 
     role: Role
 
 
 class MemberPage(Struct):
-    """The owner, then admins, then members; each longest in the club first."""
+    """The owner, then admins, then members. Within a role, the earliest to join comes first."""
 
     items: Annotated[list[Member], about("This page's members.")]
     next: Next

@@ -1,4 +1,4 @@
-"""Cursors: the sort key of a page's last item, so that new items shift nothing."""
+"""Keyset pagination. A cursor is the sort key of a page's last item, so new items shift no page."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from datetime import UTC, datetime
@@ -10,7 +10,7 @@ from pyramid_solitaire.wire.errors import InvalidRequestError
 
 
 class Place(NamedTuple):
-    """Where an item sorts. Lists that go by time alone leave `score` at 0."""
+    """An item's sort key. Lists that are sorted only by time leave `score` at 0."""
 
     score: Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)]
     at: Annotated[datetime, msgspec.Meta(tz=True)]
@@ -27,8 +27,8 @@ def write_cursor(listing: str, place: Place) -> str:
 
 def read_cursor(listing: str, cursor: str) -> Place:
     try:
-        made_for, place = _decoder.decode(urlsafe_b64decode(cursor + "=="))
-        if made_for == listing:
+        cursor_listing, place = _decoder.decode(urlsafe_b64decode(cursor + "=="))
+        if cursor_listing == listing:
             return place._replace(at=place.at.astimezone(UTC))
     except (ValueError, OverflowError, msgspec.DecodeError):
         pass
@@ -36,10 +36,10 @@ def read_cursor(listing: str, cursor: str) -> Place:
 
 
 def older_than(listing: str, cursor: str | None) -> Place:
-    """Where a newest-first list goes on."""
+    """The sort key after which a newest-first list continues."""
     return read_cursor(listing, cursor) if cursor else _NEWEST
 
 
 def next_cursor(listing: str, places: list[Place], limit: int) -> str | None:
-    """`places` are of a query for `limit + 1` items; the extra one shows that more follow."""
+    """`places` come from a query for `limit + 1` items. An extra item means that more follow."""
     return write_cursor(listing, places[limit - 1]) if len(places) > limit else None

@@ -1,4 +1,4 @@
-"""The refusals of the contract. Use cases raise them; `api` answers each as a problem."""
+"""The API's errors. The service raises them, and `api` turns each into a `Problem` response."""
 
 from typing import ClassVar
 
@@ -9,7 +9,7 @@ class RefusalError(Exception):
     code: ClassVar[str]
     status: ClassVar[int]
     example: ClassVar[str]
-    """A typical `detail`, for the documents."""
+    """A typical `detail`, for the API reference."""
 
 
 class InvalidRequestError(RefusalError):
@@ -33,7 +33,7 @@ class UnauthorizedError(RefusalError):
 
 
 class ForbiddenError(RefusalError):
-    """Not for this caller: `detail` names the scope, role, seat or membership that they lack."""
+    """The caller lacks a scope, role, seat or membership. `detail` says which."""
 
     code = "forbidden"
     status = 403
@@ -65,7 +65,7 @@ class BarredError(RefusalError):
 
 
 class NotAllowedError(RefusalError):
-    """Not in this kind of game or race: undo and hints, for one, are for practice."""
+    """Not allowed in this kind of game or race. Undo and hints, for example, are for practice."""
 
     code = "not_allowed"
     status = 403
@@ -111,7 +111,7 @@ class GameConflictError(RefusalError):
 
 
 class StaleVersionError(GameConflictError):
-    """The move was made on another version than the game's. Carries the current `game`."""
+    """The move's `version` is not the game's current one. Includes the current `game`."""
 
     code = "stale_version"
     status = 409
@@ -119,7 +119,7 @@ class StaleVersionError(GameConflictError):
 
 
 class NotStartedError(GameConflictError):
-    """The race's countdown is still running. Carries the current `game`."""
+    """The race's countdown is still running. Includes the current `game`."""
 
     code = "not_started"
     status = 409
@@ -127,7 +127,7 @@ class NotStartedError(GameConflictError):
 
 
 class GameOverError(GameConflictError):
-    """The game has ended. Carries the current `game`."""
+    """The game has ended. Includes the current `game`."""
 
     code = "game_over"
     status = 409
@@ -143,7 +143,7 @@ class RaceFullError(RefusalError):
 
 
 class RaceLockedError(RefusalError):
-    """The host has locked the race, so it takes nobody new."""
+    """The host has locked the race, so no new player can join."""
 
     code = "race_locked"
     status = 409
@@ -151,7 +151,7 @@ class RaceLockedError(RefusalError):
 
 
 class RaceStartedError(RefusalError):
-    """The race is under way or closed, so its seats are settled."""
+    """The race is under way or closed, so its seats cannot change."""
 
     code = "race_started"
     status = 409
@@ -167,7 +167,7 @@ class RaceOverError(RefusalError):
 
 
 class RaceNotOverError(RefusalError):
-    """A rematch has to wait for the finish."""
+    """A rematch can be opened only after the race is over."""
 
     code = "race_not_over"
     status = 409
@@ -175,7 +175,7 @@ class RaceNotOverError(RefusalError):
 
 
 class RematchWaitingError(RefusalError):
-    """A rematch holds its start for 15 s, so that the other racers can take their seats."""
+    """A rematch cannot start for 15 s, so that the other racers can take their seats."""
 
     code = "rematch_waiting"
     status = 409
@@ -191,7 +191,7 @@ class DailyClosedError(RefusalError):
 
 
 class LimitReachedError(RefusalError):
-    """A count is at its limit, such as moves, watches, tokens, bars, clubs or members."""
+    """A limit is reached, such as that on moves, watches, tokens, bars, clubs or members."""
 
     code = "limit_reached"
     status = 409
@@ -223,7 +223,7 @@ class AgainstTheRulesError(RefusalError):
 
 
 class UpgradeRequiredError(RefusalError):
-    """The socket's path was asked for as a plain request, usually by a proxy."""
+    """The socket's path got a plain HTTP request, usually because a proxy dropped the upgrade."""
 
     code = "upgrade_required"
     status = 426
@@ -245,7 +245,7 @@ class RetryLaterError(RefusalError):
 
 
 class RateLimitedError(RetryLaterError):
-    """Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds."""
+    """Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds."""
 
     code = "rate_limited"
     status = 429
@@ -253,7 +253,7 @@ class RateLimitedError(RetryLaterError):
 
 
 class UnavailableError(RetryLaterError):
-    """The database or the solver cannot answer now. A write may have happened; resend it."""
+    """The database or the solver is unavailable. A write may have happened; resend it."""
 
     code = "unavailable"
     status = 503
@@ -261,7 +261,7 @@ class UnavailableError(RetryLaterError):
 
 
 class InternalError(RefusalError):
-    """A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer."""
+    """A bug in the service. The log has the cause, under the response's `X-Request-Id`."""
 
     code = "internal"
     status = 500

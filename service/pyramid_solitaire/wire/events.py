@@ -21,16 +21,16 @@ def event_id(number: int) -> str:
     return f"{number:012d}"
 
 
-def parse_event_id(sent: str | int) -> str:
-    if not re.fullmatch("[0-9]{1,12}", typed := str(sent).strip()):
+def parse_event_id(value: str | int) -> str:
+    if not re.fullmatch("[0-9]{1,12}", text := str(value).strip()):
         raise MalformedError("this is not the `id` of an event; 0 means the start")
-    return event_id(int(typed))
+    return event_id(int(text))
 
 
 After = Annotated[
     str,
     about(
-        "The `id` of the last event that you have had, or 0 for all that are kept.",
+        "The `id` of the last event that you received, or 0 for all stored events.",
         event_id(41),
         extra_json_schema={"x-or-type": "integer"},
     ),
@@ -41,11 +41,11 @@ After = Annotated[
 class Event(Struct):
     """Something that happened in one of your races, or an invitation to one."""
 
-    id: Annotated[str, about("Send it as `after` to go on from here.", event_id(42))]
+    id: Annotated[str, about("Send it as `after` to resume from this event.", event_id(42))]
     type: Annotated[str, open_set("What happened.", *_TYPES)]
     at: Annotated[Timestamp, about("When it happened.")]
-    race_code: Annotated[RaceCode | None, about("For `next_round`, the new round's.")]
-    club_id: Annotated[Id | None, about("Null for an event that is about no club.")]
+    race_code: Annotated[RaceCode | None, about("The race. For `next_round`, the new round.")]
+    club_id: Annotated[Id | None, about("The club, if the event is about one.")]
     by: Annotated[Player | None, about("Who invited, declined, removed or opened the race.")]
 
 
@@ -61,7 +61,7 @@ class EventPage(Struct):
 
 
 class Invitations(Struct):
-    """The invitations that are open, and the place in the feed at which that was so."""
+    """The open invitations, and the position in the event feed at which they were read."""
 
-    items: Annotated[list[Event], about("Their `invited` events, oldest first; the last 50.")]
-    after: Annotated[str, about("Follow your events from here, and none is missed.", event_id(42))]
+    items: Annotated[list[Event], about("The latest 50 open `invited` events, oldest first.")]
+    after: Annotated[str, about("Follow your events from this id to miss none.", event_id(42))]

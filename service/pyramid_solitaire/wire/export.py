@@ -21,18 +21,18 @@ class ExportedGame(Game):
 
 
 class Export(Struct):
-    """Everything stored about the player, less what is not yet revealed."""
+    """Everything stored about the player, except what is not yet revealed."""
 
     player: Player
-    created_at: Annotated[Timestamp, about("When the player was made.")]
+    created_at: Annotated[Timestamp, about("When the player was created.")]
     hidden: Annotated[bool, about("Whether the operator keeps the player off the boards.")]
     stats: Stats
-    tokens: Annotated[list[Token], about("Without their secrets.")]
+    tokens: Annotated[list[Token], about("The player's tokens, without their secrets.")]
     games: Annotated[list[ExportedGame], about("Every game, open or ended.")]
-    races: Annotated[list[Race], about("Every race with the player seated, or hosting.")]
-    events: Annotated[list[Event], about("Those of the last seven days.")] = []
+    races: Annotated[list[Race], about("Every race in which the player has a seat or is the host.")]
+    events: Annotated[list[Event], about("The events of the last seven days.")] = []
     blocks: Annotated[list[Player], about("The players whom the player has blocked.")] = []
     clubs: Annotated[list[Club], about("The player's clubs.")] = []
-    reports: Annotated[list[Report], about("Those that the player has made.")] = []
+    reports: Annotated[list[Report], about("The reports that the player has made.")] = []
     banned: Annotated[bool, about("Whether the operator has banned the player.")] = False
     name_locked: Annotated[bool, about("Whether the operator has set the name.")] = False

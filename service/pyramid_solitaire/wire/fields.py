@@ -1,4 +1,4 @@
-"""Field types that several messages share. A name has one type everywhere."""
+"""Field types that several messages share. A field name has the same type everywhere."""
 
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
@@ -36,21 +36,21 @@ def known_values(values: Iterable[str]) -> str:
 
 
 def open_set_from(choices: str) -> Meta:
-    """An open set whose known values are that set of the catalogue's `choices()`."""
+    """An open set whose known values are `catalogue.choices()[choices]`."""
     return Meta(extra_json_schema={"x-open-set": choices})
 
 
 def one_of(choices: str) -> Meta:
-    """A keyword in a request, which has to be in that set of the catalogue's `choices()`."""
+    """A keyword in a request, which must be in `catalogue.choices()[choices]`."""
     return Meta(extra_json_schema={"x-one-of": choices}, extra={"choices": choices})
 
 
 def parsed_by(parse: Callable[[Any], object], takes: Any = str) -> Meta:
-    """How a request's value is read. `parse` gets JSON of the type `takes`.
+    """Attaches a parser to a request's field. `parse` gets a JSON value of the type `takes`.
 
-    It raises `MalformedError` to refuse the value, and the refusal names the field.
+    If `parse` raises `MalformedError`, the client gets `invalid_request` with the field's name.
     """
-    return Meta(extra={"parser": lambda sent: parse(convert(sent, takes))})
+    return Meta(extra={"parser": lambda value: parse(convert(value, takes))})
 
 
 def timestamp(moment: datetime) -> str:
@@ -64,36 +64,38 @@ def timestamp_or_none(moment: datetime | None) -> str | None:
 
 
 class Form(Struct, forbid_unknown_fields=True, kw_only=True):
-    """Something that a client sends."""
+    """The base of every request body, query and socket message that a client sends."""
 
 
-class AddedQuery(Form, kw_only=True):
-    """For a route that took no query in release 1.0, and so still ignores unknown parameters."""
+class LenientQuery(Form, kw_only=True):
+    """A query whose unknown parameters are ignored, as on a route that takes no query."""
 
 
 Timestamp = Annotated[
     str, Meta(examples=["2026-12-25T18:30:00.000Z"], extra_json_schema={"format": "date-time"})
 ]
 Id = Annotated[str, about("An opaque id.", "k3v9x2m7qd4h8tb")]
-RaceCode = Annotated[str, about("A race's code, read in any letter case.", "K7M2QX4P")]
+RaceCode = Annotated[str, about("A race's code. Letter case is ignored.", "K7M2QX4P")]
 CardName = Annotated[
     Card, Meta(examples=["TD"], extra_json_schema={"pattern": "^[A2-9TJQK][CDHS]$"})
 ]
 MoveName = Annotated[Move, Meta(examples=["6H+7S", "KD", "draw", "recycle"])]
 SeedHash = Annotated[
     str | None,
-    about("SHA-256 of a secret seed, to check the deal by once it is revealed; otherwise null."),
+    about("The SHA-256 of a secret seed, for checking it once revealed. Null for other deals."),
 ]
 Kind = Annotated[str, about("The kind of game."), open_set_from("kinds")]
-Grade = Annotated[
+DifficultyName = Annotated[
     str,
     open_set(
-        "Who wins the deal without seeing the stock: casual play, the guide's tips, only the "
-        "strongest play, or nobody.",
+        "What wins the deal without seeing the stock: casual play, the guide's tips, only the "
+        "strongest play, or nothing.",
         *Difficulty,
     ),
 ]
-KnownGrade = Annotated[Grade | None, about("The deal's difficulty, if the server picked it.")]
+DealDifficulty = Annotated[
+    DifficultyName | None, about("The deal's difficulty, if the server picked it.")
+]
 RacerType = Annotated[
     str,
     open_set(
@@ -101,26 +103,26 @@ RacerType = Annotated[
         "player", "house", "ghost",
     ),
 ]  # fmt: skip
-Level = Annotated[int, about("A house rival's strength, from 1 to 5.", 3, ge=1, le=5)]
+Level = Annotated[int, about("A computer rival's strength, from 1 to 5.", 3, ge=1, le=5)]
 Cleared = Annotated[int, about("Pyramid cards removed, of 28.", 12)]
-MoveCount = Annotated[int, about("Draws, recycles and removals that stand.", 20)]
+MoveCount = Annotated[int, about("Draws, recycles and removals, not counting undone ones.", 20)]
 Elapsed = Annotated[
     int | None,
-    about("From the deal to the last removal from the pyramid; null until the game ends.", 84210),
+    about("Time from the deal to the last pyramid card removed. Null until the end.", 84210),
 ]
 
 
-def _read_passes(sent: object) -> Passes:
-    if isinstance(sent, float) and sent.is_integer():
-        sent = int(sent)  # Some languages write every number with a point.
-    return parse_passes(convert(sent, str | int))
+def _parse_passes(value: object) -> Passes:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)  # Some languages write every number with a point.
+    return parse_passes(convert(value, str | int))
 
 
-def _read_time(sent: str) -> str:
-    if not sent.strip():
+def _parse_time(value: str) -> str:
+    if not value.strip():
         return ""
     try:
-        moment = datetime.fromisoformat(sent.strip().upper())
+        moment = datetime.fromisoformat(value.strip().upper())
         if moment.tzinfo:
             return timestamp(moment.astimezone(UTC))
     except (ValueError, OverflowError):
@@ -128,15 +130,15 @@ def _read_time(sent: str) -> str:
     raise MalformedError("give a time with its zone, such as 2026-12-25T19:30:00+01:00")
 
 
-TypedId = Annotated[Id, parsed_by(str.strip)]
-TypedTime = Annotated[str, parsed_by(_read_time)]
-"""In RFC 3339 with any zone, or blank for none."""
-TypedPasses = Annotated[
+IdInput = Annotated[Id, parsed_by(str.strip)]
+TimeInput = Annotated[str, parsed_by(_parse_time)]
+"""RFC 3339 with any time zone, or blank for none."""
+PassesInput = Annotated[
     Passes,
-    about("The pass mode. The numbers 1 and 3 and any letter case are read too.", "3"),
-    parsed_by(_read_passes, takes=Any),
+    about("The pass mode. The numbers 1 and 3 and any letter case are accepted too.", "3"),
+    parsed_by(_parse_passes, takes=Any),
 ]
-TypedSeed = Annotated[
+SeedInput = Annotated[
     Seed,
     about(
         "Any text or integer. `Pizza Night!` and `pizza_night` are one seed.",
@@ -145,7 +147,7 @@ TypedSeed = Annotated[
     ),
     parsed_by(parse_seed, takes=str | int),
 ]
-TypedDeck = Annotated[
+DeckInput = Annotated[
     Deck,
     about(
         "52 cards, as a list or as one string split by spaces, commas or line ends.",
@@ -153,7 +155,7 @@ TypedDeck = Annotated[
     ),
     parsed_by(parse_deck, takes=str | list[str]),
 ]
-TypedMove = Annotated[
+MoveInput = Annotated[
     Move,
     about(
         "A pair, a King, `draw`, `recycle`, or in practice `undo`. Letter case and order don't "
@@ -166,12 +168,15 @@ TypedMove = Annotated[
 ]
 Download = Annotated[
     Literal["csv"],
-    about("Answers a table for a spreadsheet: up to 10,000 rows, whatever `limit` says."),
+    about("Returns a CSV file instead of JSON, with up to 10,000 rows whatever `limit` says."),
 ]
 MoveVersion = Annotated[
     int, about("The game's `version` that the move was made on.", 0, ge=0, le=2**31 - 1)
 ]
-AskedDifficulty = Annotated[
+RequestedDifficulty = Annotated[
     Literal["easy", "medium", "hard"],
-    about("For a deal that the server picks. One pass has too few hard ones, and gets `medium`."),
+    about(
+        "The difficulty of a deal that the server picks. "
+        "With one pass, `hard` gives `medium`, because too few deals are hard."
+    ),
 ]

@@ -1,4 +1,4 @@
-"""The players whom one can invite, and those whom one has blocked."""
+"""Friends, and lists of players."""
 
 from typing import Annotated
 
@@ -13,7 +13,9 @@ class Friend(Struct):
     """Someone whom you have raced outside a listed race, unless either has blocked the other."""
 
     player: Player
-    online: Annotated[bool, about("Watching their events, or has read them within 30 s.")]
+    online: Annotated[
+        bool, about("Whether they watch their events, or read them in the last 30 s.")
+    ]
     raced_at: Annotated[Timestamp, about("When you last raced each other.")]
 
 

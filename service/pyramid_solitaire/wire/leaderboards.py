@@ -12,10 +12,10 @@ from pyramid_solitaire.wire.fields import (
     Download,
     Elapsed,
     Id,
+    IdInput,
     MoveCount,
+    SeedInput,
     Timestamp,
-    TypedId,
-    TypedSeed,
     about,
     one_of,
     open_set_from,
@@ -24,24 +24,24 @@ from pyramid_solitaire.wire.fields import (
 from pyramid_solitaire.wire.pages import Next, PageQuery
 from pyramid_solitaire.wire.players import Player
 
-BoardName = Literal["fastest", "fewest_moves", "wins", "streak", "rating", "daily", "deal"]
-"""Release 1.0's boards, for programs that import the name. The catalogue has today's."""
 Period = Literal["all", "month", "week", "day"]
 
 
-def _read_around(sent: str) -> str:
-    if not re.fullmatch("me|[a-z0-9]{15}", around := sent.strip().lower()):
+def _parse_around(value: str) -> str:
+    if not re.fullmatch("me|[a-z0-9]{15}", around := value.strip().lower()):
         raise MalformedError("give `me`, or a player's id")
     return around
 
 
 class BoardQuery(PageQuery, kw_only=True):
     board: Annotated[str, about("Which board."), one_of("boards")] = "fastest"
-    period: Annotated[Period, about("For a board that takes it. UTC, with ISO weeks.")] = "all"
+    period: Annotated[Period, about("For a board that has periods. In UTC, with ISO weeks.")] = (
+        "all"
+    )
     date: Annotated[
-        datetime.date | None, about("Picks an earlier period or daily; today unless given.")
+        datetime.date | None, about("Picks an earlier period or daily. The default is today.")
     ] = None
-    seed: TypedSeed | None = None
+    seed: SeedInput | None = None
     players: Annotated[
         Literal["people", "bots", "all", "friends"],
         about("`friends` is the caller and everyone they have raced."),
@@ -50,16 +50,18 @@ class BoardQuery(PageQuery, kw_only=True):
         Annotated[
             str,
             about("Centres the page on `me`, the caller, or on the player with this id.", "me"),
-            parsed_by(_read_around),
+            parsed_by(_parse_around),
         ]
         | None
     ) = None
-    club: Annotated[TypedId, about("Only the members of this club of the caller's.")] | None = None
+    club: (
+        Annotated[IdInput, about("Only members of this club, which the caller must be in.")] | None
+    ) = None
     download: Download | None = None
 
 
 class Entry(Struct):
-    """A player's place on a board. The last four fields are null unless it stands for one game."""
+    """A player's place on a board. The last four fields are set only if it is for one game."""
 
     rank: Annotated[int, about("1, 2, 3 with no gaps; on a tie the earlier result leads.", 1)]
     player: Player
@@ -84,5 +86,5 @@ class Leaderboard(Struct):
     board: Annotated[str, about("Which board."), open_set_from("boards")]
     items: Annotated[list[Entry], about("In rank order.")]
     next: Next
-    total: Annotated[int, about("Entries on the whole board.")]
+    total: Annotated[int, about("The number of entries on the whole board.")]
     my_entry: Annotated[Entry | None, about("The caller's entry, on this page or not.")]

@@ -1,4 +1,4 @@
-"""What every list takes."""
+"""The pagination fields of every list."""
 
 from typing import Annotated
 
@@ -8,5 +8,5 @@ Next = Annotated[str | None, about("The `cursor` of the next page, or null on th
 
 
 class PageQuery(Form, kw_only=True):
-    limit: Annotated[int, about("Items on a page.", 50, ge=1, le=200)] = 50
-    cursor: Annotated[str | None, about("The `next` of the page before.")] = None
+    limit: Annotated[int, about("The maximum number of items on a page.", 50, ge=1, le=200)] = 50
+    cursor: Annotated[str | None, about("The `next` of the previous page.")] = None

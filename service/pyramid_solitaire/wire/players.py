@@ -11,7 +11,7 @@ from pyramid_solitaire.wire.pages import Next
 Name = Annotated[
     str, about("1 to 32 characters of any script; not unique.", "Amber Ibis"), parsed_by(parse_name)
 ]
-Bot = Annotated[bool, about("Bots have their own boards. The flag only ever turns on.")]
+Bot = Annotated[bool, about("Bots have their own boards. Once set, the flag cannot be cleared.")]
 Secret = Annotated[
     str, about("Send it as `Authorization: Bearer <token>`. It is shown only this once.")
 ]
@@ -24,11 +24,11 @@ Link = Annotated[
 ]
 Invites = Annotated[
     Literal["friends", "anyone", "nobody"],
-    about("Who may invite you to a race. It is shown to you alone."),
+    about("Who may invite you to a race. Only you see this field."),
 ]
 Scope = Literal["read", "play", "manage"]
 Scopes = Annotated[
-    list[Annotated[Scope, parsed_by(lambda typed: typed.strip().lower())]],
+    list[Annotated[Scope, parsed_by(lambda text: text.strip().lower())]],
     about(
         "`read` allows GETs and watching, but no export or tokens. `play` adds games and races, "
         "and `manage` everything else.",
@@ -43,24 +43,26 @@ Provisional = Annotated[
 
 
 class Player(Struct):
-    """A guest. Nobody needs an account."""
+    """A player. There are no accounts: a token identifies the player."""
 
     id: Id
     name: Name
     bot: Bot
     invites: Invites | UnsetType = UNSET
-    banned: Annotated[bool, about("There only on your own player, if you are.")] | UnsetType = UNSET
+    banned: (
+        Annotated[bool, about("Present only if you are banned, on your own player.")] | UnsetType
+    ) = UNSET
 
 
 class NewPlayer(Form, kw_only=True):
-    """A friendly name is made up if none is given."""
+    """A player to create. A name is generated if none is given."""
 
     name: Name | None = None
     bot: Bot = False
 
 
 class PlayerChange(Form, kw_only=True):
-    """What is left out stays as it is."""
+    """Changes to the player. An omitted field is unchanged."""
 
     name: Name | None = None
     bot: Bot | None = None
@@ -75,25 +77,20 @@ class Registration(Struct):
 
 
 class NewToken(Form, kw_only=True):
-    """A token for a device or client, or a recovery key. Its scope is `manage` unless given."""
+    """A token for a device or client, or a recovery key. The default scope is `manage`."""
 
     label: Label | None = None
     scopes: Scopes | None = None
 
 
-class _Scoped(Struct, kw_only=True):
-    """Keyword-only fields come last, also after those that `IssuedToken` adds."""
-
-    scopes: Annotated[tuple[Scope, ...], about("What it may do.", ["manage"])] = ("manage",)
-
-
-class Token(_Scoped):
+class Token(Struct):
     """One way to sign in as the player. Only a hash of its secret is stored."""
 
     id: Id
     label: Label | None
-    created_at: Annotated[Timestamp, about("When it was issued.")]
-    current: Annotated[bool, about("Whether this request was made with it.")]
+    created_at: Annotated[Timestamp, about("When the token was issued.")]
+    current: Annotated[bool, about("Whether this request was made with this token.")]
+    scopes: Annotated[tuple[Scope, ...], about("What the token may do.", ["manage"])]
 
 
 class IssuedToken(Token):
@@ -110,20 +107,20 @@ class TokenPage(Struct):
 
 
 class DeviceLink(Struct):
-    """Signs one more device in, once."""
+    """A single-use link that signs in another device."""
 
     link: Link
-    expires_at: Annotated[Timestamp, about("It has to be used before this.")]
+    expires_at: Annotated[Timestamp, about("When the link stops working.")]
 
 
 class DeviceLinkCheck(Form, kw_only=True):
-    """A device link, to ask whose it is."""
+    """A device link whose player is to be looked up."""
 
     link: Link
 
 
 class DeviceLinkUse(Form, kw_only=True):
-    """A device link, and the label of the token to get for it."""
+    """A device link to exchange for a token, and that token's label."""
 
     link: Link
     label: Label | None = None
@@ -139,13 +136,17 @@ class ModeStats(Struct):
     win_rate: Annotated[float, about("`won / (won + lost)`; 0 before any game has ended.", 0.5)]
     streak: Annotated[int, about("Wins in a row. An assisted win neither extends nor ends it.")]
     best_streak: Annotated[int, about("The longest `streak` so far.")]
-    best_time_ms: Annotated[int | None, about("Of unassisted first attempts on seeded deals.")]
-    fewest_moves: Annotated[int | None, about("Of unassisted first attempts on seeded deals.")]
+    best_time_ms: Annotated[
+        int | None, about("The fastest unassisted win on a first attempt at a seed.")
+    ]
+    fewest_moves: Annotated[
+        int | None, about("The shortest unassisted win on a first attempt at a seed.")
+    ]
     daily_streak: Annotated[int, about("Dailies won on days in a row, up to today or yesterday.")]
     rating: Annotated[int | None, about("Null until the first rated race.", 1137)]
     provisional: Provisional = True
     races_played: Annotated[int, about("Finished races in which you had a game.")] = 0
-    races_won: Annotated[int, about("Those of which you were the `winner_id`.")] = 0
+    races_won: Annotated[int, about("Races in which you were the `winner_id`.")] = 0
 
 
 class Stats(Struct):

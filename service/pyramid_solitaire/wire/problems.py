@@ -15,12 +15,16 @@ class Problem(Struct, omit_defaults=True):
     type: Annotated[str, about("Where the code is explained.", "/docs#illegal_move")]
     title: Annotated[str, about("The code in words.", "Illegal move")]
     status: Annotated[int, about("The HTTP status.", 422)]
-    code: Annotated[str, about("Stable; an open set, so expect others.", "illegal_move")]
+    code: Annotated[
+        str, about("The error's stable name; an open set, so expect others.", "illegal_move")
+    ]
     detail: Annotated[str, about("The cause in plain words.", "7S is still covered by 6D")]
-    reason: Annotated[str, open_set("With `illegal_move`.", *map(str, Reason))] | None = None
+    reason: (
+        Annotated[str, open_set("With `illegal_move`: the broken rule.", *map(str, Reason))] | None
+    ) = None
     field: Annotated[str | None, about("With `invalid_request`: the field at fault.")] = None
     game: Annotated[
-        Game | None, about("With `stale_version`, `not_started` and `game_over`: the game now.")
+        Game | None, about("With `stale_version`, `not_started` and `game_over`: the current game.")
     ] = None
     retry_after_s: Annotated[
         int | None, about("With `rate_limited` and `unavailable`: the same as `Retry-After`.")

@@ -1,4 +1,4 @@
-"""What anyone may know of a player, and how to complain of one."""
+"""Public profiles, and reports about players."""
 
 from typing import Annotated
 
@@ -7,9 +7,9 @@ from msgspec import Struct, field
 from pyramid_solitaire.wire.fields import (
     Form,
     Id,
+    IdInput,
     RaceCode,
     Timestamp,
-    TypedId,
     about,
     open_set_from,
     parsed_by,
@@ -26,7 +26,7 @@ Complaint = Annotated[
 
 
 class BoardEntry(Entry):
-    """A player's place on an all-time board: among people, or a bot's among bots."""
+    """A player's place on an all-time board: among people, or among bots for a bot."""
 
     board: Annotated[str, about("Which board."), open_set_from("boards")]
 
@@ -35,7 +35,9 @@ class ModeProfile(Struct):
     """A player's results in one pass mode."""
 
     rating: Annotated[int | None, about("Null until the first rated race.", 1137)]
-    entries: Annotated[list[BoardEntry], about("One for each all-time board that they are on.")]
+    entries: Annotated[
+        list[BoardEntry], about("One for each all-time board that the player is on.")
+    ]
 
 
 class ModeProfiles(Struct):
@@ -49,17 +51,17 @@ class ModeProfiles(Struct):
 class HeadToHead(Struct):
     """The finished races in which both the caller and this player had a game."""
 
-    races_played: Annotated[int, about("All of them.", 5)]
-    ahead_count: Annotated[int, about("Those in which the caller did better.", 3)]
-    behind_count: Annotated[int, about("Those in which this player did better.", 2)]
-    race_codes: Annotated[list[RaceCode], about("The last ten, newest first.")]
+    races_played: Annotated[int, about("The number of these races.", 5)]
+    ahead_count: Annotated[int, about("Races in which the caller did better.", 3)]
+    behind_count: Annotated[int, about("Races in which this player did better.", 2)]
+    race_codes: Annotated[list[RaceCode], about("The last ten races, newest first.")]
 
 
 class Profile(Struct):
-    """What the public boards say of a player."""
+    """A player's public ratings and places on the boards."""
 
     player: Player
-    created_at: Annotated[Timestamp, about("When the player was made.")]
+    created_at: Annotated[Timestamp, about("When the player was created.")]
     modes: ModeProfiles
     head_to_head: Annotated[
         HeadToHead | None, about("Null without a token, and on your own profile.")
@@ -67,18 +69,20 @@ class Profile(Struct):
 
 
 class NewReport(Form, kw_only=True):
-    """Only the operator reads it. The player is not told."""
+    """A report about a player. Only the operator reads it, and the player is not told."""
 
-    player_id: Annotated[TypedId, about("Whom it is about.")]
+    player_id: Annotated[IdInput, about("The reported player.")]
     complaint: Complaint
-    game_id: Annotated[TypedId, about("One of their games, if it is about a result.")] | None = None
+    game_id: (
+        Annotated[IdInput, about("The player's game, if the report is about a result.")] | None
+    ) = None
 
 
 class Report(Struct):
     """A complaint to the operator."""
 
     id: Id
-    player_id: Annotated[Id, about("Whom it is about.")]
+    player_id: Annotated[Id, about("The reported player.")]
     complaint: Complaint
-    game_id: Annotated[Id | None, about("The game that it is about, if any.")]
-    created_at: Annotated[Timestamp, about("When it was made.")]
+    game_id: Annotated[Id | None, about("The reported game, if any.")]
+    created_at: Annotated[Timestamp, about("When the report was made.")]

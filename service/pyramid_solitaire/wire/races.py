@@ -6,25 +6,25 @@ from msgspec import Struct, field
 
 from pyramid_solitaire.rules import Passes, Seed, Verdict, parse_seed
 from pyramid_solitaire.wire.fields import (
-    AddedQuery,
-    AskedDifficulty,
     CardName,
     Cleared,
+    DealDifficulty,
     Download,
     Elapsed,
     Form,
     Id,
-    KnownGrade,
+    IdInput,
+    LenientQuery,
     Level,
     MoveCount,
+    PassesInput,
     RaceCode,
     RacerType,
+    RequestedDifficulty,
     SeedHash,
+    SeedInput,
+    TimeInput,
     Timestamp,
-    TypedId,
-    TypedPasses,
-    TypedSeed,
-    TypedTime,
     about,
     one_of,
     open_set,
@@ -43,27 +43,30 @@ Start = Annotated[
     about("`together`: one countdown for all. `anytime`: each starts their own clock."),
 ]
 TimeLimit = Annotated[int, about("Seconds that each game may take.", 600, ge=10, le=3600)]
-MaxPlayers = Annotated[int, about("Seats.", 16, ge=2, le=100)]
-TypedTitle = Annotated[
+MaxPlayers = Annotated[int, about("The number of seats.", 16, ge=2, le=100)]
+TitleInput = Annotated[
     str, about("Up to 60 characters; blank for none.", "Friday night"), parsed_by(parse_title)
 ]
 Schedule = Annotated[
-    TypedTime,
+    TimeInput,
     about(
-        "When a `together` race counts down by itself, with the seated players who are there: "
+        "When a `together` race starts its countdown, with the seated players who are present: "
         "RFC 3339, up to 30 days ahead. Blank for none.",
         "2026-12-25T19:30:00+01:00",
     ),
 ]
-Seated = Annotated[bool, about("Whether the host has a seat. An event's host can do without.")]
-WantsRating = Annotated[bool, about("False opts out. True rates it where it can be.")]
-Locked = Annotated[bool, about("Refuses anyone who has had no seat in the series.")]
-AllowBots = Annotated[bool, about("False refuses bots a seat.")]
-Listed = Annotated[bool, about("Shows in `GET /races`. Its racers don't become friends.")]
+Seated = Annotated[bool, about("Whether the host has a seat. Only an event's host can go without.")]
+RatedInput = Annotated[bool, about("Whether to rate the race, if it qualifies.")]
+Locked = Annotated[bool, about("If true, only players who had a seat in the series can join.")]
+AllowBots = Annotated[bool, about("Whether bots can join.")]
+Listed = Annotated[
+    bool, about("Whether `GET /races` lists the race. If so, its racers don't become friends.")
+]
 OpenTables = Annotated[
     bool,
     about(
-        "Anyone may see every table of this `together` race, so it counts for no rating or board."
+        "Whether anyone may see every racer's cards, in a `together` race. "
+        "Such a race counts for no rating or board."
     ),
 ]
 Rivals = Annotated[
@@ -73,7 +76,7 @@ Rivals = Annotated[
 UnratedReason = Annotated[
     str,
     open_set(
-        "Why the rating stood still; before the finish, why it will as things stand.",
+        "Why the rating did not change. Before the finish, why it is not expected to.",
         "opted_out", "typed_seed", "anytime", "open_tables", "no_rivals", "only_bots",
         "idle_rivals", "met_enough", "provisional_rivals", "absent", "recording", "outage",
     ),
@@ -81,31 +84,34 @@ UnratedReason = Annotated[
 
 
 class NewRace(Form, kw_only=True):
-    """Without a seed the deal is secret and winnable."""
+    """A race to open. Without a seed, the deal is secret and winnable."""
 
-    passes: TypedPasses = Passes.THREE
-    seed: TypedSeed | None = None
+    passes: PassesInput = Passes.THREE
+    seed: SeedInput | None = None
     start: Start = "together"
     time_limit_s: TimeLimit = 600
     max_players: MaxPlayers = 16
-    format: Annotated[str, about("Who starts it, and its next round."), one_of("asked_formats")] = (
-        "single"
-    )
-    title: TypedTitle | None = None
+    format: Annotated[
+        str, about("Decides who starts the race and its next round."), one_of("asked_formats")
+    ] = "single"
+    title: TitleInput | None = None
     rounds: (
-        Annotated[int, about("Leave it out for an open-ended series.", 5, ge=1, le=20)] | None
+        Annotated[
+            int, about("The number of rounds. Omit it for an open-ended series.", 5, ge=1, le=20)
+        ]
+        | None
     ) = None
     seated: Seated = True
     scheduled_for: Schedule | None = None
-    rated: WantsRating = True
+    rated: RatedInput = True
     locked: Locked = False
     allow_bots: AllowBots = True
     listed: Listed = False
     open_tables: OpenTables = False
-    difficulty: AskedDifficulty | None = None
+    difficulty: RequestedDifficulty | None = None
     rivals: Rivals = field(default_factory=list)
     ghosts: Annotated[
-        list[TypedId],
+        list[IdInput],
         about(
             "Ended, revealed and unassisted games on one deal, each to be played back in a seat. "
             "The race takes their seed and pass mode.",
@@ -113,32 +119,37 @@ class NewRace(Form, kw_only=True):
         ),
     ] = field(default_factory=list)
     club_id: (
-        Annotated[TypedId, about("One of your clubs. Its members are told, and only they race.")]
+        Annotated[
+            IdInput, about("One of your clubs. Its members are notified, and only they can join.")
+        ]
         | None
     ) = None
 
 
 class NewQuickRace(Form, kw_only=True):
-    """Bots meet only bots, and people only people."""
+    """A request for a quick race. Bots are matched only with bots, and people with people."""
 
-    passes: TypedPasses = Passes.THREE
+    passes: PassesInput = Passes.THREE
     opponents: Annotated[
         Literal["any", "people"],
-        about("If nobody comes in time: race the computer, or go on waiting."),
+        about("If nobody comes in time, `any` races the computer and `people` keeps waiting."),
     ] = "any"
 
 
-def _read_seed_or_blank(sent: str | int) -> str:
-    return parse_seed(sent) if str(sent).strip() else ""
+def _parse_seed_or_blank(value: str | int) -> str:
+    return parse_seed(value) if str(value).strip() else ""
 
 
 class RaceChange(Form, kw_only=True):
-    """What is left out stays. Only `title`, `locked` and `host_id` change after the lobby."""
+    """Changes to a race. An omitted field is unchanged.
 
-    title: TypedTitle | None = None
+    After the lobby, only `title`, `locked` and `host_id` can change.
+    """
+
+    title: TitleInput | None = None
     locked: Locked | None = None
-    host_id: Annotated[TypedId, about("Hands over to this seated player.")] | None = None
-    passes: TypedPasses | None = None
+    host_id: Annotated[IdInput, about("Makes this seated player the host.")] | None = None
+    passes: PassesInput | None = None
     seed: (
         Annotated[
             Seed,
@@ -147,7 +158,7 @@ class RaceChange(Form, kw_only=True):
                 "pizza night",
                 extra_json_schema={"x-or-type": "integer"},
             ),
-            parsed_by(_read_seed_or_blank, takes=str | int),
+            parsed_by(_parse_seed_or_blank, takes=str | int),
         ]
         | None
     ) = None
@@ -156,13 +167,14 @@ class RaceChange(Form, kw_only=True):
     rounds: Annotated[int, about("0 makes the series open-ended.", 5, ge=0, le=20)] | None = None
     seated: Seated | None = None
     scheduled_for: Schedule | None = None
-    rated: WantsRating | None = None
+    rated: RatedInput | None = None
     allow_bots: AllowBots | None = None
     listed: Listed | None = None
     open_tables: OpenTables | None = None
     difficulty: (
         Annotated[
-            Literal["", "easy", "medium", "hard"], about("Blank for the usual easy or medium.")
+            Literal["", "easy", "medium", "hard"],
+            about("Blank for the default, which is easy or medium."),
         ]
         | None
     ) = None
@@ -170,35 +182,41 @@ class RaceChange(Form, kw_only=True):
 
 
 class NewInvitation(Form, kw_only=True):
-    """Inviting someone twice is inviting them once."""
+    """A player to invite. Inviting the same player again changes nothing."""
 
-    player_id: Annotated[TypedId, about("A friend, or a player who takes anyone's invitation.")]
+    player_id: Annotated[IdInput, about("A friend, or a player who takes anyone's invitation.")]
 
 
 class Readiness(Form, kw_only=True):
-    """Informs the host; it holds nothing up."""
+    """Tells the host whether you are ready. The race can start either way."""
 
-    ready: Annotated[bool, about("False takes it back.")] = True
+    ready: Annotated[bool, about("False means not ready.")] = True
 
 
 class Racer(Struct, gc=False):
-    """A seat in a race. Rivals see counts, never cards."""
+    """A seat in a race. Rivals see its counts here, but not its cards."""
 
-    id: Annotated[Id, about("The player's id. A recording has one of its own.")]
+    id: Annotated[Id, about("The player's id. A computer rival or a ghost has its own.")]
     name: Name
     bot: Bot
-    ready: Annotated[bool, about("What the racer has told the host.")]
-    connected: Annotated[bool, about("Watching with a token, or heard from within 30 s.")]
-    status: Annotated[GameStatus, about("Of the racer's game; `waiting` until it is dealt.")]
+    ready: Annotated[bool, about("Whether the racer has said that they are ready.")]
+    connected: Annotated[
+        bool, about("Whether the racer watches with a token, or was active in the last 30 s.")
+    ]
+    status: Annotated[
+        GameStatus, about("The status of the racer's game; `waiting` until it is dealt.")
+    ]
     cleared: Cleared
     moves: MoveCount
     elapsed_ms: Elapsed
-    rank: Annotated[int | None, about("Null for one who has not started.", 1)]
+    rank: Annotated[int | None, about("Null if the racer has not started.", 1)]
     rating_change: Annotated[int | None, about("Set when a rated race finishes.", 42)]
-    game_id: Annotated[Id | None, about("The caller's own; everyone's once the race is finished.")]
+    game_id: Annotated[
+        Id | None, about("Shown for the caller, and for everyone once the race is finished.")
+    ]
     racer_type: RacerType = "player"
     points: Annotated[
-        int | None, about("For the series, from this race; set at its finish.", 4)
+        int | None, about("The series points from this race. Null until the finish.", 4)
     ] = None
     provisional: Provisional = True
     unrated_reason: UnratedReason | None = None
@@ -207,12 +225,12 @@ class Racer(Struct, gc=False):
 
 
 class Race(Struct, gc=False):
-    """A whole snapshot of a race, as the caller may see it."""
+    """A full snapshot of a race, as the caller may see it."""
 
     code: RaceCode
     url: Annotated[str, about("The link to share.", "https://pyramid.example/race/K7M2QX4P")]
     version: Annotated[
-        int, about("Names, `connected` and the like can change without it rising.", 41)
+        int, about("Rises as the race changes, though not for names, `connected` and the like.", 41)
     ]
     passes: Passes
     start: Start
@@ -220,13 +238,19 @@ class Race(Struct, gc=False):
     host_id: Annotated[Id, about("The player who starts and closes the race.")]
     seed: Annotated[
         str | None,
-        about("Shown at the finish. A typed one also shows to its creator and to those playing."),
+        about(
+            "Null until the finish, but a chosen seed shows to its creator and to those playing."
+        ),
     ]
     seed_hash: SeedHash
-    verdict: Annotated[Verdict, about("Warns the lobby when a typed seed cannot be cleared.")]
+    verdict: Annotated[
+        Verdict, about("The deal's verdict, which warns the lobby of an unwinnable seed.")
+    ]
     rated: Annotated[
         bool,
-        about("A `together` race on a secret seed, with no opt-out, open tables or outage."),
+        about(
+            "True for a `together` race on a secret seed, with no opt-out, open tables or outage."
+        ),
     ]
     time_limit_s: TimeLimit
     max_players: MaxPlayers
@@ -235,8 +259,8 @@ class Race(Struct, gc=False):
         Timestamp | None,
         about("`together`: when open games time out. `anytime`: when it closes by itself."),
     ]
-    closed_at: Annotated[Timestamp | None, about("When it was closed or cancelled.")]
-    server_time: Annotated[Timestamp, about("Count down by this, not by the device's clock.")]
+    closed_at: Annotated[Timestamp | None, about("When the race was closed or cancelled.")]
+    server_time: Annotated[Timestamp, about("Use this for countdowns, not the device's clock.")]
     players: Annotated[list[Racer], about("In rank order.")]
     me: Annotated[Racer | None, about("The caller's seat, or null for a spectator.")]
     rematch_code: Annotated[
@@ -245,45 +269,48 @@ class Race(Struct, gc=False):
     can_start: Annotated[bool, about("Whether `start` would work for the caller now.")]
     created_at: Annotated[Timestamp, about("When the race was opened.")]
     format: Annotated[
-        str, about("Who starts it, and its next round."), open_set_from("formats")
+        str, about("Decides who starts the race and its next round."), open_set_from("formats")
     ] = "single"
     title: Title = None
     rounds: Rounds = None
     seated: Seated = True
-    scheduled_for: Annotated[Timestamp | None, about("When it was set to count down.")] = None
+    scheduled_for: Annotated[Timestamp | None, about("The scheduled start of the countdown.")] = (
+        None
+    )
     locked: Locked = False
     allow_bots: AllowBots = True
     listed: Listed = False
     open_tables: OpenTables = False
     takeover_at: Annotated[
         Timestamp | None,
-        about("In a party whose guests are ready: when they may start it, unless the host acts."),
+        about("When a party's ready guests may start the race, unless the host acts first."),
     ] = None
     countdown_at: Annotated[
         Timestamp | None,
-        about("When the lobby counts down by itself: as scheduled, or after a rematch's wait."),
+        about("When the countdown starts by itself: as scheduled, or after a rematch's wait."),
     ] = None
     idle_limit_s: Annotated[
         int | None,
-        about("Set once half the people are done: a game then ends this long after a move.", 45),
+        about("Once half the people are done, a game ends after this long without a move.", 45),
     ] = None
     winner_id: Annotated[
         Id | None,
-        about("At the finish: the first real player, if they cleared a card and two people moved."),
+        about("The best real player at the finish, if they cleared a card and two people moved."),
     ] = None
     series: SeriesRound = SeriesRound("", 1, None, "")
-    difficulty: KnownGrade = None
+    difficulty: DealDifficulty = None
     asked_difficulty: Annotated[
-        str | None, open_set("What the host asked for, if anything.", "easy", "medium", "hard")
+        str | None, open_set("The difficulty that the host asked for.", "easy", "medium", "hard")
     ] = None
     rivals: Rivals = field(default_factory=list)
     ghosts: Annotated[
-        list[Id], about("The ghosts' games. Empty until you may see `seed`, which they show.")
+        list[Id], about("The ghosts' games. Empty until you may see `seed`, since they reveal it.")
     ] = field(default_factory=list)
     opponents: Annotated[
-        str | None, open_set("In a quick race, whom the caller asked for.", "any", "people")
+        str | None,
+        open_set("In a quick race, the `opponents` that the caller asked for.", "any", "people"),
     ] = None
-    club_id: Annotated[Id | None, about("The club whose members alone can take a seat.")] = None
+    club_id: Annotated[Id | None, about("If set, only this club's members can join.")] = None
 
 
 class WaitingCounts(Struct):
@@ -295,14 +322,14 @@ class WaitingCounts(Struct):
 
 
 class Activity(Struct):
-    """Who is here now. It counts people, and no bot or recording, and can be a second old."""
+    """How many people are active, not counting bots, ghosts or the computer. Up to a second old."""
 
-    online_count: Annotated[int, about("Following their events, racing or waiting.", 31)]
-    racing_count: Annotated[int, about("With an open game in a race.", 12)]
+    online_count: Annotated[int, about("People following their events, racing or waiting.", 31)]
+    racing_count: Annotated[int, about("People with an open game in a race.", 12)]
     waiting_counts: WaitingCounts
 
 
-class ResultsQuery(AddedQuery, kw_only=True):
+class ResultsQuery(LenientQuery, kw_only=True):
     download: Download | None = None
 
 
@@ -311,29 +338,29 @@ class RaceQuery(PageQuery, kw_only=True):
 
 
 class ListedRaceQuery(PageQuery, kw_only=True):
-    passes: TypedPasses | None = None
+    passes: PassesInput | None = None
 
 
 class Table(Struct, gc=False):
     """One racer's cards, as far as the viewer may see them."""
 
-    player_id: Annotated[Id, about("Whose table it is.")]
+    player_id: Annotated[Id, about("The racer's id.")]
     pyramid: Annotated[
         tuple[CardName | None, ...],
         about("28 places from the apex; null where a card is gone, and all null until the start."),
     ]
     waste: Annotated[
         tuple[CardName | None, ...],
-        about("From bottom to top. Without `open_tables`, null for a card that you did not draw."),
+        about("The waste, bottom first. Without `open_tables`, cards you did not draw are null."),
     ]
     stock: Annotated[int, about("Cards left to draw.", 23)]
-    pass_number: Annotated[int, about("Counts from 1.", 1)]
+    pass_number: Annotated[int, about("The current pass through the stock, from 1.", 1)]
 
 
 class Tables(Struct):
     """The tables of a race."""
 
-    items: Annotated[list[Table], about("One for each seat, longest seated first.")]
+    items: Annotated[list[Table], about("One for each seat, in the order of joining.")]
 
 
 class RacePage(Struct):

@@ -8,11 +8,11 @@ from pyramid_solitaire.wire.events import After, Event
 from pyramid_solitaire.wire.fields import (
     CardName,
     Form,
+    IdInput,
+    MoveInput,
     MoveVersion,
     RaceCode,
     Timestamp,
-    TypedId,
-    TypedMove,
     about,
 )
 from pyramid_solitaire.wire.games import Game, NewGame
@@ -22,11 +22,11 @@ from pyramid_solitaire.wire.race_changes import RacerChange
 from pyramid_solitaire.wire.races import Race, Racer, Table
 
 MessageId: TypeAlias = str | int | UnsetType
-AskingId = Annotated[MessageId, about("Comes back as the reply's `reply_to`.", "m1")]
+RequestId = Annotated[MessageId, about("Comes back as the reply's `reply_to`.", "m1")]
 
 
 class ClientMessage(Form, tag_field="type", kw_only=True):
-    id: AskingId = UNSET
+    id: RequestId = UNSET
 
 
 class HelloMessage(ClientMessage, tag="hello", kw_only=True):
@@ -38,36 +38,40 @@ class HelloMessage(ClientMessage, tag="hello", kw_only=True):
 class MoveMessage(ClientMessage, tag="move", kw_only=True):
     """A move, answered exactly as over REST. Moves may be pipelined."""
 
-    game_id: Annotated[TypedId, about("One of your games.")]
-    move: TypedMove
+    game_id: Annotated[IdInput, about("One of your games.")]
+    move: MoveInput
     version: MoveVersion
-    short: Annotated[bool, about("Answer `moved` where that can stand for a whole `game`.")] = False
+    short: Annotated[
+        bool, about("Reply with the shorter `moved` instead of `game`, where possible.")
+    ] = False
 
 
 class DealMessage(NewGame, tag_field="type", tag="deal", kw_only=True):
-    """Deals a game, exactly as `POST /games` does, also when it is resent. It starts no watch."""
+    """Deals a game exactly as `POST /games` does, also when resent. Does not watch the game."""
 
-    id: AskingId = UNSET
+    id: RequestId = UNSET
 
 
 WatchedGameId = Annotated[
-    TypedId | None, about("One of your games. Give this, `race_code` or `events`.")
+    IdInput | None, about("One of your games. Give this, `race_code` or `events`.")
 ]
-OfTables = Annotated[bool, about("With `race_code`: its tables. The race is a watch of its own.")]
-OfEvents = Annotated[bool, about("Your events: those since `after`, or else from now on.")]
+TablesFlag = Annotated[
+    bool, about("With `race_code`: the race's tables. The race itself is watched separately.")
+]
+EventsFlag = Annotated[bool, about("Your events: those since `after`, or else from now on.")]
 
 
 class WatchMessage(ClientMessage, tag="watch", kw_only=True):
-    """Asks for a game, a race or its tables, now and on every change; or for your events."""
+    """Subscribes to a game, a race, a race's tables or your events."""
 
     game_id: WatchedGameId = None
     race_code: RaceCode | None = None
-    tables: OfTables = False
-    events: OfEvents = False
+    tables: TablesFlag = False
+    events: EventsFlag = False
     after: After | None = None
     changes: Annotated[
         bool,
-        about("With `race_code`: push `race_changes` where that can stand for a whole `race`."),
+        about("With `race_code`: push `race_changes` instead of a full `race`, where possible."),
     ] = False
 
 
@@ -76,8 +80,8 @@ class UnwatchMessage(ClientMessage, tag="unwatch", kw_only=True):
 
     game_id: WatchedGameId = None
     race_code: RaceCode | None = None
-    tables: OfTables = False
-    events: OfEvents = False
+    tables: TablesFlag = False
+    events: EventsFlag = False
 
 
 class PingMessage(ClientMessage, tag="ping", kw_only=True):
@@ -95,9 +99,7 @@ class WelcomeMessage(ServerMessage, tag="welcome", kw_only=True):
 
     player: Annotated[Player | None, about("Null without a token.")]
     server_time: Annotated[Timestamp, about("The server's clock.")]
-    takes_changes: Annotated[
-        bool, about("`watch` takes `changes`. Release 1.0 leaves this out.")
-    ] = True
+    takes_changes: Annotated[bool, about("Always true: `watch` accepts `changes`.")] = True
 
 
 class GameMessage(ServerMessage, tag="game", kw_only=True):
@@ -107,11 +109,11 @@ class GameMessage(ServerMessage, tag="game", kw_only=True):
 
 
 class MovedMessage(ServerMessage, tag="moved", kw_only=True):
-    """The reply to a `short` move, unless the game has ended or gone further."""
+    """The reply to a `short` move, unless the game has ended or has had a later move."""
 
-    version: Annotated[int, about("The game's, with this move.", 1)]
+    version: Annotated[int, about("The game's version after this move.", 1)]
     waste_top: Annotated[
-        CardName | None, about("After a draw, the card drawn. Null with no waste.")
+        CardName | None, about("After a draw, the card drawn. Null if the waste is empty.")
     ]
 
 
@@ -129,16 +131,18 @@ class RaceChangesMessage(ServerMessage, tag="race_changes", kw_only=True):
     """
 
     race_code: RaceCode
-    version: Annotated[int, about("The race's, from now on.", 42)]
+    version: Annotated[int, about("The race's new version.", 42)]
     server_time: Annotated[Timestamp, about("The server's clock.")]
-    changed: Annotated[list[RacerChange], about("Left out if none has.")] | UnsetType = UNSET
-    joined: Annotated[list[Racer], about("Left out if none has.")] | UnsetType = UNSET
+    changed: Annotated[list[RacerChange], about("Omitted if no racer has changed.")] | UnsetType = (
+        UNSET
+    )
+    joined: Annotated[list[Racer], about("Omitted if no racer has joined.")] | UnsetType = UNSET
     order: (
         Annotated[
             list[int],
             about(
-                "Indexes into `players` with `joined` appended, in their new order. One who has"
-                " left is not among them. Left out if it is as it was."
+                "Indexes into `players` with `joined` appended, in their new order. Racers who"
+                " have left are missing from it. Omitted if the order is unchanged."
             ),
         ]
         | UnsetType
@@ -149,11 +153,11 @@ class TablesMessage(ServerMessage, tag="tables", kw_only=True):
     """The reply to `watch` with `tables`, and the push of them, at most twice a second."""
 
     race_code: RaceCode
-    items: Annotated[list[Table], about("One for each seat, longest seated first.")]
+    items: Annotated[list[Table], about("One for each seat, in the order of joining.")]
 
 
 class EventMessage(ServerMessage, tag="event", kw_only=True):
-    """The push of one of your events. None is skipped. Without `after`, open invitations lead."""
+    """One of your events. None is skipped. Without `after`, open invitations come first."""
 
     event: Event
 

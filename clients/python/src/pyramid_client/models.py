@@ -11,12 +11,12 @@ from pyramid_client._model_bases import ByPasses, GameMixin, Model, Page, Player
 
 
 class Activity(Model, frozen=True):
-    """Who is here now. It counts people, and no bot or recording, and can be a second old."""
+    """How many people are active, not counting bots, ghosts or the computer. Up to a second old."""
 
     online_count: int
-    """Following their events, racing or waiting."""
+    """People following their events, racing or waiting."""
     racing_count: int
-    """With an open game in a race."""
+    """People with an open game in a race."""
     waiting_counts: ByPasses[int]
 
 
@@ -24,30 +24,33 @@ class Decision(Model, frozen=True):
     """A move that had an alternative."""
 
     index: int
-    """Zero-based, among the moves that stand, as in the replay's `log`."""
+    """The move's zero-based index in the replay's `log`."""
     move: str
     """The move that was made."""
     chance: float
-    """The share of the unseen stock's orders that can still be won after it."""
+    """The share of possible stock orders in which this move can still win."""
     best_move: str
     """The move with the best chance."""
     best_chance: float
-    """From 0 to 1, like `chance`."""
+    """The `chance` of `best_move`, from 0 to 1."""
     judgement: str
-    """By the chance lost beyond the sampling error: none, some, 0.05, 0.10 or 0.15. One of
-    `best`, `good`, `inaccuracy`, `mistake`, `blunder`; an open set, so expect others.
+    """Rates the move by the chance that it lost, beyond the sampling error: none, under 0.05, or
+    at least 0.05, 0.10 or 0.15. One of `best`, `good`, `inaccuracy`, `mistake`, `blunder`; an
+    open set, so expect others.
     """
 
 
 class Analysis(Model, frozen=True):
-    """What was skill in a game, and what was luck. It uses no card that the player had not seen."""
+    """Separates skill from luck in a game. Uses only the cards that the player had seen."""
 
     decisions: list[Decision]
     """In the order of play."""
     accuracy: float | None
-    """The share judged `best` or `good` while a win was possible; null with none."""
+    """The share of decisions judged `best` or `good`, among those made while a win was possible.
+    Null if there were none.
+    """
     outcome: str
-    """Won; lost with a fault; lost with none; or given up while a win was possible. One of
+    """Won, lost with a wrong move, lost without one, or given up while still winnable. One of
     `won`, `misplayed`, `unlucky`, `unfinished`; an open set, so expect others.
     """
 
@@ -62,28 +65,28 @@ class Attempt(Model, frozen=True):
     cleared: int
     """Pyramid cards removed, of 28."""
     moves: int
-    """Draws, recycles and removals that stand."""
+    """Draws, recycles and removals, not counting undone ones."""
     elapsed_ms: int | None
-    """From the deal to the last removal from the pyramid; null until the game ends."""
+    """Time from the deal to the last pyramid card removed. Null until the end."""
 
 
 class Player(PlayerMixin, Model, frozen=True):
-    """A guest. Nobody needs an account."""
+    """A player. There are no accounts: a token identifies the player."""
 
     id: str
     """An opaque id."""
     name: str
     """1 to 32 characters of any script; not unique."""
     bot: bool
-    """Bots have their own boards. The flag only ever turns on."""
+    """Bots have their own boards. Once set, the flag cannot be cleared."""
     invites: str | None = None
-    """Who may invite you to a race. It is shown to you alone."""
+    """Who may invite you to a race. Only you see this field."""
     banned: bool = False
-    """There only on your own player, if you are."""
+    """Present only if you are banned, on your own player."""
 
 
 class Entry(Model, frozen=True):
-    """A player's place on a board. The last four fields are null unless it stands for one game."""
+    """A player's place on a board. The last four fields are set only if it is for one game."""
 
     rank: int
     """1, 2, 3 with no gaps; on a tie the earlier result leads."""
@@ -97,13 +100,13 @@ class Entry(Model, frozen=True):
     cleared: int | None
     """Pyramid cards removed, of 28."""
     moves: int | None
-    """Draws, recycles and removals that stand."""
+    """Draws, recycles and removals, not counting undone ones."""
     elapsed_ms: int | None
-    """From the deal to the last removal from the pyramid; null until the game ends."""
+    """Time from the deal to the last pyramid card removed. Null until the end."""
 
 
 class BoardEntry(Entry, frozen=True, kw_only=True):
-    """A player's place on an all-time board: among people, or a bot's among bots."""
+    """A player's place on an all-time board: among people, or among bots for a bot."""
 
     board: str
     """Which board. One of `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily`,
@@ -115,13 +118,13 @@ class CalendarDay(Model, frozen=True):
     """A date that had a daily."""
 
     date: dt.date
-    """In UTC."""
+    """The date, in UTC."""
     seed: str | None
-    """Once it is revealed, deal it to play it as practice."""
+    """Null until revealed. Deal it to practise this daily."""
     attempt: Attempt | None
     """The caller's game on the day."""
     practice: Attempt | None
-    """Their best later game on the seed, in this mode."""
+    """The caller's best later game on this seed and pass mode."""
 
 
 class Calendar(Model, frozen=True):
@@ -131,7 +134,7 @@ class Calendar(Model, frozen=True):
     month: str
     """A year and a month, in UTC."""
     items: list[CalendarDay]
-    """In order, up to today."""
+    """The dates that had a daily, in order, up to today."""
 
 
 class Club(Model, frozen=True):
@@ -142,24 +145,26 @@ class Club(Model, frozen=True):
     name: str
     """1 to 60 characters of any script; not unique."""
     role: str
-    """Admins invite, rename and remove members. The owner also gives roles, and closes it."""
+    """Admins can invite, rename the club and remove members. The owner can also set roles and
+    delete the club.
+    """
     member_count: int
-    """Its members, of at most 500."""
+    """The number of members, at most 500."""
     invite: str | None
-    """Shown to the owner and admins, on a token with `manage`."""
+    """Null except for the owner and admins, with a `manage` token."""
     url: str | None
-    """The invitation as a link; null where `invite` is."""
+    """The invitation as a link; null when `invite` is null."""
     created_at: dt.datetime
-    """When it was founded."""
+    """When the club was created."""
 
 
 class ClubInvitation(Model, frozen=True):
-    """What an invitation leads to."""
+    """The club that an invitation leads to."""
 
     name: str
     """1 to 60 characters of any script; not unique."""
     member_count: int
-    """Its members, of at most 500."""
+    """The number of members, at most 500."""
     club_id: str | None
     """Null unless the caller is a member already."""
 
@@ -168,20 +173,20 @@ class Daily(Model, frozen=True):
     """One secret deal for everyone, per UTC date and pass mode."""
 
     date: dt.date
-    """In UTC."""
+    """The date, in UTC."""
     passes: str
     seed_hash: str | None
-    """SHA-256 of a secret seed, to check the deal by once it is revealed; otherwise null."""
+    """The SHA-256 of a secret seed, for checking it once revealed. Null for other deals."""
     seed: str | None
-    """Shown once the date is over and its last game has ended."""
+    """Null until the date is over and its last game has ended."""
     resets_at: dt.datetime
     """When this date ends."""
     player_count: int
-    """Players who have begun it."""
+    """How many players have started this daily."""
     game_id: str | None
-    """The caller's attempt, if any."""
+    """The caller's game on this daily, if any."""
     closed_reason: str | None
-    """Why nobody can begin it any more, if it was closed before its time."""
+    """Why the daily can no longer be started, if it was closed early."""
     difficulty: str | None
     """The deal's difficulty, if the server picked it."""
 
@@ -190,7 +195,7 @@ class Deal(Model, frozen=True):
     """The cards that a seed deals."""
 
     seed: str
-    """In canonical form."""
+    """The seed, in canonical form."""
     deck: list[str]
     """28 pyramid cards from the apex, then the stock."""
     verdicts: ByPasses[str]
@@ -199,19 +204,19 @@ class Deal(Model, frozen=True):
 
 
 class DeviceLink(Model, frozen=True):
-    """Signs one more device in, once."""
+    """A single-use link that signs in another device."""
 
     link: str
     """The secret of a device link."""
     expires_at: dt.datetime
-    """It has to be used before this."""
+    """When the link stops working."""
 
 
 class Event(Model, frozen=True):
     """Something that happened in one of your races, or an invitation to one."""
 
     id: str
-    """Send it as `after` to go on from here."""
+    """Send it as `after` to resume from this event."""
     type: str
     """What happened. One of `invited`, `declined`, `race_started`, `race_finished`,
     `race_cancelled`, `next_round`, `removed`, `club_race`, `club_removed`; an open set, so
@@ -220,9 +225,9 @@ class Event(Model, frozen=True):
     at: dt.datetime
     """When it happened."""
     race_code: str | None
-    """For `next_round`, the new round's."""
+    """The race. For `next_round`, the new round."""
     club_id: str | None
-    """Null for an event that is about no club."""
+    """The club, if the event is about one."""
     by: Player | None
     """Who invited, declined, removed or opened the race."""
 
@@ -245,9 +250,9 @@ class ModeStats(Model, frozen=True):
     best_streak: int
     """The longest `streak` so far."""
     best_time_ms: int | None
-    """Of unassisted first attempts on seeded deals."""
+    """The fastest unassisted win on a first attempt at a seed."""
     fewest_moves: int | None
-    """Of unassisted first attempts on seeded deals."""
+    """The shortest unassisted win on a first attempt at a seed."""
     daily_streak: int
     """Dailies won on days in a row, up to today or yesterday."""
     rating: int | None
@@ -257,7 +262,7 @@ class ModeStats(Model, frozen=True):
     races_played: int
     """Finished races in which you had a game."""
     races_won: int
-    """Those of which you were the `winner_id`."""
+    """Races in which you were the `winner_id`."""
 
 
 class Token(Model, frozen=True):
@@ -268,15 +273,15 @@ class Token(Model, frozen=True):
     label: str | None
     """What the token is for, in 1 to 32 characters."""
     created_at: dt.datetime
-    """When it was issued."""
+    """When the token was issued."""
     current: bool
-    """Whether this request was made with it."""
+    """Whether this request was made with this token."""
     scopes: list[str]
-    """What it may do."""
+    """What the token may do."""
 
 
 class Game(GameMixin, Model, frozen=True):
-    """A whole snapshot of a game, less what its player may not see yet."""
+    """A full snapshot of a game, without what its player may not see yet."""
 
     id: str
     """An opaque id."""
@@ -286,41 +291,41 @@ class Game(GameMixin, Model, frozen=True):
     """
     passes: str
     seed: str | None
-    """Null while secret, and for a given deck."""
+    """Null while secret, or if dealt from a `deck`."""
     seed_hash: str | None
-    """SHA-256 of a secret seed, to check the deal by once it is revealed; otherwise null."""
+    """The SHA-256 of a secret seed, for checking it once revealed. Null for other deals."""
     revealed: bool
-    """Whether the seed is public, and the replay once it ends."""
+    """Whether the seed is public. If so, an ended game's replay is too."""
     race_code: str | None
-    """A race's code, read in any letter case."""
+    """A race's code. Letter case is ignored."""
     date: dt.date | None
     """A daily's date, in UTC."""
     status: str
-    """`waiting` lasts through a race's countdown."""
+    """`waiting` during a race's countdown."""
     end_reason: str | None
-    """Why it ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect
-    others.
+    """Why the game ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so
+    expect others.
     """
     stuck: bool
-    """No pyramid card can ever be removed again."""
+    """True if no pyramid card can ever be removed again."""
     assisted: bool
-    """Undo or a hint was used."""
+    """Whether undo or a hint was used."""
     version: int
-    """Rises with each move or undo, and on an end without one."""
+    """Rises with each move or undo, and when the game ends without one."""
     moves: int
-    """Draws, recycles and removals that stand."""
+    """Draws, recycles and removals, not counting undone ones."""
     cleared: int
     """Pyramid cards removed, of 28."""
     pass_number: int
-    """Counts from 1."""
+    """The current pass through the stock, from 1."""
     pyramid: list[str | None]
     """28 places from the apex, left to right; null where a card is gone or not dealt."""
     stock: int
     """Cards left to draw."""
     waste: list[str]
-    """From bottom to top."""
+    """The waste pile, from bottom to top."""
     legal_moves: list[str]
-    """Never lists `undo`; empty once it has ended."""
+    """The moves allowed now, except `undo`. Empty after the end."""
     started_at: dt.datetime
     """When the cards are dealt and the clock starts."""
     expires_at: dt.datetime
@@ -328,20 +333,20 @@ class Game(GameMixin, Model, frozen=True):
     finished_at: dt.datetime | None
     """Null until the game ends."""
     elapsed_ms: int | None
-    """From the deal to the last removal from the pyramid; null until the game ends."""
+    """Time from the deal to the last pyramid card removed. Null until the end."""
     difficulty: str | None
     """The deal's difficulty, if the server picked it."""
     offline: bool
-    """It was imported, so it sets no record and counts for no board or streak."""
+    """Whether the game was imported, and so counts for no record, board or streak."""
 
 
 class LoggedMove(Model, frozen=True):
     """A move, and when the server got it."""
 
     move: str
-    """In canonical notation."""
+    """The move, in canonical notation."""
     at_ms: int
-    """Since the deal."""
+    """Milliseconds since the deal."""
 
 
 class ExportedGame(Game, frozen=True, kw_only=True):
@@ -354,42 +359,42 @@ class ExportedGame(Game, frozen=True, kw_only=True):
 
 
 class Racer(Player, frozen=True, kw_only=True):
-    """A seat in a race. Rivals see counts, never cards."""
+    """A seat in a race. Rivals see its counts here, but not its cards."""
 
     ready: bool
-    """What the racer has told the host."""
+    """Whether the racer has said that they are ready."""
     connected: bool
-    """Watching with a token, or heard from within 30 s."""
+    """Whether the racer watches with a token, or was active in the last 30 s."""
     status: str
-    """Of the racer's game; `waiting` until it is dealt."""
+    """The status of the racer's game; `waiting` until it is dealt."""
     cleared: int
     """Pyramid cards removed, of 28."""
     moves: int
-    """Draws, recycles and removals that stand."""
+    """Draws, recycles and removals, not counting undone ones."""
     elapsed_ms: int | None
-    """From the deal to the last removal from the pyramid; null until the game ends."""
+    """Time from the deal to the last pyramid card removed. Null until the end."""
     rank: int | None
-    """Null for one who has not started."""
+    """Null if the racer has not started."""
     rating_change: int | None
     """Set when a rated race finishes."""
     game_id: str | None
-    """The caller's own; everyone's once the race is finished."""
+    """Shown for the caller, and for everyone once the race is finished."""
     racer_type: str
     """A real player, the computer, or a recording of somebody's earlier game. One of `player`,
     `house`, `ghost`; an open set, so expect others.
     """
     points: int | None
-    """For the series, from this race; set at its finish."""
+    """The series points from this race. Null until the finish."""
     provisional: bool
     """True until the player has ten rated races, the first at least 48 hours ago."""
     unrated_reason: str | None
-    """Why the rating stood still; before the finish, why it will as things stand. One of
+    """Why the rating did not change. Before the finish, why it is not expected to. One of
     `opted_out`, `typed_seed`, `anytime`, `open_tables`, `no_rivals`, `only_bots`,
     `idle_rivals`, `met_enough`, `provisional_rivals`, `absent`, `recording`, `outage`; an
     open set, so expect others.
     """
     level: int | None
-    """A house rival's strength, from 1 to 5."""
+    """A computer rival's strength, from 1 to 5."""
     ghost_of: str | None
     """The player whose game a ghost plays back."""
 
@@ -400,22 +405,22 @@ class SeriesRound(Model, frozen=True):
     code: str
     """The code of the series' first race."""
     round: int
-    """Counts from 1."""
+    """The round's number, from 1."""
     rounds: int | None
-    """The rounds of the series; null if it is open-ended."""
+    """The number of rounds, or null if the series is open-ended."""
     latest_code: str
     """The series' newest round that was not cancelled."""
 
 
 class Race(RaceMixin, Model, frozen=True):
-    """A whole snapshot of a race, as the caller may see it."""
+    """A full snapshot of a race, as the caller may see it."""
 
     code: str
-    """A race's code, read in any letter case."""
+    """A race's code. Letter case is ignored."""
     url: str
     """The link to share."""
     version: int
-    """Names, `connected` and the like can change without it rising."""
+    """Rises as the race changes, though not for names, `connected` and the like."""
     passes: str
     start: str
     """`together`: one countdown for all. `anytime`: each starts their own clock."""
@@ -424,25 +429,25 @@ class Race(RaceMixin, Model, frozen=True):
     host_id: str
     """The player who starts and closes the race."""
     seed: str | None
-    """Shown at the finish. A typed one also shows to its creator and to those playing."""
+    """Null until the finish, but a chosen seed shows to its creator and to those playing."""
     seed_hash: str | None
-    """SHA-256 of a secret seed, to check the deal by once it is revealed; otherwise null."""
+    """The SHA-256 of a secret seed, for checking it once revealed. Null for other deals."""
     verdict: str
-    """Warns the lobby when a typed seed cannot be cleared."""
+    """The deal's verdict, which warns the lobby of an unwinnable seed."""
     rated: bool
-    """A `together` race on a secret seed, with no opt-out, open tables or outage."""
+    """True for a `together` race on a secret seed, with no opt-out, open tables or outage."""
     time_limit_s: int
     """Seconds that each game may take."""
     max_players: int
-    """Seats."""
+    """The number of seats."""
     starts_at: dt.datetime | None
     """When a `together` race's cards are dealt."""
     ends_at: dt.datetime | None
     """`together`: when open games time out. `anytime`: when it closes by itself."""
     closed_at: dt.datetime | None
-    """When it was closed or cancelled."""
+    """When the race was closed or cancelled."""
     server_time: dt.datetime
-    """Count down by this, not by the device's clock."""
+    """Use this for countdowns, not the device's clock."""
     players: list[Racer]
     """In rank order."""
     me: Racer | None
@@ -454,50 +459,52 @@ class Race(RaceMixin, Model, frozen=True):
     created_at: dt.datetime
     """When the race was opened."""
     format: str
-    """Who starts it, and its next round. One of `single`, `party`, `event`, `quick`; an open
-    set, so expect others.
+    """Decides who starts the race and its next round. One of `single`, `party`, `event`,
+    `quick`; an open set, so expect others.
     """
     title: str | None
-    """What the host calls it."""
+    """The title that the host gave."""
     rounds: int | None
-    """The rounds of the series; null if it is open-ended."""
+    """The number of rounds, or null if the series is open-ended."""
     seated: bool
-    """Whether the host has a seat. An event's host can do without."""
+    """Whether the host has a seat. Only an event's host can go without."""
     scheduled_for: dt.datetime | None
-    """When it was set to count down."""
+    """The scheduled start of the countdown."""
     locked: bool
-    """Refuses anyone who has had no seat in the series."""
+    """If true, only players who had a seat in the series can join."""
     allow_bots: bool
-    """False refuses bots a seat."""
+    """Whether bots can join."""
     listed: bool
-    """Shows in `GET /races`. Its racers don't become friends."""
+    """Whether `GET /races` lists the race. If so, its racers don't become friends."""
     open_tables: bool
-    """Anyone may see every table of this `together` race, so it counts for no rating or board."""
+    """Whether anyone may see every racer's cards, in a `together` race. Such a race counts for
+    no rating or board.
+    """
     takeover_at: dt.datetime | None
-    """In a party whose guests are ready: when they may start it, unless the host acts."""
+    """When a party's ready guests may start the race, unless the host acts first."""
     countdown_at: dt.datetime | None
-    """When the lobby counts down by itself: as scheduled, or after a rematch's wait."""
+    """When the countdown starts by itself: as scheduled, or after a rematch's wait."""
     idle_limit_s: int | None
-    """Set once half the people are done: a game then ends this long after a move."""
+    """Once half the people are done, a game ends after this long without a move."""
     winner_id: str | None
-    """At the finish: the first real player, if they cleared a card and two people moved."""
+    """The best real player at the finish, if they cleared a card and two people moved."""
     series: SeriesRound
     difficulty: str | None
     """The deal's difficulty, if the server picked it."""
     asked_difficulty: str | None
-    """What the host asked for, if anything. One of `easy`, `medium`, `hard`; an open set, so
+    """The difficulty that the host asked for. One of `easy`, `medium`, `hard`; an open set, so
     expect others.
     """
     rivals: list[int]
     """The computer takes a seat for each of these levels."""
     ghosts: list[str]
-    """The ghosts' games. Empty until you may see `seed`, which they show."""
+    """The ghosts' games. Empty until you may see `seed`, since they reveal it."""
     opponents: str | None
-    """In a quick race, whom the caller asked for. One of `any`, `people`; an open set, so expect
-    others.
+    """In a quick race, the `opponents` that the caller asked for. One of `any`, `people`; an
+    open set, so expect others.
     """
     club_id: str | None
-    """The club whose members alone can take a seat."""
+    """If set, only this club's members can join."""
 
 
 class Report(Model, frozen=True):
@@ -506,38 +513,38 @@ class Report(Model, frozen=True):
     id: str
     """An opaque id."""
     player_id: str
-    """Whom it is about."""
+    """The reported player."""
     complaint: str
     """What is wrong, in 1 to 500 characters."""
     game_id: str | None
-    """The game that it is about, if any."""
+    """The reported game, if any."""
     created_at: dt.datetime
-    """When it was made."""
+    """When the report was made."""
 
 
 class Export(Model, frozen=True):
-    """Everything stored about the player, less what is not yet revealed."""
+    """Everything stored about the player, except what is not yet revealed."""
 
     player: Player
     created_at: dt.datetime
-    """When the player was made."""
+    """When the player was created."""
     hidden: bool
     """Whether the operator keeps the player off the boards."""
     stats: ByPasses[ModeStats]
     tokens: list[Token]
-    """Without their secrets."""
+    """The player's tokens, without their secrets."""
     games: list[ExportedGame]
     """Every game, open or ended."""
     races: list[Race]
-    """Every race with the player seated, or hosting."""
+    """Every race in which the player has a seat or is the host."""
     events: list[Event]
-    """Those of the last seven days."""
+    """The events of the last seven days."""
     blocks: list[Player]
     """The players whom the player has blocked."""
     clubs: list[Club]
     """The player's clubs."""
     reports: list[Report]
-    """Those that the player has made."""
+    """The reports that the player has made."""
     banned: bool
     """Whether the operator has banned the player."""
     name_locked: bool
@@ -548,7 +555,7 @@ class FairDeal(Model, frozen=True):
     """A public deal that can be won without seeing the stock."""
 
     seed: str
-    """In canonical form."""
+    """The seed, in canonical form."""
     deck: list[str]
     """28 pyramid cards from the apex, then the stock."""
     difficulty: str | None
@@ -560,7 +567,7 @@ class FairDeals(Model, frozen=True):
 
     passes: str
     items: list[FairDeal]
-    """At least one; fewer than asked if the server is short."""
+    """At least one. Fewer than `limit` if the server has too few ready."""
 
 
 class Friend(Model, frozen=True):
@@ -568,7 +575,7 @@ class Friend(Model, frozen=True):
 
     player: Player
     online: bool
-    """Watching their events, or has read them within 30 s."""
+    """Whether they watch their events, or read them in the last 30 s."""
     raced_at: dt.datetime
     """When you last raced each other."""
 
@@ -577,13 +584,13 @@ class HeadToHead(Model, frozen=True):
     """The finished races in which both the caller and this player had a game."""
 
     races_played: int
-    """All of them."""
+    """The number of these races."""
     ahead_count: int
-    """Those in which the caller did better."""
+    """Races in which the caller did better."""
     behind_count: int
-    """Those in which this player did better."""
+    """Races in which this player did better."""
     race_codes: list[str]
-    """The last ten, newest first."""
+    """The last ten races, newest first."""
 
 
 class Hint(Model, frozen=True):
@@ -591,20 +598,20 @@ class Hint(Model, frozen=True):
 
     verdict: str
     move: str | None
-    """Keeps the win and makes progress, if `winnable`."""
+    """A move towards a win, if `winnable`."""
     undo_count: int | None
-    """If `unwinnable`, the undos that lead back to a win; null if there never was one."""
+    """If `unwinnable`, how many undos make the game winnable. Null if it never was."""
     version: int
     """The game's version that the advice is for."""
 
 
 class Invitations(Model, frozen=True):
-    """The invitations that are open, and the place in the feed at which that was so."""
+    """The open invitations, and the position in the event feed at which they were read."""
 
     items: list[Event]
-    """Their `invited` events, oldest first; the last 50."""
+    """The latest 50 open `invited` events, oldest first."""
     after: str
-    """Follow your events from here, and none is missed."""
+    """Follow your events from this id to miss none."""
 
 
 class IssuedToken(Token, frozen=True, kw_only=True):
@@ -623,7 +630,7 @@ class Leaderboard(Page[Entry], frozen=True, kw_only=True):
     `deal`, `points`; an open set, so expect others.
     """
     total: int
-    """Entries on the whole board."""
+    """The number of entries on the whole board."""
     my_entry: Entry | None
     """The caller's entry, on this page or not."""
 
@@ -633,9 +640,11 @@ class Member(Model, frozen=True):
 
     player: Player
     role: str
-    """Admins invite, rename and remove members. The owner also gives roles, and closes it."""
+    """Admins can invite, rename the club and remove members. The owner can also set roles and
+    delete the club.
+    """
     joined_at: dt.datetime
-    """When they joined."""
+    """When the player joined the club."""
 
 
 class ModeProfile(Model, frozen=True):
@@ -644,7 +653,7 @@ class ModeProfile(Model, frozen=True):
     rating: int | None
     """Null until the first rated race."""
     entries: list[BoardEntry]
-    """One for each all-time board that they are on."""
+    """One for each all-time board that the player is on."""
 
 
 class Problem(Model, frozen=True):
@@ -657,28 +666,28 @@ class Problem(Model, frozen=True):
     status: int
     """The HTTP status."""
     code: str
-    """Stable; an open set, so expect others."""
+    """The error's stable name; an open set, so expect others."""
     detail: str
     """The cause in plain words."""
     reason: str | None = None
-    """With `illegal_move`. One of `covered`, `not_thirteen`, `not_in_play`, `stock_empty`,
-    `stock_not_empty`, `no_passes_left`, `waste_empty`, `nothing_to_undo`; an open set, so
-    expect others.
+    """With `illegal_move`: the broken rule. One of `covered`, `not_thirteen`, `not_in_play`,
+    `stock_empty`, `stock_not_empty`, `no_passes_left`, `waste_empty`, `nothing_to_undo`; an
+    open set, so expect others.
     """
     field: str | None = None
     """With `invalid_request`: the field at fault."""
     game: Game | None = None
-    """With `stale_version`, `not_started` and `game_over`: the game now."""
+    """With `stale_version`, `not_started` and `game_over`: the current game."""
     retry_after_s: int | None = None
     """With `rate_limited` and `unavailable`: the same as `Retry-After`."""
 
 
 class Profile(Model, frozen=True):
-    """What the public boards say of a player."""
+    """A player's public ratings and places on the boards."""
 
     player: Player
     created_at: dt.datetime
-    """When the player was made."""
+    """When the player was created."""
     modes: ByPasses[ModeProfile]
     head_to_head: HeadToHead | None
     """Null without a token, and on your own profile."""
@@ -693,16 +702,16 @@ class Registration(Model, frozen=True):
 
 
 class Replay(Model, frozen=True):
-    """All that is needed to play an ended game through again."""
+    """Everything needed to replay an ended game."""
 
     seed: str | None
-    """Null for a given deck."""
+    """Null if dealt from a `deck`."""
     deck: list[str]
     """28 pyramid cards from the apex, then the stock."""
     passes: str
     player: Player
     log: list[LoggedMove]
-    """The moves that stand; undone ones are left out."""
+    """The moves in order, without undone ones."""
     id: str
     """An opaque id."""
     kind: str
@@ -712,17 +721,17 @@ class Replay(Model, frozen=True):
     status: str
     """`won` or `lost`."""
     end_reason: str | None
-    """Why it ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect
-    others.
+    """Why the game ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so
+    expect others.
     """
     assisted: bool
-    """Undo or a hint was used."""
+    """Whether undo or a hint was used."""
     cleared: int
     """Pyramid cards removed, of 28."""
     moves: int
-    """Draws, recycles and removals that stand."""
+    """Draws, recycles and removals, not counting undone ones."""
     elapsed_ms: int | None
-    """From the deal to the last removal from the pyramid; null until the game ends."""
+    """Time from the deal to the last pyramid card removed. Null until the end."""
     finished_at: dt.datetime | None
     """When the game ended."""
     difficulty: str | None
@@ -732,44 +741,44 @@ class Replay(Model, frozen=True):
     `house`, `ghost`; an open set, so expect others.
     """
     offline: bool
-    """It was imported, so it sets no record and counts for no board or streak."""
+    """Whether the game was imported, and so counts for no record, board or streak."""
     voided: bool
-    """The operator has struck it off the boards."""
+    """Whether the operator has removed it from the boards."""
 
 
 class Review(Model, frozen=True):
     """Where a game was lost, and how it could have been won."""
 
     verdict: str
-    """Of the deal, before any move."""
+    """The deal's verdict, before any move."""
     losing_move: int | None
-    """Zero-based index in the replay's `log` of the move that lost the win."""
+    """The move that made the game unwinnable, as an index in the replay's `log`."""
     solution: list[str] | None
-    """Wins from just before `losing_move`, or from the end if that is null."""
+    """Moves that win from just before `losing_move`, or from the end if that is null."""
 
 
 class Standing(Model, frozen=True):
     """A player's score over the finished rounds."""
 
     rank: int
-    """By `points`, `wins`, `cleared`, then time. Equals share one."""
+    """By `points`, `wins`, `cleared`, then time. Ties share a rank."""
     player: Player
     points: int
     """The sum of `by_round`."""
     wins: int
-    """Rounds in which they came first, with a card cleared."""
+    """Rounds in which the player came first and cleared a card."""
     by_round: list[int | None]
-    """Points for each of `race_codes`; null if they missed it, or it has not finished."""
+    """Points for each of `race_codes`; null for a missed or unfinished round."""
     cleared: int
-    """Pyramid cards removed, in all those rounds."""
+    """Pyramid cards removed, over all finished rounds."""
     elapsed_ms: int | None
-    """The sum of those games' times."""
+    """The total time of the player's games in finished rounds."""
     racer_type: str
     """A real player, the computer, or a recording of somebody's earlier game. One of `player`,
     `house`, `ghost`; an open set, so expect others.
     """
     level: int | None
-    """A house rival's strength, from 1 to 5."""
+    """A computer rival's strength, from 1 to 5."""
 
 
 class Series(Model, frozen=True):
@@ -778,15 +787,15 @@ class Series(Model, frozen=True):
     code: str
     """The code of the series' first race."""
     title: str | None
-    """What the host calls it."""
+    """The title that the host gave."""
     rounds: int | None
-    """The rounds of the series; null if it is open-ended."""
+    """The number of rounds, or null if the series is open-ended."""
     latest_code: str
     """The series' newest round that was not cancelled."""
     finished: bool
-    """The last round is over, so the standings are final."""
+    """Whether the last round is over, so that the standings are final."""
     race_codes: list[str]
-    """The rounds in order, less cancelled ones."""
+    """The rounds in order, without cancelled ones."""
     standings: list[Standing]
     """Everyone with a finished round, best first."""
 
@@ -795,22 +804,22 @@ class Table(Model, frozen=True):
     """One racer's cards, as far as the viewer may see them."""
 
     player_id: str
-    """Whose table it is."""
+    """The racer's id."""
     pyramid: list[str | None]
     """28 places from the apex; null where a card is gone, and all null until the start."""
     waste: list[str | None]
-    """From bottom to top. Without `open_tables`, null for a card that you did not draw."""
+    """The waste, bottom first. Without `open_tables`, cards you did not draw are null."""
     stock: int
     """Cards left to draw."""
     pass_number: int
-    """Counts from 1."""
+    """The current pass through the stock, from 1."""
 
 
 class Tables(Model, frozen=True):
     """The tables of a race."""
 
     items: list[Table]
-    """One for each seat, longest seated first."""
+    """One for each seat, in the order of joining."""
 
 
 class ErrorMessage(Model, frozen=True):
@@ -823,7 +832,7 @@ class ErrorMessage(Model, frozen=True):
 
 
 class EventMessage(Model, frozen=True):
-    """The push of one of your events. None is skipped. Without `after`, open invitations lead."""
+    """One of your events. None is skipped. Without `after`, open invitations come first."""
 
     type: str
     event: Event
@@ -841,13 +850,13 @@ class GameMessage(Model, frozen=True):
 
 
 class MovedMessage(Model, frozen=True):
-    """The reply to a `short` move, unless the game has ended or gone further."""
+    """The reply to a `short` move, unless the game has ended or has had a later move."""
 
     type: str
     version: int
-    """The game's, with this move."""
+    """The game's version after this move."""
     waste_top: str | None
-    """After a draw, the card drawn. Null with no waste."""
+    """After a draw, the card drawn. Null if the waste is empty."""
     reply_to: str | int | None = None
     """The `id` of the message answered; absent on a push."""
 
@@ -878,20 +887,20 @@ class RaceChangesMessage(Model, frozen=True):
 
     type: str
     race_code: str
-    """A race's code, read in any letter case."""
+    """A race's code. Letter case is ignored."""
     version: int
-    """The race's, from now on."""
+    """The race's new version."""
     server_time: dt.datetime
     """The server's clock."""
     reply_to: str | int | None = None
     """The `id` of the message answered; absent on a push."""
     changed: list[dict[str, Any]] | None = None
-    """Left out if none has."""
+    """Omitted if no racer has changed."""
     joined: list[Racer] | None = None
-    """Left out if none has."""
+    """Omitted if no racer has joined."""
     order: list[int] | None = None
-    """Indexes into `players` with `joined` appended, in their new order. One who has left is not
-    among them. Left out if it is as it was.
+    """Indexes into `players` with `joined` appended, in their new order. Racers who have left
+    are missing from it. Omitted if the order is unchanged.
     """
 
 
@@ -909,9 +918,9 @@ class TablesMessage(Model, frozen=True):
 
     type: str
     race_code: str
-    """A race's code, read in any letter case."""
+    """A race's code. Letter case is ignored."""
     items: list[Table]
-    """One for each seat, longest seated first."""
+    """One for each seat, in the order of joining."""
     reply_to: str | int | None = None
     """The `id` of the message answered; absent on a push."""
 
@@ -925,7 +934,7 @@ class WelcomeMessage(Model, frozen=True):
     server_time: dt.datetime
     """The server's clock."""
     takes_changes: bool
-    """`watch` takes `changes`. Release 1.0 leaves this out."""
+    """Always true: `watch` accepts `changes`."""
     reply_to: str | int | None = None
     """The `id` of the message answered; absent on a push."""
 

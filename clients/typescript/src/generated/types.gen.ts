@@ -7,15 +7,15 @@ export type ClientOptions = {
 /**
  * Activity
  *
- * Who is here now. It counts people, and no bot or recording, and can be a second old.
+ * How many people are active, not counting bots, ghosts or the computer. Up to a second old.
  */
 export type Activity = {
     /**
-     * Following their events, racing or waiting.
+     * People following their events, racing or waiting.
      */
     online_count: number;
     /**
-     * With an open game in a race.
+     * People with an open game in a race.
      */
     racing_count: number;
     waiting_counts: WaitingCounts;
@@ -24,7 +24,7 @@ export type Activity = {
 /**
  * Analysis
  *
- * What was skill in a game, and what was luck. It uses no card that the player had not seen.
+ * Separates skill from luck in a game. Uses only the cards that the player had seen.
  */
 export type Analysis = {
     /**
@@ -32,11 +32,11 @@ export type Analysis = {
      */
     decisions: Array<Decision>;
     /**
-     * The share judged `best` or `good` while a win was possible; null with none.
+     * The share of decisions judged `best` or `good`, among those made while a win was possible. Null if there were none.
      */
     accuracy: number | null;
     /**
-     * Won; lost with a fault; lost with none; or given up while a win was possible. One of `won`, `misplayed`, `unlucky`, `unfinished`; an open set, so expect others.
+     * Won, lost with a wrong move, lost without one, or given up while still winnable. One of `won`, `misplayed`, `unlucky`, `unfinished`; an open set, so expect others.
      */
     outcome: string;
 };
@@ -60,11 +60,11 @@ export type Attempt = {
      */
     cleared: number;
     /**
-     * Draws, recycles and removals that stand.
+     * Draws, recycles and removals, not counting undone ones.
      */
     moves: number;
     /**
-     * From the deal to the last removal from the pyramid; null until the game ends.
+     * Time from the deal to the last pyramid card removed. Null until the end.
      */
     elapsed_ms: number | null;
 };
@@ -72,7 +72,7 @@ export type Attempt = {
 /**
  * BoardEntry
  *
- * A player's place on an all-time board: among people, or a bot's among bots.
+ * A player's place on an all-time board: among people, or among bots for a bot.
  */
 export type BoardEntry = {
     /**
@@ -97,11 +97,11 @@ export type BoardEntry = {
      */
     cleared: number | null;
     /**
-     * Draws, recycles and removals that stand.
+     * Draws, recycles and removals, not counting undone ones.
      */
     moves: number | null;
     /**
-     * From the deal to the last removal from the pyramid; null until the game ends.
+     * Time from the deal to the last pyramid card removed. Null until the end.
      */
     elapsed_ms: number | null;
     /**
@@ -122,7 +122,7 @@ export type Calendar = {
      */
     month: string;
     /**
-     * In order, up to today.
+     * The dates that had a daily, in order, up to today.
      */
     items: Array<CalendarDay>;
 };
@@ -134,11 +134,11 @@ export type Calendar = {
  */
 export type CalendarDay = {
     /**
-     * In UTC.
+     * The date, in UTC.
      */
     date: string;
     /**
-     * Once it is revealed, deal it to play it as practice.
+     * Null until revealed. Deal it to practise this daily.
      */
     seed: string | null;
     /**
@@ -146,7 +146,7 @@ export type CalendarDay = {
      */
     attempt: Attempt | null;
     /**
-     * Their best later game on the seed, in this mode.
+     * The caller's best later game on this seed and pass mode.
      */
     practice: Attempt | null;
 };
@@ -166,23 +166,23 @@ export type Club = {
      */
     name: string;
     /**
-     * Admins invite, rename and remove members. The owner also gives roles, and closes it.
+     * Admins can invite, rename the club and remove members. The owner can also set roles and delete the club.
      */
     role: 'admin' | 'member' | 'owner';
     /**
-     * Its members, of at most 500.
+     * The number of members, at most 500.
      */
     member_count: number;
     /**
-     * Shown to the owner and admins, on a token with `manage`.
+     * Null except for the owner and admins, with a `manage` token.
      */
     invite: string | null;
     /**
-     * The invitation as a link; null where `invite` is.
+     * The invitation as a link; null when `invite` is null.
      */
     url: string | null;
     /**
-     * When it was founded.
+     * When the club was created.
      */
     created_at: string;
 };
@@ -190,7 +190,7 @@ export type Club = {
 /**
  * ClubDetails
  *
- * What a club is called.
+ * A club's name.
  */
 export type ClubDetails = {
     /**
@@ -202,7 +202,7 @@ export type ClubDetails = {
 /**
  * ClubInvitation
  *
- * What an invitation leads to.
+ * The club that an invitation leads to.
  */
 export type ClubInvitation = {
     /**
@@ -210,7 +210,7 @@ export type ClubInvitation = {
      */
     name: string;
     /**
-     * Its members, of at most 500.
+     * The number of members, at most 500.
      */
     member_count: number;
     /**
@@ -222,7 +222,7 @@ export type ClubInvitation = {
 /**
  * ClubJoining
  *
- * The invitation's whole link is read too.
+ * An invitation to accept. Its whole link works too.
  */
 export type ClubJoining = {
     /**
@@ -254,16 +254,16 @@ export type ClubPage = {
  */
 export type Daily = {
     /**
-     * In UTC.
+     * The date, in UTC.
      */
     date: string;
     passes: Passes;
     /**
-     * SHA-256 of a secret seed, to check the deal by once it is revealed; otherwise null.
+     * The SHA-256 of a secret seed, for checking it once revealed. Null for other deals.
      */
     seed_hash: string | null;
     /**
-     * Shown once the date is over and its last game has ended.
+     * Null until the date is over and its last game has ended.
      */
     seed: string | null;
     /**
@@ -271,15 +271,15 @@ export type Daily = {
      */
     resets_at: string;
     /**
-     * Players who have begun it.
+     * How many players have started this daily.
      */
     player_count: number;
     /**
-     * The caller's attempt, if any.
+     * The caller's game on this daily, if any.
      */
     game_id: string | null;
     /**
-     * Why nobody can begin it any more, if it was closed before its time.
+     * Why the daily can no longer be started, if it was closed early.
      */
     closed_reason: string | null;
     /**
@@ -295,7 +295,7 @@ export type Daily = {
  */
 export type Deal = {
     /**
-     * In canonical form.
+     * The seed, in canonical form.
      */
     seed: string;
     /**
@@ -316,7 +316,7 @@ export type Deal = {
  */
 export type Decision = {
     /**
-     * Zero-based, among the moves that stand, as in the replay's `log`.
+     * The move's zero-based index in the replay's `log`.
      */
     index: number;
     /**
@@ -324,7 +324,7 @@ export type Decision = {
      */
     move: string;
     /**
-     * The share of the unseen stock's orders that can still be won after it.
+     * The share of possible stock orders in which this move can still win.
      */
     chance: number;
     /**
@@ -332,11 +332,11 @@ export type Decision = {
      */
     best_move: string;
     /**
-     * From 0 to 1, like `chance`.
+     * The `chance` of `best_move`, from 0 to 1.
      */
     best_chance: number;
     /**
-     * By the chance lost beyond the sampling error: none, some, 0.05, 0.10 or 0.15. One of `best`, `good`, `inaccuracy`, `mistake`, `blunder`; an open set, so expect others.
+     * Rates the move by the chance that it lost, beyond the sampling error: none, under 0.05, or at least 0.05, 0.10 or 0.15. One of `best`, `good`, `inaccuracy`, `mistake`, `blunder`; an open set, so expect others.
      */
     judgement: string;
 };
@@ -344,7 +344,7 @@ export type Decision = {
 /**
  * DeviceLink
  *
- * Signs one more device in, once.
+ * A single-use link that signs in another device.
  */
 export type DeviceLink = {
     /**
@@ -352,7 +352,7 @@ export type DeviceLink = {
      */
     link: string;
     /**
-     * It has to be used before this.
+     * When the link stops working.
      */
     expires_at: string;
 };
@@ -360,7 +360,7 @@ export type DeviceLink = {
 /**
  * DeviceLinkCheck
  *
- * A device link, to ask whose it is.
+ * A device link whose player is to be looked up.
  */
 export type DeviceLinkCheck = {
     /**
@@ -372,7 +372,7 @@ export type DeviceLinkCheck = {
 /**
  * DeviceLinkUse
  *
- * A device link, and the label of the token to get for it.
+ * A device link to exchange for a token, and that token's label.
  */
 export type DeviceLinkUse = {
     /**
@@ -392,15 +392,15 @@ export type DeviceLinkUse = {
  */
 export type Difficulties = {
     /**
-     * Who wins the deal without seeing the stock: casual play, the guide's tips, only the strongest play, or nobody. One of `easy`, `medium`, `hard`, `luck`, `unwinnable`, `unknown`; an open set, so expect others.
+     * What wins the deal without seeing the stock: casual play, the guide's tips, only the strongest play, or nothing. One of `easy`, `medium`, `hard`, `luck`, `unwinnable`, `unknown`; an open set, so expect others.
      */
     1: string;
     /**
-     * Who wins the deal without seeing the stock: casual play, the guide's tips, only the strongest play, or nobody. One of `easy`, `medium`, `hard`, `luck`, `unwinnable`, `unknown`; an open set, so expect others.
+     * What wins the deal without seeing the stock: casual play, the guide's tips, only the strongest play, or nothing. One of `easy`, `medium`, `hard`, `luck`, `unwinnable`, `unknown`; an open set, so expect others.
      */
     3: string;
     /**
-     * Who wins the deal without seeing the stock: casual play, the guide's tips, only the strongest play, or nobody. One of `easy`, `medium`, `hard`, `luck`, `unwinnable`, `unknown`; an open set, so expect others.
+     * What wins the deal without seeing the stock: casual play, the guide's tips, only the strongest play, or nothing. One of `easy`, `medium`, `hard`, `luck`, `unwinnable`, `unknown`; an open set, so expect others.
      */
     unlimited: string;
 };
@@ -408,7 +408,7 @@ export type Difficulties = {
 /**
  * Entry
  *
- * A player's place on a board. The last four fields are null unless it stands for one game.
+ * A player's place on a board. The last four fields are set only if it is for one game.
  */
 export type Entry = {
     /**
@@ -433,11 +433,11 @@ export type Entry = {
      */
     cleared: number | null;
     /**
-     * Draws, recycles and removals that stand.
+     * Draws, recycles and removals, not counting undone ones.
      */
     moves: number | null;
     /**
-     * From the deal to the last removal from the pyramid; null until the game ends.
+     * Time from the deal to the last pyramid card removed. Null until the end.
      */
     elapsed_ms: number | null;
 };
@@ -449,7 +449,7 @@ export type Entry = {
  */
 export type Event = {
     /**
-     * Send it as `after` to go on from here.
+     * Send it as `after` to resume from this event.
      */
     id: string;
     /**
@@ -461,11 +461,11 @@ export type Event = {
      */
     at: string;
     /**
-     * For `next_round`, the new round's.
+     * The race. For `next_round`, the new round.
      */
     race_code: string | null;
     /**
-     * Null for an event that is about no club.
+     * The club, if the event is about one.
      */
     club_id: string | null;
     /**
@@ -493,12 +493,12 @@ export type EventPage = {
 /**
  * Export
  *
- * Everything stored about the player, less what is not yet revealed.
+ * Everything stored about the player, except what is not yet revealed.
  */
 export type Export = {
     player: Player;
     /**
-     * When the player was made.
+     * When the player was created.
      */
     created_at: string;
     /**
@@ -507,7 +507,7 @@ export type Export = {
     hidden: boolean;
     stats: Stats;
     /**
-     * Without their secrets.
+     * The player's tokens, without their secrets.
      */
     tokens: Array<Token>;
     /**
@@ -515,11 +515,11 @@ export type Export = {
      */
     games: Array<ExportedGame>;
     /**
-     * Every race with the player seated, or hosting.
+     * Every race in which the player has a seat or is the host.
      */
     races: Array<Race>;
     /**
-     * Those of the last seven days.
+     * The events of the last seven days.
      */
     events: Array<Event>;
     /**
@@ -531,7 +531,7 @@ export type Export = {
      */
     clubs: Array<Club>;
     /**
-     * Those that the player has made.
+     * The reports that the player has made.
      */
     reports: Array<Report>;
     /**
@@ -560,19 +560,19 @@ export type ExportedGame = {
     kind: string;
     passes: Passes;
     /**
-     * Null while secret, and for a given deck.
+     * Null while secret, or if dealt from a `deck`.
      */
     seed: string | null;
     /**
-     * SHA-256 of a secret seed, to check the deal by once it is revealed; otherwise null.
+     * The SHA-256 of a secret seed, for checking it once revealed. Null for other deals.
      */
     seed_hash: string | null;
     /**
-     * Whether the seed is public, and the replay once it ends.
+     * Whether the seed is public. If so, an ended game's replay is too.
      */
     revealed: boolean;
     /**
-     * A race's code, read in any letter case.
+     * A race's code. Letter case is ignored.
      */
     race_code: string | null;
     /**
@@ -580,27 +580,27 @@ export type ExportedGame = {
      */
     date: string | null;
     /**
-     * `waiting` lasts through a race's countdown.
+     * `waiting` during a race's countdown.
      */
     status: 'lost' | 'playing' | 'waiting' | 'won';
     /**
-     * Why it ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect others.
+     * Why the game ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect others.
      */
     end_reason: string | null;
     /**
-     * No pyramid card can ever be removed again.
+     * True if no pyramid card can ever be removed again.
      */
     stuck: boolean;
     /**
-     * Undo or a hint was used.
+     * Whether undo or a hint was used.
      */
     assisted: boolean;
     /**
-     * Rises with each move or undo, and on an end without one.
+     * Rises with each move or undo, and when the game ends without one.
      */
     version: number;
     /**
-     * Draws, recycles and removals that stand.
+     * Draws, recycles and removals, not counting undone ones.
      */
     moves: number;
     /**
@@ -608,7 +608,7 @@ export type ExportedGame = {
      */
     cleared: number;
     /**
-     * Counts from 1.
+     * The current pass through the stock, from 1.
      */
     pass_number: number;
     /**
@@ -620,11 +620,11 @@ export type ExportedGame = {
      */
     stock: number;
     /**
-     * From bottom to top.
+     * The waste pile, from bottom to top.
      */
     waste: Array<string>;
     /**
-     * Never lists `undo`; empty once it has ended.
+     * The moves allowed now, except `undo`. Empty after the end.
      */
     legal_moves: Array<string>;
     /**
@@ -640,9 +640,17 @@ export type ExportedGame = {
      */
     finished_at: string | null;
     /**
-     * From the deal to the last removal from the pyramid; null until the game ends.
+     * Time from the deal to the last pyramid card removed. Null until the end.
      */
     elapsed_ms: number | null;
+    /**
+     * The deal's difficulty, if the server picked it.
+     */
+    difficulty: string | null;
+    /**
+     * Whether the game was imported, and so counts for no record, board or streak.
+     */
+    offline: boolean;
     /**
      * Null until the game is revealed.
      */
@@ -651,14 +659,6 @@ export type ExportedGame = {
      * Every accepted move, `undo` included.
      */
     log: Array<LoggedMove>;
-    /**
-     * The deal's difficulty, if the server picked it.
-     */
-    difficulty: string | null;
-    /**
-     * It was imported, so it sets no record and counts for no board or streak.
-     */
-    offline: boolean;
 };
 
 /**
@@ -668,7 +668,7 @@ export type ExportedGame = {
  */
 export type FairDeal = {
     /**
-     * In canonical form.
+     * The seed, in canonical form.
      */
     seed: string;
     /**
@@ -689,7 +689,7 @@ export type FairDeal = {
 export type FairDeals = {
     passes: Passes;
     /**
-     * At least one; fewer than asked if the server is short.
+     * At least one. Fewer than `limit` if the server has too few ready.
      */
     items: Array<FairDeal>;
 };
@@ -702,7 +702,7 @@ export type FairDeals = {
 export type Friend = {
     player: Player;
     /**
-     * Watching their events, or has read them within 30 s.
+     * Whether they watch their events, or read them in the last 30 s.
      */
     online: boolean;
     /**
@@ -730,7 +730,7 @@ export type FriendPage = {
 /**
  * Game
  *
- * A whole snapshot of a game, less what its player may not see yet.
+ * A full snapshot of a game, without what its player may not see yet.
  */
 export type Game = {
     /**
@@ -743,19 +743,19 @@ export type Game = {
     kind: string;
     passes: Passes;
     /**
-     * Null while secret, and for a given deck.
+     * Null while secret, or if dealt from a `deck`.
      */
     seed: string | null;
     /**
-     * SHA-256 of a secret seed, to check the deal by once it is revealed; otherwise null.
+     * The SHA-256 of a secret seed, for checking it once revealed. Null for other deals.
      */
     seed_hash: string | null;
     /**
-     * Whether the seed is public, and the replay once it ends.
+     * Whether the seed is public. If so, an ended game's replay is too.
      */
     revealed: boolean;
     /**
-     * A race's code, read in any letter case.
+     * A race's code. Letter case is ignored.
      */
     race_code: string | null;
     /**
@@ -763,27 +763,27 @@ export type Game = {
      */
     date: string | null;
     /**
-     * `waiting` lasts through a race's countdown.
+     * `waiting` during a race's countdown.
      */
     status: 'lost' | 'playing' | 'waiting' | 'won';
     /**
-     * Why it ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect others.
+     * Why the game ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect others.
      */
     end_reason: string | null;
     /**
-     * No pyramid card can ever be removed again.
+     * True if no pyramid card can ever be removed again.
      */
     stuck: boolean;
     /**
-     * Undo or a hint was used.
+     * Whether undo or a hint was used.
      */
     assisted: boolean;
     /**
-     * Rises with each move or undo, and on an end without one.
+     * Rises with each move or undo, and when the game ends without one.
      */
     version: number;
     /**
-     * Draws, recycles and removals that stand.
+     * Draws, recycles and removals, not counting undone ones.
      */
     moves: number;
     /**
@@ -791,7 +791,7 @@ export type Game = {
      */
     cleared: number;
     /**
-     * Counts from 1.
+     * The current pass through the stock, from 1.
      */
     pass_number: number;
     /**
@@ -803,11 +803,11 @@ export type Game = {
      */
     stock: number;
     /**
-     * From bottom to top.
+     * The waste pile, from bottom to top.
      */
     waste: Array<string>;
     /**
-     * Never lists `undo`; empty once it has ended.
+     * The moves allowed now, except `undo`. Empty after the end.
      */
     legal_moves: Array<string>;
     /**
@@ -823,7 +823,7 @@ export type Game = {
      */
     finished_at: string | null;
     /**
-     * From the deal to the last removal from the pyramid; null until the game ends.
+     * Time from the deal to the last pyramid card removed. Null until the end.
      */
     elapsed_ms: number | null;
     /**
@@ -831,7 +831,7 @@ export type Game = {
      */
     difficulty: string | null;
     /**
-     * It was imported, so it sets no record and counts for no board or streak.
+     * Whether the game was imported, and so counts for no record, board or streak.
      */
     offline: boolean;
 };
@@ -839,11 +839,11 @@ export type Game = {
 /**
  * GameImport
  *
- * A game that has ended. Unless its last move clears the pyramid, it was resigned.
+ * A game played offline. It counts as resigned unless its last move clears the pyramid.
  */
 export type GameImport = {
     /**
-     * Your own name for it, unique among yours.
+     * A key of your choice, unique among your imports.
      */
     key: string;
     /**
@@ -851,11 +851,11 @@ export type GameImport = {
      */
     seed: string | number;
     /**
-     * The pass mode. The numbers 1 and 3 and any letter case are read too.
+     * The pass mode. The numbers 1 and 3 and any letter case are accepted too.
      */
     passes: Passes;
     /**
-     * When it was dealt, with its time zone.
+     * When the game was dealt, with a time zone.
      */
     started_at: string;
     /**
@@ -887,19 +887,19 @@ export type GamePage = {
  */
 export type HeadToHead = {
     /**
-     * All of them.
+     * The number of these races.
      */
     races_played: number;
     /**
-     * Those in which the caller did better.
+     * Races in which the caller did better.
      */
     ahead_count: number;
     /**
-     * Those in which this player did better.
+     * Races in which this player did better.
      */
     behind_count: number;
     /**
-     * The last ten, newest first.
+     * The last ten races, newest first.
      */
     race_codes: Array<string>;
 };
@@ -912,11 +912,11 @@ export type HeadToHead = {
 export type Hint = {
     verdict: Verdict;
     /**
-     * Keeps the win and makes progress, if `winnable`.
+     * A move towards a win, if `winnable`.
      */
     move: string | null;
     /**
-     * If `unwinnable`, the undos that lead back to a win; null if there never was one.
+     * If `unwinnable`, how many undos make the game winnable. Null if it never was.
      */
     undo_count: number | null;
     /**
@@ -932,11 +932,11 @@ export type Hint = {
  */
 export type ImportedMove = {
     /**
-     * Read as leniently as any move.
+     * A move, in any accepted notation.
      */
     move: string;
     /**
-     * Since `started_at`.
+     * Milliseconds since `started_at`.
      */
     at_ms: number;
 };
@@ -944,15 +944,15 @@ export type ImportedMove = {
 /**
  * Invitations
  *
- * The invitations that are open, and the place in the feed at which that was so.
+ * The open invitations, and the position in the event feed at which they were read.
  */
 export type Invitations = {
     /**
-     * Their `invited` events, oldest first; the last 50.
+     * The latest 50 open `invited` events, oldest first.
      */
     items: Array<Event>;
     /**
-     * Follow your events from here, and none is missed.
+     * Follow your events from this id to miss none.
      */
     after: string;
 };
@@ -972,21 +972,21 @@ export type IssuedToken = {
      */
     label: string | null;
     /**
-     * When it was issued.
+     * When the token was issued.
      */
     created_at: string;
     /**
-     * Whether this request was made with it.
+     * Whether this request was made with this token.
      */
     current: boolean;
+    /**
+     * What the token may do.
+     */
+    scopes: Array<'manage' | 'play' | 'read'>;
     /**
      * Send it as `Authorization: Bearer <token>`. It is shown only this once.
      */
     token: string;
-    /**
-     * What it may do.
-     */
-    scopes: Array<'manage' | 'play' | 'read'>;
 };
 
 /**
@@ -1009,7 +1009,7 @@ export type Leaderboard = {
      */
     next: string | null;
     /**
-     * Entries on the whole board.
+     * The number of entries on the whole board.
      */
     total: number;
     /**
@@ -1025,11 +1025,11 @@ export type Leaderboard = {
  */
 export type LoggedMove = {
     /**
-     * In canonical notation.
+     * The move, in canonical notation.
      */
     move: string;
     /**
-     * Since the deal.
+     * Milliseconds since the deal.
      */
     at_ms: number;
 };
@@ -1042,11 +1042,11 @@ export type LoggedMove = {
 export type Member = {
     player: Player;
     /**
-     * Admins invite, rename and remove members. The owner also gives roles, and closes it.
+     * Admins can invite, rename the club and remove members. The owner can also set roles and delete the club.
      */
     role: 'admin' | 'member' | 'owner';
     /**
-     * When they joined.
+     * When the player joined the club.
      */
     joined_at: string;
 };
@@ -1054,11 +1054,11 @@ export type Member = {
 /**
  * MemberChange
  *
- * Giving `owner` hands the club over, and makes the caller an admin.
+ * A member's new role. `owner` transfers the club, and makes the caller an admin.
  */
 export type MemberChange = {
     /**
-     * Admins invite, rename and remove members. The owner also gives roles, and closes it.
+     * Admins can invite, rename the club and remove members. The owner can also set roles and delete the club.
      */
     role: 'admin' | 'member' | 'owner';
 };
@@ -1066,7 +1066,7 @@ export type MemberChange = {
 /**
  * MemberPage
  *
- * The owner, then admins, then members; each longest in the club first.
+ * The owner, then admins, then members. Within a role, the earliest to join comes first.
  */
 export type MemberPage = {
     /**
@@ -1090,7 +1090,7 @@ export type ModeProfile = {
      */
     rating: number | null;
     /**
-     * One for each all-time board that they are on.
+     * One for each all-time board that the player is on.
      */
     entries: Array<BoardEntry>;
 };
@@ -1141,11 +1141,11 @@ export type ModeStats = {
      */
     best_streak: number;
     /**
-     * Of unassisted first attempts on seeded deals.
+     * The fastest unassisted win on a first attempt at a seed.
      */
     best_time_ms: number | null;
     /**
-     * Of unassisted first attempts on seeded deals.
+     * The shortest unassisted win on a first attempt at a seed.
      */
     fewest_moves: number | null;
     /**
@@ -1165,7 +1165,7 @@ export type ModeStats = {
      */
     races_played: number;
     /**
-     * Those of which you were the `winner_id`.
+     * Races in which you were the `winner_id`.
      */
     races_won: number;
 };
@@ -1173,7 +1173,7 @@ export type ModeStats = {
 /**
  * NewGame
  *
- * All but `kind` and `passes` is for practice only.
+ * A game to deal. Every field but `kind` and `passes` is for practice only.
  */
 export type NewGame = {
     /**
@@ -1184,7 +1184,7 @@ export type NewGame = {
      */
     kind?: 'daily' | 'practice' | 'ranked';
     /**
-     * The pass mode. The numbers 1 and 3 and any letter case are read too.
+     * The pass mode. The numbers 1 and 3 and any letter case are accepted too.
      */
     passes?: Passes;
     /**
@@ -1196,15 +1196,15 @@ export type NewGame = {
      */
     deck?: Array<string> | string | null;
     /**
-     * Whether a fresh seed has to be winnable; true unless given.
+     * Whether a fresh seed must be winnable. The default is true.
      */
     winnable?: boolean | null;
     /**
-     * For a deal that the server picks. One pass has too few hard ones, and gets `medium`.
+     * The difficulty of a deal that the server picks. With one pass, `hard` gives `medium`, because too few deals are hard.
      */
     difficulty?: 'easy' | 'hard' | 'medium' | null;
     /**
-     * Moves to begin with, on a `seed` or `deck`. It is assisted.
+     * Moves to play at once, on a `seed` or `deck`. They make the game `assisted`.
      */
     opening?: Array<string> | null;
 };
@@ -1212,7 +1212,7 @@ export type NewGame = {
 /**
  * NewInvitation
  *
- * Inviting someone twice is inviting them once.
+ * A player to invite. Inviting the same player again changes nothing.
  */
 export type NewInvitation = {
     /**
@@ -1224,7 +1224,7 @@ export type NewInvitation = {
 /**
  * NewMove
  *
- * Sending the same move on the same version again applies it once.
+ * A move. It is safe to resend: the same move on the same `version` is applied once.
  */
 export type NewMove = {
     /**
@@ -1240,7 +1240,7 @@ export type NewMove = {
 /**
  * NewPlayer
  *
- * A friendly name is made up if none is given.
+ * A player to create. A name is generated if none is given.
  */
 export type NewPlayer = {
     /**
@@ -1248,7 +1248,7 @@ export type NewPlayer = {
      */
     name?: string | null;
     /**
-     * Bots have their own boards. The flag only ever turns on.
+     * Bots have their own boards. Once set, the flag cannot be cleared.
      */
     bot?: boolean;
 };
@@ -1256,15 +1256,15 @@ export type NewPlayer = {
 /**
  * NewQuickRace
  *
- * Bots meet only bots, and people only people.
+ * A request for a quick race. Bots are matched only with bots, and people with people.
  */
 export type NewQuickRace = {
     /**
-     * The pass mode. The numbers 1 and 3 and any letter case are read too.
+     * The pass mode. The numbers 1 and 3 and any letter case are accepted too.
      */
     passes?: Passes;
     /**
-     * If nobody comes in time: race the computer, or go on waiting.
+     * If nobody comes in time, `any` races the computer and `people` keeps waiting.
      */
     opponents?: 'any' | 'people';
 };
@@ -1272,11 +1272,11 @@ export type NewQuickRace = {
 /**
  * NewRace
  *
- * Without a seed the deal is secret and winnable.
+ * A race to open. Without a seed, the deal is secret and winnable.
  */
 export type NewRace = {
     /**
-     * The pass mode. The numbers 1 and 3 and any letter case are read too.
+     * The pass mode. The numbers 1 and 3 and any letter case are accepted too.
      */
     passes?: Passes;
     /**
@@ -1292,11 +1292,11 @@ export type NewRace = {
      */
     time_limit_s?: number;
     /**
-     * Seats.
+     * The number of seats.
      */
     max_players?: number;
     /**
-     * Who starts it, and its next round.
+     * Decides who starts the race and its next round.
      * `single`: The host starts it, and whoever first asks for the rematch hosts that.
      * `party`: For friends. The host stays from round to round, and the guests can start without them.
      * `event`: For an organiser, who needs no seat. They open each round; they or a schedule start it.
@@ -1307,39 +1307,39 @@ export type NewRace = {
      */
     title?: string | null;
     /**
-     * Leave it out for an open-ended series.
+     * The number of rounds. Omit it for an open-ended series.
      */
     rounds?: number | null;
     /**
-     * Whether the host has a seat. An event's host can do without.
+     * Whether the host has a seat. Only an event's host can go without.
      */
     seated?: boolean;
     /**
-     * When a `together` race counts down by itself, with the seated players who are there: RFC 3339, up to 30 days ahead. Blank for none.
+     * When a `together` race starts its countdown, with the seated players who are present: RFC 3339, up to 30 days ahead. Blank for none.
      */
     scheduled_for?: string | null;
     /**
-     * False opts out. True rates it where it can be.
+     * Whether to rate the race, if it qualifies.
      */
     rated?: boolean;
     /**
-     * Refuses anyone who has had no seat in the series.
+     * If true, only players who had a seat in the series can join.
      */
     locked?: boolean;
     /**
-     * False refuses bots a seat.
+     * Whether bots can join.
      */
     allow_bots?: boolean;
     /**
-     * Shows in `GET /races`. Its racers don't become friends.
+     * Whether `GET /races` lists the race. If so, its racers don't become friends.
      */
     listed?: boolean;
     /**
-     * Anyone may see every table of this `together` race, so it counts for no rating or board.
+     * Whether anyone may see every racer's cards, in a `together` race. Such a race counts for no rating or board.
      */
     open_tables?: boolean;
     /**
-     * For a deal that the server picks. One pass has too few hard ones, and gets `medium`.
+     * The difficulty of a deal that the server picks. With one pass, `hard` gives `medium`, because too few deals are hard.
      */
     difficulty?: 'easy' | 'hard' | 'medium' | null;
     /**
@@ -1351,7 +1351,7 @@ export type NewRace = {
      */
     ghosts?: Array<string>;
     /**
-     * One of your clubs. Its members are told, and only they race.
+     * One of your clubs. Its members are notified, and only they can join.
      */
     club_id?: string | null;
 };
@@ -1359,11 +1359,11 @@ export type NewRace = {
 /**
  * NewReport
  *
- * Only the operator reads it. The player is not told.
+ * A report about a player. Only the operator reads it, and the player is not told.
  */
 export type NewReport = {
     /**
-     * Whom it is about.
+     * The reported player.
      */
     player_id: string;
     /**
@@ -1371,7 +1371,7 @@ export type NewReport = {
      */
     complaint: string;
     /**
-     * One of their games, if it is about a result.
+     * The player's game, if the report is about a result.
      */
     game_id?: string | null;
 };
@@ -1379,7 +1379,7 @@ export type NewReport = {
 /**
  * NewToken
  *
- * A token for a device or client, or a recovery key. Its scope is `manage` unless given.
+ * A token for a device or client, or a recovery key. The default scope is `manage`.
  */
 export type NewToken = {
     /**
@@ -1402,7 +1402,7 @@ export type Passes = '1' | '3' | 'unlimited';
 /**
  * Player
  *
- * A guest. Nobody needs an account.
+ * A player. There are no accounts: a token identifies the player.
  */
 export type Player = {
     /**
@@ -1414,15 +1414,15 @@ export type Player = {
      */
     name: string;
     /**
-     * Bots have their own boards. The flag only ever turns on.
+     * Bots have their own boards. Once set, the flag cannot be cleared.
      */
     bot: boolean;
     /**
-     * Who may invite you to a race. It is shown to you alone.
+     * Who may invite you to a race. Only you see this field.
      */
     invites?: 'anyone' | 'friends' | 'nobody';
     /**
-     * There only on your own player, if you are.
+     * Present only if you are banned, on your own player.
      */
     banned?: boolean;
 };
@@ -1430,7 +1430,7 @@ export type Player = {
 /**
  * PlayerChange
  *
- * What is left out stays as it is.
+ * Changes to the player. An omitted field is unchanged.
  */
 export type PlayerChange = {
     /**
@@ -1438,11 +1438,11 @@ export type PlayerChange = {
      */
     name?: string | null;
     /**
-     * Bots have their own boards. The flag only ever turns on.
+     * Bots have their own boards. Once set, the flag cannot be cleared.
      */
     bot?: boolean | null;
     /**
-     * Who may invite you to a race. It is shown to you alone.
+     * Who may invite you to a race. Only you see this field.
      */
     invites?: 'anyone' | 'friends' | 'nobody' | null;
 };
@@ -1482,7 +1482,7 @@ export type Problem = {
      */
     status: number;
     /**
-     * Stable; an open set, so expect others.
+     * The error's stable name; an open set, so expect others.
      */
     code: string;
     /**
@@ -1490,7 +1490,7 @@ export type Problem = {
      */
     detail: string;
     /**
-     * With `illegal_move`. One of `covered`, `not_thirteen`, `not_in_play`, `stock_empty`, `stock_not_empty`, `no_passes_left`, `waste_empty`, `nothing_to_undo`; an open set, so expect others.
+     * With `illegal_move`: the broken rule. One of `covered`, `not_thirteen`, `not_in_play`, `stock_empty`, `stock_not_empty`, `no_passes_left`, `waste_empty`, `nothing_to_undo`; an open set, so expect others.
      */
     reason?: string | null;
     /**
@@ -1498,7 +1498,7 @@ export type Problem = {
      */
     field?: string | null;
     /**
-     * With `stale_version`, `not_started` and `game_over`: the game now.
+     * With `stale_version`, `not_started` and `game_over`: the current game.
      */
     game?: Game | null;
     /**
@@ -1510,12 +1510,12 @@ export type Problem = {
 /**
  * Profile
  *
- * What the public boards say of a player.
+ * A player's public ratings and places on the boards.
  */
 export type Profile = {
     player: Player;
     /**
-     * When the player was made.
+     * When the player was created.
      */
     created_at: string;
     modes: ModeProfiles;
@@ -1528,11 +1528,11 @@ export type Profile = {
 /**
  * Race
  *
- * A whole snapshot of a race, as the caller may see it.
+ * A full snapshot of a race, as the caller may see it.
  */
 export type Race = {
     /**
-     * A race's code, read in any letter case.
+     * A race's code. Letter case is ignored.
      */
     code: string;
     /**
@@ -1540,7 +1540,7 @@ export type Race = {
      */
     url: string;
     /**
-     * Names, `connected` and the like can change without it rising.
+     * Rises as the race changes, though not for names, `connected` and the like.
      */
     version: number;
     passes: Passes;
@@ -1557,19 +1557,19 @@ export type Race = {
      */
     host_id: string;
     /**
-     * Shown at the finish. A typed one also shows to its creator and to those playing.
+     * Null until the finish, but a chosen seed shows to its creator and to those playing.
      */
     seed: string | null;
     /**
-     * SHA-256 of a secret seed, to check the deal by once it is revealed; otherwise null.
+     * The SHA-256 of a secret seed, for checking it once revealed. Null for other deals.
      */
     seed_hash: string | null;
     /**
-     * Warns the lobby when a typed seed cannot be cleared.
+     * The deal's verdict, which warns the lobby of an unwinnable seed.
      */
     verdict: Verdict;
     /**
-     * A `together` race on a secret seed, with no opt-out, open tables or outage.
+     * True for a `together` race on a secret seed, with no opt-out, open tables or outage.
      */
     rated: boolean;
     /**
@@ -1577,7 +1577,7 @@ export type Race = {
      */
     time_limit_s: number;
     /**
-     * Seats.
+     * The number of seats.
      */
     max_players: number;
     /**
@@ -1589,11 +1589,11 @@ export type Race = {
      */
     ends_at: string | null;
     /**
-     * When it was closed or cancelled.
+     * When the race was closed or cancelled.
      */
     closed_at: string | null;
     /**
-     * Count down by this, not by the device's clock.
+     * Use this for countdowns, not the device's clock.
      */
     server_time: string;
     /**
@@ -1617,55 +1617,55 @@ export type Race = {
      */
     created_at: string;
     /**
-     * Who starts it, and its next round. One of `single`, `party`, `event`, `quick`; an open set, so expect others.
+     * Decides who starts the race and its next round. One of `single`, `party`, `event`, `quick`; an open set, so expect others.
      */
     format: string;
     /**
-     * What the host calls it.
+     * The title that the host gave.
      */
     title: string | null;
     /**
-     * The rounds of the series; null if it is open-ended.
+     * The number of rounds, or null if the series is open-ended.
      */
     rounds: number | null;
     /**
-     * Whether the host has a seat. An event's host can do without.
+     * Whether the host has a seat. Only an event's host can go without.
      */
     seated: boolean;
     /**
-     * When it was set to count down.
+     * The scheduled start of the countdown.
      */
     scheduled_for: string | null;
     /**
-     * Refuses anyone who has had no seat in the series.
+     * If true, only players who had a seat in the series can join.
      */
     locked: boolean;
     /**
-     * False refuses bots a seat.
+     * Whether bots can join.
      */
     allow_bots: boolean;
     /**
-     * Shows in `GET /races`. Its racers don't become friends.
+     * Whether `GET /races` lists the race. If so, its racers don't become friends.
      */
     listed: boolean;
     /**
-     * Anyone may see every table of this `together` race, so it counts for no rating or board.
+     * Whether anyone may see every racer's cards, in a `together` race. Such a race counts for no rating or board.
      */
     open_tables: boolean;
     /**
-     * In a party whose guests are ready: when they may start it, unless the host acts.
+     * When a party's ready guests may start the race, unless the host acts first.
      */
     takeover_at: string | null;
     /**
-     * When the lobby counts down by itself: as scheduled, or after a rematch's wait.
+     * When the countdown starts by itself: as scheduled, or after a rematch's wait.
      */
     countdown_at: string | null;
     /**
-     * Set once half the people are done: a game then ends this long after a move.
+     * Once half the people are done, a game ends after this long without a move.
      */
     idle_limit_s: number | null;
     /**
-     * At the finish: the first real player, if they cleared a card and two people moved.
+     * The best real player at the finish, if they cleared a card and two people moved.
      */
     winner_id: string | null;
     series: SeriesRound;
@@ -1674,7 +1674,7 @@ export type Race = {
      */
     difficulty: string | null;
     /**
-     * What the host asked for, if anything. One of `easy`, `medium`, `hard`; an open set, so expect others.
+     * The difficulty that the host asked for. One of `easy`, `medium`, `hard`; an open set, so expect others.
      */
     asked_difficulty: string | null;
     /**
@@ -1682,15 +1682,15 @@ export type Race = {
      */
     rivals: Array<number>;
     /**
-     * The ghosts' games. Empty until you may see `seed`, which they show.
+     * The ghosts' games. Empty until you may see `seed`, since they reveal it.
      */
     ghosts: Array<string>;
     /**
-     * In a quick race, whom the caller asked for. One of `any`, `people`; an open set, so expect others.
+     * In a quick race, the `opponents` that the caller asked for. One of `any`, `people`; an open set, so expect others.
      */
     opponents: string | null;
     /**
-     * The club whose members alone can take a seat.
+     * If set, only this club's members can join.
      */
     club_id: string | null;
 };
@@ -1698,7 +1698,9 @@ export type Race = {
 /**
  * RaceChange
  *
- * What is left out stays. Only `title`, `locked` and `host_id` change after the lobby.
+ * Changes to a race. An omitted field is unchanged.
+ *
+ * After the lobby, only `title`, `locked` and `host_id` can change.
  */
 export type RaceChange = {
     /**
@@ -1706,15 +1708,15 @@ export type RaceChange = {
      */
     title?: string | null;
     /**
-     * Refuses anyone who has had no seat in the series.
+     * If true, only players who had a seat in the series can join.
      */
     locked?: boolean | null;
     /**
-     * Hands over to this seated player.
+     * Makes this seated player the host.
      */
     host_id?: string | null;
     /**
-     * The pass mode. The numbers 1 and 3 and any letter case are read too.
+     * The pass mode. The numbers 1 and 3 and any letter case are accepted too.
      */
     passes?: Passes | null;
     /**
@@ -1726,7 +1728,7 @@ export type RaceChange = {
      */
     time_limit_s?: number | null;
     /**
-     * Seats.
+     * The number of seats.
      */
     max_players?: number | null;
     /**
@@ -1734,31 +1736,31 @@ export type RaceChange = {
      */
     rounds?: number | null;
     /**
-     * Whether the host has a seat. An event's host can do without.
+     * Whether the host has a seat. Only an event's host can go without.
      */
     seated?: boolean | null;
     /**
-     * When a `together` race counts down by itself, with the seated players who are there: RFC 3339, up to 30 days ahead. Blank for none.
+     * When a `together` race starts its countdown, with the seated players who are present: RFC 3339, up to 30 days ahead. Blank for none.
      */
     scheduled_for?: string | null;
     /**
-     * False opts out. True rates it where it can be.
+     * Whether to rate the race, if it qualifies.
      */
     rated?: boolean | null;
     /**
-     * False refuses bots a seat.
+     * Whether bots can join.
      */
     allow_bots?: boolean | null;
     /**
-     * Shows in `GET /races`. Its racers don't become friends.
+     * Whether `GET /races` lists the race. If so, its racers don't become friends.
      */
     listed?: boolean | null;
     /**
-     * Anyone may see every table of this `together` race, so it counts for no rating or board.
+     * Whether anyone may see every racer's cards, in a `together` race. Such a race counts for no rating or board.
      */
     open_tables?: boolean | null;
     /**
-     * Blank for the usual easy or medium.
+     * Blank for the default, which is easy or medium.
      */
     difficulty?: '' | 'easy' | 'hard' | 'medium' | null;
     /**
@@ -1786,11 +1788,11 @@ export type RacePage = {
 /**
  * Racer
  *
- * A seat in a race. Rivals see counts, never cards.
+ * A seat in a race. Rivals see its counts here, but not its cards.
  */
 export type Racer = {
     /**
-     * The player's id. A recording has one of its own.
+     * The player's id. A computer rival or a ghost has its own.
      */
     id: string;
     /**
@@ -1798,19 +1800,19 @@ export type Racer = {
      */
     name: string;
     /**
-     * Bots have their own boards. The flag only ever turns on.
+     * Bots have their own boards. Once set, the flag cannot be cleared.
      */
     bot: boolean;
     /**
-     * What the racer has told the host.
+     * Whether the racer has said that they are ready.
      */
     ready: boolean;
     /**
-     * Watching with a token, or heard from within 30 s.
+     * Whether the racer watches with a token, or was active in the last 30 s.
      */
     connected: boolean;
     /**
-     * Of the racer's game; `waiting` until it is dealt.
+     * The status of the racer's game; `waiting` until it is dealt.
      */
     status: 'lost' | 'playing' | 'waiting' | 'won';
     /**
@@ -1818,15 +1820,15 @@ export type Racer = {
      */
     cleared: number;
     /**
-     * Draws, recycles and removals that stand.
+     * Draws, recycles and removals, not counting undone ones.
      */
     moves: number;
     /**
-     * From the deal to the last removal from the pyramid; null until the game ends.
+     * Time from the deal to the last pyramid card removed. Null until the end.
      */
     elapsed_ms: number | null;
     /**
-     * Null for one who has not started.
+     * Null if the racer has not started.
      */
     rank: number | null;
     /**
@@ -1834,7 +1836,7 @@ export type Racer = {
      */
     rating_change: number | null;
     /**
-     * The caller's own; everyone's once the race is finished.
+     * Shown for the caller, and for everyone once the race is finished.
      */
     game_id: string | null;
     /**
@@ -1842,7 +1844,7 @@ export type Racer = {
      */
     racer_type: string;
     /**
-     * For the series, from this race; set at its finish.
+     * The series points from this race. Null until the finish.
      */
     points: number | null;
     /**
@@ -1850,11 +1852,11 @@ export type Racer = {
      */
     provisional: boolean;
     /**
-     * Why the rating stood still; before the finish, why it will as things stand. One of `opted_out`, `typed_seed`, `anytime`, `open_tables`, `no_rivals`, `only_bots`, `idle_rivals`, `met_enough`, `provisional_rivals`, `absent`, `recording`, `outage`; an open set, so expect others.
+     * Why the rating did not change. Before the finish, why it is not expected to. One of `opted_out`, `typed_seed`, `anytime`, `open_tables`, `no_rivals`, `only_bots`, `idle_rivals`, `met_enough`, `provisional_rivals`, `absent`, `recording`, `outage`; an open set, so expect others.
      */
     unrated_reason: string | null;
     /**
-     * A house rival's strength, from 1 to 5.
+     * A computer rival's strength, from 1 to 5.
      */
     level: number | null;
     /**
@@ -1866,11 +1868,11 @@ export type Racer = {
 /**
  * Readiness
  *
- * Informs the host; it holds nothing up.
+ * Tells the host whether you are ready. The race can start either way.
  */
 export type Readiness = {
     /**
-     * False takes it back.
+     * False means not ready.
      */
     ready?: boolean;
 };
@@ -1891,11 +1893,11 @@ export type Registration = {
 /**
  * Replay
  *
- * All that is needed to play an ended game through again.
+ * Everything needed to replay an ended game.
  */
 export type Replay = {
     /**
-     * Null for a given deck.
+     * Null if dealt from a `deck`.
      */
     seed: string | null;
     /**
@@ -1905,7 +1907,7 @@ export type Replay = {
     passes: Passes;
     player: Player;
     /**
-     * The moves that stand; undone ones are left out.
+     * The moves in order, without undone ones.
      */
     log: Array<LoggedMove>;
     /**
@@ -1921,11 +1923,11 @@ export type Replay = {
      */
     status: 'lost' | 'playing' | 'waiting' | 'won';
     /**
-     * Why it ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect others.
+     * Why the game ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect others.
      */
     end_reason: string | null;
     /**
-     * Undo or a hint was used.
+     * Whether undo or a hint was used.
      */
     assisted: boolean;
     /**
@@ -1933,11 +1935,11 @@ export type Replay = {
      */
     cleared: number;
     /**
-     * Draws, recycles and removals that stand.
+     * Draws, recycles and removals, not counting undone ones.
      */
     moves: number;
     /**
-     * From the deal to the last removal from the pyramid; null until the game ends.
+     * Time from the deal to the last pyramid card removed. Null until the end.
      */
     elapsed_ms: number | null;
     /**
@@ -1953,11 +1955,11 @@ export type Replay = {
      */
     racer_type: string;
     /**
-     * It was imported, so it sets no record and counts for no board or streak.
+     * Whether the game was imported, and so counts for no record, board or streak.
      */
     offline: boolean;
     /**
-     * The operator has struck it off the boards.
+     * Whether the operator has removed it from the boards.
      */
     voided: boolean;
 };
@@ -1973,7 +1975,7 @@ export type Report = {
      */
     id: string;
     /**
-     * Whom it is about.
+     * The reported player.
      */
     player_id: string;
     /**
@@ -1981,11 +1983,11 @@ export type Report = {
      */
     complaint: string;
     /**
-     * The game that it is about, if any.
+     * The reported game, if any.
      */
     game_id: string | null;
     /**
-     * When it was made.
+     * When the report was made.
      */
     created_at: string;
 };
@@ -1997,15 +1999,15 @@ export type Report = {
  */
 export type Review = {
     /**
-     * Of the deal, before any move.
+     * The deal's verdict, before any move.
      */
     verdict: Verdict;
     /**
-     * Zero-based index in the replay's `log` of the move that lost the win.
+     * The move that made the game unwinnable, as an index in the replay's `log`.
      */
     losing_move: number | null;
     /**
-     * Wins from just before `losing_move`, or from the end if that is null.
+     * Moves that win from just before `losing_move`, or from the end if that is null.
      */
     solution: Array<string> | null;
 };
@@ -2021,11 +2023,11 @@ export type Series = {
      */
     code: string;
     /**
-     * What the host calls it.
+     * The title that the host gave.
      */
     title: string | null;
     /**
-     * The rounds of the series; null if it is open-ended.
+     * The number of rounds, or null if the series is open-ended.
      */
     rounds: number | null;
     /**
@@ -2033,11 +2035,11 @@ export type Series = {
      */
     latest_code: string;
     /**
-     * The last round is over, so the standings are final.
+     * Whether the last round is over, so that the standings are final.
      */
     finished: boolean;
     /**
-     * The rounds in order, less cancelled ones.
+     * The rounds in order, without cancelled ones.
      */
     race_codes: Array<string>;
     /**
@@ -2057,11 +2059,11 @@ export type SeriesRound = {
      */
     code: string;
     /**
-     * Counts from 1.
+     * The round's number, from 1.
      */
     round: number;
     /**
-     * The rounds of the series; null if it is open-ended.
+     * The number of rounds, or null if the series is open-ended.
      */
     rounds: number | null;
     /**
@@ -2077,7 +2079,7 @@ export type SeriesRound = {
  */
 export type Standing = {
     /**
-     * By `points`, `wins`, `cleared`, then time. Equals share one.
+     * By `points`, `wins`, `cleared`, then time. Ties share a rank.
      */
     rank: number;
     player: Player;
@@ -2086,19 +2088,19 @@ export type Standing = {
      */
     points: number;
     /**
-     * Rounds in which they came first, with a card cleared.
+     * Rounds in which the player came first and cleared a card.
      */
     wins: number;
     /**
-     * Points for each of `race_codes`; null if they missed it, or it has not finished.
+     * Points for each of `race_codes`; null for a missed or unfinished round.
      */
     by_round: Array<number | null>;
     /**
-     * Pyramid cards removed, in all those rounds.
+     * Pyramid cards removed, over all finished rounds.
      */
     cleared: number;
     /**
-     * The sum of those games' times.
+     * The total time of the player's games in finished rounds.
      */
     elapsed_ms: number | null;
     /**
@@ -2106,7 +2108,7 @@ export type Standing = {
      */
     racer_type: string;
     /**
-     * A house rival's strength, from 1 to 5.
+     * A computer rival's strength, from 1 to 5.
      */
     level: number | null;
 };
@@ -2129,7 +2131,7 @@ export type Stats = {
  */
 export type Table = {
     /**
-     * Whose table it is.
+     * The racer's id.
      */
     player_id: string;
     /**
@@ -2137,7 +2139,7 @@ export type Table = {
      */
     pyramid: Array<string | null>;
     /**
-     * From bottom to top. Without `open_tables`, null for a card that you did not draw.
+     * The waste, bottom first. Without `open_tables`, cards you did not draw are null.
      */
     waste: Array<string | null>;
     /**
@@ -2145,7 +2147,7 @@ export type Table = {
      */
     stock: number;
     /**
-     * Counts from 1.
+     * The current pass through the stock, from 1.
      */
     pass_number: number;
 };
@@ -2157,7 +2159,7 @@ export type Table = {
  */
 export type Tables = {
     /**
-     * One for each seat, longest seated first.
+     * One for each seat, in the order of joining.
      */
     items: Array<Table>;
 };
@@ -2177,15 +2179,15 @@ export type Token = {
      */
     label: string | null;
     /**
-     * When it was issued.
+     * When the token was issued.
      */
     created_at: string;
     /**
-     * Whether this request was made with it.
+     * Whether this request was made with this token.
      */
     current: boolean;
     /**
-     * What it may do.
+     * What the token may do.
      */
     scopes: Array<'manage' | 'play' | 'read'>;
 };
@@ -2246,7 +2248,7 @@ export type WaitingCounts = {
 
 export type CreatePlayerData = {
     /**
-     * A friendly name is made up if none is given.
+     * A player to create. A name is generated if none is given.
      */
     body?: NewPlayer;
     path?: never;
@@ -2264,15 +2266,15 @@ export type CreatePlayerErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2305,7 +2307,7 @@ export type DeleteMeErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      */
     403: Problem;
     /**
@@ -2313,15 +2315,15 @@ export type DeleteMeErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2354,15 +2356,15 @@ export type GetMeErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2371,7 +2373,7 @@ export type GetMeError = GetMeErrors[keyof GetMeErrors];
 
 export type GetMeResponses = {
     /**
-     * A guest. Nobody needs an account.
+     * A player. There are no accounts: a token identifies the player.
      */
     200: Player;
 };
@@ -2380,7 +2382,7 @@ export type GetMeResponse = GetMeResponses[keyof GetMeResponses];
 
 export type UpdateMeData = {
     /**
-     * What is left out stays as it is.
+     * Changes to the player. An omitted field is unchanged.
      */
     body?: PlayerChange;
     path?: never;
@@ -2398,7 +2400,7 @@ export type UpdateMeErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -2408,15 +2410,15 @@ export type UpdateMeErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2425,7 +2427,7 @@ export type UpdateMeError = UpdateMeErrors[keyof UpdateMeErrors];
 
 export type UpdateMeResponses = {
     /**
-     * A guest. Nobody needs an account.
+     * A player. There are no accounts: a token identifies the player.
      */
     200: Player;
 };
@@ -2449,15 +2451,15 @@ export type GetStatsErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2478,11 +2480,11 @@ export type ListGamesData = {
     path?: never;
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
         /**
@@ -2498,11 +2500,11 @@ export type ListGamesData = {
          */
         kind?: 'daily' | 'practice' | 'race' | 'ranked';
         /**
-         * The pass mode. The numbers 1 and 3 and any letter case are read too.
+         * The pass mode. The numbers 1 and 3 and any letter case are accepted too.
          */
         passes?: Passes;
         /**
-         * Answers a table for a spreadsheet: up to 10,000 rows, whatever `limit` says.
+         * Returns a CSV file instead of JSON, with up to 10,000 rows whatever `limit` says.
          */
         download?: 'csv';
     };
@@ -2519,15 +2521,15 @@ export type ListGamesErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2548,11 +2550,11 @@ export type ListDailiesData = {
     path?: never;
     query?: {
         /**
-         * The pass mode. The numbers 1 and 3 and any letter case are read too.
+         * The pass mode. The numbers 1 and 3 and any letter case are accepted too.
          */
         passes?: Passes;
         /**
-         * Such as `2026-12`; this month unless given.
+         * Such as `2026-12`. The default is this month.
          */
         month?: string;
     };
@@ -2569,15 +2571,15 @@ export type ListDailiesErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2598,11 +2600,11 @@ export type ListRacesData = {
     path?: never;
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
         /**
@@ -2623,15 +2625,15 @@ export type ListRacesErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2664,19 +2666,19 @@ export type ExportMeErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      */
     403: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2685,7 +2687,7 @@ export type ExportMeError = ExportMeErrors[keyof ExportMeErrors];
 
 export type ExportMeResponses = {
     /**
-     * Everything stored about the player, less what is not yet revealed.
+     * Everything stored about the player, except what is not yet revealed.
      */
     200: Export;
 };
@@ -2697,11 +2699,11 @@ export type ListTokensData = {
     path?: never;
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
     };
@@ -2718,19 +2720,19 @@ export type ListTokensErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      */
     403: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2748,7 +2750,7 @@ export type ListTokensResponse = ListTokensResponses[keyof ListTokensResponses];
 
 export type CreateTokenData = {
     /**
-     * A token for a device or client, or a recovery key. Its scope is `manage` unless given.
+     * A token for a device or client, or a recovery key. The default scope is `manage`.
      */
     body?: NewToken;
     path?: never;
@@ -2766,13 +2768,13 @@ export type CreateTokenErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
-     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -2780,15 +2782,15 @@ export type CreateTokenErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2826,7 +2828,7 @@ export type DeleteTokenErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      */
     403: Problem;
     /**
@@ -2838,15 +2840,15 @@ export type DeleteTokenErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2879,7 +2881,7 @@ export type CreateDeviceLinkErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -2889,15 +2891,15 @@ export type CreateDeviceLinkErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2906,7 +2908,7 @@ export type CreateDeviceLinkError = CreateDeviceLinkErrors[keyof CreateDeviceLin
 
 export type CreateDeviceLinkResponses = {
     /**
-     * Signs one more device in, once.
+     * A single-use link that signs in another device.
      */
     201: DeviceLink;
 };
@@ -2915,7 +2917,7 @@ export type CreateDeviceLinkResponse = CreateDeviceLinkResponses[keyof CreateDev
 
 export type CheckDeviceLinkData = {
     /**
-     * A device link, to ask whose it is.
+     * A device link whose player is to be looked up.
      */
     body: DeviceLinkCheck;
     path?: never;
@@ -2937,15 +2939,15 @@ export type CheckDeviceLinkErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -2954,7 +2956,7 @@ export type CheckDeviceLinkError = CheckDeviceLinkErrors[keyof CheckDeviceLinkEr
 
 export type CheckDeviceLinkResponses = {
     /**
-     * A guest. Nobody needs an account.
+     * A player. There are no accounts: a token identifies the player.
      */
     200: Player;
 };
@@ -2963,7 +2965,7 @@ export type CheckDeviceLinkResponse = CheckDeviceLinkResponses[keyof CheckDevice
 
 export type UseDeviceLinkData = {
     /**
-     * A device link, and the label of the token to get for it.
+     * A device link to exchange for a token, and that token's label.
      */
     body: DeviceLinkUse;
     path?: never;
@@ -2981,7 +2983,7 @@ export type UseDeviceLinkErrors = {
      */
     404: Problem;
     /**
-     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -2989,15 +2991,15 @@ export type UseDeviceLinkErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3015,7 +3017,7 @@ export type UseDeviceLinkResponse = UseDeviceLinkResponses[keyof UseDeviceLinkRe
 
 export type CreateGameData = {
     /**
-     * All but `kind` and `passes` is for practice only.
+     * A game to deal. Every field but `kind` and `passes` is for practice only.
      */
     body?: NewGame;
     path?: never;
@@ -3033,7 +3035,7 @@ export type CreateGameErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -3047,15 +3049,15 @@ export type CreateGameErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3068,7 +3070,7 @@ export type CreateGameResponses = {
      */
     200: Game;
     /**
-     * A whole snapshot of a game, less what its player may not see yet.
+     * A full snapshot of a game, without what its player may not see yet.
      */
     201: Game;
 };
@@ -3077,7 +3079,7 @@ export type CreateGameResponse = CreateGameResponses[keyof CreateGameResponses];
 
 export type ImportGameData = {
     /**
-     * A game that has ended. Unless its last move clears the pyramid, it was resigned.
+     * A game played offline. It counts as resigned unless its last move clears the pyramid.
      */
     body: GameImport;
     path?: never;
@@ -3095,7 +3097,7 @@ export type ImportGameErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -3109,15 +3111,15 @@ export type ImportGameErrors = {
      */
     422: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3130,7 +3132,7 @@ export type ImportGameResponses = {
      */
     200: Game;
     /**
-     * A whole snapshot of a game, less what its player may not see yet.
+     * A full snapshot of a game, without what its player may not see yet.
      */
     201: Game;
 };
@@ -3163,15 +3165,15 @@ export type GetGameErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3180,7 +3182,7 @@ export type GetGameError = GetGameErrors[keyof GetGameErrors];
 
 export type GetGameResponses = {
     /**
-     * A whole snapshot of a game, less what its player may not see yet.
+     * A full snapshot of a game, without what its player may not see yet.
      */
     200: Game;
 };
@@ -3189,7 +3191,7 @@ export type GetGameResponse = GetGameResponses[keyof GetGameResponses];
 
 export type PlayMoveData = {
     /**
-     * Sending the same move on the same version again applies it once.
+     * A move. It is safe to resend: the same move on the same `version` is applied once.
      */
     body: NewMove;
     path: {
@@ -3212,9 +3214,9 @@ export type PlayMoveErrors = {
      */
     401: Problem;
     /**
-     * `not_allowed`: Not in this kind of game or race: undo and hints, for one, are for practice.
+     * `not_allowed`: Not allowed in this kind of game or race. Undo and hints, for example, are for practice.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -3224,13 +3226,13 @@ export type PlayMoveErrors = {
      */
     404: Problem;
     /**
-     * `stale_version`: The move was made on another version than the game's. Carries the current `game`.
+     * `stale_version`: The move's `version` is not the game's current one. Includes the current `game`.
      *
-     * `not_started`: The race's countdown is still running. Carries the current `game`.
+     * `not_started`: The race's countdown is still running. Includes the current `game`.
      *
-     * `game_over`: The game has ended. Carries the current `game`.
+     * `game_over`: The game has ended. Includes the current `game`.
      *
-     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -3242,15 +3244,15 @@ export type PlayMoveErrors = {
      */
     422: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3259,7 +3261,7 @@ export type PlayMoveError = PlayMoveErrors[keyof PlayMoveErrors];
 
 export type PlayMoveResponses = {
     /**
-     * A whole snapshot of a game, less what its player may not see yet.
+     * A full snapshot of a game, without what its player may not see yet.
      */
     200: Game;
 };
@@ -3288,7 +3290,7 @@ export type ResignGameErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      */
     403: Problem;
     /**
@@ -3300,15 +3302,15 @@ export type ResignGameErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3317,7 +3319,7 @@ export type ResignGameError = ResignGameErrors[keyof ResignGameErrors];
 
 export type ResignGameResponses = {
     /**
-     * A whole snapshot of a game, less what its player may not see yet.
+     * A full snapshot of a game, without what its player may not see yet.
      */
     200: Game;
 };
@@ -3346,9 +3348,9 @@ export type GetHintErrors = {
      */
     401: Problem;
     /**
-     * `not_allowed`: Not in this kind of game or race: undo and hints, for one, are for practice.
+     * `not_allowed`: Not allowed in this kind of game or race. Undo and hints, for example, are for practice.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -3358,7 +3360,7 @@ export type GetHintErrors = {
      */
     404: Problem;
     /**
-     * `game_over`: The game has ended. Carries the current `game`.
+     * `game_over`: The game has ended. Includes the current `game`.
      */
     409: Problem;
     /**
@@ -3366,15 +3368,15 @@ export type GetHintErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3420,15 +3422,15 @@ export type GetReplayErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3437,7 +3439,7 @@ export type GetReplayError = GetReplayErrors[keyof GetReplayErrors];
 
 export type GetReplayResponses = {
     /**
-     * All that is needed to play an ended game through again.
+     * Everything needed to replay an ended game.
      */
     200: Replay;
 };
@@ -3474,15 +3476,15 @@ export type GetReviewErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3528,15 +3530,15 @@ export type GetAnalysisErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3545,7 +3547,7 @@ export type GetAnalysisError = GetAnalysisErrors[keyof GetAnalysisErrors];
 
 export type GetAnalysisResponses = {
     /**
-     * What was skill in a game, and what was luck. It uses no card that the player had not seen.
+     * Separates skill from luck in a game. Uses only the cards that the player had seen.
      */
     200: Analysis;
 };
@@ -3562,7 +3564,7 @@ export type GetDealData = {
     };
     query?: {
         /**
-         * Adds `difficulties`, which can take a few seconds.
+         * Fills in `difficulties`, which can take a few seconds.
          */
         grade?: boolean;
     };
@@ -3583,15 +3585,15 @@ export type GetDealErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3612,11 +3614,11 @@ export type GetFairDealsData = {
     path?: never;
     query?: {
         /**
-         * The pass mode. The numbers 1 and 3 and any letter case are read too.
+         * The pass mode. The numbers 1 and 3 and any letter case are accepted too.
          */
         passes?: Passes;
         /**
-         * The most deals to give.
+         * The maximum number of deals.
          */
         limit?: number;
     };
@@ -3633,15 +3635,15 @@ export type GetFairDealsErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3667,7 +3669,7 @@ export type GetDailyData = {
     };
     query?: {
         /**
-         * In UTC; today unless given.
+         * A date in UTC. The default is today.
          */
         date?: string;
     };
@@ -3688,15 +3690,15 @@ export type GetDailyErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3717,15 +3719,15 @@ export type ListListedRacesData = {
     path?: never;
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
         /**
-         * The pass mode. The numbers 1 and 3 and any letter case are read too.
+         * The pass mode. The numbers 1 and 3 and any letter case are accepted too.
          */
         passes?: Passes;
     };
@@ -3742,15 +3744,15 @@ export type ListListedRacesErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3768,7 +3770,7 @@ export type ListListedRacesResponse = ListListedRacesResponses[keyof ListListedR
 
 export type CreateRaceData = {
     /**
-     * Without a seed the deal is secret and winnable.
+     * A race to open. Without a seed, the deal is secret and winnable.
      */
     body?: NewRace;
     path?: never;
@@ -3788,7 +3790,7 @@ export type CreateRaceErrors = {
     /**
      * `not_revealed`: The game is still open, or its deal is still secret.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -3802,15 +3804,15 @@ export type CreateRaceErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3819,7 +3821,7 @@ export type CreateRaceError = CreateRaceErrors[keyof CreateRaceErrors];
 
 export type CreateRaceResponses = {
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     201: Race;
 };
@@ -3828,7 +3830,7 @@ export type CreateRaceResponse = CreateRaceResponses[keyof CreateRaceResponses];
 
 export type QuickRaceData = {
     /**
-     * Bots meet only bots, and people only people.
+     * A request for a quick race. Bots are matched only with bots, and people with people.
      */
     body?: NewQuickRace;
     path?: never;
@@ -3846,7 +3848,7 @@ export type QuickRaceErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -3856,15 +3858,15 @@ export type QuickRaceErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3877,7 +3879,7 @@ export type QuickRaceResponses = {
      */
     200: Race;
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     201: Race;
 };
@@ -3901,15 +3903,15 @@ export type GetActivityErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3918,7 +3920,7 @@ export type GetActivityError = GetActivityErrors[keyof GetActivityErrors];
 
 export type GetActivityResponses = {
     /**
-     * Who is here now. It counts people, and no bot or recording, and can be a second old.
+     * How many people are active, not counting bots, ghosts or the computer. Up to a second old.
      */
     200: Activity;
 };
@@ -3935,7 +3937,7 @@ export type GetRaceData = {
     };
     query?: {
         /**
-         * Answers a table for a spreadsheet: up to 10,000 rows, whatever `limit` says.
+         * Returns a CSV file instead of JSON, with up to 10,000 rows whatever `limit` says.
          */
         download?: 'csv';
     };
@@ -3956,15 +3958,15 @@ export type GetRaceErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -3973,7 +3975,7 @@ export type GetRaceError = GetRaceErrors[keyof GetRaceErrors];
 
 export type GetRaceResponses = {
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     200: Race;
 };
@@ -3982,7 +3984,10 @@ export type GetRaceResponse = GetRaceResponses[keyof GetRaceResponses];
 
 export type UpdateRaceData = {
     /**
-     * What is left out stays. Only `title`, `locked` and `host_id` change after the lobby.
+     * Changes to a race. An omitted field is unchanged.
+     *
+     * After the lobby, only `title`, `locked` and `host_id` can change.
+     *
      */
     body?: RaceChange;
     path: {
@@ -4007,7 +4012,7 @@ export type UpdateRaceErrors = {
     /**
      * `not_host`: Only the race's host may do this.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -4017,7 +4022,7 @@ export type UpdateRaceErrors = {
      */
     404: Problem;
     /**
-     * `race_started`: The race is under way or closed, so its seats are settled.
+     * `race_started`: The race is under way or closed, so its seats cannot change.
      *
      * `race_over`: The race has finished or was cancelled.
      *
@@ -4029,15 +4034,15 @@ export type UpdateRaceErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4046,7 +4051,7 @@ export type UpdateRaceError = UpdateRaceErrors[keyof UpdateRaceErrors];
 
 export type UpdateRaceResponses = {
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     200: Race;
 };
@@ -4077,7 +4082,7 @@ export type JoinRaceErrors = {
     /**
      * `barred`: The player was removed from this race and its later rounds, or from this club.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -4089,9 +4094,9 @@ export type JoinRaceErrors = {
     /**
      * `race_full`: Every seat is taken.
      *
-     * `race_locked`: The host has locked the race, so it takes nobody new.
+     * `race_locked`: The host has locked the race, so no new player can join.
      *
-     * `race_started`: The race is under way or closed, so its seats are settled.
+     * `race_started`: The race is under way or closed, so its seats cannot change.
      *
      * `race_over`: The race has finished or was cancelled.
      */
@@ -4101,15 +4106,15 @@ export type JoinRaceErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4118,7 +4123,7 @@ export type JoinRaceError = JoinRaceErrors[keyof JoinRaceErrors];
 
 export type JoinRaceResponses = {
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     200: Race;
 };
@@ -4147,7 +4152,7 @@ export type LeaveRaceErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      */
     403: Problem;
     /**
@@ -4159,15 +4164,15 @@ export type LeaveRaceErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4176,7 +4181,7 @@ export type LeaveRaceError = LeaveRaceErrors[keyof LeaveRaceErrors];
 
 export type LeaveRaceResponses = {
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     200: Race;
 };
@@ -4185,7 +4190,7 @@ export type LeaveRaceResponse = LeaveRaceResponses[keyof LeaveRaceResponses];
 
 export type SetReadyData = {
     /**
-     * Informs the host; it holds nothing up.
+     * Tells the host whether you are ready. The race can start either way.
      */
     body?: Readiness;
     path: {
@@ -4208,7 +4213,7 @@ export type SetReadyErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -4226,15 +4231,15 @@ export type SetReadyErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4243,7 +4248,7 @@ export type SetReadyError = SetReadyErrors[keyof SetReadyErrors];
 
 export type SetReadyResponses = {
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     200: Race;
 };
@@ -4272,11 +4277,11 @@ export type StartRaceErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `not_host`: Only the race's host may do this.
      *
-     * `not_allowed`: Not in this kind of game or race: undo and hints, for one, are for practice.
+     * `not_allowed`: Not allowed in this kind of game or race. Undo and hints, for example, are for practice.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -4288,7 +4293,7 @@ export type StartRaceErrors = {
     /**
      * `race_over`: The race has finished or was cancelled.
      *
-     * `rematch_waiting`: A rematch holds its start for 15 s, so that the other racers can take their seats.
+     * `rematch_waiting`: A rematch cannot start for 15 s, so that the other racers can take their seats.
      */
     409: Problem;
     /**
@@ -4296,15 +4301,15 @@ export type StartRaceErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4313,7 +4318,7 @@ export type StartRaceError = StartRaceErrors[keyof StartRaceErrors];
 
 export type StartRaceResponses = {
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     200: Race;
 };
@@ -4344,7 +4349,7 @@ export type CloseRaceErrors = {
     /**
      * `not_host`: Only the race's host may do this.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      */
     403: Problem;
     /**
@@ -4352,7 +4357,7 @@ export type CloseRaceErrors = {
      */
     404: Problem;
     /**
-     * `race_started`: The race is under way or closed, so its seats are settled.
+     * `race_started`: The race is under way or closed, so its seats cannot change.
      *
      * `race_over`: The race has finished or was cancelled.
      */
@@ -4362,15 +4367,15 @@ export type CloseRaceErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4379,7 +4384,7 @@ export type CloseRaceError = CloseRaceErrors[keyof CloseRaceErrors];
 
 export type CloseRaceResponses = {
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     200: Race;
 };
@@ -4410,7 +4415,7 @@ export type RematchRaceErrors = {
     /**
      * `barred`: The player was removed from this race and its later rounds, or from this club.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `not_host`: Only the race's host may do this.
      *
@@ -4424,13 +4429,13 @@ export type RematchRaceErrors = {
     /**
      * `race_full`: Every seat is taken.
      *
-     * `race_locked`: The host has locked the race, so it takes nobody new.
+     * `race_locked`: The host has locked the race, so no new player can join.
      *
-     * `race_started`: The race is under way or closed, so its seats are settled.
+     * `race_started`: The race is under way or closed, so its seats cannot change.
      *
      * `race_over`: The race has finished or was cancelled.
      *
-     * `race_not_over`: A rematch has to wait for the finish.
+     * `race_not_over`: A rematch can be opened only after the race is over.
      */
     409: Problem;
     /**
@@ -4438,15 +4443,15 @@ export type RematchRaceErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4459,7 +4464,7 @@ export type RematchRaceResponses = {
      */
     200: Race;
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     201: Race;
 };
@@ -4488,7 +4493,7 @@ export type GetTablesErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `not_revealed`: The game is still open, or its deal is still secret.
      */
@@ -4498,15 +4503,15 @@ export type GetTablesErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4532,7 +4537,7 @@ export type GetSeriesData = {
     };
     query?: {
         /**
-         * Answers a table for a spreadsheet: up to 10,000 rows, whatever `limit` says.
+         * Returns a CSV file instead of JSON, with up to 10,000 rows whatever `limit` says.
          */
         download?: 'csv';
     };
@@ -4553,15 +4558,15 @@ export type GetSeriesErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4605,7 +4610,7 @@ export type RemovePlayerErrors = {
     /**
      * `not_host`: Only the race's host may do this.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -4615,9 +4620,9 @@ export type RemovePlayerErrors = {
      */
     404: Problem;
     /**
-     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
      *
-     * `race_started`: The race is under way or closed, so its seats are settled.
+     * `race_started`: The race is under way or closed, so its seats cannot change.
      *
      * `race_over`: The race has finished or was cancelled.
      */
@@ -4627,15 +4632,15 @@ export type RemovePlayerErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4679,7 +4684,7 @@ export type LiftBarErrors = {
     /**
      * `not_host`: Only the race's host may do this.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -4693,15 +4698,15 @@ export type LiftBarErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4741,7 +4746,7 @@ export type NextRoundErrors = {
     /**
      * `not_host`: Only the race's host may do this.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -4751,7 +4756,7 @@ export type NextRoundErrors = {
      */
     404: Problem;
     /**
-     * `race_not_over`: A rematch has to wait for the finish.
+     * `race_not_over`: A rematch can be opened only after the race is over.
      *
      * `race_over`: The race has finished or was cancelled.
      *
@@ -4763,15 +4768,15 @@ export type NextRoundErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4784,7 +4789,7 @@ export type NextRoundResponses = {
      */
     200: Race;
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     201: Race;
 };
@@ -4815,7 +4820,7 @@ export type CloseSeriesErrors = {
     /**
      * `not_host`: Only the race's host may do this.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      */
     403: Problem;
     /**
@@ -4827,15 +4832,15 @@ export type CloseSeriesErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4856,15 +4861,15 @@ export type ListEventsData = {
     path?: never;
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
         /**
-         * The `id` of the last event that you have had, or 0 for all that are kept.
+         * The `id` of the last event that you received, or 0 for all stored events.
          */
         after?: string;
     };
@@ -4881,15 +4886,15 @@ export type ListEventsErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4922,15 +4927,15 @@ export type ListInvitationsErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -4939,7 +4944,7 @@ export type ListInvitationsError = ListInvitationsErrors[keyof ListInvitationsEr
 
 export type ListInvitationsResponses = {
     /**
-     * The invitations that are open, and the place in the feed at which that was so.
+     * The open invitations, and the position in the event feed at which they were read.
      */
     200: Invitations;
 };
@@ -4948,7 +4953,7 @@ export type ListInvitationsResponse = ListInvitationsResponses[keyof ListInvitat
 
 export type InvitePlayerData = {
     /**
-     * Inviting someone twice is inviting them once.
+     * A player to invite. Inviting the same player again changes nothing.
      */
     body: NewInvitation;
     path: {
@@ -4971,7 +4976,7 @@ export type InvitePlayerErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `barred`: The player was removed from this race and its later rounds, or from this club.
      *
@@ -4983,15 +4988,15 @@ export type InvitePlayerErrors = {
      */
     404: Problem;
     /**
-     * `race_locked`: The host has locked the race, so it takes nobody new.
+     * `race_locked`: The host has locked the race, so no new player can join.
      *
      * `race_full`: Every seat is taken.
      *
-     * `race_started`: The race is under way or closed, so its seats are settled.
+     * `race_started`: The race is under way or closed, so its seats cannot change.
      *
      * `race_over`: The race has finished or was cancelled.
      *
-     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -4999,15 +5004,15 @@ export type InvitePlayerErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5016,7 +5021,7 @@ export type InvitePlayerError = InvitePlayerErrors[keyof InvitePlayerErrors];
 
 export type InvitePlayerResponses = {
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     200: Race;
 };
@@ -5045,7 +5050,7 @@ export type DeclineInvitationErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      */
     403: Problem;
     /**
@@ -5057,15 +5062,15 @@ export type DeclineInvitationErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5074,7 +5079,7 @@ export type DeclineInvitationError = DeclineInvitationErrors[keyof DeclineInvita
 
 export type DeclineInvitationResponses = {
     /**
-     * A whole snapshot of a race, as the caller may see it.
+     * A full snapshot of a race, as the caller may see it.
      */
     200: Race;
 };
@@ -5086,11 +5091,11 @@ export type ListFriendsData = {
     path?: never;
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
         /**
@@ -5111,15 +5116,15 @@ export type ListFriendsErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5140,11 +5145,11 @@ export type ListBotsData = {
     path?: never;
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
     };
@@ -5161,15 +5166,15 @@ export type ListBotsErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5190,11 +5195,11 @@ export type ListBlocksData = {
     path?: never;
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
     };
@@ -5211,15 +5216,15 @@ export type ListBlocksErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5257,7 +5262,7 @@ export type UnblockPlayerErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -5271,15 +5276,15 @@ export type UnblockPlayerErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5317,7 +5322,7 @@ export type BlockPlayerErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -5327,7 +5332,7 @@ export type BlockPlayerErrors = {
      */
     404: Problem;
     /**
-     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -5335,15 +5340,15 @@ export type BlockPlayerErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5361,7 +5366,7 @@ export type BlockPlayerResponse = BlockPlayerResponses[keyof BlockPlayerResponse
 
 export type CreateClubData = {
     /**
-     * What a club is called.
+     * A club's name.
      */
     body: ClubDetails;
     path?: never;
@@ -5379,13 +5384,13 @@ export type CreateClubErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
     403: Problem;
     /**
-     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -5393,15 +5398,15 @@ export type CreateClubErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5422,11 +5427,11 @@ export type ListClubsData = {
     path?: never;
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
     };
@@ -5443,15 +5448,15 @@ export type ListClubsErrors = {
      */
     401: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5497,15 +5502,15 @@ export type GetClubInvitationErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5514,7 +5519,7 @@ export type GetClubInvitationError = GetClubInvitationErrors[keyof GetClubInvita
 
 export type GetClubInvitationResponses = {
     /**
-     * What an invitation leads to.
+     * The club that an invitation leads to.
      */
     200: ClubInvitation;
 };
@@ -5523,7 +5528,7 @@ export type GetClubInvitationResponse = GetClubInvitationResponses[keyof GetClub
 
 export type JoinClubData = {
     /**
-     * The invitation's whole link is read too.
+     * An invitation to accept. Its whole link works too.
      */
     body: ClubJoining;
     path?: never;
@@ -5543,7 +5548,7 @@ export type JoinClubErrors = {
     /**
      * `barred`: The player was removed from this race and its later rounds, or from this club.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -5553,7 +5558,7 @@ export type JoinClubErrors = {
      */
     404: Problem;
     /**
-     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -5561,15 +5566,15 @@ export type JoinClubErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5607,7 +5612,7 @@ export type CloseClubErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -5621,15 +5626,15 @@ export type CloseClubErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5671,15 +5676,15 @@ export type GetClubErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5697,7 +5702,7 @@ export type GetClubResponse = GetClubResponses[keyof GetClubResponses];
 
 export type UpdateClubData = {
     /**
-     * What a club is called.
+     * A club's name.
      */
     body: ClubDetails;
     path: {
@@ -5720,7 +5725,7 @@ export type UpdateClubErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -5734,15 +5739,15 @@ export type UpdateClubErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5780,7 +5785,7 @@ export type ReplaceInviteErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -5794,15 +5799,15 @@ export type ReplaceInviteErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5828,11 +5833,11 @@ export type ListMembersData = {
     };
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
     };
@@ -5853,15 +5858,15 @@ export type ListMembersErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5870,7 +5875,7 @@ export type ListMembersError = ListMembersErrors[keyof ListMembersErrors];
 
 export type ListMembersResponses = {
     /**
-     * The owner, then admins, then members; each longest in the club first.
+     * The owner, then admins, then members. Within a role, the earliest to join comes first.
      */
     200: MemberPage;
 };
@@ -5905,7 +5910,7 @@ export type RemoveMemberErrors = {
     /**
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      *
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      */
     403: Problem;
     /**
@@ -5913,7 +5918,7 @@ export type RemoveMemberErrors = {
      */
     404: Problem;
     /**
-     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -5921,15 +5926,15 @@ export type RemoveMemberErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -5947,7 +5952,7 @@ export type RemoveMemberResponse = RemoveMemberResponses[keyof RemoveMemberRespo
 
 export type UpdateMemberData = {
     /**
-     * Giving `owner` hands the club over, and makes the caller an admin.
+     * A member's new role. `owner` transfers the club, and makes the caller an admin.
      */
     body: MemberChange;
     path: {
@@ -5974,7 +5979,7 @@ export type UpdateMemberErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -5988,15 +5993,15 @@ export type UpdateMemberErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -6022,11 +6027,11 @@ export type ListClubBarsData = {
     };
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
     };
@@ -6043,7 +6048,7 @@ export type ListClubBarsErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      */
     403: Problem;
     /**
@@ -6051,15 +6056,15 @@ export type ListClubBarsErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -6101,7 +6106,7 @@ export type LiftClubBarErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -6115,15 +6120,15 @@ export type LiftClubBarErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -6149,11 +6154,11 @@ export type ListClubRacesData = {
     };
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
     };
@@ -6174,15 +6179,15 @@ export type ListClubRacesErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -6208,11 +6213,11 @@ export type GetLeaderboardData = {
     };
     query?: {
         /**
-         * Items on a page.
+         * The maximum number of items on a page.
          */
         limit?: number;
         /**
-         * The `next` of the page before.
+         * The `next` of the previous page.
          */
         cursor?: string;
         /**
@@ -6228,11 +6233,11 @@ export type GetLeaderboardData = {
          */
         board?: 'daily' | 'deal' | 'fastest' | 'fewest_moves' | 'points' | 'rating' | 'streak' | 'wins';
         /**
-         * For a board that takes it. UTC, with ISO weeks.
+         * For a board that has periods. In UTC, with ISO weeks.
          */
         period?: 'all' | 'day' | 'month' | 'week';
         /**
-         * Picks an earlier period or daily; today unless given.
+         * Picks an earlier period or daily. The default is today.
          */
         date?: string;
         /**
@@ -6248,11 +6253,11 @@ export type GetLeaderboardData = {
          */
         around?: string;
         /**
-         * Only the members of this club of the caller's.
+         * Only members of this club, which the caller must be in.
          */
         club?: string;
         /**
-         * Answers a table for a spreadsheet: up to 10,000 rows, whatever `limit` says.
+         * Returns a CSV file instead of JSON, with up to 10,000 rows whatever `limit` says.
          */
         download?: 'csv';
     };
@@ -6273,15 +6278,15 @@ export type GetLeaderboardErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -6323,15 +6328,15 @@ export type GetProfileErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -6340,7 +6345,7 @@ export type GetProfileError = GetProfileErrors[keyof GetProfileErrors];
 
 export type GetProfileResponses = {
     /**
-     * What the public boards say of a player.
+     * A player's public ratings and places on the boards.
      */
     200: Profile;
 };
@@ -6349,7 +6354,7 @@ export type GetProfileResponse = GetProfileResponses[keyof GetProfileResponses];
 
 export type CreateReportData = {
     /**
-     * Only the operator reads it. The player is not told.
+     * A report about a player. Only the operator reads it, and the player is not told.
      */
     body: NewReport;
     path?: never;
@@ -6367,7 +6372,7 @@ export type CreateReportErrors = {
      */
     401: Problem;
     /**
-     * `forbidden`: Not for this caller: `detail` names the scope, role, seat or membership that they lack.
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
      * `banned`: The operator has banned the player, who can still read, leave, export and delete.
      */
@@ -6377,7 +6382,7 @@ export type CreateReportErrors = {
      */
     404: Problem;
     /**
-     * `limit_reached`: A count is at its limit, such as moves, watches, tokens, bars, clubs or members.
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
      */
     409: Problem;
     /**
@@ -6385,15 +6390,15 @@ export type CreateReportErrors = {
      */
     413: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -6435,15 +6440,15 @@ export type GetRacePictureErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -6485,15 +6490,15 @@ export type GetGamePictureErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };
@@ -6531,15 +6536,15 @@ export type GetDealPictureErrors = {
      */
     404: Problem;
     /**
-     * `rate_limited`: Too many requests. `detail` names the limit, and waiting out `Retry-After` succeeds.
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
     /**
-     * `internal`: A fault in the service. Its log has the cause, under the `X-Request-Id` of the answer.
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
      */
     500: Problem;
     /**
-     * `unavailable`: The database or the solver cannot answer now. A write may have happened; resend it.
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
      */
     503: Problem;
 };

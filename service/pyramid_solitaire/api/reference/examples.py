@@ -169,8 +169,10 @@ INVITED = wire.Event("000000000042", "invited", TIME, OPENED.code, None, FRIEND)
 
 _unplayed = wire.ModeStats(0, 0, 0, 0, 0.0, 0, 0, None, None, 0, None)
 STATS = wire.Stats(_unplayed, wire.ModeStats(9, 4, 4, 1, 0.5, 2, 2, 84210, 61, 1, 1137), _unplayed)
-TOKEN = wire.Token("t4g7a2s9kc6u3pd", None, TIME, current=True)
-ISSUED = wire.IssuedToken("n9d5v2k8bf4y7rj", "Phone", TIME, current=False, token=SECRET)
+TOKEN = wire.Token("t4g7a2s9kc6u3pd", None, TIME, current=True, scopes=("manage",))
+ISSUED = wire.IssuedToken(
+    "n9d5v2k8bf4y7rj", "Phone", TIME, current=False, scopes=("manage",), token=SECRET
+)
 DEVICE_LINK = wire.DeviceLink("link_example2example3example4567", _at(900))
 EXPORT = wire.Export(
     player=ME,

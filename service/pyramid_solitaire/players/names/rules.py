@@ -8,7 +8,7 @@ from pyramid_solitaire.players.names.lookalikes import spellings
 from pyramid_solitaire.players.names.word_list import WordList
 from pyramid_solitaire.players.store import DELETED_NAME
 from pyramid_solitaire.wire.errors import InvalidRequestError
-from pyramid_solitaire.wire.names import draws
+from pyramid_solitaire.wire.names import has_visible_character
 
 # One character can decompose into eighteen, and the checks take cubic time in the length.
 _MAX_DECOMPOSED_LENGTH = 200
@@ -53,7 +53,7 @@ class NameRules:
             raise InvalidRequestError("it ends like the tag that tells equal names apart", "name")
 
     def _problem(self, text: str) -> str | None:
-        if not draws(text):
+        if not has_visible_character(text):
             return "it needs at least one visible character"
         if len(unicodedata.normalize("NFKD", text)) > _MAX_DECOMPOSED_LENGTH:
             return f"spelt out, it has more than {_MAX_DECOMPOSED_LENGTH} characters"

@@ -17,7 +17,8 @@ LOWEST := .tools/lowest
 PACKAGES := clients/node_modules/.package-lock.json
 CLIENT := service/pyramid_solitaire/web/index.html
 # Folders are listed too, so that deleting a file counts as a change.
-CLIENT_SOURCES := $(shell find clients/web clients/typescript/src -mindepth 1 -name node_modules -prune -o -print)
+CLIENT_SOURCES := $(shell find clients/web clients/typescript/src service/pyramid_solitaire/api/pictures/card_art \
+	-mindepth 1 -name node_modules -prune -o -print)
 
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 

@@ -10,6 +10,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 SOURCES = "clients"
+CARD_ART = "service/pyramid_solitaire/api/pictures/card_art"  # The web client imports it.
 BUILT = "service/pyramid_solitaire/web"
 
 
@@ -39,6 +40,7 @@ class WebClientHook(BuildHookInterface[Any]):
         copy = Path(self._scratch.name)
         leave = shutil.ignore_patterns("node_modules", "python")
         shutil.copytree(root / SOURCES, copy / SOURCES, ignore=leave)
+        shutil.copytree(root / CARD_ART, copy / CARD_ART)
         environment = runpy.run_path(str(root / "tools/node.py"))["environment_with_node"]()
         for command in (
             ["npm", "ci", "--include=dev", "--prefer-offline", "--no-audit", "--no-fund"],

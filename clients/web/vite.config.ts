@@ -8,9 +8,7 @@ import { defineConfig } from "vitest/config";
 const fontLicenses: Plugin = {
   name: "font-licenses",
   generateBundle() {
-    const source = ["fraunces", "outfit"]
-      .map((font) => readFileSync(`../node_modules/@fontsource-variable/${font}/LICENSE`, "utf8"))
-      .join("\n\n");
+    const source = readFileSync("src/styles/fonts/OFL.txt");
     this.emitFile({ type: "asset", fileName: "font-licenses.txt", source });
   },
 };

@@ -16,8 +16,8 @@ from pyramid_solitaire.api.callers import Callers
 from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.limits import Limiter
-from pyramid_solitaire.api.pictures.gallery import Gallery
-from pyramid_solitaire.api.pictures.reading import Subjects
+from pyramid_solitaire.api.pictures.reading import PublicViews
+from pyramid_solitaire.api.pictures.renderer import Renderer
 from pyramid_solitaire.api.pushes.events import EventWatches
 from pyramid_solitaire.api.pushes.games import GameWatches
 from pyramid_solitaire.api.pushes.races import RaceWatches
@@ -285,8 +285,8 @@ class Services:
         self.table_watches = TableWatches(self.games)
         self.event_watches = EventWatches(self.event_log, self.invitations, self.online, feed)
         self.token_watches = TokenWatches(self.tokens, feed)
-        self.subjects = Subjects(database, self.race_store, self.replays, clock)
-        self.gallery = Gallery()
+        self.public_views = PublicViews(database, self.race_store, self.replays, clock)
+        self.renderer = Renderer()
 
     def start_jobs(self) -> None:
         """Each job runs again and again, with a pause of so many seconds after each time."""
@@ -333,7 +333,7 @@ class Services:
         repeat(self.eraser.sweep, 60)
         repeat(self.event_log.sweep, 60)
         repeat(self.invitations.sweep, 600)
-        repeat(self.gallery.rest, 300)
+        repeat(self.renderer.stop_if_idle, 300)
 
     async def handle_deadlines(self) -> None:
         for deadline in self.deadlines:
@@ -372,7 +372,7 @@ async def open_services(
         services = Services(settings, catalogue, database, cache, clock_sync, time, ids)
         stack.push_async_callback(services.solver_pool.close)
         stack.push_async_callback(services.dealing_pool.close)
-        stack.push_async_callback(services.gallery.close)
+        stack.push_async_callback(services.renderer.close)
         stack.push_async_callback(services.background.close)
         services.start_jobs()
         yield services

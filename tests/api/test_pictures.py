@@ -10,10 +10,17 @@ from html import unescape
 
 import httpx
 import pytest
+from msgspec.structs import replace
 
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.pictures.gallery import QUEUE
-from pyramid_solitaire.api.pictures.reading import Subjects
+from pyramid_solitaire.api.pictures.drawing import draw
+from pyramid_solitaire.api.pictures.renderer import QUEUE
+from pyramid_solitaire.api.pictures.subjects import (
+    RaceSubject,
+    deal_subject,
+    game_subject,
+    race_subject,
+)
 from pyramid_solitaire.games.packing import pack_deck
 from pyramid_solitaire.rules import shuffle
 from pyramid_solitaire.wire.errors import UnavailableError
@@ -32,15 +39,19 @@ def picture(asker, path):
     return answer.content
 
 
-def race_subject(stage, race):
+def subject_of(stage, race):
     worker = stage.workers[0]
-    return worker.run(worker.services.subjects.race(race["code"]))
+    return race_subject(worker.run(worker.services.public_views.race(race["code"])))
 
 
 def tags(stage, path):
     page = httpx.get(stage.url + path, verify=False).raise_for_status().text
     found = re.findall(r'<meta (?:property|name)="([^"]+)" content="([^"]*)">', page)
     return {name: unescape(content) for name, content in found}
+
+
+def description(stage, race):
+    return tags(stage, f"/race/{race['code']}")["og:description"]
 
 
 def test_a_race_is_an_invitation_then_lanes_then_a_podium(stage):
@@ -52,17 +63,17 @@ def test_a_race_is_an_invitation_then_lanes_then_a_podium(stage):
     def look():
         answer = fetch(stage.nobody, f"races/{race['code']}").raise_for_status()
         seen.append(answer.content)
-        subject = race_subject(stage, race)
-        return subject.layout, subject.news, answer.headers["cache-control"]
+        subject = subject_of(stage, race)
+        return subject.layout, subject.headline, answer.headers["cache-control"]
 
-    assert look() == ("lobby", "Take a seat", "public, max-age=10")
+    assert look() == ("lobby", "Come and race", "public, max-age=10")
     host.race(race, "start")
     assert look() == ("lanes", "About to start", "public, max-age=10")
     stage.wait(3)
     assert look() == ("lanes", "The race is on", "public, max-age=10")
     play_out(race, rival, host)
-    assert look() == ("podium", "won the race", "public, max-age=600")
-    assert [racer.name for racer in race_subject(stage, race).racers] == ["李明 🇯🇵", "علي 7"]
+    assert look() == ("podium", "We have a winner", "public, max-age=600")
+    assert re.match(r"1st 李明 🇯🇵, \d+/28 · 2nd \u2068علي 7\u2069, \d", description(stage, race))
     assert len(set(seen)) == 4
 
 
@@ -73,7 +84,7 @@ def test_a_race_that_cannot_be_joined_invites_nobody(stage):
     host.change(locked, locked=True)
     host.race(left, "leave")
     for race in (full, locked, left):
-        assert not race_subject(stage, race).invites
+        assert not subject_of(stage, race).joinable
         picture(stage.nobody, f"races/{race['code']}")
 
 
@@ -82,8 +93,13 @@ def test_a_race_that_nobody_won_has_no_podium(stage):
     race = running_race(*racers)
     for racer in racers:
         racer.resign(racer.race_game(race))
-    subject = race_subject(stage, race)
-    assert (subject.layout, subject.news, subject.others) == ("lanes", "No winner this time", 2)
+    subject = subject_of(stage, race)
+    assert (subject.layout, subject.headline, len(subject.racers)) == (
+        "lanes",
+        "No winner this time",
+        5,
+    )
+    assert " · 2 more. " in description(stage, race)
     picture(stage.nobody, f"races/{race['code']}")
 
 
@@ -120,7 +136,7 @@ def test_a_game_is_refused_until_its_replay_is_public_even_to_its_player(stage):
 def test_a_game_shows_the_pyramid_as_it_was_left(stage, guest):
     worker = stage.workers[0]
     for game in (guest.resign(guest.clear_some(guest.deal())), guest.win(guest.deal())):
-        subject = worker.run(worker.services.subjects.game(game["id"]))
+        subject = game_subject(worker.run(worker.services.public_views.game(game["id"])))
         assert list(subject.pyramid) == game["pyramid"]
         picture(stage.nobody, f"games/{game['id']}")
 
@@ -132,40 +148,57 @@ def test_a_hidden_or_deleted_player_is_not_named(stage, fate):
     game = troll.race_game(race)
     haunted = rival.post("/races", 201, ghosts=[game["id"]])
     lobby = troll.post("/races", 201)
-    paths = [f"races/{each['code']}" for each in (race, haunted, lobby)]
-    named = [picture(rival, path) for path in paths]
+    pages = [f"/race/{each['code']}" for each in (race, haunted, lobby)]
+    pages += [f"/replay/{game['id']}", f"/deal/{game['seed']}?ghost={game['id']}"]
+    assert all("Troll" in str(tags(stage, page)) for page in pages)
     if fate == "hidden":
         stage.operate("hide", troll.id)
     else:
         troll.delete("/me")
     for each in (race, haunted):
-        subject = race_subject(stage, each)
-        assert {racer.name for racer in subject.racers} == {"", "Rival"}
-        assert not subject.title
-    assert not set(named) & {fetch(rival, path).content for path in paths}
-    pages = [f"/race/{race['code']}", f"/race/{lobby['code']}", f"/replay/{game['id']}"]
-    for page in (*pages, f"/deal/{game['seed']}?ghost={game['id']}"):
+        assert "A player" in description(stage, each)
+        assert "Rival" in description(stage, each)
+    for page in pages:
         assert "Troll" not in str(tags(stage, page))
+
+
+def test_names_and_titles_are_in_the_tags_and_not_in_the_picture(stage):
+    host = stage.guest("Before")
+    race = host.post("/races", 201, title="Old title")
+    before = picture(host, f"races/{race['code']}")
+    host.patch("/me", name="Ζωή")
+    host.change(race, title="金曜日")
+    assert tags(stage, f"/race/{race['code']}")["og:title"] == "金曜日"
+    assert description(stage, race).endswith("Racers: Ζωή.")
+    assert picture(host.on(stage.add_worker()), f"races/{race['code']}") == before
+
+
+def test_a_pictures_words_are_drawn():
+    """resvg silently leaves out text whose font is missing."""
+    lobby = RaceSubject("lobby", "K7M2QX4P", True, "Come and race", "One pass", (), 0)
+    changes = [{}, {"headline": "Race at any time"}, {"code": "R2FY5GHE"}]
+    assert len({draw(replace(lobby, **change)) for change in changes}) == 3
 
 
 def test_a_house_rival_is_named_as_the_computer(stage, guest):
     race = guest.post("/races", 201, rivals=[1])
-    _, rival = race_subject(stage, race).racers
+    _, rival = subject_of(stage, race).racers
     assert rival.label == "computer"
-    assert race["players"][1]["name"].startswith(f"{rival.name} the ")
+    assert f"{race['players'][1]['name']} (computer)" in description(stage, race)
 
 
-def test_a_held_picture_is_not_sent_again_until_it_changes(stage, guest):
-    path = f"games/{guest.resign(guest.clear_some(guest.deal()))['id']}"
+def test_a_cached_picture_is_not_sent_again_until_it_changes(stage, guest):
+    race = guest.post("/races", 201)
+    path = f"races/{race['code']}"
     first = fetch(guest, path)
-    held = {"If-None-Match": first.headers["etag"]}
-    again = fetch(guest.on(stage.add_worker()), path, **held)
+    cached = {"If-None-Match": first.headers["etag"]}
+    again = fetch(guest.on(stage.add_worker()), path, **cached)
     assert (again.status_code, again.content) == (304, b"")
     assert again.headers["cache-control"] == first.headers["cache-control"]
-    guest.patch("/me", name="Another")
-    renamed = fetch(guest, path, **held)
-    assert renamed.status_code == 200
-    assert renamed.content != first.content
+    stage.guest().race(race, "join")
+    changed = fetch(guest, path, **cached)
+    assert changed.status_code == 200
+    assert changed.content != first.content
 
 
 def test_a_deal_has_one_picture_however_its_seed_is_spelt(guest):
@@ -183,12 +216,12 @@ def test_what_is_not_there_is_refused_and_its_page_still_served(stage, guest):
     assert "/pictures/deals/1" in tags(stage, "/deal/1?ghost=%00")["og:image"]
 
 
-def test_a_crowd_shares_one_drawing_and_a_full_queue_refuses(stage):
+def test_concurrent_requests_share_one_drawing_and_a_full_queue_refuses(stage):
     worker = stage.workers[0]
 
     async def ask(seeds):
-        gallery = worker.services.gallery
-        asked = [asyncio.create_task(gallery.picture(Subjects.deal(seed))) for seed in seeds]
+        renderer = worker.services.renderer
+        asked = [asyncio.create_task(renderer.picture(deal_subject(seed))) for seed in seeds]
         try:
             return await asyncio.gather(*asked)
         finally:
@@ -207,9 +240,9 @@ def test_the_drawing_process_ends_when_unused_and_comes_back(stage, guest):
     before = set(multiprocessing.active_children())
     picture(guest, "deals/1")
     [drawer] = set(multiprocessing.active_children()) - before
-    worker.run(worker.services.gallery.rest())
+    worker.run(worker.services.renderer.stop_if_idle())
     assert drawer.is_alive()
-    worker.run(worker.services.gallery.rest())
+    worker.run(worker.services.renderer.stop_if_idle())
     assert not drawer.is_alive()
     picture(guest, "deals/2")
 
@@ -217,8 +250,8 @@ def test_the_drawing_process_ends_when_unused_and_comes_back(stage, guest):
 def test_a_worker_imports_no_drawing_library():
     script = "import sys, pyramid_solitaire.bootstrap; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "pyramid_solitaire.api.pictures.gallery" in loaded
-    assert not {"resvg_py", "uharfbuzz", "bidi", "regex"} & set(loaded)
+    assert "pyramid_solitaire.api.pictures.renderer" in loaded
+    assert "resvg_py" not in loaded
 
 
 def test_pictures_have_a_rate_limit_of_their_own():
@@ -230,7 +263,7 @@ def test_pictures_have_a_rate_limit_of_their_own():
 
 
 @pytest.mark.parametrize("public_url", [None, "https://example.org/game"])
-def test_each_shared_link_names_its_picture_by_a_whole_address(public_url):
+def test_each_shared_link_names_its_picture_by_an_absolute_url(public_url):
     with staged(public_url=public_url) as stage:
         name = '"><b>\\1'
         player = stage.guest(name)

@@ -153,7 +153,8 @@ def test_the_rules_show_the_table_and_a_corner_suit_is_no_pip(visit):
     for face in visitor.page.locator(".sample-table .face:has(.pip-field)").all()[:8]:
         corner = face.locator("> use").nth(1).bounding_box()
         assert corner["y"] + corner["height"] < face.locator(".pip-field").bounding_box()["y"]
-        assert corner["height"] < 0.8 * face.locator(".picture use").first.bounding_box()["height"]
+        pip = face.locator(".pip-field + use").bounding_box()
+        assert corner["height"] < 0.8 * pip["height"]
 
 
 def test_a_double_tap_on_new_deal_gives_no_game_up(site, visit):

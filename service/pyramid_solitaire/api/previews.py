@@ -1,18 +1,28 @@
-"""Titles and pictures for shared links, since chat apps run no script."""
+"""The Open Graph tags of shared links. The server writes them, because chat apps run no script."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
+from pyramid_solitaire import wire
 from pyramid_solitaire.api.calls import Connection, address_of, services_of
 from pyramid_solitaire.api.forms import read_query
 from pyramid_solitaire.api.limits import REQUESTS
-from pyramid_solitaire.api.pictures.gallery import fingerprint
-from pyramid_solitaire.api.pictures.reading import Subjects
-from pyramid_solitaire.api.pictures.subjects import HEIGHT, NAMELESS, WIDTH, GameSubject, Subject
-from pyramid_solitaire.api.pictures.words import PASS_MODES
+from pyramid_solitaire.api.pictures import words
+from pyramid_solitaire.api.pictures.reading import PublicViews
+from pyramid_solitaire.api.pictures.renderer import fingerprint
+from pyramid_solitaire.api.pictures.subjects import (
+    HEIGHT,
+    WIDTH,
+    RaceSubject,
+    Subject,
+    deal_subject,
+    game_subject,
+    race_subject,
+)
 from pyramid_solitaire.api.routes import BASE_PATH
 from pyramid_solitaire.infra.ids import strip_punctuation
 from pyramid_solitaire.races.store import parse_race_code
@@ -21,13 +31,18 @@ from pyramid_solitaire.wire.errors import RefusalError
 
 _TITLES = re.compile(r'(<title>)[^<]*|(property="og:title"\s+content=")[^"]*')
 _DESCRIPTION = re.compile(r'(property="og:description"\s+content=")[^"]*"\s*>')
+_RACE_ALT_TEXTS = {
+    "lobby": "The racers, beside a pyramid of cards that lie face down.",
+    "lanes": "A lane for each of the leading racers, with the cards that they have cleared.",
+    "podium": "The best racers' results, on a podium of pyramids.",
+}
 
 
 class Preview(NamedTuple):
     title: str
     description: str
     picture: str = ""
-    """Its address, less the origin."""
+    """The picture's URL without the origin."""
     alt: str = ""
 
     def put_into(self, page: str, origin: str) -> str:
@@ -51,7 +66,7 @@ class Preview(NamedTuple):
 
 
 async def preview_of(request: Connection) -> Preview | None:
-    """A page whose preview cannot be had is served all the same."""
+    """None if the page has no preview or the lookup fails. The page is served either way."""
     page, _, rest = request.scope["path"].strip("/").partition("/")
     with suppress(MalformedError, RefusalError):
         if page == "deal":
@@ -79,67 +94,100 @@ def _of_deal(seed: Seed) -> Preview:
     return Preview(
         f"Pyramid deal “{seed}”",
         "The same cards for everyone. Can you clear them?",
-        _picture("deals", seed, Subjects.deal(seed)),
+        _picture("deals", seed, deal_subject(seed)),
         "A pyramid of cards that lie face up.",
     )
 
 
 async def _of_challenge(request: Connection, seed: Seed) -> Preview | None:
-    """None where the link has no ghost, or one that cannot be raced."""
+    """None if the link names no ghost, or a ghost that cannot be raced."""
     with suppress(RefusalError):
         if game_id := read_query(request.scope["query_string"]).get("ghost"):
             game_id = strip_punctuation(game_id)
-            game = await (await _subjects(request)).game(game_id)
-            if game.raceable and game.seed == seed:
+            game = await (await _public_views(request)).game(game_id)
+            raceable = not (game.assisted or game.offline or game.racer_type == "house")
+            if raceable and game.player.name and game.seed == seed:
                 return Preview(
-                    f"{game.name} challenges you at Pyramid",
+                    f"{_player_name(game)} challenges you at Pyramid",
                     f"{_result(game)} Race their ghost on the same cards.",
-                    _picture("games", game_id, game),
+                    _picture("games", game_id, game_subject(game)),
                     _result(game),
                 )
     return None
 
 
 async def _of_replay(request: Connection, game_id: str) -> Preview:
-    game = await (await _subjects(request)).game(game_id)
+    game = await (await _public_views(request)).game(game_id)
     return Preview(
-        f"Pyramid replay: {game.name or NAMELESS} {game.feat}",
-        f"{game.terms}. Watch it move by move.",
-        _picture("games", game_id, game),
+        f"Pyramid replay: {_player_name(game)} {words.game_outcome(game)}",
+        f"{words.game_settings(game)}. Watch it move by move.",
+        _picture("games", game_id, game_subject(game)),
         _result(game),
     )
 
 
 async def _of_race(request: Connection, code: str) -> Preview:
-    race = await (await _subjects(request)).race(code)
-    title = f"Race {race.host} at Pyramid" if race.host and race.invites else f"Pyramid race {code}"
-    shows = {
-        "lobby": "The racers, beside a pyramid of cards that lie face down.",
-        "lanes": "A lane for each of the leading racers, with the cards that they have cleared.",
-        "podium": "The best racers, on a podium of pyramids.",
-    }
+    race = await (await _public_views(request)).race(code)
+    subject = race_subject(race)
     return Preview(
-        race.title or title,
-        f"{PASS_MODES[race.passes]}, the same cards for everyone. No account needed.",
-        _picture("races", code, race),
-        shows[race.layout],
+        race.title or _default_title(race, subject),
+        _race_description(race, subject),
+        _picture("races", code, subject),
+        _RACE_ALT_TEXTS[subject.layout],
     )
 
 
-async def _subjects(request: Connection) -> Subjects:
+def _default_title(race: wire.Race, subject: RaceSubject) -> str:
+    names = {racer.id: racer.name for racer in race.players}
+    if subject.joinable and (host := names.get(race.host_id)):
+        return f"Race {_name(host)} at Pyramid"
+    return f"Pyramid race {race.code}"
+
+
+def _race_description(race: wire.Race, subject: RaceSubject) -> str:
+    """Names the racers that the picture shows, in the picture's order."""
+    racers = []
+    for racer, drawn in zip(race.players, subject.racers, strict=False):
+        text = _name(racer.name, drawn.label)
+        if drawn.rank and subject.layout != "lobby":
+            text = f"{words.ordinal(drawn.rank)} {text}, {drawn.result}"
+        racers.append(text)
+    if more := subject.racer_count - len(racers):
+        racers.append(f"{more} more")
+    settings = f"{words.PASS_MODES[race.passes]}, the same cards for everyone."
+    listed = " · ".join(racers)
+    if subject.layout != "lobby":
+        return f"{listed}. {settings}"
+    return f"{settings} No account needed." + (f" Racers: {listed}." if listed else "")
+
+
+def _result(game: wire.Replay) -> str:
+    time = words.duration(game.elapsed_ms or 0)
+    return f"{_player_name(game)} {words.game_outcome(game)} in {time}."
+
+
+def _player_name(game: wire.Replay) -> str:
+    return _name(game.player.name, words.racer_label(game.racer_type, bot=game.player.bot))
+
+
+def _name(name: str, label: str | None = None) -> str:
+    if any(unicodedata.bidirectional(char) in ("R", "AL") for char in name):
+        # Otherwise a right-to-left name swaps places with the numbers that follow it.
+        name = f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
+    name = name or "A player"
+    return f"{name} ({label})" if label else name
+
+
+async def _public_views(request: Connection) -> PublicViews:
     await _charge(request)
-    return services_of(request).subjects
+    return services_of(request).public_views
 
 
 async def _charge(request: Connection) -> None:
-    """A preview that has to be looked up costs the caller a request."""
+    """A preview that needs a lookup counts against the caller's rate limit."""
     await services_of(request).limiter.check(REQUESTS.by_address, address_of(request))
 
 
-def _result(game: GameSubject) -> str:
-    return f"{game.name or NAMELESS} {game.feat} in {game.time}."
-
-
 def _picture(kind: str, name: str, subject: Subject) -> str:
-    """Chat apps keep a picture by its address, so that changes with it. The route ignores `v`."""
+    """Chat apps cache a picture by its URL, so `v` changes with the picture. Routes ignore `v`."""
     return f"{BASE_PATH}/pictures/{kind}/{quote(name, safe='')}?v={fingerprint(subject)}"

@@ -4,7 +4,7 @@ from typing import Protocol
 
 from pyramid_solitaire.api.callers import Callers
 from pyramid_solitaire.api.limits import Limiter
-from pyramid_solitaire.api.pictures.reading import Subjects
+from pyramid_solitaire.api.pictures.reading import PublicViews
 from pyramid_solitaire.api.pushes.events import EventWatches
 from pyramid_solitaire.api.pushes.games import GameWatches
 from pyramid_solitaire.api.pushes.races import RaceWatches
@@ -30,7 +30,7 @@ class Services(Protocol):
     callers: Callers
     device_cookies: DeviceCookies
     club_reader: ClubReader
-    subjects: Subjects
+    public_views: PublicViews
     referee: Referee
     dealer: Dealer
     presence: Presence

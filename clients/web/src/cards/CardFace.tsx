@@ -1,6 +1,7 @@
 import { type Card, rankOf, suitOf } from "pyramid-solitaire-client";
-import { GOLD } from "./palette";
-import { PIPS } from "./pips";
+import pipsByRank from "../../../../service/pyramid_solitaire/api/pictures/card_art/pips.json";
+
+const PIPS: Record<string, { size: number; positions: number[][] }> = pipsByRank;
 
 function Suit({ card, x, y, size }: { card: Card; x: number; y: number; size: number }) {
   return (
@@ -10,12 +11,12 @@ function Suit({ card, x, y, size }: { card: Card; x: number; y: number; size: nu
 
 function Picture({ card }: { card: Card }) {
   const rank = rankOf(card);
-  const pips = PIPS[rank];
+  const pips = PIPS[card.charAt(0)];
   if (pips) {
     return (
       <>
-        <rect class="pip-field" x="7" y="50" width="86" height="85" rx="7" />
-        {pips.positions.map(([x, y]) => (
+        <use class="pip-field" href="#pip-field" />
+        {pips.positions.map(([x = 0, y = 0]) => (
           <Suit key={`${x} ${y}`} card={card} x={x} y={y} size={pips.size} />
         ))}
       </>
@@ -24,14 +25,14 @@ function Picture({ card }: { card: Card }) {
   if (rank === 1) {
     return (
       <>
-        <use href="#rays" x="50" y="92" stroke={GOLD} stroke-width="2.4" stroke-linecap="round" />
+        <use href="#rays" x="50" y="92" />
         <Suit card={card} x={50} y={92} size={38} />
       </>
     );
   }
   return (
     <>
-      <path class="court-arch" d="M7 133V93a43 43 0 0 1 86 0v40z" />
+      <use href="#court-arch" />
       <use href={`#court-${rank === 11 ? card : card.charAt(0)}`} x="8" y="49" />
     </>
   );

@@ -1,1 +1,1 @@
-"""The pictures of shared links. `CREDITS.txt` names the typefaces and the emoji."""
+"""The pictures of shared links. They hold no user's text: `previews` puts that in the tags."""

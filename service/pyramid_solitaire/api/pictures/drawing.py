@@ -1,10 +1,11 @@
-"""Fills in a subject's SVG template, and turns it into a PNG."""
+"""Fills in a subject's SVG template, and converts the SVG to a PNG."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import json
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from resvg_py import svg_to_bytes
 
-from pyramid_solitaire.api.pictures.lettering import fit, legible
-from pyramid_solitaire.api.pictures.names import fit_name, fit_names, marks_of
 from pyramid_solitaire.api.pictures.subjects import (
     HEIGHT,
     WIDTH,
@@ -12,25 +13,24 @@ from pyramid_solitaire.api.pictures.subjects import (
     RaceSubject,
     Subject,
 )
+from pyramid_solitaire.api.pictures.words import ordinal, plural
 from pyramid_solitaire.rules import PLACES
 from pyramid_solitaire.rules.pyramid import COVERS, ROW_OF
 
+_FOLDER = Path(__file__).parent
 _TEMPLATES = Environment(
-    loader=PackageLoader("pyramid_solitaire.api.pictures"),
+    loader=FileSystemLoader([_FOLDER / "templates", _FOLDER / "card_art"]),
     autoescape=True,
     undefined=StrictUndefined,
 )
+_TEMPLATES.filters |= {"ordinal": ordinal, "plural": plural}
 _TEMPLATES.globals |= {
-    "fit": fit,
-    "fit_name": fit_name,
-    "fit_names": fit_names,
-    "legible": legible,
-    "marks_of": marks_of,
     "WIDTH": WIDTH,
     "HEIGHT": HEIGHT,
     "PLACES": PLACES,
     "COVERS": COVERS,
     "ROW_OF": ROW_OF,
+    "PIPS": json.loads((_FOLDER / "card_art/pips.json").read_bytes()),
 }
 
 
@@ -41,4 +41,5 @@ def draw(subject: Subject) -> bytes:
         svg = _TEMPLATES.get_template("game.jinja").render(game=subject)
     else:
         svg = _TEMPLATES.get_template("deal.jinja").render(deal=subject)
-    return svg_to_bytes(svg_string=svg, skip_system_fonts=True)
+    # Only our own fonts, so that every host draws the same picture.
+    return svg_to_bytes(svg_string=svg, font_dirs=[str(_FOLDER / "fonts")], skip_system_fonts=True)

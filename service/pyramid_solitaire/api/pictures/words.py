@@ -1,4 +1,4 @@
-"""What pictures and previews say, in the web client's words."""
+"""The phrases of pictures and previews. The pictures' fonts hold only ASCII and the middle dot."""
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.rules import PLACES, Passes
@@ -8,10 +8,17 @@ PASS_MODES = {
     Passes.THREE: "Three passes",
     Passes.UNLIMITED: "Unlimited passes",
 }
-_RECORDINGS = {"house": "computer", "ghost": "ghost"}
+_RECORDING_LABELS = {"house": "computer", "ghost": "ghost"}
+_STATUS_HEADLINES = {
+    "lobby": "Waiting for the start",
+    "countdown": "About to start",
+    "running": "The race is on",
+    "finished": "No winner this time",
+    "cancelled": "Race cancelled",
+}
 
 
-def result_time(ms: int) -> str:
+def duration(ms: int) -> str:
     minutes, seconds = divmod(ms // 1000, 60)
     hours, minutes = divmod(minutes, 60)
     if hours >= 24:
@@ -21,48 +28,48 @@ def result_time(ms: int) -> str:
     return f"{minutes}:{seconds:02}.{ms % 1000 // 100}"
 
 
-def label_of(racer_type: str, *, bot: bool) -> str | None:
-    return _RECORDINGS.get(racer_type, "bot" if bot else None)
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def result_of(racer: wire.Racer) -> str:
+def ordinal(number: int) -> str:
+    suffix = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
+
+
+def racer_label(racer_type: str, *, bot: bool) -> str | None:
+    return _RECORDING_LABELS.get(racer_type, "bot" if bot else None)
+
+
+def racer_result(racer: wire.Racer) -> str:
     if racer.status == "won":
-        return result_time(racer.elapsed_ms or 0)
+        return duration(racer.elapsed_ms or 0)
     return f"{racer.cleared}/{PLACES}"
 
 
-def race_terms(race: wire.Race) -> str:
-    minutes, odd = divmod(race.time_limit_s, 60)
-    limit = _counted(race.time_limit_s, "second") if odd else _counted(minutes, "minute")
-    number, rounds = race.series.round if race.series else 1, race.rounds or 1
-    terms = f"{PASS_MODES[race.passes]} · {limit}"
+def race_settings(race: wire.Race) -> str:
+    minutes, seconds = divmod(race.time_limit_s, 60)
+    limit = plural(race.time_limit_s, "second") if seconds else plural(minutes, "minute")
+    number, rounds = race.series.round, race.rounds or 1
+    settings = f"{PASS_MODES[race.passes]} · {limit}"
     if rounds > 1:
-        return f"Round {number} of {rounds} · {terms}"
-    return f"Round {number} · {terms}" if number > 1 else terms
+        return f"Round {number} of {rounds} · {settings}"
+    return f"Round {number} · {settings}" if number > 1 else settings
 
 
-def race_news(race: wire.Race, *, invites: bool) -> str:
-    """For a race without a podium."""
-    if invites:
-        return "Join and race at any time" if race.start == "anytime" else "Take a seat"
-    return {
-        "lobby": "Waiting for the start",
-        "countdown": "About to start",
-        "running": "The race is on",
-        "finished": "No winner this time",
-        "cancelled": "It was cancelled",
-    }[race.status]
+def race_headline(race: wire.Race, *, joinable: bool, has_podium: bool) -> str:
+    if has_podium:
+        return "We have a winner" if race.players[0].id == race.winner_id else "The results are in"
+    if joinable:
+        return "Race at any time" if race.start == "anytime" else "Come and race"
+    return _STATUS_HEADLINES[race.status]
 
 
-def feat_of(game: wire.Replay) -> str:
+def game_outcome(game: wire.Replay) -> str:
     won = game.status == "won"
     return "cleared the pyramid" if won else f"took {game.cleared} of {PLACES} cards"
 
 
-def game_terms(game: wire.Replay) -> str:
-    terms = [game.kind.capitalize(), PASS_MODES[game.passes]]
-    return " · ".join(terms + ["Assisted"] * game.assisted + ["Offline"] * game.offline)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+def game_settings(game: wire.Replay) -> str:
+    settings = [game.kind.capitalize(), PASS_MODES[game.passes]]
+    return " · ".join(settings + ["Assisted"] * game.assisted + ["Offline"] * game.offline)

@@ -8,17 +8,22 @@ from litestar import Request, Response
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Part
 from pyramid_solitaire.api.guards import anyone
-from pyramid_solitaire.api.pictures.gallery import Gallery, fingerprint
-from pyramid_solitaire.api.pictures.reading import Subjects
-from pyramid_solitaire.api.pictures.subjects import Subject
+from pyramid_solitaire.api.pictures.reading import PublicViews
+from pyramid_solitaire.api.pictures.renderer import Renderer, fingerprint
+from pyramid_solitaire.api.pictures.subjects import (
+    Subject,
+    deal_subject,
+    game_subject,
+    is_over,
+    race_subject,
+)
 from pyramid_solitaire.api.route import get
 from pyramid_solitaire.api.routes.paths import DealSeed, LinkedGameId, RaceCode
 from pyramid_solitaire.wire.errors import NotFoundError, NotRevealedError
 
-_CHANGING_S = 10
-_ENDED_S = 600
-"""A result stays, but its player may yet be renamed, hidden or deleted."""
-_FIXED_S = 86_400
+_OPEN_RACE_MAX_AGE_S = 10
+_RESULT_MAX_AGE_S = 600
+_DEAL_MAX_AGE_S = 86_400
 
 _get_picture = partial(
     get,
@@ -33,46 +38,48 @@ _get_picture = partial(
 async def get_race_picture(
     request: Request[Any, Any, Any],
     code: RaceCode,
-    subjects: Part[Subjects],
-    gallery: Part[Gallery],
+    public_views: Part[PublicViews],
+    renderer: Part[Renderer],
 ) -> Response[bytes]:
     """Get a picture of a race: its invitation, its lanes or its podium.
 
     It never shows a card or the seed.
     """
-    race = await subjects.race(code)
-    return await _send(request, gallery, race, _ENDED_S if race.over else _CHANGING_S)
+    race = await public_views.race(code)
+    max_age_s = _RESULT_MAX_AGE_S if is_over(race) else _OPEN_RACE_MAX_AGE_S
+    return await _send(request, renderer, race_subject(race), max_age_s)
 
 
 @_get_picture("/pictures/games/{game_id:str}", refusals=[NotFoundError, NotRevealedError])
 async def get_game_picture(
     request: Request[Any, Any, Any],
     game_id: LinkedGameId,
-    subjects: Part[Subjects],
-    gallery: Part[Gallery],
+    public_views: Part[PublicViews],
+    renderer: Part[Renderer],
 ) -> Response[bytes]:
     """Get a picture of an ended and revealed game: its result, and the pyramid as it was left."""
-    return await _send(request, gallery, await subjects.game(game_id), _ENDED_S)
+    game = await public_views.game(game_id)
+    return await _send(request, renderer, game_subject(game), _RESULT_MAX_AGE_S)
 
 
 @_get_picture("/pictures/deals/{seed:path}", refusals=[NotFoundError])
 async def get_deal_picture(
-    request: Request[Any, Any, Any], seed: DealSeed, gallery: Part[Gallery]
+    request: Request[Any, Any, Any], seed: DealSeed, renderer: Part[Renderer]
 ) -> Response[bytes]:
     """Get a picture of the pyramid that a seed deals.
 
     The seed may hold slashes.
     """
-    return await _send(request, gallery, Subjects.deal(seed), _FIXED_S)
+    return await _send(request, renderer, deal_subject(seed), _DEAL_MAX_AGE_S)
 
 
 async def _send(
-    request: Request[Any, Any, Any], gallery: Gallery, subject: Subject, fresh_s: int
+    request: Request[Any, Any, Any], renderer: Renderer, subject: Subject, max_age_s: int
 ) -> Response[bytes]:
-    # Weak, since another version of a library may give the same picture in other bytes.
+    # The ETag is weak, because another version of resvg may encode the same picture in other bytes.
     tag = f'"{fingerprint(subject)}"'
-    # Only in lower case does it replace the `no-store` of all other routes.
-    headers = {"etag": f"W/{tag}", "cache-control": f"public, max-age={fresh_s}"}
+    # `cache-control` replaces the router's `no-store` only if written in lower case.
+    headers = {"etag": f"W/{tag}", "cache-control": f"public, max-age={max_age_s}"}
     if tag in request.headers.get("if-none-match", ""):
         return Response(b"", status_code=304, headers=headers)
-    return Response(await gallery.picture(subject), headers=headers)
+    return Response(await renderer.picture(subject), headers=headers)

@@ -1,4 +1,4 @@
-"""Keeps pictures by their content, and has new ones drawn in a process of low priority."""
+"""Draws pictures in a low-priority process, and caches them by their content."""
 
 from functools import cache
 from hashlib import sha256
@@ -12,40 +12,41 @@ from pyramid_solitaire.games.deals.solver_pool import SolverPool
 from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.wire.errors import UnavailableError
 
-KEPT_BYTES = 16 * 2**20
+CACHE_BYTES = 16 * 2**20
 QUEUE = 16
 
 
 def fingerprint(subject: Subject) -> str:
-    """Changes when the picture does, and is known without drawing it."""
-    return sha256(_edition() + msgspec.msgpack.encode(subject)).hexdigest()[:20]
+    """Changes whenever the picture does, and needs no drawing."""
+    return sha256(_sources_hash() + msgspec.msgpack.encode(subject)).hexdigest()[:20]
 
 
 @cache
-def _edition() -> bytes:
-    """A release that draws differently gives new fingerprints."""
+def _sources_hash() -> bytes:
+    """Gives a release that draws differently new fingerprints."""
     folder = Path(__file__).parent
-    sources = sorted([*folder.glob("*.py"), *folder.glob("templates/*")])
+    patterns = ("*.py", "templates/*", "card_art/*", "fonts/*")
+    sources = sorted(file for pattern in patterns for file in folder.glob(pattern))
     return sha256(b"".join(source.read_bytes() for source in sources)).digest()
 
 
-class Gallery:
+class Renderer:
     def __init__(self) -> None:
-        self._kept: LRUCache[str, bytes] = LRUCache(KEPT_BYTES, getsizeof=len)
-        self._asking = KeyedSemaphore()
+        self._cache: LRUCache[str, bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
+        self._locks = KeyedSemaphore()
         self._pool: SolverPool | None = None
         self._used = False
 
     async def picture(self, subject: Subject) -> bytes:
-        """Those who ask for the same at once share one drawing."""
+        """Concurrent requests for the same picture share one drawing."""
         key = fingerprint(subject)
-        async with self._asking[key]:
-            if key not in self._kept:
-                self._kept[key] = await self._drawn(subject)
-            return self._kept[key]
+        async with self._locks[key]:
+            if key not in self._cache:
+                self._cache[key] = await self._draw_in_pool(subject)
+            return self._cache[key]
 
-    async def rest(self) -> None:
-        """Ends the process, to free its memory, if it has drawn nothing since the last call."""
+    async def stop_if_idle(self) -> None:
+        """Ends the process, to free its memory, if nothing was drawn since the last call."""
         used, self._used = self._used, False
         if not used and self._pool and self._pool.idle:
             await self.close()
@@ -55,7 +56,7 @@ class Gallery:
         if pool:
             await pool.close()
 
-    async def _drawn(self, subject: Subject) -> bytes:
+    async def _draw_in_pool(self, subject: Subject) -> bytes:
         # Not the solver's own pool, where a flood of pictures would hold up hints.
         self._pool, self._used = self._pool or SolverPool(1, QUEUE), True
         try:
@@ -65,7 +66,7 @@ class Gallery:
 
 
 def _draw(subject: Subject) -> bytes:
-    # Imported here, so that only the drawing process loads the libraries and the fonts.
+    # Imported here, so that only the drawing process loads Jinja and resvg.
     from pyramid_solitaire.api.pictures.drawing import draw
 
     return draw(subject)

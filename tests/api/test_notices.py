@@ -1,114 +1,139 @@
-"""A worker hears only of what its own sockets watch."""
+"""Changes reach another worker's sockets through Redis, without waiting for a poll of Postgres."""
 
-import msgspec
 import pytest
 import redis
 
 from pyramid_solitaire.api.pushes.events import EventWatches
-from pyramid_solitaire.infra.redis.feed import GameChanged, Notice
+from pyramid_solitaire.api.pushes.games import GameWatches
+from pyramid_solitaire.api.pushes.races import RaceWatches
+from pyramid_solitaire.api.pushes.tokens import TokenWatches
+from pyramid_solitaire.cli.embedded.redis import EmbeddedRedis
 from tests.support.guest import running_race
 from tests.support.serve import wait_until
+from tests.support.stage import staged
 
 
-def followed(worker):
-    prefix = worker.services.cache.key("feed1:")
-    channels = set(worker.services.feed.subscriptions.confirmed)
-    return {channel.removeprefix(prefix) for channel in channels if channel.startswith(prefix)}
+@pytest.fixture(autouse=True)
+def _no_polling(monkeypatch):
+    async def do_nothing(self):
+        pass
+
+    for watches in (EventWatches, GameWatches, RaceWatches, TokenWatches):
+        monkeypatch.setattr(watches, "reconcile", do_nothing)
 
 
 @pytest.fixture
-def far(stage):
-    worker = stage.add_worker()
-    wait_until(lambda: all(followed(each) == {""} for each in stage.workers))
+def server(tmp_path):
+    """A Redis of the test's own, so that all of its traffic is the test's."""
+    with EmbeddedRedis(tmp_path / "redis") as server:
+        yield server
+
+
+@pytest.fixture
+def direct(server):
+    with redis.from_url(server.url) as client:
+        yield client
+
+
+@pytest.fixture
+def stage(server, direct):
+    with staged(redis_url=server.url) as stage:
+        wait_until(lambda: direct.client_list("pubsub"))
+        yield stage
+
+
+def add_subscribed_worker(stage, direct, **settings):
+    before = len(direct.client_list("pubsub"))
+    worker = stage.add_worker(**settings)
+    wait_until(lambda: len(direct.client_list("pubsub")) > before)
     return worker
 
 
-def test_a_worker_hears_of_the_race_that_it_watches_and_of_no_other(stage, far):
-    ann, bob = stage.guests(2)
-    watched, other, heard = running_race(ann), running_race(bob), []
-    far.services.feed.listeners.append(heard.append)
-    with stage.nobody.on(far).socket() as socket:
-        socket.ask("watch", race_code=watched["code"])
-        wait_until(lambda: watched["code"] in followed(far))
-        bob.move(bob.race_game(other), "draw")
-        bob.move(bob.deal(seed="1"), "draw")
-        ann.move(ann.race_game(watched), "draw")
-        wait_until(lambda: any(isinstance(one, GameChanged) and one.moves for one in heard))
-        assert {notice.topic for notice in heard} == {watched["code"]}
-    cache = far.services.cache
-    channel = cache.key(f"feed1:{watched['code']}")
-    wait_until(lambda: far.run(cache.call("PUBSUB", "NUMSUB", channel))[1] == 0)
+def assert_moves_are_pushed(player, game, socket):
+    for _ in range(3):  # The first could come with the catch-up that follows `watch`.
+        game = player.move(game, "draw")
+        assert socket.pushed("game") == game
 
 
-def test_notices_alone_bring_events_also_after_redis_has_hung_up(stage, guest, monkeypatch):
-    async def never(self):
-        pass
-
-    monkeypatch.setattr(EventWatches, "reconcile", never)
-    url = f"{stage.settings.redis_url}{'&' if '?' in stage.settings.redis_url else '?'}"
-    far = stage.add_worker(redis_url=f"{url}client_name={guest.id}")
-    with guest.on(far).socket() as socket, redis.from_url(stage.settings.redis_url) as server:
-
-        def listeners():
-            clients = server.client_list("pubsub")
-            return {one["id"] for one in clients if one["name"] == guest.id and one["sub"] == "3"}
-
+def test_games_races_events_and_revocations_reach_another_worker(stage, guest, direct):
+    far = add_subscribed_worker(stage, direct)
+    race = running_race(guest)
+    game = guest.race_game(race)
+    with guest.on(far).socket() as socket:
+        socket.ask("watch", game_id=game["id"])
+        socket.ask("watch", race_code=race["code"])
         socket.ask("watch", events=True)
-        [first] = wait_until(listeners)
-        subscriber, opened = far.services.cache.subscriber, []
-        monkeypatch.setattr(
-            far.services.cache, "subscriber", lambda: opened.append(1) or subscriber()
-        )
-        server.client_kill_filter(_id=first)
-        # redis-py first subscribes again by itself, on a connection that the worker then closes.
-        wait_until(lambda: opened and guest.id in followed(far))
-        race = running_race(guest)
+        assert_moves_are_pushed(guest, game, socket)
+        socket.pushed("race", lambda race: race["me"]["moves"] == 3)
+        guest.resign(game)
+        socket.pushed("race", lambda race: race["status"] == "finished")
         assert socket.pushed("event")["race_code"] == race["code"]
+        guest.delete("/me")
+        wait_until(lambda: socket.connection.close_code == 4401)
 
 
-def test_a_worker_of_release_1_0_gets_every_notice_on_its_one_channel(stage, guest, far):
-    with redis.from_url(stage.settings.redis_url) as server, server.pubsub() as old_worker:
-        old_worker.subscribe(far.services.cache.key("feed1"))
-        assert old_worker.get_message(timeout=60)["type"] == "subscribe"
-        game = guest.deal(seed="1")
-        signed = old_worker.get_message(timeout=60)["data"]
-    [notice] = msgspec.msgpack.decode(signed[len(far.services.worker_id) :], type=list[Notice])
-    assert notice.game_id == game["id"]
+def test_redis_carries_only_what_another_worker_watches(stage, direct):
+    far = add_subscribed_worker(stage, direct)
+    ann, bob = stage.guests(2)
+    watched, unwatched = ann.race_game(running_race(ann)), bob.race_game(running_race(bob))
+    solo, channels = bob.deal(seed="1"), set(direct.pubsub_channels())
+    with direct.pubsub() as tap, stage.nobody.on(far).socket() as socket:
+        tap.psubscribe("*")
+        assert tap.get_message(timeout=30)
+        socket.ask("watch", race_code=watched["race_code"])
+        wait_until(lambda: set(direct.pubsub_channels()) > channels)
+        bob.move(unwatched, "draw")
+        bob.move(solo, "draw")
+        for _ in range(2):  # Notices are sent in batches, in no set order within a batch.
+            watched, traffic = ann.move(watched, "draw"), b""
+            while watched["id"].encode() not in traffic:
+                traffic += tap.get_message(timeout=30)["data"]
+            assert unwatched["id"].encode() not in traffic
+            assert solo["id"].encode() not in traffic
+    wait_until(lambda: set(direct.pubsub_channels()) == channels)
 
 
-@pytest.mark.parametrize("deaf", [False, True])
-def test_a_worker_that_was_alone_tells_a_newcomer_of_its_very_next_move(stage, guest, deaf):
-    async def stop_listening():
-        for channel in list(feed.subscriptions.confirmed):
-            feed.subscriptions.remove(channel)
+def test_pushes_resume_after_redis_has_hung_up(stage, guest, direct):
+    far, game = add_subscribed_worker(stage, direct), guest.deal(seed="1")
+    with guest.on(far).socket() as socket:
+        socket.ask("watch", game_id=game["id"])
+        wait_until(lambda: len(direct.pubsub_channels()) == 2)
+        assert direct.client_kill_filter(_type="pubsub") == 2
 
-    [worker] = stage.workers
-    feed, game = worker.services.feed, guest.deal(seed="1")
-    everyone = worker.services.cache.key("feed1")
-    wait_until(lambda: guest.deal(seed="1") and feed._alone)
-    with redis.from_url(stage.settings.redis_url) as server, server.pubsub() as newcomer:
-        if deaf:  # As while it reconnects, when the one listener that Redis counts is another.
-            worker.run(stop_listening())
-            wait_until(lambda: not server.pubsub_channels(f"{everyone}*"))
-        newcomer.subscribe(everyone)
-        assert newcomer.get_message(timeout=60)["type"] == "subscribe"
-        guest.move(game, "draw")
-        heard = []
-        while (game["id"], 1) not in heard:
-            signed = newcomer.get_message(timeout=60)["data"]
-            notices = msgspec.msgpack.decode(
-                signed[len(worker.services.worker_id) :], type=list[Notice]
-            )
-            heard += [(one.game_id, one.moves) for one in notices]
+        def a_move_is_pushed():
+            """Notices are lost while the worker reconnects, so this moves until one arrives."""
+            guest.move(guest.game(game), "draw")
+            socket.ask("ping")
+            return any("reply_to" not in message for message in socket.received)
+
+        wait_until(a_move_is_pushed, pause=0.5)
 
 
-def test_a_game_that_ended_elsewhere_is_let_go(stage, guest, far):
+@pytest.mark.parametrize("may_subscribe", [True, False])
+def test_a_worker_that_was_the_only_one_notifies_a_newcomer(server, direct, may_subscribe):
+    """A worker that cannot subscribe must not mistake the one subscriber for itself."""
+    denied = [] if may_subscribe else ["-subscribe"]
+    direct.execute_command(
+        "ACL", "SETUSER", "first", "on", "nopass", "allkeys", "allchannels", "+@all", *denied
+    )
+    with staged(redis_url=f"{server.url}?username=first&password=any") as stage:
+        wait_until(lambda: len(direct.client_list("pubsub")) == may_subscribe)
+        guest = stage.guest()
+        game = guest.move(guest.deal(seed="1"), "draw")
+        far = add_subscribed_worker(stage, direct, redis_url=server.url)
+        with guest.on(far).socket() as socket:
+            socket.ask("watch", game_id=game["id"])
+            assert_moves_are_pushed(guest, game, socket)
+
+
+def test_a_worker_refuses_moves_in_a_game_that_ended_elsewhere_and_reloads_an_idle_one(
+    stage, guest
+):
+    far = stage.add_worker()
     game = guest.on(far).move(guest.deal(seed="1"), "draw")
     guest.resign(game)
-    sessions = far.services.sessions
-    assert sessions.cached(game["id"])
     guest.on(far).move(game, "draw", "game_over")
-    idle = guest.on(far).deal(seed="1")
+    idle, sessions = guest.on(far).deal(seed="1"), far.services.sessions
     for _ in range(2):
         far.run(sessions.evict_idle())
     assert not sessions.cached(game["id"])

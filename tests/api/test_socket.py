@@ -4,8 +4,6 @@ import time
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from pyramid_solitaire.api.pushes.games import GameWatches
-from pyramid_solitaire.api.pushes.races import RaceWatches
 from pyramid_solitaire.api.socket import endpoint
 from tests.support.guest import running_race
 from tests.support.serve import wait_until
@@ -146,32 +144,6 @@ def test_a_watcher_on_another_worker_gets_every_kind_of_change(stage, guest, red
         assert socket.pushed("game") == game
         guest.post(f"/games/{game['id']}/hint")
         assert socket.pushed("game") == game | {"assisted": True}
-
-
-def test_the_feed_alone_brings_changes_to_another_worker(stage, guest, monkeypatch):
-    async def never(self):
-        pass
-
-    monkeypatch.setattr(GameWatches, "reconcile", never)
-    monkeypatch.setattr(RaceWatches, "reconcile", never)
-    far = stage.add_worker()
-    wait_until(
-        lambda: (
-            far.run(far.services.cache.call("PUBSUB", "NUMSUB", far.services.cache.key("feed1")))[1]
-            == 2
-        )
-    )
-    race = running_race(guest)
-    game = guest.race_game(race)
-    with guest.on(far).socket() as socket:
-        socket.ask("watch", game_id=game["id"])
-        socket.ask("watch", race_code=race["code"])
-        for moves in (1, 2):
-            game = guest.move(game, "draw")
-            assert socket.pushed("game") == game
-            socket.pushed("race", lambda race, moves=moves: race["me"]["moves"] == moves)
-        guest.resign(game)
-        socket.pushed("race", lambda race: race["status"] == "finished")
 
 
 def test_unwatch_ends_the_pushes(guest):

@@ -49,9 +49,10 @@ def test_a_redis_that_allows_no_channel_or_fails_a_script_is_still_used_for_the_
             other.pubsub() as listener,  # With none, nothing would be published.
         ):
             guest, worker = stage.guest(), stage.workers[0]
-            listener.subscribe(worker.services.cache.key("feed1"))
-            assert listener.get_message(timeout=60)
             game, faulty = guest.deal(seed="1"), Script("return redis.call('NOTHING')")
+            every_worker = worker.services.cache.key("feed2:")
+            listener.subscribe(every_worker, every_worker + game["id"])
+            assert listener.get_message(timeout=60)
             for _ in range(3):
                 game = guest.move(game, "draw")
                 assert worker.run(worker.services.cache.run(faulty, [], [])) is None

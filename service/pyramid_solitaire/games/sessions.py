@@ -8,6 +8,7 @@ import msgspec
 
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kinds
+from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
 from pyramid_solitaire.infra.redis.cache import Cache, Script
 from pyramid_solitaire.infra.redis.feed import Feed, GameChanged
 
@@ -33,9 +34,8 @@ class Sessions:
         self._cache = cache
         self._decode = msgspec.msgpack.Decoder(Game, dec_hook=lambda _, name: kinds[name]).decode
         self._prefix = cache.key("game1:")
-        self._unshared: dict[str, Game] = {}
+        self._unshared = CoalescingQueue[str, Game]()
         self._changes = 0
-        self._changed = asyncio.Event()
         self._feed = feed
         # Two generations bound the memory with one dict write a move. An LRU costs ten times that.
         self._recent: dict[str, Game] = {}
@@ -52,9 +52,7 @@ class Sessions:
 
     async def share(self) -> None:
         """Waits for changes, then gives Redis each changed game's newest state in one call."""
-        await self._changed.wait()
-        self._changed.clear()
-        games, self._unshared = self._unshared, {}
+        games = await self._unshared.take_all()
         changes, self._changes = self._changes, 0
         values = [b"%06d%b" % (game.stamp, _encode(game)) for game in games.values()]
         await self._cache.run(_RAISE, [self._prefix + key for key in games], [_TTL_S, *values])
@@ -80,9 +78,7 @@ class Sessions:
     def announce(self, game: Game) -> None:
         """Takes a state that this worker has just committed."""
         self.remember(game)
-        if not self._unshared:
-            self._changed.set()
-        self._unshared[game.id] = game
+        self._unshared.put(game.id, game)
         self._changes += 1
         # In this worker, only the watchers of a race have not heard of it by now.
         tell = self._feed.publish if game.race_code else self._feed.tell_others

@@ -1,7 +1,7 @@
 """Events in Postgres. A player's are numbered from 1, and commit in that order."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Row, Transaction
 from pyramid_solitaire.infra.postgres.schema import event_counts, events
-from pyramid_solitaire.infra.redis.feed import LocalFeed, Notice, RaceChanged
+from pyramid_solitaire.infra.redis.feed import EventsAdded, LocalFeed
 from pyramid_solitaire.players.export import Paged
 from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.rules import MalformedError
@@ -93,9 +93,6 @@ class EventLog:
         self._database = database
         self._feed = feed
         self._clock = clock
-        self.listeners: list[Callable[[Collection[str]], None]] = []
-        """Each is told which players have new events, as far as this worker hears of it."""
-        feed.listeners.append(self._hear)
 
     async def write(
         self, tx: Transaction, news: Sequence[NewEvent], at: datetime
@@ -168,11 +165,4 @@ class EventLog:
 
     def _announce(self, player_ids: list[str]) -> None:
         for player_id in player_ids:
-            notice = RaceChanged("", [player_id])
-            self._feed.tell_others(notice)
-            self._hear(notice)
-
-    def _hear(self, notice: Notice) -> None:
-        if isinstance(notice, RaceChanged) and notice.told:
-            for listener in self.listeners:
-                listener(notice.told)
+            self._feed.publish(EventsAdded(player_id))

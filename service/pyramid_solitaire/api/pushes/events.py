@@ -1,13 +1,13 @@
 """Watched events. Unlike a snapshot none may be skipped, so each watch has a place in the log."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api.pushes.refresher import Refresher
-from pyramid_solitaire.infra.redis.feed import Feed
+from pyramid_solitaire.infra.redis.feed import EventsAdded, Feed, Notice
 from pyramid_solitaire.players.events import EventLog
 from pyramid_solitaire.players.online import Online
 from pyramid_solitaire.players.tokens import Caller
@@ -34,8 +34,8 @@ class EventWatches:
         self._online = online
         self._feed = feed
         self._readers: dict[str, list[Reader]] = {}
-        self.refresher = Refresher(self._refresh, step=100)
-        log.listeners.append(self._hear)
+        self.refresher = Refresher(self._refresh, batch_size=100)
+        feed.listeners.append(self._hear)
 
     async def watch(
         self, caller: Caller, after: str | None, on_change: Callable[[], None]
@@ -70,9 +70,9 @@ class EventWatches:
     async def reconcile(self) -> None:
         await self.refresher.refresh_all(self._readers)
 
-    def _hear(self, player_ids: Collection[str]) -> None:
-        for player_id in self._readers.keys() & player_ids:
-            self.refresher.mark(player_id)
+    def _hear(self, notice: Notice) -> None:
+        if isinstance(notice, EventsAdded) and notice.player_id in self._readers:
+            self.refresher.mark(notice.player_id)
 
     async def _refresh(self, player_ids: list[str]) -> None:
         readers = [each for one in player_ids for each in self._readers.get(one, ())]

@@ -28,7 +28,7 @@ class GameWatches:
         self._feed = feed
         self._clock = clock
         self._watched: dict[str, WatchedGame] = {}
-        self.refresher = Refresher(self._refresh, step=250)
+        self.refresher = Refresher(self._refresh, batch_size=250)
         sessions.listeners.append(self._offer)
         feed.listeners.append(self._hear)
 

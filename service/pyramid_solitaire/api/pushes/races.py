@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from pyramid_solitaire.api.pushes.refresher import Refresher
 from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
 from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.redis.feed import Feed, GameChanged, Notice, RaceChanged
@@ -75,12 +76,11 @@ class RaceWatches:
         self._feed = feed
         self._clock = clock
         self._watched: dict[str, WatchedRace] = {}
-        self._changed: dict[WatchedRace, None] = {}
-        self._any_changed = asyncio.Event()
+        self._changed = CoalescingQueue[WatchedRace, None]()
         self._reading = KeyedSemaphore()
-        self.refresher = Refresher(self._refresh, step=20)
-        self._comparer = Refresher(self._compare, step=50)
-        self.presence_changes = Refresher(self._tell_others, step=20)
+        self.refresher = Refresher(self._refresh, batch_size=20)
+        self._comparer = Refresher(self._compare, batch_size=50)
+        self.presence_changes = Refresher(self._tell_others, batch_size=20)
         store.listeners.append(self._saved)
         feed.listeners.append(self._hear)
 
@@ -124,18 +124,18 @@ class RaceWatches:
 
     async def push(self) -> None:
         """Waits for a change, then shows every race that may be shown again."""
-        await self._any_changed.wait()
+        await self._changed.wait()
         now = asyncio.get_running_loop().time()
         rested = (
-            one for one in self._changed if now - one.shown_at >= _PUSH_GAP_S * (1 + one.is_large)
+            one
+            for one in self._changed.pending
+            if now - one.shown_at >= _PUSH_GAP_S * (1 + one.is_large)
         )
         for count, watched in enumerate(list(rested)):
             if not count % _PUSHED_IN_ONE_STEP:
                 await self._database.pace.keep(first=True)
-            del self._changed[watched]
+            del self._changed.pending[watched]
             self._push(watched)
-        if not self._changed:
-            self._any_changed.clear()
 
     async def _read(self, code: str) -> WatchedRace:
         race = await self._store.read(code)
@@ -230,8 +230,7 @@ class RaceWatches:
             self.presence_changes.mark(watched.race.code)
 
     def _push_soon(self, watched: WatchedRace) -> None:
-        self._changed[watched] = None
-        self._any_changed.set()
+        self._changed.put(watched, None)
 
     def _push(self, watched: WatchedRace) -> None:
         loop, now, race = asyncio.get_running_loop(), self._clock(), watched.race

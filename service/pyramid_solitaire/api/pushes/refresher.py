@@ -1,31 +1,28 @@
-"""Reads again whatever is marked as behind, many at a time."""
+"""Reloads stale copies of watched things, many in one query."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+
+from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
 
 
 class Refresher:
-    def __init__(self, refresh: Callable[[list[str]], Awaitable[None]], step: int) -> None:
-        self._step = step
+    def __init__(self, refresh: Callable[[list[str]], Awaitable[None]], batch_size: int) -> None:
+        self._batch_size = batch_size
         self._refresh = refresh
-        self._behind: set[str] = set()
-        self._marked = asyncio.Event()
+        self._stale = CoalescingQueue[str, None]()
 
     def mark(self, key: str) -> None:
-        self._behind.add(key)
-        self._marked.set()
+        self._stale.put(key, None)
 
     def is_marked(self, key: str) -> bool:
-        return key in self._behind
+        return key in self._stale.pending
 
-    async def follow_marks(self) -> None:
-        await self._marked.wait()
-        self._marked.clear()
-        behind, self._behind = self._behind, set()
-        await self.refresh_all(behind)
+    async def refresh_marked(self) -> None:
+        """Waits until a key is marked."""
+        await self.refresh_all(await self._stale.take_all())
 
     async def refresh_all(self, keys: Iterable[str]) -> None:
-        """In small steps, so that moves get their turn between them."""
+        """Works in small batches, so that moves are served between them."""
         listed = list(keys)
-        for start in range(0, len(listed), self._step):
-            await self._refresh(listed[start : start + self._step])
+        for start in range(0, len(listed), self._batch_size):
+            await self._refresh(listed[start : start + self._batch_size])

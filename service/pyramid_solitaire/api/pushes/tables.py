@@ -24,7 +24,7 @@ class TableWatches:
         self._games = games
         self._watched: dict[str, WatchedTables] = {}
         self._reading = KeyedSemaphore()
-        self.refresher = Refresher(self._refresh, step=1)
+        self.refresher = Refresher(self._refresh, batch_size=1)
 
     async def watch(self, race: WatchedRace, on_change: Callable[[], None]) -> WatchedTables:
         """The caller watches the race itself for as long, and marks it here when it changes."""

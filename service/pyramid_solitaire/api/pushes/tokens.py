@@ -12,7 +12,7 @@ class TokenWatches:
         self._tokens = tokens
         self._watched: dict[str, list[Callable[[], None]]] = {}
         self.banned: set[str] = set()
-        self._refresher = Refresher(self._check, step=250)
+        self._refresher = Refresher(self._check, batch_size=250)
         feed.listeners.append(self._hear)
 
     def watch(self, caller: Caller, on_revoked: Callable[[], None]) -> None:

@@ -6,6 +6,8 @@ from itertools import islice
 from time import monotonic
 from typing import Generic, TypeVar
 
+from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -30,29 +32,26 @@ class Batcher(Generic[Item, Result]):
         self._max_size = max_size
         self._interval_s = interval_s
         self._interval_per_item_s = interval_per_item_s
-        self._waiting: dict[Hashable, tuple[Item, asyncio.Future[Result | None]]] = {}
-        self._arrived = asyncio.Event()
+        self._queue = CoalescingQueue[Hashable, tuple[Item, asyncio.Future[Result | None]]]()
 
     def submit(self, item: Item, key: Hashable = None) -> asyncio.Future[Result | None]:
         """If an item with the same `key` is already waiting, the result is None at once."""
         result: asyncio.Future[Result | None] = asyncio.Future()
-        if key in self._waiting:
+        if key in self._queue.pending:
             result.set_result(None)
         else:
-            if not self._waiting:
-                self._arrived.set()
-            self._waiting[key or result] = item, result
+            self._queue.put(key or result, (item, result))
         return result
 
     async def run(self) -> None:
         while True:
-            await self._arrived.wait()
+            await self._queue.wait()
             batch, began = self._take(self._max_size), monotonic()
             try:
                 results = await self._send([item for item, _ in batch])
             except Exception as error:
                 # Items queued behind the batch fail too, or they would wait for a second timeout.
-                for _, future in (*batch, *self._take(len(self._waiting))):
+                for _, future in (*batch, *self._take(len(self._queue.pending))):
                     if not future.done():
                         future.set_exception(error)
             else:
@@ -67,8 +66,5 @@ class Batcher(Generic[Item, Result]):
         return max(self._interval_s, grown_s) if size > 1 else 0
 
     def _take(self, count: int) -> list[tuple[Item, asyncio.Future[Result | None]]]:
-        if len(self._waiting) > count:
-            return [self._waiting.pop(key) for key in list(islice(self._waiting, count))]
-        batch, self._waiting = self._waiting, {}
-        self._arrived.clear()
-        return list(batch.values())
+        pending = self._queue.pending
+        return [pending.pop(key) for key in list(islice(pending, count))]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from redis.asyncio.client import PubSub
 from redis.exceptions import ResponseError
 
+from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
 from pyramid_solitaire.infra.redis.cache import FAILURES, Cache
 
 _SILENCE_S = 5
@@ -18,8 +19,8 @@ class Subscriptions:
         self._cache = cache
         self._receive = receive
         self._wanted: Counter[str] = Counter()
-        self._changed: set[str] = set()
-        self._any_changed = asyncio.Event()
+        self._changes = CoalescingQueue[str, bool]()
+        """Maps a channel to True to subscribe, or to False to unsubscribe."""
         self._waiting: dict[str, list[Callable[[], None]]] = {}
         self.confirmed: set[str] = set()
         """Empty while there is no connection."""
@@ -28,7 +29,7 @@ class Subscriptions:
         """`then` is called once nothing more can be missed, or at once without a connection."""
         self._wanted[channel] += 1
         if self._wanted[channel] == 1:
-            self._note_change(channel)
+            self._changes.put(channel, True)
         if channel in self.confirmed or not self.confirmed:
             then()
         else:
@@ -40,13 +41,13 @@ class Subscriptions:
             del self._wanted[channel]
             self._waiting.pop(channel, None)
             self.confirmed.discard(channel)
-            self._note_change(channel)
+            self._changes.put(channel, False)
 
     async def listen(self) -> None:
         """Until the connection fails or falls silent."""
         subscriber = self._cache.subscriber()
         refused = False
-        self._changed.clear()
+        self._changes.pending.clear()
         try:
             async with asyncio.timeout(_SILENCE_S):
                 await subscriber.subscribe(*self._wanted)
@@ -66,19 +67,12 @@ class Subscriptions:
         if refused:
             await asyncio.sleep(_SILENCE_S)
 
-    def _note_change(self, channel: str) -> None:
-        self._changed.add(channel)
-        self._any_changed.set()
-
     async def _send_changes(self, subscriber: PubSub) -> None:
         while True:
-            await self._any_changed.wait()
-            self._any_changed.clear()
-            changed, self._changed = self._changed, set()
-            added = {channel for channel in changed if channel in self._wanted}
-            if added:
+            changes = await self._changes.take_all()
+            if added := [channel for channel, wanted in changes.items() if wanted]:
                 await subscriber.subscribe(*added)
-            if removed := changed - added:
+            if removed := changes.keys() - added:
                 await subscriber.unsubscribe(*removed)
             await asyncio.sleep(_GATHERING_S)
 

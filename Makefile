@@ -44,7 +44,7 @@ installs: .venv/.dev $(CLIENT) ## Run the tests that install the service, or a p
 	$(BIN)/python tools/chromium.py .tools/bin
 	$(PYTEST) -m installs $(ARGS)
 
-upgrades: .venv/.dev ## Start each released commit, and upgrade it to this code
+upgrades: .venv/.dev ## Run each release's data folder and programs against this code
 	$(BIN)/pytest tests/released/from_git $(ARGS)
 
 lowest: $(LOWEST)/.installed $(CLIENT) ## Run a cross-section of the tests on each dependency's lower bound

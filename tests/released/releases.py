@@ -1,37 +1,115 @@
-"""What was recorded of each release: one folder, named for its version."""
+"""The record of a release: a backup that it made, and what its API answered on that backup."""
 
 import json
-from dataclasses import dataclass
+import lzma
+import subprocess
+from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
+from unittest.mock import patch
 
-FOLDER = Path(__file__).parent
-ROOT = FOLDER.parent.parent
+from tests.support.guest import Guest
+from tests.support.serve import COMMAND
+from tests.support.stage import SetClock, staged
+from tests.support.stores import empty_database
 
+COMMITS = {
+    "1.0": "173ba80b5a8002e07987ae553ab05b37a270694f",
+    "1.1": "a8c82b96c2826bc317de7c9e06da04b96fe27970",
+}
+LAST_COMMIT = list(COMMITS.values())[-1]
+RECORDS = Path(__file__).with_name("records")
+PUBLIC_URL = "https://pyramid.example"
 
-@dataclass(frozen=True)
-class Release:
-    version: str
-
-    def __str__(self):
-        return self.version
-
-    @property
-    def folder(self):
-        return FOLDER / self.version
-
-    @property
-    def commit(self):
-        return (self.folder / "commit").read_text().strip()
-
-    @property
-    def backup(self):
-        return self.folder / "games.backup"
-
-    def read(self, name):
-        return json.loads((self.folder / f"{name}.json").read_text(encoding="utf-8"))
+NOT_STORED = {"server_time", "connected", "online"}
+MAY_BE_REWORDED = {"detail", "next"}  # `next` is an opaque cursor.
 
 
-RELEASES = sorted(
-    (Release(file.parent.name) for file in FOLDER.glob("*/commit")),
-    key=lambda release: [int(number) for number in release.version.split(".")],
-)
+def operate(database_url, *arguments):
+    subprocess.check_call([*COMMAND, *arguments, "--database-url", database_url])
+
+
+def read_notes(version):
+    return json.loads(lzma.decompress((RECORDS / f"{version}.json.xz").read_bytes()))
+
+
+@contextmanager
+def restored(version, notes=None):
+    """The release's backup, restored and served at the moment when it was taken."""
+    notes = notes or read_notes(version)
+
+    @contextmanager
+    def restored_database():
+        with empty_database() as url:
+            operate(url, "restore", RECORDS / f"{version}.backup")
+            yield url
+
+    clock = SetClock(datetime.fromisoformat(notes["now"]))
+    with (
+        patch("tests.support.stage.fresh_database", restored_database),
+        staged(clock, public_url=PUBLIC_URL) as stage,
+    ):
+        yield Restored(stage, notes)
+
+
+class Restored:
+    """Finds players, games and races by the labels that `story.py` gave them."""
+
+    def __init__(self, stage, notes):
+        self.stage, self.notes = stage, notes
+
+    def player(self, label):
+        return Guest(self.stage, self.stage.workers[0], *self.notes["players"][label])
+
+    def players(self, labels):
+        return [self.player(label) for label in labels.split()]
+
+    def race(self, label):
+        return self.stage.nobody.race({"code": self.notes["races"][label]})
+
+    def game(self, label):
+        game = self.notes["open_games"][label]
+        return self.player(game["player"]).game(game)
+
+    def win(self, label):
+        noted = self.notes["open_games"][label]
+        game = self.player(noted["player"]).play(self.game(label), noted["moves_to_win"])
+        assert game["status"] == "won"
+        return game
+
+    def ask(self, viewer, path):
+        response = (self.player(viewer) if viewer else self.stage.nobody).request("GET", path)
+        if "csv" in response.headers["content-type"]:
+            return {"status": response.status_code, "rows": response.text.splitlines()}
+        body = response.json()
+        if response.is_error:
+            del body["title"]
+        return {"status": response.status_code, "body": body}
+
+    def changed_answers(self, answers):
+        """Names a race by its label, so that a difference can be looked up in `story.py`."""
+        report = "\n".join(
+            difference
+            for viewer, path, answer in answers
+            for difference in differences(f"{path} as {viewer}", answer, self.ask(viewer, path))
+        )
+        for label, code in self.notes["races"].items():
+            report = report.replace(code, f"<{label}>")
+        return report.splitlines()
+
+
+def differences(where, old, new):
+    """Describes each way in which a new answer departs from an old one. It may gain fields."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name, value in old.items():
+            if name not in new:
+                yield f"{where}.{name}: is gone"
+            elif name in MAY_BE_REWORDED:
+                yield from differences(f"{where}.{name}", bool(value), bool(new[name]))
+            elif name not in NOT_STORED:
+                yield from differences(f"{where}.{name}", value, new[name])
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from differences(f"{where}[{index}]", *pair)
+    elif (type(old), old) != (type(new), new):
+        yield f"{where}: was {old!r} and is {new!r}"

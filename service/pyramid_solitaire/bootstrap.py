@@ -82,7 +82,7 @@ from pyramid_solitaire.players.export import Exporter
 from pyramid_solitaire.players.friends import Friends
 from pyramid_solitaire.players.names.rules import NameRules
 from pyramid_solitaire.players.names.word_list import read_word_list
-from pyramid_solitaire.players.online import Online
+from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.players.registration import Registrar
 from pyramid_solitaire.players.tokens import HAS_A_SPARE_TOKEN, Tokens
 from pyramid_solitaire.races.activity import ActivityReader
@@ -93,7 +93,6 @@ from pyramid_solitaire.races.interruptions import unrate_interrupted
 from pyramid_solitaire.races.invitations import Invitations
 from pyramid_solitaire.races.lobbies import Lobbies
 from pyramid_solitaire.races.matching import Matchmaker
-from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.reading import RaceReader
 from pyramid_solitaire.races.recording_store import HAS_A_GHOST
 from pyramid_solitaire.races.retiming import retime_races
@@ -148,9 +147,9 @@ class Services:
         self.device_links = DeviceLinks(database, self.tokens, ids, clock)
         self.device_cookies = DeviceCookies(database)
         self.event_log = EventLog(database, self.feed, clock.synced)
-        self.online = Online(self.cache, clock.steady, self.worker_id)
+        self.presence = Presence(self.cache, clock, self.worker_id)
         self.blocks = Blocks(database, clock)
-        self.friends = Friends(database, self.online)
+        self.friends = Friends(database, self.presence)
 
     def _build_leaderboards(self) -> None:
         database, clock = self.database, self.clock
@@ -180,7 +179,7 @@ class Services:
     def _build_races(self) -> None:
         database, ids, clock = self.database, self.ids, self.clock.synced
         self.race_store = store = RaceStore(database, self.feed)
-        self.presence = presence = Presence(self.cache, self.clock, self.worker_id)
+        presence = self.presence
         self.race_editor = editor = RaceEditor(
             database,
             store,
@@ -197,16 +196,16 @@ class Services:
         house = ComputerOpponent(self.dealing_pool)
         dealer = RaceDealer(database, self.games, self.supply, self.verdicts, house, ids)
         self.lobbies = lobbies = Lobbies(
-            database, store, editor, presence, self.online, dealer, self.name_rules, ids, clock
+            database, store, editor, presence, dealer, self.name_rules, ids, clock
         )
-        self.rounds = Rounds(store, editor, lobbies, presence, self.online, dealer, ids)
+        self.rounds = Rounds(store, editor, lobbies, presence, dealer, ids)
         self.host_tools = HostTools(store, editor, lobbies, dealer, clock)
         self.matchmaker = Matchmaker(database, store, editor, lobbies, dealer, presence, ids, clock)
         self.invitations = Invitations(database, editor, self.event_log)
         self.races = RaceReader(database, store, presence, clock)
         self.series = SeriesReader(database, store)
         self.tables = TableReader(store, self.games, self.clock)
-        self.activity = ActivityReader(database, store, self.online, self.clock)
+        self.activity = ActivityReader(database, store, self.presence, self.clock)
 
     def _build_play(self) -> None:
         database, games, clock = self.database, self.games, self.clock
@@ -283,7 +282,7 @@ class Services:
         self.game_watches = GameWatches(self.games, self.sessions, feed, clock)
         self.race_watches = RaceWatches(database, self.race_store, self.presence, feed, clock)
         self.table_watches = TableWatches(self.games)
-        self.event_watches = EventWatches(self.event_log, self.invitations, self.online, feed)
+        self.event_watches = EventWatches(self.event_log, self.invitations, self.presence, feed)
         self.token_watches = TokenWatches(self.tokens, feed)
         self.public_views = PublicViews(database, self.race_store, self.replays, clock)
         self.renderer = Renderer()
@@ -302,9 +301,8 @@ class Services:
         repeat(self.feed.send, 0.02)
         repeat(self.feed.subscriptions.listen, 0.5)
         repeat(self.sessions.share, 0.1)
-        repeat(self.online.players.follow_changes, 0.1)
-        repeat(self.online.bots.follow_changes, 0.1)
-        repeat(self.online.renew, 2)
+        repeat(self.presence.share_online_changes, 0.1)
+        repeat(self.presence.renew, 2)
         repeat(self.ranks.refresh_recent, rank_cache.REFRESH_S)
         # Pushes.
         repeat(self.race_watches.push, 0.01)

@@ -169,7 +169,7 @@ def test_a_racer_shows_as_connected_on_another_worker_among_4001_watchers(stage,
         other = stage.add_worker()
         racers = stage.nobody.on(other).race({"code": code})["players"]
         assert [racer["connected"] for racer in racers] == [False, True]
-        assert len(run(services.presence.read(code))) < 300
+        assert len(run(services.presence.attendance(code))) < 300
         run(leave())
     assert [log for log in logs if log["log_level"] != "info"] == []
 

@@ -195,7 +195,7 @@ class Stage:
         """Moves the clock on, and returns once all that fell due has been done."""
         self.clock.jump(timedelta(seconds=seconds, **span))
         for each in self.workers:
-            each.run(each.services.online.renew())
+            each.run(each.services.presence.renew())
         worker = self.workers[0]
         services = worker.services
         # Another round may hold a claim, which puts the row off by a few seconds until it is met.

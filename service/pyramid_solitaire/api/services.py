@@ -17,7 +17,7 @@ from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.redis.cache import Cache
 from pyramid_solitaire.players.device_cookies import DeviceCookies
-from pyramid_solitaire.races.presence import Presence
+from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.settings import Settings
 
 

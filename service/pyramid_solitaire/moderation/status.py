@@ -8,6 +8,7 @@ from sqlalchemy import func, select, text
 
 from pyramid_solitaire.games.deals import stock
 from pyramid_solitaire.games.queries import people_racing
+from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.schema import (
     games,
@@ -18,7 +19,7 @@ from pyramid_solitaire.infra.postgres.schema import (
     seats,
 )
 from pyramid_solitaire.infra.redis.cache import Cache
-from pyramid_solitaire.players.online import Online
+from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.races.activity import LONGEST_GAME
 from pyramid_solitaire.races.status import STATUS_OF_ROW
 from pyramid_solitaire.rules import Passes
@@ -110,7 +111,7 @@ async def _ask_redis(
     try:
         if not (info := await cache.call("INFO")):
             return None, None
-        online = await Online(cache, lambda: now, "operator").count_people(racing)
+        online = await Presence(cache, ServiceClock(lambda: now), "operator").count_people(racing)
         return online, Redis(str(info["redis_version"]), info["used_memory"])
     finally:
         await cache.close()

@@ -9,8 +9,8 @@ from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Database, Queries
 from pyramid_solitaire.infra.postgres.schema import players
 from pyramid_solitaire.players.blocks import blocked_either_way
-from pyramid_solitaire.players.online import Online
 from pyramid_solitaire.players.pages import newest_first, player_page
+from pyramid_solitaire.players.presence import Presence
 
 _RACES_REMEMBERED = 500
 _MOST_FRIENDS = 1000
@@ -70,12 +70,12 @@ async def takes_invitation(queries: Queries, guest: wire.Player, inviter_id: str
 @dataclass
 class Friends:
     database: Database
-    online: Online
+    presence: Presence
 
     async def page(self, player_id: str, query: wire.FriendQuery) -> wire.FriendPage:
         estranged = await blocked_either_way(self.database, player_id)
         rivals = await self.database.rows(_RIVALS, id=player_id)
-        online = await self.online.players.among([row.id for row in rivals])
+        online = await self.presence.online_among([row.id for row in rivals])
         wanted = (
             row
             for row in rivals
@@ -89,7 +89,7 @@ class Friends:
         return wire.FriendPage(friends, cursor)
 
     async def bots(self, viewer_id: str | None, query: wire.PageQuery) -> wire.PlayerPage:
-        ids = await self.online.bots.some()
+        ids = await self.presence.online_bots()
         if viewer_id and ids:
             ids -= await blocked_either_way(self.database, viewer_id)
         return player_page("bots", await self.database.rows(_OPEN_BOTS, ids=list(ids)), query)

@@ -9,7 +9,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.games.queries import people_racing
 from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.postgres.database import Database
-from pyramid_solitaire.players.online import Online
+from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.rules import Passes
 
@@ -21,7 +21,7 @@ LONGEST_GAME = timedelta(hours=1, minutes=1)
 class ActivityReader:
     database: Database
     store: RaceStore
-    online: Online
+    presence: Presence
     clock: ServiceClock
     _counting: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
     _latest: tuple[datetime, wire.Activity] | None = field(default=None, init=False)
@@ -42,7 +42,7 @@ class ActivityReader:
         }
         counts = Counter(waiting.values())
         return wire.Activity(
-            await self.online.count_people(racing | waiting.keys()),
+            await self.presence.count_people(racing | waiting.keys()),
             len(racing),
             wire.WaitingCounts(*(counts[passes] for passes in Passes)),
         )

@@ -20,9 +20,9 @@ from pyramid_solitaire.leaderboards import club_points
 from pyramid_solitaire.leaderboards.scoring import Scoring
 from pyramid_solitaire.players.events import EventLog, NewEvent
 from pyramid_solitaire.players.locks import LockedPlayer, lock_players
+from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.races import transitions
 from pyramid_solitaire.races.meetings import with_forecast
-from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.ratings import rate_race
 from pyramid_solitaire.races.store import RaceStore

@@ -9,7 +9,7 @@ from collections.abc import Set
 from datetime import datetime, timedelta
 
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.races.presence import Attendance, is_connected
+from pyramid_solitaire.players.presence import Attendance, is_connected
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.wire.errors import NotHostError, RefusalError, RematchWaitingError
 

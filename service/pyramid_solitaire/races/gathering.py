@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
+from pyramid_solitaire.players.presence import Attendance
 from pyramid_solitaire.races import transitions
-from pyramid_solitaire.races.presence import Attendance
 from pyramid_solitaire.races.race import Race
 
 _UNHEARD_OF = timedelta(minutes=2)

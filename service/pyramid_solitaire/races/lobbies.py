@@ -10,14 +10,13 @@ from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.leaderboards.stats.racing import read_experiences
 from pyramid_solitaire.players.events import NewEvent
 from pyramid_solitaire.players.names.rules import NameRules
-from pyramid_solitaire.players.online import Online
+from pyramid_solitaire.players.presence import Presence, connected_in
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import admission, gathering, hosting, opening, transitions
 from pyramid_solitaire.races.dealing import RaceDealer
 from pyramid_solitaire.races.editing import RaceEdit, RaceEditor
 from pyramid_solitaire.races.formats import FORMATS
 from pyramid_solitaire.races.invitations import end_invitation
-from pyramid_solitaire.races.presence import Presence, connected_in
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.store import RaceStore
 
@@ -30,7 +29,6 @@ class Lobbies:
     store: RaceStore
     editor: RaceEditor
     presence: Presence
-    online: Online
     dealer: RaceDealer
     name_rules: NameRules
     ids: RandomIds
@@ -77,7 +75,7 @@ class Lobbies:
         )
         if not known:
             await end_invitation(edit.tx, player.id, race.code)
-        self.presence.heard_from(race.code, player.id)
+        self.presence.note_request(race.code, player.id)
         await self.start_if_complete(edit, previous)
 
     async def leave(self, player_id: str, code: str) -> Race:
@@ -113,7 +111,7 @@ class Lobbies:
         return edit.race
 
     async def start(self, player_id: str, code: str) -> Race:
-        attendance = await self.presence.read(code)
+        attendance = await self.presence.attendance(code)
         async with self.editor.edit(code) as edit:
             edit.race = transitions.start(edit.race, player_id, attendance, edit.now)
         return edit.race
@@ -132,12 +130,12 @@ class Lobbies:
             await self.store.schedule(edit.tx, race, now)
             if race.awaits_schedule and race.countdown_at and now >= race.countdown_at:
                 seated = [seat.player_id for seat in race.seats]
-                there = await self.connected(race) | await self.online.players.among(seated)
+                there = await self.connected(race) | await self.presence.online_among(seated)
                 edit.race = transitions.start_as_scheduled(race, there, now)
                 return
             edit.race = transitions.finish_if_played_out(transitions.cancel_if_idle(race, now), now)
             if edit.race.is_gathering:
-                attendance = await self.presence.read_strictly(code)
+                attendance = await self.presence.strict_attendance(code)
                 edit.race = gathering.without_absentees(edit.race, attendance, now)
             await self.start_if_complete(edit, await self._previous(edit))
 
@@ -147,14 +145,14 @@ class Lobbies:
 
     async def connected(self, *rounds: Race) -> set[str]:
         """Those who are connected to any of these races."""
-        found = await self.presence.exchange([race.code for race in rounds])
+        found = await self.presence.attendances([race.code for race in rounds])
         return set().union(*(connected_in(each, self.clock()) for each in found.values()))
 
     async def going_before(self, player_id: str, previous: Race) -> set[str]:
         """The players whose seats in the rematch this one may not take."""
         if previous.seat_of(player_id):
             return set()
-        attendance = await self.presence.read(previous.code)
+        attendance = await self.presence.attendance(previous.code)
         return previous.format.seats_kept(previous, attendance, self.clock())
 
     async def is_regular(
@@ -183,5 +181,5 @@ class Lobbies:
         connected, online = await self.connected(previous, race), set()
         if race.format.last_seats_wait:
             staying = {seat.player_id for seat in previous.seats if not seat.gone}
-            online = await self.online.players.among(staying - connected)
+            online = await self.presence.online_among(staying - connected)
         edit.race = opening.start_if_complete(race, previous, connected, online, edit.now)

@@ -15,6 +15,7 @@ from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.leaderboards.stats.store import read_ratings
 from pyramid_solitaire.players.blocks import blocked_either_way
+from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import opening, transitions
 from pyramid_solitaire.races.dealing import RaceDealer
@@ -22,7 +23,6 @@ from pyramid_solitaire.races.editing import RaceEditor
 from pyramid_solitaire.races.formats import QUICK
 from pyramid_solitaire.races.lobbies import Lobbies
 from pyramid_solitaire.races.opening import Deal
-from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.ratings import FIRST_RATING
 from pyramid_solitaire.races.store import RaceStore
@@ -85,7 +85,7 @@ class Matchmaker:
             return race if race.seat_of(seat.player_id) and not race.over else None
         race = transitions.join(race, seat, set(), edit.now, regular=True)
         edit.race = race.with_seat(seat.player_id, ready=True, wants_people=seat.wants_people)
-        self.presence.heard_from(code, seat.player_id)
+        self.presence.note_request(code, seat.player_id)
         await self.lobbies.start_if_complete(edit, None)
         await edit.save()
         return edit.race

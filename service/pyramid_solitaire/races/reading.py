@@ -23,8 +23,8 @@ from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.schema import club_bars, players, race_details, races, seats
 from pyramid_solitaire.players.export import Paged
+from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.races.playback import play_back
-from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.recording_store import race_of_house_game
 from pyramid_solitaire.races.status import STATUS_OF_ROW
@@ -97,10 +97,10 @@ class RaceReader:
     async def answer(self, race: Race, viewer_id: str | None, origin: str) -> wire.Race:
         """The reply to a request on this race, which also shows the caller to be connected."""
         if viewer_id and (race.seat_of(viewer_id) or viewer_id == race.unseated_host_id):
-            self.presence.heard_from(race.code, viewer_id)
+            self.presence.note_request(race.code, viewer_id)
         elif viewer_id and race.format.last_seats_wait:
-            self.presence.heard_from_spectator(race.code, viewer_id)
-        attendance = await self.presence.read(race.code)
+            self.presence.note_spectator_request(race.code, viewer_id)
+        attendance = await self.presence.attendance(race.code)
         now = self.clock()
         return RaceScene(race, attendance, now).view(viewer_id, origin, now)
 
@@ -164,7 +164,7 @@ class RaceReader:
     ) -> wire.RacePage:
         items: list[wire.Race] = []
         async for some in self.store.read_in_turns([place.id for place in places[: query.limit]]):
-            attendance = await self.presence.exchange([race.code for race in some])
+            attendance = await self.presence.attendances([race.code for race in some])
             now = self.clock()
             items += (
                 RaceScene(race, attendance[race.code], now).view(viewer_id, origin, now)

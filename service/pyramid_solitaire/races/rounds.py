@@ -6,13 +6,12 @@ from msgspec.structs import replace
 
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
-from pyramid_solitaire.players.online import Online
+from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races import admission, opening, transitions
 from pyramid_solitaire.races.dealing import RaceDealer
 from pyramid_solitaire.races.editing import RaceEditor
 from pyramid_solitaire.races.lobbies import Lobbies
-from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.races.transitions import refuse_unless_host
@@ -25,7 +24,6 @@ class Rounds:
     editor: RaceEditor
     lobbies: Lobbies
     presence: Presence
-    online: Online
     dealer: RaceDealer
     ids: RandomIds
     _opening: KeyedSemaphore = field(default_factory=KeyedSemaphore, init=False)
@@ -38,7 +36,7 @@ class Rounds:
             if not previous.over and previous.previous_code:
                 previous = await self.store.read(previous.previous_code)
         if previous.seat_of(player.id):
-            self.presence.heard_from(previous.code, player.id)
+            self.presence.note_request(previous.code, player.id)
         following = await self._following(previous)
         if following and not following.cancelled:
             if player.id == following.unseated_host_id and following.format.host_sits_out:
@@ -62,7 +60,7 @@ class Rounds:
             return await self.next(host, code)
         there = await self.lobbies.connected(previous, following) | {host.id}
         # Someone who played the last round, and is now looking at its replay, is there too.
-        there |= await self.online.players.among([s.player_id for s in previous.seats if s.moved])
+        there |= await self.presence.online_among([s.player_id for s in previous.seats if s.moved])
         async with self.editor.edit(following.code) as edit:
             if edit.race.takes_players:
                 refuse_unless_host(edit.race, host.id, "start the next round")
@@ -84,7 +82,7 @@ class Rounds:
             kept = await self.lobbies.going_before(opener.id, previous)
             room = previous.max_players - len(previous.terms.rivals)
             transitions.refuse_if_kept(kept.difference(previous.terms.barred), room)
-        attendance = await self.presence.read(previous.code)
+        attendance = await self.presence.attendance(previous.code)
         async with self._opening[previous.code]:  # Or all who tap at once would each take a deal.
             if await self.store.rematch_code(previous.code) != previous.rematch_code:
                 return None

@@ -9,7 +9,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.races.presence import Attendance
+from pyramid_solitaire.players.presence import Attendance
 from pyramid_solitaire.races.race import IDLE_LOBBY_LIFE, Race, Seat, race_over, too_late
 from pyramid_solitaire.wire.errors import (
     BarredError,

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.game import RACE_IDLE_LIMIT
 from pyramid_solitaire.games.view import game_status
+from pyramid_solitaire.players.presence import Attendance, is_connected
 from pyramid_solitaire.races.changes import changes_between
 from pyramid_solitaire.races.playback import play_back
-from pyramid_solitaire.races.presence import Attendance, is_connected
 from pyramid_solitaire.races.race import Race, Seat
 from pyramid_solitaire.races.transitions import objection_to_start
 from pyramid_solitaire.rules import seed_hash

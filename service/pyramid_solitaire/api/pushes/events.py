@@ -9,7 +9,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.api.pushes.refresher import Refresher
 from pyramid_solitaire.infra.redis.feed import EventsAdded, Feed, Notice
 from pyramid_solitaire.players.events import EventLog
-from pyramid_solitaire.players.online import Online
+from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races.invitations import Invitations
 
@@ -28,10 +28,12 @@ class Reader:
 
 
 class EventWatches:
-    def __init__(self, log: EventLog, invitations: Invitations, online: Online, feed: Feed) -> None:
+    def __init__(
+        self, log: EventLog, invitations: Invitations, presence: Presence, feed: Feed
+    ) -> None:
         self._log = log
         self._invitations = invitations
-        self._online = online
+        self._presence = presence
         self._feed = feed
         self._readers: dict[str, list[Reader]] = {}
         self.refresher = Refresher(self._refresh, batch_size=100)
@@ -48,7 +50,7 @@ class EventWatches:
             place = await self._log.number_of(caller.id, after)
         reader = Reader(caller, place, deque(first), on_change)
         self._readers.setdefault(caller.id, []).append(reader)
-        self._online.enter(caller.id, caller.bot)
+        self._presence.watch_events(caller.id, caller.bot)
         self._feed.follow(caller.id, partial(self.refresher.mark, caller.id))
         return reader
 
@@ -65,7 +67,7 @@ class EventWatches:
         if not self._readers[caller.id]:
             del self._readers[caller.id]
         self._feed.unfollow(caller.id)
-        self._online.leave(caller.id, caller.bot)
+        self._presence.unwatch_events(caller.id, caller.bot)
 
     async def reconcile(self) -> None:
         await self.refresher.refresh_all(self._readers)

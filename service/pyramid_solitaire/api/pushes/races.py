@@ -14,7 +14,7 @@ from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
 from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.redis.feed import Feed, GameChanged, Notice, RaceChanged
-from pyramid_solitaire.races.presence import MOST_PRESENT, NAMELESS, Attendance, Presence
+from pyramid_solitaire.players.presence import ANONYMOUS, MAX_TRACKED, Attendance, Presence
 from pyramid_solitaire.races.race import Race
 from pyramid_solitaire.races.store import RaceStore
 from pyramid_solitaire.races.view import RaceScene
@@ -95,9 +95,9 @@ class RaceWatches:
                 if watched is None or watched.behind:
                     watched = await self._read(code)
         watched.watchers[on_change] = whole
-        viewer_id = viewer_id or NAMELESS
+        viewer_id = viewer_id or ANONYMOUS
         watched.viewers[viewer_id] += 1
-        if len(watched.present) < MOST_PRESENT or viewer_id in watched.race.audience:
+        if len(watched.present) < MAX_TRACKED or viewer_id in watched.race.audience:
             self._note_present(watched, viewer_id)
         # The reply to `watch` does not wait for the next push.
         if not watched.scene.still_shows(watched.race, watched.attendance, self._clock()):
@@ -111,7 +111,7 @@ class RaceWatches:
         if not watched.watchers:
             del self._watched[code]
             self._feed.unfollow(code)
-        viewer_id = viewer_id or NAMELESS
+        viewer_id = viewer_id or ANONYMOUS
         watched.viewers[viewer_id] -= 1
         if not watched.viewers[viewer_id]:
             del watched.viewers[viewer_id]
@@ -120,7 +120,7 @@ class RaceWatches:
     async def reconcile(self) -> None:
         """Also brings new names, renews this worker's presence, and notices who has lapsed."""
         await self._comparer.refresh_all(self._watched)
-        await self.presence_changes.refresh_all(self._presence.unshared())
+        await self.presence_changes.refresh_all(self._presence.unshared_races())
 
     async def push(self) -> None:
         """Waits for a change, then shows every race that may be shown again."""
@@ -139,7 +139,7 @@ class RaceWatches:
 
     async def _read(self, code: str) -> WatchedRace:
         race = await self._store.read(code)
-        attendance = await self._presence.read(code)
+        attendance = await self._presence.attendance(code)
         watched = self._watched.get(code)
         if watched is None:
             scene = RaceScene(race, attendance, self._clock())
@@ -178,7 +178,7 @@ class RaceWatches:
                 return
 
     async def _refresh(self, codes: list[str]) -> None:
-        attendance = await self._presence.exchange(codes)
+        attendance = await self._presence.attendances(codes)
         for code, race in (await self._store.read_all(codes)).items():
             if watched := self._watched.get(code):
                 watched.behind = self.refresher.is_marked(code)
@@ -191,7 +191,7 @@ class RaceWatches:
         await self.refresher.refresh_all(await self._store.differing(copies))
 
     async def _exchange_presence(self, codes: list[str]) -> None:
-        for code, attendance in (await self._presence.exchange(codes)).items():
+        for code, attendance in (await self._presence.attendances(codes)).items():
             if watched := self._watched.get(code):
                 watched.attendance = attendance
                 if not watched.scene.still_shows(watched.race, attendance, self._clock()):
@@ -214,19 +214,19 @@ class RaceWatches:
 
     def _saved(self, race: Race) -> None:
         if watched := self._watched.get(race.code):
-            attendance = self._presence.brought_up_to_date(race.code, watched.attendance)
+            attendance = self._presence.with_local_changes(race.code, watched.attendance)
             self._offer(watched, race, attendance)
 
     def _note_present(self, watched: WatchedRace, player_id: str) -> None:
         if player_id not in watched.present:
             watched.present.add(player_id)
-            watched.attendance[player_id] = self._presence.watch(watched.race.code, player_id)
+            watched.attendance[player_id] = self._presence.watch_race(watched.race.code, player_id)
             self.presence_changes.mark(watched.race.code)
 
     def _note_absent(self, watched: WatchedRace, player_id: str) -> None:
         if player_id in watched.present:
             watched.present.remove(player_id)
-            self._presence.unwatch(watched.race.code, player_id)
+            self._presence.unwatch_race(watched.race.code, player_id)
             self.presence_changes.mark(watched.race.code)
 
     def _push_soon(self, watched: WatchedRace) -> None:

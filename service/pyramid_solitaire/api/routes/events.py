@@ -9,7 +9,7 @@ from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
 from pyramid_solitaire.players.events import EventLog
-from pyramid_solitaire.players.online import Online
+from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.races.invitations import Invitations
 from pyramid_solitaire.races.reading import RaceReader
 from pyramid_solitaire.wire.errors import (
@@ -33,14 +33,14 @@ async def list_events(
     me: Me,
     params: Query[wire.EventQuery],
     event_log: Part[EventLog],
-    online: Part[Online],
+    presence: Part[Presence],
 ) -> wire.EventPage:
     """List your events, oldest first.
 
     They are kept for seven days. Ask again with the last `id` as `after`, and none is missed or
     repeated. The socket pushes the same events.
     """
-    online.heard_from(me.id, me.bot)
+    presence.note_events_request(me.id, me.bot)
     return await event_log.page(me.id, params)
 
 

@@ -18,7 +18,7 @@ from pyramid_solitaire.games.replays import Replays
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.infra.clock import ServiceClock
-from pyramid_solitaire.races.presence import Presence
+from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.rules import Move, Verdict
 from pyramid_solitaire.wire.errors import (
     AgainstTheRulesError,
@@ -103,7 +103,9 @@ async def get_game(
     clock: Part[ServiceClock],
 ) -> wire.Game:
     """Read one of your games."""
-    return presence.showed(me.id, game_view(await games.read_own(me.id, game_id), clock()))
+    game = game_view(await games.read_own(me.id, game_id), clock())
+    presence.note_game_shown(me.id, game)
+    return game
 
 
 @post(
@@ -131,7 +133,7 @@ async def play_move(
     """
     game = await referee.move(me.id, game_id, data.move, data.version)
     if game.race_code:
-        presence.heard_from(game.race_code, me.id)
+        presence.note_request(game.race_code, me.id)
     return game_view(game, clock())
 
 

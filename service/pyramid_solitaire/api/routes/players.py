@@ -19,9 +19,9 @@ from pyramid_solitaire.leaderboards.stats.reader import Statistics
 from pyramid_solitaire.players.device_links import DeviceLinks
 from pyramid_solitaire.players.erasure import Eraser
 from pyramid_solitaire.players.export import Exporter
+from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.players.registration import Registrar
 from pyramid_solitaire.players.tokens import Tokens
-from pyramid_solitaire.races.presence import Presence
 from pyramid_solitaire.races.reading import RaceReader
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 
@@ -90,8 +90,9 @@ async def list_games(
     if params.download:
         return OrTable(await downloads.pages(partial(history.page, me.id), params))
     page = await history.page(me.id, params)
-    games = [presence.showed(me.id, game) for game in page.items]
-    return OrTable(wire.GamePage(games, page.next))
+    for game in page.items:
+        presence.note_game_shown(me.id, game)
+    return OrTable(page)
 
 
 @get("/me/dailies", example=examples.CALENDAR)

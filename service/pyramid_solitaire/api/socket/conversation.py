@@ -133,7 +133,7 @@ class Conversation:
             self._out_of_step.add(game_id)
             raise
         if game.race_code and game.race_code not in self.watches:
-            parts.presence.heard_from(game.race_code, player_id)
+            parts.presence.note_request(game.race_code, player_id)
         short = message.short and game.version == message.version + 1 and not game.end_reason
         if isinstance(watch := self.watches.get(game_id), GameWatch):
             watch.note_move(game, short=short)
@@ -166,7 +166,7 @@ class Conversation:
             old.stop()
         reply = watch.snapshot()
         if isinstance(reply, messages.GameMessage) and self._caller:
-            self._parts.presence.showed(self._caller.id, reply.game)
+            self._parts.presence.note_game_shown(self._caller.id, reply.game)
         return reply
 
     def _unwatch(self, subject: str) -> None:

@@ -44,7 +44,7 @@ class Bench:
         usual, cost = self.picked(DEFAULT_DIFFICULTIES, self.size)
         yield "CPU for a usual deal", cost
         yield "Usual deals that are easy", share(one.difficulty == "easy" for one in usual)
-        players = {"Guided": lambda whim: Player.guided(whim, self.passes), "Casual": Player}
+        players = {"Guided": lambda seed: Player.guided(seed, self.passes), "Casual": Player}
         for name, player in players.items():
             wins = (player(seed).wins(self.start(seed)) for seed, _ in usual)
             yield f"{name} player's wins on usual deals", share(wins)

@@ -1,4 +1,4 @@
-"""Ways to come by positions, for the tests of the rules and the solver."""
+"""Builds positions for the tests of the rules and the solver."""
 
 from pyramid_solitaire.rules import (
     CARDS,

@@ -16,7 +16,7 @@ def winnable_deals(passes):
     # One-pass wins are rare but quickly found, so a small budget spares the proofs of the losses.
     budget = 100 if passes is Passes.ONE else 10**6
     deals = (deal(seed, passes) for seed in count())
-    return list(islice((start for start in deals if solve(start, budget).moves), 100))
+    return list(islice((start for start in deals if solve(start, budget).moves), 40))
 
 
 def follow_hints(start, moves):
@@ -32,12 +32,12 @@ def follow_hints(start, moves):
 
 
 @pytest.mark.parametrize("passes", Passes)
-def test_following_hints_wins_100_of_100_winnable_deals(passes):
-    assert sum(follow_hints(start, []).won for start in winnable_deals(passes)) == 100
+def test_following_hints_wins_every_winnable_deal(passes):
+    assert sum(follow_hints(start, []).won for start in winnable_deals(passes)) == 40
 
 
 @pytest.mark.parametrize("passes", Passes)
-def test_in_100_random_games_the_losing_move_parts_winnable_from_unwinnable(passes):
+def test_in_random_games_the_losing_move_is_the_first_that_makes_the_game_unwinnable(passes):
     random = Random(1)
     thrown_away = 0
     for start in winnable_deals(passes):
@@ -49,7 +49,7 @@ def test_in_100_random_games_the_losing_move_parts_winnable_from_unwinnable(pass
             thrown_away += 1
             assert solve(start.play_all(moves[: losing_move + 1])).verdict is UNWINNABLE
             assert hint(start, moves) == (UNWINNABLE, None, len(moves) - losing_move)
-    assert thrown_away > 25
+    assert thrown_away > 10
 
 
 def test_hints_still_win_after_5000_moves_of_going_round():

@@ -1,4 +1,4 @@
-"""A player who knows only what a person has seen. It grades deals, races and judges moves.
+"""The computer player, which cannot see the stock. It grades deals, races and judges moves.
 
-Pure like the solver: no clock, no I/O, and no chance but from a seed that is passed in.
+Pure, like the solver: no clock and no I/O. All randomness comes from a seed that is passed in.
 """

@@ -1,4 +1,4 @@
-"""Grades a deal by who wins it, and finds deals of a grade."""
+"""Grades a deal by which simulated player wins it, and finds deals of a given grade."""
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import count
@@ -9,9 +9,9 @@ from pyramid_solitaire.rules import Deck, Difficulty, Passes, Position, Seed, Ve
 from pyramid_solitaire.solver import solve
 
 _EASY = (9, 12)
-"""The casual player's wins, and out of how many tries."""
+"""An easy deal: the casual player wins at least 9 tries of 12."""
 _MEDIUM = (4, 8)
-"""The same for the guided player."""
+"""A medium deal: the guided player wins at least 4 tries of 8."""
 
 
 class Graded(NamedTuple):
@@ -21,36 +21,36 @@ class Graded(NamedTuple):
 
 def grade(deck: Deck, passes: Passes) -> Difficulty:
     start = Position.deal(deck, passes)
-    return _by_tips(start) or _by_search(start)
+    return _grade_by_tips(start) or _grade_by_search(start)
 
 
 def first_graded(
     seeds: Sequence[Seed], passes: Passes, wanted: Collection[Difficulty]
 ) -> Graded | None:
-    """The first seed that passes a quick look and has a wanted grade, if there is one."""
-    # One game rules most deals out.
-    scout = Player.guided("look", passes) if Difficulty.MEDIUM in wanted else Player("look")
+    """The first seed found to have a wanted grade. A quick filter may skip some that have it."""
+    # One trial game rules out most deals.
+    trial_player = Player.guided("look", passes) if Difficulty.MEDIUM in wanted else Player("look")
     for seed in seeds:
         deck = shuffle(seed)
         start = Position.deal(deck, passes)
         if Difficulty.HARD in wanted:
             found: Difficulty | None = grade(deck, passes)
         else:
-            found = _by_tips(start) if scout.wins(start) else None
+            found = _grade_by_tips(start) if trial_player.wins(start) else None
         if found and found in wanted:
             return Graded(seed, found)
     return None
 
 
-def _by_tips(start: Position) -> Difficulty | None:
+def _grade_by_tips(start: Position) -> Difficulty | None:
     if _wins_enough(start, Player, *_EASY):
         return Difficulty.EASY
-    if _wins_enough(start, lambda whim: Player.guided(whim, start.passes), *_MEDIUM):
+    if _wins_enough(start, lambda seed: Player.guided(seed, start.passes), *_MEDIUM):
         return Difficulty.MEDIUM
     return None
 
 
-def _by_search(start: Position) -> Difficulty:
+def _grade_by_search(start: Position) -> Difficulty:
     verdict = solve(start).verdict
     if verdict is not Verdict.WINNABLE:
         return Difficulty(verdict)

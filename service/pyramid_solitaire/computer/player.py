@@ -1,4 +1,4 @@
-"""One player of any strength: casual, until tips and then samples are added."""
+"""The simulated player. It is casual by default; tips and then sampling make it stronger."""
 
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
@@ -11,33 +11,33 @@ from pyramid_solitaire.computer.tips import GUIDE, Tip
 from pyramid_solitaire.computer.view import View
 from pyramid_solitaire.rules import REMOVALS, Move, Passes, Position
 
-_PATIENT_PASSES = 2
-"""Nobody passes up a match for longer."""
+_MAX_IDLE_PASSES = 2
+"""After this many passes without a removal, tips can no longer make the player skip one."""
 _STRONGEST_SAMPLES = 16
 
 
 class Turn(NamedTuple):
     move: Move
-    on_offer: int
+    removal_count: int
     """How many removals there were to choose from."""
     after: Position
 
 
 class Player(NamedTuple):
-    whim: str
-    """Seeds all of the player's chance."""
+    seed: str
+    """Seeds all of the player's random choices."""
     tips: Sequence[Tip] = ()
     sample_count: int = 0
-    oversight: float = 0
-    """How often a match goes unnoticed."""
+    miss_rate: float = 0
+    """The probability of overlooking the available removals on a turn."""
 
     @classmethod
-    def guided(cls, whim: str, passes: Passes) -> "Player":
-        return cls(whim, GUIDE[passes])
+    def guided(cls, seed: str, passes: Passes) -> "Player":
+        return cls(seed, GUIDE[passes])
 
     @classmethod
-    def strongest(cls, whim: str, passes: Passes) -> "Player":
-        return cls(whim, GUIDE[passes], _STRONGEST_SAMPLES)
+    def strongest(cls, seed: str, passes: Passes) -> "Player":
+        return cls(seed, GUIDE[passes], _STRONGEST_SAMPLES)
 
     def wins(self, start: Position) -> bool:
         position = start
@@ -46,17 +46,17 @@ class Player(NamedTuple):
         return position.won
 
     def play(self, position: Position) -> Iterator[Turn]:
-        """Until the game is won or stuck."""
+        """Yields each turn, until the game is won or stuck."""
         idle_passes = 0
-        notice = Random(self.whim) if self.oversight else None
+        random = Random(self.seed) if self.miss_rate else None
         while not (position.won or position.stuck):
             legal = position.legal_moves()
-            onward = None if legal[-1] in REMOVALS else legal[-1]
-            removals = legal[:-1] if onward else legal
-            move = onward
-            if removals and not (onward and notice and notice.random() < self.oversight):
-                patient = idle_passes < _PATIENT_PASSES
-                move = self._choose(View.of(position), removals, onward, patient=patient)
+            draw_move = None if legal[-1] in REMOVALS else legal[-1]
+            removals = legal[:-1] if draw_move else legal
+            move = draw_move
+            if removals and not (draw_move and random and random.random() < self.miss_rate):
+                may_skip = idle_passes < _MAX_IDLE_PASSES
+                move = self._choose(View.of(position), removals, draw_move, may_skip=may_skip)
             assert move
             before, position = position, position.play(move)
             if move in REMOVALS:
@@ -66,28 +66,34 @@ class Player(NamedTuple):
             yield Turn(move, len(removals), position)
 
     def _choose(
-        self, view: View, removals: list[Move], onward: Move | None, *, patient: bool
+        self, view: View, removals: list[Move], draw_move: Move | None, *, may_skip: bool
     ) -> Move | None:
         """`onward` is the draw or recycle, if there is one."""
-        may_wait = bool(onward) and patient
-        if self.sample_count and (best := self._likeliest(view, removals, onward)):
+        may_wait = bool(draw_move) and may_skip
+        if self.sample_count and (best := self._best_by_sampling(view, removals, draw_move)):
             removals = [move for move in removals if move in best]
-            may_wait = onward in best and not is_exact(view)
-        liked = removals
+            may_wait = draw_move in best and not is_exact(view)
+        preferred = removals
         for tip in self.tips:
-            liked = tip.narrow(view, liked)
-        return min(liked or ([] if may_wait else removals), key=self._luck, default=onward)
+            preferred = tip.narrow(view, preferred)
+        return min(
+            preferred or ([] if may_wait else removals), key=self._tie_breaker, default=draw_move
+        )
 
-    def _likeliest(self, view: View, removals: list[Move], onward: Move | None) -> list[Move]:
+    def _best_by_sampling(
+        self, view: View, removals: list[Move], draw_move: Move | None
+    ) -> list[Move]:
         """The moves that win in the most samples; none if nothing wins."""
         if kings := list(filter(view.is_king, removals)):
             return kings
-        moves = [*removals, onward] if onward else removals
-        most = None if is_exact(view) else self.sample_count
-        solved = [one.wins for one in islice(samples(view, moves, self.whim), most) if one.wins]
+        moves = [*removals, draw_move] if draw_move else removals
+        limit = None if is_exact(view) else self.sample_count
+        solved = [
+            sample.wins for sample in islice(samples(view, moves, self.seed), limit) if sample.wins
+        ]
         wins = [sum(column) for column in zip(*solved, strict=True)]
         return [move for move, won in zip(moves, wins, strict=False) if won == max(wins) > 0]
 
-    def _luck(self, move: Move) -> bytes:
-        """Ties fall alike for all players with one whim, so that only their tips part them."""
-        return sha256(f"{self.whim}:{move}".encode()).digest()
+    def _tie_breaker(self, move: Move) -> bytes:
+        """Players with the same seed break ties alike, so that only their tips make them differ."""
+        return sha256(f"{self.seed}:{move}".encode()).digest()

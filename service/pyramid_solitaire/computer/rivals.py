@@ -1,4 +1,7 @@
-"""The house's rivals: how well each level plays, and when it moves."""
+"""The computer's rivals in a race: how well each level plays, and when it moves.
+
+Pauses are measured in *beats*. A level's `win_s` sets the length of its beat.
+"""
 
 from collections.abc import Callable, Sequence
 from math import inf
@@ -9,64 +12,65 @@ from pyramid_solitaire.computer.player import Player, Turn
 from pyramid_solitaire.computer.tips import GUIDE
 from pyramid_solitaire.rules import DRAW, RECYCLE, REMOVALS, Deck, Move, Passes, Position
 
-_BEATS_A_WIN = 100
+_BEATS_PER_WIN = 100
 """About how many beats a three-pass win takes."""
-_MOVES_A_WIN = 68
-_FIRST_LOOK = 3
-_QUICKEST_TAP_MS = 220
-_FORM = 0.1
-"""The spread of a rival's pace from one game to the next."""
+_MOVES_PER_WIN = 68
+_BEATS_BEFORE_FIRST_MOVE = 3
+_MIN_PAUSE_MS = 220
+_PACE_SPREAD = 0.1
+"""The log-normal sigma of a rival's pace from one game to the next."""
 
 
-class Character(NamedTuple):
-    face: str
+class Level(NamedTuple):
+    animal: str
     names: str
     player: Callable[[str, Passes], Player]
     win_s: int
     """How long a three-pass win takes."""
-    draw: float
-    """Beats for a draw. A plain match takes two."""
-    choice: float
-    """Beats more for each other match on offer."""
-    unevenness: float
-    lapses: float = 0
+    draw_beats: float
+    """The pause before a draw. Removing a pair takes two beats."""
+    choice_beats: float
+    """The extra pause for each other removal that is available."""
+    pause_spread: float
+    """The log-normal sigma of each pause."""
+    long_pause_rate: float = 0
     """The share of moves that come after a long pause."""
 
 
-def _classic(whim: str, passes: Passes) -> Player:
-    return Player(whim, [tip for tip in GUIDE[passes] if tip.classic])
+def _with_classic_tips(seed: str, passes: Passes) -> Player:
+    return Player(seed, [tip for tip in GUIDE[passes] if tip.classic])
 
 
 LEVELS = {
-    1: Character(
+    1: Level(
         "tortoise",
         "Dozy Pebble Amble Mossy Dawdle Button Plod",
-        lambda whim, _: Player(whim, oversight=0.12),
-        win_s=240, draw=0.9, choice=0.3, unevenness=0.3, lapses=0.03,
+        lambda seed, _: Player(seed, miss_rate=0.12),
+        win_s=240, draw_beats=0.9, choice_beats=0.3, pause_spread=0.3, long_pause_rate=0.03,
     ),
-    2: Character(
+    2: Level(
         "camel",
         "Dune Biscuit Humph Sandy Fig Saddle Nomad",
-        lambda whim, _: Player(whim),
-        win_s=160, draw=1.0, choice=0.3, unevenness=0.2,
+        lambda seed, _: Player(seed),
+        win_s=160, draw_beats=1.0, choice_beats=0.3, pause_spread=0.2,
     ),
-    3: Character(
+    3: Level(
         "owl",
         "Sage Quill Hoot Ember Dusk Scribe Ponder",
-        _classic,
-        win_s=105, draw=0.7, choice=1.8, unevenness=0.3,
+        _with_classic_tips,
+        win_s=105, draw_beats=0.7, choice_beats=1.8, pause_spread=0.3,
     ),
-    4: Character(
+    4: Level(
         "cat",
         "Whisker Onyx Pounce Saffron Velvet Cinder Sly",
         Player.guided,
-        win_s=70, draw=0.6, choice=0.8, unevenness=0.5, lapses=0.02,
+        win_s=70, draw_beats=0.6, choice_beats=0.8, pause_spread=0.5, long_pause_rate=0.02,
     ),
-    5: Character(
+    5: Level(
         "falcon",
         "Zephyr Talon Comet Dart Gale Flint Arrow",
         Player.strongest,
-        win_s=45, draw=0.9, choice=0.9, unevenness=0.2,
+        win_s=45, draw_beats=0.9, choice_beats=0.9, pause_spread=0.2,
     ),
 }  # fmt: skip
 
@@ -77,40 +81,40 @@ class Timed(NamedTuple):
 
 
 def names_of(levels: Sequence[int]) -> list[str]:
-    """All different, for up to seven rivals."""
+    """A different name for each rival, for up to seven rivals."""
     unused = {level: iter(names_at(level)) for level in levels}
     return [next(unused[level]) for level in levels]
 
 
 def names_at(level: int) -> list[str]:
-    character = LEVELS[level]
-    return [f"{name} the {character.face.title()}" for name in character.names.split()]
+    spec = LEVELS[level]
+    return [f"{name} the {spec.animal.title()}" for name in spec.names.split()]
 
 
-def perform(deck: Deck, passes: Passes, level: int, whim: str) -> list[Timed]:
-    """A whole game, until it is won or stuck."""
-    character, chance = LEVELS[level], Random(f"pace:{whim}")
-    beat_ms = 1000 * character.win_s / _BEATS_A_WIN * chance.lognormvariate(0, _FORM)
-    beats: float = _FIRST_LOOK
+def perform(deck: Deck, passes: Passes, level: int, seed: str) -> list[Timed]:
+    """Plays a whole game, until it is won or stuck, and gives each move a time."""
+    spec, random = LEVELS[level], Random(f"pace:{seed}")
+    beat_ms = 1000 * spec.win_s / _BEATS_PER_WIN * random.lognormvariate(0, _PACE_SPREAD)
+    beats: float = _BEATS_BEFORE_FIRST_MOVE
     timed = []
-    for turn in character.player(whim, passes).play(Position.deal(deck, passes)):
-        pause = _beats(turn, character) * chance.lognormvariate(0, character.unevenness)
-        beats += max(pause, _QUICKEST_TAP_MS / beat_ms)
-        if chance.random() < character.lapses:
-            beats += chance.uniform(3, 6)
+    for turn in spec.player(seed, passes).play(Position.deal(deck, passes)):
+        pause = _pause_beats(turn, spec) * random.lognormvariate(0, spec.pause_spread)
+        beats += max(pause, _MIN_PAUSE_MS / beat_ms)
+        if random.random() < spec.long_pause_rate:
+            beats += random.uniform(3, 6)
         timed.append(Timed(turn.move, round(beats * beat_ms)))
     return timed
 
 
 def levels_around(move_ms: float | None) -> tuple[int, int]:
-    """The two levels whose pace is nearest to this one. A newcomer gets the first two."""
-    win_s = _MOVES_A_WIN * move_ms / 1000 if move_ms else inf
+    """The two levels nearest to this time per move. With no time, the lowest two."""
+    win_s = _MOVES_PER_WIN * move_ms / 1000 if move_ms else inf
     slower = max((level for level in LEVELS if LEVELS[level].win_s >= win_s), default=1)
     slower = min(slower, max(LEVELS) - 1)
     return slower, slower + 1
 
 
-def _beats(turn: Turn, character: Character) -> float:
+def _pause_beats(turn: Turn, spec: Level) -> float:
     if turn.move in (DRAW, RECYCLE):
-        return character.draw + character.choice * bool(turn.on_offer)
-    return len(REMOVALS[turn.move]) + character.choice * (turn.on_offer - 1)
+        return spec.draw_beats + spec.choice_beats * bool(turn.removal_count)
+    return len(REMOVALS[turn.move]) + spec.choice_beats * (turn.removal_count - 1)

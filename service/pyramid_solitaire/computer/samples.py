@@ -1,4 +1,4 @@
-"""Which moves keep a win, in orders of the stock that fit what the player has seen."""
+"""Samples stock orders that fit what the player has seen, and finds the winning moves in each."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -11,12 +11,12 @@ from pyramid_solitaire.rules import CARDS, REMOVALS, Card, Move, Passes, Positio
 from pyramid_solitaire.solver import DEFAULT_BUDGET
 from pyramid_solitaire.solver.search import OutOfBudgetError, Search
 
-_FEW_CARDS = 4
-"""Every order of so few is tried."""
+_MAX_EXHAUSTIVE_CARDS = 4
+"""With at most this many unseen cards, every order is tried."""
 _BUDGET = 3_000
-"""Positions for one sampled order. The rare order that needs more is left out."""
-_SETTING_UP = 40
-"""What a search costs before it begins, in positions."""
+"""Positions to search for one order. The rare order that needs more is left out."""
+_SETUP_COST = 40
+"""The cost of creating a search, in positions."""
 
 
 class Sample(NamedTuple):
@@ -26,34 +26,34 @@ class Sample(NamedTuple):
 
 
 def is_exact(view: View) -> bool:
-    """Whether `samples` comes to an end, having tried all that matters."""
-    return _order_is_no_secret(view) or len(view.stock) <= _FEW_CARDS
+    """Whether `samples` is finite and covers every order that matters."""
+    return _order_needs_no_guess(view) or len(view.stock) <= _MAX_EXHAUSTIVE_CARDS
 
 
-def samples(view: View, moves: Sequence[Move | None], whim: str) -> Iterator[Sample]:
+def samples(view: View, moves: Sequence[Move | None], seed: str) -> Iterator[Sample]:
     """A move of None stands for the position as it is."""
     if view.passes is Passes.UNLIMITED:
         after = [view.after(move) if move in REMOVALS else view for move in moves]
         yield Sample(tuple(_wins_in_any_order(_without_order(each)) for each in after), 0)
-    elif _order_is_no_secret(view):
-        yield _solve(view.imagine(view.stock), moves, DEFAULT_BUDGET)
+    elif _order_needs_no_guess(view):
+        yield _solve(view.with_stock_order(view.stock), moves, DEFAULT_BUDGET)
     elif is_exact(view):
         for order in permutations(view.stock):
-            yield _solve(view.imagine(order), moves, _BUDGET)
+            yield _solve(view.with_stock_order(order), moves, _BUDGET)
     else:
         for number in count():
-            order = tuple(sorted(view.stock, key=_shuffled(whim, number).index))
-            yield _solve(view.imagine(order), moves, _BUDGET)
+            order = tuple(sorted(view.stock, key=_shuffled(seed, number).index))
+            yield _solve(view.with_stock_order(order), moves, _BUDGET)
 
 
-def _order_is_no_secret(view: View) -> bool:
+def _order_needs_no_guess(view: View) -> bool:
     return not view.first_pass or view.passes is Passes.UNLIMITED
 
 
 @lru_cache(maxsize=1024)
-def _shuffled(whim: str, number: int) -> list[Card]:
-    """One order serves a whole game, so that sampling moves the chances little between moves."""
-    return Random(f"{whim}:{number}").sample(CARDS, len(CARDS))
+def _shuffled(seed: str, number: int) -> list[Card]:
+    """The same orders are used for a whole game, which reduces the noise from move to move."""
+    return Random(f"{seed}:{number}").sample(CARDS, len(CARDS))
 
 
 def _without_order(view: View) -> View:
@@ -62,7 +62,7 @@ def _without_order(view: View) -> View:
 
 @lru_cache(maxsize=1024)
 def _wins_in_any_order(view: View) -> bool:
-    return _solve(view.imagine(view.stock), [None], DEFAULT_BUDGET).wins == (True,)
+    return _solve(view.with_stock_order(view.stock), [None], DEFAULT_BUDGET).wins == (True,)
 
 
 def _solve(position: Position, moves: Sequence[Move | None], budget: int) -> Sample:
@@ -72,4 +72,4 @@ def _solve(position: Position, moves: Sequence[Move | None], budget: int) -> Sam
         wins = tuple(search.winning_pairs(each) is not None for each in after)
     except OutOfBudgetError:
         wins = None
-    return Sample(wins, _SETTING_UP + budget - search.budget)
+    return Sample(wins, _SETUP_COST + budget - search.budget)

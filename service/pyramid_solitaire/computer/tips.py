@@ -1,4 +1,4 @@
-"""The guide's tips. Each narrows the removals on offer; if none is left, the player draws."""
+"""The strategy guide's tips. Each filters the legal removals. If none is left, the player draws."""
 
 from collections.abc import Callable
 from itertools import combinations
@@ -17,19 +17,22 @@ class Tip(NamedTuple):
     advice: str
     narrow: Callable[[View, list[Move]], list[Move]]
     classic: bool = False
+    """Whether this is traditional advice."""
     helps: tuple[Passes, ...] = ()
-    """The pass modes in which it was measured to win more games."""
+    """The pass modes in which the tip was measured to win more games."""
 
 
-def best(moves: list[Move], score: Callable[[Move], float]) -> list[Move]:
+def top_scoring(moves: list[Move], score: Callable[[Move], float]) -> list[Move]:
     if len(moves) < 2:
         return moves
     scores = [score(move) for move in moves]
-    return [move for move, own in zip(moves, scores, strict=True) if own == max(scores)]
+    return [
+        move for move, move_score in zip(moves, scores, strict=True) if move_score == max(scores)
+    ]
 
 
 def kings_first(view: View, moves: list[Move]) -> list[Move]:
-    return best(moves, view.is_king)
+    return top_scoring(moves, view.is_king)
 
 
 def mean_row(view: View, move: Move) -> float:
@@ -37,15 +40,15 @@ def mean_row(view: View, move: Move) -> float:
 
 
 def clear_evenly(view: View, moves: list[Move]) -> list[Move]:
-    return best(moves, lambda move: mean_row(view, move))
+    return top_scoring(moves, lambda move: mean_row(view, move))
 
 
 def dig_upwards(view: View, moves: list[Move]) -> list[Move]:
-    return best(moves, lambda move: -mean_row(view, move))
+    return top_scoring(moves, lambda move: -mean_row(view, move))
 
 
 def uncover_most(view: View, moves: list[Move]) -> list[Move]:
-    return best(moves, lambda move: len(view.freed_by(move)))
+    return top_scoring(moves, lambda move: len(view.freed_by(move)))
 
 
 def pyramid_first(view: View, moves: list[Move]) -> list[Move]:
@@ -65,27 +68,27 @@ def strands_a_card(view: View, move: Move) -> bool:
     after = view.after(move)
     for rank in {RANK[card] for card in REMOVALS[move]} - {KING}:
         partners = [set(after.pyramid_partners(place)) for place in after.places_of(rank)]
-        spares = after.spares(KING - rank)
-        for size in range(spares + 1, len(partners) + 1):
+        talon_count = after.talon_count(KING - rank)
+        for size in range(talon_count + 1, len(partners) + 1):
             for group in combinations(partners, size):
-                if len(set[int]().union(*group)) + spares < size:
+                if len(set[int]().union(*group)) + talon_count < size:
                     return True
     return False
 
 
-def mind_resting_partners(view: View, moves: list[Move]) -> list[Move]:
+def avoid_stranding_a_card(view: View, moves: list[Move]) -> list[Move]:
     return [move for move in moves if not strands_a_card(view, move)]
 
 
 def keep_one_for_the_apex(view: View, moves: list[Move]) -> list[Move]:
-    apex = view.dealt[0]
+    apex = view.pyramid[0]
 
     def takes_the_last_partner(move: Move) -> bool:
         return (
             view.is_waste_pair(move)
             and apex not in REMOVALS[move]
             and RANK[view.waste[-1]] + RANK[apex] == KING
-            and view.spares(RANK[view.waste[-1]]) == 1
+            and view.talon_count(RANK[view.waste[-1]]) == 1
         )
 
     return [move for move in moves if not takes_the_last_partner(move)]
@@ -95,16 +98,18 @@ def hardest_first(view: View, moves: list[Move]) -> list[Move]:
     def other_partners(move: Move) -> int:
         return len(view.pyramid_partners(view.places(move)[0]))
 
-    hardest = best(list(filter(view.is_waste_pair, moves)), lambda move: -other_partners(move))
+    hardest = top_scoring(
+        list(filter(view.is_waste_pair, moves)), lambda move: -other_partners(move)
+    )
     return [move for move in moves if move in hardest or not view.is_waste_pair(move)]
 
 
 def dig_out_the_waste(view: View, moves: list[Move]) -> list[Move]:
     def buried_partners(move: Move) -> int:
-        wanted = {KING - RANK[view.dealt[place]] for place in view.freed_by(move)}
+        wanted = {KING - RANK[view.pyramid[place]] for place in view.freed_by(move)}
         return sum(RANK[card] in wanted for card in view.after(move).waste[-3:])
 
-    return best(moves, buried_partners) if view.last_pass else moves
+    return top_scoring(moves, buried_partners) if view.last_pass else moves
 
 
 def wait_for_the_pyramid(view: View, moves: list[Move]) -> list[Move]:
@@ -112,8 +117,8 @@ def wait_for_the_pyramid(view: View, moves: list[Move]) -> list[Move]:
         if view.last_pass or not view.is_waste_pair(move):
             return False
         (place,) = view.places(move)
-        rank = RANK[view.dealt[place]]
-        short = len(view.places_of(rank)) > view.spares(KING - rank)
+        rank = RANK[view.pyramid[place]]
+        short = len(view.places_of(rank)) > view.talon_count(KING - rank)
         return short and any(
             ROW_OF[other] >= ROW_OF[place] - 1 for other in view.pyramid_partners(place)
         )
@@ -124,10 +129,10 @@ def wait_for_the_pyramid(view: View, moves: list[Move]) -> list[Move]:
 def set_up_a_match(view: View, moves: list[Move]) -> list[Move]:
     def next_matches(move: Move) -> int:
         after = view.after(move)
-        cards = [after.dealt[place] for place in free_places(after.shape)] + [*after.waste[-1:]]
-        return sum(RANK[one] + RANK[other] == KING for one, other in combinations(cards, 2))
+        cards = [after.pyramid[place] for place in free_places(after.shape)] + [*after.waste[-1:]]
+        return sum(RANK[first] + RANK[other] == KING for first, other in combinations(cards, 2))
 
-    return best(moves, next_matches)
+    return top_scoring(moves, next_matches)
 
 
 def skip_idle_matches(view: View, moves: list[Move]) -> list[Move]:
@@ -147,7 +152,7 @@ TIPS = (
         "Watch for a card resting on its own partner",
         "A 6 that rests on a 7, directly or through other cards, can never take that 7. "
         "Pass up any match that uses a partner which such a card cannot do without.",
-        mind_resting_partners,
+        avoid_stranding_a_card,
         classic=True,
         helps=_ALWAYS,
     ),
@@ -251,4 +256,4 @@ TIPS = (
 )
 
 GUIDE = {passes: tuple(tip for tip in TIPS if passes in tip.helps) for passes in Passes}
-"""What the guided player follows."""
+"""The tips that the guided player follows in each pass mode."""

@@ -1,4 +1,4 @@
-"""What a person at the table knows. Honest players get this, and never the position."""
+"""What a person at the table knows. The computer decides from this, never from the position."""
 
 from functools import cache
 from typing import NamedTuple
@@ -8,18 +8,18 @@ from pyramid_solitaire.rules.pyramid import COVERS, free_places
 
 
 @cache
-def burden(place: int) -> frozenset[int]:
+def blockers(place: int) -> frozenset[int]:
     """Every place that must be cleared before this one is free."""
-    return frozenset(COVERS[place]).union(*map(burden, COVERS[place]))
+    return frozenset(COVERS[place]).union(*map(blockers, COVERS[place]))
 
 
 class View(NamedTuple):
-    dealt: tuple[Card, ...]
+    pyramid: tuple[Card, ...]
     """The pyramid as it was dealt."""
     shape: int
     waste: tuple[Card, ...]
     stock: tuple[Card, ...]
-    """Sorted on the first pass, when counting tells its cards but not their order."""
+    """Sorted on the first pass, when a player can deduce its cards but not their order."""
     passes: Passes
     pass_number: int
 
@@ -43,15 +43,15 @@ class View(NamedTuple):
     def last_pass(self) -> bool:
         return not self.passes.allows(self.pass_number + 1)
 
-    def imagine(self, stock: tuple[Card, ...]) -> Position:
+    def with_stock_order(self, stock: tuple[Card, ...]) -> Position:
         """The position, if the stock lay in this order."""
         talon = self.waste + stock
         return Position.of(
-            self.dealt + talon, self.passes, self.shape, talon, len(self.waste), self.pass_number
+            self.pyramid + talon, self.passes, self.shape, talon, len(self.waste), self.pass_number
         )
 
     def places(self, move: Move) -> list[int]:
-        return [self.dealt.index(card) for card in REMOVALS[move] if card in self.dealt]
+        return [self.pyramid.index(card) for card in REMOVALS[move] if card in self.pyramid]
 
     def is_king(self, move: Move) -> bool:
         return len(REMOVALS[move]) == 1
@@ -75,11 +75,11 @@ class View(NamedTuple):
     def places_of(self, rank: int) -> list[int]:
         return [
             place
-            for place, card in enumerate(self.dealt)
+            for place, card in enumerate(self.pyramid)
             if RANK[card] == rank and self.shape >> place & 1
         ]
 
-    def spares(self, rank: int) -> int:
+    def talon_count(self, rank: int) -> int:
         """How many cards of this rank the stock and waste still hold."""
         return [RANK[card] for card in self.waste + self.stock].count(rank)
 
@@ -87,6 +87,6 @@ class View(NamedTuple):
         """The partners that can be free together with this card: neither rests on the other."""
         return [
             other
-            for other in self.places_of(KING - RANK[self.dealt[place]])
-            if other not in burden(place) and place not in burden(other)
+            for other in self.places_of(KING - RANK[self.pyramid[place]])
+            if other not in blockers(place) and place not in blockers(other)
         ]

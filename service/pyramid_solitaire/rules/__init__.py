@@ -1,4 +1,4 @@
-"""The game itself: pure, standard library only, no clock."""
+"""The rules of the game. Pure: only the standard library, with no clock and no I/O."""
 
 from pyramid_solitaire.rules.cards import CARDS, KING, RANK, Card, parse_card
 from pyramid_solitaire.rules.decks import Deck, parse_deck

@@ -11,10 +11,10 @@ Card = NewType("Card", str)
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 KING = 13
-MAX_TYPED_CARDS = 4096
-"""Characters, for a whole deck with its layout."""
-MAX_TYPED_MOVE = 128
-"""Characters, for a move or one card."""
+MAX_DECK_TEXT_LENGTH = 4096
+"""The most characters accepted for a deck, whitespace included."""
+MAX_MOVE_TEXT_LENGTH = 128
+"""The most characters accepted for a move or a card."""
 
 CARDS: tuple[Card, ...] = tuple(Card(rank + suit) for rank in RANKS for suit in SUITS)
 RANK: dict[Card, int] = {card: RANKS.index(card[0]) + 1 for card in CARDS}
@@ -26,8 +26,8 @@ _SEPARATORS = re.compile(r"""[\s,;+"'\[\]]+""")
 _CARD = re.compile(f"[{RANKS}][{SUITS}]")
 
 
-def visible(typed: str) -> str:
-    """Drops what pasting brings along unseen: byte order marks, joiners, emoji selectors."""
+def strip_invisible(typed: str) -> str:
+    """Drops invisible characters that come with pasted text, such as BOMs and emoji selectors."""
     return "".join(
         char
         for char in typed
@@ -35,21 +35,21 @@ def visible(typed: str) -> str:
     )
 
 
-def words(typed: str) -> list[str]:
+def split_words(typed: str) -> list[str]:
     """Splits typed cards or moves at spaces, commas, semicolons, plus signs, quotes, brackets."""
-    check_length(typed, MAX_TYPED_CARDS, "a deck")
-    # One by one, which is linear. Characters that would combine make no card anyway.
-    plain = "".join([unicodedata.normalize("NFKC", char) for char in visible(typed)])
-    return [word for word in _SEPARATORS.split(plain) if word]
+    check_length(typed, MAX_DECK_TEXT_LENGTH, "a deck")
+    # Normalising each character alone takes linear time. No card has combining characters.
+    normalized = "".join([unicodedata.normalize("NFKC", char) for char in strip_invisible(typed)])
+    return [word for word in _SEPARATORS.split(normalized) if word]
 
 
 def parse_cards(typed: str) -> list[Card]:
     """Reads any number of cards as people type them: `10h 3c`, `6♥+7♠`, `6h7s`."""
     cards: list[Card] = []
-    for word in words(typed):
-        plain = word.upper().translate(_SUIT_SYMBOLS).replace("10", "T")
-        names = _CARD.findall(plain)
-        if "".join(names) != plain:
+    for word in split_words(typed):
+        normalized = word.upper().translate(_SUIT_SYMBOLS).replace("10", "T")
+        names = _CARD.findall(normalized)
+        if "".join(names) != normalized:
             raise MalformedError(
                 f"{quoted(word)} is not a card; write a rank ({RANKS}) and a suit ({SUITS})"
             )
@@ -58,7 +58,7 @@ def parse_cards(typed: str) -> list[Card]:
 
 
 def parse_card(typed: str) -> Card:
-    check_length(typed, MAX_TYPED_MOVE, "a card")
+    check_length(typed, MAX_MOVE_TEXT_LENGTH, "a card")
     cards = parse_cards(typed)
     if len(cards) != 1:
         raise MalformedError(f"{quoted(typed)} is not one card")

@@ -12,10 +12,10 @@ Deck: TypeAlias = tuple[Card, ...]
 
 def parse_deck(typed: str | Sequence[str]) -> Deck:
     """Reads a list of cards, or one string split by spaces, commas or line ends."""
-    named = parse_cards(typed) if isinstance(typed, str) else typed
-    if len(named) != len(CARDS):
-        raise MalformedError(f"a deck has {len(CARDS)} cards, but this one has {len(named)}")
-    cards = [parse_card(one) for one in named]
+    names = parse_cards(typed) if isinstance(typed, str) else typed
+    if len(names) != len(CARDS):
+        raise MalformedError(f"a deck has {len(CARDS)} cards, but this one has {len(names)}")
+    cards = [parse_card(name) for name in names]
     counts = Counter(cards)
     if len(counts) != len(CARDS):
         repeated = " ".join(card for card in CARDS if counts[card] > 1)

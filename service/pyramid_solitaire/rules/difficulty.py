@@ -1,10 +1,10 @@
-"""How hard a deal is for someone who cannot see the stock."""
+"""How hard a deal is for a player who cannot see the stock."""
 
 from enum import StrEnum
 
 
 class Difficulty(StrEnum):
-    """Who can win a deal without knowing the stock. The easiest grade that fits holds."""
+    """Set by the weakest simulated player that wins the deal without seeing the stock."""
 
     EASY = "easy"
     MEDIUM = "medium"

@@ -1,4 +1,4 @@
-"""The two ways in which the rules say no."""
+"""The errors for malformed input and for illegal moves."""
 
 from enum import StrEnum
 
@@ -32,15 +32,15 @@ class IllegalMoveError(ValueError):
         return self.detail
 
 
-def check_length(typed: str, most: int, what: str) -> None:
-    """Comes before normalising, whose time grows with the square of a run of combining marks."""
-    if len(typed) > most:
+def check_length(typed: str, max_length: int, what: str) -> None:
+    """Call before normalising, which takes quadratic time on a run of combining marks."""
+    if len(typed) > max_length:
         raise MalformedError(
-            f"{what} is typed in at most {most:,} characters, but this has {len(typed):,}"
+            f"{what} is typed in at most {max_length:,} characters, but this has {len(typed):,}"
         )
 
 
 def quoted(typed: object) -> str:
-    """Someone's input, made short and printable for an error message."""
+    """A user's input, shortened and made printable for an error message."""
     text = repr(typed)
     return text if len(text) <= _QUOTE_LIMIT else text[:_QUOTE_LIMIT] + "..."

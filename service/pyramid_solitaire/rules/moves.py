@@ -5,11 +5,11 @@ from typing import NewType
 from pyramid_solitaire.rules.cards import (
     CARDS,
     KING,
-    MAX_TYPED_MOVE,
+    MAX_MOVE_TEXT_LENGTH,
     RANK,
     Card,
     parse_cards,
-    words,
+    split_words,
 )
 from pyramid_solitaire.rules.errors import MalformedError, check_length, quoted
 
@@ -18,7 +18,7 @@ Move = NewType("Move", str)
 DRAW = Move("draw")
 RECYCLE = Move("recycle")
 UNDO = Move("undo")
-"""Stands in a game's log, but is never a move of a position."""
+"""Appears in a game's log, but `Position.play` never accepts it."""
 
 
 def removal(*cards: Card) -> Move:
@@ -47,11 +47,11 @@ _CANONICAL: dict[str, Move] = {move: move for move in (DRAW, RECYCLE, UNDO, *REM
 
 
 def parse_move(typed: str) -> Move:
-    """Reads a move as people type it. Whether it is legal is for a position to say."""
+    """Reads a move as people type it. Does not check that the move is legal."""
     if move := _CANONICAL.get(typed):
         return move
-    check_length(typed, MAX_TYPED_MOVE, "a move")
-    if move := _CANONICAL.get(" ".join(words(typed)).lower()):
+    check_length(typed, MAX_MOVE_TEXT_LENGTH, "a move")
+    if move := _CANONICAL.get(" ".join(split_words(typed)).lower()):
         return move
     try:
         cards = parse_cards(typed)

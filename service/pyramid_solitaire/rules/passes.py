@@ -14,10 +14,10 @@ class Passes(StrEnum):
     UNLIMITED = "unlimited"
 
     def allows(self, pass_number: int) -> bool:
-        return pass_number <= _MOST_PASSES[self]
+        return pass_number <= _PASS_LIMITS[self]
 
 
-_MOST_PASSES = {Passes.ONE: 1, Passes.THREE: 3, Passes.UNLIMITED: inf}
+_PASS_LIMITS = {Passes.ONE: 1, Passes.THREE: 3, Passes.UNLIMITED: inf}
 
 
 def parse_passes(typed: str | int) -> Passes:

@@ -12,7 +12,7 @@ from pyramid_solitaire.rules.moves import DRAW, RECYCLE, REMOVALS, UNDO, Move, c
 from pyramid_solitaire.rules.passes import Passes
 from pyramid_solitaire.rules.pyramid import COVERS, FULL_SHAPE, PLACES, free_places
 
-# For each card, its removals by the other card. A King is its own partner.
+# Maps each card to its partners, and each partner to their removal. A King is its own partner.
 _REMOVALS_OF: dict[Card, dict[Card, Move]] = {
     card: {
         cards[-1] if cards[0] == card else cards[0]: move
@@ -36,7 +36,7 @@ class Position(NamedTuple):
     pass_number: int
     pyramid: tuple[Card | None, ...]
     free: tuple[Card, ...]
-    """The pyramid's free cards."""
+    """The pyramid cards that no other card covers."""
 
     @classmethod
     def deal(cls, deck: Deck, passes: Passes) -> "Position":
@@ -79,7 +79,7 @@ class Position(NamedTuple):
 
     @property
     def stuck(self) -> bool:
-        """No pyramid card can ever be removed again. The stock's order plays no part in this."""
+        """No pyramid card can ever be removed again. Does not depend on the stock's order."""
         if _removals_among(self.free):
             return False
         first = 0
@@ -87,9 +87,9 @@ class Position(NamedTuple):
             first = max(self.drawn - 1, 0)
             while first and RANK[self.talon[first]] == KING:
                 first -= 1
-        within_reach = self.talon[first:]
+        reachable = self.talon[first:]
         for card in self.free:
-            if not _PARTNERS[card].isdisjoint(within_reach):
+            if not _PARTNERS[card].isdisjoint(reachable):
                 return False
         return not self.won
 
@@ -110,7 +110,7 @@ class Position(NamedTuple):
         return moves
 
     def play(self, move: Move) -> "Position":
-        """The position after `move`, or an `IllegalMoveError` that says why there is none."""
+        """The position after `move`. Raises `IllegalMoveError` if the move is not allowed."""
         deck, passes, shape, talon, drawn, pass_number, pyramid, free = self
         if move == DRAW:
             if drawn == len(talon):
@@ -120,7 +120,7 @@ class Position(NamedTuple):
             self._check_recycle()
             return Position(deck, passes, shape, talon, 0, pass_number + 1, pyramid, free)
         if move not in REMOVALS:
-            raise _not_a_removal(move)
+            raise _invalid_removal_error(move)
         top = talon[drawn - 1] if drawn else None
         for card in REMOVALS[move]:
             if card in free:
@@ -131,7 +131,7 @@ class Position(NamedTuple):
                 drawn -= 1
                 talon = talon[:drawn] + talon[drawn + 1 :]
             else:
-                raise self._not_playable(card)
+                raise self._unplayable_card_error(card)
         free = tuple([deck[place] for place in free_places(shape)])
         return Position(deck, passes, shape, talon, drawn, pass_number, pyramid, free)
 
@@ -165,7 +165,7 @@ class Position(NamedTuple):
         if not self.waste:
             raise IllegalMoveError(Reason.WASTE_EMPTY, "The waste is empty")
 
-    def _not_playable(self, card: Card) -> IllegalMoveError:
+    def _unplayable_card_error(self, card: Card) -> IllegalMoveError:
         if card in self.pyramid:
             covers = [self.pyramid[place] for place in COVERS[self.pyramid.index(card)]]
             names = " and ".join(cover for cover in covers if cover)
@@ -185,7 +185,7 @@ def _removals_among(free: tuple[Card, ...]) -> tuple[Move, ...]:
     return tuple(sorted(found))
 
 
-def _not_a_removal(move: Move) -> IllegalMoveError:
+def _invalid_removal_error(move: Move) -> IllegalMoveError:
     if move == UNDO:
         return IllegalMoveError(Reason.NOTHING_TO_UNDO, "There is no move to undo")
     cards = cards_of(move)

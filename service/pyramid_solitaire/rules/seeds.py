@@ -6,22 +6,22 @@ from hashlib import sha256
 from itertools import groupby
 from typing import NewType
 
-from pyramid_solitaire.rules.cards import CARDS, visible
+from pyramid_solitaire.rules.cards import CARDS, strip_invisible
 from pyramid_solitaire.rules.decks import Deck
 from pyramid_solitaire.rules.errors import MalformedError, check_length
 
 Seed = NewType("Seed", str)
 
 MAX_SEED_LENGTH = 64
-MAX_TYPED_LENGTH = 512
-"""With the spaces, punctuation and separate accents that the canonical form drops or joins."""
+MAX_SEED_TEXT_LENGTH = 512
+"""The most characters accepted before normalising, which drops punctuation and joins accents."""
 
 
 def parse_seed(typed: str | int) -> Seed:
     """The canonical form, in which `Pizza Night!` and `pizza_night` are one seed."""
-    check_length(str(typed), MAX_TYPED_LENGTH, "a seed")
-    folded = unicodedata.normalize("NFKC", visible(str(typed))).lower()
-    runs = groupby(unicodedata.normalize("NFKC", folded), key=_separates)
+    check_length(str(typed), MAX_SEED_TEXT_LENGTH, "a seed")
+    folded = unicodedata.normalize("NFKC", strip_invisible(str(typed))).lower()
+    runs = groupby(unicodedata.normalize("NFKC", folded), key=_is_separator)
     seed = "-".join("".join(run) for separator, run in runs if not separator)
     if not seed:
         raise MalformedError("a seed needs at least one letter, digit or symbol")
@@ -47,6 +47,6 @@ def seed_hash(seed: Seed) -> str:
     return sha256(seed.encode()).hexdigest()
 
 
-def _separates(char: str) -> bool:
+def _is_separator(char: str) -> bool:
     category = unicodedata.category(char)
     return category[0] in "ZP" or category == "Cc"

@@ -1,4 +1,4 @@
-"""What can be said of a position's chances."""
+"""The solver's verdict on a position."""
 
 from enum import StrEnum
 

@@ -1,4 +1,4 @@
-"""Turns the pairs that a search found into every move that a player makes."""
+"""Expands the pairs that a search found into a full list of moves, with draws and Kings."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -6,20 +6,20 @@ from pyramid_solitaire.rules import DRAW, KING, RANK, RECYCLE, Card, Move, Posit
 from pyramid_solitaire.rules.pyramid import free_places
 
 
-def spell_out(position: Position, pairs: Iterable[Sequence[Card]]) -> tuple[Move, ...]:
+def expand_to_moves(position: Position, pairs: Iterable[Sequence[Card]]) -> tuple[Move, ...]:
     """Takes Kings as they turn up, and draws or recycles only to reach the next pair's card."""
-    table = _Table(position)
-    moves = list(table.take_kings())
+    piles = _Piles(position)
+    moves = list(piles.take_kings())
     for pair in pairs:
         for card in pair:
-            moves += table.take(card)
+            moves += piles.take(card)
         moves.append(removal(*pair))
-        moves += table.take_kings()
+        moves += piles.take_kings()
     return tuple(moves)
 
 
-class _Table:
-    """Piles that change in place: playing positions would take longer than most searches."""
+class _Piles:
+    """Mutable piles. Building a `Position` for each move would cost more than most searches."""
 
     def __init__(self, position: Position) -> None:
         self._deck = position.deck
@@ -29,7 +29,7 @@ class _Table:
         self._places = {card: place for place, card in enumerate(position.pyramid) if card}
 
     def take(self, card: Card) -> Iterator[Move]:
-        """Takes the card off the table, with the moves that bring it up."""
+        """Removes the card, and yields the moves that are needed to reach it first."""
         if card in self._places:
             self._shape ^= 1 << self._places[card]
             return
@@ -46,7 +46,7 @@ class _Table:
         self._waste.pop()
 
     def take_kings(self) -> Iterator[Move]:
-        while kings := [p for p in free_places(self._shape) if RANK[self._deck[p]] == KING]:
+        while kings := [at for at in free_places(self._shape) if RANK[self._deck[at]] == KING]:
             self._shape ^= 1 << kings[0]
             yield Move(self._deck[kings[0]])
         while self._shape and self._waste and RANK[self._waste[-1]] == KING:

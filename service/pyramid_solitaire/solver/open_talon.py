@@ -1,11 +1,12 @@
-"""The game in which any card of the stock or waste may be played at any time.
+"""Solves a relaxed game, in which any card of the talon (stock and waste) is always playable.
 
-That is exactly the game with unlimited passes, and whatever is lost in it is lost with fewer.
+The relaxed game equals the game with unlimited passes. A position that is lost in it is lost in
+every pass mode, so the main search uses it for pruning.
 
-Two ranks that add up to 13 form a *family*, such as the Fives and Eights. Where the talon holds
-too few partners for a family's pyramid cards, the family has a *debt*: so many pairs must be made
-inside the pyramid. Taking a card with the talon leaves the debt as it was. So the talon drops out,
-and a position is just a shape and six debts, packed like one half of a tally.
+Two ranks that add up to 13 form a *family*, such as the Fives and Eights. If the talon holds too
+few partners for a family's pyramid cards, the family has a *debt*: the number of pairs that must be
+made inside the pyramid. Pairing a pyramid card with a talon card leaves the debt unchanged. So the
+talon can be ignored, and a position is a shape and six debts, packed like half a tally (tally.py).
 """
 
 from collections.abc import Sequence
@@ -22,16 +23,18 @@ def free_mask(shape: int) -> int:
     return sum(1 << place for place in free_places(shape))
 
 
-@cache  # Asked only about free cards of one rank: a few thousand masks in all.
-def bits(places: int) -> tuple[int, ...]:
-    """Each place as a mask of its own, the bottom row first, since that more often wins."""
+@cache  # Called only with free cards of one rank: a few thousand masks in all.
+def single_bits(places: int) -> tuple[int, ...]:
+    """Splits a mask into one mask for each place, bottom row first, which wins more often."""
     return tuple(1 << place for place in reversed(range(PLACES)) if places >> place & 1)
 
 
-class _Debtor(NamedTuple):
+class _FamilyInDebt(NamedTuple):
     lows: int
+    """A mask of the places that were dealt the family's lower rank."""
     highs: int
     unit: int
+    """The value of one debt of this family in the packed debts."""
     debt: int
 
 
@@ -39,48 +42,48 @@ class OpenTalon:
     def __init__(self, places_of: Sequence[int]) -> None:
         """`places_of[rank]` is a mask of the pyramid places that were dealt that rank."""
         self._places_of = places_of
-        self._families: dict[int, tuple[int, list[_Debtor]]] = {}
-        self._known: dict[int, bool] = {}
+        self._families: dict[int, tuple[int, list[_FamilyInDebt]]] = {}
+        self._cache: dict[int, bool] = {}
 
     def winnable(self, shape: int, debts: int) -> bool:
         if not debts:
             return True
-        carefree, debtors = self._families.get(debts) or self._sort_families(debts)
-        while gone := free_mask(shape) & carefree:
-            shape ^= gone
+        unconstrained, in_debt = self._families.get(debts) or self._split_families(debts)
+        while removable := free_mask(shape) & unconstrained:
+            shape ^= removable
         key = debts << PLACES | shape
-        known = self._known.get(key)
-        if known is None:
-            known = self._known[key] = self._any_move_wins(shape, debts, debtors)
-        return known
+        cached = self._cache.get(key)
+        if cached is None:
+            cached = self._cache[key] = self._any_move_wins(shape, debts, in_debt)
+        return cached
 
-    def _any_move_wins(self, shape: int, debts: int, debtors: list[_Debtor]) -> bool:
+    def _any_move_wins(self, shape: int, debts: int, in_debt: list[_FamilyInDebt]) -> bool:
         free = free_mask(shape)
-        for lows, highs, unit, debt in debtors:
+        for lows, highs, unit, debt in in_debt:
             if free & lows and free & highs:
-                for low in bits(free & lows):
-                    for high in bits(free & highs):
+                for low in single_bits(free & lows):
+                    for high in single_bits(free & highs):
                         if self.winnable(shape ^ low ^ high, debts - unit):
                             return True
-                        if debt == 1:  # Nothing beats settling a debt, so there is no other hope.
+                        if debt == 1:  # Paying off a last debt is never worse than another move.
                             return False
-        for lows, highs, _, debt in debtors:
+        for lows, highs, _, debt in in_debt:
             for places in (lows, highs):
                 if free & places and (shape & places).bit_count() > debt:
-                    for card in bits(free & places):
+                    for card in single_bits(free & places):
                         if self.winnable(shape ^ card, debts):
                             return True
         return False
 
-    def _sort_families(self, debts: int) -> tuple[int, list[_Debtor]]:
-        """The places whose cards can always go as soon as they are free, and the debtors."""
-        carefree = self._places_of[KING]
-        debtors = []
+    def _split_families(self, debts: int) -> tuple[int, list[_FamilyInDebt]]:
+        """Returns the places that are safe to clear as soon as free, and the families in debt."""
+        unconstrained = self._places_of[KING]
+        in_debt = []
         for low in range(1, 7):
             lows, highs, unit = self._places_of[low], self._places_of[KING - low], FAMILY_UNIT[low]
             if debt := debts // unit & 7:
-                debtors.append(_Debtor(lows, highs, unit, debt))
+                in_debt.append(_FamilyInDebt(lows, highs, unit, debt))
             else:
-                carefree |= lows | highs
-        self._families[debts] = carefree, debtors
-        return carefree, debtors
+                unconstrained |= lows | highs
+        self._families[debts] = unconstrained, in_debt
+        return unconstrained, in_debt

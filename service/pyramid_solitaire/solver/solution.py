@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyramid_solitaire.rules import Move, Passes, Position, Seed, Verdict, shuffle
-from pyramid_solitaire.solver.line import spell_out
+from pyramid_solitaire.solver.line import expand_to_moves
 from pyramid_solitaire.solver.search import OutOfBudgetError, Search
 
 DEFAULT_BUDGET = 600_000
@@ -28,7 +28,7 @@ def solve_with(search: Search, position: Position) -> Solution:
         return Solution(Verdict.UNKNOWN, ())
     if pairs is None:
         return Solution(Verdict.UNWINNABLE, ())
-    return Solution(Verdict.WINNABLE, spell_out(position, pairs))
+    return Solution(Verdict.WINNABLE, expand_to_moves(position, pairs))
 
 
 def first_winnable(seeds: Sequence[Seed], passes: Passes) -> Seed | None:

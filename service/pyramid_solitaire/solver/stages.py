@@ -1,31 +1,33 @@
-"""Stages: all that the search knows of a position before it looks at the talon's order.
+"""Caches what the search knows of a position regardless of the talon's order.
 
-A stage is a shape and its debts, and its key is `debts << PLACES | shape`. A move changes the key
-by a subtraction, and many positions share a stage, so most of the work is done here just once.
+A *stage* is a shape and its debts (open_talon.py), and its key is `debts << PLACES | shape`. A move
+changes the key by a subtraction. Many positions share a stage, so most of the work is done once.
 """
 
 from collections.abc import Sequence
 
 from pyramid_solitaire.rules import KING, PLACES
 from pyramid_solitaire.rules.pyramid import FULL_SHAPE, free_places
-from pyramid_solitaire.solver.open_talon import OpenTalon, bits, free_mask
+from pyramid_solitaire.solver.open_talon import OpenTalon, free_mask, single_bits
 from pyramid_solitaire.solver.tally import FAMILY_UNIT, GUARDS, Tallies, for_both_ranks
 
 
 class Stage:
-    __slots__ = ("free", "key", "lost_from", "pairs", "room", "wanted")
+    __slots__ = ("capacity", "free", "key", "lost_from", "matching_talon", "pairs")
 
-    def __init__(self, key: int, room: int, free: int, wanted: int, pairs: list[int]) -> None:
+    def __init__(
+        self, key: int, capacity: int, free: int, matching_talon: int, pairs: list[int]
+    ) -> None:
         self.key = key
-        self.room = room
+        self.capacity = capacity
         """A tally, with its guards set, of the pyramid cards that the talon may still take."""
         self.free = free
-        self.wanted = wanted
+        self.matching_talon = matching_talon
         """A mask of the talon cards that match a free card."""
         self.pairs = pairs
         """For each pair of free cards, what taking it subtracts from the key."""
         self.lost_from: dict[int, int] = {}
-        """For each talon searched in vain, the earliest time at which that was."""
+        """Maps each talon that was searched without a win to the earliest time that loses."""
 
 
 def masks_by_rank(ranks: Sequence[int]) -> list[int]:
@@ -36,14 +38,14 @@ def masks_by_rank(ranks: Sequence[int]) -> list[int]:
 
 
 class Stages(dict[int, Stage | None]):
-    """One deal's stages by key, built on demand. None stands for one that no talon order wins."""
+    """One deal's stages by key, built on demand. None means that no talon order can win."""
 
     def __init__(self, pyramid: Sequence[int], talon_partners: Sequence[int]) -> None:
         """Takes the rank of each pyramid place, and the rank that each talon card matches."""
         super().__init__()
         self.places_of = masks_by_rank(pyramid)
         self._ranks = pyramid
-        self._takers_of = masks_by_rank(talon_partners)
+        self._talon_matches_of = masks_by_rank(talon_partners)
         self._tallies = Tallies(pyramid)
         self._open_talon = OpenTalon(self.places_of)
 
@@ -56,16 +58,16 @@ class Stages(dict[int, Stage | None]):
         free = free_mask(shape)
         if kings := free & self.places_of[KING]:  # Removing a King never hurts.
             return self[key - kings]
-        room = GUARDS + self._tallies[shape] - for_both_ranks(debts)
-        if room & GUARDS != GUARDS or not self._open_talon.winnable(shape, debts):
+        capacity = GUARDS + self._tallies[shape] - for_both_ranks(debts)
+        if capacity & GUARDS != GUARDS or not self._open_talon.winnable(shape, debts):
             return None
-        wanted = 0
+        matching_talon = 0
         pairs = []
         for place in free_places(shape):
             rank = self._ranks[place]
-            wanted |= self._takers_of[rank]
+            matching_talon |= self._talon_matches_of[rank]
             if rank < KING - rank and (partners := free & self.places_of[KING - rank]):
                 unit = FAMILY_UNIT[rank]
                 repaid = unit << PLACES if debts & 7 * unit else 0
-                pairs += [repaid | 1 << place | partner for partner in bits(partners)]
-        return Stage(key, room, free, wanted, pairs)
+                pairs += [repaid | 1 << place | partner for partner in single_bits(partners)]
+        return Stage(key, capacity, free, matching_talon, pairs)

@@ -1,8 +1,8 @@
-"""Counts of all twelve ranks in one integer, so that one subtraction compares them all.
+"""A *tally* packs the counts of twelve ranks into one integer, so one subtraction compares all.
 
-Each rank has four bits: three for its count, and a guard above them that a subtraction borrows
-from when the count falls short. Ace to Six fill the low half and Queen down to Seven the high
-half, so partners sit at the same spot of each. Kings are never counted.
+Each rank has four bits: three for its count, and above them a guard bit, which a subtraction
+clears if the count is too small. Ace to Six fill the low half and Queen down to Seven the high
+half, so partners have the same offset in their halves. Kings are never counted.
 """
 
 from collections.abc import Sequence
@@ -16,13 +16,13 @@ GUARDS = ONES << 3
 FAMILY_UNIT: dict[int, int] = {
     rank: 1 << 4 * (min(rank, KING - rank) - 1) for rank in range(1, KING)
 }
-"""What one counts for in a half, which has a field for each two ranks that add up to 13."""
+"""The value of one card in half a tally. Two ranks that add up to 13 share a field."""
 
 UNIT: dict[int, int] = {
     **{rank: unit << HALF * (rank > KING - rank) for rank, unit in FAMILY_UNIT.items()},
     KING: 0,
 }
-"""What a card of each rank counts for."""
+"""The value of one card of each rank in a whole tally."""
 
 
 def for_both_ranks(families: int) -> int:
@@ -35,7 +35,7 @@ def families_of(guards: int) -> int:
 
 
 class Tallies(dict[int, int]):
-    """The tally of any bit mask of `ranks`, worked out when it is first asked for."""
+    """The tally of any bit mask of `ranks`, computed on first use."""
 
     def __init__(self, ranks: Sequence[int]) -> None:
         super().__init__({0: 0})

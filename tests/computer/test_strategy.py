@@ -17,9 +17,10 @@ from tests.rules.positions import deal, table
 TIP = {tip.id: tip for tip in TIPS}
 
 
-def simulate(output, module="benchmarks.strategy", hash_seed="1"):
+def simulate(output, hash_seed="1"):
+    options = ["--deals", "100", "--games", "6", "--output", output]
     subprocess.run(
-        [sys.executable, "-m", module, "--deals", "100", "--games", "6", "--output", output],
+        [sys.executable, "-m", "benchmarks.strategy", *options],
         cwd=Path(__file__).parents[2],
         env={**os.environ, "PYTHONHASHSEED": hash_seed},
         check=True,
@@ -35,10 +36,6 @@ def figures(tmp_path_factory):
 def test_the_simulation_gives_the_same_figures_on_every_run(figures, tmp_path):
     assert figures == simulate(tmp_path / "again.json", hash_seed="2")
     assert any(tip["effect"]["3"]["points"] for tip in figures["tips"])
-
-
-def test_the_command_of_the_first_release_still_runs_the_simulation(figures, tmp_path):
-    assert figures == simulate(tmp_path / "again.json", module="tests.load.strategy")
 
 
 def test_the_published_guide_has_the_tips_as_they_are_worded_now():

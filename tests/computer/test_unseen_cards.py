@@ -1,10 +1,9 @@
-"""The honest player, and all that is built on it, goes by no card that it has not seen."""
+"""The computer player, and everything built on it, uses no card that it has not seen."""
 
+from itertools import product
 from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from pyramid_solitaire.computer.analysis import analyse
 from pyramid_solitaire.computer.rivals import LEVELS, perform
@@ -13,46 +12,49 @@ from pyramid_solitaire.solver import solve
 from tests.rules.positions import deal, random_game
 
 STOCK = 24
-seeds, modes, shuffles = st.integers(1, 10**6), st.sampled_from(Passes), st.integers(0, 10**6)
+
+
+def cases(*seen_counts):
+    """Each pass mode with each number of seen cards, on a deal and a reshuffle of its own."""
+    combinations = enumerate(product(Passes, seen_counts), 1)
+    rows = [(seed, passes, seen, 100 + seed) for seed, (passes, seen) in combinations]
+    return pytest.mark.parametrize(("seed", "passes", "seen", "number"), rows)
 
 
 def with_other_stock(start, seen, number):
-    """The same deal, but for the order of the stock below its first so many cards."""
+    """The same deal, with the stock reshuffled below its first `seen` cards."""
     unseen = start.deck[PLACES + seen :]
     deck = (*start.deck[: PLACES + seen], *Random(number).sample(unseen, len(unseen)))
     return Position.deal(deck, start.passes)
 
 
 def until_draw(moves, number, move_of=lambda move: move):
-    """Up to and with the draw that turns this card of the stock."""
+    """The moves up to and including draw `number`."""
     draws = [at for at, move in enumerate(moves) if move_of(move) == DRAW]
     return moves[: draws[number - 1] + 1] if len(draws) >= number else moves
 
 
 @pytest.mark.parametrize("level", LEVELS)
-@settings(max_examples=12)
-@given(seeds, modes, st.integers(0, STOCK - 2), shuffles)
+@cases(0, 5, 14, STOCK - 2)
 def test_a_rivals_moves_and_pauses_are_the_same_until_it_sees_another_card(
     level, seed, passes, seen, number
 ):
     starts = deal(seed, passes), with_other_stock(deal(seed, passes), seen, number)
     first, second = (
-        until_draw(perform(start.deck, passes, level, "whim"), seen + 1, lambda one: one.move)
+        until_draw(perform(start.deck, passes, level, "seed"), seen + 1, lambda one: one.move)
         for start in starts
     )
     assert first == second
 
 
-@settings(max_examples=20)
-@given(seeds, modes, st.integers(1, STOCK - 2), shuffles)
+@cases(1, 5, 14, STOCK - 2)
 def test_an_analysis_is_the_same_whatever_was_never_drawn(seed, passes, seen, number):
     start = deal(seed, passes)
     moves = until_draw(random_game(start, Random(number), length=30), seen)
     assert analyse(start, moves) == analyse(with_other_stock(start, seen, number), moves)
 
 
-@settings(max_examples=10)
-@given(seeds, modes, st.integers(1, 12), shuffles)
+@cases(1, 4, 8, 12)
 def test_a_choice_is_judged_without_the_cards_that_came_later(seed, passes, seen, number):
     start = deal(seed, passes)
     moves = random_game(start, Random(number), length=30)

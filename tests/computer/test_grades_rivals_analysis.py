@@ -41,7 +41,7 @@ def test_a_deal_that_is_picked_has_the_grade_that_anyone_who_asks_is_told(wanted
 
 def test_the_strongest_player_wins_all_that_can_be_won_with_unlimited_passes():
     for start in (deal(seed, Passes.UNLIMITED) for seed in range(1, 40)):
-        won = Player.strongest("whim", Passes.UNLIMITED).wins(start)
+        won = Player.strongest("seed", Passes.UNLIMITED).wins(start)
         assert won == (solve(start).verdict is Verdict.WINNABLE)
 
 
@@ -49,7 +49,7 @@ def test_the_strongest_player_wins_all_that_can_be_won_with_unlimited_passes():
 @pytest.mark.parametrize("passes", Passes)
 def test_a_rival_plays_legally_to_the_end_at_a_pace_that_a_person_could_keep(level, passes):
     start = deal(1, passes)
-    moves, times = zip(*perform(start.deck, passes, level, "whim"), strict=True)
+    moves, times = zip(*perform(start.deck, passes, level, "seed"), strict=True)
     end = start.play_all(moves)
     assert end.won or end.stuck
     assert times[0] > 1000
@@ -84,7 +84,7 @@ def test_a_game_that_is_given_up_while_it_can_be_won_is_unfinished():
 
 def test_a_loss_that_only_the_stocks_order_explains_is_blamed_on_no_move():
     start = deal(1, Passes.ONE)
-    moves = [turn.move for turn in Player.strongest("whim", Passes.ONE).play(start)]
+    moves = [turn.move for turn in Player.strongest("seed", Passes.ONE).play(start)]
     analysis = analyse(start, moves)
     assert analysis.outcome == "unlucky"
     assert {decision.judgement for decision in analysis.decisions} <= {"best", "good"}

@@ -1,10 +1,15 @@
-"""Wraps the async client in a blocking interface, so that each test runs against both clients."""
+"""Wraps the async client in a blocking interface, so that a test can run against both clients."""
 
 import inspect
 from collections.abc import AsyncIterator
 
+import pytest
+
 from pyramid_client import AsyncFeed, AsyncSocket
 from pyramid_client._operations import Namespace
+
+both_clients = pytest.mark.parametrize("connect", ["sync", "async"], indirect=True)
+"""For what each client implements by itself: retries, paging, sockets and feeds."""
 
 
 class Blocking:

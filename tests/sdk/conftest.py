@@ -21,9 +21,9 @@ def stage():
         yield stage
 
 
-@pytest.fixture(params=["sync", "async"])
+@pytest.fixture
 def connect(request, stage):
-    """Opens a client of either kind, as a new player unless it is given a `token`."""
+    """Opens a client, as a new player unless it is given a `token`. See `both_clients`."""
     with ExitStack() as stack:
         portal = stack.enter_context(start_blocking_portal())
 
@@ -32,7 +32,7 @@ def connect(request, stage):
                 options["token"] = stage.guest().token
             # Plain HTTP: loading certificates would only cost time.
             options = {"retries": Retries(first_wait_s=0.01), "verify": False} | options
-            if request.param == "sync":
+            if getattr(request, "param", "sync") == "sync":
                 return stack.enter_context(Client(url, **options))
             return stack.enter_context(Blocking(portal, AsyncClient(url, **options)))
 

@@ -7,6 +7,7 @@ from pyramid_client import (
     UnavailableError,
     UnreachableError,
 )
+from tests.sdk.blocking import both_clients
 from tests.support.guest import finished_race
 
 
@@ -53,6 +54,7 @@ def test_a_clubs_race_is_announced_and_scores_on_its_points_board(connect, stage
     assert [entry.rank for entry in around.items] == [2]
 
 
+@both_clients
 def test_a_club_or_its_race_whose_answer_is_lost_is_not_made_twice(connect, relay):
     client = connect(relay.url)
     relay.lose_answers = 1
@@ -78,6 +80,7 @@ def test_a_club_is_sent_again_if_no_connection_was_made(connect, closed_url, pau
     assert len(pauses) == 6
 
 
+@both_clients
 def test_every_other_change_to_a_club_outlives_a_lost_answer(connect, relay):
     owner, successor = connect(relay.url), connect(relay.url)
     club, first, second = owner.clubs.create("Family"), owner.me.get(), successor.me.get()

@@ -1,4 +1,4 @@
-"""The host's tools, series, tables and feeds, sync and async."""
+"""The host's tools, series, tables and feeds."""
 
 import datetime as dt
 
@@ -6,6 +6,7 @@ import pytest
 
 from pyramid_client import ConflictError, ForbiddenError, SocketClosedError
 from tests.hosting.proxy import free_port
+from tests.sdk.blocking import both_clients
 from tests.support.guest import finished_race, play_out
 from tests.support.relay import relay_to
 from tests.support.serve import wait_until
@@ -50,6 +51,7 @@ def test_a_hand_over_whose_answer_is_lost_still_succeeds(connect, relay, stage):
         client.races.update(race, host_id=heir.id)
 
 
+@both_clients
 def test_open_tables_are_read_and_watched(client, stage):
     racer = stage.guest()
     race = racer.race(racer.post("/races", 201, open_tables=True), "start")
@@ -63,6 +65,7 @@ def test_open_tables_are_read_and_watched(client, stage):
     assert watched.items[0].waste == game["waste"]
 
 
+@both_clients
 def test_friends_invite_decline_and_block(connect, stage):
     ann, ben = stage.guests(2)
     finished_race(ann, ben)
@@ -83,6 +86,7 @@ def test_friends_invite_decline_and_block(connect, stage):
         guest.races.join(race)
 
 
+@both_clients
 def test_a_feed_that_was_never_opened_says_so(client):
     with pytest.raises(SocketClosedError, match="`with`"):
         list(client.feed())
@@ -96,6 +100,7 @@ def two_workers(request):
         yield stage
 
 
+@both_clients
 def test_a_feed_has_no_gap_and_no_repeat_when_it_is_cut_or_opened_again(connect, two_workers):
     host, heard, caused = two_workers.guest(), [], []
     ports = [int(worker.url.rpartition(":")[2]) for worker in two_workers.workers]

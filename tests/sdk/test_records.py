@@ -9,6 +9,7 @@ import pytest
 
 from pyramid_client import ForbiddenError, NotFoundError, PyramidError
 from pyramid_solitaire.api import downloads
+from tests.sdk.blocking import both_clients
 from tests.support.guest import finished_race
 
 
@@ -70,6 +71,7 @@ def test_each_table_comes_ready_to_save(connect, stage):
         connect().leaderboards.csv(club=club)
 
 
+@both_clients
 def test_a_table_too_long_for_one_answer_comes_whole(client, monkeypatch):
     for _ in range(5):
         client.games.create(seed="1")

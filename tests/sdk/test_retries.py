@@ -9,6 +9,9 @@ from pyramid_client import (
     UnavailableError,
     UnreachableError,
 )
+from tests.sdk.blocking import both_clients
+
+pytestmark = both_clients
 
 
 @pytest.mark.parametrize("loss", ["lose_requests", "lose_answers"])

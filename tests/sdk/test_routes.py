@@ -1,4 +1,4 @@
-"""Each method against the real service, sync and async."""
+"""Each method against the real service."""
 
 import datetime as dt
 from itertools import islice
@@ -6,6 +6,7 @@ from itertools import islice
 import pytest
 
 from pyramid_client import ConflictError, LoggedMove, NotFoundError, UnauthorizedError
+from tests.sdk.blocking import both_clients
 from tests.support.stage import solution
 
 
@@ -15,6 +16,7 @@ def play(client, game, moves):
     return game
 
 
+@both_clients
 def test_a_player_signs_up_changes_their_name_and_leaves(connect):
     client = connect(token=None)
     made = client.players.create("Amber Ibis")
@@ -143,6 +145,7 @@ def test_a_race_goes_from_lobby_to_rematch(client, connect, stage):
     assert [each.code for each in rival.races.page(status="finished").items] == [race.code]
 
 
+@both_clients
 def test_all_keeps_its_filter_across_pages_and_fetches_them_as_they_are_needed(connect, relay):
     # With no connection kept, the relay counts requests.
     client = connect(relay.url, headers={"Connection": "close"})

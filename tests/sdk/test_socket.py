@@ -12,7 +12,10 @@ from pyramid_client import (
     UnauthorizedError,
     UnreachableError,
 )
+from tests.sdk.blocking import both_clients
 from tests.support.serve import wait_until
+
+pytestmark = both_clients
 
 # Without pings, the next thing that the relay loses is the test's own message.
 QUIET = {"ping_interval": None}
@@ -34,6 +37,30 @@ def test_a_racer_hears_the_deal_plays_and_hears_the_finish(client, stage):
             game = socket.move(game, game.legal_moves[0])
         race = next(news for news in socket if isinstance(news, Race) and news.over)
     assert (game.status, race.me.rank, race.me.moves) == ("won", 1, game.moves)
+
+
+def test_a_watched_race_equals_the_fetched_one_as_racers_join_leave_and_overtake(client, stage):
+    ann, ben = stage.guests(2)
+    race = client.races.create(seed="pizza night")
+    by_code = {"code": race.code}
+
+    def assert_caught_up(socket):
+        def equals_the_fetched_race():
+            watched, fetched = socket.receive(30), client.races.get(race)
+            return (watched.players, watched.me) == (fetched.players, fetched.me)
+
+        wait_until(equals_the_fetched_race)
+
+    with client.socket() as socket:
+        socket.watch_race(race)
+        for guest, action in (ann, "join"), (ben, "join"), (ann, "leave"):
+            guest.race(by_code, action)
+            assert_caught_up(socket)
+        client.races.start(race)
+        stage.wait(3)
+        ben.move(ben.race_game(by_code), "3S+TH")
+        assert_caught_up(socket)
+    assert client.races.get(race).players[0].id == ben.id
 
 
 @pytest.mark.parametrize("loss", ["lose_requests", "lose_answers"])

@@ -233,7 +233,7 @@ def test_a_token_is_made_with_a_scope_listed_and_revoked(run, refusal, stage):
     assert "was revoked" in refusal("stats", bot)
 
 
-def test_each_failure_is_one_plain_line(run, refusal, stage, closed_url):
+def test_each_failure_is_one_plain_line(run, refusal, stage, closed_url, pauses):
     ann = stage.guest()
     foreign = club_of(stage.guest())
     club_of(ann, stage.guest(), name="Family")

@@ -1,24 +1,29 @@
-import { expect, test } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import openapi from "../../../docs/openapi.json" with { type: "json" };
-import { type Request, Routes } from "../src/routes.js";
+import { Client } from "../src/index.js";
 
+const RESOURCES = [
+  ...["players", "me", "tokens", "games", "deals"],
+  ...["races", "series", "leaderboards", "clubs", "pictures"],
+] as (keyof Client)[];
 const ACTIONS = ["join", "leave", "start", "close", "rematch", "next", "decline"];
 
-test("every route of the API has a method, and every method a route", () => {
+afterEach(() => void vi.unstubAllGlobals());
+
+test("every route of the API has a method, and every method a route", async () => {
   const called = new Set<string>();
-  const record: Request = async (method, path) => {
-    called.add(`${method} ${path.split("?")[0]}`);
-    return undefined as never;
-  };
-  for (const resource of Object.values(new Routes(record, record))) {
-    for (const [name, method] of Object.entries<CallableFunction>(resource)) {
-      for (const second of name === "act" ? ACTIONS : ["0"]) method("0", second);
+  vi.stubGlobal("fetch", async (url: string, { method }: RequestInit) => {
+    called.add(`${method} ${new URL(url).pathname}`);
+    return Response.json({});
+  });
+  const client = new Client("http://localhost");
+  for (const resource of RESOURCES) {
+    for (const [name, method] of Object.entries(client[resource] as object)) {
+      for (const second of name === "act" ? ACTIONS : ["0"]) await method("0", second);
     }
   }
   const offered = Object.entries(openapi.paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map(
-      (method) => `${method.toUpperCase()} ${path.replace("/api/v1", "").replace(/{.*?}/g, "0")}`,
-    ),
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace(/{.*?}/g, "0")}`),
   );
   expect([...called].sort()).toEqual(offered.sort());
 });

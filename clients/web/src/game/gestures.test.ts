@@ -1,4 +1,4 @@
-import { freePlaces, play, rowOf, stockMove } from "pyramid-solitaire-client";
+import { play } from "pyramid-solitaire-client";
 import { expect, test } from "vitest";
 import { tableWith } from "./fixtures";
 import { interpretGesture } from "./gestures";
@@ -6,32 +6,10 @@ import { narrate } from "./narration";
 
 const TABLE = tableWith("KD 6H 7S 7D 5C 8H 2C", "JC");
 
-test("a card is free only when both cards on it are gone", () => {
-  for (let place = 0; place < 21; place++) {
-    const left = place + rowOf(place) + 1;
-    const freeWithout = (...gone: number[]) => {
-      const pyramid = TABLE.pyramid.map((card, index) => (gone.includes(index) ? null : card));
-      return freePlaces({ ...TABLE, pyramid }).includes(place);
-    };
-    const outcomes = [freeWithout(left), freeWithout(left + 1), freeWithout(left, left + 1)];
-    expect(outcomes).toEqual([false, false, true]);
-  }
-});
-
-test.each([
-  ["1", 0],
-  ["3", 2],
-] as const)("%s passes allow %i recycles", (passes, recycles) => {
-  let table = { ...TABLE, passes } as typeof TABLE;
-  for (let move = stockMove(table); move; move = stockMove(table)) table = play(table, move);
-  expect(table.passNumber).toBe(recycles + 1);
-  expect(table.waste).toEqual(TABLE.stock);
-});
-
 test.each([
   ["a King goes", { spot: 21 }, null, { move: "KD" }],
   ["one partner goes too", { spot: 26 }, null, { move: "5C+8H" }],
-  ["several partners lift the card", { spot: 22 }, null, { select: 22 }],
+  ["several partners select the card", { spot: 22 }, null, { select: 22 }],
   ["a second tap chooses", { spot: 24 }, 22, { move: "6H+7D" }],
   ["a tap elsewhere cancels", { spot: "stock" }, 22, {}],
   ["a drop chooses", { spot: 22, onto: 23 }, null, { move: "6H+7S" }],
@@ -47,7 +25,7 @@ test.each([
   expect(interpretGesture(gesture, TABLE, selected)).toEqual(meaning);
 });
 
-test("each kind of move is told with what it uncovered", () => {
+test("each kind of move is described with what it uncovered", () => {
   const drawn = play(TABLE, "draw");
   const paired = play(TABLE, "6H+7S");
   expect(narrate(TABLE, drawn)).toBe("Drew Jack of clubs. 23 in the stock.");

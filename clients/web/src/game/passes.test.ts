@@ -6,6 +6,6 @@ test.each([".", ")", ").", ">", "”", "。", " "])("a deal's link may end in %j
   expect(parsePasses(`Unlimited${suffix}`)).toBe("unlimited");
 });
 
-test.each(["2.", "1.5", "13", "-1", "", undefined])("%j is no pass mode", (typed) => {
+test.each(["2.", "1.5", "13", "-1", "", undefined])("%j is not a pass mode", (typed) => {
   expect(parsePasses(typed)).toBeUndefined();
 });

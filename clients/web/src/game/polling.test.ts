@@ -1,17 +1,18 @@
-import { Client, type Listener, play } from "pyramid-solitaire-client";
+import { Client, play } from "pyramid-solitaire-client";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Polling } from "../../../typescript/src/polling";
+import { FakeSocket } from "../../../typescript/tests/fake-socket";
 import { seededRandom, snapshotOf, tableWith } from "./fixtures";
 import { Session } from "./session";
 import { initialState } from "./state";
 
 const START = tableWith("KD KH 6H 7S 5C 8H KC", "JC 7D KS");
 const MOVES = ["KD", "KH", "6H+7S", "5C+8H", "draw", "draw"];
+const POLLING_STARTS_MS = 2000;
 
-type Mishap = "lost request" | "lost answer" | 429 | 503 | null;
+type Fault = "lost request" | "lost answer" | 429 | 503 | null;
 
 /** A fake server behind `fetch`, which checks move versions as the real one does. */
-function scene(mishap: () => Mishap = () => null, delayMs = () => 20) {
+async function startWithoutSocket(nextFault: () => Fault = () => null, delayMs = () => 20) {
   const seen = { log: [] as string[], reads: 0, working: true };
   const race = { code: "R", status: "running", players: [] };
   const game = () => ({
@@ -32,47 +33,38 @@ function scene(mishap: () => Mishap = () => null, delayMs = () => 20) {
   vi.stubGlobal("fetch", async (url: string, { body }: { body?: string }) => {
     if (!body) seen.reads++;
     await new Promise((wake) => setTimeout(wake, delayMs()));
-    const fate = mishap();
-    if (typeof fate === "number") return refuse("later", fate, { retry_after_s: 30 });
-    const response = fate === "lost request" ? null : answer(url, body);
-    if (fate) throw new TypeError("Failed to fetch");
+    const fault = nextFault();
+    if (typeof fault === "number") return refuse("later", fault, { retry_after_s: 30 });
+    const response = fault === "lost request" ? null : answer(url, body);
+    if (fault) throw new TypeError("Failed to fetch");
     return response;
   });
 
-  let listener: Listener | undefined;
+  vi.stubGlobal("WebSocket", FakeSocket);
   const client = new Client("http://localhost");
-  const polling = new Polling(
-    client,
-    (message) => listener?.pushed(message),
-    (working) => {
-      seen.working = working;
-    },
-  );
-  const listen = (one: Listener) => {
-    listener = one;
-    one.opened();
-    return () => {};
+  const { connection } = client;
+  connection.onDown = (down) => {
+    seen.working = !down;
   };
-  const session = new Session(
-    { listen, send: polling.send.bind(polling) },
-    client.games.resign,
-    initialState(game()),
-  );
-  return { seen, race, polling, session };
+  const session = new Session(connection, client.games.resign, initialState(game()));
+  await vi.advanceTimersByTimeAsync(POLLING_STARTS_MS);
+  return { seen, connection, session };
 }
 
-beforeEach(() => void vi.useFakeTimers());
-afterEach(() => {
-  vi.useRealTimers();
-  vi.unstubAllGlobals();
+beforeEach(() => {
+  vi.useFakeTimers();
+  // The client's retry jitter.
+  const random = seededRandom(1);
+  vi.spyOn(Math, "random").mockImplementation(() => random(1000) / 1000);
 });
+afterEach(() => void vi.useRealTimers().unstubAllGlobals().restoreAllMocks());
 
-test("each move is made once and in order, whatever is slow, lost or put off", async () => {
-  const mishaps: Mishap[] = [null, null, null, "lost request", "lost answer", 429, 503];
+test("each move is made once and in order, whatever is slow, lost or refused", async () => {
+  const faults: Fault[] = [null, null, null, "lost request", "lost answer", 429, 503];
   for (let seed = 1; seed <= 30; seed++) {
     const random = seededRandom(seed);
-    const { seen, polling, session } = scene(
-      () => mishaps[random(mishaps.length)] ?? null,
+    const { seen, connection, session } = await startWithoutSocket(
+      () => faults[random(faults.length)] ?? null,
       () => random(400),
     );
     for (const move of MOVES) {
@@ -85,12 +77,12 @@ test("each move is made once and in order, whatever is slow, lost or put off", a
     });
     while (!waitUntilSent) await vi.advanceTimersToNextTimerAsync();
     expect([seen.log, session.refusal.value]).toEqual([MOVES, null]);
-    polling.stop();
+    connection.close();
   }
 });
 
 test("moves behind a stale one never land on a position that the player has not seen", async () => {
-  const { seen, session } = scene();
+  const { seen, session } = await startWithoutSocket();
   seen.log.push("KC");
   for (const move of MOVES) session.move(move);
   await vi.advanceTimersByTimeAsync(5000);
@@ -101,8 +93,8 @@ test("moves behind a stale one never land on a position that the player has not 
 });
 
 test("a racer reads at most 90 times a minute, and no more once the page is left", async () => {
-  const { seen, polling, session } = scene();
-  polling.send({ type: "watch", race_code: "R" });
+  const { seen, connection, session } = await startWithoutSocket();
+  connection.send({ type: "watch", race_code: "R" });
   seen.log.push("KC");
   await vi.advanceTimersByTimeAsync(60_000);
   expect(session.version.value).toBe(1);
@@ -110,26 +102,29 @@ test("a racer reads at most 90 times a minute, and no more once the page is left
   expect(seen.reads).toBeLessThanOrEqual(90);
 
   session.close();
-  polling.send({ type: "unwatch", race_code: "R" });
+  connection.send({ type: "unwatch", race_code: "R" });
   seen.reads = 0;
   await vi.advanceTimersByTimeAsync(60_000);
   expect(seen.reads).toBe(0);
 });
 
-test("a read that is refused for its rate waits as long as it is told, and says so", async () => {
-  let fate: Mishap = 429;
-  const { seen } = scene(() => fate);
+test("a rate-limited read waits for `retry_after_s`, and reports the server as down", async () => {
+  let fault: Fault = 429;
+  const { seen } = await startWithoutSocket(() => fault);
   await vi.advanceTimersByTimeAsync(29_000);
   expect([seen.reads, seen.working]).toEqual([1, false]);
-  fate = null;
+  fault = null;
   await vi.advanceTimersByTimeAsync(32_000);
   expect(seen.working).toBe(true);
 });
 
-test("nothing more is sent once the socket has taken over", async () => {
-  const { seen, polling, session } = scene();
+test("once the socket connects, polling stops and unanswered moves are resent on it", async () => {
+  const { seen, session } = await startWithoutSocket();
   for (const move of MOVES) session.move(move);
-  polling.stop();
-  await vi.advanceTimersByTimeAsync(60_000);
+  const socket = await FakeSocket.welcome();
+  await vi.advanceTimersByTimeAsync(10_000);
   expect([seen.log, seen.reads]).toEqual([["KD"], 1]);
+  expect(socket.sent.filter(({ type }) => type === "move")).toMatchObject(
+    MOVES.map((move) => ({ move })),
+  );
 });

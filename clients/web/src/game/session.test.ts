@@ -96,7 +96,7 @@ test("a removal shows before any answer, and a drawn card stays face down", () =
   expect(session.moves.value).toBe(2);
 });
 
-test("the same taps make the same game through any delays, cuts and outages", () => {
+test("the same taps make the same game through any delays, reconnects and outages", () => {
   const taps = [21, "stock", 27, "stock", 23, "waste", 25, "stock", "waste", 22, "stock"] as const;
   const moves = ["KD", "draw", "2C+JC", "draw", "6H+7D", "5C+8H", "draw", "KS", "KH", "draw"];
   for (let seed = 1; seed <= 300; seed++) {

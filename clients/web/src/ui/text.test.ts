@@ -7,7 +7,7 @@ import { parseKey } from "../settings/deviceLink";
 import { describeError } from "./ErrorMessage";
 import { clockTime, ordinal, resultTime } from "./format";
 
-test("times are cut, never rounded up", () => {
+test("times are rounded down", () => {
   expect([-5, 59_999, 3_723_000, 100 * 3_600_000].map(clockTime)).toEqual([
     "0:00",
     "0:59",
@@ -17,7 +17,7 @@ test("times are cut, never rounded up", () => {
   expect(resultTime(59_999)).toBe("0:59.9");
 });
 
-test("a refusal loses the name of its field, and no other first word", () => {
+test("an error's text loses its field prefix, and no other first word", () => {
   const describe = (detail: string, field?: string) =>
     describeError(new Refusal({ code: "invalid_request", status: 400, detail, field }));
   expect(describe("seed: a seed needs a letter", "seed")).toBe("A seed needs a letter.");
@@ -25,7 +25,7 @@ test("a refusal loses the name of its field, and no other first word", () => {
   expect(describe("Give a seed", "seed")).toBe("Give a seed.");
 });
 
-test("ordinals know the teens", () => {
+test("ordinals are right for 11 and 12 too", () => {
   expect([1, 2, 3, 11, 12, 21].map(ordinal).join(" ")).toBe("1st 2nd 3rd 11th 12th 21st");
 });
 

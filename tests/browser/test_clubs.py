@@ -95,7 +95,7 @@ def test_a_clubs_board_tells_namesakes_apart_and_downloads_the_rows_that_it_show
     club = club_of(*players)
     finished_race(*players, club_id=club["id"])
     visitor = at(f"/clubs/{club['id']}", players[0])
-    visitor.role("link", "All the club\u2019s boards").click()
+    visitor.role("link", "All club leaderboards").click()
     visitor.sees("5 players")
     names = visitor.rows("Leaderboard").locator("bdi").all_inner_texts()
     tags = visitor.rows("Leaderboard").locator(".duplicate-name-tag").all_inner_texts()
@@ -122,24 +122,24 @@ def test_a_name_leads_to_its_profile_and_from_a_replay_to_a_report_on_that_game(
     visitor = at("/leaderboards/3", me)
     visitor.role("link", "Speedy").click()
     expect(visitor.role("region", "You and this player")).to_contain_text(
-        re.compile("You ahead.?1")
+        re.compile("You were ahead.?1")
     )
     visitor.role("link", "Replay: Speedy").first.click()
     visitor.role("link", "Speedy").click()
     visitor.button("Report").click()
     visitor.page.get_by_label("What is wrong?").fill("Too quick")
     visitor.button("Send the report").click()
-    visitor.sees("is with this server")
+    visitor.sees("was sent to this server")
     [report] = me.get("/me/export")["reports"]
     assert (report["player_id"], report["game_id"]) == (rival.id, game["id"])
 
     off_thread(stage.operate, "void", game["id"])
-    visitor.open(f"/replay/{game['id']}").sees("struck off the boards")
+    visitor.open(f"/replay/{game['id']}").sees("removed from the leaderboards")
     expect(visitor.button("Race this ghost")).to_have_count(0)
     off_thread(stage.operate, "ban", rival.id)
     visitor.tolerate("status of 404").open(f"/player/{rival.id}").sees("no profile here")
     at("/", rival).tolerate("status of 403").sees("has banned you")
-    at("/daily", rival).sees("You are banned here")
+    at("/daily", rival).sees("You are banned")
 
 
 def test_the_calendar_tells_a_win_on_the_day_from_one_in_practice(stage, at):
@@ -165,14 +165,14 @@ def test_the_calendar_tells_a_win_on_the_day_from_one_in_practice(stage, at):
     expect(visitor.heading("February 2027")).to_be_visible()
 
 
-def test_a_key_for_an_app_can_only_look_and_signs_no_device_in(stage, at):
+def test_a_key_for_an_app_can_only_read_and_signs_no_device_in(stage, at):
     player = stage.guest("Ann")
     visitor = at("/settings", player)
     visitor.button("Make a key for an app").click()
     visitor.button("Make the key").click()
     key = visitor.role("textbox", "Key").input_value()
     visitor.button("Close").click()
-    visitor.sees("can only look")
+    visitor.sees("read-only")
     other = at(f"/settings#key={key}").tolerate("status of 403")
     other.sees("scope")
     assert other.token is None

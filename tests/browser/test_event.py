@@ -1,4 +1,4 @@
-"""An organiser's evening, run from the big screen."""
+"""An event of several rounds, run from the big screen."""
 
 import re
 from random import Random

@@ -105,7 +105,7 @@ def test_moves_made_on_a_position_that_has_changed_roll_back_to_the_servers_game
 
     notices = visitor.record(".notices p")
     relay.go_online()
-    wait_until(lambda: any("This game moved on somewhere else" in text for text in notices()))
+    wait_until(lambda: any("This game was continued elsewhere" in text for text in notices()))
     expect(visitor.pyramid).to_have_count(27)
     expect(visitor.card("KS")).to_have_count(0)
     visitor.card("KH").click()

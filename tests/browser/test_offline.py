@@ -15,7 +15,7 @@ from tests.support.serve import wait_until
 
 pytestmark = pytest.mark.marathon
 
-KEPT = "Your moves are kept on this device"
+SAVED = "Your moves are saved on this device"
 READY = """async () => (await navigator.serviceWorker.ready).active.state === "activated"
     && Object.keys(JSON.parse(localStorage["pyramid.deals.v1"] ?? "{}")).length === 3"""
 
@@ -69,7 +69,7 @@ def test_with_the_server_stopped_the_app_opens_and_three_games_count_once(site, 
             else:
                 visitor.sees("Pyramid cleared!")
                 visitor.page.reload()
-                visitor.sees(f"{KEPT}. It counts once the server has it.")
+                visitor.sees(f"{SAVED}. The game counts once it reaches the server.")
                 visitor.button("New deal").click()
             expect(visitor.page.locator(".counters")).to_have_text("28 left 0 moves")
         visitor.new_tab().open("/rules")  # Both tabs now hold the same three games.
@@ -126,13 +126,13 @@ def test_a_game_from_the_server_is_drawn_undone_and_won_with_no_signal(site, rel
     position = visitor.play(dealt("1"), ["draw", "draw"])
     visitor.sees_position(position)
     # The socket is given up only after 14 s of silence, so the banner is not waiting for that.
-    visitor.sees(f"Reconnecting… {KEPT}")
+    visitor.sees(f"Reconnecting… {SAVED}")
     assert sum(url.endswith("/ws") for url in visitor.requests) == 1
     for _ in range(2):
         visitor.button("Undo").click()
     visitor.play(dealt("1"), site.solution(game))
     visitor.sees("Pyramid cleared!")
-    visitor.sees("It counts once the server has it")
+    visitor.sees("The game counts once it reaches the server")
     expect(visitor.button("Review")).to_have_count(0)
     assert visitor.player.latest_game()["version"] == 0
 
@@ -145,7 +145,7 @@ def test_a_game_from_the_server_is_drawn_undone_and_won_with_no_signal(site, rel
 def test_the_notice_of_an_outage_hides_no_link_card_or_advice(relay, through_relay):
     visitor = through_relay("/deal/1", **PHONE)
     relay.go_offline()
-    notice = visitor.page.get_by_text(KEPT)
+    notice = visitor.page.get_by_text(SAVED)
     for device in (PHONE, SIDEWAYS):
         visitor.page.set_viewport_size(device["viewport"])
         box = notice.bounding_box()
@@ -217,7 +217,7 @@ def test_a_resignation_with_no_signal_can_be_taken_back_until_it_is_sent(
     relay.go_offline()
     visitor.button("Resign").click()
     visitor.role("dialog", "Resign?").get_by_role("button", name="Resign").click()
-    visitor.sees("It counts if the server has it by")
+    visitor.sees("The game counts if it reaches the server by")
     if then:
         visitor.button(then).click()
         visitor.spot("Stock,").click()
@@ -242,7 +242,7 @@ def test_moves_on_a_deal_that_the_server_has_cleared_away_are_not_lost(site, rel
     wait_until(lambda: visitor.player.get("/me/stats")["3"]["lost"] == 1)
 
 
-def test_a_page_that_is_open_as_kept_moves_land_shows_them(site, through_relay):
+def test_a_page_that_is_open_as_saved_moves_land_shows_them(site, through_relay):
     player = site.player()
     game = player.post("/games", kind="ranked")
     visitor = through_relay(f"/game/{game['id']}", player)
@@ -257,7 +257,7 @@ def test_a_page_that_is_open_as_kept_moves_land_shows_them(site, through_relay):
     expect(visitor.rows("History")).to_contain_text("Lost")
 
 
-def test_kept_moves_that_another_device_has_overtaken_are_not_dropped_in_silence(
+def test_saved_moves_that_another_device_has_overtaken_are_not_dropped_in_silence(
     site, relay, through_relay
 ):
     player = site.player()
@@ -270,7 +270,7 @@ def test_kept_moves_that_another_device_has_overtaken_are_not_dropped_in_silence
     visitor.page.goto("about:blank")
     player.play(game, ["KD"])
     relay.go_online()
-    visitor.open("/rules").sees("Your kept moves were dropped")
+    visitor.open("/rules").sees("Your unsent moves were dropped")
 
 
 def test_the_app_deals_offline_to_a_visitor_who_has_never_played(site, visit):

@@ -126,7 +126,7 @@ def test_a_daily_that_was_revealed_early_says_why_it_cannot_be_played(stage, vis
     expect(replaced.get_by_role("button", name="Play")).to_be_visible()
 
 
-def test_a_replay_scrubs_marks_the_slip_and_plays_the_winning_line(site, visit):
+def test_a_replay_scrubs_marks_the_mistake_and_plays_the_winning_line(site, visit):
     player, start = site.player(), dealt("giza")
     solution = site.solution({"seed": "giza", "passes": "3"})
     moves = [*solution[:-12], *line_until_stuck(start.play_all(solution[:-12]))]
@@ -134,19 +134,19 @@ def test_a_replay_scrubs_marks_the_slip_and_plays_the_winning_line(site, visit):
     fork = player.get(f"/games/{game['id']}/review")["losing_move"]
     decisions = player.get(f"/games/{game['id']}/analysis")["decisions"]
     faults = [one for one in decisions if one["judgement"] not in ("best", "good")]
-    slip = max(faults, key=lambda one: one["best_chance"] - one["chance"])["index"]
+    worst = max(faults, key=lambda one: one["best_chance"] - one["chance"])["index"]
 
     visitor = visit(f"/replay/{game['id']}")
     cards = visitor.role("img", re.compile(", row "))
-    visitor.sees(re.compile(f"Move {slip + 1} (cost the most|was the one slip)"))
+    visitor.sees(re.compile(f"Move {worst + 1} (cost the most|was the only mistake)"))
     expect(visitor.role("img", re.compile("^The chance of winning, from .* to 0%"))).to_be_visible()
     visitor.role("slider", "Move").fill("30")
     expect(cards).to_have_count(28 - start.play_all(moves[:30]).cleared)
     visitor.button("Previous move").click()
     visitor.sees(f"Next: move 30 of {len(moves)}")
-    visitor.button("Show the slip").click()
+    visitor.button("Show the mistake").click()
     visitor.sees(re.compile(r"left \d+%\. .* keeps \d+%"))
-    expect(visitor.role("slider", "Move")).to_have_value(str(slip))
+    expect(visitor.role("slider", "Move")).to_have_value(str(worst))
 
     shown = visitor.record(".counters")
     visitor.button("Winning line").click()
@@ -155,9 +155,9 @@ def test_a_replay_scrubs_marks_the_slip_and_plays_the_winning_line(site, visit):
     expect(cards).to_have_count(0)
     assert visitor.token is None
 
-    visitor.button("Show the slip").click()
+    visitor.button("Show the mistake").click()
     visitor.button("Try from here").click()
-    visitor.sees_position(start.play_all(moves[:slip]))
+    visitor.sees_position(start.play_all(moves[:worst]))
     assert visitor.player.latest_game()["assisted"]
 
 
@@ -183,7 +183,7 @@ def test_a_mistyped_address_is_explained_and_the_links_still_work(visit):
         ("/deal/nile?passes=2", "use 1, 3 or unlimited"),
         (f"/deal/{'x' * 65}", "at most 64 characters"),
         ("/leaderboards/7", "There is no page"),
-        ("/leaderboards/3?board=daily&date=soon", "is no date"),
+        ("/leaderboards/3?board=daily&date=soon", "is not valid"),
         ("/deal/100%", "Check the address"),
     ]:
         visitor.open(path).sees(words)

@@ -99,7 +99,7 @@ def test_a_player_can_export_everything_and_then_delete_it(site, visit):
     wait_until(lambda: visitor.page.evaluate(modes) == 3)
     visitor.button("Delete my player").click()
     visitor.button("Delete for good").click()
-    visitor.sees("The server has nothing on you")
+    visitor.sees("The server has no data about you")
     assert visitor.token is None
     assert (
         site.http.get("/me", headers={"Authorization": f"Bearer {player.token}"}).status_code == 401

@@ -265,7 +265,7 @@ def test_a_win_shows_its_figures_and_a_link_that_challenges_a_friend(site, visit
     result = visitor.role("region", "Pyramid cleared!")
     expect(result).to_be_focused()
     expect(result).to_contain_text(re.compile(rf"Time\d:\d\d\.\dMoves{len(moves)}Win streak1"))
-    expect(result).to_contain_text("You are alone there so far.")
+    expect(result).to_contain_text("You are the only one on it so far.")
     expect(visitor.rows("Leaderboard")).to_have_text([re.compile("you")])
 
     visitor.button("Challenge").click()

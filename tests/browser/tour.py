@@ -102,9 +102,9 @@ def _table(site, visitor, player, rivals):
     game = player.play(player.latest_game(), line_until_stuck(start))
     visitor.sees("no partner within reach")
     yield "table-stuck", visitor
-    visitor.sees("This result stands")
+    visitor.sees("This result is final")
     visitor.button("Review").click()
-    visitor.button("Show the slip").click()
+    visitor.button("Show the mistake").click()
     yield "replay", visitor
 
 
@@ -143,10 +143,10 @@ def _club(site, visitor, visit, player, rivals):
     visitor.sees("could come back as a new guest")
     yield "club-removed", visitor
     visitor.button("Keep the link").click()
-    visitor.role("link", "All the club\u2019s boards").click()
+    visitor.role("link", "All club leaderboards").click()
     visitor.sees("Download CSV")
     yield "club-board", visitor
-    visitor.open(f"/player/{rivals[1].get('/me')['id']}").sees("They ahead")
+    visitor.open(f"/player/{rivals[1].get('/me')['id']}").sees("They were ahead")
     yield "profile", visitor
     visitor.button("Report").click()
     yield "report", visitor
@@ -258,7 +258,7 @@ def _alone(site, visitor, visit, player, rivals):
     visitor.button("Wait for a person").click()
     visitor.sees("Waiting for a person")
     yield "quick-waiting", visitor
-    visitor.button("The computer will do").click()
+    visitor.button("Allow computer rivals").click()
     expect(visitor.pyramid).to_have_count(28)
     game = player.latest_game()
     solution = site.solution(game)
@@ -322,7 +322,7 @@ def _own_ways(site, visit):
         yield f"table-{side.lower()}-thumb", visitor
     visitor.open("/rules").button("2 open games").click()
     yield "open-games", visitor
-    visitor.open(f"/game/{player.resign(ranked)['id']}").sees("Only a win goes on")
+    visitor.open(f"/game/{player.resign(ranked)['id']}").sees("Only wins count")
     yield "table-resigned", visitor
 
 
@@ -347,6 +347,6 @@ def _no_signal(site, visit):
         visitor.button("Give up and deal").click()
         visitor.sees_position(dealt(SEED))
         visitor.play(dealt(SEED), site.solution({"seed": SEED, "passes": "3"}))
-        visitor.sees("It counts once the server has it")
+        visitor.sees("The game counts once it reaches the server")
         yield "offline-won", visitor
         visitor.page.close()

@@ -4,7 +4,7 @@ import { Page } from "../ui/Page";
 
 export function NotFound() {
   return (
-    <Page title="Nothing buried here">
+    <Page title="Page not found">
       <Empty cards={["4S", null, "4H"]} text="There is no page at this address.">
         <a class="button primary" href={withSubPath("/")}>
           Play a game

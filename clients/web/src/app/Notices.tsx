@@ -22,16 +22,16 @@ export function Notices() {
   useEffect(() => {
     if (!forcedSignOutCount.value) return;
     const unsent = savedGames().some(hasUnsentChanges)
-      ? " Its unsent moves are lost, and games dealt offline go to whoever plays here next."
+      ? " Unsent moves are lost. Games dealt offline will count for the next player on this device."
       : "";
-    showToast(`This device was signed out. Its key is no longer known.${unsent}`);
+    showToast(`This device was signed out. Its key is no longer valid.${unsent}`);
   }, [forcedSignOutCount.value]);
 
   return (
     <div class="notices" role="status" aria-label="Notices">
       <Banner />
       {offline && <p class="strip offline">Reconnecting… {unsentMovesMessage()}</p>}
-      {banned && !offline && <p class="strip">You are banned here, and can only look.</p>}
+      {banned && !offline && <p class="strip">You are banned, so you can browse but not play.</p>}
       {toast.value && <p>{toast.value}</p>}
     </div>
   );

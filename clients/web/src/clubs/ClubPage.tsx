@@ -40,7 +40,7 @@ export default function ClubPage() {
       <Page title="Club">
         <Loaded load={load}>
           {() => (
-            <Empty text="There is no such club, or you are not in it. Joining takes its invitation link.">
+            <Empty text="There is no such club, or you are not in it. To join a club, you need its invitation link.">
               <a class="button primary" href={withSubPath("/clubs")}>
                 Your clubs
               </a>

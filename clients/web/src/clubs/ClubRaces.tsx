@@ -48,7 +48,7 @@ function NewRaceSheet({ club, onClose }: Pick<ClubProps, "club"> & { onClose(): 
           onChange={setStart}
         />
         {start === "anytime" && (
-          <p class="muted">It scores once the host closes it, or by itself after a week.</p>
+          <p class="muted">Points are given when the host closes the race, or after a week.</p>
         )}
         <details>
           <summary>Title, time, rounds and more</summary>
@@ -81,7 +81,7 @@ export function ClubRaces({ club, loadedAt }: ClubProps) {
         Race in the club
       </button>
       {first?.items.length === 0 && (
-        <p class="muted">None yet. Members who are on the site are told when one opens.</p>
+        <p class="muted">None yet. Members who are online are notified when a race opens.</p>
       )}
       {first && first.items.length > 0 && (
         <RaceList key={state?.join()} label="The club’s races" first={first} fetchPage={page} />

@@ -24,7 +24,7 @@ export function Invitation({ club, reload }: ClubProps) {
       <div class="qr-row">
         <QrCode text={link} label="QR code of the invitation link" />
         <div class="stack">
-          <p class="muted">Anyone with it can join.</p>
+          <p class="muted">Anyone with the link can join.</p>
           <ShareButton
             label="Share"
             text={`Join ${isolateName(club.name)}, our Pyramid solitaire club.`}
@@ -82,7 +82,7 @@ export function Management(clubProps: ClubProps) {
   };
   return (
     <section class="panel" aria-label="Membership">
-      <h2>{club.role === "member" ? "Membership" : "Running the club"}</h2>
+      <h2>{club.role === "member" ? "Membership" : "Manage the club"}</h2>
       {club.role === "member" ? (
         <p class="muted">To bring someone in, ask the owner or an admin for the invitation link.</p>
       ) : (
@@ -115,8 +115,8 @@ export function Management(clubProps: ClubProps) {
           }
           onClose={() => setConfirming(null)}
         >
-          You leave its boards and its open races. With an invitation you can come back, points and
-          all.
+          You leave its leaderboards and its open races. If you rejoin with an invitation, you get
+          your points back.
           {club.role === "owner" &&
             " The longest-standing admin, or else member, becomes the owner."}
         </Confirm>
@@ -129,7 +129,7 @@ export function Management(clubProps: ClubProps) {
           onYes={() => clubs.close(club.id).then(leaveWithToast("The club is closed."))}
           onClose={() => setConfirming(null)}
         >
-          Its points and its list of members go, for everyone. This can’t be undone.
+          Its points and its list of members are deleted for everyone. This can’t be undone.
         </Confirm>
       )}
     </section>

@@ -88,8 +88,8 @@ function MemberSheet({ club, reload, member: { player, role }, name, onClose }: 
         "danger",
       )}
       <p class="muted">
-        A removed member leaves the club’s boards and races, and can’t rejoin until an admin allows
-        it.
+        A removed member leaves the club’s leaderboards and races, and can’t rejoin until an admin
+        allows it.
       </p>
     </Sheet>
   );
@@ -173,7 +173,7 @@ export function Members(clubProps: ClubProps) {
           );
         })}
       </ul>
-      {search && !found.length && <p class="muted">No member’s name has that in it.</p>}
+      {search && !found.length && <p class="muted">No member matches that search.</p>}
       <ShowMore
         more={found.length > limit ? () => setLimit(limit + 5 * INITIAL_ROWS) : null}
         error={null}

@@ -36,7 +36,7 @@ export function Points({ club, loadedAt }: ClubProps) {
         in UTC.
       </p>
       <a class="button" href={withSubPath(boardPath(passes, query))}>
-        All the club’s boards
+        All club leaderboards
       </a>
     </section>
   );

@@ -68,7 +68,7 @@ function DaySheet({ day: { date, seed, attempt, practice }, passes, isToday, onC
       </p>
       <p class="muted">
         {seed
-          ? "Practice has undo and hints. It doesn’t count for that day’s board or your day streak."
+          ? "Practice has undo and hints. It doesn’t count for that day’s leaderboard or your day streak."
           : "It can be played as practice once its day is over for everyone."}
       </p>
       <div class="actions">

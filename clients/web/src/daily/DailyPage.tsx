@@ -83,7 +83,9 @@ function DailyCard({ passes, cards, today, game, rank, streak }: Mode) {
           }}
         />
       )}
-      {game && !ended && <p>Your hour is running. It ends at {localTimeOfDay(game.expires_at)}.</p>}
+      {game && !ended && (
+        <p>Your attempt is in progress. It ends at {localTimeOfDay(game.expires_at)}.</p>
+      )}
       {closed ? (
         <p role="status">{closed}. Missing it doesn’t end a streak.</p>
       ) : (

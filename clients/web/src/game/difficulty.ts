@@ -5,7 +5,7 @@ export const DIFFICULTIES = ["", "easy", "medium", "hard"] as const;
 export type Difficulty = (typeof DIFFICULTIES)[number];
 
 const DESCRIPTIONS: Record<Difficulty, string> = {
-  "": "Easy or medium, as it comes.",
+  "": "Either easy or medium.",
   easy: "Taking any match in sight usually wins.",
   medium: "The strategy guide’s tips usually win.",
   hard: "It takes planning, but no lucky guess.",

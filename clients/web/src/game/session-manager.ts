@@ -33,7 +33,8 @@ const activeSessions = new Map<string, ActiveSession>();
 export const GAME_OVER_MESSAGE = "The game had ended before your last moves reached the server.";
 const BACKGROUND_REFUSALS: Record<string, string> = {
   game_over: GAME_OVER_MESSAGE,
-  stale_version: "Your kept moves were dropped: that game had moved on, on another device.",
+  stale_version:
+    "Your unsent moves were dropped, because that game was continued on another device.",
 };
 
 /** Incremented when an off-screen game has been sent in full, so that pages reload their data. */
@@ -93,7 +94,7 @@ function start(state: SessionState): ActiveSession {
       if (!refusal || active.refCount) return;
       showToast(
         BACKGROUND_REFUSALS[refusal.code] ??
-          `Your kept moves were refused. ${describeError(refusal)}`,
+          `Your unsent moves were refused. ${describeError(refusal)}`,
       );
     }),
     () => session.close(),

@@ -17,8 +17,8 @@ export function Faq() {
         <RateTable
           columns={{
             Winnable: winnable.passes,
-            "Guide wins, of those": players.guided,
-            "Guide wins, of ours": dealt.guided,
+            "Guide wins, of winnable": players.guided,
+            "Guide wins, of our deals": dealt.guided,
           }}
         />
         <p>So we deal only games that skill can win, unless you type a seed or switch that off.</p>
@@ -61,8 +61,8 @@ export function Faq() {
         <p>
           The server deals, checks each move and keeps the time. Ranked, daily and rated deals stay
           secret until they are over. It can’t tell whether a person chose the moves, though:
-          someone could scout a daily as a second guest, and a public seed’s board runs on trust.
-          Bots are welcome, on boards of their own.
+          someone could scout a daily as a second guest, and a public seed’s leaderboard relies on
+          trust. Bots are welcome, on leaderboards of their own.
         </p>
       </details>
       <details>

@@ -117,7 +117,7 @@ export default function RulesPage() {
           <li>
             In a <a href={withSubPath("/race")}>race</a>, most cards cleared wins, then least time,
             then fewest moves. When you start together, the first to clear the pyramid leaves the
-            others one more minute. With nobody about, race the computer, or the ghost of any
+            others one more minute. If nobody is online, race the computer, or the ghost of any
             finished game.
           </li>
         </ul>

@@ -44,15 +44,15 @@ const PLAY_LINKS: Record<string, [path: string, label: string]> = {
 const isDate = (text: string) => new Date(text).toJSON()?.slice(0, 10) === text;
 
 function emptyMessage({ date, players, board, club, period }: Filter): string {
-  if (period?.startsWith("last_")) return "Nobody got on this board then.";
+  if (period?.startsWith("last_")) return "This leaderboard has no results for that period.";
   if (board === "points") return "No points yet. They come from the club’s races on secret deals.";
-  if (club) return "Nobody in the club is on this board.";
+  if (club) return "Nobody in the club is on this leaderboard.";
   if (date && date > today()) return "That day’s deal is still to come.";
   const nobody = { friends: "None of your friends", bots: "No bot" }[players as string] ?? "Nobody";
   if (date && date < today()) return `${nobody} played that day’s deal.`;
-  if (players === "friends" || players === "bots") return `${nobody} is on this board yet.`;
+  if (players === "friends" || players === "bots") return `${nobody} is on this leaderboard yet.`;
   const how = board === "deal" ? " A first attempt counts, with no undo or hint." : "";
-  return `Nobody is on this board yet. First place is yours to take.${how}`;
+  return `Nobody is on this leaderboard yet. First place is yours to take.${how}`;
 }
 
 function PlayButton({ passes, filter: { board, seed, date, club } }: View) {
@@ -158,15 +158,19 @@ export default function LeaderboardPage() {
     board = <Empty text="Your friends are the people you have raced. Race someone first." />;
   }
   if (filter.date && !isDate(filter.date)) {
-    board = <Empty text="The day in this address is no date. Pick one above." />;
+    board = <Empty text="The date in this address is not valid. Pick one above." />;
   }
   if (filter.board === "deal" && !filter.seed) {
     board = (
-      <Empty cards={["6H", "7S"]} text="Every seed has a board of its own. Type one to see it." />
+      <Empty
+        cards={["6H", "7S"]}
+        text="Every seed has its own leaderboard. Type a seed to see it."
+      />
     );
   }
 
-  if (filter.club && !token.value) board = <Empty text="Only a club’s members see its boards." />;
+  if (filter.club && !token.value)
+    board = <Empty text="Only a club’s members can see its leaderboards." />;
   const clubNames = Object.fromEntries(clubs.map(({ id, name }) => [id, name]));
   const boards = Object.entries(BOARDS).filter(([, { clubOnly }]) => filter.club || !clubOnly);
 

@@ -34,7 +34,7 @@ function messageFor({ type, by }: PlayerNotification): string {
     case "race_finished":
       return "Your race has finished";
     case "race_cancelled":
-      return "Your race was called off";
+      return "Your race was cancelled";
     default:
       return "The host removed you from a race";
   }

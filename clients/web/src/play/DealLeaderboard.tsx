@@ -16,8 +16,8 @@ export function DealLeaderboard({ game: { seed, passes } }: { game: Game }) {
   return (
     <>
       <p class="muted">
-        <bdi class="seed">{seed}</bdi>, {describePasses(passes)}. Times are the server’s, and run on
-        while a player is away.
+        <bdi class="seed">{seed}</bdi>, {describePasses(passes)}. Times are measured by the server,
+        and include time away from the game.
       </p>
       <Loaded load={load}>
         {(board) =>
@@ -29,7 +29,7 @@ export function DealLeaderboard({ game: { seed, passes } }: { game: Game }) {
                   `/leaderboards/${passes}?${new URLSearchParams({ board: "deal", seed: seed ?? "" })}`,
                 )}
               >
-                The whole board
+                Full leaderboard
               </a>
             </>
           ) : (

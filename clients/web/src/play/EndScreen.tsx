@@ -132,7 +132,7 @@ export function EndScreen(props: Props) {
       </div>
       {onUndo && game.end_reason && (
         <p class="muted">
-          This result stands. Undo goes on from here, as a new practice game
+          This result is final. Undo continues from here in a new practice game
           {serverDown.value && ", once the server is back"}.
         </p>
       )}

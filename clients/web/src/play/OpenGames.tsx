@@ -41,7 +41,7 @@ function Row({ game, onPick }: { game: Game; onPick(): void }) {
         <span class="muted">
           {game.kind === "practice"
             ? `Dealt on ${localDay(game.started_at)}`
-            : `Its clock is running, and it ends at ${localTimeOfDay(game.expires_at)}`}
+            : `The clock is running. It ends at ${localTimeOfDay(game.expires_at)}`}
         </span>
       </span>
       <a

@@ -38,7 +38,7 @@ export function OptionsSheet({ game, onDeal, onClose }: Props) {
         <PassChoice value={passes} onChange={setPasses} />
         <Switch
           label="Winnable deals only"
-          note={seed.trim() ? "A seed deals what it deals." : "And without seeing the stock."}
+          note={seed.trim() ? "Doesn’t apply to a seed." : "Winnable without knowing the stock."}
           on={winnable}
           onChange={setWinnable}
         />

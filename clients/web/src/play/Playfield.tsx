@@ -23,7 +23,7 @@ import { useShortcuts } from "./useShortcuts";
 import "./stage.css";
 
 const REFUSAL_MESSAGES: Record<string, string> = {
-  stale_version: "This game moved on somewhere else. Here it is now.",
+  stale_version: "This game was continued elsewhere. This is its latest position.",
   game_over: GAME_OVER_MESSAGE,
 };
 

@@ -135,7 +135,7 @@ export function SoloGame({ state, path, showLeaderboard, onNotFound }: Props) {
     intro = `No undo, no hints. You have an hour, until ${localTimeOfDay(game.expires_at)}.`;
   if (game.offline) {
     const unchecked = !(showLeaderboard || game.difficulty) ? ", and may not be winnable" : "";
-    intro = `Dealt offline. It counts as played, but on no board${unchecked}.`;
+    intro = `Dealt offline. It counts as played, but not for leaderboards${unchecked}.`;
   }
   const tags = [game.offline && "Offline", !practice && title, game.difficulty].filter(Boolean);
   const leaderboard = showLeaderboard && (

@@ -3,17 +3,19 @@ import { storageWorks } from "../browser/storage";
 import type { Session } from "../game/session";
 import { localTimeOfDay } from "../ui/format";
 
-/** Says that moves are kept only if they would survive a reload. */
+/** Says that moves are saved only if they would survive a reload. */
 export const unsentMovesMessage = (): string =>
-  storageWorks() ? "Your moves are kept on this device." : "Keep this tab open, or moves are lost.";
+  storageWorks()
+    ? "Your moves are saved on this device."
+    : "Keep this tab open, or you’ll lose moves.";
 
 /** Shown when a game has ended on the device, but the server has not confirmed it. */
 export function UnsentNotice({ session }: { session: Session }) {
   const { game, resignation } = session.state.value;
   const when =
     game.kind === "practice"
-      ? "It counts once the server has it."
-      : `It counts if the server has it by ${localTimeOfDay(game.expires_at)}, and its clock runs on.`;
+      ? "The game counts once it reaches the server."
+      : `The game counts if it reaches the server by ${localTimeOfDay(game.expires_at)}. Its clock keeps running.`;
   return (
     <>
       <p class="muted" role="status">

@@ -13,11 +13,11 @@ export interface Standing {
 }
 
 function unrankedReason({ kind, status, assisted, offline, seed, date, version }: Game) {
-  if (offline) return "Played offline, so it is on no board and in no streak.";
-  if (assisted) return "With undo or hints, so it is on no board.";
-  if (kind === "ranked" && status !== "won") return "Only a win goes on the ranked boards.";
-  if (!(seed || date)) return "A deck of your own has no board.";
-  return kind === "practice" && version < 2 ? "With no move, it counts for nothing." : undefined;
+  if (offline) return "Offline games don’t count for leaderboards or streaks.";
+  if (assisted) return "Games with undo or hints don’t count for leaderboards.";
+  if (kind === "ranked" && status !== "won") return "Only wins count for the ranked leaderboards.";
+  if (!(seed || date)) return "A custom deck has no leaderboard.";
+  return kind === "practice" && version < 2 ? "A game with no moves doesn’t count." : undefined;
 }
 
 /** `shownMs` is the time that the player's clock showed. */
@@ -35,18 +35,19 @@ export async function standingOf(game: Game, shownMs: number | null): Promise<St
   const practice = kind === "practice";
   if (!my_entry) {
     const reason = practice ? "Only a first attempt goes" : "This result is not";
-    return { note: `${reason} on the board.` };
+    return { note: `${reason} on the leaderboard.` };
   }
   const notes = [];
-  if (practice) notes.push("Practice counts only on its deal’s own board.");
+  if (practice) notes.push("Practice counts only on this deal’s leaderboard.");
   if (my_entry.game_id !== game.id)
-    notes.push(`The place is your ${practice ? "first attempt" : "best win"}’s.`);
+    notes.push(`The rank shown is for your ${practice ? "first attempt" : "best win"}.`);
   else if (practice && shownMs !== elapsed_ms)
     notes.push(
-      `That keeps the server’s time, ${resultTime(elapsed_ms ?? 0)}, with your time away.`,
+      `It uses the server’s time, ${resultTime(elapsed_ms ?? 0)}, which includes your time away.`,
     );
   const place = `#${my_entry.rank} of ${total.toLocaleString("en")}`;
-  if (practice && total === 1) return { note: [...notes, "You are alone there so far."].join(" ") };
+  if (practice && total === 1)
+    return { note: [...notes, "You are the only one on it so far."].join(" ") };
   return { rank: { [name]: place }, note: notes.join(" ") };
 }
 

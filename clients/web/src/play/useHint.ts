@@ -10,17 +10,17 @@ import { showToast } from "../ui/toast";
 import { useLoad } from "../ui/useLoad";
 
 const NEEDS_SERVER = {
-  offline: "Hints come from the server, so an offline game has none.",
-  down: "Hints come from the server. Yours comes once it is back.",
+  offline: "Hints need the server, so an offline game has none.",
+  down: "Hints need the server. You’ll get yours when it is back.",
 };
 
 function describeHint({ verdict, move, undo_count }: Hint, table: Table): string {
   if (move === "draw") return "Hint: draw a card.";
   if (move === "recycle") return "Hint: turn the waste over.";
   if (move) return `Hint: take the ${cardNamesAt(table, spotsOf(table, move))}.`;
-  if (verdict !== "unwinnable") return "This position is too tangled for a hint.";
+  if (verdict !== "unwinnable") return "This position is too complex for a hint.";
   if (undo_count === null) return "This deal can’t be cleared in this mode.";
-  return `No win from here. Undo ${pluralize(undo_count, "move")} to get it back.`;
+  return `No win from here. Undo ${pluralize(undo_count, "move")} to make it winnable.`;
 }
 
 /** A hint, or the request for one, lasts until the next move. Retries while the solver is busy. */

@@ -70,8 +70,8 @@ function HeadToHeadRecord({ record }: { record: HeadToHead }) {
       <Figures
         values={{
           Races: record.races_played,
-          "You ahead": record.ahead_count,
-          "They ahead": record.behind_count,
+          "You were ahead": record.ahead_count,
+          "They were ahead": record.behind_count,
         }}
       />
       <nav class="board-names" aria-label="Your latest races against them">
@@ -88,7 +88,7 @@ function HeadToHeadRecord({ record }: { record: HeadToHead }) {
 function BlockButton({ id }: { id: string }) {
   const listed = useLoad(() => me.blocks({ limit: 200 }), [id]).value;
   const [changed, setChanged] = useState<boolean>();
-  const blocked = changed ?? listed?.items.some((one) => one.id === id);
+  const blocked = changed ?? listed?.items.some((other) => other.id === id);
   const toggle = () => (blocked ? me.unblock(id) : me.block(id)).then(() => setChanged(!blocked));
   return <ActionButton onClick={toggle}>{blocked ? "Unblock" : "Block"}</ActionButton>;
 }
@@ -97,7 +97,9 @@ function ProfileView({ profile, gameId }: { profile: Profile; gameId?: string })
   const { player, modes, head_to_head, created_at } = profile;
   const own = Boolean(token.value) && !head_to_head;
   const usual = preferences.value.passes;
-  const played = [...new Set([usual, ...PASS_MODES])].filter((one) => modes[one].entries.length);
+  const played = [...new Set([usual, ...PASS_MODES])].filter(
+    (other) => modes[other].entries.length,
+  );
   const since = new Date(created_at).toLocaleDateString(undefined, {
     month: "long",
     year: "numeric",
@@ -149,7 +151,7 @@ export default function ProfilePage() {
     <Page title="Player">
       <Loaded load={load}>
         {() => (
-          <Empty text="There is no profile here. The player may have gone, or be off the boards.">
+          <Empty text="There is no profile here. The player may have been deleted, or hidden from the leaderboards.">
             <a class="button primary" href={withSubPath("/leaderboards")}>
               Leaderboards
             </a>

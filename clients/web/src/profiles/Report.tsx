@@ -27,7 +27,9 @@ function ReportSheet({ player, gameId, onClose }: Props & { onClose(): void }) {
   return (
     <Sheet title={`Report ${isolateName(player.name)}`} onClose={onClose}>
       {sent ? (
-        <p role="status">Your report is with this server’s operator. You won’t get a reply here.</p>
+        <p role="status">
+          Your report was sent to this server’s operator. You won’t get a reply here.
+        </p>
       ) : (
         <form class="stack" onSubmit={preventingDefault(() => action.run(send))}>
           <label class="field">

@@ -50,7 +50,7 @@ export function Invitation({ room: { race, isHost } }: { room: Room }) {
       <h2>Invite friends</h2>
       {race.locked && <p class="muted">The race is locked, so newcomers can only watch.</p>}
       {race.club_id && (
-        <p class="muted">The club’s members have been told. Anyone else can only watch.</p>
+        <p class="muted">The club’s members have been notified. Anyone else can only watch.</p>
       )}
       <CopyField label="Link" text={link} />
       <div class="qr-row">

@@ -67,7 +67,7 @@ export function LiveStandings({ room }: { room: Room }) {
         {race.me && (
           <div class="actions">
             <a class="button" href={withSubPath("/")}>
-              Practise until the result comes
+              Practise while you wait
             </a>
             {race.me.game_id && race.me.moves > 0 && <EarlyReview gameId={race.me.game_id} />}
           </div>

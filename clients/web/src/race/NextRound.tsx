@@ -108,7 +108,7 @@ export function NextRound({ room, pinned }: { room: Room; pinned?: boolean }) {
       {button(next ? "Join the next round" : again, "rematch")}
       {quick && <QuickRaceButton race={race} label="Find new rivals" />}
       <p class="muted" role="status" hidden={!next?.players.length}>
-        {next && `In already: ${listNames(next.players)}. `}
+        {next && `Already joined: ${listNames(next.players)}. `}
         {next && autoStartNote(next)}
       </p>
       <ErrorMessage error={action.error} />

@@ -76,7 +76,7 @@ export function QuickLobby({ room }: { room: Room }) {
           {!race.me && <QuickRaceButton race={race} variant="primary" label="Find a race" />}
           {race.me && race.players.length < 2 && (
             <ActionButton onClick={() => toggleOpponents().then(showRace)}>
-              {peopleOnly ? "The computer will do" : "Wait for a person"}
+              {peopleOnly ? "Allow computer rivals" : "Wait for a person"}
             </ActionButton>
           )}
           {race.me && (

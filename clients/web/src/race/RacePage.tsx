@@ -35,8 +35,8 @@ function NoRace({ title, text }: { title: string; text: string }) {
 
 const cancelledMessage = ({ players }: Race) =>
   players.some(({ rank, racer_type }) => rank && racer_type === "player")
-    ? "The operator called this race off. It counts for no board or rating."
-    : "This race was called off before it began.";
+    ? "The operator cancelled this race. It doesn’t count for leaderboards or ratings."
+    : "This race was cancelled before it began.";
 
 function RaceStage({ room, pinned }: { room: Room; pinned: boolean }) {
   const { race } = room;

@@ -21,7 +21,7 @@ export function autoStartNote({ countdown_at, scheduled_for }: Race): ComponentC
   if (!scheduled_for) return <>Starting in {wait}, so that the others can take a seat.</>;
   return (
     <>
-      Starts in {wait}, on {localDateTime(countdown_at)}, with those who are here then.
+      Starts in {wait}, on {localDateTime(countdown_at)}, with whoever is here then.
     </>
   );
 }
@@ -30,7 +30,7 @@ function anytimeNote(race: Race, isHost: boolean): string {
   const open = race.players.filter((racer) => isLivePlayer(racer) && !isDone(racer));
   if (race.closed_at) {
     const playing = open.filter(({ status }) => status === "playing");
-    return `Closed. The result is final once ${listNames(playing)} can play no more.`;
+    return `Closed. The result is final once ${listNames(playing)} can no longer play.`;
   }
   const waiting = race.can_start
     ? "Your clock runs from the moment you start."

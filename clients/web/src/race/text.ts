@@ -13,9 +13,9 @@ const UNRATED_LABELS: Record<string, string> = {
   no_rivals: "unrated: no rival",
   only_bots: "unrated for you: your rivals are bots",
   idle_rivals: "unrated for you: no rival made a move",
-  met_enough: "unrated for you: you have met enough today",
+  met_enough: "unrated for you: too many races with these rivals today",
   provisional_rivals: "unrated for you: your rivals are too new",
-  outage: "unrated: the service was away for part of it",
+  outage: "unrated: the service was down for part of it",
   absent: "unrated for you: you were away",
 };
 

@@ -114,7 +114,7 @@ export function useRoom({ rounds, viewerId }: LoadedRoom, followMode: FollowMode
     if (!cancelled) return;
     fetchRoundsToCurrent(rounds[0].code).then((reloaded) => {
       const current = reloaded.at(-1) ?? reloaded[0];
-      if (current.code !== code) showToast("That round was called off.");
+      if (current.code !== code) showToast("That round was cancelled.");
       accept(current);
     }, showToast);
   }, [cancelled, code]);

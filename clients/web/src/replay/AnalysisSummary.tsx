@@ -1,6 +1,6 @@
 import { games } from "../api/client";
 import { useLoad } from "../ui/useLoad";
-import { describePlayError, errorsIn } from "./analysis";
+import { describeMistake, mistakesIn } from "./analysis";
 import { ChanceCurve } from "./ChanceCurve";
 import { Verdict } from "./Verdict";
 
@@ -14,14 +14,12 @@ export function AnalysisSummary({ gameId }: { gameId: string }) {
       <Verdict analysis={analysis} />
       {found && game && <ChanceCurve analysis={found} moves={game.moves} />}
       {found &&
-        errorsIn(found).map((error) => (
-          <p key={error.index}>
-            <b>Move {error.index + 1}.</b> {describePlayError(error)}
+        mistakesIn(found).map((mistake) => (
+          <p key={mistake.index}>
+            <b>Move {mistake.index + 1}.</b> {describeMistake(mistake)}
           </p>
         ))}
-      <p class="muted">
-        It goes by the cards that you had seen, and gives none of the others away.
-      </p>
+      <p class="muted">The review uses only the cards that you saw, and reveals no others.</p>
     </>
   );
 }

@@ -1,8 +1,8 @@
 import type { Analysis } from "pyramid-solitaire-client";
-import { chancePoints, errorsIn, percent } from "./analysis";
+import { chancePoints, mistakesIn, percent } from "./analysis";
 import "./curve.css";
 
-/** The chance of winning after each move, with a mark at each error. */
+/** The chance of winning after each move, with a mark at each mistake. */
 export function ChanceCurve({ analysis, moves }: { analysis: Analysis; moves: number }) {
   const points = chancePoints(analysis, moves);
   const line = points.map(([step, chance]) => `${step},${1 - chance}`).join(" ");
@@ -15,7 +15,7 @@ export function ChanceCurve({ analysis, moves }: { analysis: Analysis; moves: nu
         <polyline points={line} />
       </svg>
       <small>Chance to win</small>
-      {errorsIn(analysis).map(({ index, best_chance }) => (
+      {mistakesIn(analysis).map(({ index, best_chance }) => (
         <span
           key={index}
           class="mistake"

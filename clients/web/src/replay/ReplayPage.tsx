@@ -25,7 +25,7 @@ import { Page } from "../ui/Page";
 import { profilePath } from "../ui/PlayerName";
 import { useLoad } from "../ui/useLoad";
 import { useTitle } from "../ui/useTitle";
-import { describePlayError, errorsIn, worstFirst } from "./analysis";
+import { describeMistake, mistakesIn, worstFirst } from "./analysis";
 import { ChanceCurve } from "./ChanceCurve";
 import { forkOf, playedLine, winningLine } from "./line";
 import { Verdict } from "./Verdict";
@@ -61,8 +61,8 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
   const table = tables[step] as Table;
   const next = moves[step];
   const fork = review.value ? forkOf(replay, review.value) : null;
-  const errors = analysis.value ? worstFirst(errorsIn(analysis.value)) : [];
-  const error = showingSolution ? undefined : errors.find(({ index }) => index === step);
+  const mistakes = analysis.value ? worstFirst(mistakesIn(analysis.value)) : [];
+  const mistake = showingSolution ? undefined : mistakes.find(({ index }) => index === step);
   const pastFork = showingSolution && fork !== null && step >= fork;
 
   useEffect(() => {
@@ -94,12 +94,12 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
     setPlaying(true);
   }
 
-  /** Leaves the winning line, and jumps to the next error, worst first. */
+  /** Leaves the winning line, and jumps to the next mistake, worst first. */
   function showAsPlayed() {
     setShowingSolution(false);
     setPlaying(false);
-    const after = error ? errors.indexOf(error) + 1 : 0;
-    setStep(errors[after % errors.length]?.index ?? Math.min(step, fork ?? step));
+    const after = mistake ? mistakes.indexOf(mistake) + 1 : 0;
+    setStep(mistakes[after % mistakes.length]?.index ?? Math.min(step, fork ?? step));
   }
 
   const tryFromHere = async () =>
@@ -112,8 +112,8 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
 
   const ending = cardsLeft(table) ? "The game ended here." : "Cleared!";
   const prefix = pastFork ? "Winning line, with the stock known" : "Next";
-  const caption = error
-    ? describePlayError(error)
+  const caption = mistake
+    ? describeMistake(mistake)
     : next
       ? `${prefix}: ${moveLabel(next)}`
       : ending;
@@ -129,7 +129,7 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
     : `${replay.cleared} of ${PLACES} cards`;
 
   return (
-    <div class={`stage with-aside replay ${error ? "at-mistake" : ""}`}>
+    <div class={`stage with-aside replay ${mistake ? "at-mistake" : ""}`}>
       <Board
         table={table}
         playable={playableSpots(table)}
@@ -160,7 +160,7 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
               {result} · {describePasses(replay.passes)}
               {replay.assisted && " · assisted, so no ghost"}
               {replay.offline && " · played offline, so no ghost"}
-              {replay.voided && " · struck off the boards by the operator"}
+              {replay.voided && " · removed from the leaderboards by the operator"}
               {byComputer && " · the computer"}
             </p>
           </div>
@@ -198,13 +198,13 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
           </div>
         </div>
         <div class="actions">
-          {(errors.length > 0 || showingSolution) && (
+          {(mistakes.length > 0 || showingSolution) && (
             <button type="button" class="button small" onClick={showAsPlayed}>
-              {!errors.length
+              {!mistakes.length
                 ? "As played"
-                : error && errors.length > 1
-                  ? "Next slip"
-                  : "Show the slip"}
+                : mistake && mistakes.length > 1
+                  ? "Next mistake"
+                  : "Show the mistake"}
             </button>
           )}
           {step === 0 && replay.seed ? (

@@ -5,7 +5,7 @@ import { describeOutcome } from "./analysis";
 
 /** The analysis's one-line verdict on skill and luck, or its loading or error state. */
 export function Verdict({ analysis }: { analysis: Load<Analysis> }) {
-  let text = "Weighing each choice. This takes a second or two…";
+  let text = "Analysing the moves. This takes a second or two…";
   if (analysis.value) text = describeOutcome(analysis.value);
   if (analysis.error) text = describeError(analysis.error);
   return (

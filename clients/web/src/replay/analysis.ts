@@ -3,44 +3,44 @@ import type { Analysis, Decision } from "pyramid-solitaire-client";
 import { moveLabel } from "../game/narration";
 import { pluralize } from "../ui/format";
 
-const ERROR_LABELS: Record<string, string> = {
+const MISTAKE_LABELS: Record<string, string> = {
   inaccuracy: "An inaccuracy",
   mistake: "A mistake",
   blunder: "A blunder",
 };
 
-export const errorsIn = ({ decisions }: Analysis): Decision[] =>
-  decisions.filter(({ judgement }) => judgement in ERROR_LABELS);
+export const mistakesIn = ({ decisions }: Analysis): Decision[] =>
+  decisions.filter(({ judgement }) => judgement in MISTAKE_LABELS);
 
 export const percent = (chance: number): string => `${Math.round(chance * 100)}%`;
 
 const loss = ({ chance, best_chance }: Decision) => best_chance - chance;
 
-export const worstFirst = (errors: Decision[]): Decision[] =>
-  errors.toSorted((a, b) => loss(b) - loss(a));
+export const worstFirst = (mistakes: Decision[]): Decision[] =>
+  mistakes.toSorted((a, b) => loss(b) - loss(a));
 
-export const describePlayError = (error: Decision): string =>
-  `${ERROR_LABELS[error.judgement]}: ${moveLabel(error.move)} left ${percent(error.chance)}. ` +
-  `${moveLabel(error.best_move)} keeps ${percent(error.best_chance)}.`;
+export const describeMistake = (mistake: Decision): string =>
+  `${MISTAKE_LABELS[mistake.judgement]}: ${moveLabel(mistake.move)} left ${percent(mistake.chance)}. ` +
+  `${moveLabel(mistake.best_move)} keeps ${percent(mistake.best_chance)}.`;
 
 export function describeOutcome(analysis: Analysis): string {
-  const errors = errorsIn(analysis);
-  const errorCount = pluralize(errors.length, "slip");
+  const mistakes = mistakesIn(analysis);
+  const mistakeCount = pluralize(mistakes.length, "mistake");
   switch (analysis.outcome) {
     case "won":
-      return errors.length ? `Won, in spite of ${errorCount}.` : "Won without a slip.";
+      return mistakes.length ? `Won, despite ${mistakeCount}.` : "Won without a mistake.";
     case "unlucky":
       return analysis.accuracy === null
         ? "Unlucky: no choice could have changed it."
-        : "Unlucky: no move was wrong, on the cards that had been seen.";
+        : "Unlucky: no move was wrong, given the cards seen so far.";
     case "misplayed": {
-      const move = (worstFirst(errors)[0]?.index ?? 0) + 1;
-      return errors.length > 1
-        ? `${errorCount}. Move ${move} cost the most.`
-        : `Move ${move} was the one slip.`;
+      const move = (worstFirst(mistakes)[0]?.index ?? 0) + 1;
+      return mistakes.length > 1
+        ? `${mistakeCount}. Move ${move} cost the most.`
+        : `Move ${move} was the only mistake.`;
     }
     default:
-      return `It could still be won${errors.length ? `, after ${errorCount}` : ""}.`;
+      return `It could still be won${mistakes.length ? `, after ${mistakeCount}` : ""}.`;
   }
 }
 

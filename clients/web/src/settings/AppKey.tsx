@@ -9,12 +9,12 @@ import { Sheet } from "../ui/Sheet";
 import { useAction } from "../ui/useAction";
 
 const SCOPES = [
-  { value: "read", name: "Only look", note: "a chat bot, an overlay" },
-  { value: "play", name: "Also play", note: "another client" },
+  { value: "read", name: "Read only", note: "a chat bot, an overlay" },
+  { value: "play", name: "Read and play", note: "another client" },
 ] as const;
 
 export const describeScopes = ({ scopes }: Token): string =>
-  scopes.includes("play") ? "can look and play" : "can only look";
+  scopes.includes("play") ? "can read and play" : "read-only";
 
 function AppKeySheet({ onCreated, onClose }: { onCreated(): void; onClose(): void }) {
   const [label, setLabel] = useState("");

@@ -77,7 +77,7 @@ function SignOut({ keys, own, onClose }: { keys: Token[]; own: Token; onClose():
         ? "This is your only key. Without a recovery key, there is no way back to your games."
         : "To come back, you need a recovery key or a link from another device."}
       {savedGames().some(hasUnsentChanges) &&
-        " Moves and games that the server has not had yet are lost."}
+        " Moves and games that have not been sent yet will be lost."}
     </Confirm>
   );
 }

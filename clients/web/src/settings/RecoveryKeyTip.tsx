@@ -15,7 +15,8 @@ export function RecoveryKeyTip({ gameId }: { gameId: string }) {
   }, [gameId]);
   return isFirst ? (
     <p class="muted">
-      Only this browser knows you. <a href={withSubPath("/settings")}>Make a recovery key</a>
+      Your player is saved only in this browser.{" "}
+      <a href={withSubPath("/settings")}>Make a recovery key</a>
     </p>
   ) : null;
 }

@@ -67,8 +67,8 @@ function NameForm() {
 function Appearance() {
   const { theme, fourColours } = preferences.value;
   return (
-    <section class="panel" aria-label="Look">
-      <h2>Look</h2>
+    <section class="panel" aria-label="Appearance">
+      <h2>Appearance</h2>
       <Choice
         legend="Theme"
         options={THEMES}
@@ -102,7 +102,7 @@ function TableSettings() {
     <section class="panel" aria-label="At the table">
       <h2>At the table</h2>
       <Choice
-        legend="Where the stock lies"
+        legend="Stock position"
         options={STOCK_POSITIONS}
         value={stockAt}
         onChange={(stockAt) => savePreferences({ stockAt })}
@@ -116,7 +116,7 @@ function TableSettings() {
       {"vibrate" in navigator ? (
         <Switch
           label="Vibration"
-          note="On phones that can."
+          note="On phones that support it."
           on={vibration}
           onChange={toggle("vibration")}
         />
@@ -155,7 +155,7 @@ function DataSettings() {
         </div>
       ) : (
         <p class="muted">
-          The server has nothing on you. A guest player is made with your first game.
+          The server has no data about you. Your first game creates a guest player.
         </p>
       )}
       <ErrorMessage error={action.error} />
@@ -167,7 +167,7 @@ function DataSettings() {
           onYes={deletePlayer}
           onClose={() => setDeleting(false)}
         >
-          Your name, keys and leaderboard places go, on every device. This can’t be undone.
+          Your name, keys and leaderboard places are deleted, on every device. This can’t be undone.
         </Confirm>
       )}
     </section>

@@ -66,7 +66,8 @@ export function SignIn() {
 
   async function signIn(key: string) {
     const [newPlayer, oldPlayer] = await Promise.all([ownerOf(key), ownerOf(token.peek())]);
-    if (!newPlayer) throw new Error("That key isn’t known here. It may have been removed.");
+    if (!newPlayer)
+      throw new Error("That key isn’t valid on this server. It may have been removed.");
     if (oldPlayer?.id === newPlayer.id)
       return showToast(`You are already playing as ${isolateName(newPlayer.name)}.`);
     const stats = oldPlayer && (await me.stats());
@@ -114,7 +115,7 @@ export function SignIn() {
           key, there is no way back to <bdi>{pendingSwitch.oldPlayer.name}</bdi> and{" "}
           {pluralize(pendingSwitch.games, "game")}.
           {savedGames().some(hasUnsentChanges) &&
-            " Games dealt offline that are not sent yet go with the device."}
+            " Unsent offline games will count for the new player."}
         </Confirm>
       )}
     </form>

@@ -43,7 +43,7 @@ function SettingsSheet({ room, onClose }: { room: Room; onClose(): void }) {
             {!race.club_id && fields.listed}
           </>
         ) : (
-          <p class="muted">The rest is fixed, since someone has played.</p>
+          <p class="muted">The other settings can’t change once someone has played.</p>
         )}
         <ErrorMessage error={action.error} />
         <button type="submit" class="button primary" aria-disabled={action.busy}>
@@ -62,7 +62,7 @@ function RivalSheet({ room: { race, accept }, onClose }: { room: Room; onClose()
       <LevelChoice level={level} onChange={setLevel} />
       <p class="muted">It scores in the series, and changes nobody’s rating.</p>
       <ActionButton variant="primary" onClick={() => add().then(accept).then(onClose)}>
-        Give it a seat
+        Add to the race
       </ActionButton>
     </Sheet>
   );

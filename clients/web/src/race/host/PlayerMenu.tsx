@@ -80,7 +80,7 @@ function PlayerSheet({ room: { race, isHost, accept }, player, onClose }: Props)
         <p>
           {race.locked
             ? "The race is locked, so they can’t come back as someone new."
-            : "They could come back as a new guest. A locked race takes nobody new."}
+            : "They could come back as a new guest. Locking the race keeps new players out."}
         </p>
         <ErrorMessage error={action.error} />
         {!race.locked &&
@@ -119,9 +119,14 @@ function PlayerSheet({ room: { race, isHost, accept }, player, onClose }: Props)
       </div>
       {button(
         "Block",
-        withToast(() => me.block(player.id), `${name} is blocked. Settings can undo that.`),
+        withToast(
+          () => me.block(player.id),
+          `${name} is blocked. You can unblock them in Settings.`,
+        ),
       )}
-      <p class="muted">A blocked player is no friend, and can’t invite you. They aren’t told.</p>
+      <p class="muted">
+        A blocked player is removed from your friends, and can’t invite you. They aren’t told.
+      </p>
     </Sheet>
   );
 }

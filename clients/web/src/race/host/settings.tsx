@@ -131,7 +131,7 @@ export function useSettings(before: Settings) {
         <p class="muted">A round on a seed of your own is not rated.</p>
       </>
     ),
-    schedule: <TimeField label="Start by itself at (optional)" {...bind("scheduled_for")} />,
+    schedule: <TimeField label="Start automatically at (optional)" {...bind("scheduled_for")} />,
     seated: <Switch label="I’m racing too" {...bindSwitch("seated")} />,
     rating: (
       <>

@@ -128,7 +128,9 @@ export function NewRace() {
             onClick={withAnyone}
             picture={<Icon name="bolt" />}
           >
-            {waiting ? `${waiting} waiting for a rival now` : "Whoever comes, or else the computer"}
+            {waiting
+              ? `${waiting} waiting for a rival now`
+              : "Against anyone waiting, or the computer"}
           </StartButton>
           <StartButton name="Race friends" busy={action.busy} picture={<Icon name="flag" />}>
             Send a link. Nobody needs an account.
@@ -166,7 +168,7 @@ export function NewRace() {
             {fields.difficulty}
             {fields.sizes}
             {fields.seed}
-            <p class="muted">A quick race takes none of these.</p>
+            <p class="muted">These settings don’t apply to a quick race.</p>
           </div>
         </details>
       </form>

@@ -30,7 +30,7 @@ function nameOf({ title, players, me, club_id, code }: Race): string {
 /** Whose turn it is, or the viewer's result. */
 function statusLabel(race: Race): string {
   const { me, status } = race;
-  if (status === "cancelled") return "called off";
+  if (status === "cancelled") return "cancelled";
   if (status === "finished") {
     if (me?.id === race.winner_id && me.rank === 1) return "won";
     return me?.rank && (race.winner_id || hasOnlyRecordedRivals(race))

@@ -41,7 +41,7 @@ export function RivalComment({ race }: { race: Race }) {
       </figure>
       {next && (
         <div class="warning">
-          <p>{ahead ? "Three wins in a row. Ready for more?" : "Fancy a gentler rival?"}</p>
+          <p>{ahead ? "Three wins in a row. Ready for more?" : "Want an easier rival?"}</p>
           <ActionButton variant="small primary" onClick={() => change(next)}>
             Race the {characterAt(next).kind}
           </ActionButton>

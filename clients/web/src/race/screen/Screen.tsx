@@ -147,7 +147,7 @@ export function Overlay({ room }: { room: Room }) {
       </div>
       <p class="muted">
         {race.status === "cancelled"
-          ? "Called off"
+          ? "Cancelled"
           : [
               endsSeries(race, series) ? "Final score" : roundLabel(race),
               `Code ${isolateName(race.series.code)}`,

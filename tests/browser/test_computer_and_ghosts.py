@@ -68,7 +68,7 @@ def test_a_host_gives_the_computer_a_seat_and_takes_it_away(visit):
     create(host, "Ann")
     host.button("Add the computer").click()
     host.role("radio", "Owl").check()
-    host.button("Give it a seat").click()
+    host.button("Add to the race").click()
     expect(host.rows("Racers")).to_contain_text(["Ann", "Sage the Owl computer"])
     tap_name(host, "Racers", "Sage the Owl")
     in_dialog(host, "Remove").click()
@@ -84,7 +84,7 @@ def test_a_stuck_game_on_a_shared_seed_stands_on_its_board_and_its_link_races_it
     game = player.play(dealt_game(sender), before)
     sender.sees_position(start.play_all(before))
     sender.play(start.play_all(before), [last])
-    sender.sees("This result stands")
+    sender.sees("This result is final")
     expect(sender.rows("Leaderboard")).to_contain_text(["Sender"])
     sender.button("Challenge").click()
     link = sender.role("textbox", "Message").input_value().split()[-1]

@@ -1,4 +1,4 @@
-"""Large text, other keyboards, translation, forced colours, thumbs and quiet."""
+"""Large text, other keyboards, translation, forced colours, the stock's position and sound."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""An evening among friends, of whom some wander off, come late or misbehave."""
+"""Rounds among friends, of whom some leave, come late or misbehave."""
 
 import re
 
@@ -52,7 +52,7 @@ def test_nobody_waits_ten_minutes_for_a_racer_who_has_stopped(stage, at, friends
         re.compile("a card that you did not draw")
     )
 
-    stuck.role("link", "Practise until the result comes").click()
+    stuck.role("link", "Practise while you wait").click()
     stuck.sees("Pass 1 of 3")
     stage.wait(45)
     stuck.role("link", "See the result").click()
@@ -103,6 +103,15 @@ def test_the_first_link_leads_to_the_current_round_and_a_newcomer_gives_a_name(s
     expect(newcomer.heading(re.compile("Ben. won the race"))).to_be_visible()
     newcomer.role("link", "Go to the latest round").click()
     expect(newcomer.button("Leave")).to_be_visible()
+
+
+def test_the_first_link_reaches_the_seventieth_series(at, friends):
+    ann = friends[0]
+    first = race = ann.post("/races", 201, format="party")
+    for _ in range(69):
+        ann.race(race, "close")
+        race = ann.race(race, "rematch", 201)
+    expect(at(first).page.locator(".race-code")).to_have_text(race["code"])
 
 
 def test_a_friend_at_a_replay_and_a_spectator_both_get_into_the_rematch(stage, at, friends):
@@ -192,7 +201,7 @@ def test_a_host_changes_the_lobby_hands_over_and_the_heir_finishes_the_series(st
         expect(visitor.button("Play again")).to_be_visible()
 
 
-def test_when_a_rematch_is_called_off_its_racers_are_back_at_the_result(stage, at, friends):
+def test_when_a_rematch_is_cancelled_its_racers_are_back_at_the_result(stage, at, friends):
     ann, ben, cy = friends
     race = finished_race(ann, ben, cy, format="party")
     guest = at(race, ben)

@@ -1,12 +1,14 @@
-"""A player, a game and a result stay within reach."""
+"""A player, a game and a result survive reloads, wiped storage and upgrades."""
 
 import json
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.deals import dealt, line_until_stuck
 from tests.browser.site import LAN_HOST
+from tests.browser.visitor import CUT_CONNECTION
 from tests.support.serve import wait_until
 
 pytestmark = pytest.mark.marathon
@@ -46,7 +48,7 @@ def test_with_storage_wiped_the_cookie_brings_the_player_back_to_our_page_alone(
             assert other.page.evaluate(steal, [url, headers]) == "unreadable"
     assert other.context.cookies() == visitor.context.cookies()
     other.requests.clear()
-    other.open("/settings").sees("The server has nothing on you")
+    other.open("/settings").sees("The server has no data about you")
 
 
 def test_what_release_1_0_stored_still_works(site, visit):
@@ -68,6 +70,28 @@ def test_what_release_1_0_stored_still_works(site, visit):
     has_cookie(visitor)
 
 
+def test_what_release_1_1_stored_still_works(visit):
+    """The file is that release's localStorage, in the middle of a game that was dealt offline."""
+    stored = json.loads(Path(__file__).with_name("storage_1_1.json").read_text())
+    spare_seed = json.loads(stored["pyramid.deals.v1"])["3"][0]["seed"]
+    visitor = visit("/docs").tolerate(CUT_CONNECTION)
+    visitor.page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
+
+    expect(visitor.open("/race").role("radio", "Owl")).to_be_checked()
+    expect(visitor.open("/settings").role("radio", "Left thumb")).to_be_checked()
+    visitor.open("/deal/1?passes=3").sees_position(dealt("1").play_all(["draw"] * 3))
+    visitor.button("New deal").click()
+    visitor.button("Give up and deal").click()
+    wait_until(lambda: visitor.token and visitor.player.get("/me/stats")["3"]["lost"])
+    (imported,) = visitor.player.get("/me/games?status=lost")["items"]
+    assert (imported["seed"], imported["moves"], imported["offline"]) == ("1", 3, True)
+
+    visitor.context.set_offline(True)
+    visitor.sees("Reconnecting")
+    visitor.button("New deal").click()
+    visitor.sees_position(dealt(spare_seed))
+
+
 def test_a_device_link_works_once_and_the_device_can_sign_itself_out(site, visit):
     player = site.player("Amber")
     link = f"/settings#key={player.post('/me/device-links')['link']}"
@@ -83,7 +107,7 @@ def test_a_device_link_works_once_and_the_device_can_sign_itself_out(site, visit
     phone.page.get_by_role("dialog").get_by_role("button", name="Sign out").click()
     phone.sees("You have signed out.")
     assert not [notice for notice in notices() if "was signed out" in notice]
-    phone.open("/settings").sees("The server has nothing on you")
+    phone.open("/settings").sees("The server has no data about you")
     assert len(player.get("/me/tokens")["items"]) == 1
 
 
@@ -171,7 +195,7 @@ def test_an_untouched_challenge_starts_its_clock_at_the_first_move(site, visit):
     visitor.open("/deal/1")
     expect(visitor.role("timer", "Time")).to_have_text("0:00")
     visitor.play(dealt("1"), site.solution(old))
-    visitor.sees("Practice counts only on its deal")
+    visitor.sees("Practice counts only on this deal")
     game = visitor.player.latest_game()
     assert (game["status"], game["offline"]) == ("won", False)
     assert game["elapsed_ms"] < 3_600_000

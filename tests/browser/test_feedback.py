@@ -1,4 +1,4 @@
-"""The page says what is so."""
+"""What the page tells a player about ranks, empty boards and taps is accurate."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -21,14 +21,14 @@ def figures(visitor):
 def test_each_rank_names_its_board_and_a_missing_one_has_a_reason(site, visit):
     player = site.player()
     visitor = visit(f"/game/{player.resign(player.post('/games', kind='ranked'))['id']}", player)
-    visitor.sees("Only a win goes on the ranked boards.")
+    visitor.sees("Only wins count for the ranked leaderboards.")
     expect(figures(visitor)).to_have_text(["Moves", "Win streak"])
 
     visitor.open(f"/game/{player.win(kind='ranked')['id']}")
     expect(figures(visitor)).to_have_text(["Time", "Moves", "Fastest wins", "Win streak"])
 
     practice = player.win()
-    visitor.open(f"/game/{practice['id']}").sees("own board. You are alone there so far.")
+    visitor.open(f"/game/{practice['id']}").sees("leaderboard. You are the only one on it so far.")
     expect(figures(visitor)).to_have_text(["Time", "Moves", "Win streak"])
     site.player().win(seed=practice["seed"])
     visitor.page.reload()
@@ -37,7 +37,7 @@ def test_each_rank_names_its_board_and_a_missing_one_has_a_reason(site, visit):
 
     helped = player.play(player.post("/games", seed="1"), ["draw", "undo"])
     player.play(helped, site.solution(helped))
-    visitor.open(f"/game/{helped['id']}").sees("With undo or hints, so it is on no board.")
+    visitor.open(f"/game/{helped['id']}").sees("Games with undo or hints")
     expect(figures(visitor)).to_have_text(["Time", "Moves", "Win streak"])
 
     visitor.open("/leaderboards/3")
@@ -87,11 +87,11 @@ def test_an_empty_board_says_why_and_promises_nothing(site, visit):
     today = datetime.now(UTC).date()
     visitor = visit(player=site.player())
     for query, words in {
-        "board=rating&players=friends": "None of your friends is on this board yet.",
+        "board=rating&players=friends": "None of your friends is on this leaderboard yet.",
         f"board=daily&date={today - timedelta(9)}": "Nobody played that day",
         f"board=daily&date={today + timedelta(9)}": "deal is still to come.",
-        "board=daily&date=banana": "The day in this address is no date.",
-        "board=daily&date=2026-02-30": "The day in this address is no date.",
+        "board=daily&date=banana": "The date in this address is not valid.",
+        "board=daily&date=2026-02-30": "The date in this address is not valid.",
     }.items():
         visitor.open(f"/leaderboards/unlimited?{query}").sees(words)
         expect(visitor.page.get_by_text("First place")).to_have_count(0)
@@ -140,7 +140,7 @@ def test_the_review_and_its_counter_number_a_move_alike(site, visit):
     moves += line_until_stuck(site.deal_of(game).play_all(moves))
     player.resign(player.play(game, moves))
     visitor = visit(f"/replay/{game['id']}")
-    visitor.button("Show the slip").click()
+    visitor.button("Show the mistake").click()
     number = re.search(r"Move (\d+)", visitor.page.locator(".verdict").inner_text())[1]
     expect(visitor.page.locator(".counters")).to_have_text(f"Next: move {number} of {len(moves)}")
 

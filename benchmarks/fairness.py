@@ -10,7 +10,7 @@ from benchmarks.strategy.measure import estimate
 from pyramid_solitaire.computer.analysis import analyse
 from pyramid_solitaire.computer.grades import first_graded, grade
 from pyramid_solitaire.computer.player import Player
-from pyramid_solitaire.computer.rivals import LEVELS, perform
+from pyramid_solitaire.computer.rivals import LEVELS, play_timed_game
 from pyramid_solitaire.games.deals.stock import DEFAULT_DIFFICULTIES
 from pyramid_solitaire.games.outcome import finishing_order
 from pyramid_solitaire.rules import Difficulty, Passes, Position, Verdict, parse_seed, shuffle
@@ -95,7 +95,7 @@ class Bench:
 
     def _result(self, seed, level):
         position, elapsed_ms, moves = self.start(seed), 0, 0
-        for move, at_ms in perform(position.deck, self.passes, level, f"{seed}:{level}"):
+        for move, at_ms in play_timed_game(position.deck, self.passes, level, f"{seed}:{level}"):
             if at_ms < TIME_LIMIT_MS:
                 before, position, moves = position, position.play(move), moves + 1
                 elapsed_ms = at_ms if position.cleared > before.cleared else elapsed_ms

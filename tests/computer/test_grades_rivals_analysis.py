@@ -9,7 +9,7 @@ from benchmarks import fairness
 from pyramid_solitaire.computer.analysis import analyse
 from pyramid_solitaire.computer.grades import first_graded, grade
 from pyramid_solitaire.computer.player import Player
-from pyramid_solitaire.computer.rivals import LEVELS, levels_around, names_of, perform
+from pyramid_solitaire.computer.rivals import LEVELS, levels_around, names_of, play_timed_game
 from pyramid_solitaire.rules import DRAW, Passes, Verdict
 from pyramid_solitaire.solver import solve
 from pyramid_solitaire.wire.names import parse_name
@@ -49,7 +49,7 @@ def test_the_strongest_player_wins_all_that_can_be_won_with_unlimited_passes():
 @pytest.mark.parametrize("passes", Passes)
 def test_a_rival_plays_legally_to_the_end_at_a_pace_that_a_person_could_keep(level, passes):
     start = deal(1, passes)
-    moves, times = zip(*perform(start.deck, passes, level, "seed"), strict=True)
+    moves, times = zip(*play_timed_game(start.deck, passes, level, "seed"), strict=True)
     end = start.play_all(moves)
     assert end.won or end.stuck
     assert times[0] > 1000

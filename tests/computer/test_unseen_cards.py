@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from pyramid_solitaire.computer.analysis import analyse
-from pyramid_solitaire.computer.rivals import LEVELS, perform
+from pyramid_solitaire.computer.rivals import LEVELS, play_timed_game
 from pyramid_solitaire.rules import DRAW, PLACES, Passes, Position
 from pyramid_solitaire.solver import solve
 from tests.rules.positions import deal, random_game
@@ -15,9 +15,12 @@ STOCK = 24
 
 
 def cases(*seen_counts):
-    """Each pass mode with each number of seen cards, on a deal and a reshuffle of its own."""
-    combinations = enumerate(product(Passes, seen_counts), 1)
-    rows = [(seed, passes, seen, 100 + seed) for seed, (passes, seen) in combinations]
+    """Each pass mode with each number of seen cards, and a different reshuffle for each."""
+    rows = [
+        # Most one-pass deals are lost in any order, where a peek changes nothing. 32 is winnable.
+        (32 if passes is Passes.ONE else number, passes, seen, number)
+        for number, (passes, seen) in enumerate(product(Passes, seen_counts), 1)
+    ]
     return pytest.mark.parametrize(("seed", "passes", "seen", "number"), rows)
 
 
@@ -41,7 +44,9 @@ def test_a_rivals_moves_and_pauses_are_the_same_until_it_sees_another_card(
 ):
     starts = deal(seed, passes), with_other_stock(deal(seed, passes), seen, number)
     first, second = (
-        until_draw(perform(start.deck, passes, level, "seed"), seen + 1, lambda one: one.move)
+        until_draw(
+            play_timed_game(start.deck, passes, level, "seed"), seen + 1, lambda turn: turn.move
+        )
         for start in starts
     )
     assert first == second

@@ -91,7 +91,7 @@ def names_at(level: int) -> list[str]:
     return [f"{name} the {spec.animal.title()}" for name in spec.names.split()]
 
 
-def perform(deck: Deck, passes: Passes, level: int, seed: str) -> list[Timed]:
+def play_timed_game(deck: Deck, passes: Passes, level: int, seed: str) -> list[Timed]:
     """Plays a whole game, until it is won or stuck, and gives each move a time."""
     spec, random = LEVELS[level], Random(f"pace:{seed}")
     beat_ms = 1000 * spec.win_s / _BEATS_PER_WIN * random.lognormvariate(0, _PACE_SPREAD)

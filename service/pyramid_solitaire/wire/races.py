@@ -268,6 +268,7 @@ class Race(Struct, gc=False):
     ]
     can_start: Annotated[bool, about("Whether `start` would work for the caller now.")]
     created_at: Annotated[Timestamp, about("When the race was opened.")]
+    series: SeriesRound
     format: Annotated[
         str, about("Decides who starts the race and its next round."), open_set_from("formats")
     ] = "single"
@@ -297,7 +298,6 @@ class Race(Struct, gc=False):
         Id | None,
         about("The best real player at the finish, if they cleared a card and two people moved."),
     ] = None
-    series: SeriesRound = SeriesRound("", 1, None, "")
     difficulty: DealDifficulty = None
     asked_difficulty: Annotated[
         str | None, open_set("The difficulty that the host asked for.", "easy", "medium", "hard")

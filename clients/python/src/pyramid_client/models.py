@@ -458,6 +458,7 @@ class Race(RaceMixin, Model, frozen=True):
     """Whether `start` would work for the caller now."""
     created_at: dt.datetime
     """When the race was opened."""
+    series: SeriesRound
     format: str
     """Decides who starts the race and its next round. One of `single`, `party`, `event`,
     `quick`; an open set, so expect others.
@@ -488,7 +489,6 @@ class Race(RaceMixin, Model, frozen=True):
     """Once half the people are done, a game ends after this long without a move."""
     winner_id: str | None
     """The best real player at the finish, if they cleared a card and two people moved."""
-    series: SeriesRound
     difficulty: str | None
     """The deal's difficulty, if the server picked it."""
     asked_difficulty: str | None

@@ -1616,6 +1616,7 @@ export type Race = {
      * When the race was opened.
      */
     created_at: string;
+    series: SeriesRound;
     /**
      * Decides who starts the race and its next round. One of `single`, `party`, `event`, `quick`; an open set, so expect others.
      */
@@ -1668,7 +1669,6 @@ export type Race = {
      * The best real player at the finish, if they cleared a card and two people moved.
      */
     winner_id: string | null;
-    series: SeriesRound;
     /**
      * The deal's difficulty, if the server picked it.
      */

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from pyramid_solitaire.computer.rivals import Timed, perform
+from pyramid_solitaire.computer.rivals import Timed, play_timed_game
 from pyramid_solitaire.games.deals.solver_pool import SolverPool
 from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.rules import Deck, Passes
@@ -21,4 +21,4 @@ class ComputerOpponent:
     ) -> list[Timed]:
         """Each `requester` has one job in the queue at a time, so none can crowd out the rest."""
         async with self._requester_locks[requester], self._slots:
-            return await self._pool.run(perform, deck, passes, level, seed)
+            return await self._pool.run(play_timed_game, deck, passes, level, seed)

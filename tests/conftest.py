@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -38,6 +39,12 @@ def pytest_xdist_auto_num_workers():
 def pytest_collection_modifyitems(items):
     """The slowest files first, so that the processes of a parallel run end together."""
     items.sort(key=lambda item: item.path.parent.name not in SLOWEST)
+
+
+def pytest_collection_finish():
+    """Modules and collected tests live to the end, so the garbage collector need not visit them."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -344,6 +344,10 @@ class Services:
         await self.outages.beat(on_outage)
 
 
+def worker_database(url: str, connections: int) -> Database:
+    return Database(url, connections, _DATABASE_DEADLINE_S)
+
+
 @asynccontextmanager
 async def open_services(
     settings: Settings,
@@ -351,13 +355,17 @@ async def open_services(
     random: Random,
     catalogue: Catalogue = CATALOGUE,
     timer: Clock | None = None,
+    database: Database | None = None,
 ) -> AsyncIterator[Services]:
-    """`clock` is the wall clock, or None for Postgres's. `timer` is a clock that never steps."""
+    """`clock` is the wall clock, or None for Postgres's. `timer` is a clock that never steps.
+
+    A `database` that is given must be open, and is left open.
+    """
     assert settings.database_url
     assert settings.redis_url
     async with AsyncExitStack() as stack:
-        database = await stack.enter_async_context(
-            Database(settings.database_url, settings.database_connections, _DATABASE_DEADLINE_S)
+        database = database or await stack.enter_async_context(
+            worker_database(settings.database_url, settings.database_connections)
         )
         read_cache_key = partial(database.value, select(schema.installation.c.cache_key))
         cache_key = await _wait_for_postgres(read_cache_key)

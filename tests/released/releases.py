@@ -6,7 +6,6 @@ import subprocess
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from unittest.mock import patch
 
 from tests.support.guest import Guest
 from tests.support.serve import COMMAND
@@ -37,19 +36,11 @@ def read_notes(version):
 def restored(version, notes=None):
     """The release's backup, restored and served at the moment when it was taken."""
     notes = notes or read_notes(version)
-
-    @contextmanager
-    def restored_database():
-        with empty_database() as url:
-            operate(url, "restore", RECORDS / f"{version}.backup")
-            yield url
-
     clock = SetClock(datetime.fromisoformat(notes["now"]))
-    with (
-        patch("tests.support.stage.fresh_database", restored_database),
-        staged(clock, public_url=PUBLIC_URL) as stage,
-    ):
-        yield Restored(stage, notes)
+    with empty_database() as url:
+        operate(url, "restore", RECORDS / f"{version}.backup")
+        with staged(clock, database_url=url, public_url=PUBLIC_URL) as stage:
+            yield Restored(stage, notes)
 
 
 class Restored:

@@ -6,21 +6,21 @@ import threading
 from collections import defaultdict
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from itertools import count, islice
-from random import Random
 from typing import ClassVar
 
 import httpx
 import uvicorn
-import uvloop
 
 from pyramid_solitaire import bootstrap, solver
 from pyramid_solitaire.api.app import build_app
 from pyramid_solitaire.api.catalogue import CATALOGUE
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from pyramid_solitaire.settings import Settings
+from tests.support.chance import in_background, random_for_this_test
 from tests.support.guest import Guest
+from tests.support.recycling import LoopThread, recycled_database
 from tests.support.serve import wait_until
 from tests.support.stores import fresh_database, shared_redis_url, sql
 
@@ -28,7 +28,7 @@ NOON = datetime(2027, 3, 10, 12, tzinfo=UTC)  # A Wednesday.
 
 # For the stock, whatever its deals' true grades, so that no test waits for a search.
 _LABELS = ("medium", "easy") * 7 + ("hard",)
-
+_CONNECTIONS = 5
 
 WHOLE_POOL = {"database_connections": Settings.model_fields["database_connections"].default}
 """For a stage on which many requests wait at once."""
@@ -109,58 +109,91 @@ class _App:
         self._idle[self._key].append(self)
 
 
+class _Server(uvicorn.Server):
+    """Starts and stops on an event, where uvicorn's own checks a flag ten times a second."""
+
+    def __init__(self, config):
+        super().__init__(config)
+        self.serving, self.stopping = threading.Event(), asyncio.Event()
+
+    async def main_loop(self):
+        self.serving.set()
+        await self.stopping.wait()
+
+
 class Worker(Remote):
-    def __init__(self, settings, clock, catalogue):
+    def __init__(self, settings, clock, catalogue, recycled=None):
         self._listener = socket.create_server(("127.0.0.1", 0))
         super().__init__(f"http://127.0.0.1:{self._listener.getsockname()[1]}")
-        timer = getattr(clock, "timer", None)
-        self._app = _App.take(
-            catalogue,
-            settings.public_url,
-            lambda: bootstrap.open_services(settings, clock, Random(), catalogue, timer),
-        )
+        timer, random = getattr(clock, "timer", None), random_for_this_test()
+        database = recycled and recycled.database
+
+        def open_services():
+            in_background.set(True)
+            return bootstrap.open_services(settings, clock, random, catalogue, timer, database)
+
+        self._app = _App.take(catalogue, settings.public_url, open_services)
         options = bootstrap.uvicorn_options(settings) | {"timeout_graceful_shutdown": 5}
-        self._server = uvicorn.Server(uvicorn.Config(self._app.asgi, **options))
-        self._loop = uvloop.new_event_loop()
-        self._thread = threading.Thread(
-            target=self._loop.run_until_complete, args=[self._server.serve([self._listener])]
-        )
+        self._server = _Server(uvicorn.Config(self._app.asgi, **options))
+        self._recycled = recycled
+        self._thread = recycled.thread if recycled else LoopThread()
 
     @property
     def services(self):
         return self._app.asgi.app.state.services
 
     def run(self, work):
-        return asyncio.run_coroutine_threadsafe(work, self._loop).result(60)
+        async def as_background_job():
+            in_background.set(True)
+            return await work
+
+        return self._thread.run(as_background_job())
 
     def __enter__(self):
-        self._thread.start()
-        wait_until(lambda: self._server.started or not self._thread.is_alive(), pause=0.005)
-        assert self._server.started
+        async def serve():
+            try:
+                await self._server.serve([self._listener])
+            except SystemExit as error:  # It would end the event loop.
+                raise RuntimeError("The worker did not start") from error
+            finally:
+                self._server.serving.set()
+
+        self._served = self._thread.start(serve())
+        assert self._server.serving.wait(60)
+        assert self._server.started, self._served.result()
         return self
 
     def __exit__(self, *_):
-        self.stop()
+        self._stop_serving()
         self._app.give_back()
 
     def stop(self):
+        """Closes its connections to Postgres too, as a worker that exits does."""
+        self._stop_serving()
+        if self._recycled:
+            self._recycled.disconnect_worker()
+
+    def _stop_serving(self):
+        if self.http.is_closed:
+            return
         self.http.close()
-        self._server.should_exit = True
-        self._thread.join()
-        self._loop.close()
+        self._thread.loop.call_soon_threadsafe(self._server.stopping.set)
+        self._served.result()
+        if not self._recycled:
+            self._thread.close()
 
 
 class Stage:
     """A database, a clock, and as many workers as the test adds."""
 
-    def __init__(self, stack, database_url, clock, settings, catalogue=CATALOGUE):
+    def __init__(self, stack, database_url, clock, settings, catalogue=CATALOGUE, recycled=None):
         self.catalogue = catalogue
         self._stack = stack
         self.database_url = database_url
+        self.sql = recycled.sql if recycled else partial(sql, database_url)
         self.clock = clock
         self.settings = Settings(database_url=database_url, **settings)
-        self.workers = []
-        self.add_worker()
+        self.workers = [stack.enter_context(Worker(self.settings, clock, catalogue, recycled))]
 
     def add_worker(self, **settings):
         worker = Worker(self.settings.model_copy(update=settings), self.clock, self.catalogue)
@@ -181,9 +214,6 @@ class Stage:
 
     def guests(self, number):
         return [self.guest(f"Guest {index + 1}") for index in range(number)]
-
-    def sql(self, statement, *arguments):
-        return sql(self.database_url, statement, *arguments)
 
     def seed_of(self, game):
         return self.sql("SELECT seed FROM games WHERE id = $1", game["id"])[0]["seed"]
@@ -235,21 +265,38 @@ class Stage:
 
 
 @contextmanager
-def staged(clock=None, catalogue=CATALOGUE, **settings):
+def staged(clock=None, catalogue=CATALOGUE, database_url=None, **settings):
     """Rate limits and bot spotting are off unless the test sets them."""
     usual = {"redis_url": shared_redis_url(), "rate_limits": False, "bot_win_s": 0, "deal_stock": 0}
-    usual["database_connections"] = 5  # Warming each up is much of a short test's cost.
-    with fresh_database() as url, ExitStack() as stack:
-        stocked = [
-            (passes, secret, seed, _LABELS[number % len(_LABELS)])
-            for passes in map(str, Passes)
-            for secret in (True, False)
-            for number, seed in enumerate(_winnable_seeds(passes, secret))
-        ]
-        sql(
-            url,
-            "INSERT INTO deal_stock SELECT * FROM unnest("
-            "$1::text[], $2::bool[], $3::text[], $4::text[])",
-            *zip(*stocked, strict=True),
+    usual["database_connections"] = _CONNECTIONS
+    with ExitStack() as stack:
+        recycled = None
+        if database_url or "database_connections" in settings:
+            database_url = database_url or stack.enter_context(fresh_database())
+            _stock_deals(database_url)
+        else:
+            recycled = stack.enter_context(recycled_database(_stock_deals, _CONNECTIONS))
+            database_url = recycled.url
+        stage = Stage(
+            stack, database_url, clock or SetClock(), usual | settings, catalogue, recycled
         )
-        yield Stage(stack, url, clock or SetClock(), usual | settings, catalogue)
+        # Otherwise the dailies and the test's first games would take from the stock in any order.
+        dailies = "SELECT FROM dailies WHERE date = $1"
+        today = stage.workers[0].services.clock().date()
+        wait_until(lambda: len(stage.sql(dailies, today)) == len(Passes), pause=0.005)
+        yield stage
+
+
+def _stock_deals(database_url):
+    stocked = [
+        (passes, secret, seed, _LABELS[number % len(_LABELS)])
+        for passes in map(str, Passes)
+        for secret in (True, False)
+        for number, seed in enumerate(_winnable_seeds(passes, secret))
+    ]
+    sql(
+        database_url,
+        "INSERT INTO deal_stock SELECT * FROM unnest("
+        "$1::text[], $2::bool[], $3::text[], $4::text[])",
+        *zip(*stocked, strict=True),
+    )

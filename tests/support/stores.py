@@ -26,6 +26,7 @@ GIVEN_REDIS = os.environ.get("PYRAMID_REDIS_URL")
 
 _running = ExitStack()
 stop_stores = _running.close
+before_stopping = _running.callback
 atexit.register(stop_stores)
 
 
@@ -42,7 +43,7 @@ def shared_postgres_url():
         return _running.enter_context(container).get_connection_url()
     # Tests that crash Postgres run one of their own, with fsync on.
     postgres = EmbeddedPostgres(
-        _scratch() / "postgres", {"fsync": "off", "full_page_writes": "off"}
+        _scratch() / "postgres", {"fsync": "off", "full_page_writes": "off", "autovacuum": "off"}
     )
     return _running.enter_context(postgres).url
 

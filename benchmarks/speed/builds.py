@@ -22,6 +22,10 @@ class Build(NamedTuple):
     def command(self):
         return self.python, "-m", "pyramid_solitaire"
 
+    def has_schema(self, revision):
+        sources = ROOT if self == WORKING_TREE else self.python.parents[2]
+        return any(sources.glob(f"migrations/versions/{revision}_*.py"))
+
 
 WORKING_TREE = Build("working-tree", Path(sys.executable))
 

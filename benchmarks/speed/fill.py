@@ -13,11 +13,14 @@ from benchmarks.speed.folders import ROOT, bench_folder
 from benchmarks.speed.population import COLUMNS, Population
 from benchmarks.speed.report import progress
 from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
+from pyramid_solitaire.infra.postgres.migrations import migrate
 from tests.support.stores import sql
 
 SOURCES = ("benchmarks/speed/population.py", "benchmarks/speed/fill.py")
 # A commit has its own, which never change.
 WORKING_SOURCES = ("migrations/versions/*.py", "service/pyramid_solitaire/leaderboards/*.py")
+POPULATION_SCHEMA = "0008"
+"""The last schema that takes the population's rows as they are. Migrations carry them on."""
 CLUB_ID = "thekeenestplayr"
 # The 500 with the most games. Each of their games stands in for a race of the club's.
 CLUB = (
@@ -64,8 +67,12 @@ def _fill(folder, games, build):
     began = time.monotonic()
     progress(f"  filling {folder}")
     with EmbeddedPostgres(folder / "postgres", HASTE) as postgres:
-        operate("migrate")
+        if build.has_schema(POPULATION_SCHEMA):
+            migrate(postgres.url, POPULATION_SCHEMA)
+        else:
+            operate("migrate")
         asyncio.run(_copy(postgres.url, Population(games)))
+        operate("migrate")
         [[has_clubs]] = sql(postgres.url, "SELECT to_regclass('clubs') IS NOT NULL")
         for statement in (*(CLUB if has_clubs else ()), "ANALYZE"):
             sql(postgres.url, statement)

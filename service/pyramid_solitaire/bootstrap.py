@@ -85,21 +85,22 @@ from pyramid_solitaire.players.names.word_list import read_word_list
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.players.registration import Registrar
 from pyramid_solitaire.players.tokens import HAS_A_SPARE_TOKEN, Tokens
-from pyramid_solitaire.races.activity import ActivityReader
-from pyramid_solitaire.races.dealing import RaceDealer
-from pyramid_solitaire.races.editing import RaceEditor
-from pyramid_solitaire.races.host_tools import HostTools
-from pyramid_solitaire.races.interruptions import unrate_interrupted
-from pyramid_solitaire.races.invitations import Invitations
-from pyramid_solitaire.races.lobbies import Lobbies
-from pyramid_solitaire.races.matching import Matchmaker
-from pyramid_solitaire.races.reading import RaceReader
-from pyramid_solitaire.races.recording_store import HAS_A_GHOST
-from pyramid_solitaire.races.retiming import retime_races
-from pyramid_solitaire.races.rounds import Rounds
-from pyramid_solitaire.races.series import SeriesReader
-from pyramid_solitaire.races.store import RACES_OR_HOSTS, RaceStore
-from pyramid_solitaire.races.tables import TableReader
+from pyramid_solitaire.races.dealer import RaceDealer
+from pyramid_solitaire.races.editor import RaceEditor
+from pyramid_solitaire.races.lobby.host_tools import HostTools
+from pyramid_solitaire.races.lobby.invitations import Invitations
+from pyramid_solitaire.races.lobby.lobbies import Lobbies
+from pyramid_solitaire.races.lobby.quick_match import Matchmaker
+from pyramid_solitaire.races.lobby.rounds import Rounds
+from pyramid_solitaire.races.outages import unrate_interrupted
+from pyramid_solitaire.races.results import Results
+from pyramid_solitaire.races.storage.races import RaceStore
+from pyramid_solitaire.races.storage.retiming import retime_races
+from pyramid_solitaire.races.storage.searches import IS_IN_A_RACE
+from pyramid_solitaire.races.views.activity import ActivityReader
+from pyramid_solitaire.races.views.reading import RaceReader
+from pyramid_solitaire.races.views.series import SeriesReader
+from pyramid_solitaire.races.views.tables import TableReader
 from pyramid_solitaire.settings import Settings
 from pyramid_solitaire.wire.errors import UnavailableError
 
@@ -180,27 +181,28 @@ class Services:
         database, ids, clock = self.database, self.ids, self.clock.synced
         self.race_store = store = RaceStore(database, self.feed)
         presence = self.presence
+        results = Results(self.games, self.endings, self.scoring, self.outages)
         self.race_editor = editor = RaceEditor(
             database,
             store,
             self.games,
-            self.endings,
-            self.scoring,
-            self.outages,
+            results,
             presence,
             self.event_log,
             ids,
             clock,
             self.settings.bot_win_s,
         )
-        house = ComputerOpponent(self.dealing_pool)
-        dealer = RaceDealer(database, self.games, self.supply, self.verdicts, house, ids)
+        computer = ComputerOpponent(self.dealing_pool)
+        dealer = RaceDealer(database, self.games, self.supply, self.verdicts, computer, ids)
         self.lobbies = lobbies = Lobbies(
-            database, store, editor, presence, dealer, self.name_rules, ids, clock
+            database, store, editor, presence, dealer, self.name_rules, clock
         )
-        self.rounds = Rounds(store, editor, lobbies, presence, dealer, ids)
-        self.host_tools = HostTools(store, editor, lobbies, dealer, clock)
-        self.matchmaker = Matchmaker(database, store, editor, lobbies, dealer, presence, ids, clock)
+        self.rounds = Rounds(database, store, editor, lobbies, presence, dealer, clock)
+        self.host_tools = HostTools(
+            database, store, editor, lobbies, dealer, self.name_rules, clock
+        )
+        self.matchmaker = Matchmaker(database, store, editor, lobbies, dealer, presence, clock)
         self.invitations = Invitations(database, editor, self.event_log)
         self.races = RaceReader(database, store, presence, clock)
         self.series = SeriesReader(database, store)
@@ -209,7 +211,7 @@ class Services:
 
     def _build_play(self) -> None:
         database, games, clock = self.database, self.games, self.clock
-        lock_race = self.race_editor.lock_race_of
+        lock_race = self.race_editor.lock
         self.referee = Referee(
             database, games, self.sessions, self.writer, self.endings, lock_race, clock
         )
@@ -218,7 +220,7 @@ class Services:
         )
         self.hints = Hints(games, self.referee, self.solver_pool, clock.synced)
         self.importer = Importer(database, games, self.endings, clock)
-        self.replays = Replays(database, games, self.solver_pool, self.races.house_game)
+        self.replays = Replays(database, games, self.solver_pool, self.races.computer_game)
 
     def _build_community(self) -> None:
         database, ids, clock = self.database, self.ids, self.clock
@@ -258,7 +260,7 @@ class Services:
                 erase_actions,
             ],
             afterwards=[self.games.delete_solo_games, self.clubs.leave_all],
-            is_needed=HAS_A_SPARE_TOKEN | HAS_A_GAME | IS_IN_A_CLUB | RACES_OR_HOSTS | HAS_A_GHOST,
+            is_needed=HAS_A_SPARE_TOKEN | HAS_A_GAME | IS_IN_A_CLUB | IS_IN_A_RACE,
         )
         self.deadlines = [
             Deadline(schema.races.c.code, schema.races.c.due_at, self.lobbies.handle_deadline),

@@ -6,7 +6,6 @@ from datetime import timedelta
 import pytest
 
 from tests.support.guest import finished_race, play_out, running_race, seated
-from tests.support.serve import wait_until
 
 
 def event(host, *guests, **form):
@@ -229,7 +228,7 @@ def test_a_player_is_removed_from_an_anytime_race_with_their_result(stage):
     assert host.race(race, "close")["status"] == "finished"
     stage.wait(days=8)
     assert troll.game(game)["revealed"]
-    wait_until(lambda: stage.sql("SELECT FROM races WHERE due_at IS NULL"))
+    assert host.race(race)["status"] == "finished"
 
 
 @pytest.mark.parametrize("how", ["leave", "delete"])

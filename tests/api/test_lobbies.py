@@ -34,12 +34,13 @@ def test_a_race_has_exactly_the_fields_of_the_contract(stage, guest):
         "scheduled_for": None, "locked": False, "allow_bots": True, "listed": False,
         "open_tables": False, "takeover_at": None, "countdown_at": None, "idle_limit_s": None,
         "winner_id": None,
-        "difficulty": stage.sql("SELECT difficulty FROM race_details")[0][0],
+        "difficulty": stage.sql("SELECT difficulty FROM races")[0][0],
         "asked_difficulty": None,
         "rivals": [],
         "ghosts": [],
         "opponents": None,
         "club_id": None,
+        "current_code": race["code"],
         "series": {"code": race["code"], "round": 1, "rounds": None, "latest_code": race["code"]},
     }  # fmt: skip
     assert re.fullmatch("[2-9A-HJKMNP-Z]{8}", race["code"])

@@ -176,7 +176,7 @@ def test_two_hundred_who_ask_twice_at_once_over_two_workers_are_each_seated_exac
         (guest.id, answer.json()["code"]) for guest, answer in zip(askers, answers, strict=True)
     }
     stage.wait(7)
-    for table in ("seats", "games"):
+    for table in ("entries", "games"):
         rows = stage.sql(f"SELECT player_id, race_code FROM {table}")
         assert (len(rows), set(map(tuple, rows))) == (200, told)
     assert sorted(Counter(code for _, code in told).values()) == [2, *[6] * 33]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.races.changes import changes_between
+from pyramid_solitaire.races.views.changes import changes_between
 from tests.support.guest import running_race
 
 

@@ -99,14 +99,12 @@ def test_closing_a_series_cancels_its_lobby_or_lets_its_round_be_played_out(stag
     assert (unplayed["finished"], unplayed["race_codes"]) == (True, [])
 
 
-def test_a_chain_that_release_1_0_wrote_is_a_series_too(stage):
+def test_a_cancelled_rematch_is_no_round_and_leaves_no_gap(stage):
     host, friend = stage.guests(2)
     chain = [finished_race(host, friend)]
-    for written_by_1_0 in (True, True, False, True):
+    for _ in range(3):
         host.race(host.race(chain[-1], "rematch", 201), "leave")
         chain.append(play_out(next_round(host, chain[-1]), host, friend))
-        if written_by_1_0:
-            stage.sql("DELETE FROM race_details WHERE race_code = $1", chain[-1]["code"])
     codes = [race["code"] for race in chain]
     for number, race in enumerate(chain, 1):
         place = {"code": codes[0], "round": number, "rounds": None, "latest_code": codes[-1]}

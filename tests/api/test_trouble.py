@@ -78,7 +78,7 @@ def test_a_crowd_in_one_lobby_holds_one_connection(stage, services):
         wait_until(lambda: stage.sql(WAITING))
         bystander.resign(bystander.move(bystander.deal(seed="1"), "draw"))
         assert len(stage.sql(WAITING)) == 1
-    assert len(done[-1].seats) == 100
+    assert len(done[-1].entries) == 100
 
 
 def test_no_move_queues_behind_slow_reads_not_even_one_that_ends_a_game(stage, services):

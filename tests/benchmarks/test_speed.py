@@ -75,7 +75,7 @@ def test_in_a_party_every_rival_sees_every_move(service):
     size = replace(QUICK, saturate=False, packages=False, **few)
     calm = races.race(service, size, deals=[], parties=True).findings["calm"]
     assert calm["sightings"]["count"] == 3 * calm["sent"] > 0
-    assert service.sql("SELECT FROM race_details WHERE format = 'party'")
+    assert service.sql("SELECT FROM rooms WHERE format = 'party'")
 
 
 @pytest.mark.installs

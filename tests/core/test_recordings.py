@@ -10,13 +10,14 @@ from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.computer.rivals import Timed
-from pyramid_solitaire.races import opening, transitions
-from pyramid_solitaire.races.formats import FORMATS
-from pyramid_solitaire.races.playback import play_back
-from pyramid_solitaire.races.race import Seat
-from pyramid_solitaire.races.recording import Recording
-from pyramid_solitaire.races.tables import tables_view
-from pyramid_solitaire.races.view import RaceScene
+from pyramid_solitaire.races.model import opening, starting
+from pyramid_solitaire.races.model.deal import Deal, PreparedDeal
+from pyramid_solitaire.races.model.entry import Entry
+from pyramid_solitaire.races.model.formats import PARTY
+from pyramid_solitaire.races.model.playback import play_back
+from pyramid_solitaire.races.model.recording import Recording
+from pyramid_solitaire.races.views.scene import RaceScene
+from pyramid_solitaire.races.views.tables import tables_view
 from pyramid_solitaire.rules import Passes, Verdict
 from tests.rules.positions import deal, random_game
 from tests.support.stage import NOON
@@ -35,12 +36,12 @@ def going_on(random, timed=(), after_ms=0):
 
 
 def race_against(timed):
-    recording = Recording.of_house("game", "Rival", 1, START, timed)
-    cards = opening.Deal("1", Verdict.WINNABLE, True, Passes.THREE, recordings=(recording,))
+    recording = Recording.of_computer("game", "Rival", 1, START, timed)
+    cards = PreparedDeal(Deal.of("1", Passes.THREE, Verdict.WINNABLE, secret=True), (recording,))
     form = wire.NewRace(time_limit_s=LIMIT_MS // 1000, open_tables=True)
-    host = Seat("host", "Host", False, NOON)
-    race = opening.opened("CODE", FORMATS["party"], host, form, cards, NOON)
-    return transitions.count_down(race, NOON)
+    host = Entry("host", "Host", False, NOON)
+    race = opening.open_room("CODE", PARTY, host, form, cards, NOON)
+    return starting.count_down(race, NOON)
 
 
 def shown(race, ms):
@@ -60,7 +61,7 @@ def test_two_recordings_that_part_later_look_the_same_until_then(random, ms):
 def test_a_recording_is_where_a_player_who_made_those_moves_would_be(random, ms):
     timed = going_on(random)
     race = race_against(timed)
-    game = race.deal_game("", "", race.starts_at)
+    game = race.new_game("", "", race.starts_at)
     game = replace(game, kind=type("Endless", (type(game.kind),), {"ends_when_stuck": False})())
     for move, at_ms in timed:
         if at_ms <= min(ms, LIMIT_MS - 1):
@@ -80,4 +81,4 @@ def test_watchers_are_woken_for_every_change_and_the_version_only_rises(random):
         assert play_back(race, at - MS).games == playback.games
         before, playback, now = playback, play_back(race, at), at
         assert playback.race.version(at) > before.race.version(at)
-    assert play_back(replace(race, finished_at=NOON), NOON).race.seats == playback.race.seats
+    assert play_back(replace(race, finished_at=NOON), NOON).race.entries == playback.race.entries

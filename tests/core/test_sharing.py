@@ -71,7 +71,7 @@ def test_a_race_that_changes_while_its_lock_is_awaited_is_read_as_it_became(stag
         other = await connect(stage.database_url)
         await other.execute("BEGIN")
         await other.execute("UPDATE races SET revision = revision + 1 WHERE code = $1", code)
-        seat = "INSERT INTO seats VALUES ($1, NULL, NULL, false, false, $2, $3)"
+        seat = "INSERT INTO entries VALUES ($1, NULL, NULL, false, $2, $3)"
         await other.execute(seat, stage.clock(), code, rival.id)
         ready = asyncio.create_task(services.lobbies.set_ready(host.id, code, ready=True))
         waiting = "SELECT FROM pg_locks WHERE $1 = ANY(pg_blocking_pids(pid))"
@@ -81,7 +81,7 @@ def test_a_race_that_changes_while_its_lock_is_awaited_is_read_as_it_became(stag
         return await ready
 
     race = stage.workers[0].run(ready_behind_a_join())
-    assert [(seat.player_id, seat.ready) for seat in race.seats] == [
+    assert [(seat.player_id, seat.ready) for seat in race.entries] == [
         (host.id, True),
         (rival.id, False),
     ]
@@ -92,12 +92,12 @@ def test_a_copy_of_a_race_is_found_to_differ_after_any_change(stage, services, c
     host, rival = stage.guests(2)
     race, run, store = running_race(host, rival), stage.workers[0].run, services.race_store
     copies = {race["code"]: run(store.read(race["code"]))}
-    assert run(store.differing(copies)) == []
+    assert run(store.stale_codes(copies)) == []
     {
         "move": lambda: rival.move(rival.race_game(race), "draw"),
         "name": lambda: rival.patch("/me", name="Zoë"),
         "bot": lambda: rival.patch("/me", bot=True),
         "resign": lambda: rival.resign(rival.race_game(race)),
     }[change]()
-    assert run(store.differing(copies)) == [race["code"]]
-    assert run(store.differing({race["code"]: run(store.read(race["code"]))})) == []
+    assert run(store.stale_codes(copies)) == [race["code"]]
+    assert run(store.stale_codes({race["code"]: run(store.read(race["code"]))})) == []

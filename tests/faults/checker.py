@@ -70,13 +70,15 @@ def _races(evidence, facts):
     for game in facts.games:
         if game.race_code and not (game.end_reason and game.revealed):
             yield Broken.RACE, f"{game.race_code} has left {game.id} open or secret"
-    for seat in history.seats - {(seat["race_code"], seat["player_id"]) for seat in rows["seats"]}:
+    for seat in history.seats - {
+        (seat["race_code"], seat["player_id"]) for seat in rows["entries"]
+    }:
         yield Broken.LOST, f"the seat {seat} is gone"
 
 
 def _ratings(evidence, facts):
     changes = Ratings(facts).changes
-    for seat in evidence.rows["seats"]:
+    for seat in evidence.rows["entries"]:
         key = seat["race_code"], seat["player_id"]
         if seat["rating_change"] != changes.get(key):
             yield Broken.RATING, f"{key} moved by {seat['rating_change']}, not {changes.get(key)}"
@@ -100,7 +102,7 @@ def _tables(evidence, facts):
 
 def _events(evidence, facts):
     """Each start and finish is told once to each racer, and to a host without a seat."""
-    hosts = {row["race_code"]: row["unseated_host_id"] for row in evidence.rows["race_details"]}
+    hosts = {row["code"]: row["unseated_host_id"] for row in evidence.rows["races"]}
     caused = Counter(
         (player_id, kind, race.code)
         for race in facts.races
@@ -185,7 +187,9 @@ def _log(evidence, facts):
 
 
 def _race_outcomes(evidence, facts):
-    changes = {(s["race_code"], s["player_id"]): s["rating_change"] for s in evidence.rows["seats"]}
+    changes = {
+        (s["race_code"], s["player_id"]): s["rating_change"] for s in evidence.rows["entries"]
+    }
 
     def result(rank, game):
         change = changes.get((game.race_code, game.player_id))

@@ -18,7 +18,17 @@ _NOTE_FINISHES = """
     CREATE TRIGGER note_finish AFTER UPDATE ON races FOR EACH ROW
         WHEN (OLD.finished_at IS DISTINCT FROM NEW.finished_at) EXECUTE FUNCTION note_finish();
 """
-_TABLES = ("players", "games", "races", "race_details", "seats", "events", "finishes", "outages")
+_TABLES = (
+    "players",
+    "games",
+    "races",
+    "rooms",
+    "series",
+    "entries",
+    "events",
+    "finishes",
+    "outages",
+)
 _PAGE = 20
 
 

@@ -1,5 +1,6 @@
 """Works out every game again from its deck and its log, with only the rules."""
 
+import json
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
@@ -54,8 +55,8 @@ def facts_from(rows, games, now):
         row["id"]: Player(row["id"], bot_since=always if row["bot"] else None)
         for row in rows["players"]
     }
-    seats = {(seat["race_code"], seat["player_id"]): seat for seat in rows["seats"]}
-    details = {row["race_code"]: row for row in rows["race_details"]}
+    seats = {(seat["race_code"], seat["player_id"]): seat for seat in rows["entries"]}
+    rooms, series = ({row["code"]: row for row in rows[name]} for name in ("rooms", "series"))
     # The faults can make the service forget who came, so its own word is taken for that.
     raced = [
         replace(
@@ -82,7 +83,7 @@ def facts_from(rows, games, now):
             cancelled=row["cancelled"],
             previous_code=row["previous_code"],
             met_an_outage=_met_an_outage(row, fields[row["code"]], rows["outages"]),
-            **_terms(details.get(row["code"], {})),
+            **_settings(row, rooms[row["room_code"]], series[row["series_code"]]),
         )
         for row in rows["races"]
     ]
@@ -97,13 +98,15 @@ def _met_an_outage(race, games, outages):
     return any(span.total_seconds() > 10 for span in lost)
 
 
-def _terms(details):
+def _settings(race, room, series):
+    settings = json.loads(race["past_room"])["settings"] if race["past_room"] else None
+    settings = settings or json.loads(room["settings"])
     return {
-        "opted_out": details.get("wants_rating") is False,
-        "open_tables": details.get("open_tables", False),
-        "club_id": details.get("club_id"),
-        "rounds": details.get("rounds"),
-        "closes_series": details.get("closes_series", False),
+        "opted_out": not settings["rated"],
+        "open_tables": settings["open_tables"],
+        "club_id": room["club_id"],
+        "rounds": settings["rounds"],
+        "closes_series": series["closed"] and series["race_codes"][-1:] == [race["code"]],
     }
 
 

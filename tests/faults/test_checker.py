@@ -109,7 +109,7 @@ def never_finish_a_race(evidence):
 
 
 def rate_a_race_wrongly(evidence):
-    seat = next(seat for seat in evidence.rows["seats"] if seat["rating_change"] is not None)
+    seat = next(seat for seat in evidence.rows["entries"] if seat["rating_change"] is not None)
     seat["rating_change"] += 1
 
 

@@ -52,10 +52,10 @@ class Report:
             "races finished": len(rows["finishes"]),
             "rematches": sum(bool(race["previous_code"]) for race in rows["races"]),
             "rounds of parties and events": sum(
-                row["format"] in ("party", "event") for row in rows["race_details"]
+                row["format"] in ("party", "event") for row in rows["rooms"]
             ),
-            "races of clubs": sum(bool(row["club_id"]) for row in rows["race_details"]),
-            "rating changes": sum(seat["rating_change"] is not None for seat in rows["seats"]),
+            "races of clubs": sum(bool(row["club_id"]) for row in rows["rooms"]),
+            "rating changes": sum(seat["rating_change"] is not None for seat in rows["entries"]),
             "watches followed to the end": len(history.last_seen),
             "boards compared": len(self.evidence.boards),
         }

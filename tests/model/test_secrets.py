@@ -23,7 +23,7 @@ from tests.support.guest import running_race
 TYPED_SEED = "a-seed-that-the-host-typed"
 MOST_DRAWS = 10
 PAGES = Path(__file__).parents[2] / "clients/web"
-DEALERS = ("games.play.dealer", "games.daily.store", "races.opening")
+DEALERS = ("games.play.dealer", "games.daily.store", "races.model.deal")
 
 
 @pytest.fixture

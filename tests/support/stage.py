@@ -234,7 +234,7 @@ class Stage:
                 OR kind = 'practice' AND log = '' AND NOT assisted
                     AND started_at + interval '1 day' <= $1
             UNION ALL
-            SELECT FROM races LEFT JOIN race_details ON race_code = code
+            SELECT FROM races
             WHERE closed_at IS NULL AND starts_at IS NULL
                 AND coalesce(countdown_at, ends_at, changed_at + interval '1 day') <= $1
         """

@@ -7,7 +7,7 @@ from typing import Any
 from pyramid_solitaire.games.kinds import KINDS, DealSource, Kind
 from pyramid_solitaire.leaderboards.board import Board
 from pyramid_solitaire.leaderboards.definitions import BOARDS
-from pyramid_solitaire.races.formats import FORMATS
+from pyramid_solitaire.races.model.formats import FORMATS
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class Catalogue:
         return {
             "kinds": {kind.name: kind.__doc__ or "" for kind in self.kinds},
             "dealt_kinds": {kind.name: kind.__doc__ or "" for kind in asked_for},
-            "formats": {name: each.__doc__ or "" for name, each in FORMATS.items()},
+            "formats": {name: each.description for name, each in FORMATS.items()},
             "asked_formats": {
-                name: each.__doc__ or "" for name, each in FORMATS.items() if not each.gathering
+                name: each.description for name, each in FORMATS.items() if not each.is_matchmade
             },
             "boards": {board.name: _describe(board) for board in self.boards},
         }

@@ -25,7 +25,7 @@ from pyramid_solitaire.api.pictures.subjects import (
 )
 from pyramid_solitaire.api.routes import BASE_PATH
 from pyramid_solitaire.infra.ids import strip_punctuation
-from pyramid_solitaire.races.store import parse_race_code
+from pyramid_solitaire.races.codes import parse_race_code
 from pyramid_solitaire.rules import MalformedError, Seed, parse_seed
 from pyramid_solitaire.wire.errors import RefusalError
 

@@ -36,8 +36,10 @@ _HEAD_TO_HEAD = text("""
         count(*) FILTER (WHERE mine.result > theirs.result),
         coalesce((array_agg(race_code ORDER BY mine.started_at DESC))[1 : 10], '{}')
     FROM (
-        SELECT race_code FROM seats WHERE player_id = :viewer_id
-        INTERSECT SELECT race_code FROM seats WHERE player_id = :player_id
+        SELECT race_code FROM entries
+        WHERE player_id = :viewer_id AND departure IS DISTINCT FROM 'removed'
+        INTERSECT SELECT race_code FROM entries
+        WHERE player_id = :player_id AND departure IS DISTINCT FROM 'removed'
     ) AS shared, LATERAL (
         SELECT ARRAY[-cleared, elapsed_ms, moves] AS result, started_at FROM games
         WHERE race_code = shared.race_code AND player_id = :viewer_id AND revealed LIMIT 1

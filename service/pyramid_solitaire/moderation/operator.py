@@ -24,7 +24,7 @@ from pyramid_solitaire.moderation.status import Status, read_status
 from pyramid_solitaire.moderation.subjects import Locked, Subjects
 from pyramid_solitaire.moderation.suspects import Suspect, find_suspects
 from pyramid_solitaire.players.store import find_players, require_player
-from pyramid_solitaire.races.store import parse_race_code
+from pyramid_solitaire.races.codes import parse_race_code
 from pyramid_solitaire.rules import MalformedError
 from pyramid_solitaire.wire.errors import InvalidRequestError, NotAllowedError
 from pyramid_solitaire.wire.names import parse_name, parse_remark

@@ -11,17 +11,17 @@ from pyramid_solitaire.games.queries import people_racing
 from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.schema import (
+    entries,
     games,
     installation,
-    race_details,
     races,
     reports,
-    seats,
+    rooms,
 )
 from pyramid_solitaire.infra.redis.cache import Cache
 from pyramid_solitaire.players.presence import Presence
-from pyramid_solitaire.races.activity import LONGEST_GAME
-from pyramid_solitaire.races.status import STATUS_OF_ROW
+from pyramid_solitaire.races.storage.searches import HAS_A_SEAT, IS_UNFINISHED, STATUS
+from pyramid_solitaire.races.views.activity import LONGEST_GAME
 from pyramid_solitaire.rules import Passes
 
 _MOST_RACES = 50
@@ -34,14 +34,16 @@ _POSTGRES = text("""
 _OPEN_RACES = (
     select(
         races.c.code,
-        STATUS_OF_ROW.label("status"),
+        STATUS.label("status"),
         races.c.passes,
-        select(func.count()).where(seats.c.race_code == races.c.code).scalar_subquery(),
-        func.coalesce(race_details.c.listed, False),
-        race_details.c.title,
+        select(func.count())
+        .where(entries.c.race_code == races.c.code, HAS_A_SEAT)
+        .scalar_subquery(),
+        races.c.listed,
+        rooms.c.title,
     )
-    .outerjoin_from(races, race_details)
-    .where(~races.c.cancelled, races.c.finished_at.is_(None))
+    .join_from(races, rooms)
+    .where(IS_UNFINISHED)
     .order_by(races.c.changed_at.desc())
 )
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from msgspec.structs import replace
 from sqlalchemy import select, update
 
 from pyramid_solitaire.clubs.management import transfer_owned_clubs
@@ -21,10 +20,12 @@ from pyramid_solitaire.moderation.actions import Fields
 from pyramid_solitaire.players.events import EventLog, NewEvent
 from pyramid_solitaire.players.locks import lock_players
 from pyramid_solitaire.players.store import lock_player
-from pyramid_solitaire.races import hosting, transitions
-from pyramid_solitaire.races.race import Race
-from pyramid_solitaire.races.store import RaceStore
-from pyramid_solitaire.wire.errors import NotAllowedError, NotFoundError, RaceOverError
+from pyramid_solitaire.races.model import ending, joining
+from pyramid_solitaire.races.model.race import Race
+from pyramid_solitaire.races.model.room import Title
+from pyramid_solitaire.races.storage import searches
+from pyramid_solitaire.races.storage.races import RaceStore
+from pyramid_solitaire.wire.errors import NotAllowedError, NotFoundError
 
 
 class Locked(NamedTuple):
@@ -73,19 +74,14 @@ class Subjects:
         closed_at = race.closed_at and race.closed_at.isoformat()
 
         async def change(fields: Fields) -> None:
-            if race.cancelled and not fields["cancelled"] and await self._is_replaced(tx, race):
-                raise RaceOverError("Its players have opened another race in its place")
-            changed = _with_fields(race, fields, self.now)
-            await self._save(tx, race, changed)
-            if changed.is_played_out:
-                await self._races.look_at(tx, code, self.now)
+            await self._save(tx, race, _with_fields(race, fields, self.now))
 
         fields = {
             "cancelled": race.cancelled,
             "closed_at": closed_at,
             "finished": race.finished_at is not None,
-            "title": race.terms.title,
-            "title_locked": race.terms.title_locked,
+            "title": race.title,
+            "title_locked": race.room.title_locked,
         }
         return Locked(fields, None, change)
 
@@ -103,17 +99,10 @@ class Subjects:
     async def unseat(self, player_id: str) -> None:
         """From every lobby, and from the head of any club. An open game runs out of time."""
         await transfer_owned_clubs(self.database, player_id)
-        for code in await self._races.ongoing_codes(player_id, self.now):
+        for code in await searches.ongoing(self.database, player_id, self.now):
             async with self.database.transaction() as tx:
                 if (race := await self._races.lock(tx, code)).in_lobby:
-                    left = transitions.leave(race, player_id, self.now)
-                    if left.host_id == player_id and left.format.host_sits_out:
-                        left = hosting.abdicate(left, self.now)
-                    await self._save(tx, race, left)
-
-    async def _is_replaced(self, tx: Transaction, race: Race) -> bool:
-        previous = race.previous_code and await self._races.read(race.previous_code, tx)
-        return bool(race.rematch_code or (previous and previous.rematch_code != race.code))
+                    await self._save(tx, race, joining.leave_for_good(race, player_id, self.now))
 
     async def _save(self, tx: Transaction, before: Race, after: Race) -> None:
         await self._races.save(tx, before, after, self.now)
@@ -123,10 +112,12 @@ class Subjects:
 
 
 def _with_fields(race: Race, fields: Fields, now: datetime) -> Race:
+    # An action records a title without its author, so a restored title counts as the host's.
+    title = Title(fields["title"], race.host_id) if fields["title"] else None
+    race = race.with_room(title=title, title_locked=fields["title_locked"])
     closed_at = fields["closed_at"] and datetime.fromisoformat(fields["closed_at"])
-    race = race.with_terms(title=fields["title"], title_locked=fields["title_locked"])
-    waiting = race.scheduled_for and race.scheduled_for > now and not fields["cancelled"]
-    countdown_at = race.scheduled_for if waiting and not race.starts_at else None
-    return replace(
-        race, cancelled=fields["cancelled"], closed_at=closed_at, countdown_at=countdown_at
-    )
+    if fields["cancelled"] == race.cancelled:
+        return race
+    if fields["cancelled"]:
+        return ending.cancel(race, closed_at)
+    return ending.undo_cancel(race, closed_at, now)

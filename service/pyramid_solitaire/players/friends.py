@@ -13,41 +13,44 @@ from pyramid_solitaire.players.pages import newest_first, player_page
 from pyramid_solitaire.players.presence import Presence
 
 _RACES_REMEMBERED = 500
-_MOST_FRIENDS = 1000
+_MAX_FRIENDS = 1000
 
 _RIVALS = text(f"""
     WITH met AS (
         SELECT rival.player_id AS id, max(greatest(rival.started_at, own.started_at)) AS at
         FROM (
-            SELECT race_code FROM seats WHERE player_id = :id
+            SELECT race_code FROM entries
+            WHERE player_id = :id AND departure IS DISTINCT FROM 'removed'
             ORDER BY joined_at DESC LIMIT {_RACES_REMEMBERED}
         ) AS mine, LATERAL (
             SELECT started_at FROM games WHERE race_code = mine.race_code AND player_id = :id
                 AND NOT EXISTS (
-                    SELECT FROM race_details
-                    WHERE race_code = mine.race_code AND (listed OR format = 'quick') OFFSET 0
+                    SELECT FROM races WHERE code = mine.race_code
+                        AND (listed OR (SELECT format FROM rooms WHERE code = room_code) = 'quick')
+                    OFFSET 0
                 )
             LIMIT 1
         ) AS own, LATERAL (
             SELECT player_id, started_at FROM games WHERE race_code = mine.race_code
                 AND player_id <> :id AND EXISTS (
-                    SELECT FROM seats
-                    WHERE race_code = games.race_code AND player_id = games.player_id OFFSET 0
+                    SELECT FROM entries WHERE race_code = games.race_code
+                        AND player_id = games.player_id AND departure IS DISTINCT FROM 'removed'
+                    OFFSET 0
                 )
             OFFSET 0
         ) AS rival
-        GROUP BY rival.player_id ORDER BY at DESC LIMIT {_MOST_FRIENDS}
+        GROUP BY rival.player_id ORDER BY at DESC LIMIT {_MAX_FRIENDS}
     )
     SELECT met.id, name, bot, at
     FROM met, LATERAL (SELECT name, bot FROM players WHERE id = met.id AND NOT deleted LIMIT 1) AS p
 """)
 _ALL_RIVALS = text("""
-    SELECT DISTINCT rival.player_id FROM seats AS mine, LATERAL (
+    SELECT DISTINCT rival.player_id FROM entries AS mine, LATERAL (
         SELECT player_id FROM games WHERE race_code = mine.race_code AND EXISTS (
             SELECT FROM games WHERE race_code = mine.race_code AND player_id = mine.player_id
         ) OFFSET 0
     ) AS rival
-    WHERE mine.player_id = :player_id
+    WHERE mine.player_id = :player_id AND departure IS DISTINCT FROM 'removed'
 """)
 _OPEN_BOTS = select(*players.c["id", "name", "bot"], players.c.created_at.label("at")).where(
     among(players.c.id, "ids"), players.c.invites == "anyone", ~players.c.hidden

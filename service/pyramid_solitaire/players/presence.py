@@ -33,14 +33,6 @@ _BY_REQUEST = "/r"
 """Follows the player's id in a race's set, to tell their requests from their sockets."""
 
 
-def is_connected(attendance: Attendance, player_id: str, now: datetime) -> bool:
-    return attendance.get(player_id, 0) > now.timestamp()
-
-
-def connected_in(attendance: Attendance, now: datetime) -> set[str]:
-    return {player_id for player_id in attendance if is_connected(attendance, player_id, now)}
-
-
 class Presence:
     def __init__(self, cache: Cache, clock: ServiceClock, worker_id: str) -> None:
         self._clock = clock

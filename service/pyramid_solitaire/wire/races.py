@@ -311,6 +311,9 @@ class Race(Struct, gc=False):
         open_set("In a quick race, the `opponents` that the caller asked for.", "any", "people"),
     ] = None
     club_id: Annotated[Id | None, about("If set, only this club's members can join.")] = None
+    current_code: Annotated[
+        RaceCode, about("The race that this link's group is at now, after any number of rematches.")
+    ] = ""
 
 
 class WaitingCounts(Struct):

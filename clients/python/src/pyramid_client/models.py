@@ -505,6 +505,8 @@ class Race(RaceMixin, Model, frozen=True):
     """
     club_id: str | None
     """If set, only this club's members can join."""
+    current_code: str
+    """The race that this link's group is at now, after any number of rematches."""
 
 
 class Report(Model, frozen=True):

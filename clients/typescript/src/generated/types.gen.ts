@@ -1693,6 +1693,10 @@ export type Race = {
      * If set, only this club's members can join.
      */
     club_id: string | null;
+    /**
+     * The race that this link's group is at now, after any number of rematches.
+     */
+    current_code: string;
 };
 
 /**

@@ -12,8 +12,8 @@ from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.schema import players
-from pyramid_solitaire.races.store import RaceStore
-from pyramid_solitaire.races.view import RaceScene
+from pyramid_solitaire.races.storage.races import RaceStore
+from pyramid_solitaire.races.views.scene import RaceScene
 
 _VISIBLE = select(players.c.id).where(
     among(players.c.id, "ids"), ~players.c.hidden, ~players.c.deleted
@@ -32,7 +32,7 @@ class PublicViews:
     async def race(self, code: str) -> wire.Race:
         stored, now = await self.races.read(code), self.clock()
         race = RaceScene(stored, {}, now).view(None, "", now)
-        title_authors = {stored.creator_id, race.host_id}  # Either may have written the title.
+        title_authors = {stored.room.title.author_id} if stored.room.title else set()
         visible = await self._visible([*title_authors, *map(_player_id, race.players)])
         return replace(
             race,

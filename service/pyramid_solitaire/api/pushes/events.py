@@ -11,7 +11,7 @@ from pyramid_solitaire.infra.redis.feed import EventsAdded, Feed, Notice
 from pyramid_solitaire.players.events import EventLog
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.players.tokens import Caller
-from pyramid_solitaire.races.invitations import Invitations
+from pyramid_solitaire.races.lobby.invitations import Invitations
 
 _READ_AHEAD = 20
 

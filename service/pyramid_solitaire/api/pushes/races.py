@@ -15,9 +15,9 @@ from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.redis.feed import Feed, GameChanged, Notice, RaceChanged
 from pyramid_solitaire.players.presence import ANONYMOUS, MAX_TRACKED, Attendance, Presence
-from pyramid_solitaire.races.race import Race
-from pyramid_solitaire.races.store import RaceStore
-from pyramid_solitaire.races.view import RaceScene
+from pyramid_solitaire.races.model.race import Race
+from pyramid_solitaire.races.storage.races import RaceStore
+from pyramid_solitaire.races.views.scene import RaceScene
 
 _PUSH_GAP_S = 0.1
 _PUSHED_IN_ONE_STEP = 8
@@ -52,7 +52,7 @@ class WatchedRace:
 
     @property
     def is_large(self) -> bool:
-        return len(self.race.seats) > _FEW_SEATS
+        return len(self.race.entries) > _FEW_SEATS
 
     def tell(self, *, whole: bool) -> None:
         owed = [each for each, its in self.watchers.items() if its == whole]
@@ -163,8 +163,8 @@ class RaceWatches:
                 self._advance(watched, notice)
 
     def _advance(self, watched: WatchedRace, move: GameChanged) -> None:
-        for seat in watched.race.seats:
-            game = seat.progress
+        for entry in watched.race.entries:
+            game = entry.progress
             if game and game.game_id == move.game_id and move.version > game.version:
                 game = replace(
                     game,
@@ -173,7 +173,7 @@ class RaceWatches:
                     moves=move.moves,
                     elapsed_ms=move.elapsed_ms,
                 )
-                watched.race = watched.race.with_seat(seat.player_id, progress=game)
+                watched.race = watched.race.with_entry(entry.player_id, progress=game)
                 self._push_soon(watched)
                 return
 
@@ -188,7 +188,7 @@ class RaceWatches:
         await self._database.yield_to_urgent()
         await self._exchange_presence(codes)
         copies = {code: self._watched[code].race for code in codes if code in self._watched}
-        await self.refresher.refresh_all(await self._store.differing(copies))
+        await self.refresher.refresh_all(await self._store.stale_codes(copies))
 
     async def _exchange_presence(self, codes: list[str]) -> None:
         for code, attendance in (await self._presence.attendances(codes)).items():
@@ -201,15 +201,15 @@ class RaceWatches:
         """Notices may have overtaken the read, so each game keeps its higher version."""
         if race.revision < watched.race.revision:
             return
-        stored = {seat.player_id: seat.progress for seat in race.seats}
-        for seat in watched.race.seats:
-            read = stored.get(seat.player_id)
-            if read and seat.progress and seat.progress.version > read.version:
-                race = race.with_seat(seat.player_id, progress=seat.progress)
+        stored = {entry.player_id: entry.progress for entry in race.entries}
+        for entry in watched.race.entries:
+            read = stored.get(entry.player_id)
+            if read and entry.progress and entry.progress.version > read.version:
+                race = race.with_entry(entry.player_id, progress=entry.progress)
         watched.race, watched.attendance = race, attendance
-        for seat in race.seats:
-            if seat.player_id in watched.viewers:
-                self._note_present(watched, seat.player_id)
+        for entry in race.entries:
+            if entry.player_id in watched.viewers:
+                self._note_present(watched, entry.player_id)
         self._push_soon(watched)
 
     def _saved(self, race: Race) -> None:
@@ -253,7 +253,7 @@ class RaceWatches:
         loop, (told, at) = asyncio.get_running_loop(), watched.whole_told
         if watched.whole_timer:
             watched.whole_timer.cancel()
-        wait_s = at + len(watched.race.seats) * _WHOLE_GAP_A_SEAT_S - loop.time()
+        wait_s = at + len(watched.race.entries) * _WHOLE_GAP_A_SEAT_S - loop.time()
         if watched.is_large and told and told.status == watched.scene.status and wait_s > 0:
             watched.whole_timer = loop.call_later(wait_s, self._tell_whole, watched)
         else:

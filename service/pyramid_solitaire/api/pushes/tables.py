@@ -8,7 +8,7 @@ from pyramid_solitaire.api.pushes.refresher import Refresher
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
-from pyramid_solitaire.races.tables import newer_games
+from pyramid_solitaire.races.views.tables import newer_games
 
 
 @dataclass(slots=True, eq=False)

@@ -87,6 +87,7 @@ OPENED = wire.Race(
     players=[_host],
     me=_host,
     rematch_code=None,
+    current_code="K7M2QX4P",
     can_start=True,
     created_at=TIME,
     series=wire.SeriesRound("K7M2QX4P", 1, None, "K7M2QX4P"),
@@ -131,13 +132,16 @@ _eager = replace(_host, ready=True)
 REMATCH = replace(
     OPENED,
     code="R2FY5GHE",
+    current_code="R2FY5GHE",
     url="https://pyramid.example/race/R2FY5GHE",
     players=[_eager],
     me=_eager,
     can_start=False,
     series=wire.SeriesRound(OPENED.code, 2, None, "R2FY5GHE"),
 )
-NEXT_ROUND = replace(COUNTDOWN, code=REMATCH.code, url=REMATCH.url, series=REMATCH.series)
+NEXT_ROUND = replace(
+    COUNTDOWN, code=REMATCH.code, current_code=REMATCH.code, url=REMATCH.url, series=REMATCH.series
+)
 TITLED = replace(JOINED, version=3, title="Friday night", locked=True, me=_host, can_start=True)
 SERIES = wire.Series(
     code=OPENED.code,

@@ -13,7 +13,7 @@ from pyramid_solitaire.api.routes.paths import ClubId, ClubInvite, PlayerId
 from pyramid_solitaire.clubs.management import Clubs
 from pyramid_solitaire.clubs.reader import ClubReader
 from pyramid_solitaire.players.tokens import banned_error
-from pyramid_solitaire.races.reading import RaceReader
+from pyramid_solitaire.races.views.reading import RaceReader
 from pyramid_solitaire.wire.errors import (
     BannedError,
     BarredError,

@@ -10,8 +10,8 @@ from pyramid_solitaire.api.route import get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
 from pyramid_solitaire.players.events import EventLog
 from pyramid_solitaire.players.presence import Presence
-from pyramid_solitaire.races.invitations import Invitations
-from pyramid_solitaire.races.reading import RaceReader
+from pyramid_solitaire.races.lobby.invitations import Invitations
+from pyramid_solitaire.races.views.reading import RaceReader
 from pyramid_solitaire.wire.errors import (
     BarredError,
     ForbiddenError,
@@ -85,7 +85,7 @@ async def invite_player(
     They get an `invited` event, if their `invites` allows it. The invitation keeps no seat, and
     ends with the lobby.
     """
-    return await races.answer(await invitations.invite(me.id, code, data.player_id), me.id, origin)
+    return await races.show(await invitations.invite(me.id, code, data.player_id), me.id, origin)
 
 
 @post(
@@ -103,4 +103,4 @@ async def decline_invitation(
 
     Whoever sent it gets a `declined` event. Without an open invitation, nothing happens.
     """
-    return await races.answer(await invitations.decline(me.id, code), me.id, origin)
+    return await races.show(await invitations.decline(me.id, code), me.id, origin)

@@ -9,10 +9,10 @@ from pyramid_solitaire.api.dependencies import Me, Origin, Part
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, delete, links, patch, post
 from pyramid_solitaire.api.routes.paths import PlayerId, RaceCode
-from pyramid_solitaire.races.host_tools import HostTools
-from pyramid_solitaire.races.reading import RaceReader
-from pyramid_solitaire.races.rounds import Rounds
-from pyramid_solitaire.races.series import SeriesReader
+from pyramid_solitaire.races.lobby.host_tools import HostTools
+from pyramid_solitaire.races.lobby.rounds import Rounds
+from pyramid_solitaire.races.views.reading import RaceReader
+from pyramid_solitaire.races.views.series import SeriesReader
 from pyramid_solitaire.wire.errors import (
     LimitReachedError,
     NotFoundError,
@@ -46,7 +46,7 @@ async def update_race(
 
     Later rounds inherit the settings. Even a change of nothing puts a party's `takeover_at` off.
     """
-    return await races.answer(await host_tools.change(me, code, data), me.id, origin)
+    return await races.show(await host_tools.change(me, code, data), me.id, origin)
 
 
 @delete(
@@ -91,7 +91,7 @@ async def next_round(
     To let newcomers in first, open it with `rematch`, and call this when they have their seats.
     """
     race, new = await rounds.next(me, code)
-    return Created(await races.answer(race, me.id, origin), new=new)
+    return Created(await races.show(race, me.id, origin), new=new)
 
 
 @post(

@@ -6,7 +6,7 @@ from litestar.params import FromPath
 
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.infra.ids import strip_punctuation
-from pyramid_solitaire.races.store import parse_race_code
+from pyramid_solitaire.races.codes import parse_race_code
 from pyramid_solitaire.rules import Passes, Seed, parse_passes, parse_seed
 from pyramid_solitaire.wire.fields import about, parsed_by
 

@@ -22,7 +22,7 @@ from pyramid_solitaire.players.export import Exporter
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.players.registration import Registrar
 from pyramid_solitaire.players.tokens import Tokens
-from pyramid_solitaire.races.reading import RaceReader
+from pyramid_solitaire.races.views.reading import RaceReader
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 
 

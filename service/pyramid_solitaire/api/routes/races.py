@@ -11,13 +11,13 @@ from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, OrTable, get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
 from pyramid_solitaire.api.sheets import sheet_of
-from pyramid_solitaire.races.activity import ActivityReader
-from pyramid_solitaire.races.lobbies import Lobbies
-from pyramid_solitaire.races.matching import Matchmaker
-from pyramid_solitaire.races.reading import RaceReader
-from pyramid_solitaire.races.rounds import Rounds
-from pyramid_solitaire.races.series import SeriesReader
-from pyramid_solitaire.races.tables import TableReader
+from pyramid_solitaire.races.lobby.lobbies import Lobbies
+from pyramid_solitaire.races.lobby.quick_match import Matchmaker
+from pyramid_solitaire.races.lobby.rounds import Rounds
+from pyramid_solitaire.races.views.activity import ActivityReader
+from pyramid_solitaire.races.views.reading import RaceReader
+from pyramid_solitaire.races.views.series import SeriesReader
+from pyramid_solitaire.races.views.tables import TableReader
 from pyramid_solitaire.wire.errors import (
     BarredError,
     ForbiddenError,
@@ -64,7 +64,7 @@ async def create_race(
 
     You have a seat in it, unless it is an `event` and you say otherwise.
     """
-    return await races.answer(await lobbies.create(me, data), me.id, origin)
+    return await races.show(await lobbies.create(me, data), me.id, origin)
 
 
 @post(
@@ -89,7 +89,7 @@ async def quick_race(
     or you lose the seat. Asking again answers the same race with 200, until your game has ended.
     """
     race, new = await matchmaker.seat(me, data)
-    return Created(await races.answer(race, me.id, origin), new=new)
+    return Created(await races.show(race, me.id, origin), new=new)
 
 
 @get("/activity", guard=token_optional, example=examples.ACTIVITY)
@@ -150,7 +150,7 @@ async def join_race(
 
     Joining twice is joining once.
     """
-    return await races.answer(await lobbies.join(me, code), me.id, origin)
+    return await races.show(await lobbies.join(me, code), me.id, origin)
 
 
 @post(
@@ -168,7 +168,7 @@ async def leave_race(
 
     A host who leaves hands over to whoever has been seated longest. An event's host stays.
     """
-    return await races.answer(await lobbies.leave(me.id, code), me.id, origin)
+    return await races.show(await lobbies.leave(me.id, code), me.id, origin)
 
 
 @post(
@@ -188,7 +188,7 @@ async def set_ready(
     races: Part[RaceReader],
 ) -> wire.Race:
     """Tell the host whether you are ready."""
-    return await races.answer(await lobbies.set_ready(me.id, code, ready=data.ready), me.id, origin)
+    return await races.show(await lobbies.set_ready(me.id, code, ready=data.ready), me.id, origin)
 
 
 @post(
@@ -215,7 +215,7 @@ async def start_race(
     may once the host has been away for two minutes, or from `takeover_at`. Your game is
     `me.game_id`. Starting twice is starting once.
     """
-    return await races.answer(await lobbies.start(me.id, code), me.id, origin)
+    return await races.show(await lobbies.start(me.id, code), me.id, origin)
 
 
 @post(
@@ -233,7 +233,7 @@ async def close_race(
 
     Nobody joins or starts a closed race, and it finishes with its last open game.
     """
-    return await races.answer(await lobbies.close(me.id, code), me.id, origin)
+    return await races.show(await lobbies.close(me.id, code), me.id, origin)
 
 
 @post(
@@ -255,7 +255,7 @@ async def rematch_race(
     round is opened by its host alone, and never starts by itself.
     """
     race, new = await rounds.rematch(me, code)
-    return Created(await races.answer(race, me.id, origin), new=new)
+    return Created(await races.show(race, me.id, origin), new=new)
 
 
 @get(

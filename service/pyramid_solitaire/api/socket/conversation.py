@@ -15,7 +15,7 @@ from pyramid_solitaire.api.socket.watches import (
 )
 from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.players.tokens import Caller, banned_error
-from pyramid_solitaire.races.store import parse_race_code
+from pyramid_solitaire.races.codes import parse_race_code
 from pyramid_solitaire.wire import socket as messages
 from pyramid_solitaire.wire.errors import (
     InvalidRequestError,

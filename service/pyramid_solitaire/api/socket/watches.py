@@ -14,8 +14,8 @@ from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.players.tokens import Caller
-from pyramid_solitaire.races.tables import objection_to_tables, tables_view
-from pyramid_solitaire.races.view import RaceScene
+from pyramid_solitaire.races.views.scene import RaceScene
+from pyramid_solitaire.races.views.tables import tables_error, tables_view
 from pyramid_solitaire.wire.socket import (
     EventMessage,
     GameMessage,
@@ -143,7 +143,7 @@ class TablesWatch:
         races = self._parts.race_watches
         race = await races.watch(self._code, self._viewer_id, self._race_changed, whole=False)
         try:
-            if objection := objection_to_tables(race.race, self._viewer_id):
+            if objection := tables_error(race.race, self._viewer_id):
                 raise objection
             self._watched = await self._parts.table_watches.watch(race, self._changed)
         except BaseException:
@@ -152,7 +152,7 @@ class TablesWatch:
 
     def snapshot(self) -> TablesMessage:
         race, games = self._watched.of.race, self._watched.games
-        if not objection_to_tables(race, self._viewer_id):
+        if not tables_error(race, self._viewer_id):
             self._sent = tables_view(race, games, self._viewer_id, self._parts.clock())
         return TablesMessage(race_code=self._code, items=self._sent)
 

@@ -35,8 +35,8 @@ class Referee:
     sessions: Sessions
     writer: MoveWriter
     endings: Endings
-    lock_race_of: Callable[[Transaction, Game], Awaitable[LockedRace]]
-    """Locks the race that a game belongs to. A race is always locked before its games."""
+    lock_race: Callable[[Transaction, str], Awaitable[LockedRace]]
+    """Locks the race with this code. A race is always locked before its games."""
     clock: ServiceClock
 
     async def move(self, player_id: str, game_id: str, move: Move, version: int) -> Game:
@@ -102,7 +102,7 @@ class Referee:
     ) -> Game:
         """Locks the game, applies `change` and stores the result. `received_at` is steady time."""
         async with self.database.transaction(snapshot.race_code or snapshot.id, urgent=True) as tx:
-            race = await self.lock_race_of(tx, snapshot) if snapshot.in_race else None
+            race = await self.lock_race(tx, snapshot.race_code) if snapshot.race_code else None
             before = await self.games.lock(tx, snapshot.id)
             self.sessions.remember(before)
             now = self.clock.synced(received_at)

@@ -139,85 +139,106 @@ stats = Table(
     PrimaryKeyConstraint("player_id", "passes"),
 )
 
+rooms = Table(
+    "rooms",
+    metadata,
+    required("title_locked", Boolean),
+    Column("code", Key, primary_key=True),
+    required("current_code", Key),
+    required("format", Key),
+    required("host_id", Key),
+    Column("club_id", Key),  # It outlasts its club, and then nobody can take a seat.
+    Column("title", Text),
+    Column("title_author_id", Key),
+    required("barred", ARRAY(Text)),
+    required("settings", JSONB),
+    partial("rooms_by_club", "club_id", where="club_id IS NOT NULL"),
+)
+
+series = Table(
+    "series",
+    metadata,
+    required("closed", Boolean),
+    Column("code", Key, primary_key=True),
+    required("room_code", Key, ForeignKey("rooms.code", ondelete="CASCADE")),
+    required("race_codes", ARRAY(Text)),
+    Index("series_by_room", "room_code"),
+)
+
+standings = Table(
+    "standings",
+    metadata,
+    required("elapsed_ms", BigInteger),
+    required("cleared", Integer),
+    required("wins", Integer),
+    required("first_rank", SmallInteger),
+    Column("level", SmallInteger),
+    required("series_code", Key, ForeignKey("series.code", ondelete="CASCADE")),
+    required("racer_id", Key),
+    Column("name", Text),  # Set, like `level`, only for a computer rival.
+    required("rounds", ARRAY(Integer)),
+    required("points_by_round", ARRAY(SmallInteger)),
+    PrimaryKeyConstraint("series_code", "racer_id"),
+)
+
 races = Table(
     "races",
     metadata,
     required("created_at", Moment),
     required("changed_at", Moment),
+    Column("host_acted_at", Moment),
+    Column("scheduled_for", Moment),
+    Column("countdown_at", Moment),
     Column("starts_at", Moment),
     Column("ends_at", Moment),
     Column("closed_at", Moment),
     Column("finished_at", Moment),
     Column("due_at", Moment),
     required("revision", Integer),
-    required("time_limit_s", SmallInteger),
-    required("max_players", SmallInteger),
+    required("round", Integer),
     required("secret", Boolean),
     required("cancelled", Boolean),
+    required("interrupted", Boolean),
+    required("listed", Boolean),
+    required("quick_lobby", Boolean),
     Column("code", Key, primary_key=True),
-    required("passes", Key),
+    required("room_code", Key, ForeignKey("rooms.code", ondelete="CASCADE")),
+    required("series_code", Key),
+    Column("previous_code", Key),
+    Column("rematch_code", Key),
     required("start", Key),
+    required("passes", Key),
     required("seed", Key),
     required("deck", LargeBinary),
     required("verdict", Key),
-    required("creator_id", Key),
-    required("host_id", Key),
-    Column("previous_code", Key),
-    Column("rematch_code", Key),
-    partial("races_due", "due_at", where="due_at IS NOT NULL"),
-)
-
-# What release 1.0 does not know of a race. A race that needs none of it may have no row.
-race_details = Table(
-    "race_details",
-    metadata,
-    Column("scheduled_for", Moment),
-    Column("countdown_at", Moment),
-    Column("host_acted_at", Moment),
-    required("round", Integer),
-    Column("rounds", SmallInteger),
-    required("closes_series", Boolean),
-    required("wants_rating", Boolean),
-    required("locked", Boolean),
-    required("allow_bots", Boolean),
-    required("listed", Boolean),
-    required("open_tables", Boolean),
-    required("on_list", Boolean),  # Listed, and not over.
-    Column("race_code", Key, ForeignKey("races.code", ondelete="CASCADE"), primary_key=True),
-    required("format", Key),
-    required("series_code", Key),
-    Column("unseated_host_id", Key),
-    Column("title", Text),
-    required("barred", ARRAY(Text)),
     Column("difficulty", Key),
-    Column("asked_difficulty", Key),
-    required("rivals", ARRAY(SmallInteger), server_default="{}"),
-    required("recorded", Boolean, server_default="false"),  # It has rows in `recordings`.
-    required("gathering", Boolean, server_default="false"),  # A quick race's lobby.
-    required("title_locked", Boolean, server_default="false"),
-    Column("club_id", Key),  # It outlasts its club, and then nobody can take a seat.
-    partial("race_details_by_club", "club_id", where="club_id IS NOT NULL"),
-    partial("race_details_gathering", "race_code", where="gathering"),
-    partial("race_details_on_list", "race_code", where="on_list"),
-    partial("race_details_by_host", "unseated_host_id", where="unseated_host_id IS NOT NULL"),
+    required("seed_author_id", Key),
+    Column("unseated_host_id", Key),
+    # The room's host, title and settings when it moved on from this race. Null until then.
+    Column("past_room", JSONB(none_as_null=True)),
+    Index("races_by_room", "room_code"),
+    partial("races_due", "due_at", where="due_at IS NOT NULL"),
+    partial("races_listed", "code", where="listed AND NOT cancelled AND finished_at IS NULL"),
+    partial("races_quick_lobbies", "code", where="quick_lobby"),
+    partial("races_by_unseated_host", "unseated_host_id", where="unseated_host_id IS NOT NULL"),
 )
 
-seats = Table(
-    "seats",
+entries = Table(
+    "entries",
     metadata,
     required("joined_at", Moment),
     Column("rated_on", Date),
     Column("rating_change", Integer),
     required("ready", Boolean),
-    required("gone", Boolean),  # Left after starting, so the result stays.
     required("race_code", Key, ForeignKey("races.code", ondelete="CASCADE")),
     required("player_id", Key, ForeignKey("players.id")),
     PrimaryKeyConstraint("race_code", "player_id"),
-    Column("raced_as_bot", Boolean),  # Null until the deal, and where release 1.0 dealt.
+    Column("raced_as_bot", Boolean),  # Null until the deal.
     Column("unrated_reason", Key),
     required("wants_people", Boolean, server_default="false"),
-    Index("seats_by_player", "player_id", "joined_at"),
-    partial("seats_rated", "player_id", "rated_on", where="rated_on IS NOT NULL"),
+    Column("departure", Key),  # `left` or `removed`, for a racer who went after the deal.
+    Index("entries_by_player", "player_id", "joined_at"),
+    partial("entries_rated", "player_id", "rated_on", where="rated_on IS NOT NULL"),
 )
 
 recordings = Table(
@@ -355,7 +376,7 @@ deal_stock = Table(
     required("passes", Key),
     required("secret", Boolean),
     required("seed", Key),
-    Column("difficulty", Key),  # Null where release 1.0 stocked it: winnable, but not yet graded.
+    required("difficulty", Key),
     required("reserved", Boolean, server_default="false"),  # For those who ask for its difficulty.
     PrimaryKeyConstraint("passes", "secret", "seed"),
 )

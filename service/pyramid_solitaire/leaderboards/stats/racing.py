@@ -1,4 +1,4 @@
-"""What a player's races add up to. It is read from the races, so release 1.0's count too."""
+"""What a player's races add up to. It is read from the races, and not stored."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -16,7 +16,7 @@ class Experience(Struct, frozen=True, gc=False):
     """A player's first rated races, in any pass mode."""
 
     races: int = 0
-    """It stops at ten."""
+    """Counted up to ten."""
     since: datetime | None = None
 
     def is_provisional(self, now: datetime) -> bool:
@@ -32,7 +32,7 @@ def experience_of(player_id: str) -> str:
         SELECT count(*) AS rated_races,
                min((SELECT finished_at FROM races WHERE code = first.race_code)) AS rated_since
         FROM (
-            SELECT race_code FROM seats AS rated
+            SELECT race_code FROM entries AS rated
             WHERE rated.player_id = {player_id} AND rated_on IS NOT NULL
             ORDER BY rated_on LIMIT {_ENOUGH_RACES}
         ) AS first
@@ -43,27 +43,26 @@ _EXPERIENCES = text(f"""
     SELECT asked, experience.*
     FROM unnest(CAST(:ids AS text[])) AS asked, LATERAL ({experience_of("asked")}) AS experience
 """)
-# This says in SQL what `Race.standings` and `Race.winner` say of a race in memory.
+# This says in SQL what `ranking` and `winner` in `races/model/scoring.py` say in Python.
 _RECORDS = text("""
     SELECT race.passes, count(*), count(*) FILTER (WHERE won)
-    FROM seats AS mine, LATERAL (
+    FROM entries AS mine, LATERAL (
         SELECT passes FROM races WHERE code = mine.race_code AND finished_at IS NOT NULL LIMIT 1
     ) AS race, LATERAL (
         SELECT bool_or(own) AS played,
-               bool_or(own AND place = 1 AND cleared > 0) AND count(*) FILTER (WHERE moves > 0 AND (
-                   NOT bot OR coalesce(mine.raced_as_bot, (SELECT bot FROM players WHERE id = :id))
-               )) > 1 AS won
+               bool_or(own AND place = 1 AND cleared > 0) AND count(*) FILTER (
+                   WHERE moves > 0 AND (mine.raced_as_bot OR NOT bot)
+               ) > 1 AS won
         FROM (
-            SELECT seat.player_id = mine.player_id AS own, cleared, moves,
-                   coalesce(raced_as_bot, (SELECT bot FROM players WHERE id = player_id)) AS bot,
+            SELECT entry.player_id = mine.player_id AS own, cleared, moves, raced_as_bot AS bot,
                    row_number() OVER (
                        ORDER BY cleared DESC, elapsed_ms, moves, finished_at, joined_at, player_id
                    ) AS place
-            FROM seats AS seat, LATERAL (
+            FROM entries AS entry, LATERAL (
                 SELECT cleared, elapsed_ms, moves, finished_at FROM games
-                WHERE race_code = seat.race_code AND player_id = seat.player_id LIMIT 1
+                WHERE race_code = entry.race_code AND player_id = entry.player_id LIMIT 1
             ) AS game
-            WHERE seat.race_code = mine.race_code
+            WHERE entry.race_code = mine.race_code AND departure IS DISTINCT FROM 'removed'
         ) AS field
     ) AS result
     WHERE mine.player_id = :id AND played GROUP BY race.passes

@@ -5,25 +5,11 @@ from contextlib import suppress
 from pyramid_client import Client, Race, Series, Socket, UnreachableError
 from pyramid_client.terminal.polling import Polling
 
-_MAX_HOPS = 40
-
 
 def current_round(client: Client, code: str) -> Race:
     """The newest race that has followed from the race with this code."""
     race = client.races.get(code)
-    seen = {race.code}
-    while len(seen) < _MAX_HOPS:
-        later_codes = [
-            each for each in (race.series.latest_code, race.rematch_code) if each not in seen
-        ]
-        if not (next_code := next(filter(None, later_codes), None)):
-            break
-        seen.add(next_code)
-        next_race = client.races.get(next_code)
-        if next_race.status == "cancelled" and not next_race.rematch_code:
-            break
-        race = next_race
-    return race
+    return race if race.current_code == race.code else client.races.get(race.current_code)
 
 
 class FollowedRace:

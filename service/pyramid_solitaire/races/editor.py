@@ -1,0 +1,168 @@
+"""The one way to change a stored race: lock it, apply the model's rules, and save the result."""
+
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime
+
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.outcome import Outcome
+from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.players.events import EventLog, NewEvent
+from pyramid_solitaire.players.presence import Presence
+from pyramid_solitaire.races.forecast import with_rating_forecast
+from pyramid_solitaire.races.model import ending, opening, scoring
+from pyramid_solitaire.races.model.race import Race
+from pyramid_solitaire.races.results import Results
+from pyramid_solitaire.races.storage.races import RaceStore
+
+
+@dataclass
+class RaceEditor:
+    database: Database
+    store: RaceStore
+    games: GameStore
+    results: Results
+    presence: Presence
+    event_log: EventLog
+    ids: RandomIds
+    clock: Clock
+    bot_win_s: float
+
+    @asynccontextmanager
+    async def edit(self, code: str) -> AsyncIterator["RaceEdit"]:
+        """In a transaction of its own. Whatever `race` is at the end of the block gets saved."""
+        async with self.database.transaction(lock_key=code) as tx:
+            edit = await self.lock(tx, code)
+            yield edit
+            await edit.save()
+
+    @asynccontextmanager
+    async def edit_current(self, code: str) -> AsyncIterator["RaceEdit"]:
+        """Like `edit`, for the current race of this race's room."""
+        async with self.database.transaction(lock_key=code) as tx:
+            edit = await self.lock(tx, code)
+            if not edit.race.is_current:
+                edit = await self.lock(tx, edit.race.room.current_code)
+            yield edit
+            await edit.save()
+
+    async def lock(self, tx: Transaction, code: str) -> "RaceEdit":
+        """The caller saves the edit."""
+        return RaceEdit(self, tx, await self.store.lock(tx, code), self.clock())
+
+    async def insert(self, tx: Transaction, make: Callable[[str], Race]) -> Race:
+        """Stores the race that `make` builds, given a code that is free."""
+        while True:
+            race = make(self.ids.race_code())
+            if await self.store.insert(tx, race):
+                return race
+
+
+class RaceEdit:
+    """A locked race. Saving it takes the other locks in order: games, players, event counts."""
+
+    def __init__(self, editor: RaceEditor, tx: Transaction, stored: Race, now: datetime) -> None:
+        self.tx = tx
+        self.now = now
+        self.race = ending.close_if_due(stored, now)
+        self._editor = editor
+        self._stored = stored
+        self._ended: list[Game] = []
+        self._events: list[NewEvent] = []
+
+    def notify(
+        self, type: str, player_ids: Collection[str], by_id: str, code: str | None = None
+    ) -> None:
+        """Sends these players an event, if the change is committed."""
+        self._events.append(NewEvent(type, code or self.race.code, player_ids, by_id))
+
+    async def resign(self, player_id: str) -> None:
+        """Gives up the player's game, if they have one open."""
+        entry = self.race.entry(player_id)
+        if entry and entry.progress and entry.has_open_game:
+            game = await self._editor.games.lock(self.tx, entry.progress.game_id)
+            self._note_ending(game.resign(self.now))
+
+    async def end_game(self, game: Game) -> Game:
+        """Saves the race with one of its games, locked and just ended. Returns that as stored."""
+        self._note_ending(game)
+        return (await self.save())[game.id]
+
+    async def add_next_round(self, make: Callable[[str], Race]) -> Race:
+        """Stores the race that follows this one, and moves the room on to it."""
+        if not self.race.is_current:  # A cancelled rematch: the room first comes back to it.
+            current = self.race.with_room(current_code=self.race.code)
+            saved = await self._editor.store.save(self.tx, self._stored, current, self.now)
+            self.race = self._stored = saved
+        following = await self._editor.insert(self.tx, make)
+        self.race = opening.followed_by(self.race, following)
+        return following
+
+    async def save(self) -> dict[str, Game]:
+        """Carries out what the change implies. Returns the games that ended or were revealed."""
+        editor, tx, stored = self._editor, self.tx, self._stored
+        self.race = await with_rating_forecast(tx, stored, self.race, self.now)
+        dealt = await self._deal_games()
+        await self._note_absentees()
+        if self.race.finished_at and not stored.finished_at:
+            self.race, games = await editor.results.finish(tx, self.race, self._ended)
+        else:
+            await self._shorten_deadlines(any_dealt=bool(dealt))
+            games = await editor.results.record_games(tx, self.race, self._ended)
+        self.race = await editor.store.save(tx, stored, self.race, self.now)
+        await editor.event_log.write(tx, [*self._events, *self._status_events(dealt)], self.now)
+        return {game.id: game for game in games}
+
+    def _note_ending(self, game: Game) -> None:
+        self._ended.append(game)
+        too_quick = Outcome.of(game).is_too_quick(self._editor.bot_win_s)
+        self.race = ending.end_game(self.race, game, self.now, too_quick=too_quick)
+
+    async def _deal_games(self) -> list[Game]:
+        dealt = []
+        for entry in self.race.entries:
+            if entry.deal_at:
+                game = self.race.new_game(self._editor.ids.id(), entry.player_id, entry.deal_at)
+                dealt.append(game)
+                self.race = self.race.with_game(game).with_entry(
+                    entry.player_id, raced_as_bot=entry.bot
+                )
+        await self._editor.games.insert(self.tx, *dealt)
+        return dealt
+
+    async def _note_absentees(self) -> None:
+        """Of the racers whose time ran out with no move, some never saw the cards."""
+        idle = [game for game in self._ended if game.end_reason == "timeout" and not game.moves]
+        if idle and scoring.is_rated(self.race) and self.race.starts_at:
+            seen = await self._editor.presence.seen_since(self.race.code, self.race.starts_at)
+            for player_id in {game.player_id for game in idle} - seen:
+                self.race = self.race.with_entry(player_id, unrated_reason="absent")
+
+    async def _shorten_deadlines(self, *, any_dealt: bool) -> None:
+        """Applies a last call or an idle limit that has just begun to the games that are open."""
+        before, race, games = self._stored, self.race, self._editor.games
+        idle_limit_begins = race.has_idle_limit and (any_dealt or not before.has_idle_limit)
+        if not (before.starts_at and (idle_limit_begins or race.ends_at != before.ends_at)):
+            return
+        ended_ids, changed = {game.id for game in self._ended}, []
+        for game in await games.lock_all_in(self.tx, race.code):
+            if not game.end_reason and game.id not in ended_ids:
+                shortened = ending.with_deadline(race, game, self.now)
+                changed += [shortened] if shortened is not game else []
+        await games.save(self.tx, *changed)
+
+    def _status_events(self, dealt: Sequence[Game]) -> list[NewEvent]:
+        before, race = self._stored, self.race
+        if race.over and not before.over:
+            type = "race_cancelled" if race.cancelled else "race_finished"
+            return [NewEvent(type, race.code, race.audience)]
+        if not (dealt and race.starts_at):
+            return []
+        latecomers = [game.player_id for game in dealt]
+        return [
+            NewEvent("race_started", race.code, latecomers if before.starts_at else race.audience)
+        ]

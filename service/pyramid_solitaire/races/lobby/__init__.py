@@ -1,0 +1,1 @@
+"""What players and hosts ask of a race. Each request gathers facts, and applies the model."""

@@ -1,0 +1,154 @@
+"""Opening, joining, starting and leaving a race, and meeting its deadlines."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.players.events import NewEvent
+from pyramid_solitaire.players.names.rules import NameRules
+from pyramid_solitaire.players.presence import Presence
+from pyramid_solitaire.players.tokens import Caller
+from pyramid_solitaire.races.dealer import RaceDealer
+from pyramid_solitaire.races.editor import RaceEdit, RaceEditor
+from pyramid_solitaire.races.lobby import admission
+from pyramid_solitaire.races.lobby.invitations import end_invitation
+from pyramid_solitaire.races.model import ending, forms, hosting, joining, opening, starting
+from pyramid_solitaire.races.model.attendance import connected_in
+from pyramid_solitaire.races.model.formats import FORMATS
+from pyramid_solitaire.races.model.race import Race
+from pyramid_solitaire.races.storage import searches
+from pyramid_solitaire.races.storage.races import RaceStore
+
+_NEXT_ROUND_EXPECTED_FOR = timedelta(days=7)
+
+
+@dataclass
+class Lobbies:
+    database: Database
+    store: RaceStore
+    editor: RaceEditor
+    presence: Presence
+    dealer: RaceDealer
+    name_rules: NameRules
+    clock: Clock
+
+    async def create(self, host: Caller, form: wire.NewRace) -> Race:
+        forms.check_new_race(form, self.clock())
+        self.name_rules.check(form.title, "title")
+        club_mates = await admission.club_mates(self.database, form.club_id, host.id)
+        deal = await self.dealer.for_new_race(form, host.id)
+        async with self.database.transaction() as tx:
+            await admission.require_member(tx, form.club_id, host.id)
+            entry = await admission.new_entry(tx, host, self.clock())
+            format, now = FORMATS[form.format], self.clock()
+            race = await self.editor.insert(
+                tx, lambda code: opening.open_room(code, format, entry, form, deal, now)
+            )
+            event = NewEvent("club_race", race.code, club_mates, host.id, form.club_id)
+            await self.editor.event_log.write(tx, [event], now)
+            return race
+
+    async def join(self, player: Caller, code: str, rematch_of: Race | None = None) -> Race:
+        """`rematch_of` is the race on which the player asked for a rematch, if they did."""
+        async with self.editor.edit(code) as edit:
+            await self.take_seat(edit, player, rematch_of)
+        return edit.race
+
+    async def take_seat(
+        self, edit: RaceEdit, player: Caller, rematch_of: Race | None = None
+    ) -> None:
+        tx, race, now = edit.tx, edit.race, edit.now
+        previous, kept_for = rematch_of or await self._previous(edit), set()
+        is_newcomer = previous and not previous.racer(player.id)
+        if previous and is_newcomer and now < race.created_at + joining.SEATS_KEPT_FOR:
+            attendance = await self.presence.attendance(previous.code)
+            kept_for = joining.seats_kept(previous.in_step_with(race), player.id, attendance, now)
+        seated = race.racer(player.id)
+        await admission.require_member(tx, race.room.club_id, player.id)
+        edit.race = joining.join(
+            race,
+            seated or await admission.new_entry(tx, player, now),
+            now,
+            kept_for=kept_for,
+            by_rematch=rematch_of is not None,
+            is_regular=race.settings.locked and await admission.is_regular(tx, player.id, previous),
+        )
+        if not seated:
+            await end_invitation(tx, player.id, race.code)
+        self.presence.note_request(race.code, player.id)
+        await self.start_if_complete(edit, previous)
+
+    async def leave(self, player_id: str, code: str) -> Race:
+        async with self.editor.edit(code) as edit:
+            await edit.resign(player_id)
+            edit.race = joining.leave(edit.race, player_id, edit.now)
+        return edit.race
+
+    async def leave_all(self, player_id: str, club_id: str | None = None) -> None:
+        """For a player who is being deleted, or who has left this club."""
+        since = self.clock() - _NEXT_ROUND_EXPECTED_FOR
+        for code in await searches.ongoing(self.database, player_id, since):
+            async with self.editor.edit(code) as edit:
+                elsewhere = club_id and edit.race.room.club_id != club_id
+                if elsewhere or (edit.race.over and not edit.race.format.keeps_host):
+                    continue
+                await edit.resign(player_id)
+                edit.race = joining.leave_for_good(edit.race, player_id, edit.now)
+
+    async def close_club_races(self, club_id: str) -> None:
+        for code in await searches.unfinished_in_club(self.database, club_id):
+            async with self.editor.edit(code) as edit:
+                edit.race = ending.close(edit.race, edit.now)
+
+    async def set_ready(self, player_id: str, code: str, *, ready: bool) -> Race:
+        async with self.editor.edit(code) as edit:
+            edit.race = joining.set_ready(edit.race, player_id, edit.now, ready=ready)
+        return edit.race
+
+    async def start(self, player_id: str, code: str) -> Race:
+        attendance = await self.presence.attendance(code)
+        async with self.editor.edit(code) as edit:
+            edit.race = starting.start(edit.race, player_id, attendance, edit.now)
+        return edit.race
+
+    async def close(self, player_id: str, code: str) -> Race:
+        async with self.editor.edit(code) as edit:
+            edit.race = hosting.close(edit.race, player_id, edit.now)
+        return edit.race
+
+    async def handle_deadline(self, code: str) -> None:
+        async with self.editor.edit(code) as edit:
+            race, now = edit.race, edit.now
+            if race.deleted_at and now >= race.deleted_at:
+                await self.store.delete_room(edit.tx, race)
+                return
+            await self.store.reschedule(edit.tx, race, now)
+            if race.awaits_schedule and race.countdown_at and now >= race.countdown_at:
+                online = await self.presence.online_among([e.player_id for e in race.entries])
+                present = await self.connected_to(race) | online
+                edit.race = starting.start_as_scheduled(race, present, now)
+                return
+            edit.race = ending.finish_if_played_out(ending.cancel_if_idle(race, now), now)
+            if edit.race.is_quick_lobby:
+                attendance = await self.presence.strict_attendance(code)
+                edit.race = starting.drop_absentees(edit.race, attendance, now)
+            await self.start_if_complete(edit, await self._previous(edit))
+
+    async def start_if_complete(self, edit: RaceEdit, previous: Race | None) -> None:
+        race, connected, online = edit.race, set(), set()
+        if previous and race.in_lobby:
+            connected = await self.connected_to(previous, race)
+            if race.format.newcomer_wait:
+                online = await self.presence.online_among(set(previous.staying_ids) - connected)
+        edit.race = starting.start_if_complete(race, previous, connected, online, edit.now)
+
+    async def connected_to(self, *races: Race) -> set[str]:
+        found = await self.presence.attendances([race.code for race in races])
+        return set().union(*(connected_in(each, self.clock()) for each in found.values()))
+
+    async def _previous(self, edit: RaceEdit) -> Race | None:
+        """The race that this one is the rematch of, for as long as that matters."""
+        code = edit.race.previous_code
+        return await self.store.read(code, edit.tx) if code and not edit.race.over else None

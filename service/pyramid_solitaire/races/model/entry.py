@@ -1,0 +1,96 @@
+"""An entry: one racer in one race."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.outcome import finishing_order
+from pyramid_solitaire.leaderboards.stats.racing import Experience
+from pyramid_solitaire.races.model.recording import Recording
+
+EntryState = Literal["waiting", "playing", "done", "left", "removed"]
+
+
+class Progress(Struct, frozen=True, gc=False):
+    """What a race knows of one of its games."""
+
+    game_id: str
+    version: int
+    cleared: int
+    moves: int
+    elapsed_ms: int
+    end_reason: str | None
+    finished_at: datetime | None
+
+    @classmethod
+    def of(cls, game: Game) -> "Progress":
+        return cls(
+            game.id,
+            game.version,
+            game.position.cleared,
+            game.moves,
+            game.elapsed_ms,
+            game.end_reason,
+            game.finished_at,
+        )
+
+    @property
+    def order(self) -> tuple[int, float]:
+        """Among games on one deal, the lowest is the best."""
+        finished = self.finished_at.timestamp() if self.finished_at else float("inf")
+        return finishing_order(self.cleared, self.elapsed_ms, self.moves), finished
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """An entry that has a game is never deleted. A racer who goes before the deal leaves none."""
+
+    player_id: str
+    name: str
+    bot: bool
+    joined_at: datetime
+    ready: bool = False
+    departure: Literal["left", "removed"] | None = None
+    """A racer who left keeps their place in the results. A removed one is no longer shown."""
+    rating_change: int | None = None
+    raced_as_bot: bool | None = None
+    """Settled at the deal, or by a win that is too quick for a person."""
+    unrated_reason: str | None = None
+    """Before the finish, only a reason that cannot be worked out from the race alone."""
+    wants_people: bool = False
+    """In a quick race: the player would rather wait than race the computer."""
+    experience: Experience = Experience()
+    progress: Progress | None = None
+    deal_at: datetime | None = None
+    """Asks for a game that starts at this time. Saving the race deals it."""
+    recording: Recording | None = None
+    """Set only in a `playback.Playback`."""
+
+    @property
+    def state(self) -> EntryState:
+        if self.departure:
+            return self.departure
+        if self.progress is None:
+            return "waiting"
+        return "done" if self.progress.end_reason else "playing"
+
+    @property
+    def has_open_game(self) -> bool:
+        return self.progress is not None and not self.progress.end_reason
+
+    @property
+    def is_person(self) -> bool:
+        return not (self.bot if self.raced_as_bot is None else self.raced_as_bot)
+
+    @property
+    def moved(self) -> bool:
+        return bool(self.progress and self.progress.moves)
+
+    @property
+    def cleared(self) -> int:
+        return self.progress.cleared if self.progress else 0
+
+    def counts_for(self, rival: "Entry") -> bool:
+        """People are measured against people, and bots against everyone."""
+        return self.is_person or not rival.is_person

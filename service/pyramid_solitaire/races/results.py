@@ -1,0 +1,118 @@
+"""All that a race's games and its finish count towards, in the transaction that ends them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from pyramid_solitaire.games.endings import Endings
+from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.games.outcome import Outcome
+from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.infra.metrics import RACES_FINISHED
+from pyramid_solitaire.infra.outages import Outages
+from pyramid_solitaire.infra.postgres.database import Transaction
+from pyramid_solitaire.leaderboards import club_points
+from pyramid_solitaire.leaderboards.ratings import Finisher, rate_race
+from pyramid_solitaire.leaderboards.scoring import Scoring
+from pyramid_solitaire.leaderboards.stats.store import Rating
+from pyramid_solitaire.players.locks import LockedPlayer, lock_players
+from pyramid_solitaire.races.model import scoring
+from pyramid_solitaire.races.model.playback import play_back
+from pyramid_solitaire.races.model.race import Race
+from pyramid_solitaire.races.storage import standings
+
+
+@dataclass
+class Results:
+    games: GameStore
+    endings: Endings
+    boards: Scoring
+    outages: Outages
+
+    async def record_games(self, tx: Transaction, race: Race, ended: Sequence[Game]) -> list[Game]:
+        """For games that end while the race goes on. They reach no board until it finishes."""
+        players = await lock_players(tx, [game.player_id for game in ended])
+        return await self.endings.record(
+            tx, ended, players, others_visible=race.settings.open_tables
+        )
+
+    async def finish(
+        self, tx: Transaction, race: Race, ended: Sequence[Game]
+    ) -> tuple[Race, list[Game]]:
+        """Takes a race that has just finished, and the games that ended with it.
+
+        Returns the race with its changes of rating, and all its games, revealed.
+        """
+        games = await self.games.lock_all_in(tx, race.code)
+        players = await lock_players(tx, [game.player_id for game in games])
+        recorded = await self.endings.record(
+            tx, ended, players, others_visible=race.settings.open_tables
+        )
+
+        newest = {game.id: game for game in (*games, *recorded)}
+        revealed = [game.revise(revealed=True) for game in newest.values()]
+        await self.games.save(tx, *revealed)
+        outcomes = [Outcome.of(game) for game in revealed]
+
+        if await self._was_interrupted(tx, race, outcomes):
+            race = replace(race, interrupted=True)
+        race, ratings = await _rate(tx, race, players)
+        gains = await club_points.add_race(tx, _club_scores(race, players))
+        await self.boards.score_race(tx, players, outcomes, ratings, gains)
+        await standings.add_round(tx, race, scoring.scores(play_back(race, race.changed_at).race))
+
+        tx.after_commit(RACES_FINISHED.inc)
+        return race, revealed
+
+    async def _was_interrupted(
+        self, tx: Transaction, race: Race, outcomes: Sequence[Outcome]
+    ) -> bool:
+        if not (scoring.is_rated(race) and race.starts_at and outcomes):
+            return False
+        return await self.outages.interrupted(tx, race.starts_at, max(game.at for game in outcomes))
+
+
+async def _rate(
+    tx: Transaction, race: Race, players: Mapping[str, LockedPlayer]
+) -> tuple[Race, list[Rating]]:
+    if not (scoring.is_rated(race) and race.finished_at):
+        return race, []
+    finishers = [
+        Finisher(
+            players[entry.player_id],
+            is_person=entry.is_person,
+            moved=entry.moved,
+            cleared=entry.cleared > 0,
+            absent=entry.unrated_reason == "absent",
+        )
+        for entry in scoring.ranking(race)
+    ]
+    results = await rate_race(
+        tx, finishers, race.deal.passes, race.finished_at, with_recordings=bool(race.recordings)
+    )
+    for player_id, result in results.items():
+        race = race.with_entry(
+            player_id,
+            rating_change=result.change,
+            unrated_reason=result.unrated_reason,
+            experience=result.experience,
+        )
+    return race, [result.rating for result in results.values() if result.rating]
+
+
+def _club_scores(
+    race: Race, players: Mapping[str, LockedPlayer]
+) -> dict[str, club_points.ClubPoints]:
+    """By game id. They are worked out without the race's recordings."""
+    club_id, at = race.room.club_id, race.finished_at
+    if not (club_id and at and scoring.counts_for_club(race)):
+        return {}
+    game_ids = {entry.player_id: entry.progress.game_id for entry in race.entries if entry.progress}
+    return {
+        game_ids[score.racer_id]: club_points.ClubPoints(
+            score.racer_id, race.deal.passes, club_id, at, score.points
+        )
+        for score in scoring.scores(race)
+        if score.points and not players[score.racer_id].deleted
+    }

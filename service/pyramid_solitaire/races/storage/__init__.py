@@ -1,0 +1,1 @@
+"""Rooms, series, races and entries in Postgres."""

@@ -1,0 +1,220 @@
+"""Reads, locks and writes whole races. Every change is announced once it is committed."""
+
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from sqlalchemy import BindParameter, Select, Table, bindparam, delete, select, text, update
+from sqlalchemy.dialects.postgresql import Insert, insert
+
+from pyramid_solitaire.infra.postgres.batcher import Batcher
+from pyramid_solitaire.infra.postgres.clauses import among, matches
+from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.infra.postgres.schema import entries, races, recordings, rooms, series
+from pyramid_solitaire.infra.redis.feed import LocalFeed, RaceChanged
+from pyramid_solitaire.races.codes import no_such_race
+from pyramid_solitaire.races.model.race import Race
+from pyramid_solitaire.races.storage.rows import (
+    Values,
+    entry_row,
+    race_from,
+    race_row,
+    recording_rows,
+    room_row,
+    select_races,
+    series_row,
+)
+
+_RACES_PER_READ = 10
+"""Races of a hundred entries each take the worker several milliseconds for this many."""
+
+_READ = select_races("races.code = ANY(:codes)")
+# A race is locked together with its room, so changes anywhere in one room take turns.
+_LOCK = """
+    SELECT revision FROM rooms JOIN races ON rooms.code = room_code
+    WHERE races.code = :code FOR NO KEY UPDATE OF rooms, races
+"""
+_LOCK_ONLY = text(_LOCK)
+# Finds nothing if the race was changed while the statement waited for the lock.
+_LOCK_AND_READ = select_races(f"races.code = :code AND revision = ({_LOCK})")
+_SUMMARIES = text("""
+    SELECT code, revision + field.rising, field.names,
+        (SELECT current_code FROM rooms WHERE code = room_code),
+        coalesce(
+            (SELECT race_codes[cardinality(race_codes)] FROM series WHERE code = series_code), code
+        )
+    FROM races, LATERAL (
+        SELECT coalesce(sum(version), 0) + count(*) FILTER (WHERE bot) AS rising,
+            coalesce(string_agg(name, chr(10) ORDER BY joined_at, player_id), '') AS names
+        FROM entries
+        CROSS JOIN LATERAL (SELECT name, bot FROM players WHERE id = player_id LIMIT 1) AS player
+        LEFT JOIN LATERAL (
+            SELECT version FROM games
+            WHERE race_code = entries.race_code AND player_id = entries.player_id LIMIT 1
+        ) AS game ON true
+        WHERE race_code = races.code
+    ) AS field
+    WHERE code = ANY(:codes)
+""")
+
+
+def _upsert(new: Insert, table: Table) -> Insert:
+    changes = {each.key: new.excluded[each.key] for each in table.c if not each.primary_key}
+    return new.on_conflict_do_update(constraint=table.primary_key, set_=changes)
+
+
+def _arguments(table: Table) -> list[BindParameter[Any]]:
+    return [bindparam(f"{table.name}_{each.key}", type_=each.type) for each in table.c]
+
+
+def _insert_with_room_and_series() -> Select[Any]:
+    """One statement for three tables. It writes nothing if the race's code is taken."""
+    values = dict(zip(races.c.keys(), _arguments(races), strict=True))
+    race = insert(races).values(values).on_conflict_do_nothing().returning(races.c.code).cte("race")
+    statement = select(race.c.code)
+    for table in (rooms, series):
+        new = insert(table).from_select(
+            table.c.keys(), select(*_arguments(table)).select_from(race)
+        )
+        statement = statement.add_cte(_upsert(new, table).cte(f"saved_{table.name}"))
+    return statement
+
+
+_INSERT = _insert_with_room_and_series()
+_UPDATE_RACE = update(races).where(races.c.code == bindparam("race_code"))
+_UPDATE_ROOM = update(rooms).where(rooms.c.code == bindparam("code_of_room"))
+_UPDATE_SERIES = update(series).where(series.c.code == bindparam("code_of_series"))
+_DELETE_ROOM = delete(rooms).where(*matches(rooms.c.code))
+_SAVE_ENTRY = _upsert(insert(entries), entries)
+_DELETE_ENTRIES = delete(entries).where(
+    *matches(entries.c.race_code), among(entries.c.player_id, "ids")
+)
+_INSERT_RECORDING = insert(recordings)
+_DELETE_RECORDINGS = delete(recordings).where(*matches(recordings.c.race_code))
+
+
+class RaceStore:
+    def __init__(self, database: Database, feed: LocalFeed) -> None:
+        self._database = database
+        self._feed = feed
+        self.reads = Batcher(self._read_batch, max_size=20)
+        self.listeners: list[Callable[[Race], None]] = []
+        """Called with every race that this worker commits. Other workers get a notice."""
+
+    async def read(self, code: str, tx: Transaction | None = None) -> Race:
+        race = (await self.read_all([code], tx)).get(code) if tx else await self.reads.submit(code)
+        if race is None:
+            raise no_such_race()
+        return race
+
+    async def read_all(
+        self, codes: Sequence[str], tx: Transaction | None = None
+    ) -> dict[str, Race]:
+        rows = await (tx or self._database).rows(_READ, codes=codes) if codes else ()
+        return {race.code: race for race in map(race_from, rows)}
+
+    async def read_in_chunks(self, codes: Sequence[str]) -> AsyncIterator[list[Race]]:
+        """A few at a time, in the order given."""
+        for first in range(0, len(codes), _RACES_PER_READ):
+            chunk = codes[first : first + _RACES_PER_READ]
+            found = await self.read_all(chunk)
+            yield [found[code] for code in chunk if code in found]
+
+    async def read_current(self, code: str) -> Race:
+        """The current race of this race's room."""
+        race = await self.read(code)
+        return race if race.is_current else await self.read(race.room.current_code)
+
+    async def stale_codes(self, copies: Mapping[str, Race]) -> list[str]:
+        """The copies that differ from what is stored. It costs far less than reading them."""
+        rows = await self._database.rows(_SUMMARIES, codes=list(copies))
+        return [code for code, *summary in rows if summary != _summary(copies[code])]
+
+    async def lock(self, tx: Transaction, code: str) -> Race:
+        if row := await tx.row(_LOCK_AND_READ, code=code):
+            return race_from(row)
+        # Only a later statement sees the entries that the lock's last holder committed.
+        await tx.rows(_LOCK_ONLY, code=code)
+        return await self.read(code, tx)
+
+    async def insert(self, tx: Transaction, race: Race) -> bool:
+        """Stores a room's new current race. Returns False if its code is taken."""
+        rows = {
+            "races": race_row(race, race.created_at),
+            "rooms": room_row(race.room),
+            "series": series_row(race),
+        }
+        given = {f"{table}_{name}": row[name] for table, row in rows.items() for name in row}
+        if not await tx.row(_INSERT, **given):
+            return False
+        await _save_field(tx, replace(race, entries=(), recordings=(), reserves=()), race)
+        return True
+
+    async def save(self, tx: Transaction, before: Race, after: Race, now: datetime) -> Race:
+        """Stores what differs between a locked race and its changed copy."""
+        if after == before:
+            return before
+        was_current, is_current = before.room.current_code, after.room.current_code
+        if was_current != is_current and after.previous_code in (was_current, is_current):
+            # The room moves between this race and the one before: a cancellation, or its undoing.
+            assert after.previous_code
+            previous = await self.read(after.previous_code, tx)
+            linked = replace(previous.in_step_with(after), rematch_code=after.code)
+            await self._write(tx, previous, linked, now)
+        return await self._write(tx, before, after, now)
+
+    async def reschedule(self, tx: Transaction, race: Race, now: datetime) -> None:
+        await tx.execute(_UPDATE_RACE, {"race_code": race.code, "due_at": race.due_at(now)})
+
+    async def delete_room(self, tx: Transaction, race: Race) -> None:
+        await tx.execute(_DELETE_ROOM, {"code": race.room.code})
+
+    async def _write(self, tx: Transaction, before: Race, after: Race, now: datetime) -> Race:
+        after = replace(after, revision=after.revision + 1, changed_at=now)
+        await tx.execute(_UPDATE_RACE, _keyed(race_row(after, now), "race_code"))
+        if after.is_current and after.room != before.room:
+            await tx.execute(_UPDATE_ROOM, _keyed(room_row(after.room), "code_of_room"))
+        if after.series != before.series:
+            await tx.execute(_UPDATE_SERIES, _keyed(series_row(after), "code_of_series"))
+        await _save_field(tx, before, after)
+        tx.after_commit(partial(self._announce, after))
+        return after
+
+    def _announce(self, race: Race) -> None:
+        self._feed.tell_others(RaceChanged(race.code))
+        for listener in self.listeners:
+            listener(race)
+
+    async def _read_batch(self, codes: list[str]) -> list[Race | None]:
+        found = await self.read_all(list(set(codes)))
+        return [found.get(code) for code in codes]
+
+
+def _keyed(row: Values, argument: str) -> Values:
+    """Renames `code` for an update, which would set it if an argument had that name."""
+    row[argument] = row.pop("code")
+    return row
+
+
+async def _save_field(tx: Transaction, before: Race, after: Race) -> None:
+    """Writes the entries and recordings that have changed."""
+    stored = {entry.player_id: entry_row(before, entry) for entry in before.entries}
+    rows = {entry.player_id: entry_row(after, entry) for entry in after.entries}
+    if changed := [row for player_id, row in rows.items() if stored.get(player_id) != row]:
+        await tx.execute(_SAVE_ENTRY, changed)
+    if gone := list(stored.keys() - rows.keys()):
+        await tx.execute(_DELETE_ENTRIES, {"race_code": after.code, "ids": gone})
+    if (before.recordings, before.reserves) != (after.recordings, after.reserves):
+        if before.recordings or before.reserves:
+            await tx.execute(_DELETE_RECORDINGS, {"race_code": after.code})
+        if new := recording_rows(after):
+            await tx.execute(_INSERT_RECORDING, new)
+
+
+def _summary(race: Race) -> list[object]:
+    """The sum of all that only ever rises, and what can change without raising that sum."""
+    rising = (each.bot + (each.progress.version if each.progress else 0) for each in race.entries)
+    names = "\n".join([entry.name for entry in race.entries])
+    return [race.revision + sum(rising), names, race.room.current_code, race.latest_code]

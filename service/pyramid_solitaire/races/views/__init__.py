@@ -1,0 +1,1 @@
+"""What racers and spectators are shown."""

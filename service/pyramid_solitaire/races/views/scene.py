@@ -1,0 +1,202 @@
+"""What a racer or a spectator sees of a race."""
+
+from datetime import datetime
+from itertools import count
+
+from msgspec import Raw, json
+from msgspec.structs import replace
+
+from pyramid_solitaire import wire
+from pyramid_solitaire.games.game import RACE_IDLE_LIMIT
+from pyramid_solitaire.games.view import game_status
+from pyramid_solitaire.races.model import scoring, starting
+from pyramid_solitaire.races.model.attendance import Attendance, is_connected
+from pyramid_solitaire.races.model.entry import Entry
+from pyramid_solitaire.races.model.playback import play_back
+from pyramid_solitaire.races.model.race import Race
+from pyramid_solitaire.races.views.changes import changes_between
+from pyramid_solitaire.rules import seed_hash
+from pyramid_solitaire.wire.socket import RaceChangesMessage
+
+_serials = count()
+
+
+class RaceScene:
+    """A race at one moment. What everyone sees is worked out once, however many look."""
+
+    def __init__(self, race: Race, attendance: Attendance, now: datetime) -> None:
+        self.race = race
+        self.status = status = race.status(now)
+        self._serial = next(_serials)
+        self._changes: dict[int, Raw | None] = {}
+        self._dealt = status != "countdown"
+        shown, _, self.next_change = play_back(race, now)
+        """When a recording next moves."""
+        ranked = scoring.ranking(shown) if self._dealt else []
+        unranked = [entry for entry in shown.racers if not (self._dealt and entry.progress)]
+        entries = [*enumerate(ranked, 1), *((None, entry) for entry in unranked)]
+        self._places = {entry.player_id: (index, entry) for index, (_, entry) in enumerate(entries)}
+        self._starters = starting.possible_starters(race, attendance, now)
+        self._points = {score.racer_id: score.points for score in scoring.scores(shown)}
+        self._people = sum(entry.is_person for entry in race.entries)
+        self._why_unrated = scoring.unrated_reason(race)
+        deal, settings, winner = race.deal, race.settings, scoring.winner(race)
+        self._public = wire.Race(
+            code=race.code,
+            url="",
+            version=shown.version(now),
+            passes=deal.passes,
+            start=race.start,
+            status=status,
+            host_id=race.host_id,
+            seed=deal.seed if race.finished_at else None,
+            seed_hash=seed_hash(deal.seed) if deal.secret else None,
+            verdict=deal.verdict,
+            rated=not self._why_unrated,
+            time_limit_s=settings.time_limit_s,
+            max_players=settings.max_players,
+            starts_at=wire.timestamp_or_none(race.starts_at),
+            ends_at=wire.timestamp_or_none(race.ends_at),
+            closed_at=wire.timestamp_or_none(race.closed_at),
+            server_time="",
+            players=[
+                self._racer(entry, rank, is_connected(attendance, entry.player_id, now), now)
+                for rank, entry in entries
+            ],
+            me=None,
+            rematch_code=race.rematch_code,
+            can_start=False,
+            created_at=wire.timestamp(race.created_at),
+            format=race.format.name,
+            title=race.title,
+            rounds=settings.rounds,
+            seated=race.host_id in self._places,
+            scheduled_for=wire.timestamp_or_none(race.scheduled_for),
+            locked=settings.locked,
+            allow_bots=settings.allow_bots,
+            listed=settings.listed,
+            open_tables=settings.open_tables,
+            takeover_at=wire.timestamp_or_none(starting.takeover_at(race, attendance, now)),
+            countdown_at=wire.timestamp_or_none(race.countdown_at),
+            idle_limit_s=RACE_IDLE_LIMIT.seconds if race.has_idle_limit else None,
+            winner_id=winner.player_id if winner else None,
+            series=wire.SeriesRound(
+                race.series.code, race.round, settings.rounds, race.latest_code
+            ),
+            difficulty=deal.difficulty,
+            asked_difficulty=settings.difficulty,
+            rivals=list(race.rival_levels),
+            club_id=race.room.club_id,
+            current_code=race.room.current_code,
+        )
+
+    def still_shows(self, race: Race, attendance: Attendance, now: datetime) -> bool:
+        """True only if nothing has changed. Before the deal, time alone can change a scene."""
+        return (
+            race == self.race
+            and self._public.status not in ("lobby", "countdown")
+            and not (self.next_change and now >= self.next_change)
+            and all(
+                racer.connected == is_connected(attendance, racer.id, now)
+                for racer in self._public.players
+                if racer.racer_type == "player"
+            )
+        )
+
+    def looks_like(self, other: "RaceScene") -> bool:
+        return self._public == other._public and self._starters == other._starters
+
+    def changes_since(self, old: "RaceScene", viewer_id: str | None, now: datetime) -> Raw | None:
+        """A `race_changes` message, or None if this viewer needs the whole race.
+
+        It is encoded once for all who saw the same scene last.
+        """
+        if self._own_part(viewer_id) != old._own_part(viewer_id):
+            return None
+        if old._serial not in self._changes:
+            self._changes[old._serial] = self._encode_changes(old, now)
+        return self._changes[old._serial]
+
+    def _own_part(self, viewer_id: str | None) -> object:
+        """All that `view` takes from who the viewer is."""
+        _, entry = self._places.get(viewer_id or "", (0, None))
+        seated = entry and (entry.progress and entry.progress.game_id, entry.wants_people)
+        return seated, viewer_id in self._starters, viewer_id == self.race.seed_author_id
+
+    def _encode_changes(self, old: "RaceScene", now: datetime) -> Raw | None:
+        was, public = old._public, self._public
+        same_deal = (old.race.deal.seed, old.race.recordings) == (
+            self.race.deal.seed,
+            self.race.recordings,
+        )
+        if not same_deal or replace(public, version=was.version, players=was.players) != was:
+            return None
+        if (lists := changes_between(was.players, public.players)) is None:
+            return None
+        message = RaceChangesMessage(
+            race_code=public.code, version=public.version, server_time=wire.timestamp(now), **lists
+        )
+        return Raw(json.encode(message))
+
+    def may_follow(self, other: "RaceScene") -> bool:
+        """False for a countdown after a deal, as a worker can see while the clock is being set."""
+        return self._dealt or other._public.status in ("lobby", "countdown")
+
+    def view(self, viewer_id: str | None, origin: str, now: datetime) -> wire.Race:
+        race, public = self.race, self._public
+        players, me, playing = public.players, None, False
+        opponents = None
+        if viewer_id in self._places:
+            index, entry = self._places[viewer_id]
+            me = replace(players[index], game_id=entry.progress.game_id if entry.progress else None)
+            players = [*players[:index], me, *players[index + 1 :]]
+            playing = self._dealt and entry.progress is not None
+            if race.format.is_matchmade:
+                opponents = "people" if entry.wants_people else "any"
+        knows_seed = not race.deal.secret and (playing or viewer_id == race.seed_author_id)
+        seed = race.deal.seed if knows_seed else public.seed
+        return replace(
+            public,
+            url=f"{origin}/race/{race.code}",
+            seed=seed,
+            server_time=wire.timestamp(now),
+            players=players,
+            me=me,
+            can_start=viewer_id in self._starters,
+            ghosts=[each.game_id for each in race.ghosts] if seed and race.recordings else [],
+            opponents=opponents,
+        )
+
+    def _racer(self, entry: Entry, rank: int | None, connected: bool, now: datetime) -> wire.Racer:
+        game = entry.progress
+        racer = wire.Racer(
+            id=entry.player_id,
+            name=entry.name,
+            bot=entry.bot,
+            ready=entry.ready,
+            connected=connected,
+            status=game_status(game.end_reason, dealt=self._dealt) if game else "waiting",
+            cleared=game.cleared if game else 0,
+            moves=game.moves if game else 0,
+            elapsed_ms=game.elapsed_ms if game and game.end_reason else None,
+            rank=rank,
+            rating_change=entry.rating_change,
+            game_id=game.game_id if game and self.race.finished_at else None,
+            points=self._points.get(entry.player_id),
+            provisional=entry.experience.is_provisional(now),
+            unrated_reason=self._unrated_reason(entry),
+        )
+        if recording := entry.recording:
+            racer.racer_type, racer.level = recording.racer_type, recording.level
+            racer.ghost_of, racer.unrated_reason = recording.ghost_of, "recording"
+            racer.connected, racer.provisional = True, False
+        return racer
+
+    def _unrated_reason(self, entry: Entry) -> str | None:
+        race = self.race
+        if self._why_unrated or race.over:
+            return self._why_unrated or entry.unrated_reason
+        if len(race.entries) + len(race.recordings) < 2:
+            return "no_rivals"
+        alone = len(race.entries) < 2 or (entry.is_person and self._people < 2)
+        return "only_bots" if alone else entry.unrated_reason

@@ -1,0 +1,130 @@
+"""A room: one link that lasts through any number of rounds and series."""
+
+from datetime import timedelta
+
+from tests.support.guest import finished_race, play_out, seated
+from tests.support.serve import wait_until
+
+
+def rematch_and_resign(race, *racers):
+    for racer in racers:
+        race_now = racer.request("POST", f"/races/{race['code']}/rematch").json()
+    racers[0].stage.clock.jump(timedelta(seconds=3))
+    for racer in racers:
+        racer.request("POST", f"/games/{racer.race(race_now)['me']['game_id']}/resign")
+    return race_now
+
+
+def test_the_70th_series_is_reached_from_the_first_link(stage):
+    host, friend, late = stage.guests(3)
+    first = finished_race(host, friend, format="party", rounds=1, passes="unlimited")
+    for number in range(68):
+        stage.sql(
+            "INSERT INTO deal_stock VALUES ('unlimited', true, $1, 'easy')", f"spare-{number}"
+        )
+        last = rematch_and_resign(first, host, friend)
+    assert late.race(first)["current_code"] == last["code"]
+    lobby = late.race(first, "rematch", 201)
+    assert (lobby["series"]["code"], lobby["host_id"]) == (lobby["code"], host.id)
+    assert late.race(last)["rematch_code"] == late.race(first)["current_code"] == lobby["code"]
+    assert host.change(first, title="Still here")["code"] == lobby["code"]
+
+
+def test_a_watcher_of_the_first_race_learns_of_a_later_series(stage):
+    host, friend = stage.guests(2)
+    first = finished_race(host, friend, format="party", rounds=1)
+    rematch_and_resign(first, host, friend)
+    with friend.socket() as socket:
+        socket.ask("watch", race_code=first["code"])
+        third = host.race(first, "rematch", 201)
+        stage.wait()
+        assert socket.pushed("race", lambda race: race["current_code"] == third["code"])
+
+
+def test_an_old_round_keeps_the_host_title_and_settings_that_it_had(stage):
+    host, friend = stage.guests(2)
+    first = finished_race(host, friend, title="Friday", time_limit_s=90)
+    friend.race(first, "rematch", 201)
+    changes = {"title": "Saturday", "time_limit_s": 60, "rated": False, "locked": True}
+    assert friend.change(first, **changes).items() >= changes.items()
+    kept = {name: first[name] for name in (*changes, "host_id", "players")}
+    assert host.race(first).items() >= kept.items()
+
+
+def test_a_cancelled_rematch_hands_the_room_back_as_it_was(stage):
+    host, friend = stage.guests(2)
+    first = finished_race(host, friend, title="Friday")
+    lobby = friend.race(first, "rematch", 201)
+    friend.change(lobby, title="Mine", time_limit_s=10)
+    cancelled = friend.race(lobby, "leave")
+    assert (cancelled["title"], cancelled["current_code"]) == ("Mine", first["code"])
+    friend.change(lobby, "not_host", locked=True)
+    assert host.change(lobby, locked=True)["code"] == first["code"]
+    again = host.race(first, "rematch", 201)
+    assert (again["title"], again["time_limit_s"], again["locked"]) == ("Friday", 600, True)
+    assert friend.race(lobby)["title"] == "Mine"
+
+
+def test_a_rematch_of_a_cancelled_rematch_is_a_new_series_that_every_link_leads_to(stage):
+    host, friend, late = stage.guests(3)
+    first = finished_race(host, friend, title="Friday")
+    lobby = friend.race(first, "rematch", 201)
+    friend.change(lobby, title="Mine")
+    friend.race(lobby, "leave")
+    fresh = friend.race(lobby, "rematch", 201)
+    assert (fresh["title"], fresh["series"]["code"]) == ("Mine", fresh["code"])
+    assert (host.race(first)["title"], host.series(first)["race_codes"]) == (
+        "Friday",
+        [first["code"]],
+    )
+    host.race(first, "next", "race_over")
+    assert seated(host.race(first, "rematch")) == [friend.id, host.id]
+    assert late.race(first)["current_code"] == fresh["code"]
+
+
+def test_a_replaced_rematch_leads_to_its_replacement(stage):
+    host, friend = stage.guests(2)
+    first = finished_race(host, friend)
+    abandoned = host.race(host.race(first, "rematch", 201), "leave")
+    fresh = friend.race(first, "rematch", 201)
+    assert host.race(abandoned, "rematch")["code"] == fresh["code"]
+
+
+def test_undoing_an_operators_cancellation_gives_the_round_back_to_its_room(stage):
+    host, friend = stage.guests(2)
+    first = finished_race(host, friend, format="party", title="Friday")
+    lobby = host.race(first, "rematch", 201)
+    host.change(lobby, time_limit_s=90)
+    stage.operate("undo", stage.operate("cancel_race", lobby["code"]).number)
+    joined = friend.race(first, "rematch")
+    assert (joined["code"], joined["time_limit_s"]) == (lobby["code"], 90)
+    assert host.race(first)["time_limit_s"] == 600
+    stage.wait(3)
+    assert host.series(play_out(lobby, host, friend))["race_codes"] == [
+        first["code"],
+        lobby["code"],
+    ]
+
+
+def test_a_removed_racers_game_fixes_the_deal_and_comes_back_with_them(stage):
+    host, racer = stage.guests(2)
+    race = racer.race(host.post("/races", 201, start="anytime", max_players=2), "join")
+    game = racer.clear_some(racer.race_game(racer.race(race, "start")))
+    host.remove(race, racer)
+    assert (seated(host.race(race)), racer.get("/me/races")["items"]) == ([host.id], [])
+    host.change(race, "race_started", seed="other cards")
+    host.resign(host.race_game(host.race(race, "start")))
+    host.delete(f"/races/{race['code']}/bars/{racer.id}")
+    back = racer.race(race, "join")
+    assert (back["status"], back["me"]["game_id"], back["me"]["rank"]) == (
+        "finished",
+        game["id"],
+        1,
+    )
+
+
+def test_a_room_that_nobody_played_in_is_deleted_after_a_week(stage, guest):
+    race = guest.race(guest.post("/races", 201), "close")
+    stage.wait(days=7, seconds=1)
+    wait_until(lambda: not stage.sql("SELECT FROM rooms UNION ALL SELECT FROM series"))
+    guest.get(f"/races/{race['code']}", "not_found")

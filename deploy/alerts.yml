@@ -1,5 +1,5 @@
 # Prometheus rules. They do not watch disks, the proxy, backups, etcd or Redis's replicas, which
-# need exporters of their own. The jobs' names matter; the second is for deploy/failover/ alone:
+# need exporters of their own. The jobs' names matter; `patroni` is only for deploy/failover/:
 #   scrape_configs:
 #     - job_name: pyramid
 #       static_configs: [{ targets: ["10.0.0.21:8000", "10.0.0.22:8000"] }]
@@ -27,7 +27,7 @@ groups:
         expr: rate(pyramid_store_errors_total{store="redis"}[1m]) > 0
         for: 5m
         labels: { severity: warning }
-        annotations: { summary: "{{ $labels.instance }} does without Redis, so rivals are seen late." }
+        annotations: { summary: "{{ $labels.instance }} cannot use Redis, so opponents' moves arrive late." }
       - alert: PyramidFaults
         expr: sum(rate(pyramid_http_requests_total{status="500"}[5m])) > 0
         for: 10m

@@ -8,7 +8,7 @@ x-replica: &replica
     dockerfile: deploy/Dockerfile
   environment:
     PYRAMID_DATABASE_URL: postgresql://pyramid@postgres/pyramid
-    # Apart from the URL, so that it may hold any character.
+    # Kept out of the URL, so that it may contain any character.
     PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
     PYRAMID_REDIS_URL: redis://redis
     PYRAMID_PUBLIC_URL: https://${DOMAIN:-localhost}
@@ -42,7 +42,7 @@ services:
     networks:
       edge:
       front:
-        ipv4_address: 172.30.13.2 # The one address whose X-Forwarded-For the replicas believe.
+        ipv4_address: 172.30.13.2 # The one address whose X-Forwarded-For the replicas trust.
     restart: unless-stopped
 
   postgres:
@@ -64,7 +64,7 @@ services:
 
   redis:
     image: redis:8-alpine
-    # All that it holds is rebuilt from Postgres.
+    # Nothing is saved, because all of Redis's data is rebuilt from Postgres.
     command: [redis-server, --save, "", --appendonly, "no"]
     healthcheck:
       test: [CMD, redis-cli, ping]
@@ -74,7 +74,7 @@ services:
 
 networks:
   # The published ports lead here, since Docker prefers a network with both kinds of address.
-  # Without IPv6 it would relay those visitors itself, and all would share its address.
+  # Without IPv6 here, Docker would proxy IPv6 visitors, and they would all share its address.
   edge:
     enable_ipv6: ${IPV6:-true}
     ipam:

@@ -17,7 +17,7 @@ BUILT = "service/pyramid_solitaire/web"
 class WebClientHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="pyramid-build-")
-        if version == "editable":  # It reads both from the checkout.
+        if version == "editable":  # An editable install reads both from the checkout.
             return
         root = Path(self.root)
         is_from_sdist = (root / "PKG-INFO").exists()
@@ -34,12 +34,12 @@ class WebClientHook(BuildHookInterface[Any]):
         self._scratch.cleanup()
 
     def _build_client(self, root: Path) -> Path:
-        """In a copy: no stale bundle is shipped, and a checkout that is serving is left alone."""
+        """Builds in a copy, so that no stale bundle is shipped and the checkout is not changed."""
         if not (root / SOURCES / "web/package.json").exists():
             raise SystemExit(f"The web client is missing: there is no {SOURCES}/web/package.json.")
         copy = Path(self._scratch.name)
-        leave = shutil.ignore_patterns("node_modules", "python")
-        shutil.copytree(root / SOURCES, copy / SOURCES, ignore=leave)
+        ignore = shutil.ignore_patterns("node_modules", "python")
+        shutil.copytree(root / SOURCES, copy / SOURCES, ignore=ignore)
         shutil.copytree(root / CARD_ART, copy / CARD_ART)
         environment = runpy.run_path(str(root / "tools/node.py"))["environment_with_node"]()
         for command in (

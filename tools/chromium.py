@@ -1,4 +1,4 @@
-"""Sees to it that the browser tests find a `chromium`, on the PATH or in the given folder.
+"""Makes sure that the browser tests find a `chromium`, on the PATH or in the given folder.
 
 Usage: python tools/chromium.py .tools/bin
 """
@@ -22,9 +22,9 @@ def main(folder: Path) -> None:
     if shutil.which("chromium"):
         return
     browser = next(filter(None, map(shutil.which, OTHER_NAMES)), None)
-    if not browser and _installed_by_apt():
+    if not browser and _install_with_apt():
         return
-    browser = browser or _installed_by_playwright()
+    browser = browser or _install_with_playwright()
     if not browser:
         sys.exit("The browser tests need Chromium. Install it, say by `sudo apt install chromium`.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -32,7 +32,7 @@ def main(folder: Path) -> None:
     (folder / "chromium").chmod(0o755)
 
 
-def _installed_by_apt() -> bool:
+def _install_with_apt() -> bool:
     """Debian only: Ubuntu's package is a stub for a snap."""
     release = Path("/etc/os-release")
     if os.geteuid() != 0 or not release.exists() or "\nID=debian\n" not in release.read_text():
@@ -42,7 +42,7 @@ def _installed_by_apt() -> bool:
     return subprocess.run(["sh", "-c", script], env=environment).returncode == 0
 
 
-def _installed_by_playwright() -> str | None:
+def _install_with_playwright() -> str | None:
     from playwright.sync_api import sync_playwright
 
     libraries = ["--with-deps"] if os.geteuid() == 0 else []

@@ -16,7 +16,7 @@ CONDA = Path(__file__).parents[1] / "service/pyramid_solitaire/cli/embedded/cond
 
 
 def environment_with_node() -> dict[str, str]:
-    if _system_node_will_do():
+    if _system_node_is_recent():
         return dict(os.environ)
     conda = runpy.run_path(str(CONDA))  # By path: the build hook runs before the package exists.
     try:
@@ -29,7 +29,7 @@ def environment_with_node() -> dict[str, str]:
     return os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
 
 
-def _system_node_will_do() -> bool:
+def _system_node_is_recent() -> bool:
     if not (shutil.which("node") and shutil.which("npm")):
         return False
     version = subprocess.run(["node", "--version"], capture_output=True, text=True).stdout

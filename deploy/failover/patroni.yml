@@ -8,7 +8,7 @@
 scope: pyramid
 
 etcd3:
-  # Its own host's etcd alone, so that it never waits on the one that is lost.
+  # Only the local etcd, so that Patroni never waits for a lost host's.
   hosts: 127.0.0.1:2379
   use_proxies: true
 
@@ -19,7 +19,7 @@ bootstrap:
     ttl: 20
     loop_wait: 2
     retry_timeout: 5
-    # One whose Postgres has crashed is replaced at once.
+    # A primary whose Postgres has crashed is replaced at once.
     primary_start_timeout: 0
     # A commit waits for either standby. With neither, nothing is acknowledged.
     synchronous_mode: quorum

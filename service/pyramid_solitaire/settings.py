@@ -28,7 +28,7 @@ class Settings(BaseSettings):
     public_url: str | None = None
     """Where players find the service, with any sub-path; taken from each request if not set."""
     trusted_proxies: str = ""
-    """Addresses or networks, split by commas, whose `X-Forwarded-*` headers are believed."""
+    """Addresses or networks, separated by commas, whose `X-Forwarded-*` headers are trusted."""
     rate_limits: bool = True
     """`off` for load tests."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
@@ -36,13 +36,13 @@ class Settings(BaseSettings):
     log_format: Literal["auto", "json", "text"] = "auto"
     """`auto` is text on a terminal and JSON elsewhere."""
     database_connections: int = Field(16, ge=2)
-    """The most that one worker opens; one of them is kept for moves."""
+    """The most connections to Postgres that one worker opens; one is reserved for moves."""
     solver_processes: int = Field(1, ge=1)
-    """Per worker, for hints and reviews. As many again look for winnable deals."""
+    """Per worker, for hints and reviews. The same number of others search for winnable deals."""
     solver_queue: int = Field(16, ge=1)
     """Jobs that may wait in one worker before the solver's routes answer 503."""
     deal_stock: int = Field(40, ge=0)
-    """Winnable deals kept ready for each pass mode, secret and short alike; more under demand."""
+    """Winnable deals kept ready for each pass mode and kind of seed; more under demand."""
     bot_win_s: float = Field(8, ge=0)
     """Winning a secret deal in less time marks a player as a bot; 0 turns that off."""
     ranks_cached_from: int = Field(1000, ge=0)
@@ -50,4 +50,4 @@ class Settings(BaseSettings):
     frozen_worker_s: int = Field(30, ge=0)
     """A worker that is stuck for this long is replaced; 0 turns that off, as for a debugger."""
     word_list: FilePath | None = None
-    """A UTF-8 file of words, one a line, that no new name or title may hold."""
+    """A UTF-8 file of words, one a line, that no new name or title may contain."""

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from pyramid_solitaire.infra.clock.setter import NOTICE, PATIENCE_IN_PLAY, PAUSE
+from pyramid_solitaire.infra.clock.setter import FOLLOW_AFTER_IN_PLAY, NOTICE, PAUSE
 from tests.support.serve import wait_until
 
 SECOND, MINUTE = timedelta(seconds=1), timedelta(minutes=1)
@@ -43,10 +43,10 @@ def end_pause(stage):
 def step_for_good(stage, span):
     """Answers the time that passed before the service followed."""
     step(stage, span)
-    pass_time(stage, PATIENCE_IN_PLAY)
+    pass_time(stage, FOLLOW_AFTER_IN_PLAY)
     pass_time(stage, NOTICE)
     end_pause(stage)
-    return PATIENCE_IN_PLAY + NOTICE + PAUSE
+    return FOLLOW_AFTER_IN_PLAY + NOTICE + PAUSE
 
 
 def time_left(view, field, stage):

@@ -12,7 +12,7 @@ from asyncpg import CheckViolationError
 
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.infra.clock import sync
-from pyramid_solitaire.infra.clock.setter import NOTICE, PATIENCE, PATIENCE_IN_PLAY, PAUSE
+from pyramid_solitaire.infra.clock.setter import FOLLOW_AFTER, FOLLOW_AFTER_IN_PLAY, NOTICE, PAUSE
 from tests.clocks.steps import (
     DAY,
     HOUR,
@@ -149,9 +149,9 @@ def test_a_takeover_moves_with_the_clock_and_a_schedule_stays(stage, span):
 
 def test_a_hurried_racer_keeps_the_time_left_when_the_clock_is_set(stage):
     quick, slow = stage.guests(2)
-    race = running_race(quick, slow, format="party", time_limit_s=PATIENCE_IN_PLAY.seconds + 70)
+    race = running_race(quick, slow, format="party", time_limit_s=FOLLOW_AFTER_IN_PLAY.seconds + 70)
     step(stage, -HOUR)
-    pass_time(stage, PATIENCE_IN_PLAY)
+    pass_time(stage, FOLLOW_AFTER_IN_PLAY)
     quick.resign(quick.race_game(race))
     pass_time(stage, NOTICE)
     end_pause(stage)
@@ -166,7 +166,7 @@ def test_a_move_that_waits_through_the_pause_is_timed_as_it_came(stage, monkeypa
     *moves, last = stage.solution(game)
     game = guest.play(game, moves)
     step(stage, -YEAR)
-    pass_time(stage, PATIENCE_IN_PLAY)
+    pass_time(stage, FOLLOW_AFTER_IN_PLAY)
     other, waiting = stage.workers[1], []
 
     async def slow_fetch(game_id):
@@ -180,7 +180,7 @@ def test_a_move_that_waits_through_the_pause_is_timed_as_it_came(stage, monkeypa
         pass_time(stage, NOTICE)
         end_pause(stage)
         let_through.set()
-    assert won.result()["elapsed_ms"] == about(PATIENCE_IN_PLAY)
+    assert won.result()["elapsed_ms"] == about(FOLLOW_AFTER_IN_PLAY)
 
 
 def test_an_abandoned_game_still_ends_in_time_after_the_clock_is_set_back(stage):
@@ -233,7 +233,7 @@ def test_a_rematchs_wait_and_a_hosts_absence_keep_their_lengths(stage, span):
     for one in (host, friend):
         one.resign(one.race_game(race))
     step(stage, span)
-    pass_time(stage, PATIENCE_IN_PLAY)
+    pass_time(stage, FOLLOW_AFTER_IN_PLAY)
     pass_time(stage, NOTICE - SECOND)
     friend.race(race)
     rematch, lobby = host.race(race, "rematch", 201), host.post("/races", 201)
@@ -254,7 +254,7 @@ def test_play_waits_in_the_pause_which_is_put_off_while_a_game_is_timed(stage):
     guest = stage.guest()
     ranked, practice = guest.deal(kind="ranked"), guest.deal(seed="1")
     step(stage, HOUR)
-    pass_time(stage, PATIENCE)
+    pass_time(stage, FOLLOW_AFTER)
     pass_time(stage, NOTICE + PAUSE)
     guest.resign(ranked)
     keep_time(stage)
@@ -268,7 +268,7 @@ def test_play_waits_in_the_pause_which_is_put_off_while_a_game_is_timed(stage):
 
 def test_a_pause_is_called_off_when_the_wall_clock_is_put_right(stage):
     step(stage, DAY)
-    pass_time(stage, PATIENCE)
+    pass_time(stage, FOLLOW_AFTER)
     assert stage.sql("SELECT FROM clock WHERE pause_at IS NOT NULL")
     step(stage, -DAY)
     pass_time(stage, NOTICE)
@@ -280,7 +280,7 @@ def test_play_goes_on_if_the_clock_cannot_be_set(stage):
     game = guest.deal(seed="1")
     stage.sql("ALTER TABLE games ADD CONSTRAINT stuck CHECK (revision = 0) NOT VALID")
     step(stage, DAY)
-    pass_time(stage, PATIENCE)
+    pass_time(stage, FOLLOW_AFTER)
     pass_time(stage, NOTICE)
     with suppress(CheckViolationError):  # Unless a worker's own round meets it first.
         pass_time(stage, PAUSE)
@@ -312,7 +312,7 @@ def test_a_rate_limit_neither_tightens_nor_lapses(redis):
         step(stage, -HOUR)
         assert guest.post("/me/tokens", "rate_limited")["retry_after_s"] == 120
         game = guest.move(game, "undo")
-        pass_time(stage, PATIENCE)
+        pass_time(stage, FOLLOW_AFTER)
         pass_time(stage, NOTICE)
         end_pause(stage)
         assert guest.post("/me/tokens", "rate_limited")["retry_after_s"] == 120 - 69

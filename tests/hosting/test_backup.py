@@ -100,7 +100,7 @@ def test_a_backup_is_one_moment_however_long_it_takes(taken, empty_url, tmp_path
                 elsewhere.submit(sql, empty_url, "DELETE FROM tokens").result()
         return f"tables/{table}"
 
-    monkeypatch.setattr(backups, "member_of", sign_everyone_out_between_tables)
+    monkeypatch.setattr(backups, "member_name", sign_everyone_out_between_tables)
     operate("backup", tmp_path / "second", database_url=empty_url)
     assert sql(empty_url, "SELECT * FROM tokens") == []
     assert contents(tmp_path / "second")["tables/tokens"] == contents(taken.file)["tables/tokens"]

@@ -37,7 +37,7 @@ def offline(tmp_path, monkeypatch):
     monkeypatch.setenv("PYRAMID_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setenv("PYRAMID_CONDA_CHANNEL", (tmp_path / "no-channel").as_uri())
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(programs, "POSTGRES_PLACES", ())
+    monkeypatch.setattr(programs, "POSTGRES_PATHS", ())
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +105,7 @@ def test_a_crashed_postgres_comes_back_even_if_a_child_of_it_hangs(stores):
     hanging.suspend()
     crashed.kill()
     wait_until(lambda: stores.postgres.pid is None)
-    stores.revive(stores.postgres)
+    stores.restart(stores.postgres)
     assert sql(stores.postgres.url, "SELECT n FROM kept")[0][0] == 13
     assert not is_alive(hanging)
 

@@ -13,7 +13,7 @@ import asyncpg
 import pytest
 
 from pyramid_solitaire.cli.embedded.postgres import ROLE, EmbeddedPostgres
-from pyramid_solitaire.infra import fitness
+from pyramid_solitaire.infra.postgres import pooler_check
 from pyramid_solitaire.infra.postgres.migrations import migrate
 from tests.hosting.client import Guest, Load, connected_as, operate
 from tests.hosting.proxy import free_port
@@ -113,7 +113,7 @@ def test_a_worker_behind_it_holds_a_migration_back_only_until_it_stops(postgres_
 
 
 def test_in_session_mode_a_command_needs_only_one_session(postgres_port, monkeypatch):
-    monkeypatch.setattr(fitness, "_SECOND_SESSION_PATIENCE_S", 0.2)
+    monkeypatch.setattr(pooler_check, "_SECOND_SESSION_TIMEOUT_S", 0.2)
     with pgbouncer(postgres_port, pool_mode="session", default_pool_size=1) as url:
         assert operate("migrate", database_url=url).output == "The schema is up to date.\n"
 

@@ -61,7 +61,7 @@ def system_trusts(host, monkeypatch, tmp_path):
 
     def trust(authority):
         monkeypatch.setenv("SSL_CERT_FILE", str(authority.certificate))
-        tls._trusting_the_system.cache_clear()
+        tls._system_context.cache_clear()
 
     for name in [name for name in os.environ if name.startswith("PG")]:
         monkeypatch.delenv(name)

@@ -10,7 +10,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from pyramid_solitaire.cli.embedded.programs import find_redis
-from pyramid_solitaire.cli.store_checks import check_redis
+from pyramid_solitaire.cli.redis_check import check_redis
 from pyramid_solitaire.infra.redis.cache import Cache
 from tests.hosting.certificates import Authority
 from tests.hosting.proxy import free_port

@@ -96,7 +96,7 @@ def test_tls_goes_to_the_sentinels_and_to_the_primary(tmp_path):
     [
         ("redis+sentinel://:hunter2@127.0.0.1:1", "HOST:PORT/NAME"),
         ("redis+sentinel:///cards", "HOST:PORT/NAME"),
-        ("redis+sentinel://127.0.0.1:1/cards?port=2", "`port` is the Sentinels' to tell"),
+        ("redis+sentinel://127.0.0.1:1/cards?port=2", "`port` cannot be set"),
         (
             "redis+sentinel://127.0.0.1:1/cards?sentinel_password=hunter2&nap=1",
             "`nap` is no option",

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from pyramid_solitaire.cli.listener import pick_lan_address
-from pyramid_solitaire.cli.stores import without_secrets
+from pyramid_solitaire.cli.banner import pick_lan_address
+from pyramid_solitaire.cli.stores import hide_password
 from pyramid_solitaire.settings import Settings
 from tests.hosting.client import Guest, operate
 from tests.support.serve import Serve, wait_until
@@ -124,8 +124,8 @@ def test_the_lan_address_is_one_that_a_phone_could_reach(interfaces, picked):
     ],
 )
 def test_a_url_is_shown_without_its_password(url):
-    assert without_secrets(url).count("***") == 1
-    assert "hunter2" not in without_secrets(url)
+    assert hide_password(url).count("***") == 1
+    assert "hunter2" not in hide_password(url)
 
 
 def test_help_loads_neither_the_server_nor_a_store():

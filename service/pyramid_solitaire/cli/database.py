@@ -13,7 +13,7 @@ from typing import IO
 import click
 
 from pyramid_solitaire.cli.options import STORES, with_settings
-from pyramid_solitaire.cli.stores import Stores, database
+from pyramid_solitaire.cli.stores import Stores, checked_postgres
 from pyramid_solitaire.settings import Settings
 
 FILE = click.Path(dir_okay=False, allow_dash=True)
@@ -25,7 +25,7 @@ def migrate(settings: Settings) -> None:
     """Bring the database's schema up to date. `serve` does this too."""
     from pyramid_solitaire.infra.postgres import migrations
 
-    with Stores(settings, redis=False).running() as settings, database(settings) as url:
+    with Stores(settings, redis=False).running() as settings, checked_postgres(settings) as url:
         migrations.migrate(url)
     click.echo("The schema is up to date.")
 
@@ -43,8 +43,8 @@ def backup(settings: Settings, file: str) -> None:
 
     stores = Stores(settings, redis=False)
     stores.require_data()
-    with tempfile.TemporaryFile() if file == "-" else _drafted(Path(file)) as draft:
-        with stores.running() as settings, database(settings) as url:
+    with tempfile.TemporaryFile() if file == "-" else _atomic_write(Path(file)) as draft:
+        with stores.running() as settings, checked_postgres(settings) as url:
             try:
                 manifest = asyncio.run(write_backup(url, draft))
             except BackupError as error:
@@ -64,23 +64,26 @@ def restore(settings: Settings, file: str) -> None:
     from pyramid_solitaire.infra.postgres.restore import restore_backup
 
     try:
-        with _opened(file) as source:
+        with _open_seekable(file) as source:
             manifest = read_manifest(source)
-            with Stores(settings, redis=False).running() as settings, database(settings) as url:
+            with (
+                Stores(settings, redis=False).running() as settings,
+                checked_postgres(settings) as url,
+            ):
                 restored = asyncio.run(restore_backup(url, source, manifest))
     except BackupError as error:
         name = "standard input" if file == "-" else click.format_filename(file)
         raise click.ClickException(f"Cannot restore {name}: {error}.") from error
     click.echo(f"Restored {manifest.summary}, as of {manifest.created_at:%Y-%m-%d %H:%M} UTC.")
-    if restored.left_out:
-        click.echo(f"Left out tables that are not ours: {', '.join(restored.left_out)}.")
+    if restored.skipped_tables:
+        click.echo(f"Left out tables that are not ours: {', '.join(restored.skipped_tables)}.")
     if restored.is_being_served:
         click.echo("Restart `serve`, so that it drops what it remembers of the empty database.")
 
 
 @contextmanager
-def _drafted(path: Path) -> Iterator[IO[bytes]]:
-    """A private file beside `path`, which takes its place when it is whole and on disk."""
+def _atomic_write(path: Path) -> Iterator[IO[bytes]]:
+    """A private temporary file, which replaces `path` once it is complete and synced."""
     try:
         target = path.expanduser().resolve()
         if target.exists() and not _is_replaceable(target):
@@ -111,8 +114,8 @@ def _is_replaceable(path: Path) -> bool:
 
 
 @contextmanager
-def _opened(file: str) -> Iterator[IO[bytes]]:
-    """A ZIP archive is read from its end, so what comes down a pipe goes to disk first."""
+def _open_seekable(file: str) -> Iterator[IO[bytes]]:
+    """A ZIP archive is read from its end, so piped input is copied to disk first."""
     try:
         source = click.open_file(str(Path(file).expanduser()), "rb")
     except OSError as error:

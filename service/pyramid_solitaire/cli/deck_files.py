@@ -16,10 +16,10 @@ _ROWS = [1, 2, 3, 4, 5, 6, 7]
 
 
 def read_decks(file: BinaryIO) -> list[Deck]:
-    saved = file.read()
-    wide = saved.startswith((BOM_UTF16_LE, BOM_UTF16_BE))  # As PowerShell's `>` writes it.
+    data = file.read()
+    is_utf16 = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))  # As PowerShell's `>` writes it.
     try:
-        text = saved.decode("utf-16" if wide else "utf-8-sig")
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
         decks = [_deck_of(lines) for lines in _lines_by_deck(text)]
     except UnicodeDecodeError:
         raise click.ClickException(f"{file.name} is not UTF-8 text; save it as UTF-8") from None
@@ -51,7 +51,7 @@ def _lines_by_deck(text: str) -> Iterator[Lines]:
 def _deck_of(lines: Lines) -> Deck:
     lengths = [len(cards) for cards in lines.values()]
     try:
-        # Read in order, these would be a whole deck, but not the one that was meant.
+        # An inverted pyramid, or one below the stock, would parse as a different deck.
         if _ROWS[::-1] in (lengths[:7], lengths[-7:]) or lengths[-7:] == _ROWS != lengths[:7]:
             raise MalformedError("put the pyramid first, from its apex down, and the stock below")
         return parse_deck([card for cards in lines.values() for card in cards])

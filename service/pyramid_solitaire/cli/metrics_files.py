@@ -1,4 +1,4 @@
-"""Keeps a worker's metrics in the shared folder, whatever cleans the temporary one around it."""
+"""Restores a worker's metrics files after a cleaner of the temporary folder has deleted them."""
 
 import os
 from importlib import import_module
@@ -9,37 +9,39 @@ from prometheus_client import values
 from pyramid_solitaire.cli.private_folders import make_private_folder
 
 
-class _Opening:
-    """Names the files after the process. prometheus_client opens them again for each new one."""
+class _ProcessId:
+    """Prints as the pid. Replacing the instance makes prometheus_client reopen its files."""
 
     def __str__(self) -> str:
         return str(os.getpid())
 
 
 class MetricsFiles:
-    """To be made before anything imports the metrics, which is when their files are opened."""
+    """Create this before `infra.metrics` is imported, because that import opens the files."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._opening = _Opening()
+        self._process_id = _ProcessId()
         make_private_folder(folder)
-        values.ValueClass = values.MultiProcessValue(lambda: self._opening)  # type: ignore[no-untyped-call]
+        values.ValueClass = values.MultiProcessValue(lambda: self._process_id)  # type: ignore[no-untyped-call]
         self._any_metric = import_module("pyramid_solitaire.infra.metrics").MOVES
-        # A file that is held open can still be read once it has lost its name.
-        self._held = {path: path.open("rb") for path in folder.glob(f"*_{self._opening}.db")}
+        # An open file can still be read after it is deleted.
+        self._open_files = {
+            path: path.open("rb") for path in folder.glob(f"*_{self._process_id}.db")
+        }
 
     def restore(self) -> None:
         """Puts back each file that has been removed, with its counts."""
-        lost = [path for path in self._held if not path.exists()]
+        lost = [path for path in self._open_files if not path.exists()]
         if not lost:
             return
         make_private_folder(self._folder)
-        drafts = {path: path.with_suffix(".draft") for path in lost}
-        for path, draft in drafts.items():
-            self._held[path].seek(0)
-            draft.write_bytes(self._held[path].read())
-        for path, draft in drafts.items():
-            with self._held[path]:
-                self._held[path] = draft.replace(path).open("rb")
-        self._opening = _Opening()
-        self._any_metric.inc(0)  # Opens them now, so that no move has to.
+        copies = {path: path.with_suffix(".copy") for path in lost}
+        for path, copy in copies.items():
+            self._open_files[path].seek(0)
+            copy.write_bytes(self._open_files[path].read())
+        for path, copy in copies.items():
+            with self._open_files[path]:
+                self._open_files[path] = copy.replace(path).open("rb")
+        self._process_id = _ProcessId()
+        self._any_metric.inc(0)  # Reopens the files now, and not during a move.

@@ -4,23 +4,30 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pyramid_solitaire.cli.operating import Answer, acting, action_line, id_in, operating, row
+from pyramid_solitaire.cli.operator_command import (
+    Output,
+    action_line,
+    id_from_link,
+    operator_command,
+    recorded_action,
+    tab_separated,
+)
 
 if TYPE_CHECKING:
     from pyramid_solitaire.moderation.operator import Operator
     from pyramid_solitaire.moderation.reports import FiledReport
 
-game_argument = click.argument("game_id", type=id_in)
+game_argument = click.argument("game_id", type=id_from_link)
 
 
 @click.group()
 def games() -> None:
-    """Strike single results."""
+    """Remove single results from the leaderboards."""
 
 
 @games.command()
 @game_argument
-@acting
+@recorded_action
 async def void(operator: "Operator", game_id: str) -> str:
     """Take one ended game off every board, also through a rebuild. Ratings stay."""
     await operator.void(game_id)
@@ -29,7 +36,7 @@ async def void(operator: "Operator", game_id: str) -> str:
 
 @games.command()
 @game_argument
-@acting
+@recorded_action
 async def unvoid(operator: "Operator", game_id: str) -> str:
     """Let a voided game count again."""
     await operator.unvoid(game_id)
@@ -42,8 +49,8 @@ def races() -> None:
 
 
 @races.command()
-@click.argument("code", type=id_in)
-@acting
+@click.argument("code", type=id_from_link)
+@recorded_action
 async def cancel(operator: "Operator", code: str) -> str:
     """Cancel a race and remove its title. Games that have begun count for no board or rating.
 
@@ -61,17 +68,17 @@ def reports() -> None:
 
 
 @reports.command("list")
-@click.option("--all", "resolved_too", is_flag=True, help="The resolved ones too.")
-@operating
-async def list_reports(operator: "Operator", resolved_too: bool) -> Answer:
+@click.option("--all", "resolved_too", is_flag=True, help="Include resolved reports.")
+@operator_command
+async def list_reports(operator: "Operator", resolved_too: bool) -> Output:
     """List the newest open reports: id, time, player, their name, and the complaint."""
     found = await operator.reports(resolved_too)
-    return Answer(found, [report_line(report) for report in found] or ["No report is open."])
+    return Output(found, [report_line(report) for report in found] or ["No report is open."])
 
 
 @reports.command()
 @click.argument("report_id", type=str.strip)
-@acting
+@recorded_action
 async def resolve(operator: "Operator", report_id: str) -> str:
     """Mark a report as dealt with."""
     await operator.resolve(report_id)
@@ -80,43 +87,43 @@ async def resolve(operator: "Operator", report_id: str) -> str:
 
 @click.group()
 def actions() -> None:
-    """See what operators have done, and take it back."""
+    """List and undo operators' actions."""
 
 
 @actions.command("list")
-@operating
-async def list_actions(operator: "Operator") -> Answer:
+@operator_command
+async def list_actions(operator: "Operator") -> Output:
     """List the newest actions: number, time, command, subject, changes and note."""
     found = await operator.actions()
-    return Answer(found, [action_line(action) for action in found] or ["Nothing has been done."])
+    return Output(found, [action_line(action) for action in found] or ["Nothing has been done."])
 
 
 @actions.command()
 @click.argument("number", type=int)
-@acting
+@recorded_action
 async def undo(operator: "Operator", number: int) -> str:
-    """Set back what action NUMBER changed. That is an action too."""
+    """Undo action NUMBER. The undo is recorded as an action too."""
     action = await operator.undo(number)
     return f"The {action.subject} {action.subject_id} is as it was before action {number}"
 
 
 @click.group()
 def leaderboards() -> None:
-    """Look after the leaderboards."""
+    """Maintain the leaderboards."""
 
 
 @leaderboards.command()
-@operating
-async def rebuild(operator: "Operator") -> Answer:
-    """Work out every entry again from the games, while play goes on."""
+@operator_command
+async def rebuild(operator: "Operator") -> Output:
+    """Recompute every entry from the games, while play goes on."""
     entries = await operator.rebuild_leaderboards()
     line = f"Rebuilt the leaderboards: {entries:,} {'entry' if entries == 1 else 'entries'}."
-    return Answer({"entry_count": entries}, [line])
+    return Output({"entry_count": entries}, [line])
 
 
 def report_line(report: "FiledReport") -> str:
     renamed = f" (now {report.name_now})" if report.name_now != report.name else ""
-    return row(
+    return tab_separated(
         report.id,
         report.created_at,
         report.player_id,

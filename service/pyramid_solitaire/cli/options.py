@@ -18,7 +18,7 @@ from pyramid_solitaire.settings import Settings
 Command = Callable[..., None]
 
 STORES = ("data_dir", "database_url", "redis_url")
-URL_STARTS = {
+_URL_SCHEMES = {
     "database_url": (
         "postgresql://",
         "postgres://",
@@ -38,7 +38,7 @@ URL_STARTS = {
     "public_url": ("https://", "http://"),
 }
 _PUBLIC_URL = re.compile(r"https?://[^/?#\s]+(/(?!\.\.?(/|$))[\w.~@-]+)*/*")
-_ENCODE = "in a password, percent-encode / ? # & and @"
+_ENCODING_ADVICE = "in a password, percent-encode / ? # & and @"
 
 
 def with_settings(*names: str) -> Callable[[Command], Command]:
@@ -62,33 +62,35 @@ def _read_settings(flags: dict[str, Any]) -> Settings:
     try:
         settings = Settings(**flags)
     except ValidationError as error:
-        faults = {str(fault["loc"][0]): fault["msg"] for fault in error.errors()}
+        problems = {str(problem["loc"][0]): problem["msg"] for problem in error.errors()}
     else:
-        faults = _faults_in_addresses(settings)
-        if not faults:
+        problems = _address_problems(settings)
+        if not problems:
             return settings
     # The values are left out: a URL may hold a password.
     raise click.UsageError(
         "\n".join(
-            f"{_flag(name) if name in flags else _variable(name)}: {fault}"
-            for name, fault in faults.items()
+            f"{_flag(name) if name in flags else _variable(name)}: {problem}"
+            for name, problem in problems.items()
         )
     )
 
 
-def _faults_in_addresses(settings: Settings) -> dict[str, str]:
-    faults = {}
-    for name, starts in URL_STARTS.items():
+def _address_problems(settings: Settings) -> dict[str, str]:
+    problems = {}
+    for name, schemes in _URL_SCHEMES.items():
         if (url := getattr(settings, name)) is None:
             continue
-        if not url.startswith(starts):
-            faults[name] = f"should start with {' or '.join(starts)}"
+        if not url.startswith(schemes):
+            problems[name] = f"should start with {' or '.join(schemes)}"
         elif not _has_readable_port(url):
-            faults[name] = f"has a bad host or port; {_ENCODE}"
+            problems[name] = f"has a bad host or port; {_ENCODING_ADVICE}"
         elif name in STORES and _has_login_in_path(url):
-            faults[name] = f"has a login after its host; list hosts as user@a,b/name, and {_ENCODE}"
+            problems[name] = (
+                f"has a login after its host; list hosts as user@a,b/name, and {_ENCODING_ADVICE}"
+            )
         elif name == "public_url" and not _PUBLIC_URL.fullmatch(unquote(url)):
-            faults[name] = (
+            problems[name] = (
                 "should be a host and at most a path, such as https://example.org/pyramid; "
                 "a path has letters, digits and - . _ ~ @"
             )
@@ -97,10 +99,10 @@ def _faults_in_addresses(settings: Settings) -> dict[str, str]:
             if proxy.strip() not in ("", "*"):
                 ipaddress.ip_network(proxy.strip())
         except ValueError:
-            faults["trusted_proxies"] = (
+            problems["trusted_proxies"] = (
                 f"{proxy.strip()!r} is not an address (10.0.0.2) or a network (10.0.0.0/24)"
             )
-    return faults
+    return problems
 
 
 def _has_readable_port(url: str) -> bool:
@@ -113,7 +115,7 @@ def _has_readable_port(url: str) -> bool:
 
 
 def _has_login_in_path(url: str) -> bool:
-    """A store's error would quote it, password and all, as a name that it does not know."""
+    """The store would take the login for a database's name, and quote the password in its error."""
     parts = urlsplit(url)
     return parts.scheme != "unix" and bool(re.search("@.*[/:]", parts.path))
 
@@ -124,7 +126,7 @@ def _warn_of_misspelt_variables() -> None:
         name = variable.removeprefix("PYRAMID_").upper()
         if variable.startswith("PYRAMID_") and name not in known:
             for meant in difflib.get_close_matches(name, known, n=1, cutoff=0.75):
-                click.echo(f"{variable} is no setting. Did you mean PYRAMID_{meant}?", err=True)
+                click.echo(f"{variable} is not a setting. Did you mean PYRAMID_{meant}?", err=True)
 
 
 def _flag(name: str) -> str:

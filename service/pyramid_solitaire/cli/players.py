@@ -6,15 +6,22 @@ from typing import TYPE_CHECKING
 import click
 
 from pyramid_solitaire.cli.moderation import report_line
-from pyramid_solitaire.cli.operating import Answer, acting, action_line, id_in, operating, row
-from pyramid_solitaire.cli.overview import evidence, result_of
+from pyramid_solitaire.cli.operator_command import (
+    Output,
+    action_line,
+    id_from_link,
+    operator_command,
+    recorded_action,
+    tab_separated,
+)
+from pyramid_solitaire.cli.status import describe_result, describe_timing
 
 if TYPE_CHECKING:
     from pyramid_solitaire.moderation.operator import Operator
     from pyramid_solitaire.moderation.player_details import PlayerDetails
     from pyramid_solitaire.wire import Player
 
-player_argument = click.argument("player_id", type=id_in)
+player_argument = click.argument("player_id", type=id_from_link)
 
 
 @click.group()
@@ -24,26 +31,28 @@ def players() -> None:
 
 @players.command()
 @click.argument("name", type=str.strip)
-@operating
-async def find(operator: "Operator", name: str) -> Answer:
-    """List the newest players whose name holds NAME: id, person or bot, and name."""
+@operator_command
+async def find(operator: "Operator", name: str) -> Output:
+    """List the newest players whose name contains NAME: id, person or bot, and name."""
     if not (found := await operator.find(name)):
-        raise click.ClickException(f"No player's name holds {name!r}.")
-    return Answer(found, [row(one.id, "bot" if one.bot else "person", one.name) for one in found])
+        raise click.ClickException(f"No player's name contains {name!r}.")
+    return Output(
+        found, [tab_separated(one.id, "bot" if one.bot else "person", one.name) for one in found]
+    )
 
 
 @players.command()
 @player_argument
-@operating
-async def show(operator: "Operator", player_id: str) -> Answer:
-    """Show a player's flags and latest games, the reports on them, and what was done."""
+@operator_command
+async def show(operator: "Operator", player_id: str) -> Output:
+    """Show a player's flags and latest games, the reports on them, and operators' actions."""
     details = await operator.show(player_id)
-    return Answer(details, _describe(details))
+    return Output(details, _describe(details))
 
 
 @players.command()
 @player_argument
-@acting
+@recorded_action
 async def hide(operator: "Operator", player_id: str) -> str:
     """Take a player off every leaderboard. They can still play."""
     return f"{_who(await operator.hide(player_id))} is hidden from the leaderboards"
@@ -51,7 +60,7 @@ async def hide(operator: "Operator", player_id: str) -> str:
 
 @players.command()
 @player_argument
-@acting
+@recorded_action
 async def unhide(operator: "Operator", player_id: str) -> str:
     """Put a hidden player back on the leaderboards, with all their results."""
     return f"{_who(await operator.unhide(player_id))} is on the leaderboards"
@@ -59,7 +68,7 @@ async def unhide(operator: "Operator", player_id: str) -> str:
 
 @players.command()
 @player_argument
-@acting
+@recorded_action
 async def ban(operator: "Operator", player_id: str) -> str:
     """Hide a player, take them out of lobbies, and refuse all but reading and leaving."""
     return f"{_who(await operator.ban(player_id))} is banned"
@@ -67,7 +76,7 @@ async def ban(operator: "Operator", player_id: str) -> str:
 
 @players.command()
 @player_argument
-@acting
+@recorded_action
 async def unban(operator: "Operator", player_id: str) -> str:
     """Let a banned player play again, with all their results."""
     who = _who(await operator.unban(player_id))
@@ -78,7 +87,7 @@ async def unban(operator: "Operator", player_id: str) -> str:
 @players.command()
 @player_argument
 @click.argument("name")
-@acting
+@recorded_action
 async def rename(operator: "Operator", player_id: str, name: str) -> str:
     """Give a player a new NAME, which they cannot change until you unlock it."""
     return f"{_who(await operator.rename(player_id, name))} is renamed, and the name is locked"
@@ -86,7 +95,7 @@ async def rename(operator: "Operator", player_id: str, name: str) -> str:
 
 @players.command()
 @player_argument
-@acting
+@recorded_action
 async def unlock(operator: "Operator", player_id: str) -> str:
     """Let a renamed player choose their name again."""
     return f"{_who(await operator.unlock(player_id))} can change their name"
@@ -94,7 +103,7 @@ async def unlock(operator: "Operator", player_id: str) -> str:
 
 @players.command()
 @player_argument
-@acting
+@recorded_action
 async def mark_bot(operator: "Operator", player_id: str) -> str:
     """Move a player to the bots' leaderboards."""
     return f"{_who(await operator.mark_bot(player_id))} is marked as a bot"
@@ -102,7 +111,7 @@ async def mark_bot(operator: "Operator", player_id: str) -> str:
 
 @players.command()
 @player_argument
-@acting
+@recorded_action
 async def unmark_bot(operator: "Operator", player_id: str) -> str:
     """Move a player back to the people's leaderboards."""
     return f"{_who(await operator.unmark_bot(player_id))} counts as a person"
@@ -117,12 +126,12 @@ def _describe(player: "PlayerDetails") -> Iterator[str]:
     yield f"{player.name} ({player.id}): {', '.join(['bot' if player.bot else 'person', *flags])}"
     yield f"Here since {player.created_at:%Y-%m-%d}; games: {player.game_count:,}"
     games = [
-        row(
+        tab_separated(
             game.id,
             game.finished_at,
             f"{game.kind}/{game.passes}",
-            f"{'voided' if game.voided else game.end_reason}: {result_of(game)}",
-            *([evidence(game.timing)] if game.timing else []),
+            f"{'voided' if game.voided else game.end_reason}: {describe_result(game)}",
+            *([describe_timing(game.timing)] if game.timing else []),
         )
         for game in player.games
     ]

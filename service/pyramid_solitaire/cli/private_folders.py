@@ -1,4 +1,4 @@
-"""Folders of our own inside the temporary one, where any user may have taken the name first."""
+"""Private folders inside the temporary folder, where another user may have taken the name."""
 
 import os
 import stat
@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def make_private_folder(folder: Path) -> None:
-    """Unless it is there already."""
+    """Accepts an existing folder only if it is this user's and private."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     found = folder.lstat()
     if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.geteuid() or found.st_mode & 0o077:

@@ -1,9 +1,8 @@
-"""`serve`: the process that holds the port and looks after the stores and the workers."""
+"""`serve`: the process that holds the port, and supervises the embedded stores and the workers."""
 
 import math
 import resource
 import signal
-import socket
 import sys
 import threading
 import time
@@ -12,13 +11,13 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import click
 
-from pyramid_solitaire.cli import wsl
+from pyramid_solitaire.cli.banner import print_banner
 from pyramid_solitaire.cli.embedded.errors import EmbeddedError
 from pyramid_solitaire.cli.embedded.server import EmbeddedServer
 from pyramid_solitaire.cli.embedded.sockets import socket_folder
-from pyramid_solitaire.cli.listener import bind, lan_url, listen, local_url
+from pyramid_solitaire.cli.listener import bind, listen
 from pyramid_solitaire.cli.options import with_settings
-from pyramid_solitaire.cli.stores import Stores, database
+from pyramid_solitaire.cli.stores import Stores, checked_postgres
 from pyramid_solitaire.settings import Settings
 
 
@@ -29,7 +28,7 @@ def serve(settings: Settings) -> None:
 
     Each flag is also a variable: --data-dir is PYRAMID_DATA_DIR. The flag wins.
     """
-    from pyramid_solitaire.cli.workers import Workers
+    from pyramid_solitaire.cli.supervisor import Supervisor
 
     _check_word_list(settings)
     _interrupt_on_signals()
@@ -38,16 +37,16 @@ def serve(settings: Settings) -> None:
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         stack.enter_context(stores.claimed())
         listener = stack.enter_context(bind(settings.host, settings.port))
-        workers = stack.enter_context(Workers(listener, settings.workers))
+        supervisor = stack.enter_context(Supervisor(listener, settings.workers))
         settings = stack.enter_context(stores.running())
-        stack.callback(workers.stop)  # Before the stores, which their last moves need.
-        _prepare(settings)
+        stack.callback(supervisor.stop)  # Before the stores, which the last moves need.
+        _prepare_stores(settings)
         for server in stores.servers:
-            stack.enter_context(_kept_alive(stores, server))
+            stack.enter_context(_restarting(stores, server))
         listen(listener)
-        workers.begin(settings)
-        _announce(listener, settings, stores)
-        workers.supervise(settings)
+        supervisor.start(settings)
+        print_banner(listener, settings, stores.embedded.data_dir if stores.servers else None)
+        supervisor.supervise(settings)
 
 
 def _check_word_list(settings: Settings) -> None:
@@ -63,55 +62,55 @@ def _check_word_list(settings: Settings) -> None:
 
 
 def _interrupt_on_signals() -> None:
-    last = -math.inf
+    last_signal_at = -math.inf
 
     def interrupt(*_: object) -> None:
-        # make and `timeout` pass on a signal that reached us too. That is no call to hurry.
-        nonlocal last
-        if time.monotonic() - last > 1:
-            last = time.monotonic()
+        # make and `timeout` forward a signal that we also got directly. That is not a second one.
+        nonlocal last_signal_at
+        if time.monotonic() - last_signal_at > 1:
+            last_signal_at = time.monotonic()
             raise KeyboardInterrupt
 
-    def repeat_if_lost(dropped: "sys.UnraisableHookArgs") -> None:
-        """Python drops an exception that is raised within a finaliser, and imports run many."""
-        nonlocal last
+    def retry_if_swallowed(dropped: "sys.UnraisableHookArgs") -> None:
+        """Python swallows an exception raised in a finaliser, and imports run many finalisers."""
+        nonlocal last_signal_at
         if dropped.exc_type is KeyboardInterrupt:
-            last = -math.inf
+            last_signal_at = -math.inf
             signal.setitimer(signal.ITIMER_REAL, 0.05)
         else:
             sys.__unraisablehook__(dropped)
 
-    sys.unraisablehook = repeat_if_lost
+    sys.unraisablehook = retry_if_swallowed
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGALRM):
         signal.signal(stop, interrupt)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # `nohup` means what it says.
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # It is ignored under `nohup`.
         signal.signal(signal.SIGHUP, interrupt)
 
 
 def _raise_open_file_limit() -> None:
     """Each socket is a file, and the usual limit is 1,024."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    for wanted in (1_048_576, 10_240):  # macOS may refuse more than the second.
+    for wanted in (1_048_576, 10_240):  # macOS may refuse more than 10,240.
         limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, limit), hard))
             return
 
 
-def _prepare(settings: Settings) -> None:
-    from pyramid_solitaire.cli.store_checks import check_redis
+def _prepare_stores(settings: Settings) -> None:
+    from pyramid_solitaire.cli.redis_check import check_redis
     from pyramid_solitaire.infra.logs import configure_logging
     from pyramid_solitaire.infra.postgres.migrations import migrate
 
     configure_logging(settings)
     assert settings.redis_url
     check_redis(settings.redis_url)
-    with database(settings) as url:
+    with checked_postgres(settings) as url:
         migrate(url)
 
 
 @contextmanager
-def _kept_alive(stores: Stores, server: EmbeddedServer) -> Iterator[None]:
+def _restarting(stores: Stores, server: EmbeddedServer) -> Iterator[None]:
     import structlog
 
     log, done = structlog.get_logger(store=server.name), threading.Event()
@@ -122,7 +121,7 @@ def _kept_alive(stores: Stores, server: EmbeddedServer) -> Iterator[None]:
                 socket_folder(server.folder)  # A cleaner of /tmp may have removed the link.
                 if not server.pid:
                     log.error("embedded store died; restarting it")
-                    stores.embedded.revive(server)
+                    stores.embedded.restart(server)
             except (EmbeddedError, OSError) as error:
                 log.error("restart failed", cause=str(error))
                 done.wait(5)
@@ -134,28 +133,3 @@ def _kept_alive(stores: Stores, server: EmbeddedServer) -> Iterator[None]:
     finally:
         done.set()
         watcher.join()
-
-
-def _announce(listener: socket.socket, settings: Settings, stores: Stores) -> None:
-    lan = lan_url(listener)
-    wsl_mode = wsl.networking_mode() if lan else None
-    if wsl_mode == "nat":  # The address is that of a virtual machine which only Windows can see.
-        lan = None
-    lines = {
-        "On your network": lan,
-        "Public address": settings.public_url,
-        "API reference": f"{local_url(listener)}/docs",
-        "Data": stores.embedded.data_dir if stores.servers else None,
-    }
-    click.echo(f"Pyramid solitaire is ready at {click.style(local_url(listener), bold=True)}")
-    for label, value in lines.items():
-        if value:
-            click.echo(f"  {label + ':':<17}{value}")
-    if wsl_mode in wsl.ADVICE and not settings.public_url:
-        click.echo(wsl.ADVICE[wsl_mode].format(port=listener.getsockname()[1]))
-    if (lan or wsl_mode) and (link := settings.public_url or lan):
-        import segno
-
-        with suppress(UnicodeEncodeError):  # A terminal with no block characters.
-            segno.make_qr(link).terminal(compact=True, border=2)
-        click.echo()

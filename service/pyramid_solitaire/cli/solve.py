@@ -49,7 +49,7 @@ def solve(seeds: tuple[str, ...], passes: Passes, decks: BinaryIO | None) -> Non
         raise click.UsageError("Give either seeds or --decks FILE.")
     # Everything is read first, so that a bad last line is not found after minutes of solving.
     deals = read_decks(decks) if decks else [_shuffle(seed) for seed in seeds]
-    # Results on a terminal are their own progress, and a bar would be torn up by them.
+    # Results printed to the terminal already show progress, and would break up the bar.
     hidden = not sys.stderr.isatty() or sys.stdout.isatty()
     with click.progressbar(deals, label="Solving", file=sys.stderr, hidden=hidden) as bar:
         for deck in bar:

@@ -13,8 +13,8 @@ from pyramid_solitaire.cli.embedded.server import EmbeddedServer
 from pyramid_solitaire.cli.embedded.stores import EmbeddedStores
 from pyramid_solitaire.settings import Settings
 
-# What to do about a failure, by the words of Postgres, PgBouncer or OpenSSL.
-ADVICE = {
+# Maps a pattern in an error of Postgres, PgBouncer or OpenSSL to what the operator can do.
+_ADVICE = {
     "unrecognized configuration parameter|unsupported startup parameter": (
         "If that is an option of the URL, check its spelling, or leave it out."
     ),
@@ -47,16 +47,16 @@ class Stores:
         if not self.servers:
             yield
             return
-        with embedded_errors_explained(), self.embedded.claimed():
+        with _embedded_errors_explained(), self.embedded.claimed():
             yield
 
     @contextmanager
     def running(self) -> Iterator[Settings]:
-        """The settings with both URLs set."""
+        """Starts any embedded stores, and yields the settings with both URLs filled in."""
         if not self.servers:
             yield self._settings
             return
-        with embedded_errors_explained(), self.embedded.running(self.servers):
+        with _embedded_errors_explained(), self.embedded.running(self.servers):
             yield self._settings.model_copy(
                 update={
                     "database_url": self._settings.database_url or self.embedded.postgres.url,
@@ -66,7 +66,7 @@ class Stores:
 
 
 @contextmanager
-def embedded_errors_explained() -> Iterator[None]:
+def _embedded_errors_explained() -> Iterator[None]:
     try:
         yield
     except EmbeddedError as error:
@@ -74,36 +74,41 @@ def embedded_errors_explained() -> Iterator[None]:
 
 
 @contextmanager
-def database(settings: Settings) -> Iterator[str]:
-    """The URL of Postgres, for work whose failure should end the command."""
+def checked_postgres(settings: Settings) -> Iterator[str]:
+    """Yields Postgres's URL. An error of Postgres inside the block ends the command."""
     import asyncpg
     from sqlalchemy.exc import DBAPIError
 
-    from pyramid_solitaire.infra.fitness import UnfitStoreError, check_postgres
     from pyramid_solitaire.infra.postgres.migrations import MigrationRefusedError
+    from pyramid_solitaire.infra.postgres.pooler_check import (
+        SharedSessionsError,
+        require_own_sessions,
+    )
 
     assert settings.database_url
     try:
-        asyncio.run(check_postgres(settings.database_url))
+        asyncio.run(require_own_sessions(settings.database_url))
         yield settings.database_url
     except MigrationRefusedError as error:
         raise click.ClickException(str(error)) from error
     except (
         OSError,
         DBAPIError,
-        UnfitStoreError,
+        SharedSessionsError,
         asyncpg.PostgresError,
         asyncpg.InterfaceError,
     ) as error:
         if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise  # That is the backup's disk.
+            raise  # The backup file's disk is full, not Postgres's.
         cause = str(error.orig if isinstance(error, DBAPIError) else error) or "no answer in time"
-        advice = "".join(f"\n{line}" for sign, line in ADVICE.items() if re.search(sign, cause))
+        advice = "".join(
+            f"\n{line}" for pattern, line in _ADVICE.items() if re.search(pattern, cause)
+        )
         raise click.ClickException(
-            f"Cannot use Postgres at {without_secrets(settings.database_url)}: {cause}{advice}"
+            f"Cannot use Postgres at {hide_password(settings.database_url)}: {cause}{advice}"
         ) from error
 
 
-def without_secrets(url: str) -> str:
+def hide_password(url: str) -> str:
     url = re.sub(r"^([\w+]+://[^:/@]*):.*@", r"\1:***@", url)
     return re.sub(r"(password=)[^&]*", r"\1***", url)

@@ -12,20 +12,20 @@ log = structlog.get_logger()
 
 
 class Background:
-    """Owns a worker's tasks: logs their faults, and ends them all on shutdown."""
+    """Owns a worker's tasks: logs their exceptions, and cancels them all on shutdown."""
 
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()
 
     def start(self, work: Coroutine[Any, Any, object]) -> None:
-        task = asyncio.create_task(_survive(work))
+        task = asyncio.create_task(_log_errors(work))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
     def repeat(self, work: Callable[[], Awaitable[object]], pause_s: float) -> None:
         async def loop() -> None:
             while True:
-                await _survive(work())
+                await _log_errors(work())
                 await asyncio.sleep(pause_s)
 
         self.start(loop())
@@ -38,10 +38,10 @@ class Background:
             await asyncio.wait(self._tasks, timeout=0.1)
 
 
-async def _survive(work: Awaitable[object]) -> None:
+async def _log_errors(work: Awaitable[object]) -> None:
     try:
         await work
     except UnavailableError:
-        pass  # The store has logged its outage, and the next round catches up.
+        pass  # The store has logged its outage, and the next run catches up.
     except Exception:
         log.exception("background work failed")

@@ -1,4 +1,4 @@
-"""Deadlines are rows that any worker claims, so they need no client and survive a restart."""
+"""Handles rows whose `due_at` has passed. Any worker may claim a row, so restarts lose none."""
 
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
@@ -13,7 +13,7 @@ from pyramid_solitaire.wire.errors import UnavailableError
 
 log = structlog.get_logger()
 
-_BATCH = 50
+_BATCH_SIZE = 50
 _LEASE = timedelta(seconds=4)
 
 
@@ -27,11 +27,11 @@ class Deadline:
             select(key, due_at.label("was_due_at"))
             .where(due_at <= bindparam("now"))
             .order_by(due_at)
-            .limit(_BATCH)
+            .limit(_BATCH_SIZE)
             .with_for_update(key_share=True, skip_locked=True)
             .cte("due")
         )
-        # A claim only puts the row off a little. If its worker dies, another one takes it.
+        # A claim postpones the row by a lease. If the worker dies, another worker claims it again.
         self._claim = (
             update(key.table)
             .where(key == due.c[key.key])
@@ -51,5 +51,5 @@ class Deadline:
                     raise
                 except Exception:
                     log.exception("a deadline failed")
-            if len(claimed) < _BATCH:
+            if len(claimed) < _BATCH_SIZE:
                 return

@@ -1,4 +1,4 @@
-"""Draws random ids, codes, tokens and seeds, and recognises the first two."""
+"""Generates random ids, race codes, tokens and seeds, and recognises ids and race codes."""
 
 import re
 from random import Random
@@ -19,7 +19,7 @@ class RandomIds:
         self.random = random
 
     def id(self) -> str:
-        """With its length byte, it fills exactly 16 bytes of a Postgres row or index."""
+        """With its length byte, an id fills exactly 16 bytes of a Postgres row or index."""
         return self._text(15)
 
     def race_code(self) -> str:
@@ -35,7 +35,7 @@ class RandomIds:
         return self._text(20)
 
     def secret_seed(self) -> Seed:
-        """133 bits: 28 face-up cards would give a short seed away."""
+        """133 bits, because a short seed could be found by search from the 28 face-up cards."""
         return Seed(self._text(27))
 
     def short_seed(self) -> Seed:
@@ -51,7 +51,7 @@ class RandomIds:
 
 
 def strip_punctuation(typed: str) -> str:
-    """Less the full stop, bracket or quote that a sentence leaves on a link."""
+    """Removes the full stop, bracket or quote that a link picks up from a sentence around it."""
     return found[0] if (found := _WORDS.search(typed)) else typed
 
 

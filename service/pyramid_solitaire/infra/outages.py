@@ -1,7 +1,7 @@
-"""All workers keep one heartbeat in Postgres. A long gap in it is an outage.
+"""Records outages of the whole service, as long gaps in a heartbeat that all workers share.
 
-A gap counts only as far as Postgres's clock and the service's steady time agree on it, so that a
-step of either is none.
+A gap is measured by both Postgres's clock and the steady time, and the shorter result counts. So a
+step of either clock is not taken for an outage.
 """
 
 from collections.abc import Callable
@@ -19,8 +19,8 @@ from pyramid_solitaire.infra.postgres.schema import heartbeat, outages
 HEARTBEAT_S = 1
 OUTAGE_THRESHOLD = timedelta(seconds=10)
 
-_KEPT = timedelta(days=1)
-"""Far longer than any race that is rated."""
+_RETENTION = timedelta(days=1)
+"""Far longer than any rated race."""
 
 _wall = select(func.clock_timestamp().label("wall")).subquery()
 _LAST_BEAT = select(_wall.c.wall, *heartbeat.c["wall_at", "steady_at"]).outerjoin_from(
@@ -32,8 +32,10 @@ _BEAT = _new.on_conflict_do_update(
     set_={name: _new.excluded[name] for name in ("wall_at", "steady_at")},
     where=heartbeat.c.wall_at == bindparam("seen"),
 ).returning(heartbeat.c.sole)
-# One statement, or a gap that is being recorded just then could be missed in both tables.
-_SINCE = _LAST_BEAT.add_columns(outages).outerjoin(outages, outages.c.ended_at > bindparam("since"))
+# One statement reads both tables. Two could miss an outage that is being recorded between them.
+_OUTAGES_SINCE = _LAST_BEAT.add_columns(outages).outerjoin(
+    outages, outages.c.ended_at > bindparam("since")
+)
 
 
 @dataclass
@@ -42,34 +44,34 @@ class Outages:
     clock: ServiceClock
 
     async def beat(self, on_outage: Callable[[datetime, datetime], None]) -> None:
-        """The one worker that records an outage tells `on_outage` when it began and ended."""
-        # Both times that are stored are from before any wait, so a late write hides no gap.
-        asked_at = self.clock.steady()
+        """Only the worker that records an outage calls `on_outage`, with its start and end."""
+        # Both stored times are read before the write, so a delayed write cannot hide a gap.
+        steady_at = self.clock.steady()
         [last] = await self.database.urgent.rows(_LAST_BEAT)
-        beat = {"seen": last.wall_at, "wall_at": last.wall, "steady_at": asked_at}
-        if (silence := self._silence(last)) > OUTAGE_THRESHOLD:
+        beat = {"seen": last.wall_at, "wall_at": last.wall, "steady_at": steady_at}
+        if (gap := self._gap_since(last)) > OUTAGE_THRESHOLD:
             now = self.clock.synced()
             async with self.database.transaction(urgent=True) as tx:
                 if await tx.row(_BEAT, **beat):
-                    await tx.execute(delete(outages).where(outages.c.ended_at < now - _KEPT))
-                    await tx.execute(insert(outages), {"began_at": now - silence, "ended_at": now})
-                    tx.after_commit(partial(on_outage, now - silence, now))
+                    await tx.execute(delete(outages).where(outages.c.ended_at < now - _RETENTION))
+                    await tx.execute(insert(outages), {"began_at": now - gap, "ended_at": now})
+                    tx.after_commit(partial(on_outage, now - gap, now))
         elif not last.wall_at or abs(last.wall - last.wall_at).total_seconds() > HEARTBEAT_S / 2:
             await self.database.urgent.execute(_BEAT, beat)
 
     async def interrupted(self, queries: Queries, start: datetime, end: datetime) -> bool:
-        """Whether one outage took more than is bearable out of this span."""
-        rows = await queries.rows(_SINCE, since=start)
+        """Whether a single outage overlaps `start` to `end` by more than `OUTAGE_THRESHOLD`."""
+        rows = await queries.rows(_OUTAGES_SINCE, since=start)
         spans = [(row.began_at, row.ended_at) for row in rows if row.ended_at]
         now = self.clock()
-        spans.append((now - self._silence(rows[0]), now))
+        spans.append((now - self._gap_since(rows[0]), now))
         return any(min(until, end) - max(since, start) > OUTAGE_THRESHOLD for since, until in spans)
 
-    def _silence(self, last: Row) -> timedelta:
+    def _gap_since(self, last: Row) -> timedelta:
         if not last.wall_at:
             return timedelta()
-        silence: timedelta = min(last.wall - last.wall_at, self.clock.steady() - last.steady_at)
-        return silence
+        gap: timedelta = min(last.wall - last.wall_at, self.clock.steady() - last.steady_at)
+        return gap
 
 
 async def retime_outages(tx: Transaction, event: ClockSet) -> None:

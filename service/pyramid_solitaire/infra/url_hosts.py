@@ -1,4 +1,4 @@
-"""Lists of hosts in a store's URL. Postgres takes one, and so do Redis's Sentinels."""
+"""Splits the list of hosts in a Postgres or Redis Sentinel URL."""
 
 from urllib.parse import SplitResult
 

@@ -61,7 +61,7 @@ def _prefix(package: str, version: int | str) -> Path:
 
 
 def _fetch_in_child(spec: str, prefix: Path, lock: int) -> None:
-    """A child gives back the installer's memory and threads, and holds the lock if we die."""
+    """A child process frees the installer's memory and threads, and keeps the lock if we die."""
     child = subprocess.run(
         [sys.executable, "-P", __file__, spec, prefix],
         capture_output=True,

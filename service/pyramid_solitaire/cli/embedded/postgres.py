@@ -17,7 +17,7 @@ from pyramid_solitaire.cli.embedded.sockets import socket_folder
 ROLE = "pyramid"
 OPEN_FILES = Path("/proc/self/fd")
 
-# Given on the command line, which outranks every file.
+# Given on the command line, which overrides every configuration file.
 OPTIONS = {
     "listen_addresses": "",
     "port": "5432",
@@ -54,7 +54,7 @@ class EmbeddedPostgres(EmbeddedServer):
 
     @property
     def major(self) -> int | None:
-        """Of the data; None before the first start."""
+        """The major version that wrote the data, or None before the first start."""
         version = self.folder / "PG_VERSION"
         return int(version.read_text()) if version.exists() else None
 
@@ -72,25 +72,25 @@ class EmbeddedPostgres(EmbeddedServer):
             return False
 
     def _create_cluster(self, program: Program, log: IO[bytes]) -> None:
-        """Built aside and then renamed, so that an interruption leaves no half-made cluster."""
+        """Built in another folder and renamed, so an interruption leaves no half-made cluster."""
         if self.folder.exists() and any(self.folder.iterdir()):
             raise EmbeddedError(f"{self.folder} holds files, but no Postgres data.")
         for abandoned in self.folder.parent.glob(f"{self.folder.name}.new-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
-        draft = self.folder.with_name(f"{self.folder.name}.new-{os.getpid()}")
-        draft.mkdir(mode=0o700)
+        staging = self.folder.with_name(f"{self.folder.name}.new-{os.getpid()}")
+        staging.mkdir(mode=0o700)
         if os.geteuid() == 0:
-            os.chown(draft, *_unprivileged_ids())
+            os.chown(staging, *_unprivileged_ids())
         arguments = [f"--username={ROLE}", "--auth=trust", "--encoding=UTF8", "--locale=C"]
-        if program.major >= 17:  # Knows every script's letter case, with no help from the system.
+        if program.major >= 17:  # Unicode case mapping that needs no locale from the system.
             arguments += ["--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
         if self._options["fsync"] == "off":
             arguments.append("--no-sync")
-        if _run(program.path.with_name("initdb"), draft, arguments, log).wait():
+        if _run(program.path.with_name("initdb"), staging, arguments, log).wait():
             raise self._failure("could not create its data")
-        with (draft / "postgresql.conf").open("a") as configuration:
+        with (staging / "postgresql.conf").open("a") as configuration:
             configuration.write(TUNING)
-        draft.replace(self.folder)
+        staging.replace(self.folder)
 
 
 def _unprivileged_ids() -> tuple[int, int]:
@@ -113,7 +113,7 @@ def _run(
             os.lchown(path, *_unprivileged_ids())
     owner = folder.stat()
     handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    # Handed over open, the folder may lie inside root's private ones, which stay private.
+    # Passing the folder as an open descriptor lets it lie inside root's private folders.
     data = OPEN_FILES / str(handle) if as_root and OPEN_FILES.is_dir() else folder
     try:
         return subprocess.Popen(

@@ -17,7 +17,7 @@ REDIS_MAJOR = 8
 OLDEST_REDIS = 7
 
 # Debian, Red Hat and Homebrew keep Postgres's server programs off the PATH.
-POSTGRES_PLACES = (
+POSTGRES_PATHS = (
     "usr/lib/postgresql/*/bin/postgres",
     "usr/pgsql-*/bin/postgres",
     "opt/homebrew/opt/postgresql@*/bin/postgres",
@@ -32,14 +32,14 @@ class Program:
 
 
 def find_postgres(data_major: int | None) -> Program:
-    """Data that exists is only ever opened by the major version that wrote it."""
+    """Existing data is only opened by the major version that wrote it."""
     major = data_major or POSTGRES_MAJOR
     if folder := conda.installed("postgresql", major):
         return Program(folder / "postgres", major)
-    places = [path for pattern in POSTGRES_PLACES for path in Path("/").glob(pattern)]
+    paths = [path for pattern in POSTGRES_PATHS for path in Path("/").glob(pattern)]
     system = [
         program
-        for program in _identify([shutil.which("postgres"), *places])
+        for program in _identify([shutil.which("postgres"), *paths])
         if program.major == data_major or (not data_major and program.major >= OLDEST_POSTGRES)
     ]
     if system and data_major:
@@ -81,11 +81,11 @@ def _fall_back(system: list[Program], error: conda.InstallError, advice: str) ->
 
 
 def _identify(paths: Iterable[str | Path | None]) -> list[Program]:
-    """Newest first."""
+    """Asks each program for its version, and returns the newest first."""
     programs = []
     for path in filter(None, paths):
-        said = subprocess.run([path, "--version"], capture_output=True, text=True).stdout
-        if version := re.search(r"(?:\(PostgreSQL\) |v=)(\d+)", said):
+        output = subprocess.run([path, "--version"], capture_output=True, text=True).stdout
+        if version := re.search(r"(?:\(PostgreSQL\) |v=)(\d+)", output):
             # Debian's redis-server is a link to a program that looks at the name it was run by.
             real = Path(path).resolve() if Path(path).name == "postgres" else Path(path)
             programs.append(Program(real, int(version[1])))

@@ -1,4 +1,4 @@
-"""What the two embedded stores share: one process, known by the folder that it runs in."""
+"""The base class of the embedded stores. A store's processes are found by their working folder."""
 
 import math
 import os
@@ -21,7 +21,7 @@ MAX_LOG_BYTES = 10_000_000
 
 
 class EmbeddedServer(ABC):
-    """The state is on disk, so any process can adopt or stop a server that another one began."""
+    """The state is on disk, so any process can adopt or stop a server that another started."""
 
     name: ClassVar[str]
     process_names: ClassVar[tuple[str, ...]]
@@ -46,7 +46,7 @@ class EmbeddedServer(ABC):
 
     @property
     def pid(self) -> int | None:
-        """None unless it runs."""
+        """None if the server is not running."""
         if self._child and self._child.poll() is None:
             return self._child.pid
         try:
@@ -56,7 +56,7 @@ class EmbeddedServer(ABC):
         return process.pid if self._owns(process) else None
 
     def launch(self) -> None:
-        """Begins starting, unless it already runs."""
+        """Spawns the server unless it is running, and does not wait for it."""
         if self.pid:
             return
         if (self.folder / self.pid_file).exists():
@@ -70,7 +70,7 @@ class EmbeddedServer(ABC):
     def start(self) -> None:
         """Starts or adopts the server, and returns once it answers."""
         deadline = time.monotonic() + START_TIMEOUT_S
-        # An adopted server may be on its way down, and a dead one's memory takes a moment to go.
+        # Retry: an adopted server may be shutting down, and a dead one's shared memory lingers.
         for _ in range(3):
             self.launch()
             while self.pid:
@@ -96,7 +96,7 @@ class EmbeddedServer(ABC):
 
     def kill(self) -> None:
         """A crash: SIGKILL for the server and all its processes. Returns once they have ended."""
-        # Postgres's children outlive it, and it may start another while we look.
+        # Postgres's children outlive it, and it may fork more while they are being listed.
         while processes := self._processes():
             for process in processes:
                 with suppress(psutil.NoSuchProcess):
@@ -113,8 +113,8 @@ class EmbeddedServer(ABC):
         self.stop()
 
     def _processes(self) -> list[psutil.Process]:
-        main = self.pid  # A server that has only just begun is not in its folder yet.
-        return [one for one in psutil.process_iter() if one.pid == main or self._owns(one)]
+        main = self.pid  # A server that has just been spawned has not entered its folder yet.
+        return [each for each in psutil.process_iter() if each.pid == main or self._owns(each)]
 
     def _owns(self, process: psutil.Process) -> bool:
         """A pid alone proves nothing: after a crash or a reboot it may be another program's."""
@@ -131,7 +131,7 @@ class EmbeddedServer(ABC):
 def _wait_until_ended(processes: list[psutil.Process], timeout_s: float = math.inf) -> None:
     """Watches the processes themselves, since they lose their pid file and folder as they exit.
 
-    psutil's `wait` would not do: it takes a zombie for alive until its parent has collected it.
+    psutil's `wait` counts a zombie as alive until its parent has reaped it.
     """
     deadline = time.monotonic() + timeout_s
     while not all(map(_has_ended, processes)) and time.monotonic() < deadline:
@@ -140,7 +140,7 @@ def _wait_until_ended(processes: list[psutil.Process], timeout_s: float = math.i
 
 def _has_ended(process: psutil.Process) -> bool:
     try:
-        # Linux shows a zombie as soon as the first thread has gone. The last one closes the files.
+        # Linux shows a zombie once the main thread exits, but files stay open until the last does.
         return not process.is_running() or (
             process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
         )

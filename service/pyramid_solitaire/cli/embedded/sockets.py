@@ -1,4 +1,4 @@
-"""Each store keeps its Unix socket in its own private folder. This is how clients get there."""
+"""A path to an embedded store's Unix socket that is short enough, and safe in a URL."""
 
 import hashlib
 import os
@@ -15,10 +15,7 @@ PLAIN_AND_SHORT = re.compile(r"[A-Za-z0-9/._-]{1,85}")
 
 
 def socket_folder(folder: Path) -> Path:
-    """The folder itself, or a short link to it that is the same in every process.
-
-    A missing link is made.
-    """
+    """The folder itself, or else a short symlink to it, which is created if it is missing."""
     if PLAIN_AND_SHORT.fullmatch(str(folder)):
         return folder
     link = _links_folder() / hashlib.sha256(bytes(folder)).hexdigest()[:24]

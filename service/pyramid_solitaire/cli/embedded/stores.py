@@ -1,7 +1,7 @@
 """The embedded stores of one data folder, shared by `serve` and the operator's commands.
 
-Whoever comes first starts them and whoever leaves last stops them. The locks are `flock`s, which
-the kernel frees when their holder dies, so a `kill -9` leaves nothing to unlock.
+The first process to need the stores starts them, and the last stops them. The locks are `flock`s,
+which the kernel frees when their holder dies, so a `kill -9` leaves nothing to unlock.
 """
 
 import fcntl
@@ -25,7 +25,7 @@ class EmbeddedStores:
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        """For the one `serve` that a data folder may have."""
+        """Fails if another `serve` is using the data folder."""
         with self._open("serve.lock") as lock:
             if not _try_exclusive(lock):
                 lock.seek(0)
@@ -41,7 +41,7 @@ class EmbeddedStores:
     def running(self, servers: list[EmbeddedServer]) -> Iterator[None]:
         with self._open("users.lock") as users:
             try:
-                with self._changing():
+                with self._start_stop_lock():
                     fcntl.flock(users, fcntl.LOCK_SH)
                     for server in servers:
                         server.launch()
@@ -49,18 +49,18 @@ class EmbeddedStores:
                         server.start()
                 yield
             finally:
-                with self._changing():
+                with self._start_stop_lock():
                     if _try_exclusive(users):
                         self.redis.stop()
                         self.postgres.stop()
                     fcntl.flock(users, fcntl.LOCK_UN)
 
-    def revive(self, server: EmbeddedServer) -> None:
-        with self._changing():
+    def restart(self, server: EmbeddedServer) -> None:
+        with self._start_stop_lock():
             server.start()
 
     @contextmanager
-    def _changing(self) -> Iterator[None]:
+    def _start_stop_lock(self) -> Iterator[None]:
         with self._open("change.lock") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield

@@ -1,8 +1,14 @@
-"""The service's time, which runs on evenly whatever a host's wall clock does.
+"""The service's time, which runs evenly even when a host's wall clock steps.
 
-It is passed in, so that tests cross midnight without sleeping. `keeper.py` keeps it the same on
-every worker, and `setter.py` sets it once a
-step of the wall clock has lasted.
+Games are timed from stored timestamps, so a step of the clock would otherwise give a false record,
+reveal a daily deal early, or lock players out. There are four kinds of time:
+
+- Wall time is the clock of Postgres's host. It may step.
+- A timer counts on one worker's host, and never steps.
+- Steady time is a timer plus an offset that makes it equal on all workers. `sync.py` keeps that
+  offset. Steady time never steps, so it is good for durations but may be wrong as a date.
+- Service time is steady time plus `set_by`, and is what rows store. Once a step of the wall clock
+  has lasted, `setter.py` changes `set_by`, and shifts the timestamps of everything in progress.
 """
 
 import time
@@ -17,7 +23,7 @@ Clock: TypeAlias = Callable[[], datetime]
 MILLISECOND = timedelta(milliseconds=1)
 BEING_SET = "The server's clock is being set"
 
-# Both go on counting while a laptop sleeps, which `time.monotonic` does on neither Linux nor macOS.
+# Linux's BOOTTIME and macOS's MONOTONIC count while the machine sleeps. `time.monotonic` does not.
 _SINCE_BOOT = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
 
 
@@ -26,20 +32,20 @@ def system_clock() -> datetime:
 
 
 def host_timer() -> Clock:
-    """Begins at this host's wall time, and takes no notice of its steps."""
+    """A timer that starts at this host's wall time."""
     booted_at = system_clock().timestamp() - time.clock_gettime(_SINCE_BOOT)
     return lambda: datetime.fromtimestamp(booted_at + time.clock_gettime(_SINCE_BOOT), UTC)
 
 
 def timer_from(wall: Clock) -> Clock:
-    """For a clock that comes with no timer: a jump back is a step, and one forward is time gone."""
-    latest, lost = wall(), timedelta()
+    """A timer that ignores `wall`'s jumps back, and counts its jumps forward as elapsed time."""
+    latest, ignored = wall(), timedelta()
 
     def timer() -> datetime:
-        nonlocal latest, lost
-        now = wall() + lost
+        nonlocal latest, ignored
+        now = wall() + ignored
         if now < latest:
-            lost += latest - now
+            ignored += latest - now
         else:
             latest = now
         return latest
@@ -48,40 +54,42 @@ def timer_from(wall: Clock) -> Clock:
 
 
 class ClockSet(NamedTuple):
-    """The service's time is being set. Handlers move the times of all that is under way with it."""
+    """Service time changes `by` this much, `to` this time. Handlers shift their rows to match."""
 
     by: timedelta
     to: datetime
 
 
 class ServiceClock:
-    """Called, it answers the service's time: the steady time, plus all that it has been set by."""
+    """Call it for the service time. `ClockSync` keeps its attributes up to date."""
 
     def __init__(self, timer: Clock) -> None:
         self.timer = timer
-        self.timer_behind = timedelta()
-        """What this worker's timer lacks of the steady time."""
+        self.timer_offset = timedelta()
+        """Steady time minus this worker's timer."""
         self.set_by = timedelta()
+        """Service time minus steady time."""
         self.pause_at: datetime | None = None
-        """The steady time from which play waits for the clock to be set, if that is planned."""
+        """The steady time at which play pauses so that the clock can be set, if that is planned."""
         self.trusted_until = 0.0
         """By `time.monotonic`. Later, the clock may have been set without this worker knowing."""
 
     def __call__(self) -> datetime:
-        return self.timer() + self.timer_behind + self.set_by
+        return self.timer() + self.timer_offset + self.set_by
 
     @property
     def paused(self) -> bool:
         return self.pause_at is not None and self.steady() >= self.pause_at
 
     def steady(self) -> datetime:
-        """Never set, so it is no date. For spans that are kept outside Postgres."""
-        return self.timer() + self.timer_behind
+        """For durations that are kept outside Postgres, where nothing would shift them."""
+        return self.timer() + self.timer_offset
 
     def synced(self, steady: datetime | None = None) -> datetime:
-        """The service's time, now or at a steady time, for what stores it or ends something by it.
+        """The service time, now or at `steady`. Raises if other workers might disagree on it.
 
-        It matches the rows just read. Ask again after any wait, in which the clock may be set.
+        Use it for a time that is stored or compared with stored times. Call it again after any
+        wait, because the clock may have been set meanwhile.
         """
         if self.paused:
             raise UnavailableError(BEING_SET)

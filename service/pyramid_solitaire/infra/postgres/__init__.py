@@ -1,1 +1,1 @@
-"""Postgres, which holds every fact."""
+"""Postgres, the source of truth."""

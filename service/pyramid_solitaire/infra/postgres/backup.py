@@ -21,11 +21,11 @@ MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 1 << 20
 CHUNK_BYTES = 1 << 20
 
-# Whatever the server's defaults, values in forms that read back exactly.
+# Formats that read back exactly, whatever the server's defaults are.
 COPY_SETTINGS = "SET DateStyle = ISO; SET IntervalStyle = postgres; SET extra_float_digits = 3"
 OUR_SCHEMA = "(SELECT oid FROM pg_namespace WHERE nspname = current_schema())"
 
-_DAMAGE = (
+_CORRUPTION_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
     EOFError,
@@ -36,7 +36,7 @@ _DAMAGE = (
 
 
 class BackupError(Exception):
-    """The file or the database is not fit for this. Nothing was changed."""
+    """The backup or restore was refused, and nothing was changed."""
 
 
 class Table(msgspec.Struct):
@@ -45,7 +45,7 @@ class Table(msgspec.Struct):
 
 
 class Header(msgspec.Struct):
-    """What every version of the format starts with."""
+    """The manifest's fields that every version of the format has."""
 
     format: str = ""
     version: int = 0
@@ -65,7 +65,7 @@ class Manifest(Header, kw_only=True):
 
 
 async def write_backup(database_url: str, file: IO[bytes]) -> Manifest:
-    """One snapshot, which holds up no player."""
+    """Reads one consistent snapshot, and blocks no writes."""
     connection = await connect(database_url)
     try:
         await connection.execute(COPY_SETTINGS)
@@ -83,7 +83,7 @@ def is_backup(file: IO[bytes]) -> bool:
     try:
         with zipfile.ZipFile(file) as archive:
             return msgspec.json.decode(_manifest_text(archive), type=Header).format == FORMAT
-    except (KeyError, *_DAMAGE):
+    except (KeyError, *_CORRUPTION_ERRORS):
         return False
 
 
@@ -94,11 +94,11 @@ def read_manifest(file: IO[bytes]) -> Manifest:
             raise BackupError("it is not a backup, or only the first part of one")
         with zipfile.ZipFile(file) as archive:
             return _checked_manifest(archive)
-    except _DAMAGE as error:
+    except _CORRUPTION_ERRORS as error:
         raise BackupError(f"it is damaged ({error})") from error
 
 
-def member_of(table: str) -> str:
+def member_name(table: str) -> str:
     return f"tables/{table}"
 
 
@@ -110,7 +110,7 @@ async def schema_revision(connection: DriverConnection) -> str | None:
 
 
 async def table_columns(connection: DriverConnection) -> dict[str, list[str]]:
-    """Less Alembic's table, those of extensions, and generated columns."""
+    """Leaves out Alembic's table, extensions' tables, and generated columns."""
     tables = await connection.fetch(f"""
         SELECT relname::text, array_agg(attname::text ORDER BY attnum)
         FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
@@ -129,12 +129,12 @@ async def _write_snapshot(connection: DriverConnection, archive: zipfile.ZipFile
     created_at = datetime.now(UTC)
     tables = {}
     for name, columns in (await table_columns(connection)).items():
-        with archive.open(member_of(name), "w", force_zip64=True) as member:
+        with archive.open(member_name(name), "w", force_zip64=True) as member:
             status = await connection.copy_from_table(
                 name, columns=columns, output=cast(BinaryIO, member)
             )
         tables[name] = Table(columns, int(status.removeprefix("COPY ")))
-    # Sequences ignore snapshots. Read last, they are past every value in the tables.
+    # Sequences ignore snapshots. Reading them last puts them past every value in the tables.
     sequences = await connection.fetch(
         "SELECT sequencename, last_value FROM pg_sequences"
         " WHERE schemaname = current_schema() AND last_value IS NOT NULL"
@@ -163,10 +163,10 @@ def _checked_manifest(archive: zipfile.ZipFile) -> Manifest:
         raise BackupError(f"a later release wrote it, in format {header.version}; upgrade first")
     manifest = msgspec.json.decode(text, type=Manifest)
     for name, table in manifest.tables.items():
-        if member_of(name) not in archive.namelist():
+        if member_name(name) not in archive.namelist():
             raise BackupError(f"it is damaged (the table {name} is missing)")
         rows = 0
-        with archive.open(member_of(name)) as member:
+        with archive.open(member_name(name)) as member:
             while chunk := member.read(CHUNK_BYTES):
                 rows += chunk.count(b"\n")
         if rows != table.rows:

@@ -1,4 +1,4 @@
-"""Parts of statements that are built once and run with named arguments."""
+"""Helpers for statements that are built once and run with named arguments."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -22,32 +22,32 @@ from sqlalchemy.dialects.postgresql import ARRAY, Insert, insert
 
 
 def matches(*columns: ColumnElement[Any]) -> list[ColumnElement[bool]]:
-    """Each column equals the argument of its name. Not for an update, which would also set it."""
+    """`column = :column` for each. Not for an UPDATE, which would also set those columns."""
     return [each == bindparam(each.key) for each in columns]
 
 
-def among(sought: ColumnElement[Any], name: str) -> ColumnElement[bool]:
+def among(expression: ColumnElement[Any], name: str) -> ColumnElement[bool]:
     """Like `in_`, but one prepared statement serves lists of every length."""
-    return sought == any_(bindparam(name, type_=ARRAY(sought.type)))
+    return expression == any_(bindparam(name, type_=ARRAY(expression.type)))
 
 
 def query_with_columns(sql: str, names: Sequence[str]) -> TextualSelect:
-    """Given no names, SQLAlchemy describes the columns anew at each run, for 1 µs apiece."""
+    """Without the names, SQLAlchemy inspects the result's columns on every run, at 1 µs each."""
     return text(sql).columns(*map(column, names))
 
 
 def insert_many(table: Table, names: Sequence[str]) -> Insert:
-    """Takes its rows `by_column`, which costs less than running a statement for each."""
-    return insert(table).from_select(names, select(_given_rows(table, names)))
+    """Run it with `by_column(rows)`, which is cheaper than one statement for each row."""
+    return insert(table).from_select(names, select(_unnested_rows(table, names)))
 
 
 def update_many(table: Table, names: Sequence[str]) -> Update:
-    """Takes its rows `by_column`, each with its `id`."""
-    given = _given_rows(table, ("id", *names))
+    """Run it with `by_column(rows)`. Each row must have its `id`."""
+    given = _unnested_rows(table, ("id", *names))
     return (
         update(table)
-        # With the join alone, a plan made for a small table could go on reading all of it.
-        .where(table.c.id == given.c.id, table.c.id == any_(_column_of(table, "id")))
+        # With the join alone, a plan made for a small table could keep scanning the whole table.
+        .where(table.c.id == given.c.id, table.c.id == any_(_array_argument(table, "id")))
         .values({name: given.c[name] for name in names})
     )
 
@@ -56,10 +56,10 @@ def by_column(rows: Sequence[Mapping[str, object]]) -> dict[str, list[object]]:
     return {f"each_{name}": [row[name] for row in rows] for name in rows[0]}
 
 
-def _given_rows(table: Table, names: Sequence[str]) -> TableValuedAlias:
-    columns = [_column_of(table, name) for name in names]
+def _unnested_rows(table: Table, names: Sequence[str]) -> TableValuedAlias:
+    columns = [_array_argument(table, name) for name in names]
     return func.unnest(*columns).table_valued(*names).render_derived()
 
 
-def _column_of(table: Table, name: str) -> BindParameter[Any]:
+def _array_argument(table: Table, name: str) -> BindParameter[Any]:
     return bindparam(f"each_{name}", type_=ARRAY(table.c[name].type))

@@ -44,12 +44,12 @@ def alembic_config() -> Config:
 
 
 def migrate(database_url: str, revision: str = "head") -> None:
-    """All or nothing. Replicas that start together take turns."""
+    """Runs in one transaction. Replicas that start together take turns."""
     asyncio.run(_migrate(database_url, revision))
 
 
 async def invalidate_caches(connection: DriverConnection) -> None:
-    """Cuts a database that was filled from elsewhere loose from what Redis remembers."""
+    """Gives a restored or copied database a new Redis key prefix, so no stale key is read."""
     await connection.execute("DELETE FROM installation")
     await connection.execute("INSERT INTO installation VALUES (left(gen_random_uuid()::text, 8))")
     await connection.execute("UPDATE players SET boards_xid = NULL WHERE boards_xid IS NOT NULL")
@@ -57,7 +57,7 @@ async def invalidate_caches(connection: DriverConnection) -> None:
 
 @asynccontextmanager
 async def migrating(database_url: str) -> AsyncIterator[AsyncConnection]:
-    """One transaction, in which nobody else migrates."""
+    """A transaction that holds the migration lock."""
     engine = create_async_engine(
         "postgresql+asyncpg://", async_creator=lambda: connect(database_url), poolclass=NullPool
     )
@@ -91,7 +91,7 @@ def _refuse_while_another_release_serves(connection: SyncConnection, our_revisio
     ours = {"our_worker": worker_name(our_revision)}
     give_up_at = time.monotonic() + _DISCONNECT_WAIT_S
     while True:
-        # Or this transaction would see the same connections each time.
+        # Otherwise this transaction would see the same list of connections each time.
         connection.execute(select(func.pg_stat_clear_snapshot()))
         pids = connection.scalars(_OTHER_RELEASES_CONNECTIONS, ours).all()
         if not pids:

@@ -11,20 +11,20 @@ from pyramid_solitaire.infra.postgres.url import connect_arguments, url_of_each_
 
 DriverConnection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
-_PASSED_OVER = (OSError, asyncpg.CannotConnectNowError, TargetServerAttributeNotMatched)
+_HOST_UNAVAILABLE = (OSError, asyncpg.CannotConnectNowError, TargetServerAttributeNotMatched)
 
 
 async def connect_to_primary(
     url: str, application_name: str = COMMAND, **options: Any
 ) -> DriverConnection:
-    """Asks all hosts at once. asyncpg would ask in turn, and never get past a silent one."""
+    """Tries all hosts at once. asyncpg would try them in turn, and hang on a silent host."""
     options["server_settings"] = {"application_name": application_name}
     urls = url_of_each_host(url)
     if len(urls) == 1:
         return await _connect(url, **options)
     attempts = {
-        host: asyncio.create_task(_connect(one, target_session_attrs="primary", **options))
-        for host, one in urls.items()
+        host: asyncio.create_task(_connect(host_url, target_session_attrs="primary", **options))
+        for host, host_url in urls.items()
     }
     primary = None
     try:
@@ -38,7 +38,7 @@ async def connect_to_primary(
         for task in attempts.values():
             if not (task.cancel() or task.exception() or task.result() is primary):
                 task.result().terminate()
-    raise _explain({host: task.exception() for host, task in attempts.items()})
+    raise _best_error({host: task.exception() for host, task in attempts.items()})
 
 
 async def _connect(url: str, **options: Any) -> DriverConnection:
@@ -46,16 +46,16 @@ async def _connect(url: str, **options: Any) -> DriverConnection:
     return connection
 
 
-def _explain(errors: dict[str, BaseException | None]) -> BaseException:
-    """A refusal, such as of a password, says more than that the other hosts are away."""
+def _best_error(errors: dict[str, BaseException | None]) -> BaseException:
+    """Prefers a refusal, such as of a wrong password, to the errors of hosts that are down."""
     for error in errors.values():
-        if error and not isinstance(error, _PASSED_OVER):
+        if error and not isinstance(error, _HOST_UNAVAILABLE):
             return error
-    causes = (f"{host}: {_cause(error)}" for host, error in errors.items())
+    causes = (f"{host}: {_describe(error)}" for host, error in errors.items())
     return ConnectionError(f"no host is the primary ({'; '.join(causes)})")
 
 
-def _cause(error: BaseException | None) -> str:
+def _describe(error: BaseException | None) -> str:
     if isinstance(error, TargetServerAttributeNotMatched):
         return "it is a standby"
     return str(error) or "no answer in time"

@@ -1,4 +1,4 @@
-"""Loads a backup: builds its revision of the schema, fills it, and migrates, in one transaction."""
+"""Restores a backup in one transaction: creates its schema, loads the rows, and migrates."""
 
 import zipfile
 from typing import IO, BinaryIO, NamedTuple, cast
@@ -12,7 +12,7 @@ from pyramid_solitaire.infra.postgres.backup import (
     OUR_SCHEMA,
     BackupError,
     Manifest,
-    member_of,
+    member_name,
     schema_revision,
     table_columns,
 )
@@ -24,14 +24,14 @@ from pyramid_solitaire.infra.postgres.migrations import (
 )
 from pyramid_solitaire.infra.postgres.primary import DriverConnection
 
-# A service fills these by itself, so a database that has rows only here counts as empty.
-SELF_FILLED = {"installation", "clock", "deal_stock", "dailies"}
-START_AFRESH = "restore into a new database or data folder"
+# An idle service fills these tables by itself, so their rows do not count as data.
+_SELF_FILLED = {"installation", "clock", "deal_stock", "dailies"}
+_ADVICE = "restore into a new database or data folder"
 
 
 class Restored(NamedTuple):
-    left_out: list[str]
-    """Tables that shared the backed-up database, and are not ours."""
+    skipped_tables: list[str]
+    """Other programs' tables that were in the backed-up database."""
     is_being_served: bool
 
 
@@ -47,17 +47,17 @@ async def restore_backup(database_url: str, file: IO[bytes], manifest: Manifest)
         await _refuse_unless_empty(connection, manifest)
         await migration.run_sync(upgrade, manifest.revision)
         tables = list(await table_columns(connection))
-        everything = ", ".join(map(_quoted, tables))
-        # A service that is running may have had a visitor since the first look.
-        await connection.execute(f"LOCK {everything}")
+        all_tables = ", ".join(map(_quoted, tables))
+        # A running service may have registered a player since the first check.
+        await connection.execute(f"LOCK {all_tables}")
         await _refuse_unless_empty(connection, manifest)
-        await connection.execute(f"TRUNCATE {everything}")
+        await connection.execute(f"TRUNCATE {all_tables}")
         await _load(connection, tables, file, manifest)
         await migration.run_sync(upgrade, "head")
         await invalidate_caches(connection)
-        # It is of another host's clock, and workers that are running keep their own time.
+        # The anchor refers to another host's clock. Running workers store a new one.
         await connection.execute("DELETE FROM clock")
-        # Since the backup, these may have been dealt and revealed.
+        # The stocked seeds may have been dealt and revealed since the backup.
         await connection.execute("DELETE FROM deal_stock")
         await connection.execute(
             f"ANALYZE {', '.join(map(_quoted, await table_columns(connection)))}"
@@ -74,13 +74,13 @@ async def _refuse_unless_empty(connection: DriverConnection, manifest: Manifest)
     revision = await schema_revision(connection)
     for table in await table_columns(connection):
         if revision is None:
-            raise BackupError(f"the database is not empty (it has a table {table}); {START_AFRESH}")
+            raise BackupError(f"the database is not empty (it has a table {table}); {_ADVICE}")
         has_rows = await connection.fetchval(f"SELECT EXISTS (SELECT FROM {_quoted(table)})")
-        if has_rows and table not in SELF_FILLED:
-            raise BackupError(f"the database is not empty ({table} has rows); {START_AFRESH}")
+        if has_rows and table not in _SELF_FILLED:
+            raise BackupError(f"the database is not empty ({table} has rows); {_ADVICE}")
     if revision not in (None, manifest.revision):
         raise BackupError(
-            f"it is at schema {manifest.revision} and the database is at {revision}; {START_AFRESH}"
+            f"it is at schema {manifest.revision} and the database is at {revision}; {_ADVICE}"
         )
 
 
@@ -99,7 +99,7 @@ async def _load(
     try:
         with zipfile.ZipFile(file) as archive:
             for table in tables:
-                with archive.open(member_of(table)) as rows:
+                with archive.open(member_name(table)) as rows:
                     columns = manifest.tables[table].columns
                     await connection.copy_to_table(
                         table, columns=columns, source=cast(BinaryIO, rows)

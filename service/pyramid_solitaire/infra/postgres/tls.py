@@ -26,36 +26,36 @@ _FILES = {
 
 
 def tls_context(in_url: Mapping[str, str]) -> ssl.SSLContext | None:
-    """None where asyncpg makes the right one from the options."""
+    """None if asyncpg builds the right context from the options by itself."""
     options = {**_defaults(), **in_url}
     mode, authority = options.get("sslmode"), options.get("sslrootcert")
     if mode not in ("require", "verify-ca", "verify-full"):
         return None
-    for name in _FILES:  # OpenSSL would not say which one it missed.
+    for name in _FILES:  # OpenSSL's error would not name the missing file.
         path = options.get(name)
         if path and (name, path) != ("sslrootcert", "system") and not os.access(path, os.R_OK):
             raise ClientConfigurationError(f"cannot read {path}, which `{name}` names")
-    # A service's file, which only asyncpg reads, may name an authority.
-    unnamed = mode == "verify-full" and authority is None and "service" not in options
-    if authority != "system" and not unnamed:
+    # A libpq service file, which only asyncpg reads, may name an authority.
+    no_authority_given = mode == "verify-full" and authority is None and "service" not in options
+    if authority != "system" and not no_authority_given:
         return None
-    context = _trusting_the_system(frozenset(options.items()))
+    context = _system_context(frozenset(options.items()))
     if certificate := options.get("sslcert"):  # Read each time, since it may have been renewed.
         context.load_cert_chain(certificate, options.get("sslkey"), options.get("sslpassword", ""))
     return context
 
 
 def _defaults() -> dict[str, str]:
-    # Unlike pathlib, this takes a user who has no home, as in many containers.
+    # Unlike pathlib, this accepts a user with no home folder, as in many containers.
     files = {name: os.path.expanduser(path) for name, path in _FILES.items()}  # noqa: PTH111
     return {name: path for name, path in files.items() if os.access(path, os.F_OK)} | {
         name: value for name, variable in _VARIABLES.items() if (value := os.environ.get(variable))
     }
 
 
-@cache  # Reading the system's authorities holds up the worker for tens of milliseconds.
-def _trusting_the_system(given: frozenset[tuple[str, str]]) -> ssl.SSLContext:
-    """It checks the host's name too: anyone can get some certificate from a public authority."""
+@cache  # Reading the system's authorities blocks the worker for tens of milliseconds.
+def _system_context(given: frozenset[tuple[str, str]]) -> ssl.SSLContext:
+    """Also checks the host name, because anyone can get a certificate from a public authority."""
     options = dict(given)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.load_default_certs()

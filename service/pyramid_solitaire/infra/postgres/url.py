@@ -1,4 +1,4 @@
-"""Reads a Postgres URL as a host hands it out, which may be for libpq, Prisma, Node, JDBC or Go."""
+"""Parses a hosting provider's Postgres URL, which may be for libpq, Prisma, Node, JDBC or Go."""
 
 import re
 from itertools import cycle
@@ -10,13 +10,13 @@ from asyncpg import ClientConfigurationError
 from pyramid_solitaire.infra.postgres.tls import tls_context
 from pyramid_solitaire.infra.url_hosts import login_and_hosts, split_list
 
-# asyncpg passes an option that it does not know to the server as a setting. These would be refused
-# there. Any other still is: were `sslmod=verify-full` passed over, nobody would check the server.
+# asyncpg sends unknown options to the server as settings, and the server would refuse these. Only
+# listed options are dropped: ignoring a typo such as `sslmod=verify-full` would turn checks off.
 _OTHER_DRIVERS_OPTIONS = re.compile(
     # libpq
     r"channel_binding|connect_timeout|fallback_application_name|gssencmode|keepalives\w*"
     r"|load_balance_hosts|sslcompression|sslsni|tcp_user_timeout"
-    # Prisma, and Supabase's mark
+    # Prisma, and Supabase
     r"|connection_limit|max_(idle_)?connection_lifetime|pgbouncer|pool_timeout|schema"
     r"|socket_timeout|statement_cache_size|supa|workaround"
     # Node's drivers
@@ -33,7 +33,7 @@ _OTHER_DRIVERS_OPTIONS = re.compile(
 )
 
 _SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
-_OTHER_WORDS_FOR_MODES = {
+_SSL_MODE_ALIASES = {
     **dict.fromkeys(("true", "1", "on", "yes", "required", "no-verify"), "require"),
     **dict.fromkeys(("false", "0", "off", "no", "disabled"), "disable"),
 }
@@ -49,7 +49,7 @@ def connect_arguments(url: str) -> dict[str, Any]:
     }
     if not re.fullmatch(r"[0-9]{1,5}(,[0-9]{1,5})*", options.get("port", "0")):
         raise ClientConfigurationError("`port` should be a number")
-    if mode := _take_ssl_mode(options):
+    if mode := _pop_ssl_mode(options):
         options["sslmode"] = mode
     # asyncpg would take a user's name or a password to end at its first @.
     login, at, hosts = parts.netloc.rpartition("@")
@@ -58,7 +58,7 @@ def connect_arguments(url: str) -> dict[str, Any]:
 
 
 def url_of_each_host(url: str) -> dict[str, str]:
-    """By host. They are listed as in libpq: `a:5432,b:5432`, or `?host=a,b&port=5432,5433`."""
+    """Maps each host to a URL of its own. As in libpq: `a:1,b:2`, or `?host=a,b&port=1,2`."""
     parts = urlsplit(url.strip())
     login, listed = login_and_hosts(parts)
     if listed:
@@ -74,14 +74,14 @@ def url_of_each_host(url: str) -> dict[str, str]:
     }
 
 
-def _take_ssl_mode(options: dict[str, str]) -> str | None:
-    """Removes each way of asking for TLS, and answers what they come to in libpq's words."""
+def _pop_ssl_mode(options: dict[str, str]) -> str | None:
+    """Removes every driver's TLS options, and returns the equivalent libpq `sslmode`."""
     given = {name: options.pop(name) for name in ("sslmode", "ssl") if name in options}
     mode = None
     if given:
         name, word = next(iter(given.items()))
         word = word.lower().replace("_", "-")
-        mode = _OTHER_WORDS_FOR_MODES.get(word, word)
+        mode = _SSL_MODE_ALIASES.get(word, word)
         if mode not in _SSL_MODES:
             raise ClientConfigurationError(f"`{name}` should be one of {', '.join(_SSL_MODES)}")
     if options.pop("requiressl", None) == "1":

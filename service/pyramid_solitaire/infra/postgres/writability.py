@@ -1,4 +1,4 @@
-"""A Postgres that answers, but takes no writes: it is read-only, or its disk is full."""
+"""Tracks whether Postgres refuses writes, because it is read-only or its disk is full."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -12,9 +12,9 @@ from sqlalchemy import Executable, text
 from pyramid_solitaire.infra.store_errors import OutageLog
 from pyramid_solitaire.wire.errors import UnavailableError
 
-Ask: TypeAlias = Callable[[Executable], Awaitable[Any]]
+Query: TypeAlias = Callable[[Executable], Awaitable[Any]]
 
-WRITE_REFUSALS = (asyncpg.ReadOnlySQLTransactionError, asyncpg.DiskFullError)
+WRITE_ERRORS = (asyncpg.ReadOnlySQLTransactionError, asyncpg.DiskFullError)
 
 _RECHECK_S = 1
 
@@ -35,25 +35,25 @@ class Writability:
             "postgres", began="store takes no writes", ended="store takes writes"
         )
         self._read_only = False
-        self._refused_at = self._tried_at = float("-inf")
+        self._failed_at = self._probed_at = float("-inf")
 
-    def refused(self, error: BaseException) -> UnavailableError:
+    def record_error(self, error: BaseException) -> UnavailableError:
         self._outage.record(error)
         self._read_only = isinstance(error, asyncpg.ReadOnlySQLTransactionError)
-        self._refused_at = monotonic()
-        return self._refusal()
+        self._failed_at = monotonic()
+        return self._error()
 
-    async def check(self, ask: Ask) -> None:
-        """Anyone may ask, so the disk is tried once a second at most."""
+    async def check(self, query: Query) -> None:
+        """`/readyz` is public, so the disk is probed at most once a second."""
         if self._outage.ongoing:
-            raise self._refusal()
-        if monotonic() - self._tried_at < _RECHECK_S:
-            await ask(_PING)
+            raise self._error()
+        if monotonic() - self._probed_at < _RECHECK_S:
+            await query(_PING)
         else:
-            await self._try(ask)
+            await self._probe(query)
 
-    async def watch(self, ask: Ask) -> None:
-        """Only this ends the outage: reads get through all along, and so may a small write."""
+    async def watch(self, query: Query) -> None:
+        """Only a probe ends the outage, because reads and even small writes succeed during it."""
         while True:
             await asyncio.sleep(_RECHECK_S)
             if not self._outage.ongoing:
@@ -61,15 +61,17 @@ class Writability:
             if self._read_only:
                 self._reconnect()  # The primary may have moved, or only new sessions may write.
             with suppress(UnavailableError):
-                await self._try(ask)
-                if monotonic() - self._refused_at > _RECHECK_S / 2:
+                await self._probe(query)
+                if monotonic() - self._failed_at > _RECHECK_S / 2:
                     self._outage.end()
 
-    async def _try(self, ask: Ask) -> None:
-        self._tried_at = monotonic()
-        if await ask(_IS_READ_ONLY):
-            raise self.refused(asyncpg.ReadOnlySQLTransactionError("the database is read-only"))
+    async def _probe(self, query: Query) -> None:
+        self._probed_at = monotonic()
+        if await query(_IS_READ_ONLY):
+            raise self.record_error(
+                asyncpg.ReadOnlySQLTransactionError("the database is read-only")
+            )
 
-    def _refusal(self) -> UnavailableError:
+    def _error(self) -> UnavailableError:
         cause = "is read-only" if self._read_only else "has no disk space left"
         return UnavailableError(f"The database {cause}, so nothing can be saved")

@@ -1,4 +1,4 @@
-"""Redis. Nothing depends on it: a call that fails answers None, and the caller does without."""
+"""The Redis client. Redis is optional: a failed call returns None, and the caller carries on."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -13,15 +13,15 @@ from redis.exceptions import RedisError, ResponseError
 from pyramid_solitaire.infra.redis.pool import open_pool
 from pyramid_solitaire.infra.store_errors import ErrorLog, OutageLog
 
-_PATIENCE_S = 0.5
+_TIMEOUT_S = 0.5
 _GRACE_S = 0.25
-_REST_S = 1.0
+_RETRY_AFTER_S = 1.0
 
 FAILURES = (RedisError, OSError)
 
 
 Script = NewType("Script", str)
-"""Lua that Redis runs as one step."""
+"""Lua that Redis runs atomically."""
 
 
 class Cache:
@@ -29,7 +29,7 @@ class Cache:
         self._prefix = f"pyramid:{cache_key}:"
         self._outage = OutageLog("redis")
         self.errors = ErrorLog("redis")
-        self._resting_until = 0.0
+        self._retry_at = 0.0
         self._redis = Redis.from_pool(
             open_pool(url, max_connections=32, timeout=None, socket_timeout=None)
         )
@@ -53,31 +53,32 @@ class Cache:
     async def call(self, *command: str | bytes | int) -> Any:
         return await self._attempt(str(command[0]), partial(self._redis.execute_command, *command))
 
-    async def _attempt(self, call: str, ask: Callable[[], Awaitable[Any]]) -> Any:
+    async def _attempt(self, call: str, send: Callable[[], Awaitable[Any]]) -> Any:
         if self._outage.ongoing:
-            # One call a second tries its luck. The rest don't wait on a frozen server.
-            if monotonic() < self._resting_until:
+            # A circuit breaker: one call a second is sent, and the others return at once.
+            if monotonic() < self._retry_at:
                 return None
-            self._resting_until = monotonic() + _REST_S
+            self._retry_at = monotonic() + _RETRY_AFTER_S
         try:
-            answer = await _in_time(ask)
+            result = await _with_timeout(send)
         except ResponseError as error:  # Redis is up, and other calls may well work.
             self.errors.record(error, call)
-            answer = None
+            result = None
         except FAILURES as error:
             self._outage.record(error)
-            self._resting_until = monotonic() + _REST_S
+            self._retry_at = monotonic() + _RETRY_AFTER_S
             return None
         self._outage.end()
-        return answer
+        return result
 
 
-async def _in_time(ask: Callable[[], Awaitable[Any]]) -> Any:
-    """The grace starts only once the loop runs, so a stall of the worker isn't blamed on Redis."""
+async def _with_timeout(send: Callable[[], Awaitable[Any]]) -> Any:
+    """The grace period starts only when the event loop runs, so a stalled worker gets to read a
+    reply that has already arrived."""
     loop = asyncio.get_running_loop()
     async with asyncio.timeout(None) as limit:
-        overdue = loop.call_later(_PATIENCE_S, lambda: limit.reschedule(loop.time() + _GRACE_S))
+        overdue = loop.call_later(_TIMEOUT_S, lambda: limit.reschedule(loop.time() + _GRACE_S))
         try:
-            return await ask()
+            return await send()
         finally:
             overdue.cancel()

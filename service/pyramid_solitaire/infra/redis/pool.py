@@ -1,4 +1,4 @@
-"""Connections to one Redis, or to whichever its Sentinels call the primary."""
+"""Connections to one Redis, or to the primary that its Sentinels name."""
 
 from typing import Any
 
@@ -11,13 +11,13 @@ from redis.exceptions import RedisError
 
 from pyramid_solitaire.infra.redis.url import for_driver, split_sentinels
 
-_SENTINEL_PATIENCE_S = 0.25
-"""A call's deadline has to leave time for the next one, when the first is silent."""
+_SENTINEL_TIMEOUT_S = 0.25
+"""Short enough that a call can still try a second Sentinel when the first is silent."""
 
 
 class _Sentinels(Sentinel):
     async def discover_master(self, service_name: str) -> tuple[str, int]:
-        """redis-py's own error lists each client's settings, and not what each one answered."""
+        """Overridden so that the error says what each Sentinel answered."""
         causes = []
         sentinel: Any
         for sentinel in list(self.sentinels):
@@ -37,7 +37,7 @@ class _Sentinels(Sentinel):
         )
 
 
-class _Following(SentinelConnectionPool, BlockingConnectionPool):  # type: ignore[misc]
+class _BlockingSentinelPool(SentinelConnectionPool, BlockingConnectionPool):  # type: ignore[misc]
     async def aclose(self) -> None:
         await super().aclose()
         for sentinel in self.sentinel_manager.sentinels:
@@ -53,13 +53,13 @@ def open_pool(url: str, **defaults: Any) -> BlockingConnectionPool:
     del options["host"]
     tls = {name: value for name, value in options.items() if name.startswith("ssl_")}
     tls["ssl"] = options["ssl"] = bool(options.pop("connection_class", None))
-    asking = {
+    sentinel_options = {
         "username": sentinels.username,
         "password": sentinels.password,
-        "socket_timeout": _SENTINEL_PATIENCE_S,
-        "socket_connect_timeout": _SENTINEL_PATIENCE_S,
+        "socket_timeout": _SENTINEL_TIMEOUT_S,
+        "socket_connect_timeout": _SENTINEL_TIMEOUT_S,
         "retry": Retry(NoBackoff(), 0),
         "protocol": 2,
     }
-    manager = _Sentinels(sentinels.addresses, sentinel_kwargs=asking | tls)
-    return _Following(sentinels.name, manager, **options)  # type: ignore[no-untyped-call]
+    manager = _Sentinels(sentinels.addresses, sentinel_kwargs=sentinel_options | tls)
+    return _BlockingSentinelPool(sentinels.name, manager, **options)  # type: ignore[no-untyped-call]

@@ -1,4 +1,4 @@
-"""The Redis channels that a worker listens to, on one connection. They come and go with watches."""
+"""A worker's Redis pub/sub subscriptions, reference-counted, on one connection."""
 
 import asyncio
 from collections import Counter
@@ -10,47 +10,47 @@ from redis.exceptions import ResponseError
 from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
 from pyramid_solitaire.infra.redis.cache import FAILURES, Cache
 
-_SILENCE_S = 5
-_GATHERING_S = 0.02
+_TIMEOUT_S = 5
+_BATCH_INTERVAL_S = 0.02
 
 
 class Subscriptions:
     def __init__(self, cache: Cache, receive: Callable[[bytes], None]) -> None:
         self._cache = cache
         self._receive = receive
-        self._wanted: Counter[str] = Counter()
+        self._ref_counts: Counter[str] = Counter()
         self._changes = CoalescingQueue[str, bool]()
         """Maps a channel to True to subscribe, or to False to unsubscribe."""
-        self._waiting: dict[str, list[Callable[[], None]]] = {}
+        self._callbacks: dict[str, list[Callable[[], None]]] = {}
         self.confirmed: set[str] = set()
-        """Empty while there is no connection."""
+        """The channels that Redis has confirmed. Empty while there is no connection."""
 
-    def add(self, channel: str, then: Callable[[], None] = lambda: None) -> None:
-        """`then` is called once nothing more can be missed, or at once without a connection."""
-        self._wanted[channel] += 1
-        if self._wanted[channel] == 1:
+    def add(self, channel: str, on_subscribed: Callable[[], None] = lambda: None) -> None:
+        """Calls `on_subscribed` once Redis confirms, or at once if there is no connection."""
+        self._ref_counts[channel] += 1
+        if self._ref_counts[channel] == 1:
             self._changes.put(channel, True)
         if channel in self.confirmed or not self.confirmed:
-            then()
+            on_subscribed()
         else:
-            self._waiting.setdefault(channel, []).append(then)
+            self._callbacks.setdefault(channel, []).append(on_subscribed)
 
     def remove(self, channel: str) -> None:
-        self._wanted[channel] -= 1
-        if not self._wanted[channel]:
-            del self._wanted[channel]
-            self._waiting.pop(channel, None)
+        self._ref_counts[channel] -= 1
+        if not self._ref_counts[channel]:
+            del self._ref_counts[channel]
+            self._callbacks.pop(channel, None)
             self.confirmed.discard(channel)
             self._changes.put(channel, False)
 
     async def listen(self) -> None:
-        """Until the connection fails or falls silent."""
+        """Returns when the connection fails or stops answering pings."""
         subscriber = self._cache.subscriber()
         refused = False
         self._changes.pending.clear()
         try:
-            async with asyncio.timeout(_SILENCE_S):
-                await subscriber.subscribe(*self._wanted)
+            async with asyncio.timeout(_TIMEOUT_S):
+                await subscriber.subscribe(*self._ref_counts)
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._send_changes(subscriber))
                 await self._read(subscriber)
@@ -61,11 +61,11 @@ class Subscriptions:
             pass
         finally:
             self.confirmed.clear()
-            for channel in list(self._waiting):
-                self._release(channel)
+            for channel in list(self._callbacks):
+                self._run_callbacks(channel)
             await subscriber.aclose()
         if refused:
-            await asyncio.sleep(_SILENCE_S)
+            await asyncio.sleep(_TIMEOUT_S)
 
     async def _send_changes(self, subscriber: PubSub) -> None:
         while True:
@@ -74,11 +74,11 @@ class Subscriptions:
                 await subscriber.subscribe(*added)
             if removed := changes.keys() - added:
                 await subscriber.unsubscribe(*removed)
-            await asyncio.sleep(_GATHERING_S)
+            await asyncio.sleep(_BATCH_INTERVAL_S)
 
     async def _read(self, subscriber: PubSub) -> None:
         pinged = False
-        while (message := await subscriber.get_message(timeout=_SILENCE_S)) or not pinged:
+        while (message := await subscriber.get_message(timeout=_TIMEOUT_S)) or not pinged:
             pinged = message is None
             if message is None:
                 await subscriber.ping()
@@ -91,10 +91,10 @@ class Subscriptions:
         raise TimeoutError
 
     def _confirm(self, channel: str) -> None:
-        if channel in self._wanted:
+        if channel in self._ref_counts:
             self.confirmed.add(channel)
-            self._release(channel)
+            self._run_callbacks(channel)
 
-    def _release(self, channel: str) -> None:
-        for then in self._waiting.pop(channel, ()):
-            then()
+    def _run_callbacks(self, channel: str) -> None:
+        for on_subscribed in self._callbacks.pop(channel, ()):
+            on_subscribed()

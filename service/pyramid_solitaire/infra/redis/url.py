@@ -1,4 +1,4 @@
-"""Reads a Redis URL as a host hands it out, which may be for another client than redis-py."""
+"""Parses a hosting provider's Redis URL, which may be for another client than redis-py."""
 
 import os
 import re
@@ -13,22 +13,22 @@ _SCHEMES = {"valkey": "redis", "valkeys": "rediss"}
 
 _SENTINEL_PORT = 26379
 
-_OF_ANY_URL = {
+_COMMON_OPTIONS = {
     *("db", "username", "password", "client_name", "lib_name", "lib_version"),
     *("max_connections", "timeout", "health_check_interval", "retry_on_timeout"),
     *("socket_timeout", "socket_connect_timeout", "socket_read_size"),
 }
-_OF_TCP = {"host", "port", "socket_keepalive"}
+_TCP_OPTIONS = {"host", "port", "socket_keepalive"}
 _TLS_FILES = ("ssl_ca_certs", "ssl_ca_path", "ssl_certfile", "ssl_keyfile")
-_OF_TLS = {
+_TLS_OPTIONS = {
     *_TLS_FILES,
     *("ssl_ca_data", "ssl_password", "ssl_cert_reqs", "ssl_check_hostname", "ssl_ciphers"),
     *("ssl_min_version", "ssl_include_verify_flags", "ssl_exclude_verify_flags"),
 }
 _OPTIONS = {
-    "unix": _OF_ANY_URL | {"path"},
-    "redis": _OF_ANY_URL | _OF_TCP,
-    "rediss": _OF_ANY_URL | _OF_TCP | _OF_TLS,
+    "unix": _COMMON_OPTIONS | {"path"},
+    "redis": _COMMON_OPTIONS | _TCP_OPTIONS,
+    "rediss": _COMMON_OPTIONS | _TCP_OPTIONS | _TLS_OPTIONS,
 }
 _IGNORED = re.compile(
     # These would change the answers, or the errors, that the service counts on.
@@ -46,16 +46,16 @@ class RedisUrlError(ValueError):
 class Sentinels(NamedTuple):
     addresses: list[tuple[str, int]]
     name: str
-    """What they call the primary."""
+    """The Sentinels' name for the primary."""
     username: str | None
     password: str | None
 
 
 def split_sentinels(url: str) -> tuple[Sentinels | None, str]:
-    """Those of a `+sentinel` URL, and the plain URL that is left for the primary."""
+    """Splits a `+sentinel` URL into its Sentinels, and a plain URL for the primary."""
     parts = urlsplit(url.strip())
-    scheme, through, _ = parts.scheme.partition("+sentinel")
-    if not through:
+    scheme, uses_sentinel, _ = parts.scheme.partition("+sentinel")
+    if not uses_sentinel:
         return None, url
     login, listed = login_and_hosts(parts)
     name, _, database = parts.path.strip("/").partition("/")
@@ -63,16 +63,16 @@ def split_sentinels(url: str) -> tuple[Sentinels | None, str]:
     addresses = [(host.hostname, host.port or _SENTINEL_PORT) for host in hosts if host.hostname]
     if not (name and addresses):
         raise RedisUrlError(f"it should be like {scheme}+sentinel://HOST:PORT,HOST:PORT/NAME")
-    options = dict(parse_qsl(parts.query.replace("+", "%2B")))  # A password's + is no space.
+    options = dict(parse_qsl(parts.query.replace("+", "%2B")))  # Keeps a password's +.
     for stray in options.keys() & {"host", "port"}:
-        raise RedisUrlError(f"`{stray}` is the Sentinels' to tell")
-    own = options.pop("sentinel_username", None), options.pop("sentinel_password", None)
+        raise RedisUrlError(f"`{stray}` cannot be set, because the Sentinels choose it")
+    credentials = options.pop("sentinel_username", None), options.pop("sentinel_password", None)
     plain = f"{scheme}://{login}primary/{database}?{urlencode(options)}"
-    return Sentinels(addresses, unquote(name), *own), plain
+    return Sentinels(addresses, unquote(name), *credentials), plain
 
 
 def for_driver(url: str) -> str:
-    """The URL as redis-py needs it. That would hand an unknown option to a constructor."""
+    """Checks and cleans the URL. redis-py would pass an unknown option on to a constructor."""
     parts = urlsplit(url.strip())
     scheme = _SCHEMES.get(parts.scheme, parts.scheme)
     options = {
@@ -82,7 +82,7 @@ def for_driver(url: str) -> str:
     if scheme == "redis" and any(asks_for_tls):
         scheme = "rediss"
     for name in options:
-        if name in _OF_TLS and scheme != "rediss":
+        if name in _TLS_OPTIONS and scheme != "rediss":
             raise RedisUrlError(f"`{name}` is for TLS, so the URL should start with rediss://")
         if name not in _OPTIONS[scheme]:
             known = ", ".join(sorted(_OPTIONS[scheme]))
@@ -99,7 +99,7 @@ def for_driver(url: str) -> str:
 
 
 def _check_values(options: dict[str, str]) -> None:
-    """Those that redis-py takes unread, only to fail on each call."""
+    """Checks the options that redis-py accepts unchecked, and then fails on at every call."""
     if options.get("ssl_cert_reqs") not in (None, "required", "optional", "none"):
         raise RedisUrlError("`ssl_cert_reqs` should be required, optional or none")
     if not re.fullmatch("[0-9]{1,5}", port := options.get("port", "0")) or int(port) > 65535:

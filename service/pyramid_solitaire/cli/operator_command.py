@@ -1,4 +1,4 @@
-"""What the operator's commands share: reaching the database, and answering in words or JSON."""
+"""What the operator's commands share: connecting to the database, and printing text or JSON."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import click
 
 from pyramid_solitaire.cli.options import STORES, Command, with_settings
-from pyramid_solitaire.cli.stores import Stores, database
+from pyramid_solitaire.cli.stores import Stores, checked_postgres
 from pyramid_solitaire.settings import Settings
 
 if TYPE_CHECKING:
@@ -17,50 +17,50 @@ if TYPE_CHECKING:
     from pyramid_solitaire.moderation.operator import Operator
 
 
-class Answer(NamedTuple):
+class Output(NamedTuple):
     data: object
     """For `--json`."""
     lines: Iterable[str]
 
 
-Work: TypeAlias = Callable[..., Awaitable[Answer]]
+Work: TypeAlias = Callable[..., Awaitable[Output]]
 
 
-def operating(work: Work) -> Command:
+def operator_command(work: Work) -> Command:
     """Makes a command of a coroutine that takes an `Operator`, and its own arguments by name."""
 
     @wraps(work)
     def command(settings: Settings, as_json: bool, **arguments: Any) -> None:
         import msgspec
 
-        answer = _operate(settings, work, arguments)
+        output = _run(settings, work, arguments)
         if as_json:
-            click.echo(msgspec.json.format(msgspec.json.encode(answer.data)).decode())
+            click.echo(msgspec.json.format(msgspec.json.encode(output.data)).decode())
         else:
-            for line in answer.lines:
+            for line in output.lines:
                 click.echo(line)
 
-    flag = click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")
+    flag = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
     return flag(with_settings(*STORES)(command))
 
 
-def acting(work: Callable[..., Awaitable[str]]) -> Command:
-    """The same, for one that makes a recorded change and answers what is then so."""
+def recorded_action(work: Callable[..., Awaitable[str]]) -> Command:
+    """An `operator_command` that makes a change which can be undone, and returns its outcome."""
 
     @wraps(work)
-    async def act(operator: "Operator", note: str | None, **arguments: Any) -> Answer:
+    async def act(operator: "Operator", note: str | None, **arguments: Any) -> Output:
         operator.note = note
         outcome, action = await work(operator, **arguments), operator.last_action
         assert action
         if action.number is None:
-            return Answer(action, [f"{outcome}. Nothing had to change."])
-        return Answer(action, [f"{outcome}.", f"To take this back: actions undo {action.number}"])
+            return Output(action, [f"{outcome}. Nothing had to change."])
+        return Output(action, [f"{outcome}.", f"To take this back: actions undo {action.number}"])
 
     note = click.option("--note", metavar="TEXT", help="Why, for the record.")
-    return note(operating(act))
+    return note(operator_command(act))
 
 
-def id_in(typed: str) -> str:
+def id_from_link(typed: str) -> str:
     """Takes an id, or a link that ends in one."""
     return typed.strip().partition("?")[0].rstrip("/").rpartition("/")[2]
 
@@ -73,28 +73,30 @@ def action_line(action: "Action") -> str:
     )
     command = f"{action.command} {action.undoes}" if action.undoes else action.command
     about = f"{action.subject} {action.subject_id}"
-    return row(action.number, action.at, command, about, changes, *filter(None, [action.note]))
+    return tab_separated(
+        action.number, action.at, command, about, changes, *filter(None, [action.note])
+    )
 
 
-def row(*cells: object) -> str:
-    """Split by tabs, which no name can hold."""
+def tab_separated(*cells: object) -> str:
+    """No name or title can contain a tab."""
     return "\t".join(
         f"{cell:%Y-%m-%d %H:%M}" if isinstance(cell, datetime) else str(cell) for cell in cells
     )
 
 
-def _operate(settings: Settings, work: Work, arguments: dict[str, Any]) -> Answer:
+def _run(settings: Settings, work: Work, arguments: dict[str, Any]) -> Output:
     from pyramid_solitaire import bootstrap
     from pyramid_solitaire.wire.errors import RefusalError
 
-    async def run(settings: Settings) -> Answer:
+    async def run(settings: Settings) -> Output:
         async with bootstrap.operator(settings) as operator:
             operator.redis_url = settings.redis_url or stores.embedded.redis.url
             return await work(operator, **arguments)
 
     stores = Stores(settings, redis=False)
     stores.require_data()
-    with stores.running() as running, database(running) as url:
+    with stores.running() as running, checked_postgres(running) as url:
         asyncio.run(_require_current_schema(url))
         try:
             return asyncio.run(run(running))
@@ -103,7 +105,7 @@ def _operate(settings: Settings, work: Work, arguments: dict[str, Any]) -> Answe
 
 
 async def _require_current_schema(database_url: str) -> None:
-    """Migrating unasked could pull the tables from under a service that is running."""
+    """Only `migrate`, `serve` and `restore` change the schema."""
     from alembic.script import ScriptDirectory
 
     from pyramid_solitaire.infra.postgres.backup import schema_revision

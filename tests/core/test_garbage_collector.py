@@ -5,7 +5,7 @@ import sys
 
 SCRIPT = """
 import gc, weakref
-from pyramid_solitaire.cli.garbage import Collector
+from pyramid_solitaire.cli.garbage_collector import GarbageCollector
 
 class Knot:
     def __init__(self):
@@ -13,7 +13,7 @@ class Knot:
 
 full = []
 gc.callbacks.append(lambda phase, info: info["generation"] == 2 and full.append(phase))
-collector, living = Collector(), [[] for _ in range(50_000)]
+collector, living = GarbageCollector(), [[] for _ in range(50_000)]
 collector.collect_if_grown()
 full.clear()
 for _ in range(10):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pyramid_solitaire.cli.operating import Answer, operating, row
+from pyramid_solitaire.cli.operator_command import Output, operator_command, tab_separated
 
 if TYPE_CHECKING:
     from pyramid_solitaire.moderation.operator import Operator
@@ -17,30 +17,30 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@operating
-async def status(operator: "Operator") -> Answer:
+@operator_command
+async def status(operator: "Operator") -> Output:
     """Show who is online, the open races, the stores and the deals in stock."""
     found = await operator.status()
-    return Answer(found, _status_lines(found))
+    return Output(found, _status_lines(found))
 
 
 @click.command()
-@operating
-async def suspects(operator: "Operator") -> Answer:
+@operator_command
+async def suspects(operator: "Operator") -> Output:
     """List people's top results that were played too quickly or too evenly for a person.
 
     It bans nobody. Watch a game at /replay/ID before you act.
     """
     found = await operator.suspects()
-    return Answer(found, _suspect_lines(found) if found else ["No top result looks scripted."])
+    return Output(found, _suspect_lines(found) if found else ["No top result looks scripted."])
 
 
-def result_of(game: "Suspect | PastGame") -> str:
+def describe_result(game: "Suspect | PastGame") -> str:
     moves = f"{game.moves} {'move' if game.moves == 1 else 'moves'}"
     return f"{game.cleared} of 28 cards, {moves}, {game.elapsed_ms / 1000:.1f} s"
 
 
-def evidence(timing: "Timing") -> str:
+def describe_timing(timing: "Timing") -> str:
     measured = f"a move every {timing.mean_gap_ms / 1000:.2f} s, give or take {timing.spread:.0%}"
     faults = " and ".join(fault.replace("_", " ") for fault in timing.faults)
     return f"{measured}: {faults}" if faults else measured
@@ -51,7 +51,9 @@ def _suspect_lines(found: list["Suspect"]) -> Iterator[str]:
         yield f"{name} ({player_id})"
         for game in games:
             place = f"#{game.rank} on {game.board}"
-            yield "  " + row(f"game {game.game_id}", result_of(game), evidence(game.timing), place)
+            yield "  " + tab_separated(
+                f"game {game.game_id}", describe_result(game), describe_timing(game.timing), place
+            )
 
 
 def _status_lines(now: "Status") -> Iterator[str]:
@@ -73,10 +75,10 @@ def _status_lines(now: "Status") -> Iterator[str]:
     if now.races:
         yield "\nOpen races, last changed first:"
     for race in now.races:
-        seen = "listed" if race.listed else "private"
-        about = race.status, f"passes={race.passes}", f"{race.seated} seated", seen
-        yield row(race.code, *about, *filter(None, [race.title]))
+        visibility = "listed" if race.listed else "private"
+        details = race.status, f"passes={race.passes}", f"{race.seated} seated", visibility
+        yield tab_separated(race.code, *details, *filter(None, [race.title]))
 
 
-def _counts(counts: dict[str, int], each: str) -> str:
-    return ", ".join(each.format(name=name, count=count) for name, count in counts.items())
+def _counts(counts: dict[str, int], template: str) -> str:
+    return ", ".join(template.format(name=name, count=count) for name, count in counts.items())

@@ -4,8 +4,7 @@ import socket
 
 import pytest
 
-from pyramid_solitaire.cli import serve
-from pyramid_solitaire.cli.stores import Stores
+from pyramid_solitaire.cli import banner
 from pyramid_solitaire.settings import Settings
 
 LAN = "http://172.20.1.5:8000"
@@ -20,10 +19,10 @@ def announced(monkeypatch, tmp_path, capsys):
             (tmp_path / "wslinfo").write_text(script)
             (tmp_path / "wslinfo").chmod(0o755)
         monkeypatch.setenv("PATH", str(tmp_path))
-        monkeypatch.setattr(serve, "lan_url", lambda _: lan)
+        monkeypatch.setattr(banner, "lan_url", lambda _: lan)
         settings = Settings(data_dir=tmp_path, **given)
         with socket.create_server(("127.0.0.1", 0)) as listener:
-            serve._announce(listener, settings, Stores(settings))
+            banner.print_banner(listener, settings, tmp_path)
             return capsys.readouterr().out.replace(f"port {listener.getsockname()[1]}", "port N")
 
     return announce

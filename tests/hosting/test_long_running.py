@@ -14,8 +14,8 @@ import pytest
 
 from pyramid_solitaire.cli.embedded.sockets import socket_folder
 from pyramid_solitaire.cli.embedded.stores import EmbeddedStores
+from pyramid_solitaire.cli.freeze_detector import CHECK_INTERVAL_S, FreezeDetector
 from pyramid_solitaire.cli.private_folders import make_private_folder
-from pyramid_solitaire.cli.watchdog import CHECK_S, Watchdog
 from tests.hosting.client import SEED, Guest, get, metric
 from tests.support.serve import Serve, is_alive, wait_until
 
@@ -97,7 +97,7 @@ def test_a_worker_is_left_alone_after_the_machine_was_suspended(service):
     serve, worker = psutil.Process(service.pid), worker_of(service)
     with ExitStack() as stack:
         stack.callback(worker.resume)
-        stack.callback(time.sleep, 2 * CHECK_S)  # At worst, `serve` is the first to wake.
+        stack.callback(time.sleep, 2 * CHECK_INTERVAL_S)  # At worst, `serve` is the first to wake.
         stack.callback(serve.resume)
         serve.suspend()
         worker.suspend()
@@ -128,11 +128,11 @@ def test_sleeping_counts_as_being_frozen_and_waiting_for_a_core_hardly_does():
             os.sched_setaffinity(child.pid, [min(os.sched_getaffinity(0))])
             pids.append(child.pid)
         os.setpriority(os.PRIO_PROCESS, pids[2], 19)
-        asleep, starved = Watchdog(pids[0]), Watchdog(pids[2])
-        for heard in (True, False, False, False):
-            time.sleep(CHECK_S)
+        asleep, starved = FreezeDetector(pids[0]), FreezeDetector(pids[2])
+        for heartbeat in (True, False, False, False):
+            time.sleep(CHECK_INTERVAL_S)
             wait_until(lambda: psutil.Process(pids[0]).status() == psutil.STATUS_SLEEPING)
-            asleep.check(heard=heard)
-            starved.check(heard=heard)
-    assert asleep.silent_s == pytest.approx(3 * CHECK_S)
-    assert 0 < starved.silent_s < asleep.silent_s / 2
+            asleep.check(heartbeat=heartbeat)
+            starved.check(heartbeat=heartbeat)
+    assert asleep.frozen_s == pytest.approx(3 * CHECK_INTERVAL_S)
+    assert 0 < starved.frozen_s < asleep.frozen_s / 2

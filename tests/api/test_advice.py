@@ -111,8 +111,7 @@ def test_a_full_solver_queue_answers_503_while_moves_go_on():
     with staged(solver_queue=1) as stage:
         guest, worker = stage.guest(), stage.workers[0]
         game, pool = guest.deal(seed="1"), worker.services.hints.pool
-        hint(guest, guest.deal(seed="1"))
-        (solver,) = map(psutil.Process, pool._executor._processes)
+        solver = psutil.Process(worker.run(pool.run(os.getpid)))
         assert solver.nice() == 19
 
         async def fill():
@@ -202,7 +201,7 @@ def test_a_hint_does_not_wait_for_the_search_for_a_new_deal(stage, guest, tmp_pa
     os.mkfifo(gate)  # Reading it is a job that lasts until the test closes the other end.
 
     async def search():
-        return [asyncio.create_task(worker.services.supply._pool.run(gate.read_text))]
+        return [asyncio.create_task(worker.services.dealing_pool.run(gate.read_text))]
 
     worker.run(search())
     with gate.open("w"):
@@ -212,8 +211,6 @@ def test_a_hint_does_not_wait_for_the_search_for_a_new_deal(stage, guest, tmp_pa
 def test_a_solver_process_that_dies_is_replaced(stage, guest):
     game = guest.deal(seed="1")
     hint(guest, game)
-    pool = stage.workers[0].services.hints.pool
-    (solver,) = map(psutil.Process, pool._executor._processes)
-    solver.kill()
+    psutil.Process(guest.worker.run(guest.worker.services.hints.pool.run(os.getpid))).kill()
     hint(guest, game, "unavailable")
     assert hint(guest, game)["verdict"] == "winnable"

@@ -2,7 +2,6 @@
 
 import pytest
 
-from pyramid_solitaire.leaderboards import rank_cache
 from pyramid_solitaire.leaderboards.board import board_id
 from tests.support.serve import wait_until
 from tests.support.stage import staged
@@ -12,6 +11,11 @@ COUNTERS = {
     "redis": {"ranks_cached_from": 0},
     "redis down": {"ranks_cached_from": 0, "redis_url": "unix:///nonexistent/redis.sock"},
 }
+CHANGED_PLAYERS = """
+    INSERT INTO players (id, name, bot, created_at, sweep_at, boards_xid)
+    SELECT 'filler' || n, 'Filler', false, now(), 'infinity', pg_current_xact_id()::text::bigint
+    FROM generate_series(1, $1) AS n
+"""
 
 
 def attempt(guest, draws):
@@ -48,10 +52,9 @@ def test_a_board_that_was_read_lately_is_kept_up_while_nobody_reads_it():
     with staged(ranks_cached_from=0) as stage:
         [first] = field(stage, [1])
         warm(stage, first)
-        newcomers = field(stage, [2, 3])
-        for guest in newcomers:
-            entry = f"[i{guest.id}", f"(i{guest.id}~"
-            wait_until(lambda entry=entry: cached(stage, "ZLEXCOUNT", *entry))
+        size = cached(stage, "ZCARD")
+        field(stage, [2])
+        wait_until(lambda: cached(stage, "ZCARD") > size)
 
 
 @pytest.mark.parametrize("counter", COUNTERS)
@@ -89,7 +92,7 @@ def test_a_new_leader_between_pages_repeats_and_skips_nobody(counter):
         assert (second["total"], second["next"], second["my_entry"]["rank"]) == (5, None, 2)
 
 
-def test_cached_ranks_are_really_used_and_catch_up_from_an_old_snapshot(monkeypatch):
+def test_cached_ranks_are_really_used_and_catch_up_from_an_old_snapshot():
     with staged(ranks_cached_from=2) as stage:
         first, second = field(stage, [1, 2])
         warm(stage, first)
@@ -102,12 +105,12 @@ def test_cached_ranks_are_really_used_and_catch_up_from_an_old_snapshot(monkeypa
         attempt(last, 3)
         first.delete("/me")
         second.patch("/me", bot=True)
-        for _ in range(2):
+        # After thousands of changes, the snapshot is too old to be worth catching up.
+        for changed_players in (0, 6000):
+            stage.sql(CHANGED_PLAYERS, changed_players)
             cached(stage, "RESTORE", 0, old, "REPLACE")
             assert (page(last, limit=1)["my_entry"]["rank"], page(last)["total"]) == (2, 2)
             assert page(last, players="all", limit=1)["my_entry"]["rank"] == 3
-            # The second time, the snapshot is too old to be worth catching up.
-            monkeypatch.setattr(rank_cache, "_MAX_CHANGES", 4)
         stage.empty_redis()
         assert page(last)["total"] == 2
         warm(stage, last)

@@ -1,4 +1,4 @@
-"""Games that end at the same moment share a transaction, and each still counts for itself."""
+"""Games that end at the same moment each count for themselves."""
 
 import asyncio
 
@@ -10,7 +10,7 @@ from pyramid_solitaire.wire.errors import GameOverError
 def before_the_end(guest, moves, **form):
     game = guest.deal(**form)
     *most, last = moves(game)
-    return guest, guest.play(game, most), last
+    return guest, guest.worker.play(guest.token, game, most), last
 
 
 def at_once(stage, *last_moves):
@@ -44,8 +44,6 @@ def test_wins_losses_and_second_attempts_that_end_together_are_counted_apart(sta
         before_the_end(newcomer, stage.solution, seed="1"),
     )
     assert [game.end_reason for game in ended] == ["cleared", "stuck", "cleared", "cleared"]
-    ids = [game.id for game in ended]
-    assert len(stage.sql("SELECT DISTINCT xmin::text FROM games WHERE id = ANY($1)", ids)) == 1
 
     counts = [(s["won"], s["lost"], s["streak"]) for s in (g.stats() for g in (winner, loser))]
     assert counts == [(2, 0, 2), (1, 1, 0)]

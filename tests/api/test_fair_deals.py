@@ -118,12 +118,12 @@ def test_an_analysis_is_its_players_once_the_game_ends_and_anyones_once_it_is_re
     own.get("/games/nothing/analysis", "not_found")
 
 
-def test_an_analysis_counts_the_moves_that_stand_and_is_worked_out_once(stage, guest, monkeypatch):
+def test_an_analysis_counts_the_moves_that_stand_and_is_worked_out_once(guest):
     game = guest.play(guest.deal(seed=1), ["draw", "undo", *solution("1")])
     path = f"/games/{game['id']}/analysis"
     analysis, log = guest.get(path), guest.get(f"/games/{game['id']}/replay")["log"]
     assert analysis["outcome"] == "won"
     assert analysis["decisions"]
     assert all(log[one["index"]]["move"] == one["move"] for one in analysis["decisions"])
-    monkeypatch.setattr(stage.workers[0].services.solver_pool, "_capacity", 0)
+    guest.worker.run(guest.worker.services.solver_pool.close())
     assert guest.get(path) == analysis

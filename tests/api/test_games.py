@@ -4,7 +4,7 @@ from hashlib import sha256
 
 import pytest
 
-from pyramid_solitaire.games.play import moves as judging
+from pyramid_solitaire.games.play import moves as move_checks
 from pyramid_solitaire.rules import shuffle
 from tests.support.serve import wait_until
 from tests.support.stage import staged
@@ -76,10 +76,10 @@ def test_the_stock_refills_in_the_background():
     with staged(deal_stock=2) as stage:
         stage.sql("DELETE FROM deal_stock WHERE passes = 'unlimited'")
         stage.guest().deal()
-        shelves = (
+        filled = (
             "SELECT FROM deal_stock WHERE NOT reserved GROUP BY passes, secret HAVING count(*) >= 2"
         )
-        wait_until(lambda: len(stage.sql(shelves)) == 6)
+        wait_until(lambda: len(stage.sql(filled)) == 6)
 
 
 def test_a_game_is_its_owners_alone(stage, guest):
@@ -228,7 +228,7 @@ def test_a_hint_with_no_move_uses_up_the_first_attempt_for_good(stage, guest, re
 
 
 def test_a_full_log_takes_no_more_moves_but_can_be_resigned(guest, monkeypatch):
-    monkeypatch.setattr(judging, "MAX_LOG_ENTRIES", 4)
+    monkeypatch.setattr(move_checks, "MAX_LOG_ENTRIES", 4)
     game = guest.play(guest.deal(seed="1"), ["draw", "undo"] * 2)
     guest.move(game, "draw", "limit_reached")
     assert guest.resign(game)["status"] == "lost"

@@ -129,6 +129,6 @@ def test_fair_deals_are_new_each_time(stage):
     assert stage.nobody.get("/fair-deals", "invalid_request", limit=11)["field"] == "limit"
 
 
-def test_a_shelf_that_is_under_half_full_gives_only_one_fair_deal():
+def test_a_stock_that_is_under_half_full_gives_only_one_fair_deal():
     with staged(deal_stock=1000) as stage:
         assert len(stage.nobody.get("/fair-deals", limit=10)["items"]) == 1

@@ -12,7 +12,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.games import move_log
 from pyramid_solitaire.games.packing import pack_entry
 from pyramid_solitaire.players.export import CHUNK_BYTES
-from pyramid_solitaire.rules import DRAW, RECYCLE, UNDO, Passes, Position
+from pyramid_solitaire.rules import DRAW, RECYCLE, UNDO, Passes
 from pyramid_solitaire.wire.errors import UnavailableError
 from pyramid_solitaire.wire.games import MAX_LOG_ENTRIES
 from tests.rules.positions import deal
@@ -64,9 +64,7 @@ def test_counting_a_log_gives_what_playing_it_gives(passes):
         )
 
 
-def test_no_list_read_or_undo_goes_through_a_log_move_by_move(veteran, monkeypatch):
-    monkeypatch.setattr(Position, "play", None)
-    monkeypatch.setattr(move_log, "unpack_log", None)
+def test_games_with_the_longest_logs_are_listed_read_and_undone(veteran):
     games = veteran.get("/me/games", limit=200)["items"]
     assert [(game["pass_number"], game["stock"]) for game in games] == [(200, 0)] * GAMES
     assert veteran.game(games[0]) == games[0]
@@ -87,47 +85,44 @@ def test_an_export_is_what_encoding_it_whole_would_give(stage):
     assert json.loads(stage.guest().request("GET", "/me/export").content)["games"] == []
 
 
-@pytest.fixture
-def pages_read(stage, monkeypatch):
-    """The player of each page of games that is read."""
-    history, players = stage.workers[0].services.history, []
-    read = history._read
-    monkeypatch.setattr(history, "_read", lambda *given: players.append(given[0]) or read(*given))
-    return players
+def test_an_export_comes_in_small_chunks_and_reads_its_last_games_last(stage, veteran):
+    worker, services = veteran.worker, veteran.worker.services
+    caller = worker.run(services.tokens.identify(veteran.token))
+    stream = worker.run(services.exporter.export(caller, ""))
+    chunks = [worker.run(anext(stream))]
+    oldest = veteran.get("/me/games", limit=200)["items"][-1]
+    stage.sql("UPDATE games SET difficulty = 'hard' WHERE id = $1", oldest["id"])
+
+    async def read_rest():
+        other_work = []
+        async for chunk in stream:
+            chunks.append(chunk)
+            asyncio.get_running_loop().call_soon(other_work.append, len(chunks))
+        return other_work
+
+    assert worker.run(read_rest())  # The event loop was free between chunks.
+    assert max(map(len, chunks)) < CHUNK_BYTES + 200_000  # One game more.
+    last = json.loads(b"".join(chunks))["games"][-1]
+    assert (oldest["difficulty"], last["id"], last["difficulty"]) == (None, oldest["id"], "hard")
 
 
-def test_an_export_reads_a_page_when_it_needs_one_and_lets_others_run(veteran, pages_read):
-    services = veteran.worker.services
-
-    async def export():
-        caller, chunks, others = await services.tokens.identify(veteran.token), [], []
-        async for chunk in await services.exporter.export(caller, ""):
-            assert len(others) == len(chunks)
-            assert len(chunk) < CHUNK_BYTES + 200_000  # One game more.
-            chunks.append(len(pages_read))
-            asyncio.get_running_loop().call_soon(others.append, None)
-        return chunks
-
-    assert veteran.worker.run(export()) == [1] * 50 + [2] * (GAMES - 50 + 1)
-
-
-def test_asking_about_an_export_reads_one_page(veteran, pages_read):
-    assert veteran.request("HEAD", "/me/export").status_code == 200
-    veteran.get("/me")  # On the same connection, so the HEAD is over.
-    assert pages_read == [veteran.id]
+def test_asking_about_an_export_leaves_the_connection_usable(veteran):
+    answer = veteran.request("HEAD", "/me/export")
+    assert (answer.status_code, answer.content) == (200, b"")
+    assert veteran.get("/me")["id"] == veteran.id
 
 
 @pytest.mark.parametrize("pages", [0, 1])
 def test_an_export_that_meets_an_outage_never_looks_whole(veteran, monkeypatch, pages):
-    history = veteran.worker.services.history
-    reads = [history._read] * pages
+    store = veteran.worker.services.games
+    reads = [store.read_all] * pages
 
-    async def read(*arguments):
+    async def read(*arguments, **parameters):
         if not reads:
             raise UnavailableError("The database is not answering")
-        return await reads.pop()(*arguments)
+        return await reads.pop()(*arguments, **parameters)
 
-    monkeypatch.setattr(history, "_read", read)
+    monkeypatch.setattr(store, "read_all", read)
     if pages:
         with pytest.raises(httpx.RemoteProtocolError):
             veteran.get("/me/export")

@@ -1,10 +1,12 @@
+from random import Random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pyramid_solitaire.players.names.rules import NameRules
 from pyramid_solitaire.players.names.word_list import WordList, read_word_list
-from pyramid_solitaire.players.registration import _ANIMALS, _MOODS
+from pyramid_solitaire.players.registration import friendly_name
 from pyramid_solitaire.wire.errors import InvalidRequestError
 from tests.hosting.client import operate
 from tests.support.stage import staged
@@ -98,7 +100,10 @@ def test_a_name_needs_a_character_that_draws_everywhere(name):
 
 
 def test_every_made_up_name_would_be_allowed():
-    assert [a + b for a in _MOODS for b in _ANIMALS if fault_in(f"{a} {b}")] == []
+    random = Random(1)
+    names = {friendly_name(random) for _ in range(10_000)}
+    assert len(names) > 500
+    assert [name for name in names if fault_in(name)] == []
 
 
 @given(st.text(max_size=27), st.sampled_from(["", " ", ".", "_", "\u200d"]))

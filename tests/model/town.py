@@ -4,7 +4,9 @@ from collections import Counter
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from random import Random
+from unittest.mock import patch
 
+from pyramid_solitaire.games.daily.dailies import Dailies
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from tests.model.ledger import BOT_WIN_S, DAY, HOUR, MILLISECOND, Game, Ledger, Player
 from tests.support.guest import Guest
@@ -31,9 +33,17 @@ class StillClock:
 @contextmanager
 def two_workers(**settings):
     """The second takes the ranks of even the smallest board from Redis."""
-    with staged(StillClock(START), **settings) as stage:
-        # Two workers that both deal the first dailies would take from the stock in any order.
-        wait_until(lambda: len(stage.sql("SELECT FROM dailies")) == len(Passes))
+    deal_today = Dailies.deal_today
+
+    # This job runs by real time, and so would take from the stock at a different step in each run.
+    async def on_the_first_day(dailies):
+        if dailies.clock().date() == START.date():
+            await deal_today(dailies)
+
+    with (
+        patch.object(Dailies, "deal_today", on_the_first_day),
+        staged(StillClock(START), **settings) as stage,
+    ):
         stage.add_worker(ranks_cached_from=0)
         yield stage
 

@@ -55,7 +55,8 @@ class Guest:
     def win(self, game, seconds=0):
         """Plays a game that has had no move yet. The last move comes `seconds` later."""
         *moves, last = self.stage.solution(game)
-        game = self.play(game, moves)
+        in_process = hasattr(self.worker, "play")
+        game = self.worker.play(self.token, game, moves) if in_process else self.play(game, moves)
         if seconds:
             self.stage.wait(seconds)
         game = self.move(game, last)

@@ -1,9 +1,11 @@
 """Real workers on real stores, run inside the test's process so that it can set their clock."""
 
 import asyncio
+import multiprocessing
 import socket
 import threading
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
@@ -16,6 +18,7 @@ import uvicorn
 from pyramid_solitaire import bootstrap, solver
 from pyramid_solitaire.api.app import build_app
 from pyramid_solitaire.api.catalogue import CATALOGUE
+from pyramid_solitaire.games.deals import solver_pool
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from pyramid_solitaire.settings import Settings
 from tests.support.chance import in_background, random_for_this_test
@@ -32,6 +35,14 @@ _CONNECTIONS = 5
 
 WHOLE_POOL = {"database_connections": Settings.model_fields["database_connections"].default}
 """For a stage on which many requests wait at once."""
+
+
+# The service spawns each solver process afresh, and its imports cost more than most tests do.
+_FORK_SERVER = multiprocessing.get_context("forkserver")
+_FORK_SERVER.set_forkserver_preload(["pytest", solver_pool.__name__, "pyramid_solitaire.bootstrap"])
+solver_pool.ProcessPoolExecutor = lambda processes, _, **options: ProcessPoolExecutor(
+    processes, _FORK_SERVER, **options
+)
 
 
 class SetClock:
@@ -148,6 +159,17 @@ class Worker(Remote):
             return await work
 
         return self._thread.run(as_background_job())
+
+    def play(self, token, game, moves):
+        """Makes moves without HTTP, which costs several times as much as a move does."""
+
+        async def play():
+            caller, referee = await self.services.tokens.identify(token), self.services.referee
+            for version, move in enumerate(moves, game["version"]):
+                await referee.move(caller.id, game["id"], move, version)
+
+        self.run(play())
+        return game | {"version": game["version"] + len(moves)}
 
     def __enter__(self):
         async def serve():

@@ -1,4 +1,4 @@
-"""Games in play, in this worker's memory and in Redis. Either copy may be behind Postgres."""
+"""Caches open games in this worker's memory and in Redis. Either copy may be behind Postgres."""
 
 import asyncio
 from collections.abc import Callable
@@ -12,12 +12,12 @@ from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
 from pyramid_solitaire.infra.redis.cache import Cache, Script
 from pyramid_solitaire.infra.redis.feed import Feed, GameChanged
 
-_GENERATION = 10_000
+_GENERATION_SIZE = 10_000
 _TTL_S = 15 * 60
-_OVERTAKEN_PAUSE_S = 0.3
+_BUSY_PAUSE_S = 0.3
 
 # KEYS: sessions. ARGV: lifetime, then each session's value: a stamp of six digits, and the game.
-_RAISE = Script("""
+_SET_IF_NEWER = Script("""
 for index, key in ipairs(KEYS) do
   local value = ARGV[index + 1]
   if tonumber(value:sub(1, 6)) > (tonumber(redis.call('GETRANGE', key, 0, 5)) or -1) then
@@ -37,11 +37,11 @@ class Sessions:
         self._unshared = CoalescingQueue[str, Game]()
         self._changes = 0
         self._feed = feed
-        # Two generations bound the memory with one dict write a move. An LRU costs ten times that.
+        # Two generations of dicts bound the memory at one write a move, a tenth of an LRU's cost.
         self._recent: dict[str, Game] = {}
         self._older: dict[str, Game] = {}
         self.listeners: list[Callable[[Game], None]] = []
-        """Each is shown every committed state that passes through this worker."""
+        """Called with every committed state of a game that this worker sees."""
 
     def cached(self, game_id: str) -> Game | None:
         return self._recent.get(game_id) or self._older.get(game_id)
@@ -51,38 +51,40 @@ class Sessions:
         return self._decode(value[6:]) if value else None
 
     async def share(self) -> None:
-        """Waits for changes, then gives Redis each changed game's newest state in one call."""
+        """Waits for changes, then writes each changed game's newest state to Redis in one call."""
         games = await self._unshared.take_all()
         changes, self._changes = self._changes, 0
         values = [b"%06d%b" % (game.stamp, _encode(game)) for game in games.values()]
-        await self._cache.run(_RAISE, [self._prefix + key for key in games], [_TTL_S, *values])
-        if changes > 2 * len(games):  # Games that move this fast outrun their sessions anyway.
-            await asyncio.sleep(_OVERTAKEN_PAUSE_S)
+        await self._cache.run(
+            _SET_IF_NEWER, [self._prefix + key for key in games], [_TTL_S, *values]
+        )
+        if changes > 2 * len(games):  # Such fast games make their copy in Redis stale at once.
+            await asyncio.sleep(_BUSY_PAUSE_S)
 
     async def evict_idle(self) -> None:
-        """Lets go of idle games, among them those that have ended on another worker."""
+        """Evicts games unused since the last call, such as those that ended on another worker."""
         self._recent, self._older = {}, self._recent
 
     def remember(self, game: Game) -> None:
-        """Takes a committed state. An ended game takes no more moves, so it is let go."""
+        """Caches a committed state, or evicts the game if it has ended."""
         if game.end_reason:
             self._recent.pop(game.id, None)
             self._older.pop(game.id, None)
         else:
             self._recent[game.id] = game
-            if len(self._recent) > _GENERATION:
+            if len(self._recent) > _GENERATION_SIZE:
                 self._recent, self._older = {}, self._recent
         for listener in self.listeners:
             listener(game)
 
     def announce(self, game: Game) -> None:
-        """Takes a state that this worker has just committed."""
+        """Caches and publishes a state that this worker has just committed."""
         self.remember(game)
         self._unshared.put(game.id, game)
         self._changes += 1
-        # In this worker, only the watchers of a race have not heard of it by now.
-        tell = self._feed.publish if game.race_code else self._feed.tell_others
-        tell(
+        # The listeners have told this worker's watchers of the game, but not those of its race.
+        publish = self._feed.publish if game.race_code else self._feed.tell_others
+        publish(
             GameChanged(
                 game.id,
                 game.stamp,

@@ -1,4 +1,4 @@
-"""Events in Postgres. A player's are numbered from 1, and commit in that order."""
+"""Each player's event feed. A player's events are numbered from 1, and commit in that order."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -21,7 +21,7 @@ from pyramid_solitaire.rules import MalformedError
 from pyramid_solitaire.wire.errors import InvalidRequestError
 from pyramid_solitaire.wire.events import event_id, parse_event_id
 
-_KEPT = timedelta(days=7)
+_RETENTION = timedelta(days=7)
 
 # The counts are locked in id order, and after every other lock of the transaction.
 _WRITE = text("""
@@ -50,7 +50,7 @@ _READ = text("""
         WITH ORDINALITY AS asked (id, after, place)
     CROSS JOIN LATERAL (
         SELECT number, type, at, race_code, by_id, club_id FROM events
-        WHERE player_id = asked.id AND number > asked.after ORDER BY number LIMIT :most
+        WHERE player_id = asked.id AND number > asked.after ORDER BY number LIMIT :limit
     ) AS event
     LEFT JOIN LATERAL (SELECT name, bot FROM players WHERE id = by_id LIMIT 1) AS actor ON true
     ORDER BY asked.place, event.number
@@ -65,7 +65,7 @@ _ERASE = delete(events).where(among(events.c.player_id, "ids"))
 
 
 class NewEvent(NamedTuple):
-    """An event for each of some players."""
+    """An event to add to the feed of each of `player_ids`."""
 
     type: str
     race_code: str | None
@@ -95,19 +95,19 @@ class EventLog:
         self._clock = clock
 
     async def write(
-        self, tx: Transaction, news: Sequence[NewEvent], at: datetime
+        self, tx: Transaction, new_events: Sequence[NewEvent], at: datetime
     ) -> Mapping[str, int]:
-        """At most once in a transaction, and last. Answers each player's newest number."""
+        """Call once a transaction, as its last write. Returns each player's newest event number."""
         rows = [
             {
-                "player_id": one,
+                "player_id": player_id,
                 "type": each.type,
                 "race_code": each.race_code,
                 "by_id": each.by_id,
                 "club_id": each.club_id,
             }
-            for each in news
-            for one in each.player_ids
+            for each in new_events
+            for player_id in each.player_ids
         ]
         if not rows:
             return {}
@@ -116,20 +116,22 @@ class EventLog:
         tx.after_commit(partial(self._announce, list(newest)))
         return newest
 
-    async def read(self, places: Sequence[tuple[str, int]], most: int) -> list[list[wire.Event]]:
-        """For each player and number, the events that follow it."""
-        ids, afters = zip(*places, strict=True)
+    async def read(
+        self, positions: Sequence[tuple[str, int]], limit: int
+    ) -> list[list[wire.Event]]:
+        """For each pair of a player and an event number, returns the events after that number."""
+        ids, afters = zip(*positions, strict=True)
         found: dict[int, list[wire.Event]] = defaultdict(list)
-        rows: Sequence[Row] = await self._database.rows(_READ, ids=ids, afters=afters, most=most)
+        rows: Sequence[Row] = await self._database.rows(_READ, ids=ids, afters=afters, limit=limit)
         for place, *fields in rows:
             found[place - 1].append(event_from(*fields))
-        return [found[index] for index in range(len(places))]
+        return [found[index] for index in range(len(positions))]
 
     async def count(self, player_id: str, queries: Queries | None = None) -> int:
         return await (queries or self._database).value(_COUNT, player_id=player_id) or 0
 
     async def number_of(self, player_id: str, after: str, field: str = "after") -> int:
-        """Refuses an id from the future, such as one from before a backup was restored."""
+        """Refuses an id that has not been issued, such as one from before a backup was restored."""
         if int(after) > await self.count(player_id):
             raise InvalidRequestError(
                 "you have had no event with this id; 0 means the start", field
@@ -137,15 +139,15 @@ class EventLog:
         return int(after)
 
     async def page(self, player_id: str, query: wire.EventQuery) -> wire.EventPage:
-        """A cursor is an event's id too, and goes before `after`."""
+        """A cursor is an event id too, and takes precedence over `after`."""
         field = "cursor" if query.cursor else "after"
         try:
-            place = await self.number_of(
+            number = await self.number_of(
                 player_id, parse_event_id(getattr(query, field) or 0), field
             )
         except MalformedError as error:
             raise InvalidRequestError(str(error), field) from None
-        [found] = await self.read([(player_id, place)], query.limit + 1)
+        [found] = await self.read([(player_id, number)], query.limit + 1)
         shown = found[: query.limit]
         return wire.EventPage(shown, shown[-1].id if len(found) > query.limit else None)
 
@@ -157,7 +159,9 @@ class EventLog:
         return {"events": Paged(read)}
 
     async def sweep(self) -> None:
-        while (await self._database.execute(_SWEEP, {"before": self._clock() - _KEPT})).rowcount:
+        while (
+            await self._database.execute(_SWEEP, {"before": self._clock() - _RETENTION})
+        ).rowcount:
             pass
 
     async def erase(self, tx: Transaction, player: LockedPlayer) -> None:

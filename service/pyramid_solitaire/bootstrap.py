@@ -47,7 +47,7 @@ from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.games.store import HAS_A_GAME, GameStore
 from pyramid_solitaire.games.writer import MoveWriter
 from pyramid_solitaire.infra.background import Background
-from pyramid_solitaire.infra.clock import Clock, ServiceClock, host_timer, timer_from
+from pyramid_solitaire.infra.clock import Clock, ServiceClock, host_timer
 from pyramid_solitaire.infra.clock.setter import ClockSetter
 from pyramid_solitaire.infra.clock.sync import SYNC_INTERVAL_S, ClockSync
 from pyramid_solitaire.infra.deadlines import Deadline
@@ -371,7 +371,7 @@ async def open_services(
         )
         read_cache_key = partial(database.value, select(schema.installation.c.cache_key))
         cache_key = await _wait_for_postgres(read_cache_key)
-        time = ServiceClock(timer or (timer_from(clock) if clock else host_timer()))
+        time = ServiceClock(timer or host_timer())
         clock_sync = ClockSync(database.urgent, time, clock)
         await _wait_for_postgres(clock_sync.start)
         cache = Cache(settings.redis_url, cache_key)

@@ -9,7 +9,7 @@ SECOND, MINUTE = timedelta(seconds=1), timedelta(minutes=1)
 HOUR, DAY, YEAR = timedelta(hours=1), timedelta(days=1), timedelta(days=365)
 
 
-def keep_time(stage):
+def sync_clocks(stage):
     """What each worker does by itself within a second."""
     for worker in stage.workers:
         worker.run(worker.services.clock_sync.sync())
@@ -20,28 +20,28 @@ def keep_time(stage):
 
 def step(stage, span):
     stage.clock.step(span)
-    keep_time(stage)
+    sync_clocks(stage)
 
 
 def pass_time(stage, span):
     stage.clock.jump(span)
-    keep_time(stage)
+    sync_clocks(stage)
 
 
 def wall_ahead(stage, worker=0):
-    """Of the service's time, in whole seconds."""
+    """Wall time minus service time, in whole seconds."""
     return SECOND * round((stage.clock() - stage.workers[worker].services.clock()) / SECOND)
 
 
 def end_pause(stage):
     stage.clock.jump(PAUSE)
     workers = range(len(stage.workers))
-    wait_until(lambda: keep_time(stage) or not any(wall_ahead(stage, one) for one in workers))
+    wait_until(lambda: sync_clocks(stage) or not any(wall_ahead(stage, one) for one in workers))
     stage.wait()
 
 
-def step_for_good(stage, span):
-    """Answers the time that passed before the service followed."""
+def step_until_followed(stage, span):
+    """Returns the time that passed before the service followed."""
     step(stage, span)
     pass_time(stage, FOLLOW_AFTER_IN_PLAY)
     pass_time(stage, NOTICE)

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.clocks.steps import DAY, HOUR, SECOND, YEAR, keep_time, step_for_good, wall_ahead
+from tests.clocks.steps import DAY, HOUR, SECOND, YEAR, step_until_followed, sync_clocks, wall_ahead
 from tests.support.stage import SetClock, staged
 
 
@@ -46,7 +46,7 @@ def test_a_worker_whose_machine_stood_still_catches_up_and_holds_nobody_back(sta
         paused.lost += span
         clock.jump(span)
         for _ in range(3):
-            keep_time(stage)
+            sync_clocks(stage)
         assert all(abs(clock() - one.services.clock()) < SECOND / 50 for one in stage.workers)
 
 
@@ -54,7 +54,7 @@ def test_a_service_that_starts_with_its_clock_back_goes_on_from_where_it_stopped
     guest = stage.guest()
     game = guest.deal(kind="ranked")
     stage.wait(20)
-    keep_time(stage)
+    sync_clocks(stage)
     won = guest.on(restart(stage, -YEAR)).win(game)
     assert 20_000 <= won["elapsed_ms"] < 22_000
 
@@ -63,7 +63,7 @@ def test_one_that_starts_a_year_ahead_sweeps_no_guest_before_it_is_put_right(sta
     guest = stage.guest()
     worker = restart(stage, YEAR)
     worker.run(worker.services.eraser.sweep())
-    step_for_good(stage, -YEAR)
+    step_until_followed(stage, -YEAR)
     guest.on(worker).get("/me")
 
 
@@ -78,7 +78,7 @@ def test_a_daily_revealed_early_is_replaced_if_nobody_began_it_and_otherwise_clo
     stage.wait()
     shown = late.get("/daily/1", date=unplayed["date"])["seed"]
     assert shown
-    step_for_good(stage, -DAY)
+    step_until_followed(stage, -DAY)
 
     replaced = late.get("/daily/1")
     assert replaced == unplayed | {"seed_hash": replaced["seed_hash"]} != unplayed

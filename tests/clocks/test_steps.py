@@ -20,16 +20,16 @@ from tests.clocks.steps import (
     SECOND,
     YEAR,
     end_pause,
-    keep_time,
     pass_time,
     step,
-    step_for_good,
+    step_until_followed,
+    sync_clocks,
     time_left,
     wall_ahead,
 )
 from tests.support.guest import running_race
 from tests.support.serve import wait_until
-from tests.support.stage import SetClock, staged
+from tests.support.stage import staged
 
 STEPS = [-SECOND / 4, -30 * SECOND, -YEAR, SECOND / 4, DAY]
 LASTING = [-HOUR, YEAR]
@@ -50,8 +50,8 @@ def stage(shared):
     shared.wait(hours=2)
 
 
-def about(span):
-    """In milliseconds. The stage's clock creeps."""
+def about_ms(span):
+    """Allows for the stage's clock advancing with each reading."""
     return pytest.approx(span / timedelta(milliseconds=1), abs=50)
 
 
@@ -63,7 +63,7 @@ def test_a_ranked_win_keeps_its_true_time_and_its_player_stays_a_person(stage, s
     stage.wait(20)
     assert guest.post("/games", 200, kind="ranked")["id"] == game["id"]
     won = guest.on(stage.workers[1]).win(game)
-    assert won["elapsed_ms"] == about(20 * SECOND)
+    assert won["elapsed_ms"] == about_ms(20 * SECOND)
     assert guest.board(period="day")["my_entry"]["value"] == guest.stats()["best_time_ms"]
     assert not guest.get("/me")["bot"]
     step(stage, -span)
@@ -82,7 +82,7 @@ def test_a_countdown_runs_on_and_the_first_to_finish_wins(stage, span):
     step(stage, -span)
     second.on(stage.workers[1]).win(second.race_game(race), seconds=1)
     results = [(racer["id"], racer["elapsed_ms"]) for racer in first.race(race)["players"]]
-    assert results == [(first.id, about(10 * SECOND)), (second.id, about(11 * SECOND))]
+    assert results == [(first.id, about_ms(10 * SECOND)), (second.id, about_ms(11 * SECOND))]
 
 
 def test_a_day_forward_and_back_leaves_the_daily_secret_and_open(stage):
@@ -111,7 +111,7 @@ def test_games_and_races_under_way_move_with_the_clock_when_it_is_set(stage, spa
     games = [guest.move(game, stage.solution(game)[0]) for game in games]
     with rival.on(stage.workers[1]).socket() as socket:
         seen = socket.ask("watch", race_code=race["code"])["race"]
-        passed = step_for_good(stage, span)
+        passed = step_until_followed(stage, span)
         pushed = socket.pushed("race", lambda now: now["ends_at"] != seen["ends_at"])
         assert {message["race"]["status"] for message in socket.received[1:]} == {"running"}
 
@@ -120,7 +120,7 @@ def test_games_and_races_under_way_move_with_the_clock_when_it_is_set(stage, spa
     assert guest.race(lobby)["status"] == "lobby"
     for game in games:
         won = guest.play(game, stage.solution(game)[1:])
-        assert (won["status"], won["elapsed_ms"]) == ("won", about(passed))
+        assert (won["status"], won["elapsed_ms"]) == ("won", about_ms(passed))
     worker = stage.workers[0]
     worker.run(worker.services.eraser.sweep())
     unused.get("/me")
@@ -137,7 +137,7 @@ def test_a_takeover_moves_with_the_clock_and_a_schedule_stays(stage, span):
     party = guest.race(host.post("/races", 201, format="party"), "join")
     guest.race(party, "ready")
     host.change(party)
-    passed = step_for_good(stage, span)
+    passed = step_until_followed(stage, span)
 
     assert time_left(guest.race(party), "takeover_at", stage) == 2 * MINUTE - passed
     assert host.race(event)["countdown_at"] == event["countdown_at"]
@@ -180,13 +180,13 @@ def test_a_move_that_waits_through_the_pause_is_timed_as_it_came(stage, monkeypa
         pass_time(stage, NOTICE)
         end_pause(stage)
         let_through.set()
-    assert won.result()["elapsed_ms"] == about(FOLLOW_AFTER_IN_PLAY)
+    assert won.result()["elapsed_ms"] == about_ms(FOLLOW_AFTER_IN_PLAY)
 
 
 def test_an_abandoned_game_still_ends_in_time_after_the_clock_is_set_back(stage):
     guest = stage.guest()
     game = guest.deal(kind="ranked")
-    passed = step_for_good(stage, -DAY)
+    passed = step_until_followed(stage, -DAY)
     stage.wait((HOUR - passed).total_seconds() + 1)
     assert guest.game(game)["end_reason"] == "timeout"
 
@@ -200,7 +200,7 @@ def test_history_keeps_its_order_and_a_second_attempt_is_no_record_after_going_b
     guest.resign(dealt[1])
     old_race = guest.race(guest.post("/races", 201), "close")
     cursor = guest.get("/me/games", limit=1)["next"]
-    step_for_good(stage, -35 * MINUTE)
+    step_until_followed(stage, -35 * MINUTE)
     dealt.append(guest.win(guest.deal(seed="giza"), seconds=9))
     guest.resign(dealt[2])
     new_race = guest.post("/races", 201)
@@ -220,7 +220,7 @@ def test_a_rebuild_makes_no_streak_of_wins_that_a_loss_came_between(stage):
     guest.win(guest.deal(kind="ranked"), seconds=9)
     stage.wait(hours=1)
     guest.resign(guest.deal(kind="ranked"))
-    step_for_good(stage, -30 * MINUTE)
+    step_until_followed(stage, -30 * MINUTE)
     guest.win(guest.deal(kind="ranked"), seconds=9)
     stage.operate("rebuild_leaderboards")
     assert guest.board(board="streak")["my_entry"]["value"] == 1
@@ -257,7 +257,7 @@ def test_play_waits_in_the_pause_which_is_put_off_while_a_game_is_timed(stage):
     pass_time(stage, FOLLOW_AFTER)
     pass_time(stage, NOTICE + PAUSE)
     guest.resign(ranked)
-    keep_time(stage)
+    sync_clocks(stage)
     pass_time(stage, NOTICE)
     for worker in stage.workers:
         assert "being set" in guest.on(worker).move(practice, "draw", "unavailable")["detail"]
@@ -296,9 +296,9 @@ def test_a_worker_that_may_have_missed_a_pause_times_nothing(stage, monkeypatch)
     game = guest.deal(seed="1")
     with monkeypatch.context() as patch:
         patch.setattr(sync, "TRUST_S", -1)
-        keep_time(stage)
+        sync_clocks(stage)
         guest.move(game, "draw", "unavailable")
-    keep_time(stage)
+    sync_clocks(stage)
     guest.move(game, "draw")
 
 
@@ -317,15 +317,3 @@ def test_a_rate_limit_neither_tightens_nor_lapses(redis):
         end_pause(stage)
         assert guest.post("/me/tokens", "rate_limited")["retry_after_s"] == 120 - 69
         guest.move(game, "draw")
-
-
-def test_a_clock_that_comes_without_a_timer_may_go_back_too():
-    clock = SetClock()
-    with staged(lambda: clock(), bot_win_s=8) as stage:
-        guest = stage.guest()
-        game = guest.deal(kind="ranked")
-        clock.jump(20 * SECOND)
-        keep_time(stage)
-        clock.jump(-30 * SECOND)
-        assert guest.win(game)["elapsed_ms"] == about(20 * SECOND)
-        assert not guest.get("/me")["bot"]

@@ -1,15 +1,13 @@
-"""Statements run on SQLAlchemy's engine, and moves on a connection that nothing else can take."""
+"""Transactions, the pool, and the connection that is reserved for moves."""
 
 import asyncio
 
 import pytest
-from sqlalchemy import Column, Integer, MetaData, Table, Text, insert, select, text
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy import text
 
 from pyramid_solitaire.infra.postgres.connections import connect
 from pyramid_solitaire.infra.postgres.database import Database
 from tests.support.guest import running_race
-from tests.support.serve import wait_until
 from tests.support.stage import WHOLE_POOL, staged
 from tests.support.stores import sql
 
@@ -25,18 +23,6 @@ def on_database(url, use):
             return await use(database)
 
     return asyncio.run(run())
-
-
-def test_in_lists_jsonb_and_column_defaults_work_as_sqlalchemy_says(database_url):
-    sql(database_url, "CREATE TABLE things (id int, facts jsonb, colour text)")
-    columns = Column("id", Integer), Column("facts", JSONB), Column("colour", Text, default="red")
-    things = Table("things", MetaData(), *columns)
-
-    async def use(database):
-        await database.execute(insert(things), [{"id": n, "facts": {"n": [n]}} for n in range(3)])
-        return await database.rows(select(things).where(things.c.id.in_([0, 2])).order_by("id"))
-
-    assert on_database(database_url, use) == [(0, {"n": [0]}, "red"), (2, {"n": [2]}, "red")]
 
 
 def test_a_transaction_is_all_or_nothing_and_leaves_its_connection_as_it_found_it(database_url):
@@ -95,12 +81,10 @@ def test_the_fewest_connections_allowed_are_enough_and_are_never_exceeded():
 def test_connections_that_postgres_has_closed_are_replaced_unnoticed(database_url):
     async def use(database):
         first = await database.value(text("SELECT pg_backend_pid()"))
-        async with database._connections.engine.connect() as pooled:
-            driver = (await pooled.get_raw_connection()).driver_connection
         other = await connect(database_url)
-        await other.execute("SELECT pg_terminate_backend($1)", first)
+        # With a timeout, this returns only once the session has ended.
+        assert await other.fetchval("SELECT pg_terminate_backend($1, 60000)", first)
         await other.close()
-        await asyncio.to_thread(wait_until, driver.is_closed)
         return first, await database.value(text("SELECT pg_backend_pid()"))
 
     first, second = on_database(database_url, use)

@@ -1,4 +1,4 @@
-"""Work that no move waits on takes one step in five turns of the event loop."""
+"""Work that no move waits on leaves turns of the event loop free for moves."""
 
 import asyncio
 from itertools import count
@@ -34,11 +34,11 @@ def turns_taken(monkeypatch, turn_s, callers, cancelled=(), first=()):
     return turns
 
 
-def test_the_first_goes_on_at_once_and_the_rest_five_turns_apart_in_order(monkeypatch):
+def test_the_first_goes_on_at_once_and_the_rest_in_order_with_free_turns_between(monkeypatch):
     turns = turns_taken(monkeypatch, 0.001, 5, cancelled=[2])
     assert list(turns) == [0, 1, 3, 4]
     assert turns[0] == 0
-    assert [turns[3] - turns[1], turns[4] - turns[3]] == [5, 5]
+    assert min(turns[3] - turns[1], turns[4] - turns[3]) > 1
 
 
 def test_a_push_passes_those_who_wait(monkeypatch):

@@ -4,6 +4,7 @@ import shutil
 import stat
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -15,25 +16,22 @@ from pyramid_solitaire.infra.postgres import backup as backups
 from tests.hosting.client import SEED, Guest, Load, operate, turn_stock
 from tests.support.guest import finished_race
 from tests.support.serve import Serve, wait_until
-from tests.support.stage import staged
-from tests.support.stores import fresh_database, sql
+from tests.support.stage import SetClock, staged
+from tests.support.stores import sql
 
 BOARD = {"board": "deal", "seed": SEED}
 
 
 @pytest.fixture(scope="module")
-def taken(tmp_path_factory, redis_url):
+def taken(tmp_path_factory):
     """A backup taken under load, with what the service had answered before and after it."""
     file = tmp_path_factory.mktemp("backup") / "games.backup"
-    with (
-        fresh_database() as url,
-        Serve(database_url=url, redis_url=redis_url, rate_limits="off", deal_stock=0) as service,
-    ):
+    with staged(SetClock(datetime.now(UTC))) as service:
+        url = service.database_url
         guests = [Guest(service.url, name) for name in ("Zoë \\N 雪", "\\.", "O'Brien")]
         games = [guest.win() for guest in guests]
         race = guests[0].post("/races", seed=SEED)
         board = guests[0].get("/leaderboards/3", **BOARD)
-        sql(url, "INSERT INTO deal_stock VALUES ('1', true, 'not-yet-dealt', 'easy')")
         with Load(service.url) as load:
             wait_until(lambda: load.fewest_moves >= 10)
             before = list(load.acknowledged)
@@ -118,7 +116,7 @@ def test_every_row_survives_a_trip_through_standard_input_and_output(taken, data
         for name in first
         if sorted(first[name].split(b"\n")) != sorted(second[name].split(b"\n"))
     }
-    # A restore cuts the ties to Redis: a new key prefix, and no marks of what it has read.
+    # A restore invalidates Redis's copies, by a new key prefix and by clearing `boards_xid`.
     assert differing == {
         "manifest.json",
         "tables/clock",

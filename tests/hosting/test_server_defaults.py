@@ -30,7 +30,7 @@ WAITING = """
 
 
 def make_strict(url):
-    """Answers the limits that this version of Postgres has."""
+    """Returns the limits that this version of Postgres has."""
     rows = sql(url, "SELECT name FROM pg_settings WHERE name = ANY($1)", LIMITS)
     limits = {row[0]: f"{LIMIT_S}s" for row in rows}
     settings = limits | {"default_transaction_isolation": "serializable"}

@@ -21,7 +21,7 @@ from tests.support.stores import sql
 class Pair:
     """A primary and its synchronous standby, on loopback."""
 
-    def __init__(self, stack, folder):
+    def __init__(self, stack, folder, template):
         self.first, self.second = ports = [free_port(), free_port()]
         self.primary, self.standby = (
             EmbeddedPostgres(
@@ -29,10 +29,8 @@ class Pair:
             )
             for port in ports
         )
-        with self.primary:
-            migrate(url_of(self.first))
-            sql(url_of(self.first), "ALTER SYSTEM SET synchronous_standby_names = '*'")
-        subprocess.run(["cp", "-a", self.primary.folder, self.standby.folder], check=True)
+        for server in (self.primary, self.standby):
+            subprocess.run(["cp", "-a", template, server.folder], check=True)
         (self.standby.folder / "standby.signal").touch()
         with (self.standby.folder / "postgresql.auto.conf").open("a") as settings:
             settings.write("synchronous_standby_names = ''\n")
@@ -64,10 +62,20 @@ def port_reached(url):
     return asyncio.run(ask())
 
 
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    """A migrated data folder, whose commits wait for a standby."""
+    folder = tmp_path_factory.mktemp("template") / "postgres"
+    with EmbeddedPostgres(folder, {"fsync": "off"}) as postgres:
+        migrate(postgres.url)
+        sql(postgres.url, "ALTER SYSTEM SET synchronous_standby_names = '*'")
+    return folder
+
+
 @pytest.fixture
-def pair(tmp_path):
+def pair(tmp_path, template):
     with ExitStack() as stack:
-        yield Pair(stack, tmp_path)
+        yield Pair(stack, tmp_path, template)
 
 
 @pytest.fixture

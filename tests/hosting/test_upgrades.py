@@ -8,9 +8,11 @@ import pytest
 
 from pyramid_solitaire import bootstrap
 from pyramid_solitaire.infra.postgres import migrations
+from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.settings import Settings
-from tests.hosting.client import Guest, connected_as, operate
-from tests.support.serve import Serve
+from tests.hosting.client import connected_as, operate
+from tests.support.serve import Serve, wait_until
+from tests.support.stage import staged
 from tests.support.stores import empty_database, sql
 
 RELEASE_1_0, RELEASE_1_1 = "pyramid-solitaire", "pyramid-solitaire 2"
@@ -49,26 +51,45 @@ def test_migrate_changes_nothing_under_an_idle_old_worker(outdated_url, worker, 
     assert revision(outdated_url) == "0001"
 
 
-def test_serve_refuses_and_then_new_replicas_start_together(outdated_url, redis_url):
-    settings = {"database_url": outdated_url, "redis_url": redis_url, "deal_stock": 0}
-    with connected_as(outdated_url, RELEASE_1_1), closing(Serve(**settings).launch()) as refused:
-        assert refused.process.wait(90) == 1
-    assert REFUSAL in refused.log
-    assert "Traceback" not in refused.log
+def test_migrate_goes_ahead_once_the_old_worker_has_stopped(outdated_url):
+    with connected_as(outdated_url, RELEASE_1_1):
+        pass
+    assert operate("migrate", database_url=outdated_url).exit_code == 0
+    assert revision(outdated_url) != "0001"
+
+
+def test_serve_refuses_in_the_same_way(outdated_url, redis_url):
+    service = Serve(database_url=outdated_url, redis_url=redis_url)
+    with connected_as(outdated_url, RELEASE_1_1), closing(service.launch()):
+        assert service.process.wait(90) == 1
+    assert REFUSAL in service.log
+    assert "Traceback" not in service.log
     assert revision(outdated_url) == "0001"
 
-    with ExitStack() as stack:
-        replicas = [stack.enter_context(closing(Serve(**settings).launch())) for _ in range(2)]
-        for replica in replicas:
-            assert Guest(replica.wait_until_ready().url).win()["status"] == "won"
+
+def test_new_replicas_take_turns_and_none_minds_another_of_its_release(outdated_url, no_waiting):
+    waiting = """
+        SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'
+    """
+
+    async def start_together():
+        async with Database(outdated_url, 2, deadline_s=60) as worker:
+            await worker.check()
+            async with migrations.migrating(outdated_url):
+                replicas = asyncio.gather(
+                    *(asyncio.to_thread(migrations.migrate, outdated_url) for _ in range(2))
+                )
+                await asyncio.to_thread(wait_until, lambda: len(sql(outdated_url, waiting)) == 2)
+            await replicas
+
+    asyncio.run(start_together())
+    assert revision(outdated_url) != "0001"
 
 
-def test_the_next_release_refuses_under_this_one(database_url, redis_url, next_release):
-    with Serve(database_url=database_url, redis_url=redis_url, deal_stock=0) as service:
-        assert REFUSAL in operate("migrate", database_url=database_url).output
-        assert Guest(service.url, "Ada").win()["status"] == "won"
-    assert operate("migrate", database_url=database_url).exit_code == 0
-    assert revision(database_url) == "later"
+def test_the_next_release_refuses_under_this_one(next_release, no_waiting):
+    with staged() as stage:
+        assert REFUSAL in operate("migrate", database_url=stage.database_url).output
+        assert stage.guest("Ada").get("/me")["name"] == "Ada"
 
 
 def test_an_operators_command_is_no_worker(database_url, next_release):

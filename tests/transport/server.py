@@ -1,9 +1,12 @@
 """uvicorn with our protocols and a test's own ASGI app. There are no stores."""
 
 import socket
+import tracemalloc
 from contextlib import contextmanager
 from threading import Thread
+from types import SimpleNamespace
 
+import psutil
 import uvicorn
 
 from pyramid_solitaire.bootstrap import uvicorn_options
@@ -25,3 +28,21 @@ def serving(app, **options):
         finally:
             server.should_exit = True
             thread.join()
+
+
+def wait_until_released(client_address):
+    """Waits until the server has closed its own socket, whatever the client does with its end."""
+    sockets = psutil.Process().net_connections
+    wait_until(lambda: all(each.raddr != client_address for each in sockets("tcp4")))
+
+
+@contextmanager
+def traced_memory():
+    """After the block, `peak` is the most bytes that its allocations held, in any thread."""
+    memory = SimpleNamespace()
+    tracemalloc.start()
+    try:
+        yield memory
+        memory.peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

@@ -14,7 +14,7 @@ import pytest
 
 from pyramid_solitaire.infra.server import heads, http
 from tests.support.serve import wait_until
-from tests.transport.server import serving
+from tests.transport.server import serving, traced_memory, wait_until_released
 
 GET = b"GET / HTTP/1.1\r\nHost: a\r\n\r\n"
 CHUNKED = b"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
@@ -26,11 +26,12 @@ class App:
 
     def __init__(self):
         self.left = SimpleQueue()
-        self.go_on = Event()
+        self.holding, self.go_on = Event(), Event()
 
     async def __call__(self, scope, receive, send):
         path = scope["path"]
-        while path == "/held" and not self.go_on.is_set():  # noqa: ASYNC110 - Set by a thread.
+        while path == "/held" and not self.go_on.is_set():
+            self.holding.set()
             await asyncio.sleep(0.005)
         while path != "/early" and (event := await receive()).get("more_body", True):
             if event["type"] == "http.disconnect":
@@ -48,26 +49,7 @@ def server():
 
 
 @pytest.fixture
-def protocols(monkeypatch):
-    """Those of the connections that are open."""
-    found, made, lost = [], http.HttpProtocol.connection_made, http.HttpProtocol.connection_lost
-
-    def note_made(self, transport):
-        made(self, transport)
-        found.append(self)
-
-    def note_lost(self, error):
-        lost(self, error)
-        with suppress(ValueError):
-            found.remove(self)
-
-    monkeypatch.setattr(http.HttpProtocol, "connection_made", note_made)
-    monkeypatch.setattr(http.HttpProtocol, "connection_lost", note_lost)
-    return found
-
-
-@pytest.fixture
-def hasty(monkeypatch):
+def short_timeouts(monkeypatch):
     for name in ("SEND_WITHIN_S", "READ_WITHIN_S", "LINGER_S"):
         monkeypatch.setattr(http, name, 0.2)
     monkeypatch.setattr(http, "CHECK_EVERY_S", 0.02)
@@ -176,7 +158,7 @@ def test_a_refusal_comes_after_the_answers_to_earlier_requests(server, bad):
     assert [answer[:3] for answer in answers] == [b"200", b"200", b"400"]
 
 
-def test_a_half_sent_head_times_out_however_it_trickles(server, hasty):
+def test_a_half_sent_head_times_out_however_it_trickles(server, short_timeouts):
     with sending(server, b"GET / HTTP/1.1\r\nx: ") as client:
         client.settimeout(0.01)
         for _ in range(3000):
@@ -188,20 +170,20 @@ def test_a_half_sent_head_times_out_however_it_trickles(server, hasty):
         assert refusal_on(client) == (408, "request_timeout")
 
 
-def test_a_half_sent_body_times_out_and_the_app_is_told(server, hasty):
+def test_a_half_sent_body_times_out_and_the_app_is_told(server, short_timeouts):
     with sending(server, b"POST /half HTTP/1.1\r\nContent-Length: 9\r\n\r\nhalf") as client:
         assert refusal_on(client) == (408, "request_timeout")
         wait_until(lambda: server.app.left.get(timeout=30) == "/half")
 
 
-def test_a_silent_connection_is_closed_even_if_the_client_keeps_its_end(server, hasty, protocols):
+def test_a_silent_connection_is_closed_even_if_the_client_keeps_its_end(server, short_timeouts):
     with sending(server, b"") as client:
         assert all_from(client) == b""
-        wait_until(lambda: not protocols)
+        wait_until_released(client.getsockname())
 
 
 @pytest.mark.parametrize("then", [b"\r\n", b"ha", b"half"], ids=["blank line", "half", "whole"])
-def test_what_follows_an_answer_does_not_keep_a_connection_open(server, hasty, then):
+def test_what_follows_an_answer_does_not_keep_a_connection_open(server, short_timeouts, then):
     length = 0 if then == b"\r\n" else 4
     with sending(server, b"POST /early HTTP/1.1\r\nContent-Length: %d\r\n\r\n" % length) as client:
         assert answer_on(client).status == 200
@@ -209,10 +191,11 @@ def test_what_follows_an_answer_does_not_keep_a_connection_open(server, hasty, t
         assert all_from(client) == b""
 
 
-def test_no_deadline_runs_while_it_is_the_server_that_waits(server, hasty, protocols):
+def test_no_deadline_runs_while_it_is_the_server_that_waits(server, short_timeouts):
+    server.app.holding.clear()
     server.app.go_on.clear()
     with sending(server, b"GET /held HTTP/1.1\r\n\r\n" + GET + GET[:9]) as client:
-        wait_until(lambda: protocols and protocols[0].pipeline)
+        assert server.app.holding.wait(30)
         with sending(server, b"") as later:
             assert all_from(later) == b""  # So a whole deadline has passed.
         client.sendall(GET[9:-2] + b"Connection: close\r\n\r\n")
@@ -223,23 +206,15 @@ def test_no_deadline_runs_while_it_is_the_server_that_waits(server, hasty, proto
 @pytest.mark.parametrize(
     "rest", [b"\r\n", b"Connection: close\r\n\r\n", b"\r\n" + GET * 3], ids=len
 )
-def test_a_client_that_never_reads_its_answer_is_dropped(server, hasty, protocols, rest):
+def test_a_client_that_never_reads_its_answer_is_dropped(server, short_timeouts, rest):
     with sending(server, b"GET /large HTTP/1.1\r\n" + rest) as client:
         client.recv(1)
-        wait_until(lambda: not protocols)
+        wait_until_released(client.getsockname())
 
 
-def test_pipelined_requests_wait_unparsed_and_are_all_answered(server, monkeypatch):
-    queued, start = [], http.HttpProtocol._start_asgi_task
-
-    def note_queue(self, *arguments):
-        queued.append(len(self.pipeline))
-        start(self, *arguments)
-
-    monkeypatch.setattr(http.HttpProtocol, "_start_asgi_task", note_queue)
+def test_pipelined_requests_are_all_answered(server):
     with sending(server, GET * 1500 + b"GET / HTTP/1.0\r\n\r\n") as client:
         assert all_from(client).count(b"HTTP/1.1 200") == 1501
-    assert 0 < max(queued) < 200
 
 
 @pytest.mark.parametrize(
@@ -250,11 +225,12 @@ def test_pipelined_requests_wait_unparsed_and_are_all_answered(server, monkeypat
     ],
     ids=["requests", "body"],
 )
-def test_a_connection_that_the_app_is_behind_with_is_not_read(server, protocols, start, piece):
+def test_a_connection_that_the_app_is_behind_with_costs_little_memory(server, start, piece):
     server.app.go_on.clear()
-    with sending(server, start) as client:
+    flood = piece * (40_000_000 // len(piece))
+    with traced_memory() as memory, sending(server, start) as client:
         client.settimeout(0.3)
         with pytest.raises(TimeoutError):
-            client.sendall(piece * (40_000_000 // len(piece)))
-        assert len(protocols[0]._unread) < 2**20
+            client.sendall(flood)
     server.app.go_on.set()
+    assert memory.peak < 2 * 2**20

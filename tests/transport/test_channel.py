@@ -43,12 +43,11 @@ def send_until_unwritable(channel):
     raise AssertionError("The channel stayed writable")
 
 
-@pytest.mark.parametrize("message", ["", "move", "é", "x" * 125, "x" * 126, b"", b"\xff"], ids=len)
-def test_text_is_received_as_str_and_binary_as_bytes(message):
-    sent = frame(message.encode()) if isinstance(message, str) else frame(message, Opcode.BINARY)
+def test_text_is_received_as_str_and_binary_as_bytes():
     with connected(note_messages) as (client, noted):
-        for _ in range(2):
-            client.write(sent)
+        for message in ["", "move", "x" * 125, "é", b"", b"\xff", "x" * 126, "move"]:
+            is_text = isinstance(message, str)
+            client.write(frame(message.encode()) if is_text else frame(message, Opcode.BINARY))
             assert noted() == message
 
 

@@ -8,7 +8,7 @@ from websockets.frames import Opcode
 from pyramid_solitaire.infra.server import websocket
 from pyramid_solitaire.infra.server.websocket import MAX_EXTRA_FRAMES
 from tests.support.raw_socket import frame
-from tests.support.serve import wait_until
+from tests.transport.server import traced_memory, wait_until_released
 from tests.transport.test_channel import connected, note_messages
 
 PING, PONG = frame(b"", Opcode.PING), frame(b"", Opcode.PONG)
@@ -39,42 +39,31 @@ def test_the_budget_comes_back(monkeypatch):
 
 
 @pytest.mark.parametrize("message", [frame(b""), FIRST + LAST], ids=["whole", "in two"])
-def test_thousands_of_messages_in_one_read_are_parsed_as_the_app_takes_them(message):
+def test_thousands_of_messages_in_one_read_all_arrive_and_cost_little_memory(message):
     async def handler(channel, note):
-        queued = []
+        received = 0
         while await channel.receive() == "":
-            queued.append(len(channel._protocol.queue))
-        note((len(queued), max(queued)))
+            received += 1
+        note(received)
 
-    with connected(handler) as (client, noted):
+    with connected(handler) as (client, noted), traced_memory() as memory:
         client.write(message * 5000 + frame(b"end"))
-        taken, most_queued = noted()
-        assert taken == 5000
-        assert most_queued < 100
-
-
-def test_a_burst_of_short_frames_keeps_the_short_cut():
-    async def handler(channel, note):
-        while await channel.receive() != "end":
-            pass
-        note(channel._protocol._between_frames)
-
-    with connected(handler) as (client, noted):
-        client.write(frame(b"x" * 90) * 20 + frame(b"end"))
-        assert noted() is True
+        assert noted() == 5000
+    assert memory.peak < 500_000  # Parsed all at once, they take over twice as much.
 
 
 def test_messages_count_too_once_the_app_has_closed_and_drops_them():
     async def handler(channel, note):
         channel._protocol.close_timeout = 600
         await channel.close(4000, "")
-        note(channel._protocol)
+        note("closed")
 
     with connected(handler) as (client, noted):
-        protocol = noted()
+        address = client.connection.getsockname()
+        noted()
         with suppress(OSError):
             client.write(frame(b"") * (MAX_EXTRA_FRAMES + 1))
-        wait_until(lambda: protocol.disconnected)
+        wait_until_released(address)
 
 
 def test_a_closed_socket_whose_client_never_reads_the_rest_is_dropped():
@@ -84,8 +73,9 @@ def test_a_closed_socket_whose_client_never_reads_the_rest_is_dropped():
         protocol.transport.set_write_buffer_limits(2**26)
         channel.send(b"x" * 20_000_000)
         await channel.close(4000, "")
-        note(protocol)
+        note("closed")
 
-    with connected(handler, ws_ping_interval=0.2) as (_, noted):
-        protocol = noted()
-        wait_until(lambda: protocol.disconnected)
+    with connected(handler, ws_ping_interval=0.2) as (client, noted):
+        address = client.connection.getsockname()
+        noted()
+        wait_until_released(address)

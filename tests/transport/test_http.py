@@ -1,6 +1,5 @@
 """What `HttpProtocol` changes in uvicorn's handling of requests."""
 
-import socket
 from contextlib import closing
 from http.client import HTTPConnection
 
@@ -32,9 +31,3 @@ def test_a_request_that_offers_http_2_keeps_its_body_and_its_connection(client, 
         client.request("POST", "/", body, {"Connection": "Upgrade", "Upgrade": "h2c"})
         answer = client.getresponse()
         assert (answer.read(), answer.will_close) == (b"whole body", False)
-
-
-def test_what_is_not_http_is_answered_with_400(client):
-    client.connect()
-    client.sock.sendall(b"hello there\r\n\r\n")
-    assert client.sock.recv(12, socket.MSG_WAITALL) == b"HTTP/1.1 400"

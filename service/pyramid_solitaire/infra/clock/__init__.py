@@ -37,22 +37,6 @@ def host_timer() -> Clock:
     return lambda: datetime.fromtimestamp(booted_at + time.clock_gettime(_SINCE_BOOT), UTC)
 
 
-def timer_from(wall: Clock) -> Clock:
-    """A timer that ignores `wall`'s jumps back, and counts its jumps forward as elapsed time."""
-    latest, ignored = wall(), timedelta()
-
-    def timer() -> datetime:
-        nonlocal latest, ignored
-        now = wall() + ignored
-        if now < latest:
-            ignored += latest - now
-        else:
-            latest = now
-        return latest
-
-    return timer
-
-
 class ClockSet(NamedTuple):
     """Service time changes `by` this much, `to` this time. Handlers shift their rows to match."""
 

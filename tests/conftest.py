@@ -1,6 +1,7 @@
 import gc
 import os
 import signal
+import sys
 
 import pytest
 import structlog
@@ -19,7 +20,11 @@ settings.load_profile("repeatable")
 
 # Its default draws a traceback with every local variable, which stalls a worker for many seconds.
 _plainly = structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)
-structlog.configure(processors=[*structlog.get_config()["processors"][:-1], _plainly])
+structlog.configure(
+    processors=[*structlog.get_config()["processors"][:-1], _plainly],
+    # Not `sys.stdout`, where a worker's lines would end up in the output of a command under test.
+    logger_factory=structlog.PrintLoggerFactory(sys.__stdout__),
+)
 
 # A shell starts a background job with interrupts ignored, and the programs under test would
 # inherit that.

@@ -87,6 +87,7 @@ SELECT code, room_code, chain.series_code, chain.round, depth, on_path, chain.ca
     ) OVER (PARTITION BY room_code, title ORDER BY depth) END AS title_author_id,
     jsonb_build_object(
         'time_limit_s', time_limit_s, 'max_players', max_players, 'rounds', rounds,
+        'last_call_s', CASE WHEN format = 'event' THEN 0 ELSE 60 END,
         'rated', coalesce(wants_rating, true), 'locked', coalesce(locked, false),
         'allow_bots', coalesce(allow_bots, true), 'listed', coalesce(listed, false),
         'open_tables', coalesce(open_tables, false), 'difficulty', asked_difficulty
@@ -125,9 +126,7 @@ ALTER TABLE entries RENAME CONSTRAINT seats_player_id_fkey TO entries_player_id_
 ALTER TABLE entries RENAME CONSTRAINT seats_race_code_fkey TO entries_race_code_fkey;
 ALTER INDEX seats_by_player RENAME TO entries_by_player;
 ALTER INDEX seats_rated RENAME TO entries_rated;
-ALTER TABLE entries ADD departure text COLLATE "C";
-UPDATE entries SET departure = 'left' WHERE gone;
-ALTER TABLE entries DROP gone;
+ALTER TABLE entries RENAME gone TO has_left;
 
 WITH unseated AS (
     SELECT started_at, race_code, player_id, version FROM games
@@ -135,8 +134,8 @@ WITH unseated AS (
         SELECT FROM entries WHERE race_code = games.race_code AND player_id = games.player_id
     )
 ), entered AS (
-    INSERT INTO entries (joined_at, ready, race_code, player_id, departure)
-    SELECT started_at, false, race_code, player_id, 'removed' FROM unseated
+    INSERT INTO entries (joined_at, ready, race_code, player_id, has_left)
+    SELECT started_at, false, race_code, player_id, false FROM unseated
 )
 UPDATE races SET revision = revision - versions
 FROM (SELECT race_code, sum(version) AS versions FROM unseated GROUP BY race_code) AS removed
@@ -154,13 +153,16 @@ ALTER TABLE races
     ADD host_acted_at timestamptz, ADD scheduled_for timestamptz, ADD countdown_at timestamptz,
     ADD round integer, ADD interrupted boolean, ADD listed boolean, ADD quick_lobby boolean,
     ADD room_code text COLLATE "C", ADD series_code text COLLATE "C",
-    ADD difficulty text COLLATE "C", ADD unseated_host_id text COLLATE "C", ADD past_room jsonb;
+    ADD difficulty text COLLATE "C", ADD unseated_host_id text COLLATE "C", ADD past_room jsonb,
+    ADD idle_from timestamptz, ADD long_wait_from timestamptz, ADD outages_counted_to timestamptz,
+    ADD among_strangers boolean;
 
 UPDATE races SET
     host_acted_at = details.host_acted_at, scheduled_for = details.scheduled_for,
     countdown_at = details.countdown_at, difficulty = details.difficulty,
     unseated_host_id = details.unseated_host_id, listed = coalesce(details.listed, false),
     quick_lobby = coalesce(details.gathering, false),
+    among_strangers = coalesce(details.listed, false) OR placed.format = 'quick',
     room_code = placed.room_code, series_code = placed.series_code, round = placed.round,
     interrupted = EXISTS (
         SELECT FROM entries WHERE race_code = races.code AND unrated_reason = 'outage'
@@ -178,6 +180,7 @@ DROP TABLE race_details;
 ALTER TABLE races
     ALTER round SET NOT NULL, ALTER interrupted SET NOT NULL, ALTER listed SET NOT NULL,
     ALTER quick_lobby SET NOT NULL, ALTER room_code SET NOT NULL, ALTER series_code SET NOT NULL,
+    ALTER among_strangers SET NOT NULL,
     ADD FOREIGN KEY (room_code) REFERENCES rooms ON DELETE CASCADE;
 
 CREATE INDEX races_by_room ON races (room_code);
@@ -185,6 +188,9 @@ CREATE INDEX races_listed ON races (code) WHERE listed AND NOT cancelled AND fin
 CREATE INDEX races_quick_lobbies ON races (code) WHERE quick_lobby;
 CREATE INDEX races_by_unseated_host ON races (unseated_host_id) WHERE unseated_host_id IS NOT NULL;
 CREATE INDEX rooms_by_club ON rooms (club_id) WHERE club_id IS NOT NULL;
+CREATE INDEX rooms_by_title_author ON rooms (title_author_id) WHERE title_author_id IS NOT NULL;
+CREATE INDEX races_by_title_author ON races ((past_room ->> 'title_author_id'))
+    WHERE past_room ->> 'title_author_id' IS NOT NULL;
 CREATE INDEX series_by_room ON series (room_code)
 """
 
@@ -210,7 +216,6 @@ WITH results AS (
     SELECT race_code, player_id AS racer_id, NULL AS name, CAST(NULL AS smallint) AS level,
         cleared, elapsed_ms, moves, finished_at AS ended_at, joined_at, 0 AS place
     FROM entries JOIN games USING (race_code, player_id)
-    WHERE departure IS DISTINCT FROM 'removed'
     UNION ALL
     SELECT race_code, id, name, level, cleared, elapsed_ms, moves,
         coalesce(starts_at, created_at) + rival_results.end_ms * interval '1 millisecond',
@@ -237,6 +242,29 @@ FROM ranked GROUP BY series_code, racer_id;
 ANALYZE rooms, series, standings, races, entries
 """
 
+# The idle limit was each game's own, and becomes the race's. A race with a deadline is looked at
+# then, which also reveals the games of those that the operator had cancelled.
+_MOVE_IDLE_LIMITS = """
+UPDATE races SET idle_from = greatest(changed_at, starts_at), due_at = changed_at
+WHERE starts_at IS NOT NULL AND finished_at IS NULL AND NOT cancelled AND EXISTS (
+    SELECT FROM games JOIN entries USING (race_code, player_id)
+    WHERE race_code = code
+        AND (renewable_until IS NOT NULL OR games.finished_at IS NOT NULL AND NOT raced_as_bot)
+);
+UPDATE games SET expires_at = renewable_until, revision = revision + 1
+WHERE finished_at IS NULL AND renewable_until IS NOT NULL;
+ALTER TABLE games DROP renewable_until;
+UPDATE races SET due_at = changed_at
+WHERE cancelled AND EXISTS (SELECT FROM games WHERE race_code = code)
+"""
+
+_ERASE_TITLES = """
+UPDATE rooms SET title = NULL, title_author_id = NULL
+WHERE title_author_id IN (SELECT id FROM players WHERE deleted);
+UPDATE races SET past_room = past_room || '{"title": null, "title_author_id": null}'
+WHERE past_room ->> 'title_author_id' IN (SELECT id FROM players WHERE deleted)
+"""
+
 # Release 1.0 stocked deals without grading them. Nobody has seen those, and the stock refills.
 _DROP_UNGRADED_STOCK = """
 DELETE FROM deal_stock WHERE difficulty IS NULL;
@@ -250,7 +278,7 @@ _REMOVED_BY_CODE = [(), (), (), *(REMOVALS[move] for move in sorted(REMOVALS))]
 def upgrade() -> None:
     _run(_CREATE, _PLACE_RACES, _FILL_ROOMS_AND_SERIES, _SEATS_TO_ENTRIES, _CREATE_RIVAL_RESULTS)
     _play_back_rivals()
-    _run(_MERGE_RACES, _FILL_STANDINGS, _DROP_UNGRADED_STOCK)
+    _run(_MERGE_RACES, _FILL_STANDINGS, _MOVE_IDLE_LIMITS, _ERASE_TITLES, _DROP_UNGRADED_STOCK)
 
 
 def _run(*scripts: str) -> None:

@@ -92,11 +92,12 @@ from pyramid_solitaire.races.lobby.invitations import Invitations
 from pyramid_solitaire.races.lobby.lobbies import Lobbies
 from pyramid_solitaire.races.lobby.quick_match import Matchmaker
 from pyramid_solitaire.races.lobby.rounds import Rounds
-from pyramid_solitaire.races.outages import unrate_interrupted
+from pyramid_solitaire.races.outages import resume_races
 from pyramid_solitaire.races.results import Results
 from pyramid_solitaire.races.storage.races import RaceStore
 from pyramid_solitaire.races.storage.retiming import retime_races
 from pyramid_solitaire.races.storage.searches import IS_IN_A_RACE
+from pyramid_solitaire.races.storage.titles import erase_titles
 from pyramid_solitaire.races.views.activity import ActivityReader
 from pyramid_solitaire.races.views.reading import RaceReader
 from pyramid_solitaire.races.views.series import SeriesReader
@@ -173,7 +174,7 @@ class Services:
         counter = GameCounter(self.scoring, clock, settings.bot_win_s)
         self.endings = Endings(self.games, self.kinds, counter.count)
         self.writer = MoveWriter(database, self.sessions, self.endings)
-        self.history = History(self.games, clock)
+        self.history = History(self.games, clock, self.presence.note_game_shown)
         self.dailies = Dailies(database, self.games, self.supply, self.ids, clock.synced)
         self.calendars = Calendars(database, clock)
 
@@ -187,6 +188,7 @@ class Services:
             store,
             self.games,
             results,
+            self.outages,
             presence,
             self.event_log,
             ids,
@@ -259,7 +261,12 @@ class Services:
                 self.reports.erase,
                 erase_actions,
             ],
-            afterwards=[self.games.delete_solo_games, self.clubs.leave_all],
+            afterwards=[
+                self.lobbies.leave_all,
+                partial(erase_titles, self.database),
+                self.games.delete_solo_games,
+                self.clubs.leave_all,
+            ],
             is_needed=HAS_A_SPARE_TOKEN | HAS_A_GAME | IS_IN_A_CLUB | IS_IN_A_RACE,
         )
         self.deadlines = [
@@ -341,7 +348,7 @@ class Services:
 
     async def beat(self) -> None:
         def on_outage(began_at: datetime, ended_at: datetime) -> None:
-            self.background.start(unrate_interrupted(self.race_editor, began_at, ended_at))
+            self.background.start(resume_races(self.race_editor, began_at, ended_at))
 
         await self.outages.beat(on_outage)
 
@@ -411,6 +418,9 @@ def uvicorn_options(settings: Settings) -> dict[str, Any]:
         "ws": WebSocketProtocol,
         "ws_max_size": MAX_BYTES,
         "ws_per_message_deflate": False,  # It would nearly triple the memory of an idle socket.
+        # A race waits longer for a racer who is cut off, if it learns of that within 45 s.
+        "ws_ping_interval": 10,
+        "ws_ping_timeout": 15,
         "lifespan": "on",
         "proxy_headers": bool(settings.trusted_proxies),
         "forwarded_allow_ips": settings.trusted_proxies,

@@ -14,8 +14,6 @@ from pyramid_solitaire.rules import UNDO, Deck, Move, Passes, Position, Seed
 
 EndReason = Literal["cleared", "stuck", "resigned", "timeout"]
 
-RACE_IDLE_LIMIT = datetime.timedelta(seconds=45)
-"""How long a race's game may go without a move once other racers are waiting for it to end."""
 _UNATTEMPTED_LIFETIME = datetime.timedelta(days=1)
 
 
@@ -46,8 +44,6 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     """Set when the game ends: it was unassisted, and the player's first game on this seed."""
     end_reason: EndReason | None = None
     finished_at: datetime.datetime | None = None
-    renewable_until: datetime.datetime | None = None
-    """Set by `with_idle_limit`. Each move then extends `expires_at`, but never beyond this."""
     difficulty: str | None = None
     offline: bool = False
     """Played offline and imported afterwards, so the server could not check its times."""
@@ -147,8 +143,6 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         expires_at = self.expires_at
         if kind.idle_limit:
             expires_at = max(expires_at, now + kind.idle_limit)
-        elif self.renewable_until:
-            expires_at = min(self.renewable_until, now + RACE_IDLE_LIMIT)
         return replace(
             self,
             position=position,
@@ -168,16 +162,7 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
 
     def ending_by(self, at: datetime.datetime) -> "Game":
         """Brings the game's deadline forward to `at`, unless it is sooner already."""
-        if (self.renewable_until or self.expires_at) <= at:
-            return self
-        until = at if self.renewable_until else None
-        return self.revise(expires_at=min(self.expires_at, at), renewable_until=until)
-
-    def with_idle_limit(self, now: datetime.datetime) -> "Game":
-        if self.renewable_until:
-            return self
-        expires_at = min(self.expires_at, max(now, self.started_at) + RACE_IDLE_LIMIT)
-        return self.revise(expires_at=expires_at, renewable_until=self.expires_at)
+        return self.revise(expires_at=at) if at < self.expires_at else self
 
     def revise(self, **changes: object) -> "Game":
         return replace(self, revision=self.revision + 1, **changes)

@@ -1,6 +1,6 @@
 """A player's games, newest first: a page of them, or all for an export."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -44,6 +44,8 @@ def _page(status: wire.GameStatus | None, filters: tuple[str, ...]) -> Executabl
 class History:
     store: GameStore
     clock: Clock
+    note_shown: Callable[[str, wire.Game], object]
+    """Told of each exported game, since a racer who sees their cards there has attended."""
 
     async def page(self, player_id: str, query: wire.GameQuery) -> wire.GamePage:
         now = self.clock()
@@ -54,6 +56,9 @@ class History:
         async def read(cursor: str | None) -> tuple[Iterator[wire.ExportedGame], str | None]:
             now = self.clock()
             found, cursor = await self._read(player_id, wire.GameQuery(cursor=cursor), now)
+            for game in found:
+                if not game.end_reason:
+                    self.note_shown(player_id, game_view(game, now))
             return (exported_view(game, now) for game in found), cursor
 
         return {"games": Paged(read)}

@@ -38,5 +38,10 @@ def unpack_entry(log: bytes, index: int) -> tuple[Move, int]:
     return MOVES[log[start]], int.from_bytes(log[start + 1 : start + ENTRY_BYTES])
 
 
+def last_entry_ms(log: bytes) -> int:
+    """The time of a log's last entry, or 0 if it is empty. Its last five bytes are enough."""
+    return int.from_bytes(log[1 - ENTRY_BYTES :])
+
+
 def unpack_log(log: bytes) -> Iterator[tuple[Move, int]]:
     return ((MOVES[code], high << 32 | low) for code, high, low in iter_unpack(">BBI", log))

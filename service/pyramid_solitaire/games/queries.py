@@ -39,7 +39,9 @@ _OUTCOMES = text(f"""
            finished_at AS at, offline, end_reason = 'timeout' AS timed_out
     FROM games
     WHERE player_id = ANY(:ids) AND finished_at IS NOT NULL AND {PLAYED}
-      AND (race_code IS NULL OR revealed) AND NOT voided
+      AND NOT voided AND (race_code IS NULL OR (
+          SELECT races.finished_at IS NOT NULL FROM races WHERE code = race_code
+      ))
     ORDER BY CASE WHEN secret AND race_code IS NULL AND date IS NULL
         THEN max(finished_at) OVER (PARTITION BY player_id, passes, kind ORDER BY started_at)
         ELSE finished_at END, started_at

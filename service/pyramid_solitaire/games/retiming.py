@@ -8,7 +8,7 @@ from pyramid_solitaire.infra.clock import ClockSet
 from pyramid_solitaire.infra.postgres.database import Queries, Transaction
 from pyramid_solitaire.infra.postgres.schema import games
 
-_TIMES = ("started_at", "expires_at", "due_at", "renewable_until")
+_TIMES = ("started_at", "expires_at", "due_at")
 
 _open = games.c.finished_at.is_(None)
 _by = bindparam("by", type_=Interval)

@@ -8,6 +8,7 @@ import msgspec
 
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kinds
+from pyramid_solitaire.games.packing import last_entry_ms
 from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
 from pyramid_solitaire.infra.redis.cache import Cache, Script
 from pyramid_solitaire.infra.redis.feed import Feed, GameChanged
@@ -33,7 +34,7 @@ class Sessions:
     def __init__(self, cache: Cache, feed: Feed, kinds: Kinds) -> None:
         self._cache = cache
         self._decode = msgspec.msgpack.Decoder(Game, dec_hook=lambda _, name: kinds[name]).decode
-        self._prefix = cache.key("game1:")
+        self._prefix = cache.key("game2:")
         self._unshared = CoalescingQueue[str, Game]()
         self._changes = 0
         self._feed = feed
@@ -93,6 +94,7 @@ class Sessions:
                 game.position.cleared,
                 game.moves,
                 game.elapsed_ms,
+                last_entry_ms(game.log),
                 game.end_reason is not None,
             )
         )

@@ -37,7 +37,7 @@ _ROWS_BETWEEN_YIELDS = 20
 _PLAIN_FIELDS = tuple(name for name in Game.__struct_fields__ if name not in ("kind", "position"))
 _MUTABLE_FIELDS = (
     "version", "revision", "log", "moves", "elapsed_ms", "assisted", "first_attempt", "revealed",
-    "end_reason", "finished_at", "expires_at", "due_at", "renewable_until",
+    "end_reason", "finished_at", "expires_at", "due_at",
 )  # fmt: skip
 
 _READ = select(games).where(*matches(games.c.id))

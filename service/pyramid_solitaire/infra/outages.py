@@ -4,7 +4,7 @@ A gap is measured by both Postgres's clock and the steady time, and the shorter 
 step of either clock is not taken for an outage.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -59,19 +59,26 @@ class Outages:
         elif not last.wall_at or abs(last.wall - last.wall_at).total_seconds() > HEARTBEAT_S / 2:
             await self.database.urgent.execute(_BEAT, beat)
 
-    async def interrupted(self, queries: Queries, start: datetime, end: datetime) -> bool:
-        """Whether a single outage overlaps `start` to `end` by more than `OUTAGE_THRESHOLD`."""
+    async def since(self, queries: Queries, start: datetime) -> list[tuple[datetime, datetime]]:
+        """When each outage after `start` began and ended, with any that is not recorded yet."""
         rows = await queries.rows(_OUTAGES_SINCE, since=start)
-        spans = [(row.began_at, row.ended_at) for row in rows if row.ended_at]
-        now = self.clock()
-        spans.append((now - self._gap_since(rows[0]), now))
-        return any(min(until, end) - max(since, start) > OUTAGE_THRESHOLD for since, until in spans)
+        spans = sorted((row.began_at, row.ended_at) for row in rows if row.ended_at)
+        now, gap = self.clock(), self._gap_since(rows[0])
+        return [*spans, (now - gap, now)] if gap > OUTAGE_THRESHOLD else spans
+
+    async def interrupted(self, queries: Queries, start: datetime, end: datetime) -> bool:
+        return overlaps(await self.since(queries, start), start, end)
 
     def _gap_since(self, last: Row) -> timedelta:
         if not last.wall_at:
             return timedelta()
         gap: timedelta = min(last.wall - last.wall_at, self.clock.steady() - last.steady_at)
         return gap
+
+
+def overlaps(spans: Iterable[tuple[datetime, datetime]], start: datetime, end: datetime) -> bool:
+    """Whether a single outage overlaps `start` to `end` by more than `OUTAGE_THRESHOLD`."""
+    return any(min(until, end) - max(since, start) > OUTAGE_THRESHOLD for since, until in spans)
 
 
 async def retime_outages(tx: Transaction, event: ClockSet) -> None:

@@ -29,20 +29,19 @@ from pyramid_solitaire.wire.errors import ForbiddenError, InvalidRequestError
 _VISIBLE = select(*players.c["name", "bot", "created_at"]).where(
     *matches(players.c.id), ~players.c.hidden, ~players.c.deleted
 )
-# A race's games are revealed as it finishes.
 _HEAD_TO_HEAD = text("""
     SELECT count(*),
         count(*) FILTER (WHERE mine.result < theirs.result),
         count(*) FILTER (WHERE mine.result > theirs.result),
         coalesce((array_agg(race_code ORDER BY mine.started_at DESC))[1 : 10], '{}')
     FROM (
-        SELECT race_code FROM entries
-        WHERE player_id = :viewer_id AND departure IS DISTINCT FROM 'removed'
-        INTERSECT SELECT race_code FROM entries
-        WHERE player_id = :player_id AND departure IS DISTINCT FROM 'removed'
+        SELECT race_code FROM entries WHERE player_id = :viewer_id
+        INTERSECT SELECT race_code FROM entries WHERE player_id = :player_id
     ) AS shared, LATERAL (
         SELECT ARRAY[-cleared, elapsed_ms, moves] AS result, started_at FROM games
-        WHERE race_code = shared.race_code AND player_id = :viewer_id AND revealed LIMIT 1
+        WHERE race_code = shared.race_code AND player_id = :viewer_id
+            AND (SELECT races.finished_at IS NOT NULL FROM races WHERE code = shared.race_code)
+        LIMIT 1
     ) AS mine, LATERAL (
         SELECT ARRAY[-cleared, elapsed_ms, moves] AS result FROM games
         WHERE race_code = shared.race_code AND player_id = :player_id LIMIT 1

@@ -20,7 +20,7 @@ from pyramid_solitaire.infra.postgres.schema import (
 )
 from pyramid_solitaire.infra.redis.cache import Cache
 from pyramid_solitaire.players.presence import Presence
-from pyramid_solitaire.races.storage.searches import HAS_A_SEAT, IS_UNFINISHED, STATUS
+from pyramid_solitaire.races.storage.searches import IS_UNFINISHED, STATUS
 from pyramid_solitaire.races.views.activity import LONGEST_GAME
 from pyramid_solitaire.rules import Passes
 
@@ -36,9 +36,7 @@ _OPEN_RACES = (
         races.c.code,
         STATUS.label("status"),
         races.c.passes,
-        select(func.count())
-        .where(entries.c.race_code == races.c.code, HAS_A_SEAT)
-        .scalar_subquery(),
+        select(func.count()).where(entries.c.race_code == races.c.code).scalar_subquery(),
         races.c.listed,
         rooms.c.title,
     )

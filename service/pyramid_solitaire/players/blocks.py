@@ -10,7 +10,7 @@ from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
-from pyramid_solitaire.infra.postgres.schema import blocks, players
+from pyramid_solitaire.infra.postgres.schema import blocks, events, invitations, players
 from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.players.pages import player_page
 from pyramid_solitaire.players.store import require_player
@@ -29,8 +29,11 @@ _LIST = (
     .where(*_own)
 )
 _BLOCKED = select(blocks.c.blocked_id).where(*_own)
-_EITHER_WAY = _BLOCKED.union(
-    select(blocks.c.player_id).where(blocks.c.blocked_id == bindparam("player_id"))
+_DROP_EVENTS = delete(events).where(
+    *matches(events.c.player_id), events.c.by_id == bindparam("blocked_id")
+)
+_DROP_INVITATIONS = delete(invitations).where(
+    *matches(invitations.c.player_id), invitations.c.by_id == bindparam("blocked_id")
 )
 _ERASE = delete(blocks).where(among(blocks.c.player_id, "ids") | among(blocks.c.blocked_id, "ids"))
 
@@ -38,11 +41,6 @@ _ERASE = delete(blocks).where(among(blocks.c.player_id, "ids") | among(blocks.c.
 async def blocked_by(queries: Queries, player_id: str) -> set[str]:
     """The ids of those whom the player has blocked."""
     return {row[0] for row in await queries.rows(_BLOCKED, player_id=player_id)}
-
-
-async def blocked_either_way(queries: Queries, player_id: str) -> set[str]:
-    """The ids of those whom the player has blocked, and of those who have blocked the player."""
-    return {row[0] for row in await queries.rows(_EITHER_WAY, player_id=player_id)}
 
 
 @dataclass
@@ -60,6 +58,8 @@ class Blocks:
             await tx.execute(_INSERT, row)
             if await tx.value(_COUNT, player_id=player_id) > MAX_BLOCKS:
                 raise LimitReachedError(f"A player has at most {MAX_BLOCKS:,} blocks; lift one")
+            for unread in (_DROP_INVITATIONS, _DROP_EVENTS):
+                await tx.execute(unread, {"player_id": player_id, "blocked_id": other_id})
 
     async def unblock(self, player_id: str, other_id: str) -> None:
         pair = {"player_id": player_id, "blocked_id": other_id}

@@ -54,6 +54,10 @@ class Eraser:
         """Deletes the player's data. Their row stays, renamed, while other data refers to it."""
         await self.leave_races(player_id)
         async with self.database.transaction() as tx:
+            # Only this lock waits for a seat that is being taken, which `afterwards` gives up.
+            await tx.execute(
+                select(players.c.id).where(players.c.id == player_id).with_for_update()
+            )
             for player in (await lock_players(tx, [player_id])).values():
                 player.deleted = player.hidden = True
                 sweep_at = self.clock() + _PLACEHOLDER_LIFETIME

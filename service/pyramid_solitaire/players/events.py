@@ -17,6 +17,7 @@ from pyramid_solitaire.infra.postgres.schema import event_counts, events
 from pyramid_solitaire.infra.redis.feed import EventsAdded, LocalFeed
 from pyramid_solitaire.players.export import Paged
 from pyramid_solitaire.players.locks import LockedPlayer
+from pyramid_solitaire.players.reach import may_reach
 from pyramid_solitaire.rules import MalformedError
 from pyramid_solitaire.wire.errors import InvalidRequestError
 from pyramid_solitaire.wire.events import event_id, parse_event_id
@@ -24,7 +25,7 @@ from pyramid_solitaire.wire.events import event_id, parse_event_id
 _RETENTION = timedelta(days=7)
 
 # The counts are locked in id order, and after every other lock of the transaction.
-_WRITE = text("""
+_WRITE = text(f"""
     WITH new AS (
         SELECT sent.*, row_number() OVER (PARTITION BY player_id ORDER BY place DESC) - 1 AS later
         FROM ROWS FROM (
@@ -33,6 +34,7 @@ _WRITE = text("""
         ) WITH ORDINALITY AS sent (player_id, type, race_code, by_id, club_id, place), LATERAL (
             SELECT FROM players WHERE id = sent.player_id AND NOT deleted FOR KEY SHARE
         ) AS living
+        WHERE {may_reach("sent.by_id", "sent.player_id")}
     ), counted AS (
         INSERT INTO event_counts (player_id, count)
         SELECT player_id, count(*) FROM new GROUP BY player_id ORDER BY player_id COLLATE "C"

@@ -8,9 +8,9 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Database, Queries
 from pyramid_solitaire.infra.postgres.schema import players
-from pyramid_solitaire.players.blocks import blocked_either_way
 from pyramid_solitaire.players.pages import newest_first, player_page
 from pyramid_solitaire.players.presence import Presence
+from pyramid_solitaire.players.reach import mutually_reachable
 
 _RACES_REMEMBERED = 500
 _MAX_FRIENDS = 1000
@@ -19,25 +19,18 @@ _RIVALS = text(f"""
     WITH met AS (
         SELECT rival.player_id AS id, max(greatest(rival.started_at, own.started_at)) AS at
         FROM (
-            SELECT race_code FROM entries
-            WHERE player_id = :id AND departure IS DISTINCT FROM 'removed'
+            SELECT race_code FROM entries WHERE player_id = :id
             ORDER BY joined_at DESC LIMIT {_RACES_REMEMBERED}
         ) AS mine, LATERAL (
             SELECT started_at FROM games WHERE race_code = mine.race_code AND player_id = :id
                 AND NOT EXISTS (
-                    SELECT FROM races WHERE code = mine.race_code
-                        AND (listed OR (SELECT format FROM rooms WHERE code = room_code) = 'quick')
+                    SELECT FROM races WHERE code = mine.race_code AND (listed OR among_strangers)
                     OFFSET 0
                 )
             LIMIT 1
         ) AS own, LATERAL (
-            SELECT player_id, started_at FROM games WHERE race_code = mine.race_code
-                AND player_id <> :id AND EXISTS (
-                    SELECT FROM entries WHERE race_code = games.race_code
-                        AND player_id = games.player_id AND departure IS DISTINCT FROM 'removed'
-                    OFFSET 0
-                )
-            OFFSET 0
+            SELECT player_id, started_at FROM games
+            WHERE race_code = mine.race_code AND player_id <> :id OFFSET 0
         ) AS rival
         GROUP BY rival.player_id ORDER BY at DESC LIMIT {_MAX_FRIENDS}
     )
@@ -50,7 +43,7 @@ _ALL_RIVALS = text("""
             SELECT FROM games WHERE race_code = mine.race_code AND player_id = mine.player_id
         ) OFFSET 0
     ) AS rival
-    WHERE mine.player_id = :player_id AND departure IS DISTINCT FROM 'removed'
+    WHERE mine.player_id = :player_id
 """)
 _OPEN_BOTS = select(*players.c["id", "name", "bot"], players.c.created_at.label("at")).where(
     among(players.c.id, "ids"), players.c.invites == "anyone", ~players.c.hidden
@@ -63,7 +56,7 @@ async def rivals_of(queries: Queries, player_id: str) -> set[str]:
 
 
 async def takes_invitation(queries: Queries, guest: wire.Player, inviter_id: str) -> bool:
-    if guest.invites == "nobody" or guest.id in await blocked_either_way(queries, inviter_id):
+    if guest.invites == "nobody" or not await mutually_reachable(queries, inviter_id, [guest.id]):
         return False
     if guest.invites == "anyone":
         return True
@@ -76,13 +69,13 @@ class Friends:
     presence: Presence
 
     async def page(self, player_id: str, query: wire.FriendQuery) -> wire.FriendPage:
-        estranged = await blocked_either_way(self.database, player_id)
         rivals = await self.database.rows(_RIVALS, id=player_id)
+        reachable = await mutually_reachable(self.database, player_id, [row.id for row in rivals])
         online = await self.presence.online_among([row.id for row in rivals])
         wanted = (
             row
             for row in rivals
-            if row.id not in estranged and query.online in (None, row.id in online)
+            if row.id in reachable and query.online in (None, row.id in online)
         )
         shown, cursor = newest_first("friends", wanted, query)
         friends = [
@@ -94,5 +87,5 @@ class Friends:
     async def bots(self, viewer_id: str | None, query: wire.PageQuery) -> wire.PlayerPage:
         ids = await self.presence.online_bots()
         if viewer_id and ids:
-            ids -= await blocked_either_way(self.database, viewer_id)
+            ids = await mutually_reachable(self.database, viewer_id, ids)
         return player_page("bots", await self.database.rows(_OPEN_BOTS, ids=list(ids)), query)

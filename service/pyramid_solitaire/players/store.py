@@ -1,6 +1,6 @@
 """Reads and updates the rows of `players`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from sqlalchemy import bindparam, func, select, update
 
@@ -18,7 +18,7 @@ _UPDATE = update(players).where(players.c.id == bindparam("player_id"))
 _public = select(*players.c["id", "name", "bot"])
 _READ = _public.where(*matches(players.c.id))
 _READ_UNDELETED = _READ.add_columns(players.c.invites).where(~players.c.deleted)
-_BANNED = select(players.c.id).where(among(players.c.id, "ids"), players.c.banned)
+_READ_MANY = _public.where(among(players.c.id, "ids"), ~players.c.deleted)
 _LOCKED_NAME = select(players.c.name).where(*matches(players.c.id), players.c.name_locked)
 _VISIBLE_NAME = select(players.c.name).where(
     *matches(players.c.id), ~players.c.hidden, ~players.c.deleted
@@ -27,6 +27,12 @@ _VISIBLE_NAME = select(players.c.name).where(
 
 async def read_player(queries: Queries, player_id: str) -> wire.Player:
     return wire.Player(*(await queries.rows(_READ, id=player_id))[0])
+
+
+async def read_players(queries: Queries, player_ids: Sequence[str]) -> list[wire.Player]:
+    """In the order given, less those who have been deleted."""
+    found = {row.id: wire.Player(*row) for row in await queries.rows(_READ_MANY, ids=player_ids)}
+    return [found[player_id] for player_id in player_ids if player_id in found]
 
 
 async def require_player(queries: Queries, player_id: str) -> wire.Player:
@@ -47,10 +53,6 @@ async def locked_name(queries: Queries, player_id: str) -> str | None:
     """The name that the operator has locked the player to, if any."""
     name: str | None = await queries.value(_LOCKED_NAME, id=player_id)
     return name
-
-
-async def banned_among(queries: Queries, player_ids: Collection[str]) -> set[str]:
-    return {row.id for row in await queries.rows(_BANNED, ids=list(player_ids))}
 
 
 def no_such_player() -> NotFoundError:

@@ -5,16 +5,20 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.outcome import Outcome
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.outages import Outages, overlaps
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.players.events import EventLog, NewEvent
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.races.forecast import with_rating_forecast
-from pyramid_solitaire.races.model import ending, opening, scoring
+from pyramid_solitaire.races.model import ending, opening, scoring, waiting
+from pyramid_solitaire.races.model.attendance import Attendance
 from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.results import Results
 from pyramid_solitaire.races.storage.races import RaceStore
@@ -26,6 +30,7 @@ class RaceEditor:
     store: RaceStore
     games: GameStore
     results: Results
+    outages: Outages
     presence: Presence
     event_log: EventLog
     ids: RandomIds
@@ -92,6 +97,42 @@ class RaceEdit:
         self._note_ending(game)
         return (await self.save())[game.id]
 
+    async def allow_for_outages(self) -> bool:
+        """Puts the deadlines of the race and its games off by what outages took, if anything."""
+        race, editor = self.race, self._editor
+        since = race.outages_counted_to or race.starts_at or race.created_at
+        if not (outages := await editor.outages.since(self.tx, since)):
+            return False
+        extended = [
+            game.revise(expires_at=game.expires_at + lost)
+            for game in await editor.games.lock_all_in(self.tx, race.code)
+            if not game.end_reason
+            if (lost := waiting.time_lost(race, outages, game.started_at, game.expires_at))
+        ]
+        await editor.games.save(self.tx, *extended)
+        self.race = waiting.after_outages(race, outages)
+        if race.starts_at and extended and overlaps(outages, race.starts_at, self.now):
+            self.race = replace(self.race, interrupted=True)
+        return True
+
+    async def end_if_idle(self, attendance: Attendance) -> None:
+        """Times the open games out if the race's idle limit has run out."""
+        checked = waiting.check_idleness(self.race, attendance, self.now)
+        if checked.ends_at == self.race.ends_at:
+            self.race = checked
+            return
+        await self.allow_for_outages()
+        # Moves do not lock the race, so only the locked games show whether one has just come.
+        games = await self._editor.games.lock_all_in(self.tx, self.race.code)
+        for game in games:
+            self.race = self.race.with_game(game)
+        self.race = waiting.check_idleness(self.race, attendance, self.now)
+        ends_at = self.race.ends_at
+        if ends_at and ends_at <= self.now:
+            for game in games:
+                if not game.end_reason:
+                    self._note_ending(game.ending_by(ends_at).at(self.now))
+
     async def add_next_round(self, make: Callable[[str], Race]) -> Race:
         """Stores the race that follows this one, and moves the room on to it."""
         if not self.race.is_current:  # A cancelled rematch: the room first comes back to it.
@@ -111,10 +152,11 @@ class RaceEdit:
         if self.race.finished_at and not stored.finished_at:
             self.race, games = await editor.results.finish(tx, self.race, self._ended)
         else:
-            await self._shorten_deadlines(any_dealt=bool(dealt))
-            games = await editor.results.record_games(tx, self.race, self._ended)
+            await self._shorten_deadlines()
+            self.race, games = await editor.results.record_games(tx, self.race, self._ended)
         self.race = await editor.store.save(tx, stored, self.race, self.now)
         await editor.event_log.write(tx, [*self._events, *self._status_events(dealt)], self.now)
+        self._stored, self._ended, self._events = self.race, [], []
         return {game.id: game for game in games}
 
     def _note_ending(self, game: Game) -> None:
@@ -142,18 +184,15 @@ class RaceEdit:
             for player_id in {game.player_id for game in idle} - seen:
                 self.race = self.race.with_entry(player_id, unrated_reason="absent")
 
-    async def _shorten_deadlines(self, *, any_dealt: bool) -> None:
-        """Applies a last call or an idle limit that has just begun to the games that are open."""
-        before, race, games = self._stored, self.race, self._editor.games
-        idle_limit_begins = race.has_idle_limit and (any_dealt or not before.has_idle_limit)
-        if not (before.starts_at and (idle_limit_begins or race.ends_at != before.ends_at)):
+    async def _shorten_deadlines(self) -> None:
+        """Applies a last call, or the host's close, to the games that are still open."""
+        before, ends_at, games = self._stored, self.race.ends_at, self._editor.games
+        if not (before.starts_at and before.ends_at and ends_at and ends_at < before.ends_at):
             return
-        ended_ids, changed = {game.id for game in self._ended}, []
-        for game in await games.lock_all_in(self.tx, race.code):
-            if not game.end_reason and game.id not in ended_ids:
-                shortened = ending.with_deadline(race, game, self.now)
-                changed += [shortened] if shortened is not game else []
-        await games.save(self.tx, *changed)
+        ended_ids = {game.id for game in self._ended}
+        locked = await games.lock_all_in(self.tx, self.race.code)
+        still_open = (game for game in locked if not (game.end_reason or game.id in ended_ids))
+        await games.save(self.tx, *(game.ending_by(ends_at) for game in still_open))
 
     def _status_events(self, dealt: Sequence[Game]) -> list[NewEvent]:
         before, race = self._stored, self.race

@@ -30,12 +30,15 @@ class Results:
     boards: Scoring
     outages: Outages
 
-    async def record_games(self, tx: Transaction, race: Race, ended: Sequence[Game]) -> list[Game]:
-        """For games that end while the race goes on. They reach no board until it finishes."""
+    async def record_games(
+        self, tx: Transaction, race: Race, ended: Sequence[Game]
+    ) -> tuple[Race, list[Game]]:
+        """For a race that goes on, or was cancelled. Only a finish puts its games on boards."""
+        if race.has_games_to_reveal:
+            race, games, _ = await self._record_and_reveal(tx, race, ended)
+            return race, games
         players = await lock_players(tx, [game.player_id for game in ended])
-        return await self.endings.record(
-            tx, ended, players, others_visible=race.settings.open_tables
-        )
+        return race, await self._record(tx, race, ended, players)
 
     async def finish(
         self, tx: Transaction, race: Race, ended: Sequence[Game]
@@ -44,15 +47,7 @@ class Results:
 
         Returns the race with its changes of rating, and all its games, revealed.
         """
-        games = await self.games.lock_all_in(tx, race.code)
-        players = await lock_players(tx, [game.player_id for game in games])
-        recorded = await self.endings.record(
-            tx, ended, players, others_visible=race.settings.open_tables
-        )
-
-        newest = {game.id: game for game in (*games, *recorded)}
-        revealed = [game.revise(revealed=True) for game in newest.values()]
-        await self.games.save(tx, *revealed)
+        race, revealed, players = await self._record_and_reveal(tx, race, ended)
         outcomes = [Outcome.of(game) for game in revealed]
 
         if await self._was_interrupted(tx, race, outcomes):
@@ -64,6 +59,29 @@ class Results:
 
         tx.after_commit(RACES_FINISHED.inc)
         return race, revealed
+
+    async def _record_and_reveal(
+        self, tx: Transaction, race: Race, ended: Sequence[Game]
+    ) -> tuple[Race, list[Game], Mapping[str, LockedPlayer]]:
+        games = await self.games.lock_all_in(tx, race.code)
+        players = await lock_players(tx, [game.player_id for game in games])
+        recorded = await self._record(tx, race, ended, players)
+        newest = {game.id: game for game in (*games, *recorded)}
+        revealed = [game.revise(revealed=True) for game in newest.values()]
+        await self.games.save(tx, *revealed)
+        for game in revealed:
+            race = race.with_game(game)
+        return race, revealed, players
+
+    async def _record(
+        self,
+        tx: Transaction,
+        race: Race,
+        ended: Sequence[Game],
+        players: Mapping[str, LockedPlayer],
+    ) -> list[Game]:
+        open_tables = race.settings.open_tables
+        return await self.endings.record(tx, ended, players, others_visible=open_tables)
 
     async def _was_interrupted(
         self, tx: Transaction, race: Race, outcomes: Sequence[Outcome]

@@ -43,6 +43,16 @@ Start = Annotated[
     about("`together`: one countdown for all. `anytime`: each starts their own clock."),
 ]
 TimeLimit = Annotated[int, about("Seconds that each game may take.", 600, ge=10, le=3600)]
+LastCall = Annotated[
+    int,
+    about(
+        "Seconds that the others have once someone has won a `together` race, or 0 for no limit. "
+        "The default is 60, and 0 in an event.",
+        60,
+        ge=0,
+        le=3600,
+    ),
+]
 MaxPlayers = Annotated[int, about("The number of seats.", 16, ge=2, le=100)]
 TitleInput = Annotated[
     str, about("Up to 60 characters; blank for none.", "Friday night"), parsed_by(parse_title)
@@ -108,6 +118,7 @@ class NewRace(Form, kw_only=True):
     allow_bots: AllowBots = True
     listed: Listed = False
     open_tables: OpenTables = False
+    last_call_s: LastCall | None = None
     difficulty: RequestedDifficulty | None = None
     rivals: Rivals = field(default_factory=list)
     ghosts: Annotated[
@@ -171,6 +182,7 @@ class RaceChange(Form, kw_only=True):
     allow_bots: AllowBots | None = None
     listed: Listed | None = None
     open_tables: OpenTables | None = None
+    last_call_s: LastCall | None = None
     difficulty: (
         Annotated[
             Literal["", "easy", "medium", "hard"],
@@ -222,6 +234,9 @@ class Racer(Struct, gc=False):
     unrated_reason: UnratedReason | None = None
     level: Level | None = None
     ghost_of: Annotated[Id | None, about("The player whose game a ghost plays back.")] = None
+    removed: Annotated[
+        bool, about("The host has removed the racer. Their result stands, without their name.")
+    ] = False
 
 
 class Race(Struct, gc=False):
@@ -292,8 +307,17 @@ class Race(Struct, gc=False):
     ] = None
     idle_limit_s: Annotated[
         int | None,
-        about("Once half the people are done, a game ends after this long without a move.", 45),
+        about(
+            "Once a person is done, the race ends when nobody has moved for this long: 45, or 120 "
+            "if a racer who has moved is disconnected.",
+            45,
+        ),
     ] = None
+    idle_ends_at: Annotated[
+        Timestamp | None, about("When `idle_limit_s` runs out, unless someone moves first.")
+    ] = None
+    last_call_s: LastCall = 60
+    removed: Annotated[bool, about("The host has removed the caller from this room.")] = False
     winner_id: Annotated[
         Id | None,
         about("The best real player at the finish, if they cleared a card and two people moved."),

@@ -126,13 +126,14 @@ class RaceMessage(ServerMessage, tag="race", kw_only=True):
 class RaceChangesMessage(ServerMessage, tag="race_changes", kw_only=True):
     """What has changed since the last message about a race that is watched with `changes`.
 
-    Apply `changed`, append `joined`, and put `players` in `order`. Each `rank` that is not null is
-    then its racer's place, from 1, and `me` is your entry in `players`.
+    Set `idle_ends_at`, apply `changed`, append `joined`, and put `players` in `order`. Each `rank`
+    that is not null is then its racer's place, from 1, and `me` is your entry in `players`.
     """
 
     race_code: RaceCode
     version: Annotated[int, about("The race's new version.", 42)]
     server_time: Annotated[Timestamp, about("The server's clock.")]
+    idle_ends_at: Annotated[Timestamp, about("Omitted if it is unchanged.")] | UnsetType = UNSET
     changed: Annotated[list[RacerChange], about("Omitted if no racer has changed.")] | UnsetType = (
         UNSET
     )

@@ -172,6 +172,7 @@ class RaceWatches:
                     cleared=move.cleared,
                     moves=move.moves,
                     elapsed_ms=move.elapsed_ms,
+                    last_move_ms=move.last_move_ms,
                 )
                 watched.race = watched.race.with_entry(entry.player_id, progress=game)
                 self._push_soon(watched)

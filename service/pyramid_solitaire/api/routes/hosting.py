@@ -7,7 +7,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Me, Origin, Part
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.route import Created, delete, links, patch, post
+from pyramid_solitaire.api.route import Created, delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import PlayerId, RaceCode
 from pyramid_solitaire.races.lobby.host_tools import HostTools
 from pyramid_solitaire.races.lobby.rounds import Rounds
@@ -59,11 +59,20 @@ async def remove_player(
 ) -> None:
     """Remove a player, and bar them from later rounds.
 
-    One who has a game in a `together` race, or in a finished one, keeps it and is only barred. A
-    new guest costs nothing, so lock the race too if they may come back. A recording can be
-    removed until the race begins.
+    A racer who has a game plays it out, and its result, rating and club points stand. Their name
+    is no longer shown in any round, and they leave the standings. A new guest costs nothing, so
+    lock the race too if they may come back. A recording can be removed until the race begins.
     """
     await host_tools.remove(me.id, code, player_id)
+
+
+@get("/races/{code:str}/bars", refusals=_REFUSALS, example=wire.PlayerPage([examples.FRIEND], None))
+async def list_bars(me: Me, code: RaceCode, host_tools: Part[HostTools]) -> wire.PlayerPage:
+    """List the players whom the host has removed, the latest first.
+
+    Only the host sees their names. There are 100 at most, so there is never a next page.
+    """
+    return await host_tools.list_barred(me.id, code)
 
 
 @delete("/races/{code:str}/bars/{player_id:str}", scope="play", refusals=_REFUSALS)

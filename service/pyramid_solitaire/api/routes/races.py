@@ -223,17 +223,18 @@ async def start_race(
     scope="play",
     despite_ban=True,
     status_code=200,
-    refusals=[NotFoundError, NotHostError, RaceStartedError, RaceOverError],
+    refusals=[NotFoundError, NotHostError, ForbiddenError, RaceOverError],
     example=examples.CANCELLED,
 )
 async def close_race(
     me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
 ) -> wire.Race:
-    """Cancel your lobby, or close your `anytime` race.
+    """Cancel your lobby, or close your running race.
 
-    Nobody joins or starts a closed race, and it finishes with its last open game.
+    A `together` race ends 15 seconds later. An `anytime` race takes no more starts, and finishes
+    with its last open game.
     """
-    return await races.show(await lobbies.close(me.id, code), me.id, origin)
+    return await races.show(await lobbies.close(me, code), me.id, origin)
 
 
 @post(

@@ -24,6 +24,11 @@ from pyramid_solitaire.wire.errors import NotFoundError, RefusalError
 class LockedRace(Protocol):
     """All that this package needs of `races`, which it may not import."""
 
+    async def allow_for_outages(self) -> bool:
+        """Puts the deadlines of the race and its games off by what outages took, if anything."""
+
+    async def save(self) -> object: ...
+
     async def end_game(self, game: Game) -> Game:
         """Stores a locked game of the race that has just ended, and updates the race."""
 
@@ -104,8 +109,12 @@ class Referee:
         async with self.database.transaction(snapshot.race_code or snapshot.id, urgent=True) as tx:
             race = await self.lock_race(tx, snapshot.race_code) if snapshot.race_code else None
             before = await self.games.lock(tx, snapshot.id)
-            self.sessions.remember(before)
             now = self.clock.synced(received_at)
+            if race and before.at(now) is not before and await race.allow_for_outages():
+                await race.save()
+                before = await self.games.lock(tx, snapshot.id)
+            else:
+                self.sessions.remember(before)
             game = before.at(now)
             timed_out = game is not before
             if not timed_out and (game := change(before, now)) is before:

@@ -152,6 +152,7 @@ rooms = Table(
     Column("title_author_id", Key),
     required("barred", ARRAY(Text)),
     required("settings", JSONB),
+    partial("rooms_by_title_author", "title_author_id", where="title_author_id IS NOT NULL"),
     partial("rooms_by_club", "club_id", where="club_id IS NOT NULL"),
 )
 
@@ -191,6 +192,9 @@ races = Table(
     Column("countdown_at", Moment),
     Column("starts_at", Moment),
     Column("ends_at", Moment),
+    Column("idle_from", Moment),
+    Column("long_wait_from", Moment),
+    Column("outages_counted_to", Moment),
     Column("closed_at", Moment),
     Column("finished_at", Moment),
     Column("due_at", Moment),
@@ -199,6 +203,7 @@ races = Table(
     required("secret", Boolean),
     required("cancelled", Boolean),
     required("interrupted", Boolean),
+    required("among_strangers", Boolean),
     required("listed", Boolean),
     required("quick_lobby", Boolean),
     Column("code", Key, primary_key=True),
@@ -217,6 +222,11 @@ races = Table(
     # The room's host, title and settings when it moved on from this race. Null until then.
     Column("past_room", JSONB(none_as_null=True)),
     Index("races_by_room", "room_code"),
+    Index(
+        "races_by_title_author",
+        text("(past_room ->> 'title_author_id')"),
+        postgresql_where=text("past_room ->> 'title_author_id' IS NOT NULL"),
+    ),
     partial("races_due", "due_at", where="due_at IS NOT NULL"),
     partial("races_listed", "code", where="listed AND NOT cancelled AND finished_at IS NULL"),
     partial("races_quick_lobbies", "code", where="quick_lobby"),
@@ -236,7 +246,7 @@ entries = Table(
     Column("raced_as_bot", Boolean),  # Null until the deal.
     Column("unrated_reason", Key),
     required("wants_people", Boolean, server_default="false"),
-    Column("departure", Key),  # `left` or `removed`, for a racer who went after the deal.
+    required("has_left", Boolean),
     Index("entries_by_player", "player_id", "joined_at"),
     partial("entries_rated", "player_id", "rated_on", where="rated_on IS NOT NULL"),
 )
@@ -332,7 +342,6 @@ games = Table(
     Column("seed", Key),
     required("deck", LargeBinary),
     required("log", LargeBinary),
-    Column("renewable_until", Moment),
     Column("difficulty", Key),
     required("offline", Boolean, server_default="false"),
     required("voided", Boolean, server_default="false"),

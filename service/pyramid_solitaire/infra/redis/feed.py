@@ -42,6 +42,7 @@ class GameChanged(Struct, array_like=True, tag=1, gc=False):
     cleared: int
     moves: int
     elapsed_ms: int
+    last_move_ms: int
     ended: bool
 
     @property

@@ -62,7 +62,7 @@ _RECORDS = text("""
                 SELECT cleared, elapsed_ms, moves, finished_at FROM games
                 WHERE race_code = entry.race_code AND player_id = entry.player_id LIMIT 1
             ) AS game
-            WHERE entry.race_code = mine.race_code AND departure IS DISTINCT FROM 'removed'
+            WHERE entry.race_code = mine.race_code
         ) AS field
     ) AS result
     WHERE mine.player_id = :id AND played GROUP BY race.passes

@@ -1,23 +1,41 @@
-"""What a race needs to know of a player from outside it: club membership, bans and experience."""
+"""What a race needs to know of a player from outside it: their club, standing and experience."""
 
 from collections.abc import Collection
 from datetime import datetime
 
+from sqlalchemy import select, text
+
 from pyramid_solitaire.clubs.members import lock_members, member_ids_seen_by
+from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Queries
-from pyramid_solitaire.leaderboards.stats.racing import read_experiences
-from pyramid_solitaire.players.blocks import blocked_either_way
-from pyramid_solitaire.players.store import banned_among
-from pyramid_solitaire.players.tokens import Caller
+from pyramid_solitaire.infra.postgres.schema import players
+from pyramid_solitaire.leaderboards.stats.racing import Experience, experience_of
+from pyramid_solitaire.players.reach import mutually_reachable
+from pyramid_solitaire.players.tokens import Caller, unknown_token
 from pyramid_solitaire.races.model.entry import Entry
 from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.model.room import Room
 from pyramid_solitaire.races.storage import searches
 from pyramid_solitaire.wire.errors import ForbiddenError
 
+_HOLD_PLAYER = text(f"""
+    SELECT experience.* FROM (
+        SELECT id FROM players WHERE id = :id AND NOT deleted FOR KEY SHARE
+    ) AS player, LATERAL ({experience_of("player.id")}) AS experience
+""")
+_HOLD_ACTIVE = (
+    select(players.c.id)
+    .where(among(players.c.id, "ids"), ~players.c.banned, ~players.c.deleted)
+    .with_for_update(read=True, key_share=True)
+)
+
 
 async def new_entry(queries: Queries, player: Caller, now: datetime) -> Entry:
-    experience = (await read_experiences(queries, [player.id]))[player.id]
+    """Holds off the player's deletion until the seat is committed, so that it is then given up."""
+    row = await queries.row(_HOLD_PLAYER, id=player.id)
+    if row is None:
+        raise unknown_token()
+    experience = Experience(*row)
     return Entry(player.id, player.name, player.bot, now, experience=experience)
 
 
@@ -28,17 +46,24 @@ async def require_member(queries: Queries, club_id: str | None, player_id: str) 
 
 
 async def eligible(queries: Queries, room: Room, player_ids: Collection[str]) -> set[str]:
-    """Of players whom somebody else brings in, those who are in the club and not banned."""
+    """Those who are in the club, and neither banned nor deleted."""
     club_id = room.club_id
     members = await lock_members(queries, club_id, player_ids) if club_id else set(player_ids)
-    return members - await banned_among(queries, members)
+    return {row.id for row in await queries.rows(_HOLD_ACTIVE, ids=list(members))}
+
+
+async def seatable_by_host(queries: Queries, room: Room, player_ids: Collection[str]) -> set[str]:
+    """Of the players whom the host would bring into a round without their asking."""
+    return await eligible(
+        queries, room, await mutually_reachable(queries, room.host_id, player_ids)
+    )
 
 
 async def is_regular(queries: Queries, player_id: str, previous: Race | None) -> bool:
     """Whether the player had a seat in the round before, or in another of that round's series."""
     if previous is None:
         return False
-    if previous.racer(player_id):
+    if previous.entry(player_id):
         return True
     return await searches.has_had_a_seat(queries, player_id, previous.series.race_codes)
 
@@ -48,4 +73,4 @@ async def club_mates(queries: Queries, club_id: str | None, host_id: str) -> set
     if club_id is None:
         return set()
     members = await member_ids_seen_by(queries, club_id, host_id)
-    return members - {host_id} - await blocked_either_way(queries, host_id)
+    return await mutually_reachable(queries, host_id, members - {host_id})

@@ -6,14 +6,14 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.players.names.rules import NameRules
-from pyramid_solitaire.players.store import require_player
+from pyramid_solitaire.players.store import read_players, require_player
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races.dealer import RaceDealer
 from pyramid_solitaire.races.editor import RaceEdit, RaceEditor
 from pyramid_solitaire.races.lobby import admission
 from pyramid_solitaire.races.lobby.invitations import end_invitation
 from pyramid_solitaire.races.lobby.lobbies import Lobbies
-from pyramid_solitaire.races.model import hosting, joining
+from pyramid_solitaire.races.model import hosting
 from pyramid_solitaire.races.model.deal import PreparedDeal
 from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.model.refusals import require_host
@@ -50,14 +50,20 @@ class HostTools:
             if any(each.id == player_id for each in edit.race.recordings):
                 edit.race = hosting.remove_recording(edit.race, player_id, edit.now)
                 return
-            if not edit.race.racer(player_id):
+            if not edit.race.entry(player_id):
                 await require_player(edit.tx, player_id)
-            if player_id not in edit.race.room.barred:
+            was_invited = await end_invitation(edit.tx, player_id, edit.race.code)
+            if player_id not in edit.race.room.barred and (
+                was_invited or await admission.is_regular(edit.tx, player_id, edit.race)
+            ):
                 edit.notify("removed", [player_id], host_id)
             edit.race = hosting.remove(edit.race, player_id, edit.now)
-            if not edit.race.racer(player_id):
-                await edit.resign(player_id)
-            await end_invitation(edit.tx, player_id, edit.race.code)
+
+    async def list_barred(self, host_id: str, code: str) -> wire.PlayerPage:
+        race = await self.store.read_current(code)
+        await admission.require_member(self.database, race.room.club_id, host_id)
+        require_host(race, host_id, "see who is removed")
+        return wire.PlayerPage(await read_players(self.database, race.room.barred[::-1]), None)
 
     async def lift_bar(self, host_id: str, code: str, player_id: str) -> None:
         async with self.editor.edit_current(code) as edit:
@@ -83,7 +89,7 @@ class HostTools:
         if form.seated:
             await self.lobbies.take_seat(edit, host)
         elif form.seated is False:
-            edit.race = joining.leave(edit.race, host.id, edit.now)
+            await self.lobbies.give_up_seat(edit, host.id)
 
 
 async def _require_host(edit: RaceEdit, player_id: str, doing: str) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import delete, exists, func, select
+from sqlalchemy import delete, exists, func, select, text
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire import wire
@@ -11,6 +11,7 @@ from pyramid_solitaire.infra.postgres.database import Database, Queries
 from pyramid_solitaire.infra.postgres.schema import invitations, players, races
 from pyramid_solitaire.players.events import EventLog, NewEvent, event_from
 from pyramid_solitaire.players.friends import takes_invitation
+from pyramid_solitaire.players.reach import may_reach
 from pyramid_solitaire.players.store import require_player
 from pyramid_solitaire.races.editor import RaceEditor
 from pyramid_solitaire.races.lobby import admission
@@ -41,6 +42,7 @@ _OPEN = (
     select(*invitations.c["event_number", "at", "race_code", "by_id"], *players.c["name", "bot"])
     .outerjoin_from(invitations, players, players.c.id == invitations.c.by_id)
     .where(*matches(invitations.c.player_id), _still_open)
+    .where(text(may_reach("invitations.by_id", "invitations.player_id")))
     .order_by(invitations.c.event_number.desc())
     .limit(_MAX_SHOWN)
 )
@@ -66,6 +68,7 @@ class Invitations:
             tx, race = edit.tx, edit.race
             if inviter_id != race.host_id:
                 require_racer(race, inviter_id)
+            await admission.require_member(tx, race.room.club_id, inviter_id)
             pair = {"player_id": player_id, "race_code": code}
             if player_id in race.audience or (
                 race.takes_players and await tx.value(_EXISTS, **pair)

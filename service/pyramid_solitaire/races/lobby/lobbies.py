@@ -9,7 +9,8 @@ from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.players.events import NewEvent
 from pyramid_solitaire.players.names.rules import NameRules
 from pyramid_solitaire.players.presence import Presence
-from pyramid_solitaire.players.tokens import Caller
+from pyramid_solitaire.players.reach import mutually_reachable
+from pyramid_solitaire.players.tokens import Caller, banned_error
 from pyramid_solitaire.races.dealer import RaceDealer
 from pyramid_solitaire.races.editor import RaceEdit, RaceEditor
 from pyramid_solitaire.races.lobby import admission
@@ -61,12 +62,17 @@ class Lobbies:
     ) -> None:
         tx, race, now = edit.tx, edit.race, edit.now
         previous, kept_for = rematch_of or await self._previous(edit), set()
-        is_newcomer = previous and not previous.racer(player.id)
+        is_newcomer = previous and not previous.entry(player.id)
         if previous and is_newcomer and now < race.created_at + joining.SEATS_KEPT_FOR:
             attendance = await self.presence.attendance(previous.code)
             kept_for = joining.seats_kept(previous.in_step_with(race), player.id, attendance, now)
-        seated = race.racer(player.id)
+        seated = race.entry(player.id)
         await admission.require_member(tx, race.room.club_id, player.id)
+        if race.format.is_matchmade and not seated:
+            others = {entry.player_id for entry in race.entries}
+            joining.require_unblocked(
+                race, others - await mutually_reachable(tx, player.id, others)
+            )
         edit.race = joining.join(
             race,
             seated or await admission.new_entry(tx, player, now),
@@ -82,9 +88,16 @@ class Lobbies:
 
     async def leave(self, player_id: str, code: str) -> Race:
         async with self.editor.edit(code) as edit:
-            await edit.resign(player_id)
-            edit.race = joining.leave(edit.race, player_id, edit.now)
+            await self.give_up_seat(edit, player_id)
         return edit.race
+
+    async def give_up_seat(self, edit: RaceEdit, player_id: str) -> None:
+        if edit.race.previous_code and edit.race.takes_players:
+            previous = await self.editor.lock(edit.tx, edit.race.previous_code)
+            previous.race = joining.decline_rematch(previous.race, player_id)
+            await previous.save()
+        await edit.resign(player_id)
+        edit.race = joining.leave(edit.race, player_id, edit.now)
 
     async def leave_all(self, player_id: str, club_id: str | None = None) -> None:
         """For a player who is being deleted, or who has left this club."""
@@ -110,12 +123,18 @@ class Lobbies:
     async def start(self, player_id: str, code: str) -> Race:
         attendance = await self.presence.attendance(code)
         async with self.editor.edit(code) as edit:
-            edit.race = starting.start(edit.race, player_id, attendance, edit.now)
+            started = starting.start(edit.race, player_id, attendance, edit.now)
+            await admission.require_member(edit.tx, edit.race.room.club_id, player_id)
+            edit.race = started
         return edit.race
 
-    async def close(self, player_id: str, code: str) -> Race:
+    async def close(self, host: Caller, code: str) -> Race:
         async with self.editor.edit(code) as edit:
-            edit.race = hosting.close(edit.race, player_id, edit.now)
+            if host.banned and edit.race.starts_at:
+                raise banned_error()
+            closed = hosting.close(edit.race, host.id, edit.now)
+            await admission.require_member(edit.tx, edit.race.room.club_id, host.id)
+            edit.race = closed
         return edit.race
 
     async def handle_deadline(self, code: str) -> None:
@@ -126,15 +145,27 @@ class Lobbies:
                 return
             await self.store.reschedule(edit.tx, race, now)
             if race.awaits_schedule and race.countdown_at and now >= race.countdown_at:
-                online = await self.presence.online_among([e.player_id for e in race.entries])
-                present = await self.connected_to(race) | online
-                edit.race = starting.start_as_scheduled(race, present, now)
+                await self._start_as_scheduled(edit)
+                return
+            if race.quiet_since and not race.is_played_out:
+                await edit.end_if_idle(await self.presence.attendance(code))
                 return
             edit.race = ending.finish_if_played_out(ending.cancel_if_idle(race, now), now)
             if edit.race.is_quick_lobby:
                 attendance = await self.presence.strict_attendance(code)
                 edit.race = starting.drop_absentees(edit.race, attendance, now)
             await self.start_if_complete(edit, await self._previous(edit))
+
+    async def _start_as_scheduled(self, edit: RaceEdit) -> None:
+        """With those who are present, also the last round's racers who stayed on its page."""
+        race, previous = edit.race, await self._previous(edit)
+        rounds = [race, previous] if previous else [race]
+        known = {entry.player_id for each in rounds for entry in each.entries}
+        present = await self.connected_to(*rounds) | await self.presence.online_among(known)
+        if previous:
+            stayed = await admission.seatable_by_host(edit.tx, race.room, present & known)
+            race = opening.carry_over(race, previous, stayed, edit.now)
+        edit.race = starting.start_as_scheduled(race, present, edit.now)
 
     async def start_if_complete(self, edit: RaceEdit, previous: Race | None) -> None:
         race, connected, online = edit.race, set(), set()

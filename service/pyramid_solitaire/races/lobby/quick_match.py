@@ -14,8 +14,8 @@ from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.leaderboards.ratings import FIRST_RATING
 from pyramid_solitaire.leaderboards.stats.store import read_ratings
-from pyramid_solitaire.players.blocks import blocked_either_way
 from pyramid_solitaire.players.presence import Presence
+from pyramid_solitaire.players.reach import mutually_reachable
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races.dealer import RaceDealer
 from pyramid_solitaire.races.editor import RaceEditor
@@ -85,7 +85,7 @@ class Matchmaker:
         edit = await self.editor.lock(tx, code)
         race = edit.race
         if not race.in_lobby:
-            return race if race.racer(entry.player_id) and not race.over else None
+            return race if race.entry(entry.player_id) and not race.over else None
         race = joining.join(race, entry, edit.now, is_regular=True)
         edit.race = race.with_entry(entry.player_id, ready=True, wants_people=entry.wants_people)
         self.presence.note_request(code, entry.player_id)
@@ -96,12 +96,13 @@ class Matchmaker:
     async def _suitable_lobbies(self, tx: Transaction, entry: Entry, passes: Passes) -> list[Race]:
         """The nearest in rating comes first."""
         lobbies = await self._read(tx, await searches.quick_lobbies(tx), passes)
-        blocked = await blocked_either_way(tx, entry.player_id) if lobbies else set()
+        waiting = {each.player_id for race in lobbies for each in race.entries}
+        reachable = await mutually_reachable(tx, entry.player_id, waiting)
         suitable = [
             race
             for race in lobbies
             if race.takes_strangers
-            if all(each.bot == entry.bot and each.player_id not in blocked for each in race.entries)
+            if all(each.bot == entry.bot and each.player_id in reachable for each in race.entries)
         ]
         if len(suitable) < 2:
             return suitable

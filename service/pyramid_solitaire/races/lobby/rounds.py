@@ -42,7 +42,7 @@ class Rounds:
                 return await self.rematch(player, code)
             if previous.previous_code and not previous.over:
                 previous, following = await self.store.read(previous.previous_code), previous
-        if previous.racer(player.id):
+        if previous.entry(player.id):
             self.presence.note_request(previous.code, player.id)
         if following and not following.cancelled:
             if following.format.has_organiser and player.id == following.unseated_host_id:
@@ -51,7 +51,7 @@ class Rounds:
         race = await self._open(player, previous)
         if race is None:
             return await self.rematch(player, code)
-        if race.recordings and race.racer(player.id):  # It may have nobody else to wait for.
+        if race.recordings and race.entry(player.id):  # It may have nobody else to wait for.
             race = await self.lobbies.join(player, race.code, previous)
         return race, True
 
@@ -66,14 +66,14 @@ class Rounds:
             return await self.next(host, code)
         present = await self.lobbies.connected_to(previous, following) | {host.id}
         # Someone who played the last round, and is now looking at its replay, is present too.
-        played = [entry.player_id for entry in previous.racers if entry.moved]
+        played = [entry.player_id for entry in previous.entries if entry.moved]
         present |= await self.presence.online_among(played)
         async with self.editor.edit(following.code) as edit:
             if edit.race.takes_players or host.id != previous.host_id:
                 require_host(edit.race, host.id, "start the next round")
             if edit.race.takes_players:
-                present = await admission.eligible(edit.tx, edit.race.room, present)
-                edit.race = opening.carry_over(edit.race, previous, present, edit.now)
+                present = await admission.seatable_by_host(edit.tx, edit.race.room, present)
+                edit.race = opening.start_next(edit.race, previous, present, edit.now)
         return edit.race, is_new
 
     async def _following(self, previous: Race) -> Race | None:

@@ -1,14 +1,13 @@
 """How a race ends: with its last game, or by being closed or cancelled."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from msgspec.structs import replace
 
 from pyramid_solitaire.games.game import Game
+from pyramid_solitaire.races.model import waiting
 from pyramid_solitaire.races.model.race import IDLE_LOBBY_LIFE, Race
 from pyramid_solitaire.wire.errors import RaceOverError
-
-_LAST_CALL = timedelta(seconds=60)
 
 
 def end_game(race: Race, ended: Game, now: datetime, *, too_quick: bool = False) -> Race:
@@ -18,9 +17,7 @@ def end_game(race: Race, ended: Game, now: datetime, *, too_quick: bool = False)
         race = race.with_entry(ended.player_id, raced_as_bot=True)
     if race.is_played_out:
         return finish_if_played_out(race, now)
-    if race.starts_at and race.ends_at and _starts_last_call(race, ended):
-        return replace(race, ends_at=min(race.ends_at, now + _LAST_CALL))
-    return race
+    return waiting.after_ending(race, ended, now)
 
 
 def finish_if_played_out(race: Race, now: datetime) -> Race:
@@ -42,13 +39,6 @@ def close_if_due(race: Race, now: datetime) -> Race:
     return close(race, now) if is_due else race
 
 
-def end_if_deserted(race: Race, now: datetime) -> Race:
-    """After a racer has gone. Only a finish reveals games, so a race with any is not cancelled."""
-    if race.racers or race.format.has_organiser:
-        return finish_if_played_out(race, now)
-    return close(race, now) if race.has_games else cancel(race, now)
-
-
 def cancel_if_idle(race: Race, now: datetime) -> Race:
     idle = race.in_lobby and not race.countdown_at and now >= race.changed_at + IDLE_LOBBY_LIFE
     return cancel(race, now) if idle else race
@@ -66,6 +56,8 @@ def undo_cancel(race: Race, closed_at: datetime | None, now: datetime) -> Race:
     """For the operator. `closed_at` is as it was before the race was cancelled."""
     if not (race.is_current or race.is_unreplaced_cancellation):
         raise RaceOverError("Its players have opened another race in its place")
+    if race.is_revealed and race.start == "anytime":  # Nobody else may play a known deal.
+        closed_at = closed_at or now
     on_schedule = race.scheduled_for and race.scheduled_for > now and not race.starts_at
     return replace(
         race.with_room(current_code=race.code),
@@ -74,18 +66,3 @@ def undo_cancel(race: Race, closed_at: datetime | None, now: datetime) -> Race:
         countdown_at=race.scheduled_for if on_schedule else None,
         series=race.series.with_round(race.code),
     )
-
-
-def with_deadline(race: Race, game: Game, now: datetime) -> Game:
-    """An open game of a `together` race, under the race's last call and idle limit."""
-    assert race.ends_at
-    game = game.ending_by(race.ends_at)
-    return game.with_idle_limit(now) if race.has_idle_limit else game
-
-
-def _starts_last_call(race: Race, ended: Game) -> bool:
-    winner = race.entry(ended.player_id)
-    if not (winner and ended.position.won):
-        return False
-    playing = (entry for entry in race.entries if entry.state == "playing")
-    return race.format.bots_start_last_call or all(map(winner.counts_for, playing))

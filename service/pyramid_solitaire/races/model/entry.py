@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.outcome import finishing_order
+from pyramid_solitaire.games.packing import last_entry_ms
 from pyramid_solitaire.leaderboards.stats.racing import Experience
 from pyramid_solitaire.races.model.recording import Recording
 
@@ -23,6 +24,9 @@ class Progress(Struct, frozen=True, gc=False):
     elapsed_ms: int
     end_reason: str | None
     finished_at: datetime | None
+    revealed: bool
+    last_move_ms: int
+    """Since the deal; 0 before the first move."""
 
     @classmethod
     def of(cls, game: Game) -> "Progress":
@@ -34,6 +38,8 @@ class Progress(Struct, frozen=True, gc=False):
             game.elapsed_ms,
             game.end_reason,
             game.finished_at,
+            game.revealed,
+            last_entry_ms(game.log),
         )
 
     @property
@@ -51,8 +57,8 @@ class Entry(Struct, frozen=True, gc=False):
     bot: bool
     joined_at: datetime
     ready: bool = False
-    departure: Literal["left", "removed"] | None = None
-    """A racer who left keeps their place in the results. A removed one is no longer shown."""
+    has_left: bool = False
+    """After the deal, or from the next round's lobby. The result stays."""
     rating_change: int | None = None
     raced_as_bot: bool | None = None
     """Settled at the deal, or by a win that is too quick for a person."""
@@ -62,6 +68,8 @@ class Entry(Struct, frozen=True, gc=False):
     """In a quick race: the player would rather wait than race the computer."""
     experience: Experience = Experience()
     progress: Progress | None = None
+    removed: bool = False
+    """The room bars the racer. Their game and its result stand, but not under their name."""
     deal_at: datetime | None = None
     """Asks for a game that starts at this time. Saving the race deals it."""
     recording: Recording | None = None
@@ -69,8 +77,8 @@ class Entry(Struct, frozen=True, gc=False):
 
     @property
     def state(self) -> EntryState:
-        if self.departure:
-            return self.departure
+        if self.removed or self.has_left:
+            return "removed" if self.removed else "left"
         if self.progress is None:
             return "waiting"
         return "done" if self.progress.end_reason else "playing"

@@ -16,8 +16,8 @@ class Format:
     next_host: Literal["opener", "same_unless_gone", "same"]
     has_organiser: bool
     """The host needs no seat and alone opens each round, and no round starts itself."""
-    has_idle_limit: bool
-    """Once half the people are done, the games that are still open have to keep moving."""
+    last_call_s: int
+    """The default of the setting."""
     bots_start_last_call: bool
     """A bot's win starts the last call even while people are still playing."""
     newcomer_wait: timedelta | None
@@ -39,7 +39,7 @@ SINGLE = Format(
     started_by="host_or_guests",
     next_host="opener",
     has_organiser=False,
-    has_idle_limit=False,
+    last_call_s=60,
     bots_start_last_call=True,
     newcomer_wait=None,
 )
@@ -51,7 +51,7 @@ PARTY = Format(
     started_by="host_or_ready_guests",
     next_host="same_unless_gone",
     has_organiser=False,
-    has_idle_limit=True,
+    last_call_s=60,
     bots_start_last_call=False,
     newcomer_wait=timedelta(seconds=10),
 )
@@ -63,7 +63,7 @@ EVENT = Format(
     started_by="host",
     next_host="same",
     has_organiser=True,
-    has_idle_limit=True,
+    last_call_s=0,
     bots_start_last_call=False,
     newcomer_wait=timedelta(seconds=10),
 )
@@ -73,7 +73,7 @@ QUICK = Format(
     started_by="server",
     next_host="opener",
     has_organiser=False,
-    has_idle_limit=True,
+    last_call_s=60,
     bots_start_last_call=False,
     newcomer_wait=timedelta(seconds=10),
 )

@@ -21,7 +21,7 @@ def check_new_race(form: wire.NewRace, now: datetime) -> None:
 def check_combination(format: Format, start: str, form: RaceForm, now: datetime) -> None:
     if form.seated is False and not format.has_organiser:
         raise InvalidRequestError("only the host of an `event` can do without a seat", "seated")
-    for name in ("scheduled_for", "open_tables"):
+    for name in ("scheduled_for", "open_tables", "last_call_s"):
         if getattr(form, name) and start != "together":
             raise InvalidRequestError("this is only for a `together` race", name)
     if form.difficulty and (form.seed or getattr(form, "ghosts", None)):

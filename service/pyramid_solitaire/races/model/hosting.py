@@ -5,10 +5,10 @@ from datetime import datetime
 from msgspec.structs import asdict, replace
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.races.model import ending, forms, joining
+from pyramid_solitaire.races.model import ending, forms, joining, waiting
 from pyramid_solitaire.races.model.deal import PreparedDeal
 from pyramid_solitaire.races.model.race import Race
-from pyramid_solitaire.races.model.refusals import require_host, too_late
+from pyramid_solitaire.races.model.refusals import race_over, require_host, too_late
 from pyramid_solitaire.races.model.room import RaceSettings, Title
 from pyramid_solitaire.wire.errors import (
     ForbiddenError,
@@ -30,7 +30,7 @@ def check_change(race: Race, player_id: str, form: wire.RaceChange, now: datetim
         raise ForbiddenError("The operator has removed this race's title")
     forms.check_listing(race.room.club_id, form)
     rivals = race.rival_levels if form.rivals is None else form.rivals
-    needed = max(len(race.racers), 1) + len(race.ghosts) + len(rivals)
+    needed = max(len(race.entries), 1) + len(race.ghosts) + len(rivals)
     forms.check_seats(needed, form.max_players or race.settings.max_players, form)
     if form.difficulty and form.seed is None and not race.deal.secret:
         raise InvalidRequestError("a typed seed has its own; make `seed` blank", "difficulty")
@@ -66,9 +66,11 @@ def change(race: Race, form: wire.RaceChange, new: PreparedDeal | None, now: dat
 
 def close(race: Race, player_id: str, now: datetime) -> Race:
     require_host(race, player_id, "close a race")
-    if race.starts_at:
-        raise too_late(race)
-    return ending.close(race, now)
+    if not race.starts_at:
+        return ending.close(race, now)
+    if race.over:
+        raise race_over(race)
+    return waiting.close_with_warning(race, now)
 
 
 def close_series(latest: Race, now: datetime) -> Race:
@@ -79,21 +81,16 @@ def close_series(latest: Race, now: datetime) -> Race:
 
 
 def remove(race: Race, player_id: str, now: datetime) -> Race:
-    """Bars the player. They keep a seat only for a result that others have raced against.
-
-    The caller ends the open game of a racer who loses their seat.
-    """
+    """Bars the player. A game of theirs goes on and counts, so removing a rival gains nothing."""
     if player_id == race.host_id:
         raise InvalidRequestError("the host cannot be removed; leave, or hand over", "player_id")
     if player_id not in race.room.barred:
         if len(race.room.barred) >= MAX_BARRED:
-            raise LimitReachedError(f"A series bars at most {MAX_BARRED} players; lock it instead")
-        race = race.with_room(barred=(*race.room.barred, player_id))
-    entry = None if race.over else race.racer(player_id)
-    if entry and not entry.progress:
+            raise LimitReachedError(f"A room bars at most {MAX_BARRED} players; lock it instead")
+        race = race.with_bars((*race.room.barred, player_id))
+    entry = race.entry(player_id)
+    if entry and not (entry.progress or race.over):
         race = joining.drop_entry(race, player_id, now)
-    elif entry and race.start == "anytime":
-        race = ending.end_if_deserted(race.with_entry(player_id, departure="removed"), now)
     return joining.note_action(race, race.host_id, now)
 
 
@@ -106,7 +103,7 @@ def remove_recording(race: Race, racer_id: str, now: datetime) -> Race:
 def lift_bar(race: Race, player_id: str) -> Race:
     if player_id not in race.room.barred:
         raise NotFoundError("No player with this id is barred from this race")
-    return race.with_room(barred=tuple(each for each in race.room.barred if each != player_id))
+    return race.with_bars(tuple(each for each in race.room.barred if each != player_id))
 
 
 def _require_no_games(race: Race) -> None:

@@ -34,11 +34,12 @@ def join(
     """`kept_for` are the players who go first. A regular has had a seat in the series."""
     if race.cancelled:
         raise race_over(race)
-    player_id, was_deserted = entry.player_id, all(each.departure for each in race.entries)
-    if own := race.racer(player_id):
+    player_id, was_deserted = entry.player_id, not race.staying_ids
+    if own := race.entry(player_id):
+        if own.removed:
+            require_welcome(race, entry, is_regular=True)
         ready = own.ready or (by_rematch and race.takes_players)
-        departure = own.departure if race.over else None
-        race = race.with_entry(player_id, ready=ready, departure=departure)
+        race = race.with_entry(player_id, ready=ready, has_left=own.has_left and race.over)
     else:
         require_welcome(race, entry, is_regular=is_regular)
         # A tap on "rematch" that lands during its countdown is in time: no card has been seen.
@@ -46,17 +47,14 @@ def join(
             raise too_late(race)
         if race.is_full:
             raise race_full(race)
-        seated = (each.player_id for each in race.racers)
+        seated = (each.player_id for each in race.entries)
         require_unkept_seat({*kept_for, *seated}, race.capacity)
-        # A racer who was removed and then let back in has the game that they had.
-        entry = race.entry(player_id) or entry
-        entry = replace(
-            entry, joined_at=now, ready=by_rematch, departure=None, deal_at=race.starts_at
-        )
-        race = replace(race, entries=(*_others(race, player_id), entry))
+        entry = replace(entry, joined_at=now, ready=by_rematch, deal_at=race.starts_at)
+        among_strangers = race.among_strangers or race.settings.listed
+        race = replace(race, entries=(*race.entries, entry), among_strangers=among_strangers)
     if was_deserted and not (race.over or race.format.has_organiser):
         race = hand_over(race)
-    return ending.finish_if_played_out(note_action(race, player_id, now), now)
+    return note_action(race, player_id, now)
 
 
 def require_welcome(race: Race, entry: Entry, *, is_regular: bool) -> None:
@@ -86,7 +84,7 @@ def require_invitable(race: Race, player_id: str, *, bot: bool) -> None:
 
 def seats_kept(previous: Race, player_id: str, attendance: Attendance, now: datetime) -> set[str]:
     """The last race's players who may still want the rematch, and go before this player."""
-    if previous.racer(player_id):
+    if previous.entry(player_id):
         return set()
     return {each for each in previous.staying_ids if is_connected(attendance, each, now)}
 
@@ -105,13 +103,24 @@ def set_ready(race: Race, player_id: str, now: datetime, *, ready: bool) -> Race
 
 def leave(race: Race, player_id: str, now: datetime) -> Race:
     """A player who has a game keeps their result, so that game has to be ended first."""
-    entry = race.racer(player_id)
+    entry = race.entry(player_id)
     if entry and entry.progress:
-        race = race.with_entry(player_id, departure="left")
+        race = race.with_entry(player_id, has_left=True)
     elif entry and not race.over:
         race = drop_entry(race, player_id, now)
     hands_over = player_id == race.host_id and not race.format.has_organiser
     return hand_over(race) if hands_over else race
+
+
+def decline_rematch(previous: Race, player_id: str) -> Race:
+    """A racer who leaves the next round's lobby is no longer waited for, or seated by the host."""
+    return previous.with_entry(player_id, has_left=True)
+
+
+def require_unblocked(race: Race, blocked: Set[str]) -> None:
+    """The server never seats players together if either has blocked the other."""
+    if any(entry.player_id in blocked for entry in race.entries):
+        raise race_locked(race)
 
 
 def leave_for_good(race: Race, player_id: str, now: datetime) -> Race:
@@ -125,7 +134,10 @@ def leave_for_good(race: Race, player_id: str, now: datetime) -> Race:
 
 def drop_entry(race: Race, player_id: str, now: datetime) -> Race:
     """Only for a racer who has no game."""
-    return ending.end_if_deserted(replace(race, entries=_others(race, player_id)), now)
+    race = replace(race, entries=tuple(e for e in race.entries if e.player_id != player_id))
+    if race.entries or race.format.has_organiser:
+        return ending.finish_if_played_out(race, now)
+    return ending.cancel(race, now)
 
 
 def hand_over(race: Race) -> Race:
@@ -143,7 +155,3 @@ def note_action(race: Race, player_id: str, now: datetime) -> Race:
     if can_be_taken_over and player_id == race.host_id:
         return replace(race, host_acted_at=now)
     return race
-
-
-def _others(race: Race, player_id: str) -> tuple[Entry, ...]:
-    return tuple(entry for entry in race.entries if entry.player_id != player_id)

@@ -21,12 +21,16 @@ from pyramid_solitaire.wire.errors import NotHostError, RaceOverError
 
 _ANYTIME_LIFE = timedelta(days=7)
 _QUICK_MATCH_WAIT = timedelta(seconds=7)
+_QUICK_REMATCH_WAIT = timedelta(seconds=30)
+"""Time to read the result. It ends sooner once nobody who is connected is missing."""
 
 
 def open_room(
     code: str, format: Format, host: Entry, form: wire.NewRace, deal: PreparedDeal, now: datetime
 ) -> Race:
     settings = {name: getattr(form, name) for name in RaceSettings.__struct_fields__}
+    if form.last_call_s is None:
+        settings["last_call_s"] = format.last_call_s
     room = Room(
         code=code,
         format=format,
@@ -37,6 +41,8 @@ def open_room(
         settings=RaceSettings(**settings),
     )
     race = _new_race(room, form.start, host, deal, now, seated=form.seated)
+    if format.is_matchmade:
+        return replace(race, countdown_at=now + _QUICK_MATCH_WAIT, among_strangers=True)
     if at := scheduled_time(form):
         return replace(race, scheduled_for=at, countdown_at=at)
     return race
@@ -78,8 +84,8 @@ def next_host(
     """`eligible` are the last race's players who are neither banned nor out of its club."""
     host_id = previous.host_id if previous.format.keeps_host else opener_id
     if previous.format.next_host == "same_unless_gone" and opener_id != host_id:
-        own = previous.racer(host_id)
-        has_gone = own.departure if own else starting.host_is_away(previous, attendance, now)
+        own = previous.entry(host_id)
+        has_gone = own.has_left if own else starting.host_is_away(previous, attendance, now)
         if has_gone or previous.cancelled:
             heirs = (each for each in previous.staying_ids if is_connected(attendance, each, now))
             host_id = next(heirs, opener_id)
@@ -90,12 +96,17 @@ def next_round(
     code: str, previous: Race, opener: Entry, host_id: str, deal: PreparedDeal, now: datetime
 ) -> Race:
     """Another deal in the same room. After a last or a cancelled round, it begins a new series."""
-    own = previous.racer(opener.player_id)
-    sits_out = previous.format.has_organiser and not (own and not own.departure)
+    own = previous.entry(opener.player_id)
+    sits_out = previous.format.has_organiser and not (own and not own.has_left)
     room = replace(previous.room, current_code=code, host_id=host_id)
     opener = replace(opener, ready=True)
     race = _new_race(room, previous.start, opener, deal, now, seated=not sits_out)
-    race = replace(race, previous_code=previous.code)
+    race = replace(
+        race,
+        previous_code=previous.code,
+        among_strangers=previous.among_strangers,
+        countdown_at=now + _QUICK_REMATCH_WAIT if room.format.is_matchmade else None,
+    )
     if previous.cancelled or previous.is_last_round:
         return race
     return replace(race, series=previous.series.with_round(code), round=previous.round + 1)
@@ -107,22 +118,27 @@ def followed_by(previous: Race, race: Race) -> Race:
 
 def told_of_next_round(previous: Race) -> list[str]:
     """Everyone who gets the race's events, less the barred and the guests who have left."""
-    left = {entry.player_id for entry in previous.entries if entry.departure} - {previous.host_id}
+    left = {entry.player_id for entry in previous.entries if entry.has_left} - {previous.host_id}
     return [each for each in previous.audience if each not in {*left, *previous.room.barred}]
 
 
 def carry_over(race: Race, previous: Race, present: Set[str], now: datetime) -> Race:
-    """Seats the last round's racers who are present, as far as there is room, and starts."""
+    """Seats the last round's racers who are present, as far as there is room."""
     # Entries that were made in one instant are read back in the order of their ids.
     at = max([now, *(entry.joined_at + timedelta(milliseconds=1) for entry in race.entries)])
     coming = [
         Entry(old.player_id, old.name, old.bot, at, ready=True, experience=old.experience)
         for old in previous.entries
-        if old.player_id in present and not old.departure and not race.entry(old.player_id)
+        if old.player_id in present and not old.has_left and not race.entry(old.player_id)
         if old.player_id not in race.room.barred and (race.settings.allow_bots or not old.bot)
     ]
-    seated = sorted(coming[: race.capacity - len(race.racers)], key=lambda entry: entry.player_id)
-    race = replace(race, entries=(*race.entries, *seated))
+    seated = sorted(coming[: race.capacity - len(race.entries)], key=lambda entry: entry.player_id)
+    return replace(race, entries=(*race.entries, *seated))
+
+
+def start_next(race: Race, previous: Race, present: Set[str], now: datetime) -> Race:
+    """The host's "next". If nobody is present, the race stays a lobby."""
+    race = carry_over(race, previous, present, now)
     return starting.count_down(race, now) if race.in_lobby and race.entries else race
 
 
@@ -145,7 +161,6 @@ def _new_race(
         start=start,
         created_at=now,
         changed_at=now,
-        countdown_at=now + _QUICK_MATCH_WAIT if room.format.is_matchmade else None,
         ends_at=now + _ANYTIME_LIFE if start == "anytime" else None,
         entries=(replace(opener, joined_at=now),) if seated else (),
         recordings=prepared.recordings,

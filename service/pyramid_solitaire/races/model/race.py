@@ -18,9 +18,13 @@ from pyramid_solitaire.races.model.series import MAX_ROUNDS, Series
 from pyramid_solitaire.races.model.status import status_of
 from pyramid_solitaire.wire.races import RaceStatus
 
+IDLE_LIMIT = timedelta(seconds=45)
+"""How long a race goes on without a move once someone is waiting for its end."""
 IDLE_LOBBY_LIFE = timedelta(days=1)
 _UNPLAYED_RACE_LIFE = timedelta(days=7)
 _PRESENCE_CHECK = timedelta(seconds=2)
+_PRESENCE_CHECKED_FOR = timedelta(seconds=10)
+"""Before the idle limit runs out."""
 _REMATCH_WATCHED_FOR = timedelta(minutes=10)
 
 
@@ -48,11 +52,19 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     """When the lobby is to count down by itself."""
     starts_at: datetime | None = None
     ends_at: datetime | None = None
+    idle_from: datetime | None = None
+    """When the idle limit began to apply: at the first ending that leaves someone waiting."""
+    long_wait_from: datetime | None = None
+    """The `quiet_since` of a silence in which a racer was seen to be disconnected."""
+    outages_counted_to: datetime | None = None
+    """Its deadlines have been put off for every outage up to this time."""
     closed_at: datetime | None = None
     finished_at: datetime | None = None
     cancelled: bool = False
     interrupted: bool = False
     """By an outage of the whole service, which leaves the race unrated."""
+    among_strangers: bool = False
+    """Someone came to its room from a public list or a quick match, so it makes no friends."""
 
     entries: tuple[Entry, ...] = ()
     """The real players', in the order in which they joined."""
@@ -76,7 +88,8 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def title(self) -> str | None:
-        return self.room.title.text if self.room.title else None
+        title = self.room.title
+        return title.text if title and not title.withheld else None
 
     @property
     def is_current(self) -> bool:
@@ -100,18 +113,9 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     # Who is in it
 
     @property
-    def racers(self) -> list[Entry]:
-        """The entries that hold a seat: all but the removed."""
-        return [entry for entry in self.entries if entry.departure != "removed"]
-
-    @property
     def staying_ids(self) -> list[str]:
         """The racers who may go on to the next round, longest seated first."""
-        return [
-            entry.player_id
-            for entry in self.entries
-            if not entry.departure and entry.player_id not in self.room.barred
-        ]
+        return [each.player_id for each in self.entries if not (each.has_left or each.removed)]
 
     @property
     def capacity(self) -> int:
@@ -120,7 +124,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def is_full(self) -> bool:
-        return len(self.racers) >= self.capacity
+        return len(self.entries) >= self.capacity
 
     @property
     def ghosts(self) -> tuple[Recording, ...]:
@@ -132,20 +136,16 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def unseated_host_id(self) -> str | None:
-        unseated = self.format.keeps_host and not self.racer(self.host_id)
+        unseated = self.format.keeps_host and not self.entry(self.host_id)
         return self.host_id if unseated else None
 
     @property
     def audience(self) -> list[str]:
         """The players who get the race's events."""
-        return [*(each.player_id for each in self.racers), *filter(None, [self.unseated_host_id])]
+        return [*(each.player_id for each in self.entries), *filter(None, [self.unseated_host_id])]
 
     def entry(self, player_id: str | None) -> Entry | None:
         return next((entry for entry in self.entries if entry.player_id == player_id), None)
-
-    def racer(self, player_id: str | None) -> Entry | None:
-        entry = self.entry(player_id)
-        return entry if entry and entry.departure != "removed" else None
 
     # How far it has got
 
@@ -183,20 +183,32 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
         return any(entry.progress for entry in self.entries)
 
     @property
-    def has_idle_limit(self) -> bool:
-        """True once half the people are done; among bots alone, half of the bots."""
-        if not (self.format.has_idle_limit and self.starts_at) or self.over:
-            return False
-        field = [entry for entry in self.entries if entry.is_person] or self.entries
-        done = [entry for entry in field if entry.progress and entry.progress.end_reason]
-        return 2 * len(done) >= len(field)
+    def is_revealed(self) -> bool:
+        """Its seed and games are public. A cancelled race's are once its last game has ended."""
+        if self.cancelled:
+            return self.has_games and not any(entry.has_open_game for entry in self.entries)
+        return self.finished_at is not None
+
+    @property
+    def has_games_to_reveal(self) -> bool:
+        hidden = (entry.progress and not entry.progress.revealed for entry in self.entries)
+        return self.is_revealed and any(hidden)
+
+    @property
+    def quiet_since(self) -> datetime | None:
+        """While the idle limit applies: when it began to, or else the last move in an open game."""
+        if not (self.idle_from and self.starts_at) or self.over:
+            return None
+        games = (each.progress for each in self.entries if each.progress and each.has_open_game)
+        last_move_ms = max((game.last_move_ms for game in games), default=0)
+        return max(self.idle_from, self.starts_at + timedelta(milliseconds=last_move_ms))
 
     @property
     def is_played_out(self) -> bool:
         """No game is open, and no other will be started, so the race is ready to finish."""
         if self.over or any(entry.has_open_game or entry.deal_at for entry in self.entries):
             return False
-        return not self.takes_players or (self.is_full and all(e.progress for e in self.racers))
+        return not self.takes_players or (self.is_full and all(e.progress for e in self.entries))
 
     @property
     def deleted_at(self) -> datetime | None:
@@ -207,7 +219,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
         return self.closed_at + _UNPLAYED_RACE_LIFE
 
     def due_at(self, now: datetime) -> datetime | None:
-        """The next deadline. A running race has none: it ends with its last game, which has one."""
+        """The next deadline. Time limits and last calls are deadlines of the games themselves."""
         if self.awaits_schedule:
             return self.countdown_at
         if self.in_lobby:
@@ -216,8 +228,12 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
             if self.is_quick_lobby or (may_start and now < self.changed_at + _REMATCH_WATCHED_FOR):
                 return min(filter(None, [now + _PRESENCE_CHECK, self.countdown_at]))
             return self.countdown_at or self.changed_at + IDLE_LOBBY_LIFE
-        if self.is_played_out:  # Its last game ended while the operator had it cancelled.
+        if self.is_played_out or self.has_games_to_reveal:  # After an operator's change.
             return now
+        if since := self.quiet_since:
+            limit_at = since + IDLE_LIMIT
+            next_check = max(now + _PRESENCE_CHECK, limit_at - _PRESENCE_CHECKED_FOR)
+            return min(next_check, limit_at) if now < limit_at else next_check
         return self.ends_at if self.takes_players else self.deleted_at
 
     def status(self, now: datetime) -> RaceStatus:
@@ -233,6 +249,10 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
 
     def with_room(self, **changes: object) -> "Race":
         return replace(self, room=replace(self.room, **changes))
+
+    def with_bars(self, barred: tuple[str, ...]) -> "Race":
+        entries = (replace(each, removed=each.player_id in barred) for each in self.entries)
+        return replace(self.with_room(barred=barred), entries=tuple(entries))
 
     def with_entry(self, player_id: str, **changes: object) -> "Race":
         entries = [
@@ -251,7 +271,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
 
     def in_step_with(self, other: "Race") -> "Race":
         """This race, after `other` has changed what the two share in their room and series."""
-        race = self.with_room(current_code=other.room.current_code, barred=other.room.barred)
+        race = self.with_room(current_code=other.room.current_code).with_bars(other.room.barred)
         return replace(race, series=other.series) if self.series.code == other.series.code else race
 
     def new_game(self, game_id: str, player_id: str, at: datetime) -> Game:
@@ -259,7 +279,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
             Game.deal(game_id, player_id, RACING, self.deal.position, self.deal.seed, at),
             race_code=self.code,
             secret=self.deal.secret,
-            revealed=self.finished_at is not None,
+            revealed=self.is_revealed,
             expires_at=at + self.time_limit,
             difficulty=self.deal.difficulty,
         )

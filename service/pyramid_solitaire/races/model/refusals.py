@@ -35,7 +35,7 @@ def race_locked(race: Race) -> RaceLockedError:
 
 
 def require_racer(race: Race, player_id: str) -> Entry:
-    entry = race.racer(player_id)
+    entry = race.entry(player_id)
     if entry is None:
         raise ForbiddenError("You have no seat in this race; join it first")
     return entry

@@ -14,6 +14,8 @@ class RaceSettings(Struct, frozen=True, kw_only=True, gc=False):
 
     time_limit_s: int
     max_players: int
+    last_call_s: int
+    """How long the others have once someone has won, or 0 for no limit."""
     rounds: int | None
     rated: bool
     """False opts out. True rates a race where it can be rated."""
@@ -28,6 +30,8 @@ class RaceSettings(Struct, frozen=True, kw_only=True, gc=False):
 class Title(Struct, frozen=True, gc=False):
     text: str
     author_id: str
+    withheld: bool = False
+    """Its author is banned or deleted. This is looked up, so lifting a ban brings it back."""
 
 
 class Room(Struct, frozen=True, kw_only=True, gc=False):

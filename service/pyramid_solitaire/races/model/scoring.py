@@ -7,7 +7,7 @@ from pyramid_solitaire.races.model.series import Score, points_for
 
 def ranking(race: Race) -> list[Entry]:
     """The racers who have a game, best first. Between equals, the order of joining stands."""
-    ordered = [(entry.progress.order, entry) for entry in race.racers if entry.progress]
+    ordered = [(entry.progress.order, entry) for entry in race.entries if entry.progress]
     return [entry for _, entry in sorted(ordered, key=lambda pair: pair[0])]
 
 
@@ -16,7 +16,7 @@ def winner(race: Race) -> Entry | None:
     first = next(iter(ranking(race)), None) if race.finished_at else None
     if not (first and first.cleared):
         return None
-    field = [entry for entry in race.racers if entry.moved and entry.counts_for(first)]
+    field = [entry for entry in race.entries if entry.moved and entry.counts_for(first)]
     return first if len(field) > 1 else None
 
 
@@ -43,7 +43,7 @@ def scores(race: Race) -> list[Score]:
 
 def counts_for_club(race: Race) -> bool:
     fair = race.deal.secret and not race.settings.open_tables
-    return fair and sum(entry.is_person and entry.moved for entry in race.racers) > 1
+    return fair and sum(entry.is_person and entry.moved for entry in race.entries) > 1
 
 
 def unrated_reason(race: Race) -> str | None:

@@ -28,7 +28,7 @@ def start(race: Race, player_id: str, attendance: Attendance, now: datetime) -> 
     if player_id == race.unseated_host_id and race.start == "together":
         started = race.starts_at is not None
     else:
-        started = require_racer(race, player_id).state != "waiting"
+        started = require_racer(race, player_id).progress is not None
     if started and not race.over:
         return race
     if error := start_error(race, attendance, now, by_host=player_id == race.host_id):
@@ -51,7 +51,7 @@ def possible_starters(race: Race, attendance: Attendance, now: datetime) -> set[
     """The players for whom `start` would work."""
     if not race.takes_players:
         return set()
-    waiting = {entry.player_id for entry in race.entries if entry.state == "waiting"}
+    waiting = {entry.player_id for entry in race.entries if not entry.progress}
     if race.in_lobby and race.unseated_host_id:
         waiting.add(race.host_id)
     host_may = not start_error(race, attendance, now, by_host=True)
@@ -121,9 +121,11 @@ def start_if_complete(
     if not race.in_lobby or race.awaits_schedule:
         return race
     barred = set(race.room.barred)
-    is_complete = previous is not None and _all_are_back(race, previous, connected - barred)
+    expected = _expected_back(race, previous, connected - barred) if previous else []
+    all_are_back = previous is not None and all(map(race.entry, expected))
     if race.format.is_matchmade:
-        return _start_quick_race(race, now, is_complete=is_complete)
+        return _start_quick_race(race, now, is_complete=all_are_back)
+    is_complete = all_are_back and len(expected) + len(race.recordings) > 1
     if not is_complete or race.format.has_organiser:
         return replace(race, countdown_at=None)
     if race.format.newcomer_wait and not race.is_full:
@@ -157,14 +159,13 @@ def _guest_start_error(race: Race, attendance: Attendance, now: datetime) -> Ref
     )
 
 
-def _all_are_back(rematch: Race, previous: Race, connected: Set[str]) -> bool:
-    """The last race's players who are still connected all have a seat, and a rival."""
-    expected = [
+def _expected_back(rematch: Race, previous: Race, connected: Set[str]) -> list[str]:
+    """The last race's players who are still connected, and have not left for good."""
+    return [
         entry.player_id
-        for entry in previous.racers
-        if entry.player_id in connected and (not entry.departure or rematch.racer(entry.player_id))
+        for entry in previous.entries
+        if entry.player_id in connected and (not entry.has_left or rematch.entry(entry.player_id))
     ]
-    return len(expected) + len(rematch.recordings) > 1 and all(map(rematch.racer, expected))
 
 
 def _start_quick_race(race: Race, now: datetime, *, is_complete: bool) -> Race:

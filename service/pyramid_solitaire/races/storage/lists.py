@@ -22,7 +22,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.infra.postgres.schema import club_bars, entries, players, races, rooms
-from pyramid_solitaire.races.storage.searches import HAS_A_SEAT, IS_UNFINISHED, STATUS
+from pyramid_solitaire.races.storage.searches import IS_UNFINISHED, STATUS
 from pyramid_solitaire.wire.cursors import Place, older_than
 
 
@@ -41,7 +41,6 @@ def _own(*conditions: Any) -> Select[Any, Any]:
         entries.c.race_code,
         entries.c.race_code == races.c.code,
         *matches(entries.c.player_id),
-        HAS_A_SEAT,
         *conditions,
     )
     hosts = races.c.unseated_host_id == bindparam("player_id")

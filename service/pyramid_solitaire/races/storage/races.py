@@ -17,6 +17,7 @@ from pyramid_solitaire.infra.redis.feed import LocalFeed, RaceChanged
 from pyramid_solitaire.races.codes import no_such_race
 from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.storage.rows import (
+    TITLE_IS_WITHHELD,
     Values,
     entry_row,
     race_from,
@@ -39,13 +40,11 @@ _LOCK = """
 _LOCK_ONLY = text(_LOCK)
 # Finds nothing if the race was changed while the statement waited for the lock.
 _LOCK_AND_READ = select_races(f"races.code = :code AND revision = ({_LOCK})")
-_SUMMARIES = text("""
-    SELECT code, revision + field.rising, field.names,
-        (SELECT current_code FROM rooms WHERE code = room_code),
-        coalesce(
-            (SELECT race_codes[cardinality(race_codes)] FROM series WHERE code = series_code), code
-        )
-    FROM races, LATERAL (
+_SUMMARIES = text(f"""
+    SELECT races.code, revision + field.rising, field.names, current_code, barred,
+        coalesce({TITLE_IS_WITHHELD}, false),
+        (SELECT race_codes[cardinality(race_codes)] FROM series WHERE code = series_code)
+    FROM races, LATERAL (SELECT * FROM rooms WHERE code = room_code LIMIT 1) AS room, LATERAL (
         SELECT coalesce(sum(version), 0) + count(*) FILTER (WHERE bot) AS rising,
             coalesce(string_agg(name, chr(10) ORDER BY joined_at, player_id), '') AS names
         FROM entries
@@ -56,7 +55,7 @@ _SUMMARIES = text("""
         ) AS game ON true
         WHERE race_code = races.code
     ) AS field
-    WHERE code = ANY(:codes)
+    WHERE races.code = ANY(:codes)
 """)
 
 
@@ -217,4 +216,13 @@ def _summary(race: Race) -> list[object]:
     """The sum of all that only ever rises, and what can change without raising that sum."""
     rising = (each.bot + (each.progress.version if each.progress else 0) for each in race.entries)
     names = "\n".join([entry.name for entry in race.entries])
-    return [race.revision + sum(rising), names, race.room.current_code, race.latest_code]
+    room, latest_code = race.room, next(reversed(race.series.race_codes), None)
+    withheld = bool(room.title and room.title.withheld)
+    return [
+        race.revision + sum(rising),
+        names,
+        room.current_code,
+        [*room.barred],
+        withheld,
+        latest_code,
+    ]

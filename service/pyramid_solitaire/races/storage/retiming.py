@@ -7,7 +7,16 @@ from pyramid_solitaire.infra.postgres.database import Transaction
 from pyramid_solitaire.infra.postgres.schema import entries, races
 from pyramid_solitaire.races.storage.searches import IS_UNFINISHED
 
-_TIMES = ("created_at", "changed_at", "host_acted_at", "starts_at", "ends_at")
+_TIMES = (
+    "created_at",
+    "changed_at",
+    "host_acted_at",
+    "starts_at",
+    "ends_at",
+    "idle_from",
+    "long_wait_from",
+    "outages_counted_to",
+)
 _by = bindparam("by", type_=Interval)
 # A scheduled start is a date that people have agreed on, so it stays where it is.
 _is_scheduled = races.c.scheduled_for.is_not(None) & races.c.countdown_at.is_not(None)

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from sqlalchemy import TextualSelect
 
+from pyramid_solitaire.games.packing import last_entry_ms
 from pyramid_solitaire.infra.postgres.clauses import query_with_columns
 from pyramid_solitaire.infra.postgres.database import Row
 from pyramid_solitaire.infra.postgres.schema import races
@@ -29,13 +30,13 @@ _DEAL = Deal.__struct_fields__
 _ENTRY_STATE = (
     "joined_at",
     "ready",
-    "departure",
+    "has_left",
     "rating_change",
     "raced_as_bot",
     "unrated_reason",
     "wants_people",
 )
-_ROOM = ("room_code", "format", "club_id", "current_code", "barred", "room_state")
+_ROOM = ("room_code", "format", "club_id", "current_code", "barred", "room_state", "title_withheld")
 _SERIES = ("series_code", "race_codes", "closed")
 _EXPERIENCE_AT = 3 + len(_ENTRY_STATE)
 _PROGRESS_AT = _EXPERIENCE_AT + len(Experience.__struct_fields__)
@@ -63,11 +64,17 @@ _ENTRIES = f"""
     CROSS JOIN LATERAL (SELECT name, bot FROM players WHERE id = player_id LIMIT 1) AS player
     CROSS JOIN LATERAL ({experience_of("entries.player_id")}) AS experience
     LEFT JOIN LATERAL (
-        SELECT id, version, cleared, moves, elapsed_ms, end_reason, finished_at
+        SELECT id, version, cleared, moves, elapsed_ms, end_reason, finished_at, revealed,
+            substr(log, length(log) - 4)
         FROM games WHERE race_code = entries.race_code AND player_id = entries.player_id LIMIT 1
     ) AS game ON true
     WHERE race_code = races.code ORDER BY joined_at, player_id
 """
+TITLE_IS_WITHHELD = """(
+    SELECT banned OR deleted FROM players WHERE id = CASE
+        WHEN past_room IS NULL THEN title_author_id ELSE past_room ->> 'title_author_id'
+    END
+)"""
 _RECORDINGS = """
     SELECT ROW(
         reserve, id, game_id, coalesce(name, (SELECT name FROM players WHERE id = ghost_of)),
@@ -83,6 +90,7 @@ def select_races(condition: str) -> TextualSelect:
         SELECT {", ".join(f"races.{name}" for name in (*_RACE, *_DEAL))},
             races.room_code, format, club_id, current_code, barred,
             CAST(coalesce(past_room, jsonb_build_object({_ROOM_STATE_NOW})) AS text),
+            {TITLE_IS_WITHHELD},
             series_code, race_codes, closed, ARRAY({_ENTRIES}), ARRAY({_RECORDINGS})
         FROM races,
             LATERAL (SELECT * FROM rooms WHERE code = races.room_code LIMIT 1) AS room,
@@ -97,12 +105,13 @@ def select_races(condition: str) -> TextualSelect:
 def race_from(row: Row) -> Race:
     seed, deck, passes, secret, verdict, difficulty, *rest = row[len(_RACE) :]
     series_code, race_codes, closed, entries, recordings = rest[len(_ROOM) :]
+    room = _room_from(*rest[: len(_ROOM)])
     return Race(
         **dict(zip(_RACE, row, strict=False)),
         deal=Deal(seed, deck, Passes(passes), secret, Verdict(verdict), difficulty),
-        room=_room_from(*rest[: len(_ROOM)]),
+        room=room,
         series=Series(series_code, tuple(race_codes), closed),
-        entries=tuple(map(_entry_from, entries)),
+        entries=tuple(_entry_from(fields, room) for fields in entries),
         recordings=tuple(Recording(*fields) for reserve, *fields in recordings if not reserve),
         reserves=tuple(Recording(*fields) for reserve, *fields in recordings if reserve),
     )
@@ -168,9 +177,18 @@ def _room_state(room: Room) -> Values:
 
 
 def _room_from(
-    code: str, format: str, club_id: str | None, current_code: str, barred: list[str], stored: str
+    code: str,
+    format: str,
+    club_id: str | None,
+    current_code: str,
+    barred: list[str],
+    stored: str,
+    title_withheld: bool | None,
 ) -> Room:
     state = _decode_room_state(stored)
+    title = None
+    if state.title and state.title_author_id:
+        title = Title(state.title, state.title_author_id, bool(title_withheld))
     return Room(
         code=code,
         format=FORMATS[format],
@@ -178,15 +196,17 @@ def _room_from(
         current_code=current_code,
         barred=tuple(barred),
         host_id=state.host_id,
-        title=Title(state.title, state.title_author_id or "") if state.title else None,
+        title=title,
         title_locked=state.title_locked,
         settings=state.settings,
     )
 
 
-def _entry_from(fields: Sequence[Any]) -> Entry:
+def _entry_from(fields: Sequence[Any], room: Room) -> Entry:
+    *game, log_end = fields[_PROGRESS_AT:]
     return Entry(  # type: ignore[misc]
         *fields[:_EXPERIENCE_AT],
         experience=Experience(*fields[_EXPERIENCE_AT:_PROGRESS_AT]),
-        progress=Progress(*fields[_PROGRESS_AT:]) if fields[_PROGRESS_AT] else None,
+        progress=Progress(*game, last_entry_ms(log_end)) if game[0] else None,
+        removed=fields[0] in room.barred,
     )

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import Executable, bindparam, case, exists, func, select, text
+from sqlalchemy import Executable, bindparam, case, exists, select, text
 
 from pyramid_solitaire.infra.ids import is_id
-from pyramid_solitaire.infra.outages import OUTAGE_THRESHOLD
 from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.infra.postgres.schema import (
@@ -27,7 +26,6 @@ IS_IN_A_RACE = (
 )
 """A condition on `players`."""
 IS_UNFINISHED = ~races.c.cancelled & races.c.finished_at.is_(None)
-HAS_A_SEAT = entries.c.departure.is_distinct_from("removed")
 STATUS = case(
     *((holds(races.c, bindparam("now")), status) for status, holds in STATUS_RULES),
     else_=DEFAULT_STATUS,
@@ -63,17 +61,14 @@ _QUICK_RACES_OF = text("""
     )
 """)
 _HAS_HAD_A_SEAT = select(
-    exists().where(*matches(entries.c.player_id), among(entries.c.race_code, "codes"), HAS_A_SEAT)
+    exists().where(*matches(entries.c.player_id), among(entries.c.race_code, "codes"))
 )
 _RACE_OF_COMPUTER_GAME = select(recordings.c.race_code).where(
     *matches(recordings.c.game_id), recordings.c.ghost_of.is_(None)
 )
-_from = func.greatest(games.c.started_at, bindparam("began_at", type_=games.c.started_at.type))
-_until = func.least(games.c.expires_at, bindparam("ended_at", type_=games.c.started_at.type))
-_INTERRUPTED = (
+_BEING_PLAYED = (
     select(games.c.race_code)
     .where(games.c.finished_at.is_(None), games.c.race_code.is_not(None))
-    .where(_until > _from + OUTAGE_THRESHOLD)
     .distinct()
 )
 
@@ -97,9 +92,8 @@ async def quick_races_of(queries: Queries, player_id: str) -> list[str]:
     return await _codes(queries, _QUICK_RACES_OF, player_id=player_id, format=QUICK.name)
 
 
-async def interrupted(queries: Queries, began_at: datetime, ended_at: datetime) -> list[str]:
-    """The races with an open game that lost too much of its time to this outage."""
-    return await _codes(queries, _INTERRUPTED, began_at=began_at, ended_at=ended_at)
+async def being_played(queries: Queries) -> list[str]:
+    return await _codes(queries, _BEING_PLAYED)
 
 
 async def race_of_computer_game(queries: Queries, game_id: str) -> str | None:

@@ -7,9 +7,8 @@ from msgspec import Raw, json
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.games.game import RACE_IDLE_LIMIT
 from pyramid_solitaire.games.view import game_status
-from pyramid_solitaire.races.model import scoring, starting
+from pyramid_solitaire.races.model import scoring, starting, waiting
 from pyramid_solitaire.races.model.attendance import Attendance, is_connected
 from pyramid_solitaire.races.model.entry import Entry
 from pyramid_solitaire.races.model.playback import play_back
@@ -17,6 +16,8 @@ from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.views.changes import changes_between
 from pyramid_solitaire.rules import seed_hash
 from pyramid_solitaire.wire.socket import RaceChangesMessage
+
+REMOVED_NAME = "Removed player"
 
 _serials = count()
 
@@ -33,7 +34,7 @@ class RaceScene:
         shown, _, self.next_change = play_back(race, now)
         """When a recording next moves."""
         ranked = scoring.ranking(shown) if self._dealt else []
-        unranked = [entry for entry in shown.racers if not (self._dealt and entry.progress)]
+        unranked = [entry for entry in shown.entries if not (self._dealt and entry.progress)]
         entries = [*enumerate(ranked, 1), *((None, entry) for entry in unranked)]
         self._places = {entry.player_id: (index, entry) for index, (_, entry) in enumerate(entries)}
         self._starters = starting.possible_starters(race, attendance, now)
@@ -41,6 +42,7 @@ class RaceScene:
         self._people = sum(entry.is_person for entry in race.entries)
         self._why_unrated = scoring.unrated_reason(race)
         deal, settings, winner = race.deal, race.settings, scoring.winner(race)
+        idle_limit = waiting.idle_limit(race, attendance, now)
         self._public = wire.Race(
             code=race.code,
             url="",
@@ -49,7 +51,7 @@ class RaceScene:
             start=race.start,
             status=status,
             host_id=race.host_id,
-            seed=deal.seed if race.finished_at else None,
+            seed=deal.seed if race.is_revealed else None,
             seed_hash=seed_hash(deal.seed) if deal.secret else None,
             verdict=deal.verdict,
             rated=not self._why_unrated,
@@ -78,7 +80,9 @@ class RaceScene:
             open_tables=settings.open_tables,
             takeover_at=wire.timestamp_or_none(starting.takeover_at(race, attendance, now)),
             countdown_at=wire.timestamp_or_none(race.countdown_at),
-            idle_limit_s=RACE_IDLE_LIMIT.seconds if race.has_idle_limit else None,
+            last_call_s=settings.last_call_s,
+            idle_limit_s=idle_limit.seconds if idle_limit else None,
+            idle_ends_at=wire.timestamp_or_none(waiting.idle_ends_at(race, attendance, now)),
             winner_id=winner.player_id if winner else None,
             series=wire.SeriesRound(
                 race.series.code, race.round, settings.rounds, race.latest_code
@@ -104,7 +108,11 @@ class RaceScene:
         )
 
     def looks_like(self, other: "RaceScene") -> bool:
-        return self._public == other._public and self._starters == other._starters
+        return (self._public, self._starters, self.race.room.barred) == (
+            other._public,
+            other._starters,
+            other.race.room.barred,
+        )
 
     def changes_since(self, old: "RaceScene", viewer_id: str | None, now: datetime) -> Raw | None:
         """A `race_changes` message, or None if this viewer needs the whole race.
@@ -121,7 +129,11 @@ class RaceScene:
         """All that `view` takes from who the viewer is."""
         _, entry = self._places.get(viewer_id or "", (0, None))
         seated = entry and (entry.progress and entry.progress.game_id, entry.wants_people)
-        return seated, viewer_id in self._starters, viewer_id == self.race.seed_author_id
+        is_author, is_barred = (
+            viewer_id == self.race.seed_author_id,
+            viewer_id in self.race.room.barred,
+        )
+        return seated, viewer_id in self._starters, is_author, is_barred
 
     def _encode_changes(self, old: "RaceScene", now: datetime) -> Raw | None:
         was, public = old._public, self._public
@@ -129,10 +141,13 @@ class RaceScene:
             self.race.deal.seed,
             self.race.recordings,
         )
-        if not same_deal or replace(public, version=was.version, players=was.players) != was:
+        sent_apart = {name: getattr(was, name) for name in ("version", "players", "idle_ends_at")}
+        if not same_deal or replace(public, **sent_apart) != was:
             return None
         if (lists := changes_between(was.players, public.players)) is None:
             return None
+        if public.idle_ends_at != was.idle_ends_at:
+            lists["idle_ends_at"] = public.idle_ends_at
         message = RaceChangesMessage(
             race_code=public.code, version=public.version, server_time=wire.timestamp(now), **lists
         )
@@ -165,13 +180,14 @@ class RaceScene:
             can_start=viewer_id in self._starters,
             ghosts=[each.game_id for each in race.ghosts] if seed and race.recordings else [],
             opponents=opponents,
+            removed=viewer_id in race.room.barred,
         )
 
     def _racer(self, entry: Entry, rank: int | None, connected: bool, now: datetime) -> wire.Racer:
         game = entry.progress
         racer = wire.Racer(
             id=entry.player_id,
-            name=entry.name,
+            name=REMOVED_NAME if entry.removed else entry.name,
             bot=entry.bot,
             ready=entry.ready,
             connected=connected,
@@ -181,10 +197,11 @@ class RaceScene:
             elapsed_ms=game.elapsed_ms if game and game.end_reason else None,
             rank=rank,
             rating_change=entry.rating_change,
-            game_id=game.game_id if game and self.race.finished_at else None,
+            game_id=game.game_id if game and self.race.is_revealed else None,
             points=self._points.get(entry.player_id),
             provisional=entry.experience.is_provisional(now),
             unrated_reason=self._unrated_reason(entry),
+            removed=entry.removed,
         )
         if recording := entry.recording:
             racer.racer_type, racer.level = recording.racer_type, recording.level

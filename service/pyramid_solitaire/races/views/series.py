@@ -19,7 +19,8 @@ class SeriesReader:
         if latest.latest_code != code:
             latest = await self.store.read(latest.latest_code)
         series = latest.series
-        standings = await read_standings(self.database, series.code)
+        stored = await read_standings(self.database, series.code)
+        standings = [each for each in stored if each.racer_id not in latest.room.barred]
         return wire.Series(
             code=series.code,
             title=latest.title,

@@ -21,7 +21,7 @@ _FACE_DOWN = (None,) * PLACES
 def tables_error(race: Race, viewer_id: str | None) -> RefusalError | None:
     if race.settings.open_tables:
         return None
-    entry = race.racer(viewer_id)
+    entry = race.entry(viewer_id)
     if entry is None or race.start != "together":
         return ForbiddenError(
             "Without `open_tables`, only a `together` race's racers see its tables"
@@ -42,7 +42,7 @@ def tables_view(
     drawn = stock_size if race.settings.open_tables else cards_drawn(own.log) if own else 0
     dealt = race.starts_at is not None and now >= race.starts_at
     tables = []
-    for entry in race.racers:
+    for entry in race.entries:
         game = games.get(entry.player_id)
         if not (game and dealt):
             tables.append(wire.Table(entry.player_id, _FACE_DOWN, (), stock_size, 1))
@@ -58,7 +58,7 @@ def tables_view(
 
 async def newer_games(store: GameStore, race: Race, known: Mapping[str, Game]) -> dict[str, Game]:
     """By player: the race's games that have changed since those that are known."""
-    stamps = {entry.progress.game_id: -1 for entry in race.racers if entry.progress}
+    stamps = {entry.progress.game_id: -1 for entry in race.entries if entry.progress}
     stamps |= {game.id: game.stamp for game in known.values()}
     return {game.player_id: game for game in await store.read_newer(stamps)} if stamps else {}
 

@@ -26,6 +26,8 @@ class StillClock:
     def __call__(self):
         return self._now
 
+    timer = __call__  # A jump is time passing, and no step of the wall clock.
+
     def jump(self, span):
         self._now += span
 

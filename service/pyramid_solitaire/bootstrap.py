@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from sqlalchemy import select
 
 from pyramid_solitaire.api.app import build_app
-from pyramid_solitaire.api.bad_requests import explain
-from pyramid_solitaire.api.callers import Callers
+from pyramid_solitaire.api.authentication import Authenticator
+from pyramid_solitaire.api.bad_requests import problem_response
 from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.limits import Limiter
@@ -280,7 +280,7 @@ class Services:
         database, feed, clock = self.database, self.feed, self.clock
         self.buckets = TokenBuckets(self.cache, clock.steady)
         self.limiter = Limiter(self.buckets, enabled=self.settings.rate_limits)
-        self.callers = Callers(self.tokens, self.limiter)
+        self.authenticator = Authenticator(self.tokens, self.limiter)
         self.game_watches = GameWatches(self.games, self.sessions, feed, clock)
         self.race_watches = RaceWatches(database, self.race_store, self.presence, feed, clock)
         self.table_watches = TableWatches(self.games)
@@ -407,7 +407,7 @@ def uvicorn_options(settings: Settings) -> dict[str, Any]:
     sub_path = sub_path_of(settings.public_url)
     return {
         "loop": "uvloop",
-        "http": partial(HttpProtocol, explain=partial(explain, sub_path=sub_path)),
+        "http": partial(HttpProtocol, explain=partial(problem_response, sub_path=sub_path)),
         "ws": WebSocketProtocol,
         "ws_max_size": MAX_BYTES,
         "ws_per_message_deflate": False,  # It would nearly triple the memory of an idle socket.

@@ -9,11 +9,10 @@ from websockets.exceptions import ConnectionClosed
 
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.socket import endpoint
-from pyramid_solitaire.infra.server.channel import Channel
 from tests.support.guest import Guest
 from tests.support.raw_socket import RawSocket, frame
 from tests.support.serve import wait_until
-from tests.support.stage import WHOLE_POOL, staged
+from tests.support.stage import WHOLE_POOL, open_sockets, staged
 
 
 @pytest.fixture(scope="module")
@@ -24,17 +23,18 @@ def shared():
 
 @pytest.fixture
 def stage(shared, monkeypatch):
-    monkeypatch.setattr(endpoint, "REST_S", 0)
-    shared.clock.jump(timedelta(hours=1))  # Every allowance is whole again.
+    monkeypatch.setattr(endpoint, "RATE_LIMITED_PAUSE_S", 0)
+    shared.clock.jump(timedelta(hours=1))  # Refills every rate limit.
+    before = open_sockets()
     yield shared
-    wait_until(lambda: not shared.workers[0].services.limiter._open)
+    wait_until(lambda: open_sockets() == before)
 
 
 @pytest.fixture
 def lower(monkeypatch):
     def lower(name, to):
         limit = getattr(limits, name)
-        field = "most" if isinstance(limit, limits.Cap) else "uses"
+        field = "max_open" if isinstance(limit, limits.Cap) else "uses"
         monkeypatch.setattr(limits, name, limit._replace(**{field: to}))
 
     return lower
@@ -49,17 +49,17 @@ def looked_up(stage, monkeypatch):
     return asked
 
 
-def use_up(stage, limit, spender="127.0.0.1"):
+def use_up(stage, limit, key="127.0.0.1"):
     """For a limit that is counted in Redis."""
     worker = stage.workers[0]
-    worker.run(worker.services.limiter.check(limit._replace(uses=1), spender))
+    worker.run(worker.services.limiter.check(limit._replace(uses=1), key))
 
 
 def holder_of(stage, token):
     return Guest(stage, stage.workers[0], token)
 
 
-def turned_away(socket, reply):
+def rate_limit_detail(socket, reply):
     with pytest.raises(ConnectionClosed) as closed:
         socket.receive()
     assert closed.value.rcvd.code == 1013
@@ -77,7 +77,7 @@ def test_a_player_over_a_limit_is_refused_before_their_token_is_looked_up(stage,
     game = guest.deal(seed="1")
     use_up(stage, limits.REQUESTS.by_player, guest.id)
     for _ in range(limits.MOVES.uses):
-        stage.workers[0].services.limiter.check_here(limits.MOVES, guest.id)
+        stage.workers[0].services.limiter.check_local(limits.MOVES, guest.id)
     looked_up.clear()
     guest.get("/me", "rate_limited")
     guest.get("/leaderboards/3", "rate_limited")
@@ -98,7 +98,7 @@ def test_a_bad_token_that_keeps_coming_is_refused_first_and_locks_nobody_out(sta
     looked_up.clear()
     careless.get("/me", "rate_limited")
     with careless.socket(hello=False) as socket:
-        turned_away(socket, socket.ask("hello", token=careless.token))
+        rate_limit_detail(socket, socket.ask("hello", token=careless.token))
     assert looked_up == []
     newcomer.get("/me")
 
@@ -110,7 +110,7 @@ def test_made_up_tokens_are_refused_first_and_known_players_play_on(stage, guest
     for number, answer in enumerate(["unauthorized"] * 2 + ["rate_limited"] * 2):
         holder_of(stage, f"pyr_{number}").get("/me", answer)
     with stage.nobody.socket(hello=False) as socket:
-        assert "unseen tokens" in turned_away(socket, socket.ask("hello", token="pyr_4"))
+        assert "unseen tokens" in rate_limit_detail(socket, socket.ask("hello", token="pyr_4"))
     assert looked_up == [guest.token, "pyr_0", "pyr_1"]
     guest.get("/me")
 
@@ -120,19 +120,22 @@ def test_a_player_has_only_so_many_sockets_at_once(stage, guest, looked_up):
         first, *_ = [stack.enter_context(guest.socket()) for _ in range(64)]
         looked_up.clear()
         with guest.socket(hello=False) as socket:
-            detail = turned_away(socket, socket.ask("hello", token=guest.token))
+            detail = rate_limit_detail(socket, socket.ask("hello", token=guest.token))
         assert ("64 open sockets of one player" in detail, looked_up) == (True, [])
         stack.enter_context(stage.guest().socket())
         first.connection.close()
-        held = stage.workers[0].services.limiter._open
-        wait_until(lambda: held[limits.SOCKETS_OF_PLAYER, guest.id] < 64)
-        stack.enter_context(guest.socket())
+
+        def is_welcome():
+            with guest.socket(hello=False) as socket:
+                return socket.ask("hello", token=guest.token)["type"] == "welcome"
+
+        wait_until(is_welcome)
 
 
 def test_an_address_has_only_so_many_sockets_at_once(stage, guest, lower):
-    lower("SOCKETS_OF_ADDRESS", 2)
+    lower("SOCKETS_PER_ADDRESS", 2)
     with guest.socket(), stage.nobody.socket(), stage.nobody.socket(hello=False) as third:
-        assert "2 open sockets from one address" in turned_away(third, third.receive())
+        assert "2 open sockets from one address" in rate_limit_detail(third, third.receive())
 
 
 @pytest.mark.parametrize(("limit", "kind"), [("WATCHES", "watch"), ("SHARED_MESSAGES", "unwatch")])
@@ -147,7 +150,7 @@ def test_spectators_at_one_address_share_a_limit_and_players_another(
             assert outcomes(other, kind, 2, race_code=code) == [granted, "rate_limited"]
 
 
-@pytest.mark.parametrize("cap", ["WATCHES_OF_PLAYER", "WATCHES_OF_ADDRESS"])
+@pytest.mark.parametrize("cap", ["WATCHES_PER_PLAYER", "WATCHES_PER_ADDRESS"])
 def test_open_watches_are_counted_over_sockets_and_given_back(stage, guest, lower, cap):
     game = guest.deal(seed="1")["id"]
     lower(cap, 1)
@@ -159,13 +162,16 @@ def test_open_watches_are_counted_over_sockets_and_given_back(stage, guest, lowe
         assert outcomes(other, "watch", 1, game_id=game) == ["game"]
 
 
-def test_a_socket_rests_after_each_message_that_is_refused_for_its_rate(stage, lower, monkeypatch):
-    rests, rest = [], Channel.rest
-    monkeypatch.setattr(Channel, "rest", lambda *given: rests.append(given) or rest(*given))
+def test_a_socket_is_not_read_for_a_while_after_a_rate_limited_message(stage, lower, monkeypatch):
+    monkeypatch.setattr(endpoint, "RATE_LIMITED_PAUSE_S", 3600)
     lower("MESSAGES", 2)
-    with stage.nobody.socket() as socket:
-        assert outcomes(socket, "ping", 3) == ["pong", "rate_limited", "rate_limited"]
-        wait_until(lambda: len(rests) == 2)
+    with stage.nobody.socket() as flood:
+        assert outcomes(flood, "ping", 2) == ["pong", "rate_limited"]
+        flood.send("ping")
+        with stage.nobody.socket() as other:
+            assert outcomes(other, "ping", 1) == ["pong"]
+        with pytest.raises(TimeoutError):
+            flood.connection.recv(timeout=0.1)
 
 
 def test_a_hundred_people_on_one_wifi_with_two_tabs_each_meet_no_limit(stage, guest):
@@ -186,7 +192,12 @@ def test_a_hundred_people_on_one_wifi_with_two_tabs_each_meet_no_limit(stage, gu
 
 
 def test_with_limits_off_an_address_and_a_player_open_any_number(stage, guest, lower):
-    for name in ("SOCKETS_OF_ADDRESS", "SOCKETS_OF_PLAYER", "WATCHES_OF_ADDRESS", "UNSEEN_TOKENS"):
+    for name in (
+        "SOCKETS_PER_ADDRESS",
+        "SOCKETS_PER_PLAYER",
+        "WATCHES_PER_ADDRESS",
+        "UNSEEN_TOKENS",
+    ):
         lower(name, 1)
     game, free = guest.deal(seed="1"), guest.on(stage.add_worker(rate_limits=False))
     with free.socket() as one, free.socket() as other:

@@ -8,8 +8,16 @@ from threading import Thread
 import pytest
 from websockets.frames import Opcode
 
+from pyramid_solitaire import bootstrap
 from tests.support.raw_socket import RawSocket, frame
 from tests.support.serve import wait_until
+from tests.support.stage import open_sockets, staged
+
+
+@pytest.fixture(scope="module")
+def stage():
+    with staged() as stage:
+        yield stage
 
 
 def raw_socket(guest):
@@ -95,14 +103,16 @@ def test_a_client_that_does_not_read_is_not_read_from_and_then_misses_nothing(gu
         sender.join()
 
 
-def test_a_client_that_never_reads_again_is_dropped_when_a_ping_goes_unanswered(guest):
-    server = guest.worker._server
-    server.config.ws_ping_interval = server.config.ws_ping_timeout = 1
-    watched = guest.worker.services.token_watches._watched
+def test_a_client_that_never_reads_again_is_dropped_when_a_ping_goes_unanswered(stage, monkeypatch):
+    options = bootstrap.uvicorn_options(stage.settings)
+    impatient = options | {"ws_ping_interval": 1, "ws_ping_timeout": 1}
+    monkeypatch.setattr(bootstrap, "uvicorn_options", lambda _: impatient)
+    guest = stage.guest().on(stage.add_worker())
+    wait_until(lambda: open_sockets() == 0)
     with raw_socket(guest) as raw:
         raw.write(frame(json.dumps({"type": "hello", "token": guest.token}).encode()))
-        wait_until(lambda: watched)
+        assert json.loads(raw.read().data)["type"] == "welcome"
         raw.connection.settimeout(0.3)
         with suppress(OSError):
             raw.write(frame(ping("x" * 16_000)) * 1500)
-        wait_until(lambda: not watched)
+        wait_until(lambda: open_sockets() == 0)

@@ -2,6 +2,7 @@ import json
 import time
 
 import pytest
+import redis
 from websockets.exceptions import ConnectionClosed
 
 from pyramid_solitaire.api.socket import endpoint
@@ -182,16 +183,24 @@ def test_a_race_is_pushed_at_most_ten_times_a_second_and_its_last_state_arrives(
     assert last["version"] == guest.race(race)["version"]
 
 
-def test_a_closed_socket_leaves_nothing_behind(stage, guest):
+def test_a_closed_socket_stops_its_watches_even_those_that_were_repeated(stage, guest):
     race = running_race(guest)
-    services = stage.workers[0].services
-    held = [services.game_watches, services.race_watches, services.token_watches]
-    with guest.socket() as socket:
-        for _ in range(2):
-            socket.ask("watch", race_code=race["code"])
-            socket.ask("watch", game_id=race["me"]["game_id"])
-        assert all(watches._watched for watches in held)
-    wait_until(lambda: not any(watches._watched for watches in held))
+    with redis.from_url(stage.settings.redis_url) as server:
+
+        def channels():
+            return set(server.pubsub_channels(stage.workers[0].services.cache.key("*")))
+
+        before = wait_until(channels)
+        with guest.socket() as socket:
+            for _ in range(2):
+                socket.ask("watch", race_code=race["code"])
+                socket.ask("watch", game_id=race["me"]["game_id"])
+                socket.ask("watch", events=True)
+            wait_until(lambda: channels() > before)
+            stage.wait(31)
+            assert stage.nobody.race(race)["players"][0]["connected"] is True
+        wait_until(lambda: channels() == before)
+    assert stage.nobody.race(race)["players"][0]["connected"] is False
 
 
 def test_a_move_by_socket_shows_a_racer_as_connected_without_a_watch(stage, guest):

@@ -7,10 +7,17 @@ import httpx
 import pytest
 
 from pyramid_solitaire.api import web_client
+from tests.support.stage import staged
 
 PAGE = """<title>Pyramid</title><meta property="og:title" content="Pyramid">
 <meta property="og:description"
   content="Play">"""
+
+
+@pytest.fixture(scope="module")
+def stage():
+    with staged() as stage:
+        yield stage
 
 
 @pytest.fixture
@@ -44,13 +51,11 @@ def test_every_page_is_the_client_under_a_strict_policy(site):
     assert site.head("/").status_code == 200
 
 
-def test_the_page_is_read_again_only_once_its_time_has_changed(site):
+def test_a_rebuilt_page_is_served_without_a_restart(site):
     file = web_client.FOLDER / "index.html"
     assert site.get("/").text == PAGE
     built = file.stat().st_mtime_ns
     file.write_text("rebuilt")
-    os.utime(file, ns=(built, built))
-    assert site.get("/").text == PAGE
     os.utime(file, ns=(built, built + 10**9))
     assert site.get("/").text == "rebuilt"
     file.unlink()

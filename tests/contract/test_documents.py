@@ -112,7 +112,7 @@ def test_the_reference_lists_every_error_and_close_code_and_the_true_rate_limits
             assert row.endswith(periods[each[0].seconds])
             assert {f"{limit.uses:,}" for limit in each} <= set(row.split())
     for name, caps in (
-        ("Sockets", [limits.SOCKETS_OF_PLAYER, limits.SOCKETS_OF_ADDRESS]),
-        ("Watches", [limits.WATCHES_OF_PLAYER, limits.WATCHES_OF_ADDRESS]),
+        ("Sockets", [limits.SOCKETS_PER_PLAYER, limits.SOCKETS_PER_ADDRESS]),
+        ("Watches", [limits.WATCHES_PER_PLAYER, limits.WATCHES_PER_ADDRESS]),
     ):
         assert rows[name].split() == [f"{cap.most:,}" for cap in caps]

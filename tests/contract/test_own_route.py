@@ -200,7 +200,7 @@ def test_a_catalogues_kinds_and_boards_are_in_its_apps_documents_alone(stage, do
 def test_a_handler_that_asks_for_a_part_that_is_missing_stops_the_start():
     app = build_app(lambda: nullcontext(SimpleNamespace()), sections=[sys.modules[__name__]])
     missing = pytest.RaisesExc(ImproperlyConfiguredException, match="named clock")
-    with pytest.RaisesGroup(missing, flatten_subgroups=True), TestClient(app.app):
+    with pytest.RaisesGroup(missing, flatten_subgroups=True), TestClient(app):
         pass
 
 

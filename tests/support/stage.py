@@ -6,7 +6,7 @@ import socket
 import threading
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from itertools import count, islice
@@ -19,6 +19,7 @@ from pyramid_solitaire import bootstrap, solver
 from pyramid_solitaire.api.app import build_app
 from pyramid_solitaire.api.catalogue import CATALOGUE
 from pyramid_solitaire.games.deals import solver_pool
+from pyramid_solitaire.infra.metrics import SOCKETS
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from pyramid_solitaire.settings import Settings
 from tests.support.chance import in_background, random_for_this_test
@@ -87,6 +88,12 @@ def _winnable_seeds(passes, secret):
     return list(islice(easy, 4 if passes == "1" else 30))
 
 
+def open_sockets():
+    """The `pyramid_sockets` metric, of all the workers in this process."""
+    [metric] = SOCKETS.collect()
+    return metric.samples[0].value
+
+
 class Remote:
     """Any running service, as a `Guest` needs it."""
 
@@ -107,7 +114,12 @@ class _App:
     def __init__(self, catalogue, public_url):
         self._key = build_app, id(catalogue), public_url
         self._catalogue = catalogue  # Or its id could be used again.
-        self.asgi = build_app(lambda: self.open_services(), catalogue, public_url=public_url)
+        self.asgi = build_app(self._open, catalogue, public_url=public_url)
+
+    @asynccontextmanager
+    async def _open(self):
+        async with self.open_services() as self.services:
+            yield self.services
 
     @classmethod
     def take(cls, catalogue, public_url, open_services):
@@ -151,7 +163,7 @@ class Worker(Remote):
 
     @property
     def services(self):
-        return self._app.asgi.app.state.services
+        return self._app.services
 
     def run(self, work):
         async def as_background_job():

@@ -14,13 +14,13 @@ from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.dependencies import check_parts, provide
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.pacing import paced
-from pyramid_solitaire.api.problems import answer_problem
+from pyramid_solitaire.api.problems import handle_error
 from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, handlers_in, routes_of
 from pyramid_solitaire.api.services import Services
-from pyramid_solitaire.api.socket import no_upgrade
+from pyramid_solitaire.api.socket import missing_upgrade
 from pyramid_solitaire.api.socket.endpoint import serve_socket
-from pyramid_solitaire.api.sub_path import UnderSubPath, sub_path_of
+from pyramid_solitaire.api.sub_path import SubPathMiddleware, sub_path_of
 from pyramid_solitaire.api.web_client import web_client
 
 
@@ -32,7 +32,8 @@ def build_app(
 ) -> RequestLog:
     routes, sub_path = routes_of(sections), sub_path_of(public_url)
     for route in routes:
-        # Only here: the document would list each HEAD as a second operation with the same id.
+        # Litestar does not answer HEAD for a GET. It is added here, and not in `Route`, because
+        # the OpenAPI document would list it as a second operation with the same id.
         if "GET" in route.http_methods:
             route.http_methods = {*route.http_methods, "HEAD"}
 
@@ -45,7 +46,7 @@ def build_app(
     provide(routes, lambda: app.state.services)
     api = Router(
         BASE_PATH,
-        route_handlers=[serve_socket, *handlers_in(no_upgrade, HTTPRouteHandler), *routes],
+        route_handlers=[serve_socket, *handlers_in(missing_upgrade, HTTPRouteHandler), *routes],
         cache_control=CacheControlHeader(no_store=True),
     )
     app: Litestar = Litestar(
@@ -65,16 +66,16 @@ def build_app(
         ),
         lifespan=[lifespan],
         middleware=[paced],
-        exception_handlers={Exception: answer_problem},
+        exception_handlers={Exception: handle_error},
         # The API takes no cookie, so a page on another origin can do nothing without a token.
         cors_config=CORSConfig(
             expose_headers=["Retry-After", "X-Request-Id", "Link", "Content-Disposition"],
             max_age=86400,
         ),
         request_max_body_size=MAX_BYTES,
-        openapi_config=None,  # `documents` asks Litestar for it, at the first request.
+        openapi_config=None,  # `documents` builds the document when it is first requested.
         logging_config=None,
     )
-    if sub_path:
-        app.asgi_handler = UnderSubPath(app.asgi_handler, sub_path)
-    return RequestLog(app, lambda: app.state.services.clock())
+    # Not Litestar's `middleware`, which runs after routing and never sees an unknown path.
+    served = SubPathMiddleware(app, sub_path) if sub_path else app
+    return RequestLog(served, lambda: app.state.services.clock())

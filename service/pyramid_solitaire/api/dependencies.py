@@ -1,4 +1,4 @@
-"""What a handler may ask for, beside `data` and its path's parameters."""
+"""The dependencies that a handler can declare, besides `data` and its path parameters."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar
@@ -8,7 +8,7 @@ from litestar.di import NamedDependency, Provide
 from litestar.exceptions import ImproperlyConfiguredException
 from litestar.params import SkipValidation
 
-from pyramid_solitaire.api.calls import origin_of
+from pyramid_solitaire.api.connections import origin_of
 from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.request import LenientRequest
 from pyramid_solitaire.api.route import Route
@@ -20,13 +20,13 @@ T = TypeVar("T")
 Part: TypeAlias = NamedDependency[SkipValidation[T]]
 """`lobbies: Part[Lobbies]` is the part of the services that is named `lobbies`."""
 Query: TypeAlias = Part[T]
-"""`params: Query[wire.GameQuery]` is the query of a GET, read into that form."""
+"""`params: Query[wire.GameQuery]` is the query of a GET, parsed into that type."""
 Me: TypeAlias = Part[Caller]
 """`me: Me` is the caller of a route that needs a token."""
 ViewerId: TypeAlias = Part[str | None]
 """`viewer_id: ViewerId` is the caller's id, or None without a token."""
 Origin: TypeAlias = Part[str]
-"""`origin: Origin` is what links to this service begin with."""
+"""`origin: Origin` is the service's public URL, for building links."""
 
 
 def _me(request: Request[Caller, Any, Any]) -> Caller:
@@ -42,14 +42,14 @@ def _origin(request: Request[Any, Any, Any]) -> str:
 
 
 def _params(request: LenientRequest) -> Form:
-    return request.sent
+    return request.parsed
 
 
 def _downloads(request: Request[Caller | None, Any, Any]) -> Downloads:
     return Downloads(request)
 
 
-_OF_THE_REQUEST = {
+_REQUEST_PROVIDERS = {
     "me": _me,
     "viewer_id": _viewer_id,
     "origin": _origin,
@@ -59,32 +59,39 @@ _OF_THE_REQUEST = {
 
 
 def check_parts(routes: Iterable[Route], services: object) -> None:
-    """Litestar injects by name, which mypy cannot check. So a worker checks it as it starts."""
+    """Litestar injects by name, which mypy cannot check, so each worker checks at start-up."""
     for route in routes:
         for name in _parts_for([route]):
-            wanted = route.arguments[name].annotation
-            if not isinstance(getattr(services, name, None), wanted):
+            expected = route.arguments[name].annotation
+            if not isinstance(getattr(services, name, None), expected):
                 raise ImproperlyConfiguredException(
-                    f"The services have no {wanted.__name__} named {name}"
+                    f"The services have no {expected.__name__} named {name}"
                 )
 
 
 def _parts_for(routes: Iterable[Route]) -> set[str]:
     """The names of the parts that the handlers ask for."""
-    return {name for route in routes for name in _asked_by(route)} - _OF_THE_REQUEST.keys()
+    return {
+        name for route in routes for name in _dependency_names(route)
+    } - _REQUEST_PROVIDERS.keys()
 
 
 def provide(routes: Sequence[Route], services: Callable[[], object]) -> None:
-    """Gives each route just what it asks for. Litestar compares all that a route has in pairs."""
+    """Registers on each route only the dependencies that it declares.
+
+    Litestar compares every pair of a route's dependencies, so app-wide ones slow the start-up.
+    """
 
     def part(name: str) -> Callable[[], object]:
         return lambda: getattr(services(), name)
 
-    givers: dict[str, Any] = {name: part(name) for name in _parts_for(routes)} | _OF_THE_REQUEST
-    providers = {name: Provide(each, sync_to_thread=False) for name, each in givers.items()}
+    functions: dict[str, Any] = {
+        name: part(name) for name in _parts_for(routes)
+    } | _REQUEST_PROVIDERS
+    providers = {name: Provide(each, sync_to_thread=False) for name, each in functions.items()}
     for route in routes:
-        route.dependencies = {name: providers[name] for name in _asked_by(route)}
+        route.dependencies = {name: providers[name] for name in _dependency_names(route)}
 
 
-def _asked_by(route: Route) -> list[str]:
+def _dependency_names(route: Route) -> list[str]:
     return [each.name for each in route.arguments.values() if each.is_di_field]

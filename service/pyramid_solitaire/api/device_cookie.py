@@ -1,4 +1,4 @@
-"""The cookie from which our own page gets its player back. It is no part of the API."""
+"""A cookie that restores the web client's token after its storage is wiped. Not public API."""
 
 from hashlib import sha256
 from typing import Any
@@ -7,16 +7,16 @@ from urllib.parse import urlsplit
 from litestar import Request, Response, post
 from litestar.datastructures import Cookie
 
-from pyramid_solitaire.api.calls import origin_of, services_of
+from pyramid_solitaire.api.connections import origin_of, services_of
 from pyramid_solitaire.api.guards import anyone, token_required
 from pyramid_solitaire.api.limits import REQUESTS
 from pyramid_solitaire.wire.errors import ForbiddenError
 
-_LIFE_S = 400 * 86_400
-"""The most that browsers allow. Each visit starts it again."""
+_MAX_AGE_S = 400 * 86_400
+"""The most that browsers allow. Each visit renews the cookie."""
 
 _Request = Request[Any, Any, Any]
-_Answer = Response[dict[str, str | None]]
+_Response = Response[dict[str, str | None]]
 
 
 @post(
@@ -25,28 +25,28 @@ _Answer = Response[dict[str, str | None]]
     guards=[token_required],
     opt={"rate": REQUESTS, "scope": "read", "despite_ban": True},
 )
-async def keep(request: _Request) -> _Answer:
+async def keep(request: _Request) -> _Response:
     cookie = _cookie_of(request)
     token = request.headers["authorization"].strip().partition(" ")[2]
     cookie.value = await services_of(request).device_cookies.issue(request.user.token_id, token)
-    return _answer({}, cookie)
+    return _response({}, cookie)
 
 
 @post("/device/recall", status_code=200, guards=[anyone], opt={"rate": REQUESTS})
-async def recall(request: _Request) -> _Answer:
-    sent = request.cookies.get(_cookie_of(request).key)
-    token = await services_of(request).device_cookies.token_for(sent) if sent else None
-    return _answer({"token": token})
+async def recall(request: _Request) -> _Response:
+    value = request.cookies.get(_cookie_of(request).key)
+    token = await services_of(request).device_cookies.token_for(value) if value else None
+    return _response({"token": token})
 
 
 @post("/device/forget", status_code=200, guards=[anyone], opt={"rate": REQUESTS})
-async def forget(request: _Request) -> _Answer:
+async def forget(request: _Request) -> _Response:
     cookie = _cookie_of(request)
     cookie.value, cookie.max_age = "", 0
-    return _answer({}, cookie)
+    return _response({}, cookie)
 
 
-def _answer(body: dict[str, str | None], *cookies: Cookie) -> _Answer:
+def _response(body: dict[str, str | None], *cookies: Cookie) -> _Response:
     return Response(body, cookies=cookies, headers={"Cache-Control": "no-store"})
 
 
@@ -58,7 +58,7 @@ def _cookie_of(request: _Request) -> Cookie:
     return Cookie(
         key=f"pyramid_{sha256(origin.encode()).hexdigest()[:8]}",
         path=f"{request.app.state.sub_path}/device",
-        max_age=_LIFE_S,
+        max_age=_MAX_AGE_S,
         httponly=True,
         samesite="strict",
         secure=origin.startswith("https:"),
@@ -71,7 +71,7 @@ def _is_our_page(request: _Request, origin: str) -> bool:
     # Browsers do not send that header over plain HTTP.
     if origin and origin == request.headers.get("x-page-origin"):
         # For a proxy that replaces `Host`. Another origin's page can send this header only after
-        # a preflight, and ours allows no cookies: it could neither show one nor be given one.
+        # a preflight. Ours allows no credentials, so that page cannot send or get a cookie.
         return True
     hosts = request.headers.get("host"), urlsplit(origin_of(request)).netloc
     return bool(origin) and origin.partition("://")[2] in hosts

@@ -1,4 +1,4 @@
-"""Reads bodies, queries and frames as people send them, and names the field that is wrong.
+"""Parses bodies, queries and socket frames leniently, and names the field that is invalid.
 
 Litestar's own decoding would refuse much that clients rely on: a byte order mark, UTF-16, no body,
 a null or empty field, `"passes": 3` and `"kind": "Ranked"`.
@@ -21,14 +21,14 @@ from pyramid_solitaire.wire.fields import Form
 
 MAX_BYTES = 16 * 1024
 MAX_IMPORT_BYTES = 512 * 1024
-"""Room for the longest log, even if it is indented."""
+"""Enough for the longest move log, even as indented JSON."""
 MAX_PARAMETERS = 100
 
-SomeForm = TypeVar("SomeForm", bound=Form)
+FormT = TypeVar("FormT", bound=Form)
 Choices = Mapping[str, Collection[str]]
 
 _EXAMPLE = '{"passes": "3"}'
-# msgspec's words, and JSON's.
+# Rewrites msgspec's messages for people who know JSON but not Python.
 _PLAIN_WORDS = {
     " | null`": "`", " | ": "` or `", "Expected": "it has to be", ", got": ", not",
     "`int`": "a whole number", "`float`": "a decimal number", "`str`": "text",
@@ -37,32 +37,32 @@ _PLAIN_WORDS = {
 }  # fmt: skip
 
 
-def read_object(sent: bytes | str) -> dict[str, Any]:
-    """The fields of a JSON object, less the null ones. Nothing at all is an empty object."""
+def read_object(raw: bytes | str) -> dict[str, Any]:
+    """A JSON object's fields, without the null ones. Empty input counts as an empty object."""
     try:
-        value = _load(sent)
+        value = _load(raw)
         msgspec.json.encode(value)  # Refuses half a surrogate pair, which `json` lets through.
     except UnicodeDecodeError:
         raise InvalidRequestError("The JSON is not valid UTF-8") from None
     except RecursionError:
         raise InvalidRequestError("The JSON is nested too deeply") from None
     except ValueError as error:
-        why = _fault_in_json(error)
-        raise InvalidRequestError(f"Send a JSON object, such as {_EXAMPLE}. {why}") from None
+        reason = _describe_json_error(error)
+        raise InvalidRequestError(f"Send a JSON object, such as {_EXAMPLE}. {reason}") from None
     if not isinstance(value, dict):
         raise InvalidRequestError(f"The JSON has to be an object, such as {_EXAMPLE}")
     return {name: field for name, field in value.items() if field is not None}
 
 
-def _load(sent: bytes | str) -> Any:
+def _load(raw: bytes | str) -> Any:
     try:
-        return json.loads(sent)
+        return json.loads(raw)
     except json.JSONDecodeError as error:
-        # It may only be blank, or have spaces around it that JSON does not know.
+        # The input may just be blank, or be padded with whitespace that JSON does not allow.
         return json.loads(error.doc.removeprefix("\ufeff").strip() or "{}")
 
 
-def _fault_in_json(error: ValueError) -> str:
+def _describe_json_error(error: ValueError) -> str:
     match error:
         case json.JSONDecodeError() if error.pos == len(error.doc):
             return "Input data was truncated"
@@ -74,92 +74,92 @@ def _fault_in_json(error: ValueError) -> str:
 
 
 def read_query(query_string: bytes) -> dict[str, Any]:
-    """An empty parameter is an absent one."""
+    """Drops empty parameters."""
     try:
         return dict(parse_qsl(query_string.decode(errors="replace"), max_num_fields=MAX_PARAMETERS))
     except ValueError:
         raise InvalidRequestError(f"A query has at most {MAX_PARAMETERS} parameters") from None
 
 
-class Reader(NamedTuple):
-    """What a type says about reading its values."""
+class FieldParser(NamedTuple):
+    """How to parse one field, as its type annotation declares."""
 
-    parser: Callable[[Any], Any] | None = None
+    convert: Callable[[Any], Any] | None = None
     keywords: Collection[str] = ()
-    """The values of a `Literal`."""
+    """The allowed values of a `Literal`."""
     choices: str | None = None
-    """The name of the catalogue's set that holds its values."""
+    """The key in `Choices` that lists the allowed values."""
 
-    def read(self, name: str, sent: object) -> Any:
+    def parse(self, name: str, raw: object) -> Any:
         try:
-            return self.parser(sent) if self.parser else sent
+            return self.convert(raw) if self.convert else raw
         except MalformedError as error:
             raise InvalidRequestError(str(error), name) from None
         except msgspec.ValidationError as error:
-            raise InvalidRequestError(_plainly(error), name) from None
+            raise InvalidRequestError(_plain_message(error), name) from None
 
 
-def reader_of(kind: inspect.Type) -> Reader:
-    match kind:
+def field_parser(info: inspect.Type) -> FieldParser:
+    match info:
         case inspect.Metadata(extra={"parser": parser}):
-            return Reader(parser)
+            return FieldParser(parser)
         case inspect.Metadata(extra={"choices": choices}):
-            return Reader(_keyword, choices=choices)
+            return FieldParser(_keyword, choices=choices)
         case inspect.LiteralType(values=[str(), *_]):
-            return Reader(_keyword, keywords=[str(value) for value in kind.values])
+            return FieldParser(_keyword, keywords=[str(value) for value in info.values])
         case inspect.Metadata(type=inner) | inspect.UnionType(types=[inner, inspect.NoneType()]):
-            return reader_of(inner)
-        case inspect.ListType(item_type=item) if parse := reader_of(item).parser:
-            return Reader(lambda sent: [parse(each) for each in msgspec.convert(sent, list)])
-    return Reader()
+            return field_parser(inner)
+        case inspect.ListType(item_type=item) if parse := field_parser(item).convert:
+            return FieldParser(lambda raw: [parse(each) for each in msgspec.convert(raw, list)])
+    return FieldParser()
 
 
-def _keyword(sent: object) -> str:
-    return msgspec.convert(sent, str).strip().lower()
+def _keyword(raw: object) -> str:
+    return msgspec.convert(raw, str).strip().lower()
 
 
 @cache
-def _readers_of(kind: type[Form]) -> dict[str, Reader]:
-    fields = msgspec.structs.fields(kind)
-    return {field.name: reader_of(inspect.type_info(field.type)) for field in fields}
+def _parsers_of(form_type: type[Form]) -> dict[str, FieldParser]:
+    fields = msgspec.structs.fields(form_type)
+    return {field.name: field_parser(inspect.type_info(field.type)) for field in fields}
 
 
-def read_form(kind: type[SomeForm], fields: Mapping[str, Any], choices: Choices) -> SomeForm:
-    readers = _readers_of(kind)
+def read_form(form_type: type[FormT], fields: Mapping[str, Any], choices: Choices) -> FormT:
+    parsers = _parsers_of(form_type)
     for name in fields:
-        if name not in readers:
-            takes = f"the fields are {', '.join(readers)}" if readers else "this takes none"
-            raise InvalidRequestError(f"unknown field; {takes}", name[:64])
-    read = {name: readers[name].read(name, value) for name, value in fields.items()}
+        if name not in parsers:
+            hint = f"the fields are {', '.join(parsers)}" if parsers else "this takes none"
+            raise InvalidRequestError(f"unknown field; {hint}", name[:64])
+    parsed = {name: parsers[name].parse(name, value) for name, value in fields.items()}
     try:
-        if all(read[name] in choices[among] for name in read if (among := readers[name].choices)):
-            return msgspec.convert(read, kind, strict=False)
+        if all(parsed[name] in choices[key] for name in parsed if (key := parsers[name].choices)):
+            return msgspec.convert(parsed, form_type, strict=False)
     except msgspec.ValidationError:
         pass
-    raise _first_fault(kind, fields, read, choices)
+    raise _first_error(form_type, fields, parsed, choices)
 
 
-def _first_fault(
-    kind: type[Form], sent: Mapping[str, Any], read: Mapping[str, Any], choices: Choices
+def _first_error(
+    form_type: type[Form], raw: Mapping[str, Any], parsed: Mapping[str, Any], choices: Choices
 ) -> InvalidRequestError:
-    fields = {field.name: field for field in msgspec.structs.fields(kind)}
+    fields = {field.name: field for field in msgspec.structs.fields(form_type)}
     for name, field in fields.items():
-        if field.required and name not in read:
+        if field.required and name not in parsed:
             return InvalidRequestError("this field is required", name)
-    for name, value in read.items():
-        reader = _readers_of(kind)[name]
-        keywords = choices[reader.choices] if reader.choices else reader.keywords
+    for name, value in parsed.items():
+        parser = _parsers_of(form_type)[name]
+        keywords = choices[parser.choices] if parser.choices else parser.keywords
         if keywords and value not in keywords:
             known = ", ".join(sorted(keywords))
-            return InvalidRequestError(f"{quoted(sent[name])} is not one of {known}", name)
+            return InvalidRequestError(f"{quoted(raw[name])} is not one of {known}", name)
         try:
             msgspec.convert(value, fields[name].type, strict=False)
         except msgspec.ValidationError as error:
-            return InvalidRequestError(_plainly(error), name)
+            return InvalidRequestError(_plain_message(error), name)
     return InvalidRequestError("These fields do not go together")
 
 
-def _plainly(error: msgspec.ValidationError) -> str:
+def _plain_message(error: msgspec.ValidationError) -> str:
     words, _, where = str(error).partition(" - at `$")
     for jargon, plain in _PLAIN_WORDS.items():
         words = words.replace(jargon, plain)

@@ -1,11 +1,11 @@
-"""Who may call a route, and how often. They leave the caller, or None, in the scope's `user`."""
+"""Who may call a route, and how often. A guard sets `scope["user"]` to the caller or None."""
 
 from functools import partial
 
 from litestar.handlers import BaseRouteHandler
 from litestar.types import Guard
 
-from pyramid_solitaire.api.calls import Connection, address_of, services_of
+from pyramid_solitaire.api.connections import Connection, address_of, services_of
 from pyramid_solitaire.api.limits import REQUESTS, Rate
 from pyramid_solitaire.infra.redis.token_buckets import Limit
 from pyramid_solitaire.players.tokens import banned_error
@@ -20,34 +20,36 @@ async def anyone(connection: Connection, route: BaseRouteHandler) -> None:
 
 async def token_optional(connection: Connection, route: BaseRouteHandler) -> None:
     """Works without a token, but refuses a bad one."""
-    sent = connection.headers.get("authorization", "").strip()
-    await (token_required if sent else anyone)(connection, route)
+    header = connection.headers.get("authorization", "").strip()
+    await (token_required if header else anyone)(connection, route)
 
 
 async def token_required(connection: Connection, route: BaseRouteHandler) -> None:
     services, address = services_of(connection), address_of(connection)
-    scheme, _space, token = connection.headers.get("authorization", "").strip().partition(" ")
+    scheme, _, token = connection.headers.get("authorization", "").strip().partition(" ")
     if scheme.lower() != "bearer":
         await services.limiter.check(REQUESTS.by_address, address)
         raise UnauthorizedError(
             "Send the header `Authorization: Bearer <token>`; POST /api/v1/players gives a token"
         )
     charge = partial(_charge, connection, route)
-    caller = connection.scope["user"] = await services.callers.identify(token, address, charge)
+    caller = connection.scope["user"] = await services.authenticator.identify(
+        token, address, charge
+    )
     caller.require(route.opt["scope"])
     if caller.banned and not route.opt["despite_ban"]:
         raise banned_error()
 
 
 async def _charge(connection: Connection, route: BaseRouteHandler, player_id: str | None) -> None:
-    """A route's `rate` is a `Rate` shared by all workers, or a `Limit` kept in each."""
+    """A route's `rate` is a `Rate` shared by all workers, or a `Limit` counted per worker."""
     limiter = services_of(connection).limiter
     rate: Rate | Limit = route.opt["rate"]
-    spender = player_id or address_of(connection)
+    key = player_id or address_of(connection)
     if isinstance(rate, Limit):
-        limiter.check_here(rate, spender)
+        limiter.check_local(rate, key)
     else:
-        await limiter.check(rate.by_player if player_id else rate.by_address, spender)
+        await limiter.check(rate.by_player if player_id else rate.by_address, key)
 
 
 SECURITY: dict[Guard, list[dict[str, list[str]]]] = {
@@ -55,4 +57,4 @@ SECURITY: dict[Guard, list[dict[str, list[str]]]] = {
     token_optional: [{}, {"token": []}],
     token_required: [{"token": []}],
 }
-"""Each guard as OpenAPI writes it."""
+"""Each guard's security requirement in OpenAPI."""

@@ -1,10 +1,10 @@
-"""What load balancers and monitors ask."""
+"""The health checks and the metrics."""
 
 from typing import Any
 
 from litestar import Request, route
 
-from pyramid_solitaire.api.calls import services_of
+from pyramid_solitaire.api.connections import services_of
 from pyramid_solitaire.infra import metrics
 
 
@@ -15,7 +15,7 @@ async def healthz() -> dict[str, str]:
 
 @route("/readyz", http_method=["GET", "HEAD"])
 async def readyz(request: Request[Any, Any, Any]) -> dict[str, str]:
-    """Ready without Redis too, since everything works without it."""
+    """A worker is ready even if Redis is down, since every feature works without Redis."""
     services = services_of(request)
     await services.database.check()
     redis = "up" if await services.cache.call("PING") else "down"

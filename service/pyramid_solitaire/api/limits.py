@@ -1,4 +1,4 @@
-"""The rate limits. The fastest person meets none, nor do a hundred people on one Wi-Fi."""
+"""The rate limits. Neither the fastest person nor a hundred on one Wi-Fi should reach them."""
 
 import asyncio
 import math
@@ -23,7 +23,7 @@ class Cap(NamedTuple):
     """How many of something may be open at once, in one worker."""
 
     name: str
-    most: int
+    max_open: int
 
 
 def _rate(name: str, by_player: int, by_address: int, seconds: int) -> Rate:
@@ -53,16 +53,16 @@ SHARED_MESSAGES = Limit("socket messages from one address", 10_000, seconds=10)
 WATCHES = Limit("watches from one address", 1000, seconds=10)
 UNSEEN_TOKENS = Limit("unseen tokens", 6000, seconds=60)
 
-SOCKETS_OF_PLAYER = Cap("open sockets of one player", 64)
-SOCKETS_OF_ADDRESS = Cap("open sockets from one address", 2000)
-WATCHES_OF_PLAYER = Cap("open watches of one player", 500)
-WATCHES_OF_ADDRESS = Cap("open watches from one address", 4000)
+SOCKETS_PER_PLAYER = Cap("open sockets of one player", 64)
+SOCKETS_PER_ADDRESS = Cap("open sockets from one address", 2000)
+WATCHES_PER_PLAYER = Cap("open watches of one player", 500)
+WATCHES_PER_ADDRESS = Cap("open watches from one address", 4000)
 
-_TRY_AGAIN_S = 10
+_CAP_RETRY_AFTER_S = 10
 
 
 def network_of(address: str) -> str:
-    """One IPv6 household has a whole /64 to pick addresses from."""
+    """Maps an IPv6 address to its /64, because a household can use any address in that."""
     try:
         parsed = ip_address(address)
     except ValueError:
@@ -73,47 +73,49 @@ def network_of(address: str) -> str:
 
 
 class Limiter:
-    def __init__(self, allowances: TokenBuckets, *, enabled: bool) -> None:
-        self._allowances = allowances
+    def __init__(self, buckets: TokenBuckets, *, enabled: bool) -> None:
+        self._buckets = buckets
         self._enabled = enabled
         self._open: Counter[tuple[Cap, str]] = Counter()
         self._turns = KeyedSemaphore()
 
     async def take_turn(self, address: str) -> None:
-        """An address starts one piece of work in a turn of the loop, and others' go in between.
+        """Lets an address start one request for each pass of the event loop, so others interleave.
 
-        That costs nothing while the worker has time, since its turns are then short.
+        On an idle worker the passes are short, so this adds no delay.
         """
         if self._enabled:
             turn = self._turns[address]
             await turn.acquire()
             asyncio.get_running_loop().call_soon(turn.release)
 
-    def check_here(self, limit: Limit, spender: str) -> None:
-        """In this worker's memory, for what is too frequent to ask Redis about."""
-        if self._enabled and (wait_s := self._allowances.spend_locally(limit, spender)):
-            raise _refusal(limit, wait_s)
+    def check_local(self, limit: Limit, key: str) -> None:
+        """Counts in this worker's memory, for actions too frequent for a call to Redis."""
+        if self._enabled and (wait_s := self._buckets.spend_locally(limit, key)):
+            raise _rate_limited_error(limit, wait_s)
 
-    async def check(self, limit: Limit, spender: str) -> None:
-        if self._enabled and (wait_s := await self._allowances.spend(limit, spender)):
-            raise _refusal(limit, wait_s)
+    async def check(self, limit: Limit, key: str) -> None:
+        if self._enabled and (wait_s := await self._buckets.spend(limit, key)):
+            raise _rate_limited_error(limit, wait_s)
 
-    def check_room(self, cap: Cap, holder: str) -> None:
-        if self._enabled and self._open[cap, holder] >= cap.most:
+    def check_capacity(self, cap: Cap, key: str) -> None:
+        if self._enabled and self._open[cap, key] >= cap.max_open:
             RATE_LIMITED.labels(cap.name).inc()
-            raise RateLimitedError(f"The limit is {cap.most:,} {cap.name}; close one", _TRY_AGAIN_S)
+            raise RateLimitedError(
+                f"The limit is {cap.max_open:,} {cap.name}; close one", _CAP_RETRY_AFTER_S
+            )
 
-    def take(self, cap: Cap, holder: str) -> None:
-        self.check_room(cap, holder)
-        self._open[cap, holder] += 1
+    def acquire(self, cap: Cap, key: str) -> None:
+        self.check_capacity(cap, key)
+        self._open[cap, key] += 1
 
-    def give_back(self, cap: Cap, holder: str) -> None:
-        self._open[cap, holder] -= 1
-        if not self._open[cap, holder]:
-            del self._open[cap, holder]
+    def release(self, cap: Cap, key: str) -> None:
+        self._open[cap, key] -= 1
+        if not self._open[cap, key]:
+            del self._open[cap, key]
 
 
-def _refusal(limit: Limit, wait_s: float) -> RateLimitedError:
+def _rate_limited_error(limit: Limit, wait_s: float) -> RateLimitedError:
     RATE_LIMITED.labels(limit.name).inc()
     period = {60: "a minute", 3600: "an hour"}.get(limit.seconds, f"in {limit.seconds} s")
     seconds = math.ceil(wait_s)

@@ -3,7 +3,7 @@
 from litestar.connection import ASGIConnection
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from pyramid_solitaire.api.calls import Connection, address_of, services_of
+from pyramid_solitaire.api.connections import Connection, address_of, services_of
 
 
 def paced(app: ASGIApp) -> ASGIApp:

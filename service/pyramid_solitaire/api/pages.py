@@ -1,4 +1,4 @@
-"""The web client's page and manifest, which name its address, and the paths that have the page."""
+"""The web client's page and manifest, with the public address filled in, and the page's paths."""
 
 import re
 from functools import lru_cache
@@ -15,7 +15,7 @@ PAGE_PATH = re.compile(
 
 
 def read_page(file: Path, public_url: str, sub_path: str) -> str:
-    """Read again only once the file has changed, as it does with each build."""
+    """Cached until the file's modification time changes, as it does with each build."""
     try:
         return _page(file, file.stat().st_mtime_ns, public_url, sub_path)
     except FileNotFoundError:
@@ -24,7 +24,7 @@ def read_page(file: Path, public_url: str, sub_path: str) -> str:
 
 @lru_cache(1)
 def _page(file: Path, _modified: int, public_url: str, sub_path: str) -> str:
-    # The build names its files from its own folder, but the page is sent for deeper paths too.
+    # The build has relative URLs, which would break when the page is served at a deeper path.
     page = file.read_bytes().decode().replace('="./', f'="{sub_path}/')
     for name, content in (("public-url", public_url), ("sub-path", sub_path)):
         page = page.replace(f'"{name}" content=""', f'"{name}" content="{escape(content)}"')
@@ -32,5 +32,5 @@ def _page(file: Path, _modified: int, public_url: str, sub_path: str) -> str:
 
 
 def read_manifest(file: Path, sub_path: str) -> str:
-    """Every address in it starts at the root."""
+    """Puts the sub-path before each URL. They are all absolute paths."""
     return file.read_text("utf-8").replace('": "/', f'": "{sub_path}/')

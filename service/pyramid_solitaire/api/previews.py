@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.api.calls import Connection, address_of, services_of
+from pyramid_solitaire.api.connections import Connection, address_of, services_of
 from pyramid_solitaire.api.forms import read_query
 from pyramid_solitaire.api.limits import REQUESTS
 from pyramid_solitaire.api.pictures import words

@@ -1,4 +1,7 @@
-"""Turns every error into an RFC 9457 problem."""
+"""Turns every error into an RFC 9457 problem.
+
+Litestar's `ProblemDetailsPlugin` only makes HTTP responses, and the socket sends the same problems.
+"""
 
 from typing import Any
 
@@ -30,7 +33,7 @@ def problem_for(error: Exception, sub_path: str = "") -> wire.Problem:
     )
 
 
-def answer_problem(request: Request[Any, Any, Any], error: Exception) -> Response[wire.Problem]:
+def handle_error(request: Request[Any, Any, Any], error: Exception) -> Response[wire.Problem]:
     problem = problem_for(error, request.app.state.sub_path)
     headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
     if problem.retry_after_s:

@@ -1,4 +1,4 @@
-"""Reads a request's body or query, and its path, into the types that its handler names."""
+"""Parses a request's body or query, and its path, into the types that its handler declares."""
 
 from typing import Any
 
@@ -12,25 +12,25 @@ from pyramid_solitaire.wire.fields import Form, LenientQuery
 
 
 class LenientRequest(Request[Any, Any, Any]):
-    """Gives Litestar the form that `read_input` has read, for the handler's `data`."""
+    """Hands Litestar the form that `read_input` parsed, as the handler's `data`."""
 
-    sent: Form
+    parsed: Form
 
     async def body(self) -> bytes:
         try:
             return await super().body() or b"{}"
         except RequestEntityTooLarge:
-            most = self.route_handler.resolve_request_max_body_size() or 0
-            raise TooLargeError(f"A body has at most {most // 1024} KiB") from None
+            max_bytes = self.route_handler.resolve_request_max_body_size() or 0
+            raise TooLargeError(f"A body has at most {max_bytes // 1024} KiB") from None
         except InternalServerException:
             raise InvalidRequestError("The connection closed before the body had arrived") from None
 
     async def json(self) -> Form:
-        return self.sent
+        return self.parsed
 
 
 async def read_input(request: Any) -> None:
-    """Runs after the guards. A fault in the form is reported before one in the path."""
+    """Runs after the guards. An invalid body or query is reported before an invalid path."""
     route, query = request.route_handler, request.scope["query_string"]
     if request.method in ("GET", "HEAD"):
         fields = read_query(query) if route.form else {}
@@ -41,9 +41,9 @@ async def read_input(request: Any) -> None:
     else:
         fields = read_object(await request.body())
     if fields or route.form:
-        request.sent = read_form(route.form or Form, fields, request.app.state.choices)
-    # A new dict, because Litestar caches the one it made and gives it to later requests.
+        request.parsed = read_form(route.form or Form, fields, request.app.state.choices)
+    # A new dict, because Litestar caches its own and reuses that for later requests.
     request.scope["path_params"] = {
-        name: reader.read(name, request.path_params[name])
-        for name, reader in route.path_readers.items()
+        name: parser.parse(name, request.path_params[name])
+        for name, parser in route.path_parsers.items()
     }

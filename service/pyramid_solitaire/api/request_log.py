@@ -17,7 +17,7 @@ log = structlog.get_logger()
 
 UNMATCHED = "unmatched"
 
-_USABLE_ID = re.compile(rb"[\w.-]{1,64}")
+_VALID_ID = re.compile(rb"[\w.-]{1,64}")
 _METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
 _PROBES = frozenset(("/healthz", "/readyz", "/metrics"))
 
@@ -26,13 +26,13 @@ def new_request_id() -> str:
     return token_hex(8)
 
 
-def usual_headers(request_id: str) -> list[tuple[bytes, bytes]]:
+def common_headers(request_id: str) -> list[tuple[bytes, bytes]]:
     return [(b"x-request-id", request_id.encode()), (b"x-content-type-options", b"nosniff")]
 
 
 @lru_cache(maxsize=1)
 def _http_date(second: int) -> bytes:
-    """A page without a socket counts down by this."""
+    """A web client without a socket times its countdowns by the `Date` header."""
     return formatdate(second, usegmt=True).encode()
 
 
@@ -40,17 +40,17 @@ class RequestLog:
     """Logs the route and not the URL, where a careless client might have put a token."""
 
     def __init__(self, app: ASGIApp, clock: Clock) -> None:
-        self.app = app
+        self._app = app
         self._clock = clock
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if "headers" not in scope:  # The lifespan.
-            return await self.app(scope, receive, send)
-        offered = dict(scope["headers"]).get(b"x-request-id", b"")
-        request_id = offered.decode() if _USABLE_ID.fullmatch(offered) else new_request_id()
+            return await self._app(scope, receive, send)
+        client_id = dict(scope["headers"]).get(b"x-request-id", b"")
+        request_id = client_id.decode() if _VALID_ID.fullmatch(client_id) else new_request_id()
         structlog.contextvars.bind_contextvars(request_id=request_id)
         if scope["type"] != ScopeType.HTTP:
-            return await self.app(scope, receive, send)
+            return await self._app(scope, receive, send)
         status, began = 0, perf_counter()
 
         async def send_with_id(message: Message) -> None:
@@ -58,10 +58,10 @@ class RequestLog:
             if message["type"] == "http.response.start":
                 status = message["status"]
                 date = b"date", _http_date(int(self._clock().timestamp()))
-                message["headers"] = [*message["headers"], date, *usual_headers(request_id)]
+                message["headers"] = [*message["headers"], date, *common_headers(request_id)]
             await send(message)
 
-        await self.app(scope, receive, send_with_id)
+        await self._app(scope, receive, send_with_id)
         took_s = perf_counter() - began
         route = scope.get("path_template") or UNMATCHED
         method = str(scope.get("method")) if scope.get("method") in _METHODS else "OTHER"

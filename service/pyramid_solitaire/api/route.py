@@ -1,4 +1,4 @@
-"""`get`, `post` and the rest: Litestar's handler, with our guards and our reading of input."""
+"""The route decorators `get`, `post` and so on, which add a guard and lenient input parsing."""
 
 import inspect
 from collections.abc import AsyncIterator, Iterable, Mapping
@@ -14,8 +14,7 @@ from litestar.types import AnyCallable, Guard
 from litestar.typing import FieldDefinition
 from litestar.utils.signature import ParsedSignature
 
-from pyramid_solitaire.api.calls import Connection
-from pyramid_solitaire.api.forms import reader_of
+from pyramid_solitaire.api.forms import field_parser
 from pyramid_solitaire.api.guards import SECURITY, token_required
 from pyramid_solitaire.api.limits import REQUESTS, Rate
 from pyramid_solitaire.api.request import LenientRequest, read_input
@@ -31,10 +30,10 @@ T = TypeVar("T")
 class Route(HTTPRouteHandler):
     """The handler's name is its operation id, and its docstring its summary and description.
 
-    A GET takes the `read` scope and all else `manage`, unless it names a `scope`. A banned player
-    may call a GET, and whatever says `despite_ban`.
+    Unless `scope` is given, a GET needs the `read` scope and any other method needs `manage`. A
+    banned player may call any GET, and any route with `despite_ban`.
 
-    `refusals`, `links` and the examples of the answer and of the body are for the document.
+    `refusals`, `links`, `example` and `example_body` only go into the OpenAPI document.
     """
 
     def __init__(
@@ -51,15 +50,15 @@ class Route(HTTPRouteHandler):
         example_body: Mapping[str, object] | None = None,
         **options: Any,
     ) -> None:
-        reads = options["http_method"] == "GET"
+        is_get = options["http_method"] == "GET"
         super().__init__(
             path,
             guards=[guard],
             security=SECURITY[guard],
             rate=rate,
             opt={
-                "scope": scope or ("read" if reads else "manage"),
-                "despite_ban": despite_ban or reads,
+                "scope": scope or ("read" if is_get else "manage"),
+                "despite_ban": despite_ban or is_get,
             },
             request_class=LenientRequest,
             before_request=read_input,
@@ -77,8 +76,8 @@ class Route(HTTPRouteHandler):
             raise ImproperlyConfiguredException(f"{self} takes `me`, so it has to require a token")
         form = self.arguments.get("params" if "GET" in self.http_methods else "data")
         self.form: type[Form] | None = form.annotation if form else None
-        self.path_readers = {
-            name: reader_of(msgspec.inspect.type_info(each.raw))
+        self.path_parsers = {
+            name: field_parser(msgspec.inspect.type_info(each.raw))
             for name, each in self.arguments.items()
             if f"{{{name}:" in self.path
         }
@@ -89,14 +88,10 @@ class Route(HTTPRouteHandler):
         # Not kept on the handler, which Litestar deep-copies: a `msgspec.Meta` cannot be copied.
         return _arguments_of(self.fn)
 
-    async def authorize_connection(self, connection: Connection) -> None:
-        # Litestar copies the handler for each guard, which took 30 µs a guard.
-        for guard in self.resolve_guards():
-            await guard(connection, self)  # type: ignore[misc]
-
     def create_kwargs_model(self, path_parameters: Any) -> Any:
-        # Litestar resolves a batch of dependencies in a task group. Four took 240 µs that way, and
-        # 4 µs in turn.
+        # This overrides an internal, because Litestar has no setting for it. It starts a task for
+        # each dependency, which doubled its CPU for a request with four (169 µs against 83).
+        # Ours never wait, so they are resolved one after another.
         model = super().create_kwargs_model(path_parameters)
         model.dependency_batches = [{each} for batch in model.dependency_batches for each in batch]
         return model
@@ -115,36 +110,36 @@ delete = partial(Route, http_method="DELETE")
 
 
 class Created(Response[T], Generic[T]):
-    """The answer of a create that may find its thing already there: 201 if new, or else 200."""
+    """The response of an idempotent create: 201 if the resource is new, or else 200."""
 
-    def __init__(self, thing: T, *, new: bool) -> None:
-        super().__init__(thing, status_code=201 if new else 200)
+    def __init__(self, content: T, *, new: bool) -> None:
+        super().__init__(content, status_code=201 if new else 200)
 
 
 class Streamed(Response[T], Generic[T]):
-    """The JSON of a `T`, sent as it is written. Litestar documents its own `Stream` as bytes."""
+    """Streams the JSON of a `T`. Litestar's own `Stream` would be documented as plain bytes."""
 
     def __init__(self, chunks: AsyncIterator[bytes]) -> None:
         self._chunks = chunks
 
     def to_asgi_response(self, app: Any, request: Request[Any, Any, Any], **options: Any) -> Any:
-        # Litestar would go through the whole stream for a HEAD too.
+        # Litestar would consume the whole stream even for a HEAD.
         stream = Stream(() if request.method == "HEAD" else self._chunks, media_type=MediaType.JSON)
         return stream.to_asgi_response(app, request, **options)
 
 
 class OrTable(Response[T], Generic[T]):
-    """The answer of a route that takes `download`: a `T` as JSON, or else a `Sheet` as CSV."""
+    """The response of a route that takes `download`: a `T` as JSON, or else a `Sheet` as CSV."""
 
-    def __init__(self, answer: T | Sheet) -> None:
-        if isinstance(answer, Sheet):
-            content: Any = answer.as_csv()
-            super().__init__(content, media_type=CSV, headers=answer.headers)
+    def __init__(self, body: T | Sheet) -> None:
+        if isinstance(body, Sheet):
+            content: Any = body.as_csv()
+            super().__init__(content, media_type=CSV, headers=body.headers)
         else:
-            super().__init__(answer)
+            super().__init__(body)
 
 
 def links(operation_ids: str, **pointers: str) -> dict[str, object]:
-    """`links("get_game", game_id="/id")`: the answer's `id` is the `game_id` of `get_game`."""
+    """`links("get_game", game_id="/id")`: the response's `id` is the `game_id` of `get_game`."""
     parameters = {name: f"$response.body#{pointer}" for name, pointer in pointers.items()}
     return {name: {"operationId": name, "parameters": parameters} for name in operation_ids.split()}

@@ -1,8 +1,8 @@
-"""What guards, pages and sockets use of a worker. An API route names its own `Part`s."""
+"""The services that guards, pages and sockets use. A REST handler declares its own."""
 
 from typing import Protocol
 
-from pyramid_solitaire.api.callers import Callers
+from pyramid_solitaire.api.authentication import Authenticator
 from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.api.pictures.reading import PublicViews
 from pyramid_solitaire.api.pushes.events import EventWatches
@@ -27,7 +27,7 @@ class Services(Protocol):
     database: Database
     cache: Cache
     limiter: Limiter
-    callers: Callers
+    authenticator: Authenticator
     device_cookies: DeviceCookies
     club_reader: ClubReader
     public_views: PublicViews

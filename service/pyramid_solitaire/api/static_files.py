@@ -1,4 +1,7 @@
-"""Sends one of the web client's files: packed if the browser takes that, or not at all if held."""
+"""Sends one of the web client's files, precompressed if accepted, or 304 if it is unchanged.
+
+Litestar's static files router does neither: it ignores `Accept-Encoding` and `If-None-Match`.
+"""
 
 import mimetypes
 import re
@@ -10,11 +13,11 @@ from litestar.response.file import File, create_etag_for_file
 
 _ENCODINGS = {"br": ".br", "gzip": ".gz"}
 _CODING = re.compile(r"([\w*-]+)(?:\s*;\s*q=(\d(?:\.\d*)?|\.\d+))?")
-_MOST_CODINGS = 32
+_MAX_CODINGS = 32
 _MEDIA_TYPES = {".webmanifest": "application/manifest+json", ".woff2": "font/woff2"}
 
 
-def send_file(file: Path, asked: Headers) -> Response[bytes]:
+def send_file(file: Path, request_headers: Headers) -> Response[bytes]:
     hashed = file.parent.name == "assets"
     headers = {
         "Cache-Control": "public, max-age=31536000, immutable" if hashed else "no-cache",
@@ -22,15 +25,14 @@ def send_file(file: Path, asked: Headers) -> Response[bytes]:
     }
     media_type = _MEDIA_TYPES.get(file.suffix) or mimetypes.guess_type(file)[0]
     name = file.name
-    for encoding in _wanted(",".join(asked.getall("accept-encoding", []))):
-        packed = file.with_name(name + _ENCODINGS[encoding])
-        if packed.is_file():
-            file, headers["Content-Encoding"] = packed, encoding
+    for encoding in _accepted_encodings(",".join(request_headers.getall("accept-encoding", []))):
+        compressed = file.with_name(name + _ENCODINGS[encoding])
+        if compressed.is_file():
+            file, headers["Content-Encoding"] = compressed, encoding
             break
     stat = file.stat()
     headers["ETag"] = create_etag_for_file(file, stat.st_mtime, stat.st_size)
-    # Litestar's `File` never reads `If-None-Match`: it answers 200 to a matching tag.
-    if headers["ETag"] in asked.get("if-none-match", ""):
+    if headers["ETag"] in request_headers.get("if-none-match", ""):
         return Response(b"", status_code=304, headers=headers)
     return File(
         file,
@@ -42,11 +44,11 @@ def send_file(file: Path, asked: Headers) -> Response[bytes]:
     )
 
 
-def _wanted(accept_encoding: str) -> list[str]:
-    """Our encodings that are liked at least as much as none, best first (RFC 9110, 12.5.3)."""
-    items = accept_encoding.lower().split(",", _MOST_CODINGS)[:_MOST_CODINGS]
+def _accepted_encodings(accept_encoding: str) -> list[str]:
+    """Our encodings that rank at least as high as `identity`, best first (RFC 9110, 12.5.3)."""
+    items = accept_encoding.lower().split(",", _MAX_CODINGS)[:_MAX_CODINGS]
     codings = (_CODING.fullmatch(item.strip()) for item in items)
     given = {each[1].removeprefix("x-"): float(each[2] or 1) for each in codings if each}
     weight = {name: given.get(name, given.get("*", 0)) for name in (*_ENCODINGS, "identity")}
-    liked = [name for name in _ENCODINGS if weight[name] and weight[name] >= weight["identity"]]
-    return sorted(liked, key=lambda name: -weight[name])
+    accepted = [name for name in _ENCODINGS if weight[name] and weight[name] >= weight["identity"]]
+    return sorted(accepted, key=lambda name: -weight[name])

@@ -8,7 +8,7 @@ from litestar import Request, Response, route
 from litestar.exceptions import NotFoundException
 from litestar.response import Redirect
 
-from pyramid_solitaire.api.calls import origin_of, services_of
+from pyramid_solitaire.api.connections import origin_of, services_of
 from pyramid_solitaire.api.pages import PAGE_PATH, read_manifest, read_page
 from pyramid_solitaire.api.previews import preview_of
 from pyramid_solitaire.api.static_files import send_file
@@ -41,10 +41,10 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
     if (
         not known
         and path.count("/") == 1
-        and PAGE_PATH.fullmatch(meant := f"/{strip_punctuation(path)}")
+        and PAGE_PATH.fullmatch(intended := f"/{strip_punctuation(path)}")
     ):
-        # Such as `/daily.`, from the end of a sentence. It is relative, so a sub-path is kept.
-        return Redirect(f".{meant}", status_code=302)
+        # Such as `/daily.` from the end of a sentence. A relative redirect keeps any sub-path.
+        return Redirect(f".{intended}", status_code=302)
     if not known and "text/html" not in request.headers.get("accept", ""):
         raise NotFoundException
     public_url = (services_of(request).settings.public_url or "").rstrip("/")
@@ -57,13 +57,13 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
         media_type="text/html",
         headers={
             "Cache-Control": "no-cache",
-            "Content-Security-Policy": _policy(request.headers.get("host", "")),
+            "Content-Security-Policy": _content_security_policy(request.headers.get("host", "")),
             "Referrer-Policy": "no-referrer",
         },
     )
 
 
-def _policy(host: str) -> str:
+def _content_security_policy(host: str) -> str:
     # Older Safari does not count a page's own WebSocket as 'self'.
     sockets = f" ws://{host} wss://{host}" if _HOST.fullmatch(host) and "[" not in host else ""
     return (

@@ -1,4 +1,4 @@
-"""Keeps this worker's copy of each watched game and race fresh, and says when it changes.
+"""Keeps this worker's copy of each watched game and race current, and calls back on changes.
 
-Notices from the feed make that quick. Comparing with Postgres every two seconds makes it certain.
+Notices from the feed bring changes quickly. Each `reconcile` polls Postgres for any that were lost.
 """

@@ -29,12 +29,12 @@ class GameWatches:
         self._clock = clock
         self._watched: dict[str, WatchedGame] = {}
         self.refresher = Refresher(self._refresh, batch_size=250)
-        sessions.listeners.append(self._offer)
-        feed.listeners.append(self._hear)
+        sessions.listeners.append(self._update)
+        feed.listeners.append(self._on_notice)
 
     async def read(self, player_id: str, game_id: str) -> Game:
         game = await self._store.read_own(player_id, game_id)
-        self._offer(game)
+        self._update(game)
         return game
 
     def watch(self, game: Game, on_change: Callable[[], None]) -> WatchedGame:
@@ -42,7 +42,7 @@ class GameWatches:
         if watched is None:
             watched = self._watched[game.id] = WatchedGame(game)
             watched.counting_down = not game.is_dealt(self._clock())
-            self._wait_for_deal(game.id)
+            self._schedule_countdown_end(game.id)
             self._feed.follow(game.race_code or game.id, partial(self.refresher.mark, game.id))
         watched.watchers.append(on_change)
         return watched
@@ -59,32 +59,32 @@ class GameWatches:
             self._end_countdown(watched)
         await self.refresher.refresh_all(self._watched)
 
-    def _hear(self, notice: Notice) -> None:
+    def _on_notice(self, notice: Notice) -> None:
         if isinstance(notice, GameChanged):
             watched = self._watched.get(notice.game_id)
             if watched and notice.stamp > watched.game.stamp:
                 self.refresher.mark(notice.game_id)
 
     async def _refresh(self, game_ids: list[str]) -> None:
-        self._clock.synced()  # A game may have been moved to a time that this worker has not.
+        self._clock.synced()  # Raises while the clock is being set, which shifts games' times.
         stamps = {key: self._watched[key].game.stamp for key in game_ids if key in self._watched}
         for game in await self._store.read_newer(stamps):
-            self._offer(game)
+            self._update(game)
 
-    def _offer(self, game: Game) -> None:
+    def _update(self, game: Game) -> None:
         watched = self._watched.get(game.id)
         if watched and game.stamp > watched.game.stamp:
             watched.game = game
             for on_change in watched.watchers:
                 on_change()
 
-    def _wait_for_deal(self, game_id: str) -> None:
+    def _schedule_countdown_end(self, game_id: str) -> None:
         if watched := self._watched.get(game_id):
             self._end_countdown(watched)
             if watched.counting_down:
                 wait_s = (watched.game.started_at - self._clock()).total_seconds()
                 asyncio.get_running_loop().call_later(
-                    max(wait_s, 0.002), self._wait_for_deal, game_id
+                    max(wait_s, 0.002), self._schedule_countdown_end, game_id
                 )
 
     def _end_countdown(self, watched: WatchedGame) -> None:

@@ -1,4 +1,4 @@
-"""Tokens that open sockets rest on, so that revoking one closes them, and a ban holds."""
+"""The tokens of open sockets, so that a revocation closes them and a ban applies to them."""
 
 from collections.abc import Callable
 
@@ -12,8 +12,9 @@ class TokenWatches:
         self._tokens = tokens
         self._watched: dict[str, list[Callable[[], None]]] = {}
         self.banned: set[str] = set()
+        """The ids of watched tokens whose player is banned."""
         self._refresher = Refresher(self._check, batch_size=250)
-        feed.listeners.append(self._hear)
+        feed.listeners.append(self._on_notice)
 
     def watch(self, caller: Caller, on_revoked: Callable[[], None]) -> None:
         self._watched.setdefault(caller.token_id, []).append(on_revoked)
@@ -32,9 +33,9 @@ class TokenWatches:
         revoked, banned = await self._tokens.revoked_and_banned(token_ids)
         self.banned.difference_update(token_ids)
         self.banned.update(self._watched.keys() & banned)
-        self._hear(TokensRevoked(revoked))
+        self._on_notice(TokensRevoked(revoked))
 
-    def _hear(self, notice: Notice) -> None:
+    def _on_notice(self, notice: Notice) -> None:
         if isinstance(notice, TokensRevoked):
             for token_id in notice.token_ids:
                 for on_revoked in self._watched.get(token_id, ()):

@@ -1,4 +1,4 @@
-"""The REST routes. Each module is a section of the document, and every handler in it is served."""
+"""The REST routes. Each module is a section of the API reference. All its handlers are served."""
 
 from collections.abc import Iterable
 from copy import copy
@@ -44,9 +44,9 @@ def title_of(section: ModuleType) -> str:
     return section.__name__.rpartition(".")[2].title()
 
 
-def handlers_in(module: ModuleType, kind: type[Handler]) -> list[Handler]:
-    """Copies, since Litestar changes a handler when an app takes it."""
-    return [copy(each) for each in vars(module).values() if isinstance(each, kind)]
+def handlers_in(module: ModuleType, handler_type: type[Handler]) -> list[Handler]:
+    """Returns copies, because Litestar modifies a handler when an app registers it."""
+    return [copy(each) for each in vars(module).values() if isinstance(each, handler_type)]
 
 
 def routes_of(sections: Iterable[ModuleType]) -> list[Route]:

@@ -1,4 +1,4 @@
-"""Private groups with their own races and leaderboards. To anyone else, a club is 404."""
+"""Private groups with their own races and leaderboards. Non-members get 404."""
 
 from litestar.params import JSONBody
 from msgspec.structs import replace
@@ -22,7 +22,7 @@ from pyramid_solitaire.wire.errors import (
     NotFoundError,
 )
 
-_NAMED = {"name": examples.CLUB.name}
+_NAME_EXAMPLE = {"name": examples.CLUB.name}
 
 
 @post(
@@ -30,7 +30,7 @@ _NAMED = {"name": examples.CLUB.name}
     rate=CLUB_CHANGES,
     refusals=[LimitReachedError],
     links=links("get_club update_club list_members list_club_races replace_invite", club_id="/id"),
-    example_body=_NAMED,
+    example_body=_NAME_EXAMPLE,
     example=examples.CLUB,
 )
 async def create_club(
@@ -40,7 +40,7 @@ async def create_club(
     clubs: Part[Clubs],
     club_reader: Part[ClubReader],
 ) -> wire.Club:
-    """Found a club, with you as its owner."""
+    """Create a club, with you as its owner."""
     return await club_reader.read(me, await clubs.create(me.id, data.name), origin)
 
 
@@ -86,7 +86,7 @@ async def join_club(
 ) -> wire.Club:
     """Join a club.
 
-    Joining twice is joining once.
+    Joining again has no effect.
     """
     return await club_reader.read(me, await clubs.join(me.id, data.invite), origin)
 
@@ -97,7 +97,7 @@ async def get_club(
 ) -> wire.Club:
     """Read one of your clubs.
 
-    For its boards, give its id as any leaderboard's `club`.
+    For the club's leaderboards, pass its id as the `club` parameter of any leaderboard.
     """
     return await club_reader.read(me, club_id, origin)
 
@@ -106,7 +106,7 @@ async def get_club(
     "/clubs/{club_id:str}",
     rate=CLUB_CHANGES,
     refusals=[NotFoundError],
-    example_body=_NAMED,
+    example_body=_NAME_EXAMPLE,
     example=examples.CLUB,
 )
 async def update_club(
@@ -124,9 +124,9 @@ async def update_club(
 
 @delete("/clubs/{club_id:str}", rate=CLUB_CHANGES, refusals=[NotFoundError])
 async def close_club(me: Me, club_id: ClubId, clubs: Part[Clubs]) -> None:
-    """Close a club for good, as its owner.
+    """Close a club permanently, as its owner.
 
-    Its points go, and its lobbies are cancelled. Races under way are played out.
+    The club's points are deleted and its lobbies are cancelled. Running races continue.
     """
     await clubs.close(me.id, club_id)
 
@@ -143,7 +143,7 @@ async def replace_invite(
 ) -> wire.Club:
     """Replace a club's invitation, as its owner or an admin.
 
-    The old one stops working.
+    The old invitation stops working.
     """
     await clubs.replace_invite(me.id, club_id)
     return await club_reader.read(me, club_id, origin)
@@ -175,7 +175,7 @@ async def update_member(
     data: JSONBody[wire.MemberChange],
     clubs: Part[Clubs],
 ) -> wire.Member:
-    """Give a member a role, as the owner; or step down as an admin."""
+    """Change a member's role as the owner, or step down as an admin."""
     return await clubs.set_role(me.id, club_id, player_id, data.role)
 
 
@@ -186,12 +186,12 @@ async def update_member(
     refusals=[NotFoundError, BannedError, LimitReachedError],
 )
 async def remove_member(me: Me, club_id: ClubId, player_id: PlayerId, clubs: Part[Clubs]) -> None:
-    """Remove and bar a member, or with your own id, leave.
+    """Remove and bar a member, or leave the club by giving your own id.
 
-    They leave the club's boards and its unfinished races. Only the owner can remove an admin. One
-    who has left can still be barred. An
-    owner who goes is succeeded by the admin, or else the member, who has been in the club longest.
-    The last one to go closes it.
+    The player leaves the club's leaderboards and unfinished races. Only the owner can remove an
+    admin. A player who has already left can still be barred. When the owner leaves, the admin who
+    has been in the club longest takes over, or else the longest-standing member. The club closes
+    when its last member leaves.
     """
     if me.banned and player_id != me.id:
         raise banned_error()
@@ -214,7 +214,7 @@ async def list_club_bars(
 async def lift_club_bar(me: Me, club_id: ClubId, player_id: PlayerId, clubs: Part[Clubs]) -> None:
     """Let a removed player use the invitation again.
 
-    If they do, their points are back on the board.
+    If they rejoin, their points return to the club's leaderboard.
     """
     await clubs.lift_bar(me.id, club_id, player_id)
 
@@ -229,6 +229,6 @@ async def list_club_races(
 ) -> wire.RacePage:
     """List a club's races, open ones first.
 
-    To open one, give `club_id` to `POST /races`.
+    To create one, pass `club_id` to `POST /races`.
     """
     return await races.of_club(me.id, club_id, params, origin)

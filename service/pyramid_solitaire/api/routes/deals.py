@@ -1,4 +1,4 @@
-"""What a seed deals, and the deal of the day."""
+"""Deals by seed, fair deals and the daily deal."""
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
@@ -26,7 +26,7 @@ async def get_deal(
 ) -> wire.Deal:
     """See a seed's cards, and whether they can be won in each pass mode.
 
-    The seed may hold slashes.
+    The seed may contain slashes.
     """
     return await verdicts.deal(seed, graded=params.grade)
 
@@ -35,12 +35,12 @@ async def get_deal(
 async def get_fair_deals(
     viewer_id: ViewerId, params: Query[wire.FairDealQuery], supply: Part[DealSupply]
 ) -> wire.FairDeals:
-    """Take some fair deals, to play offline.
+    """Get some fair deals to play offline.
 
-    Each call gives new ones, which the server then deals to nobody else.
+    Each call returns new deals, which the server gives to nobody else.
     """
-    picked = await supply.take_some(params.passes, params.limit, viewer_id or "")
-    deals = [wire.FairDeal(seed, shuffle(seed), difficulty) for seed, difficulty in picked]
+    seeds = await supply.take_some(params.passes, params.limit, viewer_id or "")
+    deals = [wire.FairDeal(seed, shuffle(seed), difficulty) for seed, difficulty in seeds]
     return wire.FairDeals(params.passes, deals)
 
 
@@ -48,8 +48,8 @@ async def get_fair_deals(
 async def get_daily(
     viewer_id: ViewerId, passes: PassMode, params: Query[wire.DailyQuery], dailies: Part[Dailies]
 ) -> wire.Daily:
-    """Read about a day's deal.
+    """Read the daily deal of a date.
 
-    To play today's, create a game of kind `daily`. A future date is 404.
+    To play today's, create a game of kind `daily`. A future date returns 404.
     """
     return await dailies.read(passes, params.date, viewer_id)

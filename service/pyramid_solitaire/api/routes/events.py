@@ -1,4 +1,4 @@
-"""What has happened in your races, and invitations to others."""
+"""Your event feed, and invitations to races."""
 
 from litestar.params import JSONBody
 
@@ -37,7 +37,7 @@ async def list_events(
 ) -> wire.EventPage:
     """List your events, oldest first.
 
-    They are kept for seven days. Ask again with the last `id` as `after`, and none is missed or
+    Events are kept for seven days. Pass the last `id` as `after`, and no event is missed or
     repeated. The socket pushes the same events.
     """
     presence.note_events_request(me.id, me.bot)
@@ -50,7 +50,10 @@ async def list_events(
     example=wire.Invitations([examples.INVITED], examples.INVITED.id),
 )
 async def list_invitations(me: Me, invitations: Part[Invitations]) -> wire.Invitations:
-    """List the invitations that you can still take up, by joining their races."""
+    """List your open invitations.
+
+    To accept an invitation, join its race.
+    """
     return await invitations.open_to(me.id)
 
 
@@ -82,8 +85,8 @@ async def invite_player(
 ) -> wire.Race:
     """Invite a player to a race that you host, or have a seat in.
 
-    They get an `invited` event, if their `invites` allows it. The invitation keeps no seat, and
-    ends with the lobby.
+    The player gets an `invited` event, if their `invites` setting allows it. The invitation does
+    not reserve a seat, and expires when the lobby closes.
     """
     return await races.show(await invitations.invite(me.id, code, data.player_id), me.id, origin)
 
@@ -99,8 +102,8 @@ async def invite_player(
 async def decline_invitation(
     me: Me, code: RaceCode, origin: Origin, invitations: Part[Invitations], races: Part[RaceReader]
 ) -> wire.Race:
-    """Turn an invitation down.
+    """Decline an invitation.
 
-    Whoever sent it gets a `declined` event. Without an open invitation, nothing happens.
+    The sender gets a `declined` event. Without an open invitation, nothing happens.
     """
     return await races.show(await invitations.decline(me.id, code), me.id, origin)

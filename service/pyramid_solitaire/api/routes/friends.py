@@ -1,4 +1,4 @@
-"""Whom you can invite, and whom you want nothing to do with."""
+"""Friends, bots and blocked players."""
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api.dependencies import Me, Part, Query, ViewerId
@@ -19,9 +19,9 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 async def list_friends(
     me: Me, params: Query[wire.FriendQuery], friends: Part[Friends]
 ) -> wire.FriendPage:
-    """List your friends, and who of them is online.
+    """List your friends, and whether each is online.
 
-    They are your rivals from your last 500 races, less listed races.
+    Friends are your rivals from your last 500 races, not counting listed races.
     """
     return await friends.page(me.id, params)
 
@@ -35,7 +35,7 @@ async def list_friends(
 async def list_bots(
     viewer_id: ViewerId, params: Query[wire.PageQuery], friends: Part[Friends]
 ) -> wire.PlayerPage:
-    """List the bots that take anyone's invitation, and are following their events now."""
+    """List the bots that are online and accept invitations from anyone."""
     return await friends.bots(viewer_id, params)
 
 
@@ -55,12 +55,12 @@ async def list_blocks(
 async def block_player(me: Me, player_id: PlayerId, blocks: Part[Blocks]) -> None:
     """Block a player.
 
-    You are no longer friends, and neither can invite the other. They are not told.
+    You are no longer friends, and neither can invite the other. The player is not notified.
     """
     await blocks.block(me.id, player_id)
 
 
 @delete("/me/blocks/{player_id:str}", refusals=[NotFoundError])
 async def unblock_player(me: Me, player_id: PlayerId, blocks: Part[Blocks]) -> None:
-    """Lift a block."""
+    """Unblock a player."""
     await blocks.unblock(me.id, player_id)

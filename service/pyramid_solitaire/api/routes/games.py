@@ -1,4 +1,4 @@
-"""Dealing, playing and looking back on a game."""
+"""Dealing, playing and reviewing games."""
 
 from litestar.params import JSONBody
 
@@ -59,7 +59,7 @@ async def create_game(
     """Deal a game.
 
     You have at most one open ranked game for each pass mode, and one daily a day. Asking again
-    answers that game with 200; a daily even after it has ended.
+    returns that game with 200. A daily is returned even after it has ended.
     """
     game, new = await dealer.deal(me.id, data)
     return Created(game_view(game, clock()), new=new)
@@ -84,11 +84,11 @@ async def create_game(
 async def import_game(
     me: Me, data: JSONBody[wire.GameImport], importer: Part[Importer], clock: Part[ServiceClock]
 ) -> Created[wire.Game]:
-    """Hand in a game that was played offline.
+    """Import a game that was played offline.
 
-    It is replayed through the rules, and none of its times may be later than now. It counts as
-    won or lost and uses up your first attempt on the seed, but touches no board, streak or record.
-    Sending it again answers the same game with 200. The body may have up to 512 KiB.
+    The server replays the moves to check them, and rejects times in the future. The game counts as
+    won or lost and uses up your first attempt on the seed, but affects no leaderboard, streak or
+    record. Sending it again returns the same game with 200. The body can be up to 512 KiB.
     """
     game, new = await importer.import_game(me.id, data)
     return Created(game_view(game, clock()), new=new)
@@ -128,8 +128,8 @@ async def play_move(
 ) -> wire.Game:
     """Make a move.
 
-    The answer comes once the move is committed. If the same move was already accepted on that
-    `version`, nothing is applied twice and the answer is the game as it is now.
+    The response is sent once the move is committed. A retry is safe: if the same move was already
+    accepted on that `version`, it is not applied again, and the response is the current game.
     """
     game = await referee.move(me.id, game_id, data.move, data.version)
     if game.race_code:
@@ -149,9 +149,9 @@ async def play_move(
 async def resign_game(
     me: Me, game_id: GameId, referee: Part[Referee], clock: Part[ServiceClock]
 ) -> wire.Game:
-    """Give a game up.
+    """Resign a game.
 
-    A game that has already ended stays as it is.
+    This has no effect on a game that has already ended.
     """
     return game_view(await referee.resign(me.id, game_id), clock())
 
@@ -165,9 +165,9 @@ async def resign_game(
     example=wire.Hint(Verdict.WINNABLE, Move("5D+8D"), None, 1),
 )
 async def get_hint(me: Me, game_id: GameId, hints: Part[Hints]) -> wire.Hint:
-    """Ask for a hint in practice.
+    """Get a hint in a practice game.
 
-    Following hints never throws a win away. The game is `assisted` from then on.
+    A hint never turns a winnable position into a lost one. The game is marked as `assisted`.
     """
     return await hints.hint(me.id, game_id)
 
@@ -179,7 +179,7 @@ async def get_hint(me: Me, game_id: GameId, hints: Part[Hints]) -> wire.Hint:
     example=examples.REPLAY,
 )
 async def get_replay(game_id: LinkedGameId, replays: Part[Replays]) -> wire.Replay:
-    """Read anyone's ended and revealed game, move by move."""
+    """Read the moves of anyone's game, once it has ended and is revealed."""
     return await replays.replay(game_id)
 
 
@@ -191,7 +191,7 @@ async def get_replay(game_id: LinkedGameId, replays: Part[Replays]) -> wire.Repl
     example=examples.REVIEW,
 )
 async def get_review(game_id: LinkedGameId, replays: Part[Replays]) -> wire.Review:
-    """Find the move that lost an ended and revealed game."""
+    """Find the move that lost a game, once it has ended and is revealed."""
     return await replays.review(game_id)
 
 
@@ -205,9 +205,9 @@ async def get_review(game_id: LinkedGameId, replays: Part[Replays]) -> wire.Revi
 async def get_analysis(
     viewer_id: ViewerId, game_id: LinkedGameId, replays: Part[Replays]
 ) -> wire.Analysis:
-    """Judge each choice of an ended game by what its player had seen.
+    """Rate each choice in an ended game, using only the cards that its player had seen.
 
-    Your own is ready as soon as it ends, and anyone else's once it is revealed. The first request
-    can take a few seconds.
+    Your own game is available as soon as it ends, and anyone else's once it is revealed. The first
+    request can take a few seconds.
     """
     return await replays.analysis(game_id, viewer_id)

@@ -1,4 +1,4 @@
-"""Who is best, for each pass mode."""
+"""The leaderboards of each pass mode."""
 
 from functools import partial
 
@@ -30,9 +30,9 @@ async def get_leaderboard(
     leaderboards: Part[Leaderboards],
     downloads: Part[Downloads],
 ) -> OrTable[wire.Leaderboard]:
-    """Read a page of a board.
+    """Read a page of a leaderboard.
 
-    A result is on its boards by the time its last move is acknowledged.
+    A result is on its leaderboards by the time its last move is acknowledged.
     """
     read = partial(leaderboards.page, passes, viewer_id=viewer_id)
     if params.download:

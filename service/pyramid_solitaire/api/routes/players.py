@@ -1,4 +1,4 @@
-"""Guests, their tokens, and what is known of them."""
+"""Your player, with its tokens, devices, history and statistics."""
 
 from functools import partial
 
@@ -36,7 +36,7 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 async def create_player(
     data: JSONBody[wire.NewPlayer], registrar: Part[Registrar]
 ) -> wire.Registration:
-    """Become a player.
+    """Create a player.
 
     Keep the token: it is the only proof of who you are. A guest who never plays is deleted after
     30 days.
@@ -54,7 +54,7 @@ async def get_me(me: Me) -> wire.Player:
 async def update_me(
     me: Me, data: JSONBody[wire.PlayerChange], profiles: Part[Profiles]
 ) -> wire.Player:
-    """Change your name, say who may invite you, or declare yourself a bot."""
+    """Change your name, choose who may invite you, or declare yourself a bot."""
     return await profiles.change(me, data)
 
 
@@ -62,8 +62,8 @@ async def update_me(
 async def delete_me(me: Me, eraser: Part[Eraser]) -> None:
     """Delete your player.
 
-    Your name, tokens, statistics, board entries and solo games go. Rivals' races keep your id and
-    result under a placeholder name.
+    This deletes your name, tokens, statistics, leaderboard entries and solo games. Races with other
+    players keep your id and result, under a placeholder name.
     """
     await eraser.erase(me.id)
 
@@ -113,14 +113,14 @@ async def list_races(
 ) -> wire.RacePage:
     """List your races, most recently joined first.
 
-    Those that you host without a seat are among them.
+    This includes races that you host without a seat.
     """
     return await races.page(me.id, params, origin)
 
 
 @get("/me/export", scope="manage", rate=limits.EXPORTS, example=examples.EXPORT)
 async def export_me(me: Me, origin: Origin, exporter: Part[Exporter]) -> Streamed[wire.Export]:
-    """Download everything stored about you, less what is not yet revealed."""
+    """Download everything stored about you, except cards and seeds not yet revealed."""
     return Streamed(await exporter.export(me, origin))
 
 
@@ -148,9 +148,9 @@ async def list_tokens(
 async def create_token(
     me: Me, data: JSONBody[wire.NewToken], tokens: Part[Tokens]
 ) -> wire.IssuedToken:
-    """Make a token for another device, or to keep as a recovery key.
+    """Create a token for another device, or to keep as a recovery key.
 
-    Give a chat bot or a stream overlay one with the `read` scope, which can change nothing.
+    For a chat bot or a stream overlay, use the `read` scope, which can change nothing.
     """
     return await tokens.issue(me.id, data)
 
@@ -166,10 +166,10 @@ async def delete_token(me: Me, token_id: TokenId, tokens: Part[Tokens]) -> None:
 
 @post("/me/device-links", rate=limits.DEVICE_LINKS, example=examples.DEVICE_LINK)
 async def create_device_link(me: Me, device_links: Part[DeviceLinks]) -> wire.DeviceLink:
-    """Make a link that signs one more device in.
+    """Create a link that signs in one more device.
 
-    It works once, within 15 minutes, and replaces any that this token made before. The web client
-    opens it at `/settings#key=<link>`.
+    The link works once, within 15 minutes, and replaces any earlier link from this token. The web
+    client opens it at `/settings#key=<link>`.
     """
     return await device_links.make(me)
 
@@ -186,7 +186,7 @@ async def create_device_link(me: Me, device_links: Part[DeviceLinks]) -> wire.De
 async def check_device_link(
     data: JSONBody[wire.DeviceLinkCheck], device_links: Part[DeviceLinks]
 ) -> wire.Player:
-    """See whose a device link is, without using it up."""
+    """See which player a device link signs in as, without using it."""
     return await device_links.owner(data.link)
 
 
@@ -201,5 +201,5 @@ async def check_device_link(
 async def use_device_link(
     data: JSONBody[wire.DeviceLinkUse], device_links: Part[DeviceLinks]
 ) -> wire.Registration:
-    """Trade a device link for a token of this device's own."""
+    """Exchange a device link for a new token."""
     return await device_links.use(data.link, data.label)

@@ -1,4 +1,4 @@
-"""Other players: their results, and complaints about them."""
+"""Other players' profiles, and reports about players."""
 
 from litestar.params import JSONBody
 
@@ -23,9 +23,9 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 async def get_profile(
     viewer_id: ViewerId, player_id: PlayerId, profiles: Part[Profiles]
 ) -> wire.Profile:
-    """Read a player's ratings and board entries, and your races against them.
+    """Read a player's ratings and leaderboard entries, and your record against them.
 
-    A player who is hidden or deleted is 404.
+    A hidden or deleted player returns 404.
     """
     return await profiles.read(player_id, viewer_id)
 
@@ -40,9 +40,9 @@ async def get_profile(
 async def create_report(
     me: Me, data: JSONBody[wire.NewReport], reports: Part[Reports]
 ) -> Created[wire.Report]:
-    """Tell the operator about a player's name or result.
+    """Report a player's name or result to the operator.
 
-    Sending the same again, while it is open, answers that report with 200.
+    Repeating a report that is still open returns that report with 200.
     """
     report, new = await reports.make(me.id, data)
     return Created(report, new=new)

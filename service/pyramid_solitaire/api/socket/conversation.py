@@ -1,11 +1,11 @@
-"""What one socket's messages mean, and the reply to each."""
+"""Handles one socket's messages, and holds its caller and its watches."""
 
 from collections.abc import Awaitable, Callable
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.services import Services
-from pyramid_solitaire.api.socket.budget import Budget
+from pyramid_solitaire.api.socket.limits import SocketLimits
 from pyramid_solitaire.api.socket.watches import (
     EventsWatch,
     GameWatch,
@@ -33,23 +33,23 @@ _EVENTS, _TABLES = "/events", "/tables"
 class Conversation:
     def __init__(
         self,
-        parts: Services,
-        budget: Budget,
+        services: Services,
+        socket_limits: SocketLimits,
         origin: str,
         on_change: Callable[[Watch], None],
         on_revoked: Callable[[], None],
-        on_turned_away: Callable[[], None],
+        on_rate_limited: Callable[[], None],
     ) -> None:
-        self._parts = parts
-        self._budget = budget
+        self._services = services
+        self._limits = socket_limits
         self._origin = origin
         self._on_change = on_change
         self._on_revoked = on_revoked
-        self._on_turned_away = on_turned_away
+        self._on_rate_limited = on_rate_limited
         self._caller: Caller | None = None
-        self._out_of_step: set[str] = set()
+        self._stale_game_ids: set[str] = set()
         self.watches: dict[str, Watch] = {}
-        self.greeted = False
+        self.said_hello = False
 
     def answer(self, message: messages.FromClient) -> Awaitable[messages.FromServer]:
         if isinstance(message, messages.MoveMessage) and self._caller:
@@ -57,83 +57,82 @@ class Conversation:
         return self._answer_other(message)
 
     async def _answer_other(self, message: messages.FromClient) -> messages.FromServer:
-        await self._parts.limiter.take_turn(self._budget.address)
-        first_hello = isinstance(message, messages.HelloMessage) and not self.greeted
-        self._budget.charge_message(first_hello=first_hello)
+        await self._services.limiter.take_turn(self._limits.address)
+        first_hello = isinstance(message, messages.HelloMessage) and not self.said_hello
+        self._limits.charge_message(first_hello=first_hello)
         match message:
             case messages.HelloMessage():
                 return await self._hello(message.token)
             case messages.DealMessage() if self._caller:
                 return await self._deal(self._caller, message)
             case messages.PingMessage():
-                return messages.PongMessage(server_time=wire.timestamp(self._parts.clock()))
-            case messages.WatchMessage() if self.greeted:
+                return messages.PongMessage(server_time=wire.timestamp(self._services.clock()))
+            case messages.WatchMessage() if self.said_hello:
                 return await self._watch(message)
-            case messages.UnwatchMessage() if self.greeted:
-                self._unwatch(_subject(message))
+            case messages.UnwatchMessage() if self.said_hello:
+                self._unwatch(_watch_key(message))
                 return messages.OkMessage()
-        raise self._needs_token()
+        raise self._unauthorized_error()
 
     def end(self) -> None:
-        for subject in list(self.watches):
-            self._unwatch(subject)
-        self._budget.sign_out()
+        for key in list(self.watches):
+            self._unwatch(key)
+        self._limits.sign_out()
         if self._caller:
-            self._parts.token_watches.unwatch(self._caller.token_id, self._on_revoked)
+            self._services.token_watches.unwatch(self._caller.token_id, self._on_revoked)
 
     async def _hello(self, token: str | None) -> messages.WelcomeMessage:
-        if self.greeted:
+        if self.said_hello:
             raise InvalidRequestError("This socket has already said hello")
         if token is not None:
-            budget = self._budget
             try:
-                caller = await self._parts.callers.identify(
-                    token, budget.address, budget.charge_hello
+                caller = await self._services.authenticator.identify(
+                    token, self._limits.address, self._limits.charge_hello
                 )
-                budget.sign_in(caller.id)
+                self._limits.sign_in(caller.id)
             except UnauthorizedError:
                 self._on_revoked()
                 raise
             except RateLimitedError:
-                self._on_turned_away()
+                self._on_rate_limited()
                 raise
             self._caller = caller
-            self._parts.token_watches.watch(caller, self._on_revoked)
-        self.greeted = True
+            self._services.token_watches.watch(caller, self._on_revoked)
+        self.said_hello = True
         return messages.WelcomeMessage(
             player=self._caller.player if self._caller else None,
-            server_time=wire.timestamp(self._parts.clock()),
+            server_time=wire.timestamp(self._services.clock()),
         )
 
-    def _require_play(self, caller: Caller) -> None:
+    def _require_may_play(self, caller: Caller) -> None:
         caller.require("play")
-        if caller.token_id in self._parts.token_watches.banned:
+        if caller.token_id in self._services.token_watches.banned:
             raise banned_error()
 
     async def _deal(self, caller: Caller, message: messages.DealMessage) -> messages.GameMessage:
-        await self._parts.limiter.check(limits.NEW_GAMES.by_player, caller.id)
-        self._require_play(caller)
-        game, _ = await self._parts.dealer.deal(caller.id, message)
-        return messages.GameMessage(game=game_view(game, self._parts.clock()))
+        await self._services.limiter.check(limits.NEW_GAMES.by_player, caller.id)
+        self._require_may_play(caller)
+        game, _ = await self._services.dealer.deal(caller.id, message)
+        return messages.GameMessage(game=game_view(game, self._services.clock()))
 
     async def _move(self, caller: Caller, message: messages.MoveMessage) -> messages.FromServer:
-        parts, player_id, game_id = self._parts, caller.id, message.game_id
-        parts.limiter.check_here(limits.MOVES, player_id)
-        self._require_play(caller)
-        if game_id in self._out_of_step:
-            # Its queued moves were meant for positions that never came about.
-            game = await parts.game_watches.read(player_id, game_id)
+        services, player_id, game_id = self._services, caller.id, message.game_id
+        services.limiter.check_local(limits.MOVES, player_id)
+        self._require_may_play(caller)
+        if game_id in self._stale_game_ids:
+            # Moves queued behind a stale one were chosen for positions that never arose.
+            game = await services.game_watches.read(player_id, game_id)
             raise StaleVersionError(
                 "An earlier move was stale; send `watch` for this game before moving again",
-                game_view(game, parts.clock()),
+                game_view(game, services.clock()),
             )
         try:
-            game = await parts.referee.move(player_id, game_id, message.move, message.version)
+            game = await services.referee.move(player_id, game_id, message.move, message.version)
         except StaleVersionError:
-            self._out_of_step.add(game_id)
+            self._stale_game_ids.add(game_id)
             raise
         if game.race_code and game.race_code not in self.watches:
-            parts.presence.note_request(game.race_code, player_id)
+            services.presence.note_request(game.race_code, player_id)
         short = message.short and game.version == message.version + 1 and not game.end_reason
         if isinstance(watch := self.watches.get(game_id), GameWatch):
             watch.note_move(game, short=short)
@@ -142,73 +141,73 @@ class Conversation:
             return messages.MovedMessage(
                 version=game.version, waste_top=waste[-1] if waste else None
             )
-        # A game with a move is dealt, whatever the time.
+        # A game that has a move is past its countdown, so any time after its start will do.
         return messages.GameMessage(game=game_view(game, game.started_at))
 
     async def _watch(self, message: messages.WatchMessage) -> messages.FromServer:
-        subject = _subject(message)
+        key = _watch_key(message)
         if message.after is not None and not message.events:
             raise InvalidRequestError("this goes with `events`", "after")
         if message.changes and (message.race_code is None or message.tables):
             raise InvalidRequestError("this goes with `race_code` alone", "changes")
-        self._budget.charge_watch()
-        old = self.watches.get(subject)
+        self._limits.charge_watch()
+        old = self.watches.get(key)
         if old is None:
             if len(self.watches) >= MAX_WATCHES:
                 raise LimitReachedError(f"A socket has at most {MAX_WATCHES} watches; unwatch one")
-            self._budget.take_watch()
+            self._limits.acquire_watch()
         try:
-            watch = self.watches[subject] = await self._begin_watch(message, subject)
+            watch = self.watches[key] = await self._begin_watch(message, key)
         finally:
-            if subject not in self.watches:
-                self._budget.give_back_watch()
+            if key not in self.watches:
+                self._limits.release_watch()
         if old:
             old.stop()
         reply = watch.snapshot()
         if isinstance(reply, messages.GameMessage) and self._caller:
-            self._parts.presence.note_game_shown(self._caller.id, reply.game)
+            self._services.presence.note_game_shown(self._caller.id, reply.game)
         return reply
 
-    def _unwatch(self, subject: str) -> None:
-        if watch := self.watches.pop(subject, None):
+    def _unwatch(self, key: str) -> None:
+        if watch := self.watches.pop(key, None):
             watch.stop()
-            self._budget.give_back_watch()
+            self._limits.release_watch()
 
-    async def _begin_watch(self, message: messages.WatchMessage, subject: str) -> Watch:
-        parts = self._parts
+    async def _begin_watch(self, message: messages.WatchMessage, key: str) -> Watch:
+        services = self._services
         watch: Watch
         viewer_id = self._caller.id if self._caller else None
         if message.tables:
-            watch = TablesWatch(parts, subject.removesuffix(_TABLES), viewer_id, self._on_change)
+            watch = TablesWatch(services, key.removesuffix(_TABLES), viewer_id, self._on_change)
             await watch.begin()
         elif message.race_code is not None:
             watch = RaceWatch(
-                parts.race_watches,
-                parts.clock,
+                services.race_watches,
+                services.clock,
                 viewer_id,
                 self._origin,
                 self._on_change,
                 changes=message.changes,
             )
-            await watch.begin(subject)
+            await watch.begin(key)
         elif self._caller and message.events:
-            watch = EventsWatch(parts.event_watches, self._on_change)
+            watch = EventsWatch(services.event_watches, self._on_change)
             await watch.begin(self._caller, message.after)
         elif self._caller:
-            game = await parts.game_watches.read(self._caller.id, subject)
-            watch = GameWatch(parts.game_watches, parts.clock, game, self._on_change)
-            self._out_of_step.discard(subject)
+            game = await services.game_watches.read(self._caller.id, key)
+            watch = GameWatch(services.game_watches, services.clock, game, self._on_change)
+            self._stale_game_ids.discard(key)
         else:
-            raise self._needs_token()
+            raise self._unauthorized_error()
         return watch
 
-    def _needs_token(self) -> UnauthorizedError:
-        if self.greeted:
+    def _unauthorized_error(self) -> UnauthorizedError:
+        if self.said_hello:
             return UnauthorizedError("A socket without a token can only watch races")
         return UnauthorizedError('Send {"type": "hello", "token": "..."} first')
 
 
-def _subject(message: messages.WatchMessage | messages.UnwatchMessage) -> str:
+def _watch_key(message: messages.WatchMessage | messages.UnwatchMessage) -> str:
     if (message.game_id is not None) + (message.race_code is not None) + message.events != 1:
         raise InvalidRequestError("Give one of game_id, race_code and events")
     if message.race_code is not None:

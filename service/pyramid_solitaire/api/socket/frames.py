@@ -1,4 +1,4 @@
-"""Reads what a client sends on the socket."""
+"""Parses the frames that a client sends."""
 
 from typing import get_args
 
@@ -9,14 +9,14 @@ from pyramid_solitaire.rules import MalformedError, parse_move
 from pyramid_solitaire.wire.errors import InvalidRequestError
 from pyramid_solitaire.wire.socket import FromClient, MessageId, MoveMessage
 
-_KINDS: dict[str, type[FromClient]] = {
-    kind.__struct_config__.tag: kind for kind in get_args(FromClient)
+_MESSAGE_TYPES: dict[str, type[FromClient]] = {
+    message_type.__struct_config__.tag: message_type for message_type in get_args(FromClient)
 }
 _decode = msgspec.json.Decoder(FromClient).decode
 
 
 def read_frame(frame: str | bytes, choices: Choices) -> FromClient:
-    # Nearly every frame is a well-formed move, which needs none of the forgiving reader's work.
+    # Nearly every frame is a well-formed move, which needs no lenient parsing.
     try:
         message: FromClient = _decode(frame)
         if isinstance(message, MoveMessage) and message.game_id.isalnum():
@@ -26,14 +26,14 @@ def read_frame(frame: str | bytes, choices: Choices) -> FromClient:
         pass
     fields = read_object(frame)
     tag = fields.pop("type", None)
-    kind = _KINDS.get(tag.strip().lower()) if isinstance(tag, str) else None
-    if kind is None:
-        raise InvalidRequestError(f"it has to be one of {', '.join(_KINDS)}", "type")
-    return read_form(kind, fields, choices)
+    message_type = _MESSAGE_TYPES.get(tag.strip().lower()) if isinstance(tag, str) else None
+    if message_type is None:
+        raise InvalidRequestError(f"it has to be one of {', '.join(_MESSAGE_TYPES)}", "type")
+    return read_form(message_type, fields, choices)
 
 
 def id_of(frame: str | bytes) -> MessageId:
-    """So that even a refused frame gets its `reply_to`, if it has a usable id."""
+    """Finds the id in a frame that may be invalid, so that the error reply gets a `reply_to`."""
     try:
         found = read_object(frame).get("id")
     except InvalidRequestError:

@@ -1,4 +1,4 @@
-"""What a request or a socket says about where it came from, and whose services answer it."""
+"""The client's address, the public origin and the services, for a request or a socket."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Finds who sent a token, and lets a limit refuse them before Postgres is asked."""
+"""Identifies the owner of a token, and applies rate limits before querying Postgres."""
 
 from collections.abc import Awaitable, Callable
 
@@ -10,33 +10,33 @@ from pyramid_solitaire.players.tokens import Caller, Tokens, digest_of
 from pyramid_solitaire.wire.errors import UnauthorizedError
 
 
-class Callers:
-    """What it remembers only says whose allowance to spend. Postgres alone lets a token in."""
+class Authenticator:
+    """The caches only choose which rate limit to charge. Postgres validates every token."""
 
     def __init__(self, tokens: Tokens, limiter: Limiter) -> None:
         self._tokens = tokens
         self._limiter = limiter
         self._owners: LRUCache[bytes, str] = LRUCache(20_000)
-        # Apart, so that made-up tokens push out no real one.
-        self._bad: LRUCache[bytes, bool] = LRUCache(1000)
+        # A separate cache, so that made-up tokens cannot evict real ones.
+        self._invalid: LRUCache[bytes, bool] = LRUCache(1000)
 
     async def identify(
         self, token: str, address: str, charge: Callable[[str], Awaitable[None]]
     ) -> Caller:
-        """`charge` is given the player's id: before the query, unless the token is new here."""
+        """Calls `charge` with the player's id: before the query if the token is cached."""
         digest = digest_of(token)
         if owner := self._owners.get(digest):
             await charge(owner)
-        elif self._bad.get(digest):
-            # Not `UNSEEN_TOKENS`, or one client that keeps trying would lock its neighbours out.
+        elif self._invalid.get(digest):
+            # With `UNSEEN_TOKENS`, a client that keeps retrying would lock out its whole address.
             await self._limiter.check(limits.REQUESTS.by_address, address)
         else:
-            self._limiter.check_here(limits.UNSEEN_TOKENS, address)
+            self._limiter.check_local(limits.UNSEEN_TOKENS, address)
         try:
             caller = await self._tokens.identify(token)
         except UnauthorizedError:
             self._owners.pop(digest, None)
-            self._bad[digest] = True
+            self._invalid[digest] = True
             raise
         if not owner:
             self._owners[digest] = caller.id

@@ -1,4 +1,4 @@
-"""Answers a plain request for the socket's path, which is what a proxy makes of a handshake."""
+"""Explains a plain HTTP request for the socket's path, as sent by a misconfigured proxy."""
 
 import structlog
 from litestar import route
@@ -21,7 +21,7 @@ _FIX = (
 
 @route("/ws", http_method=["GET", "HEAD"])
 async def refuse_plain_request(state: State) -> None:
-    if not state.get("warned_of_no_upgrade"):  # Clients try again every few seconds.
+    if not state.get("warned_of_no_upgrade"):  # Clients retry every few seconds.
         state.warned_of_no_upgrade = True
         log.warning(
             "a request for the WebSocket came without its Upgrade header",

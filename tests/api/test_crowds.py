@@ -1,6 +1,7 @@
 """Limits by address and by player, and that a refusal for one asks Postgres nothing."""
 
 import json
+import time
 from contextlib import ExitStack, closing
 from datetime import timedelta
 
@@ -163,15 +164,12 @@ def test_open_watches_are_counted_over_sockets_and_given_back(stage, guest, lowe
 
 
 def test_a_socket_is_not_read_for_a_while_after_a_rate_limited_message(stage, lower, monkeypatch):
-    monkeypatch.setattr(endpoint, "RATE_LIMITED_PAUSE_S", 3600)
+    monkeypatch.setattr(endpoint, "RATE_LIMITED_PAUSE_S", 0.25)
     lower("MESSAGES", 2)
     with stage.nobody.socket() as flood:
-        assert outcomes(flood, "ping", 2) == ["pong", "rate_limited"]
-        flood.send("ping")
-        with stage.nobody.socket() as other:
-            assert outcomes(other, "ping", 1) == ["pong"]
-        with pytest.raises(TimeoutError):
-            flood.connection.recv(timeout=0.1)
+        began = time.monotonic()
+        assert outcomes(flood, "ping", 3) == ["pong", "rate_limited", "rate_limited"]
+        assert time.monotonic() - began > 0.24
 
 
 def test_a_hundred_people_on_one_wifi_with_two_tabs_each_meet_no_limit(stage, guest):

@@ -138,7 +138,7 @@ def test_plain_names_are_left_exactly_as_they_are():
 
 
 def test_a_download_has_every_page_up_to_a_limit_and_then_links_to_the_rest(guest, monkeypatch):
-    monkeypatch.setattr(downloads, "_AT_A_TIME", 2)
+    monkeypatch.setattr(downloads, "_PAGE_SIZE", 2)
     monkeypatch.setattr(downloads, "MAX_ROWS", 4)
     ids = [guest.deal(seed=number)["id"] for number in range(6)][::-1]
     first = download(guest, "/me/games", limit=1, kind="practice")

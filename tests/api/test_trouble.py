@@ -136,20 +136,12 @@ def test_a_hundred_who_tap_rematch_at_once_take_one_deal(stage, services):
     assert len(before ^ set(stage.sql(shelf))) == 1
 
 
-def test_watching_a_race_that_the_worker_holds_costs_no_query(stage, services):
-    race = running_race(stage.guest())
-
-    async def watch_often():
-        watches, watchers = services.race_watches, [lambda: None for _ in range(50)]
-        first = await watches.watch(race["code"], None, watchers[0])
-        for watcher in watchers[1:]:
-            with pytest.raises(StopIteration) as done:  # A query would have to wait.
-                watches.watch(race["code"], None, watcher).send(None)
-            assert done.value.value is first
-        for watcher in watchers:
-            watches.unwatch(race["code"], None, watcher)
-
-    stage.workers[0].run(watch_often())
+def test_a_race_that_is_already_watched_takes_more_watchers_without_postgres(stage):
+    code = running_race(stage.guest())["code"]
+    with stage.nobody.socket() as first, stage.nobody.socket() as second:
+        first.ask("watch", race_code=code)
+        with behind_a_lock(stage, "LOCK races", [asyncio.sleep(0)]):
+            assert second.ask("watch", race_code=code)["race"]["code"] == code
 
 
 def test_a_racer_shows_as_connected_on_another_worker_among_4001_watchers(stage, services):

@@ -115,4 +115,4 @@ def test_the_reference_lists_every_error_and_close_code_and_the_true_rate_limits
         ("Sockets", [limits.SOCKETS_PER_PLAYER, limits.SOCKETS_PER_ADDRESS]),
         ("Watches", [limits.WATCHES_PER_PLAYER, limits.WATCHES_PER_ADDRESS]),
     ):
-        assert rows[name].split() == [f"{cap.most:,}" for cap in caps]
+        assert rows[name].split() == [f"{cap.max_open:,}" for cap in caps]

@@ -15,7 +15,7 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 from pyramid_solitaire import wire
 from pyramid_solitaire.api.app import build_app
 from pyramid_solitaire.api.catalogue import CATALOGUE
-from pyramid_solitaire.api.dependencies import Me, Part, Query
+from pyramid_solitaire.api.dependencies import Injected, Me, Query
 from pyramid_solitaire.api.guards import anyone, token_optional
 from pyramid_solitaire.api.limits import Rate
 from pyramid_solitaire.api.route import get, links, put
@@ -36,7 +36,7 @@ class NewTable(Form, kw_only=True):
     """Who is coming, and for what."""
 
     players: Annotated[int, about("Seats.", ge=2)]
-    kind: Annotated[str, about("The kind of game."), one_of("dealt_kinds")] = "practice"
+    kind: Annotated[str, about("The kind of game."), one_of("requestable_kinds")] = "practice"
     cloth: Annotated[Literal["green", "red"], about("Its colour.")] = "green"
     opening: Annotated[list[MoveInput] | None, about("Moves to begin with.")] = None
 
@@ -59,7 +59,7 @@ class Table(Struct):
     example=Table("Amber Ibis", Passes.THREE, "practice", "4 green None 2027"),
 )
 async def lay_table(
-    me: Me, passes: PassMode, data: JSONBody[NewTable], clock: Part[ServiceClock]
+    me: Me, passes: PassMode, data: JSONBody[NewTable], clock: Injected[ServiceClock]
 ) -> Table:
     """Lay a table.
 
@@ -85,7 +85,7 @@ def choices():
     usual = CATALOGUE.choices()
     return usual | {
         "kinds": {**usual["kinds"], "blitz": "One minute."},
-        "dealt_kinds": {**usual["dealt_kinds"], "blitz": "One minute."},
+        "requestable_kinds": {**usual["requestable_kinds"], "blitz": "One minute."},
         "boards": {**usual["boards"], "slowest": "The longest win."},
     }
 
@@ -197,7 +197,7 @@ def test_a_catalogues_kinds_and_boards_are_in_its_apps_documents_alone(stage, do
     assert "slowest" not in usual
 
 
-def test_a_handler_that_asks_for_a_part_that_is_missing_stops_the_start():
+def test_a_handler_that_asks_for_a_missing_service_stops_the_start():
     app = build_app(lambda: nullcontext(SimpleNamespace()), sections=[sys.modules[__name__]])
     missing = pytest.RaisesExc(ImproperlyConfiguredException, match="named clock")
     with pytest.RaisesGroup(missing, flatten_subgroups=True), TestClient(app):

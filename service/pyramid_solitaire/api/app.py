@@ -11,7 +11,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from pyramid_solitaire.api import device_cookie, documents, health
 from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
-from pyramid_solitaire.api.dependencies import check_parts, provide
+from pyramid_solitaire.api.dependencies import check_services, provide
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.pacing import paced
 from pyramid_solitaire.api.problems import handle_error
@@ -40,7 +40,7 @@ def build_app(
     @asynccontextmanager
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
         async with open_services() as app.state.services:
-            check_parts(routes, app.state.services)
+            check_services(routes, app.state.services)
             yield
 
     provide(routes, lambda: app.state.services)

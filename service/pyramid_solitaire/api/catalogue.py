@@ -1,4 +1,4 @@
-"""The kinds of game and the boards that a service has."""
+"""The kinds of game and the leaderboards that a service offers."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -21,13 +21,13 @@ class Catalogue:
                 raise ValueError(f"Two definitions have the name {repeated[0]}")
 
     def choices(self) -> Mapping[str, Mapping[str, str]]:
-        """The keywords that requests may use and the documents list: by set, each one's meaning."""
-        asked_for = [kind for kind in self.kinds if kind.deal_source is not DealSource.RACE]
+        """For each set of keywords that requests may use, maps each keyword to its description."""
+        requestable = [kind for kind in self.kinds if kind.deal_source is not DealSource.RACE]
         return {
             "kinds": {kind.name: kind.__doc__ or "" for kind in self.kinds},
-            "dealt_kinds": {kind.name: kind.__doc__ or "" for kind in asked_for},
+            "requestable_kinds": {kind.name: kind.__doc__ or "" for kind in requestable},
             "formats": {name: each.description for name, each in FORMATS.items()},
-            "asked_formats": {
+            "requestable_formats": {
                 name: each.description for name, each in FORMATS.items() if not each.is_matchmade
             },
             "boards": {board.name: _describe(board) for board in self.boards},

@@ -1,6 +1,7 @@
 """The dependencies that a handler can declare, besides `data` and its path parameters."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 from litestar import Request
@@ -17,15 +18,15 @@ from pyramid_solitaire.wire.fields import Form
 
 T = TypeVar("T")
 
-Part: TypeAlias = NamedDependency[SkipValidation[T]]
-"""`lobbies: Part[Lobbies]` is the part of the services that is named `lobbies`."""
-Query: TypeAlias = Part[T]
+Injected: TypeAlias = NamedDependency[SkipValidation[T]]
+"""`lobbies: Injected[Lobbies]` is the attribute `lobbies` of the worker's `Services`."""
+Query: TypeAlias = Injected[T]
 """`params: Query[wire.GameQuery]` is the query of a GET, parsed into that type."""
-Me: TypeAlias = Part[Caller]
+Me: TypeAlias = Injected[Caller]
 """`me: Me` is the caller of a route that needs a token."""
-ViewerId: TypeAlias = Part[str | None]
+ViewerId: TypeAlias = Injected[str | None]
 """`viewer_id: ViewerId` is the caller's id, or None without a token."""
-Origin: TypeAlias = Part[str]
+Origin: TypeAlias = Injected[str]
 """`origin: Origin` is the service's public URL, for building links."""
 
 
@@ -49,7 +50,7 @@ def _downloads(request: Request[Caller | None, Any, Any]) -> Downloads:
     return Downloads(request)
 
 
-_REQUEST_PROVIDERS = {
+_REQUEST_PROVIDERS: dict[str, Callable[..., object]] = {
     "me": _me,
     "viewer_id": _viewer_id,
     "origin": _origin,
@@ -58,10 +59,10 @@ _REQUEST_PROVIDERS = {
 }
 
 
-def check_parts(routes: Iterable[Route], services: object) -> None:
+def check_services(routes: Iterable[Route], services: object) -> None:
     """Litestar injects by name, which mypy cannot check, so each worker checks at start-up."""
     for route in routes:
-        for name in _parts_for([route]):
+        for name in _dependency_names(route) - _REQUEST_PROVIDERS.keys():
             expected = route.arguments[name].annotation
             if not isinstance(getattr(services, name, None), expected):
                 raise ImproperlyConfiguredException(
@@ -69,29 +70,20 @@ def check_parts(routes: Iterable[Route], services: object) -> None:
                 )
 
 
-def _parts_for(routes: Iterable[Route]) -> set[str]:
-    """The names of the parts that the handlers ask for."""
-    return {
-        name for route in routes for name in _dependency_names(route)
-    } - _REQUEST_PROVIDERS.keys()
-
-
-def provide(routes: Sequence[Route], services: Callable[[], object]) -> None:
+def provide(routes: Iterable[Route], services: Callable[[], object]) -> None:
     """Registers on each route only the dependencies that it declares.
 
     Litestar compares every pair of a route's dependencies, so app-wide ones slow the start-up.
     """
 
-    def part(name: str) -> Callable[[], object]:
-        return lambda: getattr(services(), name)
+    @cache
+    def provider(name: str) -> Provide:
+        function = _REQUEST_PROVIDERS.get(name) or (lambda: getattr(services(), name))
+        return Provide(function, sync_to_thread=False)
 
-    functions: dict[str, Any] = {
-        name: part(name) for name in _parts_for(routes)
-    } | _REQUEST_PROVIDERS
-    providers = {name: Provide(each, sync_to_thread=False) for name, each in functions.items()}
     for route in routes:
-        route.dependencies = {name: providers[name] for name in _dependency_names(route)}
+        route.dependencies = {name: provider(name) for name in _dependency_names(route)}
 
 
-def _dependency_names(route: Route) -> list[str]:
-    return [each.name for each in route.arguments.values() if each.is_di_field]
+def _dependency_names(route: Route) -> set[str]:
+    return {each.name for each in route.arguments.values() if each.is_di_field}

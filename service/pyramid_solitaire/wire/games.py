@@ -49,7 +49,7 @@ EndReason = Annotated[
 class NewGame(Form, kw_only=True):
     """A game to deal. Every field but `kind` and `passes` is for practice only."""
 
-    kind: Annotated[str, about("The kind of game."), one_of("dealt_kinds")] = "practice"
+    kind: Annotated[str, about("The kind of game."), one_of("requestable_kinds")] = "practice"
     passes: PassesInput = Passes.THREE
     seed: SeedInput | None = None
     deck: DeckInput | None = None

@@ -92,7 +92,7 @@ class NewRace(Form, kw_only=True):
     time_limit_s: TimeLimit = 600
     max_players: MaxPlayers = 16
     format: Annotated[
-        str, about("Decides who starts the race and its next round."), one_of("asked_formats")
+        str, about("Decides who starts the race and its next round."), one_of("requestable_formats")
     ] = "single"
     title: TitleInput | None = None
     rounds: (

@@ -1,4 +1,4 @@
-"""Watched events. Unlike a snapshot none may be skipped, so each watch has a place in the log."""
+"""Watched event logs. No event may be skipped, so each watch has its own cursor in the log."""
 
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -17,14 +17,15 @@ _READ_AHEAD = 20
 
 
 @dataclass(slots=True, eq=False)
-class Reader:
+class EventCursor:
     caller: Caller
-    place: int
-    """The number of the last event that was read for it."""
+    last_number: int
+    """The number of the last event that was read."""
     unsent: deque[wire.Event]
-    """No more are read until these have gone, so a slow socket's backlog stays in Postgres."""
+    """No more are read until these are sent, so a slow socket's backlog stays in Postgres."""
     on_change: Callable[[], None]
-    behind: bool = False
+    has_more: bool = False
+    """The log may have more, to be read once `unsent` is empty."""
 
 
 class EventWatches:
@@ -35,58 +36,60 @@ class EventWatches:
         self._invitations = invitations
         self._presence = presence
         self._feed = feed
-        self._readers: dict[str, list[Reader]] = {}
+        self._cursors: dict[str, list[EventCursor]] = {}
         self.refresher = Refresher(self._refresh, batch_size=100)
-        feed.listeners.append(self._hear)
+        feed.listeners.append(self._on_notice)
 
     async def watch(
         self, caller: Caller, after: str | None, on_change: Callable[[], None]
-    ) -> Reader:
+    ) -> EventCursor:
         first: Iterable[wire.Event] = ()
         if after is None:
             invited = await self._invitations.open_to(caller.id)
-            place, first = int(invited.after), invited.items
+            last_number, first = int(invited.after), invited.items
         else:
-            place = await self._log.number_of(caller.id, after)
-        reader = Reader(caller, place, deque(first), on_change)
-        self._readers.setdefault(caller.id, []).append(reader)
+            last_number = await self._log.number_of(caller.id, after)
+        cursor = EventCursor(caller, last_number, deque(first), on_change)
+        self._cursors.setdefault(caller.id, []).append(cursor)
         self._presence.watch_events(caller.id, caller.bot)
         self._feed.follow(caller.id, partial(self.refresher.mark, caller.id))
-        return reader
+        return cursor
 
-    def take(self, reader: Reader) -> wire.Event | None:
-        event = reader.unsent.popleft() if reader.unsent else None
-        if reader.behind and not reader.unsent:
-            reader.behind = False
-            self.refresher.mark(reader.caller.id)
+    def take(self, cursor: EventCursor) -> wire.Event | None:
+        event = cursor.unsent.popleft() if cursor.unsent else None
+        if cursor.has_more and not cursor.unsent:
+            cursor.has_more = False
+            self.refresher.mark(cursor.caller.id)
         return event
 
-    def unwatch(self, reader: Reader) -> None:
-        caller = reader.caller
-        self._readers[caller.id].remove(reader)
-        if not self._readers[caller.id]:
-            del self._readers[caller.id]
+    def unwatch(self, cursor: EventCursor) -> None:
+        caller = cursor.caller
+        self._cursors[caller.id].remove(cursor)
+        if not self._cursors[caller.id]:
+            del self._cursors[caller.id]
         self._feed.unfollow(caller.id)
         self._presence.unwatch_events(caller.id, caller.bot)
 
     async def reconcile(self) -> None:
-        await self.refresher.refresh_all(self._readers)
+        await self.refresher.refresh_all(self._cursors)
 
-    def _hear(self, notice: Notice) -> None:
-        if isinstance(notice, EventsAdded) and notice.player_id in self._readers:
+    def _on_notice(self, notice: Notice) -> None:
+        if isinstance(notice, EventsAdded) and notice.player_id in self._cursors:
             self.refresher.mark(notice.player_id)
 
     async def _refresh(self, player_ids: list[str]) -> None:
-        readers = [each for one in player_ids for each in self._readers.get(one, ())]
-        for reader in readers:
-            reader.behind = bool(reader.unsent)
-        if not (ready := [reader for reader in readers if not reader.unsent]):
+        cursors = [each for player_id in player_ids for each in self._cursors.get(player_id, ())]
+        for cursor in cursors:
+            cursor.has_more = bool(cursor.unsent)
+        if not (ready := [cursor for cursor in cursors if not cursor.unsent]):
             return
-        found = await self._log.read([(each.caller.id, each.place) for each in ready], _READ_AHEAD)
-        for reader, events in zip(ready, found, strict=True):
+        found = await self._log.read(
+            [(each.caller.id, each.last_number) for each in ready], _READ_AHEAD
+        )
+        for cursor, events in zip(ready, found, strict=True):
             # Another refresh may have read some of them meanwhile.
-            if fresh := [event for event in events if int(event.id) > reader.place]:
-                reader.unsent += fresh
-                reader.place = int(fresh[-1].id)
-                reader.behind = reader.behind or len(events) == _READ_AHEAD
-                reader.on_change()
+            if fresh := [event for event in events if int(event.id) > cursor.last_number]:
+                cursor.unsent += fresh
+                cursor.last_number = int(fresh[-1].id)
+                cursor.has_more = cursor.has_more or len(events) == _READ_AHEAD
+                cursor.on_change()

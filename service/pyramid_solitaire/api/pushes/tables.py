@@ -1,4 +1,4 @@
-"""Watched tables. The race's own watch says when a game has changed; its cards are then read."""
+"""The racers' tables that spectators watch. They are reloaded when the watched race changes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,9 +13,9 @@ from pyramid_solitaire.races.views.tables import newer_games
 
 @dataclass(slots=True, eq=False)
 class WatchedTables:
-    of: WatchedRace
+    watched_race: WatchedRace
     games: dict[str, Game] = field(default_factory=dict)
-    """By player."""
+    """Keyed by the player's id."""
     watchers: dict[Callable[[], None], None] = field(default_factory=dict)
 
 
@@ -23,18 +23,18 @@ class TableWatches:
     def __init__(self, games: GameStore) -> None:
         self._games = games
         self._watched: dict[str, WatchedTables] = {}
-        self._reading = KeyedSemaphore()
+        self._load_locks = KeyedSemaphore()
         self.refresher = Refresher(self._refresh, batch_size=1)
 
     async def watch(self, race: WatchedRace, on_change: Callable[[], None]) -> WatchedTables:
-        """The caller watches the race itself for as long, and marks it here when it changes."""
+        """The caller must also watch the race, and call `refresher.mark` when that changes."""
         code = race.race.code
-        async with self._reading[code]:
+        async with self._load_locks[code]:
             watched = self._watched.get(code)
             if watched is None:
                 watched = WatchedTables(race, await newer_games(self._games, race.race, {}))
                 self._watched[code] = watched
-                self.refresher.mark(code)  # A change may have passed while it was being read.
+                self.refresher.mark(code)  # A game may have changed during the query.
             watched.watchers[on_change] = None
         return watched
 
@@ -47,7 +47,9 @@ class TableWatches:
     async def _refresh(self, codes: list[str]) -> None:
         for code in codes:
             if watched := self._watched.get(code):
-                watched.games |= await newer_games(self._games, watched.of.race, watched.games)
+                watched.games |= await newer_games(
+                    self._games, watched.watched_race.race, watched.games
+                )
                 for on_change in list(watched.watchers):
                     on_change()
 

@@ -4,7 +4,7 @@ from litestar.params import JSONBody
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query, ViewerId
+from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.limits import CLUB_CHANGES
 from pyramid_solitaire.api.reference import examples
@@ -37,8 +37,8 @@ async def create_club(
     me: Me,
     data: JSONBody[wire.ClubDetails],
     origin: Origin,
-    clubs: Part[Clubs],
-    club_reader: Part[ClubReader],
+    clubs: Injected[Clubs],
+    club_reader: Injected[ClubReader],
 ) -> wire.Club:
     """Create a club, with you as its owner."""
     return await club_reader.read(me, await clubs.create(me.id, data.name), origin)
@@ -50,7 +50,7 @@ async def create_club(
     example=wire.ClubPage([examples.CLUB], None),
 )
 async def list_clubs(
-    me: Me, params: Query[wire.PageQuery], origin: Origin, club_reader: Part[ClubReader]
+    me: Me, params: Query[wire.PageQuery], origin: Origin, club_reader: Injected[ClubReader]
 ) -> wire.ClubPage:
     """List your clubs."""
     return await club_reader.page(me, params, origin)
@@ -63,7 +63,7 @@ async def list_clubs(
     example=wire.ClubInvitation(examples.CLUB.name, 1, None),
 )
 async def get_club_invitation(
-    viewer_id: ViewerId, invite: ClubInvite, club_reader: Part[ClubReader]
+    viewer_id: ViewerId, invite: ClubInvite, club_reader: Injected[ClubReader]
 ) -> wire.ClubInvitation:
     """See which club an invitation leads to, without joining it."""
     return await club_reader.invitation(invite, viewer_id)
@@ -81,8 +81,8 @@ async def join_club(
     me: Me,
     data: JSONBody[wire.ClubJoining],
     origin: Origin,
-    clubs: Part[Clubs],
-    club_reader: Part[ClubReader],
+    clubs: Injected[Clubs],
+    club_reader: Injected[ClubReader],
 ) -> wire.Club:
     """Join a club.
 
@@ -93,7 +93,7 @@ async def join_club(
 
 @get("/clubs/{club_id:str}", refusals=[NotFoundError], example=examples.CLUB)
 async def get_club(
-    me: Me, club_id: ClubId, origin: Origin, club_reader: Part[ClubReader]
+    me: Me, club_id: ClubId, origin: Origin, club_reader: Injected[ClubReader]
 ) -> wire.Club:
     """Read one of your clubs.
 
@@ -114,8 +114,8 @@ async def update_club(
     club_id: ClubId,
     data: JSONBody[wire.ClubDetails],
     origin: Origin,
-    clubs: Part[Clubs],
-    club_reader: Part[ClubReader],
+    clubs: Injected[Clubs],
+    club_reader: Injected[ClubReader],
 ) -> wire.Club:
     """Rename a club, as its owner or an admin."""
     await clubs.rename(me.id, club_id, data.name)
@@ -123,7 +123,7 @@ async def update_club(
 
 
 @delete("/clubs/{club_id:str}", rate=CLUB_CHANGES, refusals=[NotFoundError])
-async def close_club(me: Me, club_id: ClubId, clubs: Part[Clubs]) -> None:
+async def close_club(me: Me, club_id: ClubId, clubs: Injected[Clubs]) -> None:
     """Close a club permanently, as its owner.
 
     The club's points are deleted and its lobbies are cancelled. Running races continue.
@@ -139,7 +139,11 @@ async def close_club(me: Me, club_id: ClubId, clubs: Part[Clubs]) -> None:
     example=examples.CLUB,
 )
 async def replace_invite(
-    me: Me, club_id: ClubId, origin: Origin, clubs: Part[Clubs], club_reader: Part[ClubReader]
+    me: Me,
+    club_id: ClubId,
+    origin: Origin,
+    clubs: Injected[Clubs],
+    club_reader: Injected[ClubReader],
 ) -> wire.Club:
     """Replace a club's invitation, as its owner or an admin.
 
@@ -155,7 +159,7 @@ async def replace_invite(
     example=wire.MemberPage([examples.MEMBER], None),
 )
 async def list_members(
-    me: Me, club_id: ClubId, params: Query[wire.PageQuery], club_reader: Part[ClubReader]
+    me: Me, club_id: ClubId, params: Query[wire.PageQuery], club_reader: Injected[ClubReader]
 ) -> wire.MemberPage:
     """List a club's members."""
     return await club_reader.members(me.id, club_id, params)
@@ -173,7 +177,7 @@ async def update_member(
     club_id: ClubId,
     player_id: PlayerId,
     data: JSONBody[wire.MemberChange],
-    clubs: Part[Clubs],
+    clubs: Injected[Clubs],
 ) -> wire.Member:
     """Change a member's role as the owner, or step down as an admin."""
     return await clubs.set_role(me.id, club_id, player_id, data.role)
@@ -185,7 +189,9 @@ async def update_member(
     despite_ban=True,
     refusals=[NotFoundError, BannedError, LimitReachedError],
 )
-async def remove_member(me: Me, club_id: ClubId, player_id: PlayerId, clubs: Part[Clubs]) -> None:
+async def remove_member(
+    me: Me, club_id: ClubId, player_id: PlayerId, clubs: Injected[Clubs]
+) -> None:
     """Remove and bar a member, or leave the club by giving your own id.
 
     The player leaves the club's leaderboards and unfinished races. Only the owner can remove an
@@ -204,14 +210,16 @@ async def remove_member(me: Me, club_id: ClubId, player_id: PlayerId, clubs: Par
     example=wire.PlayerPage([examples.FRIEND], None),
 )
 async def list_club_bars(
-    me: Me, club_id: ClubId, params: Query[wire.PageQuery], club_reader: Part[ClubReader]
+    me: Me, club_id: ClubId, params: Query[wire.PageQuery], club_reader: Injected[ClubReader]
 ) -> wire.PlayerPage:
     """List the players who were removed from a club, as its owner or an admin."""
     return await club_reader.barred(me.id, club_id, params)
 
 
 @delete("/clubs/{club_id:str}/bars/{player_id:str}", rate=CLUB_CHANGES, refusals=[NotFoundError])
-async def lift_club_bar(me: Me, club_id: ClubId, player_id: PlayerId, clubs: Part[Clubs]) -> None:
+async def lift_club_bar(
+    me: Me, club_id: ClubId, player_id: PlayerId, clubs: Injected[Clubs]
+) -> None:
     """Let a removed player use the invitation again.
 
     If they rejoin, their points return to the club's leaderboard.
@@ -225,7 +233,11 @@ async def lift_club_bar(me: Me, club_id: ClubId, player_id: PlayerId, clubs: Par
     example=wire.RacePage([replace(examples.OPENED, club_id=examples.CLUB.id)], None),
 )
 async def list_club_races(
-    me: Me, club_id: ClubId, params: Query[wire.PageQuery], origin: Origin, races: Part[RaceReader]
+    me: Me,
+    club_id: ClubId,
+    params: Query[wire.PageQuery],
+    origin: Origin,
+    races: Injected[RaceReader],
 ) -> wire.RacePage:
     """List a club's races, open ones first.
 

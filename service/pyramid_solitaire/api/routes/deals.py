@@ -2,7 +2,7 @@
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Part, Query, ViewerId
+from pyramid_solitaire.api.dependencies import Injected, Query, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import get
@@ -22,7 +22,7 @@ from pyramid_solitaire.wire.errors import NotFoundError
     example=examples.DEAL,
 )
 async def get_deal(
-    seed: DealSeed, params: Query[wire.DealQuery], verdicts: Part[Verdicts]
+    seed: DealSeed, params: Query[wire.DealQuery], verdicts: Injected[Verdicts]
 ) -> wire.Deal:
     """See a seed's cards, and whether they can be won in each pass mode.
 
@@ -33,7 +33,7 @@ async def get_deal(
 
 @get("/fair-deals", guard=token_optional, rate=limits.FAIR_DEALS, example=examples.FAIR_DEALS)
 async def get_fair_deals(
-    viewer_id: ViewerId, params: Query[wire.FairDealQuery], supply: Part[DealSupply]
+    viewer_id: ViewerId, params: Query[wire.FairDealQuery], supply: Injected[DealSupply]
 ) -> wire.FairDeals:
     """Get some fair deals to play offline.
 
@@ -46,7 +46,10 @@ async def get_fair_deals(
 
 @get("/daily/{passes:str}", guard=token_optional, refusals=[NotFoundError], example=examples.DAILY)
 async def get_daily(
-    viewer_id: ViewerId, passes: PassMode, params: Query[wire.DailyQuery], dailies: Part[Dailies]
+    viewer_id: ViewerId,
+    passes: PassMode,
+    params: Query[wire.DailyQuery],
+    dailies: Injected[Dailies],
 ) -> wire.Daily:
     """Read the daily deal of a date.
 

@@ -4,7 +4,7 @@ from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query
+from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
@@ -32,8 +32,8 @@ from pyramid_solitaire.wire.errors import (
 async def list_events(
     me: Me,
     params: Query[wire.EventQuery],
-    event_log: Part[EventLog],
-    presence: Part[Presence],
+    event_log: Injected[EventLog],
+    presence: Injected[Presence],
 ) -> wire.EventPage:
     """List your events, oldest first.
 
@@ -49,7 +49,7 @@ async def list_events(
     links=links("list_events", after="/after"),
     example=wire.Invitations([examples.INVITED], examples.INVITED.id),
 )
-async def list_invitations(me: Me, invitations: Part[Invitations]) -> wire.Invitations:
+async def list_invitations(me: Me, invitations: Injected[Invitations]) -> wire.Invitations:
     """List your open invitations.
 
     To accept an invitation, join its race.
@@ -80,8 +80,8 @@ async def invite_player(
     code: RaceCode,
     data: JSONBody[wire.NewInvitation],
     origin: Origin,
-    invitations: Part[Invitations],
-    races: Part[RaceReader],
+    invitations: Injected[Invitations],
+    races: Injected[RaceReader],
 ) -> wire.Race:
     """Invite a player to a race that you host, or have a seat in.
 
@@ -100,7 +100,11 @@ async def invite_player(
     example=examples.LEFT,
 )
 async def decline_invitation(
-    me: Me, code: RaceCode, origin: Origin, invitations: Part[Invitations], races: Part[RaceReader]
+    me: Me,
+    code: RaceCode,
+    origin: Origin,
+    invitations: Injected[Invitations],
+    races: Injected[RaceReader],
 ) -> wire.Race:
     """Decline an invitation.
 

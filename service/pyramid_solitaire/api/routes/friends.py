@@ -1,7 +1,7 @@
 """Friends, bots and blocked players."""
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.api.dependencies import Me, Part, Query, ViewerId
+from pyramid_solitaire.api.dependencies import Injected, Me, Query, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import delete, get, links, put
@@ -17,7 +17,7 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
     example=wire.FriendPage([wire.Friend(examples.FRIEND, True, examples.TIME)], None),
 )
 async def list_friends(
-    me: Me, params: Query[wire.FriendQuery], friends: Part[Friends]
+    me: Me, params: Query[wire.FriendQuery], friends: Injected[Friends]
 ) -> wire.FriendPage:
     """List your friends, and whether each is online.
 
@@ -33,7 +33,7 @@ async def list_friends(
     example=wire.PlayerPage([examples.BOT], None),
 )
 async def list_bots(
-    viewer_id: ViewerId, params: Query[wire.PageQuery], friends: Part[Friends]
+    viewer_id: ViewerId, params: Query[wire.PageQuery], friends: Injected[Friends]
 ) -> wire.PlayerPage:
     """List the bots that are online and accept invitations from anyone."""
     return await friends.bots(viewer_id, params)
@@ -45,14 +45,14 @@ async def list_bots(
     example=wire.PlayerPage([examples.FRIEND], None),
 )
 async def list_blocks(
-    me: Me, params: Query[wire.PageQuery], blocks: Part[Blocks]
+    me: Me, params: Query[wire.PageQuery], blocks: Injected[Blocks]
 ) -> wire.PlayerPage:
     """List the players whom you have blocked."""
     return await blocks.page(me.id, params)
 
 
 @put("/me/blocks/{player_id:str}", status_code=204, refusals=[NotFoundError, LimitReachedError])
-async def block_player(me: Me, player_id: PlayerId, blocks: Part[Blocks]) -> None:
+async def block_player(me: Me, player_id: PlayerId, blocks: Injected[Blocks]) -> None:
     """Block a player.
 
     You are no longer friends, and neither can invite the other. The player is not notified.
@@ -61,6 +61,6 @@ async def block_player(me: Me, player_id: PlayerId, blocks: Part[Blocks]) -> Non
 
 
 @delete("/me/blocks/{player_id:str}", refusals=[NotFoundError])
-async def unblock_player(me: Me, player_id: PlayerId, blocks: Part[Blocks]) -> None:
+async def unblock_player(me: Me, player_id: PlayerId, blocks: Injected[Blocks]) -> None:
     """Unblock a player."""
     await blocks.unblock(me.id, player_id)

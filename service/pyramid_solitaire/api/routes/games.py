@@ -4,7 +4,7 @@ from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Me, Part, ViewerId
+from pyramid_solitaire.api.dependencies import Injected, Me, ViewerId
 from pyramid_solitaire.api.forms import MAX_IMPORT_BYTES
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
@@ -54,7 +54,7 @@ MOVE_REFUSALS = [
     example=examples.DEALT,
 )
 async def create_game(
-    me: Me, data: JSONBody[wire.NewGame], dealer: Part[Dealer], clock: Part[ServiceClock]
+    me: Me, data: JSONBody[wire.NewGame], dealer: Injected[Dealer], clock: Injected[ServiceClock]
 ) -> Created[wire.Game]:
     """Deal a game.
 
@@ -82,7 +82,10 @@ async def create_game(
     example=examples.IMPORTED,
 )
 async def import_game(
-    me: Me, data: JSONBody[wire.GameImport], importer: Part[Importer], clock: Part[ServiceClock]
+    me: Me,
+    data: JSONBody[wire.GameImport],
+    importer: Injected[Importer],
+    clock: Injected[ServiceClock],
 ) -> Created[wire.Game]:
     """Import a game that was played offline.
 
@@ -98,9 +101,9 @@ async def import_game(
 async def get_game(
     me: Me,
     game_id: GameId,
-    games: Part[GameStore],
-    presence: Part[Presence],
-    clock: Part[ServiceClock],
+    games: Injected[GameStore],
+    presence: Injected[Presence],
+    clock: Injected[ServiceClock],
 ) -> wire.Game:
     """Read one of your games."""
     game = game_view(await games.read_own(me.id, game_id), clock())
@@ -122,9 +125,9 @@ async def play_move(
     me: Me,
     game_id: GameId,
     data: JSONBody[wire.NewMove],
-    referee: Part[Referee],
-    presence: Part[Presence],
-    clock: Part[ServiceClock],
+    referee: Injected[Referee],
+    presence: Injected[Presence],
+    clock: Injected[ServiceClock],
 ) -> wire.Game:
     """Make a move.
 
@@ -147,7 +150,7 @@ async def play_move(
     example=examples.RESIGNED,
 )
 async def resign_game(
-    me: Me, game_id: GameId, referee: Part[Referee], clock: Part[ServiceClock]
+    me: Me, game_id: GameId, referee: Injected[Referee], clock: Injected[ServiceClock]
 ) -> wire.Game:
     """Resign a game.
 
@@ -164,7 +167,7 @@ async def resign_game(
     refusals=[NotFoundError, NotAllowedError, GameOverError],
     example=wire.Hint(Verdict.WINNABLE, Move("5D+8D"), None, 1),
 )
-async def get_hint(me: Me, game_id: GameId, hints: Part[Hints]) -> wire.Hint:
+async def get_hint(me: Me, game_id: GameId, hints: Injected[Hints]) -> wire.Hint:
     """Get a hint in a practice game.
 
     A hint never turns a winnable position into a lost one. The game is marked as `assisted`.
@@ -178,7 +181,7 @@ async def get_hint(me: Me, game_id: GameId, hints: Part[Hints]) -> wire.Hint:
     refusals=[NotFoundError, NotRevealedError],
     example=examples.REPLAY,
 )
-async def get_replay(game_id: LinkedGameId, replays: Part[Replays]) -> wire.Replay:
+async def get_replay(game_id: LinkedGameId, replays: Injected[Replays]) -> wire.Replay:
     """Read the moves of anyone's game, once it has ended and is revealed."""
     return await replays.replay(game_id)
 
@@ -190,7 +193,7 @@ async def get_replay(game_id: LinkedGameId, replays: Part[Replays]) -> wire.Repl
     refusals=[NotFoundError, NotRevealedError],
     example=examples.REVIEW,
 )
-async def get_review(game_id: LinkedGameId, replays: Part[Replays]) -> wire.Review:
+async def get_review(game_id: LinkedGameId, replays: Injected[Replays]) -> wire.Review:
     """Find the move that lost a game, once it has ended and is revealed."""
     return await replays.review(game_id)
 
@@ -203,7 +206,7 @@ async def get_review(game_id: LinkedGameId, replays: Part[Replays]) -> wire.Revi
     example=examples.ANALYSIS,
 )
 async def get_analysis(
-    viewer_id: ViewerId, game_id: LinkedGameId, replays: Part[Replays]
+    viewer_id: ViewerId, game_id: LinkedGameId, replays: Injected[Replays]
 ) -> wire.Analysis:
     """Rate each choice in an ended game, using only the cards that its player had seen.
 

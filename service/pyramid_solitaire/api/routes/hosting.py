@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Me, Origin, Part
+from pyramid_solitaire.api.dependencies import Injected, Me, Origin
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, delete, links, patch, post
 from pyramid_solitaire.api.routes.paths import PlayerId, RaceCode
@@ -39,8 +39,8 @@ async def update_race(
     code: RaceCode,
     data: JSONBody[wire.RaceChange],
     origin: Origin,
-    host_tools: Part[HostTools],
-    races: Part[RaceReader],
+    host_tools: Injected[HostTools],
+    races: Injected[RaceReader],
 ) -> wire.Race:
     """Change your race, or hand it over.
 
@@ -55,7 +55,7 @@ async def update_race(
     refusals=[*_REFUSALS, LimitReachedError, RaceStartedError, RaceOverError],
 )
 async def remove_player(
-    me: Me, code: RaceCode, player_id: PlayerId, host_tools: Part[HostTools]
+    me: Me, code: RaceCode, player_id: PlayerId, host_tools: Injected[HostTools]
 ) -> None:
     """Remove a player, and bar them from later rounds.
 
@@ -68,7 +68,7 @@ async def remove_player(
 
 @delete("/races/{code:str}/bars/{player_id:str}", scope="play", refusals=_REFUSALS)
 async def lift_bar(
-    me: Me, code: RaceCode, player_id: PlayerId, host_tools: Part[HostTools]
+    me: Me, code: RaceCode, player_id: PlayerId, host_tools: Injected[HostTools]
 ) -> None:
     """Let a player whom you removed join again."""
     await host_tools.lift_bar(me.id, code, player_id)
@@ -83,7 +83,7 @@ async def lift_bar(
     example=examples.NEXT_ROUND,
 )
 async def next_round(
-    me: Me, code: RaceCode, origin: Origin, rounds: Part[Rounds], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, rounds: Injected[Rounds], races: Injected[RaceReader]
 ) -> Created[wire.Race]:
     """Open the round after this one, seat its racers who are still there, and start.
 
@@ -103,7 +103,7 @@ async def next_round(
     example=replace(examples.SERIES, finished=True),
 )
 async def close_series(
-    me: Me, code: RaceCode, host_tools: Part[HostTools], series: Part[SeriesReader]
+    me: Me, code: RaceCode, host_tools: Injected[HostTools], series: Injected[SeriesReader]
 ) -> wire.Series:
     """Finish your series.
 

@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.api.dependencies import Part, Query, ViewerId
+from pyramid_solitaire.api.dependencies import Injected, Query, ViewerId
 from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference.examples import ENTRY
@@ -27,8 +27,8 @@ async def get_leaderboard(
     viewer_id: ViewerId,
     passes: PassMode,
     params: Query[wire.BoardQuery],
-    leaderboards: Part[Leaderboards],
-    downloads: Part[Downloads],
+    leaderboards: Injected[Leaderboards],
+    downloads: Injected[Downloads],
 ) -> OrTable[wire.Leaderboard]:
     """Read a page of a leaderboard.
 

@@ -6,7 +6,7 @@ from typing import Any
 from litestar import Request, Response
 
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Part
+from pyramid_solitaire.api.dependencies import Injected
 from pyramid_solitaire.api.guards import anyone
 from pyramid_solitaire.api.pictures.reading import PublicViews
 from pyramid_solitaire.api.pictures.renderer import Renderer, fingerprint
@@ -38,8 +38,8 @@ _get_picture = partial(
 async def get_race_picture(
     request: Request[Any, Any, Any],
     code: RaceCode,
-    public_views: Part[PublicViews],
-    renderer: Part[Renderer],
+    public_views: Injected[PublicViews],
+    renderer: Injected[Renderer],
 ) -> Response[bytes]:
     """Get a picture of a race: its invitation, its lanes or its podium.
 
@@ -54,8 +54,8 @@ async def get_race_picture(
 async def get_game_picture(
     request: Request[Any, Any, Any],
     game_id: LinkedGameId,
-    public_views: Part[PublicViews],
-    renderer: Part[Renderer],
+    public_views: Injected[PublicViews],
+    renderer: Injected[Renderer],
 ) -> Response[bytes]:
     """Get a picture of an ended and revealed game: its result, and the pyramid as it was left."""
     game = await public_views.game(game_id)
@@ -64,7 +64,7 @@ async def get_game_picture(
 
 @_get_picture("/pictures/deals/{seed:path}", refusals=[NotFoundError])
 async def get_deal_picture(
-    request: Request[Any, Any, Any], seed: DealSeed, renderer: Part[Renderer]
+    request: Request[Any, Any, Any], seed: DealSeed, renderer: Injected[Renderer]
 ) -> Response[bytes]:
     """Get a picture of the pyramid that a seed deals.
 

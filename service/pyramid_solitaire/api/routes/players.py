@@ -6,7 +6,7 @@ from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query
+from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query
 from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.guards import anyone
 from pyramid_solitaire.api.reference import examples
@@ -34,7 +34,7 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
     example=wire.Registration(examples.ME, examples.SECRET),
 )
 async def create_player(
-    data: JSONBody[wire.NewPlayer], registrar: Part[Registrar]
+    data: JSONBody[wire.NewPlayer], registrar: Injected[Registrar]
 ) -> wire.Registration:
     """Create a player.
 
@@ -52,14 +52,14 @@ async def get_me(me: Me) -> wire.Player:
 
 @patch("/me", example_body={"name": examples.PLAYER.name}, example=examples.ME)
 async def update_me(
-    me: Me, data: JSONBody[wire.PlayerChange], profiles: Part[Profiles]
+    me: Me, data: JSONBody[wire.PlayerChange], profiles: Injected[Profiles]
 ) -> wire.Player:
     """Change your name, choose who may invite you, or declare yourself a bot."""
     return await profiles.change(me, data)
 
 
 @delete("/me", despite_ban=True)
-async def delete_me(me: Me, eraser: Part[Eraser]) -> None:
+async def delete_me(me: Me, eraser: Injected[Eraser]) -> None:
     """Delete your player.
 
     This deletes your name, tokens, statistics, leaderboard entries and solo games. Races with other
@@ -69,7 +69,7 @@ async def delete_me(me: Me, eraser: Part[Eraser]) -> None:
 
 
 @get("/me/stats", example=examples.STATS)
-async def get_stats(me: Me, statistics: Part[Statistics]) -> wire.Stats:
+async def get_stats(me: Me, statistics: Injected[Statistics]) -> wire.Stats:
     """Read your statistics for each pass mode."""
     return await statistics.read(me.id)
 
@@ -82,9 +82,9 @@ async def get_stats(me: Me, statistics: Part[Statistics]) -> wire.Stats:
 async def list_games(
     me: Me,
     params: Query[wire.GameQuery],
-    history: Part[History],
-    presence: Part[Presence],
-    downloads: Part[Downloads],
+    history: Injected[History],
+    presence: Injected[Presence],
+    downloads: Injected[Downloads],
 ) -> OrTable[wire.GamePage]:
     """List your games, newest first."""
     if params.download:
@@ -97,7 +97,7 @@ async def list_games(
 
 @get("/me/dailies", example=examples.CALENDAR)
 async def list_dailies(
-    me: Me, params: Query[wire.CalendarQuery], calendars: Part[Calendars]
+    me: Me, params: Query[wire.CalendarQuery], calendars: Injected[Calendars]
 ) -> wire.Calendar:
     """Read a month of dailies, with your result on each."""
     return await calendars.read(me.id, params)
@@ -109,7 +109,7 @@ async def list_dailies(
     example=wire.RacePage([examples.OPENED], None),
 )
 async def list_races(
-    me: Me, params: Query[wire.RaceQuery], origin: Origin, races: Part[RaceReader]
+    me: Me, params: Query[wire.RaceQuery], origin: Origin, races: Injected[RaceReader]
 ) -> wire.RacePage:
     """List your races, most recently joined first.
 
@@ -119,7 +119,7 @@ async def list_races(
 
 
 @get("/me/export", scope="manage", rate=limits.EXPORTS, example=examples.EXPORT)
-async def export_me(me: Me, origin: Origin, exporter: Part[Exporter]) -> Streamed[wire.Export]:
+async def export_me(me: Me, origin: Origin, exporter: Injected[Exporter]) -> Streamed[wire.Export]:
     """Download everything stored about you, except cards and seeds not yet revealed."""
     return Streamed(await exporter.export(me, origin))
 
@@ -131,7 +131,7 @@ async def export_me(me: Me, origin: Origin, exporter: Part[Exporter]) -> Streame
     example=wire.TokenPage([examples.TOKEN], None),
 )
 async def list_tokens(
-    me: Me, params: Query[wire.PageQuery], tokens: Part[Tokens]
+    me: Me, params: Query[wire.PageQuery], tokens: Injected[Tokens]
 ) -> wire.TokenPage:
     """List your tokens, without their secrets."""
     return await tokens.page(me, params)
@@ -146,7 +146,7 @@ async def list_tokens(
     example=examples.ISSUED,
 )
 async def create_token(
-    me: Me, data: JSONBody[wire.NewToken], tokens: Part[Tokens]
+    me: Me, data: JSONBody[wire.NewToken], tokens: Injected[Tokens]
 ) -> wire.IssuedToken:
     """Create a token for another device, or to keep as a recovery key.
 
@@ -156,7 +156,7 @@ async def create_token(
 
 
 @delete("/me/tokens/{token_id:str}", despite_ban=True, refusals=[NotFoundError])
-async def delete_token(me: Me, token_id: TokenId, tokens: Part[Tokens]) -> None:
+async def delete_token(me: Me, token_id: TokenId, tokens: Injected[Tokens]) -> None:
     """Revoke a token.
 
     Sockets that use it are closed with code 4401.
@@ -165,7 +165,7 @@ async def delete_token(me: Me, token_id: TokenId, tokens: Part[Tokens]) -> None:
 
 
 @post("/me/device-links", rate=limits.DEVICE_LINKS, example=examples.DEVICE_LINK)
-async def create_device_link(me: Me, device_links: Part[DeviceLinks]) -> wire.DeviceLink:
+async def create_device_link(me: Me, device_links: Injected[DeviceLinks]) -> wire.DeviceLink:
     """Create a link that signs in one more device.
 
     The link works once, within 15 minutes, and replaces any earlier link from this token. The web
@@ -184,7 +184,7 @@ async def create_device_link(me: Me, device_links: Part[DeviceLinks]) -> wire.De
     example=examples.PLAYER,
 )
 async def check_device_link(
-    data: JSONBody[wire.DeviceLinkCheck], device_links: Part[DeviceLinks]
+    data: JSONBody[wire.DeviceLinkCheck], device_links: Injected[DeviceLinks]
 ) -> wire.Player:
     """See which player a device link signs in as, without using it."""
     return await device_links.owner(data.link)
@@ -199,7 +199,7 @@ async def check_device_link(
     example=wire.Registration(examples.PLAYER, examples.SECRET),
 )
 async def use_device_link(
-    data: JSONBody[wire.DeviceLinkUse], device_links: Part[DeviceLinks]
+    data: JSONBody[wire.DeviceLinkUse], device_links: Injected[DeviceLinks]
 ) -> wire.Registration:
     """Exchange a device link for a new token."""
     return await device_links.use(data.link, data.label)

@@ -4,7 +4,7 @@ from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Me, Part, ViewerId
+from pyramid_solitaire.api.dependencies import Injected, Me, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, get, post
@@ -21,7 +21,7 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
     example=examples.PROFILE,
 )
 async def get_profile(
-    viewer_id: ViewerId, player_id: PlayerId, profiles: Part[Profiles]
+    viewer_id: ViewerId, player_id: PlayerId, profiles: Injected[Profiles]
 ) -> wire.Profile:
     """Read a player's ratings and leaderboard entries, and your record against them.
 
@@ -38,7 +38,7 @@ async def get_profile(
     example=examples.REPORT,
 )
 async def create_report(
-    me: Me, data: JSONBody[wire.NewReport], reports: Part[Reports]
+    me: Me, data: JSONBody[wire.NewReport], reports: Injected[Reports]
 ) -> Created[wire.Report]:
     """Report a player's name or result to the operator.
 

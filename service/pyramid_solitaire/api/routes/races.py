@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query, ViewerId
+from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, OrTable, get, links, post
@@ -57,8 +57,8 @@ async def create_race(
     me: Me,
     data: JSONBody[wire.NewRace],
     origin: Origin,
-    lobbies: Part[Lobbies],
-    races: Part[RaceReader],
+    lobbies: Injected[Lobbies],
+    races: Injected[RaceReader],
 ) -> wire.Race:
     """Open a race, with you as its host.
 
@@ -79,8 +79,8 @@ async def quick_race(
     me: Me,
     data: JSONBody[wire.NewQuickRace],
     origin: Origin,
-    matchmaker: Part[Matchmaker],
-    races: Part[RaceReader],
+    matchmaker: Injected[Matchmaker],
+    races: Injected[RaceReader],
 ) -> Created[wire.Race]:
     """Take a seat among whoever else is waiting.
 
@@ -93,7 +93,7 @@ async def quick_race(
 
 
 @get("/activity", guard=token_optional, example=examples.ACTIVITY)
-async def get_activity(activity: Part[ActivityReader]) -> wire.Activity:
+async def get_activity(activity: Injected[ActivityReader]) -> wire.Activity:
     """Count the people who are online, racing, and waiting for a quick race."""
     return await activity.read()
 
@@ -108,7 +108,7 @@ async def list_listed_races(
     viewer_id: ViewerId,
     params: Query[wire.ListedRaceQuery],
     origin: Origin,
-    races: Part[RaceReader],
+    races: Injected[RaceReader],
 ) -> wire.RacePage:
     """List the races that their hosts have listed, and that are open or running."""
     return await races.listed(viewer_id, params, origin)
@@ -126,7 +126,7 @@ async def get_race(
     code: RaceCode,
     params: Query[wire.ResultsQuery],
     origin: Origin,
-    races: Part[RaceReader],
+    races: Injected[RaceReader],
 ) -> OrTable[wire.Race]:
     """Read a race.
 
@@ -144,7 +144,7 @@ async def get_race(
     example=examples.JOINED,
 )
 async def join_race(
-    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, lobbies: Injected[Lobbies], races: Injected[RaceReader]
 ) -> wire.Race:
     """Take a seat.
 
@@ -162,7 +162,7 @@ async def join_race(
     example=examples.LEFT,
 )
 async def leave_race(
-    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, lobbies: Injected[Lobbies], races: Injected[RaceReader]
 ) -> wire.Race:
     """Give up your seat, or resign if your game has begun.
 
@@ -184,8 +184,8 @@ async def set_ready(
     code: RaceCode,
     data: JSONBody[wire.Readiness],
     origin: Origin,
-    lobbies: Part[Lobbies],
-    races: Part[RaceReader],
+    lobbies: Injected[Lobbies],
+    races: Injected[RaceReader],
 ) -> wire.Race:
     """Tell the host whether you are ready."""
     return await races.show(await lobbies.set_ready(me.id, code, ready=data.ready), me.id, origin)
@@ -207,7 +207,7 @@ async def set_ready(
     example=examples.COUNTDOWN,
 )
 async def start_race(
-    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, lobbies: Injected[Lobbies], races: Injected[RaceReader]
 ) -> wire.Race:
     """Start the race, or in an `anytime` race your own game.
 
@@ -227,7 +227,7 @@ async def start_race(
     example=examples.CANCELLED,
 )
 async def close_race(
-    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, lobbies: Injected[Lobbies], races: Injected[RaceReader]
 ) -> wire.Race:
     """Cancel your lobby, or close your `anytime` race.
 
@@ -245,7 +245,7 @@ async def close_race(
     example=examples.REMATCH,
 )
 async def rematch_race(
-    me: Me, code: RaceCode, origin: Origin, rounds: Part[Rounds], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, rounds: Injected[Rounds], races: Injected[RaceReader]
 ) -> Created[wire.Race]:
     """Take a seat in the follow-up race, opening it if you are the first.
 
@@ -264,7 +264,9 @@ async def rematch_race(
     refusals=[NotFoundError, ForbiddenError, NotRevealedError],
     example=examples.TABLES,
 )
-async def get_tables(viewer_id: ViewerId, code: RaceCode, tables: Part[TableReader]) -> wire.Tables:
+async def get_tables(
+    viewer_id: ViewerId, code: RaceCode, tables: Injected[TableReader]
+) -> wire.Tables:
     """See every racer's cards.
 
     Anyone may with `open_tables`. Otherwise it takes a racer whose own game in a `together` race
@@ -275,7 +277,7 @@ async def get_tables(viewer_id: ViewerId, code: RaceCode, tables: Part[TableRead
 
 @get("/series/{code:str}", guard=token_optional, refusals=[NotFoundError], example=examples.SERIES)
 async def get_series(
-    code: RaceCode, params: Query[wire.ResultsQuery], series: Part[SeriesReader]
+    code: RaceCode, params: Query[wire.ResultsQuery], series: Injected[SeriesReader]
 ) -> OrTable[wire.Series]:
     """Read the running score of a race and its rematches, by the code of any of them.
 

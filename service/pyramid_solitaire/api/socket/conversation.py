@@ -157,7 +157,7 @@ class Conversation:
                 raise LimitReachedError(f"A socket has at most {MAX_WATCHES} watches; unwatch one")
             self._limits.acquire_watch()
         try:
-            watch = self.watches[key] = await self._begin_watch(message, key)
+            watch = self.watches[key] = await self._start_watch(message, key)
         finally:
             if key not in self.watches:
                 self._limits.release_watch()
@@ -173,13 +173,13 @@ class Conversation:
             watch.stop()
             self._limits.release_watch()
 
-    async def _begin_watch(self, message: messages.WatchMessage, key: str) -> Watch:
+    async def _start_watch(self, message: messages.WatchMessage, key: str) -> Watch:
         services = self._services
         watch: Watch
         viewer_id = self._caller.id if self._caller else None
         if message.tables:
             watch = TablesWatch(services, key.removesuffix(_TABLES), viewer_id, self._on_change)
-            await watch.begin()
+            await watch.start()
         elif message.race_code is not None:
             watch = RaceWatch(
                 services.race_watches,
@@ -189,10 +189,10 @@ class Conversation:
                 self._on_change,
                 changes=message.changes,
             )
-            await watch.begin(key)
+            await watch.start(key)
         elif self._caller and message.events:
             watch = EventsWatch(services.event_watches, self._on_change)
-            await watch.begin(self._caller, message.after)
+            await watch.start(self._caller, message.after)
         elif self._caller:
             game = await services.game_watches.read(self._caller.id, key)
             watch = GameWatch(services.game_watches, services.clock, game, self._on_change)

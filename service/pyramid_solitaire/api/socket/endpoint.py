@@ -120,9 +120,9 @@ class MessageLoop:
         while self._changed_watches and self._channel.writable:
             watch = next(iter(self._changed_watches))
             del self._changed_watches[watch]
-            if watch in self._conversation.watches.values() and (news := watch.news()):
-                self._channel.send(_encode(news))
-                if isinstance(watch, EventsWatch):
+            if watch in self._conversation.watches.values() and (push := watch.next_push()):
+                self._channel.send(_encode(push))
+                if isinstance(watch, EventsWatch):  # More events may be waiting.
                     self._changed_watches[watch] = None
 
 

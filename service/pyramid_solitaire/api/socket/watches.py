@@ -1,11 +1,11 @@
-"""One socket's watches. Each knows what it last sent, so a slow reader gets only the newest."""
+"""One socket's watches. Each knows what it last sent, so a slow client gets only the latest."""
 
 from collections.abc import Callable
 
 from msgspec import Raw
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.api.pushes.events import EventWatches, Reader
+from pyramid_solitaire.api.pushes.events import EventCursor, EventWatches
 from pyramid_solitaire.api.pushes.games import GameWatches
 from pyramid_solitaire.api.pushes.races import RaceWatches, WatchedRace
 from pyramid_solitaire.api.pushes.tables import WatchedTables
@@ -35,6 +35,7 @@ class GameWatch:
         self._clock = clock
         self._on_change = on_change
         self._sent = (-1, False)
+        """The stamp of the game as last sent, and whether its countdown had ended."""
         self._watched = watches.watch(game, self._changed)
 
     def snapshot(self) -> GameMessage:
@@ -43,14 +44,14 @@ class GameWatch:
         self._sent = max(self._sent, (game.stamp, view.status != "waiting"))
         return GameMessage(game=view)
 
-    def news(self) -> GameMessage | None:
+    def next_push(self) -> GameMessage | None:
         watched = self._watched
         if (watched.game.stamp, not watched.counting_down) > self._sent:
             return self.snapshot()
         return None
 
     def note_move(self, game: Game, *, short: bool) -> None:
-        """The reply to a move needs no push after it, unless it is short and more has changed."""
+        """Skips the push of the socket's own move, unless a short reply left other changes out."""
         if not short or self._sent == (game.stamp - 1, True):
             self._sent = max(self._sent, (game.stamp, True))
 
@@ -63,12 +64,12 @@ class GameWatch:
 
 class RaceWatch:
     __slots__ = (
-        "_changes",
         "_clock",
         "_on_change",
         "_origin",
         "_sent",
         "_viewer_id",
+        "_wants_changes",
         "_watched",
         "_watches",
     )
@@ -85,7 +86,7 @@ class RaceWatch:
         *,
         changes: bool,
     ) -> None:
-        self._changes = changes
+        self._wants_changes = changes
         self._watches = watches
         self._clock = clock
         self._viewer_id = viewer_id
@@ -93,21 +94,23 @@ class RaceWatch:
         self._on_change = on_change
         self._sent: RaceScene | None = None
 
-    async def begin(self, code: str) -> None:
+    async def start(self, code: str) -> None:
         self._watched = await self._watches.watch(
-            code, self._viewer_id, self._changed, whole=not self._changes
+            code, self._viewer_id, self._changed, full=not self._wants_changes
         )
 
     def snapshot(self) -> RaceMessage:
         scene = self._sent = self._watched.scene
         return RaceMessage(race=scene.view(self._viewer_id, self._origin, self._clock()))
 
-    def news(self) -> RaceMessage | Raw | None:
+    def next_push(self) -> RaceMessage | Raw | None:
         scene, sent = self._watched.scene, self._sent
         if scene is sent:
             return None
         changes = (
-            self._changes and sent and scene.changes_since(sent, self._viewer_id, self._clock())
+            self._wants_changes
+            and sent
+            and scene.changes_since(sent, self._viewer_id, self._clock())
         )
         self._sent = scene
         return changes or self.snapshot()
@@ -120,81 +123,81 @@ class RaceWatch:
 
 
 class TablesWatch:
-    """It falls silent for as long as its viewer may not see them, as when the host closes them."""
+    """Pushes nothing while the viewer may not see the tables, as when the host hides them."""
 
-    __slots__ = ("_code", "_on_change", "_parts", "_sent", "_viewer_id", "_watched")
+    __slots__ = ("_code", "_on_change", "_sent", "_services", "_viewer_id", "_watched")
 
     _watched: WatchedTables
 
     def __init__(
         self,
-        parts: Services,
+        services: Services,
         code: str,
         viewer_id: str | None,
         on_change: Callable[["Watch"], None],
     ) -> None:
-        self._parts = parts
+        self._services = services
         self._code = code
         self._viewer_id = viewer_id
         self._on_change = on_change
         self._sent: list[wire.Table] = []
 
-    async def begin(self) -> None:
-        races = self._parts.race_watches
-        race = await races.watch(self._code, self._viewer_id, self._race_changed, whole=False)
+    async def start(self) -> None:
+        races = self._services.race_watches
+        race = await races.watch(self._code, self._viewer_id, self._race_changed, full=False)
         try:
-            if objection := tables_error(race.race, self._viewer_id):
-                raise objection
-            self._watched = await self._parts.table_watches.watch(race, self._changed)
+            if error := tables_error(race.race, self._viewer_id):
+                raise error
+            self._watched = await self._services.table_watches.watch(race, self._changed)
         except BaseException:
             races.unwatch(self._code, self._viewer_id, self._race_changed)
             raise
 
     def snapshot(self) -> TablesMessage:
-        race, games = self._watched.of.race, self._watched.games
+        race, games = self._watched.watched_race.race, self._watched.games
         if not tables_error(race, self._viewer_id):
-            self._sent = tables_view(race, games, self._viewer_id, self._parts.clock())
+            self._sent = tables_view(race, games, self._viewer_id, self._services.clock())
         return TablesMessage(race_code=self._code, items=self._sent)
 
-    def news(self) -> TablesMessage | None:
+    def next_push(self) -> TablesMessage | None:
         sent, message = self._sent, self.snapshot()
         return None if message.items == sent else message
 
     def stop(self) -> None:
-        self._parts.table_watches.unwatch(self._code, self._changed)
-        self._parts.race_watches.unwatch(self._code, self._viewer_id, self._race_changed)
+        self._services.table_watches.unwatch(self._code, self._changed)
+        self._services.race_watches.unwatch(self._code, self._viewer_id, self._race_changed)
 
     def _race_changed(self) -> None:
-        self._parts.table_watches.refresher.mark(self._code)
+        self._services.table_watches.refresher.mark(self._code)
 
     def _changed(self) -> None:
         self._on_change(self)
 
 
 class EventsWatch:
-    """The one watch that skips nothing. It has news for as long as events are unsent."""
+    """Unlike the other watches this skips nothing: `next_push` returns every event in turn."""
 
-    __slots__ = ("_on_change", "_reader", "_watches")
+    __slots__ = ("_cursor", "_on_change", "_watches")
 
-    _reader: Reader
+    _cursor: EventCursor
 
     def __init__(self, watches: EventWatches, on_change: Callable[["Watch"], None]) -> None:
         self._watches = watches
         self._on_change = on_change
 
-    async def begin(self, caller: Caller, after: str | None) -> None:
-        self._reader = await self._watches.watch(caller, after, self._changed)
+    async def start(self, caller: Caller, after: str | None) -> None:
+        self._cursor = await self._watches.watch(caller, after, self._changed)
 
     def snapshot(self) -> OkMessage:
         self._changed()  # Pushes wait for the reply, so the open invitations follow it.
         return OkMessage()
 
-    def news(self) -> EventMessage | None:
-        event = self._watches.take(self._reader)
+    def next_push(self) -> EventMessage | None:
+        event = self._watches.take(self._cursor)
         return EventMessage(event=event) if event else None
 
     def stop(self) -> None:
-        self._watches.unwatch(self._reader)
+        self._watches.unwatch(self._cursor)
 
     def _changed(self) -> None:
         self._on_change(self)

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import type { Plugin } from "vite";
 import { compression } from "vite-plugin-compression2";
 import { defineConfig } from "vitest/config";
+import { scalar } from "./scalar.ts";
 
 /** Vite lists the licences of bundled scripts only. This adds those of the fonts. */
 const fontLicenses: Plugin = {
@@ -39,12 +40,16 @@ export default defineConfig({
   plugins: [
     fontLicenses,
     workerFiles,
-    compression({ include: /\.(html|js|css|svg|webmanifest)$/ }),
+    scalar,
+    // Brotli would take longer over Scalar than the whole build does.
+    compression({ include: /\.(html|js|css|svg|webmanifest)$/, exclude: /scalar\.js$/ }),
   ],
   build: {
     outDir: "../../service/pyramid_solitaire/web",
     emptyOutDir: true,
     rolldownOptions: {
+      // Downloading Scalar would be reported as a slow plugin.
+      checks: { bundlerTimings: false },
       input: { index: "index.html", sw: "worker/sw.ts" },
       output: {
         entryFileNames: ({ name }) => (name === "sw" ? "sw.js" : "assets/[name]-[hash].js"),

@@ -54,8 +54,9 @@ def test_problems_and_documents_point_under_the_sub_path(site):
     assert site.get("/", headers={"Host": "a b"}).json()["type"] == "/game/docs#invalid_request"
     assert site.get("/api/v1/openapi.json").json()["servers"][0]["url"] == "/game"
     assert site.get("/api/v1/asyncapi.json").json()["servers"]["tls"]["pathname"] == "/game"
-    links = re.findall(r'href="(/[^"]*)"', site.get("/docs").text)
-    assert links == ["/game/", "/game/api/v1/openapi.json", "/game/api/v1/asyncapi.json"]
+    links = re.findall(r'(?:href|src)="([^"]*)"', site.get("/docs").text)
+    assert "/game/scalar.js" in links
+    assert all(link.startswith("/game/") for link in links)
     assert site.get("/readyz").json()["status"] == "ok"
 
 

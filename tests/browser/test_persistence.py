@@ -32,7 +32,7 @@ def test_with_storage_wiped_the_cookie_brings_the_player_back_to_our_page_alone(
     has_cookie(visitor)
     token = visitor.token
     assert visitor.page.evaluate("document.cookie") == ""
-    visitor.open("/docs").page.evaluate("localStorage.clear()")
+    visitor.open_blank().page.evaluate("localStorage.clear()")
     visitor.open("/stats").button("1 open game").click()
     assert visitor.token == token
 
@@ -61,7 +61,7 @@ def test_what_release_1_0_stored_still_works(site, visit):
             {"theme": "dark", "fourColours": True, "passes": "1", "winnable": False}
         ),
     }
-    visitor = visit("/docs")
+    visitor = visit().open_blank()
     visitor.page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
     visitor.open("/").sees_position(dealt("1", "1").play("draw"))
     expect(visitor.page.locator("html")).to_have_attribute("data-theme", "dark")
@@ -74,7 +74,7 @@ def test_what_release_1_1_stored_still_works(visit):
     """The file is that release's localStorage, in the middle of a game that was dealt offline."""
     stored = json.loads(Path(__file__).with_name("storage_1_1.json").read_text())
     spare_seed = json.loads(stored["pyramid.deals.v1"])["3"][0]["seed"]
-    visitor = visit("/docs").tolerate(CUT_CONNECTION)
+    visitor = visit().open_blank().tolerate(CUT_CONNECTION)
     visitor.page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
 
     expect(visitor.open("/race").role("radio", "Owl")).to_be_checked()
@@ -185,7 +185,7 @@ def test_an_untouched_challenge_starts_its_clock_at_the_first_move(site, visit):
     visitor = visit("/deal/1")
     expect(visitor.pyramid).to_have_count(28)
     old = visitor.player.latest_game()
-    visitor.open("/docs").page.evaluate(
+    visitor.open_blank().page.evaluate(
         "id => delete localStorage[`pyramid.kept.v1.${id}`]", old["id"]
     )
     site.sql(

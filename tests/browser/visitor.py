@@ -88,6 +88,14 @@ class Visitor:
         self.page.goto(self.origin + path if path.startswith("/") else path)
         return self
 
+    def open_blank(self):
+        """An empty page of the site's origin, from which a test can reach the site's storage."""
+        body = '<link rel="icon" href="data:,">'
+        self.page.route(
+            "**/blank", lambda route: route.fulfill(body=body, content_type="text/html")
+        )
+        return self.open("/blank")
+
     @property
     def token(self):
         return self.page.evaluate("key => localStorage.getItem(key)", TOKEN_KEY)

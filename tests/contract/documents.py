@@ -1,4 +1,4 @@
-"""The two API documents, and a way to hold a value to one of their schemas."""
+"""The two API documents, and validation of values against their schemas."""
 
 import json
 from pathlib import Path
@@ -15,6 +15,16 @@ OPERATIONS = {
     for path, methods in OPENAPI["paths"].items()
     for method, operation in methods.items()
 }
+
+
+def resolve(document, node):
+    """Follows a `$ref`. Keys beside the `$ref` override those of its target."""
+    if "$ref" not in node:
+        return node
+    target = document
+    for step in node["$ref"].split("/")[1:]:
+        target = target[step]
+    return resolve(document, target) | {key: node[key] for key in node if key != "$ref"}
 
 
 def validate(document, schema, value):

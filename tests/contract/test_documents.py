@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -6,11 +7,18 @@ import pytest
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.reference.schemas import resolve
 from pyramid_solitaire.infra.redis.token_buckets import Limit
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from pyramid_solitaire.wire import errors
-from tests.contract.documents import ASYNCAPI, DOCS, OPENAPI, OPERATIONS, validate, validate_message
+from tests.contract.documents import (
+    ASYNCAPI,
+    DOCS,
+    OPENAPI,
+    OPERATIONS,
+    resolve,
+    validate,
+    validate_message,
+)
 
 FILES = ["openapi.json", "asyncapi.json"]
 CODES = {kind.code for kind in vars(errors).values() if "code" in getattr(kind, "__dict__", ())}
@@ -100,7 +108,8 @@ def test_the_examples_are_what_the_service_answers(stage):
 
 def test_the_reference_lists_every_error_and_close_code_and_the_true_rate_limits():
     text = (DOCS / "api.md").read_text("utf-8")
-    close_codes = ASYNCAPI["channels"]["socket"]["x-close-codes"]
+    close_codes = re.findall(r"^- `(\d{4})`", ASYNCAPI["info"]["description"], re.MULTILINE)
+    assert close_codes
     assert [code for code in (*CODES, *close_codes) if f"`{code}`" not in text] == []
     table = [line.strip("| ").split(" | ") for line in text.splitlines() if line.startswith("| ")]
     rows = {name: " ".join(cells[:3]) for name, *cells in table}

@@ -145,7 +145,7 @@ def test_a_bad_token_is_refused_unless_the_route_is_for_anyone(stage, guest):
     assert nobody.request("GET", "/tables/picture", bad).status_code == 200
 
 
-def test_it_is_in_the_document_and_on_the_docs_page(stage, document):
+def test_it_is_in_the_document(document):
     OpenAPIV31SpecValidator(document).validate()
     operation = document["paths"]["/api/v1/tables/{passes}"]["put"]
     assert (operation["operationId"], operation["summary"]) == ("lay_table", "Lay a table")
@@ -169,9 +169,7 @@ def test_it_is_in_the_document_and_on_the_docs_page(stage, document):
     assert players == {"description": "Seats.", "type": "integer", "minimum": 2}
     picture = document["paths"]["/api/v1/tables/picture"]["get"]["responses"]["200"]
     assert (picture["description"], list(picture["content"])) == ("A picture.", ["image/png"])
-    page = stage.workers[1].http.get(f"{stage.workers[1].url}/docs").text
-    assert 'id="lay_table"' in page
-    assert "Bring your own cards." in page
+    assert operation["description"] == "Bring your own cards."
 
 
 def test_a_catalogues_kinds_and_boards_are_accepted_by_its_app_alone(stage, guest):
@@ -192,8 +190,10 @@ def test_a_catalogues_kinds_and_boards_are_in_its_apps_documents_alone(stage, do
         answered = schemas[name]["properties"][field]
         assert value in answered["examples"]
         assert "enum" not in answered
-    usual, own = (worker.http.get(f"{worker.url}/docs").text for worker in stage.workers)
-    assert "<code>slowest</code>: The longest win." in own
+    usual, own = (
+        worker.http.get(f"{worker.url}/api/v1/openapi.json").text for worker in stage.workers
+    )
+    assert "`slowest`: The longest win." in own
     assert "slowest" not in usual
 
 

@@ -85,7 +85,8 @@ def assert_it_serves_the_client_and_the_bot_finishes_a_race(service, programs):
     page = get(f"{service.url}/race/K7M2QX4P", headers={"Accept": "text/html"})
     script = re.search(r'<script[^>]* src="(/[^"]+)"', page.text)[1]
     assert "javascript" in get(service.url + script).headers["Content-Type"]
-    assert get(f"{service.url}/docs").status_code == 200
+    for path in ("/docs", "/scalar.js", "/api/v1/openapi.json", "/api/v1/pictures/deals/1"):
+        assert get(service.url + path).status_code == 200
 
     host = Guest(service.url)
     code = host.post("/races", passes="3")["code"]

@@ -1,4 +1,4 @@
-"""The AsyncAPI document of the WebSocket, made from the wire types. It speaks as the server."""
+"""The AsyncAPI document of the WebSocket, made from the wire types. Actions are the server's."""
 
 from importlib.resources import files
 from typing import Any, get_args
@@ -8,7 +8,7 @@ import msgspec
 from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.reference.refusals import PROBLEMS
+from pyramid_solitaire.api.reference.error_examples import PROBLEMS
 from pyramid_solitaire.api.reference.schemas import Json, Schemas, reference
 from pyramid_solitaire.api.routes import BASE_PATH
 from pyramid_solitaire.api.socket import endpoint
@@ -22,6 +22,13 @@ _REPLIES = {
     "watch": ["game", "race", "tables", "ok"],
     "unwatch": ["ok"],
     "ping": ["pong"],
+}
+_PUSHES = {
+    "game": "A watched game changed.",
+    "race": "A watched race changed.",
+    "race_changes": "The racers of a race that is watched with `changes` changed.",
+    "tables": "Watched tables changed.",
+    "event": "You have an event.",
 }
 _CLOSE_CODES = {
     1008: "Too many pings, pongs or parts of split messages. Reconnect, and send fewer.",
@@ -68,37 +75,39 @@ _EXAMPLES: dict[str, Any] = {
 
 def asyncapi(catalogue: Catalogue = CATALOGUE, sub_path: str = "") -> Json:
     schemas = Schemas(catalogue)
-    described = {
-        kind.__struct_config__.tag: _message(kind, schemas)
+    types = {
+        kind.__struct_config__.tag: kind
         for kind in (*get_args(messages.FromClient), *get_args(messages.FromServer))
     }
-    asked = {
+    described = {tag: _message(kind, schemas) for tag, kind in types.items()}
+    received = {
         tag: {
             "action": "receive",
-            "summary": described[tag]["summary"],
-            **_carrying(tag),
-            "reply": _carrying(*_REPLIES[tag], "error"),
+            "title": tag,
+            "description": types[tag].__doc__,
+            **_on_channel(tag),
+            "reply": _on_channel(*replies, "error"),
         }
-        for tag in (kind.__struct_config__.tag for kind in get_args(messages.FromClient))
+        for tag, replies in _REPLIES.items()
     }
-    pushed = {
-        f"push_{tag}": {"action": "send", "summary": f"A watched {tag} changed.", **_carrying(tag)}
-        for tag in ("game", "race")
-    } | {
-        f"push_{tag}": {"action": "send", "summary": summary, **_carrying(tag)}
-        for tag, summary in (
-            ("race_changes", "The racers of a race that is watched with `changes` changed."),
-            ("tables", "Watched tables changed."),
-            ("event", "You have an event."),
-        )
+    sent = {
+        f"push_{tag}": {
+            "action": "send",
+            "title": f"{tag} (push)",
+            "description": description,
+            **_on_channel(tag),
+        }
+        for tag, description in _PUSHES.items()
     }
+    introduction = (files(__package__) / "reference/socket.md").read_text("utf-8")
+    close_codes = "".join(f"- `{code}`: {meaning}\n" for code, meaning in _CLOSE_CODES.items())
     host = {"description": "Where the service runs.", "default": "127.0.0.1:8000"}
     return {
         "asyncapi": "3.0.0",
         "info": {
             "title": "Pyramid Solitaire WebSocket",
             "version": "1",
-            "description": (files(__package__) / "reference/socket.md").read_text("utf-8"),
+            "description": f"{introduction}\n## Close codes\n\n{close_codes}",
         },
         "defaultContentType": "application/json",
         "servers": {
@@ -109,19 +118,16 @@ def asyncapi(catalogue: Catalogue = CATALOGUE, sub_path: str = "") -> Json:
         "channels": {
             "socket": {
                 "address": f"{BASE_PATH}/ws",
-                "description": "Close codes:\n\n"
-                + "\n".join(f"- `{code}`: {why}" for code, why in _CLOSE_CODES.items()),
-                "x-close-codes": {str(code): why for code, why in _CLOSE_CODES.items()},
-                "messages": {tag: reference("messages", tag) for tag in described},
+                "messages": {tag: reference("messages", tag) for tag in types},
                 "bindings": {"ws": {"method": "GET"}},
             }
         },
-        "operations": asked | pushed,
+        "operations": received | sent,
         "components": {"messages": described, "schemas": schemas.named},
     }
 
 
-def _carrying(*tags: str) -> Json:
+def _on_channel(*tags: str) -> Json:
     return {
         "channel": _CHANNEL,
         "messages": [{"$ref": f"#/channels/socket/messages/{tag}"} for tag in tags],
@@ -130,11 +136,11 @@ def _carrying(*tags: str) -> Json:
 
 def _message(kind: Any, schemas: Schemas) -> Json:
     tag = kind.__struct_config__.tag
-    pairing = "id" if kind in get_args(messages.FromClient) else "reply_to"
+    id_field = "id" if kind in get_args(messages.FromClient) else "reply_to"
     return {
         "name": tag,
-        "summary": kind.__doc__,
-        "correlationId": {"location": f"$message.payload#/{pairing}"},
+        "title": tag,
+        "correlationId": {"location": f"$message.payload#/{id_field}"},
         "payload": schemas.of(kind),
         "examples": [{"payload": {"type": tag, **msgspec.to_builtins(_EXAMPLES[tag])}}],
     }

@@ -1,4 +1,4 @@
-"""Serves the API's documents. Run as a module, it writes them to the two files named."""
+"""Serves the OpenAPI and AsyncAPI documents and /docs. As a script, writes the two documents."""
 
 import json
 import sys
@@ -13,13 +13,13 @@ from litestar.datastructures import State
 from pyramid_solitaire.api.asyncapi import asyncapi
 from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.openapi import openapi
-from pyramid_solitaire.api.reference.page import Page, render_page
+from pyramid_solitaire.api.reference.page import CONTENT_SECURITY_POLICY, render_page
 from pyramid_solitaire.api.reference.schemas import Json
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS
 
 
 class Documents:
-    """One app's documents, each built when it is first asked for."""
+    """One app's documents, each built on first use."""
 
     def __init__(
         self,
@@ -33,40 +33,36 @@ class Documents:
 
     @cached_property
     def openapi(self) -> bytes:
-        return _text_of(openapi(self._catalogue, self._sections, self._sub_path))
+        return _encode(openapi(self._catalogue, self._sections, self._sub_path))
 
     @cached_property
     def asyncapi(self) -> bytes:
-        return _text_of(asyncapi(self._catalogue, self._sub_path))
-
-    @cached_property
-    def page(self) -> Page:
-        return render_page(json.loads(self.openapi), json.loads(self.asyncapi), self._sub_path)
+        return _encode(asyncapi(self._catalogue, self._sub_path))
 
 
-def _text_of(document: Json) -> bytes:
+def _encode(document: Json) -> bytes:
     return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
 
 
-def _reading(path: str, media_type: str) -> route:
+def _get(path: str, media_type: str) -> route:
     # On a thread, because the first request builds the document, and moves must not wait for it.
     return route(path, http_method=["GET", "HEAD"], media_type=media_type, sync_to_thread=True)
 
 
-@_reading(f"{BASE_PATH}/openapi.json", "application/json")
+@_get(f"{BASE_PATH}/openapi.json", "application/json")
 def openapi_json(state: State) -> bytes:
     return bytes(state.documents.openapi)
 
 
-@_reading(f"{BASE_PATH}/asyncapi.json", "application/json")
+@_get(f"{BASE_PATH}/asyncapi.json", "application/json")
 def asyncapi_json(state: State) -> bytes:
     return bytes(state.documents.asyncapi)
 
 
-@_reading("/docs", "text/html")
-def docs_page(state: State) -> Response[bytes]:
-    html, policy = state.documents.page
-    return Response(html, headers={"Content-Security-Policy": policy, "Cache-Control": "no-cache"})
+@_get("/docs", "text/html")
+def docs_page(state: State) -> Response[str]:
+    headers = {"Content-Security-Policy": CONTENT_SECURITY_POLICY, "Cache-Control": "no-cache"}
+    return Response(render_page(state.sub_path), headers=headers)
 
 
 if __name__ == "__main__":

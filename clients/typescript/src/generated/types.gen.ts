@@ -2251,9 +2251,6 @@ export type WaitingCounts = {
 };
 
 export type CreatePlayerData = {
-    /**
-     * A player to create. A name is generated if none is given.
-     */
     body?: NewPlayer;
     path?: never;
     query?: never;
@@ -2385,9 +2382,6 @@ export type GetMeResponses = {
 export type GetMeResponse = GetMeResponses[keyof GetMeResponses];
 
 export type UpdateMeData = {
-    /**
-     * Changes to the player. An omitted field is unchanged.
-     */
     body?: PlayerChange;
     path?: never;
     query?: never;
@@ -2753,9 +2747,6 @@ export type ListTokensResponses = {
 export type ListTokensResponse = ListTokensResponses[keyof ListTokensResponses];
 
 export type CreateTokenData = {
-    /**
-     * A token for a device or client, or a recovery key. The default scope is `manage`.
-     */
     body?: NewToken;
     path?: never;
     query?: never;
@@ -2920,9 +2911,6 @@ export type CreateDeviceLinkResponses = {
 export type CreateDeviceLinkResponse = CreateDeviceLinkResponses[keyof CreateDeviceLinkResponses];
 
 export type CheckDeviceLinkData = {
-    /**
-     * A device link whose player is to be looked up.
-     */
     body: DeviceLinkCheck;
     path?: never;
     query?: never;
@@ -2968,9 +2956,6 @@ export type CheckDeviceLinkResponses = {
 export type CheckDeviceLinkResponse = CheckDeviceLinkResponses[keyof CheckDeviceLinkResponses];
 
 export type UseDeviceLinkData = {
-    /**
-     * A device link to exchange for a token, and that token's label.
-     */
     body: DeviceLinkUse;
     path?: never;
     query?: never;
@@ -3020,9 +3005,6 @@ export type UseDeviceLinkResponses = {
 export type UseDeviceLinkResponse = UseDeviceLinkResponses[keyof UseDeviceLinkResponses];
 
 export type CreateGameData = {
-    /**
-     * A game to deal. Every field but `kind` and `passes` is for practice only.
-     */
     body?: NewGame;
     path?: never;
     query?: never;
@@ -3082,9 +3064,6 @@ export type CreateGameResponses = {
 export type CreateGameResponse = CreateGameResponses[keyof CreateGameResponses];
 
 export type ImportGameData = {
-    /**
-     * A game played offline. It counts as resigned unless its last move clears the pyramid.
-     */
     body: GameImport;
     path?: never;
     query?: never;
@@ -3194,9 +3173,6 @@ export type GetGameResponses = {
 export type GetGameResponse = GetGameResponses[keyof GetGameResponses];
 
 export type PlayMoveData = {
-    /**
-     * A move. It is safe to resend: the same move on the same `version` is applied once.
-     */
     body: NewMove;
     path: {
         /**
@@ -3773,9 +3749,6 @@ export type ListListedRacesResponses = {
 export type ListListedRacesResponse = ListListedRacesResponses[keyof ListListedRacesResponses];
 
 export type CreateRaceData = {
-    /**
-     * A race to open. Without a seed, the deal is secret and winnable.
-     */
     body?: NewRace;
     path?: never;
     query?: never;
@@ -3833,9 +3806,6 @@ export type CreateRaceResponses = {
 export type CreateRaceResponse = CreateRaceResponses[keyof CreateRaceResponses];
 
 export type QuickRaceData = {
-    /**
-     * A request for a quick race. Bots are matched only with bots, and people with people.
-     */
     body?: NewQuickRace;
     path?: never;
     query?: never;
@@ -3987,12 +3957,6 @@ export type GetRaceResponses = {
 export type GetRaceResponse = GetRaceResponses[keyof GetRaceResponses];
 
 export type UpdateRaceData = {
-    /**
-     * Changes to a race. An omitted field is unchanged.
-     *
-     * After the lobby, only `title`, `locked` and `host_id` can change.
-     *
-     */
     body?: RaceChange;
     path: {
         /**
@@ -4193,9 +4157,6 @@ export type LeaveRaceResponses = {
 export type LeaveRaceResponse = LeaveRaceResponses[keyof LeaveRaceResponses];
 
 export type SetReadyData = {
-    /**
-     * Tells the host whether you are ready. The race can start either way.
-     */
     body?: Readiness;
     path: {
         /**
@@ -4956,9 +4917,6 @@ export type ListInvitationsResponses = {
 export type ListInvitationsResponse = ListInvitationsResponses[keyof ListInvitationsResponses];
 
 export type InvitePlayerData = {
-    /**
-     * A player to invite. Inviting the same player again changes nothing.
-     */
     body: NewInvitation;
     path: {
         /**
@@ -5369,9 +5327,6 @@ export type BlockPlayerResponses = {
 export type BlockPlayerResponse = BlockPlayerResponses[keyof BlockPlayerResponses];
 
 export type CreateClubData = {
-    /**
-     * A club's name.
-     */
     body: ClubDetails;
     path?: never;
     query?: never;
@@ -5531,9 +5486,6 @@ export type GetClubInvitationResponses = {
 export type GetClubInvitationResponse = GetClubInvitationResponses[keyof GetClubInvitationResponses];
 
 export type JoinClubData = {
-    /**
-     * An invitation to accept. Its whole link works too.
-     */
     body: ClubJoining;
     path?: never;
     query?: never;
@@ -5705,9 +5657,6 @@ export type GetClubResponses = {
 export type GetClubResponse = GetClubResponses[keyof GetClubResponses];
 
 export type UpdateClubData = {
-    /**
-     * A club's name.
-     */
     body: ClubDetails;
     path: {
         /**
@@ -5955,9 +5904,6 @@ export type RemoveMemberResponses = {
 export type RemoveMemberResponse = RemoveMemberResponses[keyof RemoveMemberResponses];
 
 export type UpdateMemberData = {
-    /**
-     * A member's new role. `owner` transfers the club, and makes the caller an admin.
-     */
     body: MemberChange;
     path: {
         /**
@@ -6357,9 +6303,6 @@ export type GetProfileResponses = {
 export type GetProfileResponse = GetProfileResponses[keyof GetProfileResponses];
 
 export type CreateReportData = {
-    /**
-     * A report about a player. Only the operator reads it, and the player is not told.
-     */
     body: NewReport;
     path?: never;
     query?: never;

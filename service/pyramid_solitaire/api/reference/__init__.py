@@ -1,1 +1,1 @@
-"""What the two API documents are made from, and the /docs page that shows them."""
+"""The parts of the OpenAPI and AsyncAPI documents, and the /docs page that shows them."""

@@ -1,4 +1,4 @@
-"""The documents' examples: one player's evening, with the cards that the rules really deal."""
+"""The example values in the API documents. Their cards come from real deals."""
 
 import datetime as dt
 

@@ -1,54 +1,23 @@
-"""The /docs page: one file that loads nothing else."""
+"""The /docs page: Scalar, showing the two documents. The web client's build supplies scalar.js."""
 
-import operator
 from base64 import b64encode
-from functools import partial
 from hashlib import sha256
-from importlib.resources import files
-from typing import NamedTuple
+from html import escape
+from pathlib import Path
+from string import Template
 
-from jinja2 import Environment, StrictUndefined
-from markdown_it import MarkdownIt
-from markupsafe import Markup
+_FOLDER = Path(__file__).parent
+_PAGE = Template((_FOLDER / "page.html").read_text("utf-8"))
+_SCRIPT = (_FOLDER / "page.js").read_text("utf-8")
+_SCRIPT_HASH = b64encode(sha256(_SCRIPT.encode()).digest()).decode()
 
-from pyramid_solitaire.api.reference import outline
-from pyramid_solitaire.api.reference.schemas import Json
-
-
-class Page(NamedTuple):
-    html: bytes
-    policy: str
-
-
-def render_page(openapi: Json, asyncapi: Json, sub_path: str) -> Page:
-    style, script = _source("page.css"), _source("page.js")
-    markdown = MarkdownIt("commonmark", {"html": False})
-    jinja = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    jinja.filters["prose"] = lambda text: Markup(markdown.render(text))
-    jinja.filters["phrase"] = lambda text: Markup(markdown.renderInline(text))
-    jinja.tests["holding"] = operator.contains
-    html = jinja.from_string(_source("page.jinja")).render(
-        openapi=openapi,
-        asyncapi=asyncapi,
-        sub_path=sub_path,
-        routes=outline.routes(openapi),
-        rest_fields=partial(outline.fields, openapi),
-        socket_fields=partial(outline.fields, asyncapi),
-        style=Markup(style),
-        script=Markup(script),
-    )
-    policy = (
-        f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
-        "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    )
-    return Page(html.encode(), policy)
+# Scalar needs inline styles. Nothing may be loaded from another origin, or sent to one.
+CONTENT_SECURITY_POLICY = (
+    f"default-src 'self'; script-src 'self' 'sha256-{_SCRIPT_HASH}'; "
+    "style-src 'unsafe-inline'; img-src 'self' data: blob:; "
+    "object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
 
 
-def _source(name: str) -> str:
-    return (files(__package__) / name).read_text("utf-8")
-
-
-def _digest(source: str) -> str:
-    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
+def render_page(sub_path: str) -> str:
+    return _PAGE.substitute(sub_path=escape(sub_path), script=_SCRIPT)

@@ -20,7 +20,7 @@ HEADERS = {
         "schema": {"type": "string"},
     },
     "X-Request-Id": {
-        "description": "Names the request in the service's log. Every answer has one.",
+        "description": "Identifies the request in the service's log. Sent with every response.",
         "required": True,
         "schema": {"type": "string"},
     },
@@ -33,13 +33,16 @@ class Responses:
         self._problem = schemas.of(wire.Problem)
         self.shared: Json = {}
 
-    def refusals(self, refusals: Iterable[type[RefusalError]]) -> Json:
+    def for_errors(self, refusals: Iterable[type[RefusalError]]) -> Json:
         by_status: dict[int, list[type[RefusalError]]] = defaultdict(list)
         for refusal in dict.fromkeys(refusals):
             by_status[refusal.status].append(refusal)
-        return {str(status): self._share(status, by_status[status]) for status in sorted(by_status)}
+        return {
+            str(status): self._shared_response(status, by_status[status])
+            for status in sorted(by_status)
+        }
 
-    def _share(self, status: int, refusals: list[type[RefusalError]]) -> Json:
+    def _shared_response(self, status: int, refusals: list[type[RefusalError]]) -> Json:
         name = "Or".join(refusal.code.title().replace("_", "") for refusal in refusals)
         header = _HEADER_OF.get(status)
         self.shared[name] = {

@@ -10,11 +10,11 @@ from pyramid_solitaire.api.reference.schemas import Json
 from pyramid_solitaire.rules import Reason
 from pyramid_solitaire.wire import errors
 
-_REFUSALS = sorted(
+_ERRORS = sorted(
     (kind for kind in vars(errors).values() if hasattr(kind, "code")), key=lambda kind: kind.status
 )
-# What an error takes after its detail.
-_CARRIED: dict[type[errors.RefusalError], list[Any]] = {
+# The arguments that follow `detail` in an error's constructor.
+_EXTRA_ARGUMENTS: dict[type[errors.RefusalError], list[Any]] = {
     errors.InvalidRequestError: ["passes"],
     errors.StaleVersionError: [examples.PLAYED],
     errors.NotStartedError: [examples.WAITING],
@@ -22,7 +22,7 @@ _CARRIED: dict[type[errors.RefusalError], list[Any]] = {
     errors.RateLimitedError: [2],
 }
 PROBLEMS = {
-    kind.code: problem_for(kind(kind.example, *_CARRIED.get(kind, ()))) for kind in _REFUSALS
+    kind.code: problem_for(kind(kind.example, *_EXTRA_ARGUMENTS.get(kind, ()))) for kind in _ERRORS
 }
 PROBLEMS["illegal_move"].reason = Reason.NOT_THIRTEEN
 
@@ -30,10 +30,19 @@ PROBLEMS["illegal_move"].reason = Reason.NOT_THIRTEEN
 def problem_examples() -> Json:
     """OpenAPI example objects, by code."""
     return {
-        refusal.code: {
-            "summary": PROBLEMS[refusal.code].title,
-            "description": refusal.__doc__,
-            "value": msgspec.to_builtins(PROBLEMS[refusal.code]),
+        error.code: {
+            "summary": PROBLEMS[error.code].title,
+            "description": error.__doc__,
+            "value": msgspec.to_builtins(PROBLEMS[error.code]),
         }
-        for refusal in _REFUSALS
+        for error in _ERRORS
     }
+
+
+def problems_as_markdown() -> str:
+    """A section for each code. On /docs, a problem's `type` links to the section's heading."""
+    return "".join(
+        f"\n### {PROBLEMS[error.code].title}\n\n"
+        f"**{error.status}** `{error.code}`: {error.__doc__}\n\n> {error.example}\n"
+        for error in _ERRORS
+    )

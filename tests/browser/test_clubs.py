@@ -121,9 +121,7 @@ def test_a_name_leads_to_its_profile_and_from_a_replay_to_a_report_on_that_game(
     finished_race(me, rival)
     visitor = at("/leaderboards/3", me)
     visitor.role("link", "Speedy").click()
-    expect(visitor.role("region", "You and this player")).to_contain_text(
-        re.compile("You were ahead.?1")
-    )
+    expect(visitor.role("region", "You and this player")).to_contain_text(re.compile("Ahead.?1"))
     visitor.role("link", "Replay: Speedy").first.click()
     visitor.role("link", "Speedy").click()
     visitor.button("Report").click()

@@ -140,7 +140,7 @@ def test_the_review_and_its_counter_number_a_move_alike(site, visit):
     moves += line_until_stuck(site.deal_of(game).play_all(moves))
     player.resign(player.play(game, moves))
     visitor = visit(f"/replay/{game['id']}")
-    visitor.button("Show the mistake").click()
+    visitor.button("Show mistake").click()
     number = re.search(r"Move (\d+)", visitor.page.locator(".verdict").inner_text())[1]
     expect(visitor.page.locator(".counters")).to_have_text(f"Next: move {number} of {len(moves)}")
 

@@ -144,7 +144,7 @@ def test_a_replay_scrubs_marks_the_mistake_and_plays_the_winning_line(site, visi
     expect(cards).to_have_count(28 - start.play_all(moves[:30]).cleared)
     visitor.button("Previous move").click()
     visitor.sees(f"Next: move 30 of {len(moves)}")
-    visitor.button("Show the mistake").click()
+    visitor.button("Show mistake").click()
     visitor.sees(re.compile(r"left \d+%\. .* keeps \d+%"))
     expect(visitor.role("slider", "Move")).to_have_value(str(worst))
 
@@ -155,7 +155,7 @@ def test_a_replay_scrubs_marks_the_mistake_and_plays_the_winning_line(site, visi
     expect(cards).to_have_count(0)
     assert visitor.token is None
 
-    visitor.button("Show the mistake").click()
+    visitor.button("Show mistake").click()
     visitor.button("Try from here").click()
     visitor.sees_position(start.play_all(moves[:worst]))
     assert visitor.player.latest_game()["assisted"]

@@ -104,7 +104,7 @@ def _table(site, visitor, player, rivals):
     yield "table-stuck", visitor
     visitor.sees("This result is final")
     visitor.button("Review").click()
-    visitor.button("Show the mistake").click()
+    visitor.button("Show mistake").click()
     yield "replay", visitor
 
 
@@ -146,7 +146,7 @@ def _club(site, visitor, visit, player, rivals):
     visitor.role("link", "All club leaderboards").click()
     visitor.sees("Download CSV")
     yield "club-board", visitor
-    visitor.open(f"/player/{rivals[1].get('/me')['id']}").sees("They were ahead")
+    visitor.open(f"/player/{rivals[1].get('/me')['id']}").sees("Behind")
     yield "profile", visitor
     visitor.button("Report").click()
     yield "report", visitor

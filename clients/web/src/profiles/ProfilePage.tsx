@@ -70,8 +70,8 @@ function HeadToHeadRecord({ record }: { record: HeadToHead }) {
       <Figures
         values={{
           Races: record.races_played,
-          "You were ahead": record.ahead_count,
-          "They were ahead": record.behind_count,
+          Ahead: record.ahead_count,
+          Behind: record.behind_count,
         }}
       />
       <nav class="board-names" aria-label="Your latest races against them">

@@ -204,7 +204,7 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
                 ? "As played"
                 : mistake && mistakes.length > 1
                   ? "Next mistake"
-                  : "Show the mistake"}
+                  : "Show mistake"}
             </button>
           )}
           {step === 0 && replay.seed ? (

@@ -6404,7 +6404,7 @@ export type GetRacePictureError = GetRacePictureErrors[keyof GetRacePictureError
 
 export type GetRacePictureResponses = {
     /**
-     * The picture. With its `ETag` in `If-None-Match`, the answer is 304.
+     * The picture. With its `ETag` in `If-None-Match`, the status is 304.
      */
     200: Blob | File;
 };
@@ -6454,7 +6454,7 @@ export type GetGamePictureError = GetGamePictureErrors[keyof GetGamePictureError
 
 export type GetGamePictureResponses = {
     /**
-     * The picture. With its `ETag` in `If-None-Match`, the answer is 304.
+     * The picture. With its `ETag` in `If-None-Match`, the status is 304.
      */
     200: Blob | File;
 };
@@ -6500,7 +6500,7 @@ export type GetDealPictureError = GetDealPictureErrors[keyof GetDealPictureError
 
 export type GetDealPictureResponses = {
     /**
-     * The picture. With its `ETag` in `If-None-Match`, the answer is 304.
+     * The picture. With its `ETag` in `If-None-Match`, the status is 304.
      */
     200: Blob | File;
 };

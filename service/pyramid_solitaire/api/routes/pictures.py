@@ -30,7 +30,7 @@ _get_picture = partial(
     guard=anyone,
     rate=limits.PICTURES,
     media_type="image/png",
-    response_description="The picture. With its `ETag` in `If-None-Match`, the answer is 304.",
+    response_description="The picture. With its `ETag` in `If-None-Match`, the status is 304.",
 )
 
 
@@ -41,9 +41,9 @@ async def get_race_picture(
     public_views: Injected[PublicViews],
     renderer: Injected[Renderer],
 ) -> Response[bytes]:
-    """Get a picture of a race: its invitation, its lanes or its podium.
+    """Get a picture of a race.
 
-    It never shows a card or the seed.
+    The picture shows the lobby, the lanes or the podium, and never a name, a card or the seed.
     """
     race = await public_views.race(code)
     max_age_s = _RESULT_MAX_AGE_S if is_over(race) else _OPEN_RACE_MAX_AGE_S
@@ -57,7 +57,10 @@ async def get_game_picture(
     public_views: Injected[PublicViews],
     renderer: Injected[Renderer],
 ) -> Response[bytes]:
-    """Get a picture of an ended and revealed game: its result, and the pyramid as it was left."""
+    """Get a picture of a game.
+
+    The picture shows the result and the cards that were left. The game's replay must be public.
+    """
     game = await public_views.game(game_id)
     return await _send(request, renderer, game_subject(game), _RESULT_MAX_AGE_S)
 
@@ -66,9 +69,9 @@ async def get_game_picture(
 async def get_deal_picture(
     request: Request[Any, Any, Any], seed: DealSeed, renderer: Injected[Renderer]
 ) -> Response[bytes]:
-    """Get a picture of the pyramid that a seed deals.
+    """Get a picture of a deal.
 
-    The seed may hold slashes.
+    The picture shows the pyramid that the seed deals. The seed may contain slashes.
     """
     return await _send(request, renderer, deal_subject(seed), _DEAL_MAX_AGE_S)
 

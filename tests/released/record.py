@@ -1,4 +1,4 @@
-"""Records a release that is listed in `releases.py`: `python -m tests.released.record 1.2`.
+"""Records the last release that `releases.py` lists: `python -m tests.released.record`.
 
 The work is done in the release's own tree, by its service and its `tests/support`. The story is
 played on the backup of the release before, so a record also holds rows that were upgraded once.
@@ -12,10 +12,9 @@ import sys
 from itertools import product
 from urllib.parse import urlencode
 
-from tests.released.releases import COMMITS, PUBLIC_URL, RECORDS, operate, restored
+from tests.released.releases import COMMITS, RECORDS, operate, restored
 from tests.released.story import Story
 from tests.released.trees import installed, python_of
-from tests.support.stage import staged
 
 MODES = ("1", "3", "unlimited")
 WAITS_S = (10, 51, 600, 3600, 86_400, 7 * 86_400)
@@ -25,45 +24,29 @@ WAITS_S = (10, 51, 600, 3600, 86_400, 7 * 86_400)
 def record_in_its_tree(version):
     tree = installed(COMMITS[version])
     copy = shutil.copytree(RECORDS.parent, tree / "tests/released", dirs_exist_ok=True)
-    command = [python_of(tree), "-m", "tests.released.record", version, "--here"]
+    command = [python_of(tree), "-m", "tests.released.record", "--here"]
     subprocess.check_call(command, cwd=tree, stdout=subprocess.DEVNULL)  # It logs each request.
     for name in (f"{version}.backup", f"{version}.json.xz"):
         shutil.copy(copy / "records" / name, RECORDS)
 
 
 def record_here(version):
-    def play(stage, earlier=None):
-        notes = Story(stage).play(earlier)
-        operate(stage.database_url, "backup", backup)
-        return notes
-
     backup = RECORDS / f"{version}.backup"
     backup.unlink(missing_ok=True)
-    if position := list(COMMITS).index(version):
-        with restored(list(COMMITS)[position - 1]) as earlier:
-            notes = play(earlier.stage, earlier)
-    else:
-        with staged(public_url=PUBLIC_URL) as stage:
-            notes = play(stage)
+    with restored(list(COMMITS)[-2]) as earlier:
+        notes = Story(earlier.stage).play(earlier)
+        operate(earlier.stage.database_url, "backup", backup)
 
     with restored(version, notes) as old:
         races = [old.race(label) for label in notes["races"]]
         asked = [*player_questions(old), *race_questions(old, races), *board_questions(old)]
-        answers = [(viewer, path, old.ask(viewer, path)) for viewer, path in dict.fromkeys(asked)]
-        notes["answers"] = [each for each in answers if release_has(version, *each)]
+        notes["answers"] = [(*question, old.ask(*question)) for question in dict.fromkeys(asked)]
         notes["later"] = []
         for wait_s in WAITS_S:
             codes = [race["code"] for race in races if race["status"] != "finished"]
             old.stage.wait(wait_s)
             notes["later"].append((wait_s, [outline(old, f"/races/{code}") for code in codes]))
     (RECORDS / f"{version}.json.xz").write_bytes(lzma.compress(json.dumps(notes).encode()))
-
-
-def release_has(version, _viewer, path, answer):
-    """The questions are those of the newest release, and 1.0 lacks many of their routes."""
-    assert answer["status"] < 500, answer
-    lacking = answer["status"] in (400, 405) or (answer["status"] == 404 and "/games/" not in path)
-    return version != "1.0" or not (lacking or "csv" in path)
 
 
 def outline(old, path):
@@ -126,4 +109,4 @@ def board_questions(old):
 
 
 if __name__ == "__main__":
-    (record_here if "--here" in sys.argv else record_in_its_tree)(sys.argv[1])
+    (record_here if "--here" in sys.argv else record_in_its_tree)(list(COMMITS)[-1])

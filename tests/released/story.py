@@ -5,6 +5,8 @@ The tests know each by its label. Eve is the player whom hosts remove, and Fay t
 
 from datetime import timedelta
 
+from tests.api.test_outages import be_away
+
 SEED = "pizza-night"
 NAMES = {"ann": "Ann", "ben": "Zoë \\N 雪", "cy": "O'Brien", "dee": "Dee", "eve": "=1+1"}
 NAMES |= {"fay": "Fay", "gil": "Gil", "hidden": "Rude Name", "banned": "Cheat", "idle": None}
@@ -18,26 +20,28 @@ class Story:
         self.open_games, self.races, self.clubs, self.actions = {}, {}, {}, {}
 
     def play(self, earlier):
-        """Gives the notes for the tests. `earlier` is None for 1.0, which has only plain races."""
-
-        def chapters(in_every_release, since_1_1):
-            for chapter in in_every_release + (since_1_1 if earlier else []):
-                chapter()
-
-        if earlier:
-            self.continue_from(earlier)
+        """Gives the notes for the tests. Races with the shortest deadlines come last."""
+        self.continue_from(earlier)
         days = [self.stage.clock().date().isoformat()]
-        chapters(
-            [self.ended_games, self.ended_races],
-            [self.series, self.ended_removals, self.recordings, self.club_races, self.moderation],
-        )
-        self.stage.operate("hide", self.players["hidden"].id)
+        self.ended_games()
+        self.ended_races()
+        self.series()
+        self.ended_removals()
+        self.recordings()
+        self.club_races()
+        self.moderation()
         self.stage.wait(days=1)
         days.append(self.stage.clock().date().isoformat())
-        chapters([self.open_solo_games, self.open_races], [self.lobbies, self.open_removals])
-        chapters([self.delete_a_player], [self.outage])
-        chapters([self.running_races], [self.running_evenings])
-        chapters([self.countdown], [self.quick_lobbies])
+        self.open_solo_games()
+        self.open_races()
+        self.lobbies()
+        self.open_removals()
+        self.delete_a_player()
+        self.outage()
+        self.running_races()
+        self.running_parties_and_events()
+        self.countdown()
+        self.quick_lobbies()
         return {
             "now": self.stage.clock().isoformat(),
             "days": days,
@@ -95,7 +99,7 @@ class Story:
         self.stage.wait(3)
         return self.finish(race, *racers)
 
-    # In every release
+    # In every record
 
     def ended_games(self):
         ann, ben, cy, hidden, deleted, bot = self.cast("ann ben cy hidden deleted bot")
@@ -191,7 +195,7 @@ class Story:
         ann, bot = self.cast("ann bot")
         bot.race(self.lobby("countdown", bot, ann), "start")
 
-    # Since 1.1
+    # In the records since 1.1
 
     def continue_from(self, earlier):
         """Adds rounds to series that the release before began."""
@@ -302,6 +306,7 @@ class Story:
         ann.post("/reports", 201, player_id=banned.id, complaint="Quick", game_id=game["id"])
         operate("void", game["id"])
         operate("ban", banned.id)
+        operate("hide", hidden.id)
         operate("mark_bot", self.players["gil"].id)
         ann.put(f"/me/blocks/{eve.id}")
         ann.post("/me/tokens", 201, label="overlay", scopes=["read"])
@@ -350,15 +355,13 @@ class Story:
         eve.race(race, "join")
 
     def outage(self):
-        from tests.api.test_outages import be_away  # 1.0 has no such module.
-
         self.running("running through an outage", *self.cast("dee fay"))
         race = self.running("finished after an outage", *self.cast("cy fay"))
         worker = be_away(self.stage, 11)
         self.players = {label: player.on(worker) for label, player in self.players.items()}
         self.finish(race, *self.cast("cy fay"))
 
-    def running_evenings(self):
+    def running_parties_and_events(self):
         ann, ben, cy, dee, eve, fay, gil = self.cast("ann ben cy dee eve fay gil")
         race = self.running("running, with a bar", ben, eve, fay, format="party")
         ben.remove(race, eve)

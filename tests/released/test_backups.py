@@ -145,7 +145,7 @@ def test_rooms_go_on_from_any_of_their_links(old):
     assert cy.race(old.race("closed in a lobby"), "rematch", 201)["series"]["round"] == 1
     assert dee.race(old.race("party whose host left"), "rematch", 201)["host_id"] == ben.id
     assert cy.race(old.race("event of the deleted"), "rematch", 201)["host_id"] == cy.id
-    race = gil.race(old.race("last of 52 series"), "rematch", 201)
+    race = gil.race(old.race("first of 52 series"), "rematch", 201)
     assert old.race("last of 52 series")["rematch_code"] == race["code"]
 
     old_ann, old_ben = old.players("old_ann old_ben")

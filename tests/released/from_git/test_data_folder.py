@@ -34,6 +34,11 @@ def dealt(player, race):
     return player.race_game(race)
 
 
+def without_can_start(fields):
+    """It turns true 15 s after a rematch is opened, and this test runs on the real clock."""
+    return {name: value for name, value in fields.items() if name != "can_start"}
+
+
 def deals_in_stock(service, command, backup):
     subprocess.check_call([*command, "backup", backup, "--data-dir", service.data_dir])
     with zipfile.ZipFile(backup) as archive:
@@ -69,7 +74,8 @@ def test_a_data_folder_is_served_as_it_was_left_and_play_goes_on(version, tmp_pa
         paths += [f"/series/{first['code']}", "/me/events"] if has_clubs else []
 
         def answers():
-            return [player.request("GET", path).json() for player in (ann, ben) for path in paths]
+            asked = (player.request("GET", path) for player in (ann, ben) for path in paths)
+            return [response.json(object_hook=without_can_start) for response in asked]
 
         before = answers()
         assert old.stop() == 0

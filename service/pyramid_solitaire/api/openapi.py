@@ -16,7 +16,7 @@ from pyramid_solitaire.api.limits import Rate
 from pyramid_solitaire.api.reference.error_examples import problem_examples, problems_as_markdown
 from pyramid_solitaire.api.reference.responses import HEADERS, Responses
 from pyramid_solitaire.api.reference.schemas import Json, Schemas
-from pyramid_solitaire.api.route import Created, OrTable, Route
+from pyramid_solitaire.api.route import Created, JsonOrCsv, Route
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, routes_of, title_of
 from pyramid_solitaire.api.sheets import CSV, sheet_of
 from pyramid_solitaire.wire import errors
@@ -108,7 +108,7 @@ def _patch_responses(operation: Json, route: Route, schemas: Schemas, responses:
         success["links"] = route.links
     if route.example is not None:
         success["content"]["application/json"]["example"] = msgspec.to_builtins(route.example)
-    if answer.is_subclass_of(OrTable):
+    if answer.is_subclass_of(JsonOrCsv):
         success["content"][CSV] = {
             "schema": {"type": "string"},
             "example": sheet_of(route.example).as_csv().decode("utf-8-sig"),

@@ -128,7 +128,7 @@ class Streamed(Response[T], Generic[T]):
         return stream.to_asgi_response(app, request, **options)
 
 
-class OrTable(Response[T], Generic[T]):
+class JsonOrCsv(Response[T], Generic[T]):
     """The response of a route that takes `download`: a `T` as JSON, or else a `Sheet` as CSV."""
 
     def __init__(self, body: T | Sheet) -> None:

@@ -9,7 +9,7 @@ from pyramid_solitaire.api.dependencies import Injected, Query, ViewerId
 from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference.examples import ENTRY
-from pyramid_solitaire.api.route import OrTable, get, links
+from pyramid_solitaire.api.route import JsonOrCsv, get, links
 from pyramid_solitaire.api.routes.paths import PassMode
 from pyramid_solitaire.leaderboards.reader import Leaderboards
 from pyramid_solitaire.rules import Passes
@@ -29,12 +29,12 @@ async def get_leaderboard(
     params: Query[wire.BoardQuery],
     leaderboards: Injected[Leaderboards],
     downloads: Injected[Downloads],
-) -> OrTable[wire.Leaderboard]:
+) -> JsonOrCsv[wire.Leaderboard]:
     """Read a page of a leaderboard.
 
     A result is on its leaderboards by the time its last move is acknowledged.
     """
     read = partial(leaderboards.page, passes, viewer_id=viewer_id)
     if params.download:
-        return OrTable(await downloads.pages(read, replace(params, around=None)))
-    return OrTable(await read(params))
+        return JsonOrCsv(await downloads.pages(read, replace(params, around=None)))
+    return JsonOrCsv(await read(params))

@@ -10,7 +10,7 @@ from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query
 from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.guards import anyone
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.route import OrTable, Streamed, delete, get, links, patch, post
+from pyramid_solitaire.api.route import JsonOrCsv, Streamed, delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import TokenId
 from pyramid_solitaire.games.daily.calendars import Calendars
 from pyramid_solitaire.games.history import History
@@ -85,14 +85,14 @@ async def list_games(
     history: Injected[History],
     presence: Injected[Presence],
     downloads: Injected[Downloads],
-) -> OrTable[wire.GamePage]:
+) -> JsonOrCsv[wire.GamePage]:
     """List your games, newest first."""
     if params.download:
-        return OrTable(await downloads.pages(partial(history.page, me.id), params))
+        return JsonOrCsv(await downloads.pages(partial(history.page, me.id), params))
     page = await history.page(me.id, params)
     for game in page.items:
         presence.note_game_shown(me.id, game)
-    return OrTable(page)
+    return JsonOrCsv(page)
 
 
 @get("/me/dailies", example=examples.CALENDAR)

@@ -8,7 +8,7 @@ from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.route import Created, OrTable, get, links, post
+from pyramid_solitaire.api.route import Created, JsonOrCsv, get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
 from pyramid_solitaire.api.sheets import sheet_of
 from pyramid_solitaire.races.lobby.lobbies import Lobbies
@@ -127,13 +127,13 @@ async def get_race(
     params: Query[wire.ResultsQuery],
     origin: Origin,
     races: Injected[RaceReader],
-) -> OrTable[wire.Race]:
+) -> JsonOrCsv[wire.Race]:
     """Read a race.
 
     Anyone with the code can watch, and reading takes no seat.
     """
     race = await races.read(code, viewer_id, origin)
-    return OrTable(sheet_of(race) if params.download else race)
+    return JsonOrCsv(sheet_of(race) if params.download else race)
 
 
 @post(
@@ -278,11 +278,11 @@ async def get_tables(
 @get("/series/{code:str}", guard=token_optional, refusals=[NotFoundError], example=examples.SERIES)
 async def get_series(
     code: RaceCode, params: Query[wire.ResultsQuery], series: Injected[SeriesReader]
-) -> OrTable[wire.Series]:
+) -> JsonOrCsv[wire.Series]:
     """Read the running score of a race and its rematches, by the code of any of them.
 
     A racer who cleared a card scores 1 point, 1 more for each racer ranked below, and 2 more for
     clearing the pyramid.
     """
     score = await series.read(code)
-    return OrTable(sheet_of(score) if params.download else score)
+    return JsonOrCsv(sheet_of(score) if params.download else score)

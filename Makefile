@@ -12,7 +12,8 @@ NPM := $(BIN)/python tools/node.py npm --loglevel error --prefix clients
 CHECK_PEERS := cd benchmarks/peers && ../../$(BIN)/python ../../tools/node.py \
 	../../clients/node_modules/.bin/biome check
 PARALLEL := --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder
-PYTEST := $(BIN)/pytest $(PARALLEL)
+# A fixed hash seed makes sets iterate in the same order in every run.
+PYTEST := PYTHONHASHSEED=0 $(BIN)/pytest $(PARALLEL)
 LOWEST := .tools/lowest
 PACKAGES := clients/node_modules/.package-lock.json
 CLIENT := service/pyramid_solitaire/web/index.html

@@ -45,6 +45,7 @@ def relay(site):
 @pytest.fixture
 def visit(browser, site):
     """Opens browsers. The test fails if one logged anything or called another origin."""
+    site.restock()
     visitors = []
 
     def visit(path=None, player=None, **options):

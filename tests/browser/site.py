@@ -11,9 +11,12 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 import pyramid_solitaire
+from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from pyramid_solitaire.solver import solve
+from tests.support.chance import random_for_this_test
 from tests.support.serve import Serve
+from tests.support.stock import fill_stock, put_in_stock, winnable_among
 from tests.support.stores import fresh_database, shared_redis_url, sql
 
 BUILD = Path(pyramid_solitaire.__file__).parent / "web"
@@ -59,13 +62,14 @@ def chromium():
 @contextmanager
 def running_site():
     assert (BUILD / "index.html").exists(), "build the web client first: `make test` does"
-    settings = {"rate_limits": "off", "bot_win_s": 0, "deal_stock": 2, "log_level": "warning"}
-    with (
-        fresh_database() as database_url,
-        Serve(database_url=database_url, redis_url=shared_redis_url(), **settings) as service,
-        httpx.Client(base_url=f"{service.url}/api/v1", timeout=60, trust_env=False) as http,
-    ):
-        yield Site(service, database_url, http)
+    settings = {"rate_limits": "off", "bot_win_s": 0, "deal_stock": 0, "log_level": "warning"}
+    with fresh_database() as database_url:
+        fill_stock(database_url)
+        with (
+            Serve(database_url=database_url, redis_url=shared_redis_url(), **settings) as service,
+            httpx.Client(base_url=f"{service.url}/api/v1", timeout=60, trust_env=False) as http,
+        ):
+            yield Site(service, database_url, http)
 
 
 class Site:
@@ -87,6 +91,13 @@ class Site:
         # Playwright's sync API keeps an event loop running on this thread.
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(sql, self.database_url, statement, *arguments).result()
+
+    def restock(self):
+        """Gives the test three-pass deals of its own, which are the same in every run."""
+        ids = RandomIds(random_for_this_test())
+        self.sql("DELETE FROM deal_stock WHERE passes = '3'")
+        for secret, draw in ((True, ids.secret_seed), (False, ids.short_seed)):
+            put_in_stock(self.sql, "3", secret, winnable_among(iter(draw, None), "3", 6))
 
     def restart(self):
         self._service.stop()

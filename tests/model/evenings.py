@@ -53,6 +53,7 @@ class Evening:
     def __init__(self, town):
         self.town, self.random = town, town.random
         self.host = any_player(town)
+        town.settle()  # Or a deadline that has just passed adds its events at any moment.
         self.places = {
             player: town.guest(player).get("/me/invitations")["after"]
             for player in town.ledger.living

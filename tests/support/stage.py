@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
-from itertools import count, islice
+from itertools import count
 from typing import ClassVar
 
 import httpx
@@ -26,12 +26,11 @@ from tests.support.chance import in_background, random_for_this_test
 from tests.support.guest import Guest
 from tests.support.recycling import LoopThread, recycled_database
 from tests.support.serve import wait_until
+from tests.support.stock import fill_stock
 from tests.support.stores import fresh_database, shared_redis_url, sql
 
 NOON = datetime(2027, 3, 10, 12, tzinfo=UTC)  # A Wednesday.
 
-# For the stock, whatever its deals' true grades, so that no test waits for a search.
-_LABELS = ("medium", "easy") * 7 + ("hard",)
 _CONNECTIONS = 5
 
 WHOLE_POOL = {"database_connections": Settings.model_fields["database_connections"].default}
@@ -74,18 +73,6 @@ def solution(seed, passes="3"):
     found = solver.solve(Position.deal(shuffle(seed), Passes(passes)))
     assert found.verdict == "winnable"
     return list(found.moves)
-
-
-@cache
-def _winnable_seeds(passes, secret):
-    stem = "stocked-secret-of-a-good-length" if secret else "stocked"
-    seeds = (f"{stem}-{passes}-{number}" for number in count())
-    easy = (
-        seed
-        for seed in seeds
-        if solver.solve(Position.deal(shuffle(seed), Passes(passes)), 300).verdict == "winnable"
-    )
-    return list(islice(easy, 4 if passes == "1" else 30))
 
 
 def open_sockets():
@@ -307,9 +294,9 @@ def staged(clock=None, catalogue=CATALOGUE, database_url=None, **settings):
         recycled = None
         if database_url or "database_connections" in settings:
             database_url = database_url or stack.enter_context(fresh_database())
-            _stock_deals(database_url)
+            fill_stock(database_url)
         else:
-            recycled = stack.enter_context(recycled_database(_stock_deals, _CONNECTIONS))
+            recycled = stack.enter_context(recycled_database(fill_stock, _CONNECTIONS))
             database_url = recycled.url
         stage = Stage(
             stack, database_url, clock or SetClock(), usual | settings, catalogue, recycled
@@ -319,18 +306,3 @@ def staged(clock=None, catalogue=CATALOGUE, database_url=None, **settings):
         today = stage.workers[0].services.clock().date()
         wait_until(lambda: len(stage.sql(dailies, today)) == len(Passes), pause=0.005)
         yield stage
-
-
-def _stock_deals(database_url):
-    stocked = [
-        (passes, secret, seed, _LABELS[number % len(_LABELS)])
-        for passes in map(str, Passes)
-        for secret in (True, False)
-        for number, seed in enumerate(_winnable_seeds(passes, secret))
-    ]
-    sql(
-        database_url,
-        "INSERT INTO deal_stock SELECT * FROM unnest("
-        "$1::text[], $2::bool[], $3::text[], $4::text[])",
-        *zip(*stocked, strict=True),
-    )

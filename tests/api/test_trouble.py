@@ -127,13 +127,13 @@ def test_a_hundred_who_tap_rematch_at_once_take_one_deal(stage, services):
     race = running_race(host, max_players=100)
     host.resign(host.race_game(race))
     stage.wait(31)  # Nobody's seat is kept.
-    shelf = "SELECT seed, xmin::text FROM deal_stock"
-    before = set(stage.sql(shelf))
+    stock = "SELECT seed, xmin::text FROM deal_stock"
+    before = set(stage.sql(stock))
     taps = [services.rounds.rematch(guest, race["code"]) for guest in crowd(stage, 100)]
     answers = at_once(stage, taps)
     assert len({race.code for race, _ in answers}) == sum(new for _, new in answers) == 1
     assert len(host.get(f"/races/{answers[0][0].code}")["players"]) == 100
-    assert len(before ^ set(stage.sql(shelf))) == 1
+    assert len(before ^ set(stage.sql(stock))) == 1
 
 
 def test_a_race_that_is_already_watched_takes_more_watchers_without_postgres(stage):
@@ -179,6 +179,6 @@ def test_a_rush_for_deals_is_served_in_turn_and_the_stock_grows_to_meet_the_next
         requesters = ["greedy"] * 60 + [f"guest {number}" for number in range(39)]
         assert len(set(at_once(stage, map(take, requesters)))) == 99
         assert served[-1] == "greedy"
-        # The daily's difficulty has a shelf of its own, which fills at the same time.
-        shelf = "SELECT FROM deal_stock WHERE passes = 'unlimited' AND secret AND NOT reserved"
-        wait_until(lambda: len(stage.sql(shelf)) == 30)
+        # The daily's difficulty has a stock of its own, which fills at the same time.
+        stock = "SELECT FROM deal_stock WHERE passes = 'unlimited' AND secret AND NOT reserved"
+        wait_until(lambda: len(stage.sql(stock)) == 30)

@@ -89,7 +89,7 @@ async def read_status(database: Database, redis_url: str | None, now: datetime) 
         await _ask_redis(database, redis_url, racing, now) if redis_url else (None, None)
     )
     open_races = [OpenRace(*row) for row in await database.rows(_OPEN_RACES, now=now)]
-    shelves = await stock.count(database)
+    stocked = await stock.count(database)
     return Status(
         online,
         len(racing),
@@ -98,7 +98,7 @@ async def read_status(database: Database, redis_url: str | None, now: datetime) 
         open_races[:_MOST_RACES],
         await database.value(select(func.count()).where(~reports.c.resolved)),
         {
-            str(passes): sum(count for shelf, count in shelves.items() if shelf.passes == passes)
+            str(passes): sum(n for category, n in stocked.items() if category.passes == passes)
             for passes in Passes
         },
         Postgres(*(await database.rows(_POSTGRES))[0]),

@@ -76,13 +76,13 @@ class Friends:
     presence: Presence
 
     async def page(self, player_id: str, query: wire.FriendQuery) -> wire.FriendPage:
-        estranged = await blocked_either_way(self.database, player_id)
+        blocked = await blocked_either_way(self.database, player_id)
         rivals = await self.database.rows(_RIVALS, id=player_id)
         online = await self.presence.online_among([row.id for row in rivals])
         wanted = (
             row
             for row in rivals
-            if row.id not in estranged and query.online in (None, row.id in online)
+            if row.id not in blocked and query.online in (None, row.id in online)
         )
         shown, cursor = newest_first("friends", wanted, query)
         friends = [

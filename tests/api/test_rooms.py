@@ -1,7 +1,13 @@
 """A room: one link that lasts through any number of rounds and series."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import asyncpg
+import pytest
+
+from pyramid_solitaire.wire.errors import RaceOverError
 from tests.support.guest import finished_race, play_out, seated
 from tests.support.serve import wait_until
 
@@ -72,12 +78,12 @@ def test_a_rematch_of_a_cancelled_rematch_is_a_new_series_that_every_link_leads_
     friend.change(lobby, title="Mine")
     friend.race(lobby, "leave")
     fresh = friend.race(lobby, "rematch", 201)
-    assert (fresh["title"], fresh["series"]["code"]) == ("Mine", fresh["code"])
+    assert (fresh["title"], fresh["series"]["code"]) == ("Friday", fresh["code"])
+    assert friend.race(lobby)["rematch_code"] == host.race(first)["rematch_code"] == fresh["code"]
     assert (host.race(first)["title"], host.series(first)["race_codes"]) == (
         "Friday",
         [first["code"]],
     )
-    host.race(first, "next", "race_over")
     assert seated(host.race(first, "rematch")) == [friend.id, host.id]
     assert late.race(first)["current_code"] == fresh["code"]
 
@@ -121,6 +127,70 @@ def test_a_removed_racers_game_fixes_the_deal_and_comes_back_with_them(stage):
         game["id"],
         1,
     )
+
+
+def test_a_change_by_a_cancelled_rematchs_code_holds_for_the_next_one(stage):
+    host, friend, stranger = stage.guests(3)
+    first = finished_race(host, friend, format="party", rounds=1)
+    cancelled = host.race(host.race(first, "rematch", 201), "close")
+    host.change(cancelled, locked=True)
+    host.race(cancelled, "next", "race_over")
+    stranger.race(host.race(cancelled, "rematch", 201), "join", "race_locked")
+
+
+def test_a_cancellation_is_not_undone_once_its_race_has_had_a_rematch(stage, guest):
+    race = guest.post("/races", 201)
+    action = stage.operate("cancel_race", race["code"])
+    guest.race(guest.race(race, "rematch", 201), "close")
+    with pytest.raises(RaceOverError):
+        stage.operate("undo", action.number)
+
+
+def in_turn_behind_the_rooms_lock(stage, *requests):
+    """Each request has read its race, and waits for the room, before the first may change it."""
+    waiting = """
+        SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'
+    """
+
+    async def run(pool):
+        holder = await asyncpg.connect(stage.database_url)
+        async with holder.transaction():
+            await holder.execute("SELECT FROM rooms FOR UPDATE")
+            answers = []
+            for guest, method, path in requests:
+                answers.append(pool.submit(guest.request, method, path))
+                await asyncio.to_thread(wait_until, lambda: len(stage.sql(waiting)) == len(answers))
+        await holder.close()
+        return answers
+
+    with ThreadPoolExecutor(len(requests)) as pool:
+        return [answer.result() for answer in asyncio.run(run(pool))]
+
+
+def test_a_removal_by_an_old_code_holds_though_a_rematch_opens_at_that_moment(stage):
+    host, friend, troll = stage.guests(3)
+    first = finished_race(host, friend, format="party")
+    second = rematch_and_resign(first, host, friend)
+    opened, removed = in_turn_behind_the_rooms_lock(
+        stage,
+        (friend, "POST", f"/races/{second['code']}/rematch"),
+        (host, "DELETE", f"/races/{first['code']}/players/{troll.id}"),
+    )
+    assert (opened.status_code, removed.status_code) == (201, 204)
+    troll.race(opened.json(), "join", "barred")
+
+
+def test_rematches_by_two_codes_on_two_workers_open_one_race(stage):
+    host, friend = stage.guests(2)
+    first = finished_race(host, friend)
+    cancelled = host.race(host.race(first, "rematch", 201), "leave")
+    one, other = in_turn_behind_the_rooms_lock(
+        stage,
+        (host, "POST", f"/races/{first['code']}/rematch"),
+        (friend.on(stage.add_worker()), "POST", f"/races/{cancelled['code']}/rematch"),
+    )
+    assert (one.status_code, other.status_code) == (201, 200)
+    assert one.json()["code"] == other.json()["code"]
 
 
 def test_a_room_that_nobody_played_in_is_deleted_after_a_week(stage, guest):

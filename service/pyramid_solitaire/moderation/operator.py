@@ -98,7 +98,7 @@ class Operator:
         def cancelled(race: Fields) -> Fields:
             kept = {name: race[name] for name in ("cancelled", "closed_at")}
             over = race["cancelled"] or race["finished"]
-            return {"title": None, "title_locked": True} | (
+            return {"title": None, "title_author_id": None, "title_locked": True} | (
                 kept if over else {"cancelled": True, "closed_at": now}
             )
 

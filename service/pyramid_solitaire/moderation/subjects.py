@@ -81,6 +81,7 @@ class Subjects:
             "closed_at": closed_at,
             "finished": race.finished_at is not None,
             "title": race.title,
+            "title_author_id": race.room.title and race.room.title.author_id,
             "title_locked": race.room.title_locked,
         }
         return Locked(fields, None, change)
@@ -112,8 +113,9 @@ class Subjects:
 
 
 def _with_fields(race: Race, fields: Fields, now: datetime) -> Race:
-    # An action records a title without its author, so a restored title counts as the host's.
-    title = Title(fields["title"], race.host_id) if fields["title"] else None
+    # Actions that release 1.1 recorded name no author.
+    author_id = fields.get("title_author_id") or race.host_id
+    title = Title(fields["title"], author_id) if fields["title"] else None
     race = race.with_room(title=title, title_locked=fields["title_locked"])
     closed_at = fields["closed_at"] and datetime.fromisoformat(fields["closed_at"])
     if fields["cancelled"] == race.cancelled:

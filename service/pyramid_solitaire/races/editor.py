@@ -14,7 +14,7 @@ from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.players.events import EventLog, NewEvent
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.races.forecast import with_rating_forecast
-from pyramid_solitaire.races.model import ending, opening, scoring
+from pyramid_solitaire.races.model import ending, scoring
 from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.results import Results
 from pyramid_solitaire.races.storage.races import RaceStore
@@ -91,16 +91,6 @@ class RaceEdit:
         """Saves the race with one of its games, locked and just ended. Returns that as stored."""
         self._note_ending(game)
         return (await self.save())[game.id]
-
-    async def add_next_round(self, make: Callable[[str], Race]) -> Race:
-        """Stores the race that follows this one, and moves the room on to it."""
-        if not self.race.is_current:  # A cancelled rematch: the room first comes back to it.
-            current = self.race.with_room(current_code=self.race.code)
-            saved = await self._editor.store.save(self.tx, self._stored, current, self.now)
-            self.race = self._stored = saved
-        following = await self._editor.insert(self.tx, make)
-        self.race = opening.followed_by(self.race, following)
-        return following
 
     async def save(self) -> dict[str, Game]:
         """Carries out what the change implies. Returns the games that ended or were revealed."""

@@ -59,9 +59,9 @@ async def remove_player(
 ) -> None:
     """Remove a player, and bar them from later rounds.
 
-    One who has a game in a `together` race, or in a finished one, keeps it and is only barred. A
-    new guest costs nothing, so lock the race too if they may come back. A recording can be
-    removed until the race begins.
+    A racer who has a game in a `together` race, or in a finished race, keeps that game and is only
+    barred. A new guest costs nothing, so lock the race too if they may come back. A recording can
+    be removed until the race begins.
     """
     await host_tools.remove(me.id, code, player_id)
 
@@ -87,7 +87,7 @@ async def next_round(
 ) -> Created[wire.Race]:
     """Open the round after this one, seat its racers who are still there, and start.
 
-    Asking again with the same code answers the same round. If nobody is there, it stays a lobby.
+    Asking again with the same code returns the same round. If nobody is there, it stays a lobby.
     To let newcomers in first, open it with `rematch`, and call this when they have their seats.
     """
     race, new = await rounds.next(me, code)

@@ -84,9 +84,10 @@ async def quick_race(
 ) -> Created[wire.Race]:
     """Take a seat among whoever else is waiting.
 
-    It counts down when six are seated, or 7 s after the first came. If nobody has joined you by
-    then, two house rivals do, unless you asked for `people`. Watch or read the race while you wait,
-    or you lose the seat. Asking again answers the same race with 200, until your game has ended.
+    The countdown starts when six players are seated, or 7 s after the first came. If nobody has
+    joined you by then, two computer rivals do, unless you asked for `people`. Watch or read the
+    race while you wait, or you lose the seat. Until your game has ended, asking again returns the
+    same race with 200.
     """
     race, new = await matchmaker.seat(me, data)
     return Created(await races.show(race, me.id, origin), new=new)

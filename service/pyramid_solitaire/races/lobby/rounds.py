@@ -33,7 +33,7 @@ class Rounds:
 
     async def rematch(self, player: Caller, code: str) -> tuple[Race, bool]:
         """Returns the follow-up race with the player seated, and whether it is new."""
-        previous = await self.store.read(code)
+        previous = asked_on = await self.store.read(code)
         require_over(previous)
         following = await self._following(previous)
         if opening.rematch_leads_to_current(previous, following):
@@ -48,7 +48,7 @@ class Rounds:
             if following.format.has_organiser and player.id == following.unseated_host_id:
                 return following, False  # An organiser who sits out stays out.
             return await self.lobbies.join(player, following.code, previous), False
-        race = await self._open(player, previous)
+        race = await self._open(player, previous, asked_on)
         if race is None:
             return await self.rematch(player, code)
         if race.recordings and race.racer(player.id):  # It may have nobody else to wait for.
@@ -61,7 +61,7 @@ class Rounds:
         following = await self._following(previous)
         if is_new := following is None or following.cancelled:
             opening.check_next(previous, host.id)
-            following = await self._open(host, previous)
+            following = await self._open(host, previous, previous)
         if following is None:
             return await self.next(host, code)
         present = await self.lobbies.connected_to(previous, following) | {host.id}
@@ -79,7 +79,7 @@ class Rounds:
     async def _following(self, previous: Race) -> Race | None:
         return await self.store.read(previous.rematch_code) if previous.rematch_code else None
 
-    async def _open(self, opener: Caller, previous: Race) -> Race | None:
+    async def _open(self, opener: Caller, previous: Race, asked_on: Race) -> Race | None:
         """Opens the round after `previous`. Returns None if someone else was first."""
         attendance = await self.presence.attendance(previous.code)
         # Checked here so that a refused player costs no deal, and again under the lock.
@@ -90,12 +90,17 @@ class Rounds:
             deal = await self.dealer.for_next_round(previous, opener.id)
             async with self.editor.edit(previous.code) as edit:
                 if _is_unmoved(edit.race, previous):
-                    return await self._add_round(edit, opener, deal, attendance)
+                    return await self._add_round(edit, opener, deal, attendance, asked_on)
             await self.dealer.put_back(deal.deal)
         return None
 
     async def _add_round(
-        self, edit: RaceEdit, opener: Caller, deal: PreparedDeal, attendance: Attendance
+        self,
+        edit: RaceEdit,
+        opener: Caller,
+        deal: PreparedDeal,
+        attendance: Attendance,
+        asked_on: Race,
     ) -> Race:
         tx, previous, now = edit.tx, edit.race, edit.now
         await self._admit(tx, opener, previous, attendance)
@@ -103,9 +108,17 @@ class Rounds:
         if previous.format.keeps_host and opener.id != previous.host_id:
             eligible = await admission.eligible(tx, previous.room, previous.audience)
         host_id = opening.next_host(previous, opener.id, eligible, attendance, now)
-        race = await edit.add_next_round(
-            lambda code: opening.next_round(code, previous, entry, host_id, deal, now)
+        race = await self.editor.insert(
+            tx,
+            lambda code: opening.next_round(
+                code, previous, entry, host_id, deal, now, asked_on=asked_on
+            ),
         )
+        edit.race = opening.followed_by(previous, race)
+        if asked_on.cancelled and asked_on.code != previous.code:
+            cancelled = await self.editor.lock(tx, asked_on.code)
+            cancelled.race = opening.followed_by(cancelled.race, race)
+            await cancelled.save()
         edit.notify("next_round", opening.told_of_next_round(previous), opener.id, race.code)
         return race
 

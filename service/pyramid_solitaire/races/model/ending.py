@@ -56,6 +56,7 @@ def cancel_if_idle(race: Race, now: datetime) -> Race:
 
 def cancel(race: Race, now: datetime) -> Race:
     """A cancelled race is no round, so its room goes back to the race before it."""
+    # A room that a migration split off another has a first race with a `previous_code`.
     if race.previous_code and race.code != race.room.code:
         race = race.with_room(current_code=race.previous_code)
     series = race.series.without_round(race.code)
@@ -64,7 +65,7 @@ def cancel(race: Race, now: datetime) -> Race:
 
 def undo_cancel(race: Race, closed_at: datetime | None, now: datetime) -> Race:
     """For the operator. `closed_at` is as it was before the race was cancelled."""
-    if not (race.is_current or race.is_unreplaced_cancellation):
+    if race.rematch_code or race.room.current_code not in (race.code, race.previous_code):
         raise RaceOverError("Its players have opened another race in its place")
     on_schedule = race.scheduled_for and race.scheduled_for > now and not race.starts_at
     return replace(

@@ -44,18 +44,15 @@ def open_room(
 
 def rematch_leads_to_current(race: Race, following: Race | None) -> bool:
     """Whether "rematch" on this race means the room's current race, and not its own follow-up."""
-    if race.is_current:
-        return False
-    if race.is_unreplaced_cancellation:
-        return race.format.keeps_host and race.round > 1
-    return race.format.keeps_host or following is None or following.cancelled
+    has_own = following and not following.cancelled and not race.format.keeps_host
+    return not (race.is_current or has_own)
 
 
 def check_next(previous: Race, player_id: str) -> None:
     """Refuses the host's "next", which only ever continues a series."""
     require_host(previous, player_id, "start the next round")
     require_over(previous)
-    if previous.is_last_round or not (previous.is_current or previous.is_unreplaced_cancellation):
+    if previous.is_last_round or not previous.is_current:
         raise RaceOverError("This series has finished; `rematch` starts a new one")
 
 
@@ -87,16 +84,27 @@ def next_host(
 
 
 def next_round(
-    code: str, previous: Race, opener: Entry, host_id: str, deal: PreparedDeal, now: datetime
+    code: str,
+    previous: Race,
+    opener: Entry,
+    host_id: str,
+    deal: PreparedDeal,
+    now: datetime,
+    *,
+    asked_on: Race,
 ) -> Race:
-    """Another deal in the same room. After a last or a cancelled round, it begins a new series."""
+    """Another deal in the same room. After a last or a cancelled round, it begins a new series.
+
+    `asked_on` is the race whose code the opener gave, which may be an older or a cancelled one.
+    """
     own = previous.racer(opener.player_id)
     sits_out = previous.format.has_organiser and not (own and not own.departure)
     room = replace(previous.room, current_code=code, host_id=host_id)
     opener = replace(opener, ready=True)
     race = _new_race(room, previous.start, opener, deal, now, seated=not sits_out)
     race = replace(race, previous_code=previous.code)
-    if previous.cancelled or previous.is_last_round:
+    starts_afresh = asked_on.cancelled and not previous.format.keeps_host
+    if previous.cancelled or previous.is_last_round or starts_afresh:
         return race
     return replace(race, series=previous.series.with_round(code), round=previous.round + 1)
 

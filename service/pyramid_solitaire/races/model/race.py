@@ -83,11 +83,6 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
         return self.room.current_code == self.code
 
     @property
-    def is_unreplaced_cancellation(self) -> bool:
-        """A cancelled rematch, in whose place nobody has opened another race."""
-        return self.cancelled and self.room.current_code == self.previous_code
-
-    @property
     def latest_code(self) -> str:
         """The series' newest round. A series whose only race was cancelled has just that race."""
         return self.series.race_codes[-1] if self.series.race_codes else self.code

@@ -72,10 +72,9 @@ def _as_played(name: str) -> ColumnElement[str]:
     return case((races.c.past_room.is_(None), rooms.c[name]), else_=races.c.past_room[name].astext)
 
 
-_title_author_id = _as_played("title_author_id")
-_host_wrote_title = _title_author_id.is_not_distinct_from(_as_played("host_id"))
-_author_is_barred = exists().where(
-    club_bars.c.club_id == rooms.c.club_id, club_bars.c.player_id == _title_author_id
+_host_id = _as_played("host_id")
+_host_is_barred = exists().where(
+    club_bars.c.club_id == rooms.c.club_id, club_bars.c.player_id == _host_id
 )
 _club_order = cast(IS_UNFINISHED, Integer), races.c.created_at, races.c.code
 _OF_CLUB = (
@@ -84,7 +83,7 @@ _OF_CLUB = (
     .where(
         *matches(rooms.c.club_id),
         # A title would let a barred or hidden host go on writing on the club's page.
-        ~(_host_wrote_title & (_is_hidden(_title_author_id) | _author_is_barred)),
+        _as_played("title").is_(None) | ~(_is_hidden(_host_id) | _host_is_barred),
         tuple_(*_club_order)
         < tuple_(bindparam("score", type_=BigInteger), bindparam("at"), bindparam("id")),
     )

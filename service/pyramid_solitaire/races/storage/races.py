@@ -33,12 +33,12 @@ _RACES_PER_READ = 10
 _READ = select_races("races.code = ANY(:codes)")
 # A race is locked together with its room, so changes anywhere in one room take turns.
 _LOCK = """
-    SELECT revision FROM rooms JOIN races ON rooms.code = room_code
+    SELECT revision, CAST(rooms.xmin AS text) FROM rooms JOIN races ON rooms.code = room_code
     WHERE races.code = :code FOR NO KEY UPDATE OF rooms, races
 """
 _LOCK_ONLY = text(_LOCK)
-# Finds nothing if the race was changed while the statement waited for the lock.
-_LOCK_AND_READ = select_races(f"races.code = :code AND revision = ({_LOCK})")
+# Finds nothing if the race or its room was changed while the statement waited for the lock.
+_LOCK_AND_READ = select_races(f"races.code = :code AND (revision, room.written_by) = ({_LOCK})")
 _SUMMARIES = text("""
     SELECT code, revision + field.rising, field.names,
         (SELECT current_code FROM rooms WHERE code = room_code),
@@ -135,7 +135,7 @@ class RaceStore:
     async def lock(self, tx: Transaction, code: str) -> Race:
         if row := await tx.row(_LOCK_AND_READ, code=code):
             return race_from(row)
-        # Only a later statement sees the entries that the lock's last holder committed.
+        # Only a later statement sees what the lock's last holder committed.
         await tx.rows(_LOCK_ONLY, code=code)
         return await self.read(code, tx)
 

@@ -85,7 +85,10 @@ def select_races(condition: str) -> TextualSelect:
             CAST(coalesce(past_room, jsonb_build_object({_ROOM_STATE_NOW})) AS text),
             series_code, race_codes, closed, ARRAY({_ENTRIES}), ARRAY({_RECORDINGS})
         FROM races,
-            LATERAL (SELECT * FROM rooms WHERE code = races.room_code LIMIT 1) AS room,
+            LATERAL (
+                SELECT *, CAST(xmin AS text) AS written_by FROM rooms
+                WHERE code = races.room_code LIMIT 1
+            ) AS room,
             LATERAL (
                 SELECT race_codes, closed FROM series WHERE code = races.series_code LIMIT 1
             ) AS its_series

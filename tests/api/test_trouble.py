@@ -127,29 +127,21 @@ def test_a_hundred_who_tap_rematch_at_once_take_one_deal(stage, services):
     race = running_race(host, max_players=100)
     host.resign(host.race_game(race))
     stage.wait(31)  # Nobody's seat is kept.
-    shelf = "SELECT seed, xmin::text FROM deal_stock"
-    before = set(stage.sql(shelf))
+    stock = "SELECT seed, xmin::text FROM deal_stock"
+    before = set(stage.sql(stock))
     taps = [services.rounds.rematch(guest, race["code"]) for guest in crowd(stage, 100)]
     answers = at_once(stage, taps)
     assert len({race.code for race, _ in answers}) == sum(new for _, new in answers) == 1
     assert len(host.get(f"/races/{answers[0][0].code}")["players"]) == 100
-    assert len(before ^ set(stage.sql(shelf))) == 1
+    assert len(before ^ set(stage.sql(stock))) == 1
 
 
-def test_watching_a_race_that_the_worker_holds_costs_no_query(stage, services):
-    race = running_race(stage.guest())
-
-    async def watch_often():
-        watches, watchers = services.race_watches, [lambda: None for _ in range(50)]
-        first = await watches.watch(race["code"], None, watchers[0])
-        for watcher in watchers[1:]:
-            with pytest.raises(StopIteration) as done:  # A query would have to wait.
-                watches.watch(race["code"], None, watcher).send(None)
-            assert done.value.value is first
-        for watcher in watchers:
-            watches.unwatch(race["code"], None, watcher)
-
-    stage.workers[0].run(watch_often())
+def test_a_race_that_is_already_watched_takes_more_watchers_without_postgres(stage):
+    code = running_race(stage.guest())["code"]
+    with stage.nobody.socket() as first, stage.nobody.socket() as second:
+        first.ask("watch", race_code=code)
+        with behind_a_lock(stage, "LOCK races", [asyncio.sleep(0)]):
+            assert second.ask("watch", race_code=code)["race"]["code"] == code
 
 
 def test_a_racer_shows_as_connected_on_another_worker_among_4001_watchers(stage, services):
@@ -187,6 +179,6 @@ def test_a_rush_for_deals_is_served_in_turn_and_the_stock_grows_to_meet_the_next
         requesters = ["greedy"] * 60 + [f"guest {number}" for number in range(39)]
         assert len(set(at_once(stage, map(take, requesters)))) == 99
         assert served[-1] == "greedy"
-        # The daily's difficulty has a shelf of its own, which fills at the same time.
-        shelf = "SELECT FROM deal_stock WHERE passes = 'unlimited' AND secret AND NOT reserved"
-        wait_until(lambda: len(stage.sql(shelf)) == 30)
+        # The daily's difficulty has a stock of its own, which fills at the same time.
+        stock = "SELECT FROM deal_stock WHERE passes = 'unlimited' AND secret AND NOT reserved"
+        wait_until(lambda: len(stage.sql(stock)) == 30)

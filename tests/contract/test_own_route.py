@@ -15,7 +15,7 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 from pyramid_solitaire import wire
 from pyramid_solitaire.api.app import build_app
 from pyramid_solitaire.api.catalogue import CATALOGUE
-from pyramid_solitaire.api.dependencies import Me, Part, Query
+from pyramid_solitaire.api.dependencies import Injected, Me, Query
 from pyramid_solitaire.api.guards import anyone, token_optional
 from pyramid_solitaire.api.limits import Rate
 from pyramid_solitaire.api.route import get, links, put
@@ -36,7 +36,7 @@ class NewTable(Form, kw_only=True):
     """Who is coming, and for what."""
 
     players: Annotated[int, about("Seats.", ge=2)]
-    kind: Annotated[str, about("The kind of game."), one_of("dealt_kinds")] = "practice"
+    kind: Annotated[str, about("The kind of game."), one_of("requestable_kinds")] = "practice"
     cloth: Annotated[Literal["green", "red"], about("Its colour.")] = "green"
     opening: Annotated[list[MoveInput] | None, about("Moves to begin with.")] = None
 
@@ -59,7 +59,7 @@ class Table(Struct):
     example=Table("Amber Ibis", Passes.THREE, "practice", "4 green None 2027"),
 )
 async def lay_table(
-    me: Me, passes: PassMode, data: JSONBody[NewTable], clock: Part[ServiceClock]
+    me: Me, passes: PassMode, data: JSONBody[NewTable], clock: Injected[ServiceClock]
 ) -> Table:
     """Lay a table.
 
@@ -85,7 +85,7 @@ def choices():
     usual = CATALOGUE.choices()
     return usual | {
         "kinds": {**usual["kinds"], "blitz": "One minute."},
-        "dealt_kinds": {**usual["dealt_kinds"], "blitz": "One minute."},
+        "requestable_kinds": {**usual["requestable_kinds"], "blitz": "One minute."},
         "boards": {**usual["boards"], "slowest": "The longest win."},
     }
 
@@ -145,7 +145,7 @@ def test_a_bad_token_is_refused_unless_the_route_is_for_anyone(stage, guest):
     assert nobody.request("GET", "/tables/picture", bad).status_code == 200
 
 
-def test_it_is_in_the_document_and_on_the_docs_page(stage, document):
+def test_it_is_in_the_document(document):
     OpenAPIV31SpecValidator(document).validate()
     operation = document["paths"]["/api/v1/tables/{passes}"]["put"]
     assert (operation["operationId"], operation["summary"]) == ("lay_table", "Lay a table")
@@ -169,9 +169,7 @@ def test_it_is_in_the_document_and_on_the_docs_page(stage, document):
     assert players == {"description": "Seats.", "type": "integer", "minimum": 2}
     picture = document["paths"]["/api/v1/tables/picture"]["get"]["responses"]["200"]
     assert (picture["description"], list(picture["content"])) == ("A picture.", ["image/png"])
-    page = stage.workers[1].http.get(f"{stage.workers[1].url}/docs").text
-    assert 'id="lay_table"' in page
-    assert "Bring your own cards." in page
+    assert operation["description"] == "Bring your own cards."
 
 
 def test_a_catalogues_kinds_and_boards_are_accepted_by_its_app_alone(stage, guest):
@@ -192,15 +190,17 @@ def test_a_catalogues_kinds_and_boards_are_in_its_apps_documents_alone(stage, do
         answered = schemas[name]["properties"][field]
         assert value in answered["examples"]
         assert "enum" not in answered
-    usual, own = (worker.http.get(f"{worker.url}/docs").text for worker in stage.workers)
-    assert "<code>slowest</code>: The longest win." in own
+    usual, own = (
+        worker.http.get(f"{worker.url}/api/v1/openapi.json").text for worker in stage.workers
+    )
+    assert "`slowest`: The longest win." in own
     assert "slowest" not in usual
 
 
-def test_a_handler_that_asks_for_a_part_that_is_missing_stops_the_start():
+def test_a_handler_that_asks_for_a_missing_service_stops_the_start():
     app = build_app(lambda: nullcontext(SimpleNamespace()), sections=[sys.modules[__name__]])
     missing = pytest.RaisesExc(ImproperlyConfiguredException, match="named clock")
-    with pytest.RaisesGroup(missing, flatten_subgroups=True), TestClient(app.app):
+    with pytest.RaisesGroup(missing, flatten_subgroups=True), TestClient(app):
         pass
 
 

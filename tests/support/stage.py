@@ -6,10 +6,10 @@ import socket
 import threading
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
-from itertools import count, islice
+from itertools import count
 from typing import ClassVar
 
 import httpx
@@ -19,18 +19,18 @@ from pyramid_solitaire import bootstrap, solver
 from pyramid_solitaire.api.app import build_app
 from pyramid_solitaire.api.catalogue import CATALOGUE
 from pyramid_solitaire.games.deals import solver_pool
+from pyramid_solitaire.infra.metrics import SOCKETS
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from pyramid_solitaire.settings import Settings
 from tests.support.chance import in_background, random_for_this_test
 from tests.support.guest import Guest
 from tests.support.recycling import LoopThread, recycled_database
 from tests.support.serve import wait_until
+from tests.support.stock import fill_stock
 from tests.support.stores import fresh_database, shared_redis_url, sql
 
 NOON = datetime(2027, 3, 10, 12, tzinfo=UTC)  # A Wednesday.
 
-# For the stock, whatever its deals' true grades, so that no test waits for a search.
-_LABELS = ("medium", "easy") * 7 + ("hard",)
 _CONNECTIONS = 5
 
 WHOLE_POOL = {"database_connections": Settings.model_fields["database_connections"].default}
@@ -75,16 +75,10 @@ def solution(seed, passes="3"):
     return list(found.moves)
 
 
-@cache
-def _winnable_seeds(passes, secret):
-    stem = "stocked-secret-of-a-good-length" if secret else "stocked"
-    seeds = (f"{stem}-{passes}-{number}" for number in count())
-    easy = (
-        seed
-        for seed in seeds
-        if solver.solve(Position.deal(shuffle(seed), Passes(passes)), 300).verdict == "winnable"
-    )
-    return list(islice(easy, 4 if passes == "1" else 30))
+def open_sockets():
+    """The `pyramid_sockets` metric, of all the workers in this process."""
+    [metric] = SOCKETS.collect()
+    return metric.samples[0].value
 
 
 class Remote:
@@ -107,7 +101,12 @@ class _App:
     def __init__(self, catalogue, public_url):
         self._key = build_app, id(catalogue), public_url
         self._catalogue = catalogue  # Or its id could be used again.
-        self.asgi = build_app(lambda: self.open_services(), catalogue, public_url=public_url)
+        self.asgi = build_app(self._open, catalogue, public_url=public_url)
+
+    @asynccontextmanager
+    async def _open(self):
+        async with self.open_services() as self.services:
+            yield self.services
 
     @classmethod
     def take(cls, catalogue, public_url, open_services):
@@ -151,7 +150,7 @@ class Worker(Remote):
 
     @property
     def services(self):
-        return self._app.asgi.app.state.services
+        return self._app.services
 
     def run(self, work):
         async def as_background_job():
@@ -295,9 +294,9 @@ def staged(clock=None, catalogue=CATALOGUE, database_url=None, **settings):
         recycled = None
         if database_url or "database_connections" in settings:
             database_url = database_url or stack.enter_context(fresh_database())
-            _stock_deals(database_url)
+            fill_stock(database_url)
         else:
-            recycled = stack.enter_context(recycled_database(_stock_deals, _CONNECTIONS))
+            recycled = stack.enter_context(recycled_database(fill_stock, _CONNECTIONS))
             database_url = recycled.url
         stage = Stage(
             stack, database_url, clock or SetClock(), usual | settings, catalogue, recycled
@@ -307,18 +306,3 @@ def staged(clock=None, catalogue=CATALOGUE, database_url=None, **settings):
         today = stage.workers[0].services.clock().date()
         wait_until(lambda: len(stage.sql(dailies, today)) == len(Passes), pause=0.005)
         yield stage
-
-
-def _stock_deals(database_url):
-    stocked = [
-        (passes, secret, seed, _LABELS[number % len(_LABELS)])
-        for passes in map(str, Passes)
-        for secret in (True, False)
-        for number, seed in enumerate(_winnable_seeds(passes, secret))
-    ]
-    sql(
-        database_url,
-        "INSERT INTO deal_stock SELECT * FROM unnest("
-        "$1::text[], $2::bool[], $3::text[], $4::text[])",
-        *zip(*stocked, strict=True),
-    )

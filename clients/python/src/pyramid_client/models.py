@@ -397,6 +397,8 @@ class Racer(Player, frozen=True, kw_only=True):
     """A computer rival's strength, from 1 to 5."""
     ghost_of: str | None
     """The player whose game a ghost plays back."""
+    removed: bool
+    """The host has removed the racer. Their result stands, without their name."""
 
 
 class SeriesRound(Model, frozen=True):
@@ -486,7 +488,17 @@ class Race(RaceMixin, Model, frozen=True):
     countdown_at: dt.datetime | None
     """When the countdown starts by itself: as scheduled, or after a rematch's wait."""
     idle_limit_s: int | None
-    """Once half the people are done, a game ends after this long without a move."""
+    """Once a person is done, the race ends when nobody has moved for this long: 45, or 120 if a
+    racer who has moved is disconnected.
+    """
+    idle_ends_at: dt.datetime | None
+    """When `idle_limit_s` runs out, unless someone moves first."""
+    last_call_s: int
+    """Seconds that the others have once someone has won a `together` race, or 0 for no limit.
+    The default is 60, and 0 in an event.
+    """
+    removed: bool
+    """The host has removed the caller from this room."""
     winner_id: str | None
     """The best real player at the finish, if they cleared a card and two people moved."""
     difficulty: str | None
@@ -882,9 +894,10 @@ class PongMessage(Model, frozen=True):
 
 
 class RaceChangesMessage(Model, frozen=True):
-    """What has changed since the last message about a race that is watched with `changes`.
-    Apply `changed`, append `joined`, and put `players` in `order`. Each `rank` that is not
-    null is then its racer's place, from 1, and `me` is your entry in `players`.
+    """What has changed since the last message about a race that is watched with `changes`.  Set
+    `idle_ends_at`, apply `changed`, append `joined`, and put `players` in `order`. Each
+    `rank` that is not null is then its racer's place, from 1, and `me` is your entry in
+    `players`.
     """
 
     type: str
@@ -896,6 +909,8 @@ class RaceChangesMessage(Model, frozen=True):
     """The server's clock."""
     reply_to: str | int | None = None
     """The `id` of the message answered; absent on a push."""
+    idle_ends_at: dt.datetime | None = None
+    """Omitted if it is unchanged."""
     changed: list[dict[str, Any]] | None = None
     """Omitted if no racer has changed."""
     joined: list[Racer] | None = None

@@ -1339,6 +1339,10 @@ export type NewRace = {
      */
     open_tables?: boolean;
     /**
+     * Seconds that the others have once someone has won a `together` race, or 0 for no limit. The default is 60, and 0 in an event.
+     */
+    last_call_s?: number | null;
+    /**
      * The difficulty of a deal that the server picks. With one pass, `hard` gives `medium`, because too few deals are hard.
      */
     difficulty?: 'easy' | 'hard' | 'medium' | null;
@@ -1662,9 +1666,21 @@ export type Race = {
      */
     countdown_at: string | null;
     /**
-     * Once half the people are done, a game ends after this long without a move.
+     * Once a person is done, the race ends when nobody has moved for this long: 45, or 120 if a racer who has moved is disconnected.
      */
     idle_limit_s: number | null;
+    /**
+     * When `idle_limit_s` runs out, unless someone moves first.
+     */
+    idle_ends_at: string | null;
+    /**
+     * Seconds that the others have once someone has won a `together` race, or 0 for no limit. The default is 60, and 0 in an event.
+     */
+    last_call_s: number;
+    /**
+     * The host has removed the caller from this room.
+     */
+    removed: boolean;
     /**
      * The best real player at the finish, if they cleared a card and two people moved.
      */
@@ -1763,6 +1779,10 @@ export type RaceChange = {
      * Whether anyone may see every racer's cards, in a `together` race. Such a race counts for no rating or board.
      */
     open_tables?: boolean | null;
+    /**
+     * Seconds that the others have once someone has won a `together` race, or 0 for no limit. The default is 60, and 0 in an event.
+     */
+    last_call_s?: number | null;
     /**
      * Blank for the default, which is easy or medium.
      */
@@ -1867,6 +1887,10 @@ export type Racer = {
      * The player whose game a ghost plays back.
      */
     ghost_of: string | null;
+    /**
+     * The host has removed the racer. Their result stands, without their name.
+     */
+    removed: boolean;
 };
 
 /**
@@ -2251,9 +2275,6 @@ export type WaitingCounts = {
 };
 
 export type CreatePlayerData = {
-    /**
-     * A player to create. A name is generated if none is given.
-     */
     body?: NewPlayer;
     path?: never;
     query?: never;
@@ -2385,9 +2406,6 @@ export type GetMeResponses = {
 export type GetMeResponse = GetMeResponses[keyof GetMeResponses];
 
 export type UpdateMeData = {
-    /**
-     * Changes to the player. An omitted field is unchanged.
-     */
     body?: PlayerChange;
     path?: never;
     query?: never;
@@ -2753,9 +2771,6 @@ export type ListTokensResponses = {
 export type ListTokensResponse = ListTokensResponses[keyof ListTokensResponses];
 
 export type CreateTokenData = {
-    /**
-     * A token for a device or client, or a recovery key. The default scope is `manage`.
-     */
     body?: NewToken;
     path?: never;
     query?: never;
@@ -2920,9 +2935,6 @@ export type CreateDeviceLinkResponses = {
 export type CreateDeviceLinkResponse = CreateDeviceLinkResponses[keyof CreateDeviceLinkResponses];
 
 export type CheckDeviceLinkData = {
-    /**
-     * A device link whose player is to be looked up.
-     */
     body: DeviceLinkCheck;
     path?: never;
     query?: never;
@@ -2968,9 +2980,6 @@ export type CheckDeviceLinkResponses = {
 export type CheckDeviceLinkResponse = CheckDeviceLinkResponses[keyof CheckDeviceLinkResponses];
 
 export type UseDeviceLinkData = {
-    /**
-     * A device link to exchange for a token, and that token's label.
-     */
     body: DeviceLinkUse;
     path?: never;
     query?: never;
@@ -3020,9 +3029,6 @@ export type UseDeviceLinkResponses = {
 export type UseDeviceLinkResponse = UseDeviceLinkResponses[keyof UseDeviceLinkResponses];
 
 export type CreateGameData = {
-    /**
-     * A game to deal. Every field but `kind` and `passes` is for practice only.
-     */
     body?: NewGame;
     path?: never;
     query?: never;
@@ -3082,9 +3088,6 @@ export type CreateGameResponses = {
 export type CreateGameResponse = CreateGameResponses[keyof CreateGameResponses];
 
 export type ImportGameData = {
-    /**
-     * A game played offline. It counts as resigned unless its last move clears the pyramid.
-     */
     body: GameImport;
     path?: never;
     query?: never;
@@ -3194,9 +3197,6 @@ export type GetGameResponses = {
 export type GetGameResponse = GetGameResponses[keyof GetGameResponses];
 
 export type PlayMoveData = {
-    /**
-     * A move. It is safe to resend: the same move on the same `version` is applied once.
-     */
     body: NewMove;
     path: {
         /**
@@ -3773,9 +3773,6 @@ export type ListListedRacesResponses = {
 export type ListListedRacesResponse = ListListedRacesResponses[keyof ListListedRacesResponses];
 
 export type CreateRaceData = {
-    /**
-     * A race to open. Without a seed, the deal is secret and winnable.
-     */
     body?: NewRace;
     path?: never;
     query?: never;
@@ -3833,9 +3830,6 @@ export type CreateRaceResponses = {
 export type CreateRaceResponse = CreateRaceResponses[keyof CreateRaceResponses];
 
 export type QuickRaceData = {
-    /**
-     * A request for a quick race. Bots are matched only with bots, and people with people.
-     */
     body?: NewQuickRace;
     path?: never;
     query?: never;
@@ -3987,12 +3981,6 @@ export type GetRaceResponses = {
 export type GetRaceResponse = GetRaceResponses[keyof GetRaceResponses];
 
 export type UpdateRaceData = {
-    /**
-     * Changes to a race. An omitted field is unchanged.
-     *
-     * After the lobby, only `title`, `locked` and `host_id` can change.
-     *
-     */
     body?: RaceChange;
     path: {
         /**
@@ -4193,9 +4181,6 @@ export type LeaveRaceResponses = {
 export type LeaveRaceResponse = LeaveRaceResponses[keyof LeaveRaceResponses];
 
 export type SetReadyData = {
-    /**
-     * Tells the host whether you are ready. The race can start either way.
-     */
     body?: Readiness;
     path: {
         /**
@@ -4361,8 +4346,6 @@ export type CloseRaceErrors = {
      */
     404: Problem;
     /**
-     * `race_started`: The race is under way or closed, so its seats cannot change.
-     *
      * `race_over`: The race has finished or was cancelled.
      */
     409: Problem;
@@ -4660,6 +4643,60 @@ export type RemovePlayerResponses = {
 
 export type RemovePlayerResponse = RemovePlayerResponses[keyof RemovePlayerResponses];
 
+export type ListBarsData = {
+    body?: never;
+    path: {
+        /**
+         * A race's code, in any letter case.
+         */
+        code: string;
+    };
+    query?: never;
+    url: '/api/v1/races/{code}/bars';
+};
+
+export type ListBarsErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_host`: Only the race's host may do this.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListBarsError = ListBarsErrors[keyof ListBarsErrors];
+
+export type ListBarsResponses = {
+    /**
+     * Players, newest first.
+     */
+    200: PlayerPage;
+};
+
+export type ListBarsResponse = ListBarsResponses[keyof ListBarsResponses];
+
 export type LiftBarData = {
     body?: never;
     path: {
@@ -4956,9 +4993,6 @@ export type ListInvitationsResponses = {
 export type ListInvitationsResponse = ListInvitationsResponses[keyof ListInvitationsResponses];
 
 export type InvitePlayerData = {
-    /**
-     * A player to invite. Inviting the same player again changes nothing.
-     */
     body: NewInvitation;
     path: {
         /**
@@ -5369,9 +5403,6 @@ export type BlockPlayerResponses = {
 export type BlockPlayerResponse = BlockPlayerResponses[keyof BlockPlayerResponses];
 
 export type CreateClubData = {
-    /**
-     * A club's name.
-     */
     body: ClubDetails;
     path?: never;
     query?: never;
@@ -5531,9 +5562,6 @@ export type GetClubInvitationResponses = {
 export type GetClubInvitationResponse = GetClubInvitationResponses[keyof GetClubInvitationResponses];
 
 export type JoinClubData = {
-    /**
-     * An invitation to accept. Its whole link works too.
-     */
     body: ClubJoining;
     path?: never;
     query?: never;
@@ -5705,9 +5733,6 @@ export type GetClubResponses = {
 export type GetClubResponse = GetClubResponses[keyof GetClubResponses];
 
 export type UpdateClubData = {
-    /**
-     * A club's name.
-     */
     body: ClubDetails;
     path: {
         /**
@@ -5955,9 +5980,6 @@ export type RemoveMemberResponses = {
 export type RemoveMemberResponse = RemoveMemberResponses[keyof RemoveMemberResponses];
 
 export type UpdateMemberData = {
-    /**
-     * A member's new role. `owner` transfers the club, and makes the caller an admin.
-     */
     body: MemberChange;
     path: {
         /**
@@ -6357,9 +6379,6 @@ export type GetProfileResponses = {
 export type GetProfileResponse = GetProfileResponses[keyof GetProfileResponses];
 
 export type CreateReportData = {
-    /**
-     * A report about a player. Only the operator reads it, and the player is not told.
-     */
     body: NewReport;
     path?: never;
     query?: never;
@@ -6461,7 +6480,7 @@ export type GetRacePictureError = GetRacePictureErrors[keyof GetRacePictureError
 
 export type GetRacePictureResponses = {
     /**
-     * The picture. With its `ETag` in `If-None-Match`, the answer is 304.
+     * The picture. With its `ETag` in `If-None-Match`, the status is 304.
      */
     200: Blob | File;
 };
@@ -6511,7 +6530,7 @@ export type GetGamePictureError = GetGamePictureErrors[keyof GetGamePictureError
 
 export type GetGamePictureResponses = {
     /**
-     * The picture. With its `ETag` in `If-None-Match`, the answer is 304.
+     * The picture. With its `ETag` in `If-None-Match`, the status is 304.
      */
     200: Blob | File;
 };
@@ -6557,7 +6576,7 @@ export type GetDealPictureError = GetDealPictureErrors[keyof GetDealPictureError
 
 export type GetDealPictureResponses = {
     /**
-     * The picture. With its `ETag` in `If-None-Match`, the answer is 304.
+     * The picture. With its `ETag` in `If-None-Match`, the status is 304.
      */
     200: Blob | File;
 };

@@ -1,10 +1,10 @@
-"""What has happened in your races, and invitations to others."""
+"""Your event feed, and invitations to races."""
 
 from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query
+from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
@@ -32,12 +32,12 @@ from pyramid_solitaire.wire.errors import (
 async def list_events(
     me: Me,
     params: Query[wire.EventQuery],
-    event_log: Part[EventLog],
-    presence: Part[Presence],
+    event_log: Injected[EventLog],
+    presence: Injected[Presence],
 ) -> wire.EventPage:
     """List your events, oldest first.
 
-    They are kept for seven days. Ask again with the last `id` as `after`, and none is missed or
+    Events are kept for seven days. Pass the last `id` as `after`, and no event is missed or
     repeated. The socket pushes the same events.
     """
     presence.note_events_request(me.id, me.bot)
@@ -49,8 +49,11 @@ async def list_events(
     links=links("list_events", after="/after"),
     example=wire.Invitations([examples.INVITED], examples.INVITED.id),
 )
-async def list_invitations(me: Me, invitations: Part[Invitations]) -> wire.Invitations:
-    """List the invitations that you can still take up, by joining their races."""
+async def list_invitations(me: Me, invitations: Injected[Invitations]) -> wire.Invitations:
+    """List your open invitations.
+
+    To accept an invitation, join its race.
+    """
     return await invitations.open_to(me.id)
 
 
@@ -77,13 +80,13 @@ async def invite_player(
     code: RaceCode,
     data: JSONBody[wire.NewInvitation],
     origin: Origin,
-    invitations: Part[Invitations],
-    races: Part[RaceReader],
+    invitations: Injected[Invitations],
+    races: Injected[RaceReader],
 ) -> wire.Race:
     """Invite a player to a race that you host, or have a seat in.
 
-    They get an `invited` event, if their `invites` allows it. The invitation keeps no seat, and
-    ends with the lobby.
+    The player gets an `invited` event, if their `invites` setting allows it. The invitation does
+    not reserve a seat, and expires when the lobby closes.
     """
     return await races.show(await invitations.invite(me.id, code, data.player_id), me.id, origin)
 
@@ -97,10 +100,14 @@ async def invite_player(
     example=examples.LEFT,
 )
 async def decline_invitation(
-    me: Me, code: RaceCode, origin: Origin, invitations: Part[Invitations], races: Part[RaceReader]
+    me: Me,
+    code: RaceCode,
+    origin: Origin,
+    invitations: Injected[Invitations],
+    races: Injected[RaceReader],
 ) -> wire.Race:
-    """Turn an invitation down.
+    """Decline an invitation.
 
-    Whoever sent it gets a `declined` event. Without an open invitation, nothing happens.
+    The sender gets a `declined` event. Without an open invitation, nothing happens.
     """
     return await races.show(await invitations.decline(me.id, code), me.id, origin)

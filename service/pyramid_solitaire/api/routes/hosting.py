@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Me, Origin, Part
+from pyramid_solitaire.api.dependencies import Injected, Me, Origin
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import PlayerId, RaceCode
@@ -39,8 +39,8 @@ async def update_race(
     code: RaceCode,
     data: JSONBody[wire.RaceChange],
     origin: Origin,
-    host_tools: Part[HostTools],
-    races: Part[RaceReader],
+    host_tools: Injected[HostTools],
+    races: Injected[RaceReader],
 ) -> wire.Race:
     """Change your race, or hand it over.
 
@@ -55,7 +55,7 @@ async def update_race(
     refusals=[*_REFUSALS, LimitReachedError, RaceStartedError, RaceOverError],
 )
 async def remove_player(
-    me: Me, code: RaceCode, player_id: PlayerId, host_tools: Part[HostTools]
+    me: Me, code: RaceCode, player_id: PlayerId, host_tools: Injected[HostTools]
 ) -> None:
     """Remove a player, and bar them from later rounds.
 
@@ -67,7 +67,7 @@ async def remove_player(
 
 
 @get("/races/{code:str}/bars", refusals=_REFUSALS, example=wire.PlayerPage([examples.FRIEND], None))
-async def list_bars(me: Me, code: RaceCode, host_tools: Part[HostTools]) -> wire.PlayerPage:
+async def list_bars(me: Me, code: RaceCode, host_tools: Injected[HostTools]) -> wire.PlayerPage:
     """List the players whom the host has removed, the latest first.
 
     Only the host sees their names. There are 100 at most, so there is never a next page.
@@ -77,7 +77,7 @@ async def list_bars(me: Me, code: RaceCode, host_tools: Part[HostTools]) -> wire
 
 @delete("/races/{code:str}/bars/{player_id:str}", scope="play", refusals=_REFUSALS)
 async def lift_bar(
-    me: Me, code: RaceCode, player_id: PlayerId, host_tools: Part[HostTools]
+    me: Me, code: RaceCode, player_id: PlayerId, host_tools: Injected[HostTools]
 ) -> None:
     """Let a player whom you removed join again."""
     await host_tools.lift_bar(me.id, code, player_id)
@@ -92,11 +92,11 @@ async def lift_bar(
     example=examples.NEXT_ROUND,
 )
 async def next_round(
-    me: Me, code: RaceCode, origin: Origin, rounds: Part[Rounds], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, rounds: Injected[Rounds], races: Injected[RaceReader]
 ) -> Created[wire.Race]:
     """Open the round after this one, seat its racers who are still there, and start.
 
-    Asking again with the same code answers the same round. If nobody is there, it stays a lobby.
+    Asking again with the same code returns the same round. If nobody is there, it stays a lobby.
     To let newcomers in first, open it with `rematch`, and call this when they have their seats.
     """
     race, new = await rounds.next(me, code)
@@ -112,7 +112,7 @@ async def next_round(
     example=replace(examples.SERIES, finished=True),
 )
 async def close_series(
-    me: Me, code: RaceCode, host_tools: Part[HostTools], series: Part[SeriesReader]
+    me: Me, code: RaceCode, host_tools: Injected[HostTools], series: Injected[SeriesReader]
 ) -> wire.Series:
     """Finish your series.
 

@@ -1,15 +1,15 @@
-"""Who is best, for each pass mode."""
+"""The leaderboards of each pass mode."""
 
 from functools import partial
 
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.api.dependencies import Part, Query, ViewerId
+from pyramid_solitaire.api.dependencies import Injected, Query, ViewerId
 from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference.examples import ENTRY
-from pyramid_solitaire.api.route import OrTable, get, links
+from pyramid_solitaire.api.route import JsonOrCsv, get, links
 from pyramid_solitaire.api.routes.paths import PassMode
 from pyramid_solitaire.leaderboards.reader import Leaderboards
 from pyramid_solitaire.rules import Passes
@@ -27,14 +27,14 @@ async def get_leaderboard(
     viewer_id: ViewerId,
     passes: PassMode,
     params: Query[wire.BoardQuery],
-    leaderboards: Part[Leaderboards],
-    downloads: Part[Downloads],
-) -> OrTable[wire.Leaderboard]:
-    """Read a page of a board.
+    leaderboards: Injected[Leaderboards],
+    downloads: Injected[Downloads],
+) -> JsonOrCsv[wire.Leaderboard]:
+    """Read a page of a leaderboard.
 
-    A result is on its boards by the time its last move is acknowledged.
+    A result is on its leaderboards by the time its last move is acknowledged.
     """
     read = partial(leaderboards.page, passes, viewer_id=viewer_id)
     if params.download:
-        return OrTable(await downloads.pages(read, replace(params, around=None)))
-    return OrTable(await read(params))
+        return JsonOrCsv(await downloads.pages(read, replace(params, around=None)))
+    return JsonOrCsv(await read(params))

@@ -1,4 +1,4 @@
-"""Guests, their tokens, and what is known of them."""
+"""Your player, with its tokens, devices, history and statistics."""
 
 from functools import partial
 
@@ -6,11 +6,11 @@ from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query
+from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query
 from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.guards import anyone
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.route import OrTable, Streamed, delete, get, links, patch, post
+from pyramid_solitaire.api.route import JsonOrCsv, Streamed, delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import TokenId
 from pyramid_solitaire.games.daily.calendars import Calendars
 from pyramid_solitaire.games.history import History
@@ -34,9 +34,9 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
     example=wire.Registration(examples.ME, examples.SECRET),
 )
 async def create_player(
-    data: JSONBody[wire.NewPlayer], registrar: Part[Registrar]
+    data: JSONBody[wire.NewPlayer], registrar: Injected[Registrar]
 ) -> wire.Registration:
-    """Become a player.
+    """Create a player.
 
     Keep the token: it is the only proof of who you are. A guest who never plays is deleted after
     30 days.
@@ -52,24 +52,24 @@ async def get_me(me: Me) -> wire.Player:
 
 @patch("/me", example_body={"name": examples.PLAYER.name}, example=examples.ME)
 async def update_me(
-    me: Me, data: JSONBody[wire.PlayerChange], profiles: Part[Profiles]
+    me: Me, data: JSONBody[wire.PlayerChange], profiles: Injected[Profiles]
 ) -> wire.Player:
-    """Change your name, say who may invite you, or declare yourself a bot."""
+    """Change your name, choose who may invite you, or declare yourself a bot."""
     return await profiles.change(me, data)
 
 
 @delete("/me", despite_ban=True)
-async def delete_me(me: Me, eraser: Part[Eraser]) -> None:
+async def delete_me(me: Me, eraser: Injected[Eraser]) -> None:
     """Delete your player.
 
-    Your name, tokens, statistics, board entries and solo games go. Rivals' races keep your id and
-    result under a placeholder name.
+    This deletes your name, tokens, statistics, leaderboard entries and solo games. Races with other
+    players keep your id and result, under a placeholder name.
     """
     await eraser.erase(me.id)
 
 
 @get("/me/stats", example=examples.STATS)
-async def get_stats(me: Me, statistics: Part[Statistics]) -> wire.Stats:
+async def get_stats(me: Me, statistics: Injected[Statistics]) -> wire.Stats:
     """Read your statistics for each pass mode."""
     return await statistics.read(me.id)
 
@@ -82,22 +82,22 @@ async def get_stats(me: Me, statistics: Part[Statistics]) -> wire.Stats:
 async def list_games(
     me: Me,
     params: Query[wire.GameQuery],
-    history: Part[History],
-    presence: Part[Presence],
-    downloads: Part[Downloads],
-) -> OrTable[wire.GamePage]:
+    history: Injected[History],
+    presence: Injected[Presence],
+    downloads: Injected[Downloads],
+) -> JsonOrCsv[wire.GamePage]:
     """List your games, newest first."""
     if params.download:
-        return OrTable(await downloads.pages(partial(history.page, me.id), params))
+        return JsonOrCsv(await downloads.pages(partial(history.page, me.id), params))
     page = await history.page(me.id, params)
     for game in page.items:
         presence.note_game_shown(me.id, game)
-    return OrTable(page)
+    return JsonOrCsv(page)
 
 
 @get("/me/dailies", example=examples.CALENDAR)
 async def list_dailies(
-    me: Me, params: Query[wire.CalendarQuery], calendars: Part[Calendars]
+    me: Me, params: Query[wire.CalendarQuery], calendars: Injected[Calendars]
 ) -> wire.Calendar:
     """Read a month of dailies, with your result on each."""
     return await calendars.read(me.id, params)
@@ -109,18 +109,18 @@ async def list_dailies(
     example=wire.RacePage([examples.OPENED], None),
 )
 async def list_races(
-    me: Me, params: Query[wire.RaceQuery], origin: Origin, races: Part[RaceReader]
+    me: Me, params: Query[wire.RaceQuery], origin: Origin, races: Injected[RaceReader]
 ) -> wire.RacePage:
     """List your races, most recently joined first.
 
-    Those that you host without a seat are among them.
+    This includes races that you host without a seat.
     """
     return await races.page(me.id, params, origin)
 
 
 @get("/me/export", scope="manage", rate=limits.EXPORTS, example=examples.EXPORT)
-async def export_me(me: Me, origin: Origin, exporter: Part[Exporter]) -> Streamed[wire.Export]:
-    """Download everything stored about you, less what is not yet revealed."""
+async def export_me(me: Me, origin: Origin, exporter: Injected[Exporter]) -> Streamed[wire.Export]:
+    """Download everything stored about you, except cards and seeds not yet revealed."""
     return Streamed(await exporter.export(me, origin))
 
 
@@ -131,7 +131,7 @@ async def export_me(me: Me, origin: Origin, exporter: Part[Exporter]) -> Streame
     example=wire.TokenPage([examples.TOKEN], None),
 )
 async def list_tokens(
-    me: Me, params: Query[wire.PageQuery], tokens: Part[Tokens]
+    me: Me, params: Query[wire.PageQuery], tokens: Injected[Tokens]
 ) -> wire.TokenPage:
     """List your tokens, without their secrets."""
     return await tokens.page(me, params)
@@ -146,17 +146,17 @@ async def list_tokens(
     example=examples.ISSUED,
 )
 async def create_token(
-    me: Me, data: JSONBody[wire.NewToken], tokens: Part[Tokens]
+    me: Me, data: JSONBody[wire.NewToken], tokens: Injected[Tokens]
 ) -> wire.IssuedToken:
-    """Make a token for another device, or to keep as a recovery key.
+    """Create a token for another device, or to keep as a recovery key.
 
-    Give a chat bot or a stream overlay one with the `read` scope, which can change nothing.
+    For a chat bot or a stream overlay, use the `read` scope, which can change nothing.
     """
     return await tokens.issue(me.id, data)
 
 
 @delete("/me/tokens/{token_id:str}", despite_ban=True, refusals=[NotFoundError])
-async def delete_token(me: Me, token_id: TokenId, tokens: Part[Tokens]) -> None:
+async def delete_token(me: Me, token_id: TokenId, tokens: Injected[Tokens]) -> None:
     """Revoke a token.
 
     Sockets that use it are closed with code 4401.
@@ -165,11 +165,11 @@ async def delete_token(me: Me, token_id: TokenId, tokens: Part[Tokens]) -> None:
 
 
 @post("/me/device-links", rate=limits.DEVICE_LINKS, example=examples.DEVICE_LINK)
-async def create_device_link(me: Me, device_links: Part[DeviceLinks]) -> wire.DeviceLink:
-    """Make a link that signs one more device in.
+async def create_device_link(me: Me, device_links: Injected[DeviceLinks]) -> wire.DeviceLink:
+    """Create a link that signs in one more device.
 
-    It works once, within 15 minutes, and replaces any that this token made before. The web client
-    opens it at `/settings#key=<link>`.
+    The link works once, within 15 minutes, and replaces any earlier link from this token. The web
+    client opens it at `/settings#key=<link>`.
     """
     return await device_links.make(me)
 
@@ -184,9 +184,9 @@ async def create_device_link(me: Me, device_links: Part[DeviceLinks]) -> wire.De
     example=examples.PLAYER,
 )
 async def check_device_link(
-    data: JSONBody[wire.DeviceLinkCheck], device_links: Part[DeviceLinks]
+    data: JSONBody[wire.DeviceLinkCheck], device_links: Injected[DeviceLinks]
 ) -> wire.Player:
-    """See whose a device link is, without using it up."""
+    """See which player a device link signs in as, without using it."""
     return await device_links.owner(data.link)
 
 
@@ -199,7 +199,7 @@ async def check_device_link(
     example=wire.Registration(examples.PLAYER, examples.SECRET),
 )
 async def use_device_link(
-    data: JSONBody[wire.DeviceLinkUse], device_links: Part[DeviceLinks]
+    data: JSONBody[wire.DeviceLinkUse], device_links: Injected[DeviceLinks]
 ) -> wire.Registration:
-    """Trade a device link for a token of this device's own."""
+    """Exchange a device link for a new token."""
     return await device_links.use(data.link, data.label)

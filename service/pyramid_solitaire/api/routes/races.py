@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Me, Origin, Part, Query, ViewerId
+from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.route import Created, OrTable, get, links, post
+from pyramid_solitaire.api.route import Created, JsonOrCsv, get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
 from pyramid_solitaire.api.sheets import sheet_of
 from pyramid_solitaire.races.lobby.lobbies import Lobbies
@@ -57,8 +57,8 @@ async def create_race(
     me: Me,
     data: JSONBody[wire.NewRace],
     origin: Origin,
-    lobbies: Part[Lobbies],
-    races: Part[RaceReader],
+    lobbies: Injected[Lobbies],
+    races: Injected[RaceReader],
 ) -> wire.Race:
     """Open a race, with you as its host.
 
@@ -79,21 +79,22 @@ async def quick_race(
     me: Me,
     data: JSONBody[wire.NewQuickRace],
     origin: Origin,
-    matchmaker: Part[Matchmaker],
-    races: Part[RaceReader],
+    matchmaker: Injected[Matchmaker],
+    races: Injected[RaceReader],
 ) -> Created[wire.Race]:
     """Take a seat among whoever else is waiting.
 
-    It counts down when six are seated, or 7 s after the first came. If nobody has joined you by
-    then, two house rivals do, unless you asked for `people`. Watch or read the race while you wait,
-    or you lose the seat. Asking again answers the same race with 200, until your game has ended.
+    The countdown starts when six players are seated, or 7 s after the first came. If nobody has
+    joined you by then, two computer rivals do, unless you asked for `people`. Watch or read the
+    race while you wait, or you lose the seat. Until your game has ended, asking again returns the
+    same race with 200.
     """
     race, new = await matchmaker.seat(me, data)
     return Created(await races.show(race, me.id, origin), new=new)
 
 
 @get("/activity", guard=token_optional, example=examples.ACTIVITY)
-async def get_activity(activity: Part[ActivityReader]) -> wire.Activity:
+async def get_activity(activity: Injected[ActivityReader]) -> wire.Activity:
     """Count the people who are online, racing, and waiting for a quick race."""
     return await activity.read()
 
@@ -108,7 +109,7 @@ async def list_listed_races(
     viewer_id: ViewerId,
     params: Query[wire.ListedRaceQuery],
     origin: Origin,
-    races: Part[RaceReader],
+    races: Injected[RaceReader],
 ) -> wire.RacePage:
     """List the races that their hosts have listed, and that are open or running."""
     return await races.listed(viewer_id, params, origin)
@@ -126,14 +127,14 @@ async def get_race(
     code: RaceCode,
     params: Query[wire.ResultsQuery],
     origin: Origin,
-    races: Part[RaceReader],
-) -> OrTable[wire.Race]:
+    races: Injected[RaceReader],
+) -> JsonOrCsv[wire.Race]:
     """Read a race.
 
     Anyone with the code can watch, and reading takes no seat.
     """
     race = await races.read(code, viewer_id, origin)
-    return OrTable(sheet_of(race) if params.download else race)
+    return JsonOrCsv(sheet_of(race) if params.download else race)
 
 
 @post(
@@ -144,7 +145,7 @@ async def get_race(
     example=examples.JOINED,
 )
 async def join_race(
-    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, lobbies: Injected[Lobbies], races: Injected[RaceReader]
 ) -> wire.Race:
     """Take a seat.
 
@@ -162,7 +163,7 @@ async def join_race(
     example=examples.LEFT,
 )
 async def leave_race(
-    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, lobbies: Injected[Lobbies], races: Injected[RaceReader]
 ) -> wire.Race:
     """Give up your seat, or resign if your game has begun.
 
@@ -184,8 +185,8 @@ async def set_ready(
     code: RaceCode,
     data: JSONBody[wire.Readiness],
     origin: Origin,
-    lobbies: Part[Lobbies],
-    races: Part[RaceReader],
+    lobbies: Injected[Lobbies],
+    races: Injected[RaceReader],
 ) -> wire.Race:
     """Tell the host whether you are ready."""
     return await races.show(await lobbies.set_ready(me.id, code, ready=data.ready), me.id, origin)
@@ -207,7 +208,7 @@ async def set_ready(
     example=examples.COUNTDOWN,
 )
 async def start_race(
-    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, lobbies: Injected[Lobbies], races: Injected[RaceReader]
 ) -> wire.Race:
     """Start the race, or in an `anytime` race your own game.
 
@@ -227,7 +228,7 @@ async def start_race(
     example=examples.CANCELLED,
 )
 async def close_race(
-    me: Me, code: RaceCode, origin: Origin, lobbies: Part[Lobbies], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, lobbies: Injected[Lobbies], races: Injected[RaceReader]
 ) -> wire.Race:
     """Cancel your lobby, or close your running race.
 
@@ -246,7 +247,7 @@ async def close_race(
     example=examples.REMATCH,
 )
 async def rematch_race(
-    me: Me, code: RaceCode, origin: Origin, rounds: Part[Rounds], races: Part[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, rounds: Injected[Rounds], races: Injected[RaceReader]
 ) -> Created[wire.Race]:
     """Take a seat in the follow-up race, opening it if you are the first.
 
@@ -265,7 +266,9 @@ async def rematch_race(
     refusals=[NotFoundError, ForbiddenError, NotRevealedError],
     example=examples.TABLES,
 )
-async def get_tables(viewer_id: ViewerId, code: RaceCode, tables: Part[TableReader]) -> wire.Tables:
+async def get_tables(
+    viewer_id: ViewerId, code: RaceCode, tables: Injected[TableReader]
+) -> wire.Tables:
     """See every racer's cards.
 
     Anyone may with `open_tables`. Otherwise it takes a racer whose own game in a `together` race
@@ -276,12 +279,12 @@ async def get_tables(viewer_id: ViewerId, code: RaceCode, tables: Part[TableRead
 
 @get("/series/{code:str}", guard=token_optional, refusals=[NotFoundError], example=examples.SERIES)
 async def get_series(
-    code: RaceCode, params: Query[wire.ResultsQuery], series: Part[SeriesReader]
-) -> OrTable[wire.Series]:
+    code: RaceCode, params: Query[wire.ResultsQuery], series: Injected[SeriesReader]
+) -> JsonOrCsv[wire.Series]:
     """Read the running score of a race and its rematches, by the code of any of them.
 
     A racer who cleared a card scores 1 point, 1 more for each racer ranked below, and 2 more for
     clearing the pyramid.
     """
     score = await series.read(code)
-    return OrTable(sheet_of(score) if params.download else score)
+    return JsonOrCsv(sheet_of(score) if params.download else score)

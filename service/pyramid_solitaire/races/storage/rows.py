@@ -93,7 +93,10 @@ def select_races(condition: str) -> TextualSelect:
             {TITLE_IS_WITHHELD},
             series_code, race_codes, closed, ARRAY({_ENTRIES}), ARRAY({_RECORDINGS})
         FROM races,
-            LATERAL (SELECT * FROM rooms WHERE code = races.room_code LIMIT 1) AS room,
+            LATERAL (
+                SELECT *, CAST(xmin AS text) AS written_by FROM rooms
+                WHERE code = races.room_code LIMIT 1
+            ) AS room,
             LATERAL (
                 SELECT race_codes, closed FROM series WHERE code = races.series_code LIMIT 1
             ) AS its_series
@@ -207,6 +210,6 @@ def _entry_from(fields: Sequence[Any], room: Room) -> Entry:
     return Entry(  # type: ignore[misc]
         *fields[:_EXPERIENCE_AT],
         experience=Experience(*fields[_EXPERIENCE_AT:_PROGRESS_AT]),
-        progress=Progress(*game, last_entry_ms(log_end)) if game[0] else None,
+        progress=Progress(*game, last_entry_ms(log_end)) if game[0] else None,  # type: ignore[call-arg]
         removed=fields[0] in room.barred,
     )

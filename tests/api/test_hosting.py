@@ -114,6 +114,28 @@ def test_a_schedule_that_nobody_came_to_leaves_a_lobby_and_guests_cannot_start_e
     assert stage.nobody.race(race)["status"] == "cancelled"
 
 
+def test_a_later_round_that_is_scheduled_starts_with_those_who_stayed_in_the_room(stage):
+    host, seated_early, stayed, gone = stage.guests(4)
+    first = first_round(host, seated_early, stayed, gone)
+    second = host.race(first, "rematch", 201)
+    seated_early.race(second, "join")
+    host.change(second, scheduled_for=in_(stage, minutes=10))
+    with seated_early.socket() as one, stayed.socket() as other:
+        for socket in (one, other):
+            socket.ask("watch", race_code=first["code"])
+        stage.wait(minutes=10)
+    assert seated(host.race(second)) == [seated_early.id, stayed.id]
+
+
+def test_a_racer_who_leaves_the_next_lobby_is_not_seated_again(stage):
+    host, ann, leaver = stage.guests(3)
+    first = first_round(host, ann, leaver)
+    second = host.race(first, "rematch", 201)
+    leaver.race(leaver.race(second, "join"), "leave")
+    assert seated(host.race(first, "next")) == [ann.id]
+    assert leaver.id in seated(leaver.race(first, "rematch"))
+
+
 def test_the_host_changes_a_lobby_and_later_rounds_inherit_it(stage):
     host, friend = stage.guests(2)
     race = friend.race(host.post("/races", 201, format="party"), "join")
@@ -205,42 +227,6 @@ def test_a_bar_outlasts_a_cancelled_lobby(stage):
     assert host.race(lobby, "close")["series"]["latest_code"] == race["code"]
     troll.race(race, "rematch", "barred")
     troll.race(host.race(lobby, "rematch", 201), "join", "barred")
-
-
-def test_a_racer_with_a_game_in_a_together_race_is_only_barred(stage):
-    host, troll = stage.guests(2)
-    race = running_race(host, troll, format="party")
-    host.remove(race, troll)
-    assert seated(play_out(race, troll, host)) == [troll.id, host.id]
-    assert seated(host.race(race, "next", 201)) == [host.id]
-
-
-def test_a_player_is_removed_from_an_anytime_race_with_their_result(stage):
-    host, troll = stage.guests(2)
-    race = troll.race(host.post("/races", 201, format="party", start="anytime"), "join")
-    game = troll.clear_some(troll.race_game(troll.race(race, "start")))
-    with host.socket() as socket:
-        before = socket.ask("watch", race_code=race["code"])["race"]
-        host.remove(race, troll)
-        after = socket.pushed("race", lambda race: seated(race) == [host.id])
-    assert after["version"] > before["version"]
-    assert troll.game(game)["end_reason"] == "resigned"
-    assert host.race(race, "close")["status"] == "finished"
-    stage.wait(days=8)
-    assert troll.game(game)["revealed"]
-    assert host.race(race)["status"] == "finished"
-
-
-@pytest.mark.parametrize("how", ["leave", "delete"])
-def test_a_removed_racers_game_is_revealed_though_everyone_else_walks_out(stage, how):
-    host, removed = stage.guests(2)
-    race = removed.race(host.post("/races", 201, start="anytime"), "join")
-    game = removed.clear_some(removed.race_game(removed.race(race, "start")))
-    host.remove(race, removed)
-    host.race(race, "leave") if how == "leave" else host.delete("/me")
-    assert (removed.race(race)["status"], seated(removed.race(race))) == ("finished", [])
-    seed = removed.get(f"/games/{game['id']}/replay")["seed"]
-    assert removed.board(board="deal", seed=seed)["my_entry"]["game_id"] == game["id"]
 
 
 def test_next_seats_those_who_are_there_and_starts_once_however_often_it_is_asked(stage):

@@ -40,6 +40,9 @@ def test_a_race_has_exactly_the_fields_of_the_contract(stage, guest):
         "ghosts": [],
         "opponents": None,
         "club_id": None,
+        "idle_ends_at": None,
+        "last_call_s": 60,
+        "removed": False,
         "current_code": race["code"],
         "series": {"code": race["code"], "round": 1, "rounds": None, "latest_code": race["code"]},
     }  # fmt: skip

@@ -125,15 +125,26 @@ def test_a_race_that_is_cancelled_under_way_counts_for_nothing_unless_that_is_un
     race = running_race(host, guest)
     action = stage.operate("cancel_race", race["code"])
     shown = play_out(race, host, guest)
-    assert (shown["status"], shown["seed"], on_board(stage, board="rating")) == (
-        "cancelled",
-        None,
-        [],
-    )
+    assert (shown["status"], on_board(stage, board="rating")) == ("cancelled", [])
+    assert guest.get(f"/games/{shown['me']['game_id']}/replay")["seed"] == shown["seed"]
+    stage.operate("rebuild_leaderboards")
+    assert on_board(stage, board="deal", seed=shown["seed"]) == []
+    assert guest.get(f"/players/{host.id}")["head_to_head"]["races"] == 0
     stage.operate("undo", action.number)
     stage.wait(1)
     wait_until(lambda: host.race(race)["status"] == "finished")
     assert [player_id for player_id, _ in on_board(stage, board="rating")] == [host.id, guest.id]
+
+
+def test_a_cancelled_anytime_race_reveals_its_games_and_then_takes_no_more(stage):
+    host, guest = stage.guests(2)
+    race = guest.race(host.post("/races", 201, start="anytime"), "join")
+    game = host.resign(host.race_game(host.race(race, "start")))
+    action = stage.operate("cancel_race", race["code"])
+    wait_until(lambda: host.game(game)["revealed"])
+    stage.operate("undo", action.number)
+    guest.race(race, "start", "race_over")
+    wait_until(lambda: host.race(race)["status"] == "finished")
 
 
 def test_a_finished_race_only_loses_its_title_and_a_replaced_one_stays_cancelled(stage):

@@ -47,18 +47,6 @@ def test_a_race_that_is_still_running_stops_saying_that_it_is_rated(stage):
     assert play_out(race, one, other)["me"]["unrated_reason"] == "outage"
 
 
-@pytest.mark.parametrize(("left_s", "reason"), [(5, None), (30, "outage")])
-def test_a_race_that_runs_out_in_an_outage_goes_by_the_time_that_it_lost(stage, left_s, reason):
-    racers = stage.guests(2)
-    race = running_race(*racers, time_limit_s=60)
-    for racer in racers:
-        racer.clear_some(racer.race_game(race))
-    stage.wait(60 - left_s)
-    one = racers[0].on(be_away(stage, 100))
-    wait_until(lambda: one.race(race)["status"] == "finished")
-    assert one.race(race)["me"]["unrated_reason"] == reason
-
-
 def test_a_step_of_either_clock_is_no_outage(stage):
     racers = stage.guests(2)
     race, worker = running_race(*racers), stage.workers[0]

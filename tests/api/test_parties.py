@@ -1,16 +1,9 @@
-"""Nobody in a party is kept waiting: for an idle racer, for the host, or out of a rematch."""
-
-from datetime import datetime, timedelta
+"""Nobody in a party is kept waiting: for the host, or out of a rematch."""
 
 import pytest
 
-from tests.support.guest import finished_race, play_out, running_race, seated
+from tests.support.guest import finished_race, play_out, seated, seconds_until
 from tests.support.serve import wait_until
-from tests.support.stage import staged
-
-
-def seconds_until(stage, moment):
-    return round((datetime.fromisoformat(moment) - stage.clock()) / timedelta(seconds=1))
 
 
 def party(host, *guests, **form):
@@ -18,62 +11,6 @@ def party(host, *guests, **form):
     for one in guests:
         race = one.race(race, "join")
     return race
-
-
-@pytest.mark.parametrize(("format", "status"), [("party", "finished"), ("single", "running")])
-def test_two_who_are_out_wait_45_seconds_for_one_who_closed_the_tab(stage, format, status):
-    ann, ben, gone = stage.guests(3)
-    race = running_race(ann, ben, gone, format=format)
-    stage.wait(11)
-    ann.resign(ann.race_game(race))
-    assert ann.race(race)["idle_limit_s"] is None
-    ben.resign(ben.race_game(race))
-    stage.wait(44)
-    assert ann.race(race)["status"] == "running"
-    stage.wait(1)
-    assert ann.race(race)["status"] == status
-
-
-def test_each_move_renews_the_45_seconds_but_not_beyond_the_time_limit(stage):
-    quick, slow = stage.guests(2)
-    race = running_race(quick, slow, format="party", time_limit_s=100)
-    with slow.socket() as socket:
-        socket.ask("watch", game_id=slow.race_game(race)["id"])
-        quick.resign(quick.race_game(race))
-        game = socket.pushed("game")
-    assert (seconds_until(stage, game["expires_at"]), slow.race(race)["idle_limit_s"]) == (45, 45)
-    for left in (45, 20):
-        stage.wait(40)
-        game = slow.on(stage.add_worker()).move(game, "draw")
-        assert seconds_until(stage, game["expires_at"]) == left
-    stage.wait(20)
-    assert slow.game(game)["end_reason"] == "timeout"
-
-
-def test_after_a_win_moves_renew_only_within_the_last_minute(stage):
-    winner, slow = stage.guests(2)
-    race = running_race(winner, slow, format="party")
-    winner.win(winner.race_game(race))
-    stage.wait(40)
-    assert seconds_until(stage, slow.move(slow.race_game(race), "draw")["expires_at"]) == 20
-
-
-def test_leaving_in_the_countdown_costs_the_other_none_of_their_45_seconds(stage):
-    host, leaver = stage.guests(2)
-    race = host.race(party(host, leaver), "start")
-    leaver.race(race, "leave")
-    assert seconds_until(stage, host.race_game(race)["expires_at"]) == 48
-
-
-@pytest.mark.parametrize(("format", "left"), [("party", 600), ("event", 600), ("single", 60)])
-@pytest.mark.parametrize("declared", [True, False])
-def test_a_bots_win_leaves_people_their_time(format, left, declared):
-    with staged(bot_win_s=8) as stage:
-        ann, ben = stage.guests(2)
-        bot = stage.guest(bot=declared)
-        race = running_race(ann, ben, bot, format=format)
-        bot.win(bot.race_game(race))
-        assert seconds_until(stage, ann.race_game(race)["expires_at"]) == left
 
 
 def test_ready_guests_can_start_two_minutes_after_the_hosts_last_action(stage):

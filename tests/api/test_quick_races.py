@@ -156,7 +156,11 @@ def test_a_rematch_is_for_its_own_racers_and_gives_one_who_is_left_alone_the_com
     play_out(rematch, first, second)
 
     alone = first.race(rematch, "rematch", 201)
-    stage.wait(7)
+    with second.socket() as reading_the_result:
+        reading_the_result.ask("watch", race_code=rematch["code"])
+        stage.wait(29)
+        assert first.race(alone)["status"] == "lobby"
+        stage.wait(1)
     assert len(levels(first.race(alone))) == 2
     first.resign(first.race_game(alone))
     again = first.race(alone, "rematch", 201)

@@ -112,23 +112,6 @@ def test_undoing_an_operators_cancellation_gives_the_round_back_to_its_room(stag
     ]
 
 
-def test_a_removed_racers_game_fixes_the_deal_and_comes_back_with_them(stage):
-    host, racer = stage.guests(2)
-    race = racer.race(host.post("/races", 201, start="anytime", max_players=2), "join")
-    game = racer.clear_some(racer.race_game(racer.race(race, "start")))
-    host.remove(race, racer)
-    assert (seated(host.race(race)), racer.get("/me/races")["items"]) == ([host.id], [])
-    host.change(race, "race_started", seed="other cards")
-    host.resign(host.race_game(host.race(race, "start")))
-    host.delete(f"/races/{race['code']}/bars/{racer.id}")
-    back = racer.race(race, "join")
-    assert (back["status"], back["me"]["game_id"], back["me"]["rank"]) == (
-        "finished",
-        game["id"],
-        1,
-    )
-
-
 def test_a_change_by_a_cancelled_rematchs_code_holds_for_the_next_one(stage):
     host, friend, stranger = stage.guests(3)
     first = finished_race(host, friend, format="party", rounds=1)

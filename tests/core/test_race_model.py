@@ -50,7 +50,6 @@ class Evening:
                 race = hosting.close(race, player_id, now)
             case "remove":
                 race = hosting.remove(race, player_id, now)
-                race = race if race.racer(player_id) else self._end_game(race, player_id)
             case "readmit":
                 race = joining.join(hosting.lift_bar(race, player_id), entry(player_id), now)
             case "redeal":
@@ -103,7 +102,7 @@ def test_whatever_happens_a_race_stays_whole_and_only_moves_forward(start, forma
 
         assert STATUSES.index(race.status(now)) >= STATUSES.index(was)
         assert len(set(entered)) == len(entered)
-        assert len(race.racers) <= race.settings.max_players
+        assert len(race.entries) <= race.settings.max_players
         assert evening.games.keys() == {each.player_id for each in race.entries if each.progress}
         assert all(game.seed == race.deal.seed for game in evening.games.values())
         if format.has_organiser:

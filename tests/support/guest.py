@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import count, cycle
 
 from websockets.sync.client import connect
@@ -192,6 +192,10 @@ def win_at_pace(player, gaps_s):
         player.stage.clock.jump(timedelta(seconds=gap_s))
         game = player.move(game, move)
     return game
+
+
+def seconds_until(stage, moment):
+    return round((datetime.fromisoformat(moment) - stage.clock()) / timedelta(seconds=1))
 
 
 def seated(race):

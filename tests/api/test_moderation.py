@@ -129,7 +129,7 @@ def test_a_race_that_is_cancelled_under_way_counts_for_nothing_unless_that_is_un
     assert guest.get(f"/games/{shown['me']['game_id']}/replay")["seed"] == shown["seed"]
     stage.operate("rebuild_leaderboards")
     assert on_board(stage, board="deal", seed=shown["seed"]) == []
-    assert guest.get(f"/players/{host.id}")["head_to_head"]["races"] == 0
+    assert guest.get(f"/players/{host.id}")["head_to_head"]["races_played"] == 0
     stage.operate("undo", action.number)
     stage.wait(1)
     wait_until(lambda: host.race(race)["status"] == "finished")

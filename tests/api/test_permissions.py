@@ -73,6 +73,7 @@ get_tables                .       .       .      .     .      .      .     .    
 get_series                .       .       .      .     .      .      .     .    .     .
 update_race               !       .       .      .     .      .      B     p    .     .
 remove_player             !       .       .      .     .      .      B     p    .     .
+list_bars                 !       .       .      .     .      .      .     .    .     .
 lift_bar                  !       .       .      .     .      .      B     p    .     .
 next_round                !       .       .      .     .      .      B     p    .     .
 close_series              !       .       .      .     .      .      .     p    .     .

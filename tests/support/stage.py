@@ -266,9 +266,8 @@ class Stage:
 
         wait_until(settled)
         # A claim looks like any other check of an idle race, so this takes its turn after one.
-        for (code,) in self.sql(
-            "SELECT code FROM races WHERE idle_from <= $1 AND due_at > $1", services.clock()
-        ):
+        idle = "SELECT code FROM races WHERE idle_from <= $1 AND due_at > $1"
+        for (code,) in self.sql(idle, services.clock()):
             worker.run(services.lobbies.handle_deadline(code))
         worker.run(services.dailies.reveal_past())
         for each in self.workers:

@@ -13,6 +13,8 @@ from pyramid_solitaire.players.locks import LockedPlayer, lock_players
 from pyramid_solitaire.wire.errors import NotFoundError
 
 DELETED_NAME = "Deleted player"
+REMOVED_NAME = "Removed player"
+"""Shown for a racer whom the host has removed."""
 
 _UPDATE = update(players).where(players.c.id == bindparam("player_id"))
 _public = select(*players.c["id", "name", "bot"])

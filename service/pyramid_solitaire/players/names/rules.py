@@ -6,7 +6,7 @@ import unicodedata
 from pyramid_solitaire.computer.rivals import LEVELS, names_at
 from pyramid_solitaire.players.names.lookalikes import spellings
 from pyramid_solitaire.players.names.word_list import WordList
-from pyramid_solitaire.players.store import DELETED_NAME
+from pyramid_solitaire.players.store import DELETED_NAME, REMOVED_NAME
 from pyramid_solitaire.wire.errors import InvalidRequestError
 from pyramid_solitaire.wire.names import has_visible_character
 
@@ -22,6 +22,7 @@ _RESERVED_NAMES = {
     spellings(name)[0].letters: impersonated
     for impersonated, names in {
         "a deleted player": [DELETED_NAME],
+        "a removed player": [REMOVED_NAME],
         "a computer rival": [name for level in LEVELS for name in names_at(level)],
         "the operator": _OPERATOR_NAMES,
     }.items()

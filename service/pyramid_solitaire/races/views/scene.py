@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.view import game_status
+from pyramid_solitaire.players.store import REMOVED_NAME
 from pyramid_solitaire.races.model import scoring, starting, waiting
 from pyramid_solitaire.races.model.attendance import Attendance, is_connected
 from pyramid_solitaire.races.model.entry import Entry
@@ -16,8 +17,6 @@ from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.views.changes import changes_between
 from pyramid_solitaire.rules import seed_hash
 from pyramid_solitaire.wire.socket import RaceChangesMessage
-
-REMOVED_NAME = "Removed player"
 
 _serials = count()
 

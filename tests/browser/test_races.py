@@ -27,7 +27,7 @@ def test_two_friends_race_from_a_shared_link_over_plain_http_on_a_lan(site, visi
     host.button("Start the race").click()
     host.sees_position(site.deal_of(guest.finish(leaving=10)))
     host.spot("Stock,").click()
-    host.sees("Last minute!")
+    host.sees("Last call!")
     expect(host.role("timer", "Time left")).to_be_visible()
     resign(host)
 

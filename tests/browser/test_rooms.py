@@ -41,9 +41,8 @@ def test_nobody_waits_ten_minutes_for_a_racer_who_has_stopped(stage, at, friends
     ben.resign(ben.move(ben.race_game(race), "draw"))
     resign(stuck)
 
-    stuck.sees(re.compile("Still playing: .Cy.. A game now ends after 45 seconds without a move"))
-    idle.sees("45 s without a move ends your game")
-    expect(idle.role("timer", "Time left")).to_be_visible()
+    stuck.sees(re.compile("if nobody moves. Still playing: .Cy."))
+    idle.sees("It ends if nobody moves for 45 s")
     expect(stuck.rows("Tables").get_by_role("img")).to_have_accessible_name(
         re.compile("^28 cards left, 24 in the stock")
     )
@@ -169,9 +168,7 @@ def test_a_troll_who_taps_rematch_first_is_no_host_and_can_be_shut_out(stage, at
     in_dialog(host, "Remove").click()
     in_dialog(host, "Lock the race").click()
     expect(host.rows("Racers")).to_have_text([re.compile("Ann")])
-    trolling.tolerate("status of 403").sees("The host has removed you")
-    trolling.button("Try to join again").click()
-    expect(trolling.role("alert", None)).to_contain_text("removed you from this race")
+    expect(trolling.role("alert", None)).to_contain_text("The host has removed you")
     at(race).sees("The host has locked this race")
     expect(at(race, ben).button("Join the race")).to_be_visible()
 

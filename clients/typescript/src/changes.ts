@@ -6,6 +6,7 @@ export interface RaceChanges {
   race_code: string;
   version: number;
   server_time: string;
+  idle_ends_at?: string;
   changed?: (Partial<Racer> & { at: number })[];
   joined?: Racer[];
   order?: number[];
@@ -13,6 +14,7 @@ export interface RaceChanges {
 
 export function applyChanges(race: Race, changes: RaceChanges): Race {
   const { version, server_time, changed = [], joined = [], order } = changes;
+  const { idle_ends_at = race.idle_ends_at } = changes;
   const racers = [...race.players, ...joined];
   for (const { at: index, ...fields } of changed)
     racers[index] = { ...(racers[index] as Racer), ...fields };
@@ -20,7 +22,7 @@ export function applyChanges(race: Race, changes: RaceChanges): Race {
     racer.rank === null || racer.rank === index + 1 ? racer : { ...racer, rank: index + 1 },
   );
   const me = players.find(({ id }) => id === race.me?.id) ?? null;
-  return { ...race, version, server_time, players, me };
+  return { ...race, version, server_time, idle_ends_at, players, me };
 }
 
 /** The latest snapshot of each race that one socket watches. */

@@ -110,6 +110,7 @@ export class Routes {
       this.request<Wire.Race>("PATCH", `/races/${segment(code)}`, change),
     remove: (code: string, id: string) =>
       this.request<null>("DELETE", `/races/${segment(code)}/players/${segment(id)}`),
+    bars: (code: string) => this.get<Wire.PlayerPage>(`/races/${segment(code)}/bars`),
     liftBar: (code: string, id: string) =>
       this.request<null>("DELETE", `/races/${segment(code)}/bars/${segment(id)}`),
     invite: (code: string, player_id: string) =>

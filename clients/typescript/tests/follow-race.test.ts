@@ -10,7 +10,7 @@ const changes = messages.race_changes.examples[0]?.payload as object;
 
 afterEach(() => void vi.useRealTimers().unstubAllGlobals());
 
-test("a followed race arrives as changes, and is yielded whole with its new ranks", async () => {
+test("a followed race arrives as changes, and is yielded whole with its new ranks and idle limit", async () => {
   vi.useFakeTimers().stubGlobal("WebSocket", FakeSocket);
   const client = new Client("http://localhost");
   const snapshots = client.followRace(race.code);
@@ -30,5 +30,12 @@ test("a followed race arrives as changes, and is yielded whole with its new rank
     me,
     players: [{ ...second, rank: 1, cleared: 13, moves: 18 }, me],
   });
+
+  const { code: race_code, server_time } = race;
+  const idle_ends_at = "2027-03-10T12:00:45.000Z";
+  for (const change of [{ version: 43, idle_ends_at }, { version: 44 }]) {
+    socket.push({ type: "race_changes", race_code, server_time, ...change });
+    expect((await snapshots.next()).value).toMatchObject({ ...change, idle_ends_at });
+  }
   client.close();
 });

@@ -318,6 +318,9 @@ class Race(Struct, gc=False):
     ] = None
     last_call_s: LastCall = 60
     removed: Annotated[bool, about("The host has removed the caller from this room.")] = False
+    removed_count: Annotated[
+        int, about("How many players are removed from this room. The standings change with it.", 0)
+    ] = 0
     winner_id: Annotated[
         Id | None,
         about("The best real player at the finish, if they cleared a card and two people moved."),

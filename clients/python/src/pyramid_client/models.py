@@ -499,6 +499,8 @@ class Race(RaceMixin, Model, frozen=True):
     """
     removed: bool
     """The host has removed the caller from this room."""
+    removed_count: int
+    """How many players are removed from this room. The standings change with it."""
     winner_id: str | None
     """The best real player at the finish, if they cleared a card and two people moved."""
     difficulty: str | None

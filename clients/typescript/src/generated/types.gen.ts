@@ -1682,6 +1682,10 @@ export type Race = {
      */
     removed: boolean;
     /**
+     * How many players are removed from this room. The standings change with it.
+     */
+    removed_count: number;
+    /**
      * The best real player at the finish, if they cleared a card and two people moved.
      */
     winner_id: string | null;

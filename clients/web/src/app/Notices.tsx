@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { me, serverDown } from "../api/client";
 import { forcedSignOutCount, token } from "../api/token";
+import { useAddress } from "../browser/address";
 import { savedGames } from "../game/saved";
 import { hasUnsentChanges } from "../game/state";
 import { Banner } from "../notifications/Banner";
@@ -13,6 +14,8 @@ const OFFLINE_NOTICE_DELAY_MS = 700;
 
 export function Notices() {
   const down = serverDown.value;
+  // A race's table says itself what becomes of unsent moves.
+  const inRace = useAddress().path.startsWith("/race/");
   const banned = useLoad(async () => token.peek() && (await me.get()).banned, [token.value]).value;
   const [offline, setOffline] = useState(false);
   useEffect(() => {
@@ -30,7 +33,7 @@ export function Notices() {
   return (
     <div class="notices" role="status" aria-label="Notices">
       <Banner />
-      {offline && <p class="strip offline">Reconnecting… {unsentMovesMessage()}</p>}
+      {offline && <p class="strip offline">Reconnecting… {!inRace && unsentMovesMessage()}</p>}
       {banned && !offline && <p class="strip">You are banned, so you can browse but not play.</p>}
       {toast.value && <p>{toast.value}</p>}
     </div>

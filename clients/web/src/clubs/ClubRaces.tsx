@@ -28,10 +28,8 @@ function NewRaceSheet({ club, onClose }: Pick<ClubProps, "club"> & { onClose(): 
       SEAT_OPTIONS.find((seats) => seats >= club.member_count) ?? Math.max(...SEAT_OPTIONS),
   });
   async function open() {
-    const chosen = start === "together" ? settings : { ...settings, scheduled_for: "" };
     const race = await races.create({
-      ...toNewRace(chosen),
-      start,
+      ...toNewRace(settings, start),
       format: "party",
       club_id: club.id,
     });
@@ -57,6 +55,7 @@ function NewRaceSheet({ club, onClose }: Pick<ClubProps, "club"> & { onClose(): 
             {start === "together" && fields.schedule}
             {fields.difficulty}
             {fields.sizes}
+            {start === "together" && fields.lastCall}
           </div>
         </details>
         <ErrorMessage error={action.error} />

@@ -3,7 +3,7 @@ import type { Session } from "../game/session";
 import { clockTime } from "../ui/format";
 import { useNow } from "../ui/useNow";
 
-const COUNT_DOWN_FROM_MS = 60_000;
+export const COUNT_DOWN_FROM_MS = 60_000;
 /** A smaller gap between the server's time and the practice clock is latency, not time away. */
 const LATENCY_ALLOWANCE_MS = 3000;
 
@@ -17,14 +17,19 @@ export function finalTime(session: Session): number | null {
     : clearedMs;
 }
 
-/** Counts up, or down in a timed game's last minute. Screen readers do not announce a `timer`. */
-export function Clock({ session }: { session: Session }) {
+/**
+ * Counts up, or down in a timed game's last minute and whenever `countsDown`. Screen readers do not
+ * announce a `timer`.
+ */
+export function Clock({ session, countsDown }: { session: Session; countsDown?: boolean }) {
   const now = useNow();
   const game = session.shown.value;
   const practice = game.kind === "practice";
   const left = Date.parse(game.expires_at) - now;
   const lastMinute =
-    session.game.value.status === "playing" && !practice && left <= COUNT_DOWN_FROM_MS;
+    session.game.value.status === "playing" &&
+    !practice &&
+    (countsDown || left <= COUNT_DOWN_FROM_MS);
   let elapsed = practice ? session.stopwatch.ms : now - Date.parse(game.started_at);
   if (game.end_reason) elapsed = finalTime(session) ?? (practice ? 0 : elapsed);
   if (wasLeftUntouched(session)) elapsed = 0;

@@ -18,7 +18,7 @@ import type { Session } from "../game/session";
 import { GAME_OVER_MESSAGE } from "../game/session-manager";
 import { describeError } from "../ui/ErrorMessage";
 import { showToast } from "../ui/toast";
-import { unsentMovesMessage } from "./UnsentNotice";
+import { UNSENT_RACE_MOVES, unsentMovesMessage } from "./UnsentNotice";
 import { useShortcuts } from "./useShortcuts";
 import "./stage.css";
 
@@ -48,13 +48,15 @@ interface Props {
   input: InputQueue;
   /** Shown under the cards, unless there is a more urgent caption. */
   advice?: string | null;
+  /** Shown in place of any other caption. */
+  warning?: string | null;
   marked?: readonly Spot[];
   /** The clock. */
   children: ComponentChildren;
 }
 
 /** A playable board for a session, with its caption and screen reader announcements. */
-export function Playfield({ session, input, advice, marked, children }: Props) {
+export function Playfield({ session, input, advice, warning, marked, children }: Props) {
   const game = session.game.value;
   const table = session.table.value;
   const selected = input.selected.value;
@@ -74,7 +76,8 @@ export function Playfield({ session, input, advice, marked, children }: Props) {
   if (selected !== null) caption = partnerPrompt(table, selected);
   if (serverDown.value && table.waste.at(-1) === null)
     caption = "The card that you drew shows once the server answers.";
-  if (session.serverBusy.value) caption = `The server is busy. ${unsentMovesMessage()}`;
+  if (session.serverBusy.value)
+    caption = `The server is busy. ${game.race_code ? UNSENT_RACE_MOVES : unsentMovesMessage()}`;
 
   return (
     <>
@@ -106,7 +109,7 @@ export function Playfield({ session, input, advice, marked, children }: Props) {
         </p>
       </Board>
       <p class="caption" role="status" aria-label="Advice">
-        {caption}
+        {warning ?? caption}
       </p>
       <p class="visually-hidden" role="status" aria-label="Last move">
         {narration}

@@ -1,3 +1,4 @@
+import type { Game } from "pyramid-solitaire-client";
 import { serverDown } from "../api/client";
 import { storageWorks } from "../browser/storage";
 import type { Session } from "../game/session";
@@ -9,18 +10,31 @@ export const unsentMovesMessage = (): string =>
     ? "Your moves are saved on this device."
     : "Keep this tab open, or you’ll lose moves.";
 
+/** A race can end at any moment, so its unsent moves are never called saved. */
+export const UNSENT_RACE_MOVES = "Moves count only if they arrive before the end.";
+
+function whenItCounts({ kind, expires_at }: Game, endsEarly?: boolean): string {
+  if (endsEarly)
+    return "The game counts only if it reaches the server before the race ends. Its clock keeps running.";
+  return kind === "practice"
+    ? `${unsentMovesMessage()} The game counts once it reaches the server.`
+    : `${unsentMovesMessage()} The game counts if it reaches the server by ${localTimeOfDay(expires_at)}. Its clock keeps running.`;
+}
+
+interface Props {
+  session: Session;
+  /** Whether the game's race can end before the game's `expires_at`. */
+  endsEarly?: boolean;
+}
+
 /** Shown when a game has ended on the device, but the server has not confirmed it. */
-export function UnsentNotice({ session }: { session: Session }) {
+export function UnsentNotice({ session, endsEarly }: Props) {
   const { game, resignation } = session.state.value;
-  const when =
-    game.kind === "practice"
-      ? "The game counts once it reaches the server."
-      : `The game counts if it reaches the server by ${localTimeOfDay(game.expires_at)}. Its clock keeps running.`;
   return (
     <>
       <p class="muted" role="status">
         {serverDown.value || game.offline || session.serverBusy.value
-          ? `${unsentMovesMessage()} ${when}`
+          ? whenItCounts(game, endsEarly)
           : "Sending…"}
       </p>
       {serverDown.value && resignation === "wished" && !game.offline && (

@@ -14,21 +14,30 @@ interface Props {
   children: ComponentChildren;
 }
 
+export function RemovedNotice({ room: { race } }: { room: Room }) {
+  return (
+    <p class="failure" role="alert">
+      The host has removed you. You can watch, but you can’t join again unless they let you back in.
+      {race.me?.game_id && " Your game here still counts, without your name."}
+    </p>
+  );
+}
+
 /** The form for joining a race. It explains the game, since a link may be someone's first visit. */
-export function JoinForm({ room: { race, club, hasHadSeat, removed }, join, children }: Props) {
+export function JoinForm({ room, join, children }: Props) {
+  const { race, club, hasHadSeat } = room;
   const name = useNameField();
   const action = useAction();
   if (race.club_id && club === null)
     return <p class="muted">This race is for the members of a club, but you can watch.</p>;
-  if (race.locked && !hasHadSeat && !removed)
+  if (race.locked && !hasHadSeat)
     return <p class="muted">The host has locked this race, but you can watch.</p>;
   return (
     <form
       class="stack join"
       onSubmit={preventingDefault(() => action.run(() => name.save().then(join)))}
     >
-      {removed && <p role="status">The host has removed you. You can still watch.</p>}
-      {!hasHadSeat && !removed && (
+      {!hasHadSeat && (
         <>
           <p>
             Everyone gets the same pyramid. Tap cards that add up to 13, and clear it fastest.{" "}
@@ -38,13 +47,9 @@ export function JoinForm({ room: { race, club, hasHadSeat, removed }, join, chil
         </>
       )}
       <ErrorMessage error={action.error} />
-      <button
-        type="submit"
-        class={removed ? "button" : "button primary"}
-        aria-disabled={action.busy}
-      >
+      <button type="submit" class="button primary" aria-disabled={action.busy}>
         <Icon name="flag" />
-        {removed ? "Try to join again" : children}
+        {children}
       </button>
     </form>
   );
@@ -53,7 +58,7 @@ export function JoinForm({ room: { race, club, hasHadSeat, removed }, join, chil
 /** Lets a spectator ask for a seat in the next round, while there is no lobby to join. */
 export function JoinNextRound({ room }: { room: Room }) {
   const { race, wantsSeat, setWantsSeat, removed } = room;
-  if (removed) return <p role="status">The host has removed you. You can still watch.</p>;
+  if (removed) return <RemovedNotice room={room} />;
   if (!wantsSeat) {
     const last = race.series.round === race.series.rounds;
     return (

@@ -5,6 +5,7 @@ import { listNames } from "../ui/format";
 import { Page } from "../ui/Page";
 import { TimeUntil } from "../ui/TimeUntil";
 import { Countdown } from "./Countdown";
+import { END_LABELS, endReason, idleDeadline } from "./deadlines";
 import { HostBar } from "./host/HostBar";
 import { JoinNextRound } from "./JoinForm";
 import { Lanes } from "./Lanes";
@@ -15,22 +16,25 @@ import { canSeeTables, Tables } from "./Tables";
 import { raceSubtitle } from "./text";
 import type { Room } from "./useRoom";
 
+/** Counts down to the race's end, and says whether that is the time limit or something sooner. */
 export function TimeLeft({ race }: { race: Race }) {
+  const reason = endReason(race);
   return (
-    <p class="time-left">
-      {race.idle_limit_s && "At most "}
-      <TimeUntil moment={race.ends_at ?? ""} /> left
+    <p class={`time-left ${reason === "time_limit" ? "" : "urgent"}`}>
+      <span role="status">{END_LABELS[reason]}</span> <TimeUntil moment={race.ends_at ?? ""} />
     </p>
   );
 }
 
 export function IdleLimitNotice({ race }: { race: Race }) {
-  if (!race.idle_limit_s) return null;
+  const moment = idleDeadline(race);
+  if (!moment) return null;
+  const playing = race.players.filter((racer) => isLivePlayer(racer) && !isDone(racer));
   return (
-    <p class="muted">
-      Still playing:{" "}
-      {listNames(race.players.filter((racer) => isLivePlayer(racer) && !isDone(racer)))}. A game now
-      ends after {race.idle_limit_s} seconds without a move.
+    <p class="idle-limit">
+      Ends in <TimeUntil moment={moment} /> if nobody moves. Still playing: {listNames(playing)}.
+      {playing.some(({ moves, connected }) => moves && !connected) &&
+        " A racer who is offline gets longer."}
     </p>
   );
 }

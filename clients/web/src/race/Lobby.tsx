@@ -7,7 +7,7 @@ import { Confirm } from "../ui/Confirm";
 import { Page } from "../ui/Page";
 import { HostBar } from "./host/HostBar";
 import { Invitation } from "./Invitation";
-import { JoinForm } from "./JoinForm";
+import { JoinForm, RemovedNotice } from "./JoinForm";
 import { Placings } from "./Placings";
 import { acceptsPlayers, hasFreeSeat, isDone, isLivePlayer } from "./racers";
 import { RunningScore } from "./Score";
@@ -63,9 +63,9 @@ function ClubNote({ room: { race, club } }: { room: Room }) {
   );
 }
 
-function titleOf({ race, hasHadSeat, removed, isHost }: Room, canJoin: boolean): string {
+function titleOf({ race, hasHadSeat, isHost }: Room, canJoin: boolean): string {
   if (race.club_id && race.start === "together") return "Club race";
-  if (canJoin && !(hasHadSeat || removed || isHost || race.locked || race.club_id))
+  if (canJoin && !(hasHadSeat || isHost || race.locked || race.club_id))
     return "You’re invited to a race";
   if (race.start === "together") return "Race lobby";
   return race.players.some(isDone) ? "The result so far" : "Anytime race";
@@ -73,19 +73,20 @@ function titleOf({ race, hasHadSeat, removed, isHost }: Room, canJoin: boolean):
 
 /** The page of a `together` race before it starts, or an `anytime` race until it finishes. */
 export function Lobby({ room }: { room: Room }) {
-  const { race, isHost, accept } = room;
+  const { race, isHost, removed, accept } = room;
   const organising = isHost && race.format === "event";
-  const canJoin = !race.me && acceptsPlayers(race) && hasFreeSeat(race);
+  const canJoin = !race.me && !removed && acceptsPlayers(race) && hasFreeSeat(race);
   return (
     <Page title={titleOf(room, canJoin)} subtitle={raceSubtitle(race)} wide>
       <div class="columns">
         <div class="panel lobby">
+          {removed && <RemovedNotice room={room} />}
           {canJoin && !organising && (
             <JoinForm room={room} join={() => races.act(race.code, "join").then(accept)}>
               Join the race
             </JoinForm>
           )}
-          {!race.me && !canJoin && !organising && (
+          {!race.me && !canJoin && !organising && !removed && (
             <p class="muted">No seat is free, but you can watch.</p>
           )}
           <div class="spread">
@@ -117,7 +118,9 @@ export function Lobby({ room }: { room: Room }) {
         </div>
         <div class="stack">
           <RunningScore room={room} />
-          {acceptsPlayers(race) && !(race.club_id && !room.club) && <Invitation room={room} />}
+          {acceptsPlayers(race) && !removed && !(race.club_id && !room.club) && (
+            <Invitation room={room} />
+          )}
         </div>
       </div>
     </Page>

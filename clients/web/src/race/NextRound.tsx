@@ -12,6 +12,7 @@ import { useTitleAlert } from "../ui/useTitle";
 import { JoinForm, JoinNextRound } from "./JoinForm";
 import { QuickRaceButton } from "./QuickLobby";
 import { isLivePlayer } from "./racers";
+import { orNewQuickRace } from "./requeue";
 import { NO_GHOST_MESSAGE, raceGhosts } from "./rivals/start";
 import { autoStartNote } from "./StartControls";
 import type { Room } from "./useRoom";
@@ -26,11 +27,13 @@ export function NextRound({ room, pinned }: { room: Room; pinned?: boolean }) {
   useTitleAlert(next && !removed ? "The next round is open" : null);
   const last = series?.finished || race.series.round === race.series.rounds;
   const event = race.format === "event";
+  const quick = race.format === "quick";
   const address = `/race/${race.series.code}`;
 
   const open = async (step: "rematch" | "next") => {
-    const round = await races.act(race.code, step);
-    if (pinned) route(address);
+    const round = await races.act(race.code, step).catch(orNewQuickRace(race.code));
+    if (round.series.code !== race.series.code && quick) route(`/race/${round.code}`);
+    else if (pinned) route(address);
     else accept(round);
   };
   const button = (label: string, step: "rematch" | "next", variant = "primary") => (
@@ -64,7 +67,6 @@ export function NextRound({ room, pinned }: { room: Room; pinned?: boolean }) {
       </div>
     );
   }
-  const quick = race.format === "quick";
   if (quick && !race.me)
     return <QuickRaceButton race={race} variant="primary" label="Find a race" />;
   if (pinned && (race.rematch_code || event)) {

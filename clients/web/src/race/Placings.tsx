@@ -43,7 +43,9 @@ export function Placings({ race }: { race: Race }) {
           ) : (
             <span class="muted">{finished ? "didn’t play" : "not started"}</span>
           )}
-          {finished && racer.game_id && <ReplayLink id={racer.game_id} name={racer.name} />}
+          {finished && racer.game_id && !racer.removed && (
+            <ReplayLink id={racer.game_id} name={racer.name} />
+          )}
         </li>
       ))}
     </ol>

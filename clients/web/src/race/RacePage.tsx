@@ -55,7 +55,7 @@ function RaceStage({ room, pinned }: { room: Room; pinned: boolean }) {
     heading?.focus();
   }, [stage]);
 
-  if (gameId) return <RaceTable race={race} gameId={gameId} onDone={() => setKeepTable(false)} />;
+  if (gameId) return <RaceTable room={room} gameId={gameId} onDone={() => setKeepTable(false)} />;
   if (race.status === "finished") return <Results room={room} pinned={pinned} />;
   if (race.status === "lobby" && race.format === "quick") return <QuickLobby room={room} />;
   if (race.status === "lobby" || race.start === "anytime") return <Lobby room={room} />;

@@ -1,65 +1,99 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Game, Race } from "pyramid-solitaire-client";
-import { games, serverNow } from "../api/client";
+import { games, serverDown } from "../api/client";
 import { focusBoard } from "../board/useBoardFocus";
 import { HOW_TO_PLAY } from "../game/narration";
 import { loadOrCreateState, useSession } from "../game/session-manager";
-import { Clock } from "../play/Clock";
+import { Clock, COUNT_DOWN_FROM_MS } from "../play/Clock";
 import { headlineOf } from "../play/EndScreen";
 import { Playfield, useInputQueue } from "../play/Playfield";
 import { ToolButton } from "../play/ToolButton";
-import { UnsentNotice } from "../play/UnsentNotice";
+import { UNSENT_RACE_MOVES, UnsentNotice } from "../play/UnsentNotice";
 import { Confirm } from "../ui/Confirm";
 import { ordinal, pluralize, resultTime } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { recordingLabel } from "../ui/PlayerName";
+import { TimeUntil } from "../ui/TimeUntil";
+import { showToast } from "../ui/toast";
 import { useLoad } from "../ui/useLoad";
+import { useNow } from "../ui/useNow";
 import { useTitle, useTitleAlert } from "../ui/useTitle";
 import { Countdown } from "./Countdown";
+import { END_LABELS, endReason, idleDeadline } from "./deadlines";
+import { ConfirmClose, canEndRound } from "./host/closing";
 import { Lanes } from "./Lanes";
-import { isLivePlayer } from "./racers";
 import { raceSummary } from "./text";
+import type { Room } from "./useRoom";
 
 /** How long an ended game stays on screen before the standings replace it. */
 const END_SCREEN_MS = { won: 3200, lost: 2000, reducedMotion: 1000 };
-/** One minute, plus an allowance for the page's clock error. */
-const LAST_MINUTE_MS = 62_000;
+/** The idle limit's countdown turns red with this long to go. */
+const IDLE_WARNING_MS = 15_000;
 
 interface Props {
-  race: Race;
+  room: Room;
   onDone(): void;
 }
 
 function captionFor(race: Race, game: Game): string | null {
   if (game.status === "waiting") return "Same cards for all. Get ready!";
-  const cleared = race.players.filter(({ status, id }) => status === "won" && id !== race.me?.id);
-  const [winner] = cleared;
   if (game.status !== "playing") return null;
+  if (race.removed) return "The host has removed you. This game still counts.";
+  const winner = race.players.find(({ status, id }) => status === "won" && id !== race.me?.id);
   if (winner && race.start === "anytime")
     return `The time to beat is ${resultTime(winner.elapsed_ms ?? 0)}.`;
-  const lastMinute =
-    cleared.some(isLivePlayer) && Date.parse(race.ends_at ?? "") - serverNow() <= LAST_MINUTE_MS;
-  const idleWarning = race.idle_limit_s && `${race.idle_limit_s} s without a move ends your game.`;
-  if (lastMinute) return `A rival has cleared it. Last minute! ${idleWarning ?? ""}`;
-  if (idleWarning) return `Others are waiting: ${idleWarning}`;
+  if (race.start === "together" && endReason(race) === "last_call")
+    return "Last call! A rival has cleared it.";
+  if (race.idle_limit_s)
+    return `Others are waiting. It ends if nobody moves for ${race.idle_limit_s} s.`;
   const label = winner && recordingLabel(winner);
   if (winner?.bot) return `${label ? `The ${label}` : "A bot"} has cleared it. You keep your time.`;
   return game.cleared === 0 ? HOW_TO_PLAY : null;
 }
 
-function RaceGame({ race, initialGame, onDone }: Props & { initialGame: Game }) {
+/** The page only counts down. The server ends the game, and puts that off after its own outage. */
+function offlineCaption(race: Race, game: Game, now: number): string {
+  const deadline = idleDeadline(race, game.moves > 0) ?? game.expires_at;
+  return now < Date.parse(deadline)
+    ? `Offline. ${UNSENT_RACE_MOVES}`
+    : "Offline. Time may be up. If it isn’t, your moves will count.";
+}
+
+/** Beside the clock: what is about to end the race, or else the racer's place. */
+function ClockTag({ race, game, now }: { race: Race; game: Game; now: number }) {
+  const idleEndsAt = idleDeadline(race, serverDown.value && game.moves > 0);
+  if (idleEndsAt) {
+    return (
+      <p class={Date.parse(idleEndsAt) - now <= IDLE_WARNING_MS ? "tag urgent" : "tag"}>
+        {serverDown.value ? "Offline" : "If idle"} <TimeUntil moment={idleEndsAt} />
+      </p>
+    );
+  }
+  const reason = race.start === "together" ? endReason(race) : "time_limit";
+  if (reason !== "time_limit" || Date.parse(game.expires_at) - now <= COUNT_DOWN_FROM_MS)
+    return <p class="tag urgent">{END_LABELS[reason]}</p>;
+  const rank = race.me?.rank;
+  return rank ? <p class="tag">{`${ordinal(rank)} of ${race.players.length}`}</p> : null;
+}
+
+function RaceGame({ room, initialGame, onDone }: Props & { initialGame: Game }) {
+  const { race } = room;
   const session = useSession(useMemo(() => loadOrCreateState(initialGame), [initialGame.id]));
   useEffect(() => session.accept(initialGame), [initialGame]);
   const input = useInputQueue(session);
   const [resigning, setResigning] = useState(false);
+  const [endingRound, setEndingRound] = useState(false);
   const game = session.game.value;
   const { status } = game;
   const ended = status === "won" || status === "lost";
   const shown = session.shown.value;
-  const rank = race.me?.rank;
-  useTitleAlert(
-    race.start === "together" && !ended && !game.moves ? "Your race has started" : null,
-  );
+  const now = useNow(1000);
+  const together = race.start === "together";
+  const closing = together && race.closed_at && !ended;
+  const offline = serverDown.value && status === "playing";
+  // Captions give way to prompts, so this is also said once where it cannot be missed.
+  useEffect(() => void (race.removed && showToast("The host has removed you.")), [race.removed]);
+  useTitleAlert(together && !ended && !game.moves ? "Your race has started" : null);
 
   useEffect(() => {
     if (status === "playing") focusBoard();
@@ -72,11 +106,16 @@ function RaceGame({ race, initialGame, onDone }: Props & { initialGame: Game }) 
   return (
     <div class="stage with-aside racing">
       <h1 class="visually-hidden">Race</h1>
-      <Playfield session={session} input={input} advice={captionFor(race, game)}>
-        <Clock session={session} />
-        {status === "playing" && rank && (
-          <p class="tag">{`${ordinal(rank)} of ${race.players.length}`}</p>
-        )}
+      <Playfield
+        session={session}
+        input={input}
+        advice={offline ? offlineCaption(race, game, now) : captionFor(race, game)}
+        warning={
+          closing && !offline ? "The host is ending the round, with 15 seconds’ notice." : null
+        }
+      >
+        <Clock session={session} countsDown={together && endReason(race) !== "time_limit"} />
+        {status === "playing" && <ClockTag race={race} game={game} now={now} />}
       </Playfield>
       {status === "waiting" && <Countdown startsAt={game.started_at} />}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: with many racers it scrolls. */}
@@ -97,11 +136,14 @@ function RaceGame({ race, initialGame, onDone }: Props & { initialGame: Game }) 
                 : "No cards cleared"}
             </p>
           ) : (
-            <UnsentNotice session={session} />
+            <UnsentNotice session={session} endsEarly={together} />
           )}
         </div>
       )}
       <div class="tools" inert={shown.end_reason !== null}>
+        {canEndRound(room) && (
+          <ToolButton icon="close" name="End round" onClick={() => setEndingRound(true)} />
+        )}
         <ToolButton
           icon="flag"
           name="Resign"
@@ -109,6 +151,7 @@ function RaceGame({ race, initialGame, onDone }: Props & { initialGame: Game }) 
           onClick={() => setResigning(true)}
         />
       </div>
+      {endingRound && <ConfirmClose room={room} onClose={() => setEndingRound(false)} />}
       {resigning && !ended && (
         <Confirm
           title="Resign?"

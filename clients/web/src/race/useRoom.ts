@@ -57,20 +57,16 @@ function useRaceWatches(codes: string[], onRace: (race: Race) => void): void {
   useEffect(() => () => watchOnly([]), []);
 }
 
-/** Dismisses notifications about this room. Returns whether the viewer has been removed. */
-function useRoomNotifications(codes: string[], race: Race, followMode: FollowMode): boolean {
-  const [removed, setRemoved] = useState(false);
+/** Dismisses notifications about this room. */
+function useRoomNotifications(codes: string[], race: Race, followMode: FollowMode): void {
   const playingInOtherView = followMode !== "racer" && isRacing(race);
   useEffect(() => {
     const own = notifications.value.filter(({ race_code }) => codes.includes(race_code ?? ""));
-    if (own.some(({ type }) => type === "removed")) setRemoved(true);
     dismiss(
       (notification) =>
         own.includes(notification) && !(playingInOtherView && notification.type === "race_started"),
     );
   }, [notifications.value, codes.join(), playingInOtherView]);
-  useEffect(() => void (race.me && acceptsPlayers(race) && setRemoved(false)), [race.me?.id]);
-  return removed;
 }
 
 export function useRoom({ rounds, viewerId }: LoadedRoom, followMode: FollowMode): Room {
@@ -97,14 +93,15 @@ export function useRoom({ rounds, viewerId }: LoadedRoom, followMode: FollowMode
   const nextRace = racesByCode[nextCode ?? ""];
   const next = nextRace && nextRace.status !== "cancelled" ? nextRace : null;
   useRaceWatches(nextCode ? [code, nextCode] : [code], storeRace);
-  const removed = useRoomNotifications(Object.keys(racesByCode), race, followMode);
+  useRoomNotifications(Object.keys(racesByCode), race, followMode);
 
   const readingResult =
     followMode === "racer" && race.me && next && acceptsPlayers(next) && !next.me;
   useEffect(() => {
     if (!next || readingResult) return;
     // Use `rematch`, which unlike `join` still gives a seat during the countdown.
-    if (wantsSeat && !next.me) races.act(code, "rematch").then(storeRace, showToast);
+    if (wantsSeat && !next.me && !next.removed)
+      races.act(code, "rematch").then(storeRace, showToast);
     setWantsSeat(false);
     setCode(next.code);
   }, [next?.code, readingResult]);
@@ -120,7 +117,10 @@ export function useRoom({ rounds, viewerId }: LoadedRoom, followMode: FollowMode
   }, [cancelled, code]);
 
   const finishedVersion = race.status === "finished" ? race.version : 0;
-  const latest = useLatest(() => seriesRoutes.get(code), [code, finishedVersion, race.rounds]);
+  const latest = useLatest(
+    () => seriesRoutes.get(code),
+    [code, finishedVersion, race.rounds, race.removed_count],
+  );
   const club = useLoad(
     async () => (race.club_id && viewer.id ? clubs.get(race.club_id).catch(nullIfMissing) : null),
     [race.club_id, race.club_id && race.me?.id],
@@ -135,7 +135,7 @@ export function useRoom({ rounds, viewerId }: LoadedRoom, followMode: FollowMode
     isHost: race.host_id === viewer.id && race.format !== "quick",
     hasHadSeat:
       viewer.hadSeat || Boolean(series?.standings.some(({ player }) => player.id === viewer.id)),
-    removed,
+    removed: race.removed,
     wantsSeat,
     setWantsSeat,
     accept,

@@ -4,7 +4,11 @@ import { withSubPath } from "../browser/address";
 import { isolateName } from "./format";
 
 /** A player, a computer player or a ghost. */
-export type NamedPlayer = Player & { racer_type?: string; level?: number | null };
+export type NamedPlayer = Player & {
+  racer_type?: string;
+  level?: number | null;
+  removed?: boolean;
+};
 
 const RECORDING_LABELS: Record<string, string> = { house: "computer", ghost: "ghost" };
 

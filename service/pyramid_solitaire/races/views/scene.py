@@ -82,6 +82,7 @@ class RaceScene:
             last_call_s=settings.last_call_s,
             idle_limit_s=idle_limit.seconds if idle_limit else None,
             idle_ends_at=wire.timestamp_or_none(waiting.idle_ends_at(race, attendance, now)),
+            removed_count=len(race.room.barred),
             winner_id=winner.player_id if winner else None,
             series=wire.SeriesRound(
                 race.series.code, race.round, settings.rounds, race.latest_code

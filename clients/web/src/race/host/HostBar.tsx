@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
-import { races, series as seriesRoutes } from "../../api/client";
+import { races } from "../../api/client";
 import { withSubPath } from "../../browser/address";
 import { ActionButton } from "../../ui/ActionButton";
-import { Confirm } from "../../ui/Confirm";
 import { ErrorMessage } from "../../ui/ErrorMessage";
 import { preventingDefault } from "../../ui/fields";
 import { Icon } from "../../ui/Icon";
@@ -12,6 +11,8 @@ import { acceptsPlayers, hasFreeSeat, isLivePlayer } from "../racers";
 import { LevelChoice } from "../rivals/LevelChoice";
 import { levelProgress } from "../rivals/level";
 import type { Room } from "../useRoom";
+import { ConfirmClose, closeActionFor } from "./closing";
+import { RemovedSheet } from "./RemovedSheet";
 import { settingsOf, toRaceChange, useSettings } from "./settings";
 
 const MAX_RIVALS = 7;
@@ -35,6 +36,7 @@ function SettingsSheet({ room, onClose }: { room: Room; onClose(): void }) {
             {fields.passes}
             {fields.difficulty}
             {fields.sizes}
+            {together && fields.lastCall}
             {fields.seed}
             {together && fields.schedule}
             {race.format === "event" && fields.seated}
@@ -43,7 +45,7 @@ function SettingsSheet({ room, onClose }: { room: Room; onClose(): void }) {
             {!race.club_id && fields.listed}
           </>
         ) : (
-          <p class="muted">The other settings can’t change once someone has played.</p>
+          <p class="muted">The other settings can’t change once a game has been dealt.</p>
         )}
         <ErrorMessage error={action.error} />
         <button type="submit" class="button primary" aria-disabled={action.busy}>
@@ -68,30 +70,10 @@ function RivalSheet({ room: { race, accept }, onClose }: { room: Room; onClose()
   );
 }
 
-/** The host's action that closes the race or series, or null if there is none. */
-function closeActionFor({ race, series, next }: Room) {
-  const close = () => races.act(race.code, "close");
-  if (acceptsPlayers(race) && race.start === "anytime") {
-    const text = "Nobody else can join or start. Games under way are played out.";
-    return { name: "Close the race", text, send: close };
-  }
-  if (acceptsPlayers(race) && race.series.round === 1)
-    return { name: "Cancel the race", text: "Nobody will be able to play it.", send: close };
-  const played = race.series.round - (race.status === "lobby" ? 1 : 0);
-  const betweenRounds = race.status === "lobby" || (race.status === "finished" && !next);
-  const isSeries = race.status === "lobby" || played > 1 || race.format === "event";
-  if (!(betweenRounds && isSeries) || series?.finished !== false) return null;
-  return {
-    name: "Finish the series",
-    text: "The score so far becomes final.",
-    send: () => seriesRoutes.close(race.code).then(() => races.get(race.code)),
-  };
-}
-
 /** The host's secondary buttons. Actions on a single player are in `PlayerMenu`. */
 export function HostBar({ room, onScreen }: { room: Room; onScreen?: boolean }) {
   const { race, isHost, accept } = room;
-  const [open, setOpen] = useState<"settings" | "rival" | "ending" | null>(null);
+  const [open, setOpen] = useState<"settings" | "rival" | "removed" | "ending" | null>(null);
   if (!isHost) return null;
   const closeAction = closeActionFor(room);
   const close = () => setOpen(null);
@@ -125,23 +107,20 @@ export function HostBar({ room, onScreen }: { room: Room; onScreen?: boolean }) 
           Big screen
         </a>
       )}
+      {/* The list has the removed players' names, so it is never on the big screen. */}
+      {!onScreen && race.removed_count > 0 && (
+        <button type="button" class="button small" onClick={() => setOpen("removed")}>
+          Removed ({race.removed_count})
+        </button>
+      )}
+      {open === "removed" && <RemovedSheet race={race} onClose={close} />}
       {closeAction && (
         <button type="button" class="button small" onClick={() => setOpen("ending")}>
           {closeAction.name}
         </button>
       )}
       {open === "settings" && acceptsPlayers(race) && <SettingsSheet room={room} onClose={close} />}
-      {open === "ending" && closeAction && (
-        <Confirm
-          title={`${closeAction.name}?`}
-          yes={closeAction.name}
-          no="Keep it open"
-          onYes={() => closeAction.send().then(accept)}
-          onClose={close}
-        >
-          {closeAction.text}
-        </Confirm>
-      )}
+      {open === "ending" && <ConfirmClose room={room} onClose={close} />}
     </div>
   );
 }

@@ -11,7 +11,6 @@ import { labelledName, type NamedPlayer, profilePath, recordingLabel } from "../
 import { Sheet } from "../../ui/Sheet";
 import { showToast } from "../../ui/toast";
 import { useAction } from "../../ui/useAction";
-import { acceptsPlayers } from "../racers";
 import type { Room } from "../useRoom";
 
 const MenuContext = createContext<{
@@ -52,7 +51,8 @@ function PlayerSheet({ room: { race, isHost, accept }, player, onClose }: Props)
   const action = useAction();
   const [removed, setRemoved] = useState(false);
   const name = isolateName(player.name);
-  const seated = race.players.some(({ id }) => id === player.id);
+  const seated = race.players.find(({ id }) => id === player.id);
+  const hasGame = seated && (seated.rank || race.status === "countdown");
   const button = (label: string, task: () => Promise<unknown>, variant = "") => (
     <button type="button" class={`button ${variant}`} onClick={() => action.run(task)}>
       {label}
@@ -76,7 +76,8 @@ function PlayerSheet({ room: { race, isHost, accept }, player, onClose }: Props)
   }
   if (removed) {
     return (
-      <Sheet key="removed" title={`${name} is removed`} onClose={onClose}>
+      // No name from here on, since this may be the big screen.
+      <Sheet key="removed" title="The player is removed" onClose={onClose}>
         <p>
           {race.locked
             ? "The race is locked, so they can’t come back as someone new."
@@ -87,7 +88,7 @@ function PlayerSheet({ room: { race, isHost, accept }, player, onClose }: Props)
           button("Lock the race", withToast(change({ locked: true }), "Locked."), "primary")}
         {button(
           "Let them back in",
-          withToast(() => races.liftBar(race.code, player.id), `${name} can join again.`),
+          withToast(() => races.liftBar(race.code, player.id), `${name} is back in.`),
         )}
       </Sheet>
     );
@@ -105,9 +106,10 @@ function PlayerSheet({ room: { race, isHost, accept }, player, onClose }: Props)
             "danger",
           )}
           <p class="muted">
-            {acceptsPlayers(race)
-              ? "A removed player loses their seat, and can’t join later rounds."
-              : "A removed player keeps this round’s result, and can’t join later rounds."}
+            {hasGame
+              ? "Their game still counts, but their name is hidden."
+              : "They lose any seat, and their name is hidden."}{" "}
+            They leave the series’ score, and can’t join later rounds. You can undo this.
           </p>
         </>
       )}
@@ -142,7 +144,9 @@ export function PlayerMenuProvider({
   const [player, open] = useState<NamedPlayer | null>(null);
   const { viewerId, race, isHost } = room;
   const hasActions = (other: NamedPlayer) =>
-    recordingLabel(other) ? isHost && race.status === "lobby" : other.id !== viewerId;
+    recordingLabel(other)
+      ? isHost && race.status === "lobby"
+      : other.id !== viewerId && !other.removed;
   const racing = race.me?.status === "playing" || (race.me && race.status === "countdown");
   return (
     <MenuContext.Provider value={viewerId && !racing ? { hasActions, open } : null}>

@@ -10,6 +10,8 @@ export interface Settings {
   title: string;
   passes: Passes;
   time_limit_s: number;
+  /** 0 for none. */
+  last_call_s: number;
   max_players: number;
   /** 0 for an open-ended series. */
   rounds: number;
@@ -32,6 +34,7 @@ export const START_OPTIONS = [
 export const DEFAULT_SETTINGS: Omit<Settings, "passes"> = {
   title: "",
   time_limit_s: 600,
+  last_call_s: 60,
   max_players: 16,
   rounds: 0,
   seed: "",
@@ -53,6 +56,7 @@ export const settingsOf = (race: Race): Settings => ({
   title: race.title ?? "",
   passes: race.passes,
   time_limit_s: race.time_limit_s,
+  last_call_s: race.last_call_s,
   max_players: race.max_players,
   rounds: race.rounds ?? 0,
   seed: race.seed ?? "",
@@ -71,8 +75,10 @@ export const toRaceChange = ({ scheduled_for, difficulty, ...rest }: Partial<Set
   difficulty: rest.seed?.trim() ? undefined : difficulty,
 });
 
-export const toNewRace = (settings: Settings) => ({
+export const toNewRace = (settings: Settings, start: Race["start"] = "together") => ({
   ...toRaceChange(settings),
+  ...(start === "anytime" && { last_call_s: undefined, scheduled_for: undefined }),
+  start,
   rounds: settings.rounds || undefined,
   seed: settings.seed.trim() || undefined,
   difficulty: (!settings.seed.trim() && settings.difficulty) || undefined,
@@ -92,7 +98,7 @@ export function useSettings(before: Settings) {
   });
   const numberField = (
     label: string,
-    name: "time_limit_s" | "max_players" | "rounds",
+    name: "time_limit_s" | "last_call_s" | "max_players" | "rounds",
     offered: number[],
     format: (value: number) => string = String,
   ) => (
@@ -120,6 +126,13 @@ export function useSettings(before: Settings) {
         {numberField("Time limit", "time_limit_s", [120, 300, 600, 1200, 3600], formatTimeLimit)}
         {numberField("Seats", "max_players", [2, 4, 8, 16, 32, 100])}
       </div>
+    ),
+    lastCall: numberField(
+      "Last call after a win",
+      "last_call_s",
+      [0, 30, 60, 120, 300],
+      (seconds) =>
+        seconds ? `${formatTimeLimit(seconds)} for the others` : "None: the others play on",
     ),
     seed: (
       <>

@@ -24,6 +24,7 @@ const EVENT_DEFAULTS = {
   ...DEFAULT_SETTINGS,
   rounds: 5,
   time_limit_s: 300,
+  last_call_s: 0,
   max_players: 100,
   seated: false,
 };
@@ -44,6 +45,7 @@ function EventSheet({ onClose }: { onClose(): void }) {
         {fields.passes}
         {fields.difficulty}
         {fields.sizes}
+        {fields.lastCall}
         {fields.schedule}
         {fields.seated}
         {fields.rating}
@@ -108,7 +110,7 @@ export function NewRace() {
       route(await open());
     });
   const withFriends = starter(async () => {
-    const { code } = await races.create({ ...toNewRace(settings), start, format: "party" });
+    const { code } = await races.create({ ...toNewRace(settings, start), format: "party" });
     return `/race/${code}`;
   });
   const withAnyone = starter(() => joinQuickRace({ passes: settings.passes }));
@@ -167,6 +169,7 @@ export function NewRace() {
           <div class="stack">
             {fields.difficulty}
             {fields.sizes}
+            {start === "together" && fields.lastCall}
             {fields.seed}
             <p class="muted">These settings don’t apply to a quick race.</p>
           </div>

@@ -155,6 +155,7 @@ export function Overlay({ room }: { room: Room }) {
               .filter(Boolean)
               .join(" · ")}
       </p>
+      {live && <IdleLimitNotice race={race} />}
       {body}
     </div>
   );

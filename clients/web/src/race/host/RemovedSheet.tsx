@@ -1,0 +1,47 @@
+import type { Race } from "pyramid-solitaire-client";
+import { races } from "../../api/client";
+import { ActionButton } from "../../ui/ActionButton";
+import { isolateName } from "../../ui/format";
+import { Loaded } from "../../ui/Loaded";
+import { PlayerName } from "../../ui/PlayerName";
+import { Sheet } from "../../ui/Sheet";
+import { showToast } from "../../ui/toast";
+import { useLoad } from "../../ui/useLoad";
+
+/** The host's list of removed players, by their real names. */
+export function RemovedSheet({ race, onClose }: { race: Race; onClose(): void }) {
+  const load = useLoad(() => races.bars(race.code), [race.code, race.removed_count]);
+  return (
+    <Sheet title="Removed players" onClose={onClose}>
+      <p class="muted">
+        Only you see these names. Letting a player back in shows their name again, and restores
+        their points in the series.
+      </p>
+      <Loaded load={load}>
+        {({ items }) => (
+          <ul class="rows" aria-label="Removed">
+            {items.map((player) => (
+              <li key={player.id}>
+                <span class="row-main">
+                  <PlayerName player={player} among={items} linked />
+                </span>
+                <ActionButton
+                  variant="small"
+                  label={`Let back in: ${player.name}`}
+                  onClick={async () => {
+                    await races.liftBar(race.code, player.id);
+                    // Or the next player's button would move under the finger.
+                    onClose();
+                    showToast(`${isolateName(player.name)} is back in.`);
+                  }}
+                >
+                  Let back in
+                </ActionButton>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+    </Sheet>
+  );
+}

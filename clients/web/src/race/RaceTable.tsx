@@ -38,6 +38,7 @@ interface Props {
 function captionFor(race: Race, game: Game): string | null {
   if (game.status === "waiting") return "Same cards for all. Get ready!";
   if (game.status !== "playing") return null;
+  if (serverDown.value) return `Offline. ${UNSENT_RACE_MOVES}`;
   if (race.removed) return "The host has removed you. This game still counts.";
   const winner = race.players.find(({ status, id }) => status === "won" && id !== race.me?.id);
   if (winner && race.start === "anytime")
@@ -52,11 +53,12 @@ function captionFor(race: Race, game: Game): string | null {
 }
 
 /** The page only counts down. The server ends the game, and puts that off after its own outage. */
-function offlineCaption(race: Race, game: Game, now: number): string {
-  const deadline = idleDeadline(race, game.moves > 0) ?? game.expires_at;
-  return now < Date.parse(deadline)
-    ? `Offline. ${UNSENT_RACE_MOVES}`
-    : "Offline. Time may be up. If it isn’t, your moves will count.";
+function warningFor(race: Race, game: Game, now: number): string | null {
+  if (game.status !== "waiting" && game.status !== "playing") return null;
+  if (serverDown.value && now >= Date.parse(idleDeadline(race, game.moves > 0) ?? game.expires_at))
+    return "Offline. Time may be up. Your moves will still be sent.";
+  const closing = race.start === "together" && race.closed_at;
+  return closing ? "The host is ending the round, with 15 seconds’ notice." : null;
 }
 
 /** Beside the clock: what is about to end the race, or else the racer's place. */
@@ -89,8 +91,6 @@ function RaceGame({ room, initialGame, onDone }: Props & { initialGame: Game }) 
   const shown = session.shown.value;
   const now = useNow(1000);
   const together = race.start === "together";
-  const closing = together && race.closed_at && !ended;
-  const offline = serverDown.value && status === "playing";
   // Captions give way to prompts, so this is also said once where it cannot be missed.
   useEffect(() => void (race.removed && showToast("The host has removed you.")), [race.removed]);
   useTitleAlert(together && !ended && !game.moves ? "Your race has started" : null);
@@ -109,10 +109,8 @@ function RaceGame({ room, initialGame, onDone }: Props & { initialGame: Game }) 
       <Playfield
         session={session}
         input={input}
-        advice={offline ? offlineCaption(race, game, now) : captionFor(race, game)}
-        warning={
-          closing && !offline ? "The host is ending the round, with 15 seconds’ notice." : null
-        }
+        advice={captionFor(race, game)}
+        warning={warningFor(race, game, now)}
       >
         <Clock session={session} countsDown={together && endReason(race) !== "time_limit"} />
         {status === "playing" && <ClockTag race={race} game={game} now={now} />}

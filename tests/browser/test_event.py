@@ -17,8 +17,8 @@ GAMES = """SELECT player_id, cleared, elapsed_ms, end_reason FROM games WHERE ra
     ORDER BY cleared DESC, elapsed_ms, moves, finished_at"""
 
 
-def recomputed(site, codes):
-    """From the stored games alone."""
+def recomputed(site, codes, removed_id):
+    """From the stored games alone. A removed racer counts in each round, but has no standing."""
     rounds = []
     for code in codes:
         games = [
@@ -26,7 +26,8 @@ def recomputed(site, codes):
             for row in site.sql(GAMES, code)
         ]
         rounds.append(SimpleNamespace(finished_at=True, games=games, standings=games))
-    return oracle.standings(rounds)
+    rows = [row for row in oracle.standings(rounds) if row.player_id != removed_id]
+    return [row._replace(rank=1 + sum(each.rank < row.rank for each in rows)) for row in rows]
 
 
 def host_an_event(visit):
@@ -102,10 +103,10 @@ def test_thirty_players_race_five_rounds_through_mishaps_to_a_true_podium(site, 
         host.button("Start the next round").click()
 
     answer = host.player.get(f"/series/{code}")
-    truth = recomputed(site, answer["race_codes"])
+    truth = recomputed(site, answer["race_codes"], troll.get("/me")["id"])
     names = {row["player"]["id"]: row["player"]["name"] for row in answer["standings"]}
     missed = {names[row.player_id]: row.by_round.count(None) for row in truth}
-    assert (len(truth), missed["Troll"], missed["Latecomer"], missed["Pia"]) == (31, 3, 1, 0)
+    assert (len(truth), missed["Latecomer"], missed["Pia"]) == (30, 1, 0)
     rows = [
         re.compile(rf"^{row.rank}{names[row.player_id]} .*\D?{row.points} points?$")
         for row in truth

@@ -22,6 +22,7 @@ def test_a_race_has_exactly_the_fields_of_the_contract(stage, guest):
         "provisional": True, "unrated_reason": "no_rivals",
         "level": None,
         "ghost_of": None,
+        "removed": False,
     }  # fmt: skip
     now = "2027-03-10T12:00:00.000Z"
     assert race == {
@@ -43,6 +44,7 @@ def test_a_race_has_exactly_the_fields_of_the_contract(stage, guest):
         "idle_ends_at": None,
         "last_call_s": 60,
         "removed": False,
+        "removed_count": 0,
         "current_code": race["code"],
         "series": {"code": race["code"], "round": 1, "rounds": None, "latest_code": race["code"]},
     }  # fmt: skip
@@ -97,7 +99,6 @@ def test_ready_only_informs_the_host(stage):
     assert started["status"] == "countdown"
     assert host.race(race, "start") == started
     late.race(race, "join", "race_started")
-    host.race(race, "close", "race_started")
 
 
 def test_a_host_who_leaves_hands_over_to_the_longest_seated(stage):

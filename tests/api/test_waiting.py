@@ -161,6 +161,7 @@ def test_a_deadline_stands_still_while_the_service_is_away(stage, deadline):
         host.race(race, "close")
     stage.wait(10)
     be_away(stage, 300)
+    wait_until(lambda: stage.sql("SELECT FROM outages"))
     assert status_after(stage, left - 12, race) == "running"
     assert status_after(stage, 3, race) == "finished"
 

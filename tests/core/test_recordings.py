@@ -81,4 +81,7 @@ def test_watchers_are_woken_for_every_change_and_the_version_only_rises(random):
         assert play_back(race, at - MS).games == playback.games
         before, playback, now = playback, play_back(race, at), at
         assert playback.race.version(at) > before.race.version(at)
-    assert play_back(replace(race, finished_at=NOON), NOON).race.entries == playback.race.entries
+    finished = play_back(replace(race, finished_at=NOON), NOON)
+    assert [replace(game, revealed=False) for game in finished.games.values()] == [
+        *playback.games.values()
+    ]

@@ -11,6 +11,8 @@ from tests.contract.documents import OPENAPI
 from tests.support.serve import Serve
 from tests.support.stores import shared_redis_url
 
+pytestmark = pytest.mark.marathon
+
 
 @pytest.fixture(scope="module")
 def sub_path_origin(site):

@@ -76,7 +76,7 @@ def test_a_table_too_long_for_one_answer_comes_whole(client, monkeypatch):
     for _ in range(5):
         client.games.create(seed="1")
     whole = client.games.csv()
-    monkeypatch.setattr(downloads, "MOST_ROWS", 2)
+    monkeypatch.setattr(downloads, "MAX_ROWS", 2)
     monkeypatch.setattr(downloads, "_AT_A_TIME", 2)
     assert client.games.csv() == whole
     assert len(rows_of(whole)) == 5

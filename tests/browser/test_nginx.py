@@ -154,10 +154,11 @@ def test_everything_works_under_a_sub_path(under_a_sub_path, site, visit, tmp_pa
             get_through(port, icon["src"].removeprefix("/pyramid")).status_code for icon in icons
         ] == [200] * 3
 
+        visitor.tolerate("^@scalar/api-reference@")
         visitor.open("/rules").page.get_by_text("public API").evaluate("link => link.click()")
-        visitor.sees(f"API={root}/api/v1")
-        visitor.role("link", "Pyramid Solitaire").click()
-        visitor.sees("Pass 1 of 3")
+        visitor.sees("Create a player")
+        assert page.url.startswith(f"{root}/docs")
+        visitor.open("/").sees("Pass 1 of 3")
 
         for path in ("/metrics", "/pyramid/metrics"):
             assert get_through(port, path).status_code == 404

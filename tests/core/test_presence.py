@@ -172,3 +172,14 @@ async def test_without_redis_a_worker_knows_its_own_players(workers):
     assert await near.online_among(["ann", "bob"]) == {"ann"}
     assert await near.online_bots() == {"robot"}
     assert await near.count_people({"racer"}) == 2
+
+
+@with_workers
+async def test_a_request_stops_counting_on_time_though_its_worker_has_stalled(workers):
+    workers.far.note_events_request("ann", bot=False)
+    await workers.far.renew()
+    workers.wait(29)
+    assert await workers.near.online_among(["ann"]) == {"ann"}
+    workers.wait(2)
+    assert await workers.near.online_among(["ann"]) == set()
+    assert await workers.near.count_people(set()) == 0

@@ -76,8 +76,11 @@ class Season(RuleBasedStateMachine):
         self.town = self._stack.enter_context(open_town())
         self.audit = Audit(self.town)
 
+    # `st.integers` would borrow constants from whichever modules happen to be imported.
     # One rule, because Hypothesis turns rules off at random and a short run would miss whole areas.
-    @rule(action=st.sampled_from(GAMES * 2 + RACES + UPHEAVALS), seed=st.integers(0, 2**32))
+    @rule(
+        action=st.sampled_from(GAMES * 2 + RACES + UPHEAVALS), seed=st.sampled_from(range(10_000))
+    )
     def act(self, action, seed):
         self.town.random.seed(f"{seed} {self.town.now}")
         step(self.town, self.audit, action)

@@ -56,8 +56,8 @@ for at, key in ipairs(KEYS) do
 end
 return {missed, sets}
 """)
-# Returns other workers' members. KEYS: sets. ARGV: the worker's id, and the members to look for or
-# '' for all.
+# Returns other workers' members. KEYS: sets. ARGV: the worker's id, the members to look for or
+# '' for all, and the time.
 _FIND = Script("""
 local found = {}
 for _, key in ipairs(KEYS) do
@@ -66,10 +66,12 @@ for _, key in ipairs(KEYS) do
       redis.call('SREM', key, part)
     elseif part ~= key .. ':' .. ARGV[1] then
       if ARGV[2] == '' then
-        found[#found + 1] = table.concat(redis.call('ZRANGE', part, 0, -1), ' ')
+        local members = redis.call('ZRANGEBYSCORE', part, '(' .. ARGV[3], 'inf')
+        found[#found + 1] = table.concat(members, ' ')
       end
       for member in ARGV[2]:gmatch('%S+') do
-        if redis.call('ZSCORE', part, member) then found[#found + 1] = member end
+        local expiry = tonumber(redis.call('ZSCORE', part, member) or 0)
+        if expiry > tonumber(ARGV[3]) then found[#found + 1] = member end
       end
     end
   end
@@ -158,9 +160,9 @@ class LeasedSets:
 
     async def unexpired(self, names: Sequence[str], among: Collection[str] = ()) -> set[str]:
         """Only for sets without history. If `among` is given, just those members are looked up."""
-        keys = [self._prefix + name for name in names]
-        others = await self._cache.run(_FIND, keys, [self._worker_id, " ".join(among)])
-        found, now = set((others or b"").decode().split()) - {"*", "#"}, self._now()
+        keys, now = [self._prefix + name for name in names], self._now()
+        others = await self._cache.run(_FIND, keys, [self._worker_id, " ".join(among), now])
+        found = set((others or b"").decode().split()) - {"*", "#"}
         for part in filter(None, map(self._parts.get, names)):
             found |= part.held.keys() & among if among else part.held.keys()
             found.update(one for one in among or part.until if part.until.get(one, 0) > now)

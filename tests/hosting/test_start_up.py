@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from pyramid_solitaire.cli.banner import pick_lan_address
 from pyramid_solitaire.cli.stores import hide_password
+from pyramid_solitaire.infra.lan import pick_lan_address
 from pyramid_solitaire.settings import Settings
 from tests.hosting.client import Guest, operate
 from tests.support.serve import Serve, wait_until

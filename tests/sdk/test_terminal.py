@@ -77,7 +77,7 @@ def test_a_newcomer_wins_a_game_and_is_the_same_player_next_time(launch, stage, 
 def test_two_terminals_race_through_an_outage_and_go_on_to_a_rematch(launch, stage, relay):
     first, second = stage.guest("Amber Ibis"), stage.guest("Swift Oryx")
     host = launch("race", "--seed", "pizza night", PYRAMID_TOKEN=first.token, PYRAMID_URL=relay.url)
-    host.shows("Friends join at", "s start")
+    host.shows("Friends join at", "only on this computer", "s start")
     code = re.search(r"/race/(\w+)", host.text)[1]
     link = f"{stage.url}/race/{code.lower()}"
     rival = launch(link, PYRAMID_TOKEN=second.token, PYRAMID_URL="")

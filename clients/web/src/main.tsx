@@ -9,6 +9,7 @@ import { rereadToken, token } from "./api/token";
 import { App } from "./app/App";
 import { prepareForOffline } from "./app/offline";
 import { redirectToSubPath } from "./browser/address";
+import { unlockAudioOnInteraction } from "./browser/feedback";
 import { manageScrollRestoration } from "./browser/history";
 import { syncTheme } from "./browser/theme";
 import { supportPageTranslation } from "./browser/translation";
@@ -22,6 +23,7 @@ addEventListener("storage", rereadToken);
 syncTheme();
 supportPageTranslation();
 syncCookie();
+unlockAudioOnInteraction();
 
 function start(): void {
   render(<App />, document.getElementById("app") as HTMLElement);

@@ -14,19 +14,20 @@ PAGE_PATH = re.compile(
 )
 
 
-def read_page(file: Path, public_url: str, sub_path: str) -> str:
+def read_page(file: Path, public_url: str, lan_url: str, sub_path: str) -> str:
     """Cached until the file's modification time changes, as it does with each build."""
     try:
-        return _page(file, file.stat().st_mtime_ns, public_url, sub_path)
+        return _page(file, file.stat().st_mtime_ns, public_url, lan_url, sub_path)
     except FileNotFoundError:
         raise NotFoundError("The web client is not built; `make run` builds it") from None
 
 
-@lru_cache(1)
-def _page(file: Path, _modified: int, public_url: str, sub_path: str) -> str:
+@lru_cache(2)
+def _page(file: Path, _modified: int, public_url: str, lan_url: str, sub_path: str) -> str:
     # The build has relative URLs, which would break when the page is served at a deeper path.
     page = file.read_bytes().decode().replace('="./', f'="{sub_path}/')
-    for name, content in (("public-url", public_url), ("sub-path", sub_path)):
+    tags = {"public-url": public_url, "lan-url": lan_url, "sub-path": sub_path}
+    for name, content in tags.items():
         page = page.replace(f'"{name}" content=""', f'"{name}" content="{escape(content)}"')
     return page
 

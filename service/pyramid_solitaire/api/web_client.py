@@ -8,7 +8,7 @@ from litestar import Request, Response, route
 from litestar.exceptions import NotFoundException
 from litestar.response import Redirect
 
-from pyramid_solitaire.api.connections import origin_of, services_of
+from pyramid_solitaire.api.connections import lan_origin_for, origin_of, services_of
 from pyramid_solitaire.api.pages import PAGE_PATH, read_manifest, read_page
 from pyramid_solitaire.api.previews import preview_of
 from pyramid_solitaire.api.static_files import send_file
@@ -48,7 +48,7 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
     if not known and "text/html" not in request.headers.get("accept", ""):
         raise NotFoundException
     public_url = (services_of(request).settings.public_url or "").rstrip("/")
-    page = read_page(FOLDER / "index.html", public_url, sub_path)
+    page = read_page(FOLDER / "index.html", public_url, lan_origin_for(request) or "", sub_path)
     if preview := await preview_of(request):
         page = preview.put_into(page, origin_of(request))
     return Response(

@@ -1,22 +1,15 @@
 """What `serve` prints once it is ready: its addresses, a QR code, and advice for WSL."""
 
 import ipaddress
-import shutil
 import socket
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 
 import click
-import psutil
 
+from pyramid_solitaire.infra.lan import lan_address, wsl_networking_mode
 from pyramid_solitaire.settings import Settings
 
-# Bridges and tunnels, whose addresses a phone on the same Wi-Fi cannot reach.
-_VIRTUAL_INTERFACES = (
-    *("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "podman", "cni", "lxc", "lxd"),
-    *("tun", "utun", "tap", "wg", "zt", "tailscale", "dummy", "kube-", "flannel"),
-)
 _WSL_ADVICE = {
     "nat": (
         "Other devices cannot reach WSL in its default (NAT) mode. Put networkingMode=mirrored\n"
@@ -32,7 +25,7 @@ _WSL_ADVICE = {
 
 def print_banner(listener: socket.socket, settings: Settings, data_dir: Path | None) -> None:
     lan = lan_url(listener)
-    wsl_mode = _wsl_networking_mode() if lan else None
+    wsl_mode = wsl_networking_mode() if lan else None
     if wsl_mode == "nat":  # The address is a virtual machine's, which only Windows can reach.
         lan = None
     lines = {
@@ -62,40 +55,8 @@ def _local_url(listener: socket.socket) -> str:
 
 
 def lan_url(listener: socket.socket) -> str | None:
-    """Read from the machine's interfaces; nothing is sent."""
     host, port = listener.getsockname()[:2]
     if not ipaddress.ip_address(host).is_unspecified:
         return None if ipaddress.ip_address(host).is_loopback else _local_url(listener)
-    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    address = pick_lan_address(
-        [
-            (name, entry.address)
-            for name, entries in psutil.net_if_addrs().items()
-            for entry in entries
-            if name in up and entry.family == socket.AF_INET
-        ]
-    )
+    address = lan_address()
     return f"http://{address}:{port}" if address else None
-
-
-def pick_lan_address(interfaces: list[tuple[str, str]]) -> str | None:
-    # A loopback interface may have other addresses too: WSL's has 10.255.255.254.
-    loopbacks = {name for name, text in interfaces if ipaddress.ip_address(text).is_loopback}
-    ranked = [
-        (name.startswith(_VIRTUAL_INTERFACES), address.is_link_local, not address.is_private, text)
-        for name, text in interfaces
-        if name not in loopbacks
-        for address in [ipaddress.ip_address(text)]
-    ]
-    return min(ranked, key=lambda entry: entry[:3])[3] if ranked else None
-
-
-def _wsl_networking_mode() -> str | None:
-    """None outside WSL. The kernel's name is no guide, because Docker Desktop has the same one."""
-    if not (program := shutil.which("wslinfo")):
-        return None
-    try:
-        done = subprocess.run([program, "--networking-mode"], capture_output=True, timeout=5)
-    except (OSError, subprocess.TimeoutExpired):
-        return None
-    return done.stdout.decode(errors="replace").strip()

@@ -11,13 +11,14 @@ const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 /** Prefixes a path for use in an `href` or a request. */
 export const withSubPath = (path: string): string => SUB_PATH + path;
 
-/**
- * An absolute URL for other people and devices. Uses the page's own origin, which is known to work,
- * unless that is a loopback address and the server has a public URL.
- */
+/** An absolute URL for other people and devices: from the server, or else like this page's own. */
 export const shareUrl = (path: string): string =>
-  ((LOOPBACK.test(location.hostname) && metaContent("public-url")) || location.origin + SUB_PATH) +
-  path;
+  (metaContent("public-url") ||
+    (LOOPBACK.test(location.hostname) && metaContent("lan-url")) ||
+    location.origin + SUB_PATH) + path;
+
+/** Whether no other device can open a `shareUrl`. */
+export const linksAreLocal = (): boolean => LOOPBACK.test(new URL(shareUrl("/")).hostname);
 
 /** Adds the sub-path to the URL if the page was opened directly, bypassing the proxy. */
 export function redirectToSubPath(): void {

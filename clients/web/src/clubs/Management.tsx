@@ -7,7 +7,7 @@ import { ErrorMessage } from "../ui/ErrorMessage";
 import { preventingDefault, TextField } from "../ui/fields";
 import { isolateName } from "../ui/format";
 import { QrCode } from "../ui/QrCode";
-import { CopyField, ShareButton } from "../ui/Share";
+import { CopyField, LocalLinkNote, ShareButton } from "../ui/Share";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { joinPath } from "./paths";
@@ -21,6 +21,7 @@ export function Invitation({ club, reload }: ClubProps) {
     <section class="panel invitation" aria-label="Invite people">
       <h2>Invite people</h2>
       <CopyField key={link} label="Invitation link" text={link} />
+      <LocalLinkNote />
       <div class="qr-row">
         <QrCode text={link} label="QR code of the invitation link" />
         <div class="stack">

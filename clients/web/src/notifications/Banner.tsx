@@ -1,16 +1,23 @@
 import { useEffect, useState } from "preact/hooks";
+import { nullIfMissing } from "pyramid-solitaire-client";
+import { races } from "../api/client";
 import { token } from "../api/token";
 import { useAddress, withSubPath } from "../browser/address";
+import { acceptsPlayers, hasFreeSeat } from "../race/racers";
 import { isolateName } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
+import { useLatest } from "../ui/useLatest";
 import { useTitleAlert } from "../ui/useTitle";
 import { dismiss, followEvents, notifications, type PlayerNotification } from "./feed";
 import { acceptInvitation, declineInvitation } from "./invitations";
 
 /** Gives a race's page time to dismiss the notifications about that race. */
 const SHOW_DELAY_MS = 300;
+
+/** No event tells a club's members that its race has stopped taking players. */
+const CLUB_RACE_RECHECK_MS = 5000;
 
 const LINK_LABELS: Record<string, string> = {
   race_started: "Go to the race",
@@ -79,6 +86,17 @@ function NotificationBar({ notification }: { notification: PlayerNotification })
   );
 }
 
+/** Shown only for as long as the race has a seat to offer. */
+function ClubRaceBar({ notification }: { notification: PlayerNotification }) {
+  const takesPlayers = async () => {
+    const race = await races.get(notification.race_code ?? "").catch(nullIfMissing);
+    return Boolean(race && acceptsPlayers(race) && hasFreeSeat(race) && !race.locked);
+  };
+  const open = useLatest(takesPlayers, [], CLUB_RACE_RECHECK_MS);
+  useEffect(() => void (open === false && dismiss((other) => other === notification)), [open]);
+  return open ? <NotificationBar notification={notification} /> : null;
+}
+
 /** Shows one notification on any page: a started race, or else the newest. */
 export function Banner() {
   const notification =
@@ -90,7 +108,7 @@ export function Banner() {
     const timer = setTimeout(setDue, SHOW_DELAY_MS, notification);
     return () => clearTimeout(timer);
   }, [notification]);
-  return notification && notification === due ? (
-    <NotificationBar notification={notification} />
-  ) : null;
+  if (!notification || notification !== due) return null;
+  const Bar = notification.type === "club_race" ? ClubRaceBar : NotificationBar;
+  return <Bar notification={notification} />;
 }

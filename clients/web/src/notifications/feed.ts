@@ -2,10 +2,11 @@
 import { signal } from "@preact/signals";
 import type { Event, Race, Refusal } from "pyramid-solitaire-client";
 import { keepWatching } from "pyramid-solitaire-client";
-import { connection, me } from "../api/client";
+import { connection, me, serverNow } from "../api/client";
 import { isRacing } from "../race/racers";
 import { isolateName } from "../ui/format";
 import { showToast } from "../ui/toast";
+import { signalStart } from "./startSignal";
 
 export type PlayerNotification = Pick<Event, "type" | "race_code" | "by">;
 
@@ -26,6 +27,8 @@ const NOTIFYING_EVENTS = [
 const RETRY_MS = 5000;
 /** Invitations are polled, because no event tells an invited player that a lobby has closed. */
 const RECHECK_MS = 10_000;
+/** A start that arrives later than this, as after a night offline, makes no sound. */
+const FRESH_START_MS = 60_000;
 
 export function dismiss(matches: (notification: PlayerNotification) => boolean): void {
   if (notifications.peek().some(matches))
@@ -54,6 +57,8 @@ export const forgetInvitation = (code: string | null) =>
 function handleEvent(event: Event): void {
   if (event.type === "declined")
     showToast(`${isolateName(event.by?.name ?? "Someone")} can’t race now.`);
+  if (event.type === "race_started" && serverNow() - Date.parse(event.at) < FRESH_START_MS)
+    void signalStart(event.race_code ?? "");
   if (!NOTIFYING_EVENTS.includes(event.type)) return;
   forgetInvitation(event.race_code);
   if (event.type === "invited") invitations.value = [...invitations.peek(), event];

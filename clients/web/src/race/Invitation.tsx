@@ -5,7 +5,7 @@ import { shareUrl } from "../browser/address";
 import { ActionButton } from "../ui/ActionButton";
 import { PlayerName } from "../ui/PlayerName";
 import { QrCode } from "../ui/QrCode";
-import { CopyField, ShareButton } from "../ui/Share";
+import { CopyField, LocalLinkNote, ShareButton } from "../ui/Share";
 import { hasFreeSeat } from "./racers";
 import { useOnlinePlayers } from "./useOnlinePlayers";
 import type { Room } from "./useRoom";
@@ -45,14 +45,16 @@ function InviteList({ race }: { race: Race }) {
 
 export function Invitation({ room: { race, isHost } }: { room: Room }) {
   const link = roomUrl(race);
+  const title = race.locked ? "Invite friends to watch" : "Invite friends";
   return (
-    <section class="panel invitation" aria-label="Invite friends">
-      <h2>Invite friends</h2>
+    <section class="panel invitation" aria-label={title}>
+      <h2>{title}</h2>
       {race.locked && <p class="muted">The race is locked, so newcomers can only watch.</p>}
       {race.club_id && (
         <p class="muted">The club’s members have been notified. Anyone else can only watch.</p>
       )}
       <CopyField label="Link" text={link} />
+      <LocalLinkNote />
       <div class="qr-row">
         <QrCode text={link} label="QR code of the link" />
         <div class="stack">
@@ -64,7 +66,11 @@ export function Invitation({ room: { race, isHost } }: { room: Room }) {
           </p>
           <ShareButton
             label="Share"
-            text="Race me at Pyramid solitaire: same cards, first to clear them wins."
+            text={
+              race.locked
+                ? "Watch our race at Pyramid solitaire."
+                : "Race me at Pyramid solitaire: same cards, first to clear them wins."
+            }
             url={link}
           />
         </div>

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { races } from "../api/client";
 import { withSubPath } from "../browser/address";
 import { clubPath } from "../clubs/paths";
+import { mayStartRace } from "../notifications/startSignal";
 import { ActionButton } from "../ui/ActionButton";
 import { Confirm } from "../ui/Confirm";
 import { Page } from "../ui/Page";
@@ -13,6 +14,7 @@ import { acceptsPlayers, hasFreeSeat, isDone, isLivePlayer } from "./racers";
 import { RunningScore } from "./Score";
 import { Seats } from "./Seats";
 import { StartControls } from "./StartControls";
+import { StartSignalNote } from "./StartSignalNote";
 import { raceSubtitle } from "./text";
 import type { Room } from "./useRoom";
 
@@ -82,7 +84,10 @@ export function Lobby({ room }: { room: Room }) {
         <div class="panel lobby">
           {removed && <RemovedNotice room={room} />}
           {canJoin && !organising && (
-            <JoinForm room={room} join={() => races.act(race.code, "join").then(accept)}>
+            <JoinForm
+              room={room}
+              join={() => mayStartRace(races.act(race.code, "join")).then(accept)}
+            >
               Join the race
             </JoinForm>
           )}
@@ -115,6 +120,7 @@ export function Lobby({ room }: { room: Room }) {
             </div>
           )}
           <HostBar room={room} />
+          {race.me && race.start === "together" && !isHost && <StartSignalNote />}
         </div>
         <div class="stack">
           <RunningScore room={room} />

@@ -1,11 +1,13 @@
-import { nullIfMissing } from "pyramid-solitaire-client";
+import { nullIfMissing, type Race } from "pyramid-solitaire-client";
 import { races } from "../api/client";
 import { useAddress, withSubPath } from "../browser/address";
+import { mayStartRace } from "../notifications/startSignal";
 import { dealPath } from "../play/deals";
 import { ActionButton } from "../ui/ActionButton";
 import { ErrorMessage } from "../ui/ErrorMessage";
-import { listNames } from "../ui/format";
+import { listNames, localDateTime } from "../ui/format";
 import { Icon } from "../ui/Icon";
+import { TimeUntil } from "../ui/TimeUntil";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { useTitleAlert } from "../ui/useTitle";
@@ -14,8 +16,24 @@ import { QuickRaceButton } from "./QuickLobby";
 import { isLivePlayer } from "./racers";
 import { orNewQuickRace } from "./requeue";
 import { NO_GHOST_MESSAGE, raceGhosts } from "./rivals/start";
-import { autoStartNote } from "./StartControls";
 import type { Room } from "./useRoom";
+
+/** Tells a racer who is still on the result when the next round starts, and whether with them. */
+function NextRoundNote({ next }: { next: Race }) {
+  const { players, countdown_at, scheduled_for, format } = next;
+  return (
+    <>
+      {players.length > 0 && `Already joined: ${listNames(players)}. `}
+      {countdown_at && (
+        <>
+          It starts in <TimeUntil moment={countdown_at} />
+          {scheduled_for ? `, on ${localDateTime(countdown_at)}. ` : ", with or without you."}
+        </>
+      )}
+      {((countdown_at && scheduled_for) || format === "event") && "Stay, and you keep your seat."}
+    </>
+  );
+}
 
 /**
  * The actions after a result. `pinned` is true at `/result`, which never follows the next round.
@@ -31,7 +49,7 @@ export function NextRound({ room, pinned }: { room: Room; pinned?: boolean }) {
   const address = `/race/${race.series.code}`;
 
   const open = async (step: "rematch" | "next") => {
-    const round = await races.act(race.code, step).catch(orNewQuickRace(race.code));
+    const round = await mayStartRace(races.act(race.code, step).catch(orNewQuickRace(race.code)));
     if (round.series.code !== race.series.code && quick) route(`/race/${round.code}`);
     else if (pinned) route(address);
     else accept(round);
@@ -109,9 +127,8 @@ export function NextRound({ room, pinned }: { room: Room; pinned?: boolean }) {
     <>
       {button(next ? "Join the next round" : again, "rematch")}
       {quick && <QuickRaceButton race={race} label="Find new rivals" />}
-      <p class="muted" role="status" hidden={!next?.players.length}>
-        {next && `Already joined: ${listNames(next.players)}. `}
-        {next && autoStartNote(next)}
+      <p class="muted" role="status" hidden={!next}>
+        {next && <NextRoundNote next={next} />}
       </p>
       <ErrorMessage error={action.error} />
     </>

@@ -2,6 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Race } from "pyramid-solitaire-client";
 import { races } from "../api/client";
 import { useAddress } from "../browser/address";
+import { mayStartRace } from "../notifications/startSignal";
 import { ActionButton } from "../ui/ActionButton";
 import { Icon } from "../ui/Icon";
 import { Page } from "../ui/Page";
@@ -9,6 +10,7 @@ import { TimeUntil } from "../ui/TimeUntil";
 import { joinQuickRace } from "./rivals/start";
 import { RunningScore } from "./Score";
 import { Seats } from "./Seats";
+import { StartSignalNote } from "./StartSignalNote";
 import { raceSubtitle } from "./text";
 import type { Room } from "./useRoom";
 
@@ -40,7 +42,8 @@ function WaitStatus({ race }: { race: Race }) {
     return <>Waiting for a person, for as long as this page is open.</>;
   return (
     <>
-      Starting in <TimeUntil moment={race.countdown_at} />.
+      Starting in <TimeUntil moment={race.countdown_at} />
+      {race.series.round > 1 ? ", or as soon as your rivals are back." : "."}
       {alone && " If nobody comes, you race the computer."}
     </>
   );
@@ -61,7 +64,7 @@ export function QuickLobby({ room }: { room: Room }) {
   const { route } = useAddress();
   const peopleOnly = race.opponents === "people";
   const toggleOpponents = () =>
-    races.quick({ passes: race.passes, opponents: peopleOnly ? "any" : "people" });
+    mayStartRace(races.quick({ passes: race.passes, opponents: peopleOnly ? "any" : "people" }));
   const showRace = (latest: Race) =>
     latest.code === race.code ? accept(latest) : route(`/race/${latest.code}`);
   const title = race.series.round > 1 ? "Waiting for your rivals" : "Looking for rivals";
@@ -85,6 +88,7 @@ export function QuickLobby({ room }: { room: Room }) {
             </ActionButton>
           )}
         </div>
+        {race.me && <StartSignalNote />}
       </div>
       <RunningScore room={room} />
     </Page>

@@ -4,9 +4,11 @@ import { type Race, Refusal } from "pyramid-solitaire-client";
 import { me, races } from "../api/client";
 import { token } from "../api/token";
 import { withSubPath } from "../browser/address";
+import { useWakeLock } from "../browser/useWakeLock";
 import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
+import { showToast } from "../ui/toast";
 import { useLoad } from "../ui/useLoad";
 import { PlayerMenuProvider } from "./host/PlayerMenu";
 import { LiveStandings } from "./LiveStandings";
@@ -17,6 +19,7 @@ import { Results } from "./Results";
 import { isRacing } from "./racers";
 import { fetchRoundsToCurrent } from "./rounds";
 import { Overlay, Screen } from "./screen/Screen";
+import { saveTypedName } from "./useNameField";
 import { type FollowMode, type LoadedRoom, type Room, useRoom } from "./useRoom";
 import "./race.css";
 import "./lanes.css";
@@ -68,9 +71,24 @@ const FOLLOW_MODES: Record<string, FollowMode> = {
   result: "never",
 };
 
+/** Whether something is about to happen on this page that the viewer would not want to miss. */
+function isWaiting({ race, next, series, wantsSeat }: Room, view: string): boolean {
+  if (view === "result" || view === "overlay" || race.status === "cancelled") return false;
+  if (view === "screen" || isRacing(race)) return true;
+  if (race.start === "anytime") return false;
+  const hasRounds = race.format === "event" || (race.rounds ?? race.series.round) > 1;
+  return (
+    race.status !== "finished" || Boolean(next) || wantsSeat || (hasRounds && !series?.finished)
+  );
+}
+
 function LiveRace({ loaded, view }: { loaded: LoadedRoom; view: string }) {
   const room = useRoom(loaded, FOLLOW_MODES[view] ?? "racer");
   const { race } = room;
+  useWakeLock(isWaiting(room, view));
+  // A name from the Race page, for a player who came here by a link or a banner.
+  const takesPart = Boolean(race.me) || room.isHost;
+  useEffect(() => void (takesPart && saveTypedName().catch(showToast)), [takesPart]);
   if (view === "overlay") return <Overlay room={room} />;
   if (race.status === "cancelled" && race.format === "quick")
     return (

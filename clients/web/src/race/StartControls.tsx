@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Race } from "pyramid-solitaire-client";
 import { races } from "../api/client";
+import { mayStartRace } from "../notifications/startSignal";
 import { ActionButton } from "../ui/ActionButton";
 import { ErrorMessage } from "../ui/ErrorMessage";
 import { listNames, localDateTime } from "../ui/format";
@@ -21,7 +22,7 @@ export function autoStartNote({ countdown_at, scheduled_for }: Race): ComponentC
   if (!scheduled_for) return <>Starting in {wait}, so that the others can take a seat.</>;
   return (
     <>
-      Starts in {wait}, on {localDateTime(countdown_at)}, with whoever is here then.
+      Starts in {wait}, on {localDateTime(countdown_at)}, with the racers who are here then.
     </>
   );
 }
@@ -50,6 +51,8 @@ function waitingNote({ race, isHost }: Room, carriesOver: boolean): ComponentChi
   if (race.start === "anytime") return anytimeNote(race, isHost);
   if (race.countdown_at) return autoStartNote(race);
   if (carriesOver) return "The last round’s racers who are still here get a seat when you start.";
+  if (isHost && race.locked && race.series.round === 1 && race.players.length < (race.me ? 2 : 1))
+    return "Nobody else can join until you unlock the race.";
   if (isHost && !race.players.length) return "Waiting for racers. Send them the link.";
   if (isHost && !race.can_start) {
     const until = new Date(Date.parse(race.created_at) + REMATCH_WAIT_MS).toISOString();
@@ -134,7 +137,7 @@ export function StartControls({ room }: { room: Room }) {
           class={alone ? "button" : "button primary"}
           disabled={!mayStart}
           onClick={send(() =>
-            carriesOver ? races.act(previousCode, "next") : races.act(code, "start"),
+            mayStartRace(carriesOver ? races.act(previousCode, "next") : races.act(code, "start")),
           )}
         >
           <Icon name="flag" />

@@ -8,6 +8,16 @@ import { useLoad } from "../ui/useLoad";
 /** Module state, so that a half-typed name survives when a new round remounts the form. */
 const typed = signal<string | null>(null);
 
+export function forgetTypedName(): void {
+  typed.value = null;
+}
+
+/** Saves a name that was typed into any name field, and has not been sent yet. */
+export async function saveTypedName(): Promise<void> {
+  if (typed.value?.trim()) await me.update({ name: typed.value });
+  forgetTypedName();
+}
+
 /** A field for the player's name, and a `save` that sends the name if it was changed. */
 export function useNameField() {
   const loaded = useLoad(async () => (token.peek() ? (await me.get()).name : ""), []).value;
@@ -25,10 +35,10 @@ export function useNameField() {
       />
     ),
     async save() {
-      if (typed.value?.trim() && typed.value !== currentName)
-        await me.update({ name: typed.value });
-      setSavedName(typed.value ?? currentName);
-      typed.value = null;
+      const name = typed.value ?? currentName;
+      if (name !== currentName) await saveTypedName();
+      setSavedName(name);
+      forgetTypedName();
     },
   };
 }

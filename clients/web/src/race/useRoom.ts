@@ -3,6 +3,7 @@ import type { Club, Race, Series } from "pyramid-solitaire-client";
 import { keepWatching, nullIfMissing } from "pyramid-solitaire-client";
 import { clubs, connection, races, series as seriesRoutes } from "../api/client";
 import { dismiss, notifications } from "../notifications/feed";
+import { signalStart } from "../notifications/startSignal";
 import { showToast } from "../ui/toast";
 import { useLatest } from "../ui/useLatest";
 import { useLoad } from "../ui/useLoad";
@@ -69,6 +70,13 @@ function useRoomNotifications(codes: string[], race: Race, followMode: FollowMod
   }, [notifications.value, codes.join(), playingInOtherView]);
 }
 
+/** For spectators, who get no event, and for racers whose push comes before theirs. */
+function useStartSignal({ code, starts_at, status }: Race, loaded: Race): void {
+  const underWay = starts_at && (status === "countdown" || status === "running");
+  const isNews = underWay && !(code === loaded.code && loaded.starts_at);
+  useEffect(() => void (isNews && signalStart(code)), [code, isNews]);
+}
+
 export function useRoom({ rounds, viewerId }: LoadedRoom, followMode: FollowMode): Room {
   const first = rounds.at(-1) ?? rounds[0];
   const [racesByCode, setRacesByCode] = useState(
@@ -94,6 +102,10 @@ export function useRoom({ rounds, viewerId }: LoadedRoom, followMode: FollowMode
   const next = nextRace && nextRace.status !== "cancelled" ? nextRace : null;
   useRaceWatches(nextCode ? [code, nextCode] : [code], storeRace);
   useRoomNotifications(Object.keys(racesByCode), race, followMode);
+
+  useStartSignal(race, first);
+  // A wish for a seat is spent once the viewer has one, or it would undo a later Leave.
+  useEffect(() => void (race.me && setWantsSeat(false)), [race.me?.id]);
 
   const readingResult =
     followMode === "racer" && race.me && next && acceptsPlayers(next) && !next.me;

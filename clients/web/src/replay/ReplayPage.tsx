@@ -13,6 +13,7 @@ import { games } from "../api/client";
 import { Board } from "../board/Board";
 import { useAddress, withSubPath } from "../browser/address";
 import { readHistoryState, writeHistoryState } from "../browser/history";
+import { useWakeLock } from "../browser/useWakeLock";
 import { moveLabel } from "../game/narration";
 import { describePasses } from "../game/passes";
 import { dealPath, gameFromReplay, startDeal } from "../play/deals";
@@ -55,6 +56,7 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
     Math.min(Number(readHistoryState("step") ?? 0), replay.log.length),
   );
   const [playing, setPlaying] = useState(false);
+  useWakeLock(playing);
   const [showingSolution, setShowingSolution] = useState(false);
 
   const { moves, tables } = (showingSolution && winning) || played;

@@ -10,7 +10,7 @@ import { Confirm } from "../ui/Confirm";
 import { ErrorMessage } from "../ui/ErrorMessage";
 import { localDay, localTimeOfDay } from "../ui/format";
 import { QrCode } from "../ui/QrCode";
-import { CopyField } from "../ui/Share";
+import { CopyField, LocalLinkNote } from "../ui/Share";
 import { Sheet } from "../ui/Sheet";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
@@ -38,6 +38,7 @@ function IssuedKeySheet({
         </p>
         <QrCode text={deviceLink(issued.link)} label="QR code of the device link" />
         <CopyField label="Device link" text={deviceLink(issued.link)} />
+        <LocalLinkNote />
       </div>
     </Sheet>
   ) : (

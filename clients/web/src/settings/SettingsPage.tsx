@@ -7,6 +7,7 @@ import { preferences, savePreferences } from "../browser/preferences";
 import { storageWorks } from "../browser/storage";
 import { Fan } from "../cards/Fan";
 import { deleteSavedGames } from "../game/session-manager";
+import { forgetTypedName } from "../race/useNameField";
 import { Choice } from "../ui/Choice";
 import { Confirm } from "../ui/Confirm";
 import { saveFile } from "../ui/Download";
@@ -33,6 +34,7 @@ function NameForm() {
   const name = typed ?? profile.value?.name ?? "";
   async function rename() {
     setTyped((await me.update({ name })).name);
+    forgetTypedName();
     showToast("Name saved.");
   }
   return (
@@ -109,7 +111,7 @@ function TableSettings() {
       />
       <Switch
         label="Sound"
-        note="A quiet tone for each move."
+        note="A quiet tone for each move, and a louder one when a race starts."
         on={sound}
         onChange={toggle("sound")}
       />

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { linksAreLocal } from "../browser/address";
 import { Icon } from "./Icon";
 import { Sheet } from "./Sheet";
 
@@ -32,6 +33,17 @@ export function CopyField({ label, text }: { label: string; text: string }) {
   );
 }
 
+/** Goes with every link for other people or devices. */
+export function LocalLinkNote() {
+  if (!linksAreLocal()) return null;
+  return (
+    <p class="muted local-link">
+      <b>This link works only on this computer.</b> For other devices, start the server with{" "}
+      <code>--host 0.0.0.0</code>, or give it a <code>--public-url</code>.
+    </p>
+  );
+}
+
 interface Props {
   label: string;
   text: string;
@@ -40,13 +52,15 @@ interface Props {
   onShare?(): void;
 }
 
-/** Opens the device's share sheet or, if there is none, shows the message to copy. */
+/** Opens the device's share sheet. Shows the message to copy if there is none, or a warning is due. */
 export function ShareButton({ label, text, url, primary, onShare }: Props) {
   const [copying, setCopying] = useState(false);
+  // One text, since some share targets on iOS keep only the text or the URL when given both.
+  const message = `${text}\n${url}`;
   const share = () => {
     onShare?.();
-    if (!navigator.share) return setCopying(true);
-    navigator.share({ text, url }).catch((error) => setCopying(error.name !== "AbortError"));
+    if (!navigator.share || linksAreLocal()) return setCopying(true);
+    navigator.share({ text: message }).catch((error) => setCopying(error.name !== "AbortError"));
   };
   return (
     <>
@@ -56,7 +70,8 @@ export function ShareButton({ label, text, url, primary, onShare }: Props) {
       </button>
       {copying && (
         <Sheet title={label} onClose={() => setCopying(false)}>
-          <CopyField label="Message" text={`${text}\n${url}`} />
+          <CopyField label="Message" text={message} />
+          <LocalLinkNote />
         </Sheet>
       )}
     </>

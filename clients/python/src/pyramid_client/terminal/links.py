@@ -13,6 +13,7 @@ _LINK = re.compile(
 )
 _INVITATION = re.compile(r"\W*(?P<url>https?://[^?#]*)/join/(?P<invite>[^\W_]+)\W*([?#].*)?")
 _LOOPBACK = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
+LOCAL_LINK_NOTE = "This link works only on this computer. For others: serve --host 0.0.0.0"
 
 
 class Link(NamedTuple):
@@ -47,7 +48,7 @@ def club_link(club: Club, service_url: str) -> str | None:
     """The invitation to share, on the same address as `race_link` would use."""
     return (
         club.url
-        if _is_loopback(service_url) or not club.invite
+        if is_loopback(service_url) or not club.invite
         else f"{service_url}/join/{club.invite}"
     )
 
@@ -57,10 +58,10 @@ def race_link(race: Race, service_url: str) -> str:
 
     A loopback address is of no use to friends, so then the service's link is used.
     """
-    if _is_loopback(service_url):
+    if is_loopback(service_url):
         return race.url.replace(race.code, race.series.code)
     return f"{service_url}/race/{race.series.code}"
 
 
-def _is_loopback(url: str) -> bool:
+def is_loopback(url: str) -> bool:
     return bool(_LOOPBACK.fullmatch(urlsplit(url).hostname or ""))

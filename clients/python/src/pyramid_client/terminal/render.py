@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
 from pyramid_client import Game, Race, Racer, Series
+from pyramid_client.terminal.links import LOCAL_LINK_NOTE, is_loopback
 from pyramid_client.terminal.names import name_tags
 from pyramid_client.terminal.table import Table
 
@@ -220,6 +221,8 @@ def _before_the_deal(race: Race, table: Table) -> Iterator[Line]:
             Span(f"{'Members' if race.club_id else 'Friends'} join at "),
             Span(table.share_link(race), "key"),
         ]
+        if is_loopback(table.share_link(race)):
+            yield [Span(LOCAL_LINK_NOTE, "faint")]
         yield [Span(f"Passes: {race.passes}. Time: {_format_time(race.time_limit_s)}.", "faint")]
         if race.verdict == "unwinnable":
             yield [Span("This deal cannot be cleared; most cards wins.", "notice")]

@@ -29,11 +29,12 @@ const EVENT_DEFAULTS = {
   seated: false,
 };
 
-function EventSheet({ onClose }: { onClose(): void }) {
+function EventSheet({ saveName, onClose }: { saveName(): Promise<void>; onClose(): void }) {
   const { route } = useAddress();
   const action = useAction();
   const { settings, fields } = useSettings({ ...EVENT_DEFAULTS, passes: preferences.value.passes });
   async function create() {
+    await saveName();
     const { code } = await races.create({ ...toNewRace(settings), format: "event" });
     route(`/race/${code}`);
   }
@@ -179,7 +180,9 @@ export function NewRace() {
         <Icon name="screen" />
         Host an event
       </button>
-      {eventSheetOpen && <EventSheet onClose={() => setEventSheetOpen(false)} />}
+      {eventSheetOpen && (
+        <EventSheet saveName={name.save} onClose={() => setEventSheetOpen(false)} />
+      )}
     </div>
   );
 }

@@ -7,6 +7,7 @@ import { ActionButton } from "../../ui/ActionButton";
 import { isolateName, localDateTime } from "../../ui/format";
 import { PlayerName } from "../../ui/PlayerName";
 import { showToast } from "../../ui/toast";
+import { saveTypedName } from "../useNameField";
 import { useOnlinePlayers } from "../useOnlinePlayers";
 
 export function Invitations() {
@@ -45,6 +46,7 @@ export function OnlineNow() {
   if (!online.length) return null;
 
   async function challenge(id: string, name: string) {
+    await saveTypedName(); // Before the invitation, which carries the name.
     const { code } = await races.create({ format: "party", passes: preferences.value.passes });
     await races
       .invite(code, id)

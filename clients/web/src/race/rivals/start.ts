@@ -2,16 +2,17 @@
 
 import type { NewQuickRace, NewRace } from "pyramid-solitaire-client";
 import { races } from "../../api/client";
+import { mayStartRace } from "../../notifications/startSignal";
 
 export const NO_GHOST_MESSAGE = "That ghost can’t be raced, but here is its deal.";
 
 export async function createAndStartRace(options: NewRace): Promise<string> {
   const { code } = await races.create({ ...options, format: "party" });
-  await races.act(code, "start");
+  await mayStartRace(races.act(code, "start"));
   return `/race/${code}`;
 }
 
 export const raceGhosts = (ghosts: string[]): Promise<string> => createAndStartRace({ ghosts });
 
 export const joinQuickRace = async (options: NewQuickRace): Promise<string> =>
-  `/race/${(await races.quick(options)).code}`;
+  `/race/${(await mayStartRace(races.quick(options))).code}`;

@@ -1,9 +1,10 @@
 /** Views of a race for an audience: a projector, or a stream overlay. */
 
 import type { Race } from "pyramid-solitaire-client";
-import { shareUrl, withSubPath } from "../../browser/address";
+import { linksAreLocal, shareUrl, withSubPath } from "../../browser/address";
 import { isolateName, pluralize } from "../../ui/format";
 import { QrCode } from "../../ui/QrCode";
+import { LocalLinkNote } from "../../ui/Share";
 import { useTitle } from "../../ui/useTitle";
 import { Countdown } from "../Countdown";
 import { HostBar } from "../host/HostBar";
@@ -13,30 +14,54 @@ import { IdleLimitNotice, TimeLeft } from "../LiveStandings";
 import { NextRound } from "../NextRound";
 import { Placings } from "../Placings";
 import { RacePodium, SeriesPodium } from "../Podium";
-import { acceptsPlayers } from "../racers";
+import { acceptsPlayers, hasFreeSeat } from "../racers";
 import { hasScore, Standings } from "../Score";
 import { Seats } from "../Seats";
 import { autoStartNote, StartControls } from "../StartControls";
 import { Tables } from "../Tables";
 import { endsSeries, raceHeadline, raceSummary, roundLabel, seriesHeadline } from "../text";
 import type { Room } from "../useRoom";
+import { Paged } from "./Paged";
 import "./screen.css";
 
-const LANES_PER_COLUMN = 16;
 const LEADER_COUNT = 8;
+/** The least room, in rem, in which a row of each kind can be read from the back of a room. */
+const SEAT = { width: 14, height: 2.2 };
+const LANE = { width: 18, height: 1.6 };
+const PLACING = { width: 18, height: 1.7 };
+const LEADER = { width: 18, height: 1.5 };
 
 /** Hides the viewer's own seat, so that the audience does not see it highlighted. */
 const withoutViewer = (race: Race): Race => ({ ...race, me: null });
 
+function joinLabel(race: Race): string {
+  if (race.locked) return "Locked. Watch at";
+  if (acceptsPlayers(race) && !hasFreeSeat(race)) return "Full. Watch at";
+  return race.club_id ? "Club members join at" : "Join at";
+}
+
+function lobbyHeading({ players, locked }: Race): string {
+  if (players.length) return pluralize(players.length, "racer");
+  return locked ? "The race is locked" : "Scan to join";
+}
+
 function Main({ room }: { room: Room }) {
   const { series } = room;
   const race = withoutViewer(room.race);
+  const count = race.players.length;
+  const placings = (
+    <Paged key="placings" count={count} item={PLACING}>
+      {() => <Placings race={race} />}
+    </Paged>
+  );
   if (endsSeries(race, series)) {
     return (
       <>
         <h2>{seriesHeadline(series, null)}</h2>
         <SeriesPodium race={race} series={series} />
-        <Standings race={race} series={series} viewerId={null} />
+        <Paged key="final" count={series.standings.length} item={PLACING}>
+          {() => <Standings race={race} series={series} viewerId={null} />}
+        </Paged>
       </>
     );
   }
@@ -45,21 +70,26 @@ function Main({ room }: { room: Room }) {
       <>
         <h2>{raceHeadline(race)}</h2>
         <RacePodium race={race} />
-        <Placings race={race} />
+        {placings}
       </>
     );
   }
   if (race.status === "lobby" || race.start === "anytime") {
     return (
       <>
-        <h2>{race.players.length ? pluralize(race.players.length, "racer") : "Scan to join"}</h2>
+        <h2>{lobbyHeading(race)}</h2>
         {!room.isHost && <p>{autoStartNote(race)}</p>}
-        {race.start === "anytime" ? <Placings race={race} /> : <Seats race={race} />}
+        {race.start === "anytime" ? (
+          placings
+        ) : (
+          <Paged key="seats" count={count} item={SEAT}>
+            {() => <Seats race={race} />}
+          </Paged>
+        )}
       </>
     );
   }
   if (race.status === "countdown") return <Countdown startsAt={race.starts_at ?? ""} />;
-  const columns = Math.min(3, Math.ceil(race.players.length / LANES_PER_COLUMN));
   return (
     <>
       <div class="spread">
@@ -68,9 +98,9 @@ function Main({ room }: { room: Room }) {
       </div>
       <IdleLimitNotice race={race} />
       {race.open_tables && <Tables race={race} limit={3} />}
-      <div class="lanes-frame">
-        <Lanes race={race} columns={race.open_tables && race.players.length > 4 ? 3 : columns} />
-      </div>
+      <Paged key="lanes" count={count} item={LANE}>
+        {(columns) => <Lanes race={race} columns={columns} />}
+      </Paged>
     </>
   );
 }
@@ -79,6 +109,8 @@ export function Screen({ room }: { room: Room }) {
   const { series, isHost } = room;
   const race = withoutViewer(room.race);
   const title = race.title ?? "Pyramid race";
+  const score = !endsSeries(race, series) && hasScore(race, room.series) ? room.series : null;
+  const leaders = linksAreLocal() ? 5 : LEADER_COUNT; // The note on a local link takes room.
   useTitle(title);
   return (
     <div class="screen">
@@ -88,25 +120,26 @@ export function Screen({ room }: { room: Room }) {
         </h1>
         <p>{raceSummary(race)}</p>
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: with many racers it scrolls. */}
-      <section class="panel screen-main" aria-label="The race" tabIndex={0}>
+      <section class="panel screen-main" aria-label="The race">
         <Main room={room} />
       </section>
       <div class="screen-side">
         <section class="panel screen-join" aria-label="How to join">
           <QrCode text={roomUrl(race)} label="QR code of the link" />
           <p>
-            {race.locked ? "Locked. Watch at" : "Join at"}{" "}
-            <b>{shareUrl("/race").replace(/^https?:\/\//, "")}</b>
+            {joinLabel(race)} <b>{shareUrl("/race").replace(/^https?:\/\//, "")}</b>
             <b class="race-code" translate={false}>
               {race.series.code}
             </b>
           </p>
+          <LocalLinkNote />
         </section>
-        {!endsSeries(race, series) && hasScore(race, room.series) && (
-          <section class="panel" aria-label="Score">
+        {score && (
+          <section class="panel screen-score" aria-label="Score">
             <h2>Score</h2>
-            <Standings race={race} series={room.series} viewerId={null} limit={LEADER_COUNT} />
+            <Paged count={Math.min(leaders, score.standings.length)} item={LEADER}>
+              {() => <Standings race={race} series={score} viewerId={null} limit={leaders} />}
+            </Paged>
           </section>
         )}
       </div>

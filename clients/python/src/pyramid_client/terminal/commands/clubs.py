@@ -14,7 +14,7 @@ from pyramid_client.terminal.commands.parsing import (
     Parser,
     normalize_choice,
 )
-from pyramid_client.terminal.links import club_link
+from pyramid_client.terminal.links import LOCAL_LINK_NOTE, club_link, is_loopback
 from pyramid_client.terminal.names import find_by_name
 from pyramid_client.terminal.session import MAX_PAGE_SIZE, Session
 from pyramid_client.terminal.text import pluralize, print_lines
@@ -70,7 +70,7 @@ def register(commands: Commands) -> None:
 def _create(session: Session, args: argparse.Namespace) -> None:
     me = session.ensure_player()
     club = session.client.clubs.create(args.title)
-    print_lines(f"You created {club.name}, as {me.name}.", _invitation(session, club))
+    print_lines(f"You created {club.name}, as {me.name}.", *_invitation(session, club))
     print_lines(club_lists.how_to_race(session, club))
 
 
@@ -104,12 +104,13 @@ def _invite(session: Session, args: argparse.Namespace) -> None:
     if args.replace:
         club = session.client.clubs.replace_invite(club)
         print_lines("The old invitation no longer works.")
-    print_lines(_invitation(session, club))
+    print_lines(*_invitation(session, club))
 
 
-def _invitation(session: Session, club: Club) -> str:
+def _invitation(session: Session, club: Club) -> list[str]:
     if link := club_link(club, session.client.url):
-        return f"Anyone with this link can join: {link}"
+        notes = [LOCAL_LINK_NOTE] if is_loopback(link) else []
+        return [f"Anyone with this link can join: {link}", *notes]
     if club.role == "member":
         raise PyramidError("Only the club's owner and admins can see its invitation")
     raise PyramidError("It takes a token with the `manage` scope to see the invitation")

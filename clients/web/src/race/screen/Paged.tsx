@@ -1,0 +1,89 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useSize } from "../../ui/useSize";
+
+/** The same query as in screen.css. A smaller window scrolls, as a zoomed page must. */
+const PROJECTOR = "(width >= 48rem) and (height >= 28rem)";
+const PAGE_MS = 8000;
+/** A single column with rows at least this high is not split. */
+const ROOMY_ROW_REM = 3.2;
+
+interface Props {
+  count: number;
+  /** The least room that an item needs, in rem. */
+  item: { width: number; height: number };
+  /** Renders the whole list, in this many columns over all pages. */
+  children(columns: number): ComponentChildren;
+}
+
+/** Uses more columns until the rows are roomy, and more pages only when the rows cannot shrink. */
+function layOut({ count, item }: Props, width: number, height: number) {
+  const fitting = (room: number, size: number) => Math.max(1, Math.floor(room / size));
+  const mostColumns = fitting(width, item.width);
+  const pages = Math.ceil(count / (mostColumns * fitting(height, item.height)));
+  const columns = Math.min(mostColumns, Math.ceil(count / fitting(height, ROOMY_ROW_REM)));
+  const rows = Math.ceil(count / (columns * pages));
+  return { columns, pages, rows, dense: height / rows < ROOMY_ROW_REM };
+}
+
+/**
+ * Fits a list into the room that is left on a projector, and turns its pages if it needs several.
+ * The other pages are only clipped, so a screen reader and the Tab key reach the whole list.
+ */
+export function Paged(props: Props) {
+  const frame = useRef<HTMLDivElement>(null);
+  const size = useSize(frame);
+  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const { columns, pages, rows, dense } =
+    size && props.count && matchMedia(PROJECTOR).matches
+      ? layOut(props, size.width / rem, size.height / rem)
+      : { columns: 1, pages: 1, rows: Math.max(1, props.count), dense: false };
+  const [wantedPage, setPage] = useState(0);
+  const [paused, setPaused] = useState(false);
+  const page = wantedPage < pages ? wantedPage : 0;
+  const turn = () => setPage((page + 1) % pages);
+
+  const pointedAt = useRef(0);
+  useEffect(() => {
+    if (pages < 2 || paused) return;
+    const isInUse = () =>
+      Date.now() - pointedAt.current < PAGE_MS / 2 ||
+      frame.current?.querySelector(":focus-visible");
+    const timer = setInterval(() => isInUse() || turn(), PAGE_MS);
+    return () => clearInterval(timer);
+  }, [page, pages, paused]);
+
+  const showFocused = ({ target, currentTarget }: FocusEvent) => {
+    const { left, width } = (currentTarget as Element).getBoundingClientRect();
+    setPage(page + Math.floor(((target as Element).getBoundingClientRect().right - left) / width));
+  };
+
+  return (
+    <>
+      <div
+        ref={frame}
+        class={dense ? "paged dense" : "paged"}
+        style={{ "--page": page, "--pages": pages, "--across": columns, "--down": rows }}
+        onFocusIn={showFocused}
+        onPointerMove={() => {
+          pointedAt.current = Date.now();
+        }}
+      >
+        {props.children(columns * pages)}
+      </div>
+      {pages > 1 && (
+        <div class="pager">
+          <span class="muted">
+            Page {page + 1} of {pages}
+          </span>
+          <button type="button" class="button small" onClick={() => setPaused(!paused)}>
+            {paused ? "Turn pages" : "Hold this page"}
+          </button>
+          <button type="button" class="button small" onClick={turn}>
+            Next page
+          </button>
+        </div>
+      )}
+    </>
+  );
+}

@@ -117,8 +117,9 @@ SELECT coalesce(bool_or(closes_series) FILTER (WHERE NOT cancelled), false),
 FROM placed GROUP BY series_code
 """
 
-# A racer who was removed from an `anytime` race lost their seat, and now has an entry again. A
-# race's version counts its entries' games, so the revision gives up what those games add.
+# A racer who was removed from an `anytime` race lost their seat. They have an entry again unless
+# the race has finished, since its result stands. A race's version counts its entries' games, so
+# the revision gives up what those games add.
 _SEATS_TO_ENTRIES = """
 ALTER TABLE seats RENAME TO entries;
 ALTER TABLE entries RENAME CONSTRAINT seats_pkey TO entries_pkey;
@@ -130,7 +131,7 @@ ALTER TABLE entries RENAME gone TO has_left;
 
 WITH unseated AS (
     SELECT started_at, race_code, player_id, version FROM games
-    WHERE race_code IS NOT NULL AND NOT EXISTS (
+    WHERE race_code IN (SELECT code FROM races WHERE finished_at IS NULL) AND NOT EXISTS (
         SELECT FROM entries WHERE race_code = games.race_code AND player_id = games.player_id
     )
 ), entered AS (

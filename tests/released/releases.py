@@ -77,16 +77,42 @@ class Restored:
             del body["title"]
         return {"status": response.status_code, "body": body}
 
-    def changed_answers(self, answers):
-        """Names a race by its label, so that a difference can be looked up in `story.py`."""
+    def changed_answers(self, answers, but_for=()):
+        """Names a race by its label, so that a difference can be looked up in `story.py`.
+
+        `but_for` are the labels of races to leave out, with their games.
+        """
+        left_out = {self.notes["races"][label] for label in but_for}
+        games = self.stage.sql("SELECT id FROM games WHERE race_code = ANY($1)", left_out)
+        left_out |= {game_id for (game_id,) in games}
         report = "\n".join(
             difference
             for viewer, path, answer in answers
-            for difference in differences(f"{path} as {viewer}", answer, self.ask(viewer, path))
+            if not any(each in path for each in left_out)
+            for difference in differences(
+                f"{path} as {viewer}",
+                without(left_out, answer),
+                without(left_out, self.ask(viewer, path)),
+            )
         )
         for label, code in self.notes["races"].items():
             report = report.replace(code, f"<{label}>")
         return report.splitlines()
+
+
+def without(keys, answer):
+    """Drops the items of lists that have one of these codes or ids, and such rows of a CSV."""
+    if isinstance(answer, dict):
+        return {name: without(keys, value) for name, value in answer.items()}
+    if not isinstance(answer, list):
+        return answer
+
+    def is_dropped(item):
+        if isinstance(item, dict):
+            return item.get("code") in keys or item.get("id") in keys
+        return isinstance(item, str) and any(key in item for key in keys)
+
+    return [without(keys, item) for item in answer if not is_dropped(item)]
 
 
 def differences(where, old, new):

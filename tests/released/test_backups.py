@@ -14,9 +14,19 @@ CORRECTED = {
         "/me/stats as ann.body.3.streak: was 4 and is 1",
         "/me/export as ann.body.stats.3.streak: was 4 and is 1",
     ],
-    "1.1": [],
+    # A banned player reaches nobody, so is nobody's friend.
+    "1.1": [f"/me/friends as {name}.body.items" for name in ("cy", "fay", "banned")],
 }
-"""The answers that a release got wrong."""
+"""How each answer that a release got wrong begins to differ."""
+UNDER_NEW_RULES = {
+    "1.0": ["last call", "running, host left"],
+    "1.1": [
+        *("last call", "running, host left", "idle limit", "cancelled under way"),
+        *("anytime, removed", "barred after the finish", "running, with a bar"),
+        *("event of the deleted", "inherited 1", "inherited 2"),
+    ],
+}
+"""The races that the changelog's rules show differently. A test below says how."""
 
 every_release = pytest.mark.parametrize("old", COMMITS, indirect=True)
 since_1_1 = pytest.mark.parametrize("old", list(COMMITS)[1:], indirect=True)
@@ -57,7 +67,8 @@ def assert_totals_follow_from_the_games(old):
         series, total = nobody.series({"code": code}), Counter()
         for round_code in series["race_codes"]:
             racers = nobody.race({"code": round_code})["players"]
-            total.update({one["id"]: one["points"] for one in racers if one["points"] is not None})
+            scorers = [one for one in racers if one["points"] is not None and not one["removed"]]
+            total.update({one["id"]: one["points"] for one in scorers})
         assert {one["player"]["id"]: one["points"] for one in series["standings"]} == total
 
     boards = [(viewer, path) for viewer, path, _ in old.notes["answers"] if "/leaderboards" in path]
@@ -69,11 +80,14 @@ def assert_totals_follow_from_the_games(old):
 @pytest.mark.parametrize("version", COMMITS)
 def test_the_api_answers_as_it_did_and_deadlines_are_met_as_they_were(version):
     with restored(version) as old:
-        changes = old.changed_answers(old.notes["answers"])
+        new_rules = UNDER_NEW_RULES[version]
+        changes = old.changed_answers(old.notes["answers"], new_rules)
         for wait_s, answers in old.notes["later"]:
             old.stage.wait(wait_s)
-            changes += [f"{wait_s} s later, {each}" for each in old.changed_answers(answers)]
-        assert changes == CORRECTED[version], "\n".join(changes)
+            later = old.changed_answers(answers, new_rules)
+            changes += [f"{wait_s} s later, {each}" for each in later]
+        assert len(changes) == len(CORRECTED[version]), "\n".join(changes)
+        assert all(each.startswith(tuple(CORRECTED[version])) for each in changes)
 
         assert [old.game(each)["end_reason"] for each in ("ranked", "daily")] == ["timeout"] * 2
         assert old.game("practice")["status"] == "playing"
@@ -193,7 +207,7 @@ def test_bars_locks_and_the_operators_actions_hold(old):
     race = old.race("anytime, removed")
     (game,) = [each for each in eve.get("/me/games")["items"] if each["race_code"] == race["code"]]
     eve.get(f"/games/{game['id']}/replay", 403)
-    assert ranking(cy.race(race, "close")) == []
+    assert ranking(cy.race(race, "close")) == [eve.id]
     assert eve.get(f"/games/{game['id']}/replay")["seed"] == old.race("anytime, removed")["seed"]
     assert ranking(cy.race(old.race("anytime, removed and back"), "close")) == [eve.id]
 
@@ -241,3 +255,26 @@ def test_an_answer_may_gain_fields_and_be_reworded_and_nothing_else():
     assert changes(items=[{}]) == ["page.items[0].rank: is gone"]
     assert changes(items=[]) == ["page.items: was [{'rank': 1}] and is []"]
     assert changes(next=None) == ["page.next: was True and is False"]
+
+
+@since_1_1
+def test_stored_races_come_under_todays_rules(old):
+    stage, eve = old.stage, old.player("eve")
+
+    def shown(label):
+        return stage.nobody.race(old.race(label))
+
+    for label in ("anytime, removed", "barred after the finish", "running, with a bar"):
+        [removed] = [racer for racer in shown(label)["players"] if racer["removed"]]
+        assert (removed["id"], removed["name"]) == (eve.id, "Removed player")
+        assert removed["rank"]
+    for label in ("event of the deleted", "inherited 1", "inherited 2"):
+        assert shown(label)["title"] is None
+    assert [racer["points"] for racer in shown("inherited 2")["players"]] == [2, 1]
+
+    stage.wait(120)
+    for label in ("last call", "running, host left", "idle limit"):
+        assert shown(label)["status"] == "finished"
+    cancelled = shown("cancelled under way")
+    replay = eve.get(f"/games/{cancelled['players'][0]['game_id']}/replay")
+    assert (cancelled["status"], cancelled["seed"]) == ("cancelled", replay["seed"])

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
-from sqlalchemy import BindParameter, Select, Table, bindparam, delete, select, text, update
+from sqlalchemy import BindParameter, Select, Table, bindparam, delete, exists, select, text, update
 from sqlalchemy.dialects.postgresql import Insert, insert
 
 from pyramid_solitaire.infra.postgres.batcher import Batcher
 from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
-from pyramid_solitaire.infra.postgres.schema import entries, races, recordings, rooms, series
+from pyramid_solitaire.infra.postgres.schema import entries, games, races, recordings, rooms, series
 from pyramid_solitaire.infra.redis.feed import LocalFeed, RaceChanged
 from pyramid_solitaire.races.codes import no_such_race
 from pyramid_solitaire.races.model.race import Race
@@ -85,7 +85,10 @@ _INSERT = _insert_with_room_and_series()
 _UPDATE_RACE = update(races).where(races.c.code == bindparam("race_code"))
 _UPDATE_ROOM = update(rooms).where(rooms.c.code == bindparam("code_of_room"))
 _UPDATE_SERIES = update(series).where(series.c.code == bindparam("code_of_series"))
-_DELETE_ROOM = delete(rooms).where(*matches(rooms.c.code))
+# A race that finished under release 1.1 can have games whose racers it removed with their entries.
+_DELETE_ROOM = delete(rooms).where(
+    *matches(rooms.c.code), ~exists().where(games.c.race_code == rooms.c.code)
+)
 _SAVE_ENTRY = _upsert(insert(entries), entries)
 _DELETE_ENTRIES = delete(entries).where(
     *matches(entries.c.race_code), among(entries.c.player_id, "ids")
@@ -168,7 +171,8 @@ class RaceStore:
         await tx.execute(_UPDATE_RACE, {"race_code": race.code, "due_at": race.due_at(now)})
 
     async def delete_room(self, tx: Transaction, race: Race) -> None:
-        await tx.execute(_DELETE_ROOM, {"code": race.room.code})
+        if not (await tx.execute(_DELETE_ROOM, {"code": race.room.code})).rowcount:
+            await tx.execute(_UPDATE_RACE, {"race_code": race.code, "due_at": None})
 
     async def _write(self, tx: Transaction, before: Race, after: Race, now: datetime) -> Race:
         after = replace(after, revision=after.revision + 1, changed_at=now)

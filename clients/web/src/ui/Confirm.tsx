@@ -1,11 +1,8 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import { ErrorMessage } from "./ErrorMessage";
 import { Sheet } from "./Sheet";
 import { useAction } from "./useAction";
-
-/** The sheet can open under the finger, so a double tap's second tap must not confirm it. */
-const DOUBLE_TAP_MS = 500;
+import { useTapGuard } from "./useTapGuard";
 
 interface Props {
   title: string;
@@ -20,11 +17,7 @@ interface Props {
 /** Asks for confirmation of an irreversible action. */
 export function Confirm({ title, yes, no, onYes, onClose, children }: Props) {
   const action = useAction();
-  const [enabled, setEnabled] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(setEnabled, DOUBLE_TAP_MS, true);
-    return () => clearTimeout(timer);
-  }, []);
+  const enabled = useTapGuard();
   return (
     <Sheet title={title} onClose={onClose}>
       <p>{children}</p>

@@ -7,10 +7,12 @@ import { PlayerName } from "../../ui/PlayerName";
 import { Sheet } from "../../ui/Sheet";
 import { showToast } from "../../ui/toast";
 import { useLoad } from "../../ui/useLoad";
+import { useTapGuard } from "../../ui/useTapGuard";
 
 /** The host's list of removed players, by their real names. */
 export function RemovedSheet({ race, onClose }: { race: Race; onClose(): void }) {
   const load = useLoad(() => races.bars(race.code), [race.code, race.removed_count]);
+  const enabled = useTapGuard();
   return (
     <Sheet title="Removed players" onClose={onClose}>
       <p class="muted">
@@ -19,7 +21,7 @@ export function RemovedSheet({ race, onClose }: { race: Race; onClose(): void })
       </p>
       <Loaded load={load}>
         {({ items }) => (
-          <ul class="rows" aria-label="Removed">
+          <ul class="rows" aria-label="Removed" inert={!enabled}>
             {items.map((player) => (
               <li key={player.id}>
                 <span class="row-main">

@@ -215,7 +215,14 @@ class Services:
         database, games, clock = self.database, self.games, self.clock
         lock_race = self.race_editor.lock
         self.referee = Referee(
-            database, games, self.sessions, self.writer, self.endings, lock_race, clock
+            database,
+            games,
+            self.sessions,
+            self.writer,
+            self.endings,
+            lock_race,
+            self.presence.note_game_shown,
+            clock,
         )
         self.dealer = Dealer(
             database, self.kinds, games, self.supply, self.dailies, self.referee, self.ids, clock

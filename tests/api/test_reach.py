@@ -27,6 +27,21 @@ def test_a_blocked_player_raises_no_banner_and_cannot_seat_the_blocker(stage):
     assert (heard_from(ann, pest), heard_from(ben, pest)) == ([], ["next_round"])
 
 
+def test_a_blocked_player_cannot_open_rounds_in_the_blockers_name(stage):
+    host, pest, friend = stage.guests(3)
+    race = finished_race(host, pest, friend, format="party")
+    block(host, pest)
+    pest.race(race, "rematch", "not_host")
+    assert friend.race(race, "rematch", 201)["host_id"] == host.id
+
+
+def test_an_organiser_who_is_banned_during_a_round_hands_over(stage):
+    host, ann = stage.guests(2)
+    race = running_race(host, ann, format="event", seated=False)
+    stage.operate("ban", host.id)
+    assert ann.race(race)["host_id"] == ann.id
+
+
 def test_removing_a_stranger_sends_them_nothing(stage):
     pest, stranger = stage.guests(2)
     pest.remove(pest.post("/races", 201), stranger)
@@ -122,11 +137,16 @@ def test_strangers_from_a_listed_lobby_never_become_friends(stage):
     assert host.get("/me/friends")["items"] == []
 
 
-def test_a_racer_who_reads_their_cards_in_an_export_is_not_absent(stage):
+@pytest.mark.parametrize("through", ["export", "refusal"])
+def test_a_racer_who_reads_their_cards_in_any_way_is_not_absent(stage, through):
     host, peeker = stage.guests(2)
     race = running_race(host, peeker, time_limit_s=40)
     host.clear_some(host.race_game(race))
-    peeker.get("/me/export")
+    if through == "export":
+        peeker.get("/me/export")
+    else:
+        [[game_id]] = stage.sql("SELECT id FROM games WHERE player_id = $1", peeker.id)
+        peeker.move({"id": game_id, "version": 7}, "draw", "stale_version")
     stage.wait(40)
     last = host.race(race)["players"][1]
     assert (last["unrated_reason"], last["rating_change"] is None) == (None, False)

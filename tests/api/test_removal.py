@@ -119,3 +119,22 @@ def test_a_host_who_is_out_of_the_club_cannot_close_its_race(stage):
     owner.delete(f"/clubs/{club_id}/members/{host.id}")
     host.race(race, "close", "forbidden")
     assert owner.race(race, "join")["host_id"] == owner.id
+
+
+def test_a_member_who_is_removed_from_the_club_plays_their_game_out(stage):
+    owner, leader = stage.guests(2)
+    club_id = club_of(owner, leader)
+    race = running_race(owner, leader, club_id=club_id)
+    owner.delete(f"/clubs/{club_id}/members/{leader.id}")
+    assert play_out(race, leader, owner)["winner_id"] == leader.id
+
+
+def test_whoever_opens_a_single_races_rematch_cannot_strike_out_its_winner(stage):
+    winner, loser, outsider = stage.guests(3)
+    first = finished_race(winner, loser, rounds=1)
+    before = winner.series(first)
+    lobby = outsider.race(first, "rematch", 201)
+    outsider.remove(lobby, winner)
+    assert winner.series(first) == before
+    outsider.race(lobby, "leave")
+    assert (winner.series(first), winner.race(first)["removed"]) == (before, False)

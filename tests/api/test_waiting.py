@@ -172,3 +172,38 @@ def test_the_first_move_after_an_outage_counts(stage, guest, start):
     stage.wait(3)
     game = guest.race_game(race)
     assert guest.on(be_away(stage, 300)).move(game, "draw")["status"] == "playing"
+
+
+def test_a_game_that_ends_takes_none_of_the_others_wait_with_it(stage):
+    done, quick, thinking = stage.guests(3)
+    race = running_race(done, quick, thinking, last_call_s=0)
+    done.resign(done.race_game(race))
+    stage.wait(40)
+    quick.resign(quick.move(quick.race_game(race), "draw"))
+    assert status_after(stage, 44, race) == "running"
+
+
+def test_a_restart_does_not_shorten_the_wait_for_a_racer_who_is_cut_off(stage):
+    done, cut_off = stage.guests(2)
+    race = running_race(done, cut_off)
+    game = cut_off.move(cut_off.race_game(race), "draw")
+    done.resign(done.race_game(race))
+    stage.wait(60)
+    cut_off = cut_off.on(be_away(stage, 20))
+    cut_off.race(race)
+    assert status_after(stage, 5, race) == "running"
+    assert cut_off.move(game, "draw")["status"] == "playing"
+
+
+def test_a_scheduled_start_waits_for_its_racers_to_reconnect_after_an_outage(stage):
+    host, racer = stage.guests(2)
+    at = (stage.clock() + timedelta(minutes=5)).isoformat()
+    race = racer.race(host.post("/races", 201, format="party", scheduled_for=at), "join")
+    stage.wait(290)
+    worker = be_away(stage, 40)
+    wait_until(lambda: stage.sql("SELECT FROM outages"))
+    assert status_after(stage, 10, race) == "lobby"
+    for player in (host, racer):
+        player.on(worker).race(race)
+    assert status_after(stage, 10, race) == "countdown"
+    assert len(stage.nobody.race(race)["players"]) == 2

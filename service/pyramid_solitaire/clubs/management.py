@@ -48,7 +48,7 @@ _LIFT_ALL = delete(club_bars).where(*matches(club_bars.c.player_id))
 class ClubRaces(Protocol):
     """What this package needs of `races`. Called after a change to the club has been committed."""
 
-    async def leave_all(self, player_id: str, club_id: str) -> None: ...
+    async def leave_all(self, player_id: str, club_id: str, *, resign: bool) -> None: ...
 
     async def close_club_races(self, club_id: str) -> None: ...
 
@@ -165,7 +165,8 @@ class Clubs:
             if is_member and by_id != player_id:
                 event = NewEvent("club_removed", None, [player_id], by_id, club_id)
                 await self.event_log.write(club.tx, [event], self.clock())
-        await self.races.leave_all(player_id, club_id)
+        # A member who is removed plays on, or an admin could remove the rival who is beating them.
+        await self.races.leave_all(player_id, club_id, resign=by_id == player_id)
 
     async def lift_bar(self, by_id: str, club_id: str, player_id: str) -> None:
         async with self._lock_club(club_id) as club:

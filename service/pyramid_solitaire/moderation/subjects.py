@@ -104,6 +104,8 @@ class Subjects:
             async with self.database.transaction() as tx:
                 if (race := await self._races.lock(tx, code)).in_lobby:
                     await self._save(tx, race, joining.leave_for_good(race, player_id, self.now))
+                elif race.unseated_host_id == player_id:
+                    await self._save(tx, race, joining.hand_over(race))
 
     async def _save(self, tx: Transaction, before: Race, after: Race) -> None:
         await self._races.save(tx, before, after, self.now)

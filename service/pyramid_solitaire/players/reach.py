@@ -20,10 +20,15 @@ def may_reach(sender: str, recipient: str) -> str:
     )"""
 
 
+_ONE_WAY = text(f"SELECT {may_reach(':sender_id', ':recipient_id')}")
 _MUTUAL = text(f"""
     SELECT other FROM unnest(CAST(:ids AS text[])) AS other
     WHERE {may_reach(":player_id", "other")} AND {may_reach("other", ":player_id")}
 """)
+
+
+async def reaches(queries: Queries, sender_id: str, recipient_id: str) -> bool:
+    return bool(await queries.value(_ONE_WAY, sender_id=sender_id, recipient_id=recipient_id))
 
 
 async def mutually_reachable(

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
+from pyramid_solitaire import wire
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.play.moves import apply_move, refuse_if_ended
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.games.store import GameStore, no_such_game
+from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.games.writer import MoveWriter
 from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.ids import is_id
@@ -42,6 +44,8 @@ class Referee:
     endings: Endings
     lock_race: Callable[[Transaction, str], Awaitable[LockedRace]]
     """Locks the race with this code. A race is always locked before its games."""
+    note_shown: Callable[[str, wire.Game], object]
+    """Told of a game whose cards a refusal may show, since its racer has then attended."""
     clock: ServiceClock
 
     async def move(self, player_id: str, game_id: str, move: Move, version: int) -> Game:
@@ -60,6 +64,8 @@ class Referee:
         batched = after is not game and not (after.end_reason and after.in_race)
         if batched and (stored := await self.writer.write(after)):
             return stored
+        if game.race_code:
+            self.note_shown(player_id, game_view(game, now))
         # The cached game may be stale, so resends and refusals are checked on the locked row.
         return await self._change_locked(
             game, received_at, lambda locked, at: apply_move(locked, move, version, at)

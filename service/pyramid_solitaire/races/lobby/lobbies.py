@@ -99,15 +99,18 @@ class Lobbies:
         await edit.resign(player_id)
         edit.race = joining.leave(edit.race, player_id, edit.now)
 
-    async def leave_all(self, player_id: str, club_id: str | None = None) -> None:
-        """For a player who is being deleted, or who has left this club."""
+    async def leave_all(
+        self, player_id: str, club_id: str | None = None, *, resign: bool = True
+    ) -> None:
+        """For a player who is being deleted, or is out of this club."""
         since = self.clock() - _NEXT_ROUND_EXPECTED_FOR
         for code in await searches.ongoing(self.database, player_id, since):
             async with self.editor.edit(code) as edit:
                 elsewhere = club_id and edit.race.room.club_id != club_id
                 if elsewhere or (edit.race.over and not edit.race.format.keeps_host):
                     continue
-                await edit.resign(player_id)
+                if resign:
+                    await edit.resign(player_id)
                 edit.race = joining.leave_for_good(edit.race, player_id, edit.now)
 
     async def close_club_races(self, club_id: str) -> None:
@@ -158,6 +161,11 @@ class Lobbies:
 
     async def _start_as_scheduled(self, edit: RaceEdit) -> None:
         """With those who are present, also the last round's racers who stayed on its page."""
+        if outages := await self.editor.outages.since(
+            edit.tx, edit.now - starting.RECONNECTION_TIME
+        ):
+            edit.race = starting.wait_for_reconnections(edit.race, outages[-1][1])
+            return
         race, previous = edit.race, await self._previous(edit)
         rounds = [race, previous] if previous else [race]
         known = {entry.player_id for each in rounds for entry in each.entries}

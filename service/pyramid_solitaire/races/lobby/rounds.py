@@ -6,6 +6,7 @@ from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.postgres.database import Database, Queries
 from pyramid_solitaire.players.presence import Presence
+from pyramid_solitaire.players.reach import reaches
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races.dealer import RaceDealer
 from pyramid_solitaire.races.editor import RaceEdit, RaceEditor
@@ -131,7 +132,14 @@ class Rounds:
         )
         now = self.clock()
         entry = Entry(opener.id, opener.name, opener.bot, now)
-        opening.check_opener(previous, entry, attendance, now, is_regular=is_regular)
+        reaches_host = (
+            not previous.format.keeps_host
+            or opener.id == previous.host_id
+            or await reaches(queries, opener.id, previous.host_id)
+        )
+        opening.check_opener(
+            previous, entry, attendance, now, is_regular=is_regular, reaches_host=reaches_host
+        )
 
 
 def _is_unmoved(race: Race, seen: Race) -> bool:

@@ -102,7 +102,7 @@ def set_ready(race: Race, player_id: str, now: datetime, *, ready: bool) -> Race
 
 
 def leave(race: Race, player_id: str, now: datetime) -> Race:
-    """A player who has a game keeps their result, so that game has to be ended first."""
+    """A player who has a game keeps it and its result. The caller resigns it, if they should."""
     entry = race.entry(player_id)
     if entry and entry.progress:
         race = race.with_entry(player_id, has_left=True)

@@ -63,12 +63,20 @@ def check_next(previous: Race, player_id: str) -> None:
 
 
 def check_opener(
-    previous: Race, opener: Entry, attendance: Attendance, now: datetime, *, is_regular: bool
+    previous: Race,
+    opener: Entry,
+    attendance: Attendance,
+    now: datetime,
+    *,
+    is_regular: bool,
+    reaches_host: bool,
 ) -> None:
     """Refuses a player who may not open the round after `previous`."""
     joining.require_welcome(previous, opener, is_regular=is_regular)
     if previous.format.has_organiser and opener.player_id != previous.host_id:
         raise NotHostError("Only the host can open an event's next round")
+    if not reaches_host:  # The round would be the host's, and its events would pester them.
+        raise NotHostError("Someone else has to open this room's next round")
     if not (previous.format.has_organiser and previous.unseated_host_id):
         kept_for = joining.seats_kept(previous, opener.player_id, attendance, now)
         capacity = previous.settings.max_players - len(previous.rival_levels)

@@ -108,6 +108,12 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     # Who is in it
 
     @property
+    def removed_ids(self) -> tuple[str, ...]:
+        """The barred, unless they were barred in a later series that anyone could come to host."""
+        applies = self.format.keeps_host or self.room.current_code in self.series.race_codes
+        return self.room.barred if applies or self.is_current else ()
+
+    @property
     def staying_ids(self) -> list[str]:
         """The racers who may go on to the next round, longest seated first."""
         return [each.player_id for each in self.entries if not (each.has_left or each.removed)]
@@ -191,10 +197,10 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def quiet_since(self) -> datetime | None:
-        """While the idle limit applies: when it began to, or else the last move in an open game."""
+        """While the idle limit applies: when it began to, or else the last move in any game."""
         if not (self.idle_from and self.starts_at) or self.over:
             return None
-        games = (each.progress for each in self.entries if each.progress and each.has_open_game)
+        games = (each.progress for each in self.entries if each.progress)
         last_move_ms = max((game.last_move_ms for game in games), default=0)
         return max(self.idle_from, self.starts_at + timedelta(milliseconds=last_move_ms))
 
@@ -246,8 +252,10 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
         return replace(self, room=replace(self.room, **changes))
 
     def with_bars(self, barred: tuple[str, ...]) -> "Race":
-        entries = (replace(each, removed=each.player_id in barred) for each in self.entries)
-        return replace(self.with_room(barred=barred), entries=tuple(entries))
+        race = self.with_room(barred=barred)
+        removed = race.removed_ids
+        entries = (replace(each, removed=each.player_id in removed) for each in race.entries)
+        return replace(race, entries=tuple(entries))
 
     def with_entry(self, player_id: str, **changes: object) -> "Race":
         entries = [
@@ -266,8 +274,11 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
 
     def in_step_with(self, other: "Race") -> "Race":
         """This race, after `other` has changed what the two share in their room and series."""
-        race = self.with_room(current_code=other.room.current_code).with_bars(other.room.barred)
-        return replace(race, series=other.series) if self.series.code == other.series.code else race
+        race = self.with_room(current_code=other.room.current_code)
+        if race.series.code == other.series.code:
+            race = replace(race, series=other.series)
+        host_id = race.host_id if race.is_current else None  # A room never bars its own host.
+        return race.with_bars(tuple(each for each in other.room.barred if each != host_id))
 
     def new_game(self, game_id: str, player_id: str, at: datetime) -> Game:
         return replace(

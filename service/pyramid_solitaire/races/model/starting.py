@@ -18,6 +18,7 @@ from pyramid_solitaire.wire.errors import (
 )
 
 COUNTDOWN = timedelta(seconds=3)
+RECONNECTION_TIME = timedelta(seconds=20)
 _HOST_PATIENCE = timedelta(minutes=2)
 _UNHEARD_SEAT_LIFE = timedelta(minutes=2)
 """How long a quick lobby keeps the seat of a player about whom Redis knows nothing."""
@@ -99,6 +100,11 @@ def host_is_away(race: Race, attendance: Attendance, now: datetime) -> bool:
     # If Redis has forgotten the host, their absence counts from the race's last change.
     host_seen = attendance.get(race.host_id, race.changed_at.timestamp())
     return host_seen <= (now - _HOST_PATIENCE).timestamp()
+
+
+def wait_for_reconnections(race: Race, outage_ended_at: datetime) -> Race:
+    """Puts a scheduled start off until its players have had time to come back after an outage."""
+    return replace(race, countdown_at=outage_ended_at + RECONNECTION_TIME)
 
 
 def start_as_scheduled(race: Race, present: Set[str], now: datetime) -> Race:

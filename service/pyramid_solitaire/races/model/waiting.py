@@ -83,7 +83,12 @@ def after_outages(race: Race, outages: Sequence[tuple[datetime, datetime]]) -> R
         lost = time_lost(race, outages, race.starts_at, race.ends_at)
         since = race.quiet_since
         idle_from = since and since + time_lost(race, outages, since, race.ends_at)
-        race = replace(race, ends_at=race.ends_at + lost, idle_from=idle_from)
+        race = replace(
+            race,
+            ends_at=race.ends_at + lost,
+            idle_from=idle_from,
+            long_wait_from=idle_from if race.long_wait_from == since else None,
+        )
     return replace(race, outages_counted_to=outages[-1][1])
 
 

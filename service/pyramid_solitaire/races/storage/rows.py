@@ -108,16 +108,16 @@ def select_races(condition: str) -> TextualSelect:
 def race_from(row: Row) -> Race:
     seed, deck, passes, secret, verdict, difficulty, *rest = row[len(_RACE) :]
     series_code, race_codes, closed, entries, recordings = rest[len(_ROOM) :]
-    room = _room_from(*rest[: len(_ROOM)])
-    return Race(
+    race = Race(
         **dict(zip(_RACE, row, strict=False)),
         deal=Deal(seed, deck, Passes(passes), secret, Verdict(verdict), difficulty),
-        room=room,
+        room=_room_from(*rest[: len(_ROOM)]),
         series=Series(series_code, tuple(race_codes), closed),
-        entries=tuple(_entry_from(fields, room) for fields in entries),
+        entries=tuple(map(_entry_from, entries)),
         recordings=tuple(Recording(*fields) for reserve, *fields in recordings if not reserve),
         reserves=tuple(Recording(*fields) for reserve, *fields in recordings if reserve),
     )
+    return race.with_bars(race.room.barred) if race.room.barred else race
 
 
 def race_row(race: Race, now: datetime) -> Values:
@@ -205,11 +205,10 @@ def _room_from(
     )
 
 
-def _entry_from(fields: Sequence[Any], room: Room) -> Entry:
+def _entry_from(fields: Sequence[Any]) -> Entry:
     *game, log_end = fields[_PROGRESS_AT:]
     return Entry(  # type: ignore[misc]
         *fields[:_EXPERIENCE_AT],
         experience=Experience(*fields[_EXPERIENCE_AT:_PROGRESS_AT]),
         progress=Progress(*game, last_entry_ms(log_end)) if game[0] else None,  # type: ignore[call-arg]
-        removed=fields[0] in room.barred,
     )

@@ -20,7 +20,7 @@ class SeriesReader:
             latest = await self.store.read(latest.latest_code)
         series = latest.series
         stored = await read_standings(self.database, series.code)
-        standings = [each for each in stored if each.racer_id not in latest.room.barred]
+        standings = [each for each in stored if each.racer_id not in latest.removed_ids]
         return wire.Series(
             code=series.code,
             title=latest.title,

@@ -198,3 +198,11 @@ def test_a_room_that_nobody_played_in_is_deleted_after_a_week(stage, guest):
     stage.wait(days=7, seconds=1)
     wait_until(lambda: not stage.sql("SELECT FROM rooms UNION ALL SELECT FROM series"))
     guest.get(f"/races/{race['code']}", "not_found")
+
+
+def test_a_rooms_link_previews_its_current_race_and_a_results_link_its_own(stage):
+    host, friend = stage.guests(2)
+    first = finished_race(host, friend, format="party")
+    lobby = host.race(first, "rematch", 201)
+    for view, race in (("", lobby), ("/result", first)):
+        assert f"/pictures/races/{race['code']}" in host.request("GET", first["url"] + view).text

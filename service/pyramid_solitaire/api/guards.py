@@ -27,7 +27,7 @@ async def token_optional(connection: Connection, route: BaseRouteHandler) -> Non
 async def token_required(connection: Connection, route: BaseRouteHandler) -> None:
     services, address = services_of(connection), address_of(connection)
     scheme, _, token = connection.headers.get("authorization", "").strip().partition(" ")
-    if scheme.lower() != "bearer":
+    if scheme.lower() != "bearer" or not token:
         await services.limiter.check(REQUESTS.by_address, address)
         raise UnauthorizedError(
             "Send the header `Authorization: Bearer <token>`; POST /api/v1/players gives a token"

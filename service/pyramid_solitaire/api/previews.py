@@ -73,7 +73,8 @@ async def preview_of(request: Connection) -> Preview | None:
             seed = parse_seed(rest)
             return await _of_challenge(request, seed) or _of_deal(seed)
         if page == "race" and rest:
-            return await _of_race(request, parse_race_code(rest.partition("/")[0]))
+            code, _, view = rest.partition("/")
+            return await _of_race(request, parse_race_code(code), pinned=view.startswith("result"))
         if page == "replay" and rest:
             return await _of_replay(request, strip_punctuation(rest))
         if page == "join" and rest:
@@ -126,13 +127,17 @@ async def _of_replay(request: Connection, game_id: str) -> Preview:
     )
 
 
-async def _of_race(request: Connection, code: str) -> Preview:
-    race = await (await _public_views(request)).race(code)
+async def _of_race(request: Connection, code: str, *, pinned: bool) -> Preview:
+    """Like the page, it shows the room's current race unless the link is to this race's result."""
+    views = await _public_views(request)
+    race = await views.race(code)
+    if not pinned and race.current_code != code:
+        race = await views.race(race.current_code)
     subject = race_subject(race)
     return Preview(
         race.title or _default_title(race, subject),
         _race_description(race, subject),
-        _picture("races", code, subject),
+        _picture("races", race.code, subject),
         _RACE_ALT_TEXTS[subject.layout],
     )
 

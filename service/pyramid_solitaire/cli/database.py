@@ -26,8 +26,8 @@ def migrate(settings: Settings) -> None:
     from pyramid_solitaire.infra.postgres import migrations
 
     with Stores(settings, redis=False).running() as settings, checked_postgres(settings) as url:
-        migrations.migrate(url)
-    click.echo("The schema is up to date.")
+        migrated = migrations.migrate(url)
+    click.echo(migrated or "The schema is up to date.")
 
 
 @click.command()

@@ -106,7 +106,8 @@ def _prepare_stores(settings: Settings) -> None:
     assert settings.redis_url
     check_redis(settings.redis_url)
     with checked_postgres(settings) as url:
-        migrate(url)
+        if migrated := migrate(url):
+            click.echo(migrated, err=True)
 
 
 @contextmanager

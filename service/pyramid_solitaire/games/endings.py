@@ -53,12 +53,12 @@ class Endings:
             for game in ended
         ]
         await self.store.save(tx, *games)
-        events = []
+        counted = []
         for game in games:
             tx.after_commit(GAMES_ENDED.labels(game.kind.name, game.end_reason).inc)
             player = locked_players[game.player_id]
             if not (game.unplayed or player.deleted):
-                events.append(GameEnded(Outcome.of(game), player))
-        if events:
-            await self.count(tx, events)
+                counted.append(GameEnded(Outcome.of(game), player))
+        if counted:
+            await self.count(tx, counted)
         return games

@@ -88,7 +88,7 @@ class RaceEdit:
             self._note_ending(game.resign(self.now))
 
     async def end_game(self, game: Game) -> Game:
-        """Saves the race with one of its games, locked and just ended. Returns that as stored."""
+        """Saves the race and a locked game of it that has just ended. Returns the stored game."""
         self._note_ending(game)
         return (await self.save())[game.id]
 
@@ -125,7 +125,7 @@ class RaceEdit:
         return dealt
 
     async def _note_absentees(self) -> None:
-        """Of the racers whose time ran out with no move, some never saw the cards."""
+        """Marks the racers who timed out without ever seeing their cards, so they go unrated."""
         idle = [game for game in self._ended if game.end_reason == "timeout" and not game.moves]
         if idle and scoring.is_rated(self.race) and self.race.starts_at:
             seen = await self._editor.presence.seen_since(self.race.code, self.race.starts_at)

@@ -30,6 +30,6 @@ def test_migrate_and_serve_refuse_until_the_worker_of_1_1_has_stopped():
             race = host.post("/races", 201, seed="pizza night")
 
             assert old.stop() == 0
-            assert run_todays("migrate").returncode == 0
+            assert "Migrated the database from schema 0008" in run_todays("migrate").stdout
             with Serve(port=old.port, **stores):
                 assert host.race(race, "start")["status"] == "countdown"

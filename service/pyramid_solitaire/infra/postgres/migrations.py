@@ -43,9 +43,12 @@ def alembic_config() -> Config:
     return config
 
 
-def migrate(database_url: str, revision: str = "head") -> None:
-    """Runs in one transaction. Replicas that start together take turns."""
-    asyncio.run(_migrate(database_url, revision))
+def migrate(database_url: str, revision: str = "head") -> str | None:
+    """Runs in one transaction. Replicas that start together take turns.
+
+    Returns a sentence for the operator if an existing schema was changed.
+    """
+    return asyncio.run(_migrate(database_url, revision))
 
 
 async def invalidate_caches(connection: DriverConnection) -> None:
@@ -66,12 +69,12 @@ async def migrating(database_url: str) -> AsyncIterator[AsyncConnection]:
         yield connection
 
 
-async def _migrate(database_url: str, revision: str) -> None:
+async def _migrate(database_url: str, revision: str) -> str | None:
     async with migrating(database_url) as connection:
-        await connection.run_sync(upgrade, revision)
+        return await connection.run_sync(upgrade, revision)
 
 
-def upgrade(connection: SyncConnection, revision: str) -> None:
+def upgrade(connection: SyncConnection, revision: str) -> str | None:
     config = alembic_config()
     scripts = ScriptDirectory.from_config(config)
     known = {script.revision for script in scripts.walk_revisions()}
@@ -81,10 +84,13 @@ def upgrade(connection: SyncConnection, revision: str) -> None:
             f"The database is at schema {current}, which this release does not know. "
             "Run the release that migrated it, or a later one."
         )
-    if current != scripts.get_revision(revision).revision:
+    target = scripts.get_revision(revision).revision
+    if current != target:
         _refuse_while_another_release_serves(connection, scripts.get_revision("head").revision)
     config.attributes["connection"] = connection
     command.upgrade(config, revision)
+    was_changed = current not in (None, target)
+    return f"Migrated the database from schema {current} to {target}." if was_changed else None
 
 
 def _refuse_while_another_release_serves(connection: SyncConnection, our_revision: str) -> None:

@@ -121,7 +121,7 @@ class Lobbies:
     async def handle_deadline(self, code: str) -> None:
         async with self.editor.edit(code) as edit:
             race, now = edit.race, edit.now
-            if race.deleted_at and now >= race.deleted_at:
+            if race.delete_at and now >= race.delete_at:
                 await self.store.delete_room(edit.tx, race)
                 return
             await self.store.reschedule(edit.tx, race, now)

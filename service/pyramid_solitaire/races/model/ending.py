@@ -56,7 +56,7 @@ def cancel_if_idle(race: Race, now: datetime) -> Race:
 
 def cancel(race: Race, now: datetime) -> Race:
     """A cancelled race is no round, so its room goes back to the race before it."""
-    # A room that a migration split off another has a first race with a `previous_code`.
+    # In migrated data, even a room's first race can follow a race, which is in another room.
     if race.previous_code and race.code != race.room.code:
         race = race.with_room(current_code=race.previous_code)
     series = race.series.without_round(race.code)

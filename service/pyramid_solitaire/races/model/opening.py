@@ -14,7 +14,7 @@ from pyramid_solitaire.races.model.entry import Entry
 from pyramid_solitaire.races.model.formats import Format
 from pyramid_solitaire.races.model.forms import scheduled_time
 from pyramid_solitaire.races.model.race import Race
-from pyramid_solitaire.races.model.refusals import require_host, require_over
+from pyramid_solitaire.races.model.refusals import race_over, require_host, require_over
 from pyramid_solitaire.races.model.room import RaceSettings, Room, Title
 from pyramid_solitaire.races.model.series import Series
 from pyramid_solitaire.wire.errors import NotHostError, RaceOverError
@@ -52,6 +52,8 @@ def check_next(previous: Race, player_id: str) -> None:
     """Refuses the host's "next", which only ever continues a series."""
     require_host(previous, player_id, "start the next round")
     require_over(previous)
+    if previous.cancelled and not previous.is_current:
+        raise race_over(previous)
     if previous.is_last_round or not previous.is_current:
         raise RaceOverError("This series has finished; `rematch` starts a new one")
 

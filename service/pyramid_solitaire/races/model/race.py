@@ -194,7 +194,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
         return not self.takes_players or (self.is_full and all(e.progress for e in self.racers))
 
     @property
-    def deleted_at(self) -> datetime | None:
+    def delete_at(self) -> datetime | None:
         """When the race is deleted, if nobody played it and it is alone in its room."""
         is_kept = self.has_games or self.previous_code or self.rematch_code
         if is_kept or not (self.over and self.closed_at):
@@ -213,7 +213,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
             return self.countdown_at or self.changed_at + IDLE_LOBBY_LIFE
         if self.is_played_out:  # Its last game ended while the operator had it cancelled.
             return now
-        return self.ends_at if self.takes_players else self.deleted_at
+        return self.ends_at if self.takes_players else self.delete_at
 
     def status(self, now: datetime) -> RaceStatus:
         return status_of(self, now)
@@ -240,7 +240,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
         return self.with_entry(game.player_id, progress=Progress.of(game), deal_at=None)
 
     def with_recordings(self, recordings: Iterable[Recording]) -> "Race":
-        """The version counts their games, so it gains the most that the old ones can have had."""
+        """Raises `revision` by the old recordings' moves, so that `version` cannot fall."""
         gain = sum(len(each.log) + 1 for each in self.recordings) if self.start == "anytime" else 0
         return replace(self, recordings=tuple(recordings), revision=self.revision + gain)
 

@@ -212,7 +212,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
         return not self.takes_players or (self.is_full and all(e.progress for e in self.entries))
 
     @property
-    def deleted_at(self) -> datetime | None:
+    def delete_at(self) -> datetime | None:
         """When the race is deleted, if nobody played it and it is alone in its room."""
         is_kept = self.has_games or self.previous_code or self.rematch_code
         if is_kept or not (self.over and self.closed_at):
@@ -235,7 +235,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
             limit_at = since + IDLE_LIMIT
             next_check = max(now + _PRESENCE_CHECK, limit_at - _PRESENCE_CHECKED_FOR)
             return min(next_check, limit_at) if now < limit_at else next_check
-        return self.ends_at if self.takes_players else self.deleted_at
+        return self.ends_at if self.takes_players else self.delete_at
 
     def status(self, now: datetime) -> RaceStatus:
         return status_of(self, now)
@@ -268,7 +268,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
         return self.with_entry(game.player_id, progress=Progress.of(game), deal_at=None)
 
     def with_recordings(self, recordings: Iterable[Recording]) -> "Race":
-        """The version counts their games, so it gains the most that the old ones can have had."""
+        """Raises `revision` by the old recordings' moves, so that `version` cannot fall."""
         gain = sum(len(each.log) + 1 for each in self.recordings) if self.start == "anytime" else 0
         return replace(self, recordings=tuple(recordings), revision=self.revision + gain)
 

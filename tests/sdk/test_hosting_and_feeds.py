@@ -7,7 +7,7 @@ import pytest
 from pyramid_client import ConflictError, ForbiddenError, SocketClosedError
 from tests.hosting.proxy import free_port
 from tests.sdk.blocking import both_clients
-from tests.support.guest import finished_race, play_out
+from tests.support.guest import finished_race, play_out, running_race
 from tests.support.relay import relay_to
 from tests.support.serve import wait_until
 from tests.support.stage import staged
@@ -23,8 +23,11 @@ def test_a_host_runs_an_event_to_its_final_score(client, stage):
         guest.race({"code": race.code}, "join")
     client.races.remove_player(race, troll.id)
     troll.race({"code": race.code}, "join", "barred")
-    client.races.lift_bar(race, troll.id)
-    changed = client.races.update(race, title="Quiz", locked=True, scheduled_for="")
+    (barred,) = client.races.bars(race).items
+    assert (barred.id, barred.name) == (troll.id, "Guest 3")
+    client.races.lift_bar(race, barred)
+    changed = client.races.update(race, title="Quiz", locked=True, scheduled_for="", last_call_s=9)
+    assert (race.last_call_s, changed.last_call_s) == (0, 9)
     assert (changed.title, changed.locked, changed.countdown_at) == ("Quiz", True, None)
 
     client.races.start(race)
@@ -39,6 +42,22 @@ def test_a_host_runs_an_event_to_its_final_score(client, stage):
         (ann.id, [2, 2]),
         (ben.id, [1, 1]),
     ]
+
+
+def test_a_watched_race_keeps_its_idle_countdown_up_to_date(client, stage):
+    done, slow = stage.guests(2)
+    race = running_race(done, slow)
+    done.resign(done.race_game(race))
+    with client.socket() as socket, slow.socket() as connected:
+        connected.ask("watch", race_code=race["code"])
+        first = socket.watch_race(race["code"])
+        stage.wait(20)
+        slow.move(slow.race_game(race), "draw")
+        renewed = next(one for one in socket if any(racer.moves for racer in one.players))
+        done.race(race, "ready")
+        later = next(one for one in socket if any(racer.ready for racer in one.players))
+    assert round((renewed.idle_ends_at - first.idle_ends_at).total_seconds()) == 20
+    assert later.idle_ends_at == renewed.idle_ends_at
 
 
 def test_a_hand_over_whose_answer_is_lost_still_succeeds(connect, relay, stage):

@@ -194,7 +194,7 @@ def test_the_first_link_seats_a_terminal_in_a_later_round_and_it_follows_to_the_
     deal(second)
     terminal.shows("x resign")
     play_out(second, ann, ben)
-    terminal.shows("without a move now ends your game")
+    terminal.shows("The race ends in", "if nobody moves")
     terminal.press("xx")
     terminal.shows("The race goes to Amber Ibis", "The host opens the next round")
     third = host.race(second, "next", 201)
@@ -242,6 +242,56 @@ def test_a_terminals_host_puts_off_a_takeover_and_locks_the_lobby(launch, stage)
     terminal.press("l")
     terminal.shows("l unlock")
     stage.guest().race(race, "join", "race_locked")
+
+
+def test_a_terminal_counts_down_to_each_ending_and_its_host_closes_the_race(launch, stage):
+    host, quitter, winner = stage.guests(3)
+    race = running_race(host, quitter, winner, format="party", last_call_s=300)
+    terminal = launch("race", race["code"], PYRAMID_TOKEN=host.token)
+    terminal.shows("k close the race")
+    assert "if nobody moves" not in terminal.text
+    quitter.resign(quitter.race_game(race))
+    terminal.shows("The race ends in 0:", "if nobody moves.")
+    winner.win(winner.race_game(race))
+    terminal.shows("Last call after a win: 4:", " left, or 0:")
+    terminal.press("kx")
+    terminal.shows("Press x again to resign.")
+    terminal.press("k")
+    terminal.shows("Press k again to close the race.")
+    assert not host.race(race)["closed_at"]
+    terminal.press("k")
+    terminal.shows("The host has closed the race: 0:")
+    assert "if nobody moves" not in terminal.text
+    stage.wait(15)
+    terminal.shows("Time is up.", "n rematch")
+
+
+def test_a_racer_who_is_offline_is_shown_the_longer_wait(launch, stage, relay):
+    done, racer = stage.guests(2)
+    race = running_race(done, racer)
+    terminal = launch("race", race["code"], PYRAMID_TOKEN=racer.token, PYRAMID_URL=relay.url)
+    terminal.shows("space draw")
+    terminal.press(" ")
+    terminal.shows("· 1 move ·")
+    done.resign(done.race_game(race))
+    terminal.shows("The race ends in 0:")
+    relay.go_offline()
+    terminal.shows("Reconnecting…", "The race ends in 1:")
+
+
+def test_a_removed_racer_is_told_until_the_host_undoes_it(launch, stage):
+    host, troll = stage.guest(), stage.guest("Rude Name")
+    race = running_race(host, troll)
+    terminal = launch("race", race["code"], PYRAMID_TOKEN=troll.token)
+    terminal.shows("Rude Name", "x resign")
+    host.remove(race, troll)
+    terminal.shows("The host has removed you. Your game still counts.", "Removed player")
+    play_out(race, host, troll)
+    terminal.shows("The race goes to", "The host has removed you.")
+    assert "rematch" not in terminal.text
+    host.delete(f"/races/{race['code']}/bars/{troll.id}")
+    terminal.shows("Rude Name", "n rematch")
+    assert "removed" not in terminal.text
 
 
 def test_a_terminal_without_unicode_tells_the_suits_by_letter(launch):

@@ -15,7 +15,7 @@ from pyramid_client.terminal.links import club_link, parse_invitation
 from pyramid_client.terminal.main import main
 from pyramid_client.terminal.names import find_by_name, unique_names
 from tests.sdk.terminal import PROGRAM
-from tests.support.guest import finished_race
+from tests.support.guest import finished_race, running_race
 from tests.support.stage import staged
 
 
@@ -65,6 +65,24 @@ def club_of(owner, *members, name="Third floor"):
 
 def cells(output):
     return [re.split(r" {2,}", line.strip()) for line in output.splitlines()]
+
+
+def test_a_host_removes_lists_readmits_and_closes(run, refusal, stage):
+    host, troll = stage.guest(), stage.guest("Rude Name")
+    race = running_race(host, troll)
+    code = race["code"]
+    assert "unbar" in run("host")
+    assert run(f"host bars {code}", host) == "Nobody is removed.\n"
+    assert "Rude Name is removed" in run(f"host remove {race['url']} rude name", host)
+    assert ["Rude Name", troll.id] in cells(run(f"host bars {code}", host))
+    assert "Only the host" in refusal(f"host bars {code}", troll)
+    assert "is not among the removed" in refusal(f"host unbar {code} nobody", host)
+    assert "no longer removed" in run(f"host unbar {code} rude name", host)
+    assert not troll.race(race)["removed"]
+    assert run(f"host close {code}", host) == f"Race {code} ends in 15 s.\n"
+    assert "is cancelled" in run(f"host close {host.post('/races', 201)['code']}", host)
+    anytime = host.race(host.post("/races", 201, start="anytime"), "start")
+    assert "with its last open game" in run(f"host close {anytime['code']}", host)
 
 
 def test_a_newcomer_is_told_what_to_do_next_and_looking_makes_no_player(run, refusal, tmp_path):

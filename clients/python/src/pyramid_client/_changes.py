@@ -14,5 +14,10 @@ def apply_changes(race: Race, changes: RaceChangesMessage) -> Race:
     players = [replace(racer, rank=racer.rank and place) for place, racer in enumerate(ordered, 1)]
     me = next((racer for racer in players if race.me and racer.id == race.me.id), None)
     return replace(
-        race, version=changes.version, server_time=changes.server_time, players=players, me=me
+        race,
+        version=changes.version,
+        server_time=changes.server_time,
+        idle_ends_at=changes.idle_ends_at or race.idle_ends_at,
+        players=players,
+        me=me,
     )

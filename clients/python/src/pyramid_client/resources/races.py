@@ -42,6 +42,7 @@ class Races(Namespace[Sender]):
         allow_bots: bool | None = None,
         listed: bool | None = None,
         open_tables: bool | None = None,
+        last_call_s: int | None = None,
         difficulty: str | None = None,
         rivals: Sequence[int] | None = None,
         ghosts: Sequence[Game | Replay | str] | None = None,
@@ -51,7 +52,8 @@ class Races(Namespace[Sender]):
 
         `start` is `together` or `anytime`, and `format` is `single`, `party` or `event`.
         `scheduled_for` needs a time zone. `rivals` are the computer's levels, from 1 to 5, and
-        `ghosts` are ended games on one deal, which becomes the race's deal.
+        `ghosts` are ended games on one deal, which becomes the race's deal. `last_call_s` is how
+        long the others have after a win, and 0 means no limit.
 
         With `club_id`, the club's members are notified and only they can race. A resend could
         notify them twice, so that request is not resent if it may have been applied.
@@ -62,7 +64,7 @@ class Races(Namespace[Sender]):
             "seated": seated, "scheduled_for": scheduled_for, "rated": rated, "locked": locked,
             "allow_bots": allow_bots, "listed": listed, "open_tables": open_tables,
             "difficulty": difficulty, "rivals": rivals, "club_id": optional_id_of(club_id),
-            "ghosts": ghosts and [id_of(game) for game in ghosts],
+            "ghosts": ghosts and [id_of(game) for game in ghosts], "last_call_s": last_call_s,
         }  # fmt: skip
         return Call(Race, "POST", "/races", body, safe_to_repeat=club_id is None)
 
@@ -98,14 +100,15 @@ class Races(Namespace[Sender]):
         allow_bots: bool | None = None,
         listed: bool | None = None,
         open_tables: bool | None = None,
+        last_call_s: int | None = None,
         difficulty: str | None = None,
         rivals: Sequence[int] | None = None,
     ) -> Call[Race]:
         """Changes your series' current round.
 
-        After the lobby, only `title`, `locked` and `host_id` can change. "" clears `title`, `seed`,
-        `scheduled_for` or `difficulty`, and 0 clears `rounds`. Any update, even an empty one,
-        postpones a party's `takeover_at`.
+        Once a game is dealt, only `title`, `locked` and `host_id` can change. "" clears `title`,
+        `seed`, `scheduled_for` or `difficulty`, and 0 clears `rounds`. Any update, even an empty
+        one, postpones a party's `takeover_at`.
         """
         new_host_id = optional_id_of(host_id)
         body = {
@@ -113,7 +116,7 @@ class Races(Namespace[Sender]):
             "seed": seed, "time_limit_s": time_limit_s, "max_players": max_players,
             "rounds": rounds, "seated": seated, "scheduled_for": scheduled_for, "rated": rated,
             "allow_bots": allow_bots, "listed": listed, "open_tables": open_tables,
-            "difficulty": difficulty, "rivals": rivals,
+            "difficulty": difficulty, "rivals": rivals, "last_call_s": last_call_s,
         }  # fmt: skip
         # A resent handover is refused, because the sender is no longer the host.
         return Call(
@@ -157,7 +160,7 @@ class Races(Namespace[Sender]):
 
     @operation
     def close(self, race: Race | str) -> Call[Race]:
-        """Cancels your lobby, or closes your `anytime` race."""
+        """Cancels your lobby, ends your running race in 15 s, or closes your `anytime` race."""
         return _post(race, "close")
 
     @operation
@@ -172,8 +175,13 @@ class Races(Namespace[Sender]):
 
     @operation
     def remove_player(self, race: Race | str, player: Player | str) -> Call[None]:
-        """Removes a player from your race, and bars them from its later rounds."""
+        """Removes a player, and bars them from later rounds. A result stands, without the name."""
         return Call(NoneType, "DELETE", f"{_path(race)}/players/{path_segment(id_of(player))}")
+
+    @operation
+    def bars(self, race: Race | str) -> Call[Page[Player]]:
+        """The players whom you removed, by name and the latest first. There is only one page."""
+        return Call(Page[Player], "GET", f"{_path(race)}/bars")
 
     @operation
     def lift_bar(self, race: Race | str, player: Player | str) -> Call[None]:

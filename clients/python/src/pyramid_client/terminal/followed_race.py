@@ -15,7 +15,7 @@ def current_round(client: Client, code: str) -> Race:
 class FollowedRace:
     def __init__(self, client: Client, socket: Socket | Polling, race: Race) -> None:
         self._client, self._socket = client, socket
-        self._series_read_at: tuple[str, int] | None = None
+        self._series_read_at: tuple[str, int, int] | None = None
         self.race = socket.watch_race(race)
         self.next_race: Race | None = None
         self.series: Series | None = None
@@ -32,7 +32,7 @@ class FollowedRace:
         race = self.race
         if race.rematch_code and race.rematch_code != (self.next_race and self.next_race.code):
             self.next_race = self._socket.watch_race(self._client.races.get(race.rematch_code))
-        state = race.code, race.version if race.over else 0
+        state = race.code, race.version if race.over else 0, race.removed_count
         if state != self._series_read_at and (race.series.round > 1 or (race.rounds or 0) > 1):
             self.series, self._series_read_at = self._client.series.get(race), state
         next_race = self.next_race

@@ -7,9 +7,18 @@ import sys
 from contextlib import suppress
 
 from pyramid_client import Client, PyramidError, Retries, UnreachableError
-from pyramid_client.terminal.commands import boards, clubs, dailies, play, records, reports, tokens
+from pyramid_client.terminal.commands import (
+    boards,
+    clubs,
+    dailies,
+    hosting,
+    play,
+    records,
+    reports,
+    tokens,
+)
 from pyramid_client.terminal.commands.parsing import Commands, Parser
-from pyramid_client.terminal.links import parse_invitation
+from pyramid_client.terminal.links import parse_invitation, parse_link
 from pyramid_client.terminal.session import PROGRAM, Session, default_url
 from pyramid_client.terminal.text import sanitize
 
@@ -42,7 +51,7 @@ def _parse_args(argv: list[str]) -> tuple[Parser, argparse.Namespace]:
     parser = Parser(prog=PROGRAM)
     parser.set_defaults(url=default_url(), name=None)
     commands = Commands(parser)
-    for module in (boards, records, dailies, clubs, tokens, reports):
+    for module in (boards, records, dailies, hosting, clubs, tokens, reports):
         module.register(commands)
     for word in argv:
         if word != word.encode(errors="replace").decode():
@@ -57,6 +66,8 @@ def _parse_args(argv: list[str]) -> tuple[Parser, argparse.Namespace]:
         return play.parse_args(argv, commands.summary())
     if link := parse_invitation(getattr(args, "invite", "")):
         args.url = link.url
+    if (link := parse_link(getattr(args, "race", ""))) and link.code:
+        args.url, args.race = link.url, link.code
     return parser, args
 
 

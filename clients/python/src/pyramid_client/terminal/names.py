@@ -59,6 +59,12 @@ def find_by_name(typed: str, candidates: Iterable[Named]) -> Named | None:
     return found[0] if found else None
 
 
+def require_player(players: Iterable[Player], typed: str, description: str) -> Player:
+    if player := find_by_name(typed, players):
+        return player
+    raise PyramidError(f'"{typed}" is not {description}')
+
+
 def _normalize(name: str) -> str:
     visible = (c for c in unicodedata.normalize("NFKC", name) if unicodedata.category(c) != "Cf")
     return " ".join(_INVISIBLE.sub("", "".join(visible)).casefold().split())

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple, TypeAlias
 
 from pyramid_client import Game, Race, Racer, Series
@@ -37,6 +37,7 @@ _UNRATED_REASONS = {
 _MAX_RACERS = 6
 _MAX_RACERS_WITHOUT_CARDS = 14
 _REMOVALS_PER_LINE = 6
+_DISCONNECTED_IDLE_LIMIT_S = 120
 _RULE = "Clear the pyramid. Take pairs that add up to 13 (A 1, J 11, Q 12), or a King."
 
 
@@ -57,7 +58,7 @@ def render(table: Table) -> Iterator[Line]:
     if race:
         series = table.followed.series if table.followed else None
         finished = race.status == "finished"
-        yield [Span(_result(race, series), "title")] if finished else []
+        yield [Span(_result(race, series) if finished else _countdown(race, table), "title")]
         max_racers = _MAX_RACERS if game and game.status != "waiting" else _MAX_RACERS_WITHOUT_CARDS
         if finished and (reason := _unrated_reason(race)):
             max_racers -= 1
@@ -99,9 +100,8 @@ def _status_line(table: Table) -> str:
         return f"An invitation to race, from {sender}"
     if not race:
         return ""
-    if race.idle_limit_s:
-        whose = "your" if game and not game.over else "a"
-        return f"Half have finished: {race.idle_limit_s} s without a move now ends {whose} game."
+    if race.removed:
+        return "The host has removed you." + (" Your game still counts." if game else "")
     if race.countdown_at:
         return f"It starts by itself in {_time_until(race.countdown_at, table)}."
     if race.takeover_at:
@@ -111,6 +111,33 @@ def _status_line(table: Table) -> str:
         return f"It ends when every seat has played, when the host closes it, or on {day}."
     waits_for_host = race.format == "event" and race.over and "n" not in table.actions()
     return "The host opens the next round, if there is one." if waits_for_host else ""
+
+
+def _countdown(race: Race, table: Table) -> str:
+    """What is about to end a `together` race, other than its time limit."""
+    if race.over or not (race.starts_at and race.ends_at):
+        return ""
+    idle_ends_at = _idle_ends_at(race, table)
+    idle_left = _time_until(idle_ends_at, table) if idle_ends_at else None
+    if race.closed_at:
+        reason = "The host has closed the race"
+    elif race.ends_at < race.starts_at + timedelta(seconds=race.time_limit_s):
+        reason = "Last call after a win"
+    else:
+        return f"The race ends in {idle_left} if nobody moves." if idle_left else ""
+    sooner = f", or {idle_left} if nobody moves" if idle_left else ""
+    return f"{reason}: {_time_until(race.ends_at, table)} left{sooner}."
+
+
+def _idle_ends_at(race: Race, table: Table) -> datetime | None:
+    """None unless it comes before `ends_at`."""
+    if not (race.idle_ends_at and race.idle_limit_s and race.ends_at):
+        return None
+    ends_at, game = race.idle_ends_at, table.game
+    # The service waits longer for a racer who is cut off, but has no way to tell that racer.
+    if not table.connected and game and game.moves and not game.over:
+        ends_at += timedelta(seconds=_DISCONNECTED_IDLE_LIMIT_S - race.idle_limit_s)
+    return ends_at if ends_at < race.ends_at else None
 
 
 def _result(race: Race, series: Series | None) -> str:

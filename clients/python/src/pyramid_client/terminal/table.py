@@ -41,7 +41,7 @@ class Table:
     def __init__(self, client: Client, socket: Socket | Polling) -> None:
         self._client, self._socket = client, socket
         self._time_sample = socket.ping(), time.monotonic()
-        self._confirming_resign = False
+        self._key_to_confirm: str | None = None
         self._join_error = ""
         self.game: Game | None = None
         self.followed: FollowedRace | None = None
@@ -140,7 +140,7 @@ class Table:
                 if game.moves:
                     actions["u"] = Action("undo", partial(self._move, game, "undo"))
                 actions["h"] = Action("hint", partial(self._hint, game))
-            actions["x"] = Action("resign", partial(self._resign, game))
+            actions["x"] = self._confirmed("x", "resign", partial(self._resign, game))
         elif game and game.over and game.moves:
             actions["v"] = Action("review", partial(self._review, game))
         if self.invitation and not (game and game.kind != "practice" and not game.over):
@@ -167,6 +167,8 @@ class Table:
             return {"n": Action("find a race", lambda: self.open_race(find_race()))} if idle else {}
         if race.over and race.ghosts and len(race.players) == len(race.ghosts) + 1:
             return {"n": Action("race it again", partial(self.race_ghosts, race.ghosts))}
+        if race.removed:
+            return {}
         hosting, event = race.host_id == self.player_id, race.format == "event"
         if race.can_start:
             actions["s"] = Action("start", partial(races.start, race))
@@ -181,6 +183,8 @@ class Table:
         if hosting and race.status == "lobby":
             lock = partial(races.update, race, locked=not race.locked)
             actions["l"] = Action("unlock" if race.locked else "lock", lock)
+        if hosting and race.starts_at and not (race.over or race.closed_at):
+            actions["k"] = self._confirmed("k", "close the race", partial(races.close, race))
         more_rounds = race.series.round != race.rounds and not (
             followed.series and followed.series.finished
         )
@@ -195,7 +199,8 @@ class Table:
 
     def press(self, key: str) -> None:
         self.notice, self._join_error, self.hinted_move = "", "", None
-        self._confirming_resign &= key == "x"
+        if key != self._key_to_confirm:
+            self._key_to_confirm = None
         try:
             if self.game and (move := self.removals().get(key)):
                 self._move(self.game, move)
@@ -250,11 +255,19 @@ class Table:
             self.notice = _NO_MISTAKE_NOTICES.get(analysis.outcome, "No move was wrong.")
 
     def _resign(self, game: Game) -> None:
-        if self._confirming_resign:
-            self._apply(self._client.games.resign(game))
-        else:
-            self.notice = "Press x again to resign."
-        self._confirming_resign = not self._confirming_resign
+        self._apply(self._client.games.resign(game))
+
+    def _confirmed(self, key: str, label: str, run: Callable[[], object]) -> Action:
+        """An action that runs on the second press of its key."""
+
+        def press() -> None:
+            if self._key_to_confirm == key:
+                self._key_to_confirm = None
+                run()
+            else:
+                self._key_to_confirm, self.notice = key, f"Press {key} again to {label}."
+
+        return Action(label, press)
 
     def _apply(self, update: object) -> None:
         if isinstance(update, Race) and self.followed:
@@ -268,7 +281,11 @@ class Table:
             with suppress(ApiError, UnreachableError):
                 self.invitation_club = self._client.clubs.get(update.club_id).name
         elif isinstance(update, Event) and update.type == "removed":
-            self.notice = "The host has removed you from the race."
+            if self.invitation and self.invitation.race_code == update.race_code:
+                self.invitation = None
+            # The race on the screen says so itself, and only until the host undoes it.
+            if not (self.race and self.race.current_code == update.race_code):
+                self.notice = f"The host has removed you from race {update.race_code}."
 
     def _clear(self, keep: Race | None = None) -> None:
         if self.game:

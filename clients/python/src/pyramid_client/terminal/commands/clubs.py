@@ -1,9 +1,8 @@
 """`club`: creates, joins, manages and leaves clubs."""
 
 import argparse
-from collections.abc import Iterable
 
-from pyramid_client import Club, Player, PyramidError
+from pyramid_client import Club, PyramidError
 from pyramid_client._arguments import invite_of
 from pyramid_client.terminal.commands import club_lists
 from pyramid_client.terminal.commands.parsing import (
@@ -15,7 +14,7 @@ from pyramid_client.terminal.commands.parsing import (
     normalize_choice,
 )
 from pyramid_client.terminal.links import LOCAL_LINK_NOTE, club_link, is_loopback
-from pyramid_client.terminal.names import find_by_name
+from pyramid_client.terminal.names import require_player
 from pyramid_client.terminal.session import MAX_PAGE_SIZE, Session
 from pyramid_client.terminal.text import pluralize, print_lines
 
@@ -118,7 +117,7 @@ def _invitation(session: Session, club: Club) -> list[str]:
 
 def _remove(session: Session, args: argparse.Namespace) -> None:
     club = session.club(args.club)
-    player = _find_player(session.members(club), args.player, f"a member of {club.name}")
+    player = require_player(session.members(club), args.player, f"a member of {club.name}")
     if player == session.me():
         raise PyramidError(f"That is you; to leave: {session.command('club', 'leave', club.id)}")
     session.client.club_members.delete(club, player)
@@ -130,7 +129,7 @@ def _remove(session: Session, args: argparse.Namespace) -> None:
 def _unbar(session: Session, args: argparse.Namespace) -> None:
     club = session.club(args.club)
     barred = session.client.club_bars.all(club, limit=MAX_PAGE_SIZE)
-    player = _find_player(barred, args.player, f"barred from {club.name}")
+    player = require_player(barred, args.player, f"barred from {club.name}")
     session.client.club_bars.delete(club, player)
     print_lines(f"{player.name} can join {club.name} again, with its invitation.")
 
@@ -138,7 +137,7 @@ def _unbar(session: Session, args: argparse.Namespace) -> None:
 def _set_role(session: Session, args: argparse.Namespace) -> None:
     club = session.club(args.club)
     typed = session.me().id if normalize_choice(args.player) == "me" else args.player
-    player = _find_player(session.members(club), typed, f"a member of {club.name}")
+    player = require_player(session.members(club), typed, f"a member of {club.name}")
     session.client.club_members.update(club, player, role=args.role)
     print_lines(f"{player.name} is {_ROLES[args.role]} of {club.name}.")
     if args.role == "owner" and player != session.me():
@@ -156,9 +155,3 @@ def _close(session: Session, args: argparse.Namespace) -> None:
         raise PyramidError(f"This closes {club.name} for good, points and all; add --yes")
     session.client.clubs.delete(club)
     print_lines(f"{club.name} is closed.")
-
-
-def _find_player(players: Iterable[Player], typed: str, description: str) -> Player:
-    if player := find_by_name(typed, players):
-        return player
-    raise PyramidError(f'"{typed}" is not {description}')

@@ -155,9 +155,31 @@ def test_a_hurried_racer_keeps_the_time_left_when_the_clock_is_set(stage):
     quick.resign(quick.race_game(race))
     pass_time(stage, NOTICE)
     end_pause(stage)
-    game = slow.race_game(race)
-    assert time_left(game, "expires_at", stage) == 45 * SECOND - NOTICE - PAUSE
-    assert time_left(slow.move(game, "draw"), "expires_at", stage) == 70 * SECOND - NOTICE - PAUSE
+    assert time_left(slow.race(race), "idle_ends_at", stage) == 45 * SECOND - NOTICE - PAUSE
+    game = slow.move(slow.race_game(race), "draw")
+    assert time_left(slow.race(race), "idle_ends_at", stage) == 45 * SECOND
+    assert time_left(game, "expires_at", stage) == 70 * SECOND - NOTICE - PAUSE
+
+
+@pytest.mark.parametrize("span", [-DAY, DAY], ids=str)
+def test_a_long_wait_and_a_hosts_warning_keep_their_lengths_when_the_clock_is_set(stage, span):
+    host, racer = stage.guests(2)
+    waiting, closed = (running_race(host, racer, time_limit_s=3600) for _ in range(2))
+    step(stage, span)
+    pass_time(stage, FOLLOW_AFTER_IN_PLAY - 50 * SECOND)
+    racer.move(racer.race_game(waiting), "draw")
+    host.resign(host.race_game(waiting))
+    stage.wait(50)
+    sync_clocks(stage)
+    racer.race(waiting)
+    host.race(closed, "close")
+    pass_time(stage, NOTICE)
+    end_pause(stage)
+
+    assert time_left(racer.race(waiting), "idle_ends_at", stage) == 70 * SECOND - NOTICE - PAUSE
+    assert time_left(racer.race(closed), "ends_at", stage) == 15 * SECOND - NOTICE - PAUSE
+    stage.wait(70)
+    assert {host.race(race)["status"] for race in (waiting, closed)} == {"finished"}
 
 
 def test_a_move_that_waits_through_the_pause_is_timed_as_it_came(stage, monkeypatch):

@@ -41,7 +41,11 @@ def test_every_reply_and_push_of_a_race_meets_the_document(stage):
             ask("move", game_id=game_id, move=move, version=version, short=bool(version % 2))
         ask("deal", seed="1")
         ask("watch", race_code=race["code"], tables=True)
-        rival.resign(rival.move(rival.race_game(race), "draw"))
+        spectator.pushed("race", lambda race: race["idle_ends_at"])
+        stage.wait(1)
+        game = rival.move(rival.race_game(race), "draw")
+        spectator.pushed("race_changes", lambda changes: "idle_ends_at" in changes)
+        rival.resign(game)
         socket.pushed("tables")
         socket.pushed("event", lambda event: event["type"] == "race_finished")
         for watcher in (socket, spectator):

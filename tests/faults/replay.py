@@ -79,7 +79,7 @@ def facts_from(rows, games, now):
             secret=row["secret"],
             finished_at=row["finished_at"],
             games=tuple(fields[row["code"]]),
-            removed_games=(),
+            removed_ids=frozenset(rooms[row["room_code"]]["barred"]),
             cancelled=row["cancelled"],
             previous_code=row["previous_code"],
             met_an_outage=_met_an_outage(row, fields[row["code"]], rows["outages"]),

@@ -29,11 +29,11 @@ class Audit:
                     assert found[passes] == stats[passes]
                 self.town.reached["a daily streak"] += stats["3"]["daily_streak"] > 1
         for race in facts.races:
-            state = [race.finished_at, *(game.end_reason for game in race.games)]
+            state = [race.finished_at, race.removed_ids, *(game.end_reason for game in race.games)]
             if race.games and (self._changed(race.code, state) or everything):
                 self._check_race(race, ratings)
         for rounds in series.all_series(facts):
-            state = [(race.finished_at, race.closes_series) for race in rounds]
+            state = [(race.finished_at, race.closes_series, race.removed_ids) for race in rounds]
             if rounds[0].games and (self._changed(("series", rounds[0].code), state) or everything):
                 self._check_series(rounds)
         sample = self.random.sample(list(all_boards), min(2, len(all_boards)))
@@ -61,6 +61,9 @@ class Audit:
         shown = self.town.guest(None).get(f"/races/{race.code}")
         finished = bool(race.finished_at)
         assert (shown["status"] == "finished", shown["winner_id"]) == (finished, race.winner_id)
+        for racer in shown["players"]:
+            removed = racer["id"] in race.removed_ids
+            assert (racer["removed"], racer["name"] == "Removed player") == (removed, removed)
         if finished:
             names = "game_id", "rank", "points", "rating_change", "unrated_reason"
             assert [

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from pyramid_solitaire.rules import DRAW, RECYCLE
-from tests.model.racing import call, enter_game, enter_race, join, open_race, remove
+from tests.model.racing import call, enter_game, enter_race, join, open_race, readmit, remove
 from tests.model.solo import any_player, go_on
 
 
@@ -74,6 +74,8 @@ class Evening:
                 race = self._next(race)
         if race.finished_at(town.now):
             self._tell(race, "race_finished")
+        if race.barred and random.random() < 0.4:
+            readmit(town, race, self.host, race.barred[-1])
         if random.random() < 0.4:
             town.act(self.host).post(f"/series/{race.code}/close")
             race.closes_series = True
@@ -105,7 +107,7 @@ class Evening:
     def _invite(self, race, guest):
         town = self.town
         town.act(guest).patch("/me", invites="anyone")
-        if guest.id in self.host.blocked or self.host.id in guest.blocked:
+        if _either_blocks(guest, self.host):
             town.act(self.host).race({"code": race.code}, "invite", "forbidden", player_id=guest.id)
             return
         town.act(self.host).race({"code": race.code}, "invite", player_id=guest.id)
@@ -116,7 +118,7 @@ class Evening:
 
     def _remove(self, race, player):
         remove(self.town, race, self.host, player)
-        self._tell(race, "removed", [player])
+        self._tell(race, "removed", [player], by=self.host)
         return player
 
     def _play(self, race):
@@ -142,7 +144,11 @@ class Evening:
         self._tell(previous, "race_finished")
         town.idle(31)
         town.settle()  # Those who asked for their events earlier stop counting as online.
-        rivals = [player for player in previous.seated if player is not host]
+        rivals = [player for player in previous.seated if player not in (host, *previous.barred)]
+        for one, other in ((host, rivals[-1]), (rivals[-1], host)):  # Or nobody might be seated.
+            if other.id in one.blocked:
+                town.act(one).delete(f"/me/blocks/{other.id}")
+                one.blocked -= {other.id}
         if len(rivals) > 2 and self.random.random() < 0.4:
             self._remove(previous, rivals[0])
         staying = rivals[len(rivals) > 1 and self.random.random() < 0.7 :]
@@ -150,16 +156,20 @@ class Evening:
             town.act(player).get(f"/races/{previous.code}")
         town.reached["a racer who misses a round"] += len(staying) < len(rivals)
         seated = [host] * (host in previous.seated)
-        seated += sorted(set(staying) - set(previous.barred), key=lambda player: player.id)
-        race = enter_race(town, call(town, previous, host, "next", 201), seated, previous)
+        welcome = {player for player in staying if not _either_blocks(player, host)}
+        seated += sorted(welcome - set(previous.barred), key=lambda player: player.id)
+        shown = call(town, previous, host, "next", 201)
+        assert [racer["id"] for racer in shown["players"]] == [player.id for player in seated]
+        race = enter_race(town, shown, seated, previous)
         assert call(town, previous, host, "next")["code"] == race.code
-        self._tell(race, "next_round", {host, *previous.seated} - set(previous.barred))
+        self._tell(race, "next_round", {host, *previous.seated} - set(previous.barred), by=host)
         return race
 
-    def _tell(self, race, kind, players=None):
+    def _tell(self, race, kind, players=None, by=None):
         self.codes.add(race.code)
         for player in {self.host, *race.seated} if players is None else players:
-            self.told[player].append((kind, race.code))
+            if not (by and by.id in player.blocked):
+                self.told[player].append((kind, race.code))
 
     def _check_events(self):
         for player, after in self.places.items():
@@ -168,6 +178,10 @@ class Evening:
             assert numbers == list(range(1, len(events) + 1))
             heard = [(event["type"], event["race_code"]) for event in events]
             assert [one for one in heard if one[1] in self.codes] == self.told[player]
+
+
+def _either_blocks(one, other):
+    return one.id in other.blocked or other.id in one.blocked
 
 
 def check_tables(town, race, viewer):

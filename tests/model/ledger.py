@@ -10,8 +10,9 @@ MILLISECOND = timedelta(milliseconds=1)
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
 BOT_WIN_S = 8
-LAST_CALL = timedelta(seconds=60)
 IDLE_LIMIT = timedelta(seconds=45)
+LONG_IDLE_LIMIT = timedelta(minutes=2)
+CLOSE_WARNING = timedelta(seconds=15)
 
 
 @dataclass(eq=False)
@@ -47,7 +48,6 @@ class Game:
     by_bot: bool = False
     came: bool = False
     voided: bool = False
-    renewable_until: datetime | None = None
 
     @property
     def position(self):
@@ -91,8 +91,6 @@ class Game:
             self.standing.append((self.position.play(move), now))
         if self.kind == "practice":
             self.expires_at = now + 30 * DAY
-        if self.renewable_until:
-            self.expires_at = min(self.renewable_until, now + IDLE_LIMIT)
         if self.position.won:
             self.end("cleared", now)
         elif self.position.stuck and self.kind != "practice":
@@ -126,22 +124,33 @@ class Race:
     club_id: str | None = None
     met_an_outage: bool = False
     barred: list[Player] = field(default_factory=list)
-    removed_games: list[Game] = field(default_factory=list)
+    """One list for all the rounds of a room."""
+    last_call: timedelta | None = None
+    waiting_since: datetime | None = None
+    idle_ends_at: datetime | None = None
+    """The town sets it before time passes."""
+
+    @property
+    def open_games(self):
+        return [game for game in self.games if not game.end_reason]
+
+    @property
+    def quiet_since(self):
+        """None unless someone is waiting for the others."""
+        if not (self.waiting_since and self.open_games):
+            return None
+        return max(self.waiting_since, *(g.last_move_at or g.started_at for g in self.open_games))
 
     def press_the_others(self, ended, at):
-        playing = [game for game in self.games if not game.end_reason]
-        spared = self.format != "single" and ended.by_bot and not all(g.by_bot for g in playing)
-        for game in playing if ended.won and not spared else ():
-            game.expires_at = min(game.expires_at, at + LAST_CALL)
-            game.renewable_until = game.renewable_until and min(
-                game.renewable_until, at + LAST_CALL
-            )
-        people = [game for game in self.games if not game.by_bot] or self.games
-        half_done = 2 * sum(bool(game.end_reason) for game in people) >= len(people)
-        for game in playing if self.format != "single" and half_done else ():
-            if not game.renewable_until:
-                game.renewable_until = game.expires_at
-                game.expires_at = min(game.expires_at, max(at, game.started_at) + IDLE_LIMIT)
+        people_play_on = ended.by_bot and not all(game.by_bot for game in self.open_games)
+        if not people_play_on:
+            self.waiting_since = self.waiting_since or at
+        if ended.won and self.last_call and (self.format == "single" or not people_play_on):
+            self.end_by(at + self.last_call)
+
+    def end_by(self, at):
+        for game in self.open_games:
+            game.expires_at = min(game.expires_at, at)
 
     def unseat(self, player, at):
         self.seated.remove(player)
@@ -161,9 +170,8 @@ class Race:
         return bool(self.seated) and fresh and (self.shut_at is None or now < self.shut_at)
 
     def finished_at(self, now):
-        games = self.games + self.removed_games
-        ends = [self.shut_at, *(game.finished_at for game in games)]
-        return max(ends) if games and all(ends) and max(ends) <= now else None
+        ends = [self.shut_at, *(game.finished_at for game in self.games)]
+        return max(ends) if self.games and all(ends) and max(ends) <= now else None
 
 
 @dataclass
@@ -183,6 +191,9 @@ class Ledger:
 
     def advance(self, now):
         self.now = now
+        for race in self.races:
+            if race.idle_ends_at and race.idle_ends_at <= now:
+                race.end_by(race.idle_ends_at)
         for game in self.open_games:
             if game.expires_at <= now:
                 game.end("timeout", game.expires_at)
@@ -207,7 +218,7 @@ class Ledger:
                 race,
                 finished_at=race.finished_at(self.now),
                 games=tuple(games[game] for game in race.games),
-                removed_games=tuple(games[game] for game in race.removed_games),
+                removed_ids=frozenset(player.id for player in race.barred),
                 cancelled=not race.seated,
             )
             for race in self.races

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from tests.model.ledger import Race
+from tests.model.ledger import CLOSE_WARNING, Race
 from tests.model.solo import TYPED_SEEDS, any_mode, any_player, dabble, go_on
 
 
@@ -48,17 +48,38 @@ def remove_a_racer(town):
     if games and race.takes_players(town.now):
         game = town.random.choice(games)
         remove(town, race, host, game.player)
-        race.games.remove(game)
-        race.removed_games.append(game)
-        if not game.end_reason:
-            game.end("resigned", town.now)
+        go_on(town, game)
+        if town.random.random() < 0.3:
+            readmit(town, race, host, game.player)
+
+
+def close_a_race(town):
+    """Its host may first remove a racer, who plays on."""
+    host, *guests = town.random.sample(town.ledger.living, 3)
+    race = open_race(town, "together", host, time_limit_s=600, max_players=3)
+    for guest in guests:
+        join(town, race, guest)
+    _start(town, race)
+    town.idle(3)
+    for game in race.games:
+        dabble(town, game)
+    if town.random.random() < 0.5:
+        remove(town, race, host, guests[0])
+    call(town, race, host, "close")
+    race.end_by(town.now + CLOSE_WARNING)
+    _play(town, race)
 
 
 def remove(town, race, host, player):
     town.act(host).remove({"code": race.code}, player)
     race.barred.append(player)
-    if not race.finished_at(town.now):
+    if all(game.player is not player for game in race.games):
         race.seated.remove(player)
+
+
+def readmit(town, race, host, player):
+    town.act(host).delete(f"/races/{race.code}/bars/{player.id}")
+    race.barred.remove(player)
 
 
 def _living_host(town, race):
@@ -76,7 +97,7 @@ def rematch(town):
     races = [race for race in town.ledger.races if race.together and race.games]
     if races and races[-1].format == "single" and races[-1].finished_at(town.now):
         players = [game.player for game in races[-1].games if not game.player.deleted_at]
-        if players:
+        if players := [player for player in players if player not in races[-1].barred]:
             _play(town, _rematch(town, races[-1], players))
 
 
@@ -107,6 +128,7 @@ def leave(town, race, player):
     elif not game.end_reason:
         town.reached["leaving in the countdown"] += town.now < game.started_at
         game.end("resigned", town.now)
+        town.after_ending(game)
 
 
 def open_race(town, start, host=None, passes=None, seed=None, **form):
@@ -116,9 +138,15 @@ def open_race(town, start, host=None, passes=None, seed=None, **form):
         "time_limit_s": town.random.choice((40, 600, 600, 3600)),
         "max_players": town.random.choice((2, 3, 16, 16)),
     }
-    shown = town.act(host).post("/races", 201, start=start, seed=seed, **drawn | form)
+    if start == "together":
+        drawn["last_call_s"] = town.random.choice((None, None, 0, 20))
+    form = drawn | form
+    shown = town.act(host).post("/races", 201, start=start, seed=seed, **form)
     race = enter_race(town, shown, [host] if form.get("seated", True) else [])
     race.opted_out = not form.get("rated", True)
+    if (last_call_s := form.get("last_call_s")) is None:
+        last_call_s = 0 if race.format == "event" else 60
+    race.last_call = timedelta(seconds=last_call_s)
     return race
 
 
@@ -138,7 +166,8 @@ def enter_race(town, shown, seated, previous=None):
         club_id=shown["club_id"],
         previous_code=previous and previous.code,
         opted_out=bool(previous and previous.opted_out),
-        barred=list(previous.barred if previous else ()),
+        barred=previous.barred if previous else [],
+        last_call=previous and previous.last_call,
     )
     town.ledger.races.append(race)
     return race

@@ -32,6 +32,7 @@ RACES = [racing.race_together, racing.race_anytime, racing.return_to_a_race] * 2
     racing.rematch,
     racing.feud,
     racing.remove_a_racer,
+    racing.close_a_race,
     *[evenings.hold_an_evening] * 3,
 ]
 UPHEAVALS = [upheavals.let_time_pass, upheavals.hide_or_unhide] * 2 + [
@@ -61,6 +62,8 @@ COUNTED = (
     "unhiding",
     "a racer who misses a round",
     "a hidden waste card",
+    "an idle race",
+    "a long wait that runs out",
 )
 
 
@@ -154,7 +157,9 @@ def _found_in(facts):
         "a finished race on a typed seed": any(not race.secret for race in races),
         **{f"unrated: {reason}": reason in ratings.reasons.values() for reason in UNRATED},
         "a finished series": any(len(one) > 1 and is_finished(one) for one in all_series(facts)),
-        "a removed game": any(race.removed_games for race in facts.races),
+        "a removed game": any(
+            game.player_id in race.removed_ids for race in races for game in race.games
+        ),
         "an idle racer who came": any(game.came and not game.moves for game in facts.ended),
         "a rated bot": any(facts.players[one].bot_since for one, _ in ratings.latest),
         "a long streak": any(stats["3"]["best_streak"] > 2 for stats in living),

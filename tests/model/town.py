@@ -8,7 +8,17 @@ from unittest.mock import patch
 
 from pyramid_solitaire.games.daily.dailies import Dailies
 from pyramid_solitaire.rules import Passes, Position, shuffle
-from tests.model.ledger import BOT_WIN_S, DAY, HOUR, MILLISECOND, Game, Ledger, Player
+from tests.model.ledger import (
+    BOT_WIN_S,
+    DAY,
+    HOUR,
+    IDLE_LIMIT,
+    LONG_IDLE_LIMIT,
+    MILLISECOND,
+    Game,
+    Ledger,
+    Player,
+)
 from tests.support.guest import Guest
 from tests.support.serve import wait_until
 from tests.support.stage import staged
@@ -87,15 +97,37 @@ class Town:
     def wait(self, span):
         """Stops at each race's limit, since a rating is dated when the server gets to it."""
         until = self.now + span
-        while self.now < until:
-            stop = min([until, *(game.expires_at for game in self.ledger.open_games if game.race)])
+        while True:
+            for race in self.ledger.races:
+                race.idle_ends_at = self._idle_ends_at(race, until)
+            idle_ends = [race.idle_ends_at for race in self.ledger.races if race.idle_ends_at]
+            limits = [game.expires_at for game in self.ledger.open_games if game.race]
+            # When the last racer who moved ends, the others may have been idle for long enough.
+            stop = max(self.now, min([until, *limits, *idle_ends]))
             due = [game.expires_at for game in self.ledger.games]
             due += [race.created_at + 7 * DAY for race in self.ledger.races]
             eventful = stop.date() > self.now.date() or any(self.now < at <= stop for at in due)
+            idled = any(at <= stop for at in idle_ends)
             self.stage.clock.jump(stop - self.now)
             self.ledger.advance(stop)
-            if eventful:
+            if eventful or idled:
                 self.settle()
+            if stop == until:
+                return
+
+    def _idle_ends_at(self, race, until):
+        """None unless it may come by `until`. A racer here is disconnected 30 s after a move."""
+        since = race.quiet_since
+        if not since or until < since + IDLE_LIMIT:
+            return None
+        is_long = any(game.moves for game in race.open_games)
+        if not is_long and any(game.moves for game in race.games):
+            # A long wait outlasts its racer's game, but only if the service had looked by then.
+            is_long = self.guest(None).get(f"/races/{race.code}")["idle_limit_s"] == 120
+        ends_at = since + (LONG_IDLE_LIMIT if is_long else IDLE_LIMIT)
+        if ends_at <= until and ends_at < race.open_games[0].expires_at:
+            self.reached["a long wait that runs out" if is_long else "an idle race"] += 1
+        return ends_at
 
     def settle(self):
         unrevealed = """
@@ -165,6 +197,8 @@ class Town:
         self.compare(game, shown)
 
     def after_ending(self, game):
+        if game.race:
+            self.wait(timedelta())
         if game.date and game.date < self.now.date():
             self.reached["a daily ended after midnight"] += 1
             self.settle()

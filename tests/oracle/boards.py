@@ -137,7 +137,7 @@ CLAIMS = (_deals, _dailies, _streaks, _ranked_wins, _ratings, _points)
 
 def _friends(facts, viewer_id):
     raced = [race for race in facts.races if viewer_id in {game.player_id for game in race.games}]
-    rivals = {game.player_id for race in raced for game in race.games + race.removed_games}
+    rivals = {game.player_id for race in raced for game in race.games}
     return [facts.players[one] for one in {viewer_id} | rivals - facts.players[viewer_id].blocked]
 
 

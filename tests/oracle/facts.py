@@ -80,8 +80,8 @@ class Race:
     finished_at: datetime | None
     games: tuple[Game, ...]
     """In seating order."""
-    removed_games: tuple[Game, ...]
-    """Of those whom the host took out of an `anytime` race."""
+    removed_ids: frozenset[str]
+    """Of the players whom the host has removed from its room. Their games stand."""
     opted_out: bool
     open_tables: bool
     cancelled: bool

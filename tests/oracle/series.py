@@ -40,7 +40,7 @@ def points(race):
 
 
 def standings(rounds):
-    """Best first. Those who are equal in everything share a rank, and are listed by id."""
+    """Best first, without the removed. Equals in everything share a rank, and are listed by id."""
     scores = [points(race) for race in rounds]
     finished = [race for race in rounds if race.finished_at and race.games]
     firsts = [race.standings[0] for race in finished]
@@ -54,7 +54,8 @@ def standings(rounds):
             -sum(game.elapsed_ms for game in games),
         )
 
-    merits = {player_id: merit(player_id) for score in scores for player_id in score}
+    scorers = {player_id for score in scores for player_id in score} - rounds[-1].removed_ids
+    merits = {player_id: merit(player_id) for player_id in scorers}
     return sorted(
         Standing(
             1 + sum(other > own for other in merits.values()),

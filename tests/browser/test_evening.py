@@ -42,7 +42,7 @@ LOOK_AT_SCREEN = """async () => {
     const {scrollWidth, scrollHeight} = document.documentElement;
     return {
         scrolls: scrollWidth > innerWidth || scrollHeight > innerHeight,
-        spills: all(".screen > *, .screen .panel, .screen .panel > :not([hidden], :empty)")
+        spills: all(".screen > *, .screen .panel, .pager, .screen .panel > :not([hidden], :empty)")
             .filter((each) => !within(each, each.parentElement)).map((each) => each.className),
         shown: all(".screen-main .paged li").filter((row) => within(row, row.closest(".paged")))
             .map((row) => row.querySelector("bdi").textContent),
@@ -79,6 +79,7 @@ def shows_everyone_without_scrolling(screen, list_name, count):
             assert count > 30, f"{count} racers need no second page"
             screen.button("Next page").click()
         assert len(names) == count, (list_name, width)
+        expect(screen.button("Next page")).to_have_count(int(count > 30))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ const PROJECTOR = "(width >= 48rem) and (height >= 28rem)";
 const PAGE_MS = 8000;
 /** A single column with rows at least this high is not split. */
 const ROOMY_ROW_REM = 3.2;
+const PAGER_REM = 2.4;
 
 interface Props {
   count: number;
@@ -17,9 +18,11 @@ interface Props {
 }
 
 /** Uses more columns until the rows are roomy, and more pages only when the rows cannot shrink. */
-function layOut({ count, item }: Props, width: number, height: number) {
+function layOut({ count, item }: Props, width: number, fullHeight: number) {
   const fitting = (room: number, size: number) => Math.max(1, Math.floor(room / size));
   const mostColumns = fitting(width, item.width);
+  const needsPager = count > mostColumns * fitting(fullHeight, item.height);
+  const height = fullHeight - (needsPager ? PAGER_REM : 0);
   const pages = Math.ceil(count / (mostColumns * fitting(height, item.height)));
   const columns = Math.min(mostColumns, Math.ceil(count / fitting(height, ROOMY_ROW_REM)));
   const rows = Math.ceil(count / (columns * pages));
@@ -31,8 +34,8 @@ function layOut({ count, item }: Props, width: number, height: number) {
  * The other pages are only clipped, so a screen reader and the Tab key reach the whole list.
  */
 export function Paged(props: Props) {
-  const frame = useRef<HTMLDivElement>(null);
-  const size = useSize(frame);
+  const area = useRef<HTMLDivElement>(null);
+  const size = useSize(area);
   const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
   const { columns, pages, rows, dense } =
     size && props.count && matchMedia(PROJECTOR).matches
@@ -48,7 +51,7 @@ export function Paged(props: Props) {
     if (pages < 2 || paused) return;
     const isInUse = () =>
       Date.now() - pointedAt.current < PAGE_MS / 2 ||
-      frame.current?.querySelector(":focus-visible");
+      area.current?.querySelector(".paged :focus-visible");
     const timer = setInterval(() => isInUse() || turn(), PAGE_MS);
     return () => clearInterval(timer);
   }, [page, pages, paused]);
@@ -59,9 +62,8 @@ export function Paged(props: Props) {
   };
 
   return (
-    <>
+    <div ref={area} class="paged-area">
       <div
-        ref={frame}
         class={dense ? "paged dense" : "paged"}
         style={{ "--page": page, "--pages": pages, "--across": columns, "--down": rows }}
         onFocusIn={showFocused}
@@ -72,18 +74,18 @@ export function Paged(props: Props) {
         {props.children(columns * pages)}
       </div>
       {pages > 1 && (
-        <div class="pager">
+        <div class="pager" style={{ height: `${PAGER_REM}rem` }}>
           <span class="muted">
             Page {page + 1} of {pages}
           </span>
           <button type="button" class="button small" onClick={() => setPaused(!paused)}>
-            {paused ? "Turn pages" : "Hold this page"}
+            {paused ? "Resume" : "Pause"}
           </button>
           <button type="button" class="button small" onClick={turn}>
             Next page
           </button>
         </div>
       )}
-    </>
+    </div>
   );
 }

@@ -64,7 +64,7 @@ def test_friends_race_behind_a_bare_proxy_pass(site, visit, tmp_path, port):
         expect(host.rows("Racers").last).to_contain_text("ready")
         host.button("Start the race").click()
         host.sees_position(site.deal_of(guest.finish(leaving=10)))
-        host.sees("Last minute!")
+        host.sees("Last call!")
         resign(host)
         for visitor in (host, guest):
             sees_results(visitor, "Ben", "Ann")

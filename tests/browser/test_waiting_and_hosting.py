@@ -12,6 +12,8 @@ from tests.support.guest import finished_race, play_out, running_race
 from tests.support.relay import relay_to
 from tests.support.serve import wait_until
 
+pytestmark = pytest.mark.marathon
+
 
 class Pages:
     """Opens a race's pages on the stage, and moves their clocks with the stage's."""

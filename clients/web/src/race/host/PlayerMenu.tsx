@@ -12,6 +12,7 @@ import { Sheet } from "../../ui/Sheet";
 import { showToast } from "../../ui/toast";
 import { useAction } from "../../ui/useAction";
 import type { Room } from "../useRoom";
+import { letBackInMessage } from "./RemovedSheet";
 
 const MenuContext = createContext<{
   hasActions(player: NamedPlayer): boolean;
@@ -88,7 +89,7 @@ function PlayerSheet({ room: { race, isHost, accept }, player, onClose }: Props)
           button("Lock the race", withToast(change({ locked: true }), "Locked."), "primary")}
         {button(
           "Let them back in",
-          withToast(() => races.liftBar(race.code, player.id), `${name} is back in.`),
+          withToast(() => races.liftBar(race.code, player.id), letBackInMessage(race, player.name)),
         )}
       </Sheet>
     );

@@ -9,6 +9,13 @@ import { showToast } from "../../ui/toast";
 import { useLoad } from "../../ui/useLoad";
 import { useTapGuard } from "../../ui/useTapGuard";
 
+/** Undoing a removal gives no seat back, and a lock admits only an earlier round's racers. */
+export function letBackInMessage(race: Race, name: string): string {
+  if (race.status !== "lobby") return `${isolateName(name)} is back in.`;
+  const lockedOut = race.locked && race.series.round === 1;
+  return `${isolateName(name)} can join again${lockedOut ? " once you unlock the race" : ""}.`;
+}
+
 /** The host's list of removed players, by their real names. */
 export function RemovedSheet({ race, onClose }: { race: Race; onClose(): void }) {
   const load = useLoad(() => races.bars(race.code), [race.code, race.removed_count]);
@@ -34,7 +41,7 @@ export function RemovedSheet({ race, onClose }: { race: Race; onClose(): void })
                     await races.liftBar(race.code, player.id);
                     // Or the next player's button would move under the finger.
                     onClose();
-                    showToast(`${isolateName(player.name)} is back in.`);
+                    showToast(letBackInMessage(race, player.name));
                   }}
                 >
                   Let back in

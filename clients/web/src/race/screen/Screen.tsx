@@ -78,6 +78,9 @@ function Main({ room }: { room: Room }) {
     return (
       <>
         <h2>{lobbyHeading(race)}</h2>
+        {race.format === "event" && race.start === "together" && race.series.round > 1 && (
+          <p>Raced the last round? Stay, and you keep your seat.</p>
+        )}
         {!room.isHost && <p>{autoStartNote(race)}</p>}
         {race.start === "anytime" ? (
           placings

@@ -129,11 +129,17 @@ class Rooms:
                     self._play(each, racer_id, 4)
 
     def keep_moving(self):
+        """For longer than any idle limit, while someone is waiting."""
         for each, racer_id in self._any_open_game():
-            for _ in range(4):
+            if not each.ended_at:
+                for rival_id in self._one_of([one for one in each.playing_ids if one != racer_id]):
+                    self._resign(each, rival_id)
+            for gap_s in (25, 44, 10, 44, 0):
                 if not self._play(each, racer_id, 1):
                     return
-                self.stage.wait(self.random.choice((10, 40)))
+                self.stage.wait(gap_s)
+            waited_for = bool(each.ended_at) and each.shown["start"] == "together"
+            self.reached["a slow racer who is waited for"] += waited_for
 
     def win(self):
         for each, racer_id in self._any_open_game():
@@ -141,10 +147,8 @@ class Rooms:
 
     def resign(self):
         for each, racer_id in self._any_open_game():
-            game = self._own_game(each, racer_id)
-            if game and self._try(racer_id, "POST", f"/games/{game['id']}/resign"):
-                each.note_giving_up(racer_id, self.now)
-                self.stage.wait(self.random.choice((0, 0, 120)))
+            self._resign(each, racer_id)
+            self.stage.wait(self.random.choice((0, 0, 120)))
 
     def leave(self):
         for each in self._one_of(self._in_use()):
@@ -158,7 +162,7 @@ class Rooms:
             host_id, racer_ids = each.shown["host_id"], seated(each.shown)
             for racer_id in racer_ids:
                 self._try(racer_id, "GET", f"/races/{each.code}")
-            if self.random.random() < 0.4:
+            if self.random.random() < 0.6:
                 self._block_host(each)
             by_host = self.random.random() < 0.7
             opener = host_id if by_host else self._anyone()
@@ -173,11 +177,14 @@ class Rooms:
 
     def remove(self):
         for each in self._one_of(self.rounds[-3:]):
-            rivals = [one for one in each.shown["players"] if one["id"] != each.shown["host_id"]]
-            for racer in self._one_of([one for one in rivals if not one["removed"]]):
-                if self._as_host(each, "DELETE", f"/players/{racer['id']}"):
-                    state = racer["status"] if racer["status"] in ("waiting", "playing") else "done"
-                    self.reached[f"a removal of a racer who is {state}"] += 1
+            for racer_id in self._one_of(seated(each.shown)):
+                self._remove(each, racer_id)
+
+    def remove_the_winner(self):
+        for each, racer_id in self._any_open_game():
+            if self._play(each, racer_id, None):
+                self.refresh([each])
+                self._remove(each, racer_id)
 
     def readmit(self):
         for each in self._one_of(self.rounds[-3:]):
@@ -197,7 +204,8 @@ class Rooms:
                 self.reached["a change refused after the first turn"] += 1
 
     def close(self):
-        for each in self._one_of(self._in_use()):
+        counting = [each for each in self._in_use() if each.shown["starts_at"]]
+        for each in self._one_of(counting or self._in_use()):
             if self._as_host(each, "POST", "/close"):
                 each.closed_at = each.closed_at or self.now
                 self.reached["a close"] += 1
@@ -288,6 +296,18 @@ class Rooms:
     def _own_game(self, each, racer_id):
         race = self._try(racer_id, "GET", f"/races/{each.code}")
         return race and self._try(racer_id, "GET", f"/games/{race['me']['game_id']}")
+
+    def _remove(self, each, racer_id):
+        racer = next(one for one in each.shown["players"] if one["id"] == racer_id)
+        if not racer["removed"] and self._as_host(each, "DELETE", f"/players/{racer_id}"):
+            state = "done" if racer["elapsed_ms"] is not None else racer["status"]
+            state = "in a past race" if each.over else state
+            self.reached[f"a removal of a racer who is {state}"] += 1
+
+    def _resign(self, each, racer_id):
+        game = self._own_game(each, racer_id)
+        if game and self._try(racer_id, "POST", f"/games/{game['id']}/resign"):
+            each.note_giving_up(racer_id, self.now)
 
     def _play(self, each, racer_id, count):
         """Follows the solution, to its end if `count` is None."""

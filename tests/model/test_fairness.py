@@ -22,14 +22,16 @@ STEPS = [
     *[Rooms.open_room, Rooms.start] * 4,
     *[Rooms.move, Rooms.next_round, Rooms.wait, Rooms.remove] * 2,
     *[Rooms.keep_moving, Rooms.win, Rooms.resign, Rooms.change, Rooms.outage] * 2,
-    *(Rooms.join, Rooms.invite, Rooms.leave, Rooms.readmit, Rooms.close),
+    *(Rooms.join, Rooms.invite, Rooms.leave, Rooms.remove_the_winner, Rooms.readmit, Rooms.close),
     *(Rooms.block, Rooms.unblock, Rooms.ban, Rooms.delete),
 ]
 COUNTED = {
     "a removal of a racer who is waiting",
     "a removal of a racer who is playing",
     "a removal of a racer who is done",
+    "a removal of a racer who is in a past race",
     "a readmission",
+    "a slow racer who is waited for",
     "a change of settings",
     "a change refused after the first turn",
     "a close",

@@ -92,7 +92,10 @@ class Rooms:
         choice = self.random.choice
         host, *guests = self.random.sample(list(self.players), 4)
         form = {"time_limit_s": choice((100, 600, 600)), "max_players": choice((3, 4))}
-        if self.random.random() < 0.3:
+        # An `anytime` race lasts, so two of them would leave no room for the other kind.
+        if self.random.random() < 0.3 and all(
+            e.shown["start"] != "anytime" for e in self._in_use()
+        ):
             form["start"] = "anytime"
         else:
             form["format"] = choice(("single", "party", "event"))

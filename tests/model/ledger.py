@@ -139,7 +139,7 @@ class Race:
         """None unless someone is waiting for the others."""
         if not (self.waiting_since and self.open_games):
             return None
-        return max(self.waiting_since, *(g.last_move_at or g.started_at for g in self.open_games))
+        return max(self.waiting_since, *(g.last_move_at or g.started_at for g in self.games))
 
     def press_the_others(self, ended, at):
         people_play_on = ended.by_bot and not all(game.by_bot for game in self.open_games)

@@ -69,7 +69,7 @@ class Promises:
         if race["start"] == "anytime":
             return causes
         winners = [one["id"] for one in race["players"] if one["status"] == "won"]
-        last_moves = [at for racer_id, at in each.moves if racer_id not in each.ended_at]
+        last_moves = [at for _, at in each.moves]
         return causes | {
             "a last call": race["last_call_s"]
             and any(has_run(race["last_call_s"], each.ended_at[one]) for one in winners),

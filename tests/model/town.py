@@ -102,7 +102,7 @@ class Town:
                 race.idle_ends_at = self._idle_ends_at(race, until)
             idle_ends = [race.idle_ends_at for race in self.ledger.races if race.idle_ends_at]
             limits = [game.expires_at for game in self.ledger.open_games if game.race]
-            # When the last racer who moved ends, the others may have been idle for long enough.
+            # Once the racer who was waited for gives up, the short limit may have passed.
             stop = max(self.now, min([until, *limits, *idle_ends]))
             due = [game.expires_at for game in self.ledger.games]
             due += [race.created_at + 7 * DAY for race in self.ledger.races]

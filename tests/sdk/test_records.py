@@ -77,7 +77,7 @@ def test_a_table_too_long_for_one_answer_comes_whole(client, monkeypatch):
         client.games.create(seed="1")
     whole = client.games.csv()
     monkeypatch.setattr(downloads, "MAX_ROWS", 2)
-    monkeypatch.setattr(downloads, "_AT_A_TIME", 2)
+    monkeypatch.setattr(downloads, "_PAGE_SIZE", 2)
     assert client.games.csv() == whole
     assert len(rows_of(whole)) == 5
 

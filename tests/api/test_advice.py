@@ -1,7 +1,6 @@
 """What the solver makes possible: verdicts, hints, and replays with a review."""
 
 import asyncio
-import itertools
 import os
 import threading
 import time
@@ -146,28 +145,6 @@ def test_the_solver_also_yields_to_other_sessions_and_the_worker_does_not():
 
     assert asyncio.run(ask()).split()[1:] == ["nice", "10"]
     assert Path("/proc/self/autogroup").read_text() == before
-
-
-@pytest.mark.parametrize(
-    ("idle_wait_s", "busy_turns", "waits"), [(60, 50, True), (0.01, None, False)]
-)
-def test_a_job_waits_for_a_busy_worker_but_not_for_ever(idle_wait_s, busy_turns, waits):
-    async def keep_busy():
-        for _ in itertools.islice(itertools.count(), busy_turns):
-            time.sleep(0.002)  # noqa: ASYNC251
-            await asyncio.sleep(0)
-
-    async def ask():
-        pool = SolverPool(1, 0, idle_wait_s=idle_wait_s)
-        try:
-            await pool.run(os.getpid)
-            busy = asyncio.create_task(keep_busy())
-            await pool.run(os.getpid)
-            return not busy.cancel()
-        finally:
-            await pool.close()
-
-    assert asyncio.run(ask()) is waits
 
 
 def test_hints_that_never_let_up_stop_neither_new_deals_nor_the_refilling_of_the_stock():

@@ -8,7 +8,6 @@ from sqlalchemy import text
 from structlog.testing import capture_logs
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.infra.postgres.connections import connect
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.rules import Passes
@@ -81,20 +80,21 @@ def test_a_crowd_in_one_lobby_holds_one_connection(stage, services):
     assert len(done[-1].entries) == 100
 
 
-def test_no_move_queues_behind_slow_reads_not_even_one_that_ends_a_game(stage, services):
+def test_no_move_queues_behind_a_slow_statement_not_even_one_that_ends_a_game(stage, services):
     solo, racer = stage.guests(2)
     games = {solo: solo.deal(kind="ranked"), racer: racer.race_game(running_race(racer))}
     last = {}
     for guest, game in games.items():
         *moves, last[guest] = stage.solution(game)
         games[guest] = guest.play(game, moves)
-    reads = [services.database.value(text("SELECT pg_advisory_xact_lock(1)")) for _ in range(40)]
+    slow = text("SELECT pg_advisory_xact_lock(1)")
+    reads = [services.database.value(slow) for _ in range(40)]
     with behind_a_lock(stage, "SELECT pg_advisory_lock(1)", reads):
-        wait_until(lambda: len(stage.sql(WAITING)) == 12)
+        wait_until(lambda: len(stage.sql(WAITING)) == 6)
         for guest, game in games.items():
             for _ in range(2):  # The second is a resend, which is judged on the stored game.
                 assert guest.move(game, last[guest])["status"] == "won"
-        assert len(stage.sql(WAITING)) == 12
+        assert len(stage.sql(WAITING)) == 6
 
 
 def test_one_slow_route_leaves_connections_for_the_rest(stage, services):
@@ -106,20 +106,6 @@ def test_one_slow_route_leaves_connections_for_the_rest(stage, services):
         assert guest.deal(kind="ranked")["status"] == "playing"
         assert len(guest.get("/me/games")["items"]) == 1
     assert len(done) == 16
-
-
-def test_a_burst_from_one_address_lets_another_address_in_at_once():
-    limiter, begun = Limiter(None, enabled=True), []
-
-    async def begin(address):
-        await limiter.take_turn(address)
-        begun.append(address)
-
-    async def burst():
-        await asyncio.gather(*map(begin, ["crowd"] * 500 + ["other"]))
-
-    asyncio.run(burst())
-    assert (begun.index("other"), len(begun)) == (1, 501)
 
 
 def test_a_hundred_who_tap_rematch_at_once_take_one_deal(stage, services):

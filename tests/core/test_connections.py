@@ -50,6 +50,25 @@ def test_a_transaction_is_all_or_nothing_and_leaves_its_connection_as_it_found_i
     assert (stored & {"lost", "kept", "alone"}, told) == ({"kept", "alone"}, ["kept"])
 
 
+def test_callers_get_a_connection_in_the_order_they_asked_even_past_one_that_gave_up(database_url):
+    served = []
+
+    async def ask_twice(database, name):
+        for _ in range(2):
+            async with database.transaction():
+                served.append(name)
+
+    async def use(database):
+        async with database.transaction():
+            callers = [asyncio.create_task(ask_twice(database, name)) for name in "abcd"]
+            await asyncio.sleep(0)
+        callers[0].cancel()
+        await asyncio.wait(callers)
+
+    on_database(database_url, use)
+    assert "".join(served) == "bcdbcd"
+
+
 def test_a_move_is_committed_while_every_other_connection_is_taken():
     with staged(database_connections=2) as stage:
         guest, worker = stage.guest(), stage.workers[0]

@@ -25,7 +25,7 @@ def test_a_read_only_postgres_serves_reads_and_is_not_ready_until_it_takes_write
         game = guest.deal(seed="1")
         server = shared_postgres_url()
         sql(server, f"ALTER DATABASE {name} SET default_transaction_read_only = on")
-        stage.workers[0].services.database._connections.invalidate_all()
+        stage.workers[0].services.database._pool.invalidate_all()
         wait_until(lambda: readiness(stage).status_code == 503)
         for _ in range(3):
             assert "read-only" in guest.move(game, "draw", "unavailable")["detail"]

@@ -13,7 +13,6 @@ from pyramid_solitaire.api import device_cookie, documents, health
 from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.dependencies import check_services, provide
 from pyramid_solitaire.api.forms import MAX_BYTES
-from pyramid_solitaire.api.pacing import paced
 from pyramid_solitaire.api.problems import handle_error
 from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, handlers_in, routes_of
@@ -65,7 +64,6 @@ def build_app(
             }
         ),
         lifespan=[lifespan],
-        middleware=[paced],
         exception_handlers={Exception: handle_error},
         # The API takes no cookie, so a page on another origin can do nothing without a token.
         cors_config=CORSConfig(

@@ -1,12 +1,10 @@
 """The rate limits. Neither the fastest person nor a hundred on one Wi-Fi should reach them."""
 
-import asyncio
 import math
 from collections import Counter
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import NamedTuple
 
-from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.metrics import RATE_LIMITED
 from pyramid_solitaire.infra.redis.token_buckets import Limit, TokenBuckets
 from pyramid_solitaire.wire.errors import RateLimitedError
@@ -77,17 +75,6 @@ class Limiter:
         self._buckets = buckets
         self._enabled = enabled
         self._open: Counter[tuple[Cap, str]] = Counter()
-        self._turns = KeyedSemaphore()
-
-    async def take_turn(self, address: str) -> None:
-        """Lets an address start one request for each pass of the event loop, so others interleave.
-
-        On an idle worker the passes are short, so this adds no delay.
-        """
-        if self._enabled:
-            turn = self._turns[address]
-            await turn.acquire()
-            asyncio.get_running_loop().call_soon(turn.release)
 
     def check_local(self, limit: Limit, key: str) -> None:
         """Counts in this worker's memory, for actions too frequent for a call to Redis."""

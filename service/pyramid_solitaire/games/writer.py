@@ -94,7 +94,7 @@ class MoveWriter:
         return stored
 
     async def _end(self, games: list[Game]) -> list[Game | None]:
-        async with self._database.transaction(urgent=True) as tx:
+        async with self._database.transaction() as tx:
             locked = set((await tx.execute(_LOCK, {"moved": _as_json(games)})).scalars().all())
             locked_players = await try_lock_players(tx, [game.player_id for game in games])
             lockable = [

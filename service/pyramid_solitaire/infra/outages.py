@@ -47,17 +47,17 @@ class Outages:
         """Only the worker that records an outage calls `on_outage`, with its start and end."""
         # Both stored times are read before the write, so a delayed write cannot hide a gap.
         steady_at = self.clock.steady()
-        [last] = await self.database.urgent.rows(_LAST_BEAT)
+        [last] = await self.database.rows(_LAST_BEAT)
         beat = {"seen": last.wall_at, "wall_at": last.wall, "steady_at": steady_at}
         if (gap := self._gap_since(last)) > OUTAGE_THRESHOLD:
             now = self.clock.synced()
-            async with self.database.transaction(urgent=True) as tx:
+            async with self.database.transaction() as tx:
                 if await tx.row(_BEAT, **beat):
                     await tx.execute(delete(outages).where(outages.c.ended_at < now - _RETENTION))
                     await tx.execute(insert(outages), {"began_at": now - gap, "ended_at": now})
                     tx.after_commit(partial(on_outage, now - gap, now))
         elif not last.wall_at or abs(last.wall - last.wall_at).total_seconds() > HEARTBEAT_S / 2:
-            await self.database.urgent.execute(_BEAT, beat)
+            await self.database.execute(_BEAT, beat)
 
     async def since(self, queries: Queries, start: datetime) -> list[tuple[datetime, datetime]]:
         """When each outage after `start` began and ended, with any that is not recorded yet."""

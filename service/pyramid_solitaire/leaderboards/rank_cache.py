@@ -198,7 +198,6 @@ class RankCache:
         horizon = await self._database.value(_READ_HORIZON)
         for board, since in (await self._horizons([*map(int, boards)], read=False)).items():
             if since != horizon:
-                await self._database.yield_to_urgent()
                 pending = await self._changes({board: since})
                 await self.count(RankQuery(board, [PlayerGroup.PEOPLE], []), pending)
                 await asyncio.sleep(REFRESH_S / len(boards))

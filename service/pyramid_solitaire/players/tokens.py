@@ -193,7 +193,7 @@ class Tokens:
         return [id for id, revoked in rows if revoked], [id for id, revoked in rows if not revoked]
 
     async def _owners(self, digests: list[bytes]) -> list[Caller | None]:
-        rows = await self._database.urgent.rows(_OWNERS, digests=digests)
+        rows = await self._database.rows(_OWNERS, digests=digests)
         owners = {
             digest: Caller._make((*owner, _scopes_or_default(scopes)[-1]))
             for digest, scopes, *owner in rows

@@ -12,7 +12,6 @@ from pyramid_solitaire.api.pushes.refresher import Refresher
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
 from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
-from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.redis.feed import Feed, GameChanged, Notice, RaceChanged
 from pyramid_solitaire.players.presence import ANONYMOUS, MAX_TRACKED, Attendance, Presence
 from pyramid_solitaire.races.model.race import Race
@@ -20,7 +19,6 @@ from pyramid_solitaire.races.storage.races import RaceStore
 from pyramid_solitaire.races.views.scene import RaceScene
 
 _PUSH_INTERVAL_S = 0.1
-_RACES_PER_STEP = 8
 _MAX_SMALL_RACE_SIZE = 20
 """A larger race is pushed half as often, and its full snapshots less often still."""
 _FULL_INTERVAL_PER_ENTRY_S = 0.01
@@ -71,10 +69,7 @@ class WatchedRace:
 
 
 class RaceWatches:
-    def __init__(
-        self, database: Database, store: RaceStore, presence: Presence, feed: Feed, clock: Clock
-    ) -> None:
-        self._database = database
+    def __init__(self, store: RaceStore, presence: Presence, feed: Feed, clock: Clock) -> None:
         self._store = store
         self._presence = presence
         self._feed = feed
@@ -135,9 +130,7 @@ class RaceWatches:
             for one in self._changed.pending
             if now - one.pushed_at >= _PUSH_INTERVAL_S * (1 + one.is_large)
         )
-        for count, watched in enumerate(list(due)):
-            if not count % _RACES_PER_STEP:
-                await self._database.pace.keep(first=True)
+        for watched in list(due):
             del self._changed.pending[watched]
             self._push(watched)
 
@@ -190,7 +183,6 @@ class RaceWatches:
                 self._update(watched, race, attendance[code])
 
     async def _poll(self, codes: list[str]) -> None:
-        await self._database.yield_to_urgent()
         await self._refresh_attendance(codes)
         copies = {code: self._watched[code].race for code in codes if code in self._watched}
         await self.refresher.refresh_all(await self._store.stale_codes(copies))

@@ -57,7 +57,6 @@ class Conversation:
         return self._answer_other(message)
 
     async def _answer_other(self, message: messages.FromClient) -> messages.FromServer:
-        await self._services.limiter.take_turn(self._limits.address)
         first_hello = isinstance(message, messages.HelloMessage) and not self.said_hello
         self._limits.charge_message(first_hello=first_hello)
         match message:

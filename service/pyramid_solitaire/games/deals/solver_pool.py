@@ -19,7 +19,6 @@ from cachetools import LRUCache
 
 from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.metrics import SOLVER_JOBS
-from pyramid_solitaire.infra.pace import lull
 from pyramid_solitaire.wire.errors import UnavailableError
 
 Result = TypeVar("Result")
@@ -32,16 +31,8 @@ _SESSION_NICENESS = "10"
 
 
 class SolverPool:
-    def __init__(
-        self, processes: int, queue: int, timeout_s: float = 20, idle_wait_s: float = 0.1
-    ) -> None:
-        """Each job first waits up to `idle_wait_s` for this worker's event loop to go idle.
-
-        Even at the lowest priority a solver slows the worker: Linux sees no free core for Postgres,
-        and schedules Postgres on the worker's core. Each result also tends to bring a new request.
-        """
+    def __init__(self, processes: int, queue: int, timeout_s: float = 20) -> None:
         self._timeout_s = timeout_s
-        self._idle_wait_s = idle_wait_s
         self.processes = processes
         self._capacity = processes + queue
         self._executor = self._new_executor()
@@ -63,7 +54,6 @@ class SolverPool:
         SOLVER_JOBS.inc()
         try:
             async with asyncio.timeout(self._timeout_s), self._submit_slots:
-                await lull(self._idle_wait_s)
                 executor = self._executor
                 return await asyncio.get_running_loop().run_in_executor(executor, job, *arguments)
         except TimeoutError:

@@ -38,7 +38,7 @@ def dealing_pool(processes: int) -> SolverPool:
     Its queue has room for every category's searches, the computer and a refill. Its jobs yield to
     a busy worker only briefly, so that a worker that is always busy still gets new deals.
     """
-    return SolverPool(processes, (len(CATEGORIES) + 1) * processes, timeout_s=120, idle_wait_s=0.01)
+    return SolverPool(processes, (len(CATEGORIES) + 1) * processes, timeout_s=120)
 
 
 class DealSupply:

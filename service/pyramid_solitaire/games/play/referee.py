@@ -106,13 +106,13 @@ class Referee:
         live = await self.sessions.fetch(game_id) if is_id(game_id) else None
         if live and live.version >= version:
             return live
-        return await self.games.read_own(player_id, game_id, self.database.urgent)
+        return await self.games.read_own(player_id, game_id, self.database)
 
     async def _change_locked(
         self, snapshot: Game, received_at: datetime, change: Callable[[Game, datetime], Game]
     ) -> Game:
         """Locks the game, applies `change` and stores the result. `received_at` is steady time."""
-        async with self.database.transaction(snapshot.race_code or snapshot.id, urgent=True) as tx:
+        async with self.database.transaction(snapshot.race_code or snapshot.id) as tx:
             race = await self.lock_race(tx, snapshot.race_code) if snapshot.race_code else None
             before = await self.games.lock(tx, snapshot.id)
             now = self.clock.synced(received_at)

@@ -1,15 +1,21 @@
 """Opens, pools and closes connections to Postgres."""
 
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
 from time import monotonic
 from typing import Any
 
-from sqlalchemy import event
-from sqlalchemy.exc import DisconnectionError
-from sqlalchemy.ext.asyncio import create_async_engine
-from sqlalchemy.pool import ConnectionPoolEntry
+import asyncpg
+import sqlalchemy
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from pyramid_solitaire.infra.postgres.primary import DriverConnection, connect_to_primary
 from pyramid_solitaire.infra.postgres.server_defaults import reset_statements
+
+_GROW_AGAIN_S = 5
+_RETRY_S = 0.1
 
 # Sent as statements, because a pooler would refuse them as start-up parameters.
 _SESSION_SETTINGS = """
@@ -18,7 +24,7 @@ _SESSION_SETTINGS = """
     -- whole table as it grows.
     SET enable_seqscan = off;
     SET plan_cache_mode = force_generic_plan;
-    -- A worker that hangs or has arguments up must not keep its locks.
+    -- A worker that hangs or has given up must not keep its locks.
     SET statement_timeout = '{timeout_s:.0f}s';
     SET idle_in_transaction_session_timeout = '{timeout_s:.0f}s'
 """
@@ -39,83 +45,115 @@ async def _open_session(url: str, settings: str, **options: Any) -> DriverConnec
     return connection
 
 
-class Connections:
-    """A worker's connections: SQLAlchemy's pool, and one more that is reserved for moves.
+@dataclass(slots=True)
+class Connection:
+    """One session in Postgres, as SQLAlchemy sees it and as asyncpg does."""
 
-    Connections are opened on demand, and stay open.
+    engine: AsyncConnection
+    driver: DriverConnection
+    opened_at: float
+
+
+class Pool:
+    """A worker's connections, first come, first served, and one more that is reserved for moves.
+
+    Connections are opened on demand, and stay open. SQLAlchemy's own pool lets a newcomer pass
+    those who wait, cannot shrink, and adds half to the cost of a statement.
     """
 
-    def __init__(self, url: str, pooled: int, timeout_s: float, application_name: str) -> None:
-        self._url = url
-        self._timeout_s = timeout_s
-        self._application_name = application_name
-        self._reserved: DriverConnection | None = None
-        self._reserved_opened_at = self._invalidated_at = 0.0
-        self._pooled: list[DriverConnection] = []
-        self.engine = create_async_engine(
+    def __init__(
+        self,
+        url: str,
+        size: int,
+        timeout_s: float,
+        application_name: str,
+        on_refusal: Callable[[BaseException], None],
+    ) -> None:
+        """`on_refusal` is called when Postgres is at its connection limit."""
+        settings = _SESSION_SETTINGS.format(timeout_s=timeout_s)
+        self._engine = create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=self._open_pooled,
+            async_creator=lambda: _open_session(url, settings, application_name=application_name),
             isolation_level="AUTOCOMMIT",  # A lone statement then needs no BEGIN and no COMMIT.
             hide_parameters=True,
-            pool_size=pooled,
-            max_overflow=0,
+            poolclass=sqlalchemy.NullPool,
         )
-        event.listen(self.engine.sync_engine, "connect", _record_open_time)
-        event.listen(self.engine.sync_engine, "checkout", self._reject_if_stale)
-        event.listen(self.engine.sync_engine, "close", _terminate)
-        event.listen(self.engine.sync_engine, "handle_error", _keep_pool_valid)
+        self._size = size
+        self._on_refusal = on_refusal
+        self._slots = asyncio.Semaphore(size)
+        self._idle: deque[Connection] = deque()
+        self._reserved: Connection | None = None
+        self._invalidated_at = self._refused_at = float("-inf")
 
-    @property
-    def open_count(self) -> int:
-        """Not counting the reserved connection."""
-        return sum(not connection.is_closed() for connection in self._pooled)
+    async def acquire(self) -> Connection:
+        while True:
+            await self._slots.acquire()
+            try:
+                if connection := self._take_idle() or await self._open():
+                    return connection
+            except BaseException:
+                self._slots.release()
+                raise
+            self._shrink()
 
-    async def reserved(self, *, may_open: bool) -> "DriverConnection | None":
-        if self._reserved_opened_at < self._invalidated_at:
-            self.drop_reserved()
-        if self._reserved is None or self._reserved.is_closed():
-            if not may_open:
-                return None
-            self._reserved, self._reserved_opened_at = await self._open(), monotonic()
+    def release(self, connection: Connection) -> None:
+        self._idle.append(connection)
+        self._slots.release()
+
+    async def reserved(self) -> Connection | None:
+        """None while Postgres has no room for it."""
+        if not (self._reserved and self._check(self._reserved)):
+            may_open = monotonic() - self._refused_at > _GROW_AGAIN_S
+            self._reserved = await self._open() if may_open else None
         return self._reserved
-
-    def drop_reserved(self) -> None:
-        if self._reserved:
-            self._reserved.terminate()
 
     def invalidate_all(self) -> None:
         """Each connection that is open now is replaced before its next use."""
         self._invalidated_at = monotonic()
 
-    async def close(self) -> None:
-        self.drop_reserved()
-        await self.engine.dispose()
+    def close(self) -> None:
+        for connection in filter(None, [self._reserved, *self._idle]):
+            connection.driver.terminate()
 
-    async def _open(self) -> DriverConnection:
-        settings = _SESSION_SETTINGS.format(timeout_s=self._timeout_s)
-        return await _open_session(self._url, settings, application_name=self._application_name)
+    def _take_idle(self) -> Connection | None:
+        while self._idle:
+            if self._check(connection := self._idle.popleft()):
+                return connection
+        return None
 
-    async def _open_pooled(self) -> DriverConnection:
-        opened = await self._open()
-        self._pooled = [opened, *(each for each in self._pooled if not each.is_closed())]
-        return opened
+    def _check(self, connection: Connection) -> bool:
+        """Whether the connection can be used. If not, it is closed."""
+        if connection.opened_at < self._invalidated_at or connection.engine.invalidated:
+            connection.driver.terminate()  # A graceful close would wait for a silent server.
+        return not connection.driver.is_closed()
 
-    def _reject_if_stale(self, connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
-        is_stale = entry.info["opened_at"] < self._invalidated_at
-        if is_stale or connection.driver_connection.is_closed():
-            raise DisconnectionError
+    async def _open(self) -> Connection | None:
+        try:
+            opened = await self._engine.connect()
+        except Exception as error:
+            if not isinstance(refusal := driver_error(error), asyncpg.TooManyConnectionsError):
+                raise
+            self._refused_at = monotonic()
+            self._on_refusal(refusal)
+            return None
+        raw = await opened.get_raw_connection()
+        driver: Any = raw.driver_connection
+        raw.detach()  # SQLAlchemy then leaves closing it to this pool.
+        return Connection(opened, driver, monotonic())
+
+    def _shrink(self) -> None:
+        """Withholds the caller's slot for a while, so that callers queue for open connections."""
+        self._size -= 1
+        wait_s = _GROW_AGAIN_S if self._size else _RETRY_S
+        asyncio.get_running_loop().call_later(wait_s, self._grow)
+
+    def _grow(self) -> None:
+        self._size += 1
+        self._slots.release()
 
 
-def _record_open_time(_: object, entry: ConnectionPoolEntry) -> None:
-    entry.info["opened_at"] = monotonic()
-
-
-def _keep_pool_valid(error: Any) -> None:
-    """`invalidate_all` replaces SQLAlchemy's invalidation, which goes by the wall clock: after a
-    step back, SQLAlchemy would open a new connection for every statement."""
-    error.invalidate_pool_on_disconnect = False
-
-
-def _terminate(connection: Any, *_: object) -> None:
-    """SQLAlchemy's graceful close would wait for a server that may not be answering."""
-    connection.driver_connection.terminate()
+def driver_error(error: BaseException) -> BaseException:
+    """Unwraps asyncpg's error, whose classes are more specific than SQLAlchemy's."""
+    while isinstance(error, sqlalchemy.exc.DBAPIError) and error.orig:
+        error = error.orig.__cause__ or error.orig
+    return error

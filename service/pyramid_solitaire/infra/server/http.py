@@ -22,7 +22,6 @@ from uvicorn.protocols.http.httptools_impl import (
 
 from pyramid_solitaire.infra.server import heads
 from pyramid_solitaire.infra.server.heads import BadRequestError
-from pyramid_solitaire.infra.server.peers import peer_turns
 
 SEND_WITHIN_S = 30
 """For the first byte on a new connection, and for a whole request from its first byte."""
@@ -91,17 +90,7 @@ class HttpProtocol(HttpToolsProtocol):
         if self._last_words is not None:
             return
         self._unread += data
-        turns, peer = peer_turns(self.loop), self.client[0] if self.client else ""
-        if turns.admits(peer):
-            self._read()
-        else:
-            self._unset_keepalive_if_required()
-            self.transport.pause_reading()
-            turns.put_off(peer, self._read_in_turn)
-
-    def _read_in_turn(self) -> None:
-        if self._unread:  # Or it was read meanwhile, and the connection may be a socket by now.
-            self._read()
+        self._read()
 
     def _read(self) -> None:
         self._next_slice = None

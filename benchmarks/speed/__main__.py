@@ -19,6 +19,7 @@ from benchmarks.speed import (
     idle,
     misbehaving,
     races,
+    routes,
     solving,
     space,
     start_up,
@@ -32,6 +33,7 @@ from benchmarks.speed.sizes import FULL, QUICK
 MEASURES = {
     "throughput": throughput.measure,
     "races": races.measure,
+    "routes": routes.measure,
     "parties": races.measure_parties,
     "big-race": big_race.measure,
     "elsewhere": elsewhere.measure,
@@ -44,7 +46,7 @@ MEASURES = {
     "solver": solving.measure,
     "start-up": start_up.measure,
 }
-COMPARED = {"throughput", "races", "big-race", "elsewhere", "busy-boards", "space"}
+COMPARED = {"throughput", "races", "routes", "big-race", "elsewhere", "busy-boards", "space"}
 
 
 @click.command(help=__doc__, epilog=f"Measures: {', '.join(MEASURES)}.")
@@ -70,7 +72,14 @@ COMPARED = {"throughput", "races", "big-race", "elsewhere", "busy-boards", "spac
 @click.option(
     "--client", default="", metavar="WORDS", help="Only the misbehaving clients so titled."
 )
-def main(names, quick, no_peers, calm_only, beside, rounds, decks, client):
+@click.option(
+    "--lines",
+    multiple=True,
+    type=click.Choice(list(routes.SCENARIOS)),
+    help="Only this group of the routes' lines. May be repeated.",
+)
+@click.option("--sql", is_flag=True, help="List the statements of each of the routes' lines.")
+def main(names, quick, no_peers, calm_only, beside, rounds, decks, client, lines, sql):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers are stopped.
     if beside and names and not COMPARED.intersection(names):
         raise click.UsageError(f"--beside compares only {', '.join(sorted(COMPARED))}.")
@@ -78,6 +87,7 @@ def main(names, quick, no_peers, calm_only, beside, rounds, decks, client):
     size = replace(
         size, peers=not no_peers, saturate=not calm_only, decks=decks, misbehaving=client
     )
+    size = replace(size, scenarios=lines, show_sql=sql)
     if beside:
         size = replace(size, beside=export(beside), rounds=size.rounds + size.rounds % 2)
     if rounds:

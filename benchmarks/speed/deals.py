@@ -10,7 +10,10 @@ from pyramid_solitaire.rules import Passes, Position, seed_hash, shuffle
 from pyramid_solitaire.solver import solve
 
 _TAKEN_BY_DAILIES = 5
-_STOCK = "INSERT INTO deal_stock (passes, secret, seed) SELECT $1, true, unnest($2::text[])"
+_STOCK = """
+    INSERT INTO deal_stock (passes, secret, difficulty, seed)
+    SELECT $1, $2, 'easy', unnest($3::text[]) ON CONFLICT DO NOTHING
+"""
 
 
 @cache
@@ -23,8 +26,12 @@ def winning_deals(how_many, passes=Passes.THREE):
 def stock_known_deals(rig, how_many):
     """A secret deal can be won only by knowing it, so the stock is given seeds that are known."""
     deals = winning_deals(how_many + _TAKEN_BY_DAILIES)
-    rig.sql(_STOCK, Passes.THREE, [deal["seed"] for deal in deals])
+    stock(rig, [deal["seed"] for deal in deals])
     return deals
+
+
+def stock(rig, seeds, secret=True):
+    rig.sql(_STOCK, Passes.THREE, secret, seeds)
 
 
 def hard_deals(among):

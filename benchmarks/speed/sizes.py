@@ -40,6 +40,11 @@ class Size:
     games_each: int = 10
     solver_deals: int = 1500
     starts: int = 5
+    calls: int = 100
+    """Of each route in a round."""
+    scenarios: tuple[str, ...] = ()
+    """Only these, of the routes' scenarios."""
+    show_sql: bool = False
     deal_stock: int | None = None
     """None leaves the service's own setting."""
     peers: bool = True
@@ -73,5 +78,6 @@ QUICK = Size(
     games_each=1,
     solver_deals=100,
     starts=2,
+    calls=40,
     deal_stock=4,
 )

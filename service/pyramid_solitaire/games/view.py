@@ -8,6 +8,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.packing import unpack_log
 from pyramid_solitaire.rules import PLACES, seed_hash
+from pyramid_solitaire.wire.socket import MovedMessage
 
 _FACE_DOWN = (None,) * PLACES
 
@@ -48,6 +49,18 @@ def game_view(game: Game, now: datetime) -> wire.Game:
         elapsed_ms=game.elapsed_ms if ended else None,
         difficulty=game.difficulty,
         offline=game.offline,
+    )
+
+
+def moved_view(game: Game) -> MovedMessage:
+    """What a client cannot work out from its own move and the game before it."""
+    position = game.position
+    return MovedMessage(
+        version=game.version,
+        waste_top=position.talon[position.drawn - 1] if position.drawn else None,
+        expires_at=wire.timestamp(game.expires_at),
+        stuck=position.stuck,
+        assisted=game.assisted,
     )
 
 

@@ -115,6 +115,9 @@ class MovedMessage(ServerMessage, tag="moved", kw_only=True):
     waste_top: Annotated[
         CardName | None, about("After a draw, the card drawn. Null if the waste is empty.")
     ]
+    expires_at: Annotated[Timestamp, about("The game's `expires_at` after this move.")]
+    stuck: Annotated[bool, about("The game's `stuck`, which depends on the stock.")]
+    assisted: Annotated[bool, about("The game's `assisted`, which any hint sets.")]
 
 
 class RaceMessage(ServerMessage, tag="race", kw_only=True):

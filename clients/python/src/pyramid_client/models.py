@@ -873,6 +873,12 @@ class MovedMessage(Model, frozen=True):
     """The game's version after this move."""
     waste_top: str | None
     """After a draw, the card drawn. Null if the waste is empty."""
+    expires_at: dt.datetime
+    """The game's `expires_at` after this move."""
+    stuck: bool
+    """The game's `stuck`, which depends on the stock."""
+    assisted: bool
+    """The game's `assisted`, which any hint sets."""
     reply_to: str | int | None = None
     """The `id` of the message answered; absent on a push."""
 

@@ -13,7 +13,7 @@ from pyramid_solitaire.api.socket.watches import (
     TablesWatch,
     Watch,
 )
-from pyramid_solitaire.games.view import game_view
+from pyramid_solitaire.games.view import game_view, moved_view
 from pyramid_solitaire.players.tokens import Caller, banned_error
 from pyramid_solitaire.races.codes import parse_race_code
 from pyramid_solitaire.wire import socket as messages
@@ -136,10 +136,7 @@ class Conversation:
         if isinstance(watch := self.watches.get(game_id), GameWatch):
             watch.note_move(game, short=short)
         if short:
-            waste = game.position.waste
-            return messages.MovedMessage(
-                version=game.version, waste_top=waste[-1] if waste else None
-            )
+            return moved_view(game)
         # A game that has a move is past its countdown, so any time after its start will do.
         return messages.GameMessage(game=game_view(game, game.started_at))
 

@@ -14,7 +14,6 @@ from pyramid_solitaire.api.app import build_app
 from pyramid_solitaire.api.authentication import Authenticator
 from pyramid_solitaire.api.bad_requests import problem_response
 from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
-from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.limits import Limiter
 from pyramid_solitaire.api.pictures.reading import PublicViews
 from pyramid_solitaire.api.pictures.renderer import Renderer
@@ -60,7 +59,6 @@ from pyramid_solitaire.infra.redis.cache import Cache
 from pyramid_solitaire.infra.redis.feed import Feed
 from pyramid_solitaire.infra.redis.token_buckets import TokenBuckets
 from pyramid_solitaire.infra.server.http import HttpProtocol
-from pyramid_solitaire.infra.server.websocket import WebSocketProtocol
 from pyramid_solitaire.leaderboards import rank_cache
 from pyramid_solitaire.leaderboards.board import Boards
 from pyramid_solitaire.leaderboards.ended_games import GameCounter
@@ -422,12 +420,7 @@ def uvicorn_options(settings: Settings) -> dict[str, Any]:
     return {
         "loop": "uvloop",
         "http": partial(HttpProtocol, explain=partial(problem_response, sub_path=sub_path)),
-        "ws": WebSocketProtocol,
-        "ws_max_size": MAX_BYTES,
-        "ws_per_message_deflate": False,  # It would nearly triple the memory of an idle socket.
-        # A race waits longer for a racer who is cut off, if it learns of that within 45 s.
-        "ws_ping_interval": 10,
-        "ws_ping_timeout": 15,
+        "ws": "none",  # `HttpProtocol` hands sockets over itself.
         "lifespan": "on",
         "proxy_headers": bool(settings.trusted_proxies),
         "forwarded_allow_ips": settings.trusted_proxies,

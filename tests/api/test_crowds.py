@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.socket import endpoint
+from pyramid_solitaire.api.socket import connection
 from tests.support.guest import Guest
 from tests.support.raw_socket import RawSocket, frame
 from tests.support.serve import wait_until
@@ -24,7 +24,7 @@ def shared():
 
 @pytest.fixture
 def stage(shared, monkeypatch):
-    monkeypatch.setattr(endpoint, "RATE_LIMITED_PAUSE_S", 0)
+    monkeypatch.setattr(connection, "RATE_LIMITED_PAUSE_S", 0)
     shared.clock.jump(timedelta(hours=1))  # Refills every rate limit.
     before = open_sockets()
     yield shared
@@ -164,7 +164,7 @@ def test_open_watches_are_counted_over_sockets_and_given_back(stage, guest, lowe
 
 
 def test_a_socket_is_not_read_for_a_while_after_a_rate_limited_message(stage, lower, monkeypatch):
-    monkeypatch.setattr(endpoint, "RATE_LIMITED_PAUSE_S", 0.25)
+    monkeypatch.setattr(connection, "RATE_LIMITED_PAUSE_S", 0.25)
     lower("MESSAGES", 2)
     with stage.nobody.socket() as flood:
         began = time.monotonic()

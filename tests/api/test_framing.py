@@ -8,7 +8,7 @@ from threading import Thread
 import pytest
 from websockets.frames import Opcode
 
-from pyramid_solitaire import bootstrap
+from pyramid_solitaire.infra.server import channel
 from tests.support.raw_socket import RawSocket, frame
 from tests.support.serve import wait_until
 from tests.support.stage import open_sockets, staged
@@ -104,10 +104,9 @@ def test_a_client_that_does_not_read_is_not_read_from_and_then_misses_nothing(gu
 
 
 def test_a_client_that_never_reads_again_is_dropped_when_a_ping_goes_unanswered(stage, monkeypatch):
-    options = bootstrap.uvicorn_options(stage.settings)
-    impatient = options | {"ws_ping_interval": 1, "ws_ping_timeout": 1}
-    monkeypatch.setattr(bootstrap, "uvicorn_options", lambda _: impatient)
-    guest = stage.guest().on(stage.add_worker())
+    for name in ("PING_EVERY_S", "PONG_WITHIN_S"):
+        monkeypatch.setattr(channel, name, 1)
+    guest = stage.guest()
     wait_until(lambda: open_sockets() == 0)
     with raw_socket(guest) as raw:
         raw.write(frame(json.dumps({"type": "hello", "token": guest.token}).encode()))

@@ -5,7 +5,7 @@ import pytest
 import redis
 from websockets.exceptions import ConnectionClosed
 
-from pyramid_solitaire.api.socket import endpoint
+from pyramid_solitaire.api.socket import connection
 from tests.support.guest import running_race
 from tests.support.serve import wait_until
 from tests.support.stage import solution
@@ -43,7 +43,7 @@ def test_a_bad_token_closes_the_socket(guest):
 
 
 def test_silence_closes_the_socket_but_only_before_hello(guest, monkeypatch):
-    monkeypatch.setattr(endpoint, "HELLO_WITHIN_S", 1)
+    monkeypatch.setattr(connection, "HELLO_WITHIN_S", 1)
     with guest.socket() as greeted, guest.socket(hello=False) as silent:
         assert close_code(silent) == 4408
         assert greeted.ask("ping")["type"] == "pong"

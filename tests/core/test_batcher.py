@@ -7,7 +7,7 @@ from pyramid_solitaire.infra.postgres.batcher import Batcher
 
 def submit_together(send, items, key=lambda item: None, max_size=100):
     async def run():
-        batcher = Batcher(send, max_size, interval_s=0)
+        batcher = Batcher(send, max_size)
         runner = asyncio.create_task(batcher.run())
         results = [batcher.submit(item, key(item)) for item in items]
         try:

@@ -151,7 +151,7 @@ def test_a_trailer_does_not_become_a_header(server):
         assert answer_on(client).body == b"[(b'transfer-encoding', b'chunked')]"
 
 
-@pytest.mark.parametrize("bad", [b"nonsense\r\n", CHUNKED + b"nonsense\r\n", SOCKET + b"\r\n"])
+@pytest.mark.parametrize("bad", [b"nonsense\r\n", CHUNKED + b"nonsense\r\n"])
 def test_a_refusal_comes_after_the_answers_to_earlier_requests(server, bad):
     with sending(server, GET * 2 + bad) as client:
         answers = all_from(client).split(b"HTTP/1.1 ")[1:]

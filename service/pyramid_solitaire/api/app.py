@@ -17,8 +17,7 @@ from pyramid_solitaire.api.problems import handle_error
 from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, handlers_in, routes_of
 from pyramid_solitaire.api.services import Services
-from pyramid_solitaire.api.socket import missing_upgrade
-from pyramid_solitaire.api.socket.endpoint import serve_socket
+from pyramid_solitaire.api.socket.endpoint import open_socket
 from pyramid_solitaire.api.sub_path import SubPathMiddleware, sub_path_of
 from pyramid_solitaire.api.web_client import web_client
 
@@ -45,7 +44,7 @@ def build_app(
     provide(routes, lambda: app.state.services)
     api = Router(
         BASE_PATH,
-        route_handlers=[serve_socket, *handlers_in(missing_upgrade, HTTPRouteHandler), *routes],
+        route_handlers=[open_socket, *routes],
         cache_control=CacheControlHeader(no_store=True),
     )
     app: Litestar = Litestar(

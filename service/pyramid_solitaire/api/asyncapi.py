@@ -11,7 +11,7 @@ from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.reference.error_examples import PROBLEMS
 from pyramid_solitaire.api.reference.schemas import Json, Schemas, reference
 from pyramid_solitaire.api.routes import BASE_PATH
-from pyramid_solitaire.api.socket import endpoint
+from pyramid_solitaire.api.socket import connection
 from pyramid_solitaire.wire import socket as messages
 
 _CHANNEL = {"$ref": "#/channels/socket"}
@@ -35,12 +35,12 @@ _CLOSE_CODES = {
     1009: f"A frame was over {MAX_BYTES // 1024} KiB. Reconnect, and don't send it again.",
     1011: "The server's pings went unanswered. Reconnect.",
     1012: "The worker is restarting. Reconnect.",
-    endpoint.TRY_LATER[0]: (
+    connection.TRY_LATER[0]: (
         "Too many sockets, new or open, from this address or player. An `error` comes first; "
         "reconnect after its `retry_after_s`."
     ),
-    endpoint.BAD_TOKEN[0]: "The token is unknown or was revoked. Don't reconnect with it.",
-    endpoint.NO_HELLO[0]: f"No `hello` came within {endpoint.HELLO_WITHIN_S:g} s.",
+    connection.BAD_TOKEN[0]: "The token is unknown or was revoked. Don't reconnect with it.",
+    connection.NO_HELLO[0]: f"No `hello` came within {connection.HELLO_WITHIN_S:g} s.",
 }
 _EXAMPLES: dict[str, Any] = {
     "hello": {"id": 1, "token": examples.SECRET},

@@ -13,6 +13,7 @@ from pyramid_solitaire.api.pushes.tokens import TokenWatches
 from pyramid_solitaire.clubs.reader import ClubReader
 from pyramid_solitaire.games.play.dealer import Dealer
 from pyramid_solitaire.games.play.referee import Referee
+from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.redis.cache import Cache
@@ -31,6 +32,7 @@ class Services(Protocol):
     device_cookies: DeviceCookies
     club_reader: ClubReader
     public_views: PublicViews
+    sessions: Sessions
     referee: Referee
     dealer: Dealer
     presence: Presence

@@ -30,9 +30,6 @@ from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.wire.errors import NotFoundError
 
 HAS_A_GAME = exists().where(games.c.player_id == players.c.id)
-BUSY_GAME_INTERVAL_S = 1 / 80
-"""When games start or end this often, waiting for larger batches saves a tenth of the CPU."""
-
 _ROWS_BETWEEN_YIELDS = 20
 _PLAIN_FIELDS = tuple(name for name in Game.__struct_fields__ if name not in ("kind", "position"))
 _MUTABLE_FIELDS = (
@@ -84,9 +81,7 @@ class GameStore:
         self._database = database
         self._sessions = sessions
         self._kinds = kinds
-        self.additions = Batcher(
-            self._add_all, max_size=100, interval_s=0.025, interval_per_item_s=BUSY_GAME_INTERVAL_S
-        )
+        self.additions = Batcher(self._add_all, max_size=100)
 
     async def read_all(self, query: Executable, /, **parameters: object) -> list[Game]:
         """Runs a query that selects every column of `games`."""

@@ -57,7 +57,7 @@ def moved_view(game: Game) -> MovedMessage:
     position = game.position
     return MovedMessage(
         version=game.version,
-        waste_top=position.talon[position.drawn - 1] if position.drawn else None,
+        waste_top=position.waste_top,
         expires_at=wire.timestamp(game.expires_at),
         stuck=position.stuck,
         assisted=game.assisted,

@@ -11,7 +11,6 @@ from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.packing import ENTRY_BYTES
 from pyramid_solitaire.games.sessions import Sessions
-from pyramid_solitaire.games.store import BUSY_GAME_INTERVAL_S
 from pyramid_solitaire.infra.metrics import COMMIT_SECONDS, MOVES
 from pyramid_solitaire.infra.postgres.batcher import Batcher
 from pyramid_solitaire.infra.postgres.database import Database
@@ -68,10 +67,8 @@ class MoveWriter:
         self._database = database
         self._sessions = sessions
         self._endings = endings
-        self.appends = Batcher(self._append, max_size=500, interval_s=0.003)
-        self.last_moves = Batcher(
-            self._end, max_size=100, interval_s=0.04, interval_per_item_s=BUSY_GAME_INTERVAL_S
-        )
+        self.appends = Batcher(self._append, max_size=500)
+        self.last_moves = Batcher(self._end, max_size=100)
 
     def write(self, game: Game) -> asyncio.Future[Game | None]:
         """Commits the latest move of `game`. The move must not end a race's game.

@@ -62,6 +62,10 @@ class Position(NamedTuple):
         return self.talon[: self.drawn]
 
     @property
+    def waste_top(self) -> Card | None:
+        return self.talon[self.drawn - 1] if self.drawn else None
+
+    @property
     def stock(self) -> tuple[Card, ...]:
         return self.talon[self.drawn :]
 

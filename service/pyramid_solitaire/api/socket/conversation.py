@@ -1,6 +1,7 @@
 """Handles one socket's messages, and holds its caller and its watches."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections.abc import Callable
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
@@ -13,6 +14,7 @@ from pyramid_solitaire.api.socket.watches import (
     TablesWatch,
     Watch,
 )
+from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.view import game_view, moved_view
 from pyramid_solitaire.players.tokens import Caller, banned_error
 from pyramid_solitaire.races.codes import parse_race_code
@@ -51,12 +53,33 @@ class Conversation:
         self.watches: dict[str, Watch] = {}
         self.said_hello = False
 
-    def answer(self, message: messages.FromClient) -> Awaitable[messages.FromServer]:
-        if isinstance(message, messages.MoveMessage) and self._caller:
-            return self._move(self._caller, message)
-        return self._answer_other(message)
+    def submit_move(self, message: messages.MoveMessage) -> asyncio.Future[Game | None] | None:
+        """Call it first for every move. Unless that gives a committed game, go on to `answer`."""
+        if not (caller := self._caller):
+            return None
+        services = self._services
+        services.limiter.check_local(limits.MOVES, caller.id)
+        self._require_may_play(caller)
+        self._move_received_at = received_at = services.clock.steady()
+        game = services.sessions.cached(message.game_id)
+        if game and game.player_id == caller.id and game.id not in self._stale_game_ids:
+            return services.referee.submit(game, message.move, message.version, received_at)
+        return None
 
-    async def _answer_other(self, message: messages.FromClient) -> messages.FromServer:
+    def reply_to_move(self, message: messages.MoveMessage, game: Game) -> messages.FromServer:
+        if game.race_code and game.race_code not in self.watches:
+            self._services.presence.note_request(game.race_code, game.player_id)
+        short = message.short and game.version == message.version + 1 and not game.end_reason
+        if isinstance(watch := self.watches.get(game.id), GameWatch):
+            watch.note_move(game, short=short)
+        if short:
+            return moved_view(game)
+        # A game that has a move is past its countdown, so any time after its start will do.
+        return messages.GameMessage(game=game_view(game, game.started_at))
+
+    async def answer(self, message: messages.FromClient) -> messages.FromServer:
+        if isinstance(message, messages.MoveMessage) and self._caller:
+            return self.reply_to_move(message, await self._move(self._caller, message))
         first_hello = isinstance(message, messages.HelloMessage) and not self.said_hello
         self._limits.charge_message(first_hello=first_hello)
         match message:
@@ -76,7 +99,6 @@ class Conversation:
     def end(self) -> None:
         for key in list(self.watches):
             self._unwatch(key)
-        self._limits.sign_out()
         if self._caller:
             self._services.token_watches.unwatch(self._caller.token_id, self._on_revoked)
 
@@ -114,10 +136,8 @@ class Conversation:
         game, _ = await self._services.dealer.deal(caller.id, message)
         return messages.GameMessage(game=game_view(game, self._services.clock()))
 
-    async def _move(self, caller: Caller, message: messages.MoveMessage) -> messages.FromServer:
+    async def _move(self, caller: Caller, message: messages.MoveMessage) -> Game:
         services, player_id, game_id = self._services, caller.id, message.game_id
-        services.limiter.check_local(limits.MOVES, player_id)
-        self._require_may_play(caller)
         if game_id in self._stale_game_ids:
             # Moves queued behind a stale one were chosen for positions that never arose.
             game = await services.game_watches.read(player_id, game_id)
@@ -126,19 +146,12 @@ class Conversation:
                 game_view(game, services.clock()),
             )
         try:
-            game = await services.referee.move(player_id, game_id, message.move, message.version)
+            return await services.referee.move(
+                player_id, game_id, message.move, message.version, self._move_received_at
+            )
         except StaleVersionError:
             self._stale_game_ids.add(game_id)
             raise
-        if game.race_code and game.race_code not in self.watches:
-            services.presence.note_request(game.race_code, player_id)
-        short = message.short and game.version == message.version + 1 and not game.end_reason
-        if isinstance(watch := self.watches.get(game_id), GameWatch):
-            watch.note_move(game, short=short)
-        if short:
-            return moved_view(game)
-        # A game that has a move is past its countdown, so any time after its start will do.
-        return messages.GameMessage(game=game_view(game, game.started_at))
 
     async def _watch(self, message: messages.WatchMessage) -> messages.FromServer:
         key = _watch_key(message)

@@ -41,7 +41,11 @@ class SocketLimits:
         self._player_id = self._sender = player_id
         self._address_key = f"players at {self.address}"
 
-    def sign_out(self) -> None:
+    def open(self) -> None:
+        self._limiter.acquire(limits.SOCKETS_PER_ADDRESS, self.address)
+
+    def close(self) -> None:
+        self._limiter.release(limits.SOCKETS_PER_ADDRESS, self.address)
         if self._player_id:
             self._limiter.release(limits.SOCKETS_PER_PLAYER, self._player_id)
 

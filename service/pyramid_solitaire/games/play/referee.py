@@ -1,5 +1,6 @@
 """Applies moves, resignations and timeouts to stored games."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -48,21 +49,39 @@ class Referee:
     """Told of a game whose cards a refusal may show, since its racer has then attended."""
     clock: ServiceClock
 
-    async def move(self, player_id: str, game_id: str, move: Move, version: int) -> Game:
-        """Returns only a state that Postgres has committed."""
-        received_at = self.clock.steady()
+    def submit(
+        self, game: Game, move: Move, version: int, received_at: datetime
+    ) -> asyncio.Future[Game | None] | None:
+        """Checks a move against a cached game, and commits it in a batch, without taking a lock.
+
+        None, at once or as the result, means that only `move` can tell whether it is allowed.
+        """
+        try:
+            after = apply_move(game, move, version, self.clock.synced(received_at))
+        except (RefusalError, IllegalMoveError):
+            return None
+        if after is game or (after.end_reason and after.race_code):
+            return None
+        return self.writer.write(after)
+
+    async def move(
+        self,
+        player_id: str,
+        game_id: str,
+        move: Move,
+        version: int,
+        received_at: datetime | None = None,
+    ) -> Game:
+        """Returns only a state that Postgres has committed. `received_at` is steady time."""
+        received_at = received_at or self.clock.steady()
         game = self.sessions.cached(game_id)
         if game is None or game.version < version:
             game = await self._load(player_id, game_id, version)
         if game.player_id != player_id:
             raise no_such_game()
+
         now = self.clock.synced(received_at)
-        try:
-            after = apply_move(game, move, version, now)
-        except (RefusalError, IllegalMoveError):
-            after = game
-        batched = after is not game and not (after.end_reason and after.in_race)
-        if batched and (stored := await self.writer.write(after)):
+        if (commit := self.submit(game, move, version, received_at)) and (stored := await commit):
             return stored
         if game.race_code:
             self.note_shown(player_id, game_view(game, now))

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from itertools import islice
-from time import monotonic
 from typing import Generic, TypeVar
 
 from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
@@ -11,27 +10,14 @@ from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_MAX_INTERVAL_FACTOR = 4
-
 
 class Batcher(Generic[Item, Result]):
     def __init__(
-        self,
-        send: Callable[[list[Item]], Awaitable[Sequence[Result | None]]],
-        max_size: int,
-        interval_s: float = 0.01,
-        interval_per_item_s: float = 0,
+        self, send: Callable[[list[Item]], Awaitable[Sequence[Result | None]]], max_size: int
     ) -> None:
-        """`send` returns one result for each item, in the same order.
-
-        After a batch of several items, the next waits for `interval_s`, because fewer and fuller
-        batches cost less CPU. A batch of one is followed by no wait. Under heavy load the interval
-        grows to `interval_per_item_s` for each item of the last batch, up to fourfold.
-        """
+        """`send` returns one result for each item, in the same order."""
         self._send = send
         self._max_size = max_size
-        self._interval_s = interval_s
-        self._interval_per_item_s = interval_per_item_s
         self._queue = CoalescingQueue[Hashable, tuple[Item, asyncio.Future[Result | None]]]()
 
     def submit(self, item: Item, key: Hashable = None) -> asyncio.Future[Result | None]:
@@ -46,7 +32,7 @@ class Batcher(Generic[Item, Result]):
     async def run(self) -> None:
         while True:
             await self._queue.wait()
-            batch, began = self._take(self._max_size), monotonic()
+            batch = self._take(self._max_size)
             try:
                 results = await self._send([item for item, _ in batch])
             except Exception as error:
@@ -58,12 +44,6 @@ class Batcher(Generic[Item, Result]):
                 for (_, future), result in zip(batch, results, strict=True):
                     if not future.done():
                         future.set_result(result)
-            if (pause_s := began + self._interval_after(len(batch)) - monotonic()) > 0:
-                await asyncio.sleep(pause_s)
-
-    def _interval_after(self, size: int) -> float:
-        grown_s = min(size * self._interval_per_item_s, _MAX_INTERVAL_FACTOR * self._interval_s)
-        return max(self._interval_s, grown_s) if size > 1 else 0
 
     def _take(self, count: int) -> list[tuple[Item, asyncio.Future[Result | None]]]:
         pending = self._queue.pending

@@ -1,5 +1,4 @@
-"""All that relies on uvicorn's internals. It imports nothing else of the service.
+"""All that relies on the internals of uvicorn and picows. It imports nothing else of the service.
 
-uvicorn is given `http.HttpProtocol` and `websocket.WebSocketProtocol`. The app uses only
-`channel.Channel`.
+uvicorn is given `http.HttpProtocol`. A route turns its connection into a `channel.Channel`.
 """

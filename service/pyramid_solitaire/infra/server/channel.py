@@ -1,96 +1,208 @@
-"""The app's interface to an accepted WebSocket.
-
-ASGI's `send` waits for a slow client, and cannot say beforehand that it would. An app that wants to
-skip stale pushes, rather than queue them, has to know.
-"""
+"""One WebSocket, driven by callbacks: it has no task of its own."""
 
 import asyncio
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+import os
+from collections import deque
+from collections.abc import Callable
 from typing import Any
-from weakref import WeakKeyDictionary
 
-from websockets.protocol import OPEN
+from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
 
-from pyramid_solitaire.infra.server.websocket import EXTENSION, WebSocketProtocol, text_frame
+UPGRADE = "pyramid.upgrade"
+"""In the `extensions` of a request that asks for a WebSocket: a function that takes a `Channel`.
+The request's own response is then dropped."""
 
-_MOST_UNSENT = 16 * 1024
+MAX_EXTRA_FRAMES = 500
+"""Pings, pongs and the middle parts of split messages, in each `EXTRA_FRAMES_IN_S`."""
+EXTRA_FRAMES_IN_S = 10
+# A race waits longer for a racer who is cut off, if it learns of that within 45 s.
+PING_EVERY_S: float = 10
+PONG_WITHIN_S: float = 15
+CLOSE_WITHIN_S: float = 10
 
-_WRITERS: WeakKeyDictionary[asyncio.AbstractEventLoop, list["Channel"]] = WeakKeyDictionary()
-"""The channels that have something to write in the loop's next turn."""
+_TEXT, _BINARY, _CONTINUATION = WSMsgType.TEXT, WSMsgType.BINARY, WSMsgType.CONTINUATION
 
 
-class Channel:
-    __slots__ = ("_protocol", "_unsent", "_writers")
+class Channel(WSListener):
+    """A subclass gets one message at a time, and calls `read_next` when it has dealt with each.
 
-    def __init__(self, scope: Mapping[str, Any]) -> None:
-        """`scope` is the ASGI scope of a socket that the app has accepted."""
-        self._protocol: WebSocketProtocol = scope["extensions"][EXTENSION]["protocol"]
-        self._unsent = b""
-        self._writers = _WRITERS.setdefault(self._protocol.loop, [])
+    No message is read while the client is behind with its own reading.
+    """
 
-    async def receive(self) -> str | bytes | None:
-        """The next message, or None when the socket has closed. Don't call it again after that.
+    max_message_bytes: int
+    connections: set[Any]
+    """The server's open connections. It calls `shutdown` on each, and waits until all are gone."""
 
-        It waits until the channel is writable, so a client that does not read is not read from.
-        Between messages that arrived together, it lets other tasks run.
-        """
-        protocol = self._protocol
-        if not protocol.writable.is_set():
-            await protocol.writable.wait()
-        elif protocol.read_paused:
-            await asyncio.sleep(0)
-        event = await protocol.queue.get()
-        if protocol.read_paused:
-            protocol.resume_if_caught_up()
-        if event["type"] != "websocket.receive":
-            return None
-        text = event.get("text")
-        return event.get("bytes") if text is None else text
+    def __init__(self) -> None:
+        self.writable = True
+        """False while the client is behind with its reading."""
+        self._loop = asyncio.get_running_loop()
+        self._inbox: deque[str | bytes] = deque()
+        """Messages that wait for their turn. Reading pauses until it is empty."""
+        self._busy = self._closing = self._ended = False
+        self._parts: tuple[WSMsgType, bytearray] | None = None
+        """What has come so far of a message that is split into frames."""
+        self._extra_frames, self._counted_until = 0, 0.0
+        self._ping_payload: bytes | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        """For the next ping, else for its pong, else for the end of closing."""
 
-    async def rest(self, seconds: float) -> None:
-        """Lets time pass before the next `receive`, unless the socket is closing anyway."""
-        if not self._protocol.transport.is_closing():
-            await asyncio.sleep(seconds)
+    # For subclasses to override.
+
+    def on_open(self) -> None: ...
+
+    def on_message(self, message: str | bytes) -> None: ...
+
+    def on_writable(self) -> None:
+        """A client that was behind has caught up."""
+
+    def on_close(self) -> None:
+        """Called once, when the last message has been dealt with."""
+
+    # For subclasses to call.
 
     def send(self, text: bytes) -> None:
         """Sends UTF-8 as one text message, or drops it if the socket is closing.
 
-        It never waits, and buffers without limit. Ask `writable` before sending anything but the
-        one reply to a message.
+        It buffers without limit. Check `writable` before sending anything but a message's reply.
         """
-        # Written in the loop's next turn, together with other sockets' messages. The work between
-        # system calls runs on cold caches, and so takes much longer than the same work in one run.
-        if not self._unsent:
-            if not self._writers:
-                self._protocol.loop.call_soon(self._write_all)
-            self._writers.append(self)
-        self._unsent += text_frame(text)
-        if len(self._unsent) > _MOST_UNSENT:
-            self._write()
+        self._socket.send(_TEXT, text)
 
-    @property
-    def writable(self) -> bool:
-        """False while the client is behind with its reading."""
-        return self._protocol.writable.is_set()
+    def read_next(self, after_s: float = 0) -> None:
+        if after_s and not self._closing:
+            self._loop.call_later(after_s, self._take_next)
+        elif self._inbox or self._closing:
+            self._loop.call_soon(self._take_next)  # Other sockets go in between.
+        else:
+            self._busy = False
 
-    def on_drained(self, callback: Callable[[], None] | None) -> None:
-        """Sets the one function to call whenever a client that was behind has caught up."""
-        self._protocol.on_drained = callback
+    def close(self, code: int, reason: str) -> None:
+        """Drops the messages that are waiting, and gives the client some time to agree."""
+        self._inbox.clear()
+        if not self._closing:
+            self._socket.send_close(code, reason.encode())  # type: ignore[arg-type]
+            self._socket.underlying_transport.resume_reading()
+            self._begin_closing()
 
-    async def close(self, code: int, reason: str) -> None:
-        """Waits until the channel is writable, and closes it. Does nothing if it is closed."""
-        self._write()
-        with suppress(OSError, RuntimeError):  # What uvicorn raises for a closed socket.
-            await self._protocol.send({"type": "websocket.close", "code": code, "reason": reason})
+    # Called by uvicorn.
 
-    def _write_all(self) -> None:
-        writers = self._writers.copy()
-        self._writers.clear()
-        for channel in writers:
-            channel._write()
+    def shutdown(self) -> None:
+        self._hang_up(1012, "")
 
-    def _write(self) -> None:
-        protocol, frames, self._unsent = self._protocol, self._unsent, b""
-        if protocol.conn.state is OPEN and not protocol.transport.is_closing():
-            protocol.transport.write(frames)
+    def retire(self, within: float) -> None:
+        """A WebSocket has no way to ask its client to reconnect."""
+
+    # Called by picows.
+
+    def on_ws_connected(self, transport: WSTransport) -> None:
+        self._socket = transport
+        self.connections.add(self)
+        self._set_timer(PING_EVERY_S, self._ping)
+        self.on_open()
+
+    def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
+        try:
+            if frame.rsv1 or frame.rsv2 or frame.rsv3:
+                self._hang_up(1002, "No extension was agreed")
+            elif frame.msg_type is _TEXT and frame.fin and not (self._parts or self._closing):
+                self._receive(frame.get_payload_as_utf8_text())
+            else:
+                self._on_other_frame(frame)
+        except UnicodeDecodeError:
+            self._hang_up(1007, "A text message has to be UTF-8")
+
+    def on_ws_disconnected(self, transport: WSTransport) -> None:
+        self._begin_closing()
+        assert self._timer
+        self._timer.cancel()
+        self._leave_if_done()
+
+    def pause_writing(self) -> None:
+        self.writable = False
+
+    def resume_writing(self) -> None:
+        self.writable = True
+        self.on_writable()
+        if not self._busy:
+            self._take_next()
+
+    def _on_other_frame(self, frame: WSFrame) -> None:
+        type, payload = frame.msg_type, frame.get_payload_as_bytes()
+        is_control = type in (WSMsgType.PING, WSMsgType.PONG)
+        if type is WSMsgType.CLOSE:
+            self._socket.send_close(frame.get_close_code() or WSCloseCode.OK)
+            self._begin_closing()
+            self._socket.disconnect()
+        elif (is_control or self._closing or (self._parts and not frame.fin)) and self._is_flood():
+            self._hang_up(1008, "Too many frames")
+        elif self._closing:
+            pass
+        elif type is WSMsgType.PING:
+            self._socket.send_pong(payload)
+        elif type is WSMsgType.PONG:
+            if payload == self._ping_payload:
+                self._set_timer(PING_EVERY_S, self._ping)
+        elif (type is _CONTINUATION) != bool(self._parts):
+            self._hang_up(1002, "A message's frames are out of order")
+        else:
+            type, message = self._parts = self._parts or (type, bytearray())
+            message += payload
+            if len(message) > self.max_message_bytes:
+                self._hang_up(1009, "The message is too large")
+            elif frame.fin:
+                self._parts = None
+                self._receive(bytes(message) if type is _BINARY else message.decode())
+
+    def _is_flood(self) -> bool:
+        """Counts a frame that the subclass never sees, and so cannot limit."""
+        if (now := self._loop.time()) >= self._counted_until:
+            self._extra_frames, self._counted_until = 0, now + EXTRA_FRAMES_IN_S
+        self._extra_frames += 1
+        return self._extra_frames > MAX_EXTRA_FRAMES
+
+    def _receive(self, message: str | bytes) -> None:
+        if self._busy or not self.writable:
+            self._inbox.append(message)
+            self._socket.underlying_transport.pause_reading()
+        else:
+            self._busy = True
+            self.on_message(message)
+
+    def _take_next(self) -> None:
+        self._busy = bool(self._inbox) and (self.writable or self._closing)
+        if self._busy:
+            message = self._inbox.popleft()
+            if not (self._inbox or self._closing):
+                self._socket.underlying_transport.resume_reading()
+            self.on_message(message)
+        elif self._closing and not self._ended:
+            self._ended = True
+            self.on_close()
+            self._leave_if_done()
+
+    def _ping(self) -> None:
+        self._ping_payload = os.urandom(4)  # So that only a client that reads can answer.
+        self._socket.send_ping(self._ping_payload)
+        self._set_timer(PONG_WITHIN_S, lambda: self._hang_up(1011, "A ping went unanswered"))
+
+    def _hang_up(self, code: int, reason: str) -> None:
+        self.close(code, reason)
+        self._socket.disconnect()
+
+    def _begin_closing(self) -> None:
+        if not self._closing:
+            self._closing = True
+            # Disconnecting waits until all is written, which is for ever if the client never reads.
+            self._set_timer(CLOSE_WITHIN_S, self._socket.underlying_transport.abort)
+            if not self._busy:
+                self._busy = True
+                self.read_next()
+
+    def _leave_if_done(self) -> None:
+        if self._ended and self._socket.is_disconnected:
+            self.connections.discard(self)
+
+    def _set_timer(self, delay_s: float, callback: Callable[[], object]) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._loop.call_later(delay_s, callback)

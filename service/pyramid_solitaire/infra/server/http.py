@@ -10,6 +10,7 @@ It also keeps the body of a request that offers HTTP/2. Java's HttpClient and `c
 
 import asyncio
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, TypeAlias
 
 import httptools
@@ -21,7 +22,9 @@ from uvicorn.protocols.http.httptools_impl import (
 )
 
 from pyramid_solitaire.infra.server import heads
+from pyramid_solitaire.infra.server.channel import UPGRADE, Channel
 from pyramid_solitaire.infra.server.heads import BadRequestError
+from pyramid_solitaire.infra.server.websocket import hand_over
 
 SEND_WITHIN_S = 30
 """For the first byte on a new connection, and for a whole request from its first byte."""
@@ -78,11 +81,14 @@ class HttpProtocol(HttpToolsProtocol):
         self._timer = self.loop.call_later(CHECK_EVERY_S, self._check)
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._let_go()
+        super().connection_lost(exc)
+
+    def _let_go(self) -> None:
         self._timer.cancel()
         self._unset_keepalive_if_required()
         self._unread.clear()
         self._abandon_answer()
-        super().connection_lost(exc)
 
     # Reading
 
@@ -131,8 +137,8 @@ class HttpProtocol(HttpToolsProtocol):
                 raise error.__context__ from None
             raise BadRequestError(400, "This is not an HTTP request") from None
         except httptools.HttpParserUpgrade as upgrade:
-            if super()._should_upgrade():
-                self._become_a_socket()
+            if self._asks_for_a_socket():
+                self._unread.clear()  # A client sends no frame until its handshake is answered.
             elif self._should_upgrade():
                 self._unread[:0] = self._head_without_the_offer() + data[upgrade.args[0] :]
                 self.parser = httptools.HttpRequestParser(self)
@@ -141,7 +147,10 @@ class HttpProtocol(HttpToolsProtocol):
 
     def _should_upgrade(self) -> bool:
         """True holds the request back from the app."""
-        return any(name == b"upgrade" for name, _ in self.headers)
+        return any(name == b"upgrade" for name, _ in self.headers) and not self._asks_for_a_socket()
+
+    def _asks_for_a_socket(self) -> bool:
+        return self.parser.get_method() == b"GET" and self._get_upgrade() == b"websocket"
 
     def _head_without_the_offer(self) -> bytes:
         version = self.parser.get_http_version().encode()
@@ -149,12 +158,12 @@ class HttpProtocol(HttpToolsProtocol):
         headers = [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
         return b"\r\n".join([first, *headers, b"", b""])
 
-    def _become_a_socket(self) -> None:
-        if self._answering:
-            raise BadRequestError(400, "Wait for earlier answers before opening a WebSocket")
-        self._timer.cancel()
-        self._unread.clear()  # A client sends no frame until its handshake is answered.
-        self.handle_websocket_upgrade()
+    def _become_a_socket(self, headers: list[tuple[bytes, bytes]], channel: Channel) -> None:
+        if not self.transport.is_closing():
+            self._let_go()
+            self.connections.discard(self)
+            channel.connections = self.connections
+            hand_over(self.transport, headers, channel, channel.max_message_bytes)
 
     # The parser's callbacks
 
@@ -174,6 +183,9 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         heads.check_host(self.headers)
+        if self.parser.should_upgrade() and self._asks_for_a_socket():
+            upgrade: Any = partial(self._become_a_socket, self.headers)
+            self.scope["extensions"] = {UPGRADE: upgrade}
         earlier = self.cycle
         super().on_headers_complete()
         self._in_head, self._in_body, self._head_bytes = False, self.cycle is not earlier, 0

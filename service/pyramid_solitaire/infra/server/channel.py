@@ -102,9 +102,11 @@ class Channel(WSListener):
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         try:
-            if frame.rsv1 or frame.rsv2 or frame.rsv3:
+            if transport.is_close_frame_sent:  # Perhaps by picows, which goes on parsing.
+                self._on_frame_after_close(frame)
+            elif frame.rsv1 or frame.rsv2 or frame.rsv3:
                 self._hang_up(1002, "No extension was agreed")
-            elif frame.msg_type is _TEXT and frame.fin and not (self._parts or self._closing):
+            elif frame.msg_type is _TEXT and frame.fin and not self._parts:
                 self._receive(frame.get_payload_as_utf8_text())
             else:
                 self._on_other_frame(frame)
@@ -126,6 +128,10 @@ class Channel(WSListener):
         if not self._busy:
             self._take_next()
 
+    def _on_frame_after_close(self, frame: WSFrame) -> None:
+        if frame.msg_type is WSMsgType.CLOSE or self._is_flood():
+            self._socket.disconnect()
+
     def _on_other_frame(self, frame: WSFrame) -> None:
         type, payload = frame.msg_type, frame.get_payload_as_bytes()
         is_control = type in (WSMsgType.PING, WSMsgType.PONG)
@@ -133,10 +139,8 @@ class Channel(WSListener):
             self._socket.send_close(frame.get_close_code() or WSCloseCode.OK)
             self._begin_closing()
             self._socket.disconnect()
-        elif (is_control or self._closing or (self._parts and not frame.fin)) and self._is_flood():
+        elif (is_control or (self._parts and not frame.fin)) and self._is_flood():
             self._hang_up(1008, "Too many frames")
-        elif self._closing:
-            pass
         elif type is WSMsgType.PING:
             self._socket.send_pong(payload)
         elif type is WSMsgType.PONG:

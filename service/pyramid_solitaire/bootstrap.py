@@ -211,14 +211,13 @@ class Services:
 
     def _build_play(self) -> None:
         database, games, clock = self.database, self.games, self.clock
-        lock_race = self.race_editor.lock
         self.referee = Referee(
             database,
             games,
             self.sessions,
             self.writer,
             self.endings,
-            lock_race,
+            self.race_editor.locked,
             self.presence.note_game_shown,
             clock,
         )

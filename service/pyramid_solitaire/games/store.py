@@ -16,21 +16,17 @@ from pyramid_solitaire.games.packing import pack_deck, unpack_deck
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.batcher import Batcher
-from pyramid_solitaire.infra.postgres.clauses import (
-    among,
-    by_column,
-    insert_many,
-    matches,
-    query_with_columns,
-    update_many,
-)
-from pyramid_solitaire.infra.postgres.database import Database, Queries, Row, Transaction
+from pyramid_solitaire.infra.postgres.clauses import among, matches, query_with_columns
+from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
+from pyramid_solitaire.infra.postgres.reads import Query, Read, Rows
 from pyramid_solitaire.infra.postgres.schema import games, players
+from pyramid_solitaire.infra.postgres.writes import inserting, updating
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.wire.errors import NotFoundError
 
 HAS_A_GAME = exists().where(games.c.player_id == players.c.id)
 _ROWS_BETWEEN_YIELDS = 20
+_COLUMNS = games.c.keys()
 _PLAIN_FIELDS = tuple(name for name in Game.__struct_fields__ if name not in ("kind", "position"))
 _MUTABLE_FIELDS = (
     "version", "revision", "log", "moves", "elapsed_ms", "assisted", "first_attempt", "revealed",
@@ -41,25 +37,23 @@ _READ = select(games).where(*matches(games.c.id))
 _READ_OPEN = select(games).where(
     *matches(games.c.player_id, games.c.kind, games.c.passes), games.c.finished_at.is_(None)
 )
-_LOCK = _READ.with_for_update(key_share=True)
-_LOCK_RACE = (
-    select(games)
-    .where(*matches(games.c.race_code))
-    .order_by(games.c.id)
-    .with_for_update(key_share=True)
-)
+_LOCK = Query(f"SELECT {', '.join(_COLUMNS)} FROM games WHERE id = :game_id FOR NO KEY UPDATE")
+_LOCK_RACE = Query(f"""
+    SELECT {", ".join(_COLUMNS)} FROM games WHERE race_code = :race_code
+    ORDER BY id FOR NO KEY UPDATE
+""")
 _READ_NEWER = query_with_columns(
     f"""
     SELECT game.*
     FROM unnest(CAST(:ids AS text[]), CAST(:stamps AS int[])) AS known (id, stamp),
-    LATERAL (SELECT {", ".join(games.c.keys())} FROM games WHERE id = known.id LIMIT 1) AS game
+    LATERAL (SELECT {", ".join(_COLUMNS)} FROM games WHERE id = known.id LIMIT 1) AS game
     WHERE version + revision > stamp
     """,
-    games.c.keys(),
+    _COLUMNS,
 )
-_INSERT = insert_many(games, (*_PLAIN_FIELDS, "kind", "passes", "deck", "cleared", "due_at"))
+_INSERT = inserting(games, (*_PLAIN_FIELDS, "kind", "passes", "deck", "cleared", "due_at"))
 _INSERT_IF_ABSENT = insert(games).on_conflict_do_nothing().returning(games.c.id)
-_SAVE = update_many(games, (*_MUTABLE_FIELDS, "cleared"))
+_SAVE = updating(games, (*_MUTABLE_FIELDS, "cleared"))
 _DELETE = delete(games).where(among(games.c.id, "ids"))
 _SOLO_BATCH = (
     select(games.c.id).where(*matches(games.c.player_id), games.c.race_code.is_(None)).limit(500)
@@ -112,14 +106,16 @@ class GameStore:
         """Given game ids and stamps, returns the games that have changed since."""
         return await self.read_all(_READ_NEWER, ids=list(stamps), stamps=list(stamps.values()))
 
-    async def lock(self, tx: Transaction, game_id: str) -> Game:
-        row = await tx.row(_LOCK, id=game_id)
-        if row is None:
-            raise no_such_game()
-        return self._game(row)
+    def locked(self, game_id: str) -> Read[Game]:
+        def parse(rows: Rows) -> Game:
+            if not rows:
+                raise no_such_game()
+            return self._game(rows[0])
 
-    async def lock_all_in(self, tx: Transaction, race_code: str) -> list[Game]:
-        return [self._game(row) for row in await tx.rows(_LOCK_RACE, race_code=race_code)]
+        return Read(_LOCK, parse, game_id=game_id)
+
+    def locked_in(self, race_code: str) -> Read[list[Game]]:
+        return Read(_LOCK_RACE, lambda rows: [*map(self._game, rows)], race_code=race_code)
 
     async def add(self, game: Game) -> None:
         """Commits a new game, in one batch with others that are being dealt at the same time."""
@@ -127,8 +123,7 @@ class GameStore:
             await self.insert(self._database, game)
 
     async def insert(self, queries: Queries, *dealt: Game) -> None:
-        if dealt:
-            await queries.execute(_INSERT, by_column([_all_columns(game) for game in dealt]))
+        await queries.write(_INSERT, [_all_columns(game) for game in dealt])
         self._announce(queries, dealt)
 
     async def insert_if_absent(self, tx: Transaction, game: Game) -> bool:
@@ -139,9 +134,7 @@ class GameStore:
         return True
 
     async def save(self, tx: Transaction, *changed: Game) -> None:
-        if changed:
-            rows = [{"id": game.id, **_mutable_columns(game)} for game in changed]
-            await tx.execute(_SAVE, by_column(rows))
+        await tx.write(_SAVE, [{"id": game.id, **_mutable_columns(game)} for game in changed])
         self._announce(tx, changed)
 
     async def delete(self, queries: Queries, game_ids: Sequence[str]) -> None:
@@ -163,12 +156,13 @@ class GameStore:
         for game in changed:
             queries.after_commit(partial(self._sessions.announce, game))
 
-    def _game(self, row: Row) -> Game:
+    def _game(self, values: Sequence[Any]) -> Game:
         """Skips decoding the log if this worker has cached the same state of the game."""
-        cached = self._sessions.cached(row.id)
-        if cached and cached.stamp == row.version + row.revision and cached.log == row.log:
+        row = dict(zip(_COLUMNS, values, strict=True))
+        cached = self._sessions.cached(row["id"])
+        if cached and (cached.stamp, cached.log) == (row["version"] + row["revision"], row["log"]):
             return cached
-        return game_from_row(row._asdict(), self._kinds)
+        return game_from_row(row, self._kinds)
 
 
 def _mutable_columns(game: Game) -> dict[str, object]:

@@ -14,7 +14,7 @@ from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.infra.metrics import COMMIT_SECONDS, MOVES
 from pyramid_solitaire.infra.postgres.batcher import Batcher
 from pyramid_solitaire.infra.postgres.database import Database
-from pyramid_solitaire.players.locks import try_lock_players
+from pyramid_solitaire.players.locks import locked_players
 
 # An equal stamp proves that the move was checked against the stored position and deadline. The
 # previous log entry is compared too, in case a failover lost commits and a stamp was reused. Locked
@@ -93,13 +93,10 @@ class MoveWriter:
     async def _end(self, games: list[Game]) -> list[Game | None]:
         async with self._database.transaction() as tx:
             locked = set((await tx.execute(_LOCK, {"moved": _as_json(games)})).scalars().all())
-            locked_players = await try_lock_players(tx, [game.player_id for game in games])
-            lockable = [
-                game for game in games if game.id in locked and game.player_id in locked_players
-            ]
-            recorded = {
-                game.id: game for game in await self._endings.record(tx, lockable, locked_players)
-            }
+            player_ids = [game.player_id for game in games if game.id in locked]
+            players = await tx.read(locked_players(player_ids, wait=False))
+            lockable = [game for game in games if game.player_id in players]
+            recorded = {game.id: game for game in await self._endings.record(tx, lockable, players)}
             tx.after_commit(partial(MOVES.inc, len(recorded)))
         return [recorded.get(game.id) for game in games]
 

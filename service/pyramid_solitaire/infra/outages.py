@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
-from sqlalchemy import bindparam, delete, func, select, true, update
+from sqlalchemy import bindparam, delete, text, update
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire.infra.clock import ClockSet, ServiceClock
-from pyramid_solitaire.infra.postgres.database import Database, Queries, Row, Transaction
+from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.infra.postgres.reads import Query, Read, Rows
 from pyramid_solitaire.infra.postgres.schema import heartbeat, outages
 
 HEARTBEAT_S = 1
@@ -22,10 +23,8 @@ OUTAGE_THRESHOLD = timedelta(seconds=10)
 _RETENTION = timedelta(days=1)
 """Far longer than any rated race."""
 
-_wall = select(func.clock_timestamp().label("wall")).subquery()
-_LAST_BEAT = select(_wall.c.wall, *heartbeat.c["wall_at", "steady_at"]).outerjoin_from(
-    _wall, heartbeat, true()
-)
+_WITH_HEARTBEAT = "(SELECT clock_timestamp() AS wall) AS now LEFT JOIN heartbeat ON true"
+_LAST_BEAT = text(f"SELECT wall, wall_at, steady_at FROM {_WITH_HEARTBEAT}")
 _new = insert(heartbeat)
 _BEAT = _new.on_conflict_do_update(
     constraint=heartbeat.primary_key,
@@ -33,9 +32,10 @@ _BEAT = _new.on_conflict_do_update(
     where=heartbeat.c.wall_at == bindparam("seen"),
 ).returning(heartbeat.c.sole)
 # One statement reads both tables. Two could miss an outage that is being recorded between them.
-_OUTAGES_SINCE = _LAST_BEAT.add_columns(outages).outerjoin(
-    outages, outages.c.ended_at > bindparam("since")
-)
+_OUTAGES_SINCE = Query(f"""
+    SELECT wall, wall_at, steady_at, began_at, ended_at
+    FROM {_WITH_HEARTBEAT} LEFT JOIN outages ON ended_at > :since
+""")
 
 
 @dataclass
@@ -49,7 +49,7 @@ class Outages:
         steady_at = self.clock.steady()
         [last] = await self.database.rows(_LAST_BEAT)
         beat = {"seen": last.wall_at, "wall_at": last.wall, "steady_at": steady_at}
-        if (gap := self._gap_since(last)) > OUTAGE_THRESHOLD:
+        if (gap := self._gap(*last)) > OUTAGE_THRESHOLD:
             now = self.clock.synced()
             async with self.database.transaction() as tx:
                 if await tx.row(_BEAT, **beat):
@@ -59,21 +59,22 @@ class Outages:
         elif not last.wall_at or abs(last.wall - last.wall_at).total_seconds() > HEARTBEAT_S / 2:
             await self.database.execute(_BEAT, beat)
 
-    async def since(self, queries: Queries, start: datetime) -> list[tuple[datetime, datetime]]:
-        """When each outage after `start` began and ended, with any that is not recorded yet."""
-        rows = await queries.rows(_OUTAGES_SINCE, since=start)
-        spans = sorted((row.began_at, row.ended_at) for row in rows if row.ended_at)
-        now, gap = self.clock(), self._gap_since(rows[0])
-        return [*spans, (now - gap, now)] if gap > OUTAGE_THRESHOLD else spans
+    def since(self, start: datetime) -> Read[list[tuple[datetime, datetime]]]:
+        """When each outage after `start` began and ended, with any that is not recorded yet.
 
-    async def interrupted(self, queries: Queries, start: datetime, end: datetime) -> bool:
-        return overlaps(await self.since(queries, start), start, end)
+        Read it ahead of locks in the same statement, or waiting for them would widen the gap.
+        """
 
-    def _gap_since(self, last: Row) -> timedelta:
-        if not last.wall_at:
-            return timedelta()
-        gap: timedelta = min(last.wall - last.wall_at, self.clock.steady() - last.steady_at)
-        return gap
+        def parse(rows: Rows) -> list[tuple[datetime, datetime]]:
+            spans = sorted((began_at, ended_at) for *_, began_at, ended_at in rows if ended_at)
+            now, gap = self.clock(), self._gap(*rows[0][:3])
+            return [*spans, (now - gap, now)] if gap > OUTAGE_THRESHOLD else spans
+
+        return Read(_OUTAGES_SINCE, parse, since=start)
+
+    def _gap(self, wall: datetime, wall_at: datetime | None, steady_at: datetime) -> timedelta:
+        """The time since the heartbeat that was stored with `wall_at` and `steady_at`."""
+        return min(wall - wall_at, self.clock.steady() - steady_at) if wall_at else timedelta()
 
 
 def overlaps(spans: Iterable[tuple[datetime, datetime]], start: datetime, end: datetime) -> bool:

@@ -6,11 +6,12 @@ from datetime import UTC, date, datetime, time, timedelta
 from heapq import nlargest
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, select
 
 from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Queries, Transaction
 from pyramid_solitaire.infra.postgres.schema import club_scores, clubs, games
+from pyramid_solitaire.infra.postgres.writes import inserting
 from pyramid_solitaire.rules import Passes
 
 COUNTED_PER_DAY = 5
@@ -43,6 +44,7 @@ _DAYS = (
     .where(*matches(_scores.club_id))
     .group_by(_scores.passes, func.date(func.timezone("UTC", _scores.at)))
 )
+_INSERT = inserting(club_scores)
 _ERASE = delete(club_scores).where(among(_scores.player_id, "ids"))
 
 
@@ -55,7 +57,7 @@ async def add_race(tx: Transaction, scores: Mapping[str, ClubPoints]) -> list[Cl
     start = datetime.combine(first.at.date(), time(), UTC)
     earlier = await tx.rows(_OF_DAY, ids=player_ids, start=start, end=start + timedelta(days=1))
     rows = [{"game_id": game_id, **score._asdict()} for game_id, score in scores.items()]
-    await tx.execute(insert(club_scores), rows)
+    await tx.write(_INSERT, rows)
     return list(_increases([*map(ClubPoints._make, earlier), *scores.values()]))[len(earlier) :]
 
 

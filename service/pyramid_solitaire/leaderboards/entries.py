@@ -10,6 +10,7 @@ from sqlalchemy import delete, text, update
 from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Transaction
 from pyramid_solitaire.infra.postgres.schema import board_entries
+from pyramid_solitaire.infra.postgres.writes import upserting
 from pyramid_solitaire.players.locks import LockedPlayer
 
 _READ = text("""
@@ -20,15 +21,7 @@ _READ = text("""
         WHERE player_id = wanted.player_id AND board = wanted.board LIMIT 1
     ) AS entry
 """)
-_WRITE = text("""
-    INSERT INTO board_entries (audience, player_id, board, score, achieved_at, game_id)
-    SELECT * FROM unnest(
-        CAST(:player_group AS smallint[]), CAST(:player_id AS text[]), CAST(:board AS bigint[]),
-        CAST(:score AS bigint[]), CAST(:achieved_at AS timestamptz[]), CAST(:game_id AS text[])
-    )
-    ON CONFLICT (player_id, board) DO UPDATE
-    SET score = excluded.score, achieved_at = excluded.achieved_at, game_id = excluded.game_id
-""")
+_WRITE = upserting(board_entries)
 _REMOVE = delete(board_entries).where(among(board_entries.c.player_id, "ids"))
 
 
@@ -78,9 +71,9 @@ async def read_entries(tx: Transaction, wanted: Collection[BoardEntry]) -> list[
 async def write_entries(
     tx: Transaction, locked_players: Mapping[str, LockedPlayer], entries: Iterable[BoardEntry]
 ) -> None:
-    if rows := [(PlayerGroup.of(locked_players[entry.player_id]), *entry) for entry in entries]:
-        columns = zip(("player_group", *BoardEntry._fields), zip(*rows, strict=True), strict=True)
-        await tx.execute(_WRITE, dict(columns))
+    groups = {player_id: PlayerGroup.of(player) for player_id, player in locked_players.items()}
+    rows = [{"audience": groups[entry.player_id], **entry._asdict()} for entry in entries]
+    await tx.write(_WRITE, rows)
 
 
 async def regroup_entries(tx: Transaction, player: LockedPlayer) -> None:

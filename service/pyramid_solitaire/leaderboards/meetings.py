@@ -1,34 +1,30 @@
-"""How often two players have been rated against each other today."""
+"""Which players have been rated against each other enough today."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from datetime import datetime
 from typing import TypeAlias
 
-from sqlalchemy import func, select
-
-from pyramid_solitaire.infra.postgres.clauses import among, matches
-from pyramid_solitaire.infra.postgres.database import Queries
-from pyramid_solitaire.infra.postgres.schema import entries
+from pyramid_solitaire.infra.postgres.reads import Query, Read
 
 MAX_MEETINGS_A_DAY = 5
 """How often one pair is rated on one UTC date, so that two friends cannot farm each other."""
 
-Meetings: TypeAlias = Counter[tuple[str, str]]
+Pairs: TypeAlias = Set[tuple[str, str]]
 
-_rivals = entries.alias("rivals")
-_ON_DATE = (
-    select(entries.c.player_id, func.array_agg(_rivals.c.player_id))
-    .join_from(entries, _rivals, _rivals.c.race_code == entries.c.race_code)
-    .where(among(entries.c.player_id, "ids"), *matches(entries.c.rated_on))
-    .group_by(entries.c.race_code, entries.c.player_id)
-)
-
-
-async def read_meetings(queries: Queries, player_ids: Sequence[str], now: datetime) -> Meetings:
-    rows = await queries.rows(_ON_DATE, ids=player_ids, rated_on=now.date()) if player_ids else ()
-    return Counter((player_id, rival) for player_id, rivals in rows for rival in rivals)
+_MET_ENOUGH = Query(f"""
+    SELECT own.player_id, rival.player_id FROM entries AS own, LATERAL (
+        SELECT player_id FROM entries WHERE race_code = own.race_code OFFSET 0
+    ) AS rival
+    WHERE own.player_id = ANY(:rated_ids) AND own.rated_on = :rated_on
+    GROUP BY own.player_id, rival.player_id HAVING count(*) >= {MAX_MEETINGS_A_DAY}
+""")
 
 
-def met_enough(meetings: Meetings, player_id: str, rival_id: str) -> bool:
-    return meetings[player_id, rival_id] >= MAX_MEETINGS_A_DAY
+def pairs_met_enough(player_ids: Sequence[str], now: datetime) -> Read[Pairs]:
+    """Pairs each of these players with every rival whom they are not rated against again today."""
+    return Read(
+        _MET_ENOUGH,
+        lambda rows: {(player_id, rival_id) for player_id, rival_id in rows},
+        rated_ids=player_ids,
+        rated_on=now.date(),
+    )

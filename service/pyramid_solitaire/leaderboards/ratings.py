@@ -8,9 +8,9 @@ from typing import NamedTuple
 from openskill.models import PlackettLuce, PlackettLuceRating
 
 from pyramid_solitaire.infra.postgres.database import Transaction
-from pyramid_solitaire.leaderboards.meetings import Meetings, met_enough, read_meetings
-from pyramid_solitaire.leaderboards.stats.racing import Experience, read_experiences
-from pyramid_solitaire.leaderboards.stats.store import Rating, read_ratings, save_ratings
+from pyramid_solitaire.leaderboards.meetings import Pairs
+from pyramid_solitaire.leaderboards.stats.racing import Experience
+from pyramid_solitaire.leaderboards.stats.store import Rating, save_rating
 from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.rules import Passes
 
@@ -24,6 +24,7 @@ _model = PlackettLuce()
 class Finisher(NamedTuple):
     player: LockedPlayer
     """The lock keeps one player's races in turn."""
+    experience: Experience
     is_person: bool
     moved: bool
     cleared: bool
@@ -43,33 +44,32 @@ async def rate_race(
     finishers: Sequence[Finisher],
     passes: Passes,
     at: datetime,
+    met_enough: Pairs,
     *,
     with_recordings: bool,
 ) -> dict[str, RatingResult]:
     """Takes a rated race's players, best first. Stores their ratings, and returns each by id."""
-    ids = [each.player.id for each in finishers]
-    before = {player_id: _model.rating() for player_id in ids}
-    for old in await read_ratings(tx, ids):
-        if old.passes == passes:
-            before[old.player_id] = _model.rating(old.mu, old.sigma)
-    experiences = await read_experiences(tx, ids)
-    provisional = {player_id for player_id in ids if experiences[player_id].is_provisional(at)}
-    meetings = await read_meetings(tx, ids, at)
-    field = _Field(finishers, before, provisional, meetings, with_recordings=with_recordings)
+    before = {each.player.id: _stored_rating(each.player, passes) for each in finishers}
+    provisional = {each.player.id for each in finishers if each.experience.is_provisional(at)}
+    field = _Field(finishers, before, provisional, met_enough, with_recordings=with_recordings)
     results = {}
     for finisher in finishers:
-        player_id = finisher.player.id
-        after = None if finisher.player.deleted else field.rate(finisher)
+        player, experience = finisher.player, finisher.experience
+        after = None if player.deleted else field.rate(finisher)
         if isinstance(after, PlackettLuceRating):
-            results[player_id] = RatingResult(
-                experiences[player_id].after_race(at),
-                Rating(player_id, passes, after.mu, after.sigma, _shown(after), at),
-                change=_shown(after) - _shown(before[player_id]),
-            )
+            rating = Rating(player.id, passes, after.mu, after.sigma, _shown(after), at)
+            await save_rating(tx, player, rating)
+            change = rating.shown - _shown(before[player.id])
+            results[player.id] = RatingResult(experience.after_race(at), rating, change)
         else:
-            results[player_id] = RatingResult(experiences[player_id], unrated_reason=after)
-    await save_ratings(tx, [result.rating for result in results.values() if result.rating])
+            results[player.id] = RatingResult(experience, unrated_reason=after)
     return results
+
+
+def _stored_rating(player: LockedPlayer, passes: Passes) -> PlackettLuceRating:
+    """A newcomer's, if the player has none."""
+    row = player.stats.get(passes, {})
+    return _model.rating(row.get("mu"), row.get("sigma"))
 
 
 class _Field:
@@ -80,14 +80,14 @@ class _Field:
         finishers: Sequence[Finisher],
         before: Mapping[str, PlackettLuceRating],
         provisional: Set[str],
-        meetings: Meetings,
+        met_enough: Pairs,
         *,
         with_recordings: bool,
     ) -> None:
         self._finishers = finishers
         self._before = before
         self._provisional = provisional
-        self._meetings = meetings
+        self._met_enough = met_enough
         self._has_company = with_recordings or len(finishers) > 1
         # Those who cleared nothing tie, and behind them come those who did not even move.
         self._places = {
@@ -111,7 +111,7 @@ class _Field:
             return "only_bots" if self._has_company else "no_rivals"
         if not (ids := [rival.player.id for rival in rivals if rival.moved]):
             return "idle_rivals"
-        if not (ids := [each for each in ids if not met_enough(self._meetings, player_id, each)]):
+        if not (ids := [each for each in ids if (player_id, each) not in self._met_enough]):
             return "met_enough"
         return self._under_ceiling(player_id, ids)
 

@@ -70,7 +70,7 @@ class Subjects:
         return Locked({"voided": game.voided}, game.player_id, change)
 
     async def race(self, tx: Transaction, code: str) -> Locked:
-        race = await self._races.lock(tx, code)
+        race = await tx.read(self._races.locked(code))
         closed_at = race.closed_at and race.closed_at.isoformat()
 
         async def change(fields: Fields) -> None:
@@ -102,7 +102,7 @@ class Subjects:
         await transfer_owned_clubs(self.database, player_id)
         for code in await searches.ongoing(self.database, player_id, self.now):
             async with self.database.transaction() as tx:
-                if (race := await self._races.lock(tx, code)).in_lobby:
+                if (race := await tx.read(self._races.locked(code))).in_lobby:
                     await self._save(tx, race, joining.leave_for_good(race, player_id, self.now))
                 elif race.unseated_host_id == player_id:
                     await self._save(tx, race, joining.hand_over(race))

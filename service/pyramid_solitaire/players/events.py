@@ -1,12 +1,11 @@
 """Each player's event feed. A player's events are numbered from 1, and commit in that order."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple
 
-import msgspec
 from sqlalchemy import bindparam, delete, select, text, tuple_
 
 from pyramid_solitaire import wire
@@ -14,6 +13,7 @@ from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Row, Transaction
 from pyramid_solitaire.infra.postgres.schema import event_counts, events
+from pyramid_solitaire.infra.postgres.writes import Write
 from pyramid_solitaire.infra.redis.feed import EventsAdded, LocalFeed
 from pyramid_solitaire.players.export import Paged
 from pyramid_solitaire.players.locks import LockedPlayer
@@ -25,13 +25,14 @@ from pyramid_solitaire.wire.events import event_id, parse_event_id
 _RETENTION = timedelta(days=7)
 
 # The counts are locked in id order, and after every other lock of the transaction.
-_WRITE = text(f"""
-    WITH new AS (
+_COUNT_NEW = f"""
+    new AS (
         SELECT sent.*, row_number() OVER (PARTITION BY player_id ORDER BY place DESC) - 1 AS later
         FROM ROWS FROM (
-            json_to_recordset(:events)
-                AS (player_id text, type text, race_code text, by_id text, club_id text)
-        ) WITH ORDINALITY AS sent (player_id, type, race_code, by_id, club_id, place), LATERAL (
+            json_to_recordset(:events) AS (
+                player_id text, at timestamptz, type text, race_code text, by_id text, club_id text
+            )
+        ) WITH ORDINALITY AS sent (player_id, at, type, race_code, by_id, club_id, place), LATERAL (
             SELECT FROM players WHERE id = sent.player_id AND NOT deleted FOR KEY SHARE
         ) AS living
         WHERE {may_reach("sent.by_id", "sent.player_id")}
@@ -41,11 +42,13 @@ _WRITE = text(f"""
         ON CONFLICT (player_id) DO UPDATE SET count = event_counts.count + excluded.count
         RETURNING player_id, count
     )
+"""
+_INSERT_NEW = """
     INSERT INTO events (at, number, player_id, type, race_code, by_id, club_id)
-    SELECT :at, count - later, new.player_id, type, race_code, by_id, club_id
+    SELECT at, count - later, new.player_id, type, race_code, by_id, club_id
     FROM new JOIN counted ON counted.player_id = new.player_id
-    RETURNING player_id, number
-""")
+"""
+_WRITE = Write(("events", "event_counts"), _INSERT_NEW, ctes=_COUNT_NEW)
 _READ = text("""
     SELECT asked.place, event.number, type, at, race_code, by_id, name, bot, club_id
     FROM unnest(CAST(:ids AS text[]), CAST(:afters AS bigint[]))
@@ -96,13 +99,12 @@ class EventLog:
         self._feed = feed
         self._clock = clock
 
-    async def write(
-        self, tx: Transaction, new_events: Sequence[NewEvent], at: datetime
-    ) -> Mapping[str, int]:
-        """Call once a transaction, as its last write. Returns each player's newest event number."""
+    async def write(self, tx: Transaction, new_events: Sequence[NewEvent], at: datetime) -> None:
+        """Call it once the transaction has all its other locks."""
         rows = [
             {
                 "player_id": player_id,
+                "at": at,
                 "type": each.type,
                 "race_code": each.race_code,
                 "by_id": each.by_id,
@@ -111,12 +113,9 @@ class EventLog:
             for each in new_events
             for player_id in each.player_ids
         ]
-        if not rows:
-            return {}
-        written = await tx.rows(_WRITE, events=msgspec.json.encode(rows).decode(), at=at)
-        newest = {row.player_id: row.number for row in sorted(written)}
-        tx.after_commit(partial(self._announce, list(newest)))
-        return newest
+        await tx.write(_WRITE, rows)
+        for player_id in {player_id for each in new_events for player_id in each.player_ids}:
+            tx.after_commit(partial(self._feed.publish, EventsAdded(player_id)))
 
     async def read(
         self, positions: Sequence[tuple[str, int]], limit: int
@@ -168,7 +167,3 @@ class EventLog:
 
     async def erase(self, tx: Transaction, player: LockedPlayer) -> None:
         await tx.execute(_ERASE, {"ids": [player.id]})
-
-    def _announce(self, player_ids: list[str]) -> None:
-        for player_id in player_ids:
-            self._feed.publish(EventsAdded(player_id))

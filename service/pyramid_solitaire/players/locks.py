@@ -2,57 +2,71 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, Text, Update, any_, cast, func, select, update
-
-from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Transaction
-from pyramid_solitaire.infra.postgres.schema import players
+from pyramid_solitaire.infra.postgres.reads import Query, Read, Rows, StaleReadError
+from pyramid_solitaire.infra.postgres.schema import stats
+
+_STATS = [str(each.key) for each in stats.c]  # msgspec takes no subclass of `str` as a key.
 
 
 @dataclass(slots=True)
 class LockedPlayer:
-    """A player whose row this transaction has locked. Keep it in step with the row."""
+    """A player whose row this transaction has locked. Keep it in step with the rows."""
 
     id: str
     bot: bool
     hidden: bool
     deleted: bool
+    stats: dict[str, dict[str, Any]]
+    """Their rows of `stats`, by pass mode. Only the holder of this lock changes those."""
 
 
-def _stamp_boards_xid(condition: ColumnElement[bool]) -> Update:
+def _lock_query(if_locked: str) -> Query:
     """The rank cache uses `boards_xid` to find the players whose entries may have changed."""
-    return (
-        update(players)
-        .where(condition)
-        .values(boards_xid=cast(cast(func.pg_current_xact_id(), Text), BigInteger))
-        .returning(*players.c["id", "bot", "hidden", "deleted"])
-    )
+    # By `ctid`, the update finds only the rows that did not change after the statement began. By
+    # id, it would return to a row's old version and queue behind its waiters, which deadlocks.
+    ctes = f"""
+        locked AS (
+            SELECT id, bot, hidden, deleted, ctid FROM players WHERE id = ANY(:player_ids)
+            ORDER BY id FOR NO KEY UPDATE {if_locked}
+        ), stamped AS (
+            UPDATE players SET boards_xid = CAST(CAST(pg_current_xact_id() AS text) AS bigint)
+            WHERE ctid = ANY(ARRAY(SELECT ctid FROM locked)) RETURNING id
+        )
+    """
+    select = f"""
+        SELECT id IN (SELECT id FROM stamped), id, bot, hidden, deleted,
+            ARRAY(SELECT ROW({", ".join(_STATS)}) FROM stats WHERE player_id = locked.id)
+        FROM locked
+    """
+    return Query(select, ctes)
 
 
-_in_order = select(players.c.id).where(among(players.c.id, "ids")).order_by(players.c.id)
-_unlocked = _in_order.with_for_update(key_share=True, skip_locked=True).correlate(None)
-_LOCK_IN_ORDER = _in_order.with_for_update(key_share=True)
-_LOCK = _stamp_boards_xid(among(players.c.id, "ids"))
-_LOCK_UNLOCKED = _stamp_boards_xid(players.c.id == any_(func.array(_unlocked.scalar_subquery())))
+_LOCK, _LOCK_UNLOCKED = _lock_query(""), _lock_query("SKIP LOCKED")
+
+
+def locked_players(
+    player_ids: Collection[str], *, wait: bool = True
+) -> Read[dict[str, LockedPlayer]]:
+    """Read it once a transaction, with every player it needs. Locks in id order against deadlocks.
+
+    Unless it may `wait`, players whose rows are already locked are left out of the result.
+    """
+    return Read(_LOCK if wait else _LOCK_UNLOCKED, _players_from, player_ids=list(player_ids))
 
 
 async def lock_players(tx: Transaction, player_ids: Collection[str]) -> dict[str, LockedPlayer]:
-    """Call once a transaction, with every player it needs. Locks in id order against deadlocks."""
-    # Lock with a SELECT first. An UPDATE that has waited for a lock returns to the row's old
-    # version and queues behind the transactions now waiting for it, which deadlocks.
-    if len(player_ids) > 1:
-        await tx.rows(_LOCK_IN_ORDER, ids=list(player_ids))
-    return await _lock(tx, _LOCK, player_ids)
+    return await tx.read(locked_players(player_ids)) if player_ids else {}
 
 
-async def try_lock_players(tx: Transaction, player_ids: Collection[str]) -> dict[str, LockedPlayer]:
-    """Never waits: players whose rows are already locked are left out of the result."""
-    return await _lock(tx, _LOCK_UNLOCKED, player_ids)
-
-
-async def _lock(
-    tx: Transaction, statement: Update, player_ids: Collection[str]
-) -> dict[str, LockedPlayer]:
-    rows = await tx.rows(statement, ids=list(player_ids)) if player_ids else ()
-    return {row.id: LockedPlayer(*row) for row in rows}
+def _players_from(rows: Rows) -> dict[str, LockedPlayer]:
+    found = {}
+    for is_fresh, player_id, bot, hidden, deleted, stats_rows in rows:
+        if not is_fresh:
+            raise StaleReadError
+        named = [dict(zip(_STATS, row, strict=True)) for row in stats_rows]
+        by_mode = {row["passes"]: row for row in named}
+        found[player_id] = LockedPlayer(player_id, bot, hidden, deleted, by_mode)
+    return found

@@ -14,11 +14,13 @@ from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.outages import Outages, overlaps
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.infra.postgres.reads import Read
 from pyramid_solitaire.players.events import EventLog, NewEvent
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.races.forecast import with_rating_forecast
 from pyramid_solitaire.races.model import ending, scoring, waiting
 from pyramid_solitaire.races.model.attendance import Attendance
+from pyramid_solitaire.races.model.entry import Entry
 from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.results import Results
 from pyramid_solitaire.races.storage.races import RaceStore
@@ -55,15 +57,23 @@ class RaceEditor:
             yield edit
             await edit.save()
 
-    async def lock(self, tx: Transaction, code: str) -> "RaceEdit":
+    def locked(self, tx: Transaction, code: str) -> Read["RaceEdit"]:
         """The caller saves the edit."""
-        return RaceEdit(self, tx, await self.store.lock(tx, code), self.clock())
+        return self.store.locked(code).map(lambda race: RaceEdit(self, tx, race, self.clock()))
 
-    async def insert(self, tx: Transaction, make: Callable[[str], Race]) -> Race:
-        """Stores the race that `make` builds, given a code that is free."""
+    async def lock(self, tx: Transaction, code: str) -> "RaceEdit":
+        return await tx.read(self.locked(tx, code))
+
+    async def insert(
+        self, tx: Transaction, opener: Read[Entry], make: Callable[[str, Entry], Race]
+    ) -> Race:
+        """Stores the race that `make` builds, given a code that is free and the opener's entry."""
         while True:
-            race = make(self.ids.race_code())
-            if await self.store.insert(tx, race):
+            code = self.ids.race_code()
+            is_taken, entry = await tx.read(self.store.is_taken(code), opener)
+            if not is_taken:
+                race = make(code, entry)
+                await self.store.insert(tx, race)
                 return race
 
 
@@ -89,7 +99,7 @@ class RaceEdit:
         """Gives up the player's game, if they have one open."""
         entry = self.race.entry(player_id)
         if entry and entry.progress and entry.has_open_game:
-            game = await self._editor.games.lock(self.tx, entry.progress.game_id)
+            game = await self.tx.read(self._editor.games.locked(entry.progress.game_id))
             self._note_ending(game.resign(self.now))
 
     async def end_game(self, game: Game) -> Game:
@@ -101,11 +111,11 @@ class RaceEdit:
         """Puts the deadlines of the race and its games off by what outages took, if anything."""
         race, editor = self.race, self._editor
         since = race.outages_counted_to or race.starts_at or race.created_at
-        if not (outages := await editor.outages.since(self.tx, since)):
+        if not (outages := await self.tx.read(editor.outages.since(since))):
             return False
         extended = [
             game.revise(expires_at=game.expires_at + lost)
-            for game in await editor.games.lock_all_in(self.tx, race.code)
+            for game in await self.tx.read(editor.games.locked_in(race.code))
             if not game.end_reason
             if (lost := waiting.time_lost(race, outages, game.started_at, game.expires_at))
         ]
@@ -123,7 +133,7 @@ class RaceEdit:
             return
         await self.allow_for_outages()
         # Moves do not lock the race, so only the locked games show whether one has just come.
-        games = await self._editor.games.lock_all_in(self.tx, self.race.code)
+        games = await self.tx.read(self._editor.games.locked_in(self.race.code))
         for game in games:
             self.race = self.race.with_game(game)
         self.race = waiting.check_idleness(self.race, attendance, self.now)
@@ -180,7 +190,7 @@ class RaceEdit:
         if not (before.starts_at and before.ends_at and ends_at and ends_at < before.ends_at):
             return
         ended_ids = {game.id for game in self._ended}
-        locked = await games.lock_all_in(self.tx, self.race.code)
+        locked = await self.tx.read(games.locked_in(self.race.code))
         still_open = (game for game in locked if not (game.end_reason or game.id in ended_ids))
         await games.save(self.tx, *(game.ending_by(ends_at) for game in still_open))
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from pyramid_solitaire.infra.postgres.database import Queries
-from pyramid_solitaire.leaderboards.meetings import MAX_MEETINGS_A_DAY, met_enough, read_meetings
+from pyramid_solitaire.leaderboards.meetings import MAX_MEETINGS_A_DAY, pairs_met_enough
 from pyramid_solitaire.races.model import scoring
 from pyramid_solitaire.races.model.entry import Entry
 from pyramid_solitaire.races.model.race import Race
@@ -21,13 +21,13 @@ async def with_rating_forecast(queries: Queries, before: Race, race: Race, now: 
         return race
     checked = race.entries if is_starting or len(race.entries) <= _MAX_LOBBY_CHECKED else ()
     regulars = [each.player_id for each in checked if each.experience.races >= MAX_MEETINGS_A_DAY]
-    meetings = await read_meetings(queries, regulars, now)
+    pairs = await queries.read(pairs_met_enough(regulars, now)) if regulars else ()
 
     def reason(entry: Entry) -> str | None:
-        if not meetings:
+        if not pairs:
             return None
         rivals = [each for each in race.entries if each is not entry and each.counts_for(entry)]
-        met_all = all(met_enough(meetings, entry.player_id, each.player_id) for each in rivals)
+        met_all = all((entry.player_id, each.player_id) in pairs for each in rivals)
         return "met_enough" if rivals and met_all else None
 
     entries = tuple(replace(entry, unrated_reason=reason(entry)) for entry in race.entries)

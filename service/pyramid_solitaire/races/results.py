@@ -10,13 +10,15 @@ from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.outcome import Outcome
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.infra.metrics import RACES_FINISHED
-from pyramid_solitaire.infra.outages import Outages
+from pyramid_solitaire.infra.outages import Outages, overlaps
 from pyramid_solitaire.infra.postgres.database import Transaction
 from pyramid_solitaire.leaderboards import club_points
+from pyramid_solitaire.leaderboards.meetings import Pairs, pairs_met_enough
 from pyramid_solitaire.leaderboards.ratings import Finisher, rate_race
 from pyramid_solitaire.leaderboards.scoring import Scoring
+from pyramid_solitaire.leaderboards.stats.racing import Experience, experiences
 from pyramid_solitaire.leaderboards.stats.store import Rating
-from pyramid_solitaire.players.locks import LockedPlayer, lock_players
+from pyramid_solitaire.players.locks import LockedPlayer, lock_players, locked_players
 from pyramid_solitaire.races.model import scoring
 from pyramid_solitaire.races.model.playback import play_back
 from pyramid_solitaire.races.model.race import Race
@@ -35,8 +37,10 @@ class Results:
     ) -> tuple[Race, list[Game]]:
         """For a race that goes on, or was cancelled. Only a finish puts its games on boards."""
         if race.has_games_to_reveal:
-            race, games, _ = await self._record_and_reveal(tx, race, ended)
-            return race, games
+            games, players = await tx.read(
+                self.games.locked_in(race.code), locked_players([game.player_id for game in ended])
+            )
+            return await self._record_and_reveal(tx, race, ended, games, players)
         players = await lock_players(tx, [game.player_id for game in ended])
         return race, await self._record(tx, race, ended, players)
 
@@ -47,12 +51,23 @@ class Results:
 
         Returns the race with its changes of rating, and all its games, revealed.
         """
-        race, revealed, players = await self._record_and_reveal(tx, race, ended)
+        assert race.finished_at
+        racer_ids = [entry.player_id for entry in race.entries if entry.progress]
+        rated_ids = racer_ids if scoring.is_rated(race) else []
+        outages, games, players, experience, met_enough = await tx.read(
+            self.outages.since(race.starts_at or race.finished_at),
+            self.games.locked_in(race.code),
+            locked_players(racer_ids),
+            experiences(rated_ids),
+            pairs_met_enough(rated_ids, race.finished_at),
+        )
+        race, revealed = await self._record_and_reveal(tx, race, ended, games, players)
         outcomes = [Outcome.of(game) for game in revealed]
 
-        if await self._was_interrupted(tx, race, outcomes):
+        last_at = max((game.at for game in outcomes), default=race.created_at)
+        if rated_ids and race.starts_at and overlaps(outages, race.starts_at, last_at):
             race = replace(race, interrupted=True)
-        race, ratings = await _rate(tx, race, players)
+        race, ratings = await _rate(tx, race, players, experience, met_enough)
         gains = await club_points.add_race(tx, _club_scores(race, players))
         await self.boards.score_race(tx, players, outcomes, ratings, gains)
         await standings.add_round(tx, race, scoring.scores(play_back(race, race.changed_at).race))
@@ -61,17 +76,22 @@ class Results:
         return race, revealed
 
     async def _record_and_reveal(
-        self, tx: Transaction, race: Race, ended: Sequence[Game]
-    ) -> tuple[Race, list[Game], Mapping[str, LockedPlayer]]:
-        games = await self.games.lock_all_in(tx, race.code)
-        players = await lock_players(tx, [game.player_id for game in games])
-        recorded = await self._record(tx, race, ended, players)
-        newest = {game.id: game for game in (*games, *recorded)}
-        revealed = [game.revise(revealed=True) for game in newest.values()]
-        await self.games.save(tx, *revealed)
+        self,
+        tx: Transaction,
+        race: Race,
+        ended: Sequence[Game],
+        games: Sequence[Game],
+        players: Mapping[str, LockedPlayer],
+    ) -> tuple[Race, list[Game]]:
+        """`games` are all of the race's, as they were stored before `ended` ended."""
+        ended = [game.revise(revealed=True) for game in ended]
+        ended_ids = {game.id for game in ended}
+        others = [game.revise(revealed=True) for game in games if game.id not in ended_ids]
+        await self.games.save(tx, *others)
+        revealed = [*others, *await self._record(tx, race, ended, players)]
         for game in revealed:
             race = race.with_game(game)
-        return race, revealed, players
+        return race, revealed
 
     async def _record(
         self,
@@ -83,22 +103,20 @@ class Results:
         open_tables = race.settings.open_tables
         return await self.endings.record(tx, ended, players, others_visible=open_tables)
 
-    async def _was_interrupted(
-        self, tx: Transaction, race: Race, outcomes: Sequence[Outcome]
-    ) -> bool:
-        if not (scoring.is_rated(race) and race.starts_at and outcomes):
-            return False
-        return await self.outages.interrupted(tx, race.starts_at, max(game.at for game in outcomes))
-
 
 async def _rate(
-    tx: Transaction, race: Race, players: Mapping[str, LockedPlayer]
+    tx: Transaction,
+    race: Race,
+    players: Mapping[str, LockedPlayer],
+    experience: Mapping[str, Experience],
+    met_enough: Pairs,
 ) -> tuple[Race, list[Rating]]:
     if not (scoring.is_rated(race) and race.finished_at):
         return race, []
     finishers = [
         Finisher(
             players[entry.player_id],
+            experience[entry.player_id],
             is_person=entry.is_person,
             moved=entry.moved,
             cleared=entry.cleared > 0,
@@ -107,7 +125,12 @@ async def _rate(
         for entry in scoring.ranking(race)
     ]
     results = await rate_race(
-        tx, finishers, race.deal.passes, race.finished_at, with_recordings=bool(race.recordings)
+        tx,
+        finishers,
+        race.deal.passes,
+        race.finished_at,
+        met_enough,
+        with_recordings=bool(race.recordings),
     )
     for player_id, result in results.items():
         race = race.with_entry(

@@ -1,7 +1,7 @@
 """Applies moves, resignations and timeouts to stored games."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,6 +19,7 @@ from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.metrics import MOVES
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.infra.postgres.reads import Read
 from pyramid_solitaire.players.locks import lock_players
 from pyramid_solitaire.rules import IllegalMoveError, Move
 from pyramid_solitaire.wire.errors import NotFoundError, RefusalError
@@ -43,7 +44,7 @@ class Referee:
     sessions: Sessions
     writer: MoveWriter
     endings: Endings
-    lock_race: Callable[[Transaction, str], Awaitable[LockedRace]]
+    locked_race: Callable[[Transaction, str], Read[LockedRace]]
     """Locks the race with this code. A race is always locked before its games."""
     note_shown: Callable[[str, wire.Game], object]
     """Told of a game whose cards a refusal may show, since its racer has then attended."""
@@ -92,7 +93,9 @@ class Referee:
 
     async def resign(self, player_id: str, game_id: str) -> Game:
         received_at = self.clock.steady()
-        game = await self.games.read_own(player_id, game_id)
+        game = self.sessions.cached(game_id) or await self.games.read_own(player_id, game_id)
+        if game.player_id != player_id:
+            raise no_such_game()
         return await self._change_locked(game, received_at, Game.resign)
 
     async def mark_assisted(self, game: Game) -> None:
@@ -111,7 +114,7 @@ class Referee:
     async def handle_deadline(self, game_id: str) -> None:
         with suppress(NotFoundError):
             async with self.database.transaction() as tx:
-                game, now = await self.games.lock(tx, game_id), self.clock.synced()
+                game, now = await tx.read(self.games.locked(game_id)), self.clock.synced()
                 if game.delete_at and now >= game.delete_at:
                     await self.games.delete(tx, [game_id])
                     return
@@ -132,12 +135,15 @@ class Referee:
     ) -> Game:
         """Locks the game, applies `change` and stores the result. `received_at` is steady time."""
         async with self.database.transaction(snapshot.race_code or snapshot.id) as tx:
-            race = await self.lock_race(tx, snapshot.race_code) if snapshot.race_code else None
-            before = await self.games.lock(tx, snapshot.id)
+            race, locked_game = None, self.games.locked(snapshot.id)
+            if snapshot.race_code:
+                race, before = await tx.read(self.locked_race(tx, snapshot.race_code), locked_game)
+            else:
+                before = await tx.read(locked_game)
             now = self.clock.synced(received_at)
             if race and before.at(now) is not before and await race.allow_for_outages():
                 await race.save()
-                before = await self.games.lock(tx, snapshot.id)
+                before = await tx.read(locked_game)
             else:
                 self.sessions.remember(before)
             game = before.at(now)

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Hashable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from contextvars import Context
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar, overload
 
 import asyncpg
 import sqlalchemy
@@ -19,8 +19,10 @@ from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.postgres.application_names import WORKER
 from pyramid_solitaire.infra.postgres.connections import Connection, Pool, driver_error
 from pyramid_solitaire.infra.postgres.primary import DriverConnection
+from pyramid_solitaire.infra.postgres.reads import Read, StaleReadError, combine_queries
 from pyramid_solitaire.infra.postgres.watchdog import BUSY_FACTOR, Wait, Watchdog
 from pyramid_solitaire.infra.postgres.writability import WRITE_ERRORS, Writability
+from pyramid_solitaire.infra.postgres.writes import PendingWrites, Values, Write
 from pyramid_solitaire.infra.store_errors import ErrorLog, OutageLog
 from pyramid_solitaire.wire.errors import UnavailableError
 
@@ -29,6 +31,11 @@ log = structlog.get_logger()
 Row: TypeAlias = sqlalchemy.Row[*tuple[Any, ...]]
 Arguments: TypeAlias = Mapping[str, Any]
 _Gate: TypeAlias = AbstractAsyncContextManager[None]
+_A = TypeVar("_A")
+_B = TypeVar("_B")
+_C = TypeVar("_C")
+_D = TypeVar("_D")
+_E = TypeVar("_E")
 
 _RETRY_S = 0.1
 _OUTAGE_ERRORS = (
@@ -65,16 +72,55 @@ class Queries(ABC):
     async def value(self, statement: Executable, /, **arguments: object) -> Any:
         return (await self.execute(statement, arguments)).scalar()
 
+    @overload
+    async def read(self, a: Read[_A], /) -> _A: ...
+    @overload
+    async def read(self, a: Read[_A], b: Read[_B], /) -> tuple[_A, _B]: ...
+    @overload
+    async def read(
+        self, a: Read[_A], b: Read[_B], c: Read[_C], d: Read[_D], e: Read[_E], /
+    ) -> tuple[_A, _B, _C, _D, _E]: ...
+    async def read(self, *reads: Read[Any]) -> Any:
+        """Runs the reads as one statement, and again if one of them was stale."""
+        statement = combine_queries(*[each.query for each in reads])
+        arguments = {name: value for each in reads for name, value in each.arguments.items()}
+        while True:
+            found = (await self.execute(statement, arguments)).one()
+            with suppress(StaleReadError):
+                values = [each.parse(rows) for each, rows in zip(reads, found, strict=True)]
+                return tuple(values) if len(values) > 1 else values[0]
+
+    async def write(self, write: Write, rows: Sequence[Values]) -> None:
+        if rows:
+            await self.execute(*PendingWrites({write: [*rows]}).take())
+
 
 class Transaction(Queries):
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.commit_callbacks: list[Callable[[], object]] = []
+        self._pending = PendingWrites()
 
     async def execute(
         self, statement: Executable, arguments: Arguments | Sequence[Arguments] | None = None
     ) -> CursorResult[Any]:
+        if self._pending.are_needed_by(statement):
+            await self.flush()
         return await self.connection.engine.execute(statement, arguments)
+
+    async def write(self, write: Write, rows: Sequence[Values]) -> None:
+        """Keeps the rows until the commit, or until a statement names a table with kept rows.
+
+        All that is kept is then sent as one statement.
+        """
+        if rows:
+            if self._pending.clashes_with(write):
+                await self.flush()
+            self._pending.setdefault(write, []).extend(rows)
+
+    async def flush(self) -> None:
+        if self._pending:
+            await self.connection.engine.execute(*self._pending.take())
 
     def after_commit(self, callback: Callable[[], object]) -> None:
         self.commit_callbacks.append(callback)
@@ -156,6 +202,7 @@ class Database(Queries):
             transaction = Transaction(connection)
             try:
                 yield transaction
+                await transaction.flush()
             except BaseException as error:
                 if not _breaks_connection(error) and not connection.driver.is_closed():
                     await connection.driver.execute("ROLLBACK")

@@ -7,6 +7,7 @@ from msgspec import Struct
 from sqlalchemy import text
 
 from pyramid_solitaire.infra.postgres.database import Queries
+from pyramid_solitaire.infra.postgres.reads import Query, Read
 
 _ENOUGH_RACES = 10
 _ENOUGH_TIME = timedelta(hours=48)
@@ -39,9 +40,10 @@ def experience_of(player_id: str) -> str:
     """
 
 
-_EXPERIENCES = text(f"""
+_EXPERIENCES = Query(f"""
     SELECT asked, experience.*
-    FROM unnest(CAST(:ids AS text[])) AS asked, LATERAL ({experience_of("asked")}) AS experience
+    FROM unnest(CAST(:racer_ids AS text[])) AS asked,
+        LATERAL ({experience_of("asked")}) AS experience
 """)
 # This says in SQL what `ranking` and `winner` in `races/model/scoring.py` say in Python.
 _RECORDS = text("""
@@ -69,9 +71,12 @@ _RECORDS = text("""
 """)
 
 
-async def read_experiences(queries: Queries, player_ids: Sequence[str]) -> dict[str, Experience]:
-    rows = await queries.rows(_EXPERIENCES, ids=player_ids)
-    return {player_id: Experience(*rest) for player_id, *rest in rows}
+def experiences(player_ids: Sequence[str]) -> Read[dict[str, Experience]]:
+    return Read(
+        _EXPERIENCES,
+        lambda rows: {player_id: Experience(*rest) for player_id, *rest in rows},
+        racer_ids=player_ids,
+    )
 
 
 async def read_race_records(queries: Queries, player_id: str) -> dict[str, tuple[int, int]]:

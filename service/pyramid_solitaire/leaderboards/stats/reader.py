@@ -13,7 +13,7 @@ from pyramid_solitaire.games.streaks import recount_streaks
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.schema import dailies
-from pyramid_solitaire.leaderboards.stats.racing import read_experiences, read_race_records
+from pyramid_solitaire.leaderboards.stats.racing import experiences, read_race_records
 from pyramid_solitaire.leaderboards.stats.store import read_ratings, read_totals
 from pyramid_solitaire.leaderboards.stats.totals import Totals
 from pyramid_solitaire.rules import Passes
@@ -47,7 +47,7 @@ class Statistics:
             attempts = await daily_end_reasons(snapshot, player_id, today)
             closed = await snapshot.rows(_CLOSED_DAYS)
             races = await read_race_records(snapshot, player_id)
-            experience = (await read_experiences(snapshot, [player_id]))[player_id]
+            experience = (await snapshot.read(experiences([player_id])))[player_id]
 
         def of_mode(passes: Passes) -> wire.ModeStats:
             totals = ended.get((player_id, passes), Totals())

@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from sqlalchemy import select, text
+from sqlalchemy import select
 
 from pyramid_solitaire.clubs.members import lock_members, member_ids_seen_by
 from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Queries
+from pyramid_solitaire.infra.postgres.reads import Query, Read, Rows
 from pyramid_solitaire.infra.postgres.schema import players
 from pyramid_solitaire.leaderboards.stats.racing import Experience, experience_of
 from pyramid_solitaire.players.reach import mutually_reachable
@@ -18,9 +19,9 @@ from pyramid_solitaire.races.model.room import Room
 from pyramid_solitaire.races.storage import searches
 from pyramid_solitaire.wire.errors import ForbiddenError
 
-_HOLD_PLAYER = text(f"""
+_HOLD_PLAYER = Query(f"""
     SELECT experience.* FROM (
-        SELECT id FROM players WHERE id = :id AND NOT deleted FOR KEY SHARE
+        SELECT id FROM players WHERE id = :player_id AND NOT deleted FOR KEY SHARE
     ) AS player, LATERAL ({experience_of("player.id")}) AS experience
 """)
 _HOLD_ACTIVE = (
@@ -30,13 +31,15 @@ _HOLD_ACTIVE = (
 )
 
 
-async def new_entry(queries: Queries, player: Caller, now: datetime) -> Entry:
+def new_entry(player: Caller, now: datetime) -> Read[Entry]:
     """Holds off the player's deletion until the seat is committed, so that it is then given up."""
-    row = await queries.row(_HOLD_PLAYER, id=player.id)
-    if row is None:
-        raise unknown_token()
-    experience = Experience(*row)
-    return Entry(player.id, player.name, player.bot, now, experience=experience)
+
+    def parse(rows: Rows) -> Entry:
+        if not rows:
+            raise unknown_token()
+        return Entry(player.id, player.name, player.bot, now, experience=Experience(*rows[0]))
+
+    return Read(_HOLD_PLAYER, parse, player_id=player.id)
 
 
 async def require_member(queries: Queries, club_id: str | None, player_id: str) -> None:

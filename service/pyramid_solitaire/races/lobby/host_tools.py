@@ -87,7 +87,8 @@ class HostTools:
         hosting.check_change(edit.race, host.id, form, edit.now)
         edit.race = hosting.change(edit.race, form, deal, edit.now)
         if form.seated:
-            await self.lobbies.take_seat(edit, host)
+            entry = await edit.tx.read(admission.new_entry(host, edit.now))
+            await self.lobbies.take_seat(edit, entry)
         elif form.seated is False:
             await self.lobbies.give_up_seat(edit, host.id)
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from sqlalchemy import delete, exists, func, select, text
-from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Database, Queries
 from pyramid_solitaire.infra.postgres.schema import invitations, players, races
+from pyramid_solitaire.infra.postgres.writes import deleting
 from pyramid_solitaire.players.events import EventLog, NewEvent, event_from
 from pyramid_solitaire.players.friends import takes_invitation
 from pyramid_solitaire.players.reach import may_reach
@@ -36,7 +36,14 @@ _still_open = exists().where(
 )
 _EXISTS = select(exists().where(*_pair))
 _COUNT = select(func.count()).where(*matches(invitations.c.race_code))
-_INSERT = insert(invitations)
+# An invitation has the number of its event, and without that event there is none.
+_INSERT = text("""
+    INSERT INTO invitations (at, event_number, player_id, race_code, by_id)
+    SELECT at, number, player_id, race_code, by_id FROM events
+    WHERE player_id = :player_id AND race_code = :race_code AND type = 'invited' AND at = :at
+    ORDER BY number DESC LIMIT 1
+""")
+_DROP = deleting(invitations, "player_id", "race_code")
 _END = delete(invitations).where(*_pair).returning(invitations.c.by_id)
 _OPEN = (
     select(*invitations.c["event_number", "at", "race_code", "by_id"], *players.c["name", "bot"])
@@ -49,8 +56,12 @@ _OPEN = (
 _SWEEP = delete(invitations).where(~_still_open)
 
 
+async def drop_invitation(queries: Queries, player_id: str, race_code: str) -> None:
+    await queries.write(_DROP, [{"player_id": player_id, "race_code": race_code}])
+
+
 async def end_invitation(queries: Queries, player_id: str, race_code: str) -> str | None:
-    """Returns who had sent the invitation, if there was one."""
+    """Like `drop_invitation`, but returns who had sent the invitation, if there was one."""
     by_id: str | None = await queries.value(_END, player_id=player_id, race_code=race_code)
     return by_id
 
@@ -84,9 +95,8 @@ class Invitations:
             if await tx.value(_COUNT, race_code=code) >= MAX_INVITATIONS:
                 raise LimitReachedError(f"A race has at most {MAX_INVITATIONS} open invitations")
             news = NewEvent("invited", code, [player_id], inviter_id)
-            for number in (await self.event_log.write(tx, [news], edit.now)).values():
-                row = {"at": edit.now, "event_number": number, "by_id": inviter_id}
-                await tx.execute(_INSERT, pair | row)
+            await self.event_log.write(tx, [news], edit.now)
+            await tx.execute(_INSERT, pair | {"at": edit.now})
             edit.race = joining.note_action(race, inviter_id, edit.now)
         return edit.race
 

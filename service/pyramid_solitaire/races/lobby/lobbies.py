@@ -14,9 +14,10 @@ from pyramid_solitaire.players.tokens import Caller, banned_error
 from pyramid_solitaire.races.dealer import RaceDealer
 from pyramid_solitaire.races.editor import RaceEdit, RaceEditor
 from pyramid_solitaire.races.lobby import admission
-from pyramid_solitaire.races.lobby.invitations import end_invitation
+from pyramid_solitaire.races.lobby.invitations import drop_invitation
 from pyramid_solitaire.races.model import ending, forms, hosting, joining, opening, starting
 from pyramid_solitaire.races.model.attendance import connected_in
+from pyramid_solitaire.races.model.entry import Entry
 from pyramid_solitaire.races.model.formats import FORMATS
 from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.storage import searches
@@ -42,10 +43,11 @@ class Lobbies:
         deal = await self.dealer.for_new_race(form, host.id)
         async with self.database.transaction() as tx:
             await admission.require_member(tx, form.club_id, host.id)
-            entry = await admission.new_entry(tx, host, self.clock())
             format, now = FORMATS[form.format], self.clock()
             race = await self.editor.insert(
-                tx, lambda code: opening.open_room(code, format, entry, form, deal, now)
+                tx,
+                admission.new_entry(host, now),
+                lambda code, entry: opening.open_room(code, format, entry, form, deal, now),
             )
             event = NewEvent("club_race", race.code, club_mates, host.id, form.club_id)
             await self.editor.event_log.write(tx, [event], now)
@@ -53,37 +55,40 @@ class Lobbies:
 
     async def join(self, player: Caller, code: str, rematch_of: Race | None = None) -> Race:
         """`rematch_of` is the race on which the player asked for a rematch, if they did."""
-        async with self.editor.edit(code) as edit:
-            await self.take_seat(edit, player, rematch_of)
+        async with self.database.transaction(lock_key=code) as tx:
+            new_entry = admission.new_entry(player, self.clock())
+            edit, entry = await tx.read(self.editor.locked(tx, code), new_entry)
+            await self.take_seat(edit, entry, rematch_of)
+            await edit.save()
         return edit.race
 
-    async def take_seat(
-        self, edit: RaceEdit, player: Caller, rematch_of: Race | None = None
-    ) -> None:
+    async def take_seat(self, edit: RaceEdit, entry: Entry, rematch_of: Race | None = None) -> None:
+        """`entry` is from `admission.new_entry`. A player who already has a seat keeps it."""
+        player_id = entry.player_id
         tx, race, now = edit.tx, edit.race, edit.now
         previous, kept_for = rematch_of or await self._previous(edit), set()
-        is_newcomer = previous and not previous.entry(player.id)
+        is_newcomer = previous and not previous.entry(player_id)
         if previous and is_newcomer and now < race.created_at + joining.SEATS_KEPT_FOR:
             attendance = await self.presence.attendance(previous.code)
-            kept_for = joining.seats_kept(previous.in_step_with(race), player.id, attendance, now)
-        seated = race.entry(player.id)
-        await admission.require_member(tx, race.room.club_id, player.id)
+            kept_for = joining.seats_kept(previous.in_step_with(race), player_id, attendance, now)
+        seated = race.entry(player_id)
+        await admission.require_member(tx, race.room.club_id, player_id)
         if race.format.is_matchmade and not seated:
-            others = {entry.player_id for entry in race.entries}
+            others = {each.player_id for each in race.entries}
             joining.require_unblocked(
-                race, others - await mutually_reachable(tx, player.id, others)
+                race, others - await mutually_reachable(tx, player_id, others)
             )
         edit.race = joining.join(
             race,
-            seated or await admission.new_entry(tx, player, now),
+            seated or entry,
             now,
             kept_for=kept_for,
             by_rematch=rematch_of is not None,
-            is_regular=race.settings.locked and await admission.is_regular(tx, player.id, previous),
+            is_regular=race.settings.locked and await admission.is_regular(tx, player_id, previous),
         )
         if not seated:
-            await end_invitation(tx, player.id, race.code)
-        self.presence.note_request(race.code, player.id)
+            await drop_invitation(tx, player_id, race.code)
+        self.presence.note_request(race.code, player_id)
         await self.start_if_complete(edit, previous)
 
     async def leave(self, player_id: str, code: str) -> Race:
@@ -124,8 +129,9 @@ class Lobbies:
         return edit.race
 
     async def start(self, player_id: str, code: str) -> Race:
-        attendance = await self.presence.attendance(code)
         async with self.editor.edit(code) as edit:
+            is_host = player_id == edit.race.host_id  # Who is connected matters only for a guest.
+            attendance = {} if is_host else await self.presence.attendance(code)
             started = starting.start(edit.race, player_id, attendance, edit.now)
             await admission.require_member(edit.tx, edit.race.room.club_id, player_id)
             edit.race = started
@@ -161,9 +167,8 @@ class Lobbies:
 
     async def _start_as_scheduled(self, edit: RaceEdit) -> None:
         """With those who are present, also the last round's racers who stayed on its page."""
-        if outages := await self.editor.outages.since(
-            edit.tx, edit.now - starting.RECONNECTION_TIME
-        ):
+        since = edit.now - starting.RECONNECTION_TIME
+        if outages := await edit.tx.read(self.editor.outages.since(since)):
             edit.race = starting.wait_for_reconnections(edit.race, outages[-1][1])
             return
         race, previous = edit.race, await self._previous(edit)

@@ -105,13 +105,14 @@ class Rounds:
     ) -> Race:
         tx, previous, now = edit.tx, edit.race, edit.now
         await self._admit(tx, opener, previous, attendance)
-        entry, eligible = await admission.new_entry(tx, opener, now), set()
+        eligible = set()
         if previous.format.keeps_host and opener.id != previous.host_id:
             eligible = await admission.eligible(tx, previous.room, previous.audience)
         host_id = opening.next_host(previous, opener.id, eligible, attendance, now)
         race = await self.editor.insert(
             tx,
-            lambda code: opening.next_round(
+            admission.new_entry(opener, now),
+            lambda code, entry: opening.next_round(
                 code, previous, entry, host_id, deal, now, asked_on=asked_on
             ),
         )

@@ -3,22 +3,21 @@
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from datetime import datetime
 from functools import partial
-from typing import Any
 
 from msgspec.structs import replace
-from sqlalchemy import BindParameter, Select, Table, bindparam, delete, exists, select, text, update
-from sqlalchemy.dialects.postgresql import Insert, insert
+from sqlalchemy import delete, exists, text
 
 from pyramid_solitaire.infra.postgres.batcher import Batcher
-from pyramid_solitaire.infra.postgres.clauses import among, matches
+from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.infra.postgres.reads import Query, Read, Rows, StaleReadError
 from pyramid_solitaire.infra.postgres.schema import entries, games, races, recordings, rooms, series
+from pyramid_solitaire.infra.postgres.writes import deleting, inserting, updating, upserting
 from pyramid_solitaire.infra.redis.feed import LocalFeed, RaceChanged
 from pyramid_solitaire.races.codes import no_such_race
 from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.storage.rows import (
     TITLE_IS_WITHHELD,
-    Values,
     entry_row,
     race_from,
     race_row,
@@ -37,9 +36,9 @@ _LOCK = """
     SELECT revision, CAST(rooms.xmin AS text) FROM rooms JOIN races ON rooms.code = room_code
     WHERE races.code = :code FOR NO KEY UPDATE OF rooms, races
 """
-_LOCK_ONLY = text(_LOCK)
-# Finds nothing if the race or its room was changed while the statement waited for the lock.
-_LOCK_AND_READ = select_races(f"races.code = :code AND (revision, room.written_by) = ({_LOCK})")
+# The last column is true unless the race or its room changed while the statement waited for them.
+_LOCK_AND_READ = select_races("races.code = :code", also=f"(revision, room.written_by) = ({_LOCK})")
+_WITH_CODE = Query("SELECT code FROM races WHERE code = :code")
 _SUMMARIES = text(f"""
     SELECT races.code, revision + field.rising, field.names, current_code, barred,
         coalesce({TITLE_IS_WITHHELD}, false),
@@ -57,44 +56,14 @@ _SUMMARIES = text(f"""
     ) AS field
     WHERE races.code = ANY(:codes)
 """)
-
-
-def _upsert(new: Insert, table: Table) -> Insert:
-    changes = {each.key: new.excluded[each.key] for each in table.c if not each.primary_key}
-    return new.on_conflict_do_update(constraint=table.primary_key, set_=changes)
-
-
-def _arguments(table: Table) -> list[BindParameter[Any]]:
-    return [bindparam(f"{table.name}_{each.key}", type_=each.type) for each in table.c]
-
-
-def _insert_with_room_and_series() -> Select[Any]:
-    """One statement for three tables. It writes nothing if the race's code is taken."""
-    values = dict(zip(races.c.keys(), _arguments(races), strict=True))
-    race = insert(races).values(values).on_conflict_do_nothing().returning(races.c.code).cte("race")
-    statement = select(race.c.code)
-    for table in (rooms, series):
-        new = insert(table).from_select(
-            table.c.keys(), select(*_arguments(table)).select_from(race)
-        )
-        statement = statement.add_cte(_upsert(new, table).cte(f"saved_{table.name}"))
-    return statement
-
-
-_INSERT = _insert_with_room_and_series()
-_UPDATE_RACE = update(races).where(races.c.code == bindparam("race_code"))
-_UPDATE_ROOM = update(rooms).where(rooms.c.code == bindparam("code_of_room"))
-_UPDATE_SERIES = update(series).where(series.c.code == bindparam("code_of_series"))
+_SAVE_ROOM, _SAVE_SERIES = upserting(rooms), upserting(series)
+_INSERT_RACE, _UPDATE_RACE = inserting(races), updating(races)
+_SAVE_ENTRIES, _DELETE_ENTRIES = upserting(entries), deleting(entries, "race_code", "player_id")
+_INSERT_RECORDINGS, _DELETE_RECORDINGS = inserting(recordings), deleting(recordings, "race_code")
 # A race that finished under release 1.1 can have games whose racers it removed with their entries.
 _DELETE_ROOM = delete(rooms).where(
     *matches(rooms.c.code), ~exists().where(games.c.race_code == rooms.c.code)
 )
-_SAVE_ENTRY = _upsert(insert(entries), entries)
-_DELETE_ENTRIES = delete(entries).where(
-    *matches(entries.c.race_code), among(entries.c.player_id, "ids")
-)
-_INSERT_RECORDING = insert(recordings)
-_DELETE_RECORDINGS = delete(recordings).where(*matches(recordings.c.race_code))
 
 
 class RaceStore:
@@ -114,8 +83,9 @@ class RaceStore:
     async def read_all(
         self, codes: Sequence[str], tx: Transaction | None = None
     ) -> dict[str, Race]:
-        rows = await (tx or self._database).rows(_READ, codes=codes) if codes else ()
-        return {race.code: race for race in map(race_from, rows)}
+        read = Read(_READ, lambda rows: map(race_from, rows), codes=codes)
+        found = await (tx or self._database).read(read) if codes else ()
+        return {race.code: race for race in found}
 
     async def read_in_chunks(self, codes: Sequence[str]) -> AsyncIterator[list[Race]]:
         """A few at a time, in the order given."""
@@ -134,25 +104,18 @@ class RaceStore:
         rows = await self._database.rows(_SUMMARIES, codes=list(copies))
         return [code for code, *summary in rows if summary != _summary(copies[code])]
 
-    async def lock(self, tx: Transaction, code: str) -> Race:
-        if row := await tx.row(_LOCK_AND_READ, code=code):
-            return race_from(row)
-        # Only a later statement sees what the lock's last holder committed.
-        await tx.rows(_LOCK_ONLY, code=code)
-        return await self.read(code, tx)
+    def locked(self, code: str) -> Read[Race]:
+        return Read(_LOCK_AND_READ, _locked_race_from, code=code)
 
-    async def insert(self, tx: Transaction, race: Race) -> bool:
-        """Stores a room's new current race. Returns False if its code is taken."""
-        rows = {
-            "races": race_row(race, race.created_at),
-            "rooms": room_row(race.room),
-            "series": series_row(race),
-        }
-        given = {f"{table}_{name}": row[name] for table, row in rows.items() for name in row}
-        if not await tx.row(_INSERT, **given):
-            return False
+    def is_taken(self, code: str) -> Read[bool]:
+        return Read(_WITH_CODE, bool, code=code)
+
+    async def insert(self, tx: Transaction, race: Race) -> None:
+        """Stores a room's new current race."""
+        await tx.write(_SAVE_ROOM, [room_row(race.room)])
+        await tx.write(_SAVE_SERIES, [series_row(race)])
+        await tx.write(_INSERT_RACE, [race_row(race, race.created_at)])
         await _save_field(tx, replace(race, entries=(), recordings=(), reserves=()), race)
-        return True
 
     async def save(self, tx: Transaction, before: Race, after: Race, now: datetime) -> Race:
         """Stores what differs between a locked race and its changed copy."""
@@ -168,19 +131,19 @@ class RaceStore:
         return await self._write(tx, before, after, now)
 
     async def reschedule(self, tx: Transaction, race: Race, now: datetime) -> None:
-        await tx.execute(_UPDATE_RACE, {"race_code": race.code, "due_at": race.due_at(now)})
+        await tx.write(_UPDATE_RACE, [race_row(race, now)])
 
     async def delete_room(self, tx: Transaction, race: Race) -> None:
         if not (await tx.execute(_DELETE_ROOM, {"code": race.room.code})).rowcount:
-            await tx.execute(_UPDATE_RACE, {"race_code": race.code, "due_at": None})
+            await tx.write(_UPDATE_RACE, [race_row(race, race.changed_at) | {"due_at": None}])
 
     async def _write(self, tx: Transaction, before: Race, after: Race, now: datetime) -> Race:
         after = replace(after, revision=after.revision + 1, changed_at=now)
-        await tx.execute(_UPDATE_RACE, _keyed(race_row(after, now), "race_code"))
+        await tx.write(_UPDATE_RACE, [race_row(after, now)])
         if after.is_current and after.room != before.room:
-            await tx.execute(_UPDATE_ROOM, _keyed(room_row(after.room), "code_of_room"))
+            await tx.write(_SAVE_ROOM, [room_row(after.room)])
         if after.series != before.series:
-            await tx.execute(_UPDATE_SERIES, _keyed(series_row(after), "code_of_series"))
+            await tx.write(_SAVE_SERIES, [series_row(after)])
         await _save_field(tx, before, after)
         tx.after_commit(partial(self._announce, after))
         return after
@@ -195,25 +158,24 @@ class RaceStore:
         return [found.get(code) for code in codes]
 
 
-def _keyed(row: Values, argument: str) -> Values:
-    """Renames `code` for an update, which would set it if an argument had that name."""
-    row[argument] = row.pop("code")
-    return row
+def _locked_race_from(rows: Rows) -> Race:
+    if not rows:
+        raise no_such_race()
+    if not rows[0][-1]:
+        raise StaleReadError
+    return race_from(rows[0])
 
 
 async def _save_field(tx: Transaction, before: Race, after: Race) -> None:
     """Writes the entries and recordings that have changed."""
     stored = {entry.player_id: entry_row(before, entry) for entry in before.entries}
     rows = {entry.player_id: entry_row(after, entry) for entry in after.entries}
-    if changed := [row for player_id, row in rows.items() if stored.get(player_id) != row]:
-        await tx.execute(_SAVE_ENTRY, changed)
-    if gone := list(stored.keys() - rows.keys()):
-        await tx.execute(_DELETE_ENTRIES, {"race_code": after.code, "ids": gone})
+    await tx.write(_SAVE_ENTRIES, [row for key, row in rows.items() if stored.get(key) != row])
+    await tx.write(_DELETE_ENTRIES, [row for key, row in stored.items() if key not in rows])
     if (before.recordings, before.reserves) != (after.recordings, after.reserves):
         if before.recordings or before.reserves:
-            await tx.execute(_DELETE_RECORDINGS, {"race_code": after.code})
-        if new := recording_rows(after):
-            await tx.execute(_INSERT_RECORDING, new)
+            await tx.write(_DELETE_RECORDINGS, [{"race_code": after.code}])
+        await tx.write(_INSERT_RECORDINGS, recording_rows(after))
 
 
 def _summary(race: Race) -> list[object]:

@@ -7,11 +7,9 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
-from sqlalchemy import TextualSelect
 
 from pyramid_solitaire.games.packing import last_entry_ms
-from pyramid_solitaire.infra.postgres.clauses import query_with_columns
-from pyramid_solitaire.infra.postgres.database import Row
+from pyramid_solitaire.infra.postgres.reads import Query
 from pyramid_solitaire.infra.postgres.schema import races
 from pyramid_solitaire.leaderboards.stats.racing import Experience, experience_of
 from pyramid_solitaire.races.model.deal import Deal
@@ -37,7 +35,6 @@ _ENTRY_STATE = (
     "wants_people",
 )
 _ROOM = ("room_code", "format", "club_id", "current_code", "barred", "room_state", "title_withheld")
-_SERIES = ("series_code", "race_codes", "closed")
 _EXPERIENCE_AT = 3 + len(_ENTRY_STATE)
 _PROGRESS_AT = _EXPERIENCE_AT + len(Experience.__struct_fields__)
 
@@ -84,14 +81,17 @@ _RECORDINGS = """
 """
 
 
-def select_races(condition: str) -> TextualSelect:
-    """One row for each race that meets the SQL `condition`. `race_from` reads it."""
-    sql = f"""
+def select_races(condition: str, *, also: str = "NULL") -> Query:
+    """One row for each race that meets the SQL `condition`. `race_from` reads it.
+
+    `also` is SQL for a last column, which is the caller's to read.
+    """
+    return Query(f"""
         SELECT {", ".join(f"races.{name}" for name in (*_RACE, *_DEAL))},
             races.room_code, format, club_id, current_code, barred,
             CAST(coalesce(past_room, jsonb_build_object({_ROOM_STATE_NOW})) AS text),
             {TITLE_IS_WITHHELD},
-            series_code, race_codes, closed, ARRAY({_ENTRIES}), ARRAY({_RECORDINGS})
+            series_code, race_codes, closed, ARRAY({_ENTRIES}), ARRAY({_RECORDINGS}), {also}
         FROM races,
             LATERAL (
                 SELECT *, CAST(xmin AS text) AS written_by FROM rooms
@@ -101,13 +101,12 @@ def select_races(condition: str) -> TextualSelect:
                 SELECT race_codes, closed FROM series WHERE code = races.series_code LIMIT 1
             ) AS its_series
         WHERE {condition}
-    """
-    return query_with_columns(sql, (*_RACE, *_DEAL, *_ROOM, *_SERIES, "entries", "recordings"))
+    """)
 
 
-def race_from(row: Row) -> Race:
+def race_from(row: Sequence[Any]) -> Race:
     seed, deck, passes, secret, verdict, difficulty, *rest = row[len(_RACE) :]
-    series_code, race_codes, closed, entries, recordings = rest[len(_ROOM) :]
+    series_code, race_codes, closed, entries, recordings, _ = rest[len(_ROOM) :]
     race = Race(
         **dict(zip(_RACE, row, strict=False)),
         deal=Deal(seed, deck, Passes(passes), secret, Verdict(verdict), difficulty),

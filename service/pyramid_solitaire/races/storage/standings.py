@@ -2,23 +2,23 @@
 
 from collections.abc import Sequence
 
-import msgspec
 from sqlalchemy import text
 
 from pyramid_solitaire.infra.postgres.database import Queries, Transaction
+from pyramid_solitaire.infra.postgres.writes import Write
 from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.model.series import Score, Standing
 
-_ADD_ROUND = text("""
+_ADD_SCORES = """
     INSERT INTO standings (
         series_code, racer_id, name, level, rounds, points_by_round, first_rank, wins, cleared,
         elapsed_ms
     )
-    SELECT :series_code, racer_id, name, level, ARRAY[CAST(:round AS int)], ARRAY[points], rank,
+    SELECT series_code, racer_id, name, level, ARRAY[round], ARRAY[points], rank,
         CAST(is_win AS int), cleared, elapsed_ms
-    FROM json_to_recordset(:scores) AS (
-        racer_id text, name text, level int, points int, rank int, is_win boolean, cleared int,
-        elapsed_ms bigint
+    FROM json_to_recordset(:standings) AS (
+        series_code text, round int, racer_id text, name text, level int, points int, rank int,
+        is_win boolean, cleared int, elapsed_ms bigint
     )
     ON CONFLICT (series_code, racer_id) DO UPDATE SET
         rounds = standings.rounds || excluded.rounds,
@@ -26,7 +26,8 @@ _ADD_ROUND = text("""
         wins = standings.wins + excluded.wins,
         cleared = standings.cleared + excluded.cleared,
         elapsed_ms = standings.elapsed_ms + excluded.elapsed_ms
-""")
+"""
+_ADD_ROUND = Write(("standings",), _ADD_SCORES)
 _READ = text("""
     SELECT racer_id, coalesce(standings.name, player.name), coalesce(bot, true), level, rounds,
         points_by_round, first_rank, wins, cleared, elapsed_ms
@@ -39,14 +40,12 @@ _READ = text("""
 async def add_round(tx: Transaction, race: Race, scores: Sequence[Score]) -> None:
     # Players' names can change, so only a computer rival's is stored.
     rivals = {each.id: {"name": each.name, "level": each.level} for each in race.recordings}
+    round = {"series_code": race.series.code, "round": race.round}
     rows = [
-        {**score._asdict(), "is_win": score.is_win, **rivals.get(score.racer_id, {})}
+        {**round, **score._asdict(), "is_win": score.is_win, **rivals.get(score.racer_id, {})}
         for score in scores
     ]
-    if rows:
-        encoded = msgspec.json.encode(rows).decode()
-        given = {"series_code": race.series.code, "round": race.round, "scores": encoded}
-        await tx.execute(_ADD_ROUND, given)
+    await tx.write(_ADD_ROUND, rows)
 
 
 async def read_standings(queries: Queries, series_code: str) -> list[Standing]:

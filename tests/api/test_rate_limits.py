@@ -1,3 +1,4 @@
+import asyncio
 import time
 from datetime import timedelta
 from itertools import cycle
@@ -51,6 +52,21 @@ def test_a_limit_holds_across_workers(stage, guest):
     both = cycle([guest, guest.on(stage.add_worker())])
     statuses = [next(both).request("POST", "/me/tokens").status_code for _ in range(32)]
     assert statuses == [201] * 30 + [429] * 2
+
+
+def test_workers_that_draw_several_uses_at_a_time_share_one_limit_even_in_a_burst(stage):
+    limit = limits.REQUESTS.by_player
+
+    async def allowed(worker, tries):
+        waits = (worker.services.buckets.spend(limit, "somebody") for _ in range(tries))
+        return (await asyncio.gather(*waits)).count(0)
+
+    first, second = stage.workers[0], stage.add_worker()
+    assert first.run(allowed(first, 245)) == 245
+    assert second.run(allowed(second, 700)) == 350
+    assert first.run(allowed(first, 700)) == 5
+    stage.wait(limit.seconds)
+    assert first.run(allowed(first, 700)) == limit.uses
 
 
 def test_moves_are_limited_for_each_player_over_rest_and_sockets_together(stage, guest):

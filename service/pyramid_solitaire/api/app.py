@@ -11,7 +11,8 @@ from litestar.handlers import HTTPRouteHandler
 
 from pyramid_solitaire.api import device_cookie, documents, health
 from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
-from pyramid_solitaire.api.dependencies import check_services, provide
+from pyramid_solitaire.api.dependencies import check_services
+from pyramid_solitaire.api.endpoint import endpoint
 from pyramid_solitaire.api.forms import MAX_BYTES
 from pyramid_solitaire.api.problems import handle_error
 from pyramid_solitaire.api.request_log import RequestLog
@@ -29,11 +30,6 @@ def build_app(
     public_url: str | None = None,
 ) -> RequestLog:
     routes, sub_path = routes_of(sections), sub_path_of(public_url)
-    for route in routes:
-        # Litestar does not answer HEAD for a GET. It is added here, and not in `Route`, because
-        # the OpenAPI document would list it as a second operation with the same id.
-        if "GET" in route.http_methods:
-            route.http_methods = {*route.http_methods, "HEAD"}
 
     @asynccontextmanager
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
@@ -41,10 +37,9 @@ def build_app(
             check_services(routes, app.state.services)
             yield
 
-    provide(routes, lambda: app.state.services)
     api = Router(
         BASE_PATH,
-        route_handlers=[open_socket, *routes],
+        route_handlers=[open_socket, *map(endpoint, routes)],
         cache_control=CacheControlHeader(no_store=True),
     )
     app: Litestar = Litestar(

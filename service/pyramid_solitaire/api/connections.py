@@ -18,12 +18,13 @@ _PROXY_HEADERS = ("x-forwarded-", "forwarded", "via", "x-real-ip")
 
 
 def services_of(connection: Connection) -> Services:
-    services: Services = connection.app.state.services
+    services: Services = connection.app.state["services"]
     return services
 
 
 def address_of(connection: Connection) -> str:
-    return network_of(connection.client.host) if connection.client else "local"
+    client = connection.scope["client"]
+    return network_of(client[0]) if client else "local"
 
 
 def origin_of(connection: Connection) -> str:

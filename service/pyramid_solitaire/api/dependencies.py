@@ -1,22 +1,20 @@
 """The dependencies that a handler can declare, besides `data` and its path parameters."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 from litestar import Request
-from litestar.di import NamedDependency, Provide
+from litestar.di import NamedDependency
 from litestar.exceptions import ImproperlyConfiguredException
 from litestar.params import SkipValidation
 
-from pyramid_solitaire.api.connections import origin_of
+from pyramid_solitaire.api.connections import origin_of, services_of
 from pyramid_solitaire.api.downloads import Downloads
-from pyramid_solitaire.api.request import LenientRequest
 from pyramid_solitaire.api.route import Route
 from pyramid_solitaire.players.tokens import Caller
-from pyramid_solitaire.wire.fields import Form
 
 T = TypeVar("T")
+Provider: TypeAlias = Callable[[Request[Any, Any, Any]], object]
 
 Injected: TypeAlias = NamedDependency[SkipValidation[T]]
 """`lobbies: Injected[Lobbies]` is the attribute `lobbies` of the worker's `Services`."""
@@ -29,61 +27,25 @@ ViewerId: TypeAlias = Injected[str | None]
 Origin: TypeAlias = Injected[str]
 """`origin: Origin` is the service's public URL, for building links."""
 
-
-def _me(request: Request[Caller, Any, Any]) -> Caller:
-    return request.user
-
-
-def _viewer_id(request: Request[Caller | None, Any, Any]) -> str | None:
-    return request.user.id if request.user else None
-
-
-def _origin(request: Request[Any, Any, Any]) -> str:
-    return origin_of(request)
-
-
-def _params(request: LenientRequest) -> Form:
-    return request.parsed
-
-
-def _downloads(request: Request[Caller | None, Any, Any]) -> Downloads:
-    return Downloads(request)
-
-
-_REQUEST_PROVIDERS: dict[str, Callable[..., object]] = {
-    "me": _me,
-    "viewer_id": _viewer_id,
-    "origin": _origin,
-    "params": _params,
-    "downloads": _downloads,
+_REQUEST_PROVIDERS: dict[str, Provider] = {
+    "request": lambda request: request,
+    "me": lambda request: request.user,
+    "viewer_id": lambda request: request.user.id if request.user else None,
+    "origin": origin_of,
+    "downloads": Downloads,
 }
 
 
+def provider_of(name: str) -> Provider:
+    return _REQUEST_PROVIDERS.get(name) or (lambda request: getattr(services_of(request), name))
+
+
 def check_services(routes: Iterable[Route], services: object) -> None:
-    """Litestar injects by name, which mypy cannot check, so each worker checks at start-up."""
+    """Services are injected by name, which mypy cannot check, so each worker checks at start-up."""
     for route in routes:
-        for name in _dependency_names(route) - _REQUEST_PROVIDERS.keys():
+        for name in route.injected - _REQUEST_PROVIDERS.keys():
             expected = route.arguments[name].annotation
             if not isinstance(getattr(services, name, None), expected):
                 raise ImproperlyConfiguredException(
                     f"The services have no {expected.__name__} named {name}"
                 )
-
-
-def provide(routes: Iterable[Route], services: Callable[[], object]) -> None:
-    """Registers on each route only the dependencies that it declares.
-
-    Litestar compares every pair of a route's dependencies, so app-wide ones slow the start-up.
-    """
-
-    @cache
-    def provider(name: str) -> Provide:
-        function = _REQUEST_PROVIDERS.get(name) or (lambda: getattr(services(), name))
-        return Provide(function, sync_to_thread=False)
-
-    for route in routes:
-        route.dependencies = {name: provider(name) for name in _dependency_names(route)}
-
-
-def _dependency_names(route: Route) -> set[str]:
-    return {each.name for each in route.arguments.values() if each.is_di_field}

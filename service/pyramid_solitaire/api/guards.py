@@ -1,15 +1,18 @@
 """Who may call a route, and how often. A guard sets `scope["user"]` to the caller or None."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import TypeAlias
 
 from litestar.handlers import BaseRouteHandler
-from litestar.types import Guard
 
 from pyramid_solitaire.api.connections import Connection, address_of, services_of
 from pyramid_solitaire.api.limits import REQUESTS, Rate
 from pyramid_solitaire.infra.redis.token_buckets import Limit
 from pyramid_solitaire.players.tokens import banned_error
 from pyramid_solitaire.wire.errors import UnauthorizedError
+
+Guard: TypeAlias = Callable[[Connection, BaseRouteHandler], Awaitable[None]]
 
 
 async def anyone(connection: Connection, route: BaseRouteHandler) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from ipaddress import IPv6Address, IPv6Network, ip_address
+from ipaddress import IPv6Address, IPv6Network
 from typing import NamedTuple
 
 from pyramid_solitaire.infra.metrics import RATE_LIMITED
@@ -61,13 +61,13 @@ _CAP_RETRY_AFTER_S = 10
 
 def network_of(address: str) -> str:
     """Maps an IPv6 address to its /64, because a household can use any address in that."""
+    if ":" not in address:
+        return address
     try:
-        parsed = ip_address(address)
+        parsed = IPv6Address(address)
     except ValueError:
         return address
-    if isinstance(parsed, IPv6Address):
-        return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
-    return address
+    return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
 
 
 class Limiter:

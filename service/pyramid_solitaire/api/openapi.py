@@ -6,11 +6,11 @@ from types import ModuleType
 
 import msgspec
 from litestar import Litestar, Router
+from litestar.di import Provide
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme, Server, Tag
 
 from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
-from pyramid_solitaire.api.dependencies import provide
 from pyramid_solitaire.api.guards import anyone, token_required
 from pyramid_solitaire.api.limits import Rate
 from pyramid_solitaire.api.reference.error_examples import problem_examples, problems_as_markdown
@@ -46,7 +46,9 @@ def openapi(
         tags=[Tag(title_of(section), section.__doc__) for section in sections],
         components=Components(security_schemes={"token": _TOKEN}),
     )
-    provide(routes, object)
+    for route in routes:  # Litestar wants a provider for each dependency, even only to document it.
+        names = (name for name, each in route.arguments.items() if each.is_di_field)
+        route.dependencies = {name: Provide(lambda: None, sync_to_thread=False) for name in names}
     # A separate app, because an `openapi_config` would give the real app routes under /schema.
     app = Litestar(
         [Router(BASE_PATH, route_handlers=routes)],

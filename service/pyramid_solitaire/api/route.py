@@ -1,4 +1,4 @@
-"""The route decorators `get`, `post` and so on, which add a guard and lenient input parsing."""
+"""The route decorators `get`, `post` and so on, which declare a route's guard, input and docs."""
 
 import inspect
 from collections.abc import AsyncIterator, Iterable, Mapping
@@ -10,14 +10,13 @@ from litestar import MediaType, Request, Response
 from litestar.exceptions import ImproperlyConfiguredException
 from litestar.handlers import HTTPRouteHandler
 from litestar.response import Stream
-from litestar.types import AnyCallable, Guard
+from litestar.types import AnyCallable
 from litestar.typing import FieldDefinition
 from litestar.utils.signature import ParsedSignature
 
 from pyramid_solitaire.api.forms import field_parser
-from pyramid_solitaire.api.guards import SECURITY, token_required
+from pyramid_solitaire.api.guards import SECURITY, Guard, token_required
 from pyramid_solitaire.api.limits import REQUESTS, Rate
-from pyramid_solitaire.api.request import LenientRequest, read_input
 from pyramid_solitaire.api.sheets import CSV, Sheet
 from pyramid_solitaire.infra.redis.token_buckets import Limit
 from pyramid_solitaire.wire.errors import RefusalError
@@ -53,15 +52,12 @@ class Route(HTTPRouteHandler):
         is_get = options["http_method"] == "GET"
         super().__init__(
             path,
-            guards=[guard],
             security=SECURITY[guard],
             rate=rate,
             opt={
                 "scope": scope or ("read" if is_get else "manage"),
                 "despite_ban": despite_ban or is_get,
             },
-            request_class=LenientRequest,
-            before_request=read_input,
             **options,
         )
         self.path, self.guard, self.refusals, self.links = path, guard, refusals, links
@@ -74,27 +70,21 @@ class Route(HTTPRouteHandler):
         self.description = " ".join(description.split()) or None
         if "me" in self.arguments and self.guard is not token_required:
             raise ImproperlyConfiguredException(f"{self} takes `me`, so it has to require a token")
-        form = self.arguments.get("params" if "GET" in self.http_methods else "data")
+        self.form_name = "params" if "GET" in self.http_methods else "data"
+        form = self.arguments.get(self.form_name)
         self.form: type[Form] | None = form.annotation if form else None
         self.path_parsers = {
             name: field_parser(msgspec.inspect.type_info(each.raw))
             for name, each in self.arguments.items()
             if f"{{{name}:" in self.path
         }
+        self.injected = self.arguments.keys() - self.path_parsers.keys() - {self.form_name}
         return self
 
     @property
     def arguments(self) -> Mapping[str, FieldDefinition]:
         # Not kept on the handler, which Litestar deep-copies: a `msgspec.Meta` cannot be copied.
         return _arguments_of(self.fn)
-
-    def create_kwargs_model(self, path_parameters: Any) -> Any:
-        # This overrides an internal, because Litestar has no setting for it. It starts a task for
-        # each dependency, which doubled its CPU for a request with four (169 µs against 83).
-        # Ours never wait, so they are resolved one after another.
-        model = super().create_kwargs_model(path_parameters)
-        model.dependency_batches = [{each} for batch in model.dependency_batches for each in batch]
-        return model
 
 
 @cache

@@ -36,13 +36,13 @@ HAS_A_SPARE_TOKEN = (
 """Someone who has made a second token, such as a recovery key, means to come back."""
 
 _INSERT = insert(tokens)
-_OWNERS = text("""
+_OWNERS = """
     SELECT asked, scopes, player.id, name, bot, invites, token.id, banned
-    FROM unnest(CAST(:digests AS bytea[])) AS asked,
+    FROM unnest($1::bytea[]) AS asked,
     LATERAL (SELECT id, player_id, scopes FROM tokens WHERE digest = asked LIMIT 1) AS token,
     LATERAL (SELECT id, name, bot, invites, banned FROM players WHERE id = token.player_id LIMIT 1)
         AS player
-""")
+"""
 _LOCK_UNDELETED = (
     select(players.c.id)
     .where(*matches(players.c.id), ~players.c.deleted)
@@ -193,7 +193,7 @@ class Tokens:
         return [id for id, revoked in rows if revoked], [id for id, revoked in rows if not revoked]
 
     async def _owners(self, digests: list[bytes]) -> list[Caller | None]:
-        rows = await self._database.rows(_OWNERS, digests=digests)
+        rows = await self._database.fetch(_OWNERS, digests)
         owners = {
             digest: Caller._make((*owner, _scopes_or_default(scopes)[-1]))
             for digest, scopes, *owner in rows

@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -73,7 +74,12 @@ class Pool:
         settings = _SESSION_SETTINGS.format(timeout_s=timeout_s)
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=lambda: _open_session(url, settings, application_name=application_name),
+            connect_args={
+                "async_creator_fn": partial(
+                    _open_session, url, settings, application_name=application_name
+                ),
+                "prepared_statement_cache_size": 500,  # The service has more than the default 100.
+            },
             isolation_level="AUTOCOMMIT",  # A lone statement then needs no BEGIN and no COMMIT.
             hide_parameters=True,
             poolclass=sqlalchemy.NullPool,

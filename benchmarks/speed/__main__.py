@@ -75,11 +75,18 @@ COMPARED = {"throughput", "races", "routes", "big-race", "elsewhere", "busy-boar
 @click.option(
     "--lines",
     multiple=True,
-    type=click.Choice(list(routes.SCENARIOS)),
-    help="Only this group of the routes' lines. May be repeated.",
+    type=click.Choice(["all", *routes.SCENARIOS]),
+    help="Only this group of the routes' lines. May be repeated. --quick takes the first three.",
 )
+@click.option(
+    "--on",
+    multiple=True,
+    type=click.Choice(routes.SERVICES),
+    help="Measure routes only on this service. --quick takes the empty one.",
+)
+@click.option("--games", type=click.IntRange(min=400), help="The size of the filled history.")
 @click.option("--sql", is_flag=True, help="List the statements of each of the routes' lines.")
-def main(names, quick, no_peers, calm_only, beside, rounds, decks, client, lines, sql):
+def main(names, quick, no_peers, calm_only, beside, rounds, decks, client, lines, on, games, sql):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers are stopped.
     if beside and names and not COMPARED.intersection(names):
         raise click.UsageError(f"--beside compares only {', '.join(sorted(COMPARED))}.")
@@ -87,7 +94,8 @@ def main(names, quick, no_peers, calm_only, beside, rounds, decks, client, lines
     size = replace(
         size, peers=not no_peers, saturate=not calm_only, decks=decks, misbehaving=client
     )
-    size = replace(size, scenarios=lines, show_sql=sql)
+    size = replace(size, lines=lines or size.lines, services=on or size.services, show_sql=sql)
+    size = replace(size, filled_games=games or size.filled_games)
     if beside:
         size = replace(size, beside=export(beside), rounds=size.rounds + size.rounds % 2)
     if rounds:

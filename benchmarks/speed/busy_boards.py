@@ -1,6 +1,5 @@
 """Around me in the filled history while games end, on boards that are read and on others."""
 
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -9,8 +8,7 @@ from random import Random
 
 from benchmarks.speed.boards import BOARDS, Reader
 from benchmarks.speed.deals import stock_known_deals
-from benchmarks.speed.fill import filled_data
-from benchmarks.speed.folders import scratch_data
+from benchmarks.speed.fill import copy_of_filled_data
 from benchmarks.speed.node import generate
 from benchmarks.speed.population import token_of
 from benchmarks.speed.report import Figure, p99
@@ -29,22 +27,23 @@ def measure(size):
 
 
 def _measure(build, size):
-    filled = filled_data(size.filled_games, build)
-    with scratch_data() as data:  # A copy, since games are added.
-        subprocess.run(["cp", "-a", filled / "postgres", data], check=True)
-        with Rig(data, deal_stock=0, build=build) as rig, closing(Reader(rig)) as reader:
-            count = round(A_SECOND * (size.unread_s + 5))
-            players = Random(1).sample([row[0] for row in rig.sql(_PLAYERS)], count)
-            plan = {"deals": stock_known_deals(rig, count), "a_second": A_SECOND}
-            for board in BOARDS:
-                reader.warm(board)
-            with ThreadPoolExecutor() as pool:
-                tokens = [*map(token_of, players)]
-                ending = pool.submit(generate, "endings", rig, size, tokens=tokens, **plan)
-                wait_until(lambda: ending.done() or rig.sql(_BEGUN, players[0]), 600, 0.5)
-                often, first = _read(reader, size.unread_s)
-                assert not ending.done(), ending.exception() or "the games had all ended"
-                run = ending.result()
+    with (
+        copy_of_filled_data(size.filled_games, build) as data,
+        Rig(data, deal_stock=0, build=build) as rig,
+        closing(Reader(rig)) as reader,
+    ):
+        count = round(A_SECOND * (size.unread_s + 5))
+        players = Random(1).sample([row[0] for row in rig.sql(_PLAYERS)], count)
+        plan = {"deals": stock_known_deals(rig, count), "a_second": A_SECOND}
+        for board in BOARDS:
+            reader.warm(board)
+        with ThreadPoolExecutor() as pool:
+            tokens = [*map(token_of, players)]
+            ending = pool.submit(generate, "endings", rig, size, tokens=tokens, **plan)
+            wait_until(lambda: ending.done() or rig.sql(_BEGUN, players[0]), 600, 0.5)
+            often, first = _read(reader, size.unread_s)
+            assert not ending.done(), ending.exception() or "the games had all ended"
+            run = ending.result()
     rate = run.findings["a_second"]
     where = f"{build.name}: around me at {size.filled_games:,} games while {rate:.0f} end a second"
     middle = sorted(often)[len(often) // 2]

@@ -4,12 +4,13 @@ import asyncio
 import shutil
 import subprocess
 import time
+from contextlib import contextmanager
 from hashlib import sha256
 
 import asyncpg
 
 from benchmarks.speed.builds import WORKING_TREE
-from benchmarks.speed.folders import ROOT, bench_folder
+from benchmarks.speed.folders import ROOT, bench_folder, scratch_data
 from benchmarks.speed.population import COLUMNS, Population
 from benchmarks.speed.report import progress
 from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
@@ -23,12 +24,25 @@ POPULATION_SCHEMA = "0008"
 """The last schema that takes the population's rows as they are. Migrations carry them on."""
 CLUB_ID = "thekeenestplayr"
 # The 500 with the most games. Each of their games stands in for a race of the club's.
+# Its owner is the heavy player, who hosts its races.
 CLUB = (
     f"INSERT INTO clubs (id, name, invite, created_at) VALUES ('{CLUB_ID}', 'Keen', 'keen', now())",
     f"""
     INSERT INTO club_members (club_id, player_id, role, joined_at)
     SELECT '{CLUB_ID}', player_id, 'member', now() FROM games
     GROUP BY player_id ORDER BY count(*) DESC, player_id LIMIT 500
+    """,
+    """
+    UPDATE club_members SET role = 'owner'
+    WHERE player_id = (SELECT player_id FROM seats GROUP BY 1 ORDER BY count(*) DESC LIMIT 1)
+    """,
+    """
+    INSERT INTO race_details (
+        race_code, series_code, round, club_id, format, barred,
+        wants_rating, allow_bots, closes_series, locked, listed, open_tables, on_list
+    )
+    SELECT code, code, 1, club_id, 'single', '{}', true, true, false, false, false, false, false
+    FROM races JOIN club_members ON player_id = host_id WHERE role = 'owner'
     """,
     """
     INSERT INTO club_scores (game_id, club_id, player_id, passes, at, points)
@@ -59,6 +73,15 @@ def filled_data(games, build=WORKING_TREE):
     return folder
 
 
+@contextmanager
+def copy_of_filled_data(games, build=WORKING_TREE):
+    """For a measure that changes it."""
+    filled = filled_data(games, build)
+    with scratch_data() as data:
+        subprocess.run(["cp", "-a", filled / "postgres", data], check=True)
+        yield data
+
+
 def _fill(folder, games, build):
     def operate(*words):
         where = ("--data-dir", folder, "--database-url", postgres.url)
@@ -72,10 +95,10 @@ def _fill(folder, games, build):
         else:
             operate("migrate")
         asyncio.run(_copy(postgres.url, Population(games)))
-        operate("migrate")
         [[has_clubs]] = sql(postgres.url, "SELECT to_regclass('clubs') IS NOT NULL")
         for statement in (*(CLUB if has_clubs else ()), "ANALYZE"):
             sql(postgres.url, statement)
+        operate("migrate")
         progress(f"  copied after {time.monotonic() - began:.0f} s")
         operate("leaderboards", "rebuild")
         sql(postgres.url, "VACUUM ANALYZE")  # As autovacuum would have done by now.

@@ -6,6 +6,9 @@ that, games are 35% practice, 35% ranked, 10% daily and 20% in races of four, wi
 tenth of the players playing about a third. Modes are 70% three passes, 20% unlimited and 10%
 one; 55% of games are won, and the rest resigned part way. One player in fifty is a bot.
 
+One heavy player also has up to 3,000 more games alone and 3,000 more races, among the 500 keenest.
+Two thirds of those races are against the same rival.
+
 Every log is a legal game on its deck. The decks come from a small solved pool, so they do not
 follow from the rows' seeds.
 """
@@ -27,6 +30,7 @@ DAYS = 90
 NEVER = datetime(2999, 1, 1, tzinfo=UTC)
 MODES = [Passes.THREE] * 7 + [Passes.UNLIMITED] * 2 + [Passes.ONE]
 KINDS = ["practice"] * 7 + ["ranked"] * 7 + ["daily"] * 2 + ["race"]  # A race is four games.
+HEAVY_RACES = 3000
 CIRCLE = 40
 """Players race within circles of this many."""
 
@@ -46,6 +50,12 @@ COLUMNS = {
 
 def token_of(player_id):
     return f"pyr_{player_id}"
+
+
+def heavy_player_and_rival(games):
+    """The first two ids that a `Population` of that size draws."""
+    ids = RandomIds(Random(games))
+    return ids.id(), ids.id()
 
 
 class Population:
@@ -71,8 +81,12 @@ class Population:
         self._enrol()
         rush = [("daily", 0.6), ("famous", 0.5), ("ranked", 0.4)]
         before = self._games - sum(int(share * len(self._players)) for _, share in rush)
+        heavy = min(self._games // 20, HEAVY_RACES)
         for day in range(1, DAYS):
             midnight = LAST_DAY - timedelta(days=DAYS - day)
+            for _ in range(heavy * day // (DAYS - 1) - heavy * (day - 1) // (DAYS - 1)):
+                self._play("heavy race", 0, Passes.THREE, midnight)
+                self._play("ranked", 0, self._random.choice(MODES), midnight)
             quota = before * day // (DAYS - 1)
             while self._played < quota:
                 kind = self._random.choice(KINDS) if quota - self._played >= 4 else "ranked"
@@ -104,7 +118,14 @@ class Population:
         at = midnight + timedelta(seconds=82_800 * self._random.random())
         deal = self._random.choice(self._pool[passes])
         if kind == "race":
-            self._race(index, passes, deal, at)
+            circles = max(len(self._players) // CIRCLE, 1)
+            circle = self._players[index % circles :: circles]
+            self._race(self._random.sample(circle, 4), passes, deal, at)
+        elif kind == "heavy race":
+            rivals = self._random.sample(self._players[2:500], 3)
+            if self._random.random() < 2 / 3:
+                rivals[0] = self._players[1]
+            self._race([player, *rivals], passes, deal, at)
         elif kind == "daily":
             if (date, passes) not in self._dailies:
                 seed = self._ids.secret_seed()
@@ -119,9 +140,7 @@ class Population:
             seed = self._ids.secret_seed() if kind == "ranked" else self._ids.short_seed()
             self._game(player, kind, passes, seed, deal, at)
 
-    def _race(self, index, passes, deal, at):
-        circles = max(len(self._players) // CIRCLE, 1)
-        racers = self._random.sample(self._players[index % circles :: circles], 4)
+    def _race(self, racers, passes, deal, at):
         code, seed, end = (
             self._ids.race_code(),
             self._ids.secret_seed(),

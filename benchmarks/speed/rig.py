@@ -25,6 +25,7 @@ class Rig(Serve):
             bot_win_s=0,
             deal_stock=deal_stock,
         )
+        self.build = build
         self.stores = EmbeddedStores(data_dir)
         self.others = {}
         """More processes to watch, by part."""

@@ -41,9 +41,10 @@ class Size:
     solver_deals: int = 1500
     starts: int = 5
     calls: int = 100
-    """Of each route in a round."""
-    scenarios: tuple[str, ...] = ()
-    """Only these, of the routes' scenarios."""
+    """The most calls of one route in a round."""
+    lines: tuple[str, ...] = ("all",)
+    """Which of the routes' scenarios are played."""
+    services: tuple[str, ...] = ("empty", "history")
     show_sql: bool = False
     deal_stock: int | None = None
     """None leaves the service's own setting."""
@@ -79,5 +80,7 @@ QUICK = Size(
     solver_deals=100,
     starts=2,
     calls=40,
+    lines=("race", "mix", "move"),
+    services=("empty",),
     deal_stock=4,
 )

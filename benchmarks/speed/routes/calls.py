@@ -7,7 +7,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-UNVERSIONED = ("/healthz", "/readyz", "/metrics")
+
+class RefusedError(Exception):
+    pass
 
 
 class Call(NamedTuple):
@@ -27,7 +29,7 @@ class Player:
         """`route` is as in "POST /races/{code}/join". Other fields go in the query or the body."""
         method, template = route.split()
         path = re.sub(r"{(\w+)}", lambda name: str(fields.pop(name[1])), template)
-        path, body = path if path in UNVERSIONED else f"/api/v1{path}", None
+        path, body = path if path == "/healthz" else f"/api/v1{path}", None
         if method != "GET":
             body = json.dumps(fields).encode()
         elif fields:
@@ -51,8 +53,9 @@ class Player:
         self._http.request(method, path, body, signed)
         response = self._http.getresponse()
         answer = response.read()
-        assert response.status < 300, f"{method} {path}: {response.status} {answer}"
-        return json.loads(answer) if "json" in response.getheader("Content-Type", "") else answer
+        if response.status >= 300:
+            raise RefusedError(f"{method} {path}: {response.status} {answer}")
+        return json.loads(answer) if answer.startswith(b"{") else answer
 
 
 def countdown():

@@ -1,6 +1,7 @@
 """Reads what a service spends: CPU time from the kernel, and statements from Postgres."""
 
 import asyncio
+import resource
 import sys
 import time
 from collections import Counter
@@ -12,7 +13,7 @@ import psutil
 
 from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
 
-_CALLS = "SELECT queryid, calls FROM pg_stat_statements(false)"
+_CALLS = "SELECT queryid, sum(calls)::bigint FROM pg_stat_statements(false) GROUP BY queryid"
 _TEXTS = "SELECT queryid, query FROM pg_stat_statements"
 _TRANSACTION_CONTROL = ("BEGIN", "COMMIT", "ROLLBACK", "START TRANSACTION")
 
@@ -20,10 +21,16 @@ _TRANSACTION_CONTROL = ("BEGIN", "COMMIT", "ROLLBACK", "START TRANSACTION")
 class Cost(NamedTuple):
     worker_us: float = 0
     postgres_us: float = 0
+    others_us: float = 0
+    """The worker's children, and commands."""
     wait_us: float = 0
     statements: float = 0
     transaction_control: float = 0
     """BEGIN, COMMIT and ROLLBACK, which `statements` includes."""
+
+    @property
+    def cpu_us(self):
+        return self.worker_us + self.postgres_us + self.others_us
 
     def __add__(self, other):
         return Cost(*map(sum, zip(self, other, strict=True)))
@@ -38,8 +45,8 @@ class Cost(NamedTuple):
 class Reading(NamedTuple):
     at: float
     worker_s: float
-    postgres_s: Counter
-    """By process."""
+    postgres_s: float
+    others_s: float
     calls: Counter
     """By query id."""
 
@@ -73,15 +80,23 @@ class Meter:
     def read(self):
         parts, own = self._processes(), self._connection.get_server_pid()
         calls = Counter(dict(self._fetch(_CALLS)))
-        postgres = Counter({one.pid: _cpu_s(one) for one in parts["postgres"] if one.pid != own})
-        return Reading(time.monotonic(), _cpu_s(*parts["server"]), postgres, calls)
+        postgres_s = sum(_cpu_s(one) for one in parts["postgres"] if one.pid != own)
+        ended_backends_s = sum(parts["postgres"][0].cpu_times()[2:4])
+        commands_s = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        return Reading(
+            at=time.monotonic(),
+            worker_s=_cpu_s(*parts["server"]),
+            postgres_s=postgres_s + ended_backends_s,
+            others_s=sum(map(_cpu_s, parts["solver"])) + commands_s,
+            calls=calls,
+        )
 
     def learn_idling_since(self, start):
         end = self.read()
         self._background = {
             query for query in self._calls(start, end) if not self._is_transaction_control(query)
         }
-        self._idle_second = self._cost(start, end) / (end.at - start.at)
+        self._idle_second = self._cost(start, end)._replace(others_us=0) / (end.at - start.at)
 
     def spent_since(self, start):
         """The cost, and how often each statement ran."""
@@ -94,7 +109,8 @@ class Meter:
         control = sum(n for query, n in calls.items() if self._is_transaction_control(query))
         return Cost(
             worker_us=1e6 * (end.worker_s - start.worker_s),
-            postgres_us=1e6 * (end.postgres_s - start.postgres_s).total(),
+            postgres_us=1e6 * (end.postgres_s - start.postgres_s),
+            others_us=1e6 * (end.others_s - start.others_s),
             statements=calls.total(),
             transaction_control=control,
         )

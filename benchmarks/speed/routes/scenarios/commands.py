@@ -1,0 +1,63 @@
+"""The operator's commands, each a new process beside the running service."""
+
+import json
+import subprocess
+
+from benchmarks.speed.routes.calls import Call, RefusedError
+from tests.support.serve import Serve
+
+PROGRAM = "pyramid-solitaire"
+_ON_A_PLAYER = ("show", "hide", "unhide", "ban", "unban", "mark-bot", "unmark-bot")
+
+
+def moderation(world):
+    player, guest = world.player(), world.guest()
+    game = player.move(player.do("POST /games"), "draw").make()
+    player.resign(game).make()
+    race = guest.do("POST /races")
+    report = guest.do("POST /reports", player_id=player.id, complaint="Too quick")
+    yield _command(world, "status")
+    yield _command(world, "suspects")
+    yield _command(world, "players find", guest.do("GET /me")["name"])
+    for verb in _ON_A_PLAYER:
+        yield _command(world, f"players {verb}", player.id)
+    yield _command(world, "players rename", player.id, "Renamed")
+    yield _command(world, "players unlock", player.id)
+    yield _command(world, "games void", game["id"])
+    yield _command(world, "games unvoid", game["id"])
+    yield _command(world, "races cancel", race["code"])
+    yield _command(world, "reports list")
+    action = json.loads((yield _command(world, "reports resolve", report["id"], "--json")))
+    yield _command(world, "actions list")
+    yield _command(world, "actions undo", str(action["number"]))
+
+
+def upkeep(world):
+    rig = world.rig
+    yield _command(world, "solve", "pizza-night")
+    yield _command(world, "migrate").noted("with nothing to do")
+    yield Call(f"{PROGRAM} serve, a second replica, until ready", lambda: _replica(rig))
+    yield _command(world, "leaderboards rebuild")
+    backup = rig.data_dir / "backup"
+    yield _command(world, "backup", backup)
+    rig.sql("CREATE DATABASE restored")
+    url = rig.stores.postgres.url.replace("/postgres?", "/restored?")
+    yield _command(world, "restore", backup, "--database-url", url)
+    rig.sql("DROP DATABASE restored")
+
+
+def _command(world, words, *arguments):
+    def run():
+        command = [*world.rig.build.command, *words.split(), *arguments]
+        done = subprocess.run(command, env=world.rig.environment, capture_output=True, text=True)
+        if done.returncode:
+            raise RefusedError(f"{words}: {done.stderr}")
+        return done.stdout
+
+    return Call(f"{PROGRAM} {words}", run)
+
+
+def _replica(rig):
+    stores = {"database_url": rig.stores.postgres.url, "redis_url": rig.stores.redis.url}
+    with Serve(command=rig.build.command, host="127.0.0.1", deal_stock=0, **stores):
+        pass

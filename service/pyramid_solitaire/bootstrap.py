@@ -53,7 +53,6 @@ from pyramid_solitaire.infra.deadlines import Deadline
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.outages import HEARTBEAT_S, Outages, retime_outages
 from pyramid_solitaire.infra.postgres import schema
-from pyramid_solitaire.infra.postgres.application_names import COMMAND
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.redis.cache import Cache
 from pyramid_solitaire.infra.redis.feed import Feed
@@ -69,7 +68,6 @@ from pyramid_solitaire.leaderboards.scoring import Scoring
 from pyramid_solitaire.leaderboards.stats.reader import Statistics
 from pyramid_solitaire.leaderboards.stats.store import erase_stats
 from pyramid_solitaire.moderation.actions import erase_actions
-from pyramid_solitaire.moderation.operator import Operator
 from pyramid_solitaire.moderation.reports import Reports
 from pyramid_solitaire.players.blocks import Blocks
 from pyramid_solitaire.players.device_cookies import DeviceCookies
@@ -107,7 +105,7 @@ _Result = TypeVar("_Result")
 
 _DATABASE_DEADLINE_S = 3
 _LONG_DEADLINE_S = 300
-"""For work on whole tables: an operator's commands, and setting the clock."""
+"""For setting the clock, which works on whole tables."""
 
 
 class Services:
@@ -395,17 +393,6 @@ async def open_services(
         stack.push_async_callback(services.background.close)
         services.start_jobs()
         yield services
-
-
-@asynccontextmanager
-async def operator(
-    settings: Settings, catalogue: Catalogue = CATALOGUE, clock: Clock | None = None
-) -> AsyncIterator[Operator]:
-    """`clock` is the wall clock, or None for Postgres's."""
-    assert settings.database_url
-    scoring = Scoring(Boards(catalogue.boards), Kinds(catalogue.kinds))
-    async with Database(settings.database_url, 2, _LONG_DEADLINE_S, COMMAND) as database:
-        yield Operator(database, scoring, clock, redis_url=settings.redis_url)
 
 
 def create_app(settings: Settings) -> RequestLog:

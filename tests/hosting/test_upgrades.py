@@ -6,10 +6,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from pyramid_solitaire import bootstrap
 from pyramid_solitaire.infra.postgres import migrations
 from pyramid_solitaire.infra.postgres.database import Database
-from pyramid_solitaire.settings import Settings
+from pyramid_solitaire.moderation.operator import open_operator
 from tests.hosting.client import connected_as, operate
 from tests.support.serve import Serve, wait_until
 from tests.support.stage import staged
@@ -94,7 +93,7 @@ def test_the_next_release_refuses_under_this_one(next_release, no_waiting):
 
 def test_an_operators_command_is_no_worker(database_url, next_release):
     async def migrate_during_a_command():
-        async with bootstrap.operator(Settings(database_url=database_url)) as operator:
+        async with open_operator(database_url) as operator:
             await operator.find("Ada")
             await asyncio.to_thread(migrations.migrate, database_url)
 

@@ -20,6 +20,7 @@ from pyramid_solitaire.api.app import build_app
 from pyramid_solitaire.api.catalogue import CATALOGUE
 from pyramid_solitaire.games.deals import solver_pool
 from pyramid_solitaire.infra.metrics import SOCKETS
+from pyramid_solitaire.moderation.operator import open_operator
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from pyramid_solitaire.settings import Settings
 from tests.support.chance import in_background, random_for_this_test
@@ -276,7 +277,9 @@ class Stage:
 
     def operate(self, command, *arguments):
         async def run():
-            async with bootstrap.operator(self.settings, self.catalogue, self.clock) as operator:
+            kinds, boards = self.catalogue.kinds, self.catalogue.boards
+            async with open_operator(self.database_url, kinds, boards, self.clock) as operator:
+                operator.redis_url = self.settings.redis_url
                 return await getattr(operator, command)(*arguments)
 
         return asyncio.run(run())

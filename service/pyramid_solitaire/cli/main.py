@@ -1,5 +1,7 @@
 """The root command. Each subcommand is imported only when it is used, so that all start quickly."""
 
+import atexit
+import gc
 from importlib import import_module
 
 import click
@@ -37,3 +39,7 @@ class LazyGroup(click.Group):
 @click.version_option(package_name="pyramid-solitaire", prog_name="pyramid-solitaire")
 def main() -> None:
     """Host online Pyramid solitaire, or solve its deals."""
+    # Imports create many objects and little garbage. Collecting it, at start-up and again at exit,
+    # would take a quarter of a command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

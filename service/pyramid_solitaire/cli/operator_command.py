@@ -86,11 +86,11 @@ def tab_separated(*cells: object) -> str:
 
 
 def _run(settings: Settings, work: Work, arguments: dict[str, Any]) -> Output:
-    from pyramid_solitaire import bootstrap
+    from pyramid_solitaire.moderation.operator import open_operator
     from pyramid_solitaire.wire.errors import RefusalError
 
-    async def run(settings: Settings) -> Output:
-        async with bootstrap.operator(settings) as operator:
+    async def run(url: str) -> Output:
+        async with open_operator(url) as operator:
             operator.redis_url = settings.redis_url or stores.embedded.redis.url
             return await work(operator, **arguments)
 
@@ -99,27 +99,24 @@ def _run(settings: Settings, work: Work, arguments: dict[str, Any]) -> Output:
     with stores.running() as running, checked_postgres(running) as url:
         asyncio.run(_require_current_schema(url))
         try:
-            return asyncio.run(run(running))
+            return asyncio.run(run(url))
         except RefusalError as error:
             raise click.ClickException(f"{error}.") from error
 
 
 async def _require_current_schema(database_url: str) -> None:
     """Only `migrate`, `serve` and `restore` change the schema."""
-    from alembic.script import ScriptDirectory
-
     from pyramid_solitaire.infra.postgres.backup import schema_revision
     from pyramid_solitaire.infra.postgres.connections import connect
-    from pyramid_solitaire.infra.postgres.migrations import alembic_config
+    from pyramid_solitaire.infra.postgres.revisions import LATEST_REVISION
 
     connection = await connect(database_url)
     try:
         found = await schema_revision(connection)
     finally:
         await connection.close()
-    wanted = ScriptDirectory.from_config(alembic_config()).get_current_head()
-    if found != wanted:
+    if found != LATEST_REVISION:
         raise click.ClickException(
-            f"The database is at schema {found or 'none'} and this release at {wanted}. "
+            f"The database is at schema {found or 'none'} and this release at {LATEST_REVISION}. "
             "Use the release that serves it, or run `pyramid-solitaire migrate` first."
         )

@@ -79,11 +79,11 @@ def checked_postgres(settings: Settings) -> Iterator[str]:
     import asyncpg
     from sqlalchemy.exc import DBAPIError
 
-    from pyramid_solitaire.infra.postgres.migrations import MigrationRefusedError
     from pyramid_solitaire.infra.postgres.pooler_check import (
         SharedSessionsError,
         require_own_sessions,
     )
+    from pyramid_solitaire.infra.postgres.revisions import MigrationRefusedError
 
     assert settings.database_url
     try:

@@ -1,14 +1,20 @@
 """What an operator does to players, games, races and boards."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import func, select
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.games.kinds import KINDS, Kind, Kinds
 from pyramid_solitaire.infra.clock import Clock
+from pyramid_solitaire.infra.postgres.application_names import COMMAND
 from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.leaderboards.board import Board, Boards
+from pyramid_solitaire.leaderboards.definitions import BOARDS
 from pyramid_solitaire.leaderboards.scoring import Scoring
 from pyramid_solitaire.moderation.actions import (
     Action,
@@ -28,6 +34,9 @@ from pyramid_solitaire.races.codes import parse_race_code
 from pyramid_solitaire.rules import MalformedError
 from pyramid_solitaire.wire.errors import InvalidRequestError, NotAllowedError
 from pyramid_solitaire.wire.names import parse_name, parse_remark
+
+_DEADLINE_S = 300
+"""Some commands work on whole tables."""
 
 
 @dataclass
@@ -183,6 +192,18 @@ class Operator:
 
     async def _now(self) -> datetime:
         return self.clock() if self.clock else await self.database.value(select(func.now()))
+
+
+@asynccontextmanager
+async def open_operator(
+    database_url: str,
+    kinds: Sequence[Kind] = KINDS,
+    boards: Sequence[Board[Any]] = BOARDS,
+    clock: Clock | None = None,
+) -> AsyncIterator[Operator]:
+    """Not in `bootstrap`, because importing the web server would double each command's time."""
+    async with Database(database_url, 2, _DEADLINE_S, COMMAND) as database:
+        yield Operator(database, Scoring(Boards(boards), Kinds(kinds)), clock)
 
 
 def _parsed(parse: Callable[[str], str], typed: str, field: str) -> str:

@@ -3,14 +3,7 @@
 Every role may read that column of `pg_stat_activity`, also for other roles' connections.
 """
 
-from pathlib import Path
-
-_PACKAGE = Path(__file__).resolve().parents[2]
-# A wheel has the migrations inside the package, and a clone has them at its root.
-MIGRATIONS = next(
-    folder for root in (_PACKAGE, _PACKAGE.parents[1]) if (folder := root / "migrations").is_dir()
-)
-_LATEST_MIGRATION = max(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+from pyramid_solitaire.infra.postgres.revisions import LATEST_REVISION
 
 
 def worker_name(schema_revision: str) -> str:
@@ -18,6 +11,6 @@ def worker_name(schema_revision: str) -> str:
 
 
 COMMAND = "pyramid-solitaire-cli"
-WORKER = worker_name(_LATEST_MIGRATION)
+WORKER = worker_name(LATEST_REVISION)
 ANY_WORKER = "^pyramid-solitaire( |$)"
 """Matches the workers of every release, past and future, and whatever a pooler appends."""

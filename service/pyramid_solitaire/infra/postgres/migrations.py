@@ -13,9 +13,10 @@ from sqlalchemy import Connection as SyncConnection
 from sqlalchemy import NullPool, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from pyramid_solitaire.infra.postgres.application_names import ANY_WORKER, MIGRATIONS, worker_name
+from pyramid_solitaire.infra.postgres.application_names import ANY_WORKER, worker_name
 from pyramid_solitaire.infra.postgres.connections import connect
 from pyramid_solitaire.infra.postgres.primary import DriverConnection
+from pyramid_solitaire.infra.postgres.revisions import MIGRATIONS, MigrationRefusedError
 
 _MIGRATION_LOCK = 0x707972616D6964  # "pyramid"
 _DISCONNECT_WAIT_S = 2
@@ -27,10 +28,6 @@ _OTHER_RELEASES_CONNECTIONS = text("""
         AND application_name ~ :any_worker AND NOT starts_with(application_name, :our_worker)
     ORDER BY pid
 """).bindparams(any_worker=ANY_WORKER)
-
-
-class MigrationRefusedError(Exception):
-    """Says why the schema was left as it is, and what to do."""
 
 
 class NewerSchemaError(MigrationRefusedError):

@@ -1,6 +1,5 @@
 """Read-only queries on games, for statistics, leaderboards and races. None of them reads cards."""
 
-from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from statistics import median
@@ -28,7 +27,7 @@ _TRIED_BEFORE = text(f"""
         LIMIT 1
     ) AS earlier
 """)
-_OPEN = text(
+OPEN_GAMES = (
     f"SELECT passes FROM games WHERE player_id = :player_id AND finished_at IS NULL AND {PLAYED}"
 )
 # A player has one ranked game open at a time, so ranked games end in the order in which they start.
@@ -88,11 +87,6 @@ async def first_attempts(queries: Queries, kinds: Kinds, ended: Sequence[Game]) 
         )
         first -= {row.id for row in rows}
     return first
-
-
-async def count_open(queries: Queries, kinds: Kinds, player_id: str) -> Counter[Passes]:
-    rows = await queries.rows(_OPEN, needing_a_move=kinds.needing_a_move, player_id=player_id)
-    return Counter(Passes(row.passes) for row in rows)
 
 
 async def past_outcomes(queries: Queries, kinds: Kinds, player_ids: Sequence[str]) -> list[Outcome]:

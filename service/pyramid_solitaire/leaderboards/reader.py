@@ -1,6 +1,5 @@
 """Reads a page of a leaderboard, with ranks and the viewer's own entry."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,7 +14,7 @@ from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Row
 from pyramid_solitaire.leaderboards.board import Board, Boards, board_id
 from pyramid_solitaire.leaderboards.entries import PlayerGroup
-from pyramid_solitaire.leaderboards.rank_cache import RankCache
+from pyramid_solitaire.leaderboards.rank_cache import Counts, RankCache
 from pyramid_solitaire.leaderboards.scopes import ALL_TIME, PERIODS
 from pyramid_solitaire.leaderboards.standings import (
     FullStandings,
@@ -72,15 +71,17 @@ class Leaderboards:
         start = read_cursor(listing, query.cursor) if query.cursor else None
         standings = await self._standings(stored_id, query, viewer_id)
         centre = viewer_id if query.around == "me" else query.around
-        rows, _ = await asyncio.gather(
-            _page_rows(standings, start, centre, query.limit), standings.prepare_count()
-        )
-        page = rows[: query.limit]
-        viewer_on_page = any(row.player_id == viewer_id for row in page)
-        viewer_rows = await standings.near(viewer_id) if viewer_id and not viewer_on_page else ()
-
-        counts = await standings.count([place_of(row) for row in (*page[:1], *viewer_rows)])
-        first_rank = counts.ahead[0] + 1 if page and (start or query.around) else 1
+        rows = await _page_rows(standings, start, centre, query.limit)
+        page, from_top = rows[: query.limit], not (start or centre)
+        viewer_rows: Sequence[Row] = ()
+        if from_top and len(page) == len(rows) < self.cached_from:  # The page is the whole board.
+            counts = Counts(len(page), [])
+        else:
+            if viewer_id and all(row.player_id != viewer_id for row in page):
+                viewer_rows = await standings.near(viewer_id)
+            first = () if from_top else page[:1]
+            counts = await standings.count([place_of(row) for row in (*first, *viewer_rows)])
+        first_rank = counts.ahead[0] + 1 if page and not from_top else 1
         items = [_entry(board, row, rank) for rank, row in enumerate(page, first_rank)]
         my_entry = next((entry for entry in items if entry.player.id == viewer_id), None)
         if viewer_rows:

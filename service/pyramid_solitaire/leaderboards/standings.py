@@ -2,14 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 from sqlalchemy import Executable, TextClause, text
 
 from pyramid_solitaire.infra.postgres.database import Database, Row
 from pyramid_solitaire.leaderboards.entries import PlayerGroup
-from pyramid_solitaire.leaderboards.rank_cache import Counts, PendingChanges, RankCache, RankQuery
+from pyramid_solitaire.leaderboards.rank_cache import Counts, RankCache, RankQuery
 from pyramid_solitaire.wire.cursors import Place
 
 
@@ -52,11 +52,16 @@ _NEAR = _with_details(f"""
     ) AS found
     WHERE centre.audience = ANY(:groups)
 """)
-_COUNT_UP_TO = text(f"SELECT count(*) FROM (SELECT {_ON_BOARD} LIMIT :limit) AS few")
-_COUNT = text(f"SELECT count(*) {_ON_BOARD}")
-_COUNT_AHEAD = text(
-    f"SELECT count(*) {_ON_BOARD} AND (score, achieved_at, player_id) < (:score, :at, :id)"
-)
+# Counts up to `limit` entries. Only a board with fewer has those ahead of each place counted.
+_COUNT = text(f"""
+    SELECT total, ARRAY(
+        SELECT (SELECT count(*) {_ON_BOARD} AND (score, achieved_at, player_id) < (points, at, id))
+        FROM unnest(CAST(:scores AS bigint[]), CAST(:times AS timestamptz[]), CAST(:ids AS text[]))
+            WITH ORDINALITY AS place (points, at, id, number)
+        WHERE total < CAST(:limit AS bigint) ORDER BY number
+    )
+    FROM (SELECT count(*) AS total FROM (SELECT {_ON_BOARD} LIMIT :limit) AS few) AS counted
+""")
 _of_members = """
     unnest(CAST(:player_ids AS text[])) AS member, LATERAL (
         SELECT * FROM board_entries WHERE player_id = member AND board = :board LIMIT 1
@@ -96,9 +101,6 @@ class Standings(Protocol):
 
     async def before(self, place: Place, limit: int) -> Sequence[Row]: ...
 
-    async def prepare_count(self) -> None:
-        """The part of `count` that needs no places, so it can run while the page is read."""
-
     async def count(self, places: Sequence[Place]) -> Counts: ...
 
 
@@ -111,7 +113,6 @@ class FullStandings:
     cached_from: int
     board: int
     groups: list[PlayerGroup]
-    _pending: dict[int, PendingChanges] = field(default_factory=dict, init=False)
 
     async def near(self, player_id: str, before: int = 0, after: int = 0) -> Sequence[Row]:
         return await self._rows(_NEAR, player_id=player_id, before=before, after=after)
@@ -122,28 +123,19 @@ class FullStandings:
     async def before(self, place: Place, limit: int) -> Sequence[Row]:
         return await self._rows(_BEFORE, limit=limit, **place._asdict())
 
-    async def prepare_count(self) -> None:
-        if self.board in self.ranks.recently_used:
-            self._pending = await self.ranks.pending_changes([self.board])
-
     async def count(self, places: Sequence[Place]) -> Counts:
-        threshold = self.cached_from
-        total = threshold if self._pending else await self._number(_COUNT_UP_TO, limit=threshold)
-        if total == threshold:
-            pending = self._pending or await self.ranks.pending_changes([self.board])
-            query = RankQuery(self.board, self.groups, places)
-            if counts := await self.ranks.count(query, pending):
+        query = RankQuery(self.board, self.groups, places)
+        if self.board not in self.ranks.recently_used:
+            counts = await _count(self.database, query, limit=self.cached_from)
+            if counts.total < self.cached_from:
                 return counts
-            total = await self._number(_COUNT)
-        return Counts(total, [await self._number(_COUNT_AHEAD, **at._asdict()) for at in places])
+        pending = await self.ranks.pending_changes([self.board])
+        return await self.ranks.count(query, pending) or await _count(self.database, query)
 
     async def _rows(self, statement: Executable, **parameters: object) -> Sequence[Row]:
         return await self.database.rows(
             statement, board=self.board, groups=self.groups, **parameters
         )
-
-    async def _number(self, statement: Executable, **parameters: object) -> int:
-        return int((await self._rows(statement, **parameters))[0][0])
 
 
 class SubsetStandings:
@@ -168,9 +160,6 @@ class SubsetStandings:
         end = bisect_left(self._places, place)
         return await self._rows(self._places[max(end - limit, 0) : end])
 
-    async def prepare_count(self) -> None:
-        pass
-
     async def count(self, places: Sequence[Place]) -> Counts:
         return Counts(len(self._places), [bisect_left(self._places, place) for place in places])
 
@@ -188,12 +177,19 @@ async def ranked_entries(
     deep = [row for row in rows if row.ahead >= cached_from]
     pending = await ranks.pending_changes([row.board for row in deep])
     for row in deep:
-        counts = await ranks.count(RankQuery(row.board, [row.audience], [place_of(row)]), pending)
-        asked = {"board": row.board, "groups": [row.audience], **place_of(row)._asdict()}
-        ahead[row.board] = (
-            counts.ahead[0] if counts else await database.value(_COUNT_AHEAD, **asked)
-        )
+        query = RankQuery(row.board, [row.audience], [place_of(row)])
+        counts = await ranks.count(query, pending) or await _count(database, query)
+        ahead[row.board] = counts.ahead[0]
     return {row.board: (row, ahead[row.board] + 1) for row in rows}
+
+
+async def _count(database: Database, query: RankQuery, limit: int = 2**62) -> Counts:
+    board, groups, places = query
+    scores, times, ids = ([place[at] for place in places] for at in range(3))
+    [counts] = await database.rows(
+        _COUNT, board=board, groups=groups, scores=scores, times=times, ids=ids, limit=limit
+    )
+    return Counts(*counts)
 
 
 async def read_subset(

@@ -32,9 +32,6 @@ _REVEAL = text(f"""
     ))
     RETURNING id
 """)
-_END_REASONS = select(*games.c["passes", "date", "end_reason"]).where(
-    *matches(games.c.player_id), games.c.date <= bindparam("today")
-)
 _ON_SEEDS = select(
     *games.c["id", "seed", "date", "end_reason", "cleared", "moves", "elapsed_ms"]
 ).where(*matches(games.c.player_id, games.c.passes), among(games.c.seed, "seeds"))
@@ -67,10 +64,3 @@ async def reveal_day(database: Database, date: datetime.date, passes: Passes) ->
     """Publishes no notice: open sockets see the change when they next reconcile with Postgres."""
     while len(await database.rows(_REVEAL, date=date, passes=passes)) == _REVEAL_BATCH:
         pass
-
-
-async def daily_end_reasons(
-    queries: Queries, player_id: str, today: datetime.date
-) -> Sequence[Row]:
-    """The pass mode, date and end reason of each daily game that the player has started."""
-    return await queries.rows(_END_REASONS, player_id=player_id, today=today)

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from msgspec import Struct
-from sqlalchemy import text
 
-from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.infra.postgres.reads import Query, Read
 
 _ENOUGH_RACES = 10
@@ -46,8 +44,8 @@ _EXPERIENCES = Query(f"""
         LATERAL ({experience_of("asked")}) AS experience
 """)
 # This says in SQL what `ranking` and `winner` in `races/model/scoring.py` say in Python.
-_RECORDS = text("""
-    SELECT race.passes, count(*), count(*) FILTER (WHERE won)
+RACE_RECORDS = """
+    SELECT race.passes, count(*) AS races_played, count(*) FILTER (WHERE won) AS races_won
     FROM entries AS mine, LATERAL (
         SELECT passes FROM races WHERE code = mine.race_code AND finished_at IS NOT NULL LIMIT 1
     ) AS race, LATERAL (
@@ -67,8 +65,8 @@ _RECORDS = text("""
             WHERE entry.race_code = mine.race_code
         ) AS field
     ) AS result
-    WHERE mine.player_id = :id AND played GROUP BY race.passes
-""")
+    WHERE mine.player_id = :player_id AND played GROUP BY race.passes
+"""
 
 
 def experiences(player_ids: Sequence[str]) -> Read[dict[str, Experience]]:
@@ -77,9 +75,3 @@ def experiences(player_ids: Sequence[str]) -> Read[dict[str, Experience]]:
         lambda rows: {player_id: Experience(*rest) for player_id, *rest in rows},
         racer_ids=player_ids,
     )
-
-
-async def read_race_records(queries: Queries, player_id: str) -> dict[str, tuple[int, int]]:
-    """Races played and won, by pass mode."""
-    rows = await queries.rows(_RECORDS, id=player_id)
-    return {passes: (played, won) for passes, played, won in rows}

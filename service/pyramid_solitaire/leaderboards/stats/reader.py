@@ -1,24 +1,38 @@
 """A player's statistics: the totals of their ended games, together with the open ones."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import text
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.games.daily.attempts import daily_end_reasons
 from pyramid_solitaire.games.kinds import Kinds
-from pyramid_solitaire.games.queries import count_open
-from pyramid_solitaire.games.streaks import recount_streaks
+from pyramid_solitaire.games.queries import OPEN_GAMES
+from pyramid_solitaire.games.streaks import Streaks, recount_streaks
 from pyramid_solitaire.infra.clock import Clock
-from pyramid_solitaire.infra.postgres.database import Database
-from pyramid_solitaire.infra.postgres.schema import dailies
-from pyramid_solitaire.leaderboards.stats.racing import experiences, read_race_records
-from pyramid_solitaire.leaderboards.stats.store import read_ratings, read_totals
+from pyramid_solitaire.infra.postgres.database import Database, Row
+from pyramid_solitaire.leaderboards.stats.racing import RACE_RECORDS, Experience, experience_of
 from pyramid_solitaire.leaderboards.stats.totals import Totals
 from pyramid_solitaire.rules import Passes
 
-_CLOSED_DAYS = select(*dailies.c["date", "passes"]).where(dailies.c.closed)
+# One statement, or a game that is ending could count twice. Each row of an array starts with its
+# pass mode.
+_FACTS = text(f"""
+    SELECT ARRAY(
+        SELECT (passes, rating, ROW({", ".join(Totals.__struct_fields__)}))
+        FROM stats WHERE player_id = :player_id
+    ) AS totals, ARRAY(
+        SELECT (passes, date, end_reason) FROM games
+        WHERE player_id = :player_id AND date <= :today
+    ) AS dailies,
+    ARRAY(SELECT (passes, date) FROM dailies WHERE closed) AS closed_dailies,
+    ARRAY(SELECT (passes, races_played, races_won) FROM ({RACE_RECORDS}) AS records) AS races,
+    ARRAY({OPEN_GAMES}) AS playing,
+    experience.*
+    FROM ({experience_of(":player_id")}) AS experience
+""")
 
 
 @dataclass
@@ -29,54 +43,54 @@ class Statistics:
 
     async def read(self, player_id: str) -> wire.Stats:
         now = self.clock()
-        today = now.date()
-        async with self.database.snapshot() as snapshot:  # Or a game ending now counts twice.
-            ended = await read_totals(snapshot, [player_id])
-            ratings = {
-                each.passes: each.shown for each in await read_ratings(snapshot, [player_id])
-            }
-            playing = await count_open(snapshot, self.kinds, player_id)
-            streaks = (
-                await recount_streaks(snapshot, self.kinds, [player_id], now, with_open=True)
-                if any(
-                    playing[Passes(passes)] and totals.best_streak
-                    for (_, passes), totals in ended.items()
+        asked = {
+            "player_id": player_id,
+            "today": now.date(),
+            "needing_a_move": self.kinds.needing_a_move,
+        }
+        [facts] = await self.database.rows(_FACTS, **asked)
+        streaks = {}
+        # An open game may have been abandoned, which breaks a streak.
+        if any(mode in facts.playing and Totals(*row).best_streak for mode, _, row in facts.totals):
+            async with self.database.snapshot() as snapshot:
+                [facts] = await snapshot.rows(_FACTS, **asked)
+                streaks = await recount_streaks(
+                    snapshot, self.kinds, [player_id], now, with_open=True
                 )
-                else {}
-            )
-            attempts = await daily_end_reasons(snapshot, player_id, today)
-            closed = await snapshot.rows(_CLOSED_DAYS)
-            races = await read_race_records(snapshot, player_id)
-            experience = (await snapshot.read(experiences([player_id])))[player_id]
-
-        def of_mode(passes: Passes) -> wire.ModeStats:
-            totals = ended.get((player_id, passes), Totals())
-            won, lost = totals.won, totals.lost
-            recounted = streaks.get((player_id, passes), totals)
-            races_played, races_won = races.get(passes, (0, 0))
-            days = dict.fromkeys(day.date for day in closed if day.passes == passes)
-            days |= {day.date: day.end_reason for day in attempts if day.passes == passes}
-            return wire.ModeStats(
-                played=won + lost + playing[passes],
-                won=won,
-                lost=lost,
-                playing=playing[passes],
-                win_rate=won / (won + lost) if won else 0.0,
-                streak=min(totals.streak, recounted.streak),
-                best_streak=min(totals.best_streak, recounted.best_streak),
-                best_time_ms=totals.best_time_ms,
-                fewest_moves=totals.fewest_moves,
-                daily_streak=_daily_streak(days, today),
-                rating=ratings.get(passes),
-                provisional=experience.is_provisional(now),
-                races_played=races_played,
-                races_won=races_won,
-            )
-
-        return wire.Stats(*map(of_mode, Passes))
+        modes = (_of_mode(mode, facts, streaks.get((player_id, mode)), now) for mode in Passes)
+        return wire.Stats(*modes)
 
     async def export(self, player_id: str, _origin: str) -> dict[str, object]:
         return {"stats": await self.read(player_id)}
+
+
+def _of_mode(
+    passes: Passes, facts: Row, recounted: Streaks | None, now: datetime.datetime
+) -> wire.ModeStats:
+    def own(rows: Sequence[Sequence[Any]]) -> list[list[Any]]:
+        return [rest for mode, *rest in rows if mode == passes]
+
+    [(rating, stored)] = own(facts.totals) or [[None, ()]]
+    [(races_played, races_won)] = own(facts.races) or [[0, 0]]
+    totals, playing = Totals(*stored), facts.playing.count(passes)
+    won, lost, streaks = totals.won, totals.lost, recounted or totals
+    days = {date: None for [date] in own(facts.closed_dailies)} | dict(own(facts.dailies))
+    return wire.ModeStats(
+        played=won + lost + playing,
+        won=won,
+        lost=lost,
+        playing=playing,
+        win_rate=won / (won + lost) if won else 0.0,
+        streak=min(totals.streak, streaks.streak),
+        best_streak=min(totals.best_streak, streaks.best_streak),
+        best_time_ms=totals.best_time_ms,
+        fewest_moves=totals.fewest_moves,
+        daily_streak=_daily_streak(days, now.date()),
+        rating=rating,
+        provisional=Experience(facts.rated_races, facts.rated_since).is_provisional(now),
+        races_played=races_played,
+        races_won=races_won,
+    )
 
 
 def _daily_streak(days: dict[datetime.date, str | None], today: datetime.date) -> int:

@@ -303,13 +303,13 @@ class Services:
         repeat = self.background.repeat
         # These wait for work themselves.
         repeat(self.tokens.look_ups.run, 0)
-        repeat(self.games.additions.run, 0)
         repeat(self.writer.appends.run, 0)
         repeat(self.writer.last_moves.run, 0)
         repeat(self.race_store.reads.run, 0)
         repeat(self.presence.reads.run, 0)
         # Sharing with other workers.
         repeat(self.feed.send, 0.02)
+        repeat(self.feed.beat, 2)
         repeat(self.feed.subscriptions.listen, 0.5)
         repeat(self.sessions.share, 0.1)
         repeat(self.presence.share_online_changes, 0.1)

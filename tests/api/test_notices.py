@@ -72,6 +72,16 @@ def test_games_races_events_and_revocations_reach_another_worker(stage, guest, d
         wait_until(lambda: socket.connection.close_code == 4401)
 
 
+def test_a_worker_that_has_long_been_alone_notifies_a_newcomer(stage, guest, direct):
+    near, game = stage.workers[0], guest.deal(seed="1")
+    for _ in range(10):
+        near.run(near.services.feed.beat())
+    with guest.on(add_subscribed_worker(stage, direct)).socket() as socket:
+        socket.ask("watch", game_id=game["id"])
+        wait_until(lambda: near.services.feed.has_others)
+        assert_moves_are_pushed(guest, game, socket)
+
+
 def test_redis_carries_only_what_another_worker_watches(stage, direct):
     far = add_subscribed_worker(stage, direct)
     ann, bob = stage.guests(2)

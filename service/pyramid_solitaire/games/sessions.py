@@ -83,6 +83,8 @@ class Sessions:
         self.remember(game)
         self._unshared.put(game.id, game)
         self._changes += 1
+        if not (game.race_code or self._feed.has_others):
+            return
         # The listeners have told this worker's watchers of the game, but not those of its race.
         publish = self._feed.publish if game.race_code else self._feed.tell_others
         publish(

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from asyncpg import IntegrityConstraintViolationError
 from sqlalchemy import Executable, delete, exists, select
 from sqlalchemy.dialects.postgresql import insert
 
@@ -15,7 +14,6 @@ from pyramid_solitaire.games.move_log import position_after
 from pyramid_solitaire.games.packing import pack_deck, unpack_deck
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.infra.ids import is_id
-from pyramid_solitaire.infra.postgres.batcher import Batcher
 from pyramid_solitaire.infra.postgres.clauses import among, matches, query_with_columns
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
 from pyramid_solitaire.infra.postgres.reads import Query, Read, Rows
@@ -51,7 +49,7 @@ _READ_NEWER = query_with_columns(
     """,
     _COLUMNS,
 )
-_INSERT = inserting(games, (*_PLAIN_FIELDS, "kind", "passes", "deck", "cleared", "due_at"))
+INSERT_GAMES = inserting(games, (*_PLAIN_FIELDS, "kind", "passes", "deck", "cleared", "due_at"))
 _INSERT_IF_ABSENT = insert(games).on_conflict_do_nothing().returning(games.c.id)
 _SAVE = updating(games, (*_MUTABLE_FIELDS, "cleared"))
 _DELETE = delete(games).where(among(games.c.id, "ids"))
@@ -75,7 +73,6 @@ class GameStore:
         self._database = database
         self._sessions = sessions
         self._kinds = kinds
-        self.additions = Batcher(self._add_all, max_size=100)
 
     async def read_all(self, query: Executable, /, **parameters: object) -> list[Game]:
         """Runs a query that selects every column of `games`."""
@@ -117,18 +114,13 @@ class GameStore:
     def locked_in(self, race_code: str) -> Read[list[Game]]:
         return Read(_LOCK_RACE, lambda rows: [*map(self._game, rows)], race_code=race_code)
 
-    async def add(self, game: Game) -> None:
-        """Commits a new game, in one batch with others that are being dealt at the same time."""
-        if not await self.additions.submit(game):
-            await self.insert(self._database, game)
-
     async def insert(self, queries: Queries, *dealt: Game) -> None:
-        await queries.write(_INSERT, [_all_columns(game) for game in dealt])
+        await queries.write(INSERT_GAMES, [game_row(game) for game in dealt])
         self._announce(queries, dealt)
 
     async def insert_if_absent(self, tx: Transaction, game: Game) -> bool:
         """False if the player already has this daily, or such a secret game open."""
-        if not await tx.row(_INSERT_IF_ABSENT, **_all_columns(game)):
+        if not await tx.row(_INSERT_IF_ABSENT, **game_row(game)):
             return False
         self._announce(tx, [game])
         return True
@@ -144,13 +136,6 @@ class GameStore:
         """Games in a race stay, because the other racers' results depend on them."""
         while rows := await self._database.rows(_SOLO_BATCH, player_id=player_id):
             await self.delete(self._database, [row.id for row in rows])
-
-    async def _add_all(self, dealt: list[Game]) -> list[bool]:
-        try:
-            await self.insert(self._database, *dealt)
-        except IntegrityConstraintViolationError:  # `add` retries each game alone.
-            return [False] * len(dealt)
-        return [True] * len(dealt)
 
     def _announce(self, queries: Queries, changed: Sequence[Game]) -> None:
         for game in changed:
@@ -170,6 +155,6 @@ def _mutable_columns(game: Game) -> dict[str, object]:
     return plain | {"cleared": game.position.cleared}
 
 
-def _all_columns(game: Game) -> dict[str, object]:
+def game_row(game: Game) -> dict[str, object]:
     fixed = {"kind": game.kind.name, "passes": game.passes, "deck": pack_deck(game.deck)}
     return {name: getattr(game, name) for name in _PLAIN_FIELDS} | fixed | _mutable_columns(game)

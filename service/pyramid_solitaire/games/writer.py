@@ -1,4 +1,4 @@
-"""Commits moves in batches, each only if its game has not changed since the move was checked."""
+"""Commits new games and moves in batches, a move only if its game is as it was checked."""
 
 import asyncio
 from datetime import datetime
@@ -11,6 +11,7 @@ from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.packing import ENTRY_BYTES
 from pyramid_solitaire.games.sessions import Sessions
+from pyramid_solitaire.games.store import INSERT_GAMES, game_row
 from pyramid_solitaire.infra.metrics import COMMIT_SECONDS, MOVES
 from pyramid_solitaire.infra.postgres.batcher import Batcher
 from pyramid_solitaire.infra.postgres.database import Database
@@ -40,6 +41,16 @@ _APPEND = f"""
     WHERE games.ctid = unchanged.ctid AND games.id = unchanged.id
     RETURNING games.id
 """
+_ADD = f"""
+    {INSERT_GAMES.sql.replace(":games", "$2")}
+    WHERE EXISTS (SELECT FROM players WHERE id = given.player_id FOR KEY SHARE SKIP LOCKED)
+    RETURNING id
+"""
+_WRITE_MOVES = f"WITH appended AS ({_APPEND}) SELECT ARRAY(TABLE appended)"
+_WRITE_MOVES_AND_GAMES = f"""
+    WITH appended AS ({_APPEND}), added AS ({_ADD})
+    SELECT ARRAY(TABLE appended UNION ALL TABLE added)
+"""
 
 
 class _Moved(msgspec.Struct, gc=False):
@@ -57,7 +68,7 @@ class _Moved(msgspec.Struct, gc=False):
 
 
 class MoveWriter:
-    """Writes a batch of ordinary moves as one statement on the reserved connection.
+    """Writes a batch of new games and ordinary moves as one statement on the reserved connection.
 
     Moves that end a game are batched in a separate transaction, so that updating statistics and
     leaderboards does not delay ordinary moves.
@@ -70,6 +81,10 @@ class MoveWriter:
         self.appends = Batcher(self._append, max_size=500)
         self.last_moves = Batcher(self._end, max_size=100)
 
+    def add(self, game: Game) -> asyncio.Future[Game | None]:
+        """Commits a new game. Resolves to None if its player's row is gone, or being deleted."""
+        return self.appends.submit((game, True), game.id)
+
     def write(self, game: Game) -> asyncio.Future[Game | None]:
         """Commits the latest move of `game`. The move must not end a race's game.
 
@@ -77,15 +92,20 @@ class MoveWriter:
         """
         if game.end_reason:
             return self.last_moves.submit(game, key=game.player_id)
-        return self.appends.submit(game, key=game.id)
+        return self.appends.submit((game, False), game.id)
 
-    async def _append(self, games: list[Game]) -> list[Game | None]:
-        # Uses asyncpg directly: SQLAlchemy would add 0.4 ms to each of 300 batches a second.
+    async def _append(self, batch: list[tuple[Game, bool]]) -> list[Game | None]:
+        """Each game comes with whether it is new."""
+        statement, arguments = _WRITE_MOVES, [_as_json([game for game, new in batch if not new])]
+        if rows := [game_row(game) for game, new in batch if new]:
+            statement = _WRITE_MOVES_AND_GAMES
+            arguments.append(msgspec.json.encode(rows).decode())
         with COMMIT_SECONDS.time():
+            # On asyncpg directly, which costs a third of what SQLAlchemy's engine does.
             async with self._database.reserved() as connection:
-                written = {row[0] for row in await connection.fetch(_APPEND, _as_json(games))}
-        MOVES.inc(len(written))
-        stored = [game if game.id in written else None for game in games]
+                written = set(await connection.fetchval(statement, *arguments))
+        MOVES.inc(len(written) - sum(row["id"] in written for row in rows))
+        stored = [game if game.id in written else None for game, _ in batch]
         for game in filter(None, stored):
             self._sessions.announce(game)
         return stored

@@ -70,7 +70,8 @@ class Dealer:
         if form.opening is not None:
             game = _play_opening(game, form.opening)
         set_by = self.clock.set_by
-        await self.games.add(game)
+        if not await self.referee.writer.add(game):
+            await self.games.insert(self.database, game)
         # A clock step during the insert may have missed this game when it shifted the others.
         if self.clock.paused or self.clock.set_by != set_by:
             await self.games.delete(self.database, [game.id])

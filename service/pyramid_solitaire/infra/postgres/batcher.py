@@ -17,12 +17,13 @@ class Batcher(Generic[Item, Result]):
     ) -> None:
         """`send` returns one result for each item, in the same order."""
         self._send = send
+        self._create_future = asyncio.get_running_loop().create_future
         self._max_size = max_size
         self._queue = CoalescingQueue[Hashable, tuple[Item, asyncio.Future[Result | None]]]()
 
     def submit(self, item: Item, key: Hashable = None) -> asyncio.Future[Result | None]:
         """If an item with the same `key` is already waiting, the result is None at once."""
-        result: asyncio.Future[Result | None] = asyncio.Future()
+        result: asyncio.Future[Result | None] = self._create_future()
         if key in self._queue.pending:
             result.set_result(None)
         else:

@@ -4,8 +4,7 @@ Each race, each game outside a race and each player's event log is a topic with 
 a worker receives only what its sockets watch. A notice can be lost, so watchers also poll Postgres.
 """
 
-import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TypeAlias
 
 import msgspec
@@ -17,18 +16,16 @@ from pyramid_solitaire.infra.redis.subscriptions import Subscriptions
 
 _ALL_WORKERS = ""
 """The topic that every worker follows."""
-_SOLE_WORKER_PAUSE_S = 0.2
+_MAX_SILENT_BEATS = 2
 
-# Publishes each message that has a subscriber besides its sender. Returns the number of workers.
-# ARGV: the channel of all workers; then for each message its channel, 1 if the sender subscribes
-# to that channel or else 0, and the message.
+# Publishes each message that has a subscriber besides its sender.
+# ARGV: for each message its channel, 1 if the sender subscribes to that or else 0, and the message.
 _PUBLISH = Script("""
-for index = 2, #ARGV, 3 do
+for index = 1, #ARGV, 3 do
   if redis.call('PUBSUB', 'NUMSUB', ARGV[index])[2] > tonumber(ARGV[index + 1]) then
     redis.call('PUBLISH', ARGV[index], ARGV[index + 2])
   end
 end
-return redis.call('PUBSUB', 'NUMSUB', ARGV[1])[2]
 """)
 
 
@@ -66,6 +63,14 @@ class TokensRevoked(Struct, array_like=True, tag=3):
         return _ALL_WORKERS
 
 
+class Heartbeat(Struct, array_like=True, tag=5):
+    """Tells the other workers that they are not alone, so their notices are wanted."""
+
+    @property
+    def topic(self) -> str:
+        return _ALL_WORKERS
+
+
 class EventsAdded(Struct, array_like=True, tag=4):
     player_id: str
 
@@ -74,7 +79,7 @@ class EventsAdded(Struct, array_like=True, tag=4):
         return self.player_id
 
 
-Notice: TypeAlias = GameChanged | RaceChanged | TokensRevoked | EventsAdded
+Notice: TypeAlias = GameChanged | RaceChanged | TokensRevoked | EventsAdded | Heartbeat
 
 _decode_notices = msgspec.msgpack.Decoder(list[Notice]).decode
 
@@ -104,12 +109,12 @@ class Feed(LocalFeed):
         self._cache = cache
         self._sender = worker_id.encode()
         self._prefix = cache.key("feed2:")
-        self._shared_channel = self._prefix + _ALL_WORKERS
         self._unsent = CoalescingQueue[str, list[Notice]]()
-        self._sole_worker = False
-        """True if the last send found no other worker. Notices are then dropped unencoded."""
-        self.subscriptions = Subscriptions(cache, self._receive)
-        self.subscriptions.add(self._shared_channel)
+        self.has_others = True
+        """False while no other worker has been heard for a few heartbeats. Nothing is sent then."""
+        self._silent_beats = 0
+        self.subscriptions = Subscriptions(cache, self._receive, self._on_connected)
+        self.subscriptions.add(self._prefix + _ALL_WORKERS)
 
     def follow(self, topic: str, catch_up: Callable[[], None]) -> None:
         """`catch_up` is called once subscribed, to look for changes made before that."""
@@ -119,33 +124,38 @@ class Feed(LocalFeed):
         self.subscriptions.remove(self._prefix + topic)
 
     def tell_others(self, notice: Notice) -> None:
-        topic = notice.topic
-        if queued := self._unsent.pending.get(topic):
-            queued.append(notice)
-        else:
-            self._unsent.put(topic, [notice])
+        if self.has_others:
+            self._queue(notice)
+
+    async def beat(self) -> None:
+        self._silent_beats += 1
+        self.has_others = self._silent_beats <= _MAX_SILENT_BEATS
+        self._queue(Heartbeat())
 
     async def send(self) -> None:
         """Waits for notices, then sends them all in one call to Redis."""
-        notices = await self._unsent.take_all()
-        # An empty send only counts the workers. A worker that subscribes later catches up itself.
-        if not (self._sole_worker and await self._send({})):
-            self._sole_worker = await self._send(notices)
-        if self._sole_worker:
-            await asyncio.sleep(_SOLE_WORKER_PAUSE_S)
-
-    async def _send(self, by_topic: Mapping[str, list[Notice]]) -> bool:
-        """Returns whether this worker is the only one subscribed."""
+        by_topic = await self._unsent.take_all()
         subscribed = self.subscriptions.confirmed
-        arguments: list[str | bytes | int] = [self._shared_channel]
+        arguments: list[str | bytes | int] = []
         for topic, notices in by_topic.items():
             channel = self._prefix + topic
             message = self._sender + msgspec.msgpack.encode(notices)
             arguments += channel, int(channel in subscribed), message
-        worker_count = await self._cache.run(_PUBLISH, [], arguments)
-        return worker_count == 1 and self._shared_channel in subscribed
+        await self._cache.run(_PUBLISH, [], arguments)
+
+    def _queue(self, notice: Notice) -> None:
+        if queued := self._unsent.pending.get(notice.topic):
+            queued.append(notice)
+        else:
+            self._unsent.put(notice.topic, [notice])
+
+    def _on_connected(self) -> None:
+        """Others may have come while this worker was not listening, or may think that it left."""
+        self.has_others, self._silent_beats = True, 0
+        self._queue(Heartbeat())
 
     def _receive(self, message: bytes) -> None:
         if not message.startswith(self._sender):
+            self.has_others, self._silent_beats = True, 0
             for notice in _decode_notices(message[len(self._sender) :]):
                 self._deliver(notice)

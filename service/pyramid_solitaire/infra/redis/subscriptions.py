@@ -15,9 +15,12 @@ _BATCH_INTERVAL_S = 0.02
 
 
 class Subscriptions:
-    def __init__(self, cache: Cache, receive: Callable[[bytes], None]) -> None:
+    def __init__(
+        self, cache: Cache, receive: Callable[[bytes], None], on_connected: Callable[[], None]
+    ) -> None:
         self._cache = cache
         self._receive = receive
+        self._on_connected = on_connected
         self._ref_counts: Counter[str] = Counter()
         self._changes = CoalescingQueue[str, bool]()
         """Maps a channel to True to subscribe, or to False to unsubscribe."""
@@ -92,6 +95,8 @@ class Subscriptions:
 
     def _confirm(self, channel: str) -> None:
         if channel in self._ref_counts:
+            if not self.confirmed:
+                self._on_connected()
             self.confirmed.add(channel)
             self._run_callbacks(channel)
 

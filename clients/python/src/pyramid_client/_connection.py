@@ -13,9 +13,12 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from pyramid_client import errors
 from pyramid_client._changes import apply_changes
+from pyramid_client._short_moves import ShortMoves
 from pyramid_client.models import (
     SERVER_MESSAGES,
     ErrorMessage,
+    GameMessage,
+    MovedMessage,
     Problem,
     Race,
     RaceChangesMessage,
@@ -69,6 +72,7 @@ class Connection:
         self._pending: dict[int | str | None, tuple[Request, asyncio.Future[ServerMessage]]] = {}
         self._races: dict[str, Race] = {}
         """The last snapshot of each race on this connection. `race_changes` apply to these."""
+        self._short_moves = ShortMoves()
         self.watches: set[Topic] = set()
         self.events_after: str | int = 0
         """The event id after which a watch on `EVENTS` resumes."""
@@ -97,7 +101,7 @@ class Connection:
     async def send(self, request: Request) -> ServerMessage:
         """Returns the reply, which may arrive on a later connection."""
         request_id = next(self._ids)
-        text = _encode(request, request_id)
+        text = _encode(self._short_moves.shorten(request, request_id), request_id)
         if request["type"] == "unwatch" and not request.get("tables"):
             self._races.pop(str(request.get("race_code")), None)
         reply = asyncio.get_running_loop().create_future()
@@ -109,6 +113,11 @@ class Connection:
             return _raise_if_error(await reply)
         finally:
             del self._pending[request_id]
+
+    def fail_pending(self, error: BaseException) -> None:
+        for _, reply in self._pending.values():
+            if not reply.done():
+                reply.set_exception(error)
 
     def watch_request(self, topic: Topic) -> Request:
         request = topic.request("watch")
@@ -130,6 +139,7 @@ class Connection:
                         return
 
         self._races.clear()
+        self._short_moves = ShortMoves()
         await send({"type": "hello", "token": self._token})
         for topic in list(self.watches):
             # The game or race may have been deleted meanwhile, or the host has closed its tables.
@@ -138,6 +148,7 @@ class Connection:
 
     async def _exchange_messages(self, websocket: ClientConnection) -> None:
         # Resending a move is safe: it names its version, and the server applies it once.
+        # It is resent without `short`, since the game may have changed meanwhile.
         to_resend = [
             _encode(request, request_id)
             for request_id, (request, reply) in self._pending.items()
@@ -165,16 +176,21 @@ class Connection:
             raise errors.PyramidError(f"{self._url} sent an invalid message: {error}") from error
         if isinstance(message, RaceMessage):
             self._races[message.race.code] = message.race
+        elif isinstance(message, GameMessage):
+            self._short_moves.note_game(message.game)
         if message:
+            self._short_moves.note_reply(message.reply_to)
             self._on_message(message)
         return message
 
     def _decode(self, text: str | bytes) -> ServerMessage | None:
-        """Turns `race_changes` into a whole `race`. Returns None for a message to ignore."""
+        """Turns `moved` into a `game`, and `race_changes` into a `race`. None means ignore it."""
         model = SERVER_MESSAGES.get(msgspec.json.decode(text, type=_Envelope).type)
         if model is None:  # A later release may add types.
             return None
         message: ServerMessage = msgspec.json.decode(text, type=model)
+        if isinstance(message, MovedMessage):
+            return GameMessage("game", self._short_moves.game_after(message), message.reply_to)
         if isinstance(message, RaceChangesMessage):
             race = self._races.get(message.race_code)  # None if its watch has ended.
             return RaceMessage("race", apply_changes(race, message)) if race else None

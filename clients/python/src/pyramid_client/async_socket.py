@@ -3,7 +3,7 @@
 import asyncio
 import datetime as dt
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from itertools import count
 from typing import Any, Self, TypeAlias, TypeVar
@@ -12,6 +12,7 @@ from pyramid_client import errors, models
 from pyramid_client._arguments import code_of, event_id_of, id_of
 from pyramid_client._connection import EVENTS, Connection, Request, Topic
 from pyramid_client.models import Event, Game, Player, Race, ServerMessage, Tables
+from pyramid_client.resources.games import Passes, Seed
 from pyramid_client.retries import Retries, delay_or_raise
 
 
@@ -55,9 +56,13 @@ class AsyncSocket:
 
     async def __aenter__(self) -> Self:
         self._task = asyncio.create_task(self._connection.run())
+        self._task.add_done_callback(self._on_closed)
+        opened = asyncio.create_task(self._connection.opened.wait())
         try:
-            await self._run_while_open(self._connection.opened.wait)
+            await asyncio.wait([opened, self._task], return_when=asyncio.FIRST_COMPLETED)
+            self._raise_if_closed()
         except BaseException:
+            opened.cancel()
             await self.close()
             raise
         return self
@@ -74,6 +79,25 @@ class AsyncSocket:
     def connected(self) -> bool:
         """False while the socket is reconnecting."""
         return self._connection.connected
+
+    async def deal(
+        self,
+        kind: str | None = None,
+        *,
+        passes: Passes | None = None,
+        seed: Seed | None = None,
+        deck: str | Sequence[str] | None = None,
+        winnable: bool | None = None,
+        difficulty: str | None = None,
+        opening: Sequence[str] | None = None,
+    ) -> Game:
+        """Deals a game, as `games.create` does. The game is not watched."""
+        form = {"kind": kind, "passes": passes, "seed": seed, "deck": deck, "winnable": winnable}
+        form |= {"difficulty": difficulty, "opening": opening}
+        given = {name: value for name, value in form.items() if value is not None}
+        reply = await self._send({"type": "deal", **given})
+        assert isinstance(reply, models.GameMessage)
+        return reply.game
 
     async def move(self, game: Game, move: str) -> Game:
         """Plays `move` on this snapshot exactly once, however often the connection drops."""
@@ -159,7 +183,7 @@ class AsyncSocket:
         """
         async with asyncio.timeout(timeout_s):
             while not (self._events or self._unread):
-                await self._run_while_open(self._changed.wait)
+                await self._wait_for_change()
         if self._events:
             return self._events.popleft()
         return self._unread.pop(next(iter(self._unread)))
@@ -178,7 +202,7 @@ class AsyncSocket:
                 latest: Result = self._latest[topic]
                 if until is None or until(latest):
                     return latest
-                await self._run_while_open(self._changed.wait)
+                await self._wait_for_change()
         raise errors.PyramidError(f"{topic.value} is no longer watched")
 
     async def _start_watch(self, topic: Topic) -> None:
@@ -207,28 +231,31 @@ class AsyncSocket:
     async def _send(self, request: Request) -> ServerMessage:
         failures = count(1)
         while True:
+            self._raise_if_closed()
             try:
                 async with asyncio.timeout(self._timeout_s):
-                    return await self._run_while_open(lambda: self._connection.send(request))
+                    return await self._connection.send(request)
             except TimeoutError:
                 raise errors.UnreachableError(f"No reply in {self._timeout_s:g} s") from None
             except errors.RetryLaterError as error:
                 await asyncio.sleep(delay_or_raise(self._retries, error, next(failures)))
 
-    async def _run_while_open(self, start_work: Callable[[], Awaitable[Result]]) -> Result:
-        """Awaits the work. If the connection ends for good first, raises the reason."""
-        task = self._task
-        if task and not task.done():
-            work = asyncio.ensure_future(start_work())
-            try:
-                await asyncio.wait([work, task], return_when=asyncio.FIRST_COMPLETED)
-                if work.done():
-                    return work.result()
-            finally:
-                work.cancel()
-        if task and not task.cancelled():
-            task.result()
-        raise errors.SocketClosedError("The socket is not open; use it in a `with` block")
+    async def _wait_for_change(self) -> None:
+        self._raise_if_closed()
+        await self._changed.wait()
+
+    def _raise_if_closed(self) -> None:
+        if not self._task or self._task.done():
+            raise self._closed_error()
+
+    def _closed_error(self) -> BaseException:
+        """Why the connection has ended for good."""
+        error = self._task.exception() if self._task and not self._task.cancelled() else None
+        return error or errors.SocketClosedError("The socket is not open; use it in a `with` block")
+
+    def _on_closed(self, _: object) -> None:
+        self._connection.fail_pending(self._closed_error())
+        self._notify_waiters()
 
     def _on_message(self, message: ServerMessage) -> None:
         match message:

@@ -1,7 +1,7 @@
 """The blocking socket. It runs the async socket on a thread, which stays up between calls."""
 
 import datetime as dt
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Self
@@ -11,6 +11,7 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from pyramid_client.async_socket import AsyncSocket, Result, Snapshot, WatchedTables
 from pyramid_client.errors import SocketClosedError
 from pyramid_client.models import Event, Game, Player, Race
+from pyramid_client.resources.games import Passes, Seed
 
 
 class Socket:
@@ -46,6 +47,20 @@ class Socket:
     @property
     def connected(self) -> bool:
         return self._socket.connected
+
+    def deal(
+        self,
+        kind: str | None = None,
+        *,
+        passes: Passes | None = None,
+        seed: Seed | None = None,
+        deck: str | Sequence[str] | None = None,
+        winnable: bool | None = None,
+        difficulty: str | None = None,
+        opening: Sequence[str] | None = None,
+    ) -> Game:
+        deal = partial(self._socket.deal, kind, passes=passes, seed=seed, deck=deck)
+        return self._run(partial(deal, winnable=winnable, difficulty=difficulty, opening=opening))
 
     def move(self, game: Game, move: str) -> Game:
         return self._run(partial(self._socket.move, game, move))

@@ -28,6 +28,7 @@ class Polling:
         self._server_time = dt.datetime.now(dt.UTC)
         self._just_polled = False
         self.connected = True
+        self.deal = client.games.create
 
     def close(self) -> None:
         self._poller.close()

@@ -81,6 +81,13 @@ class Table:
     def share_link(self, race: Race) -> str:
         return race_link(race, self._client.url)
 
+    def deal(
+        self, kind: str, *, passes: str | None, seed: str | None = None, difficulty: str | None
+    ) -> None:
+        # A hard deal can take longer to find than the table's socket waits for a reply.
+        deal = self._client.games.create if difficulty == "hard" else self._socket.deal
+        self.open_game(deal(kind, passes=passes, seed=seed, difficulty=difficulty))
+
     def open_game(self, game: Game) -> None:
         game = self._socket.watch_game(game)
         self._clear()
@@ -153,10 +160,8 @@ class Table:
         if game and not race and (game.over or game.stuck):
             kind = "ranked" if game.kind == "ranked" else "practice"
             difficulty = self.difficulty if kind == "practice" else None
-            deal = partial(
-                self._client.games.create, kind, passes=game.passes, difficulty=difficulty
-            )
-            actions["n"] = Action(f"new {kind} game", lambda: self.open_game(deal()))
+            deal = partial(self.deal, kind, passes=game.passes, difficulty=difficulty)
+            actions["n"] = Action(f"new {kind} game", deal)
         return actions
 
     def _race_actions(self, followed: FollowedRace) -> dict[str, Action]:

@@ -130,4 +130,4 @@ def _open_table(table: Table, client: Client, args: argparse.Namespace, club: Cl
         )
         table.open_race(client.races.start(race) if args.mode == "computer" else race)
     else:
-        table.open_game(client.games.create(args.mode, **deal))
+        table.deal(args.mode, **deal)

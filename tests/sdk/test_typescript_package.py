@@ -1,5 +1,6 @@
 """The TypeScript package, packed and installed outside the checkout, against the real service."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -89,3 +90,10 @@ def test_its_manuals_examples_run_agree_and_have_types(stage, project):
     )
     tsc = ROOT / "clients/node_modules/.bin/tsc"
     run(project, tsc, "--noEmit", "--strict", "--module", "nodenext", "use.ts")
+
+
+def test_each_move_of_random_games_gives_the_fetched_game_mostly_from_short_replies(stage, project):
+    script = shutil.copy(ROOT / "clients/typescript/tests/compare-games.js", project)
+    seen = json.loads(run(project, "node", script, stage.url))
+    assert set(seen["met"]) >= {"draw", "recycle", "undo", "stuck"}
+    assert seen["short"] > 0.75 * seen["moves"]

@@ -3,7 +3,7 @@ import { Connection } from "./connection.js";
 import { type Method, send } from "./http.js";
 import { Refusal } from "./refusal.js";
 import { Routes } from "./routes.js";
-import type { Game, NewPlayer, Player, Race } from "./types.js";
+import type { Game, NewGame, NewPlayer, Player, Race } from "./types.js";
 import { follow, playMove } from "./watch.js";
 
 export interface Options {
@@ -85,6 +85,15 @@ export class Client extends Routes {
   /** Closes the socket, so that a Node program can end. */
   close(): void {
     this.connection.close();
+  }
+
+  /** Deals over the socket if that is open, and otherwise over REST. */
+  protected override async deal(form: NewGame): Promise<Game> {
+    // A hard deal can take seconds to find, and would hold up every reply behind it.
+    const useSocket = this.token && form.difficulty !== "hard";
+    const reply = useSocket ? await this.connection.ask({ ...form, type: "deal" }) : null;
+    if (reply?.type === "error") throw new Refusal(reply.error);
+    return reply?.type === "game" ? reply.game : super.deal(form);
   }
 
   private async call<T>(method: Method, path: string, body?: object): Promise<T> {

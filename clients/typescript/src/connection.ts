@@ -2,6 +2,7 @@ import ReconnectingSocket from "partysocket/ws";
 import { RaceCache, type RaceChanges } from "./changes.js";
 import type { RestClient } from "./poll-reads.js";
 import { Polling } from "./polling.js";
+import { type Moved, ShortMoves } from "./short-moves.js";
 import type { ClientMessage, ServerMessage } from "./types.js";
 
 export interface Listener {
@@ -15,6 +16,16 @@ export interface Transport {
   /** Drops the message while disconnected. `onReply` is never called if the connection drops. */
   send(message: ClientMessage, onReply?: (reply: ServerMessage) => void): void;
 }
+
+/** A message that has had no reply yet. */
+interface Pending {
+  message: ClientMessage;
+  sentAt: number;
+  onReply?(reply: ServerMessage): void;
+  onDrop?(): void;
+}
+
+type Frame = (ServerMessage | RaceChanges | Moved) & { reply_to?: number };
 
 const BAD_TOKEN_CLOSE_CODE = 4401;
 /** Long enough for clients to reconnect to a restarted worker before they flood it with polls. */
@@ -30,6 +41,7 @@ const MOVE_OVERDUE_MS = 2000;
 export class Connection implements Transport {
   /** Called with true when the server stops answering, and with false when it answers. */
   onDown?: (down: boolean) => void;
+  private down = false;
   private overdueTimer?: ReturnType<typeof setTimeout>;
   private closing = new AbortController();
   private socket?: ReconnectingSocket;
@@ -40,9 +52,10 @@ export class Connection implements Transport {
   private helloToken: string | null = null;
   private silentTicks = 0;
   private raceCache = new RaceCache();
+  private shortMoves = new ShortMoves();
   private lastId = 0;
   private readonly listeners = new Set<Listener>();
-  private readonly replyHandlers = new Map<number, (reply: ServerMessage) => void>();
+  private readonly pending = new Map<number, Pending>();
 
   constructor(
     private readonly url: string,
@@ -60,8 +73,14 @@ export class Connection implements Transport {
   send(message: ClientMessage, onReply?: (reply: ServerMessage) => void): void {
     if (message.type === "move")
       this.overdueTimer ??= setTimeout(() => this.reportDown(true), MOVE_OVERDUE_MS);
-    if (this.welcomed) this.write(message, onReply);
-    else this.polling?.send(message, onReply);
+    if (!this.welcomed) this.polling?.send(message, onReply);
+    else this.write(message.type === "move" ? this.shortMoves.shorten(message) : message, onReply);
+  }
+
+  /** Sends a message only if the socket is up, as the current player. Null if no reply comes. */
+  async ask(message: ClientMessage): Promise<ServerMessage | null> {
+    if (!this.welcomed || this.down || this.helloToken !== this.client.token) return null;
+    return new Promise((resolve) => this.write(message, resolve, () => resolve(null)));
   }
 
   tokenChanged(): void {
@@ -75,7 +94,7 @@ export class Connection implements Transport {
     this.closing.abort();
     this.closing = new AbortController();
     this.listeners.clear();
-    this.replyHandlers.clear();
+    this.dropPending();
     this.polling?.stop();
     clearTimeout(this.pollingTimer);
     clearTimeout(this.overdueTimer);
@@ -83,7 +102,13 @@ export class Connection implements Transport {
     this.welcomed = false;
   }
 
+  private dropPending(): void {
+    for (const { onDrop } of this.pending.values()) onDrop?.();
+    this.pending.clear();
+  }
+
   private reportDown(down: boolean): void {
+    this.down = down;
     clearTimeout(this.overdueTimer);
     this.overdueTimer = undefined;
     this.onDown?.(down);
@@ -100,7 +125,7 @@ export class Connection implements Transport {
     socket.onopen = () => this.sendHello();
     socket.onmessage = (event) => this.receive(JSON.parse(event.data));
     socket.onclose = (event) => {
-      this.replyHandlers.clear();
+      this.dropPending();
       if (this.welcomed) {
         this.welcomed = false;
         this.reportDown(true);
@@ -159,6 +184,7 @@ export class Connection implements Transport {
       if (reply.type !== "welcome") return;
       if (this.helloToken !== this.client.token) return this.socket?.reconnect();
       this.raceCache = new RaceCache();
+      this.shortMoves = new ShortMoves();
       clearTimeout(this.pollingTimer);
       this.polling?.stop();
       this.polling = undefined;
@@ -180,13 +206,9 @@ export class Connection implements Transport {
     if (this.silentTicks >= TICKS_UNTIL_DEAD) socket.reconnect();
   }
 
-  private write(message: ClientMessage, onReply?: (reply: ServerMessage) => void): void {
+  private write(message: ClientMessage, onReply?: Pending["onReply"], onDrop?: () => void): void {
     const id = ++this.lastId;
-    const sentAt = Date.now();
-    this.replyHandlers.set(id, (reply) => {
-      if ("server_time" in reply) this.client.clock.set(reply.server_time, sentAt, Date.now());
-      onReply?.(reply);
-    });
+    this.pending.set(id, { message, sentAt: Date.now(), onReply, onDrop });
     this.socket?.send(JSON.stringify({ ...this.raceCache.prepareOutgoing(message), id }));
   }
 
@@ -194,16 +216,28 @@ export class Connection implements Transport {
     for (const listener of this.listeners) listener.pushed(message);
   }
 
-  private receive(frame: (ServerMessage | RaceChanges) & { reply_to?: number }): void {
+  private receive(frame: Frame): void {
     this.silentTicks = 0;
     this.reportDown(false);
-    const message = this.raceCache.expandIncoming(frame);
+    const request = this.pending.get(frame.reply_to ?? 0);
+    this.pending.delete(frame.reply_to ?? 0);
+    const message =
+      frame.type === "moved"
+        ? request && this.expandMoved(request, frame)
+        : this.raceCache.expandIncoming(frame);
     if (!message) return;
-    if (frame.reply_to === undefined) {
-      this.push(message);
-      return;
-    }
-    this.replyHandlers.get(frame.reply_to)?.(message);
-    this.replyHandlers.delete(frame.reply_to);
+    if (message.type === "game") this.shortMoves.noteGame(message.game);
+    if (request && "server_time" in message)
+      this.client.clock.set(message.server_time, request.sentAt, Date.now());
+    if (frame.reply_to === undefined) this.push(message);
+    else request?.onReply?.(message);
+  }
+
+  /** Null if the game cannot be worked out. The move is then resent for a full reply. */
+  private expandMoved({ message, onReply }: Pending, moved: Moved): ServerMessage | null {
+    if (message.type !== "move") return null;
+    const game = this.shortMoves.gameAfter(message, moved);
+    if (!game) this.write({ ...message, short: false }, onReply);
+    return game && { type: "game", game };
   }
 }

@@ -1,9 +1,9 @@
 import { type PollResult, type RestClient, readerFor } from "./poll-reads.js";
 import { Refusal } from "./refusal.js";
+import type { Move } from "./short-moves.js";
 import type { ClientMessage, ServerMessage, Subject } from "./types.js";
 
 type OnReply = (reply: ServerMessage) => void;
-type Move = Extract<ClientMessage, { type: "move" }>;
 
 const RETRY_MS = 1500;
 /** Every page watches events, so a failure of this watch alone is not reported as an outage. */

@@ -23,6 +23,10 @@ export class Routes {
     private readonly requestAsPlayer: Request,
   ) {}
 
+  protected deal(form: Wire.NewGame): Promise<Wire.Game> {
+    return this.requestAsPlayer("POST", "/games", form);
+  }
+
   private get<T>(path: string, query: object = {}): Promise<T> {
     const params = Object.entries(query).filter(([, value]) => value != null);
     return this.request("GET", params.length ? `${path}?${new URLSearchParams(params)}` : path);
@@ -73,7 +77,7 @@ export class Routes {
   };
 
   readonly games = {
-    create: (form: Wire.NewGame = {}) => this.requestAsPlayer<Wire.Game>("POST", "/games", form),
+    create: (form: Wire.NewGame = {}) => this.deal(form),
     import: (form: Wire.GameImport) =>
       this.requestAsPlayer<Wire.Game>("POST", "/games/imports", form),
     get: (id: string) => this.get<Wire.Game>(`/games/${segment(id)}`),

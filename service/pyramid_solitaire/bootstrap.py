@@ -215,7 +215,7 @@ class Services:
             self.sessions,
             self.writer,
             self.endings,
-            self.race_editor.locked,
+            self.race_editor.lock_with_game,
             self.presence.note_game_shown,
             clock,
         )

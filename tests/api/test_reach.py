@@ -97,11 +97,15 @@ def test_a_title_goes_with_its_author_in_every_round(stage, how):
         assert not any("Rude" in row[0] for row in stage.sql(stored))
 
 
-@pytest.mark.parametrize("held", ["rooms", "entries"])
-def test_a_join_that_overlaps_a_deletion_leaves_no_seat(stage, held):
-    """The join waits before it has looked at the player, or after."""
+@pytest.mark.parametrize(
+    ("opens", "held", "status"),
+    [(False, "rooms", 401), (False, "entries", 200), (True, "entries", 401)],
+)
+def test_a_seat_that_is_taken_during_a_deletion_does_not_stay(stage, opens, held, status):
+    """The request waits before it has looked at the player, or after."""
     host, leaver = stage.guests(2)
     race = host.post("/races", 201)
+    path = "/races" if opens else f"/races/{race['code']}/join"
     waiting = """
         SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'
     """
@@ -110,7 +114,7 @@ def test_a_join_that_overlaps_a_deletion_leaves_no_seat(stage, held):
         holder = await asyncpg.connect(stage.database_url)
         async with holder.transaction():
             await holder.execute(f"LOCK {held} IN EXCLUSIVE MODE")
-            join = pool.submit(leaver.request, "POST", f"/races/{race['code']}/join")
+            join = pool.submit(leaver.request, "POST", path)
             await asyncio.to_thread(wait_until, lambda: stage.sql(waiting))
             deletion = pool.submit(leaver.delete, "/me")
             await asyncio.to_thread(
@@ -122,8 +126,8 @@ def test_a_join_that_overlaps_a_deletion_leaves_no_seat(stage, held):
     with ThreadPoolExecutor(2) as pool:
         join, deletion = asyncio.run(overlap(pool))
         deletion.result()
-        assert join.result().status_code == (401 if held == "rooms" else 200)
-    assert seated(host.race(race)) == [host.id]
+        assert join.result().status_code == status
+    assert [row["player_id"] for row in stage.sql("SELECT player_id FROM entries")] == [host.id]
 
 
 def test_strangers_from_a_listed_lobby_never_become_friends(stage):

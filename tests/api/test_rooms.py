@@ -189,3 +189,12 @@ def test_a_rooms_link_previews_its_current_race_and_a_results_link_its_own(stage
     lobby = host.race(first, "rematch", 201)
     for view, race in (("", lobby), ("/result", first)):
         assert f"/pictures/races/{race['code']}" in host.request("GET", first["url"] + view).text
+
+
+def test_a_new_race_never_takes_the_code_of_another(stage, monkeypatch):
+    one, other = stage.guests(2)
+    first = one.post("/races", 201)
+    codes = iter([first["code"], "FREECODE"])
+    monkeypatch.setattr(stage.workers[0].services.ids, "race_code", codes.__next__)
+    assert other.post("/races", 201)["code"] == "FREECODE"
+    assert one.race(first)["host_id"] == one.id

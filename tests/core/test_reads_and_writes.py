@@ -121,10 +121,10 @@ def test_a_write_that_was_planned_on_a_small_table_reads_only_its_own_rows_later
             await tx.execute(text("ANALYZE notes"))
             await tx.write(write, [note(0)])
             await tx.write(INSERT, [note(id) for id in range(1, 2000)])
-            await tx.flush()
+            await stored(tx)
             before = await tx.value(READ_SO_FAR)
             await tx.write(write, [note(1998), note(1999)])
-            await tx.flush()
+            await tx.execute(text("LOCK notes"))  # Naming the table sends the rows.
             return await tx.value(READ_SO_FAR) - before
 
     assert 2 <= with_notes(database_url, use) <= 10

@@ -37,7 +37,8 @@ _READ_OPEN = select(games).where(
 )
 _LOCK = Query(f"SELECT {', '.join(_COLUMNS)} FROM games WHERE id = :game_id FOR NO KEY UPDATE")
 _LOCK_RACE = Query(f"""
-    SELECT {", ".join(_COLUMNS)} FROM games WHERE race_code = :race_code
+    SELECT {", ".join(_COLUMNS)} FROM games
+    WHERE race_code = :race_code AND (finished_at IS NULL OR :with_ended)
     ORDER BY id FOR NO KEY UPDATE
 """)
 _READ_NEWER = query_with_columns(
@@ -111,8 +112,9 @@ class GameStore:
 
         return Read(_LOCK, parse, game_id=game_id)
 
-    def locked_in(self, race_code: str) -> Read[list[Game]]:
-        return Read(_LOCK_RACE, lambda rows: [*map(self._game, rows)], race_code=race_code)
+    def locked_in(self, race_code: str, *, with_ended: bool = False) -> Read[list[Game]]:
+        arguments = {"race_code": race_code, "with_ended": with_ended}
+        return Read(_LOCK_RACE, lambda rows: [*map(self._game, rows)], **arguments)
 
     async def insert(self, queries: Queries, *dealt: Game) -> None:
         await queries.write(INSERT_GAMES, [game_row(game) for game in dealt])

@@ -5,7 +5,6 @@ from datetime import datetime
 from functools import partial
 
 import msgspec
-from sqlalchemy import text
 
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
@@ -15,7 +14,8 @@ from pyramid_solitaire.games.store import INSERT_GAMES, game_row
 from pyramid_solitaire.infra.metrics import COMMIT_SECONDS, MOVES
 from pyramid_solitaire.infra.postgres.batcher import Batcher
 from pyramid_solitaire.infra.postgres.database import Database
-from pyramid_solitaire.players.locks import locked_players
+from pyramid_solitaire.infra.postgres.reads import Query, Read
+from pyramid_solitaire.players.locks import SKIP_LOCKED, locked_players
 
 # An equal stamp proves that the move was checked against the stored position and deadline. The
 # previous log entry is compared too, in case a failover lost commits and a stamp was reused. Locked
@@ -30,7 +30,7 @@ _UNCHANGED = f"""
         FOR NO KEY UPDATE SKIP LOCKED
     ) AS unchanged
 """
-_LOCK = text(f"SELECT unchanged.id FROM {_UNCHANGED.format(moved=':moved')}")
+_LOCK = Query(f"SELECT unchanged.id FROM {_UNCHANGED.format(moved=':moved')}")
 # `ctid` saves a second index look-up. The id is compared too, as partitions can share a `ctid`.
 _APPEND = f"""
     UPDATE games SET
@@ -112,10 +112,11 @@ class MoveWriter:
 
     async def _end(self, games: list[Game]) -> list[Game | None]:
         async with self._database.transaction() as tx:
-            locked = set((await tx.execute(_LOCK, {"moved": _as_json(games)})).scalars().all())
-            player_ids = [game.player_id for game in games if game.id in locked]
-            players = await tx.read(locked_players(player_ids, wait=False))
-            lockable = [game for game in games if game.player_id in players]
+            locked, players = await tx.read(
+                Read(_LOCK, lambda rows: {row[0] for row in rows}, moved=_as_json(games)),
+                locked_players([game.player_id for game in games], SKIP_LOCKED),
+            )
+            lockable = [game for game in games if game.id in locked and game.player_id in players]
             recorded = {game.id: game for game in await self._endings.record(tx, lockable, players)}
             tx.after_commit(partial(MOVES.inc, len(recorded)))
         return [recorded.get(game.id) for game in games]

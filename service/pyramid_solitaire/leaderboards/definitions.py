@@ -62,6 +62,7 @@ BOARDS = (
         value=lambda game: game.finishing_order if game.date else None,
         order=MOST_CLEARED,
         scope=scopes.DAILY_DEAL,
+        keep=keep_latest,
         shows_game=True,
     ),
     Board(
@@ -71,6 +72,7 @@ BOARDS = (
         value=lambda game: game.finishing_order if game.first_attempt else None,
         order=MOST_CLEARED,
         scope=scopes.SEED,
+        keep=keep_latest,
         shows_game=True,
     ),
     Board(

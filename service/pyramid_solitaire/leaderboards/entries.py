@@ -46,6 +46,7 @@ def keep_total(old: BoardEntry, new: BoardEntry) -> BoardEntry:
 
 
 def keep_latest(_: BoardEntry, new: BoardEntry) -> BoardEntry:
+    """Also for a board that a player can enter only once, as it saves reading the stored entry."""
     return new
 
 

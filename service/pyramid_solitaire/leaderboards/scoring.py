@@ -13,6 +13,7 @@ from pyramid_solitaire.leaderboards.board import CLUB_POINTS, GAMES, RATINGS, Bo
 from pyramid_solitaire.leaderboards.entries import (
     BoardEntry,
     Merge,
+    keep_latest,
     read_entries,
     remove_entries,
     remove_from_boards,
@@ -88,7 +89,9 @@ class Scoring:
         self, tx: Transaction, locked_players: Mapping[str, LockedPlayer], results: _Results
     ) -> None:
         new_entries = self._new_entries(locked_players, results)
-        stored = await read_entries(tx, [entry for entry, _ in new_entries])
+        stored = await read_entries(
+            tx, [entry for entry, keep in new_entries if keep is not keep_latest]
+        )
         await write_entries(tx, locked_players, _merged(stored, new_entries).difference(stored))
 
     def _new_entries(

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from pyramid_solitaire.infra.postgres.database import Transaction
 from pyramid_solitaire.infra.postgres.reads import Query, Read, Rows, StaleReadError
@@ -23,14 +23,21 @@ class LockedPlayer:
     """Their rows of `stats`, by pass mode. Only the holder of this lock changes those."""
 
 
-def _lock_query(if_locked: str) -> Query:
-    """The rank cache uses `boards_xid` to find the players whose entries may have changed."""
+LockedPlayers: TypeAlias = dict[str, LockedPlayer]
+
+
+def lock_query(condition: str = "true", *, wait: bool = True) -> Query:
+    """Locks nobody unless the SQL `condition` holds, and without `wait` skips the locked.
+
+    The rank cache uses `boards_xid` to find the players whose entries may have changed.
+    """
     # By `ctid`, the update finds only the rows that did not change after the statement began. By
     # id, it would return to a row's old version and queue behind its waiters, which deadlocks.
     ctes = f"""
         locked AS (
-            SELECT id, bot, hidden, deleted, ctid FROM players WHERE id = ANY(:player_ids)
-            ORDER BY id FOR NO KEY UPDATE {if_locked}
+            SELECT id, bot, hidden, deleted, ctid FROM players
+            WHERE id = ANY(:player_ids) AND {condition}
+            ORDER BY id FOR NO KEY UPDATE {"" if wait else "SKIP LOCKED"}
         ), stamped AS (
             UPDATE players SET boards_xid = CAST(CAST(pg_current_xact_id() AS text) AS bigint)
             WHERE ctid = ANY(ARRAY(SELECT ctid FROM locked)) RETURNING id
@@ -44,24 +51,20 @@ def _lock_query(if_locked: str) -> Query:
     return Query(select, ctes)
 
 
-_LOCK, _LOCK_UNLOCKED = _lock_query(""), _lock_query("SKIP LOCKED")
+_LOCK = lock_query()
+SKIP_LOCKED = lock_query(wait=False)
 
 
-def locked_players(
-    player_ids: Collection[str], *, wait: bool = True
-) -> Read[dict[str, LockedPlayer]]:
-    """Read it once a transaction, with every player it needs. Locks in id order against deadlocks.
-
-    Unless it may `wait`, players whose rows are already locked are left out of the result.
-    """
-    return Read(_LOCK if wait else _LOCK_UNLOCKED, _players_from, player_ids=list(player_ids))
+def locked_players(player_ids: Collection[str], query: Query = _LOCK) -> Read[LockedPlayers]:
+    """Read it once a transaction, with every player needed. Locks in id order against deadlocks."""
+    return Read(query, _players_from, player_ids=list(player_ids))
 
 
-async def lock_players(tx: Transaction, player_ids: Collection[str]) -> dict[str, LockedPlayer]:
+async def lock_players(tx: Transaction, player_ids: Collection[str]) -> LockedPlayers:
     return await tx.read(locked_players(player_ids)) if player_ids else {}
 
 
-def _players_from(rows: Rows) -> dict[str, LockedPlayer]:
+def _players_from(rows: Rows) -> LockedPlayers:
     found = {}
     for is_fresh, player_id, bot, hidden, deleted, stats_rows in rows:
         if not is_fresh:

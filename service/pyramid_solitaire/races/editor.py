@@ -1,6 +1,6 @@
 """The one way to change a stored race: lock it, apply the model's rules, and save the result."""
 
-from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,9 +13,10 @@ from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.outages import Outages, overlaps
-from pyramid_solitaire.infra.postgres.database import Database, Transaction
+from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
 from pyramid_solitaire.infra.postgres.reads import Read
 from pyramid_solitaire.players.events import EventLog, NewEvent
+from pyramid_solitaire.players.locks import LockedPlayers
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.races.forecast import with_rating_forecast
 from pyramid_solitaire.races.model import ending, scoring, waiting
@@ -64,17 +65,24 @@ class RaceEditor:
     async def lock(self, tx: Transaction, code: str) -> "RaceEdit":
         return await tx.read(self.locked(tx, code))
 
-    async def insert(
-        self, tx: Transaction, opener: Read[Entry], make: Callable[[str, Entry], Race]
-    ) -> Race:
-        """Stores the race that `make` builds, given a code that is free and the opener's entry."""
+    async def lock_with_game(
+        self, tx: Transaction, game: Game
+    ) -> tuple["RaceEdit", Game, LockedPlayers]:
+        """All that it takes to end a game of a race, unless that game is the last."""
+        assert game.race_code
+        return await tx.read(
+            self.locked(tx, game.race_code),
+            self.games.locked(game.id),
+            self.store.locked_player_unless_last(game.player_id),
+        )
+
+    async def free_code(self, queries: Queries, opener: Read[Entry]) -> tuple[str, Entry]:
+        """A code for a new race, and its opener's entry, which the same statement reads."""
         while True:
             code = self.ids.race_code()
-            is_taken, entry = await tx.read(self.store.is_taken(code), opener)
+            is_taken, entry = await queries.read(self.store.is_taken(code), opener)
             if not is_taken:
-                race = make(code, entry)
-                await self.store.insert(tx, race)
-                return race
+                return code, entry
 
 
 class RaceEdit:
@@ -102,10 +110,10 @@ class RaceEdit:
             game = await self.tx.read(self._editor.games.locked(entry.progress.game_id))
             self._note_ending(game.resign(self.now))
 
-    async def end_game(self, game: Game) -> Game:
+    async def end_game(self, game: Game, players: LockedPlayers) -> Game:
         """Saves the race and a locked game of it that has just ended. Returns the stored game."""
         self._note_ending(game)
-        return (await self.save())[game.id]
+        return (await self.save(players))[game.id]
 
     async def allow_for_outages(self) -> bool:
         """Puts the deadlines of the race and its games off by what outages took, if anything."""
@@ -116,7 +124,6 @@ class RaceEdit:
         extended = [
             game.revise(expires_at=game.expires_at + lost)
             for game in await self.tx.read(editor.games.locked_in(race.code))
-            if not game.end_reason
             if (lost := waiting.time_lost(race, outages, game.started_at, game.expires_at))
         ]
         await editor.games.save(self.tx, *extended)
@@ -140,11 +147,13 @@ class RaceEdit:
         ends_at = self.race.ends_at
         if ends_at and ends_at <= self.now:
             for game in games:
-                if not game.end_reason:
-                    self._note_ending(game.ending_by(ends_at).at(self.now))
+                self._note_ending(game.ending_by(ends_at).at(self.now))
 
-    async def save(self) -> dict[str, Game]:
-        """Carries out what the change implies. Returns the games that ended or were revealed."""
+    async def save(self, players: LockedPlayers | None = None) -> dict[str, Game]:
+        """Carries out what the change implies. Returns the games that ended or were revealed.
+
+        `players` are those of the games that ended, if they are locked already.
+        """
         editor, tx, stored = self._editor, self.tx, self._stored
         self.race = await with_rating_forecast(tx, stored, self.race, self.now)
         dealt = await self._deal_games()
@@ -153,7 +162,9 @@ class RaceEdit:
             self.race, games = await editor.results.finish(tx, self.race, self._ended)
         else:
             await self._shorten_deadlines()
-            self.race, games = await editor.results.record_games(tx, self.race, self._ended)
+            self.race, games = await editor.results.record_games(
+                tx, self.race, self._ended, players
+            )
         self.race = await editor.store.save(tx, stored, self.race, self.now)
         await editor.event_log.write(tx, [*self._events, *self._status_events(dealt)], self.now)
         self._stored, self._ended, self._events = self.race, [], []
@@ -191,7 +202,7 @@ class RaceEdit:
             return
         ended_ids = {game.id for game in self._ended}
         locked = await self.tx.read(games.locked_in(self.race.code))
-        still_open = (game for game in locked if not (game.end_reason or game.id in ended_ids))
+        still_open = (game for game in locked if game.id not in ended_ids)
         await games.save(self.tx, *(game.ending_by(ends_at) for game in still_open))
 
     def _status_events(self, dealt: Sequence[Game]) -> list[NewEvent]:

@@ -18,7 +18,7 @@ from pyramid_solitaire.leaderboards.ratings import Finisher, rate_race
 from pyramid_solitaire.leaderboards.scoring import Scoring
 from pyramid_solitaire.leaderboards.stats.racing import Experience, experiences
 from pyramid_solitaire.leaderboards.stats.store import Rating
-from pyramid_solitaire.players.locks import LockedPlayer, lock_players, locked_players
+from pyramid_solitaire.players.locks import LockedPlayers, lock_players, locked_players
 from pyramid_solitaire.races.model import scoring
 from pyramid_solitaire.races.model.playback import play_back
 from pyramid_solitaire.races.model.race import Race
@@ -33,15 +33,16 @@ class Results:
     outages: Outages
 
     async def record_games(
-        self, tx: Transaction, race: Race, ended: Sequence[Game]
+        self, tx: Transaction, race: Race, ended: Sequence[Game], players: LockedPlayers | None
     ) -> tuple[Race, list[Game]]:
         """For a race that goes on, or was cancelled. Only a finish puts its games on boards."""
         if race.has_games_to_reveal:
             games, players = await tx.read(
-                self.games.locked_in(race.code), locked_players([game.player_id for game in ended])
+                self.games.locked_in(race.code, with_ended=True),
+                locked_players([game.player_id for game in ended]),
             )
             return await self._record_and_reveal(tx, race, ended, games, players)
-        players = await lock_players(tx, [game.player_id for game in ended])
+        players = players or await lock_players(tx, [game.player_id for game in ended])
         return race, await self._record(tx, race, ended, players)
 
     async def finish(
@@ -56,7 +57,7 @@ class Results:
         rated_ids = racer_ids if scoring.is_rated(race) else []
         outages, games, players, experience, met_enough = await tx.read(
             self.outages.since(race.starts_at or race.finished_at),
-            self.games.locked_in(race.code),
+            self.games.locked_in(race.code, with_ended=True),
             locked_players(racer_ids),
             experiences(rated_ids),
             pairs_met_enough(rated_ids, race.finished_at),
@@ -81,7 +82,7 @@ class Results:
         race: Race,
         ended: Sequence[Game],
         games: Sequence[Game],
-        players: Mapping[str, LockedPlayer],
+        players: LockedPlayers,
     ) -> tuple[Race, list[Game]]:
         """`games` are all of the race's, as they were stored before `ended` ended."""
         ended = [game.revise(revealed=True) for game in ended]
@@ -98,7 +99,7 @@ class Results:
         tx: Transaction,
         race: Race,
         ended: Sequence[Game],
-        players: Mapping[str, LockedPlayer],
+        players: LockedPlayers,
     ) -> list[Game]:
         open_tables = race.settings.open_tables
         return await self.endings.record(tx, ended, players, others_visible=open_tables)
@@ -107,7 +108,7 @@ class Results:
 async def _rate(
     tx: Transaction,
     race: Race,
-    players: Mapping[str, LockedPlayer],
+    players: LockedPlayers,
     experience: Mapping[str, Experience],
     met_enough: Pairs,
 ) -> tuple[Race, list[Rating]]:
@@ -142,9 +143,7 @@ async def _rate(
     return race, [result.rating for result in results.values() if result.rating]
 
 
-def _club_scores(
-    race: Race, players: Mapping[str, LockedPlayer]
-) -> dict[str, club_points.ClubPoints]:
+def _club_scores(race: Race, players: LockedPlayers) -> dict[str, club_points.ClubPoints]:
     """By game id. They are worked out without the race's recordings."""
     club_id, at = race.room.club_id, race.finished_at
     if not (club_id and at and scoring.counts_for_club(race)):

@@ -1,7 +1,7 @@
 """Applies moves, resignations and timeouts to stored games."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,8 +19,7 @@ from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.metrics import MOVES
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
-from pyramid_solitaire.infra.postgres.reads import Read
-from pyramid_solitaire.players.locks import lock_players
+from pyramid_solitaire.players.locks import LockedPlayers, locked_players
 from pyramid_solitaire.rules import IllegalMoveError, Move
 from pyramid_solitaire.wire.errors import NotFoundError, RefusalError
 
@@ -33,7 +32,7 @@ class LockedRace(Protocol):
 
     async def save(self) -> object: ...
 
-    async def end_game(self, game: Game) -> Game:
+    async def end_game(self, game: Game, players: LockedPlayers) -> Game:
         """Stores a locked game of the race that has just ended, and updates the race."""
 
 
@@ -44,8 +43,8 @@ class Referee:
     sessions: Sessions
     writer: MoveWriter
     endings: Endings
-    locked_race: Callable[[Transaction, str], Read[LockedRace]]
-    """Locks the race with this code. A race is always locked before its games."""
+    lock_in_race: Callable[[Transaction, Game], Awaitable[tuple[LockedRace, Game, LockedPlayers]]]
+    """Locks a game of a race, after that race, and its player if the race allows that yet."""
     note_shown: Callable[[str, wire.Game], object]
     """Told of a game whose cards a refusal may show, since its racer has then attended."""
     clock: ServiceClock
@@ -135,15 +134,15 @@ class Referee:
     ) -> Game:
         """Locks the game, applies `change` and stores the result. `received_at` is steady time."""
         async with self.database.transaction(snapshot.race_code or snapshot.id) as tx:
-            race, locked_game = None, self.games.locked(snapshot.id)
+            race, locked = None, self.games.locked(snapshot.id)
             if snapshot.race_code:
-                race, before = await tx.read(self.locked_race(tx, snapshot.race_code), locked_game)
+                race, before, players = await self.lock_in_race(tx, snapshot)
             else:
-                before = await tx.read(locked_game)
+                before, players = await tx.read(locked, locked_players([snapshot.player_id]))
             now = self.clock.synced(received_at)
             if race and before.at(now) is not before and await race.allow_for_outages():
                 await race.save()
-                before = await tx.read(locked_game)
+                before = await tx.read(locked)
             else:
                 self.sessions.remember(before)
             game = before.at(now)
@@ -155,9 +154,8 @@ class Referee:
             if not game.end_reason:
                 await self.games.save(tx, game)
             elif race:
-                game = await race.end_game(game)
+                game = await race.end_game(game, players)
             else:
-                locked_players = await lock_players(tx, [game.player_id])
-                [game] = await self.endings.record(tx, [game], locked_players)
+                [game] = await self.endings.record(tx, [game], players)
         # The timeout is committed first, so that refusing the late change cannot roll it back.
         return change(game, now) if timed_out else game

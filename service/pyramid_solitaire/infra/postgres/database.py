@@ -77,6 +77,8 @@ class Queries(ABC):
     @overload
     async def read(self, a: Read[_A], b: Read[_B], /) -> tuple[_A, _B]: ...
     @overload
+    async def read(self, a: Read[_A], b: Read[_B], c: Read[_C], /) -> tuple[_A, _B, _C]: ...
+    @overload
     async def read(
         self, a: Read[_A], b: Read[_B], c: Read[_C], d: Read[_D], e: Read[_E], /
     ) -> tuple[_A, _B, _C, _D, _E]: ...
@@ -96,16 +98,23 @@ class Queries(ABC):
 
 
 class Transaction(Queries):
-    def __init__(self, connection: Connection) -> None:
+    """Begins with its first statement. If it only writes, in one statement, that commits itself."""
+
+    def __init__(self, connection: Connection, begin: str) -> None:
         self.connection = connection
+        self.has_begun = False
         self.commit_callbacks: list[Callable[[], object]] = []
+        self._begin = begin
         self._pending = PendingWrites()
 
     async def execute(
         self, statement: Executable, arguments: Arguments | Sequence[Arguments] | None = None
     ) -> CursorResult[Any]:
+        if not self.has_begun:
+            self.has_begun = True
+            await self.connection.driver.execute(self._begin)
         if self._pending.are_needed_by(statement):
-            await self.flush()
+            await self.execute(*self._pending.take())
         return await self.connection.engine.execute(statement, arguments)
 
     async def write(self, write: Write, rows: Sequence[Values]) -> None:
@@ -115,12 +124,14 @@ class Transaction(Queries):
         """
         if rows:
             if self._pending.clashes_with(write):
-                await self.flush()
+                await self.execute(*self._pending.take())
             self._pending.setdefault(write, []).extend(rows)
 
-    async def flush(self) -> None:
+    async def commit(self) -> None:
         if self._pending:
             await self.connection.engine.execute(*self._pending.take())
+        if self.has_begun:
+            await self.connection.driver.execute("COMMIT")
 
     def after_commit(self, callback: Callable[[], object]) -> None:
         self.commit_callbacks.append(callback)
@@ -203,18 +214,17 @@ class Database(Queries):
     @asynccontextmanager
     async def _begin(self, gate: _Gate, begin: str) -> AsyncIterator[Transaction]:
         async with self._connected(gate) as connection:
-            await connection.driver.execute(begin)
-            transaction = Transaction(connection)
+            transaction = Transaction(connection, begin)
             try:
                 yield transaction
-                await transaction.flush()
+                await transaction.commit()
             except BaseException as error:
-                if not _breaks_connection(error) and not connection.driver.is_closed():
+                is_usable = not (_breaks_connection(error) or connection.driver.is_closed())
+                if is_usable and transaction.has_begun:
                     await connection.driver.execute("ROLLBACK")
                 raise
             finally:
                 del transaction.connection  # So that a late statement fails.
-            await connection.driver.execute("COMMIT")
         for callback in transaction.commit_callbacks:
             callback()
 

@@ -34,9 +34,11 @@ class Write:
     """If given, a row replaces an unsent one that has the same values in these columns."""
 
 
-def inserting(table: Table, names: Sequence[str] = ()) -> Write:
-    """`names` are the columns to write, by default all."""
-    return Write((table.name,), _insert(table, names))
+def inserting(table: Table, names: Sequence[str] = (), **computed: str) -> Write:
+    """`names` are the columns to write, by default all. `computed` gives SQL for some of them."""
+    names = names or table.c.keys()
+    rows = _given(table, names, **computed)
+    return Write((table.name,), f"INSERT INTO {table.name} ({', '.join(names)}) {rows}")
 
 
 def upserting(table: Table) -> Write:
@@ -44,7 +46,7 @@ def upserting(table: Table) -> Write:
     changes = ", ".join(
         f"{each.key} = excluded.{each.key}" for each in table.c if each.key not in key
     )
-    sql = f"{_insert(table, ())} ON CONFLICT ({', '.join(key)}) DO UPDATE SET {changes}"
+    sql = f"{inserting(table).sql} ON CONFLICT ({', '.join(key)}) DO UPDATE SET {changes}"
     return Write((table.name,), sql, key=key)
 
 
@@ -108,20 +110,14 @@ def _words_in(statement: Executable) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", str(statement)))
 
 
-def _insert(table: Table, names: Sequence[str]) -> str:
-    names = names or table.c.keys()
-    return f"INSERT INTO {table.name} ({', '.join(names)}) {_given(table, names)}"
-
-
-def _given(table: Table, names: Sequence[str]) -> str:
-    values, types = [], []
+def _given(table: Table, names: Sequence[str], **computed: str) -> str:
+    types = {name: table.c[name].type.compile(_DIALECT) for name in names}
     for name in names:
-        type = table.c[name].type
-        is_binary = isinstance(type, LargeBinary)
-        values.append(f"decode({name}, 'base64') AS {name}" if is_binary else name)
-        types.append(f"{name} {'text' if is_binary else type.compile(_DIALECT)}")
-    rows = f"json_to_recordset(:{table.name}) AS given ({', '.join(types)})"
-    return f"SELECT {', '.join(values)} FROM {rows}"
+        if isinstance(table.c[name].type, LargeBinary):
+            types[name], computed[name] = "text", f"decode({name}, 'base64')"
+    values = [f"{computed.get(name, name)} AS {name}" for name in names]
+    columns = ", ".join(f"{name} {type}" for name, type in types.items())
+    return f"SELECT {', '.join(values)} FROM json_to_recordset(:{table.name}) AS given ({columns})"
 
 
 def _among_given(table: Table, names: Sequence[str]) -> str:

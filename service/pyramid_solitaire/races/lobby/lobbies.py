@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from asyncpg import NotNullViolationError
+
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.database import Database
@@ -10,7 +12,7 @@ from pyramid_solitaire.players.events import NewEvent
 from pyramid_solitaire.players.names.rules import NameRules
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.players.reach import mutually_reachable
-from pyramid_solitaire.players.tokens import Caller, banned_error
+from pyramid_solitaire.players.tokens import Caller, banned_error, unknown_token
 from pyramid_solitaire.races.dealer import RaceDealer
 from pyramid_solitaire.races.editor import RaceEdit, RaceEditor
 from pyramid_solitaire.races.lobby import admission
@@ -41,17 +43,18 @@ class Lobbies:
         self.name_rules.check(form.title, "title")
         club_mates = await admission.club_mates(self.database, form.club_id, host.id)
         deal = await self.dealer.for_new_race(form, host.id)
-        async with self.database.transaction() as tx:
-            await admission.require_member(tx, form.club_id, host.id)
-            format, now = FORMATS[form.format], self.clock()
-            race = await self.editor.insert(
-                tx,
-                admission.new_entry(host, now),
-                lambda code, entry: opening.open_room(code, format, entry, form, deal, now),
-            )
-            event = NewEvent("club_race", race.code, club_mates, host.id, form.club_id)
-            await self.editor.event_log.write(tx, [event], now)
-            return race
+        now = self.clock()
+        code, entry = await self.editor.free_code(self.database, admission.new_entry(host, now))
+        race = opening.open_room(code, FORMATS[form.format], entry, form, deal, now)
+        try:
+            async with self.database.transaction() as tx:
+                await admission.require_member(tx, form.club_id, host.id)
+                await self.store.insert(tx, race)
+                event = NewEvent("club_race", code, club_mates, host.id, form.club_id)
+                await self.editor.event_log.write(tx, [event], now)
+        except NotNullViolationError:  # The host has just been deleted.
+            raise unknown_token() from None
+        return race
 
     async def join(self, player: Caller, code: str, rematch_of: Race | None = None) -> Race:
         """`rematch_of` is the race on which the player asked for a rematch, if they did."""

@@ -66,10 +66,8 @@ class Matchmaker:
         """Returns None if the player needs a new race, and there is no deal for one."""
         async with self.database.transaction(lock_key="quick match") as tx:
             await tx.execute(_ONE_AT_A_TIME)
-            new_entry = admission.new_entry(player, self.clock()).map(
-                lambda entry: replace(entry, ready=True, wants_people=form.opponents == "people")
-            )
-            entry = await tx.read(new_entry)
+            code, entry = await self.editor.free_code(tx, admission.new_entry(player, self.clock()))
+            entry = replace(entry, ready=True, wants_people=form.opponents == "people")
             own = await self._read(tx, await searches.quick_races_of(tx, player.id), form.passes)
             for race in own or await self._suitable_lobbies(tx, entry, form.passes):
                 if joined := await self._join(tx, race.code, entry):
@@ -77,11 +75,8 @@ class Matchmaker:
             if deal is None:
                 return None
             settings = wire.NewRace(passes=form.passes, max_players=_SEATS, locked=True)
-            race = await self.editor.insert(
-                tx,
-                new_entry,
-                lambda code, host: opening.open_room(code, QUICK, host, settings, deal, asked_at),
-            )
+            race = opening.open_room(code, QUICK, entry, settings, deal, asked_at)
+            await self.store.insert(tx, race)
             return race, True
 
     async def _join(self, tx: Transaction, code: str, entry: Entry) -> Race | None:

@@ -105,17 +105,13 @@ class Rounds:
     ) -> Race:
         tx, previous, now = edit.tx, edit.race, edit.now
         await self._admit(tx, opener, previous, attendance)
+        code, entry = await self.editor.free_code(tx, admission.new_entry(opener, now))
         eligible = set()
         if previous.format.keeps_host and opener.id != previous.host_id:
             eligible = await admission.eligible(tx, previous.room, previous.audience)
         host_id = opening.next_host(previous, opener.id, eligible, attendance, now)
-        race = await self.editor.insert(
-            tx,
-            admission.new_entry(opener, now),
-            lambda code, entry: opening.next_round(
-                code, previous, entry, host_id, deal, now, asked_on=asked_on
-            ),
-        )
+        race = opening.next_round(code, previous, entry, host_id, deal, now, asked_on=asked_on)
+        await self.store.insert(tx, race)
         edit.race = opening.followed_by(previous, race)
         if asked_on.cancelled and asked_on.code != previous.code:
             cancelled = await self.editor.lock(tx, asked_on.code)

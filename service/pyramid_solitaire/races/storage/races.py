@@ -14,6 +14,7 @@ from pyramid_solitaire.infra.postgres.reads import Query, Read, Rows, StaleReadE
 from pyramid_solitaire.infra.postgres.schema import entries, games, races, recordings, rooms, series
 from pyramid_solitaire.infra.postgres.writes import deleting, inserting, updating, upserting
 from pyramid_solitaire.infra.redis.feed import LocalFeed, RaceChanged
+from pyramid_solitaire.players.locks import LockedPlayers, lock_query, locked_players
 from pyramid_solitaire.races.codes import no_such_race
 from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.storage.rows import (
@@ -38,6 +39,15 @@ _LOCK = """
 """
 # The last column is true unless the race or its room changed while the statement waited for them.
 _LOCK_AND_READ = select_races("races.code = :code", also=f"(revision, room.written_by) = ({_LOCK})")
+# The race's last game needs all its players, in id order, so it must not lock its own first. The
+# statement's view of the other games is current only if the race's revision is.
+_LOCK_PLAYER_UNLESS_LAST = lock_query("""
+    EXISTS (
+        SELECT FROM games
+        WHERE race_code = :code AND finished_at IS NULL AND player_id <> ALL(:player_ids)
+    ) AND (SELECT revision FROM races WHERE code = :code)
+        = (SELECT revision FROM races WHERE code = :code FOR NO KEY UPDATE)
+""")
 _WITH_CODE = Query("SELECT code FROM races WHERE code = :code")
 _SUMMARIES = text(f"""
     SELECT races.code, revision + field.rising, field.names, current_code, barred,
@@ -57,7 +67,9 @@ _SUMMARIES = text(f"""
     WHERE races.code = ANY(:codes)
 """)
 _SAVE_ROOM, _SAVE_SERIES = upserting(rooms), upserting(series)
-_INSERT_RACE, _UPDATE_RACE = inserting(races), updating(races)
+# This holds off the opener's deletion, as a seat does. It is NULL, and fails, if that came first.
+_OPENER = "(SELECT id FROM players WHERE id = seed_author_id AND NOT deleted FOR KEY SHARE)"
+_INSERT_RACE, _UPDATE_RACE = inserting(races, seed_author_id=_OPENER), updating(races)
 _SAVE_ENTRIES, _DELETE_ENTRIES = upserting(entries), deleting(entries, "race_code", "player_id")
 _INSERT_RECORDINGS, _DELETE_RECORDINGS = inserting(recordings), deleting(recordings, "race_code")
 # A race that finished under release 1.1 can have games whose racers it removed with their entries.
@@ -107,11 +119,15 @@ class RaceStore:
     def locked(self, code: str) -> Read[Race]:
         return Read(_LOCK_AND_READ, _locked_race_from, code=code)
 
+    def locked_player_unless_last(self, player_id: str) -> Read[LockedPlayers]:
+        """Read it together with `locked`. It is empty if no other player's game is open."""
+        return locked_players([player_id], _LOCK_PLAYER_UNLESS_LAST)
+
     def is_taken(self, code: str) -> Read[bool]:
         return Read(_WITH_CODE, bool, code=code)
 
     async def insert(self, tx: Transaction, race: Race) -> None:
-        """Stores a room's new current race."""
+        """Stores a room's new current race, whose code must be free."""
         await tx.write(_SAVE_ROOM, [room_row(race.room)])
         await tx.write(_SAVE_SERIES, [series_row(race)])
         await tx.write(_INSERT_RACE, [race_row(race, race.created_at)])

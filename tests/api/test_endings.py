@@ -1,10 +1,14 @@
 """Games that end at the same moment each count for themselves."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
+from random import Random
 
 from pyramid_solitaire.infra.postgres.connections import connect
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from pyramid_solitaire.wire.errors import GameOverError
+from tests.support.guest import running_race
 
 
 def before_the_end(guest, moves, **form):
@@ -90,3 +94,20 @@ def test_a_locked_player_holds_up_nobody_elses_ending(stage):
 
 def values(board):
     return {entry["player"]["id"]: entry["value"] for entry in board["items"]}
+
+
+def test_races_that_share_their_players_and_end_at_once_on_many_workers_each_count_once(stage):
+    racers = stage.guests(3)
+    games = []
+    for number in range(8):
+        race = running_race(*racers[number % 3 :], *racers[: number % 3])
+        games += [(one, one.move(one.race_game(race), "draw")) for one in racers]
+    Random(1).shuffle(games)
+    workers = cycle([*stage.workers, stage.add_worker(), stage.add_worker()])
+    with ThreadPoolExecutor(len(games)) as pool:
+        resigned = [pool.submit(one.on(next(workers)).resign, game) for one, game in games]
+    assert [each.result()["status"] for each in resigned] == ["lost"] * 24
+    for one in racers:
+        assert one.stats()["lost"] == 8
+        changes = [race["me"]["rating_change"] for race in one.get("/me/races")["items"]]
+        assert (len(changes), changes.count(None)) == (8, 3)  # A pair is rated five times a day.

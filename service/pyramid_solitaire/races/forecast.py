@@ -22,11 +22,11 @@ async def with_rating_forecast(queries: Queries, before: Race, race: Race, now: 
     checked = race.entries if is_starting or len(race.entries) <= _MAX_LOBBY_CHECKED else ()
     regulars = [each.player_id for each in checked if each.experience.races >= MAX_MEETINGS_A_DAY]
     pairs = await queries.read(pairs_met_enough(regulars, now)) if regulars else ()
+    if not (pairs or any(entry.unrated_reason for entry in race.entries)):
+        return race
 
     def reason(entry: Entry) -> str | None:
-        if not pairs:
-            return None
-        rivals = [each for each in race.entries if each is not entry and each.counts_for(entry)]
+        rivals = [each for each in checked if each is not entry and each.counts_for(entry)]
         met_all = all((entry.player_id, each.player_id) in pairs for each in rivals)
         return "met_enough" if rivals and met_all else None
 

@@ -184,10 +184,13 @@ def _locked_race_from(rows: Rows) -> Race:
 
 async def _save_field(tx: Transaction, before: Race, after: Race) -> None:
     """Writes the entries and recordings that have changed."""
-    stored = {entry.player_id: entry_row(before, entry) for entry in before.entries}
-    rows = {entry.player_id: entry_row(after, entry) for entry in after.entries}
-    await tx.write(_SAVE_ENTRIES, [row for key, row in rows.items() if stored.get(key) != row])
-    await tx.write(_DELETE_ENTRIES, [row for key, row in stored.items() if key not in rows])
+    stored = {entry.player_id: entry for entry in before.entries}
+    for entry in after.entries:
+        if (old := stored.pop(entry.player_id, None)) != entry:
+            row = entry_row(after, entry)
+            if not old or row != entry_row(before, old):
+                await tx.write(_SAVE_ENTRIES, [row])
+    await tx.write(_DELETE_ENTRIES, [entry_row(before, gone) for gone in stored.values()])
     if (before.recordings, before.reserves) != (after.recordings, after.reserves):
         if before.recordings or before.reserves:
             await tx.write(_DELETE_RECORDINGS, [{"race_code": after.code}])

@@ -145,7 +145,9 @@ class Services:
         self.device_links = DeviceLinks(database, self.tokens, ids, clock)
         self.device_cookies = DeviceCookies(database)
         self.event_log = EventLog(database, self.feed, clock.synced)
-        self.presence = Presence(self.cache, clock, self.worker_id)
+        self.presence = Presence(
+            self.cache, clock, self.worker_id, lambda: not self.feed.has_others
+        )
         self.blocks = Blocks(database, clock)
         self.friends = Friends(database, self.presence)
 

@@ -183,3 +183,15 @@ async def test_a_request_stops_counting_on_time_though_its_worker_has_stalled(wo
     workers.wait(2)
     assert await workers.near.online_among(["ann"]) == set()
     assert await workers.near.count_people(set()) == 0
+
+
+@with_workers
+async def test_a_worker_that_is_alone_still_knows_who_reached_one_that_has_stopped(workers):
+    alone = Presence(workers.cache, ServiceClock(lambda: workers.now), "alone", lambda: True)
+    reading = asyncio.create_task(alone.reads.run())
+    workers.far.note_request(RACE, "ann")
+    await workers.connected(workers.far)
+    alone.note_request(RACE, "bob")
+    assert "bob" in workers.connected_in(await alone.attendance(RACE, of=["bob"]))
+    assert workers.connected_in(await alone.attendance(RACE, of=["ann", "bob"])) == {"ann", "bob"}
+    reading.cancel()

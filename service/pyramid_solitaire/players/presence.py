@@ -3,7 +3,7 @@
 Either lasts while a socket is watching, and for 30 seconds after a request.
 """
 
-from collections.abc import Collection, Iterable, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from datetime import datetime
 from itertools import islice
 from typing import TypeAlias
@@ -34,8 +34,16 @@ _BY_REQUEST = "/r"
 
 
 class Presence:
-    def __init__(self, cache: Cache, clock: ServiceClock, worker_id: str) -> None:
+    def __init__(
+        self,
+        cache: Cache,
+        clock: ServiceClock,
+        worker_id: str,
+        is_alone: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """`is_alone` says that no other worker is running."""
         self._clock = clock
+        self._is_alone = is_alone
         self._races = LeasedSets(cache, clock.steady, worker_id, "presence2:", _RACE_HISTORY_S)
         self._online = LeasedSets(cache, clock.steady, worker_id, "online2:")
         self._online_changes = CoalescingQueue[str, None]()
@@ -67,7 +75,12 @@ class Presence:
         """The races with changes that other workers cannot see yet. Reading a race shares them."""
         return self._races.unsent()
 
-    async def attendance(self, code: str) -> Attendance:
+    async def attendance(self, code: str, of: Collection[str] = ()) -> Attendance:
+        """Given `of`, it may leave out other players, which can save a call to Redis."""
+        if of and self._is_alone():  # Redis could only add what a worker that has stopped knew.
+            own, now_s = self.with_local_changes(code, {}), self._clock().timestamp()
+            if all(own.get(player_id, 0) > now_s for player_id in of):
+                return own
         return dict(await self.reads.submit(code) or {})
 
     async def attendances(self, codes: Sequence[str]) -> dict[str, Attendance]:

@@ -35,18 +35,11 @@ class Rating(NamedTuple):
 _of_players = among(stats.c.player_id, "ids")
 _key = stats.c["player_id", "passes"]
 _RATING_COLUMNS = ("mu", "sigma", "rating", "rated_at")
-_READ_TOTALS = select(*_key, *stats.c[Totals.__struct_fields__]).where(_of_players)
 _READ_RATINGS = select(*_key, *stats.c[_RATING_COLUMNS]).where(
     _of_players, stats.c.rating.is_not(None)
 )
 _SAVE = upserting(stats)
 _NO_TOTALS = asdict(Totals())
-
-
-async def read_totals(queries: Queries, player_ids: Sequence[str]) -> dict[tuple[str, str], Totals]:
-    """Keyed by player id and pass mode."""
-    rows = await queries.rows(_READ_TOTALS, ids=player_ids)
-    return {(player_id, passes): Totals(*rest) for player_id, passes, *rest in rows}
 
 
 async def count_games(

@@ -43,8 +43,8 @@ _LOCK_AND_READ = select_races("races.code = :code", also=f"(revision, room.writt
 # statement's view of the other games is current only if the race's revision is.
 _LOCK_PLAYER_UNLESS_LAST = lock_query("""
     EXISTS (
-        SELECT FROM games
-        WHERE race_code = :code AND finished_at IS NULL AND player_id <> ALL(:player_ids)
+        SELECT FROM (SELECT * FROM games WHERE race_code = :code OFFSET 0) AS game
+        WHERE finished_at IS NULL AND player_id <> ALL(:player_ids)
     ) AND (SELECT revision FROM races WHERE code = :code)
         = (SELECT revision FROM races WHERE code = :code FOR NO KEY UPDATE)
 """)

@@ -33,7 +33,7 @@ class RaceReader:
             self.presence.note_request(race.code, viewer_id)
         elif viewer_id and race.format.newcomer_wait:
             self.presence.note_spectator_request(race.code, viewer_id)
-        attendance = await self.presence.attendance(race.code)
+        attendance = await self.presence.attendance(race.code, of=race.audience)
         now = self.clock()
         return RaceScene(race, attendance, now).view(viewer_id, origin, now)
 

@@ -14,7 +14,7 @@ from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.dependencies import check_services
 from pyramid_solitaire.api.endpoint import endpoint
 from pyramid_solitaire.api.forms import MAX_BYTES
-from pyramid_solitaire.api.problems import handle_error
+from pyramid_solitaire.api.problems import delay_if_rate_limited, handle_error
 from pyramid_solitaire.api.request_log import RequestLog
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS, handlers_in, routes_of
 from pyramid_solitaire.api.services import Services
@@ -58,6 +58,7 @@ def build_app(
             }
         ),
         lifespan=[lifespan],
+        after_exception=[delay_if_rate_limited],
         exception_handlers={Exception: handle_error},
         # The API takes no cookie, so a page on another origin can do nothing without a token.
         cors_config=CORSConfig(

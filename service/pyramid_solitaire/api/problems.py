@@ -3,6 +3,7 @@
 Litestar's `ProblemDetailsPlugin` only makes HTTP responses, and the socket sends the same problems.
 """
 
+import asyncio
 from typing import Any
 
 import structlog
@@ -16,6 +17,7 @@ from pyramid_solitaire.wire import errors
 log = structlog.get_logger()
 
 MEDIA_TYPE = "application/problem+json"
+_RATE_LIMITED_DELAY_S = 0.1
 
 
 def problem_for(error: Exception, sub_path: str = "") -> wire.Problem:
@@ -43,6 +45,12 @@ def handle_error(request: Request[Any, Any, Any], error: Exception) -> Response[
     if isinstance(error, errors.UpgradeRequiredError):
         headers["Upgrade"] = "websocket"
     return Response(problem, status_code=problem.status, media_type=MEDIA_TYPE, headers=headers)
+
+
+async def delay_if_rate_limited(error: Exception, _scope: object) -> None:
+    """A client that retries as soon as it is refused could otherwise fill the worker."""
+    if isinstance(error, errors.RateLimitedError):
+        await asyncio.sleep(_RATE_LIMITED_DELAY_S)
 
 
 def _as_refusal(error: Exception) -> errors.RefusalError:

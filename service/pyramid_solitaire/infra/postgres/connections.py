@@ -59,7 +59,7 @@ class Pool:
     """A worker's connections, first come, first served, and one more that is reserved for moves.
 
     Connections are opened on demand, and stay open. SQLAlchemy's own pool lets a newcomer pass
-    those who wait, cannot shrink, and adds half to the cost of a statement.
+    those who wait, cannot shrink, and costs a check-out and a reset for each statement.
     """
 
     def __init__(

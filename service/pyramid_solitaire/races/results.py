@@ -43,7 +43,8 @@ class Results:
             )
             return await self._record_and_reveal(tx, race, ended, games, players)
         players = players or await lock_players(tx, [game.player_id for game in ended])
-        return race, await self._record(tx, race, ended, players)
+        open_tables = race.settings.open_tables
+        return race, await self.endings.record(tx, ended, players, others_visible=open_tables)
 
     async def finish(
         self, tx: Transaction, race: Race, ended: Sequence[Game]
@@ -89,20 +90,13 @@ class Results:
         ended_ids = {game.id for game in ended}
         others = [game.revise(revealed=True) for game in games if game.id not in ended_ids]
         await self.games.save(tx, *others)
-        revealed = [*others, *await self._record(tx, race, ended, players)]
+        open_tables = race.settings.open_tables
+        revealed = others + await self.endings.record(
+            tx, ended, players, others_visible=open_tables
+        )
         for game in revealed:
             race = race.with_game(game)
         return race, revealed
-
-    async def _record(
-        self,
-        tx: Transaction,
-        race: Race,
-        ended: Sequence[Game],
-        players: LockedPlayers,
-    ) -> list[Game]:
-        open_tables = race.settings.open_tables
-        return await self.endings.record(tx, ended, players, others_visible=open_tables)
 
 
 async def _rate(

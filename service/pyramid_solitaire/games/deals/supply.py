@@ -35,8 +35,7 @@ CATEGORIES = [
 def dealing_pool(processes: int) -> SolverPool:
     """A pool only for finding deals and playing the computer's games, so hints never delay those.
 
-    Its queue has room for every category's searches, the computer and a refill. Its jobs yield to
-    a busy worker only briefly, so that a worker that is always busy still gets new deals.
+    Its queue has room for every category's searches, the computer and a refill.
     """
     return SolverPool(processes, (len(CATEGORIES) + 1) * processes, timeout_s=120)
 

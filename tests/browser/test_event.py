@@ -25,9 +25,12 @@ def recomputed(site, codes, removed_id):
             SimpleNamespace(**row, won=row["end_reason"] == "cleared")
             for row in site.sql(GAMES, code)
         ]
-        rounds.append(SimpleNamespace(finished_at=True, games=games, standings=games))
-    rows = [row for row in oracle.standings(rounds) if row.player_id != removed_id]
-    return [row._replace(rank=1 + sum(each.rank < row.rank for each in rows)) for row in rows]
+        rounds.append(
+            SimpleNamespace(
+                finished_at=True, games=games, standings=games, removed_ids={removed_id}
+            )
+        )
+    return oracle.standings(rounds)
 
 
 def host_an_event(visit):

@@ -5,11 +5,14 @@ import asyncio
 from pyramid_solitaire.infra.postgres.batcher import Batcher
 
 
-def submit_together(send, items, key=lambda item: None, max_size=100):
+def submit_together(send, items, key=lambda item: item, max_size=100):
     async def run():
         batcher = Batcher(send, max_size)
         runner = asyncio.create_task(batcher.run())
-        results = [batcher.submit(item, key(item)) for item in items]
+        results = [asyncio.Future() for _ in items]
+        for item, result in zip(items, results, strict=True):
+            if not batcher.add(item, key(item), result):
+                result.set_result(None)
         try:
             return await asyncio.gather(*results, return_exceptions=True)
         finally:
@@ -45,3 +48,18 @@ def test_a_failed_batch_also_fails_the_items_queued_behind_it():
 
     assert submit_together(fail, [1, 2, 3], max_size=2) == [error] * 3
     assert batches == [[1, 2]]
+
+
+def test_a_caller_who_gives_up_spoils_no_other():
+    async def run():
+        async def echo(batch):
+            return batch
+
+        batcher = Batcher(echo, 100)
+        runner = asyncio.create_task(batcher.run())
+        first, second = batcher.submit(1), batcher.submit(2)
+        first.cancel()
+        assert await second == 2
+        runner.cancel()
+
+    asyncio.run(run())

@@ -1,7 +1,7 @@
 """Caches open games in this worker's memory and in Redis. Either copy may be behind Postgres."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 
 import msgspec
@@ -41,7 +41,7 @@ class Sessions:
         # Two generations of dicts bound the memory at one write a move, a tenth of an LRU's cost.
         self._recent: dict[str, Game] = {}
         self._older: dict[str, Game] = {}
-        self.listeners: list[Callable[[Game], None]] = []
+        self.listeners: list[Callable[[Iterable[Game]], None]] = []
         """Called with every committed state of a game that this worker sees."""
 
     def cached(self, game_id: str) -> Game | None:
@@ -66,37 +66,41 @@ class Sessions:
         """Evicts games unused since the last call, such as those that ended on another worker."""
         self._recent, self._older = {}, self._recent
 
-    def remember(self, game: Game) -> None:
-        """Caches a committed state, or evicts the game if it has ended."""
-        if game.end_reason:
-            self._recent.pop(game.id, None)
-            self._older.pop(game.id, None)
-        else:
-            self._recent[game.id] = game
-            if len(self._recent) > _GENERATION_SIZE:
-                self._recent, self._older = {}, self._recent
+    def remember(self, *games: Game) -> None:
+        """Caches committed states, and evicts the games that have ended."""
+        for game in games:
+            if game.end_reason:
+                self._recent.pop(game.id, None)
+                self._older.pop(game.id, None)
+            else:
+                self._recent[game.id] = game
+        if len(self._recent) > _GENERATION_SIZE:
+            self._recent, self._older = {}, self._recent
         for listener in self.listeners:
-            listener(game)
+            listener(games)
 
-    def announce(self, game: Game) -> None:
-        """Caches and publishes a state that this worker has just committed."""
-        self.remember(game)
-        self._unshared.put(game.id, game)
-        self._changes += 1
-        if not (game.race_code or self._feed.has_others):
-            return
-        # The listeners have told this worker's watchers of the game, but not those of its race.
-        publish = self._feed.publish if game.race_code else self._feed.tell_others
-        publish(
-            GameChanged(
-                game.id,
-                game.stamp,
-                game.race_code,
-                game.version,
-                game.position.cleared,
-                game.moves,
-                game.elapsed_ms,
-                last_entry_ms(game.log),
-                game.end_reason is not None,
-            )
-        )
+    def announce(self, *games: Game) -> None:
+        """Caches and publishes states that this worker has just committed."""
+        self.remember(*games)
+        self._changes += len(games)
+        for game in games:
+            self._unshared.put(game.id, game)
+            # The listeners have told this worker's watchers of the game, but not those of its race.
+            if game.race_code:
+                self._feed.publish(_notice_of(game))
+            elif self._feed.has_others:
+                self._feed.tell_others(_notice_of(game))
+
+
+def _notice_of(game: Game) -> GameChanged:
+    return GameChanged(
+        game.id,
+        game.stamp,
+        game.race_code,
+        game.version,
+        game.position.cleared,
+        game.moves,
+        game.elapsed_ms,
+        last_entry_ms(game.log),
+        game.end_reason is not None,
+    )

@@ -140,8 +140,7 @@ class GameStore:
             await self.delete(self._database, [row.id for row in rows])
 
     def _announce(self, queries: Queries, changed: Sequence[Game]) -> None:
-        for game in changed:
-            queries.after_commit(partial(self._sessions.announce, game))
+        queries.after_commit(partial(self._sessions.announce, *changed))
 
     def _game(self, values: Sequence[Any]) -> Game:
         """Skips decoding the log if this worker has cached the same state of the game."""

@@ -12,7 +12,7 @@ from pyramid_solitaire.games.packing import ENTRY_BYTES
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.games.store import INSERT_GAMES, game_row
 from pyramid_solitaire.infra.metrics import COMMIT_SECONDS, MOVES
-from pyramid_solitaire.infra.postgres.batcher import Batcher
+from pyramid_solitaire.infra.postgres.batcher import Batcher, Waiter
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.reads import Query, Read
 from pyramid_solitaire.players.locks import SKIP_LOCKED, locked_players
@@ -83,16 +83,17 @@ class MoveWriter:
 
     def add(self, game: Game) -> asyncio.Future[Game | None]:
         """Commits a new game. Resolves to None if its player's row is gone, or being deleted."""
-        return self.appends.submit((game, True), game.id)
+        return self.appends.submit((game, True))
 
-    def write(self, game: Game) -> asyncio.Future[Game | None]:
-        """Commits the latest move of `game`. The move must not end a race's game.
+    def write(self, game: Game, waiter: Waiter[Game | None]) -> bool:
+        """Commits the latest move of `game`, unless a clashing one is waiting: then returns False.
 
-        Resolves to None if the stored game is not the state before the move, or its row is locked.
+        The result is None if the stored game is not the state before the move, or its row is
+        locked. The move must not end a race's game.
         """
         if game.end_reason:
-            return self.last_moves.submit(game, key=game.player_id)
-        return self.appends.submit((game, False), game.id)
+            return self.last_moves.add(game, game.player_id, waiter)
+        return self.appends.add((game, False), game.id, waiter)
 
     async def _append(self, batch: list[tuple[Game, bool]]) -> list[Game | None]:
         """Each game comes with whether it is new."""
@@ -106,8 +107,7 @@ class MoveWriter:
                 written = set(await connection.fetchval(statement, *arguments))
         MOVES.inc(len(written) - sum(row["id"] in written for row in rows))
         stored = [game if game.id in written else None for game, _ in batch]
-        for game in filter(None, stored):
-            self._sessions.announce(game)
+        self._sessions.announce(*filter(None, stored))
         return stored
 
     async def _end(self, games: list[Game]) -> list[Game | None]:

@@ -84,18 +84,18 @@ class Position(NamedTuple):
     @property
     def stuck(self) -> bool:
         """No pyramid card can ever be removed again. Does not depend on the stock's order."""
-        if _removals_among(self.free):
+        _, _, shape, talon, drawn, _, _, free = self
+        partners = _partners_of(free)
+        if not partners.isdisjoint(free):
             return False
-        first = 0
-        if not self.has_pass_left:
-            first = max(self.drawn - 1, 0)
-            while first and RANK[self.talon[first]] == KING:
-                first -= 1
-        reachable = self.talon[first:]
-        for card in self.free:
-            if not _PARTNERS[card].isdisjoint(reachable):
-                return False
-        return not self.won
+        if partners.isdisjoint(talon):
+            return bool(shape)
+        if self.has_pass_left:
+            return False
+        first = max(drawn - 1, 0)
+        while first and RANK[talon[first]] == KING:
+            first -= 1
+        return partners.isdisjoint(talon[first:])
 
     def legal_moves(self) -> list[Move]:
         _, _, shape, talon, drawn, _, _, free = self
@@ -179,6 +179,11 @@ class Position(NamedTuple):
         return IllegalMoveError(
             Reason.NOT_IN_PLAY, f"{card} is neither in the pyramid nor on the waste"
         )
+
+
+@lru_cache(maxsize=4096)
+def _partners_of(cards: tuple[Card, ...]) -> frozenset[Card]:
+    return frozenset().union(*map(_PARTNERS.__getitem__, cards))
 
 
 @lru_cache(maxsize=4096)  # Most moves are draws, which leave the free cards as they were.

@@ -39,14 +39,15 @@ def acknowledge_early():
 
     write = MoveWriter.write
 
-    def hasty_write(self, game):
+    def hasty_write(self, game, waiter):
         if game.end_reason:
-            return write(self, game)
-        write(self, game).add_done_callback(lambda stored: stored.exception())
+            return write(self, game, waiter)
+        stored = asyncio.Future()
+        stored.add_done_callback(asyncio.Future.exception)
+        write(self, game, stored)
         self._sessions.remember(game)
-        promised = asyncio.get_running_loop().create_future()
-        promised.set_result(game)
-        return promised
+        asyncio.get_running_loop().call_soon(waiter.set_result, game)
+        return True
 
     MoveWriter.write = hasty_write
 

@@ -1,7 +1,7 @@
 """Watched games."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -34,7 +34,7 @@ class GameWatches:
 
     async def read(self, player_id: str, game_id: str) -> Game:
         game = await self._store.read_own(player_id, game_id)
-        self._update(game)
+        self._update([game])
         return game
 
     def watch(self, game: Game, on_change: Callable[[], None]) -> WatchedGame:
@@ -68,15 +68,15 @@ class GameWatches:
     async def _refresh(self, game_ids: list[str]) -> None:
         self._clock.synced()  # Raises while the clock is being set, which shifts games' times.
         stamps = {key: self._watched[key].game.stamp for key in game_ids if key in self._watched}
-        for game in await self._store.read_newer(stamps):
-            self._update(game)
+        self._update(await self._store.read_newer(stamps))
 
-    def _update(self, game: Game) -> None:
-        watched = self._watched.get(game.id)
-        if watched and game.stamp > watched.game.stamp:
-            watched.game = game
-            for on_change in watched.watchers:
-                on_change()
+    def _update(self, games: Iterable[Game]) -> None:
+        for game in games:
+            watched = self._watched.get(game.id)
+            if watched and game.stamp > watched.game.stamp:
+                watched.game = game
+                for on_change in watched.watchers:
+                    on_change()
 
     def _schedule_countdown_end(self, game_id: str) -> None:
         if watched := self._watched.get(game_id):

@@ -1,6 +1,5 @@
 """Serves one socket: replies in order, and pushes between them."""
 
-import asyncio
 from contextvars import copy_context
 from typing import Any
 
@@ -49,6 +48,10 @@ class Socket(Channel):
     """A move on a cached game is checked in the frame's callback, and answered when its batch has
     committed. Any other message is answered by a task."""
 
+    __slots__ = (
+        "_changed_watches", "_choices", "_close_with", "_context", "_conversation", "_frame",
+        "_hello_timer", "_limits", "_message", "_sub_path", "_task",
+    )  # fmt: skip
     max_message_bytes = MAX_BYTES
 
     def __init__(
@@ -89,14 +92,10 @@ class Socket(Channel):
         self._frame = frame
         try:
             self._message = message = self._read(frame)
-            commit = isinstance(message, MoveMessage) and self._conversation.submit_move(message)
-        except Exception as error:
-            self._refuse(error)
-        else:
-            if commit:
-                commit.add_done_callback(self._on_commit, context=self._context)
-            else:
+            if not (type(message) is MoveMessage and self._conversation.submit_move(message, self)):
                 self._answer_in_task()
+        except Exception as error:
+            self.set_exception(error)
 
     def on_writable(self) -> None:
         self._flush()
@@ -108,33 +107,33 @@ class Socket(Channel):
             self._limits.charge_message()
             raise
 
-    def _on_commit(self, commit: asyncio.Future[Game | None]) -> None:
+    def set_result(self, game: Game | None) -> None:
+        """The batch with this socket's move has committed. None means that the move was skipped."""
         message: Any = self._message
-        try:
-            if game := commit.result():
-                self._reply(self._conversation.reply_to_move(message, game))
-            else:
-                self._answer_in_task()
-        except Exception as error:
-            self._refuse(error)
+        if game:
+            reply = self._conversation.reply_to_move(message, game)
+            reply.reply_to = message.id
+            self._finish(reply)
+        else:
+            self._answer_in_task()
+
+    def set_exception(self, error: Exception) -> None:
+        """Refuses the message that is being answered."""
+        assert self._frame is not None
+        reply = ErrorMessage(reply_to=id_of(self._frame), error=problem_for(error, self._sub_path))
+        self._finish(reply, RATE_LIMITED_PAUSE_S if isinstance(error, RateLimitedError) else 0)
 
     def _answer_in_task(self) -> None:
         async def answer() -> None:
             try:
-                self._reply(await self._conversation.answer(self._message))
+                reply = await self._conversation.answer(self._message)
             except Exception as error:
-                self._refuse(error)
+                self.set_exception(error)
+            else:
+                reply.reply_to = self._message.id
+                self._finish(reply)
 
-        self._task = asyncio.create_task(answer(), context=self._context)
-
-    def _reply(self, reply: FromServer) -> None:
-        reply.reply_to = self._message.id
-        self._finish(reply)
-
-    def _refuse(self, error: Exception) -> None:
-        assert self._frame is not None
-        reply = ErrorMessage(reply_to=id_of(self._frame), error=problem_for(error, self._sub_path))
-        self._finish(reply, RATE_LIMITED_PAUSE_S if isinstance(error, RateLimitedError) else 0)
+        self._task = self._loop.create_task(answer(), context=self._context)
 
     def _finish(self, reply: FromServer, pause_s: float = 0) -> None:
         self.send(_encode(reply))

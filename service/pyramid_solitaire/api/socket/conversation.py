@@ -1,6 +1,5 @@
 """Handles one socket's messages, and holds its caller and its watches."""
 
-import asyncio
 from collections.abc import Callable
 
 from pyramid_solitaire import wire
@@ -16,6 +15,7 @@ from pyramid_solitaire.api.socket.watches import (
 )
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.view import game_view, moved_view
+from pyramid_solitaire.infra.postgres.batcher import Waiter
 from pyramid_solitaire.players.tokens import Caller, banned_error
 from pyramid_solitaire.races.codes import parse_race_code
 from pyramid_solitaire.wire import socket as messages
@@ -33,6 +33,11 @@ _EVENTS, _TABLES = "/events", "/tables"
 
 
 class Conversation:
+    __slots__ = (
+        "_caller", "_limits", "_move_received_at", "_on_change", "_on_rate_limited", "_on_revoked",
+        "_origin", "_services", "_stale_game_ids", "said_hello", "watches",
+    )  # fmt: skip
+
     def __init__(
         self,
         services: Services,
@@ -53,18 +58,19 @@ class Conversation:
         self.watches: dict[str, Watch] = {}
         self.said_hello = False
 
-    def submit_move(self, message: messages.MoveMessage) -> asyncio.Future[Game | None] | None:
-        """Call it first for every move. Unless that gives a committed game, go on to `answer`."""
+    def submit_move(self, message: messages.MoveMessage, waiter: Waiter[Game | None]) -> bool:
+        """Call it first for every move. Unless `waiter` gets a game, go on to `answer`."""
         if not (caller := self._caller):
-            return None
-        services = self._services
-        services.limiter.check_local(limits.MOVES, caller.id)
+            return False
+        services, player_id = self._services, caller.id
+        services.limiter.check_local(limits.MOVES, player_id)
         self._require_may_play(caller)
         self._move_received_at = received_at = services.clock.steady()
         game = services.sessions.cached(message.game_id)
-        if game and game.player_id == caller.id and game.id not in self._stale_game_ids:
-            return services.referee.submit(game, message.move, message.version, received_at)
-        return None
+        if not game or game.player_id != player_id or game.id in self._stale_game_ids:
+            return False
+        now = services.clock.synced(received_at)
+        return services.referee.submit(game, message.move, message.version, now, waiter)
 
     def reply_to_move(self, message: messages.MoveMessage, game: Game) -> messages.FromServer:
         if game.race_code and game.race_code not in self.watches:

@@ -17,7 +17,7 @@ from pyramid_solitaire.wire.games import MAX_LOG_ENTRIES
 
 def apply_move(game: Game, move: Move, version: int, now: datetime) -> Game:
     """Returns the game after the move, or `game` itself for a resend. Raises if not allowed."""
-    if game.has_accepted(move, version):
+    if version != game.version and game.has_accepted(move, version):
         return game
     if move == UNDO and not game.kind.undo:
         raise NotAllowedError(f"Undo is for practice, and this is a {game.kind.name} game")

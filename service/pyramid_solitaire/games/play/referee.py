@@ -18,6 +18,7 @@ from pyramid_solitaire.games.writer import MoveWriter
 from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.metrics import MOVES
+from pyramid_solitaire.infra.postgres.batcher import Waiter
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.players.locks import LockedPlayers, locked_players
 from pyramid_solitaire.rules import IllegalMoveError, Move
@@ -50,19 +51,19 @@ class Referee:
     clock: ServiceClock
 
     def submit(
-        self, game: Game, move: Move, version: int, received_at: datetime
-    ) -> asyncio.Future[Game | None] | None:
+        self, game: Game, move: Move, version: int, now: datetime, waiter: Waiter[Game | None]
+    ) -> bool:
         """Checks a move against a cached game, and commits it in a batch, without taking a lock.
 
-        None, at once or as the result, means that only `move` can tell whether it is allowed.
+        False, or None for the waiter, means that only `move` can tell whether it is allowed.
         """
         try:
-            after = apply_move(game, move, version, self.clock.synced(received_at))
+            after = apply_move(game, move, version, now)
         except (RefusalError, IllegalMoveError):
-            return None
+            return False
         if after is game or (after.end_reason and after.race_code):
-            return None
-        return self.writer.write(after)
+            return False
+        return self.writer.write(after, waiter)
 
     async def move(
         self,
@@ -81,7 +82,8 @@ class Referee:
             raise no_such_game()
 
         now = self.clock.synced(received_at)
-        if (commit := self.submit(game, move, version, received_at)) and (stored := await commit):
+        commit: asyncio.Future[Game | None] = asyncio.Future()
+        if self.submit(game, move, version, now, commit) and (stored := await commit):
             return stored
         if game.race_code:
             self.note_shown(player_id, game_view(game, now))

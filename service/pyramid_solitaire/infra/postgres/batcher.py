@@ -1,14 +1,23 @@
 """Group commit: requests that arrive while one batch is in Postgres go together in the next."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Result_contra = TypeVar("Result_contra", contravariant=True)
+
+
+class Waiter(Protocol[Result_contra]):
+    """A future, or something cheaper that acts on the result at once."""
+
+    def set_result(self, result: Result_contra, /) -> None: ...
+
+    def set_exception(self, error: Exception, /) -> None: ...
 
 
 class Batcher(Generic[Item, Result]):
@@ -17,35 +26,50 @@ class Batcher(Generic[Item, Result]):
     ) -> None:
         """`send` returns one result for each item, in the same order."""
         self._send = send
-        self._create_future = asyncio.get_running_loop().create_future
         self._max_size = max_size
-        self._queue = CoalescingQueue[Hashable, tuple[Item, asyncio.Future[Result | None]]]()
+        self._loop = asyncio.get_running_loop()
+        self._queue = CoalescingQueue[Hashable, tuple[Item, Waiter[Result | None]]]()
 
-    def submit(self, item: Item, key: Hashable = None) -> asyncio.Future[Result | None]:
-        """If an item with the same `key` is already waiting, the result is None at once."""
-        result: asyncio.Future[Result | None] = self._create_future()
-        if key in self._queue.pending:
-            result.set_result(None)
-        else:
-            self._queue.put(key or result, (item, result))
+    def submit(self, item: Item) -> asyncio.Future[Result | None]:
+        result: asyncio.Future[Result | None] = self._loop.create_future()
+        self.add(item, result, result)
         return result
+
+    def add(self, item: Item, key: Hashable, waiter: Waiter[Result | None]) -> bool:
+        """Returns False, and adds nothing, if an item with the same `key` is already waiting."""
+        if key in self._queue.pending:
+            return False
+        self._queue.put(key, (item, waiter))
+        return True
 
     async def run(self) -> None:
         while True:
             await self._queue.wait()
-            batch = self._take(self._max_size)
+            items, waiters = zip(*self._take(self._max_size), strict=True)
             try:
-                results = await self._send([item for item, _ in batch])
+                results = await self._send(list(items))
             except Exception as error:
                 # Items queued behind the batch fail too, or they would wait for a second timeout.
-                for _, future in (*batch, *self._take(len(self._queue.pending))):
-                    if not future.done():
-                        future.set_exception(error)
+                waiters += tuple(waiter for _, waiter in self._take(len(self._queue.pending)))
+                self._resolve(waiters, [error] * len(waiters))
             else:
-                for (_, future), result in zip(batch, results, strict=True):
-                    if not future.done():
-                        future.set_result(result)
+                # The next batch is sent first, so that Postgres works while these are answered.
+                self._loop.call_soon(self._resolve, waiters, results)
 
-    def _take(self, count: int) -> list[tuple[Item, asyncio.Future[Result | None]]]:
+    def _resolve(
+        self, waiters: Iterable[Waiter[Result | None]], results: Iterable[Result | Exception | None]
+    ) -> None:
+        for waiter, result in zip(waiters, results, strict=True):
+            try:
+                if isinstance(result, Exception):
+                    waiter.set_exception(result)
+                else:
+                    waiter.set_result(result)
+            except asyncio.InvalidStateError:
+                pass  # A future whose caller was cancelled.
+            except Exception as error:
+                self._loop.call_exception_handler({"message": "waiter failed", "exception": error})
+
+    def _take(self, count: int) -> list[tuple[Item, Waiter[Result | None]]]:
         pending = self._queue.pending
         return [pending.pop(key) for key in list(islice(pending, count))]

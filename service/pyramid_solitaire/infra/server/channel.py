@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections import deque
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
 
@@ -29,7 +29,11 @@ class Channel(WSListener):
     No message is read while the client is behind with its own reading.
     """
 
-    max_message_bytes: int
+    __slots__ = (
+        "_busy", "_closing", "_counted_until", "_ended", "_extra_frames", "_inbox", "_loop",
+        "_parts", "_ping_payload", "_socket", "_timer", "connections", "writable",
+    )  # fmt: skip
+    max_message_bytes: ClassVar[int]
     connections: set[Any]
     """The server's open connections. It calls `shutdown` on each, and waits until all are gone."""
 

@@ -1,8 +1,8 @@
 """A position, and the moves that lead from it."""
 
 from bisect import insort
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from pyramid_solitaire.rules.cards import CARDS, KING, RANK, Card
@@ -22,6 +22,8 @@ _REMOVALS_OF: dict[Card, dict[Card, Move]] = {
     for card in CARDS
 }
 _PARTNERS = {card: frozenset(removals) for card, removals in _REMOVALS_OF.items()}
+
+_GONE = (None,)
 
 
 class Position(NamedTuple):
@@ -84,18 +86,17 @@ class Position(NamedTuple):
     @property
     def stuck(self) -> bool:
         """No pyramid card can ever be removed again. Does not depend on the stock's order."""
-        _, _, shape, talon, drawn, _, _, free = self
-        partners = _partners_of(free)
-        if not partners.isdisjoint(free):
-            return False
-        if partners.isdisjoint(talon):
-            return bool(shape)
-        if self.has_pass_left:
-            return False
-        first = max(drawn - 1, 0)
-        while first and RANK[talon[first]] == KING:
-            first -= 1
-        return partners.isdisjoint(talon[first:])
+        _, passes, shape, talon, drawn, pass_number, _, free = self
+        if drawn > 1 and not passes.allows(pass_number + 1):
+            first = drawn - 1
+            while first and RANK[talon[first]] == KING:
+                first -= 1
+            talon = talon[first:]
+        reachable = talon + free
+        for card in free:
+            if not _PARTNERS[card].isdisjoint(reachable):
+                return False
+        return bool(shape)
 
     def legal_moves(self) -> list[Move]:
         _, _, shape, talon, drawn, _, _, free = self
@@ -119,10 +120,10 @@ class Position(NamedTuple):
         if move == DRAW:
             if drawn == len(talon):
                 raise IllegalMoveError(Reason.STOCK_EMPTY, "The stock is empty")
-            return Position(deck, passes, shape, talon, drawn + 1, pass_number, pyramid, free)
+            return _position((deck, passes, shape, talon, drawn + 1, pass_number, pyramid, free))
         if move == RECYCLE:
             self._check_recycle()
-            return Position(deck, passes, shape, talon, 0, pass_number + 1, pyramid, free)
+            return _position((deck, passes, shape, talon, 0, pass_number + 1, pyramid, free))
         if move not in REMOVALS:
             raise _invalid_removal_error(move)
         top = talon[drawn - 1] if drawn else None
@@ -130,14 +131,14 @@ class Position(NamedTuple):
             if card in free:
                 place = deck.index(card)
                 shape ^= 1 << place
-                pyramid = (*pyramid[:place], None, *pyramid[place + 1 :])
+                pyramid = pyramid[:place] + _GONE + pyramid[place + 1 :]
             elif card == top:
                 drawn -= 1
                 talon = talon[:drawn] + talon[drawn + 1 :]
             else:
                 raise self._unplayable_card_error(card)
         free = tuple([deck[place] for place in free_places(shape)])
-        return Position(deck, passes, shape, talon, drawn, pass_number, pyramid, free)
+        return _position((deck, passes, shape, talon, drawn, pass_number, pyramid, free))
 
     def play_all(self, moves: Iterable[Move]) -> "Position":
         position = self
@@ -181,9 +182,8 @@ class Position(NamedTuple):
         )
 
 
-@lru_cache(maxsize=4096)
-def _partners_of(cards: tuple[Card, ...]) -> frozenset[Card]:
-    return frozenset().union(*map(_PARTNERS.__getitem__, cards))
+_position: Callable[[tuple[object, ...]], Position] = partial(tuple.__new__, Position)
+"""Twice as quick as calling the class."""
 
 
 @lru_cache(maxsize=4096)  # Most moves are draws, which leave the free cards as they were.

@@ -110,12 +110,16 @@ class Socket(Channel):
     def set_result(self, game: Game | None) -> None:
         """The batch with this socket's move has committed. None means that the move was skipped."""
         message: Any = self._message
-        if game:
+        if not game:
+            self._answer_in_task()
+            return
+        try:
             reply = self._conversation.reply_to_move(message, game)
+        except Exception as error:
+            self.set_exception(error)
+        else:
             reply.reply_to = message.id
             self._finish(reply)
-        else:
-            self._answer_in_task()
 
     def set_exception(self, error: Exception) -> None:
         """Refuses the message that is being answered."""

@@ -1,8 +1,13 @@
-"""Lets a method that takes an id or a code also take the model that has it."""
+"""What methods accept. One that takes an id or a code also takes the model that has it."""
 
 import re
+from typing import TypeAlias
 
 from pyramid_client.models import Club, Event, Game, Member, Player, Race, Replay, Series, Token
+
+Passes: TypeAlias = str | int
+"""1, 3 or "unlimited"."""
+Seed: TypeAlias = str | int
 
 _WITHOUT_PUNCTUATION = re.compile(r"[^\W_](.*[^\W_])?", re.DOTALL)
 

@@ -9,10 +9,9 @@ from itertools import count
 from typing import Any, Self, TypeAlias, TypeVar
 
 from pyramid_client import errors, models
-from pyramid_client._arguments import code_of, event_id_of, id_of
+from pyramid_client._arguments import Passes, Seed, code_of, event_id_of, id_of
 from pyramid_client._connection import EVENTS, Connection, Request, Topic
 from pyramid_client.models import Event, Game, Player, Race, ServerMessage, Tables
-from pyramid_client.resources.games import Passes, Seed
 from pyramid_client.retries import Retries, delay_or_raise
 
 

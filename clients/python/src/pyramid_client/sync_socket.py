@@ -8,10 +8,10 @@ from typing import Self
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
+from pyramid_client._arguments import Passes, Seed
 from pyramid_client.async_socket import AsyncSocket, Result, Snapshot, WatchedTables
 from pyramid_client.errors import SocketClosedError
 from pyramid_client.models import Event, Game, Player, Race
-from pyramid_client.resources.games import Passes, Seed
 
 
 class Socket:

@@ -2,18 +2,13 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from typing import TypeAlias
 
 from pyramid_client import models
-from pyramid_client._arguments import id_of
+from pyramid_client._arguments import Passes, Seed, id_of
 from pyramid_client._calls import Call, csv_call, path_segment
 from pyramid_client._model_bases import Page
 from pyramid_client._operations import Namespace, Sender, operation, paginated
 from pyramid_client.models import Game
-
-Passes: TypeAlias = str | int
-"""1, 3 or "unlimited"."""
-Seed: TypeAlias = str | int
 
 
 def _game_path(game: Game | str) -> str:

@@ -3,11 +3,10 @@
 import datetime as dt
 
 from pyramid_client import models
-from pyramid_client._arguments import optional_id_of
+from pyramid_client._arguments import Passes, Seed, optional_id_of
 from pyramid_client._calls import Call, csv_call, path_segment
 from pyramid_client._operations import Namespace, Sender, operation, paginated
 from pyramid_client.models import Club, Member, Player
-from pyramid_client.resources.games import Passes, Seed
 
 
 class Leaderboards(Namespace[Sender]):

@@ -1,10 +1,9 @@
 """PNG pictures of 1200 by 630 pixels. They show only what is public."""
 
-from pyramid_client._arguments import code_of, id_of
+from pyramid_client._arguments import Seed, code_of, id_of
 from pyramid_client._calls import Call, path_segment
 from pyramid_client._operations import Namespace, Sender, operation
 from pyramid_client.models import Game, Race, Replay
-from pyramid_client.resources.games import Seed
 
 
 def _picture(subject: str, key: str | int) -> Call[bytes]:

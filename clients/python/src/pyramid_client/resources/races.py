@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from types import NoneType
 
 from pyramid_client import models
-from pyramid_client._arguments import code_of, id_of, optional_id_of
+from pyramid_client._arguments import Passes, Seed, code_of, id_of, optional_id_of
 from pyramid_client._calls import Call, ReadBack, csv_call, path_segment
 from pyramid_client._model_bases import Page
 from pyramid_client._operations import Namespace, Sender, operation, paginated
 from pyramid_client.errors import ForbiddenError, NotFoundError
 from pyramid_client.models import Club, Game, Player, Race, Replay, Series
-from pyramid_client.resources.games import Passes, Seed
 
 
 def _path(race: Race | str) -> str:

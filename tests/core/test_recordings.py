@@ -17,7 +17,7 @@ from pyramid_solitaire.races.model.formats import PARTY
 from pyramid_solitaire.races.model.playback import play_back
 from pyramid_solitaire.races.model.recording import Recording
 from pyramid_solitaire.races.views.scene import RaceScene
-from pyramid_solitaire.races.views.tables import tables_view
+from pyramid_solitaire.races.views.tables import cards_shown, tables_view
 from pyramid_solitaire.rules import Passes, Verdict
 from tests.rules.positions import deal, random_game
 from tests.support.stage import NOON
@@ -46,7 +46,9 @@ def race_against(timed):
 
 def shown(race, ms):
     now = race.starts_at + ms * MS
-    return RaceScene(race, {}, now).view("host", "", now), tables_view(race, {}, None, now)
+    return RaceScene(race, {}, now).view("host", "", now), tables_view(
+        race, {}, cards_shown(race, {}, None), now
+    )
 
 
 @given(chances, moments)

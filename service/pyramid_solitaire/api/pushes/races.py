@@ -22,9 +22,6 @@ _PUSH_INTERVAL_S = 0.1
 _MAX_SMALL_RACE_SIZE = 20
 """A larger race is pushed half as often, and its full snapshots less often still."""
 _FULL_INTERVAL_PER_ENTRY_S = 0.01
-_FULL_SNAPSHOTS_PER_STEP = 20
-"""Sending a large race's snapshot to hundreds at once would delay every move by 50 ms."""
-_BETWEEN_STEPS_S = 0.005
 
 
 @dataclass(slots=True, eq=False)
@@ -53,19 +50,9 @@ class WatchedRace:
         return len(self.race.entries) > _MAX_SMALL_RACE_SIZE
 
     def notify(self, *, full: bool) -> None:
-        callbacks = [each for each, wants_full in self.watchers.items() if wants_full == full]
-        self._notify_in_steps(
-            callbacks, _FULL_SNAPSHOTS_PER_STEP if full and self.is_large else len(callbacks)
-        )
-
-    def _notify_in_steps(self, callbacks: list[Callable[[], None]], step: int) -> None:
-        for on_change in callbacks[:step]:
-            if on_change in self.watchers:
+        for on_change, wants_full in list(self.watchers.items()):
+            if wants_full == full:
                 on_change()
-        if rest := callbacks[step:]:
-            asyncio.get_running_loop().call_later(
-                _BETWEEN_STEPS_S, self._notify_in_steps, rest, step
-            )
 
 
 class RaceWatches:

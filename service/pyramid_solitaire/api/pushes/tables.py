@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
+
+from msgspec import Raw, json
 
 from pyramid_solitaire.api.pushes.races import WatchedRace
 from pyramid_solitaire.api.pushes.refresher import Refresher
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
-from pyramid_solitaire.races.views.tables import newer_games
+from pyramid_solitaire.races.views.tables import cards_shown, newer_games, tables_view
 
 
 @dataclass(slots=True, eq=False)
@@ -17,6 +20,15 @@ class WatchedTables:
     games: dict[str, Game] = field(default_factory=dict)
     """Keyed by the player's id."""
     watchers: dict[Callable[[], None], None] = field(default_factory=dict)
+    encoded: dict[int, Raw] = field(default_factory=dict)
+    """The tables as last pushed, by how many of the stock's cards they show."""
+
+    def encode(self, viewer_id: str | None, now: datetime) -> Raw:
+        race = self.watched_race.race
+        shown = cards_shown(race, self.games, viewer_id)
+        if shown not in self.encoded:
+            self.encoded[shown] = Raw(json.encode(tables_view(race, self.games, shown, now)))
+        return self.encoded[shown]
 
 
 class TableWatches:
@@ -36,6 +48,7 @@ class TableWatches:
                 self._watched[code] = watched
                 self.refresher.mark(code)  # A game may have changed during the query.
             watched.watchers[on_change] = None
+            watched.encoded.clear()  # The reply does not wait for the next push.
         return watched
 
     def unwatch(self, code: str, on_change: Callable[[], None]) -> None:
@@ -50,6 +63,7 @@ class TableWatches:
                 watched.games |= await newer_games(
                     self._games, watched.watched_race.race, watched.games
                 )
+                watched.encoded.clear()
                 for on_change in list(watched.watchers):
                     on_change()
 

@@ -1,10 +1,10 @@
 """One socket's watches. Each knows what it last sent, so a slow client gets only the latest."""
 
 from collections.abc import Callable
+from typing import Any
 
 from msgspec import Raw
 
-from pyramid_solitaire import wire
 from pyramid_solitaire.api.pushes.events import EventCursor, EventWatches
 from pyramid_solitaire.api.pushes.games import GameWatches
 from pyramid_solitaire.api.pushes.races import RaceWatches, WatchedRace
@@ -15,7 +15,7 @@ from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races.views.scene import RaceScene
-from pyramid_solitaire.races.views.tables import tables_error, tables_view
+from pyramid_solitaire.races.views.tables import tables_error
 from pyramid_solitaire.wire.socket import (
     EventMessage,
     GameMessage,
@@ -101,7 +101,7 @@ class RaceWatch:
 
     def snapshot(self) -> RaceMessage:
         scene = self._sent = self._watched.scene
-        return RaceMessage(race=scene.view(self._viewer_id, self._origin, self._clock()))
+        return scene.message(self._viewer_id, self._origin, self._clock())
 
     def next_push(self) -> RaceMessage | Raw | None:
         scene, sent = self._watched.scene, self._sent
@@ -140,7 +140,8 @@ class TablesWatch:
         self._code = code
         self._viewer_id = viewer_id
         self._on_change = on_change
-        self._sent: list[wire.Table] = []
+        self._sent: Any = []
+        """The tables, already encoded."""
 
     async def start(self) -> None:
         races = self._services.race_watches
@@ -154,9 +155,8 @@ class TablesWatch:
             raise
 
     def snapshot(self) -> TablesMessage:
-        race, games = self._watched.watched_race.race, self._watched.games
-        if not tables_error(race, self._viewer_id):
-            self._sent = tables_view(race, games, self._viewer_id, self._services.clock())
+        if not tables_error(self._watched.watched_race.race, self._viewer_id):
+            self._sent = self._watched.encode(self._viewer_id, self._services.clock())
         return TablesMessage(race_code=self._code, items=self._sent)
 
     def next_push(self) -> TablesMessage | None:

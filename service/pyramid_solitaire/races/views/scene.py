@@ -1,7 +1,9 @@
 """What a racer or a spectator sees of a race."""
 
 from datetime import datetime
+from functools import cached_property
 from itertools import count
+from typing import Any
 
 from msgspec import Raw, json
 from msgspec.structs import replace
@@ -16,7 +18,7 @@ from pyramid_solitaire.races.model.playback import play_back
 from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.views.changes import changes_between
 from pyramid_solitaire.rules import seed_hash
-from pyramid_solitaire.wire.socket import RaceChangesMessage
+from pyramid_solitaire.wire.socket import RaceChangesMessage, RaceMessage
 
 _serials = count()
 
@@ -182,6 +184,18 @@ class RaceScene:
             opponents=opponents,
             removed=viewer_id in race.room.barred,
         )
+
+    def message(self, viewer_id: str | None, origin: str, now: datetime) -> RaceMessage:
+        """The `view` for a socket. Its racers, which are most of it, are encoded once for all."""
+        view = self.view(viewer_id, origin, now)
+        view.players = self._encoded_racers.copy()
+        if view.me:
+            view.players[self._places[view.me.id][0]] = view.me
+        return RaceMessage(race=view)
+
+    @cached_property
+    def _encoded_racers(self) -> list[Any]:
+        return [Raw(json.encode(racer)) for racer in self._public.players]
 
     def _racer(self, entry: Entry, rank: int | None, connected: bool, now: datetime) -> wire.Racer:
         game = entry.progress

@@ -31,15 +31,21 @@ def tables_error(race: Race, viewer_id: str | None) -> RefusalError | None:
     return None
 
 
+def cards_shown(race: Race, games: Mapping[str, Game], viewer_id: str | None) -> int:
+    """How many of the stock's cards the viewer may see on other tables."""
+    if race.settings.open_tables:
+        return len(race.deal.deck) - PLACES
+    own = games.get(viewer_id or "")
+    return cards_drawn(own.log) if own else 0
+
+
 def tables_view(
-    race: Race, games: Mapping[str, Game], viewer_id: str | None, now: datetime
+    race: Race, games: Mapping[str, Game], shown: int, now: datetime
 ) -> list[wire.Table]:
     """For a viewer who may see them. `games` are by player, and may lack the newest."""
     playback = play_back(race, now)
     race, games = playback.race, {**games, **playback.games}
-    own = games.get(viewer_id or "")
     stock_size = len(race.deal.deck) - PLACES
-    drawn = stock_size if race.settings.open_tables else cards_drawn(own.log) if own else 0
     dealt = race.starts_at is not None and now >= race.starts_at
     tables = []
     for entry in race.entries:
@@ -47,7 +53,7 @@ def tables_view(
         if not (game and dealt):
             tables.append(wire.Table(entry.player_id, _FACE_DOWN, (), stock_size, 1))
             continue
-        position, seen = game.position, game.deck[PLACES : PLACES + drawn]
+        position, seen = game.position, game.deck[PLACES : PLACES + shown]
         waste = tuple([card if card in seen else None for card in position.waste])
         stock = len(position.talon) - position.drawn
         tables.append(
@@ -74,4 +80,5 @@ class TableReader:
         if error := tables_error(race, viewer_id):
             raise error
         games = await newer_games(self.games, race, {})
-        return wire.Tables(tables_view(race, games, viewer_id, self.clock()))
+        shown = cards_shown(race, games, viewer_id)
+        return wire.Tables(tables_view(race, games, shown, self.clock()))

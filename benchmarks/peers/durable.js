@@ -8,6 +8,7 @@ const TABLE = `
     id text COLLATE "C" PRIMARY KEY, seed text, passes text, version smallint DEFAULT 0,
     log text DEFAULT '', won boolean DEFAULT false
   ) WITH (fillfactor = 70);
+  CREATE TABLE IF NOT EXISTS peer_races (id text COLLATE "C" PRIMARY KEY, results json);
   SET enable_seqscan = off;
   SET plan_cache_mode = force_generic_plan`;
 const WRITE = `
@@ -20,11 +21,14 @@ const WRITE = `
     SELECT ctid FROM peer_games WHERE id = moved.id AND version = moved.version - 1 LIMIT 1
   ) AS found
   WHERE peer_games.ctid = found.ctid`;
+const FINISH = "INSERT INTO peer_races VALUES ($1, $2)";
 
 export async function openStore(url) {
   const client = new pg.Client(url);
   await client.connect();
   await client.query(TABLE);
+  // On their own connection, so that no move waits for them.
+  const results = new pg.Pool({ connectionString: url, max: 1, idleTimeoutMillis: 0 });
   let gathering = null;
   let last = Promise.resolve();
 
@@ -54,5 +58,7 @@ export async function openStore(url) {
       batch().moved.push({ id: game.id, version: game.moves, entry, won: isWon(game) });
       return last;
     },
+    finish: (id, ranking) =>
+      results.query({ name: "finish", text: FINISH, values: [id, JSON.stringify(ranking)] }),
   };
 }

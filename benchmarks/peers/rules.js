@@ -28,6 +28,8 @@ const hasPassLeft = (game) => game.passNumber < PASS_LIMITS[game.passes];
 const canRecycle = (game) => !game.stock.length && game.waste.length > 0 && hasPassLeft(game);
 
 export const isWon = (game) => !game.pyramid[0];
+export const countCleared = ({ pyramid }) =>
+  pyramid.reduce((count, card) => (card ? count : count + 1), 0);
 
 export function legalMoves(game) {
   if (isWon(game)) return [];
@@ -73,7 +75,7 @@ function remove({ pyramid, waste }, cards) {
   return true;
 }
 
-function isStuck(game) {
+export function isStuck(game) {
   const free = freeCards(game);
   const waste = hasPassLeft(game)
     ? game.waste
@@ -92,7 +94,7 @@ export function view(game) {
     status: isWon(game) ? "won" : "playing",
     stuck: isStuck(game),
     version: game.moves,
-    cleared: game.pyramid.reduce((count, card) => (card ? count : count + 1), 0),
+    cleared: countCleared(game),
     pass_number: game.passNumber,
     pyramid: game.pyramid,
     stock: game.stock.length,

@@ -46,18 +46,26 @@ MEASURES = {
     "solver": solving.measure,
     "start-up": start_up.measure,
 }
-COMPARED = {"throughput", "races", "routes", "big-race", "elsewhere", "busy-boards", "space"}
+COMPARED = {
+    "throughput", "races", "routes", "big-race", "elsewhere", "idle", "busy-boards", "space",
+}  # fmt: skip
 
 
 @click.command(help=__doc__, epilog=f"Measures: {', '.join(MEASURES)}.")
 @click.argument("names", nargs=-1, type=click.Choice(list(MEASURES)), metavar="[NAME]...")
 @click.option("--quick", is_flag=True, help="Small sizes, to try it out.")
-@click.option("--no-peers", is_flag=True, help="Measure throughput for this service alone.")
+@click.option("--no-peers", is_flag=True, help="Measure throughput and races without the peers.")
+@click.option(
+    "--against",
+    multiple=True,
+    type=click.Choice(list(throughput.OTHERS)),
+    help="Of throughput's other contenders, only this one. May be repeated.",
+)
 @click.option("--calm-only", is_flag=True, help="Skip the races' spells with the solver saturated.")
 @click.option(
     "--beside",
     metavar="COMMIT",
-    help="Measure throughput and races for that commit too, in turns with the working tree.",
+    help="Measure that commit too, in turns with the working tree.",
 )
 @click.option(
     "--rounds",
@@ -86,7 +94,9 @@ COMPARED = {"throughput", "races", "routes", "big-race", "elsewhere", "busy-boar
 )
 @click.option("--games", type=click.IntRange(min=400), help="The size of the filled history.")
 @click.option("--sql", is_flag=True, help="List the statements of each of the routes' lines.")
-def main(names, quick, no_peers, calm_only, beside, rounds, decks, client, lines, on, games, sql):
+def main(
+    names, quick, no_peers, against, calm_only, beside, rounds, decks, client, lines, on, games, sql
+):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers are stopped.
     if beside and names and not COMPARED.intersection(names):
         raise click.UsageError(f"--beside compares only {', '.join(sorted(COMPARED))}.")
@@ -95,7 +105,7 @@ def main(names, quick, no_peers, calm_only, beside, rounds, decks, client, lines
         size, peers=not no_peers, saturate=not calm_only, decks=decks, misbehaving=client
     )
     size = replace(size, lines=lines or size.lines, services=on or size.services, show_sql=sql)
-    size = replace(size, filled_games=games or size.filled_games)
+    size = replace(size, filled_games=games or size.filled_games, against=against)
     if beside:
         size = replace(size, beside=export(beside), rounds=size.rounds + size.rounds % 2)
     if rounds:

@@ -9,15 +9,21 @@ STAGES = {"greeted": "after hello", "watching": "each watching a game"}
 
 
 def measure(size):
+    for build in size.builds:
+        yield from _measure(build, size)
+
+
+def _measure(build, size):
     count = size.idle_sockets
-    with scratch_data() as data, Rig(data, deal_stock=0) as rig:
+    with scratch_data() as data, Rig(data, deal_stock=0, build=build) as rig:
         run = generate("idle", rig, size, sockets=count, seconds=size.idle_seconds)
     [none] = run.readings["none"]
     for stage, words in STAGES.items():
         [reading] = run.readings[f"{stage} end"]
         each = (reading.server_rss - none.server_rss) / count / 1024
-        yield Figure(f"{count:,} idle sockets, {words}: memory each", f"{each:.1f} KiB")
+        name = f"{build.name}: {count:,} idle sockets, {words}: memory each"
+        yield Figure(name, f"{each:.1f} KiB")
     shares = (
         f"{part} {run.share_of_core(part, 'watching'):.0%}" for part in ("server", "postgres")
     )
-    yield Figure("Share of a core while they watch", ", ".join(shares))
+    yield Figure(f"{build.name}: share of a core while they watch", ", ".join(shares))

@@ -1,6 +1,7 @@
 """Waits in races of four, for a spell with the solver calm and then one with it saturated.
 
 Each round has a new server on new data, since races left open would end during a later round.
+Postgres must then hold exactly the moves and the finishes that the racers were told of.
 """
 
 from dataclasses import replace
@@ -9,38 +10,53 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.speed.builds import WORKING_TREE
-from benchmarks.speed.deals import hard_deals
+from benchmarks.speed.deals import hard_deals, winning_deals
 from benchmarks.speed.folders import scratch_data
-from benchmarks.speed.node import generate
+from benchmarks.speed.node import generate, peer
 from benchmarks.speed.report import Figure, markdown, progress
 from benchmarks.speed.rig import Rig
-from benchmarks.speed.rounds import comparison, ratio, spread, turns
+from benchmarks.speed.rounds import comparison, ratio, ratios, spread, turns
+from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
 from pyramid_solitaire.settings import Settings
+from tests.support.stores import sql
 
 ASKERS = Settings.model_fields["solver_queue"].default + 8
 PARTS = ("server", "solver", "postgres", "redis", "generator")
 SPELLS = {"calm": "solver calm", "busy": "solver saturated"}
 WAITS = {"acknowledgements": "acknowledged", "sightings": "seen by a rival"}
+STORED = """
+    SELECT (SELECT sum(version) FROM games WHERE race_code IS NOT NULL),
+        (SELECT count(*) FROM races WHERE finished_at IS NOT NULL)
+"""
+PEER_STORED = "SELECT (SELECT sum(version) FROM peer_games), (SELECT count(*) FROM peer_races)"
 
 
-class _Format(NamedTuple):
+class _Contender(NamedTuple):
     name: str
+
+
+COLYSEUS = _Contender("durable Colyseus")
 
 
 def measure(size):
     deals = hard_deals(size.solved_deals) if size.saturate else []
-    runs = {build: [] for build in size.builds}
-    for build in turns(size.builds, size.rounds):
-        with scratch_data() as data, Rig(data, size.deal_stock, build) as rig:
-            run = race(rig, size, deals)
-        runs[build].append(run)
-        progress(f"  {build.name}: p99 {_p99('calm', 'acknowledgements', run):.1f} ms")
+    runs = {contender: [] for contender in (*size.builds, *[COLYSEUS] * size.peers)}
+    for contender in turns(list(runs), size.rounds):
+        with scratch_data() as data:
+            if contender is COLYSEUS:
+                run = race_on_colyseus(data, size)
+            else:
+                with Rig(data, size.deal_stock, contender) as rig:
+                    run = race(rig, size, deals)
+                    _check_stored(rig.sql(STORED), run)
+        runs[contender].append(run)
+        progress(f"  {contender.name}: p99 {_p99('calm', 'acknowledgements', run):.1f} ms")
     yield from _findings(runs, size)
 
 
 def measure_parties(size):
     size = replace(size, saturate=False, rounds=size.rounds + size.rounds % 2)
-    runs = {_Format("party"): [], _Format("single"): []}
+    runs = {_Contender("party"): [], _Contender("single"): []}
     for format in turns(list(runs), size.rounds):
         with scratch_data() as data, Rig(data, size.deal_stock) as rig:
             run = race(rig, size, deals=[], parties=format.name == "party")
@@ -49,15 +65,29 @@ def measure_parties(size):
     yield _table(runs, ["calm"], size)
     quantities = _quantities(["calm"])
     yield comparison(runs, quantities)
-    for name, read, _ in quantities:
-        parties, singles = (list(map(read, done)) for done in runs.values())
-        yield Figure(f"Parties over single races: {name}", ratio(parties, singles))
+    yield from ratios("Parties over single races", runs, quantities)
 
 
-def race(rig, size, deals, parties=False):
-    run = generate(
+def race_on_colyseus(data, size):
+    """It has no solver, so its deals are found beforehand and it has only the calm spell."""
+    deals = [
+        {"seed": one["seed"], "passes": one["passes"]} for one in winning_deals(size.solved_deals)
+    ]
+    with EmbeddedPostgres(data) as postgres, peer("colyseus", postgres) as server:
+        run = _generate(server, replace(size, saturate=False), colyseus=True, deals=deals)
+        _check_stored(sql(postgres.url, PEER_STORED), run)
+    return run
+
+
+def _check_stored(rows, run):
+    told, stored = run.findings["told"], list(rows[0])
+    assert stored == told, f"Moves and finishes: {told} were acknowledged, but {stored} are stored"
+
+
+def _generate(server, size, **plan):
+    return generate(
         "races",
-        rig,
+        server,
         size,
         players=size.racers,
         pace_ms=size.pace_ms,
@@ -65,11 +95,13 @@ def race(rig, size, deals, parties=False):
         seconds=size.race_seconds,
         warm_up_s=size.warm_up_s,
         saturate=size.saturate,
-        parties=parties,
-        askers=ASKERS,
-        hard_deals=deals,
-        reviewed_games=size.reviewed_games,
+        **plan,
     )
+
+
+def race(rig, size, deals, parties=False):
+    advice = {"askers": ASKERS, "hard_deals": deals, "reviewed_games": size.reviewed_games}
+    run = _generate(rig, size, parties=parties, **advice)
     if size.saturate:
         busy = run.findings["busy"]
         assert busy["refused"], "The solver never refused a job, so it was not saturated"
@@ -82,6 +114,7 @@ def _table(runs, spells, size):
         f"{contender.name}, {SPELLS[spell]}": _column(done, spell, size)
         for spell in spells
         for contender, done in runs.items()
+        if spell in done[0].findings
     }
     names = next(iter(columns.values()))
     rows = [(name, *(column[name] for column in columns.values())) for name in names]
@@ -93,25 +126,38 @@ def _table(runs, spells, size):
 
 
 def _quantities(spells):
-    return [
+    waits = [
         (f"p99 until {words}, {SPELLS[spell]}, ms", partial(_p99, spell, wait), 1)
         for spell in spells
         for wait, words in WAITS.items()
     ]
+    costs = [
+        (f"{whose} CPU a move, {SPELLS['calm']}, µs", partial(_cpu_us, part), 0)
+        for part, whose in (("server", "the server's"), ("postgres", "Postgres's"))
+    ]
+    return waits + costs
 
 
 def _findings(runs, size):
     spells = list(SPELLS) if size.saturate else ["calm"]
     yield _table(runs, spells, size)
     quantities = _quantities(spells)
-    if size.beside:
-        yield comparison(runs, quantities)
+    for other in list(runs)[1:]:
+        pair = {contender: runs[contender] for contender in (WORKING_TREE, other)}
+        compared = _quantities(["calm"]) if other is COLYSEUS else quantities
+        yield comparison(pair, compared)
+        yield from ratios(f"Races over {other.name}", pair, compared)
     ours = runs[WORKING_TREE]
     for name, read, digits in quantities:
         yield Figure(f"{size.racers:,} racers: {name}", spread(list(map(read, ours)), digits))
     if size.saturate:
         calm, busy = ([_p99(spell, "acknowledgements", run) for run in ours] for spell in spells)
         yield Figure("p99 until acknowledged, saturated over calm", ratio(busy, calm))
+
+
+def _cpu_us(part, run):
+    """All of its work is counted: opening and ending races too."""
+    return 1e6 * run.cpu_s(part, "calm") / run.findings["calm"]["sent"]
 
 
 def _p99(spell, wait, run):

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from benchmarks.speed.report import markdown
+from benchmarks.speed.report import Figure, markdown
 
 
 def turns(contenders, rounds):
@@ -22,8 +22,15 @@ def ratio(ours, theirs):
     return f"{median(ours) / median(theirs):.2f} ({min(each):.2f} to {max(each):.2f})"
 
 
+def ratios(title, runs, quantities):
+    """A figure for each quantity, of the first contender's runs over the second's."""
+    for name, read, _ in quantities:
+        ours, theirs = ([read(run) for run in done] for done in runs.values())
+        yield Figure(f"{title}: {name}", ratio(ours, theirs))
+
+
 def comparison(runs, quantities):
-    """A table of two builds' runs. A quantity is its name, how to read it, and its decimals."""
+    """A table of two contenders' runs. A quantity is its name, how to read it, and its decimals."""
     rows = []
     for name, read, digits in quantities:
         ours, theirs = ([read(run) for run in done] for done in runs.values())

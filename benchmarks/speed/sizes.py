@@ -49,6 +49,8 @@ class Size:
     deal_stock: int | None = None
     """None leaves the service's own setting."""
     peers: bool = True
+    against: tuple[str, ...] = ()
+    """Which of throughput's other contenders play. Empty for all of them."""
     packages: bool = True
     """Whether npm packages may be installed. Without them the generator is slower."""
     decks: Path | None = None

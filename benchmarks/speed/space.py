@@ -39,7 +39,7 @@ def _measure(build, size):
         plan = {"deals": deals, "sockets": size.sockets, "games_each": each, "pace_ms": pace_ms}
         with ThreadPoolExecutor() as pool:
             playing = pool.submit(
-                generate, "games", rig, size, contender="ours", ranked=True, **plan
+                generate, "games", rig, size, contender="whole", ranked=True, **plan
             )
             wait_until(lambda: playing.done() or rig.value(ENDED) > 0.4 * len(deals), 900, 1)
             early = _weigh(rig)

@@ -1,5 +1,8 @@
 """Moves a second in whole games, here and on two game frameworks, in alternating rounds.
 
+Our builds deal on the socket and give short replies, as Colyseus does. Only boardgame.io is
+compared with whole replies.
+
 Each round has its server to itself, freshly started and then warmed up. Each build of ours keeps
 its data from round to round, and Postgres must hold exactly the moves that were acknowledged.
 """
@@ -9,32 +12,36 @@ from functools import partial
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.speed.builds import WORKING_TREE
+from benchmarks.speed.builds import WORKING_TREE, Build
 from benchmarks.speed.deals import winning_deals
 from benchmarks.speed.folders import scratch_data
 from benchmarks.speed.node import generate, peer, run_in_peers
 from benchmarks.speed.report import Figure, markdown, progress
 from benchmarks.speed.rig import Rig
-from benchmarks.speed.rounds import comparison, ratio, spread, turns
+from benchmarks.speed.rounds import comparison, ratios, spread, turns
 from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
 from tests.support.stores import sql
 
 
-class Other(NamedTuple):
-    """A contender beside the builds as they are played by our own clients."""
-
+class Contender(NamedTuple):
     name: str
     key: str
     """What `peers/` calls it."""
-    durable: bool = False
+    build: Build | None = None
+    """None for a peer."""
+    durable: bool = True
 
 
-SHORT = Other("working-tree, short", "short", durable=True)
-FRAMEWORKS = (
-    Other("boardgame.io", "boardgame"),
-    Other("Colyseus", "colyseus"),
-    Other("durable Colyseus", "colyseus", durable=True),
-)
+OURS = Contender(WORKING_TREE.name, "short", WORKING_TREE)
+WHOLE = Contender(f"{WORKING_TREE.name} with whole replies", "whole", WORKING_TREE)
+BOARDGAME = Contender("boardgame.io", "boardgame", durable=False)
+DURABLE_COLYSEUS = Contender("durable Colyseus", "colyseus")
+OTHERS = {
+    "durable-colyseus": DURABLE_COLYSEUS,
+    "colyseus": Contender("Colyseus", "colyseus", durable=False),
+    "whole": WHOLE,
+    "boardgame": BOARDGAME,
+}
 PEER_STORED = "SELECT sum(version), count(*) FILTER (WHERE won) FROM peer_games"
 PARTS = ("server", "postgres", "redis", "generator")
 STORED = """
@@ -44,20 +51,20 @@ STORED = """
 
 
 def measure(size):
-    frameworks = FRAMEWORKS if size.peers else ()
-    if frameworks:
+    builds = [Contender(build.name, "short", build) for build in size.builds]
+    others = [OTHERS[name] for name in size.against or OTHERS]
+    runs = {one: [] for one in (*builds, *others) if one.build or size.peers}
+    if not all(contender.build for contender in runs):
         run_in_peers("node", "vectors.js")
-    runs = {contender: [] for contender in (*size.builds, SHORT, *frameworks)}
     with scratch_data() as data:
         for contender in turns(list(runs), size.rounds):
-            done, folder = runs[contender], data / contender.name.replace(",", "").replace(" ", "-")
-            if contender in frameworks:
-                _play_peer(contender, folder, done, size)
-            else:
-                key, build = ("short", WORKING_TREE) if contender is SHORT else ("ours", contender)
-                with Rig(folder, deal_stock=0, build=build) as rig:
-                    done.append(_play(key, rig, size))
+            done, folder = runs[contender], data / contender.name.replace(" ", "-")
+            if contender.build:
+                with Rig(folder, deal_stock=0, build=contender.build) as rig:
+                    done.append(_play(contender.key, rig, size))
                     check_stored(rig, done)
+            else:
+                _play_peer(contender, folder, done, size)
             progress(f"  {contender.name}: {_rate(done[-1]):,.0f} moves/s")
     yield from _findings(runs, size)
 
@@ -101,21 +108,26 @@ def _findings(runs, size):
         f" {size.seconds} s, with CPU time per move.\n\n"
         + markdown(headings, [_row(contender.name, done) for contender, done in runs.items()])
     )
-    if size.beside:
-        quantities = [
-            ("Moves a second", _rate, 0),
-            ("CPU a move: worker, µs", partial(_cpu_us, "server"), 0),
-            ("CPU a move: Postgres, µs", partial(_cpu_us, "postgres"), 0),
-        ]
-        yield comparison({build: runs[build] for build in size.builds}, quantities)
-    rates = {contender: [_rate(run) for run in done] for contender, done in runs.items()}
-    whole, short = rates.pop(WORKING_TREE), rates.pop(SHORT)
-    yield Figure(f"Durable moves a second, {size.sockets} sockets", spread(whole))
-    yield Figure("The same with `deal` and `short`", spread(short))
-    for other, theirs in rates.items():
-        is_short = getattr(other, "key", "") == "colyseus"
-        against = f"{'Short' if is_short else 'Whole'} over {other.name} ({median(theirs):,.0f})"
-        yield Figure(against, ratio(short if is_short else whole, theirs))
+    quantities = [
+        ("moves a second", _rate, 0),
+        ("the server's CPU a move, µs", partial(_cpu_us, "server"), 1),
+        ("p99, ms", _p99, 1),
+    ]
+    in_postgres = ("Postgres's CPU a move, µs", partial(_cpu_us, "postgres"), 1)
+    for ours in filter(runs.__contains__, (OURS, WHOLE)):
+        rates = spread([_rate(run) for run in runs[ours]])
+        yield Figure(f"Durable moves a second, {ours.key} replies, {size.sockets} sockets", rates)
+    for other in runs:
+        ours = WHOLE if other is BOARDGAME else OURS
+        if ours in runs and other.build != WORKING_TREE:
+            pair = {ours: runs[ours], other: runs[other]}
+            compared = [*quantities, in_postgres] if other.durable else quantities
+            yield comparison(pair, compared)
+            yield from ratios(f"{ours.key.title()} over {other.name}", pair, quantities)
+
+
+def _p99(run):
+    return run.findings["waits"]["p99"]
 
 
 def _rate(run):
@@ -131,6 +143,6 @@ def _row(name, runs):
     return (
         name,
         spread([_rate(run) for run in runs]),
-        f"{median(run.findings['waits']['p99'] for run in runs):.1f}",
+        f"{median(map(_p99, runs)):.1f}",
         *(f"{cost:.0f}" if cost else "" for cost in costs),
     )

@@ -43,7 +43,7 @@ def service(tmp_path_factory):
 def test_the_generator_wins_whole_games_and_postgres_holds_every_move_that_it_counted(service):
     deals = winning_deals(3)
     size, plan = replace(QUICK, packages=False), {"deals": deals, "sockets": 3, "games_each": 1}
-    runs = [generate("games", service, size, contender=way, **plan) for way in ("ours", "short")]
+    runs = [generate("games", service, size, contender=way, **plan) for way in ("whole", "short")]
 
     for run in runs:
         assert run.findings == {"acknowledged": sum(len(deal["moves"]) for deal in deals), "won": 3}
@@ -79,6 +79,13 @@ def test_in_a_party_every_rival_sees_every_move(service):
 
 
 @pytest.mark.installs
+def test_in_a_race_on_colyseus_every_rival_sees_every_move(tmp_path):
+    few = {"racers": 4, "head_start": 0, "pace_ms": 5, "race_seconds": 1, "warm_up_s": 0}
+    findings = races.race_on_colyseus(tmp_path, replace(QUICK, solved_deals=1, **few)).findings
+    assert findings["calm"]["sightings"]["count"] == 3 * findings["calm"]["sent"] > 0
+
+
+@pytest.mark.installs
 def test_ordinary_players_are_timed_beside_a_misbehaving_client(tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "FOLDER", tmp_path)
     few = {"ordinary_tables": 1, "misbehaving": "30 MiB header", "deal_stock": 0}
@@ -103,7 +110,7 @@ def test_a_commit_is_served_from_its_own_copy_and_raced_without_a_saturated_spel
     with rig.Rig(tmp_path / "data", deal_stock=0, build=build) as service:
         assert psutil.Process(*service.worker_pids()).cmdline()[0] == str(build.python)
         findings = races.race(service, size, deals=[]).findings
-    assert list(findings) == ["calm"]
+    assert "busy" not in findings
     assert findings["calm"]["sightings"]["count"] == 3 * findings["calm"]["sent"] > 0
 
 

@@ -1,14 +1,14 @@
 // A seat at each server, speaking its wire protocol directly, so that no client library's cost is
 // counted. `deal` and `move` answer the player's view, and `move` answers nothing if refused.
 //
-// `ours` pays one HTTP request for a deal and gets whole snapshots, as boardgame.io does. `short`
+// `whole` pays one HTTP request for a deal and gets whole snapshots, as boardgame.io does. `short`
 // deals on its socket and gets short replies, as Colyseus does.
 // boardgame.io creates a match over HTTP and syncs to it on the same socket, with
 // no join and so no credentials to check. A Colyseus player keeps their room and asks it for a deal.
 import { Player } from "./player.js";
 import { Line, post } from "./transport.js";
 
-async function ours() {
+async function whole() {
   const player = await (await Player.enrol()).connect();
   let id;
   return {
@@ -66,23 +66,8 @@ async function boardgame() {
 }
 
 async function colyseus() {
-  const { Packr } = await import("msgpackr");
-  const packr = new Packr({ useRecords: false });
-  const [JOIN_ROOM, ROOM_REQUEST, ROOM_RESPONSE, OK] = [10, 21, 22, 0];
-  const { processId, roomId, sessionId } = await post("/matchmake/create/pyramid", {});
-  const line = new Line(`/${processId}/${roomId}?sessionId=${sessionId}`, (data, line) => {
-    if (data[0] === ROOM_RESPONSE) {
-      line.answer(data[2] === OK ? packr.unpack(data.subarray(3)) : undefined);
-    } else if (data[0] === JOIN_ROOM) {
-      line.socket.send(Buffer.of(JOIN_ROOM));
-      line.answer();
-    }
-  });
-  await line.nextAnswer();
-  function requester(type) {
-    const head = Buffer.concat([Buffer.of(ROOM_REQUEST, 1), packr.pack(type)]);
-    return (body) => line.ask(Buffer.concat([head, packr.pack(body)]));
-  }
+  const { enterRoom } = await import("./colyseus.js");
+  const { requester } = await enterRoom("create/pyramid", {});
   const [requestDeal, requestMove] = [requester("deal"), requester("move")];
   let id;
   return {
@@ -95,4 +80,4 @@ async function colyseus() {
   };
 }
 
-export const contenders = { ours, short, boardgame, colyseus };
+export const contenders = { whole, short, boardgame, colyseus };

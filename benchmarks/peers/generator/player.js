@@ -4,8 +4,8 @@ import { Line, post } from "./transport.js";
 export const isSolverBusy = ({ status, text }) => status === 503 && text.includes("solver");
 
 export class Player {
-  /** Hears every snapshot, whether reply or push. */
-  onSnapshot = () => {};
+  /** Hears every message, whether reply or push. */
+  onMessage = () => {};
   /** Of all the messages that its socket has had. */
   bytes = 0;
 
@@ -22,7 +22,7 @@ export class Player {
     this.line = new Line("/api/v1/ws", (data, line) => {
       this.bytes += data.length;
       const message = JSON.parse(data);
-      if (message.game || message.race) this.onSnapshot(message);
+      this.onMessage(message);
       if (message.reply_to) line.answer(message);
     });
     await this.line.opened;

@@ -5,11 +5,14 @@ import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { prepareAskers } from "./askers.js";
 import { mark, percentiles, plan, times } from "./harness.js";
-import { SEATS, Table } from "./table.js";
+import { SEATS } from "./racer.js";
+
+const { Table } = await import(plan.colyseus ? "./colyseus-table.js" : "./table.js");
 
 const PATIENCE_MS = 60_000;
 const windows = [];
 let stopped = false;
+let finished = 0;
 
 /** From 0 to 1, and the same in every run. */
 const chance = (name) => hash("sha256", name, "buffer").readUInt32BE() / 2 ** 32;
@@ -39,7 +42,7 @@ async function playAhead(table, index) {
   const moves = Math.floor(plan.head_start * chance(`table ${index}`));
   await Promise.all(
     table.racers.map(async (racer) => {
-      while (racer.canMove && racer.game.version < moves) await racer.move();
+      while (racer.canMove && racer.game.moves < moves) await racer.move();
     }),
   );
 }
@@ -48,6 +51,7 @@ async function keepRacing(table) {
   for (;;) {
     await table.finished;
     count("finished");
+    finished += 1;
     await table.leaveRace();
     await table.startRace(() => count("lobbies_refused"));
   }
@@ -82,9 +86,10 @@ export async function run() {
   await times(tables.length, (index) => playAhead(tables[index], index), 25);
   for (const table of tables) keepRacing(table);
   const began = performance.now();
-  const moving = tables
-    .flatMap((table) => table.racers)
-    .map((racer, index) => keepMoving(racer, began + plan.pace_ms * chance(`racer ${index}`)));
+  const racers = tables.flatMap((table) => table.racers);
+  const moving = racers.map((racer, index) =>
+    keepMoving(racer, began + plan.pace_ms * chance(`racer ${index}`)),
+  );
   await sleep(1000 * plan.warm_up_s);
 
   const tallies = { calm: newTally() };
@@ -106,5 +111,8 @@ export async function run() {
       tally[name] = percentiles(tally[name]);
     }
   }
-  return tallies;
+  const isEnding = (table) => table.racers.every((racer) => racer.hasEnded);
+  await until(() => !tables.some(isEnding), "the last races had their results");
+  const acknowledged = racers.reduce((sum, racer) => sum + racer.acknowledged, 0);
+  return { ...tallies, told: [acknowledged, finished] };
 }

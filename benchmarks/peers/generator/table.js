@@ -1,61 +1,45 @@
 // Four players who race each other again and again, each watching their game and the race.
 // In a party they also follow their events, and read the running score after each round.
 import { setTimeout as sleep } from "node:timers/promises";
-import { plan, times } from "./harness.js";
+import { plan } from "./harness.js";
 import { isSolverBusy, Player } from "./player.js";
+import { Racer, SEATS } from "./racer.js";
 import { bodyOf, call } from "./transport.js";
 
-export const SEATS = 4;
+/** Applies `race_changes` to the racers of the message before it. */
+function afterChanges(racers, { changed = [], joined = [], order }) {
+  const all = [...racers, ...joined];
+  for (const change of changed) Object.assign(all[change.at], change);
+  return order?.map((index) => all[index]) ?? all;
+}
 
-class Racer {
-  /** By move number: when it was due, and the tally that it counts in. */
-  made = [];
-  /** By rival: how many of their moves this racer has been shown. */
-  seen = new Map();
-
-  constructor(player, table) {
-    this.player = player;
-    player.onSnapshot = ({ game, race }) => {
-      if (game) this.game = game;
-      else this.see(race, table);
-    };
+function racerOf(player, rivals) {
+  async function send(move) {
+    const reply = await player.ask({ type: "move", ...move });
+    return reply.game ?? reply;
   }
-
-  get canMove() {
-    return this.game?.status === "playing";
-  }
-
-  see(race, table) {
-    const now = performance.now();
-    for (const { id, moves } of race.players) {
-      if (id === this.player.id) continue;
-      for (let number = this.seen.get(id) ?? 0; number < moves; number++) {
-        const { due, tally } = table.byId.get(id).made[number];
-        tally?.sightings.push(now - due);
-      }
-      this.seen.set(id, moves);
-    }
-    if (race.status === "finished") this.sawFinish();
-  }
-
-  /** Takes the first legal move, so a table's four games are alike and end close together. */
-  async move(due, tally) {
-    const { id, version, legal_moves } = this.game;
-    this.made[version] = { due, tally };
-    if (tally) tally.sent += 1;
-    await this.player.ask({ type: "move", game_id: id, move: legal_moves[0], version });
-    tally?.acknowledgements.push(performance.now() - due);
-  }
+  const racer = Object.assign(new Racer(rivals), { id: player.id, player, send });
+  let status, progress;
+  player.onMessage = (message) => {
+    if (message.game) return racer.take(message.game);
+    if (message.race) ({ status, players: progress } = message.race);
+    else if (message.type === "race_changes") progress = afterChanges(progress, message);
+    else return;
+    racer.see(status, progress);
+  };
+  return racer;
 }
 
 export class Table {
+  racers = [];
+
   static async seat() {
     const table = new Table();
-    const players = await times(SEATS, async () => (await Player.enrol()).connect(), 1);
-    if (plan.parties)
-      for (const player of players) await player.ask({ type: "watch", events: true });
-    table.racers = players.map((player) => new Racer(player, table));
-    table.byId = new Map(table.racers.map((racer) => [racer.player.id, racer]));
+    for (let seat = 0; seat < SEATS; seat++) {
+      const player = await (await Player.enrol()).connect();
+      if (plan.parties) await player.ask({ type: "watch", events: true });
+      table.racers.push(racerOf(player, table.racers));
+    }
     return table;
   }
 
@@ -76,15 +60,11 @@ export class Table {
     }
     const { code } = bodyOf(answer);
     this.code = code;
-    const finishes = [];
-    for (const racer of this.racers) {
-      const { promise, resolve } = Promise.withResolvers();
-      finishes.push(promise);
-      Object.assign(racer, { made: [], seen: new Map(), sawFinish: resolve });
-      if (racer.player !== host && !nextRound) await racer.player.post(`/races/${code}/join`);
-      await racer.player.ask({ type: "watch", race_code: code });
+    this.finished = Promise.all(this.racers.map((racer) => racer.enter()));
+    for (const { player } of this.racers) {
+      if (player !== host && !nextRound) await player.post(`/races/${code}/join`);
+      await player.ask({ type: "watch", race_code: code, changes: true });
     }
-    this.finished = Promise.all(finishes);
     if (!nextRound) await host.post(`/races/${code}/start`);
     for (const { player } of this.racers) {
       const race = bodyOf(await call("GET", `/api/v1/races/${code}`, undefined, player.token));

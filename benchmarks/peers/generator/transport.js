@@ -50,6 +50,13 @@ export class Line {
     });
   }
 
+  /** For a socket that the server is about to close. */
+  closed() {
+    return new Promise((resolve) => {
+      this.socket.onclose = resolve;
+    });
+  }
+
   ask(frame) {
     this.socket.send(frame);
     return this.nextAnswer();

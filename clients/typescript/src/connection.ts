@@ -34,8 +34,8 @@ const TICK_MS = 2000;
 /** A phone that changes networks gets no close frame, so a dead socket is detected by silence. */
 const TICKS_UNTIL_PING = 3;
 const TICKS_UNTIL_DEAD = 7;
-/** The server is reported as down when a move has had no reply for this long. */
-const MOVE_OVERDUE_MS = 2000;
+/** The server may be down when a move or a ping has had no reply for this long. */
+const OVERDUE_MS = 2000;
 
 /** A client's WebSocket, opened by its first listener. Polls over REST while disconnected. */
 export class Connection implements Transport {
@@ -72,7 +72,7 @@ export class Connection implements Transport {
 
   send(message: ClientMessage, onReply?: (reply: ServerMessage) => void): void {
     if (message.type === "move")
-      this.overdueTimer ??= setTimeout(() => this.reportDown(true), MOVE_OVERDUE_MS);
+      this.overdueTimer ??= setTimeout(() => this.reportDown(true), OVERDUE_MS);
     if (!this.welcomed) this.polling?.send(message, onReply);
     else this.write(message.type === "move" ? this.shortMoves.shorten(message) : message, onReply);
   }
@@ -80,7 +80,14 @@ export class Connection implements Transport {
   /** Sends a message only if the socket is up, as the current player. Null if no reply comes. */
   async ask(message: ClientMessage): Promise<ServerMessage | null> {
     if (!this.welcomed || this.down || this.helloToken !== this.client.token) return null;
-    return new Promise((resolve) => this.write(message, resolve, () => resolve(null)));
+    return new Promise((resolve) => {
+      const giveUp = () => resolve(null);
+      // A ping goes first, to tell a slow reply from a socket that has died in silence.
+      const overdue = setTimeout(giveUp, OVERDUE_MS);
+      const stopTimer = () => clearTimeout(overdue);
+      this.write({ type: "ping" }, stopTimer, stopTimer);
+      this.write(message, resolve, giveUp);
+    });
   }
 
   tokenChanged(): void {

@@ -63,11 +63,29 @@ test("a deal is answered or refused on the open socket", async () => {
   await expect(refused).rejects.toMatchObject({ code: "rate_limited", retryAfterMs: 2000 });
 });
 
-test("a deal goes over REST if the socket falls silent, or is another player's", async () => {
+test("a slow deal is waited for if the socket is alive", async () => {
+  const dealt = client.games.create();
+  const [ping, deal] = socket.sent.slice(-2);
+  reply({ type: "pong", server_time: new Date().toISOString() }, ping);
+  await vi.advanceTimersByTimeAsync(5000);
+  reply({ type: "game", game: DEALT }, deal);
+  expect(await dealt).toEqual(DEALT);
+});
+
+test("a deal goes over REST if the socket is silent for 2 s", async () => {
   const unanswered = client.games.create();
-  await vi.advanceTimersByTimeAsync(15_000);
+  await vi.advanceTimersByTimeAsync(2000);
   expect(await unanswered).toEqual({ id: "by REST" });
-  await FakeSocket.welcome();
+});
+
+test("a deal goes over REST if the socket drops before its reply", async () => {
+  const unanswered = client.games.create();
+  reply({ type: "pong", server_time: new Date().toISOString() }, socket.sent.at(-2));
+  socket.dispatchEvent(Object.assign(new Event("close"), { code: 1012 }));
+  expect(await unanswered).toEqual({ id: "by REST" });
+});
+
+test("a deal goes over REST if the socket is another player's", async () => {
   client.token = "another";
   expect(await client.games.create()).toEqual({ id: "by REST" });
 });

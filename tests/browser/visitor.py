@@ -1,5 +1,6 @@
 """One person's browser. It finds things by role and name, as a screen reader does."""
 
+import json
 import re
 from pathlib import Path
 from urllib.parse import urljoin
@@ -59,18 +60,37 @@ class Visitor:
 
     def new_tab(self):
         self.page = self.context.new_page()
-        self._frames = []
+        self._sent, self._received = [], []
         self.page.on("websocket", self._follow)
         return self
 
     def _follow(self, socket):
         self.requests.append(socket.url.replace("ws", "http", 1))
-        socket.on("framereceived", lambda frame: self._frames.append(frame))
+        socket.on("framesent", lambda frame: self._sent.append(json.loads(frame)))
+        socket.on("framereceived", lambda frame: self._received.append(json.loads(frame)))
+
+    def sent(self, kind):
+        """The messages of this type that the tab has sent on its sockets."""
+        return self._messages(self._sent, kind)
+
+    def received(self, kind):
+        return self._messages(self._received, kind)
+
+    def replies_to(self, kind):
+        return [
+            reply
+            for request in self.sent(kind)
+            for reply in self._received
+            if reply.get("reply_to") == request["id"]
+        ]
+
+    def _messages(self, messages, kind):
+        self.page.title()  # Playwright delivers events only during its own calls.
+        return [message for message in messages if message["type"] == kind]
 
     def waits_for_socket(self):
         """Until this tab has been welcomed on one. Before that, its moves may go over REST."""
-        # Playwright delivers events only during its own calls.
-        wait_until(lambda: self.page.title() and any("pong" in frame for frame in self._frames))
+        wait_until(lambda: self.received("pong"))
 
     def tolerate(self, pattern):
         """For what the browser logs about a failure that the test causes on purpose."""

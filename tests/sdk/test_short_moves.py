@@ -8,25 +8,33 @@ from datetime import timedelta
 import pytest
 
 from pyramid_client import AsyncClient, GameOverError
+from pyramid_client.terminal.table import Table
 
 MAX_VERSION = 150
+OPEN_KINDS, SECRET_KINDS = ["practice", "race"], ["ranked", "daily", "secret race"]
+
+
+def frames_of_type(caplog, kind):
+    return sum(f'"type":"{kind}"' in message for message in caplog.messages)
 
 
 def deal(client, socket, stage, kind, passes):
-    if kind != "race":
-        return socket.deal(kind, passes=passes, seed="reed" if kind == "practice" else None)
-    race = client.races.start(client.races.create(passes=passes, seed="reed"))
+    seed = "reed" if kind in OPEN_KINDS else None
+    if not kind.endswith("race"):
+        return socket.deal(kind, passes=passes, seed=seed)
+    race = client.races.start(client.races.create(passes=passes, seed=seed))
     stage.wait(3)
     return socket.watch_game(race.my_game_id, until=lambda game: game.status == "playing")
 
 
 @pytest.mark.parametrize("passes", [1, 3, "unlimited"])
-@pytest.mark.parametrize("kind", ["practice", "ranked", "daily", "race"])
+@pytest.mark.parametrize("kind", OPEN_KINDS + SECRET_KINDS)
 def test_each_move_of_a_random_game_gives_the_fetched_game(client, stage, caplog, kind, passes):
     chance, practice = random.Random(f"{kind} {passes}"), kind == "practice"
     caplog.set_level(logging.DEBUG, "frames")
     with client.socket(logger=logging.getLogger("frames")) as socket:
         game = deal(client, socket, stage, kind, passes)
+        assert (game.seed is None) == (kind in SECRET_KINDS)
         while not game.over and game.version < MAX_VERSION:
             if practice and game.version == 20:
                 client.games.hint(game)
@@ -36,8 +44,19 @@ def test_each_move_of_a_random_game_gives_the_fetched_game(client, stage, caplog
             stage.clock.jump(timedelta(milliseconds=7))
             game = play(game, move.lower() if chance.random() < 0.03 else move)
             assert game == client.games.get(game)
-    short_replies = sum('"type":"moved"' in message for message in caplog.messages)
-    assert short_replies > game.version / 2
+    assert frames_of_type(caplog, "moved") > game.version / 2
+
+
+def test_the_terminal_deals_on_its_socket_and_plays_on_short_replies(client, caplog):
+    caplog.set_level(logging.DEBUG, "frames")
+    with client.socket(logger=logging.getLogger("frames")) as socket:
+        table = Table(client, socket)
+        table.deal("practice", passes="3", seed="reed", difficulty=None)
+        for key in "  u ":
+            table.press(key)
+    assert (table.game, table.game.version) == (client.games.get(table.game), 4)
+    assert frames_of_type(caplog, "deal") == 1
+    assert frames_of_type(caplog, "moved") == 3
 
 
 def test_a_practice_game_is_stuck_when_the_server_says_so(client):

@@ -1,31 +1,18 @@
 """The TypeScript package, packed and installed outside the checkout, against the real service."""
 
-import json
 import re
 import shutil
 import subprocess
-import sys
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 
+from tests.sdk.node import ROOT, WITH_NODE, run
 from tests.support.relay import relay_to
 from tests.support.serve import wait_until
 from tests.support.stage import staged
 
 pytestmark = pytest.mark.installs
-
-ROOT = Path(__file__).parents[2]
-WITH_NODE = [sys.executable, ROOT / "tools/node.py"]
-
-
-def run(folder, *command):
-    done = subprocess.run(
-        [*WITH_NODE, *command], cwd=folder, capture_output=True, text=True, timeout=240
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 @pytest.fixture(scope="module")
@@ -90,10 +77,3 @@ def test_its_manuals_examples_run_agree_and_have_types(stage, project):
     )
     tsc = ROOT / "clients/node_modules/.bin/tsc"
     run(project, tsc, "--noEmit", "--strict", "--module", "nodenext", "use.ts")
-
-
-def test_each_move_of_random_games_gives_the_fetched_game_mostly_from_short_replies(stage, project):
-    script = shutil.copy(ROOT / "clients/typescript/tests/compare-games.js", project)
-    seen = json.loads(run(project, "node", script, stage.url))
-    assert set(seen["met"]) >= {"draw", "recycle", "undo", "stuck"}
-    assert seen["short"] > 0.75 * seen["moves"]

@@ -25,8 +25,9 @@ await client.signUp();
 
 async function deal(kind, passes) {
   if (kind === "practice") return client.games.create({ seed: `${state}`, passes });
-  if (kind !== "race") return client.games.create({ kind, passes });
-  const { code } = await client.races.create({ seed: `${state}`, passes, start: "anytime" });
+  if (!kind.endsWith("race")) return client.games.create({ kind, passes });
+  const seed = kind === "race" ? `${state}` : undefined;
+  const { code } = await client.races.create({ seed, passes, start: "anytime" });
   const race = await client.races.act(code, "start");
   for await (const game of client.followGame(race.me.game_id))
     if (game.status !== "waiting") return game;
@@ -47,9 +48,10 @@ async function step(game) {
   return (await Promise.all(pipelined.map((each) => client.play(each, "draw"))))[1];
 }
 
-for (const kind of ["practice", "ranked", "daily", "race"]) {
+for (const kind of ["practice", "ranked", "daily", "race", "secret race"]) {
   for (const passes of ["1", "3", "unlimited"]) {
     let game = await deal(kind, passes);
+    seen.met.add(game.seed ? "open" : "secret");
     while (game.status === "playing" && game.version < 150) {
       game = await step(game);
       deepStrictEqual(game, await client.games.get(game.id));

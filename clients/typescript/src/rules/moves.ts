@@ -5,7 +5,6 @@ import {
   cardsLeft,
   freePlaces,
   hasPassLeft,
-  partnersOf,
   playableSpots,
   type Spot,
   type Table,
@@ -46,13 +45,13 @@ export function spotsOf(table: Table, move: string): Spot[] {
 /** The legal moves, in the same order as a game's `legal_moves`. */
 export function legalMoves(table: Table): string[] {
   if (!cardsLeft(table)) return [];
-  const removals = playableSpots(table).flatMap((spot) =>
-    rankOf(cardAt(table, spot) ?? "") === KING
-      ? removal(table, spot)
-      : partnersOf(table, spot).map((other) => removal(table, spot, other)),
-  );
-  const turn = stockMove(table);
-  return [...new Set(removals)].sort().concat(turn ?? []);
+  const cards = playableSpots(table).map((spot) => cardAt(table, spot) ?? "");
+  const removals = cards.filter((card) => rankOf(card) === KING);
+  for (const low of cards.filter((card) => rankOf(card) < KING / 2)) {
+    const wanted = KING - rankOf(low);
+    for (const high of cards) if (rankOf(high) === wanted) removals.push(`${low}+${high}`);
+  }
+  return removals.sort().concat(stockMove(table) ?? []);
 }
 
 /** Whether no pyramid card can be removed any more. False if that depends on an unseen card. */

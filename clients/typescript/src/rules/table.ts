@@ -44,10 +44,13 @@ export function cardAt(table: Table, spot: Spot): Card | null {
 }
 
 export function freePlaces(table: Table): number[] {
-  return table.pyramid.flatMap((card, place) => {
+  const { pyramid } = table;
+  const free = [];
+  for (let place = 0; place < PLACES; place++) {
     const below = place + rowOf(place) + 1;
-    return card && !table.pyramid[below] && !table.pyramid[below + 1] ? [place] : [];
-  });
+    if (pyramid[place] && !pyramid[below] && !pyramid[below + 1]) free.push(place);
+  }
+  return free;
 }
 
 /** The free places, and the waste if its top card is known. */

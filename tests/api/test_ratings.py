@@ -174,7 +174,7 @@ def test_a_rating_is_provisional_until_ten_races_and_48_hours(stage):
     stage.wait(minutes=1)
     assert not pair[0].stats("1")["provisional"]
     assert not pair[0].post("/races", 201)["me"]["provisional"]
-    stage.sql("UPDATE entries SET rated_on = NULL WHERE race_code = $1", race["code"])
+    stage.sql("UPDATE entries SET rating_change = NULL WHERE race_code = $1", race["code"])
     assert pair[0].stats()["provisional"]
 
 

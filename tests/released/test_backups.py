@@ -7,6 +7,7 @@ import pytest
 
 from tests.released.releases import COMMITS, differences, operate, restored
 from tests.support.guest import play_out, seated
+from tests.support.results import assert_entries_keep_their_results
 
 CORRECTED = {
     # Ann left a ranked game and then won another. 1.0 ended her streak only when that one ran out.
@@ -62,6 +63,7 @@ def points(player, race):
 
 def assert_totals_follow_from_the_games(old):
     """Stored totals must be what the races and games add up to."""
+    assert_entries_keep_their_results(old.stage)
     nobody = old.stage.nobody
     for code in old.notes["races"].values():
         series, total = nobody.series({"code": code}), Counter()

@@ -15,7 +15,8 @@ _MET_ENOUGH = Query(f"""
     SELECT own.player_id, rival.player_id FROM entries AS own, LATERAL (
         SELECT player_id FROM entries WHERE race_code = own.race_code OFFSET 0
     ) AS rival
-    WHERE own.player_id = ANY(:rated_ids) AND own.rated_on = :rated_on
+    WHERE own.player_id = ANY(:rated_ids) AND own.rating_change IS NOT NULL
+        AND own.race_finished_at >= :midnight AND own.race_finished_at < :midnight + interval '24 h'
     GROUP BY own.player_id, rival.player_id HAVING count(*) >= {MAX_MEETINGS_A_DAY}
 """)
 
@@ -26,5 +27,5 @@ def pairs_met_enough(player_ids: Sequence[str], now: datetime) -> Read[Pairs]:
         _MET_ENOUGH,
         lambda rows: {(player_id, rival_id) for player_id, rival_id in rows},
         rated_ids=player_ids,
-        rated_on=now.date(),
+        midnight=now.replace(hour=0, minute=0, second=0, microsecond=0),
     )

@@ -29,23 +29,17 @@ from pyramid_solitaire.wire.errors import ForbiddenError, InvalidRequestError
 _VISIBLE = select(*players.c["name", "bot", "created_at"]).where(
     *matches(players.c.id), ~players.c.hidden, ~players.c.deleted
 )
+# Grouped and not joined: a join would look up each of the viewer's races in turn.
 _HEAD_TO_HEAD = text("""
-    SELECT count(*),
-        count(*) FILTER (WHERE mine.result < theirs.result),
-        count(*) FILTER (WHERE mine.result > theirs.result),
-        coalesce((array_agg(race_code ORDER BY mine.started_at DESC))[1 : 10], '{}')
+    SELECT count(*), count(*) FILTER (WHERE mine < theirs), count(*) FILTER (WHERE mine > theirs),
+        coalesce((array_agg(race_code ORDER BY finished_at DESC))[1 : 10], '{}')
     FROM (
-        SELECT race_code FROM entries WHERE player_id = :viewer_id
-        INTERSECT SELECT race_code FROM entries WHERE player_id = :player_id
-    ) AS shared, LATERAL (
-        SELECT ARRAY[-cleared, elapsed_ms, moves] AS result, started_at FROM games
-        WHERE race_code = shared.race_code AND player_id = :viewer_id
-            AND (SELECT races.finished_at IS NOT NULL FROM races WHERE code = shared.race_code)
-        LIMIT 1
-    ) AS mine, LATERAL (
-        SELECT ARRAY[-cleared, elapsed_ms, moves] AS result FROM games
-        WHERE race_code = shared.race_code AND player_id = :player_id LIMIT 1
-    ) AS theirs
+        SELECT race_code, min(race_finished_at) AS finished_at,
+            min(finishing_order) FILTER (WHERE player_id = :viewer_id) AS mine,
+            min(finishing_order) FILTER (WHERE player_id = :player_id) AS theirs
+        FROM entries WHERE player_id IN (:viewer_id, :player_id) AND finishing_order IS NOT NULL
+        GROUP BY race_code HAVING count(*) = 2
+    ) AS shared
 """)
 
 

@@ -38,12 +38,10 @@ _RIVALS = text(f"""
     FROM met, LATERAL (SELECT name, bot FROM players WHERE id = met.id AND NOT deleted LIMIT 1) AS p
 """)
 _ALL_RIVALS = text("""
-    SELECT DISTINCT rival.player_id FROM entries AS mine, LATERAL (
-        SELECT player_id FROM games WHERE race_code = mine.race_code AND EXISTS (
-            SELECT FROM games WHERE race_code = mine.race_code AND player_id = mine.player_id
-        ) OFFSET 0
-    ) AS rival
-    WHERE mine.player_id = :player_id
+    SELECT DISTINCT unnest(racer_ids) AS player_id FROM entries AS mine, LATERAL (
+        SELECT array_agg(player_id) AS racer_ids FROM games WHERE race_code = mine.race_code
+    ) AS field
+    WHERE mine.player_id = :player_id AND :player_id = ANY(racer_ids)
 """)
 _OPEN_BOTS = select(*players.c["id", "name", "bot"], players.c.created_at.label("at")).where(
     among(players.c.id, "ids"), players.c.invites == "anyone", ~players.c.hidden

@@ -233,11 +233,12 @@ races = Table(
     partial("races_by_unseated_host", "unseated_host_id", where="unseated_host_id IS NOT NULL"),
 )
 
+# An entry takes its result when the race finishes, so a player's record is read from one index.
+_RESULT = ["race_finished_at", "finishing_order", "won_race", "race_passes", "race_code"]
 entries = Table(
     "entries",
     metadata,
     required("joined_at", Moment),
-    Column("rated_on", Date),
     Column("rating_change", Integer),
     required("ready", Boolean),
     required("race_code", Key, ForeignKey("races.code", ondelete="CASCADE")),
@@ -247,8 +248,12 @@ entries = Table(
     Column("unrated_reason", Key),
     required("wants_people", Boolean, server_default="false"),
     required("has_left", Boolean),
-    Index("entries_by_player", "player_id", "joined_at"),
-    partial("entries_rated", "player_id", "rated_on", where="rated_on IS NOT NULL"),
+    Column("race_finished_at", Moment),
+    Column("race_passes", Key),
+    Column("finishing_order", BigInteger),  # Null for a racer who had no game.
+    Column("won_race", Boolean),
+    Index("entries_by_player", "player_id", "joined_at", postgresql_include=_RESULT),
+    partial("entries_rated", "player_id", "race_finished_at", where="rating_change IS NOT NULL"),
 )
 
 recordings = Table(

@@ -1,4 +1,4 @@
-"""What a player's races add up to. It is read from the races, and not stored."""
+"""What a player's races add up to. It is read from their entries."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -28,12 +28,11 @@ class Experience(Struct, frozen=True, gc=False):
 def experience_of(player_id: str) -> str:
     """SQL for one row with the fields of an `Experience`, given SQL for the player's id."""
     return f"""
-        SELECT count(*) AS rated_races,
-               min((SELECT finished_at FROM races WHERE code = first.race_code)) AS rated_since
+        SELECT count(*) AS rated_races, min(race_finished_at) AS rated_since
         FROM (
-            SELECT race_code FROM entries AS rated
-            WHERE rated.player_id = {player_id} AND rated_on IS NOT NULL
-            ORDER BY rated_on LIMIT {_ENOUGH_RACES}
+            SELECT race_finished_at FROM entries AS rated
+            WHERE rated.player_id = {player_id} AND rating_change IS NOT NULL
+            ORDER BY race_finished_at LIMIT {_ENOUGH_RACES}
         ) AS first
     """
 
@@ -43,29 +42,10 @@ _EXPERIENCES = Query(f"""
     FROM unnest(CAST(:racer_ids AS text[])) AS asked,
         LATERAL ({experience_of("asked")}) AS experience
 """)
-# This says in SQL what `ranking` and `winner` in `races/model/scoring.py` say in Python.
 RACE_RECORDS = """
-    SELECT race.passes, count(*) AS races_played, count(*) FILTER (WHERE won) AS races_won
-    FROM entries AS mine, LATERAL (
-        SELECT passes FROM races WHERE code = mine.race_code AND finished_at IS NOT NULL LIMIT 1
-    ) AS race, LATERAL (
-        SELECT bool_or(own) AS played,
-               bool_or(own AND place = 1 AND cleared > 0) AND count(*) FILTER (
-                   WHERE moves > 0 AND (mine.raced_as_bot OR NOT bot)
-               ) > 1 AS won
-        FROM (
-            SELECT entry.player_id = mine.player_id AS own, cleared, moves, raced_as_bot AS bot,
-                   row_number() OVER (
-                       ORDER BY cleared DESC, elapsed_ms, moves, finished_at, joined_at, player_id
-                   ) AS place
-            FROM entries AS entry, LATERAL (
-                SELECT cleared, elapsed_ms, moves, finished_at FROM games
-                WHERE race_code = entry.race_code AND player_id = entry.player_id LIMIT 1
-            ) AS game
-            WHERE entry.race_code = mine.race_code
-        ) AS field
-    ) AS result
-    WHERE mine.player_id = :player_id AND played GROUP BY race.passes
+    SELECT race_passes AS passes, count(*) AS races_played,
+        count(*) FILTER (WHERE won_race) AS races_won
+    FROM entries WHERE player_id = :player_id AND finishing_order IS NOT NULL GROUP BY race_passes
 """
 
 

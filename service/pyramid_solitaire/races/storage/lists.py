@@ -1,5 +1,6 @@
 """Pages of races, newest first: a player's own, the listed ones, and a club's."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
@@ -35,12 +36,13 @@ def _newest(at: Any, code: Any, *conditions: Any) -> Select[Any, Any]:
     )
 
 
-def _own(*conditions: Any) -> Select[Any, Any]:
+def _own(*conditions: Any, of_entry: Sequence[Any] = ()) -> Select[Any, Any]:
     seated = _newest(
         entries.c.joined_at,
         entries.c.race_code,
         entries.c.race_code == races.c.code,
         *matches(entries.c.player_id),
+        *of_entry,
         *conditions,
     )
     hosts = races.c.unseated_host_id == bindparam("player_id")
@@ -53,7 +55,9 @@ def _is_hidden(player_id: ColumnElement[Any]) -> ColumnElement[bool]:
     return exists().where(players.c.id == player_id, players.c.hidden)
 
 
-_OWN, _OWN_WITH_STATUS = _own(), _own(bindparam("status") == STATUS)
+_has_status = bindparam("status") == STATUS
+_OWN, _OWN_FINISHED = _own(), _own(_has_status)
+_OWN_UNFINISHED = _own(_has_status, of_entry=[entries.c.race_finished_at.is_(None)])
 _in_room = races.c.room_code == rooms.c.code
 _LISTED = _newest(
     races.c.created_at,
@@ -95,7 +99,7 @@ async def own(
     queries: Queries, player_id: str, query: wire.RaceQuery, now: datetime
 ) -> list[Place]:
     """Like the others here, it returns one more than the page holds, if there is one."""
-    statement = _OWN_WITH_STATUS if query.status else _OWN
+    statement = {None: _OWN, "finished": _OWN_FINISHED}.get(query.status, _OWN_UNFINISHED)
     given = {"status": query.status, "player_id": player_id, "now": now}
     return await _places(queries, statement, "races", query, **given)
 

@@ -17,6 +17,7 @@ from pyramid_solitaire.infra.redis.feed import LocalFeed, RaceChanged
 from pyramid_solitaire.players.locks import LockedPlayers, lock_query, locked_players
 from pyramid_solitaire.races.codes import no_such_race
 from pyramid_solitaire.races.model.race import Race
+from pyramid_solitaire.races.model.scoring import winner
 from pyramid_solitaire.races.storage.rows import (
     TITLE_IS_WITHHELD,
     entry_row,
@@ -185,10 +186,11 @@ def _locked_race_from(rows: Rows) -> Race:
 async def _save_field(tx: Transaction, before: Race, after: Race) -> None:
     """Writes the entries and recordings that have changed."""
     stored = {entry.player_id: entry for entry in before.entries}
+    won_by, finishes = winner(after), after.finished_at != before.finished_at
     for entry in after.entries:
-        if (old := stored.pop(entry.player_id, None)) != entry:
-            row = entry_row(after, entry)
-            if not old or row != entry_row(before, old):
+        if (old := stored.pop(entry.player_id, None)) != entry or finishes:
+            row = entry_row(after, entry, won_by)
+            if not old or row != entry_row(before, old, won_by):
                 await tx.write(_SAVE_ENTRIES, [row])
     await tx.write(_DELETE_ENTRIES, [entry_row(before, gone) for gone in stored.values()])
     if (before.recordings, before.reserves) != (after.recordings, after.reserves):

@@ -149,14 +149,13 @@ def series_row(race: Race) -> Values:
     return asdict(race.series) | {"room_code": race.room.code}
 
 
-def entry_row(race: Race, entry: Entry) -> Values:
-    rated_at = race.finished_at if entry.rating_change is not None else None
-    return {
-        "race_code": race.code,
-        "player_id": entry.player_id,
-        "rated_on": rated_at and rated_at.date(),
-        **{name: getattr(entry, name) for name in _ENTRY_STATE},
-    }
+def entry_row(race: Race, entry: Entry, winner: Entry | None = None) -> Values:
+    row = {name: getattr(entry, name) for name in ("player_id", *_ENTRY_STATE)}
+    if race.finished_at:
+        row["race_finished_at"], row["race_passes"] = race.finished_at, race.deal.passes
+        row["finishing_order"] = entry.progress and entry.progress.order[0]
+        row["won_race"] = bool(winner and winner.player_id == entry.player_id)
+    return row | {"race_code": race.code}
 
 
 def recording_rows(race: Race) -> list[Values]:

@@ -32,16 +32,18 @@ STATUS = case(
 )
 
 _player_id = bindparam("player_id", type_=players.c.id.type)
+_since = bindparam("since", type_=races.c.finished_at.type)
 _hosts_next_round = exists().where(
     rooms.c.code == races.c.room_code,
     rooms.c.current_code == races.c.code,
     rooms.c.host_id == _player_id,
 )
 _ONGOING = select(races.c.code).where(
-    IS_UNFINISHED | ((races.c.finished_at > bindparam("since")) & _hosts_next_round),
+    IS_UNFINISHED | ((races.c.finished_at > _since) & _hosts_next_round),
     races.c.code.in_(
         select(entries.c.race_code)
         .where(entries.c.player_id == _player_id)
+        .where(entries.c.race_finished_at.is_(None) | (entries.c.race_finished_at > _since))
         .union(select(races.c.code).where(races.c.unseated_host_id == _player_id).correlate(None))
     ),
 )

@@ -313,7 +313,7 @@ class Services:
         repeat(self.feed.send, 0.02)
         repeat(self.feed.beat, 2)
         repeat(self.feed.subscriptions.listen, 0.5)
-        repeat(self.sessions.share, 0.1)
+        repeat(self.sessions.share, 0.35)
         repeat(self.presence.share_online_changes, 0.1)
         repeat(self.presence.renew, 2)
         repeat(self.ranks.refresh_recent, rank_cache.REFRESH_S)

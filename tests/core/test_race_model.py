@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import json
 from msgspec.structs import replace
 
 from pyramid_solitaire import wire
@@ -12,6 +13,7 @@ from pyramid_solitaire.races.model import ending, hosting, joining, opening, sta
 from pyramid_solitaire.races.model.deal import Deal, PreparedDeal
 from pyramid_solitaire.races.model.entry import Entry
 from pyramid_solitaire.races.model.formats import FORMATS
+from pyramid_solitaire.races.views.scene import RaceScene
 from pyramid_solitaire.rules import Passes, Verdict
 from pyramid_solitaire.wire.errors import RefusalError
 from tests.support.stage import NOON, solution
@@ -119,3 +121,29 @@ def test_whatever_happens_a_race_stays_whole_and_only_moves_forward(start, forma
         if before.over:
             for_next_round = {"entries": (), "room": None}
             assert replace(race, **for_next_round) == replace(before, **for_next_round)
+
+
+@given(
+    st.sampled_from(["together", "anytime"]),
+    st.lists(steps, max_size=4),
+    st.lists(st.tuples(st.sampled_from(PLAYERS), st.integers(0, 9)), min_size=1, max_size=20),
+)
+def test_a_scene_that_follows_moves_shows_what_a_new_scene_would(start, script, moves):
+    evening = Evening(start, FORMATS["single"])
+    first_steps = [("join", "b"), ("join", "c"), ("start", "a"), ("start", "b")]
+    for action, player_id, *_ in first_steps + script:
+        with suppress(RefusalError):
+            evening.do(action, player_id)
+    race, games, now = evening.race, evening.games, evening.now + timedelta(seconds=5)
+    scene = RaceScene(race, {}, now)
+    for player_id, choice in moves:
+        if not ((own := race.entry(player_id)) and own.has_open_game):
+            continue
+        now += timedelta(seconds=1)
+        legal = games[player_id].position.legal_moves()
+        games[player_id] = games[player_id].play(legal[choice % len(legal)], now)
+        race = race.with_game(games[player_id])
+        scene, new = scene.after_moves(race, {}, now), RaceScene(race, {}, now)
+        for viewer_id in (*PLAYERS, None):
+            pushed = json.decode(json.encode(scene.message(viewer_id, "", now)))["race"]
+            assert pushed == json.decode(json.encode(new.view(viewer_id, "", now)))

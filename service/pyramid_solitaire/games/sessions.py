@@ -1,6 +1,5 @@
 """Caches open games in this worker's memory and in Redis. Either copy may be behind Postgres."""
 
-import asyncio
 from collections.abc import Callable, Iterable
 from operator import attrgetter
 
@@ -15,7 +14,6 @@ from pyramid_solitaire.infra.redis.feed import Feed, GameChanged
 
 _GENERATION_SIZE = 10_000
 _TTL_S = 15 * 60
-_BUSY_PAUSE_S = 0.3
 
 # KEYS: sessions. ARGV: lifetime, then each session's value: a stamp of six digits, and the game.
 _SET_IF_NEWER = Script("""
@@ -36,7 +34,6 @@ class Sessions:
         self._decode = msgspec.msgpack.Decoder(Game, dec_hook=lambda _, name: kinds[name]).decode
         self._prefix = cache.key("game2:")
         self._unshared = CoalescingQueue[str, Game]()
-        self._changes = 0
         self._feed = feed
         # Two generations of dicts bound the memory at one write a move, a tenth of an LRU's cost.
         self._recent: dict[str, Game] = {}
@@ -54,13 +51,10 @@ class Sessions:
     async def share(self) -> None:
         """Waits for changes, then writes each changed game's newest state to Redis in one call."""
         games = await self._unshared.take_all()
-        changes, self._changes = self._changes, 0
         values = [b"%06d%b" % (game.stamp, _encode(game)) for game in games.values()]
         await self._cache.run(
             _SET_IF_NEWER, [self._prefix + key for key in games], [_TTL_S, *values]
         )
-        if changes > 2 * len(games):  # Such fast games make their copy in Redis stale at once.
-            await asyncio.sleep(_BUSY_PAUSE_S)
 
     async def evict_idle(self) -> None:
         """Evicts games unused since the last call, such as those that ended on another worker."""
@@ -82,7 +76,6 @@ class Sessions:
     def announce(self, *games: Game) -> None:
         """Caches and publishes states that this worker has just committed."""
         self.remember(*games)
-        self._changes += len(games)
         for game in games:
             self._unshared.put(game.id, game)
             # The listeners have told this worker's watchers of the game, but not those of its race.

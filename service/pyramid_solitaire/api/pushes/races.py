@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import partial
 
 from msgspec.structs import replace
@@ -31,6 +32,8 @@ class WatchedRace:
     scene: RaceScene
     """What watchers are shown. A new scene is pushed at most ten times a second."""
     needs_push: bool = False
+    only_moved: bool = True
+    """False once something besides a move may have changed since `scene` was made."""
     stale: bool = False
     """Another worker has announced a change that this one has not read yet."""
     watchers: dict[Callable[[], None], bool] = field(default_factory=dict)
@@ -86,9 +89,9 @@ class RaceWatches:
         if len(watched.tracked) < MAX_TRACKED or viewer_id in watched.race.audience:
             self._track_viewer(watched, viewer_id)
         # The reply to `watch` does not wait for the next push.
-        if not watched.scene.still_shows(watched.race, watched.attendance, self._clock()):
-            self._update_scene(watched)
+        if not watched.scene.still_shows(watched.race, watched.attendance, now := self._clock()):
             self._push_soon(watched)
+            self._update_scene(watched, now)
         return watched
 
     def unwatch(self, code: str, viewer_id: str | None, on_change: Callable[[], None]) -> None:
@@ -159,7 +162,7 @@ class RaceWatches:
                     last_move_ms=move.last_move_ms,
                 )
                 watched.race = watched.race.with_entry(entry.player_id, progress=game)
-                self._push_soon(watched)
+                self._changed.put(watched, None)
                 return
 
     async def _refresh(self, codes: list[str]) -> None:
@@ -214,11 +217,12 @@ class RaceWatches:
             self.presence_changes.mark(watched.race.code)
 
     def _push_soon(self, watched: WatchedRace) -> None:
+        watched.only_moved = False
         self._changed.put(watched, None)
 
     def _push(self, watched: WatchedRace) -> None:
         loop, now, race = asyncio.get_running_loop(), self._clock(), watched.race
-        self._update_scene(watched)
+        self._update_scene(watched, now)
         if watched.needs_push:
             watched.needs_push, watched.pushed_at = False, loop.time()
             watched.notify(full=False)
@@ -249,7 +253,9 @@ class RaceWatches:
             watched.last_full_push = watched.scene, loop.time()
             watched.notify(full=True)
 
-    def _update_scene(self, watched: WatchedRace) -> None:
-        scene = RaceScene(watched.race, watched.attendance, self._clock())
+    def _update_scene(self, watched: WatchedRace, now: datetime) -> None:
+        make_scene = watched.scene.after_moves if watched.only_moved else RaceScene
+        scene = make_scene(watched.race, watched.attendance, now)
+        watched.only_moved = True
         if not scene.looks_like(watched.scene) and scene.may_follow(watched.scene):
             watched.scene, watched.needs_push = scene, True

@@ -108,9 +108,7 @@ class RaceWatch:
         if scene is sent:
             return None
         changes = (
-            self._wants_changes
-            and sent
-            and scene.changes_since(sent, self._viewer_id, self._clock())
+            self._wants_changes and sent and scene.changes_since(sent, self._viewer_id, self._clock)
         )
         self._sent = scene
         return changes or self.snapshot()

@@ -30,8 +30,8 @@ class Channel(WSListener):
     """
 
     __slots__ = (
-        "_busy", "_closing", "_counted_until", "_ended", "_extra_frames", "_inbox", "_loop",
-        "_parts", "_ping_payload", "_socket", "_timer", "connections", "writable",
+        "_busy", "_closing", "_counted_until", "_ended", "_extra_frames", "_heard_at", "_inbox",
+        "_loop", "_parts", "_ping_payload", "_socket", "_timer", "connections", "writable",
     )  # fmt: skip
     max_message_bytes: ClassVar[int]
     connections: set[Any]
@@ -48,6 +48,8 @@ class Channel(WSListener):
         """What has come so far of a message that is split into frames."""
         self._extra_frames, self._counted_until = 0, 0.0
         self._ping_payload: bytes | None = None
+        self._heard_at = 0.0
+        """When a message was last taken. While messages come, the client needs no ping."""
         self._timer: asyncio.TimerHandle | None = None
         """For the next ping, else for its pong, else for the end of closing."""
 
@@ -173,7 +175,7 @@ class Channel(WSListener):
             self._inbox.append(message)
             self._socket.underlying_transport.pause_reading()
         else:
-            self._busy = True
+            self._busy, self._heard_at = True, self._loop.time()
             self.on_message(message)
 
     def _take_next(self) -> None:
@@ -189,6 +191,9 @@ class Channel(WSListener):
             self._leave_if_done()
 
     def _ping(self) -> None:
+        if (early_s := self._heard_at + PING_EVERY_S - self._loop.time()) > 0:
+            self._set_timer(early_s, self._ping)
+            return
         self._ping_payload = os.urandom(4)  # So that only a client that reads can answer.
         self._socket.send_ping(self._ping_payload)
         self._set_timer(PONG_WITHIN_S, lambda: self._hang_up(1011, "A ping went unanswered"))

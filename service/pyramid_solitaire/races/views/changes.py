@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import astuple
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.wire.race_changes import RacerChange
 
-_SENT = [name for name in RacerChange.__struct_fields__ if name != "at"]
+_SENT = set(RacerChange.__struct_fields__)
 
 
 def changes_between(
@@ -22,10 +22,9 @@ def changes_between(
         at = places.get(racer.id)
         if at is None or racer == (old := before[at]):
             continue
-        fields = {
-            name: new for name in _SENT if (new := getattr(racer, name)) != getattr(old, name)
-        }
-        if replace(old, **fields) != racer:
+        pairs = zip(wire.Racer.__struct_fields__, astuple(old), astuple(racer), strict=True)
+        fields = {name: new for name, was, new in pairs if was != new}
+        if not fields.keys() <= _SENT:
             return None
         if old.rank and racer.rank:  # The order says it.
             fields.pop("rank", None)

@@ -1,7 +1,6 @@
 """What a racer or a spectator sees of a race."""
 
 from datetime import datetime
-from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.view import game_status
+from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.players.store import REMOVED_NAME
 from pyramid_solitaire.races.model import scoring, starting, waiting
 from pyramid_solitaire.races.model.attendance import Attendance, is_connected
@@ -29,15 +29,17 @@ class RaceScene:
     def __init__(self, race: Race, attendance: Attendance, now: datetime) -> None:
         self.race = race
         self.status = status = race.status(now)
-        self._serial = next(_serials)
+        self._serial = self._built_as = next(_serials)
+        """Scenes that differ only by moves share `_built_as`."""
         self._changes: dict[int, Raw | None] = {}
+        self._encoded_racers: list[Any] = []
         self._dealt = status != "countdown"
         shown, _, self.next_change = play_back(race, now)
         """When a recording next moves."""
         ranked = scoring.ranking(shown) if self._dealt else []
         unranked = [entry for entry in shown.entries if not (self._dealt and entry.progress)]
         entries = [*enumerate(ranked, 1), *((None, entry) for entry in unranked)]
-        self._places = {entry.player_id: (index, entry) for index, (_, entry) in enumerate(entries)}
+        self._entries = {entry.player_id: entry for _, entry in entries}
         self._starters = starting.possible_starters(race, attendance, now)
         self._points = {score.racer_id: score.points for score in scoring.scores(shown)}
         self._people = sum(entry.is_person for entry in race.entries)
@@ -73,7 +75,7 @@ class RaceScene:
             format=race.format.name,
             title=race.title,
             rounds=settings.rounds,
-            seated=race.host_id in self._places,
+            seated=race.host_id in self._entries,
             scheduled_for=wire.timestamp_or_none(race.scheduled_for),
             locked=settings.locked,
             allow_bots=settings.allow_bots,
@@ -96,11 +98,31 @@ class RaceScene:
             current_code=race.room.current_code,
         )
 
+    def after_moves(self, race: Race, attendance: Attendance, now: datetime) -> "RaceScene":
+        """The scene once open games have moved, if nothing else has changed.
+
+        Most pushes are of this kind, and it takes a fraction of the time of a new scene.
+        """
+        if self.status != "running" or race.recordings or race.idle_from:
+            return RaceScene(race, attendance, now)
+        racers = {racer.id: racer for racer in self._public.players}
+        ranked = [
+            replace(racers.pop(each.player_id), rank=rank, cleared=game.cleared, moves=game.moves)
+            for rank, each in enumerate(scoring.ranking(race), 1)
+            if (game := each.progress)
+        ]
+        players = [*ranked, *racers.values()]
+        scene = object.__new__(RaceScene)
+        scene.__dict__ = self.__dict__ | {"_changes": {}, "_encoded_racers": []}
+        scene.race, scene._serial = race, next(_serials)
+        scene._public = replace(self._public, version=race.version(now), players=players)
+        return scene
+
     def still_shows(self, race: Race, attendance: Attendance, now: datetime) -> bool:
         """True only if nothing has changed. Before the deal, time alone can change a scene."""
         return (
             race == self.race
-            and self._public.status not in ("lobby", "countdown")
+            and self.status not in ("lobby", "countdown")
             and not (self.next_change and now >= self.next_change)
             and all(
                 racer.connected == is_connected(attendance, racer.id, now)
@@ -116,20 +138,22 @@ class RaceScene:
             other.race.room.barred,
         )
 
-    def changes_since(self, old: "RaceScene", viewer_id: str | None, now: datetime) -> Raw | None:
+    def changes_since(self, old: "RaceScene", viewer_id: str | None, clock: Clock) -> Raw | None:
         """A `race_changes` message, or None if this viewer needs the whole race.
 
         It is encoded once for all who saw the same scene last.
         """
-        if self._own_part(viewer_id) != old._own_part(viewer_id):
+        only_moved = self._built_as == old._built_as
+        if not (only_moved or self._own_part(viewer_id) == old._own_part(viewer_id)):
             return None
         if old._serial not in self._changes:
-            self._changes[old._serial] = self._encode_changes(old, now)
+            is_enough = only_moved or self._differs_in_racers_alone(old)
+            self._changes[old._serial] = self._encode_changes(old, clock()) if is_enough else None
         return self._changes[old._serial]
 
     def _own_part(self, viewer_id: str | None) -> object:
         """All that `view` takes from who the viewer is."""
-        _, entry = self._places.get(viewer_id or "", (0, None))
+        entry = self._entries.get(viewer_id or "")
         seated = entry and (entry.progress and entry.progress.game_id, entry.wants_people)
         is_author, is_barred = (
             viewer_id == self.race.seed_author_id,
@@ -137,15 +161,14 @@ class RaceScene:
         )
         return seated, viewer_id in self._starters, is_author, is_barred
 
+    def _differs_in_racers_alone(self, old: "RaceScene") -> bool:
+        race, was = self.race, old._public
+        same_deal = (old.race.deal.seed, old.race.recordings) == (race.deal.seed, race.recordings)
+        sent_apart = {name: getattr(was, name) for name in ("version", "players", "idle_ends_at")}
+        return same_deal and replace(self._public, **sent_apart) == was
+
     def _encode_changes(self, old: "RaceScene", now: datetime) -> Raw | None:
         was, public = old._public, self._public
-        same_deal = (old.race.deal.seed, old.race.recordings) == (
-            self.race.deal.seed,
-            self.race.recordings,
-        )
-        sent_apart = {name: getattr(was, name) for name in ("version", "players", "idle_ends_at")}
-        if not same_deal or replace(public, **sent_apart) != was:
-            return None
         if (lists := changes_between(was.players, public.players)) is None:
             return None
         if public.idle_ends_at != was.idle_ends_at:
@@ -163,10 +186,10 @@ class RaceScene:
         race, public = self.race, self._public
         players, me, playing = public.players, None, False
         opponents = None
-        if viewer_id in self._places:
-            index, entry = self._places[viewer_id]
-            me = replace(players[index], game_id=entry.progress.game_id if entry.progress else None)
-            players = [*players[:index], me, *players[index + 1 :]]
+        if entry := self._entries.get(viewer_id or ""):
+            me = next(racer for racer in players if racer.id == viewer_id)
+            me = replace(me, game_id=entry.progress.game_id if entry.progress else None)
+            players = [me if racer.id == viewer_id else racer for racer in players]
             playing = self._dealt and entry.progress is not None
             if race.format.is_matchmade:
                 opponents = "people" if entry.wants_people else "any"
@@ -187,15 +210,14 @@ class RaceScene:
 
     def message(self, viewer_id: str | None, origin: str, now: datetime) -> RaceMessage:
         """The `view` for a socket. Its racers, which are most of it, are encoded once for all."""
+        if not self._encoded_racers:
+            self._encoded_racers = [Raw(json.encode(racer)) for racer in self._public.players]
         view = self.view(viewer_id, origin, now)
-        view.players = self._encoded_racers.copy()
-        if view.me:
-            view.players[self._places[view.me.id][0]] = view.me
+        view.players = [
+            racer if racer is view.me else encoded
+            for racer, encoded in zip(view.players, self._encoded_racers, strict=True)
+        ]
         return RaceMessage(race=view)
-
-    @cached_property
-    def _encoded_racers(self) -> list[Any]:
-        return [Raw(json.encode(racer)) for racer in self._public.players]
 
     def _racer(self, entry: Entry, rank: int | None, connected: bool, now: datetime) -> wire.Racer:
         game = entry.progress

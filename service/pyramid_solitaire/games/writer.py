@@ -78,7 +78,7 @@ class MoveWriter:
         self._database = database
         self._sessions = sessions
         self._endings = endings
-        self.appends = Batcher(self._append, max_size=500)
+        self.appends = Batcher(self._append, max_size=500, window_s=0.004)
         self.last_moves = Batcher(self._end, max_size=100)
 
     def add(self, game: Game) -> asyncio.Future[Game | None]:

@@ -22,11 +22,18 @@ class Waiter(Protocol[Result_contra]):
 
 class Batcher(Generic[Item, Result]):
     def __init__(
-        self, send: Callable[[list[Item]], Awaitable[Sequence[Result | None]]], max_size: int
+        self,
+        send: Callable[[list[Item]], Awaitable[Sequence[Result | None]]],
+        max_size: int,
+        window_s: float = 0,
     ) -> None:
-        """`send` returns one result for each item, in the same order."""
+        """`send` returns one result for each item, in the same order.
+
+        After a batch of several items, the next one gathers until `window_s` after that batch left.
+        """
         self._send = send
         self._max_size = max_size
+        self._window_s = window_s
         self._loop = asyncio.get_running_loop()
         self._queue = CoalescingQueue[Hashable, tuple[Item, Waiter[Result | None]]]()
 
@@ -46,6 +53,7 @@ class Batcher(Generic[Item, Result]):
         while True:
             await self._queue.wait()
             items, waiters = zip(*self._take(self._max_size), strict=True)
+            next_at = self._loop.time() + self._window_s
             try:
                 results = await self._send(list(items))
             except Exception as error:
@@ -55,6 +63,8 @@ class Batcher(Generic[Item, Result]):
             else:
                 # The next batch is sent first, so that Postgres works while these are answered.
                 self._loop.call_soon(self._resolve, waiters, results)
+                if len(items) > 1 and (wait_s := next_at - self._loop.time()) > 0:
+                    await asyncio.sleep(wait_s)
 
     def _resolve(
         self, waiters: Iterable[Waiter[Result | None]], results: Iterable[Result | Exception | None]

@@ -294,7 +294,7 @@ class Services:
         self.authenticator = Authenticator(self.tokens, self.limiter)
         self.game_watches = GameWatches(self.games, self.sessions, feed, clock)
         self.race_watches = RaceWatches(self.race_store, self.presence, feed, clock)
-        self.table_watches = TableWatches(self.games)
+        self.table_watches = TableWatches(self.games, self.race_watches)
         self.event_watches = EventWatches(self.event_log, self.invitations, self.presence, feed)
         self.token_watches = TokenWatches(self.tokens, feed)
         self.public_views = PublicViews(database, self.race_store, self.replays, clock)

@@ -36,7 +36,7 @@ def test_the_codes_of_cards_and_moves_never_change():
     assert packing.unpack_deck(packing.pack_deck(CARDS)) == CARDS
     assert packing.pack_entry("2C+JC", 2**32 + 5) == bytes([3, 1, 0, 0, 0, 5])
     log = b"".join(bytes([code, 0, 0, 0, 0, code]) for code in range(103))
-    moves = packing.unpack_moves(log)
+    moves = [move for move, _ in packing.unpack_log(log)]
     assert set(moves) == {DRAW, RECYCLE, UNDO, *REMOVALS}
     assert sha256(" ".join(moves).encode()).hexdigest()[:16] == "08c8b674b959d1ea"
     assert b"".join(packing.pack_entry(*entry) for entry in packing.unpack_log(log)) == log

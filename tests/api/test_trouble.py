@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 from sqlalchemy import text
@@ -133,15 +134,15 @@ def test_a_race_that_is_already_watched_takes_more_watchers_without_postgres(sta
 def test_a_racer_shows_as_connected_on_another_worker_among_4001_watchers(stage, services):
     host, late = stage.guests(2)
     code = host.post("/races", 201)["code"]
-    watchers = {viewer: lambda: None for viewer in [*map(str, range(4000)), late.id]}
-    watches, run = services.race_watches, stage.workers[0].run
+    viewers, run = [*map(str, range(4000)), late.id], stage.workers[0].run
+    start = partial(services.race_watches.watch, origin="", on_change=id, changes=False)
 
     async def leave():
-        for viewer, watcher in watchers.items():
-            watches.unwatch(code, viewer, watcher)
+        for watch in watches:
+            watch.stop()
 
     with capture_logs() as logs:
-        at_once(stage, [watches.watch(code, *each) for each in watchers.items()])
+        watches = at_once(stage, [start(code, viewer) for viewer in viewers])
         late.race({"code": code}, "join")
         stage.wait(31)  # Only the watch is left to show them.
         other = stage.add_worker()

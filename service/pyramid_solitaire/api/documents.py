@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -18,26 +19,21 @@ from pyramid_solitaire.api.reference.schemas import Json
 from pyramid_solitaire.api.routes import BASE_PATH, SECTIONS
 
 
+@dataclass
 class Documents:
     """One app's documents, each built on first use."""
 
-    def __init__(
-        self,
-        catalogue: Catalogue = CATALOGUE,
-        sections: Sequence[ModuleType] = SECTIONS,
-        sub_path: str = "",
-    ) -> None:
-        self._catalogue = catalogue
-        self._sections = sections
-        self._sub_path = sub_path
+    catalogue: Catalogue = CATALOGUE
+    sections: Sequence[ModuleType] = SECTIONS
+    sub_path: str = ""
 
     @cached_property
     def openapi(self) -> bytes:
-        return _encode(openapi(self._catalogue, self._sections, self._sub_path))
+        return _encode(openapi(self.catalogue, self.sections, self.sub_path))
 
     @cached_property
     def asyncapi(self) -> bytes:
-        return _encode(asyncapi(self._catalogue, self._sub_path))
+        return _encode(asyncapi(self.catalogue, self.sub_path))
 
 
 def _encode(document: Json) -> bytes:

@@ -29,10 +29,6 @@ def unpack_codes(log: bytes) -> bytes:
     return log[::ENTRY_BYTES]
 
 
-def unpack_moves(log: bytes) -> list[Move]:
-    return [MOVES[code] for code in unpack_codes(log)]
-
-
 def unpack_entry(log: bytes, index: int) -> tuple[Move, int]:
     start = index * ENTRY_BYTES
     return MOVES[log[start]], int.from_bytes(log[start + 1 : start + ENTRY_BYTES])

@@ -1,5 +1,6 @@
 """Registers a guest, under a generated name if they give none."""
 
+from dataclasses import dataclass
 from datetime import timedelta
 from random import Random
 
@@ -30,29 +31,22 @@ _ANIMALS = (
 )  # fmt: skip
 
 
+@dataclass
 class Registrar:
-    def __init__(
-        self,
-        database: Database,
-        tokens: Tokens,
-        name_rules: NameRules,
-        ids: RandomIds,
-        clock: Clock,
-    ) -> None:
-        self._name_rules = name_rules
-        self._database = database
-        self._tokens = tokens
-        self._ids = ids
-        self._clock = clock
+    database: Database
+    tokens: Tokens
+    name_rules: NameRules
+    ids: RandomIds
+    clock: Clock
 
     async def register(self, form: wire.NewPlayer) -> wire.Registration:
-        self._name_rules.check_player(form.name)
-        name = form.name or friendly_name(self._ids.random)
-        player, now = wire.Player(self._ids.id(), name, form.bot, "friends"), self._clock()
+        self.name_rules.check_player(form.name)
+        name = form.name or friendly_name(self.ids.random)
+        player, now = wire.Player(self.ids.id(), name, form.bot, "friends"), self.clock()
         row = to_builtins(player) | {"created_at": now}
-        async with self._database.transaction() as tx:
+        async with self.database.transaction() as tx:
             await tx.execute(_INSERT, row | {"sweep_at": now + UNUSED_GUEST_LIFETIME})
-            issued = await self._tokens.insert(tx, player.id, label=None)
+            issued = await self.tokens.insert(tx, player.id, label=None)
         return wire.Registration(player, issued.token)
 
 

@@ -1,31 +1,47 @@
 """Watched event logs. No event may be skipped, so each watch has its own cursor in the log."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api.pushes.refresher import Refresher
+from pyramid_solitaire.api.pushes.watch import OnChange, Watch
 from pyramid_solitaire.infra.redis.feed import EventsAdded, Feed, Notice
 from pyramid_solitaire.players.events import EventLog
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.races.lobby.invitations import Invitations
+from pyramid_solitaire.wire.socket import EventMessage, OkMessage
 
 _READ_AHEAD = 20
 
 
 @dataclass(slots=True, eq=False)
-class EventCursor:
+class EventCursor(Watch):
+    watches: "EventWatches"
     caller: Caller
     last_number: int
     """The number of the last event that was read."""
     unsent: deque[wire.Event]
     """No more are read until these are sent, so a slow socket's backlog stays in Postgres."""
-    on_change: Callable[[], None]
     has_more: bool = False
     """The log may have more, to be read once `unsent` is empty."""
+
+    def snapshot(self) -> OkMessage:
+        self.on_change(self)  # Pushes wait for the reply, so the open invitations follow it.
+        return OkMessage()
+
+    def next_push(self) -> EventMessage | None:
+        event = self.unsent.popleft() if self.unsent else None
+        if self.has_more and not self.unsent:
+            self.has_more = False
+            self.watches.refresher.mark(self.caller.id)
+        return EventMessage(event=event) if event else None
+
+    def stop(self) -> None:
+        self.watches.unwatch(self)
 
 
 class EventWatches:
@@ -40,27 +56,18 @@ class EventWatches:
         self.refresher = Refresher(self._refresh, batch_size=100)
         feed.listeners.append(self._on_notice)
 
-    async def watch(
-        self, caller: Caller, after: str | None, on_change: Callable[[], None]
-    ) -> EventCursor:
+    async def watch(self, caller: Caller, after: str | None, on_change: OnChange) -> EventCursor:
         first: Iterable[wire.Event] = ()
         if after is None:
             invited = await self._invitations.open_to(caller.id)
             last_number, first = int(invited.after), invited.items
         else:
             last_number = await self._log.number_of(caller.id, after)
-        cursor = EventCursor(caller, last_number, deque(first), on_change)
+        cursor = EventCursor(on_change, self, caller, last_number, deque(first))
         self._cursors.setdefault(caller.id, []).append(cursor)
         self._presence.watch_events(caller.id, caller.bot)
         self._feed.follow(caller.id, partial(self.refresher.mark, caller.id))
         return cursor
-
-    def take(self, cursor: EventCursor) -> wire.Event | None:
-        event = cursor.unsent.popleft() if cursor.unsent else None
-        if cursor.has_more and not cursor.unsent:
-            cursor.has_more = False
-            self.refresher.mark(cursor.caller.id)
-        return event
 
     def unwatch(self, cursor: EventCursor) -> None:
         caller = cursor.caller
@@ -92,4 +99,4 @@ class EventWatches:
                 cursor.unsent += fresh
                 cursor.last_number = int(fresh[-1].id)
                 cursor.has_more = cursor.has_more or len(events) == _READ_AHEAD
-                cursor.on_change()
+                cursor.on_change(cursor)

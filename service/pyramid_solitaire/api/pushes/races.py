@@ -2,14 +2,15 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 
+from msgspec import Raw
 from msgspec.structs import replace
 
 from pyramid_solitaire.api.pushes.refresher import Refresher
+from pyramid_solitaire.api.pushes.watch import OnChange, Watch
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.coalescing_queue import CoalescingQueue
 from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
@@ -18,6 +19,7 @@ from pyramid_solitaire.players.presence import ANONYMOUS, MAX_TRACKED, Attendanc
 from pyramid_solitaire.races.model.race import Race
 from pyramid_solitaire.races.storage.races import RaceStore
 from pyramid_solitaire.races.views.scene import RaceScene
+from pyramid_solitaire.wire.socket import RaceMessage
 
 _PUSH_INTERVAL_S = 0.1
 _MAX_SMALL_RACE_SIZE = 20
@@ -36,8 +38,7 @@ class WatchedRace:
     """False once something besides a move may have changed since `scene` was made."""
     stale: bool = False
     """Another worker has announced a change that this one has not read yet."""
-    watchers: dict[Callable[[], None], bool] = field(default_factory=dict)
-    """Maps each callback to whether it wants full snapshots."""
+    watchers: dict["RaceWatch", None] = field(default_factory=dict)
     last_full_push: tuple[RaceScene | None, float] = (None, 0)
     """The scene last pushed as a full snapshot, and the loop time of that push."""
     viewers: Counter[str] = field(default_factory=Counter)
@@ -53,9 +54,34 @@ class WatchedRace:
         return len(self.race.entries) > _MAX_SMALL_RACE_SIZE
 
     def notify(self, *, full: bool) -> None:
-        for on_change, wants_full in list(self.watchers.items()):
-            if wants_full == full:
-                on_change()
+        for watch in self.watchers:
+            if watch.wants_changes != full:
+                watch.on_change(watch)
+
+
+@dataclass(slots=True, eq=False)
+class RaceWatch(Watch):
+    watches: "RaceWatches"
+    watched: WatchedRace
+    viewer_id: str | None
+    origin: str
+    wants_changes: bool
+    sent: RaceScene | None = None
+
+    def snapshot(self) -> RaceMessage:
+        self.sent = self.watched.scene
+        return self.sent.message(self.viewer_id, self.origin, self.watches.clock())
+
+    def next_push(self) -> RaceMessage | Raw | None:
+        scene, sent, clock = self.watched.scene, self.sent, self.watches.clock
+        if scene is sent:
+            return None
+        self.sent = scene
+        changes = self.wants_changes and sent and scene.changes_since(sent, self.viewer_id, clock)
+        return changes or self.snapshot()
+
+    def stop(self) -> None:
+        self.watches.unwatch(self)
 
 
 class RaceWatches:
@@ -63,7 +89,7 @@ class RaceWatches:
         self._store = store
         self._presence = presence
         self._feed = feed
-        self._clock = clock
+        self.clock = clock
         self._watched: dict[str, WatchedRace] = {}
         self._changed = CoalescingQueue[WatchedRace, None]()
         self._load_locks = KeyedSemaphore()
@@ -74,8 +100,8 @@ class RaceWatches:
         feed.listeners.append(self._on_notice)
 
     async def watch(
-        self, code: str, viewer_id: str | None, on_change: Callable[[], None], *, full: bool = True
-    ) -> WatchedRace:
+        self, code: str, viewer_id: str | None, origin: str, on_change: OnChange, *, changes: bool
+    ) -> RaceWatch:
         """Queries Postgres only for a race's first watcher, or if this worker's copy is stale."""
         watched = self._watched.get(code)
         if watched is None or watched.stale:
@@ -83,24 +109,24 @@ class RaceWatches:
                 watched = self._watched.get(code)
                 if watched is None or watched.stale:
                     watched = await self._load(code)
-        watched.watchers[on_change] = full
+        watch = RaceWatch(on_change, self, watched, viewer_id, origin, changes)
+        watched.watchers[watch] = None
         viewer_id = viewer_id or ANONYMOUS
         watched.viewers[viewer_id] += 1
         if len(watched.tracked) < MAX_TRACKED or viewer_id in watched.race.audience:
             self._track_viewer(watched, viewer_id)
         # The reply to `watch` does not wait for the next push.
-        if not watched.scene.still_shows(watched.race, watched.attendance, now := self._clock()):
+        if not watched.scene.still_shows(watched.race, watched.attendance, now := self.clock()):
             self._push_soon(watched)
             self._update_scene(watched, now)
-        return watched
+        return watch
 
-    def unwatch(self, code: str, viewer_id: str | None, on_change: Callable[[], None]) -> None:
-        watched = self._watched[code]
-        del watched.watchers[on_change]
+    def unwatch(self, watch: RaceWatch) -> None:
+        watched, viewer_id = watch.watched, watch.viewer_id or ANONYMOUS
+        del watched.watchers[watch]
         if not watched.watchers:
-            del self._watched[code]
-            self._feed.unfollow(code)
-        viewer_id = viewer_id or ANONYMOUS
+            del self._watched[watched.race.code]
+            self._feed.unfollow(watched.race.code)
         watched.viewers[viewer_id] -= 1
         if not watched.viewers[viewer_id]:
             del watched.viewers[viewer_id]
@@ -129,7 +155,7 @@ class RaceWatches:
         attendance = await self._presence.attendance(code)
         watched = self._watched.get(code)
         if watched is None:
-            scene = RaceScene(race, attendance, self._clock())
+            scene = RaceScene(race, attendance, self.clock())
             watched = self._watched[code] = WatchedRace(race, attendance, scene)
             self._feed.follow(code, partial(self.refresher.mark, code))
         self._update(watched, race, attendance)
@@ -181,7 +207,7 @@ class RaceWatches:
         for code, attendance in (await self._presence.attendances(codes)).items():
             if watched := self._watched.get(code):
                 watched.attendance = attendance
-                if not watched.scene.still_shows(watched.race, attendance, self._clock()):
+                if not watched.scene.still_shows(watched.race, attendance, self.clock()):
                     self._push_soon(watched)
 
     def _update(self, watched: WatchedRace, race: Race, attendance: Attendance) -> None:
@@ -221,7 +247,7 @@ class RaceWatches:
         self._changed.put(watched, None)
 
     def _push(self, watched: WatchedRace) -> None:
-        loop, now, race = asyncio.get_running_loop(), self._clock(), watched.race
+        loop, now, race = asyncio.get_running_loop(), self.clock(), watched.race
         self._update_scene(watched, now)
         if watched.needs_push:
             watched.needs_push, watched.pushed_at = False, loop.time()

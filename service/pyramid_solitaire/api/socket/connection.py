@@ -8,11 +8,12 @@ import msgspec
 from pyramid_solitaire import wire
 from pyramid_solitaire.api.forms import MAX_BYTES, Choices
 from pyramid_solitaire.api.problems import problem_for
+from pyramid_solitaire.api.pushes.events import EventCursor
+from pyramid_solitaire.api.pushes.watch import Watch
 from pyramid_solitaire.api.services import Services
 from pyramid_solitaire.api.socket.conversation import Conversation
 from pyramid_solitaire.api.socket.frames import id_of, read_frame
 from pyramid_solitaire.api.socket.limits import SocketLimits
-from pyramid_solitaire.api.socket.watches import EventsWatch, Watch
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.infra.metrics import SOCKETS
 from pyramid_solitaire.infra.server.channel import Channel
@@ -169,5 +170,5 @@ class Socket(Channel):
             del self._changed_watches[watch]
             if watch in self._conversation.watches.values() and (push := watch.next_push()):
                 self.send(_encode(push))
-                if isinstance(watch, EventsWatch):  # More events may be waiting.
+                if isinstance(watch, EventCursor):  # More events may be waiting.
                     self._changed_watches[watch] = None

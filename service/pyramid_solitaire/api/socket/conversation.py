@@ -1,18 +1,15 @@
 """Handles one socket's messages, and holds its caller and its watches."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
+from pyramid_solitaire.api.pushes.games import GameWatch
+from pyramid_solitaire.api.pushes.watch import OnChange, Watch
 from pyramid_solitaire.api.services import Services
 from pyramid_solitaire.api.socket.limits import SocketLimits
-from pyramid_solitaire.api.socket.watches import (
-    EventsWatch,
-    GameWatch,
-    RaceWatch,
-    TablesWatch,
-    Watch,
-)
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.view import game_view, moved_view
 from pyramid_solitaire.infra.postgres.batcher import Waiter
@@ -32,37 +29,25 @@ MAX_WATCHES = 50
 _EVENTS, _TABLES = "/events", "/tables"
 
 
+@dataclass(slots=True)
 class Conversation:
-    __slots__ = (
-        "_caller", "_limits", "_move_received_at", "_on_change", "_on_rate_limited", "_on_revoked",
-        "_origin", "_services", "_stale_game_ids", "said_hello", "watches",
-    )  # fmt: skip
-
-    def __init__(
-        self,
-        services: Services,
-        socket_limits: SocketLimits,
-        origin: str,
-        on_change: Callable[[Watch], None],
-        on_revoked: Callable[[], None],
-        on_rate_limited: Callable[[], None],
-    ) -> None:
-        self._services = services
-        self._limits = socket_limits
-        self._origin = origin
-        self._on_change = on_change
-        self._on_revoked = on_revoked
-        self._on_rate_limited = on_rate_limited
-        self._caller: Caller | None = None
-        self._stale_game_ids: set[str] = set()
-        self.watches: dict[str, Watch] = {}
-        self.said_hello = False
+    services: Services
+    limits: SocketLimits
+    origin: str
+    on_change: OnChange
+    on_revoked: Callable[[], None]
+    on_rate_limited: Callable[[], None]
+    watches: dict[str, Watch] = field(default_factory=dict)
+    said_hello: bool = False
+    _caller: Caller | None = None
+    _stale_game_ids: set[str] = field(default_factory=set)
+    _move_received_at: datetime | None = None
 
     def submit_move(self, message: messages.MoveMessage, waiter: Waiter[Game | None]) -> bool:
         """Call it first for every move. Unless `waiter` gets a game, go on to `answer`."""
         if not (caller := self._caller):
             return False
-        services, player_id = self._services, caller.id
+        services, player_id = self.services, caller.id
         services.limiter.check_local(limits.MOVES, player_id)
         self._require_may_play(caller)
         self._move_received_at = received_at = services.clock.steady()
@@ -74,7 +59,7 @@ class Conversation:
 
     def reply_to_move(self, message: messages.MoveMessage, game: Game) -> messages.FromServer:
         if game.race_code and game.race_code not in self.watches:
-            self._services.presence.note_request(game.race_code, game.player_id)
+            self.services.presence.note_request(game.race_code, game.player_id)
         short = message.short and game.version == message.version + 1 and not game.end_reason
         if isinstance(watch := self.watches.get(game.id), GameWatch):
             watch.note_move(game, short=short)
@@ -87,14 +72,14 @@ class Conversation:
         if isinstance(message, messages.MoveMessage) and self._caller:
             return self.reply_to_move(message, await self._move(self._caller, message))
         first_hello = isinstance(message, messages.HelloMessage) and not self.said_hello
-        self._limits.charge_message(first_hello=first_hello)
+        self.limits.charge_message(first_hello=first_hello)
         match message:
             case messages.HelloMessage():
                 return await self._hello(message.token)
             case messages.DealMessage() if self._caller:
                 return await self._deal(self._caller, message)
             case messages.PingMessage():
-                return messages.PongMessage(server_time=wire.timestamp(self._services.clock()))
+                return messages.PongMessage(server_time=wire.timestamp(self.services.clock()))
             case messages.WatchMessage() if self.said_hello:
                 return await self._watch(message)
             case messages.UnwatchMessage() if self.said_hello:
@@ -106,44 +91,44 @@ class Conversation:
         for key in list(self.watches):
             self._unwatch(key)
         if self._caller:
-            self._services.token_watches.unwatch(self._caller.token_id, self._on_revoked)
+            self.services.token_watches.unwatch(self._caller.token_id, self.on_revoked)
 
     async def _hello(self, token: str | None) -> messages.WelcomeMessage:
         if self.said_hello:
             raise InvalidRequestError("This socket has already said hello")
         if token is not None:
             try:
-                caller = await self._services.authenticator.identify(
-                    token, self._limits.address, self._limits.charge_hello
+                caller = await self.services.authenticator.identify(
+                    token, self.limits.address, self.limits.charge_hello
                 )
-                self._limits.sign_in(caller.id)
+                self.limits.sign_in(caller.id)
             except UnauthorizedError:
-                self._on_revoked()
+                self.on_revoked()
                 raise
             except RateLimitedError:
-                self._on_rate_limited()
+                self.on_rate_limited()
                 raise
             self._caller = caller
-            self._services.token_watches.watch(caller, self._on_revoked)
+            self.services.token_watches.watch(caller, self.on_revoked)
         self.said_hello = True
         return messages.WelcomeMessage(
             player=self._caller.player if self._caller else None,
-            server_time=wire.timestamp(self._services.clock()),
+            server_time=wire.timestamp(self.services.clock()),
         )
 
     def _require_may_play(self, caller: Caller) -> None:
         caller.require("play")
-        if caller.token_id in self._services.token_watches.banned:
+        if caller.token_id in self.services.token_watches.banned:
             raise banned_error()
 
     async def _deal(self, caller: Caller, message: messages.DealMessage) -> messages.GameMessage:
-        await self._services.limiter.check(limits.NEW_GAMES.by_player, caller.id)
+        await self.services.limiter.check(limits.NEW_GAMES.by_player, caller.id)
         self._require_may_play(caller)
-        game, _ = await self._services.dealer.deal(caller.id, message)
-        return messages.GameMessage(game=game_view(game, self._services.clock()))
+        game, _ = await self.services.dealer.deal(caller.id, message)
+        return messages.GameMessage(game=game_view(game, self.services.clock()))
 
     async def _move(self, caller: Caller, message: messages.MoveMessage) -> Game:
-        services, player_id, game_id = self._services, caller.id, message.game_id
+        services, player_id, game_id = self.services, caller.id, message.game_id
         if game_id in self._stale_game_ids:
             # Moves queued behind a stale one were chosen for positions that never arose.
             game = await services.game_watches.read(player_id, game_id)
@@ -165,56 +150,46 @@ class Conversation:
             raise InvalidRequestError("this goes with `events`", "after")
         if message.changes and (message.race_code is None or message.tables):
             raise InvalidRequestError("this goes with `race_code` alone", "changes")
-        self._limits.charge_watch()
+        self.limits.charge_watch()
         old = self.watches.get(key)
         if old is None:
             if len(self.watches) >= MAX_WATCHES:
                 raise LimitReachedError(f"A socket has at most {MAX_WATCHES} watches; unwatch one")
-            self._limits.acquire_watch()
+            self.limits.acquire_watch()
         try:
             watch = self.watches[key] = await self._start_watch(message, key)
         finally:
             if key not in self.watches:
-                self._limits.release_watch()
+                self.limits.release_watch()
         if old:
             old.stop()
         reply = watch.snapshot()
         if isinstance(reply, messages.GameMessage) and self._caller:
-            self._services.presence.note_game_shown(self._caller.id, reply.game)
+            self.services.presence.note_game_shown(self._caller.id, reply.game)
         return reply
 
     def _unwatch(self, key: str) -> None:
         if watch := self.watches.pop(key, None):
             watch.stop()
-            self._limits.release_watch()
+            self.limits.release_watch()
 
     async def _start_watch(self, message: messages.WatchMessage, key: str) -> Watch:
-        services = self._services
-        watch: Watch
-        viewer_id = self._caller.id if self._caller else None
+        services, caller, on_change = self.services, self._caller, self.on_change
+        viewer_id = caller.id if caller else None
         if message.tables:
-            watch = TablesWatch(services, key.removesuffix(_TABLES), viewer_id, self._on_change)
-            await watch.start()
-        elif message.race_code is not None:
-            watch = RaceWatch(
-                services.race_watches,
-                services.clock,
-                viewer_id,
-                self._origin,
-                self._on_change,
-                changes=message.changes,
+            code = key.removesuffix(_TABLES)
+            return await services.table_watches.watch(code, viewer_id, on_change)
+        if message.race_code is not None:
+            return await services.race_watches.watch(
+                key, viewer_id, self.origin, on_change, changes=message.changes
             )
-            await watch.start(key)
-        elif self._caller and message.events:
-            watch = EventsWatch(services.event_watches, self._on_change)
-            await watch.start(self._caller, message.after)
-        elif self._caller:
-            game = await services.game_watches.read(self._caller.id, key)
-            watch = GameWatch(services.game_watches, services.clock, game, self._on_change)
-            self._stale_game_ids.discard(key)
-        else:
+        if not caller:
             raise self._unauthorized_error()
-        return watch
+        if message.events:
+            return await services.event_watches.watch(caller, message.after, on_change)
+        game = await services.game_watches.read(caller.id, key)
+        self._stale_game_ids.discard(key)
+        return services.game_watches.watch(game, on_change)
 
     def _unauthorized_error(self) -> UnauthorizedError:
         if self.said_hello:

@@ -87,7 +87,9 @@ class Population:
             for _ in range(heavy * day // (DAYS - 1) - heavy * (day - 1) // (DAYS - 1)):
                 self._play("heavy race", 0, Passes.THREE, midnight)
                 self._play("ranked", 0, self._random.choice(MODES), midnight)
-            quota = before * day // (DAYS - 1)
+            # The heavy player's games that are still to come keep their places.
+            to_come = 5 * (heavy - heavy * day // (DAYS - 1))
+            quota = min(before * day // (DAYS - 1), before - to_come)
             while self._played < quota:
                 kind = self._random.choice(KINDS) if quota - self._played >= 4 else "ranked"
                 index = int(len(self._players) * self._random.random() ** 2)

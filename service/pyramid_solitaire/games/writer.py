@@ -78,8 +78,8 @@ class MoveWriter:
         self._database = database
         self._sessions = sessions
         self._endings = endings
-        self.appends = Batcher(self._append, max_size=500, window_s=0.004)
-        self.last_moves = Batcher(self._end, max_size=100)
+        self.appends = Batcher(self._append, max_size=500, window_s=0.003)
+        self.last_moves = Batcher(self._end, max_size=100, window_s=0.01)
 
     def add(self, game: Game) -> asyncio.Future[Game | None]:
         """Commits a new game. Resolves to None if its player's row is gone, or being deleted."""

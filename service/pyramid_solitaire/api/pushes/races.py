@@ -283,5 +283,5 @@ class RaceWatches:
         make_scene = watched.scene.after_moves if watched.only_moved else RaceScene
         scene = make_scene(watched.race, watched.attendance, now)
         watched.only_moved = True
-        if not scene.looks_like(watched.scene) and scene.may_follow(watched.scene):
+        if scene.supersedes(watched.scene):
             watched.scene, watched.needs_push = scene, True

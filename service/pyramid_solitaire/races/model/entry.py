@@ -1,7 +1,6 @@
 """An entry: one racer in one race."""
 
 from datetime import datetime
-from typing import Literal
 
 from msgspec import Struct
 
@@ -10,8 +9,6 @@ from pyramid_solitaire.games.outcome import finishing_order
 from pyramid_solitaire.games.packing import last_entry_ms
 from pyramid_solitaire.leaderboards.stats.racing import Experience
 from pyramid_solitaire.races.model.recording import Recording
-
-EntryState = Literal["waiting", "playing", "done", "left", "removed"]
 
 
 class Progress(Struct, frozen=True, gc=False):
@@ -74,14 +71,6 @@ class Entry(Struct, frozen=True, gc=False):
     """Asks for a game that starts at this time. Saving the race deals it."""
     recording: Recording | None = None
     """Set only in a `playback.Playback`."""
-
-    @property
-    def state(self) -> EntryState:
-        if self.removed or self.has_left:
-            return "removed" if self.removed else "left"
-        if self.progress is None:
-            return "waiting"
-        return "done" if self.progress.end_reason else "playing"
 
     @property
     def has_open_game(self) -> bool:

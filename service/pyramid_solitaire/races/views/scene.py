@@ -131,12 +131,12 @@ class RaceScene:
             )
         )
 
-    def looks_like(self, other: "RaceScene") -> bool:
-        return (self._public, self._starters, self.race.room.barred) == (
-            other._public,
-            other._starters,
-            other.race.room.barred,
-        )
+    def supersedes(self, old: "RaceScene") -> bool:
+        """False if it looks the same, or counts down after the deal, as while the clock is set."""
+        if not (self._dealt or old.status in ("lobby", "countdown")):
+            return False
+        barred, was_barred = self.race.room.barred, old.race.room.barred
+        return (self._public, self._starters, barred) != (old._public, old._starters, was_barred)
 
     def changes_since(self, old: "RaceScene", viewer_id: str | None, clock: Clock) -> Raw | None:
         """A `race_changes` message, or None if this viewer needs the whole race.
@@ -177,10 +177,6 @@ class RaceScene:
             race_code=public.code, version=public.version, server_time=wire.timestamp(now), **lists
         )
         return Raw(json.encode(message))
-
-    def may_follow(self, other: "RaceScene") -> bool:
-        """False for a countdown after a deal, as a worker can see while the clock is being set."""
-        return self._dealt or other._public.status in ("lobby", "countdown")
 
     def view(self, viewer_id: str | None, origin: str, now: datetime) -> wire.Race:
         race, public = self.race, self._public

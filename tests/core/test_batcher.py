@@ -63,3 +63,27 @@ def test_a_caller_who_gives_up_spoils_no_other():
         runner.cancel()
 
     asyncio.run(run())
+
+
+def test_a_crowd_gathers_for_the_window_but_one_key_alone_does_not_wait():
+    batches = []
+
+    async def echo(batch):
+        batches.append(batch)
+        return batch
+
+    async def run():
+        now = 0
+        asyncio.get_running_loop().time = lambda: now
+        batcher = Batcher(echo, max_size=100, window_s=1)
+        runner = asyncio.create_task(batcher.run())
+
+        for at, key in [(0, "a"), (2, "a"), (2, "a"), (2, "b"), (2, "c"), (2.5, "d"), (4, "e")]:
+            now = at
+            batcher.add(key, key, asyncio.Future())
+            for _ in range(10):
+                await asyncio.sleep(0)
+        runner.cancel()
+
+    asyncio.run(run())
+    assert batches == [["a"], ["a"], ["a"], ["b"], ["c", "d", "e"]]

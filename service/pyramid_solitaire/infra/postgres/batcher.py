@@ -29,7 +29,7 @@ class Batcher(Generic[Item, Result]):
     ) -> None:
         """`send` returns one result for each item, in the same order.
 
-        After a batch of several items, the next one gathers until `window_s` after that batch left.
+        Batches leave at least `window_s` apart, unless they all hold just the same key.
         """
         self._send = send
         self._max_size = max_size
@@ -50,20 +50,23 @@ class Batcher(Generic[Item, Result]):
         return True
 
     async def run(self) -> None:
+        pending, keys = self._queue.pending, list[Hashable]()
         while True:
             await self._queue.wait()
-            items, waiters = zip(*self._take(self._max_size), strict=True)
+            last_keys, keys = keys, list(islice(pending, self._max_size))
+            items, waiters = zip(*map(pending.pop, keys), strict=True)
             next_at = self._loop.time() + self._window_s
             try:
                 results = await self._send(list(items))
             except Exception as error:
                 # Items queued behind the batch fail too, or they would wait for a second timeout.
-                waiters += tuple(waiter for _, waiter in self._take(len(self._queue.pending)))
+                waiters += tuple(pending.pop(key)[1] for key in list(pending))
                 self._resolve(waiters, [error] * len(waiters))
             else:
                 # The next batch is sent first, so that Postgres works while these are answered.
                 self._loop.call_soon(self._resolve, waiters, results)
-                if len(items) > 1 and (wait_s := next_at - self._loop.time()) > 0:
+                is_alone = len(keys) == 1 and keys == last_keys
+                if not is_alone and (wait_s := next_at - self._loop.time()) > 0:
                     await asyncio.sleep(wait_s)
 
     def _resolve(
@@ -79,7 +82,3 @@ class Batcher(Generic[Item, Result]):
                 pass  # A future whose caller was cancelled.
             except Exception as error:
                 self._loop.call_exception_handler({"message": "waiter failed", "exception": error})
-
-    def _take(self, count: int) -> list[tuple[Item, Waiter[Result | None]]]:
-        pending = self._queue.pending
-        return [pending.pop(key) for key in list(islice(pending, count))]

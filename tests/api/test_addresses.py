@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 from litestar.connection import ASGIConnection
+from litestar.datastructures import State
 
 from pyramid_solitaire.api import connections
 from pyramid_solitaire.infra import lan
@@ -37,7 +38,7 @@ def origin_given(headers=(), client="127.0.0.1", http_version="1.1", **settings)
     services = SimpleNamespace(settings=Settings(**{"host": "0.0.0.0"} | settings))
     headers = {"host": "localhost:8000", **dict(headers)}
     scope = {
-        "litestar_app": SimpleNamespace(state=SimpleNamespace(services=services)),
+        "litestar_app": SimpleNamespace(state=State({"services": services})),
         "scheme": "http",
         "http_version": http_version,
         "client": (client, 50000),

@@ -71,7 +71,8 @@ def test_a_race_that_changes_while_its_lock_is_awaited_is_read_as_it_became(stag
         other = await connect(stage.database_url)
         await other.execute("BEGIN")
         await other.execute("UPDATE races SET revision = revision + 1 WHERE code = $1", code)
-        seat = "INSERT INTO entries VALUES ($1, NULL, NULL, false, false, $2, $3)"
+        seat = """INSERT INTO entries (joined_at, race_code, player_id, ready, has_left)
+            VALUES ($1, $2, $3, false, false)"""
         await other.execute(seat, stage.clock(), code, rival.id)
         ready = asyncio.create_task(services.lobbies.set_ready(host.id, code, ready=True))
         waiting = "SELECT FROM pg_locks WHERE $1 = ANY(pg_blocking_pids(pid))"

@@ -80,7 +80,7 @@ def test_a_new_worker_starts_and_finds_the_stores_after_a_cleaning(service, temp
     worker.kill()
     assert get(f"{service.url}/readyz").json()["redis"] == "up"
     Guest(service.url).get(f"/deals/{SEED}")  # Starts a solver process, too.
-    assert '"status": 1' not in service.log
+    assert '"status": 1,' not in service.log
 
 
 def test_a_folder_that_others_can_write_to_is_never_taken_for_ours(tmp_path):

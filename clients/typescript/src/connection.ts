@@ -36,6 +36,10 @@ const TICKS_UNTIL_PING = 3;
 const TICKS_UNTIL_DEAD = 7;
 /** The server may be down when a move or a ping has had no reply for this long. */
 const OVERDUE_MS = 2000;
+/** The server closes the socket on a larger frame, and would again on every resend. */
+const MAX_FRAME_BYTES = 16 * 1024;
+const TOO_LARGE = { code: "too_large", status: 413, detail: "A message has at most 16 KiB" };
+const utf8 = new TextEncoder();
 
 /** A client's WebSocket, opened by its first listener. Polls over REST while disconnected. */
 export class Connection implements Transport {
@@ -215,8 +219,14 @@ export class Connection implements Transport {
 
   private write(message: ClientMessage, onReply?: Pending["onReply"], onDrop?: () => void): void {
     const id = ++this.lastId;
+    const frame = JSON.stringify({ ...this.raceCache.prepareOutgoing(message), id });
+    if (utf8.encode(frame).length > MAX_FRAME_BYTES) {
+      // A ping takes its place, so that the refusal keeps its turn among the replies.
+      this.write({ type: "ping" }, () => onReply?.({ type: "error", error: TOO_LARGE }), onDrop);
+      return;
+    }
     this.pending.set(id, { message, sentAt: Date.now(), onReply, onDrop });
-    this.socket?.send(JSON.stringify({ ...this.raceCache.prepareOutgoing(message), id }));
+    this.socket?.send(frame);
   }
 
   private push(message: ServerMessage): void {

@@ -89,3 +89,10 @@ test("a deal goes over REST if the socket is another player's", async () => {
   client.token = "another";
   expect(await client.games.create()).toEqual({ id: "by REST" });
 });
+
+test("a move too large for a frame is refused, and never sent", async () => {
+  const refused = client.play(DEALT, "é".repeat(9000)).catch(({ code }) => code);
+  reply({ type: "ok" });
+  expect(await refused).toBe("too_large");
+  expect(socket.sent.filter(({ type }) => type === "move")).toEqual([]);
+});

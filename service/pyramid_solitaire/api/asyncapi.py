@@ -31,6 +31,8 @@ _PUSHES = {
     "event": "You have an event.",
 }
 _CLOSE_CODES = {
+    1002: "A frame broke the WebSocket protocol. Reconnect.",
+    1007: "A text frame was not UTF-8. Reconnect, and don't send it again.",
     1008: "Too many pings, pongs or parts of split messages. Reconnect, and send fewer.",
     1009: f"A frame was over {MAX_BYTES // 1024} KiB. Reconnect, and don't send it again.",
     1011: "The server's pings went unanswered. Reconnect.",

@@ -27,7 +27,6 @@ MAX_PARAMETERS = 100
 FormT = TypeVar("FormT", bound=Form)
 Choices = Mapping[str, Collection[str]]
 
-_EXAMPLE = '{"passes": "3"}'
 # Rewrites msgspec's messages for people who know JSON but not Python.
 _PLAIN_WORDS = {
     " | null`": "`", " | ": "` or `", "Expected": "it has to be", ", got": ", not",
@@ -48,9 +47,9 @@ def read_object(raw: bytes | str) -> dict[str, Any]:
         raise InvalidRequestError("The JSON is nested too deeply") from None
     except ValueError as error:
         reason = _describe_json_error(error)
-        raise InvalidRequestError(f"Send a JSON object, such as {_EXAMPLE}. {reason}") from None
+        raise InvalidRequestError(f"Send a JSON object, in curly brackets. {reason}") from None
     if not isinstance(value, dict):
-        raise InvalidRequestError(f"The JSON has to be an object, such as {_EXAMPLE}")
+        raise InvalidRequestError("The JSON has to be an object, in curly brackets")
     return {name: field for name, field in value.items() if field is not None}
 
 

@@ -159,7 +159,7 @@ async def create_token(
 async def delete_token(me: Me, token_id: TokenId, tokens: Injected[Tokens]) -> None:
     """Revoke a token.
 
-    Sockets that use it are closed with code 4401.
+    Sockets that use it are closed with code 4401, on other workers a moment later.
     """
     await tokens.revoke(me.id, token_id)
 

@@ -34,7 +34,8 @@ def open_docs(visit):
 def send(page, route):
     """Tries a route as its example has it, and returns the response."""
     page.get_by_role("button", name=f"Test Request ({route})").click()
-    with page.expect_response(re.compile("/api/v1/")) as sent:
+    # The page also fetches its other document from there, in its own time.
+    with page.expect_response(re.compile(r"/api/v1/(?!\w+\.json)")) as sent:
         page.get_by_role("button", name=re.compile(r"^Send \w+ request")).click()
     return sent.value
 

@@ -42,6 +42,7 @@ from pyramid_solitaire.games.play.importer import Importer
 from pyramid_solitaire.games.play.referee import Referee
 from pyramid_solitaire.games.replays import Replays
 from pyramid_solitaire.games.retiming import any_timed_game_open, retime_games
+from pyramid_solitaire.games.reviews import Reviews
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.games.store import HAS_A_GAME, GameStore
 from pyramid_solitaire.games.writer import MoveWriter
@@ -60,12 +61,13 @@ from pyramid_solitaire.infra.redis.token_buckets import TokenBuckets
 from pyramid_solitaire.infra.server.http import HttpProtocol
 from pyramid_solitaire.leaderboards import rank_cache
 from pyramid_solitaire.leaderboards.board import Boards
-from pyramid_solitaire.leaderboards.ended_games import GameCounter
+from pyramid_solitaire.leaderboards.lapses import settle_due_entries
 from pyramid_solitaire.leaderboards.profiles import Profiles
 from pyramid_solitaire.leaderboards.rank_cache import RankCache
 from pyramid_solitaire.leaderboards.reader import Leaderboards
 from pyramid_solitaire.leaderboards.scoring import Scoring
 from pyramid_solitaire.leaderboards.stats.reader import Statistics
+from pyramid_solitaire.leaderboards.stats.skill import SkillHistory
 from pyramid_solitaire.leaderboards.stats.store import erase_stats
 from pyramid_solitaire.moderation.actions import erase_actions
 from pyramid_solitaire.moderation.reports import Reports
@@ -153,12 +155,13 @@ class Services:
 
     def _build_leaderboards(self) -> None:
         database, clock = self.database, self.clock
-        self.scoring = Scoring(self.boards, self.kinds)
+        self.scoring = Scoring(self.boards, self.kinds, clock)
         self.ranks = RankCache(database, self.cache, self.background, self.worker_id)
         self.leaderboards = Leaderboards(
             database, self.boards, self.ranks, self.settings.ranks_cached_from, clock
         )
         self.statistics = Statistics(database, self.kinds, clock)
+        self.skill_history = SkillHistory(database)
         self.profiles = Profiles(database, self.leaderboards, self.name_rules)
 
     def _build_games(self) -> None:
@@ -169,8 +172,7 @@ class Services:
         self.verdicts = Verdicts(self.solver_pool)
         self.sessions = Sessions(self.cache, self.feed, self.kinds)
         self.games = GameStore(database, self.sessions, self.kinds)
-        counter = GameCounter(self.scoring, clock, settings.bot_win_s)
-        self.endings = Endings(self.games, self.kinds, counter.count)
+        self.endings = Endings(self.games, self.kinds, self.scoring.count_games, settings.bot_win_s)
         self.writer = MoveWriter(database, self.sessions, self.endings)
         self.history = History(self.games, clock, self.presence.note_game_shown)
         self.dailies = Dailies(database, self.games, self.supply, self.ids, clock.synced)
@@ -224,9 +226,10 @@ class Services:
         self.dealer = Dealer(
             database, self.kinds, games, self.supply, self.dailies, self.referee, self.ids, clock
         )
-        self.hints = Hints(games, self.referee, self.solver_pool, clock.synced)
+        self.hints = Hints(database, games, self.referee, self.solver_pool, clock.synced)
         self.importer = Importer(database, games, self.endings, clock)
-        self.replays = Replays(database, games, self.solver_pool, self.races.computer_game)
+        self.replays = Replays(database, games, self.races.computer_game)
+        self.reviews = Reviews(database, self.replays, self.solver_pool)
 
     def _build_community(self) -> None:
         database, ids, clock = self.database, self.ids, self.clock
@@ -331,6 +334,7 @@ class Services:
         repeat(self.token_watches.reconcile, 2)
         # Time.
         repeat(self.handle_deadlines, 0.25)
+        repeat(partial(settle_due_entries, self.database, self.clock.synced), 10)
         repeat(self.beat, HEARTBEAT_S)
         repeat(self.clock_sync.sync, SYNC_INTERVAL_S)
         repeat(self.clock_setter.follow_wall_clock, 1)

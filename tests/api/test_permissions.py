@@ -34,6 +34,7 @@ update_me                 !       .       .      .     .      .      B     m    
 delete_me                 !       .       .      .     .      .      .     m    m     .
 get_stats                 !       .       .      .     .      .      .     .    .     .
 list_games                !       .       .      .     .      .      .     .    .     .
+list_skill                !       .       .      .     .      .      .     .    .     .
 list_dailies              !       .       .      .     .      .      .     .    .     .
 list_races                !       .       .      .     .      .      .     .    .     .
 export_me                 !       .       .      .     .      .      .     m    m     .

@@ -26,7 +26,7 @@ class Downloads:
 
     async def pages(
         self,
-        read: Callable[[QueryT], Awaitable[wire.Leaderboard | wire.GamePage]],
+        read: Callable[[QueryT], Awaitable[wire.Leaderboard | wire.GamePage | wire.SkillPage]],
         query: QueryT,
     ) -> Sheet:
         """Starts at the query's cursor. Beyond `MAX_ROWS`, a `Link` header points to the rest."""

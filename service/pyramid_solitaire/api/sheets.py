@@ -61,7 +61,7 @@ def sheet_of(response: object) -> Sheet:
 
 @sheet_of.register
 def _board(board: wire.Leaderboard) -> Sheet:
-    columns = "value", "cleared", "moves", "elapsed_ms", "achieved_at", "game_id"
+    columns = "value", "cleared", "moves", "elapsed_ms", "achieved_at", "game_id", "provisional"
     rows = [[row.rank, *_player_cells(row.player), *_cells(row, columns)] for row in board.items]
     return Sheet(f"{board.board}-{board.passes}", ["rank", *_PLAYER_COLUMNS, *columns], [*rows])
 
@@ -91,9 +91,15 @@ def _series(series: wire.Series) -> Sheet:
 def _games(page: wire.GamePage) -> Sheet:
     columns = (
         "started_at", "kind", "passes", "status", "end_reason", "cleared", "moves", "elapsed_ms",
-        "assisted", "offline", "seed", "race_code", "finished_at", "id",
+        "assisted", "offline", "seed", "race_code", "finished_at", "id", "beaten", "held",
     )  # fmt: skip
     return Sheet("games", columns, [_cells(game, columns) for game in page.items])
+
+
+@sheet_of.register
+def _skill(page: wire.SkillPage) -> Sheet:
+    columns = "finished_at", "beaten", "skill", "game_id"
+    return Sheet(f"skill-{page.passes}", columns, [_cells(step, columns) for step in page.items])
 
 
 _PLAYER_COLUMNS = "name", "player_id", "bot"

@@ -22,7 +22,7 @@ game_argument = click.argument("game_id", type=id_from_link)
 
 @click.group()
 def games() -> None:
-    """Remove single results from the leaderboards."""
+    """Take single results off the leaderboards, or release held ones."""
 
 
 @games.command()
@@ -41,6 +41,15 @@ async def unvoid(operator: "Operator", game_id: str) -> str:
     """Let a voided game count again."""
     await operator.unvoid(game_id)
     return f"Game {game_id} counts"
+
+
+@games.command()
+@game_argument
+@recorded_action
+async def release(operator: "Operator", game_id: str) -> str:
+    """Put a held game on the boards. `suspects` lists the held ones. Ratings stay."""
+    action = await operator.release(game_id)
+    return f"Game {game_id} is released" if action.number else f"Game {game_id} is not held"
 
 
 @click.group()

@@ -132,6 +132,7 @@ def _describe(player: "PlayerDetails") -> Iterator[str]:
             f"{game.kind}/{game.passes}",
             f"{'voided' if game.voided else game.end_reason}: {describe_result(game)}",
             *([describe_timing(game.timing)] if game.timing else []),
+            *(["held"] if game.held else []),
         )
         for game in player.games
     ]

@@ -9,11 +9,11 @@ import click
 from pyramid_solitaire.cli.operator_command import Output, operator_command, tab_separated
 
 if TYPE_CHECKING:
+    from pyramid_solitaire.games.timing import Timing
     from pyramid_solitaire.moderation.operator import Operator
     from pyramid_solitaire.moderation.player_details import PastGame
     from pyramid_solitaire.moderation.status import Status
     from pyramid_solitaire.moderation.suspects import Suspect
-    from pyramid_solitaire.moderation.timing import Timing
 
 
 @click.command()
@@ -27,12 +27,15 @@ async def status(operator: "Operator") -> Output:
 @click.command()
 @operator_command
 async def suspects(operator: "Operator") -> Output:
-    """List people's top results that were played too quickly or too evenly for a person.
+    """List held games, then top results, that were too quick or too even for a person.
 
-    It bans nobody. Watch a game at /replay/ID before you act.
+    Watch a game at /replay/ID, then run `games release` or `games void`.
     """
     found = await operator.suspects()
-    return Output(found, _suspect_lines(found) if found else ["No top result looks scripted."])
+    return Output(
+        found,
+        _suspect_lines(found) if found else ["No game is held, and no top result looks scripted."],
+    )
 
 
 def describe_result(game: "Suspect | PastGame") -> str:
@@ -50,9 +53,11 @@ def _suspect_lines(found: list["Suspect"]) -> Iterator[str]:
     for (player_id, name), games in groupby(found, lambda one: (one.player_id, one.name)):
         yield f"{name} ({player_id})"
         for game in games:
-            place = f"#{game.rank} on {game.board}"
             yield "  " + tab_separated(
-                f"game {game.game_id}", describe_result(game), describe_timing(game.timing), place
+                f"game {game.game_id}",
+                describe_result(game),
+                describe_timing(game.timing) if game.timing else "too quick",
+                "held" if game.held else f"#{game.rank} on {game.board}",
             )
 
 

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kinds
-from pyramid_solitaire.games.outcome import Outcome
+from pyramid_solitaire.games.outcome import Outcome, count_beaten
 from pyramid_solitaire.games.queries import first_attempts
 from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.games.timing import hold_if_suspect
 from pyramid_solitaire.infra.metrics import GAMES_ENDED
 from pyramid_solitaire.infra.postgres.database import Transaction
 from pyramid_solitaire.players.locks import LockedPlayer
@@ -29,6 +30,7 @@ class Endings:
     kinds: Kinds
     count: Callable[[Transaction, Sequence[GameEnded]], Awaitable[None]]
     """Adds the games to statistics and leaderboards. Takes at most one game for each player."""
+    bot_win_s: float
 
     async def record(
         self,
@@ -46,9 +48,10 @@ class Endings:
         first = set() if others_visible else await first_attempts(tx, self.kinds, ended)
         games = [
             replace(
-                game,
+                self._held_if_suspect(game, locked_players[game.player_id]),
                 revealed=game.revealed or game.kind.revealed_at_end,
                 first_attempt=game.id in first,
+                beaten=count_beaten(game) if game.kind.ranked else None,
             )
             for game in ended
         ]
@@ -62,3 +65,7 @@ class Endings:
         if counted:
             await self.count(tx, counted)
         return games
+
+    def _held_if_suspect(self, game: Game, player: LockedPlayer) -> Game:
+        """A race has judged its games already, going by who was a bot at the deal."""
+        return game if game.in_race or player.bot else hold_if_suspect(game, self.bot_win_s)

@@ -47,6 +47,14 @@ class Game(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     difficulty: str | None = None
     offline: bool = False
     """Played offline and imported afterwards, so the server could not check its times."""
+    beaten: int | None = None
+    """Set when a ranked game ends: how many of the computer's field it ranks above."""
+    held: bool = False
+    """Its timing looks like a program's, so it counts for no board until it is released."""
+    held_reason: str | None = None
+    """Stays after a release, to show that the operator has looked at the game."""
+    voided: bool = False
+    """By the operator. It counts for no board, but stays in its player's statistics."""
 
     @classmethod
     def deal(

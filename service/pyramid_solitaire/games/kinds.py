@@ -35,7 +35,7 @@ class Kind:
     needs_a_move = False
     """If true, the game is *unplayed* and counts for nothing until its first move."""
     ranked = False
-    """Whether the game counts for the ranked streak, and a win for the pass mode's boards."""
+    """Whether the game is scored against the computer's field, and counts for the mode's boards."""
 
 
 class Practice(Kind):
@@ -51,7 +51,7 @@ class Practice(Kind):
 
 
 class Ranked(Kind):
-    """A secret, winnable deal that counts for the pass mode's boards."""
+    """A secret deal of medium difficulty that counts for the pass mode's boards."""
 
     name = "ranked"
     deal_source = DealSource.SECRET

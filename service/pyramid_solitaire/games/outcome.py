@@ -4,6 +4,7 @@ import datetime
 
 from msgspec import Struct
 
+from pyramid_solitaire.computer.field import play_field
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kind
 from pyramid_solitaire.rules import PLACES, Passes
@@ -28,8 +29,11 @@ class Outcome(Struct, frozen=True, kw_only=True):
     at: datetime.datetime
     offline: bool = False
     timed_out: bool = False
+    held: bool = False
+    beaten: int | None = None
     ranked_streak: int = 0
-    """The player's ranked winning streak after this game. `Totals.add_streak_to` fills it in."""
+    skill: int | None = None
+    """This and `ranked_streak` are the player's after the game. `Totals.add_to` fills them in."""
 
     @classmethod
     def of(cls, game: Game) -> "Outcome":
@@ -51,6 +55,8 @@ class Outcome(Struct, frozen=True, kw_only=True):
             at=game.finished_at,
             offline=game.offline,
             timed_out=game.end_reason == "timeout",
+            held=game.held,
+            beaten=game.beaten,
         )
 
     @property
@@ -61,10 +67,6 @@ class Outcome(Struct, frozen=True, kw_only=True):
     def ranked_win(self) -> bool:
         return self.kind.ranked and self.won
 
-    def is_too_quick(self, minimum_s: float) -> bool:
-        """Whether this is a win on a secret deal that is too fast for a person."""
-        return self.won and self.secret and self.elapsed_ms < minimum_s * 1000
-
     @property
     def finishing_order(self) -> int:
         return finishing_order(self.cleared, self.elapsed_ms, self.moves)
@@ -73,6 +75,14 @@ class Outcome(Struct, frozen=True, kw_only=True):
 def finishing_order(cleared: int, elapsed_ms: int, moves: int) -> int:
     """A sort key: most cards cleared, then least time, then fewest moves. Boards store it."""
     return (PLACES - cleared) << 56 | elapsed_ms << 16 | moves
+
+
+def count_beaten(game: Game) -> int:
+    """How many of the computer's field rank below an ended game. Clearing nothing beats none."""
+    if not game.position.cleared:
+        return 0
+    own = finishing_order(game.position.cleared, game.elapsed_ms, game.moves)
+    return sum(own < finishing_order(*result) for result in play_field(game.deck, game.passes))
 
 
 def cards_cleared(order: int) -> int:

@@ -1,9 +1,10 @@
 """The binary formats of decks and move logs. They are stored, so the codes must never change."""
 
 from collections.abc import Iterator
+from hashlib import sha256
 from struct import iter_unpack
 
-from pyramid_solitaire.rules import CARDS, DRAW, RECYCLE, REMOVALS, UNDO, Deck, Move
+from pyramid_solitaire.rules import CARDS, DRAW, PLACES, RECYCLE, REMOVALS, UNDO, Deck, Move
 
 ENTRY_BYTES = 6
 """A log entry is the move's code, then five bytes of milliseconds since the deal."""
@@ -19,6 +20,12 @@ def pack_deck(deck: Deck) -> bytes:
 
 def unpack_deck(packed: bytes) -> Deck:
     return tuple([CARDS[code] for code in packed])
+
+
+def pyramid_key(packed_deck: bytes) -> int:
+    """A 64-bit hash of the ranks in a deck's pyramid."""
+    ranks = bytes([code // 4 for code in packed_deck[:PLACES]])
+    return int.from_bytes(sha256(ranks).digest()[:8], signed=True)
 
 
 def pack_entry(move: Move, at_ms: int) -> bytes:

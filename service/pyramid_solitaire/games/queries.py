@@ -35,10 +35,10 @@ OPEN_GAMES = (
 _OUTCOMES = text(f"""
     SELECT id AS game_id, player_id, kind, passes, seed, date, secret,
            race_code IS NOT NULL AS in_race, assisted, first_attempt, cleared, moves, elapsed_ms,
-           finished_at AS at, offline, end_reason = 'timeout' AS timed_out
+           finished_at AS at, offline, end_reason = 'timeout' AS timed_out, beaten
     FROM games
     WHERE player_id = ANY(:ids) AND finished_at IS NOT NULL AND {PLAYED}
-      AND NOT voided AND (race_code IS NULL OR (
+      AND NOT voided AND NOT held AND (race_code IS NULL OR (
           SELECT races.finished_at IS NOT NULL FROM races WHERE code = race_code
       ))
     ORDER BY CASE WHEN secret AND race_code IS NULL AND date IS NULL
@@ -90,7 +90,7 @@ async def first_attempts(queries: Queries, kinds: Kinds, ended: Sequence[Game]) 
 
 
 async def past_outcomes(queries: Queries, kinds: Kinds, player_ids: Sequence[str]) -> list[Outcome]:
-    """Oldest first, without voided games and games of unfinished races."""
+    """Oldest first, without voided or held games and games of unfinished races."""
     rows = await queries.rows(_OUTCOMES, needing_a_move=kinds.needing_a_move, ids=player_ids)
     outcomes = []
     for row in rows:

@@ -32,7 +32,7 @@ class Sessions:
     def __init__(self, cache: Cache, feed: Feed, kinds: Kinds) -> None:
         self._cache = cache
         self._decode = msgspec.msgpack.Decoder(Game, dec_hook=lambda _, name: kinds[name]).decode
-        self._prefix = cache.key("game2:")
+        self._prefix = cache.key("game3:")
         self._unshared = CoalescingQueue[str, Game]()
         self._feed = feed
         # Two generations of dicts bound the memory at one write a move, a tenth of an LRU's cost.

@@ -11,7 +11,7 @@ from sqlalchemy.dialects.postgresql import insert
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import Kind, Kinds
 from pyramid_solitaire.games.move_log import position_after
-from pyramid_solitaire.games.packing import pack_deck, unpack_deck
+from pyramid_solitaire.games.packing import pack_deck, pyramid_key, unpack_deck
 from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.clauses import among, matches, query_with_columns
@@ -28,7 +28,7 @@ _COLUMNS = games.c.keys()
 _PLAIN_FIELDS = tuple(name for name in Game.__struct_fields__ if name not in ("kind", "position"))
 _MUTABLE_FIELDS = (
     "version", "revision", "log", "moves", "elapsed_ms", "assisted", "first_attempt", "revealed",
-    "end_reason", "finished_at", "expires_at", "due_at",
+    "end_reason", "finished_at", "expires_at", "due_at", "beaten", "held", "held_reason",
 )  # fmt: skip
 
 _READ = select(games).where(*matches(games.c.id))
@@ -50,7 +50,7 @@ _READ_NEWER = query_with_columns(
     """,
     _COLUMNS,
 )
-INSERT_GAMES = inserting(games, (*_PLAIN_FIELDS, "kind", "passes", "deck", "cleared", "due_at"))
+INSERT_GAMES = inserting(games)
 _INSERT_IF_ABSENT = insert(games).on_conflict_do_nothing().returning(games.c.id)
 _SAVE = updating(games, (*_MUTABLE_FIELDS, "cleared"))
 _DELETE = delete(games).where(among(games.c.id, "ids"))
@@ -157,5 +157,7 @@ def _mutable_columns(game: Game) -> dict[str, object]:
 
 
 def game_row(game: Game) -> dict[str, object]:
-    fixed = {"kind": game.kind.name, "passes": game.passes, "deck": pack_deck(game.deck)}
+    deck = pack_deck(game.deck)
+    key = pyramid_key(deck) if game.secret else None
+    fixed = {"kind": game.kind.name, "passes": game.passes, "deck": deck, "pyramid_key": key}
     return {name: getattr(game, name) for name in _PLAIN_FIELDS} | fixed | _mutable_columns(game)

@@ -49,6 +49,9 @@ def game_view(game: Game, now: datetime) -> wire.Game:
         elapsed_ms=game.elapsed_ms if ended else None,
         difficulty=game.difficulty,
         offline=game.offline,
+        beaten=game.beaten,
+        held=game.held,
+        held_reason=game.held_reason if game.held else None,
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from datetime import timedelta
 from functools import lru_cache
 from hashlib import sha256
 from operator import neg, pos
@@ -15,7 +16,7 @@ from pyramid_solitaire.leaderboards.club_points import ClubPoints, past_club_poi
 from pyramid_solitaire.leaderboards.entries import BoardEntry, Merge, keep_best
 from pyramid_solitaire.leaderboards.scopes import ALL_TIME, Scope
 from pyramid_solitaire.leaderboards.stats.store import Rating, read_ratings
-from pyramid_solitaire.leaderboards.stats.totals import with_streaks
+from pyramid_solitaire.leaderboards.stats.totals import with_totals
 from pyramid_solitaire.rules import Passes
 
 Result = TypeVar("Result", bound=Outcome | Rating | ClubPoints)
@@ -43,7 +44,7 @@ class Source(Generic[Result]):
 
 
 async def _games(queries: Queries, kinds: Kinds, player_ids: Sequence[str]) -> Iterable[Outcome]:
-    return with_streaks(await past_outcomes(queries, kinds, player_ids))
+    return with_totals(await past_outcomes(queries, kinds, player_ids))
 
 
 GAMES = Source(_games)
@@ -71,15 +72,22 @@ class Board(Generic[Result]):
     """Combines a player's stored entry with a new one."""
     shows_game: bool = False
     """Whether an entry stands for one game, and so has a replay."""
+    lifetime: timedelta | None = None
+    """If set, an entry lapses this long after its result."""
 
     def entries_for(self, result: Result) -> Iterator[BoardEntry]:
         if (value := self.value(result)) is None:
             return
         game_id = result.game_id if self.shows_game and isinstance(result, Outcome) else None
+        due_at = result.at + self.lifetime if self.lifetime else None
+        provisional = False
+        if isinstance(result, Rating) and result.experience.is_provisional(result.at):
+            provisional, due_at = True, result.experience.established_at
+        score = self.order.score_of(value)
         for key in self.scope.keys(result):
             board = board_id(result.passes, self.name, key)
             yield BoardEntry(
-                result.player_id, board, self.order.score_of(value), result.at, game_id
+                result.player_id, board, score, result.at, game_id, due_at, provisional
             )
 
 

@@ -1,7 +1,7 @@
 """Points from a club's races. Only a player's best five a day count, so grinding wins nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from heapq import nlargest
 from typing import NamedTuple
@@ -28,10 +28,10 @@ class ClubPoints(NamedTuple):
 
 
 _scores = club_scores.c
-_voided = select(games.c.voided).where(games.c.id == _scores.game_id).scalar_subquery()
+_left_out = select(games.c.voided | games.c.held).where(games.c.id == _scores.game_id)
 _OF_PLAYERS = (
     select(*_scores[ClubPoints._fields])
-    .where(among(_scores.player_id, "ids"), ~_voided)
+    .where(among(_scores.player_id, "ids"), ~_left_out.scalar_subquery())
     .order_by(_scores.at, _scores.game_id)
 )
 _OF_DAY = _OF_PLAYERS.where(_scores.at >= bindparam("start"), _scores.at < bindparam("end"))
@@ -48,8 +48,13 @@ _INSERT = inserting(club_scores)
 _ERASE = delete(club_scores).where(among(_scores.player_id, "ids"))
 
 
-async def add_race(tx: Transaction, scores: Mapping[str, ClubPoints]) -> list[ClubPoints]:
-    """Stores one race's full scores, by game id. Returns what each adds to its day's total."""
+async def add_race(
+    tx: Transaction, scores: Mapping[str, ClubPoints], held_ids: Collection[str]
+) -> list[ClubPoints]:
+    """Stores one race's full scores, by game id. Returns what each adds to its day's total.
+
+    A held game's score is stored too, in case the game is released.
+    """
     first = next(iter(scores.values()), None)
     if not (first and await tx.row(_LOCK_CLUB, id=first.club_id)):
         return []
@@ -58,7 +63,8 @@ async def add_race(tx: Transaction, scores: Mapping[str, ClubPoints]) -> list[Cl
     earlier = await tx.rows(_OF_DAY, ids=player_ids, start=start, end=start + timedelta(days=1))
     rows = [{"game_id": game_id, **score._asdict()} for game_id, score in scores.items()]
     await tx.write(_INSERT, rows)
-    return list(_increases([*map(ClubPoints._make, earlier), *scores.values()]))[len(earlier) :]
+    counted = [score for game_id, score in scores.items() if game_id not in held_ids]
+    return list(_increases([*map(ClubPoints._make, earlier), *counted]))[len(earlier) :]
 
 
 async def past_club_points(queries: Queries, player_ids: Sequence[str]) -> Iterator[ClubPoints]:

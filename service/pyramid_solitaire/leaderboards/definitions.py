@@ -1,5 +1,7 @@
 """Every board. Scoring, rebuilds, request validation and the API reference all follow this list."""
 
+from datetime import timedelta
+
 from pyramid_solitaire.leaderboards import scopes
 from pyramid_solitaire.leaderboards.board import (
     CLUB_POINTS,
@@ -13,6 +15,15 @@ from pyramid_solitaire.leaderboards.board import (
 from pyramid_solitaire.leaderboards.entries import keep_latest, keep_total
 
 BOARDS = (
+    Board(
+        "skill",
+        "Computer racers beaten in the last 20 ranked games. Lapses after 30 days without one.",
+        source=GAMES,
+        value=lambda game: game.skill if game.kind.ranked else None,
+        order=HIGHEST,
+        keep=keep_latest,
+        lifetime=timedelta(days=30),
+    ),
     Board(
         "fastest",
         "Each player's quickest ranked win.",
@@ -49,9 +60,9 @@ BOARDS = (
     ),
     Board(
         "rating",
-        "The rating from races.",
+        "The rating from races. A provisional one is listed only among friends and in a club.",
         source=RATINGS,
-        value=lambda rating: rating.shown,
+        value=lambda rating: rating.value,
         order=HIGHEST,
         keep=keep_latest,
     ),

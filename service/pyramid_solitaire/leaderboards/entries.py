@@ -17,7 +17,7 @@ _READ = text("""
     SELECT entry.* FROM unnest(CAST(:player_ids AS text[]), CAST(:boards AS bigint[]))
         AS wanted (player_id, board),
     LATERAL (
-        SELECT player_id, board, score, achieved_at, game_id FROM board_entries
+        SELECT player_id, board, score, achieved_at, game_id, due_at FROM board_entries
         WHERE player_id = wanted.player_id AND board = wanted.board LIMIT 1
     ) AS entry
 """)
@@ -31,6 +31,9 @@ class BoardEntry(NamedTuple):
     score: int
     achieved_at: datetime
     game_id: str | None
+    due_at: datetime | None = None
+    """When the entry lapses, or if it is provisional, stops being so."""
+    provisional: bool = False
 
 
 Merge: TypeAlias = Callable[[BoardEntry, BoardEntry], BoardEntry]
@@ -62,6 +65,10 @@ class PlayerGroup(IntEnum):
         return cls.HIDDEN if player.hidden else cls.BOTS if player.bot else cls.PEOPLE
 
 
+PROVISIONAL = 4
+"""Added to the `audience` of an entry that is listed only among friends and in a club."""
+
+
 async def read_entries(tx: Transaction, wanted: Collection[BoardEntry]) -> list[BoardEntry]:
     """Returns the stored entries that have the same player and board as one of `wanted`."""
     player_ids, boards = [entry.player_id for entry in wanted], [entry.board for entry in wanted]
@@ -73,14 +80,18 @@ async def write_entries(
     tx: Transaction, locked_players: Mapping[str, LockedPlayer], entries: Iterable[BoardEntry]
 ) -> None:
     groups = {player_id: PlayerGroup.of(player) for player_id, player in locked_players.items()}
-    rows = [{"audience": groups[entry.player_id], **entry._asdict()} for entry in entries]
+    rows = [
+        {"audience": groups[entry.player_id] + PROVISIONAL * entry.provisional, **entry._asdict()}
+        for entry in entries
+    ]
     await tx.write(_WRITE, rows)
 
 
 async def regroup_entries(tx: Transaction, player: LockedPlayer) -> None:
     """Moves the player's entries to the group that their flags now put them in."""
     theirs = update(board_entries).where(board_entries.c.player_id == player.id)
-    await tx.execute(theirs.values(audience=PlayerGroup.of(player)))
+    provisional = board_entries.c.audience.bitwise_and(PROVISIONAL)
+    await tx.execute(theirs.values(audience=provisional + PlayerGroup.of(player)))
 
 
 async def remove_from_boards(

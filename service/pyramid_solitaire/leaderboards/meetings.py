@@ -1,15 +1,13 @@
 """Which players have been rated against each other enough today."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from datetime import datetime
-from typing import TypeAlias
 
 from pyramid_solitaire.infra.postgres.reads import Query, Read
+from pyramid_solitaire.leaderboards.ratings import Pairs
 
 MAX_MEETINGS_A_DAY = 5
 """How often one pair is rated on one UTC date, so that two friends cannot farm each other."""
-
-Pairs: TypeAlias = Set[tuple[str, str]]
 
 _MET_ENOUGH = Query(f"""
     SELECT own.player_id, rival.player_id FROM entries AS own, LATERAL (

@@ -4,13 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from msgspec.structs import asdict
-from sqlalchemy import select, text
+from sqlalchemy import text
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.ids import is_id
-from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
-from pyramid_solitaire.infra.postgres.schema import players
 from pyramid_solitaire.leaderboards.entries import PlayerGroup, regroup_entries
 from pyramid_solitaire.leaderboards.reader import Leaderboards
 from pyramid_solitaire.players.locks import LockedPlayer
@@ -26,9 +24,11 @@ from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.wire.errors import ForbiddenError, InvalidRequestError
 
-_VISIBLE = select(*players.c["name", "bot", "created_at"]).where(
-    *matches(players.c.id), ~players.c.hidden, ~players.c.deleted
-)
+_VISIBLE = text("""
+    SELECT name, bot, created_at,
+        ARRAY(SELECT (passes, rating) FROM stats WHERE player_id = players.id) AS ratings
+    FROM players WHERE id = :id AND NOT hidden AND NOT deleted
+""")
 # Grouped and not joined: a join would look up each of the viewer's races in turn.
 _HEAD_TO_HEAD = text("""
     SELECT count(*), count(*) FILTER (WHERE mine < theirs), count(*) FILTER (WHERE mine > theirs),
@@ -54,6 +54,7 @@ class Profiles:
         if not row:
             raise no_such_player()
         entries = await self.leaderboards.entries_of(player_id)
+        ratings = dict(map(tuple, row.ratings))
         head_to_head = None
         if viewer_id not in (None, player_id):
             [record] = await self.database.rows(
@@ -63,7 +64,9 @@ class Profiles:
         return wire.Profile(
             wire.Player(player_id, row.name, row.bot),
             wire.timestamp(row.created_at),
-            wire.ModeProfiles(*(_mode_profile(entries[passes]) for passes in Passes)),
+            wire.ModeProfiles(
+                *(_mode_profile(ratings.get(each), entries[each]) for each in Passes)
+            ),
             head_to_head,
         )
 
@@ -90,6 +93,6 @@ async def set_player_fields(tx: Transaction, player: LockedPlayer, **columns: An
         await regroup_entries(tx, player)
 
 
-def _mode_profile(entries: list[wire.BoardEntry]) -> wire.ModeProfile:
-    rating = next((entry.value for entry in entries if entry.board == "rating"), None)
-    return wire.ModeProfile(rating, entries)
+def _mode_profile(rating: int | None, entries: list[wire.BoardEntry]) -> wire.ModeProfile:
+    is_listed = any(entry.board == "rating" for entry in entries)
+    return wire.ModeProfile(rating, entries, provisional=rating is not None and not is_listed)

@@ -13,7 +13,7 @@ from pyramid_solitaire.games.daily.store import is_secret_daily
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Row
 from pyramid_solitaire.leaderboards.board import Board, Boards, board_id
-from pyramid_solitaire.leaderboards.entries import PlayerGroup
+from pyramid_solitaire.leaderboards.entries import PROVISIONAL, PlayerGroup
 from pyramid_solitaire.leaderboards.rank_cache import Counts, RankCache
 from pyramid_solitaire.leaderboards.scopes import ALL_TIME, PERIODS
 from pyramid_solitaire.leaderboards.standings import (
@@ -163,14 +163,15 @@ async def _page_rows(
 
 def _entry(board: Board[Any], row: Row, rank: int) -> wire.Entry:
     # Unpacking a row is thirty times as fast as reading its columns by name.
-    player_id, _, _, score, achieved_at, game_id, name, bot, cleared, moves, elapsed_ms, *_ = row
+    player_id, _, audience, score, at, game_id, name, bot, cleared, moves, elapsed_ms, *_ = row
     return wire.Entry(
         rank=rank,
         player=wire.Player(player_id, name, bot),
         value=board.order.value_of(score),
-        achieved_at=wire.timestamp(achieved_at),
+        achieved_at=wire.timestamp(at),
         game_id=game_id,
         cleared=cleared,
         moves=moves,
         elapsed_ms=elapsed_ms,
+        provisional=audience >= PROVISIONAL,
     )

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from pyramid_solitaire.games.endings import GameEnded
 from pyramid_solitaire.games.kinds import Kinds
 from pyramid_solitaire.games.outcome import Outcome
+from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.leaderboards import club_points
 from pyramid_solitaire.leaderboards.board import CLUB_POINTS, GAMES, RATINGS, Boards, Source
@@ -19,7 +20,8 @@ from pyramid_solitaire.leaderboards.entries import (
     remove_from_boards,
     write_entries,
 )
-from pyramid_solitaire.leaderboards.stats.store import Rating
+from pyramid_solitaire.leaderboards.lapses import settle_entries
+from pyramid_solitaire.leaderboards.stats.store import Rating, add_to_statistics
 from pyramid_solitaire.players.locks import LockedPlayer, lock_players
 from pyramid_solitaire.players.store import player_ids_after
 
@@ -32,9 +34,14 @@ _Results: TypeAlias = Mapping[Source[Any], Iterable[Any]]
 class Scoring:
     boards: Boards
     kinds: Kinds
+    clock: Clock
 
-    async def score_games(self, tx: Transaction, events: Sequence[GameEnded]) -> None:
-        """Skips races' games: until the race finishes, an entry would give its seed away."""
+    async def count_games(self, tx: Transaction, events: Sequence[GameEnded]) -> None:
+        """Adds ended games to statistics, and then to the boards, which rank some of those.
+
+        A race's games reach the boards at its finish: until then an entry would give its seed away.
+        """
+        await add_to_statistics(self.kinds, self.clock, tx, events)
         solo = [event.outcome for event in events if not event.outcome.in_race]
         await self._add(tx, {event.player.id: event.player for event in events}, {GAMES: solo})
 
@@ -83,6 +90,7 @@ class Scoring:
         entries = _merged([], self._new_entries(locked_players, results))
         await remove_entries(tx, locked_players.values())
         await write_entries(tx, locked_players, entries)
+        await settle_entries(tx, locked_players.values(), self.clock())
         return len(entries)
 
     async def _add(
@@ -102,6 +110,7 @@ class Scoring:
             for source, found in results.items()
             for result in found
             if not locked_players[result.player_id].deleted
+            if not (isinstance(result, Outcome) and result.held)
             for board in self.boards.values()
             if board.source is source
             for entry in board.entries_for(result)

@@ -8,7 +8,7 @@ from typing import Protocol
 from sqlalchemy import Executable, TextClause, text
 
 from pyramid_solitaire.infra.postgres.database import Database, Row
-from pyramid_solitaire.leaderboards.entries import PlayerGroup
+from pyramid_solitaire.leaderboards.entries import PROVISIONAL, PlayerGroup
 from pyramid_solitaire.leaderboards.rank_cache import Counts, RankCache, RankQuery
 from pyramid_solitaire.wire.cursors import Place
 
@@ -73,6 +73,7 @@ _PLACES = text(
 _DETAILS = _with_details(f"SELECT found.* FROM {_of_members}")
 _own = _with_details(
     "SELECT * FROM board_entries WHERE player_id = :player_id AND board = ANY(:boards)"
+    f" AND audience < {PROVISIONAL}"
 )
 _OF_PLAYER = text(f"""
     SELECT own.*, (
@@ -171,7 +172,7 @@ class SubsetStandings:
 async def ranked_entries(
     database: Database, ranks: RankCache, cached_from: int, player_id: str, boards: Collection[int]
 ) -> dict[int, tuple[Row, int]]:
-    """Maps each board to the player's entry and its rank within the player's own group."""
+    """Maps each board to the player's public entry and its rank within the player's own group."""
     rows = await database.rows(_OF_PLAYER, player_id=player_id, boards=[*boards], limit=cached_from)
     ahead = {row.board: row.ahead for row in rows}
     deep = [row for row in rows if row.ahead >= cached_from]
@@ -195,5 +196,7 @@ async def _count(database: Database, query: RankQuery, limit: int = 2**62) -> Co
 async def read_subset(
     database: Database, board: int, groups: list[PlayerGroup], player_ids: Collection[str]
 ) -> SubsetStandings:
-    rows = await database.rows(_PLACES, board=board, groups=groups, player_ids=list(player_ids))
+    """Unlike a whole board, this has provisional entries too."""
+    audiences = [*groups, *(group + PROVISIONAL for group in groups)]
+    rows = await database.rows(_PLACES, board=board, groups=audiences, player_ids=list(player_ids))
     return SubsetStandings(database, board, map(Place._make, rows))

@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import func, select
@@ -48,8 +47,7 @@ class Operator:
 
     database: Database
     scoring: Scoring
-    clock: Clock | None = None
-    """None for Postgres's."""
+    clock: Clock
     note: str | None = None
     """Recorded with each action."""
     redis_url: str | None = None
@@ -100,9 +98,12 @@ class Operator:
     async def unvoid(self, game_id: str) -> Action:
         return await self._act("games unvoid", "game", game_id, lambda _: {"voided": False})
 
+    async def release(self, game_id: str) -> Action:
+        return await self._act("games release", "game", game_id, lambda _: {"held": False})
+
     async def cancel_race(self, code: str) -> Action:
         """It loses its title for good, which is all that a race that is over can lose."""
-        now = (await self._now()).isoformat()
+        now = self.clock().isoformat()
 
         def cancelled(race: Fields) -> Fields:
             kept = {name: race[name] for name in ("cancelled", "closed_at")}
@@ -144,10 +145,10 @@ class Operator:
         return await latest_actions(self.database)
 
     async def suspects(self) -> list[Suspect]:
-        return await find_suspects(self.database, self.scoring.boards, await self._now())
+        return await find_suspects(self.database, self.scoring.boards, self.clock())
 
     async def status(self) -> Status:
-        return await read_status(self.database, self.redis_url, await self._now())
+        return await read_status(self.database, self.redis_url, self.clock())
 
     async def rebuild_leaderboards(self) -> int:
         return await self.scoring.rebuild(self.database)
@@ -166,7 +167,7 @@ class Operator:
     ) -> Action:
         """`wanted` is given the subject's fields, and answers those that are to be set."""
         note = _parsed(parse_remark, self.note, "note") if self.note else None
-        subjects = Subjects(self.database, self.scoring, await self._now())
+        subjects = Subjects(self.database, self.scoring, self.clock())
         async with self.database.transaction() as tx:
             locked: Locked = await getattr(subjects, subject)(tx, subject_id)
             after = wanted(locked.fields)
@@ -190,9 +191,6 @@ class Operator:
         self.last_action = action
         return action
 
-    async def _now(self) -> datetime:
-        return self.clock() if self.clock else await self.database.value(select(func.now()))
-
 
 @asynccontextmanager
 async def open_operator(
@@ -203,7 +201,9 @@ async def open_operator(
 ) -> AsyncIterator[Operator]:
     """Not in `bootstrap`, because importing the web server would double each command's time."""
     async with Database(database_url, 2, _DEADLINE_S, COMMAND) as database:
-        yield Operator(database, Scoring(Boards(boards), Kinds(kinds)), clock)
+        now = await database.value(select(func.now()))
+        clock = clock or (lambda: now)
+        yield Operator(database, Scoring(Boards(boards), Kinds(kinds), clock), clock)
 
 
 def _parsed(parse: Callable[[str], str], typed: str, field: str) -> str:

@@ -5,11 +5,11 @@ from datetime import datetime
 from msgspec import Struct
 from sqlalchemy import func, select
 
+from pyramid_solitaire.games.timing import Timing, timing_of
 from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.infra.postgres.schema import games, players
 from pyramid_solitaire.moderation.actions import Action, latest_actions
 from pyramid_solitaire.moderation.reports import FiledReport, filed_reports
-from pyramid_solitaire.moderation.timing import Timing, timing_of
 from pyramid_solitaire.players.store import require_player
 
 _LATEST_GAMES = 10
@@ -25,6 +25,7 @@ class PastGame(Struct):
     elapsed_ms: int
     finished_at: datetime
     voided: bool
+    held: bool
     timing: Timing | None
 
 
@@ -59,7 +60,10 @@ async def read_player_details(queries: Queries, player_id: str) -> PlayerDetails
     played = [row._asdict() for row in await queries.rows(latest)]
     return PlayerDetails(
         **(await queries.rows(own))[0]._asdict(),
-        games=[PastGame(timing=timing_of(game.pop("log")), **game) for game in played],
+        games=[
+            PastGame(timing=timing_of(game.pop("log"), game["elapsed_ms"]), **game)
+            for game in played
+        ],
         reports=await filed_reports(queries, resolved_too=True, about=player_id),
         actions=await latest_actions(queries, player_id),
     )

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from sqlalchemy import select, update
 
 from pyramid_solitaire.clubs.management import transfer_owned_clubs
-from pyramid_solitaire.games.voiding import lock_result, set_voided
+from pyramid_solitaire.games.rulings import lock_result, save_ruling
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.infra.postgres.schema import players, reports
 from pyramid_solitaire.infra.redis.feed import LocalFeed
 from pyramid_solitaire.leaderboards.profiles import set_player_fields
 from pyramid_solitaire.leaderboards.scoring import Scoring
-from pyramid_solitaire.leaderboards.stats.store import recount_ranked_streaks
+from pyramid_solitaire.leaderboards.stats.store import recount_ranked_totals
 from pyramid_solitaire.moderation.actions import Fields
 from pyramid_solitaire.players.events import EventLog, NewEvent
 from pyramid_solitaire.players.locks import lock_players
@@ -62,12 +62,12 @@ class Subjects:
         game = await lock_result(tx, game_id)
 
         async def change(fields: Fields) -> None:
-            await set_voided(tx, game_id, **fields)
+            await save_ruling(tx, game_id, **fields)
             locked_players = await lock_players(tx, [game.player_id])
-            await recount_ranked_streaks(tx, self.scoring.kinds, locked_players[game.player_id])
+            await recount_ranked_totals(tx, self.scoring.kinds, locked_players[game.player_id])
             await self.scoring.rescore(tx, locked_players)
 
-        return Locked({"voided": game.voided}, game.player_id, change)
+        return Locked({"voided": game.voided, "held": game.held}, game.player_id, change)
 
     async def race(self, tx: Transaction, code: str) -> Locked:
         race = await tx.read(self._races.locked(code))

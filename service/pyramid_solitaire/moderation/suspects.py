@@ -1,4 +1,7 @@
-"""Finds people's top results whose timing looks like a program's. This is evidence, not proof."""
+"""Finds the held games, and top results that look as scripted but were not held.
+
+Those ended while holding was off. All this is evidence, not proof.
+"""
 
 from datetime import datetime, timedelta
 from typing import get_args
@@ -7,10 +10,11 @@ from msgspec import Struct
 from sqlalchemy import text
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.games.timing import Timing, timing_of
 from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.leaderboards.board import Boards, board_id
 from pyramid_solitaire.leaderboards.entries import PlayerGroup
-from pyramid_solitaire.moderation.timing import Timing, timing_of
+from pyramid_solitaire.moderation.actions import MAX_LISTED
 from pyramid_solitaire.rules import Passes
 
 TOP = 50
@@ -27,9 +31,13 @@ _LEADERS = text(f"""
 """)
 _GAMES = text(f"""
     SELECT game.id AS game_id, player_id, (SELECT name FROM players WHERE id = player_id), kind,
-        passes, cleared, moves, elapsed_ms, finished_at, log
+        passes, cleared, moves, elapsed_ms, finished_at, held, log
     FROM (
         SELECT unnest(CAST(:game_ids AS text[])) AS id
+        UNION (
+            SELECT id FROM games WHERE held AND NOT voided
+            ORDER BY finished_at DESC LIMIT {MAX_LISTED}
+        )
         UNION
         SELECT won.id FROM unnest(CAST(:player_ids AS text[])) AS leader, LATERAL (
             SELECT id FROM games
@@ -37,6 +45,7 @@ _GAMES = text(f"""
             ORDER BY started_at DESC LIMIT {_LATEST_WINS}
         ) AS won
     ) AS wanted, LATERAL (SELECT * FROM games WHERE id = wanted.id LIMIT 1) AS game
+    WHERE held OR held_reason IS NULL
 """)
 
 
@@ -50,14 +59,15 @@ class Suspect(Struct):
     moves: int
     elapsed_ms: int
     finished_at: datetime
-    timing: Timing
-    rank: int
-    board: str
+    held: bool
+    timing: Timing | None
+    rank: int | None
+    board: str | None
     """The board on which the game ranks best, or else on which its player does."""
 
 
 async def find_suspects(queries: Queries, boards: Boards, now: datetime) -> list[Suspect]:
-    """Looks at each game near the top of a current board, and at those players' latest wins."""
+    """Held games come first. Then come those near the top of a current board, or by its leaders."""
     names = _current_boards(boards, now)
     best: dict[str, tuple[int, str]] = {}
     leaders = await queries.rows(_LEADERS, boards=list(names))
@@ -72,12 +82,16 @@ async def find_suspects(queries: Queries, boards: Boards, now: datetime) -> list
     found = []
     for game in games:
         fields = game._asdict()
-        if (timing := timing_of(fields.pop("log"))) and timing.faults:
-            rank, board = best.get(game.game_id, best[game.player_id])
+        timing = timing_of(fields.pop("log"), game.elapsed_ms)
+        if game.held or (timing and timing.faults):
+            rank, board = best.get(game.game_id) or best.get(game.player_id) or (None, None)
             found.append(Suspect(**fields, timing=timing, rank=rank, board=board))
-    return sorted(
-        found, key=lambda each: (best[each.player_id], each.player_id, each.rank, each.game_id)
-    )
+
+    def order(game: Suspect) -> tuple[object, ...]:
+        player_place = best.get(game.player_id, (0, ""))
+        return not game.held, player_place, game.player_id, game.rank or 0, game.game_id
+
+    return sorted(found, key=order)
 
 
 def _current_boards(boards: Boards, now: datetime) -> dict[int, str]:

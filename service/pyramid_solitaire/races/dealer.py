@@ -15,7 +15,6 @@ from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.queries import usual_move_ms
 from pyramid_solitaire.games.replays import require_revealed
 from pyramid_solitaire.games.store import GameStore
-from pyramid_solitaire.games.voiding import is_voided
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.players.store import visible_name
@@ -125,7 +124,9 @@ class RaceDealer:
             raise InvalidRequestError("a game with an undo or a hint cannot be raced", "ghosts")
         if game.offline:
             raise InvalidRequestError("a game that was played offline cannot be raced", "ghosts")
-        if await is_voided(self.database, game.id):
+        if game.held:
+            raise InvalidRequestError("a game that is held cannot be raced", "ghosts")
+        if game.voided:
             raise InvalidRequestError("a game that the operator voided cannot be raced", "ghosts")
         if not game.seed:
             raise InvalidRequestError("a game on a given deck has no seed to race on", "ghosts")

@@ -8,8 +8,8 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from pyramid_solitaire.games.game import Game
-from pyramid_solitaire.games.outcome import Outcome
 from pyramid_solitaire.games.store import GameStore
+from pyramid_solitaire.games.timing import hold_if_suspect
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.outages import Outages, overlaps
@@ -171,9 +171,10 @@ class RaceEdit:
         return {game.id: game for game in games}
 
     def _note_ending(self, game: Game) -> None:
+        if (entry := self.race.entry(game.player_id)) and entry.is_person:
+            game = hold_if_suspect(game, self._editor.bot_win_s)
         self._ended.append(game)
-        too_quick = Outcome.of(game).is_too_quick(self._editor.bot_win_s)
-        self.race = ending.end_game(self.race, game, self.now, too_quick=too_quick)
+        self.race = ending.end_game(self.race, game, self.now)
 
     async def _deal_games(self) -> list[Game]:
         dealt = []

@@ -13,11 +13,11 @@ from pyramid_solitaire.infra.metrics import RACES_FINISHED
 from pyramid_solitaire.infra.outages import Outages, overlaps
 from pyramid_solitaire.infra.postgres.database import Transaction
 from pyramid_solitaire.leaderboards import club_points
-from pyramid_solitaire.leaderboards.meetings import Pairs, pairs_met_enough
-from pyramid_solitaire.leaderboards.ratings import Finisher, rate_race
+from pyramid_solitaire.leaderboards.meetings import pairs_met_enough
+from pyramid_solitaire.leaderboards.ratings import Finisher, Pairs, rate_race
 from pyramid_solitaire.leaderboards.scoring import Scoring
 from pyramid_solitaire.leaderboards.stats.racing import Experience, experiences
-from pyramid_solitaire.leaderboards.stats.store import Rating
+from pyramid_solitaire.leaderboards.stats.store import Rating, rating_of, ratings_of, save_rating
 from pyramid_solitaire.players.locks import LockedPlayers, lock_players, locked_players
 from pyramid_solitaire.races.model import scoring
 from pyramid_solitaire.races.model.playback import play_back
@@ -70,7 +70,8 @@ class Results:
         if rated_ids and race.starts_at and overlaps(outages, race.starts_at, last_at):
             race = replace(race, interrupted=True)
         race, ratings = await _rate(tx, race, players, experience, met_enough)
-        gains = await club_points.add_race(tx, _club_scores(race, players))
+        held_ids = {game.id for game in revealed if game.held}
+        gains = await club_points.add_race(tx, _club_scores(race, players), held_ids)
         await self.boards.score_race(tx, players, outcomes, ratings, gains)
         await standings.add_round(tx, race, scoring.scores(play_back(race, race.changed_at).race))
 
@@ -108,33 +109,39 @@ async def _rate(
 ) -> tuple[Race, list[Rating]]:
     if not (scoring.is_rated(race) and race.finished_at):
         return race, []
+    passes, at = race.deal.passes, race.finished_at
     finishers = [
         Finisher(
-            players[entry.player_id],
-            experience[entry.player_id],
+            entry.player_id,
+            rating_of(players[entry.player_id], passes),
+            provisional=experience[entry.player_id].is_provisional(at),
             is_person=entry.is_person,
             moved=entry.moved,
             cleared=entry.cleared > 0,
             absent=entry.unrated_reason == "absent",
+            held=entry.was_held,
         )
         for entry in scoring.ranking(race)
     ]
-    results = await rate_race(
-        tx,
-        finishers,
-        race.deal.passes,
-        race.finished_at,
-        met_enough,
-        with_recordings=bool(race.recordings),
-    )
-    for player_id, result in results.items():
+    results = rate_race(finishers, met_enough, with_recordings=bool(race.recordings))
+    ratings = []
+    for player_id, before, *_ in finishers:
+        player, result = players[player_id], results[player_id]
+        if player.deleted or isinstance(result, str):
+            race = race.with_entry(player_id, unrated_reason=None if player.deleted else result)
+            continue
+        rating = Rating(player_id, passes, result, at, experience[player_id].after_race(at))
+        await save_rating(tx, player, rating)
+        # A player stops being provisional in every pass mode at once.
+        is_settled_now = rating.experience.established_at != experience[player_id].established_at
+        ratings += ratings_of(player, rating.experience) if is_settled_now else [rating]
         race = race.with_entry(
             player_id,
-            rating_change=result.change,
-            unrated_reason=result.unrated_reason,
-            experience=result.experience,
+            rating_change=result - before,
+            unrated_reason=None,
+            experience=rating.experience,
         )
-    return race, [result.rating for result in results.values() if result.rating]
+    return race, ratings
 
 
 def _club_scores(race: Race, players: LockedPlayers) -> dict[str, club_points.ClubPoints]:

@@ -96,6 +96,7 @@ from pyramid_solitaire.wire.races import (
     WaitingCounts,
 )
 from pyramid_solitaire.wire.series import Series, SeriesRound, Standing
+from pyramid_solitaire.wire.skill import ScoredGame, SkillPage, SkillQuery, SkillStep
 
 __all__ = [
     "Activity",
@@ -181,8 +182,12 @@ __all__ = [
     "Review",
     "Role",
     "Scope",
+    "ScoredGame",
     "Series",
     "SeriesRound",
+    "SkillPage",
+    "SkillQuery",
+    "SkillStep",
     "Standing",
     "Stats",
     "Table",

@@ -40,6 +40,18 @@ MAX_LOG_ENTRIES = 5000
 Offline = Annotated[
     bool, about("Whether the game was imported, and so counts for no record, board or streak.")
 ]
+Beaten = Annotated[
+    int | None,
+    about("For an ended ranked game: how many of ten computer racers it beat on its deal.", 7),
+]
+Held = Annotated[
+    bool,
+    about(
+        "Whether its timing looks like a program's. If so, it is unrated, and on no board until "
+        "the operator releases it."
+    ),
+]
+HeldReason = Annotated[str, open_set("Why the game is `held`.", "too_quick", "too_even")]
 GameStatus = Literal["waiting", "playing", "won", "lost"]
 EndReason = Annotated[
     str, open_set("Why the game ended.", "cleared", "stuck", "resigned", "timeout")
@@ -146,6 +158,9 @@ class Game(Struct, gc=False):
     elapsed_ms: Elapsed
     difficulty: DealDifficulty
     offline: Offline
+    beaten: Beaten
+    held: Held
+    held_reason: HeldReason | None
 
 
 class GameQuery(PageQuery, kw_only=True):
@@ -202,6 +217,9 @@ class Replay(Struct):
     racer_type: RacerType = "player"
     offline: Offline = False
     voided: Annotated[bool, about("Whether the operator has removed it from the boards.")] = False
+    beaten: Beaten = None
+    held: Held = False
+    held_reason: HeldReason | None = None
 
 
 class Review(Struct):

@@ -61,14 +61,15 @@ class BoardQuery(PageQuery, kw_only=True):
 
 
 class Entry(Struct):
-    """A player's place on a board. The last four fields are set only if it is for one game."""
+    """A player's place on a board. `game_id` and its result are set if it is for one game."""
 
     rank: Annotated[int, about("1, 2, 3 with no gaps; on a tie the earlier result leads.", 1)]
     player: Player
     value: Annotated[
         int,
         about(
-            "Milliseconds, moves, wins, rating or points; on `daily` and `deal`, cards cleared.",
+            "Skill, milliseconds, moves, wins, rating or points; on `daily` and `deal`, cards "
+            "cleared.",
             84210,
         ),
     ]
@@ -77,6 +78,9 @@ class Entry(Struct):
     cleared: Cleared | None
     moves: MoveCount | None
     elapsed_ms: Elapsed
+    provisional: Annotated[
+        bool, about("A provisional rating, which is listed only among friends and in a club.")
+    ]
 
 
 class Leaderboard(Struct):

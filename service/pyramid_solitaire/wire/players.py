@@ -147,6 +147,10 @@ class ModeStats(Struct):
     provisional: Provisional = True
     races_played: Annotated[int, about("Finished races in which you had a game.")] = 0
     races_won: Annotated[int, about("Races in which you were the `winner_id`.")] = 0
+    skill: Annotated[
+        int | None,
+        about("The sum of `beaten` over the last 20 ranked games. Null before the first.", 112),
+    ] = None
 
 
 class Stats(Struct):

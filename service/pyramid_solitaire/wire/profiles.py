@@ -38,6 +38,9 @@ class ModeProfile(Struct):
     entries: Annotated[
         list[BoardEntry], about("One for each all-time board that the player is on.")
     ]
+    provisional: Annotated[
+        bool, about("Whether `rating` is provisional, and so has no entry here.")
+    ] = False
 
 
 class ModeProfiles(Struct):

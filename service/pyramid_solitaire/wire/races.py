@@ -89,6 +89,7 @@ UnratedReason = Annotated[
         "Why the rating did not change. Before the finish, why it is not expected to.",
         "opted_out", "typed_seed", "anytime", "open_tables", "no_rivals", "only_bots",
         "idle_rivals", "met_enough", "provisional_rivals", "absent", "recording", "outage",
+        "held", "held_rivals",
     ),
 ]  # fmt: skip
 

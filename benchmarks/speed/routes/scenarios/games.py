@@ -34,6 +34,8 @@ def solo(world):
     yield player.call("POST /games/imports", key=seed, log=log, **offline)
     yield player.call("GET /fair-deals", passes=3)
     yield player.call("GET /daily/{passes}", passes=3)
+    yield player.call("GET /me/skill", passes=3)
+    yield player.call("GET /leaderboards/{passes}", passes=3, board="skill").noted("skill")
     yield player.call("GET /me/dailies", passes=3, month=world.month)
     yield player.call("GET /me/games", status="playing").noted("playing")
     yield player.call("GET /leaderboards/{passes}", passes=3, around="me").noted("around me")

@@ -86,13 +86,13 @@ class Player(PlayerMixin, Model, frozen=True):
 
 
 class Entry(Model, frozen=True):
-    """A player's place on a board. The last four fields are set only if it is for one game."""
+    """A player's place on a board. `game_id` and its result are set if it is for one game."""
 
     rank: int
     """1, 2, 3 with no gaps; on a tie the earlier result leads."""
     player: Player
     value: int
-    """Milliseconds, moves, wins, rating or points; on `daily` and `deal`, cards cleared."""
+    """Skill, milliseconds, moves, wins, rating or points; on `daily` and `deal`, cards cleared."""
     achieved_at: dt.datetime
     """When the value was reached."""
     game_id: str | None
@@ -103,14 +103,16 @@ class Entry(Model, frozen=True):
     """Draws, recycles and removals, not counting undone ones."""
     elapsed_ms: int | None
     """Time from the deal to the last pyramid card removed. Null until the end."""
+    provisional: bool
+    """A provisional rating, which is listed only among friends and in a club."""
 
 
 class BoardEntry(Entry, frozen=True, kw_only=True):
     """A player's place on an all-time board: among people, or among bots for a bot."""
 
     board: str
-    """Which board. One of `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily`,
-    `deal`, `points`; an open set, so expect others.
+    """Which board. One of `skill`, `fastest`, `fewest_moves`, `wins`, `streak`, `rating`,
+    `daily`, `deal`, `points`; an open set, so expect others.
     """
 
 
@@ -263,6 +265,8 @@ class ModeStats(Model, frozen=True):
     """Finished races in which you had a game."""
     races_won: int
     """Races in which you were the `winner_id`."""
+    skill: int | None
+    """The sum of `beaten` over the last 20 ranked games. Null before the first."""
 
 
 class Token(Model, frozen=True):
@@ -338,6 +342,14 @@ class Game(GameMixin, Model, frozen=True):
     """The deal's difficulty, if the server picked it."""
     offline: bool
     """Whether the game was imported, and so counts for no record, board or streak."""
+    beaten: int | None
+    """For an ended ranked game: how many of ten computer racers it beat on its deal."""
+    held: bool
+    """Whether its timing looks like a program's. If so, it is unrated, and on no board until the
+    operator releases it.
+    """
+    held_reason: str | None
+    """Why the game is `held`. One of `too_quick`, `too_even`; an open set, so expect others."""
 
 
 class LoggedMove(Model, frozen=True):
@@ -390,8 +402,8 @@ class Racer(Player, frozen=True, kw_only=True):
     unrated_reason: str | None
     """Why the rating did not change. Before the finish, why it is not expected to. One of
     `opted_out`, `typed_seed`, `anytime`, `open_tables`, `no_rivals`, `only_bots`,
-    `idle_rivals`, `met_enough`, `provisional_rivals`, `absent`, `recording`, `outage`; an
-    open set, so expect others.
+    `idle_rivals`, `met_enough`, `provisional_rivals`, `absent`, `recording`, `outage`,
+    `held`, `held_rivals`; an open set, so expect others.
     """
     level: int | None
     """A computer rival's strength, from 1 to 5."""
@@ -642,8 +654,8 @@ class Leaderboard(Page[Entry], frozen=True, kw_only=True):
 
     passes: str
     board: str
-    """Which board. One of `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily`,
-    `deal`, `points`; an open set, so expect others.
+    """Which board. One of `skill`, `fastest`, `fewest_moves`, `wins`, `streak`, `rating`,
+    `daily`, `deal`, `points`; an open set, so expect others.
     """
     total: int
     """The number of entries on the whole board."""
@@ -670,6 +682,8 @@ class ModeProfile(Model, frozen=True):
     """Null until the first rated race."""
     entries: list[BoardEntry]
     """One for each all-time board that the player is on."""
+    provisional: bool
+    """Whether `rating` is provisional, and so has no entry here."""
 
 
 class Problem(Model, frozen=True):
@@ -760,6 +774,14 @@ class Replay(Model, frozen=True):
     """Whether the game was imported, and so counts for no record, board or streak."""
     voided: bool
     """Whether the operator has removed it from the boards."""
+    beaten: int | None
+    """For an ended ranked game: how many of ten computer racers it beat on its deal."""
+    held: bool
+    """Whether its timing looks like a program's. If so, it is unrated, and on no board until the
+    operator releases it.
+    """
+    held_reason: str | None
+    """Why the game is `held`. One of `too_quick`, `too_even`; an open set, so expect others."""
 
 
 class Review(Model, frozen=True):
@@ -771,6 +793,17 @@ class Review(Model, frozen=True):
     """The move that made the game unwinnable, as an index in the replay's `log`."""
     solution: list[str] | None
     """Moves that win from just before `losing_move`, or from the end if that is null."""
+
+
+class ScoredGame(Model, frozen=True):
+    """An ended ranked game that is neither held nor voided."""
+
+    game_id: str
+    """An opaque id."""
+    finished_at: dt.datetime
+    """When the game ended."""
+    beaten: int
+    """How many of the ten computer racers it beat."""
 
 
 class Standing(Model, frozen=True):
@@ -814,6 +847,31 @@ class Series(Model, frozen=True):
     """The rounds in order, without cancelled ones."""
     standings: list[Standing]
     """Everyone with a finished round, best first."""
+
+
+class SkillStep(Model, frozen=True):
+    """A ranked game, and what it made of the skill score."""
+
+    game_id: str
+    """An opaque id."""
+    finished_at: dt.datetime
+    """When the game ended."""
+    beaten: int
+    """How many of the ten computer racers it beat."""
+    skill: int
+    """The sum of `beaten` over this game and the 19 before it."""
+    dropped: ScoredGame | None
+    """The game that this one pushed out of the last twenty."""
+
+
+class SkillPage(Model, frozen=True):
+    """Ranked games in one pass mode, newest first."""
+
+    passes: str
+    items: list[SkillStep]
+    """This page's games."""
+    next: str | None
+    """The `cursor` of the next page, or null on the last."""
 
 
 class Table(Model, frozen=True):

@@ -81,7 +81,7 @@ export type BoardEntry = {
     rank: number;
     player: Player;
     /**
-     * Milliseconds, moves, wins, rating or points; on `daily` and `deal`, cards cleared.
+     * Skill, milliseconds, moves, wins, rating or points; on `daily` and `deal`, cards cleared.
      */
     value: number;
     /**
@@ -105,7 +105,11 @@ export type BoardEntry = {
      */
     elapsed_ms: number | null;
     /**
-     * Which board. One of `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily`, `deal`, `points`; an open set, so expect others.
+     * A provisional rating, which is listed only among friends and in a club.
+     */
+    provisional: boolean;
+    /**
+     * Which board. One of `skill`, `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily`, `deal`, `points`; an open set, so expect others.
      */
     board: string;
 };
@@ -408,7 +412,7 @@ export type Difficulties = {
 /**
  * Entry
  *
- * A player's place on a board. The last four fields are set only if it is for one game.
+ * A player's place on a board. `game_id` and its result are set if it is for one game.
  */
 export type Entry = {
     /**
@@ -417,7 +421,7 @@ export type Entry = {
     rank: number;
     player: Player;
     /**
-     * Milliseconds, moves, wins, rating or points; on `daily` and `deal`, cards cleared.
+     * Skill, milliseconds, moves, wins, rating or points; on `daily` and `deal`, cards cleared.
      */
     value: number;
     /**
@@ -440,6 +444,10 @@ export type Entry = {
      * Time from the deal to the last pyramid card removed. Null until the end.
      */
     elapsed_ms: number | null;
+    /**
+     * A provisional rating, which is listed only among friends and in a club.
+     */
+    provisional: boolean;
 };
 
 /**
@@ -652,6 +660,18 @@ export type ExportedGame = {
      */
     offline: boolean;
     /**
+     * For an ended ranked game: how many of ten computer racers it beat on its deal.
+     */
+    beaten: number | null;
+    /**
+     * Whether its timing looks like a program's. If so, it is unrated, and on no board until the operator releases it.
+     */
+    held: boolean;
+    /**
+     * Why the game is `held`. One of `too_quick`, `too_even`; an open set, so expect others.
+     */
+    held_reason: string | null;
+    /**
      * Null until the game is revealed.
      */
     deck: Array<string> | null;
@@ -834,6 +854,18 @@ export type Game = {
      * Whether the game was imported, and so counts for no record, board or streak.
      */
     offline: boolean;
+    /**
+     * For an ended ranked game: how many of ten computer racers it beat on its deal.
+     */
+    beaten: number | null;
+    /**
+     * Whether its timing looks like a program's. If so, it is unrated, and on no board until the operator releases it.
+     */
+    held: boolean;
+    /**
+     * Why the game is `held`. One of `too_quick`, `too_even`; an open set, so expect others.
+     */
+    held_reason: string | null;
 };
 
 /**
@@ -997,7 +1029,7 @@ export type IssuedToken = {
 export type Leaderboard = {
     passes: Passes;
     /**
-     * Which board. One of `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily`, `deal`, `points`; an open set, so expect others.
+     * Which board. One of `skill`, `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily`, `deal`, `points`; an open set, so expect others.
      */
     board: string;
     /**
@@ -1093,6 +1125,10 @@ export type ModeProfile = {
      * One for each all-time board that the player is on.
      */
     entries: Array<BoardEntry>;
+    /**
+     * Whether `rating` is provisional, and so has no entry here.
+     */
+    provisional: boolean;
 };
 
 /**
@@ -1168,6 +1204,10 @@ export type ModeStats = {
      * Races in which you were the `winner_id`.
      */
     races_won: number;
+    /**
+     * The sum of `beaten` over the last 20 ranked games. Null before the first.
+     */
+    skill: number | null;
 };
 
 /**
@@ -1179,7 +1219,7 @@ export type NewGame = {
     /**
      * The kind of game.
      * `practice`: Has undo and hints, on a deal that you may choose.
-     * `ranked`: A secret, winnable deal that counts for the pass mode's boards.
+     * `ranked`: A secret deal of medium difficulty that counts for the pass mode's boards.
      * `daily`: The day's secret deal, with one attempt.
      */
     kind?: 'daily' | 'practice' | 'ranked';
@@ -1880,7 +1920,7 @@ export type Racer = {
      */
     provisional: boolean;
     /**
-     * Why the rating did not change. Before the finish, why it is not expected to. One of `opted_out`, `typed_seed`, `anytime`, `open_tables`, `no_rivals`, `only_bots`, `idle_rivals`, `met_enough`, `provisional_rivals`, `absent`, `recording`, `outage`; an open set, so expect others.
+     * Why the rating did not change. Before the finish, why it is not expected to. One of `opted_out`, `typed_seed`, `anytime`, `open_tables`, `no_rivals`, `only_bots`, `idle_rivals`, `met_enough`, `provisional_rivals`, `absent`, `recording`, `outage`, `held`, `held_rivals`; an open set, so expect others.
      */
     unrated_reason: string | null;
     /**
@@ -1994,6 +2034,18 @@ export type Replay = {
      * Whether the operator has removed it from the boards.
      */
     voided: boolean;
+    /**
+     * For an ended ranked game: how many of ten computer racers it beat on its deal.
+     */
+    beaten: number | null;
+    /**
+     * Whether its timing looks like a program's. If so, it is unrated, and on no board until the operator releases it.
+     */
+    held: boolean;
+    /**
+     * Why the game is `held`. One of `too_quick`, `too_even`; an open set, so expect others.
+     */
+    held_reason: string | null;
 };
 
 /**
@@ -2042,6 +2094,26 @@ export type Review = {
      * Moves that win from just before `losing_move`, or from the end if that is null.
      */
     solution: Array<string> | null;
+};
+
+/**
+ * ScoredGame
+ *
+ * An ended ranked game that is neither held nor voided.
+ */
+export type ScoredGame = {
+    /**
+     * An opaque id.
+     */
+    game_id: string;
+    /**
+     * When the game ended.
+     */
+    finished_at: string;
+    /**
+     * How many of the ten computer racers it beat.
+     */
+    beaten: number;
 };
 
 /**
@@ -2102,6 +2174,51 @@ export type SeriesRound = {
      * The series' newest round that was not cancelled.
      */
     latest_code: string;
+};
+
+/**
+ * SkillPage
+ *
+ * Ranked games in one pass mode, newest first.
+ */
+export type SkillPage = {
+    passes: Passes;
+    /**
+     * This page's games.
+     */
+    items: Array<SkillStep>;
+    /**
+     * The `cursor` of the next page, or null on the last.
+     */
+    next: string | null;
+};
+
+/**
+ * SkillStep
+ *
+ * A ranked game, and what it made of the skill score.
+ */
+export type SkillStep = {
+    /**
+     * An opaque id.
+     */
+    game_id: string;
+    /**
+     * When the game ended.
+     */
+    finished_at: string;
+    /**
+     * How many of the ten computer racers it beat.
+     */
+    beaten: number;
+    /**
+     * The sum of `beaten` over this game and the 19 before it.
+     */
+    skill: number;
+    /**
+     * The game that this one pushed out of the last twenty.
+     */
+    dropped: ScoredGame | null;
 };
 
 /**
@@ -2520,7 +2637,7 @@ export type ListGamesData = {
         /**
          * Only games of this kind.
          * `practice`: Has undo and hints, on a deal that you may choose.
-         * `ranked`: A secret, winnable deal that counts for the pass mode's boards.
+         * `ranked`: A secret deal of medium difficulty that counts for the pass mode's boards.
          * `daily`: The day's secret deal, with one attempt.
          * `race`: Your game in a race.
          */
@@ -2570,6 +2687,64 @@ export type ListGamesResponses = {
 };
 
 export type ListGamesResponse = ListGamesResponses[keyof ListGamesResponses];
+
+export type ListSkillData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * The maximum number of items on a page.
+         */
+        limit?: number;
+        /**
+         * The `next` of the previous page.
+         */
+        cursor?: string;
+        /**
+         * The pass mode. The numbers 1 and 3 and any letter case are accepted too.
+         */
+        passes?: Passes;
+        /**
+         * Returns a CSV file instead of JSON, with up to 10,000 rows whatever `limit` says.
+         */
+        download?: 'csv';
+    };
+    url: '/api/v1/me/skill';
+};
+
+export type ListSkillErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListSkillError = ListSkillErrors[keyof ListSkillErrors];
+
+export type ListSkillResponses = {
+    /**
+     * Ranked games in one pass mode, newest first.
+     */
+    200: SkillPage;
+};
+
+export type ListSkillResponse = ListSkillResponses[keyof ListSkillResponses];
 
 export type ListDailiesData = {
     body?: never;
@@ -3357,6 +3532,8 @@ export type GetHintErrors = {
     401: Problem;
     /**
      * `not_allowed`: Not allowed in this kind of game or race. Undo and hints, for example, are for practice.
+     *
+     * `not_revealed`: The game is still open, or its deal is still secret.
      *
      * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
      *
@@ -6252,16 +6429,17 @@ export type GetLeaderboardData = {
         cursor?: string;
         /**
          * Which board.
+         * `skill`: Computer racers beaten in the last 20 ranked games. Lapses after 30 days without one.
          * `fastest`: Each player's quickest ranked win. Takes `period` and `date`.
          * `fewest_moves`: Each player's shortest ranked win. Takes `period` and `date`.
          * `wins`: Ranked wins. Takes `period` and `date`.
          * `streak`: The longest run of ranked wins.
-         * `rating`: The rating from races.
+         * `rating`: The rating from races. A provisional one is listed only among friends and in a club.
          * `daily`: One day's deal. Takes `date`.
          * `deal`: First attempts on one seed. Takes `seed`.
          * `points`: Each member's best five scores a day in a club's races. Takes `club`, `period` and `date`.
          */
-        board?: 'daily' | 'deal' | 'fastest' | 'fewest_moves' | 'points' | 'rating' | 'streak' | 'wins';
+        board?: 'daily' | 'deal' | 'fastest' | 'fewest_moves' | 'points' | 'rating' | 'skill' | 'streak' | 'wins';
         /**
          * For a board that has periods. In UTC, with ISO weeks.
          */

@@ -12,6 +12,10 @@ interface BoardInfo {
 }
 
 export const BOARDS: Record<BoardName, BoardInfo> = {
+  skill: {
+    name: "Skill",
+    description: "Computer racers beaten in each player’s last 20 ranked games, out of 200.",
+  },
   points: {
     name: "Points",
     description: "From the club’s races on secret deals: each member’s best five a day.",

@@ -200,7 +200,12 @@ DEAL = wire.Deal(
 )
 FAIR_DEALS = wire.FairDeals(Passes.THREE, [wire.FairDeal(_SEED, _DECK, "medium")])
 DAILY = wire.Daily(_NOW.date(), Passes.THREE, _SECRET_HASH, None, _at(19_800), 214, None)
-ENTRY = wire.Entry(1, PLAYER, 84210, TIME, "z8e3h6q2xw7m4cv", 28, 61, 84210)
+ENTRY = wire.Entry(1, PLAYER, 84210, TIME, "z8e3h6q2xw7m4cv", 28, 61, 84210, provisional=False)
+SKILL = wire.SkillPage(
+    Passes.THREE,
+    [wire.SkillStep("z8e3h6q2xw7m4cv", TIME, 7, 112, wire.ScoredGame("d2r7t4k9wm3b6xh", TIME, 4))],
+    None,
+)
 _unranked = wire.ModeProfile(None, [])
 PROFILE = wire.Profile(
     PLAYER,

@@ -15,6 +15,7 @@ from pyramid_solitaire.games.play.hints import Hints
 from pyramid_solitaire.games.play.importer import Importer
 from pyramid_solitaire.games.play.referee import Referee
 from pyramid_solitaire.games.replays import Replays
+from pyramid_solitaire.games.reviews import Reviews
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.infra.clock import ServiceClock
@@ -164,13 +165,14 @@ async def resign_game(
     scope="play",
     status_code=200,
     rate=limits.SOLVER,
-    refusals=[NotFoundError, NotAllowedError, GameOverError],
+    refusals=[NotFoundError, NotAllowedError, NotRevealedError, GameOverError],
     example=wire.Hint(Verdict.WINNABLE, Move("5D+8D"), None, 1),
 )
 async def get_hint(me: Me, game_id: GameId, hints: Injected[Hints]) -> wire.Hint:
     """Get a hint in a practice game.
 
     A hint never turns a winnable position into a lost one. The game is marked as `assisted`.
+    There is no hint, review or analysis for a copy of a secret deal that is not yet revealed.
     """
     return await hints.hint(me.id, game_id)
 
@@ -193,9 +195,9 @@ async def get_replay(game_id: LinkedGameId, replays: Injected[Replays]) -> wire.
     refusals=[NotFoundError, NotRevealedError],
     example=examples.REVIEW,
 )
-async def get_review(game_id: LinkedGameId, replays: Injected[Replays]) -> wire.Review:
+async def get_review(game_id: LinkedGameId, reviews: Injected[Reviews]) -> wire.Review:
     """Find the move that lost a game, once it has ended and is revealed."""
-    return await replays.review(game_id)
+    return await reviews.review(game_id)
 
 
 @get(
@@ -206,11 +208,11 @@ async def get_review(game_id: LinkedGameId, replays: Injected[Replays]) -> wire.
     example=examples.ANALYSIS,
 )
 async def get_analysis(
-    viewer_id: ViewerId, game_id: LinkedGameId, replays: Injected[Replays]
+    viewer_id: ViewerId, game_id: LinkedGameId, reviews: Injected[Reviews]
 ) -> wire.Analysis:
     """Rate each choice in an ended game, using only the cards that its player had seen.
 
     Your own game is available as soon as it ends, and anyone else's once it is revealed. The first
     request can take a few seconds.
     """
-    return await replays.analysis(game_id, viewer_id)
+    return await reviews.analysis(game_id, viewer_id)

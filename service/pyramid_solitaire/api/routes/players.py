@@ -16,6 +16,7 @@ from pyramid_solitaire.games.daily.calendars import Calendars
 from pyramid_solitaire.games.history import History
 from pyramid_solitaire.leaderboards.profiles import Profiles
 from pyramid_solitaire.leaderboards.stats.reader import Statistics
+from pyramid_solitaire.leaderboards.stats.skill import SkillHistory
 from pyramid_solitaire.players.device_links import DeviceLinks
 from pyramid_solitaire.players.erasure import Eraser
 from pyramid_solitaire.players.export import Exporter
@@ -93,6 +94,21 @@ async def list_games(
     for game in page.items:
         presence.note_game_shown(me.id, game)
     return JsonOrCsv(page)
+
+
+@get("/me/skill", links=links("list_skill", cursor="/next"), example=examples.SKILL)
+async def list_skill(
+    me: Me,
+    params: Query[wire.SkillQuery],
+    skill_history: Injected[SkillHistory],
+    downloads: Injected[Downloads],
+) -> JsonOrCsv[wire.SkillPage]:
+    """List your ranked games in one pass mode, each with your skill score after it.
+
+    Your rank is `my_entry` of the `skill` board.
+    """
+    read = partial(skill_history.page, me.id)
+    return JsonOrCsv(await (downloads.pages(read, params) if params.download else read(params)))
 
 
 @get("/me/dailies", example=examples.CALENDAR)

@@ -13,6 +13,8 @@ from pyramid_solitaire.rules import Difficulty, Passes, Seed
 
 DEFAULT_DIFFICULTIES = (Difficulty.EASY, Difficulty.MEDIUM)
 """What a player gets who asks for no difficulty."""
+RANKED_DIFFICULTY = Difficulty.MEDIUM
+"""Matching at random wins an easy deal, and the field that scores a game seldom wins a hard one."""
 
 
 class DealCategory(NamedTuple):

@@ -9,7 +9,12 @@ from time import monotonic
 from pyramid_solitaire.computer.grades import first_graded
 from pyramid_solitaire.games.deals import stock
 from pyramid_solitaire.games.deals.solver_pool import SolverPool
-from pyramid_solitaire.games.deals.stock import DEFAULT_DIFFICULTIES, DealCategory, GradedSeed
+from pyramid_solitaire.games.deals.stock import (
+    DEFAULT_DIFFICULTIES,
+    RANKED_DIFFICULTY,
+    DealCategory,
+    GradedSeed,
+)
 from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.keyed_semaphore import KeyedSemaphore
 from pyramid_solitaire.infra.postgres.database import Database
@@ -20,7 +25,7 @@ _DEMAND_WINDOW_S = 600
 _MAX_GROWTH = 10
 """Demand grows a category to at most this many times the `deal_stock` setting."""
 _SINGLE_DIFFICULTY_DIVISOR = 8
-"""A category of one difficulty is this many times smaller than the default category."""
+"""A category of one difficulty is this many times smaller than the default, unless it is ranked."""
 _MODES_WITHOUT_HARD = {Passes.ONE}
 """Hard deals are too rare in these pass modes, so a request for one gets a medium deal."""
 
@@ -145,7 +150,9 @@ class DealSupply:
 
 
 def base_size(category: DealCategory, stock_size: int) -> int:
-    return stock_size // _SINGLE_DIFFICULTY_DIVISOR if category.difficulty else stock_size
+    is_ranked = category.secret and category.difficulty is RANKED_DIFFICULTY
+    is_rare = category.difficulty and not is_ranked
+    return stock_size // _SINGLE_DIFFICULTY_DIVISOR if is_rare else stock_size
 
 
 def _category_for(passes: Passes, difficulty: str | None, *, secret: bool) -> DealCategory:

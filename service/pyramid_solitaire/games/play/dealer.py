@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.daily.dailies import Dailies
-from pyramid_solitaire.games.deals.stock import GradedSeed
+from pyramid_solitaire.games.deals.stock import RANKED_DIFFICULTY, GradedSeed
 from pyramid_solitaire.games.deals.supply import DealSupply
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import DealSource, Kind, Kinds
@@ -83,7 +83,9 @@ class Dealer:
             game = await self.games.find_open(self.database, player_id, kind, passes)
             if game and not (game := await self.referee.end_if_expired(game)).end_reason:
                 return game, False
-            deal = await self.supply.take(passes, secret=True, requester=player_id)
+            deal = await self.supply.take(
+                passes, secret=True, requester=player_id, difficulty=RANKED_DIFFICULTY
+            )
             async with self.database.transaction(lock_key=player_id) as tx:
                 await lock_caller(tx, player_id)  # So that a repeated request finds this game.
                 already_open = await self.games.find_open(tx, player_id, kind, passes)

@@ -8,7 +8,6 @@ from sqlalchemy import (
     Column,
     Date,
     DateTime,
-    Double,
     ForeignKey,
     Identity,
     Index,
@@ -132,10 +131,9 @@ stats = Table(
     required("ranked_streak", Integer, server_default="0"),
     Column("fewest_moves", Integer),
     Column("best_time_ms", BigInteger),
-    Column("mu", Double),
-    Column("sigma", Double),
     Column("rated_at", Moment),
     Column("rating", Integer),
+    required("recent_beaten", LargeBinary, server_default=""),  # A byte a game, oldest first.
     PrimaryKeyConstraint("player_id", "passes"),
 )
 
@@ -350,6 +348,12 @@ games = Table(
     Column("difficulty", Key),
     required("offline", Boolean, server_default="false"),
     required("voided", Boolean, server_default="false"),
+    required("held", Boolean, server_default="false"),
+    Column("beaten", SmallInteger),
+    Column("pyramid_key", BigInteger),  # Of a deal that was secret when it was stored.
+    Column("held_reason", Key),
+    partial("games_live_pyramids", "pyramid_key", where="NOT revealed"),
+    partial("games_held", "finished_at", where="held AND NOT voided"),
     Index("games_by_player", "player_id", "started_at"),
     Index("games_by_seed", "player_id", "seed"),
     partial("games_open", "player_id", where="finished_at IS NULL"),
@@ -401,10 +405,12 @@ board_entries = Table(
     required("board", BigInteger),
     required("score", BigInteger),  # Lower is better, on every board.
     required("achieved_at", Moment),
-    required("audience", SmallInteger),  # The player's `PlayerGroup`.
+    required("audience", SmallInteger),  # The player's `PlayerGroup`, plus `PROVISIONAL` if it is.
     required("player_id", Key),
     Column("game_id", Key),
+    Column("due_at", Moment),  # When it lapses, or if it is provisional, stops being so.
     PrimaryKeyConstraint("player_id", "board"),
+    partial("board_entries_due", "due_at", where="due_at IS NOT NULL"),
     Index("board_entries_in_order", "board", "audience", "score", "achieved_at"),
 )
 

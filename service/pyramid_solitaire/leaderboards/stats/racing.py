@@ -18,8 +18,14 @@ class Experience(Struct, frozen=True, gc=False):
     """Counted up to ten."""
     since: datetime | None = None
 
+    @property
+    def established_at(self) -> datetime | None:
+        """When the player stops being provisional. None until they have had enough races."""
+        return self.since + _ENOUGH_TIME if self.since and self.races >= _ENOUGH_RACES else None
+
     def is_provisional(self, now: datetime) -> bool:
-        return self.races < _ENOUGH_RACES or not self.since or now < self.since + _ENOUGH_TIME
+        established_at = self.established_at
+        return not established_at or now < established_at
 
     def after_race(self, at: datetime) -> "Experience":
         return Experience(min(self.races + 1, _ENOUGH_RACES), self.since or at)

@@ -90,6 +90,7 @@ def _of_mode(
         provisional=Experience(facts.rated_races, facts.rated_since).is_provisional(now),
         races_played=races_played,
         races_won=races_won,
+        skill=totals.skill,
     )
 
 

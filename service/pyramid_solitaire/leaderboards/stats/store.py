@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import reduce
 from typing import NamedTuple
 
 from msgspec import convert
 from msgspec.structs import asdict, replace
-from sqlalchemy import delete, select
+from sqlalchemy import delete, text
 
 from pyramid_solitaire.games.endings import GameEnded
 from pyramid_solitaire.games.kinds import Kinds
@@ -17,7 +18,9 @@ from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Queries, Transaction
 from pyramid_solitaire.infra.postgres.schema import stats
 from pyramid_solitaire.infra.postgres.writes import upserting
-from pyramid_solitaire.leaderboards.stats.totals import Totals, with_streaks
+from pyramid_solitaire.leaderboards.ratings import FIRST_RATING
+from pyramid_solitaire.leaderboards.stats.racing import Experience, experience_of
+from pyramid_solitaire.leaderboards.stats.totals import Totals
 from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.rules import Passes
 
@@ -25,24 +28,22 @@ from pyramid_solitaire.rules import Passes
 class Rating(NamedTuple):
     player_id: str
     passes: Passes
-    mu: float
-    sigma: float
-    shown: int
-    """The rating as players see it."""
+    value: int
     at: datetime
+    experience: Experience
 
 
 _of_players = among(stats.c.player_id, "ids")
-_key = stats.c["player_id", "passes"]
-_RATING_COLUMNS = ("mu", "sigma", "rating", "rated_at")
-_READ_RATINGS = select(*_key, *stats.c[_RATING_COLUMNS]).where(
-    _of_players, stats.c.rating.is_not(None)
-)
+_READ_RATINGS = text(f"""
+    SELECT player_id, passes, rating, rated_at, experience.*
+    FROM stats, LATERAL ({experience_of("stats.player_id")}) AS experience
+    WHERE player_id = ANY(:ids) AND rating IS NOT NULL
+""")
 _SAVE = upserting(stats)
 _NO_TOTALS = asdict(Totals())
 
 
-async def count_games(
+async def add_to_statistics(
     kinds: Kinds, clock: Clock, tx: Transaction, events: Sequence[GameEnded]
 ) -> None:
     # A timed-out game breaks a streak at its last move, which may be before later wins.
@@ -59,27 +60,43 @@ async def count_games(
         totals = _totals(event.player, game.passes).after(game)
         if streaks := recounted.get((game.player_id, game.passes)):
             totals = replace(totals, **streaks._asdict())
-        event.outcome = totals.add_streak_to(game)
+        event.outcome = totals.add_to(game)
         await _save(tx, event.player, game.passes, **asdict(totals))
 
 
-async def recount_ranked_streaks(tx: Transaction, kinds: Kinds, player: LockedPlayer) -> None:
-    """Call after a past game has been voided or restored."""
-    history = with_streaks(await past_outcomes(tx, kinds, [player.id]))
-    streaks = dict.fromkeys(Passes, 0) | {game.passes: game.ranked_streak for game in history}
-    for passes, streak in streaks.items():
-        if passes in player.stats:
-            await _save(tx, player, passes, ranked_streak=streak)
+async def recount_ranked_totals(tx: Transaction, kinds: Kinds, player: LockedPlayer) -> None:
+    """Call after a past game has come to count, or stopped counting."""
+    history = await past_outcomes(tx, kinds, [player.id])
+    for passes in map(Passes, [*player.stats]):
+        totals = reduce(Totals.after, (each for each in history if each.passes == passes), Totals())
+        ranked = {"ranked_streak": totals.ranked_streak, "recent_beaten": totals.recent_beaten}
+        await _save(tx, player, passes, **ranked)
 
 
 async def read_ratings(queries: Queries, player_ids: Sequence[str]) -> list[Rating]:
-    rows = await queries.rows(_READ_RATINGS, ids=player_ids)
-    return [Rating(player_id, Passes(passes), *rest) for player_id, passes, *rest in rows]
+    return [
+        Rating(player_id, Passes(passes), value, at, Experience(*experience))
+        for player_id, passes, value, at, *experience in await queries.rows(
+            _READ_RATINGS, ids=player_ids
+        )
+    ]
+
+
+def rating_of(player: LockedPlayer, passes: Passes) -> int:
+    stored: int | None = player.stats.get(passes, {}).get("rating")
+    return FIRST_RATING if stored is None else stored
 
 
 async def save_rating(tx: Transaction, player: LockedPlayer, rating: Rating) -> None:
-    columns = dict(zip(_RATING_COLUMNS, rating[2:], strict=True))
-    await _save(tx, player, rating.passes, **columns)
+    await _save(tx, player, rating.passes, rating=rating.value, rated_at=rating.at)
+
+
+def ratings_of(player: LockedPlayer, experience: Experience) -> list[Rating]:
+    return [
+        Rating(player.id, Passes(passes), row["rating"], row["rated_at"], experience)
+        for passes, row in player.stats.items()
+        if row.get("rating") is not None
+    ]
 
 
 async def erase_stats(tx: Transaction, player: LockedPlayer) -> None:

@@ -117,7 +117,7 @@ async def _nearest_first(
 ) -> list[Race]:
     ids = [player_id, *(entry.player_id for race in races for entry in race.entries)]
     ratings = dict.fromkeys(ids, FIRST_RATING) | {
-        each.player_id: each.shown for each in await read_ratings(tx, ids) if each.passes == passes
+        each.player_id: each.value for each in await read_ratings(tx, ids) if each.passes == passes
     }
 
     def distance(race: Race) -> tuple[float, datetime]:

@@ -10,11 +10,10 @@ from pyramid_solitaire.races.model.race import IDLE_LOBBY_LIFE, Race
 from pyramid_solitaire.wire.errors import RaceOverError
 
 
-def end_game(race: Race, ended: Game, now: datetime, *, too_quick: bool = False) -> Race:
-    """`too_quick` says that the game was a win which no person could have made."""
+def end_game(race: Race, ended: Game, now: datetime) -> Race:
     race = race.with_game(ended)
-    if too_quick:
-        race = race.with_entry(ended.player_id, raced_as_bot=True)
+    if ended.held:
+        race = race.with_entry(ended.player_id, unrated_reason="held")
     if race.is_played_out:
         return finish_if_played_out(race, now)
     return waiting.after_ending(race, ended, now)

@@ -58,7 +58,7 @@ class Entry(Struct, frozen=True, gc=False):
     """After the deal, or from the next round's lobby. The result stays."""
     rating_change: int | None = None
     raced_as_bot: bool | None = None
-    """Settled at the deal, or by a win that is too quick for a person."""
+    """Settled at the deal."""
     unrated_reason: str | None = None
     """Before the finish, only a reason that cannot be worked out from the race alone."""
     wants_people: bool = False
@@ -79,6 +79,11 @@ class Entry(Struct, frozen=True, gc=False):
     @property
     def is_person(self) -> bool:
         return not (self.bot if self.raced_as_bot is None else self.raced_as_bot)
+
+    @property
+    def was_held(self) -> bool:
+        """Releasing the game later changes nothing in its race."""
+        return self.unrated_reason == "held"
 
     @property
     def moved(self) -> bool:

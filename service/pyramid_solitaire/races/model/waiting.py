@@ -18,11 +18,15 @@ CLOSE_WARNING = timedelta(seconds=15)
 
 
 def after_ending(race: Race, ended: Game, now: datetime) -> Race:
-    """Starts the idle limit, and after a win the last call, unless only a bot would be waiting."""
+    """Starts the idle limit, and after a win the last call, unless only a bot would be waiting.
+
+    A held game hurries people no more than a bot's does.
+    """
     racer = race.entry(ended.player_id)
     if not (racer and race.starts_at):
         return race
-    rivals_must_hurry = all(racer.counts_for(each) for each in race.entries if each.has_open_game)
+    people_are_playing = any(each.is_person and each.has_open_game for each in race.entries)
+    rivals_must_hurry = (racer.is_person and not ended.held) or not people_are_playing
     if rivals_must_hurry and not race.idle_from:
         race = replace(race, idle_from=max(now, race.starts_at))
     has_last_call = rivals_must_hurry or race.format.bots_start_last_call

@@ -1,8 +1,6 @@
-import pytest
-
 from pyramid_solitaire.rules import shuffle
 from tests.support.guest import running_race
-from tests.support.stage import solution, staged
+from tests.support.stage import solution
 
 RANKED_BOARDS = ("fastest", "fewest_moves", "wins", "streak")
 
@@ -20,7 +18,7 @@ def test_a_ranked_win_is_on_its_own_modes_boards_and_no_other(stage, guest):
     entry = {
         "rank": 1, "player": guest.as_others_see(), "value": 70_000,
         "achieved_at": game["finished_at"], "game_id": game["id"], "cleared": 28,
-        "moves": game["moves"], "elapsed_ms": 70_000,
+        "moves": game["moves"], "elapsed_ms": 70_000, "provisional": False,
     }  # fmt: skip
     assert guest.board("unlimited") == {
         "passes": "unlimited", "board": "fastest", "items": [entry], "next": None, "total": 1,
@@ -100,7 +98,7 @@ def test_on_a_tie_the_earlier_result_leads_also_after_a_rebuild(stage):
     before = [in_turn[0].board(board=name) for name in RANKED_BOARDS]
     assert rows(before[0]) == [(one.id, 20_000) for one in in_turn]
     stage.sql("DELETE FROM board_entries")
-    assert stage.operate("rebuild_leaderboards") == 4 * 13 + 5
+    assert stage.operate("rebuild_leaderboards") == 4 * 14 + 5
     assert [in_turn[0].board(board=name) for name in RANKED_BOARDS] == before
 
 
@@ -124,20 +122,6 @@ def test_people_bots_and_friends_have_their_own_boards(stage):
     assert me.board(players="bots")["my_entry"] is None
     stage.nobody.board(expect="unauthorized", players="friends")
     stage.nobody.board(expect="unauthorized", around="me")
-
-
-@pytest.mark.parametrize(
-    ("seconds", "kind", "bot"),
-    [(7.9, "ranked", True), (8, "ranked", False), (1, "practice", False)],
-)
-def test_a_win_that_no_person_could_make_marks_a_bot(seconds, kind, bot):
-    with staged(bot_win_s=8) as stage:
-        guest = stage.guest()
-        ranked_win(guest, 60, passes="unlimited")
-        guest.win(guest.deal(kind=kind), seconds)
-        assert guest.get("/me")["bot"] is bot
-        assert guest.board("unlimited", players="bots")["total"] == bot
-        assert guest.board("unlimited")["total"] == (not bot)
 
 
 def test_an_operator_can_hide_a_player_and_bring_them_back(stage, guest):

@@ -125,7 +125,7 @@ def test_a_race_that_is_cancelled_under_way_counts_for_nothing_unless_that_is_un
     race = running_race(host, guest)
     action = stage.operate("cancel_race", race["code"])
     shown = play_out(race, host, guest)
-    assert (shown["status"], on_board(stage, board="rating")) == ("cancelled", [])
+    assert (shown["status"], host.stats()["rating"]) == ("cancelled", None)
     assert guest.get(f"/games/{shown['me']['game_id']}/replay")["seed"] == shown["seed"]
     stage.operate("rebuild_leaderboards")
     assert on_board(stage, board="deal", seed=shown["seed"]) == []
@@ -133,7 +133,7 @@ def test_a_race_that_is_cancelled_under_way_counts_for_nothing_unless_that_is_un
     stage.operate("undo", action.number)
     stage.wait(1)
     wait_until(lambda: host.race(race)["status"] == "finished")
-    assert [player_id for player_id, _ in on_board(stage, board="rating")] == [host.id, guest.id]
+    assert [one.stats()["rating"] for one in (host, guest)] == [1024, 976]
 
 
 def test_a_cancelled_anytime_race_reveals_its_games_and_then_takes_no_more(stage):

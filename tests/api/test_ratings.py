@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support.guest import finished_race, play_out, running_race
-from tests.support.stage import staged
 
 
 def race_to_the_end(winner, *others, **form):
@@ -15,20 +14,21 @@ def race_to_the_end(winner, *others, **form):
     return [one.race(race)["me"]["rating_change"] for one in (winner, *others)]
 
 
+def listed(viewer, passes="3", **query):
+    entries = viewer.board(passes, board="rating", **query)["items"]
+    return [(entry["value"], entry["provisional"]) for entry in entries]
+
+
 def test_a_rated_race_moves_ratings_in_its_own_mode(stage):
     winner, loser = stage.guests(2)
-    assert race_to_the_end(winner, loser, passes="unlimited") == [138, -73]
-    assert [entry["value"] for entry in winner.board("unlimited", board="rating")["items"]] == [
-        1138,
-        927,
-    ]
-    assert (winner.stats("unlimited")["rating"], winner.stats("3")["rating"]) == (1138, None)
-    assert winner.board("3", board="rating")["total"] == 0
+    assert race_to_the_end(winner, loser, passes="unlimited") == [24, -24]
+    assert listed(winner, "unlimited", players="friends") == [(1024, True), (976, True)]
+    assert (winner.stats("unlimited")["rating"], winner.stats("3")["rating"]) == (1024, None)
+    assert listed(winner, "3", players="friends") == []
 
 
 def test_those_who_clear_nothing_tie(stage):
-    won, *tied = race_to_the_end(*stage.guests(3))
-    assert (won, tied) == (130, [-24, -24])
+    assert race_to_the_end(*stage.guests(3)) == [24, -12, -12]
 
 
 def test_a_tie_of_everyone_is_no_win(stage):
@@ -36,8 +36,7 @@ def test_a_tie_of_everyone_is_no_win(stage):
     race = running_race(*racers)
     for one in racers:
         one.resign(one.move(one.race_game(race), "draw"))
-    # A win gives 138. This is only the gain from being better known.
-    assert [one.race(race)["me"]["rating_change"] for one in racers] == [32, 32]
+    assert [one.race(race)["me"]["rating_change"] for one in racers] == [0, 0]
 
 
 def test_a_rating_needs_two_players_and_a_secret_seed(stage):
@@ -50,11 +49,8 @@ def test_a_rating_needs_two_players_and_a_secret_seed(stage):
 def test_only_people_move_a_persons_rating(stage):
     first, second, third = stage.guests(3)
     bot = stage.guest(bot=True)
-    assert race_to_the_end(bot, first) == [138, None]
-    assert race_to_the_end(second, bot, third)[::2] == [138, -73]
-    assert [
-        entry["player"]["id"] for entry in bot.board(board="rating", players="bots")["items"]
-    ] == [bot.id]
+    assert race_to_the_end(bot, first) == [24, None]
+    assert race_to_the_end(second, bot, third)[::2] == [24, -24]
 
 
 def test_one_pair_is_rated_at_most_five_times_a_day(stage):
@@ -92,12 +88,11 @@ def established(stage, *players):
         stage.wait(days=1)
 
 
-def set_rating(stage, player, mu, sigma):
+def set_rating(stage, player, rating):
     stage.sql(
-        "INSERT INTO stats (player_id, passes, mu, sigma, rating, rated_at)"
-        " VALUES ($1, '3', $2, $3, $4, now()) ON CONFLICT (player_id, passes)"
-        " DO UPDATE SET mu = $2, sigma = $3, rating = $4",
-        *(player.id, mu, sigma, round(1000 + 40 * (mu - 3 * sigma))),
+        "INSERT INTO stats (player_id, passes, rating, rated_at) VALUES ($1, '3', $2, now())"
+        " ON CONFLICT (player_id, passes) DO UPDATE SET rating = $2",
+        *(player.id, rating),
     )
 
 
@@ -110,7 +105,7 @@ def test_a_racer_with_no_move_gives_nothing_and_is_last_unless_they_never_came(s
         socket.ask("watch", race_code=race["code"])
     player.win(player.race_game(race))
     stage.wait(60)
-    assert outcomes(race, *racers) == ["idle_rivals", -73, -73, -73, "absent"]
+    assert outcomes(race, *racers) == ["idle_rivals", -24, -24, -24, "absent"]
     assert absent.stats()["rating"] is None
     assert (player.race(race)["winner_id"], player.stats()["races_won"]) == (None, 0)
 
@@ -119,16 +114,8 @@ def test_declaring_oneself_a_bot_in_the_race_dodges_nothing(stage):
     winner, loser = stage.guests(2)
     race = running_race(winner, loser)
     loser.patch("/me", bot=True)
-    assert outcomes(play_out(race, winner, loser), winner, loser) == [138, -73]
+    assert outcomes(play_out(race, winner, loser), winner, loser) == [24, -24]
     assert (winner.race(race)["winner_id"], winner.stats()["races_won"]) == (winner.id, 1)
-
-
-def test_a_win_too_quick_for_a_person_costs_the_people_nothing():
-    with staged(bot_win_s=8) as stage:
-        cheat, person = stage.guests(2)
-        race = running_race(cheat, person)
-        cheat.win(cheat.race_game(race))
-        assert outcomes(play_out(race, person), cheat, person) == [138, "only_bots"]
 
 
 def test_first_place_on_most_cards_is_a_race_won_and_a_game_lost(stage):
@@ -178,20 +165,54 @@ def test_a_rating_is_provisional_until_ten_races_and_48_hours(stage):
     assert pair[0].stats()["provisional"]
 
 
-def test_throwaway_guests_lift_nobody_above_1500(stage, guest):
-    changes = [outcomes(finished_race(guest, *stage.guests(3)), guest)[0] for _ in range(12)]
-    assert guest.stats()["rating"] == 1500
+def test_a_rating_is_public_in_every_mode_from_when_it_is_no_longer_provisional(stage):
+    pair = first, second = stage.guests(2)
+    club = first.post("/clubs", 201, name="Pair")
+    second.post("/clubs/join", invite=club["invite"])
+    finished_race(first, second)
+    for number in range(9):
+        stage.wait(hours=24 if number == 4 else 0)
+        finished_race(*in_turn(pair, number), passes="unlimited")
+    stage.wait(hours=23, minutes=59)
+    stage.operate("hide", second.id)
+    stage.operate("unhide", second.id)
+
+    def profile():
+        mode = stage.nobody.get(f"/players/{first.id}")["modes"]["3"]
+        return mode["rating"], mode["provisional"], [entry["board"] for entry in mode["entries"]]
+
+    for players in ("people", "all"):
+        board = first.board(board="rating", players=players, around="me")
+        assert (board["items"], board["total"], board["my_entry"]) == ([], 0, None)
+    marked = [(1024, True), (976, True)]
+    assert listed(first, players="friends") == listed(first, club=club["id"]) == marked
+    assert profile() == (1024, True, [])
+
+    stage.wait(minutes=1)
+    for _ in range(2):
+        assert listed(first) == listed(first, players="friends") == [(1024, False), (976, False)]
+        assert profile() == (1024, False, ["rating"])
+        assert len(listed(first, "unlimited")) == 2
+        stage.operate("rebuild_leaderboards")
+    finished_race(second, first, stage.guest(), passes="unlimited")
+    assert (len(listed(first)), len(listed(first, "unlimited"))) == (2, 2)
+
+
+def test_a_hundred_throwaway_guests_lift_nobody_above_1200_or_onto_the_board(stage, guest):
+    changes = [outcomes(finished_race(guest, *stage.guests(5)), guest)[0] for _ in range(20)]
+    assert guest.stats()["rating"] == 1200
     assert changes[-1] == "provisional_rivals"
+    assert listed(guest, players="all") == []
 
 
 @pytest.mark.parametrize("first", [True, False], ids=["winning", "losing"])
-def test_above_1500_only_established_rivals_give_but_any_rival_takes(stage, first):
+def test_above_1200_only_established_rivals_give_but_any_rival_takes(stage, first):
     strong, rival = stage.guests(2)
     established(stage, strong, rival)
 
     def change(*field):
-        set_rating(stage, strong, 35, 4)
-        set_rating(stage, rival, 35, 4)
+        set_rating(stage, strong, 1400)
+        set_rating(stage, rival, 1400)
         order = [strong, *field] if first else [*field, strong]
         return outcomes(finished_race(*order), strong)[0]
 

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+from pyramid_solitaire.computer.field import play_field
 from pyramid_solitaire.games.packing import unpack_deck, unpack_log
 from pyramid_solitaire.rules import UNDO, IllegalMoveError, Passes, Position, shuffle
 from tests.faults.history import Broken, Violation, piles_of, table_of
@@ -112,7 +113,8 @@ def _settings(race, room, series):
 
 def _replay(row):
     log = list(unpack_log(row["log"]))
-    standing = [(Position.deal(unpack_deck(row["deck"]), Passes(row["passes"])), 0)]
+    start = Position.deal(unpack_deck(row["deck"]), Passes(row["passes"]))
+    standing = [(start, 0)]
     tables, end_reason = [_table(standing, None)], None
     for move, at_ms in log:
         if end_reason:
@@ -139,6 +141,7 @@ def _replay(row):
         made_at=tuple(at for _, at in timed),
         tables=tuple(tables),
         piles=frozenset(piles_of(_view(position)) for position, _ in standing),
+        field=tuple(play_field(start.deck, start.passes)) if row["kind"] == "ranked" else (),
         by_bot=False,
         came=False,
         cleared=standing[-1][0].cleared,

@@ -95,9 +95,10 @@ class Audit:
         self._check_view(board, entries, viewer, audience, None)
 
     def _check_view(self, board, entries, viewer, audience, worker, club_id=None):
+        shown = listed(self.facts, entries, audience, viewer.id, in_club=bool(club_id))
         rows = [
             _row(entry, rank, self.facts.players[entry.player_id])
-            for rank, entry in enumerate(listed(self.facts, entries, audience, viewer.id), 1)
+            for rank, entry in enumerate(shown, 1)
         ]
         mine = next((row for row in rows if row["player"]["id"] == viewer.id), None)
         limit = self.random.choice((1, 2, 3, 4, 50))
@@ -147,4 +148,5 @@ def _row(entry, rank, player):
         "cleared": game and game.cleared,
         "moves": game and game.moves,
         "elapsed_ms": game and game.elapsed_ms,
+        "provisional": entry.provisional,
     }

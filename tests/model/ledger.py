@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass, field, fields
 from datetime import date, datetime, timedelta
+from functools import cached_property
+from itertools import pairwise
+from statistics import fmean, pstdev
 
+from pyramid_solitaire.computer.field import play_field
 from pyramid_solitaire.rules import Position
 from tests.oracle import facts
 
@@ -48,6 +52,8 @@ class Game:
     by_bot: bool = False
     came: bool = False
     voided: bool = False
+    was_held: bool = False
+    released: bool = False
 
     @property
     def position(self):
@@ -73,8 +79,22 @@ class Game:
         return self.end_reason == "cleared"
 
     @property
-    def too_fast(self):
-        return self.won and self.secret and self.elapsed_ms < BOT_WIN_S * 1000
+    def looks_scripted(self):
+        if not self.secret or self.cleared < 14:
+            return False
+        times = [(at - self.started_at) // MILLISECOND for _, at in self.standing]
+        gaps = [later - at for at, later in pairwise(times) if later <= self.elapsed_ms]
+        if self.won and self.elapsed_ms < BOT_WIN_S * 1000:
+            return True
+        return len(gaps) >= 14 and (
+            sum(gaps) < 350 * min(len(gaps), 100) or pstdev(gaps) < 0.2 * fmean(gaps)
+        )
+
+    @cached_property
+    def field(self):
+        return (
+            tuple(play_field(self.dealt.deck, self.dealt.passes)) if self.kind == "ranked" else ()
+        )
 
     @property
     def counts(self):
@@ -98,7 +118,8 @@ class Game:
 
     def end(self, reason, at):
         self.end_reason, self.finished_at = reason, at
-        self.by_bot |= self.too_fast
+        is_bot = self.by_bot if self.race else self.player.bot_since
+        self.was_held = self.looks_scripted and not is_bot
         if self.race and self.race.together:
             self.race.press_the_others(self, at)
 
@@ -142,7 +163,9 @@ class Race:
         return max(self.waiting_since, *(g.last_move_at or g.started_at for g in self.games))
 
     def press_the_others(self, ended, at):
-        people_play_on = ended.by_bot and not all(game.by_bot for game in self.open_games)
+        people_play_on = (ended.by_bot or ended.was_held) and not all(
+            game.by_bot for game in self.open_games
+        )
         if not people_play_on:
             self.waiting_since = self.waiting_since or at
         if ended.won and self.last_call and (self.format == "single" or not people_play_on):

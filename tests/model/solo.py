@@ -99,7 +99,7 @@ def win(town, game):
     """Of few different durations, so that results tie."""
     moves = solver.solve(game.position).moves or ()
     town.play(game, moves[:-1])
-    town.idle(*[10, 10, 20, 45] * 8, 7.9)
+    town.idle(*[36, 36, 40, 45] * 4, 7.9, 12)
     town.play(game, moves[-1:])
 
 

@@ -37,6 +37,7 @@ RACES = [racing.race_together, racing.race_anytime, racing.return_to_a_race] * 2
 ]
 UPHEAVALS = [upheavals.let_time_pass, upheavals.hide_or_unhide] * 2 + [
     upheavals.turn_bot,
+    upheavals.release_a_game,
     upheavals.block_or_unblock,
     upheavals.delete_player,
     upheavals.rebuild_leaderboards,
@@ -58,7 +59,6 @@ COUNTED = (
     "a resent winning move",
     "a rematch that starts itself",
     "leaving in the countdown",
-    "a win too fast for a person",
     "unhiding",
     "a racer who misses a round",
     "a hidden waste card",
@@ -151,7 +151,12 @@ def _found_in(facts):
         "a second attempt": any(
             game.seed and not game.assisted_at and game.id not in firsts for game in facts.ended
         ),
-        "every board": len({board.name for board in all_boards}) == 7,
+        "every board": len({board.name for board in all_boards}) == 8,
+        "a lapsed skill": any(
+            not entries for board, entries in all_boards.items() if board.name == "skill"
+        ),
+        "a held game": any(game.was_held and not game.released for game in facts.ended),
+        "a released game": any(game.released for game in facts.ended),
         "a tie": any(one.order[:-1] == other.order[:-1] for one, other in neighbours),
         "a finished anytime race": any(not race.together for race in races),
         "a finished race on a typed seed": any(not race.secret for race in races),

@@ -106,6 +106,8 @@ class Town:
             stop = max(self.now, min([until, *limits, *idle_ends]))
             due = [game.expires_at for game in self.ledger.games]
             due += [race.created_at + 7 * DAY for race in self.ledger.races]
+            due += [game.finished_at + 30 * DAY for game in self.ledger.games if game.finished_at]
+            due += [at + 2 * DAY for race in self.ledger.races if (at := race.finished_at(stop))]
             eventful = stop.date() > self.now.date() or any(self.now < at <= stop for at in due)
             idled = any(at <= stop for at in idle_ends)
             self.stage.clock.jump(stop - self.now)
@@ -183,9 +185,6 @@ class Town:
         elif forms:
             path = f"/games/{game.id}/moves"
             self.compare(game, [self.guest(game.player).post(path, **form) for form in forms][-1])
-        if forms and game.too_fast:
-            self.reached["a win too fast for a person"] += not game.player.bot_since
-            game.player.bot_since = game.player.bot_since or self.now
         if forms and game.end_reason:
             self.after_ending(game)
 
@@ -210,6 +209,7 @@ class Town:
             "moves": game.moves,
             "assisted": bool(game.assisted_at),
             "elapsed_ms": game.elapsed_ms if game.end_reason else None,
+            "held": game.was_held and not game.released,
         }
         if game.race and not game.end_reason:
             assert datetime.fromisoformat(shown["expires_at"]) == game.expires_at

@@ -40,6 +40,15 @@ def hide_or_unhide(town):
     player.hidden = not player.hidden
 
 
+def release_a_game(town):
+    ledger = town.ledger
+    held = [game for game in ledger.games if game.was_held and not game.player.deleted_at]
+    if games := [game for game in held if not game.race or ledger.is_revealed(game)]:
+        game = town.random.choice(games)
+        town.stage.operate("release", game.id)
+        game.released = True
+
+
 def block_or_unblock(town):
     player, other = town.random.sample(town.ledger.living, 2)
     guest, path = town.act(player), f"/me/blocks/{other.id}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tests.oracle import series
 from tests.oracle.attempts import first_attempts
-from tests.oracle.facts import DAY, MODES, Game, by_player_and_mode, grouped, winning_runs
+from tests.oracle.facts import DAY, MODES, Game, grouped, ranked_games, skill_from, winning_runs
 from tests.oracle.ratings import Ratings
 
 PERIOD_STARTS = {
@@ -32,6 +32,7 @@ class Entry(NamedTuple):
     player_id: str
     value: int
     game: Game | None = None
+    provisional: bool = False
 
 
 def boards(facts):
@@ -46,16 +47,21 @@ def boards(facts):
 def standing_boards(today):
     """Those that can be asked for before anyone has played."""
     for passes in MODES:
-        for name in ("fastest", "fewest_moves", "wins", "streak", "rating"):
+        for name in ("skill", "fastest", "fewest_moves", "wins", "streak", "rating"):
             yield Board(passes, name)
         yield Board(passes, "daily", first_day=today)
 
 
-def listed(facts, entries, audience, viewer_id=None):
+def listed(facts, entries, audience, viewer_id=None, *, in_club=False):
     """The entries that are shown to a viewer who asks for that audience."""
     members = AUDIENCES[audience](facts, viewer_id)
     shown = {one.id for one in members if not one.hidden and not one.deleted_at}
-    return [entry for entry in entries if entry.player_id in shown]
+    is_public = audience != "friends" and not in_club
+    return [
+        entry
+        for entry in entries
+        if entry.player_id in shown and not (entry.provisional and is_public)
+    ]
 
 
 def _best_of_each(entries):
@@ -70,7 +76,7 @@ def _deals(facts):
     firsts = first_attempts(facts)
     for game in facts.ended:
         if game.id in firsts or game.kind == "race":
-            counts = game.id in firsts and game.revealed and not game.voided
+            counts = game.id in firsts and game.revealed and game.reaches_boards
             # The board of a secret deal, or of open tables, is named too, to be seen empty.
             entry = _on_one_deal(game) if counts else None
             yield Board(game.passes, "deal", seed=game.seed), entry
@@ -81,18 +87,18 @@ def _dailies(facts):
         if game.kind == "daily":
             yield (
                 Board(game.passes, "daily", first_day=game.date),
-                None if game.voided else _on_one_deal(game),
+                _on_one_deal(game) if game.reaches_boards else None,
             )
 
 
 def _streaks(facts):
-    for (_, passes), games in _ranked(facts).items():
+    for (_, passes), games in ranked_games(facts).items():
         for run in filter(None, winning_runs(games)):
             yield Board(passes, "streak"), _tally(run)
 
 
 def _ranked_wins(facts):
-    for (player_id, passes), games in _ranked(facts).items():
+    for (player_id, passes), games in ranked_games(facts).items():
         for period, first_day, wins in _by_period([game for game in games if game.won]):
             yield Board(passes, "wins", period, first_day), _tally(wins)
             for game in wins:
@@ -102,9 +108,22 @@ def _ranked_wins(facts):
                     yield Board(passes, name, period, first_day), entry
 
 
+def _skills(facts):
+    for (player_id, passes), games in ranked_games(facts).items():
+        skill, at = skill_from(games), games[-1].finished_at
+        has_lapsed = at + 30 * DAY <= facts.now
+        entry = None if has_lapsed else Entry((-skill, at), at, player_id, skill)
+        yield Board(passes, "skill"), entry
+
+
 def _ratings(facts):
-    for (player_id, passes), (rating, at) in Ratings(facts).latest.items():
-        yield Board(passes, "rating"), Entry((-rating, at), at, player_id, rating)
+    ratings = Ratings(facts)
+    for (player_id, passes), (rating, at) in ratings.latest.items():
+        provisional = ratings.is_provisional(player_id, facts.now)
+        yield (
+            Board(passes, "rating"),
+            Entry((-rating, at), at, player_id, rating, None, provisional),
+        )
 
 
 def _points(facts):
@@ -119,7 +138,7 @@ def _points(facts):
             and people[1:]
         ):
             for game in race.games:
-                if (score := series.points(race)[game.player_id]) and not game.voided:
+                if (score := series.points(race)[game.player_id]) and game.reaches_boards:
                     day = race.club_id, race.passes, game.player_id, race.finished_at.date()
                     scores[day].append((-score, race.finished_at))
     counted = defaultdict(list)
@@ -132,7 +151,7 @@ def _points(facts):
         yield board, Entry((-total, at), at, player_id, total)
 
 
-CLAIMS = (_deals, _dailies, _streaks, _ranked_wins, _ratings, _points)
+CLAIMS = (_deals, _dailies, _streaks, _ranked_wins, _skills, _ratings, _points)
 
 
 def _friends(facts, viewer_id):
@@ -147,12 +166,6 @@ AUDIENCES = {
     "all": lambda facts, _: facts.players.values(),
     "friends": _friends,
 }
-
-
-def _ranked(facts):
-    return by_player_and_mode(
-        game for game in facts.ended if game.kind == "ranked" and not game.voided
-    )
 
 
 def _by_period(games):

@@ -42,10 +42,23 @@ class Game:
     moves: int
     elapsed_ms: int
     by_bot: bool
-    """In a race: the player was a bot at the deal, or won this game too quickly for a person."""
+    """In a race: the player was a bot at the deal."""
     came: bool
     """In a race: the player looked at it between the deal and this game's end."""
+    field: tuple[tuple[int, int, int], ...] = ()
+    """In a ranked game: each computer racer's cards cleared, time and moves."""
     voided: bool = False
+    was_held: bool = False
+    released: bool = False
+
+    @property
+    def reaches_boards(self):
+        return not self.voided and (self.released or not self.was_held)
+
+    @property
+    def beaten(self):
+        orders = [(-cleared, elapsed_ms, moves) for cleared, elapsed_ms, moves in self.field]
+        return sum(self.order[:3] < order for order in orders) if self.cleared else 0
 
     @property
     def won(self):
@@ -132,6 +145,16 @@ class Facts:
         """The ended games that count, in the order of their ending."""
         ended = (game for game in self.games if game.end_reason and game.counts)
         return sorted(ended, key=lambda game: game.finished_at)
+
+
+def ranked_games(facts):
+    """Those that reach the boards, by player and mode."""
+    ranked = (game for game in facts.ended if game.kind == "ranked" and game.reaches_boards)
+    return by_player_and_mode(ranked)
+
+
+def skill_from(games):
+    return sum(game.beaten for game in games[-20:]) if games else None
 
 
 def grouped(games, key):

@@ -2,12 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from openskill.models import PlackettLuce
-
 from tests.oracle.facts import DAY
 
 RATED_MEETINGS_A_DAY = 5
-CEILING = 1500
+CEILING = 1200
 
 
 class Ratings:
@@ -19,8 +17,6 @@ class Ratings:
         self.reasons = {}
         """By race code and player id: why the rating stood still."""
         self._players = facts.players
-        self._model = PlackettLuce()
-        self._skills = {}
         self._meetings = Counter()
         self._rated_at = defaultdict(list)
         finished = [race for race in facts.races if race.finished_at]
@@ -38,26 +34,28 @@ class Ratings:
             if result is None or isinstance(result, str):
                 self.reasons[race.code, player_id] = result
                 continue
-            self.changes[race.code, player_id] = _shown(result) - _shown(
-                self._skill(race, player_id)
-            )
-            self._skills[player_id, race.passes] = result
-            self.latest[player_id, race.passes] = _shown(result), at
+            self.changes[race.code, player_id] = result - self._rating(race, player_id)
+            self.latest[player_id, race.passes] = result, at
             self._rated_at[player_id].append(at)
             self._meetings.update((at.date(), player_id, rival) for rival in results)
 
     def _result(self, race, own):
-        """The new skill, or the reason that there is none. A deleted player has neither."""
+        """The new rating, or the reason that there is none. A deleted player has neither."""
         if race.unrated_reason or self._players[own.player_id].was_deleted(race.finished_at):
             return race.unrated_reason
         if own.end_reason == "timeout" and not own.moves and not own.came:
             return "absent"
+        if own.was_held:
+            return "held"
         rivals = [game for game in race.games if game is not own]
         if not rivals:
             return "no_rivals"
         rivals = [game for game in rivals if game.counts_for(own)]
         if not rivals:
             return "only_bots"
+        rivals = [game for game in rivals if not game.was_held]
+        if not rivals:
+            return "held_rivals"
         rivals = [game for game in rivals if game.moves]
         if not rivals:
             return "idle_rivals"
@@ -76,38 +74,24 @@ class Ratings:
             game for game in rivals if not self.is_provisional(game.player_id, race.finished_at)
         ]
         full, earned = self._against(race, own, rivals), self._against(race, own, established)
-        if _shown(full) <= max(CEILING, _shown(earned)):
-            return full
-        if _shown(earned) >= CEILING:
-            return earned if established else "provisional_rivals"
-        share = (CEILING - _exact(earned)) / (_exact(full) - _exact(earned))
-        return self._model.rating(
-            earned.mu + share * (full.mu - earned.mu),
-            earned.sigma + share * (full.sigma - earned.sigma),
-        )
+        if not established and CEILING <= earned < full:
+            return "provisional_rivals"
+        return min(full, max(CEILING, earned))
 
     def _against(self, race, own, rivals):
-        if not rivals:
-            return self._skill(race, own.player_id)
-        field = [game for game in race.standings if game is own or game in rivals]
-        # All who cleared nothing share a place, and those who made no move share the one behind.
-        places = [
-            place if game.cleared else len(field) if game.moves else len(field) + 1
-            for place, game in enumerate(field)
-        ]
-        skills = [self._skill(race, game.player_id) for game in field]
-        teams = [[self._model.rating(skill.mu, skill.sigma)] for skill in skills]
-        return self._model.rate(teams, places)[field.index(own)][0]
+        rating, surprise = self._rating(race, own.player_id), 0
+        for rival in rivals:
+            lead = _place(race, rival) - _place(race, own)
+            odds = 10 ** ((rating - self._rating(race, rival.player_id)) / 400)
+            surprise += (1 if lead > 0 else 0 if lead < 0 else 0.5) - odds / (1 + odds)
+        return rating + round(48 * surprise / (len(rivals) or 1))
 
-    def _skill(self, race, player_id):
+    def _rating(self, race, player_id):
         if self._players[player_id].was_deleted(race.finished_at):
-            return self._model.rating()
-        return self._skills.get((player_id, race.passes)) or self._model.rating()
+            return 1000
+        return self.latest.get((player_id, race.passes), [1000])[0]
 
 
-def _exact(skill):
-    return 1000 + 40 * (skill.mu - 3 * skill.sigma)
-
-
-def _shown(skill):
-    return round(_exact(skill))
+def _place(race, game):
+    """All who cleared nothing share a place, and those who made no move share the one behind."""
+    return race.standings.index(game) if game.cleared else len(race.games) + (not game.moves)

@@ -3,7 +3,14 @@
 from collections import Counter
 
 from tests.oracle.attempts import first_attempts
-from tests.oracle.facts import DAY, MODES, by_player_and_mode, winning_runs
+from tests.oracle.facts import (
+    DAY,
+    MODES,
+    by_player_and_mode,
+    ranked_games,
+    skill_from,
+    winning_runs,
+)
 from tests.oracle.ratings import Ratings
 
 
@@ -14,6 +21,7 @@ def statistics(facts):
     ended = by_player_and_mode(facts.ended)
     races = [race for race in facts.races if race.finished_at]
     raced = by_player_and_mode(game for race in races for game in race.games)
+    ranked = ranked_games(facts)
     races_won = Counter((race.winner_id, race.passes) for race in races)
 
     def figures(*key):
@@ -35,6 +43,7 @@ def statistics(facts):
             "provisional": ratings.is_provisional(key[0], facts.now),
             "races_played": len(raced[key]),
             "races_won": races_won[key],
+            "skill": skill_from(ranked[key]),
         }
 
     return {one: {passes: figures(one, passes) for passes in MODES} for one in facts.players}

@@ -1,5 +1,6 @@
 """The record of a release: a backup that it made, and what its API answered on that backup."""
 
+import csv
 import json
 import lzma
 import subprocess
@@ -22,6 +23,8 @@ PUBLIC_URL = "https://pyramid.example"
 
 NOT_STORED = {"server_time", "connected", "online"}
 MAY_BE_REWORDED = {"detail", "next"}  # `next` is an opaque cursor.
+RATED_AGAIN = {"rating", "rating_change"}
+"""Upgrading works these out again, and with them the rating boards."""
 
 
 def operate(database_url, *arguments):
@@ -88,11 +91,11 @@ class Restored:
         report = "\n".join(
             difference
             for viewer, path, answer in answers
-            if not any(each in path for each in left_out)
+            if not any(each in path for each in [*left_out, "board=rating"])
             for difference in differences(
                 f"{path} as {viewer}",
-                without(left_out, answer),
-                without(left_out, self.ask(viewer, path)),
+                comparable(without(left_out, answer)),
+                comparable(without(left_out, self.ask(viewer, path))),
             )
         )
         for label, code in self.notes["races"].items():
@@ -113,6 +116,23 @@ def without(keys, answer):
         return isinstance(item, str) and any(key in item for key in keys)
 
     return [without(keys, item) for item in answer if not is_dropped(item)]
+
+
+def comparable(answer):
+    """Reads a CSV by its columns' names. Of a rating, keeps only whether there is one."""
+    if isinstance(answer, list):
+        return [comparable(item) for item in answer]
+    if not isinstance(answer, dict):
+        return answer
+    if "rows" in answer:
+        answer = answer | {"rows": list(csv.DictReader(answer["rows"]))}
+    if "entries" in answer:  # Of a profile.
+        kept = [each for each in answer["entries"] if each["board"] not in ("rating", "skill")]
+        answer = answer | {"entries": kept}
+    return {
+        name: value not in (None, "") if name in RATED_AGAIN else comparable(value)
+        for name, value in answer.items()
+    }
 
 
 def differences(where, old, new):

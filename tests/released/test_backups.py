@@ -20,11 +20,11 @@ CORRECTED = {
 }
 """How each answer that a release got wrong begins to differ."""
 UNDER_NEW_RULES = {
-    "1.0": ["last call", "running, host left"],
+    "1.0": ["last call", "running, host left", "timed out"],
     "1.1": [
         *("last call", "running, host left", "idle limit", "cancelled under way"),
         *("anytime, removed", "barred after the finish", "running, with a bar"),
-        *("event of the deleted", "inherited 1", "inherited 2"),
+        *("event of the deleted", "inherited 1", "inherited 2", "old timed out"),
     ],
 }
 """The races that the changelog's rules show differently. A test below says how."""
@@ -273,6 +273,8 @@ def test_stored_races_come_under_todays_rules(old):
     for label in ("event of the deleted", "inherited 1", "inherited 2"):
         assert shown(label)["title"] is None
     assert [racer["points"] for racer in shown("inherited 2")["players"]] == [2, 1]
+
+    assert shown("old timed out")["players"][0]["unrated_reason"] == "idle_rivals"
 
     stage.wait(120)
     for label in ("last call", "running, host left", "idle limit"):

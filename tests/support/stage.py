@@ -20,6 +20,7 @@ from pyramid_solitaire.api.app import build_app
 from pyramid_solitaire.api.catalogue import CATALOGUE
 from pyramid_solitaire.games.deals import solver_pool
 from pyramid_solitaire.infra.metrics import SOCKETS
+from pyramid_solitaire.leaderboards.lapses import settle_due_entries
 from pyramid_solitaire.moderation.operator import open_operator
 from pyramid_solitaire.rules import Passes, Position, shuffle
 from pyramid_solitaire.settings import Settings
@@ -271,6 +272,7 @@ class Stage:
         for (code,) in self.sql(idle, services.clock()):
             worker.run(services.lobbies.handle_deadline(code))
         worker.run(services.dailies.reveal_past())
+        worker.run(settle_due_entries(services.database, services.clock))
         for each in self.workers:
             each.run(each.services.game_watches.reconcile())
             each.run(each.services.race_watches.reconcile())
@@ -294,7 +296,7 @@ class Stage:
 
 @contextmanager
 def staged(clock=None, catalogue=CATALOGUE, database_url=None, **settings):
-    """Rate limits and bot spotting are off unless the test sets them."""
+    """Rate limits and holding are off unless the test sets them."""
     usual = {"redis_url": shared_redis_url(), "rate_limits": False, "bot_win_s": 0, "deal_stock": 0}
     usual["database_connections"] = _CONNECTIONS
     with ExitStack() as stack:

@@ -25,10 +25,11 @@ def play_field(deck: Deck, passes: Passes) -> list[Result]:
     seed, start = "".join(deck), Position.deal(deck, passes)
     tap_ms_by_player = [
         (Player(f"{seed}:1", miss_rate=0.12), [3500]),
-        (Player(f"{seed}:2"), [2750]),
-        (Player(f"{seed}:3"), [2200]),
-        (Player(f"{seed}:4"), [1750]),
-        (Player.guided(seed, passes), [2200, 1550, 1100, 800, 580, 420]),
+        (Player(f"{seed}:2"), [2500]),
+        (Player(f"{seed}:3"), [1800]),
+        (Player(f"{seed}:4"), [1300]),
+        (Player(f"{seed}:5"), [900]),
+        (Player.guided(seed, passes), [2000, 1350, 950, 650, 430]),
     ]
     random, results = Random(seed), []
     for player, paces in tap_ms_by_player:

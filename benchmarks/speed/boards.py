@@ -52,6 +52,7 @@ BOARDS = [
         else _board(name)
         for name, period in product(("fastest", "fewest_moves", "wins"), get_args(Period))
     ),
+    _board("skill"),
     _board("streak"),
     _board("rating"),
     _board("daily", DATE.isoformat(), date=DATE),

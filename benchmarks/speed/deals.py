@@ -12,7 +12,7 @@ from pyramid_solitaire.solver import solve
 _TAKEN_BY_DAILIES = 5
 _STOCK = """
     INSERT INTO deal_stock (passes, secret, difficulty, seed)
-    SELECT $1, $2, 'easy', unnest($3::text[]) ON CONFLICT DO NOTHING
+    SELECT $1, $2, 'medium', unnest($3::text[]) ON CONFLICT DO NOTHING
 """
 
 

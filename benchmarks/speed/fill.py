@@ -8,13 +8,16 @@ from contextlib import contextmanager
 from hashlib import sha256
 
 import asyncpg
+from sqlalchemy import text
 
 from benchmarks.speed.builds import WORKING_TREE
 from benchmarks.speed.folders import ROOT, bench_folder, scratch_data
-from benchmarks.speed.population import COLUMNS, Population
+from benchmarks.speed.population import COLUMNS, LAST_DAY, Population
 from benchmarks.speed.report import progress
 from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
 from pyramid_solitaire.infra.postgres.migrations import migrate
+from pyramid_solitaire.leaderboards.entries import PROVISIONAL
+from pyramid_solitaire.moderation.operator import open_operator
 from tests.support.stores import sql
 
 SOURCES = ("benchmarks/speed/population.py", "benchmarks/speed/fill.py")
@@ -50,6 +53,10 @@ CLUB = (
     FROM games JOIN club_members USING (player_id)
     """,
 )
+_KEEP_AND_PUBLISH = text(f"""
+    UPDATE board_entries SET due_at = NULL, audience = mod(audience, {PROVISIONAL})
+    WHERE due_at IS NOT NULL OR audience >= {PROVISIONAL}
+""")
 # For filling only. Measures run on the service's own settings.
 HASTE = {
     "fsync": "off",
@@ -98,11 +105,22 @@ def _fill(folder, games, build):
         [[has_clubs]] = sql(postgres.url, "SELECT to_regclass('clubs') IS NOT NULL")
         for statement in (*(CLUB if has_clubs else ()), "ANALYZE"):
             sql(postgres.url, statement)
-        operate("migrate")
         progress(f"  copied after {time.monotonic() - began:.0f} s")
-        operate("leaderboards", "rebuild")
+        operate("migrate")
+        progress(f"  migrated after {time.monotonic() - began:.0f} s")
+        if build == WORKING_TREE:
+            asyncio.run(_rebuild_as_of_the_last_day(postgres.url))
+        else:
+            operate("leaderboards", "rebuild")
         sql(postgres.url, "VACUUM ANALYZE")  # As autovacuum would have done by now.
     progress(f"  boards rebuilt after {time.monotonic() - began:.0f} s")
+
+
+async def _rebuild_as_of_the_last_day(url):
+    """No entry lapses afterwards, and every rating is public, so that each board is large."""
+    async with open_operator(url, clock=lambda: LAST_DAY) as operator:
+        await operator.rebuild_leaderboards()
+        await operator.database.execute(_KEEP_AND_PUBLISH)
 
 
 async def _copy(url, population):

@@ -28,7 +28,7 @@ def test_a_game_has_exactly_the_fields_of_the_contract(guest):
         "legal_moves": ["3D+TC", "3D+TH", "6D+7S", "draw"],
         "started_at": "2027-03-10T12:00:00.000Z", "expires_at": "2027-04-09T12:00:00.000Z",
         "finished_at": None, "elapsed_ms": None,
-        "difficulty": None, "offline": False,
+        "difficulty": None, "offline": False, "beaten": None, "held": False, "held_reason": None,
     }  # fmt: skip
     assert guest.game(game) == game
 

@@ -27,7 +27,7 @@ def test_a_profile_has_just_what_the_public_boards_have(cached_from):
                     assert mode["rating"] == player.stats(passes)["rating"]
                     assert mode["entries"] == [
                         entry | {"board": name}
-                        for name in ("fastest", "fewest_moves", "wins", "streak", "rating")
+                        for name in ("skill", "fastest", "fewest_moves", "wins", "streak", "rating")
                         if (entry := player.board(passes, board=name, players=among)["my_entry"])
                     ]
 

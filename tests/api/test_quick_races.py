@@ -116,8 +116,7 @@ def test_given_a_choice_a_player_joins_those_nearest_in_rating(stage):
     weak.put(f"/me/blocks/{strong.id}")
     for player, rating in ((weak, 900), (strong, 1800), (asker, 1600)):
         stage.sql(
-            "INSERT INTO stats (player_id, passes, rating, mu, sigma, rated_at)"
-            " VALUES ($1, '3', $2, 25, 8, now())",
+            "INSERT INTO stats (player_id, passes, rating, rated_at) VALUES ($1, '3', $2, now())",
             player.id,
             rating,
         )

@@ -164,7 +164,9 @@ def test_races_that_finish_together_lose_no_rating_change(stage):
     for one in (first, second):
         changes = [one.race(race)["me"]["rating_change"] for race in races]
         assert one.stats()["rating"] == 1000 + sum(changes)
-        assert one.board(board="rating")["my_entry"]["value"] == one.stats()["rating"]
+        assert one.board(board="rating", players="friends")["my_entry"]["value"] == 1000 + sum(
+            changes
+        )
 
 
 def test_in_an_anytime_race_each_has_their_own_clock(stage):

@@ -9,7 +9,7 @@ from tests.support.stage import solution
 NOTHING = {
     "played": 0, "won": 0, "lost": 0, "playing": 0, "win_rate": 0, "streak": 0, "best_streak": 0,
     "best_time_ms": None, "fewest_moves": None, "daily_streak": 0, "rating": None,
-    "provisional": True, "races_played": 0, "races_won": 0,
+    "provisional": True, "races_played": 0, "races_won": 0, "skill": None,
 }  # fmt: skip
 
 
@@ -28,7 +28,8 @@ def test_the_counts_add_up_after_wins_resigns_timeouts_and_resent_last_moves(sta
         "1": NOTHING,
         "3": NOTHING
         | {"played": 6, "won": 2, "lost": 2, "playing": 2, "win_rate": 0.5, "best_streak": 2}
-        | {"best_time_ms": 40_000, "fewest_moves": min(first["moves"], second["moves"])},
+        | {"best_time_ms": 40_000, "fewest_moves": min(first["moves"], second["moves"])}
+        | {"skill": second["beaten"]},
         "unlimited": NOTHING,
     }
 

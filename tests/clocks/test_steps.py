@@ -56,16 +56,18 @@ def about_ms(span):
 
 
 @pytest.mark.parametrize("span", STEPS, ids=str)
-def test_a_ranked_win_keeps_its_true_time_and_its_player_stays_a_person(stage, span):
+def test_a_ranked_win_keeps_its_true_time_and_is_not_held(stage, span):
     guest = stage.guest()
     game = guest.deal(kind="ranked")
+    first, *rest = stage.solution(game)
+    guest.move(game, first)
     step(stage, span)
-    stage.wait(20)
-    assert guest.post("/games", 200, kind="ranked")["id"] == game["id"]
-    won = guest.on(stage.workers[1]).win(game)
-    assert won["elapsed_ms"] == about_ms(20 * SECOND)
+    stage.wait(40)
+    game = guest.post("/games", 200, kind="ranked")
+    won = guest.game(stage.workers[1].play(guest.token, game, rest))
+    assert (won["status"], won["elapsed_ms"]) == ("won", about_ms(40 * SECOND))
     assert guest.board(period="day")["my_entry"]["value"] == guest.stats()["best_time_ms"]
-    assert not guest.get("/me")["bot"]
+    assert not won["held"]
     step(stage, -span)
 
 
@@ -121,10 +123,10 @@ def test_games_and_races_under_way_move_with_the_clock_when_it_is_set(stage, spa
     for game in games:
         won = guest.play(game, stage.solution(game)[1:])
         assert (won["status"], won["elapsed_ms"]) == ("won", about_ms(passed))
+        assert not won["held"]
     worker = stage.workers[0]
     worker.run(worker.services.eraser.sweep())
     unused.get("/me")
-    assert not guest.get("/me")["bot"]
     stage.wait(60)
     assert guest.race(race)["status"] == "finished"
 
@@ -239,11 +241,11 @@ def test_history_keeps_its_order_and_a_second_attempt_is_no_record_after_going_b
 
 def test_a_rebuild_makes_no_streak_of_wins_that_a_loss_came_between(stage):
     guest = stage.guest()
-    guest.win(guest.deal(kind="ranked"), seconds=9)
+    guest.win(guest.deal(kind="ranked"), seconds=40)
     stage.wait(hours=1)
     guest.resign(guest.deal(kind="ranked"))
     step_until_followed(stage, -30 * MINUTE)
-    guest.win(guest.deal(kind="ranked"), seconds=9)
+    guest.win(guest.deal(kind="ranked"), seconds=40)
     stage.operate("rebuild_leaderboards")
     assert guest.board(board="streak")["my_entry"]["value"] == 1
 

@@ -57,7 +57,7 @@ def test_a_redis_that_allows_no_channel_or_fails_a_script_is_still_used_for_the_
                 game = guest.move(game, "draw")
                 assert worker.run(worker.services.cache.run(faulty, [], [])) is None
                 assert readiness(stage).json()["redis"] == "up"
-            wait_until(lambda: direct.keys("*:game2:*") and len(warnings(logs)) >= 3)
+            wait_until(lambda: direct.keys("*:game3:*") and len(warnings(logs)) >= 3)
     assert {log["event"] for log in warnings(logs)} == {"store refused a call"}
     causes = sorted((log["call"].split()[0], "channel" in log["cause"]) for log in warnings(logs))
     assert causes == [("SUBSCRIBE", True), ("script", False), ("script", True)]

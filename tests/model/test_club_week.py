@@ -9,15 +9,16 @@ from tests.model.town import open_town
 
 
 def race_in(town, club, racers, passes="3", **form):
-    race = racing.open_race(
-        town, "together", racers[0], passes, club_id=club["id"], max_players=16, **form
-    )
+    form |= {"club_id": club["id"], "max_players": 16, "time_limit_s": 600}
+    race = racing.open_race(town, "together", racers[0], passes, **form)
     for racer in racers[1:]:
         racing.join(town, race, racer)
     racing.call(town, race, racers[0], "start")
     games = [racing.enter_game(town, race, racer) for racer in race.seated]
     town.idle(3)
-    for game in town.random.sample(games, len(games)):
+    first, *others = town.random.sample(games, len(games))
+    solo.win(town, first)
+    for game in others:
         town.random.choice((solo.win, solo.dabble, solo.dabble))(town, game)
     for game in games:
         town.resign(game)
@@ -62,7 +63,7 @@ def test_a_clubs_boards_equal_a_recomputation_through_a_week_and_its_upheavals()
             solo.play_daily(town)
         found = check()
         filled = {(board.name, board.passes) for board, entries in found.items() if entries}
-        assert len({name for name, _ in filled}) == 8
+        assert len({name for name, _ in filled}) == 9
         assert {passes for name, passes in filled if name == "points"} == {"1", "3", "unlimited"}
         weeks = [b for b in found if (b.name, b.period, b.passes) == ("points", "week", "3")]
         assert len(weeks) == 2

@@ -25,6 +25,7 @@ def moderation(world):
     yield _command(world, "players unlock", player.id)
     yield _command(world, "games void", game["id"])
     yield _command(world, "games unvoid", game["id"])
+    yield _command(world, "games release", game["id"])
     yield _command(world, "races cancel", race["code"])
     yield _command(world, "reports list")
     action = json.loads((yield _command(world, "reports resolve", report["id"], "--json")))

@@ -44,7 +44,7 @@ class Settings(BaseSettings):
     deal_stock: int = Field(40, ge=0)
     """Winnable deals kept ready for each pass mode and kind of seed; more under demand."""
     bot_win_s: float = Field(8, ge=0)
-    """Winning a secret deal in less time marks a player as a bot; 0 turns that off."""
+    """A quicker win on a secret deal is held for the operator; 0 turns all holding off."""
     ranks_cached_from: int = Field(1000, ge=0)
     """Boards with fewer entries are counted in Postgres; larger ones have ranks in Redis."""
     frozen_worker_s: int = Field(30, ge=0)

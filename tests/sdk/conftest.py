@@ -1,5 +1,8 @@
 import asyncio
+import re
+import shlex
 import socket
+import sys
 import time
 from contextlib import ExitStack
 from datetime import timedelta
@@ -10,6 +13,7 @@ from anyio.from_thread import start_blocking_portal
 
 import pyramid_client
 from pyramid_client import AsyncClient, Client, Retries
+from pyramid_client.terminal.main import main
 from tests.sdk.blocking import Blocking
 from tests.support.relay import relay_to
 from tests.support.stage import staged
@@ -42,6 +46,25 @@ def connect(request, stage):
 @pytest.fixture
 def client(connect):
     return connect()
+
+
+@pytest.fixture
+def run(stage, tmp_path, monkeypatch, capsys):
+    """Runs a command line in this process, as a player or else as whoever is saved."""
+    for name in ("HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setenv("PYRAMID_URL", stage.url)
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, player=None):
+        monkeypatch.setenv("PYRAMID_TOKEN", player.token if player else "")
+        monkeypatch.setattr(sys, "argv", ["pyramid-play", *shlex.split(line)])
+        capsys.readouterr()
+        main()
+        # The service logs to the same output.
+        return "".join(re.findall(r"(?m)^(?!.*request_id).*\n", capsys.readouterr().out))
+
+    return run
 
 
 @pytest.fixture

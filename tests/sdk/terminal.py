@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import select
 import subprocess
 import sys
@@ -14,6 +15,10 @@ import pyte
 from tests.support.serve import wait_until
 
 PROGRAM = Path(sys.executable).with_name("pyramid-play")
+
+
+def cells(output):
+    return [re.split(r" {2,}", line.strip()) for line in output.splitlines()]
 
 
 class Terminal:

@@ -115,11 +115,12 @@ def test_a_chat_bot_prints_a_clubs_points_and_a_members_record(stage, launch, mo
     club = ann.post("/clubs", 201, name="Third floor")
     ben.post("/clubs/join", invite=club["invite"])
     finished_race(ann, ben, club_id=club["id"])
+    ben.resign(ben.deal(kind="ranked"))
     monkeypatch.setenv("PYRAMID_TOKEN", ann.post("/me/tokens", 201, scopes=["read"])["token"])
     bot = launch(FOLDER / "examples/standings.py", stage.url, "Third floor", "Swift Oryx")
     *board, record = output_of(bot, stage).splitlines()
     assert board == ["This week in Third floor", "1. Amber Ibis: 2", "2. Swift Oryx: 1"]
-    assert re.fullmatch(rf"Swift Oryx is rated {ben.stats()['rating']}, #\d+ on rating", record)
+    assert re.fullmatch(r"Swift Oryx is rated 976 \(provisional\), #\d+ on skill", record)
 
 
 def test_a_bot_takes_invitations_and_plays_a_race_and_its_rematch(stage, launch):

@@ -2,9 +2,7 @@
 
 import os
 import re
-import shlex
 import subprocess
-import sys
 from types import SimpleNamespace
 
 import pyte
@@ -12,9 +10,8 @@ import pytest
 
 from pyramid_client import Player, PyramidError
 from pyramid_client.terminal.links import club_link, parse_invitation
-from pyramid_client.terminal.main import main
 from pyramid_client.terminal.names import find_by_name, unique_names
-from tests.sdk.terminal import PROGRAM
+from tests.sdk.terminal import PROGRAM, cells
 from tests.support.guest import finished_race, running_race
 from tests.support.stage import staged
 
@@ -24,25 +21,6 @@ def stage():
     """A separate stage, since these tests let days pass."""
     with staged() as stage:
         yield stage
-
-
-@pytest.fixture
-def run(stage, tmp_path, monkeypatch, capsys):
-    """Runs a command line in this process, as a player or else as whoever is saved."""
-    for name in ("HOME", "XDG_CONFIG_HOME"):
-        monkeypatch.setenv(name, str(tmp_path))
-    monkeypatch.setenv("PYRAMID_URL", stage.url)
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, player=None):
-        monkeypatch.setenv("PYRAMID_TOKEN", player.token if player else "")
-        monkeypatch.setattr(sys, "argv", ["pyramid-play", *shlex.split(line)])
-        capsys.readouterr()
-        main()
-        # The service logs to the same output.
-        return "".join(re.findall(r"(?m)^(?!.*request_id).*\n", capsys.readouterr().out))
-
-    return run
 
 
 @pytest.fixture
@@ -61,10 +39,6 @@ def club_of(owner, *members, name="Third floor"):
     for member in members:
         member.post("/clubs/join", invite=club["invite"])
     return club
-
-
-def cells(output):
-    return [re.split(r" {2,}", line.strip()) for line in output.splitlines()]
 
 
 def test_a_host_removes_lists_readmits_and_closes(run, refusal, stage):
@@ -86,7 +60,7 @@ def test_a_host_removes_lists_readmits_and_closes(run, refusal, stage):
 
 
 def test_a_newcomer_is_told_what_to_do_next_and_looking_makes_no_player(run, refusal, tmp_path):
-    assert "Win a ranked game: pyramid-play ranked --passes 1" in run("--passes 1 BOARD")
+    assert "Play a ranked game: pyramid-play ranked --passes 1" in run("--passes 1 BOARD")
     assert "Deal one: pyramid-play" in run("stats")
     assert "pyramid-play daily" in run("calendar")
     assert "pyramid-play club join LINK" in run("clubs")
@@ -174,7 +148,8 @@ def test_every_board_is_shown_for_a_club_and_saved(run, stage, tmp_path):
         f"Fewest-Moves --date {today}": moves,
         "wins --period day": "1",
         "streak": "1",
-        "rating": str(ann.stats()["rating"]),
+        "skill": str(won["beaten"]),
+        "rating": f"{ann.stats()['rating']}?",
         "daily": "28",
         "--seed 'pizza night'": "28",
     }.items():

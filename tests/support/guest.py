@@ -186,8 +186,9 @@ def finished_race(host, *rivals, **form):
     return play_out(running_race(host, *rivals, **form), host, *rivals)
 
 
-def win_at_pace(player, gaps_s):
-    game = player.deal(kind="ranked")
+def win_at_pace(player, gaps_s, game=None):
+    """Wins a game that has had no move yet, or else a new ranked one."""
+    game = game or player.deal(kind="ranked")
     for move, gap_s in zip(player.stage.solution(game), cycle(gaps_s)):
         player.stage.clock.jump(timedelta(seconds=gap_s))
         game = player.move(game, move)

@@ -29,4 +29,5 @@ with Client(url, os.environ["PYRAMID_TOKEN"]) as client:
         except NotFoundError:  # The operator has hidden them.
             continue
         places = "".join(f", #{entry.rank} on {entry.board}" for entry in record.entries)
-        print(f"{member.player.name} is rated {record.rating or 'nothing yet'}{places}")
+        rating = f"{record.rating or 'nothing yet'}{' (provisional)' * record.provisional}"
+        print(f"{member.player.name} is rated {rating}{places}")

@@ -25,6 +25,7 @@ from pyramid_client.resources import (
     players,
     profiles,
     races,
+    skill,
 )
 from pyramid_client.retries import Retries, delay_or_raise
 from pyramid_client.sync_socket import Socket
@@ -67,6 +68,7 @@ class _BaseClient(Generic[Sender]):
         self.deals = games.Deals(sender)
         self.races = races.Races(sender)
         self.leaderboards = leaderboards.Leaderboards(sender)
+        self.skill = skill.Skill(sender)
         self.listed_races = races.ListedRaces(sender)
         self.series = races.RaceSeries(sender)
         self.events = events.Events(sender)

@@ -25,9 +25,11 @@ class Leaderboards(Namespace[Sender]):
         cursor: str | None = None,
         club: Club | str | None = None,
     ) -> Call[models.Leaderboard]:
-        """`board` is `fastest`, `fewest_moves`, `wins`, `streak`, `rating`, `daily` or `deal`.
+        """One page of a board, and the caller's own entry.
 
-        `club` shows only a club's members, and allows `points`. `around` is "me" or a player.
+        `board` is `skill`, `daily`, `rating`, `fastest` (the default), `fewest_moves`, `wins`,
+        `streak` or `deal`. `club` shows only a club's members, and allows `points`. `around` is
+        "me" or a player. A `provisional` rating is listed only in a club and among "friends".
         """
         filters = {"board": board, "period": period, "date": date, "seed": seed, "players": players}
         window = {"around": optional_id_of(around), "limit": limit, "cursor": cursor}

@@ -37,6 +37,7 @@ class Me(Namespace[Sender]):
 
     @operation
     def stats(self) -> Call[ByPasses[models.ModeStats]]:
+        """Your totals, `skill` score and `rating` in each pass mode."""
         return Call(ByPasses[models.ModeStats], "GET", "/me/stats")
 
     @operation

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from pyramid_client import Game, Race, Racer, Series
 from pyramid_client.terminal.links import LOCAL_LINK_NOTE, is_loopback
 from pyramid_client.terminal.names import name_tags
+from pyramid_client.terminal.ranked_result import FIELD_SIZE
 from pyramid_client.terminal.table import Table
 
 
@@ -31,9 +32,13 @@ _UNRATED_REASONS = {
     "idle_rivals": "no rival made a move",
     "only_bots": "your rivals were not people",
     "met_enough": "you have met these rivals enough today",
-    "provisional_rivals": "your rivals are too new",
+    "provisional_rivals": "new rivals cannot lift a rating above 1,200",
     "absent": "you were away",
+    "held": "your result was put on hold",
+    "held_rivals": "no rival's result could be rated",
 }
+_HELD_REASONS = {"too_quick": "very quick moves", "too_even": "very evenly timed moves"}
+_RANKED_RULE = "Counts for your skill score. Giving up scores what you cleared: at once, 0."
 _MAX_RACERS = 6
 _MAX_RACERS_WITHOUT_CARDS = 14
 _REMOVALS_PER_LINE = 6
@@ -49,6 +54,7 @@ def render(table: Table) -> Iterator[Line]:
         yield from _cards(game)
         yield []
         yield from _outcome(game, table)
+        yield from ([Span(line)] for line in _what_it_counts_for(game, table))
     elif race:
         yield from _before_the_deal(race, table)
     notice = table.notice or table.spectator_notice or _status_line(table)
@@ -91,8 +97,10 @@ def _heading(table: Table) -> str:
 
 
 def _status_line(table: Table) -> str:
-    """An invitation, or else what the race is waiting for."""
+    """What a ranked game counts for, an invitation, or what the race is waiting for."""
     race, game = table.race, table.game
+    if game and game.kind == "ranked" and not (game.over or game.cleared):
+        return _RANKED_RULE
     if table.invitation and "j" in table.actions():
         sender = table.invitation.by.name if table.invitation.by else "?"
         if table.invitation_club:
@@ -220,6 +228,20 @@ def _outcome(game: Game, table: Table) -> list[Line]:
         )
         for start in range(0, len(removals), _REMOVALS_PER_LINE)
     ] or [[Span("No pair.", "faint")]]
+
+
+def _what_it_counts_for(game: Game, table: Table) -> list[str]:
+    if game.held:
+        cause = _HELD_REASONS.get(game.held_reason or "", "unusual timing")
+        if table.race:  # The racers need the other rows.
+            return [f"On hold for {cause}: off the boards, but it keeps its place."]
+        return [
+            f"This result is on hold: an automatic check noticed {cause}.",
+            "It is no mark against you, and goes on the boards if the operator releases it.",
+        ]
+    if game.beaten is None:
+        return []
+    return [f"You beat {game.beaten} of {FIELD_SIZE} computer racers.", *(table.skill_lines or ())]
 
 
 def _menu(labels: dict[str, str], hinted_move: str | None) -> Line:

@@ -25,11 +25,13 @@ from pyramid_client import (
 from pyramid_client.terminal.followed_race import FollowedRace, current_round
 from pyramid_client.terminal.links import race_link
 from pyramid_client.terminal.polling import Polling
+from pyramid_client.terminal.ranked_result import describe_skill
 
 _NO_MISTAKE_NOTICES = {
     "unlucky": "Unlucky: no move was wrong, on the cards that you had seen.",
     "unfinished": "No move was wrong, and it could still be won.",
 }
+_NO_HINT_NOTICE = "No hints until the ranked game, daily or race with this pyramid is over."
 
 
 class Action(NamedTuple):
@@ -53,6 +55,8 @@ class Table:
         """The difficulty to request for new practice deals."""
         self.notice = ""
         self.hinted_move: str | None = None
+        self.skill_lines: list[str] | None = None
+        """What the ended ranked game made of the skill score. None until that is fetched."""
         if isinstance(socket, Socket):
             invitations = client.events.invitations()
             self.invitation = invitations.items[-1] if invitations.items else None
@@ -129,6 +133,9 @@ class Table:
                 self.open_race(next_race)
             if self.race and self.race.my_game_id and not self.game:
                 self.game = self._socket.watch_game(self.race.my_game_id)
+            game = self.game
+            if game and game.beaten is not None and not game.held and self.skill_lines is None:
+                self.skill_lines = describe_skill(self._client, game)
 
     def removals(self) -> dict[str, str]:
         """Maps keys to the legal removals. Eight exposed cards allow at most sixteen pairs."""
@@ -234,7 +241,13 @@ class Table:
         self._apply(self._socket.move(game, move))
 
     def _hint(self, game: Game) -> None:
-        hint = self._client.games.hint(game)
+        try:
+            hint = self._client.games.hint(game)
+        except ApiError as error:
+            if error.code != "not_revealed":
+                raise
+            self.notice = _NO_HINT_NOTICE
+            return
         self.hinted_move = hint.move
         if hint.undo_count:
             self.notice = f"The win is gone; undo {hint.undo_count} to get it back."
@@ -298,5 +311,5 @@ class Table:
                 self._socket.unwatch_game(self.game)
         if self.followed:
             self.followed.close(keep)
-        self.game = self.followed = None
+        self.game = self.followed = self.skill_lines = None
         self._join_error = ""

@@ -10,10 +10,12 @@ from pyramid_client.terminal.commands.csv_files import add_csv_option, save_csv
 from pyramid_client.terminal.commands.parsing import (
     CLUB_HELP,
     Commands,
+    add_limit_option,
     add_passes_option,
     normalize_choice,
 )
 from pyramid_client.terminal.names import unique_names
+from pyramid_client.terminal.ranked_result import SKILL_GAMES
 from pyramid_client.terminal.session import MAX_PAGE_SIZE, Session
 from pyramid_client.terminal.text import (
     format_duration,
@@ -25,22 +27,27 @@ from pyramid_client.terminal.text import (
 
 # Each board's title, and its value's heading. An unknown board is shown under its own name.
 _BOARDS = {
+    "skill": ("Skill", "Skill"),
+    "daily": ("Daily", "Cards"),
+    "rating": ("Rating", "Rating"),
     "fastest": ("Fastest wins", "Time"),
     "fewest_moves": ("Fewest moves", "Moves"),
     "wins": ("Most wins", "Wins"),
     "streak": ("Longest streak", "Wins"),
-    "rating": ("Rating", "Rating"),
-    "daily": ("Daily", "Cards"),
     "deal": ("Deal", "Cards"),
     "points": ("Points", "Points"),
 }
 _PERIODS = {"all": "all time", "month": "this month", "week": "this week", "day": "today"}
+PROVISIONAL_NOTE = (
+    "A rating with ? is provisional. It joins the public board once its player has",
+    "ten rated races, and the first is 48 hours old.",
+)
 
 
 def register(commands: Commands) -> None:
     parser = commands.add("board", _show, "show a leaderboard", ["boards", "leaderboard"])
     add = parser.add_argument
-    default_help = "default: fastest, or points with --club, or deal with --seed"
+    default_help = "default: skill, or deal with --seed, points with --club, fastest with a period"
     add("board", nargs="?", type=normalize_choice, help=f"{', '.join(_BOARDS)} ({default_help})")
     add_passes_option(parser)
     add(
@@ -59,7 +66,7 @@ def register(commands: Commands) -> None:
         help="default: people",
     )
     add("--around", metavar="PLAYER", help="centre it on `me`, or on a player by id or name")
-    add("--limit", type=_parse_limit, default=15, help="how many rows to show (default: 15)")
+    add_limit_option(parser, default=15)
     add("--ids", action="store_true", help="show each player's id, for `profile` and `report`")
     add_csv_option(parser, "the whole board")
 
@@ -69,7 +76,9 @@ def board_title(board: str) -> str:
 
 
 def format_value(board: str, entry: Entry) -> str | None:
-    return format_duration(entry.value) if board == "fastest" else str(entry.value)
+    if board == "fastest":
+        return format_duration(entry.value)
+    return f"{entry.value}{'?' * entry.provisional}"
 
 
 def _parse_date(typed: str) -> dt.date:
@@ -79,15 +88,9 @@ def _parse_date(typed: str) -> dt.date:
         raise argparse.ArgumentTypeError("give a date such as 2026-12-25") from None
 
 
-def _parse_limit(typed: str) -> int:
-    if not (typed.strip().isdecimal() and 1 <= int(typed) <= 10_000):
-        raise argparse.ArgumentTypeError("give a number from 1 to 10000")
-    return int(typed)
-
-
 def _show(session: Session, args: argparse.Namespace) -> None:
     boards = session.client.leaderboards
-    name = args.board or ("deal" if args.seed else "fastest" if args.club is None else "points")
+    name = args.board or _default_board(args)
     club = session.club(args.club) if args.club is not None or name == "points" else None
     if args.players == "friends":
         session.me()
@@ -106,6 +109,7 @@ def _show(session: Session, args: argparse.Namespace) -> None:
     print_lines(_heading(board, club, args), "")
     if not entries:
         print_lines(f"Nobody is on this board yet. {_how_to_qualify(session, board, club, args)}")
+        print_lines(*_provisional_note(session, board, entries))
         return
     print_lines(*_table(board, entries, ids=args.ids), "")
     more = f" --limit {min(board.total, 10_000)} shows more." if board.total > len(entries) else ""
@@ -115,6 +119,26 @@ def _show(session: Session, args: argparse.Namespace) -> None:
         print_lines("That player is not on this board, so this is its top.")
     elif centre and centre == my_id and not board.my_entry:
         print_lines(f"You are not on this board. {_how_to_qualify(session, board, club, args)}")
+    print_lines(*_provisional_note(session, board, entries))
+
+
+def _default_board(args: argparse.Namespace) -> str:
+    if args.seed:
+        return "deal"
+    if args.club is not None:
+        return "points"
+    return "fastest" if args.period or args.date else "skill"  # Skill has no periods.
+
+
+def _provisional_note(session: Session, board: Leaderboard, entries: list[Entry]) -> list[str]:
+    """Explains the mark, or why the player's own rating is missing."""
+    if any(entry and entry.provisional for entry in (*entries, board.my_entry)):
+        return [*PROVISIONAL_NOTE]
+    if board.board == "rating" and session.player and not board.my_entry:
+        mine = session.client.me.stats()[board.passes]
+        if mine.rating is not None and mine.provisional:
+            return ["", f"Your rating: {mine.rating}?", *PROVISIONAL_NOTE]
+    return []
 
 
 def _default_period(board: str, date: dt.date | None) -> str | None:
@@ -128,6 +152,8 @@ def _heading(board: Leaderboard, club: Club | None, args: argparse.Namespace) ->
         when = f"{args.period} of {args.date}" if args.period in ("week", "month") else args.date
     elif board.board == "deal":
         when = args.seed
+    elif board.board == "skill":
+        when = f"last {SKILL_GAMES} ranked games"
     else:
         when = _PERIODS[args.period or ("day" if board.board == "daily" else "all")]
     among = {"people": None, "all": "people and bots"}.get(args.players, args.players)
@@ -166,6 +192,8 @@ def _how_to_qualify(
         advice, words = "Race another member", ["race", "--club", club.id]
     elif board.board == "rating":
         advice, words = "Race someone", ["quick"]
+    elif board.board == "skill":
+        advice, words = "Play a ranked game", ["ranked"]
     elif board.board == "daily":
         advice, words = "Play today's", ["daily"]
     elif board.board == "deal":

@@ -62,3 +62,14 @@ def add_passes_option(parser: Parser) -> None:
     parser.add_argument(
         "--passes", type=normalize_choice, choices=modes, default="3", help="default: 3"
     )
+
+
+def add_limit_option(parser: Parser, default: int) -> None:
+    help = f"how many rows to show (default: {default})"
+    parser.add_argument("--limit", type=_parse_limit, default=default, help=help)
+
+
+def _parse_limit(typed: str) -> int:
+    if not (typed.strip().isdecimal() and 1 <= int(typed) <= 10_000):
+        raise argparse.ArgumentTypeError("give a number from 1 to 10000")
+    return int(typed)

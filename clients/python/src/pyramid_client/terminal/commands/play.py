@@ -30,6 +30,8 @@ def _build_parser(other_commands: str) -> Parser:
         prog=PROGRAM,
         description="Play Pyramid solitaire in the terminal, alone or in a race.",
         epilog=(
+            "A ranked game counts for your skill score, by how many of ten computer racers it\n"
+            "beats. If you resign or abandon it, it is scored on the cards cleared so far.\n\n"
             f"other commands, each with its own --help:\n{other_commands}\n\n"
             f"Your player is kept in {tokens_file()}.\nPYRAMID_TOKEN plays as another."
         ),

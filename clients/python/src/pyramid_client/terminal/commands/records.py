@@ -4,7 +4,8 @@ import argparse
 from collections.abc import Callable
 
 from pyramid_client import HeadToHead, ModeStats
-from pyramid_client.terminal.commands.boards import board_title, format_value
+from pyramid_client.terminal.commands import skill
+from pyramid_client.terminal.commands.boards import PROVISIONAL_NOTE, board_title, format_value
 from pyramid_client.terminal.commands.csv_files import add_csv_option, save_csv
 from pyramid_client.terminal.commands.parsing import CLUB_HELP, PLAYER_HELP, Commands, JoinWords
 from pyramid_client.terminal.session import Session
@@ -30,12 +31,14 @@ _STATISTICS: dict[str, Callable[[ModeStats], object]] = {
     "Daily streak": lambda mode: mode.daily_streak,
     "Races": lambda mode: mode.races_played,
     "Races won": lambda mode: mode.races_won,
+    "Skill score": lambda mode: mode.skill,
     "Rating": lambda mode: mode.rating and f"{mode.rating}{'?' * mode.provisional}",
 }
 
 
 def register(commands: Commands) -> None:
     add_csv_option(commands.add("stats", _stats, "show your statistics"), "all your games")
+    skill.register(commands)
     add = commands.add("profile", _profile, "show a player's ratings and places").add_argument
     add("player", nargs="*", action=JoinWords, help=f"{PLAYER_HELP} (default: you)")
     add("--club", help=f"where to look for the name: {CLUB_HELP}")
@@ -61,7 +64,7 @@ def _stats(session: Session, args: argparse.Namespace) -> None:
         *format_table(["", *(f">{format_passes(passes)}" for passes in _MODES)], rows),
     )
     if any(mode.rating and mode.provisional for mode in modes):
-        print_lines("", "A rating with ? is provisional.")
+        print_lines("", *PROVISIONAL_NOTE)
 
 
 def _profile(session: Session, args: argparse.Namespace) -> None:
@@ -77,14 +80,16 @@ def _profile(session: Session, args: argparse.Namespace) -> None:
             [passes, board_title(entry.board), format_value(entry.board, entry), entry.rank]
             for entry in mode.entries
         )
-        if mode.rating is not None and all(entry.board != "rating" for entry in mode.entries):
-            rows.append([passes, board_title("rating"), mode.rating, "-"])
+        if mode.provisional:
+            rows.append([passes, board_title("rating"), f"{mode.rating}?", "-"])
     if rows:
         print_lines(*format_table(["Passes", "Board", ">Result", ">Rank"], rows))
     elif player == session.player:
-        print_lines(f"You are on no board yet. Win a ranked game: {session.command('ranked')}")
+        print_lines(f"You are on no board yet. Play a ranked game: {session.command('ranked')}")
     else:
         print_lines("They are on no board yet.")
+    if any(profile.modes[passes].provisional for passes in _MODES):
+        print_lines("", *PROVISIONAL_NOTE)
     if profile.head_to_head:
         print_lines("", _head_to_head(session, profile.head_to_head))
 

@@ -24,16 +24,31 @@ def browser(site):
 
 
 @pytest.fixture
-def stage():
-    """A second service, whose clock stands still until the test moves it."""
+def stage(request):
+    """A second service, whose clock stands still until the test moves it.
+
+    An indirect parameter gives its settings.
+    """
+    settings = getattr(request, "param", {})
     # It is set up with `asyncio.run`, which Playwright's event loop rules out on this thread.
     with ThreadPoolExecutor(1) as thread:
         stack = ExitStack()
-        stage = thread.submit(stack.enter_context, staged()).result()
+        stage = thread.submit(stack.enter_context, staged(**settings)).result()
         sql = stage.sql
         stage.sql = lambda *arguments: thread.submit(sql, *arguments).result()
         yield stage
         thread.submit(stack.close).result()
+
+
+@pytest.fixture
+def at(stage, visit):
+    """Opens a race, or any other page, on the service whose clock the test moves."""
+
+    def at(where, player=None, **options):
+        path = where if isinstance(where, str) else f"/race/{where['code']}"
+        return visit(path, player, origin=stage.url, **options)
+
+    return at
 
 
 @pytest.fixture

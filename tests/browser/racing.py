@@ -1,4 +1,4 @@
-"""Steps that the tests of races share."""
+"""Steps that the tests of races and ranked games share."""
 
 from playwright.sync_api import expect
 
@@ -34,6 +34,12 @@ def confirm(visitor, name):
 
 def resign(visitor):
     confirm(visitor, "Resign")
+
+
+def start_ranked(visitor):
+    visitor.button("Play ranked").click()
+    visitor.button("Start the clock").click()
+    expect(visitor.button("Resign")).to_be_visible()
 
 
 def tap_name(visitor, list_name, name):

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from tests.browser.site import chromium, running_site
 from tests.browser.tour import tour
-from tests.browser.visitor import DESK, PHONE, SIDEWAYS, Visitor
+from tests.browser.visitor import DESK, SIDEWAYS, SMALL_PHONE, Visitor
 from tests.support.stores import stop_stores
 
-SIZES = {"phone": PHONE, "sideways": SIDEWAYS, "desk": DESK}
+SIZES = {"phone": SMALL_PHONE, "sideways": SIDEWAYS, "desk": DESK}
 
 
 def shoot(page, folder, stop):

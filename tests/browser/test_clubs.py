@@ -15,11 +15,6 @@ pytestmark = pytest.mark.marathon
 CLUBS_NAME = "Club\u2019s name"
 
 
-@pytest.fixture
-def at(stage, visit):
-    return lambda path, player=None, **options: visit(path, player, origin=stage.url, **options)
-
-
 def off_thread(work, *arguments):
     """For what uses `asyncio.run`, which Playwright's loop rules out on this thread."""
     with ThreadPoolExecutor(1) as thread:
@@ -112,7 +107,7 @@ def test_a_clubs_board_tells_namesakes_apart_and_downloads_the_rows_that_it_show
     visitor.page.get_by_label("Period").select_option("Last week")
     visitor.sees("5 players")
     visitor.page.get_by_label("Club").select_option("The whole site")
-    expect(visitor.role("link", "Fastest")).to_have_attribute("aria-current", "page")
+    expect(visitor.role("link", "Skill")).to_have_attribute("aria-current", "page")
 
 
 def test_a_name_leads_to_its_profile_and_from_a_replay_to_a_report_on_that_game(stage, at):

@@ -21,11 +21,11 @@ def figures(visitor):
 def test_each_rank_names_its_board_and_a_missing_one_has_a_reason(site, visit):
     player = site.player()
     visitor = visit(f"/game/{player.resign(player.post('/games', kind='ranked'))['id']}", player)
-    visitor.sees("Only wins count for the ranked leaderboards.")
-    expect(figures(visitor)).to_have_text(["Moves", "Win streak"])
+    visitor.sees("You beat 0 of 10")
+    expect(figures(visitor)).to_have_text(["Skill score", "Skill board"])
 
     visitor.open(f"/game/{player.win(kind='ranked')['id']}")
-    expect(figures(visitor)).to_have_text(["Time", "Moves", "Fastest wins", "Win streak"])
+    expect(figures(visitor)).to_have_text(["Time", "Moves", "Skill score", "Skill board"])
 
     practice = player.win()
     visitor.open(f"/game/{practice['id']}").sees("leaderboard. You are the only one on it so far.")
@@ -41,7 +41,6 @@ def test_each_rank_names_its_board_and_a_missing_one_has_a_reason(site, visit):
     expect(figures(visitor)).to_have_text(["Time", "Moves", "Win streak"])
 
     visitor.open("/leaderboards/3")
-    expect(visitor.role("link", "Ranked streak")).to_be_visible()
     first_row = visitor.rows("Leaderboard").first.bounding_box()
     assert visitor.button("Play ranked").bounding_box()["y"] < first_row["y"]
 
@@ -74,8 +73,7 @@ def test_pages_open_on_the_mode_last_played_and_a_seed_is_never_ignored(site, vi
     visitor.open("/").button("Options").click()
     visitor.page.get_by_role("radio", name="Unlimited").check()
     visitor.page.get_by_label("Seed (optional)").fill("pizza night")
-    expect(visitor.button("Play ranked")).to_be_disabled()
-    visitor.sees("Clear the seed to play one")
+    expect(visitor.page.get_by_role("dialog")).not_to_contain_text("ranked")
     visitor.button("Deal").click()
     expect(visitor.page).to_have_url(re.compile("pizza-night"))
     visitor.button("New deal").click()

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from pyramid_solitaire.rules import shuffle
 from tests.browser.deals import dealt
-from tests.browser.racing import dealt_game, seated
+from tests.browser.racing import dealt_game, seated, start_ranked
 from tests.browser.visitor import CUT_CONNECTION
 from tests.support.serve import wait_until
 
@@ -37,18 +37,13 @@ def deal_practice(visitor):
     visitor.button("New deal").click()
 
 
-def deal_ranked(visitor):
-    visitor.button("Options").click()
-    visitor.button("Play ranked").click()
-
-
 def deal_daily(visitor):
     visitor.go_to("Daily")
     visitor.role("region", "3 passes").get_by_role("button", name="Play").click()
 
 
 @pytest.mark.parametrize(
-    ("kind", "deal"), [("practice", deal_practice), ("ranked", deal_ranked), ("daily", deal_daily)]
+    ("kind", "deal"), [("practice", deal_practice), ("ranked", start_ranked), ("daily", deal_daily)]
 )
 def test_a_game_is_dealt_on_the_socket_and_played_on_short_replies(site, visit, kind, deal):
     visitor = visit("/")

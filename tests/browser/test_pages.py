@@ -16,27 +16,29 @@ MEASURED = Path(__file__).parents[2] / "clients/web/src/guide/measured.json"
 
 def test_a_ranked_win_shows_on_each_board_of_its_own_mode_and_in_no_other(site, visit):
     visitor = visit("/", site.player("Ranked Rita"))
-    visitor.button("Options").click()
-    visitor.role("radio", "Unlimited relaxed").check()
     visitor.button("Play ranked").click()
+    visitor.role("radio", "Unlimited relaxed").check()
+    visitor.button("Start the clock").click()
     expect(visitor.button("Resign")).to_be_visible()
     game = visitor.finish(leaving=4)
-    visitor.sees("Fastest wins")
+    visitor.sees("Skill board")
 
     rita = visitor.rows("Leaderboard").filter(has_text="Ranked Rita")
     visitor.role("link", "Leaderboards").click()
     for board, score in [
+        (None, f"{visitor.player.latest_game()['beaten']}$"),
         ("Fastest", r"\d:\d\d\.\d"),
         ("Wins", "1 win"),
         ("Ranked streak", "1 in a row"),
         ("Fewest moves", f"{len(site.solution(game))} moves"),
     ]:
-        visitor.role("link", board).click()
+        if board:
+            visitor.role("combobox", "More boards").select_option(board)
         for tab, count in ("1 pass", 0), ("3 passes", 0), ("Unlimited", 1):
             visitor.role("link", tab).click()
             expect(visitor.role("link", tab)).to_have_attribute("aria-current", "page")
-            # The button comes with the loaded board, so a count of none is not "none yet".
-            expect(visitor.button("Play ranked")).to_be_visible()
+            # Once the board has loaded, a count of none is not "none yet".
+            visitor.sees(re.compile(r"^\d+ players?$|^Nobody is on"))
             expect(rita).to_have_count(count)
         expect(rita).to_contain_text(re.compile(score))
 
@@ -70,7 +72,7 @@ def test_leaderboard_filters_live_in_the_address(site, visit):
     expect(rows).to_have_text([re.compile("Friend"), re.compile("Me")])
     visitor.role("link", "Rating").click()
     expect(visitor.page).to_have_url("/leaderboards/1?board=rating&players=friends")
-    expect(rows).to_have_text([re.compile(r"Friend.*\d{3}"), re.compile(r"Me.*\d{3}")])
+    expect(rows).to_have_text([re.compile("Friend.*1,024$"), re.compile("Me.*976$")])
 
 
 def test_the_players_own_row_is_pinned_on_a_board_of_several_pages(site, visit):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.deals import dealt, line_until_stuck
+from tests.browser.racing import start_ranked
 from tests.browser.site import LAN_HOST
 from tests.browser.visitor import CUT_CONNECTION
 from tests.support.serve import wait_until
@@ -163,7 +164,7 @@ def test_a_game_that_is_out_of_sight_is_a_tap_away(site, visit):
     visitor.button("New deal").click()
     visitor.button("Give up and deal").click()
     expect(visitor.page.locator(".counters")).to_have_text("28 left 0 moves")
-    visitor.open("/leaderboards/unlimited").button("Play ranked").click()
+    start_ranked(visitor.open("/leaderboards/unlimited"))
     visitor.sees("You have an hour")
     resume(visitor, 1, "Practice, 3 passes")
     visitor.sees_position(home)

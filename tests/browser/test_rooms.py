@@ -14,17 +14,6 @@ pytestmark = pytest.mark.marathon
 
 
 @pytest.fixture
-def at(stage, visit):
-    """Opens a race, or any other page, on the service whose clock the test moves."""
-
-    def at(where, player=None, **options):
-        path = where if isinstance(where, str) else f"/race/{where['code']}"
-        return visit(path, player, origin=stage.url, **options)
-
-    return at
-
-
-@pytest.fixture
 def friends(stage):
     return [stage.guest(name) for name in ("Ann", "Ben", "Cy")]
 

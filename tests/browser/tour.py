@@ -24,6 +24,7 @@ def tour(site, visit):
     yield from _alone(site, visitor, visit, player, rivals)
     yield from _records(site, visitor, player, rivals)
     yield from _club(site, visitor, visit, player, rivals)
+    yield from _skill(site, visit, rivals)
     yield from _own_ways(site, visit)
     yield from _no_signal(site, visit)
 
@@ -74,6 +75,10 @@ def _table(site, visitor, player, rivals):
     yield "table-hint", visitor
     visitor.button("Options").click()
     yield "options", visitor
+    visitor.button("Close").click()
+    visitor.button("Play ranked").click()
+    expect(visitor.button("Start the clock")).to_be_enabled()
+    yield "ranked-start", visitor
 
     game = player.post("/games", deck=deck_with("KD 6H 7S 7D 5C 8H 2C", "7C"))
     visitor.open(f"/game/{player.play(game, ['draw'])['id']}").card("6H").click()
@@ -306,6 +311,57 @@ def _records(site, visitor, player, rivals):
     yield "settings-sign-out", visitor
 
 
+def _skill(site, visit, rivals):
+    player = site.player("Tiye")
+    visitor = visit(player=player)
+    for number in range(1, 22):
+        if number % 3 == 1:  # Half of a fresh stock's six deals are medium.
+            site.restock()
+        game = player.post("/games", kind="ranked")
+        won = number % 4 == 1
+        game = player.play(game, site.solution(game)) if won else player.resign(game)
+        if number in (1, 5, 21):
+            visitor.open(f"/game/{game['id']}").sees("Skill board")
+            expect(visitor.button("Next ranked game")).to_be_enabled()
+            yield f"ranked-result-{number}", visitor
+            visitor.open("/stats").sees("Skill board")
+            yield f"stats-skill-{number}", visitor
+
+    def hold(game):
+        # This site holds nothing, since every game here is played too quickly.
+        site.sql("UPDATE games SET held = true, held_reason = 'too_even' WHERE id = $1", game["id"])
+        return game
+
+    daily = hold(player.win(kind="daily", passes="unlimited"))
+    site.sql("DELETE FROM board_entries WHERE game_id = $1", daily["id"])
+    for name, path in [
+        ("ranked-held", f"/game/{hold(player.win(kind='ranked'))['id']}"),
+        ("daily-held", "/daily"),
+        ("stats-held", "/stats"),
+    ]:
+        visitor.open(path).sees("on hold")
+        yield name, visitor
+
+    site.restock()
+    code = player.post("/races", start="anytime", max_players=2)["code"]
+    for racer in (player, rivals[0]):
+        racer.post(f"/races/{code}/join")
+        game = racer.get(f"/games/{racer.post(f'/races/{code}/start')['me']['game_id']}")
+        hold(racer.play(game, site.solution(game)))
+    visitor.open(f"/race/{code}").sees("on hold")
+    yield "race-held", visitor
+
+    visitor = visit("/leaderboards/3?board=rating", rivals[0])
+    visitor.sees("is provisional")
+    yield "leaderboard-provisional", visitor
+    visitor.role("link", "See it among friends").click()
+    visitor.sees("shows only among friends")
+    yield "leaderboard-friends", visitor
+    visitor.role("combobox", "More boards").select_option("Fewest moves")
+    visitor.sees(re.compile(r"^\d+ moves$"))
+    yield "leaderboard-other", visitor
+
+
 def _own_ways(site, visit):
     player = site.player()
     stuck = player.post("/games", seed="oasis", passes="1")
@@ -322,7 +378,7 @@ def _own_ways(site, visit):
         yield f"table-{side.lower()}-thumb", visitor
     visitor.open("/rules").button("2 open games").click()
     yield "open-games", visitor
-    visitor.open(f"/game/{player.resign(ranked)['id']}").sees("Only wins count")
+    visitor.open(f"/game/{player.resign(ranked)['id']}").sees("You have played 1 of")
     yield "table-resigned", visitor
 
 

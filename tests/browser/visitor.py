@@ -12,6 +12,7 @@ from tests.browser.site import Player
 from tests.support.serve import wait_until
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 640}}
 SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 DESK = {"viewport": {"width": 1440, "height": 900}}
 LAPTOP = {"viewport": {"width": 1024, "height": 640}}

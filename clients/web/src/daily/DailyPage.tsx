@@ -8,6 +8,7 @@ import { savePreferences } from "../browser/preferences";
 import { Fan } from "../cards/Fan";
 import { PASS_NAMES } from "../game/passes";
 import { backgroundSyncCount } from "../game/session-manager";
+import { describeHold } from "../play/held";
 import { ErrorMessage } from "../ui/ErrorMessage";
 import { Figures } from "../ui/Figures";
 import { clockTime, dailyDate, localTimeOfDay, pluralize, resultTime } from "../ui/format";
@@ -83,6 +84,7 @@ function DailyCard({ passes, cards, today, game, rank, streak }: Mode) {
           }}
         />
       )}
+      {ended?.held && <p class="muted">{describeHold(ended)}</p>}
       {game && !ended && (
         <p>Your attempt is in progress. It ends at {localTimeOfDay(game.expires_at)}.</p>
       )}

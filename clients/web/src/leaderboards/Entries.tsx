@@ -23,6 +23,8 @@ export function scoreOf(board: string, entry: Entry): [score: string, detail: st
       return [pluralize(entry.value, "win"), `latest ${day}`];
     case "points":
       return [pluralize(entry.value, "point"), `latest ${day}`];
+    case "skill":
+      return [String(entry.value), `latest ${day}`];
     case "streak":
       return [`${entry.value} in a row`, day];
     case "daily":
@@ -31,7 +33,7 @@ export function scoreOf(board: string, entry: Entry): [score: string, detail: st
         ? [time, moves]
         : [`${entry.value} of ${PLACES}`, `${time} · ${moves}`];
     default:
-      return [entry.value.toLocaleString("en"), day];
+      return [entry.value.toLocaleString("en"), entry.provisional ? `provisional · ${day}` : day];
   }
 }
 

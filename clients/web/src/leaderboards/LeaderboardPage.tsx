@@ -10,7 +10,8 @@ import { clubPath } from "../clubs/paths";
 import { useOwnClubs } from "../clubs/useOwnClubs";
 import { parsePasses } from "../game/passes";
 import { backgroundSyncCount } from "../game/session-manager";
-import { dealPath, startDeal } from "../play/deals";
+import { dealPath } from "../play/deals";
+import { PlayRankedButton } from "../play/RankedSheet";
 import { Download } from "../ui/Download";
 import { Empty } from "../ui/Empty";
 import { preventingDefault, SelectField, TextField } from "../ui/fields";
@@ -19,10 +20,10 @@ import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { PassTabs } from "../ui/PassTabs";
 import { ShowMore } from "../ui/ShowMore";
-import { showToast } from "../ui/toast";
-import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
 import { usePaged } from "../ui/usePaged";
+import { loadAbsenceNote } from "./absence";
+import { BoardNav } from "./BoardNav";
 import { Entries } from "./Entries";
 import {
   BOARDS,
@@ -30,6 +31,7 @@ import {
   type Filter,
   PERIODS,
   PLAYERS,
+  PROVISIONAL_RULE,
   parseFilter,
   toBoardQuery,
   today,
@@ -51,13 +53,12 @@ function emptyMessage({ date, players, board, club, period }: Filter): string {
   const nobody = { friends: "None of your friends", bots: "No bot" }[players as string] ?? "Nobody";
   if (date && date < today()) return `${nobody} played that day’s deal.`;
   if (players === "friends" || players === "bots") return `${nobody} is on this leaderboard yet.`;
+  if (board === "rating") return "Nobody has had enough rated races to be listed yet.";
   const how = board === "deal" ? " A first attempt counts, with no undo or hint." : "";
   return `Nobody is on this leaderboard yet. First place is yours to take.${how}`;
 }
 
 function PlayButton({ passes, filter: { board, seed, date, club } }: View) {
-  const { route } = useAddress();
-  const action = useAction(showToast);
   const link: readonly [string, string] | undefined = seed
     ? [dealPath(seed, passes), "Play this deal"]
     : date && date !== today()
@@ -72,31 +73,16 @@ function PlayButton({ passes, filter: { board, seed, date, club } }: View) {
       </a>
     );
   }
-  const play = async () => route(await startDeal({ kind: "ranked", passes }));
-  return (
-    <button type="button" class="button primary" onClick={() => action.run(play)}>
-      Play ranked
-    </button>
-  );
+  return <PlayRankedButton passes={passes} />;
 }
 
 function Ranking({ first, secret, ...view }: View & { first: Leaderboard; secret: boolean }) {
   const { items, ...paging } = usePaged(first, (cursor) =>
     leaderboards.get(view.passes, { ...toBoardQuery(view.filter), around: null, cursor }),
   );
-  if (!items.length) {
-    return (
-      <Empty cards={["JC", "KD", "QS"]} text={emptyMessage(view.filter)}>
-        <PlayButton {...view} />
-      </Empty>
-    );
-  }
+  if (!items.length) return <Empty cards={["JC", "KD", "QS"]} text={emptyMessage(view.filter)} />;
   return (
     <>
-      <div class="spread">
-        <p class="muted">{pluralize(first.total, "player")}</p>
-        <PlayButton {...view} />
-      </div>
       {(items[0]?.rank ?? 1) > 1 && (
         <a
           class="button small"
@@ -107,10 +93,16 @@ function Ranking({ first, secret, ...view }: View & { first: Leaderboard; secret
       )}
       <Entries board={first} items={items} secret={secret} centredPlayerId={view.filter.around} />
       <ShowMore {...paging} />
-      <Download
-        name={`${first.board}-${view.passes}`}
-        file={() => leaderboards.csv(view.passes, toBoardQuery(view.filter))}
-      />
+      {items.some(({ provisional }) => provisional) && (
+        <p class="muted">{PROVISIONAL_RULE} Until then it is provisional.</p>
+      )}
+      <div class="spread">
+        <p class="muted">{pluralize(first.total, "player")}</p>
+        <Download
+          name={`${first.board}-${view.passes}`}
+          file={() => leaderboards.csv(view.passes, toBoardQuery(view.filter))}
+        />
+      </div>
     </>
   );
 }
@@ -122,11 +114,17 @@ function Board({ passes, filter }: View) {
       filter.board === "daily" &&
       first.total > 0 &&
       !(await deals.daily(passes, { date: filter.date })).seed;
-    return { first, secret };
+    const note = !first.my_entry && (await loadAbsenceNote({ passes, filter }));
+    return { first, secret, note };
   }, [passes, filter, backgroundSyncCount.value]);
   return (
     <Loaded load={load}>
-      {(loaded) => <Ranking passes={passes} filter={filter} {...loaded} />}
+      {({ note, ...loaded }) => (
+        <>
+          {note}
+          <Ranking passes={passes} filter={filter} {...loaded} />
+        </>
+      )}
     </Loaded>
   );
 }
@@ -151,7 +149,7 @@ export default function LeaderboardPage() {
   if (!passes) return <NotFound />;
   const filter = parseFilter(query);
   const change = (name: string) => (value: string) =>
-    route(boardPath(passes, { ...query, around: "", [name]: value }), true);
+    route(boardPath(passes, { ...filter, around: "", [name]: value }), true);
 
   let board = <Board key={boardPath(passes, query)} passes={passes} filter={filter} />;
   if (filter.players === "friends" && !token.value) {
@@ -172,23 +170,12 @@ export default function LeaderboardPage() {
   if (filter.club && !token.value)
     board = <Empty text="Only a club’s members can see its leaderboards." />;
   const clubNames = Object.fromEntries(clubs.map(({ id, name }) => [id, name]));
-  const boards = Object.entries(BOARDS).filter(([, { clubOnly }]) => filter.club || !clubOnly);
 
   return (
     <Page title="Leaderboards" subtitle={BOARDS[filter.board]?.description}>
       <div class="panel">
         <PassTabs current={passes} pathOf={(other) => boardPath(other, query)} />
-        <nav class="board-names" aria-label="Board">
-          {boards.map(([board, { name }]) => (
-            <a
-              key={board}
-              href={withSubPath(boardPath(passes, { ...query, board }))}
-              aria-current={board === filter.board ? "page" : undefined}
-            >
-              {name}
-            </a>
-          ))}
-        </nav>
+        <BoardNav passes={passes} filter={filter} />
         <div class="field-row filters">
           {(clubs.length > 0 || filter.club) && (
             <SelectField
@@ -226,6 +213,9 @@ export default function LeaderboardPage() {
             value={filter.players ?? "people"}
             onChange={change("players")}
           />
+          {(filter.board !== "deal" || filter.seed) && (
+            <PlayButton passes={passes} filter={filter} />
+          )}
         </div>
         {filter.board === "deal" && (
           <SeedForm key={filter.seed} seed={filter.seed ?? ""} onSubmit={change("seed")} />

@@ -1,6 +1,7 @@
 /** Converts between a leaderboard's URL and its API query. */
 import type { BoardQuery, Passes } from "pyramid-solitaire-client";
 import { serverNow } from "../api/client";
+import { MAX_SKILL, SKILL_GAMES } from "../game/skill";
 
 type BoardName = NonNullable<BoardQuery["board"]>;
 
@@ -9,18 +10,32 @@ interface BoardInfo {
   description: string;
   periods?: true;
   clubOnly?: true;
+  /** Whether it has a link of its own, and not a place in the list of others. */
+  leading?: true;
 }
 
 export const BOARDS: Record<BoardName, BoardInfo> = {
-  skill: {
-    name: "Skill",
-    description: "Computer racers beaten in each player’s last 20 ranked games, out of 200.",
-  },
   points: {
     name: "Points",
     description: "From the club’s races on secret deals: each member’s best five a day.",
     periods: true,
     clubOnly: true,
+    leading: true,
+  },
+  skill: {
+    name: "Skill",
+    description: `Computer racers beaten in the last ${SKILL_GAMES} ranked games, out of ${MAX_SKILL}.`,
+    leading: true,
+  },
+  daily: {
+    name: "Daily",
+    description: "The daily deal: most cards, then least time.",
+    leading: true,
+  },
+  rating: {
+    name: "Rating",
+    description: "Won and lost in rated races, from a start of 1,000.",
+    leading: true,
   },
   fastest: { name: "Fastest", description: "Each player’s quickest ranked win.", periods: true },
   fewest_moves: {
@@ -30,10 +45,10 @@ export const BOARDS: Record<BoardName, BoardInfo> = {
   },
   wins: { name: "Wins", description: "Ranked games won.", periods: true },
   streak: { name: "Ranked streak", description: "The longest runs of ranked wins." },
-  rating: { name: "Rating", description: "Earned in races on secret deals." },
-  daily: { name: "Daily", description: "The daily deal: most cards, then least time." },
   deal: { name: "Deal", description: "First attempts on one seed, by the server’s time." },
 };
+export const PROVISIONAL_RULE =
+  "A rating joins the public board after ten rated races, once the first is 48 hours old.";
 export const PERIODS = {
   all: "All time",
   month: "This month",
@@ -59,7 +74,7 @@ export interface View {
   filter: Filter;
 }
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const ID = /^[a-z0-9]{15}/;
 
 const daysAgo = (days: number) => new Date(serverNow() - days * DAY_MS).toISOString().slice(0, 10);
@@ -71,7 +86,9 @@ export function parseFilter(query: Record<string, string | undefined>): Filter {
     value !== undefined && Object.hasOwn(options, value) ? (value as keyof T) : undefined;
   const club = ID.exec(query.club ?? "")?.[0];
   const requested = keyIn(query.board, BOARDS);
-  const board = requested && (club || !BOARDS[requested].clubOnly) ? requested : "fastest";
+  // Skill has no periods, so an address with a period and no board means Fastest.
+  const usual = !requested && keyIn(query.period, PERIODS) ? "fastest" : "skill";
+  const board = requested && (club || !BOARDS[requested].clubOnly) ? requested : usual;
   return {
     board,
     period: BOARDS[board].periods && keyIn(query.period, PERIODS),

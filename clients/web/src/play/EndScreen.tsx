@@ -14,8 +14,10 @@ import { pluralize, resultTime } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { ShareButton } from "../ui/Share";
 import { useLoad } from "../ui/useLoad";
+import { useTapGuard } from "../ui/useTapGuard";
 import { finalTime } from "./Clock";
 import { challengePath, dealPath } from "./deals";
+import { Beaten, SkillChangeNote } from "./RankedResult";
 import { type Standing, standingOf, streakOf } from "./standing";
 import { UnsentNotice } from "./UnsentNotice";
 
@@ -44,6 +46,7 @@ interface Props {
   session: Session;
   onUndo?(): void;
   onNewDeal(): void;
+  onPlayRanked(): void;
   onTryAgain(seed: string): void;
   onReview(): void;
   onChallenge(): void;
@@ -51,7 +54,8 @@ interface Props {
 }
 
 export function EndScreen(props: Props) {
-  const { session, onUndo, onNewDeal, onTryAgain, onReview, onChallenge, onHide } = props;
+  const { session, onUndo, onNewDeal, onPlayRanked, onTryAgain, onReview, onChallenge, onHide } =
+    props;
   const panel = useRef<HTMLElement>(null);
   const game = session.shown.value;
   const unsent = session.unsent.value;
@@ -62,12 +66,16 @@ export function EndScreen(props: Props) {
     [recorded],
   ).value;
   const streak = useLoad(async () => (recorded ? streakOf(game) : {}), [recorded]).value;
+  // A ranked game counts from its deal, so a stray tap must not start one.
+  const tapsEnabled = useTapGuard();
   useEffect(() => {
     panel.current?.focus({ preventScroll: true });
     return focusBoard;
   }, []);
 
   const { seed } = game;
+  const ranked = game.kind === "ranked";
+  const leadsWithRanked = ranked && !serverDown.value;
   const note = cardsLeftNote(game);
   return (
     <section
@@ -83,16 +91,18 @@ export function EndScreen(props: Props) {
       <button type="button" class="icon-button" aria-label="Hide the result" onClick={onHide}>
         <Icon name="down" />
       </button>
+      {game.beaten !== null && !game.held && <Beaten count={game.beaten} />}
       {game.end_reason && (
         <Figures
           values={{
             ...(time !== null && game.cleared > 0 && { Time: resultTime(time) }),
-            Moves: game.moves,
+            ...(!(ranked && game.status === "lost") && { Moves: game.moves }),
             ...standing?.rank,
             ...streak,
           }}
         />
       )}
+      {standing?.skillChange && <SkillChangeNote {...standing.skillChange} />}
       {standing?.note && <p class="muted">{standing.note}</p>}
       {unsent && game.end_reason && <UnsentNotice session={session} />}
       <div class="actions">
@@ -119,16 +129,35 @@ export function EndScreen(props: Props) {
             label="Challenge"
             text={challengeText({ ...game, elapsed_ms: game.elapsed_ms ?? time })}
             url={shareUrl(
-              game.assisted || game.offline || !game.moves
+              game.assisted || game.offline || game.held || !game.moves
                 ? dealPath(seed, game.passes)
                 : challengePath(seed, game.passes, game.id),
             )}
             onShare={onChallenge}
           />
         )}
-        <button type="button" class="button primary" onClick={onNewDeal}>
-          New deal
+        {!(ranked || onUndo || serverDown.value) && (
+          <button type="button" class="button" onClick={onPlayRanked}>
+            Play ranked
+          </button>
+        )}
+        <button
+          type="button"
+          class={leadsWithRanked ? "button" : "button primary"}
+          onClick={onNewDeal}
+        >
+          {leadsWithRanked ? "Practice" : "New deal"}
         </button>
+        {leadsWithRanked && (
+          <button
+            type="button"
+            class="button primary"
+            aria-disabled={!tapsEnabled}
+            onClick={() => tapsEnabled && onPlayRanked()}
+          >
+            Next ranked game
+          </button>
+        )}
       </div>
       {onUndo && game.end_reason && (
         <p class="muted">

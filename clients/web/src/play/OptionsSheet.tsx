@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
 import type { Game, NewGame } from "pyramid-solitaire-client";
-import { serverDown } from "../api/client";
 import { preferences } from "../browser/preferences";
 import { DifficultyChoice, PassChoice } from "../ui/Choice";
 import { ErrorMessage } from "../ui/ErrorMessage";
@@ -22,9 +21,6 @@ export function OptionsSheet({ game, onDeal, onClose }: Props) {
   const [seed, setSeed] = useState("");
   const action = useAction();
   const deal = (options: NewGame) => action.run(() => onDeal({ passes, ...options }));
-
-  let rankedError = seed.trim() ? "A ranked deal is secret. Clear the seed to play one." : null;
-  if (serverDown.value) rankedError = "Ranked games need the server. Practice works without it.";
 
   const hasDifficulty = winnable && !seed.trim();
   const randomDeal = { winnable, difficulty: (hasDifficulty && difficulty) || undefined };
@@ -57,25 +53,12 @@ export function OptionsSheet({ game, onDeal, onClose }: Props) {
             <Icon name="cards" />
             Deal
           </button>
-          <button
-            type="button"
-            class="button"
-            aria-disabled={action.busy || Boolean(rankedError)}
-            onClick={() => rankedError || deal({ kind: "ranked" })}
-          >
-            <Icon name="trophy" />
-            Play ranked
-          </button>
         </div>
-        <p class="muted">
-          {rankedError ??
-            "Ranked games count on the leaderboards: a secret, winnable deal with no undo or hints."}{" "}
-          {game.seed && (
-            <>
-              This deal’s seed is <bdi class="seed">{game.seed}</bdi>.
-            </>
-          )}
-        </p>
+        {game.seed && (
+          <p class="muted">
+            This deal’s seed is <bdi class="seed">{game.seed}</bdi>.
+          </p>
+        )}
       </form>
     </Sheet>
   );

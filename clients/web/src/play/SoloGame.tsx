@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { type NewGame, unreachable } from "pyramid-solitaire-client";
+import { type Game, type NewGame, type Passes, unreachable } from "pyramid-solitaire-client";
 import { games, serverDown } from "../api/client";
 import { withTimeout } from "../api/timeout";
 import { focusBoard } from "../board/useBoardFocus";
@@ -7,9 +7,10 @@ import { useAddress } from "../browser/address";
 import { savePreferences } from "../browser/preferences";
 import { HOW_TO_PLAY } from "../game/narration";
 import { useSession } from "../game/session-manager";
+import { FIELD_SIZE } from "../game/skill";
 import type { SessionState } from "../game/state";
 import { Confirm } from "../ui/Confirm";
-import { localTimeOfDay } from "../ui/format";
+import { localTimeOfDay, pluralize } from "../ui/format";
 import { Sheet } from "../ui/Sheet";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
@@ -28,11 +29,22 @@ import {
 import { EndScreen } from "./EndScreen";
 import { OptionsSheet } from "./OptionsSheet";
 import { Playfield, useInputQueue } from "./Playfield";
+import { RankedSheet } from "./RankedSheet";
 import { ToolButton } from "./ToolButton";
 import { useHint } from "./useHint";
 import { useShortcuts } from "./useShortcuts";
 
 const KIND_NAMES: Record<string, string> = { ranked: "Ranked", daily: "Daily" };
+
+type SheetName = "options" | "ranked" | "board" | "resign" | "review";
+
+function costOfGivingUp({ kind, cleared }: Game): string {
+  if (kind === "daily") return "It counts as a loss, and the daily allows one attempt.";
+  if (kind !== "ranked") return "It counts as a loss.";
+  return cleared
+    ? `It counts as a loss, and for your skill score with the ${pluralize(cleared, "card")} that you have cleared.`
+    : `It counts as a loss, and as 0 of ${FIELD_SIZE} in your skill score.`;
+}
 
 interface Props {
   state: SessionState;
@@ -50,7 +62,7 @@ export function SoloGame({ state, path, showLeaderboard, onNotFound }: Props) {
   const input = useInputQueue(session);
   const hint = useHint(session);
   const action = useAction(showToast);
-  const [sheet, setSheet] = useState<"options" | "board" | "resign" | "review" | null>(null);
+  const [sheet, setSheet] = useState<SheetName | null>(null);
   const [dealToConfirm, setDealToConfirm] = useState<NewGame | null>(null);
   const [resultHidden, setResultHidden] = useState(false);
 
@@ -115,11 +127,15 @@ export function SoloGame({ state, path, showLeaderboard, onNotFound }: Props) {
 
   const confirmAndDeal = async (options: NewGame) =>
     inProgress ? setDealToConfirm(options) : deal(options);
-  const nextDeal =
-    game.kind === "ranked" && !serverDown.value
-      ? ({ kind: "ranked", passes: game.passes } as const)
-      : preferredDeal();
-  const newDeal = () => action.run(() => confirmAndDeal(nextDeal));
+  const newDeal = () => action.run(() => confirmAndDeal(preferredDeal()));
+  /** A practice game in progress is not given up: it stays among the open games. */
+  const dealRanked = async (passes: Passes) =>
+    inProgress
+      ? route(await startDeal({ kind: "ranked", passes }), url === HOME)
+      : deal({ kind: "ranked", passes });
+  // A player who has just ended a ranked game knows what the next one counts for.
+  const playRanked = () =>
+    game.kind === "ranked" ? action.run(() => dealRanked(game.passes)) : setSheet("ranked");
   const dealBeforeLastMove = async () =>
     deal(gameFromReplay(await games.replay(game.id), game.moves - 1));
   const undoPastTheEnd =
@@ -137,7 +153,9 @@ export function SoloGame({ state, path, showLeaderboard, onNotFound }: Props) {
     const unchecked = !(showLeaderboard || game.difficulty) ? ", and may not be winnable" : "";
     intro = `Dealt offline. It counts as played, but not for leaderboards${unchecked}.`;
   }
-  const tags = [game.offline && "Offline", !practice && title, game.difficulty].filter(Boolean);
+  // Every ranked deal is medium.
+  const difficulty = game.kind !== "ranked" && game.difficulty;
+  const tags = [game.offline && "Offline", !practice && title, difficulty].filter(Boolean);
   const leaderboard = showLeaderboard && (
     <DealLeaderboard key={session.game.value.status} game={game} />
   );
@@ -163,6 +181,7 @@ export function SoloGame({ state, path, showLeaderboard, onNotFound }: Props) {
           session={session}
           onUndo={undo}
           onNewDeal={newDeal}
+          onPlayRanked={playRanked}
           onTryAgain={(seed) => action.run(() => deal({ seed, passes: game.passes }))}
           onReview={() => (open ? setSheet("review") : action.run(review))}
           onChallenge={endIfStuck}
@@ -188,6 +207,9 @@ export function SoloGame({ state, path, showLeaderboard, onNotFound }: Props) {
           <ToolButton icon="trophy" name="Scores" onClick={() => setSheet("board")} />
         )}
         <ToolButton icon="cards" name="New deal" shortcut="N" onClick={newDeal} />
+        {(practice || over) && (
+          <ToolButton icon="medal" name="Play ranked" onClick={() => setSheet("ranked")} />
+        )}
         <ToolButton icon="options" name="Options" onClick={() => setSheet("options")} />
       </div>
       {leaderboard && (
@@ -204,6 +226,9 @@ export function SoloGame({ state, path, showLeaderboard, onNotFound }: Props) {
       {sheet === "options" && (
         <OptionsSheet game={game} onDeal={confirmAndDeal} onClose={() => setSheet(null)} />
       )}
+      {sheet === "ranked" && (
+        <RankedSheet passes={game.passes} onStart={dealRanked} onClose={() => setSheet(null)} />
+      )}
       {sheet === "resign" && (
         <Confirm
           title="Resign?"
@@ -212,7 +237,7 @@ export function SoloGame({ state, path, showLeaderboard, onNotFound }: Props) {
           onYes={async () => session.resign()}
           onClose={() => setSheet(null)}
         >
-          It counts as a loss.
+          {costOfGivingUp(game)}
         </Confirm>
       )}
       {sheet === "review" && (
@@ -234,7 +259,7 @@ export function SoloGame({ state, path, showLeaderboard, onNotFound }: Props) {
           onYes={() => deal(dealToConfirm)}
           onClose={() => setDealToConfirm(null)}
         >
-          It counts as a loss{game.kind === "daily" && ", and the daily allows one attempt"}.
+          {costOfGivingUp(game)}
         </Confirm>
       )}
     </div>

@@ -1,23 +1,53 @@
 /** The rank and streak to show for a finished game. */
-import type { Game } from "pyramid-solitaire-client";
+import type { Game, Leaderboard, SkillStep } from "pyramid-solitaire-client";
 import { leaderboards, me } from "../api/client";
+import { SKILL_GAMES } from "../game/skill";
 import { resultTime } from "../ui/format";
+import { describeHold } from "./held";
 
 type Figures = Record<string, string | number | null>;
 
+export interface SkillChange {
+  step: SkillStep;
+  /** How many games make up the score. */
+  played: number;
+}
+
 export interface Standing {
-  /** The rank, keyed by its board's name. */
+  /** The rank, keyed by its board's name, after the skill score if that is what is ranked. */
   rank?: Figures;
+  /** Set for the player's latest ranked game. */
+  skillChange?: SkillChange;
   /** Why there is no rank, or a remark about the rank. */
   note?: string;
 }
 
-function unrankedReason({ kind, status, assisted, offline, seed, date, version }: Game) {
+export const placeOn = ({ my_entry, total }: Leaderboard): string | null =>
+  my_entry && `#${my_entry.rank.toLocaleString("en")} of ${total.toLocaleString("en")}`;
+
+function unrankedReason(game: Game) {
+  const { kind, assisted, offline, seed, date, version } = game;
+  if (game.held) return describeHold(game);
   if (offline) return "Offline games don’t count for leaderboards or streaks.";
   if (assisted) return "Games with undo or hints don’t count for leaderboards.";
-  if (kind === "ranked" && status !== "won") return "Only wins count for the ranked leaderboards.";
   if (!(seed || date)) return "A custom deck has no leaderboard.";
   return kind === "practice" && version < 2 ? "A game with no moves doesn’t count." : undefined;
+}
+
+async function skillStanding({ id, passes }: Game): Promise<Standing> {
+  const [{ items }, board] = await Promise.all([
+    me.skill({ passes, limit: SKILL_GAMES }),
+    leaderboards.get(passes, { board: "skill", limit: 1 }),
+  ]);
+  const [step] = items;
+  if (!step) return { note: "This result is not on the leaderboard." };
+  const rank = {
+    "Skill score": step.skill,
+    ...(board.my_entry && { "Skill board": placeOn(board) }),
+  };
+  return step.game_id === id
+    ? { rank, skillChange: { step, played: items.length } }
+    : { rank, note: "The skill score shown is your current one." };
 }
 
 /** `shownMs` is the time that the player's clock showed. */
@@ -25,13 +55,12 @@ export async function standingOf(game: Game, shownMs: number | null): Promise<St
   const { kind, seed, date, passes, elapsed_ms } = game;
   const unranked = unrankedReason(game);
   if (unranked) return { note: unranked };
-  const [name, query] =
-    kind === "ranked"
-      ? ["Fastest wins", { board: "fastest" } as const]
-      : date
-        ? ["Daily board", { board: "daily", date } as const]
-        : ["On this deal", { board: "deal", seed } as const];
-  const { my_entry, total } = await leaderboards.get(passes, { ...query, limit: 1 });
+  if (kind === "ranked") return skillStanding(game);
+  const [name, query] = date
+    ? ["Daily board", { board: "daily", date } as const]
+    : ["On this deal", { board: "deal", seed } as const];
+  const board = await leaderboards.get(passes, { ...query, limit: 1 });
+  const { my_entry, total } = board;
   const practice = kind === "practice";
   if (!my_entry) {
     const reason = practice ? "Only a first attempt goes" : "This result is not";
@@ -39,20 +68,18 @@ export async function standingOf(game: Game, shownMs: number | null): Promise<St
   }
   const notes = [];
   if (practice) notes.push("Practice counts only on this deal’s leaderboard.");
-  if (my_entry.game_id !== game.id)
-    notes.push(`The rank shown is for your ${practice ? "first attempt" : "best win"}.`);
+  if (my_entry.game_id !== game.id) notes.push("The rank shown is for your first attempt.");
   else if (practice && shownMs !== elapsed_ms)
     notes.push(
       `It uses the server’s time, ${resultTime(elapsed_ms ?? 0)}, which includes your time away.`,
     );
-  const place = `#${my_entry.rank} of ${total.toLocaleString("en")}`;
   if (practice && total === 1)
     return { note: [...notes, "You are the only one on it so far."].join(" ") };
-  return { rank: { [name]: place }, note: notes.join(" ") };
+  return { rank: { [name]: placeOn(board) }, note: notes.join(" ") };
 }
 
 export async function streakOf({ kind, passes, offline }: Game): Promise<Figures> {
-  if (offline) return {};
+  if (offline || kind === "ranked") return {};
   const stats = (await me.stats())[passes];
   return kind === "daily" ? { "Day streak": stats.daily_streak } : { "Win streak": stats.streak };
 }

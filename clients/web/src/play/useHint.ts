@@ -14,6 +14,8 @@ const NEEDS_SERVER = {
   down: "Hints need the server. You’ll get yours when it is back.",
 };
 
+const LIVE_DEAL = "No hints until the ranked game, daily or race with this pyramid is over.";
+
 function describeHint({ verdict, move, undo_count }: Hint, table: Table): string {
   if (move === "draw") return "Hint: draw a card.";
   if (move === "recycle") return "Hint: turn the waste over.";
@@ -37,12 +39,14 @@ export function useHint(session: Session) {
   }, [requested && version]);
   const hint = value?.version === version ? value : null;
   const retrying = error instanceof Refusal && error.passing;
+  const isLiveDeal = error instanceof Refusal && error.code === "not_revealed";
   useEffect(() => {
-    if (error && !retrying) showToast(error);
+    if (error && !retrying && !isLiveDeal) showToast(error);
   }, [error]);
 
   let advice = hint && describeHint(hint, table);
   if (requested && !value && !error) advice = "Thinking…";
+  if (isLiveDeal) advice = LIVE_DEAL;
   if (requested && unreachable)
     advice = NEEDS_SERVER[session.game.value.offline ? "offline" : "down"];
   else if (retrying) advice = `${describeError(error)} We’ll keep trying.`;

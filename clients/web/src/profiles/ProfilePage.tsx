@@ -12,7 +12,7 @@ import { withSubPath } from "../browser/address";
 import { preferences } from "../browser/preferences";
 import { PASS_MODES, PASS_NAMES } from "../game/passes";
 import { ReplayLink, scoreOf } from "../leaderboards/Entries";
-import { BOARDS, boardPath } from "../leaderboards/filters";
+import { BOARDS, boardPath, PROVISIONAL_RULE } from "../leaderboards/filters";
 import { GhostButton } from "../race/rivals/GhostButton";
 import { ActionButton } from "../ui/ActionButton";
 import { Empty } from "../ui/Empty";
@@ -26,11 +26,14 @@ import { ReportButton } from "./Report";
 
 function ModePanel({ profile: { player, modes }, passes }: { profile: Profile; passes: Passes }) {
   const playerFilter = player.bot ? "bots" : undefined;
+  const { entries, rating, provisional } = modes[passes];
+  const order = Object.keys(BOARDS);
+  const sorted = entries.toSorted((a, b) => order.indexOf(a.board) - order.indexOf(b.board));
   return (
     <section class="panel" aria-label={PASS_NAMES[passes]}>
       <h2>{PASS_NAMES[passes]}</h2>
       <ul class="rows" aria-label={`Places with ${PASS_NAMES[passes]}`}>
-        {modes[passes].entries.map((entry) => {
+        {sorted.map((entry) => {
           const { board } = entry;
           const [score] = scoreOf(board, entry);
           return (
@@ -58,7 +61,17 @@ function ModePanel({ profile: { player, modes }, passes }: { profile: Profile; p
             </li>
           );
         })}
+        {provisional && (
+          <li>
+            <Rank rank={null} />
+            <span class="row-main">
+              Rating <span class="muted">provisional</span>
+            </span>
+            <span class="score">{rating?.toLocaleString("en")}</span>
+          </li>
+        )}
       </ul>
+      {provisional && <p class="muted">{PROVISIONAL_RULE}</p>}
     </section>
   );
 }
@@ -98,7 +111,7 @@ function ProfileView({ profile, gameId }: { profile: Profile; gameId?: string })
   const own = Boolean(token.value) && !head_to_head;
   const usual = preferences.value.passes;
   const played = [...new Set([usual, ...PASS_MODES])].filter(
-    (other) => modes[other].entries.length,
+    (other) => modes[other].entries.length || modes[other].provisional,
   );
   const since = new Date(created_at).toLocaleDateString(undefined, {
     month: "long",
@@ -121,7 +134,7 @@ function ProfileView({ profile, gameId }: { profile: Profile; gameId?: string })
       ))}
       {!played.length && (
         <div class="panel">
-          <Empty text="No ranked win or rated race yet." />
+          <Empty text="No skill score, ranked win or rating to show." />
         </div>
       )}
       {!own && (

@@ -6,6 +6,7 @@ import { Page } from "../ui/Page";
 import { TimeUntil } from "../ui/TimeUntil";
 import { Countdown } from "./Countdown";
 import { END_LABELS, endReason, idleDeadline } from "./deadlines";
+import { HeldNotice } from "./HeldNotice";
 import { HostBar } from "./host/HostBar";
 import { JoinNextRound } from "./JoinForm";
 import { Lanes } from "./Lanes";
@@ -67,6 +68,7 @@ export function LiveStandings({ room }: { room: Room }) {
           </div>
         )}
         <IdleLimitNotice race={race} />
+        <HeldNotice race={race} />
         <Lanes race={race} />
         {race.me && (
           <div class="actions">

@@ -6,6 +6,7 @@ import { mayStartRace } from "../notifications/startSignal";
 import { ActionButton } from "../ui/ActionButton";
 import { Confirm } from "../ui/Confirm";
 import { Page } from "../ui/Page";
+import { HeldNotice } from "./HeldNotice";
 import { HostBar } from "./host/HostBar";
 import { Invitation } from "./Invitation";
 import { JoinForm, RemovedNotice } from "./JoinForm";
@@ -83,6 +84,7 @@ export function Lobby({ room }: { room: Room }) {
       <div class="columns">
         <div class="panel lobby">
           {removed && <RemovedNotice room={room} />}
+          <HeldNotice race={race} />
           {canJoin && !organising && (
             <JoinForm
               room={room}

@@ -36,7 +36,7 @@ function Plot({ series }: { series: Series[] }) {
   return (
     <div ref={frame} class="stack">
       <svg
-        class="chart"
+        class="chart progress-chart"
         viewBox={`0 0 ${width} ${HEIGHT}`}
         role="img"
         aria-label="Cards cleared over time, by racer"

@@ -7,6 +7,7 @@ import { challengePath, dealPath } from "../play/deals";
 import { Download } from "../ui/Download";
 import { Page } from "../ui/Page";
 import { ShareButton } from "../ui/Share";
+import { HeldNotice } from "./HeldNotice";
 import { HostBar } from "./host/HostBar";
 import { NextRound } from "./NextRound";
 import { Placings } from "./Placings";
@@ -65,6 +66,7 @@ export function Results({ room, pinned }: { room: Room; pinned: boolean }) {
           )}
           <RivalComment race={race} />
           <NextRound room={room} pinned={pinned} />
+          <HeldNotice race={race} />
           {!(pinned || race.ghosts.length) && <HostBar room={room} />}
           {final ? (
             <>

@@ -16,13 +16,16 @@ export const END_LABELS: Record<EndReason, string> = {
 export function endReason(race: Race): EndReason {
   if (race.closed_at) return "closed";
   const limitMs = race.time_limit_s * 1000;
-  const cutShort = Date.parse(race.ends_at ?? "") < Date.parse(race.starts_at ?? "") + limitMs;
-  // An outage can put a last call off beyond the time limit's first moment.
+  const overrunMs = Date.parse(race.ends_at ?? "") - Date.parse(race.starts_at ?? "") - limitMs;
+  // An outage can put a last call off beyond the time limit's first moment. A win alone proves no
+  // last call, since a held one starts none.
   const wonInTime = race.players.some(
     ({ status, bot, elapsed_ms }) =>
       status === "won" && !bot && (elapsed_ms ?? 0) + race.last_call_s * 1000 < limitMs,
   );
-  return race.last_call_s && (cutShort || wonInTime) ? "last_call" : "time_limit";
+  return race.last_call_s && (overrunMs < 0 || (overrunMs > 0 && wonInTime))
+    ? "last_call"
+    : "time_limit";
 }
 
 /**

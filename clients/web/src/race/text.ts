@@ -14,9 +14,11 @@ const UNRATED_LABELS: Record<string, string> = {
   only_bots: "unrated for you: your rivals are bots",
   idle_rivals: "unrated for you: no rival made a move",
   met_enough: "unrated for you: too many races with these rivals today",
-  provisional_rivals: "unrated for you: your rivals are too new",
+  provisional_rivals: "unrated for you: new rivals can’t lift a rating above 1,200",
   outage: "unrated: the service was down for part of it",
   absent: "unrated for you: you were away",
+  held: "unrated for you: your result was put on hold",
+  held_rivals: "unrated for you: no rival’s result could be rated",
 };
 
 function ratingLabel(race: Race): string {

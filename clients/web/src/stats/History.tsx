@@ -2,6 +2,7 @@ import type { Game, GamePage, Passes, Race } from "pyramid-solitaire-client";
 import { PLACES } from "pyramid-solitaire-client";
 import { me } from "../api/client";
 import { withSubPath } from "../browser/address";
+import { FIELD_SIZE } from "../game/skill";
 import { ReplayLink } from "../leaderboards/Entries";
 import { Download } from "../ui/Download";
 import { localDay, ordinal, pluralize, resultTime } from "../ui/format";
@@ -46,9 +47,13 @@ function Row({ game, race }: { game: Game; race?: Race }) {
           <span class="tag">{game.kind}</span>
           {game.assisted && <span class="tag">assisted</span>}
           {game.offline && <span class="tag">offline</span>}
+          {game.held && <span class="tag">on hold</span>}
         </span>
         <span class="muted">
-          {day} · {pluralize(game.moves, "move")}
+          {day} ·{" "}
+          {game.beaten === null || game.held
+            ? pluralize(game.moves, "move")
+            : `beat ${game.beaten} of ${FIELD_SIZE}`}
         </span>
       </span>
       {open ? (
@@ -84,6 +89,12 @@ export function History({ first, passes }: { first: GamePage; passes: Passes }) 
         ))}
       </ol>
       <ShowMore {...paging} />
+      {items.some(({ held }) => held) && (
+        <p class="muted">
+          An automatic check puts a game on hold if its moves are very quick or very evenly timed.
+          It stays off the leaderboards unless this site’s operator releases it.
+        </p>
+      )}
     </div>
   );
 }

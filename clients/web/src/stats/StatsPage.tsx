@@ -15,13 +15,18 @@ import { PassTabs } from "../ui/PassTabs";
 import { useLoad } from "../ui/useLoad";
 import { Charts, WinRate } from "./charts";
 import { History, wasPlayed } from "./History";
+import { loadSkill, Skill } from "./Skill";
 import "./stats.css";
 
 /** Returns null if the player has not played this mode. */
 async function loadRecord(passes: Passes) {
   if (!token.peek()) return null;
-  const [stats, games] = await Promise.all([me.stats(), me.games({ passes })]);
-  return stats[passes].played ? { stats: stats[passes], games } : null;
+  const [stats, games, skill] = await Promise.all([
+    me.stats(),
+    me.games({ passes }),
+    loadSkill(passes),
+  ]);
+  return stats[passes].played ? { stats: stats[passes], games, skill } : null;
 }
 
 function Summary({ stats }: { stats: ModeStats }) {
@@ -40,7 +45,7 @@ function Summary({ stats }: { stats: ModeStats }) {
           "Best time": stats.best_time_ms === null ? null : resultTime(stats.best_time_ms),
           "Fewest moves": stats.fewest_moves,
           [stats.provisional && stats.rating !== null ? "Rating, provisional" : "Rating"]:
-            stats.rating,
+            stats.rating?.toLocaleString("en") ?? null,
           ...(stats.races_played
             ? { Races: stats.races_played, "Races won": stats.races_won }
             : {}),
@@ -73,6 +78,7 @@ export default function StatsPage() {
       </div>
       {load.value && (
         <>
+          <Skill key={`skill ${passes}`} {...load.value.skill} />
           <Charts games={load.value.games.items.filter(wasPlayed)} />
           <History key={passes} first={load.value.games} passes={passes} />
         </>

@@ -67,7 +67,12 @@ export default function ChallengePage() {
   const load = useLoad(() => games.replay(ghost), [ghost]);
   const replay = load.value;
   const seed =
-    replay && !replay.assisted && !replay.offline && replay.racer_type === "player" && replay.seed;
+    replay &&
+    !replay.assisted &&
+    !replay.offline &&
+    !replay.held &&
+    replay.racer_type === "player" &&
+    replay.seed;
   const gone = replay ? !seed : load.error instanceof Refusal && !load.error.passing;
   useEffect(() => {
     if (!gone) return;

@@ -1,0 +1,39 @@
+import type { Passes } from "pyramid-solitaire-client";
+import { me, serverNow } from "../api/client";
+import { token } from "../api/token";
+import { withSubPath } from "../browser/address";
+import { LAPSE_DAYS } from "../game/skill";
+import { boardPath, DAY_MS, PROVISIONAL_RULE, type View } from "./filters";
+
+async function lapsedSkillNote(passes: Passes) {
+  const [latest] = (await me.skill({ passes, limit: 1 })).items;
+  if (!latest || serverNow() - Date.parse(latest.finished_at) < LAPSE_DAYS * DAY_MS) return null;
+  return (
+    <p class="warning">
+      Your skill score of {latest.skill} left this board after {LAPSE_DAYS} days without a ranked
+      game. Your next one brings you back.
+    </p>
+  );
+}
+
+async function provisionalRatingNote(passes: Passes) {
+  const { rating, provisional } = (await me.stats())[passes];
+  if (rating === null || !provisional) return null;
+  return (
+    <p class="warning">
+      <span>
+        Your rating of {rating.toLocaleString("en")} is provisional. {PROVISIONAL_RULE}{" "}
+        <a href={withSubPath(boardPath(passes, { board: "rating", players: "friends" }))}>
+          See it among friends
+        </a>
+      </span>
+    </p>
+  );
+}
+
+/** For a viewer who is not on the board: why, if they have a score and might expect to be. */
+export async function loadAbsenceNote({ passes, filter: { board, players } }: View) {
+  if (!token.peek() || players === "bots") return null;
+  if (board === "skill") return lapsedSkillNote(passes);
+  return board === "rating" ? provisionalRatingNote(passes) : null;
+}

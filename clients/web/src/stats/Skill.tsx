@@ -1,0 +1,65 @@
+import type { Leaderboard, Passes, SkillPage } from "pyramid-solitaire-client";
+import { leaderboards, me } from "../api/client";
+import { withSubPath } from "../browser/address";
+import { FIELD_SIZE, MAX_SKILL, SKILL_GAMES } from "../game/skill";
+import { PlayRankedButton } from "../play/RankedSheet";
+import { placeOn } from "../play/standing";
+import { Download } from "../ui/Download";
+import { Figures } from "../ui/Figures";
+import { ShowMore } from "../ui/ShowMore";
+import { usePaged } from "../ui/usePaged";
+import { SkillChart } from "./SkillChart";
+
+const PAGE_SIZE = 200;
+
+export interface SkillRecord {
+  first: SkillPage;
+  board: Leaderboard;
+}
+
+export async function loadSkill(passes: Passes): Promise<SkillRecord> {
+  const [first, board] = await Promise.all([
+    me.skill({ passes, limit: PAGE_SIZE }),
+    leaderboards.get(passes, { board: "skill", limit: 1 }),
+  ]);
+  return { first, board };
+}
+
+export function Skill({ first, board }: SkillRecord) {
+  const { passes } = first;
+  const { items, ...paging } = usePaged(
+    first,
+    (cursor) => me.skill({ passes, cursor, limit: PAGE_SIZE }),
+    "skill",
+  );
+  const [latest] = items;
+  return (
+    <section class="panel" aria-label="Skill">
+      <div class="spread">
+        <h2>Skill</h2>
+        {latest && <Download name={`skill-${passes}`} file={() => me.skillCsv({ passes })} />}
+      </div>
+      {latest && (
+        <Figures
+          values={{
+            "Skill score": `${latest.skill} of ${MAX_SKILL}`,
+            ...(board.my_entry && { "Skill board": placeOn(board) }),
+          }}
+        />
+      )}
+      {items.length > 1 && <SkillChart steps={items.toReversed()} />}
+      <ShowMore {...paging} />
+      <p class="muted">
+        A ranked game scores 1 for each of {FIELD_SIZE} computer racers that you beat, and your last{" "}
+        {SKILL_GAMES} add up.{" "}
+        {items.length < SKILL_GAMES && `You have ${items.length || "none"} so far.`}
+      </p>
+      <div class="actions">
+        <PlayRankedButton passes={passes} />
+        <a class="button" href={withSubPath("/slips")}>
+          Practise your slips
+        </a>
+      </div>
+    </section>
+  );
+}

@@ -355,7 +355,7 @@ def _skill(site, visit, rivals):
     visitor.sees("is provisional")
     yield "leaderboard-provisional", visitor
     visitor.role("link", "See it among friends").click()
-    visitor.sees("shows only among friends")
+    visitor.sees("Until then it is provisional")
     yield "leaderboard-friends", visitor
     visitor.role("combobox", "More boards").select_option("Fewest moves")
     visitor.sees(re.compile(r"^\d+ moves$"))

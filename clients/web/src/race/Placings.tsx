@@ -13,11 +13,12 @@ function Detail({ race, racer }: { race: Race; racer: Racer }) {
     status === "lost" && decidingTime(race, racer),
     isDone(racer) ? pluralize(racer.moves, "move") : "playing",
     scored && pluralize(points, "point"),
+    rating_change === 0 && "same rating",
   ];
   return (
     <span class="muted">
       {facts.filter(Boolean).join(" · ")}
-      {rating_change !== null && (
+      {rating_change !== null && rating_change !== 0 && (
         <span class={rating_change < 0 ? "bad" : "good"}> · {signed(rating_change)} rating</span>
       )}
     </span>

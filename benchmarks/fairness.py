@@ -1,5 +1,6 @@
 """Measures the grades of deals, the house's levels and the analysis. See docs/fair-deals.md."""
 
+from collections import Counter
 from itertools import count, islice, pairwise
 from statistics import fmean, median, quantiles
 from time import process_time
@@ -7,6 +8,7 @@ from time import process_time
 import click
 
 from benchmarks.strategy.measure import estimate
+from benchmarks.verdicts import check_zero, contradictions, lost_games, zero_claims
 from pyramid_solitaire.computer.analysis import analyse
 from pyramid_solitaire.computer.grades import first_graded, grade
 from pyramid_solitaire.computer.player import Player
@@ -93,6 +95,24 @@ class Bench:
         for each in ("won", "misplayed", "unlucky"):
             yield f"Casual games judged {each}", share(got == each for got in outcomes)
 
+    def verdicts(self):
+        size, wrong, outcomes, zeros = self.size * 2 // 3, 0, Counter(), Counter()
+        for start, moves in islice(lost_games(f"{self.stem}-verdicts", self.passes), size):
+            analysis = analyse(start, moves)
+            outcomes[analysis.outcome] += 1
+            found = list(contradictions(start, moves, analysis))
+            wrong += bool(found)
+            for sentence in found:
+                click.echo(f"{' '.join(start.deck)}: {sentence}", err=True)
+            zeros.update(check_zero(*claim) for claim in zero_claims(start, moves, analysis))
+        yield "Lost games with a verdict that contradicts the solver", f"{wrong} of {size}"
+        judged = ", ".join(str(outcomes[each]) for each in ("misplayed", "unlucky", "unfinished"))
+        yield "Lost games judged misplayed, unlucky, unfinished", judged
+        yield "Chances of 0 that were checked", str(zeros.total())
+        yield "Chances of 0 that a separate search proves", str(zeros["proven"])
+        yield "Chances of 0 that only the solver confirms", str(zeros["unrefuted"])
+        yield "Chances of 0 that are refuted", str(zeros["refuted"])
+
     def _result(self, seed, level):
         position, elapsed_ms, moves = self.start(seed), 0, 0
         for move, at_ms in play_timed_game(position.deck, self.passes, level, f"{seed}:{level}"):
@@ -102,7 +122,7 @@ class Bench:
         return position.cleared, elapsed_ms, moves
 
 
-MEASURES = ("deals", "grades", "rivals", "analyses")
+MEASURES = ("deals", "grades", "rivals", "analyses", "verdicts")
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})

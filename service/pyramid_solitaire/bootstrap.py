@@ -44,6 +44,7 @@ from pyramid_solitaire.games.replays import Replays
 from pyramid_solitaire.games.retiming import any_timed_game_open, retime_games
 from pyramid_solitaire.games.reviews import Reviews
 from pyramid_solitaire.games.sessions import Sessions
+from pyramid_solitaire.games.slips import Slips
 from pyramid_solitaire.games.store import HAS_A_GAME, GameStore
 from pyramid_solitaire.games.writer import MoveWriter
 from pyramid_solitaire.infra.background import Background
@@ -230,6 +231,7 @@ class Services:
         self.importer = Importer(database, games, self.endings, clock)
         self.replays = Replays(database, games, self.races.computer_game)
         self.reviews = Reviews(database, self.replays, self.solver_pool)
+        self.slips = Slips(self.games, self.reviews)
 
     def _build_community(self) -> None:
         database, ids, clock = self.database, self.ids, self.clock

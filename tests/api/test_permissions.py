@@ -35,6 +35,7 @@ delete_me                 !       .       .      .     .      .      .     m    
 get_stats                 !       .       .      .     .      .      .     .    .     .
 list_games                !       .       .      .     .      .      .     .    .     .
 list_skill                !       .       .      .     .      .      .     .    .     .
+list_slips                !       .       .      .     .      .      .     .    .     .
 list_dailies              !       .       .      .     .      .      .     .    .     .
 list_races                !       .       .      .     .      .      .     .    .     .
 export_me                 !       .       .      .     .      .      .     m    m     .

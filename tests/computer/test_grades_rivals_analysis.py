@@ -73,13 +73,13 @@ def test_a_lone_player_gets_the_two_levels_on_either_side_of_their_pace(move_ms,
 def test_a_move_that_throws_a_sure_win_away_is_a_blunder():
     analysis = analyse(TRAP, ["6H+7C"])
     (decision,) = analysis.decisions
-    assert decision == (0, "6H+7C", 0, DRAW, 1, "blunder")
+    assert decision[:7] == (0, "6H+7C", 0, DRAW, 1, "blunder", True)
     assert (analysis.accuracy, analysis.outcome) == (0, "misplayed")
 
 
 def test_a_game_that_is_given_up_while_it_can_be_won_is_unfinished():
-    assert analyse(TRAP, [DRAW])[1:] == (1, "unfinished")
-    assert analyse(TRAP, solve(TRAP).moves)[1:] == (1, "won")
+    assert analyse(TRAP, [DRAW])[1:] == (1, "unfinished", 1)
+    assert analyse(TRAP, solve(TRAP).moves)[1:] == (1, "won", 1)
 
 
 def test_a_loss_that_only_the_stocks_order_explains_is_blamed_on_no_move():
@@ -94,4 +94,5 @@ def test_the_benchmark_gives_a_figure_for_each_measure():
     arguments = ["--size", "4", "--passes", "unlimited"]
     rows = CliRunner().invoke(fairness.main, arguments, catch_exceptions=False).output.splitlines()
     assert "| Strongest player's wins on winnable deals | 100.0% ±0.0 |" in rows
-    assert len(rows) == 27
+    assert "| Lost games with a verdict that contradicts the solver | 0 of 2 |" in rows
+    assert len(rows) == 33

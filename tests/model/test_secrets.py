@@ -94,6 +94,8 @@ class Table:
         for witness in self.everyone:
             rivals_game = self.games.get(self.rival if witness is self.player else self.player)
             witness.pry(self.games.get(witness), rivals_game, self.race)
+            if witness.token:
+                witness.get("/me/slips")
             news = witness.news()
             assert set(CARD.findall(news)) <= set(deck[: self.seen.get(witness, 0)])
             assert (self.seed in news) == (witness in self.knows_seed)

@@ -55,6 +55,7 @@ export class Routes {
     gamesCsv: (query?: Query<Wire.ListGamesData>) => this.csv("/me/games", query),
     skill: (query?: Query<Wire.ListSkillData>) => this.get<Wire.SkillPage>("/me/skill", query),
     skillCsv: (query?: Query<Wire.ListSkillData>) => this.csv("/me/skill", query),
+    slips: (query?: Query<Wire.ListSlipsData>) => this.get<Wire.SlipPage>("/me/slips", query),
     dailies: (query?: Query<Wire.ListDailiesData>) => this.get<Wire.Calendar>("/me/dailies", query),
     clubs: (query?: Query<Wire.ListClubsData>) => this.get<Wire.ClubPage>("/me/clubs", query),
     races: (query?: Query<Wire.ListRacesData>) => this.get<Wire.RacePage>("/me/races", query),

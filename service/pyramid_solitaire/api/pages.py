@@ -9,7 +9,7 @@ from pyramid_solitaire.wire.errors import NotFoundError
 
 PAGE_PATH = re.compile(
     r"/((deal|race|leaderboards|replay|game|clubs|join|player)(/.*)?"
-    r"|daily|stats|settings|rules|strategy)?",
+    r"|daily|stats|slips|settings|rules|strategy)?",
     re.DOTALL,
 )
 

@@ -7,8 +7,9 @@ from random import Random
 from typing import NamedTuple
 
 from pyramid_solitaire.computer.view import View
-from pyramid_solitaire.rules import CARDS, REMOVALS, Card, Move, Passes, Position
+from pyramid_solitaire.rules import CARDS, REMOVALS, Card, Move, Passes, Position, Verdict
 from pyramid_solitaire.solver import DEFAULT_BUDGET
+from pyramid_solitaire.solver.any_order import solve_in_any_order
 from pyramid_solitaire.solver.search import OutOfBudgetError, Search
 
 _MAX_EXHAUSTIVE_CARDS = 4
@@ -62,7 +63,8 @@ def _without_order(view: View) -> View:
 
 @lru_cache(maxsize=1024)
 def _wins_in_any_order(view: View) -> bool:
-    return _solve(view.with_stock_order(view.stock), [None], DEFAULT_BUDGET).wins == (True,)
+    """With unlimited passes this takes no search of the talon, so no budget can run out."""
+    return solve_in_any_order(view.with_stock_order(view.stock), 0) is Verdict.WINNABLE
 
 
 def _solve(position: Position, moves: Sequence[Move | None], budget: int) -> Sample:

@@ -4,7 +4,7 @@ A step is a pair inside the pyramid, or "draw up to this card, then pair it". Ki
 (stock and waste) are left out, since a King can be removed whenever it tops the waste. The talon
 is a bit mask of its other cards in the order they are drawn.
 
-*Time* is the index of the waste's top card, minus `_LAP` for each recycle that is left. With the
+*Time* is the index of the waste's top card, minus `LAP` for each recycle that is left. With the
 same cards, an earlier time can reach any later time by drawing, so it is at least as good.
 """
 
@@ -14,8 +14,8 @@ from pyramid_solitaire.solver.open_talon import single_bits
 from pyramid_solitaire.solver.stages import Stage, Stages
 from pyramid_solitaire.solver.tally import GUARDS, ONES, UNIT, Tallies, families_of
 
-_LAP = 32
-_NOT_LOST = _LAP
+LAP = 32
+NOT_LOST = LAP
 
 
 class OutOfBudgetError(Exception):
@@ -77,8 +77,8 @@ class Search:
         if not recycles and capacity - waste_costs[waste] & GUARDS != GUARDS:
             return self._wins_without_buried(stage, talon, drawn)
         top = (waste | 1).bit_length() - 1
-        time = top - _LAP * recycles
-        lost_from = stage.lost_from.get(talon, _NOT_LOST)
+        time = top - LAP * recycles
+        lost_from = stage.lost_from.get(talon, NOT_LOST)
         if lost_from <= time:
             return False
         self.budget -= 1
@@ -96,13 +96,13 @@ class Search:
         matching_talon = talon & stage.matching_talon
         ahead = matching_talon >> top << top
         if recycles:
-            ahead |= (matching_talon ^ ahead) << _LAP
-        if lost_from != _NOT_LOST:
+            ahead |= (matching_talon ^ ahead) << LAP
+        if lost_from != NOT_LOST:
             ahead &= (1 << lost_from - time + top) - 1
         while ahead:
             step = (ahead & -ahead).bit_length() - 1
             ahead &= ahead - 1
-            index, recycles_left = step % _LAP, recycles - step // _LAP
+            index, recycles_left = step % LAP, recycles - step // LAP
             if (
                 not recycles_left
                 and capacity - waste_costs[talon & (2 << index) - 1] & GUARDS != GUARDS

@@ -3,7 +3,7 @@
 They are gathered here so that callers can write `wire.Game`, apart from the model's `Game`.
 """
 
-from pyramid_solitaire.wire.analysis import Analysis, Decision
+from pyramid_solitaire.wire.analysis import Analysis, Decision, FaultReason
 from pyramid_solitaire.wire.clubs import (
     Club,
     ClubDetails,
@@ -97,6 +97,7 @@ from pyramid_solitaire.wire.races import (
 )
 from pyramid_solitaire.wire.series import Series, SeriesRound, Standing
 from pyramid_solitaire.wire.skill import ScoredGame, SkillPage, SkillQuery, SkillStep
+from pyramid_solitaire.wire.slips import Slip, SlipChoice, SlipPage, SlipQuery
 
 __all__ = [
     "Activity",
@@ -130,6 +131,7 @@ __all__ = [
     "FairDeal",
     "FairDealQuery",
     "FairDeals",
+    "FaultReason",
     "Friend",
     "FriendPage",
     "FriendQuery",
@@ -188,6 +190,10 @@ __all__ = [
     "SkillPage",
     "SkillQuery",
     "SkillStep",
+    "Slip",
+    "SlipChoice",
+    "SlipPage",
+    "SlipQuery",
     "Standing",
     "Stats",
     "Table",

@@ -52,3 +52,4 @@ def solver(world):
     player.resign(game).make()
     yield player.call("GET /games/{game_id}/review", game_id=game["id"])
     yield player.call("GET /games/{game_id}/analysis", game_id=game["id"])
+    yield player.call("GET /me/slips")

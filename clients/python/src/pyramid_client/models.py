@@ -20,6 +20,21 @@ class Activity(Model, frozen=True):
     waiting_counts: ByPasses[int]
 
 
+class FaultReason(Model, frozen=True):
+    """Why a move was worse than the best one. Names only cards that were face up."""
+
+    code: str
+    """The move left cards too few partners, or partners that cannot be freed in time; went past
+    a waste card that had a use; left cards covered; took the wrong one of two partners; or
+    used up a card that others could have had. One of `stranded`, `blocked`, `buried`,
+    `covered`, `wrong_partner`, `spent`; an open set, so expect others.
+    """
+    cards: list[str]
+    """The cards that suffered."""
+    text: str
+    """A sentence for a player, with cards in canonical notation. The wording may change."""
+
+
 class Decision(Model, frozen=True):
     """A move that had an alternative."""
 
@@ -28,16 +43,22 @@ class Decision(Model, frozen=True):
     move: str
     """The move that was made."""
     chance: float
-    """The share of possible stock orders in which this move can still win."""
+    """The share of possible stock orders in which this move can still win. Exactly 0 or 1 only
+    where proven for every order; an estimate is from 0.001 to 0.999.
+    """
     best_move: str
     """The move with the best chance."""
     best_chance: float
     """The `chance` of `best_move`, from 0 to 1."""
     judgement: str
     """Rates the move by the chance that it lost, beyond the sampling error: none, under 0.05, or
-    at least 0.05, 0.10 or 0.15. One of `best`, `good`, `inaccuracy`, `mistake`, `blunder`; an
-    open set, so expect others.
+    at least 0.05, 0.10 or 0.15. A `fatal` move is at least an `inaccuracy`. One of `best`,
+    `good`, `inaccuracy`, `mistake`, `blunder`; an open set, so expect others.
     """
+    fatal: bool
+    """Whether it turned a possible win into a loss in every order of the stock."""
+    reason: FaultReason | None
+    """Null for a `best` or `good` move."""
 
 
 class Analysis(Model, frozen=True):
@@ -50,9 +71,15 @@ class Analysis(Model, frozen=True):
     Null if there were none.
     """
     outcome: str
-    """Won, lost with a wrong move, lost without one, or given up while still winnable. One of
-    `won`, `misplayed`, `unlucky`, `unfinished`; an open set, so expect others.
+    """Won, lost with a wrong move, lost without one, or given up while the cards seen left a
+    chance. One of `won`, `misplayed`, `unlucky`, `unfinished`; an open set, so expect others.
     """
+    faults: list[int]
+    """The `index` of each decision that is neither `best` nor `good`. A `fatal` one is first,
+    and the others follow by the chance that they lost.
+    """
+    final_chance: float
+    """The `chance` of the position in which the game ended."""
 
 
 class Attempt(Model, frozen=True):
@@ -872,6 +899,51 @@ class SkillPage(Model, frozen=True):
     """This page's games."""
     next: str | None
     """The `cursor` of the next page, or null on the last."""
+
+
+class SlipChoice(Model, frozen=True):
+    """A legal move in a slip's position."""
+
+    move: str
+    """The move, in canonical notation."""
+    chance: float
+    """The share of possible stock orders in which this move can still win. Exactly 0 or 1 only
+    where proven for every order; an estimate is from 0.001 to 0.999.
+    """
+    comparison: str
+    """How it compares with the move that was made. A difference too small to be a fault counts
+    as none. One of `better`, `same`, `worse`; an open set, so expect others.
+    """
+    reason: FaultReason | None
+    """Null if it is as good as the best move."""
+
+
+class Slip(Model, frozen=True):
+    """The position before one of your faults, as you saw it."""
+
+    game_id: str
+    """The game that it is from."""
+    index: int
+    """The move's zero-based index in the replay's `log`."""
+    finished_at: dt.datetime
+    """When the game ended."""
+    passes: str
+    pass_number: int
+    """The pass through the stock, from 1."""
+    pyramid: list[str | None]
+    """28 places from the apex, left to right; null where a card is gone."""
+    waste: list[str]
+    """The waste pile, from bottom to top."""
+    stock_ranks: list[int]
+    """The ranks in the stock, from 1 to 13, which you could have counted. Sorted on the first
+    pass; later in the order of drawing, which you had seen.
+    """
+    move: str
+    """The move that was made."""
+    best_move: str
+    """The move with the best chance."""
+    choices: list[SlipChoice]
+    """Every legal move."""
 
 
 class Table(Model, frozen=True):

@@ -36,9 +36,17 @@ export type Analysis = {
      */
     accuracy: number | null;
     /**
-     * Won, lost with a wrong move, lost without one, or given up while still winnable. One of `won`, `misplayed`, `unlucky`, `unfinished`; an open set, so expect others.
+     * Won, lost with a wrong move, lost without one, or given up while the cards seen left a chance. One of `won`, `misplayed`, `unlucky`, `unfinished`; an open set, so expect others.
      */
     outcome: string;
+    /**
+     * The `index` of each decision that is neither `best` nor `good`. A `fatal` one is first, and the others follow by the chance that they lost.
+     */
+    faults: Array<number>;
+    /**
+     * The `chance` of the position in which the game ended.
+     */
+    final_chance: number;
 };
 
 /**
@@ -328,7 +336,7 @@ export type Decision = {
      */
     move: string;
     /**
-     * The share of possible stock orders in which this move can still win.
+     * The share of possible stock orders in which this move can still win. Exactly 0 or 1 only where proven for every order; an estimate is from 0.001 to 0.999.
      */
     chance: number;
     /**
@@ -340,9 +348,17 @@ export type Decision = {
      */
     best_chance: number;
     /**
-     * Rates the move by the chance that it lost, beyond the sampling error: none, under 0.05, or at least 0.05, 0.10 or 0.15. One of `best`, `good`, `inaccuracy`, `mistake`, `blunder`; an open set, so expect others.
+     * Rates the move by the chance that it lost, beyond the sampling error: none, under 0.05, or at least 0.05, 0.10 or 0.15. A `fatal` move is at least an `inaccuracy`. One of `best`, `good`, `inaccuracy`, `mistake`, `blunder`; an open set, so expect others.
      */
     judgement: string;
+    /**
+     * Whether it turned a possible win into a loss in every order of the stock.
+     */
+    fatal: boolean;
+    /**
+     * Null for a `best` or `good` move.
+     */
+    reason: FaultReason | null;
 };
 
 /**
@@ -712,6 +728,26 @@ export type FairDeals = {
      * At least one. Fewer than `limit` if the server has too few ready.
      */
     items: Array<FairDeal>;
+};
+
+/**
+ * FaultReason
+ *
+ * Why a move was worse than the best one. Names only cards that were face up.
+ */
+export type FaultReason = {
+    /**
+     * The move left cards too few partners, or partners that cannot be freed in time; went past a waste card that had a use; left cards covered; took the wrong one of two partners; or used up a card that others could have had. One of `stranded`, `blocked`, `buried`, `covered`, `wrong_partner`, `spent`; an open set, so expect others.
+     */
+    code: string;
+    /**
+     * The cards that suffered.
+     */
+    cards: Array<string>;
+    /**
+     * A sentence for a player, with cards in canonical notation. The wording may change.
+     */
+    text: string;
 };
 
 /**
@@ -2219,6 +2255,95 @@ export type SkillStep = {
      * The game that this one pushed out of the last twenty.
      */
     dropped: ScoredGame | null;
+};
+
+/**
+ * Slip
+ *
+ * The position before one of your faults, as you saw it.
+ */
+export type Slip = {
+    /**
+     * The game that it is from.
+     */
+    game_id: string;
+    /**
+     * The move's zero-based index in the replay's `log`.
+     */
+    index: number;
+    /**
+     * When the game ended.
+     */
+    finished_at: string;
+    passes: Passes;
+    /**
+     * The pass through the stock, from 1.
+     */
+    pass_number: number;
+    /**
+     * 28 places from the apex, left to right; null where a card is gone.
+     */
+    pyramid: Array<string | null>;
+    /**
+     * The waste pile, from bottom to top.
+     */
+    waste: Array<string>;
+    /**
+     * The ranks in the stock, from 1 to 13, which you could have counted. Sorted on the first pass; later in the order of drawing, which you had seen.
+     */
+    stock_ranks: Array<number>;
+    /**
+     * The move that was made.
+     */
+    move: string;
+    /**
+     * The move with the best chance.
+     */
+    best_move: string;
+    /**
+     * Every legal move.
+     */
+    choices: Array<SlipChoice>;
+};
+
+/**
+ * SlipChoice
+ *
+ * A legal move in a slip's position.
+ */
+export type SlipChoice = {
+    /**
+     * The move, in canonical notation.
+     */
+    move: string;
+    /**
+     * The share of possible stock orders in which this move can still win. Exactly 0 or 1 only where proven for every order; an estimate is from 0.001 to 0.999.
+     */
+    chance: number;
+    /**
+     * How it compares with the move that was made. A difference too small to be a fault counts as none. One of `better`, `same`, `worse`; an open set, so expect others.
+     */
+    comparison: string;
+    /**
+     * Null if it is as good as the best move.
+     */
+    reason: FaultReason | null;
+};
+
+/**
+ * SlipPage
+ *
+ * Slips, from the newest game back.
+ */
+export type SlipPage = {
+    /**
+     * This page's slips.
+     */
+    items: Array<Slip>;
+    /**
+     * The `cursor` of the next page, or null on the last.
+     */
+    next: string | null;
 };
 
 /**
@@ -3738,6 +3863,60 @@ export type GetAnalysisResponses = {
 };
 
 export type GetAnalysisResponse = GetAnalysisResponses[keyof GetAnalysisResponses];
+
+export type ListSlipsData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * The maximum number of items on a page.
+         */
+        limit?: number;
+        /**
+         * The `next` of the previous page.
+         */
+        cursor?: string;
+        /**
+         * The pass mode. The numbers 1 and 3 and any letter case are accepted too.
+         */
+        passes?: Passes;
+    };
+    url: '/api/v1/me/slips';
+};
+
+export type ListSlipsErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListSlipsError = ListSlipsErrors[keyof ListSlipsErrors];
+
+export type ListSlipsResponses = {
+    /**
+     * Slips, from the newest game back.
+     */
+    200: SlipPage;
+};
+
+export type ListSlipsResponse = ListSlipsResponses[keyof ListSlipsResponses];
 
 export type GetDealData = {
     body?: never;

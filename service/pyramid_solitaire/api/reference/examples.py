@@ -8,7 +8,19 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import PRACTICE, RACING
 from pyramid_solitaire.games.view import game_view
-from pyramid_solitaire.rules import Move, Passes, Position, Seed, Verdict, seed_hash, shuffle
+from pyramid_solitaire.rules import (
+    DRAW,
+    PLACES,
+    RANK,
+    Move,
+    Passes,
+    Position,
+    Seed,
+    Verdict,
+    seed_hash,
+    shuffle,
+)
+from pyramid_solitaire.rules.moves import cards_of
 
 _NOW = dt.datetime(2026, 12, 25, 18, 30, tzinfo=dt.UTC)
 _SEED = Seed("pizza-night")
@@ -194,7 +206,35 @@ REPLAY = wire.Replay(
     **{k: v for k, v in asdict(RESIGNED).items() if k in wire.Replay.__struct_fields__},
 )
 REVIEW = wire.Review(Verdict.WINNABLE, None, _winning_line(_played.position))
-ANALYSIS = wire.Analysis([wire.Decision(0, MOVE, 0.9, MOVE, 0.9, "best")], 1.0, "unfinished")
+ANALYSIS = wire.Analysis(
+    [wire.Decision(0, MOVE, 0.9, MOVE, 0.9, "best")], 1.0, "unfinished", final_chance=0.9
+)
+_COVERED = wire.FaultReason(
+    "covered",
+    cards_of(MOVE),
+    "It moved on with {} and {} still in the way.".format(*cards_of(MOVE)),
+)
+SLIPS = wire.SlipPage(
+    [
+        wire.Slip(
+            game_id=DEALT.id,
+            index=0,
+            finished_at=TIME,
+            passes=DEALT.passes,
+            pass_number=1,
+            pyramid=DEALT.pyramid,
+            waste=(),
+            stock_ranks=sorted(RANK[card] for card in _DECK[PLACES:]),
+            move=DRAW,
+            best_move=MOVE,
+            choices=[
+                wire.SlipChoice(DRAW, 0.7, "same", _COVERED),
+                wire.SlipChoice(MOVE, 0.9, "better", None),
+            ],
+        )
+    ],
+    None,
+)
 DEAL = wire.Deal(
     _SEED, _DECK, wire.Verdicts(Verdict.UNWINNABLE, Verdict.WINNABLE, Verdict.WINNABLE)
 )

@@ -4,7 +4,7 @@ from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
-from pyramid_solitaire.api.dependencies import Injected, Me, ViewerId
+from pyramid_solitaire.api.dependencies import Injected, Me, Query, ViewerId
 from pyramid_solitaire.api.forms import MAX_IMPORT_BYTES
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
@@ -16,6 +16,7 @@ from pyramid_solitaire.games.play.importer import Importer
 from pyramid_solitaire.games.play.referee import Referee
 from pyramid_solitaire.games.replays import Replays
 from pyramid_solitaire.games.reviews import Reviews
+from pyramid_solitaire.games.slips import Slips
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.games.view import game_view
 from pyramid_solitaire.infra.clock import ServiceClock
@@ -216,3 +217,21 @@ async def get_analysis(
     request can take a few seconds.
     """
     return await reviews.analysis(game_id, viewer_id)
+
+
+@get(
+    "/me/slips",
+    rate=limits.SOLVER,
+    links=links("list_slips", cursor="/next"),
+    example=examples.SLIPS,
+)
+async def list_slips(
+    me: Me, params: Query[wire.SlipQuery], slips: Injected[Slips]
+) -> wire.SlipPage:
+    """List the positions in which you went wrong, to practise them.
+
+    Newer games come first, each with its three worst faults at most. A request analyses up to three
+    games, which can take a few seconds, so a page may be short or empty and still have a `next`.
+    A copy of a secret deal that is not yet revealed is left out.
+    """
+    return await slips.page(me.id, params)

@@ -84,6 +84,16 @@ class Games(Namespace[Sender]):
         return Call(models.Analysis, "GET", f"{_game_path(game)}/analysis")
 
     @operation
+    def slips(
+        self, *, passes: Passes | None = None, limit: int | None = None, cursor: str | None = None
+    ) -> Call[Page[models.Slip]]:
+        """The positions in which you went wrong. A page covers three games, and may be empty."""
+        query = {"passes": passes, "limit": limit, "cursor": cursor}
+        return Call(Page[models.Slip], "GET", "/me/slips", query)
+
+    all_slips = paginated(slips, models.Slip)
+
+    @operation
     def page(
         self,
         *,

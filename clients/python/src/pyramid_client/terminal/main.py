@@ -15,6 +15,7 @@ from pyramid_client.terminal.commands import (
     play,
     records,
     reports,
+    slips,
     tokens,
 )
 from pyramid_client.terminal.commands.parsing import Commands, Parser
@@ -51,7 +52,7 @@ def _parse_args(argv: list[str]) -> tuple[Parser, argparse.Namespace]:
     parser = Parser(prog=PROGRAM)
     parser.set_defaults(url=default_url(), name=None)
     commands = Commands(parser)
-    for module in (boards, records, dailies, hosting, clubs, tokens, reports):
+    for module in (boards, records, slips, dailies, hosting, clubs, tokens, reports):
         module.register(commands)
     for word in argv:
         if word != word.encode(errors="replace").decode():

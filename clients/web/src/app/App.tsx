@@ -31,6 +31,7 @@ const PAGES: Record<string, ComponentType> = {
   "/player/:id": lazyPage(() => import("../profiles/ProfilePage")),
   "/replay/:id": lazyPage(() => import("../replay/ReplayPage")),
   "/stats": lazyPage(() => import("../stats/StatsPage")),
+  "/slips": lazyPage(() => import("../slips/SlipsPage")),
   "/settings": lazyPage(() => import("../settings/SettingsPage")),
   "/rules": lazyPage(() => import("../guide/RulesPage")),
   "/strategy": lazyPage(() => import("../guide/StrategyPage")),

@@ -26,13 +26,20 @@ import { Page } from "../ui/Page";
 import { profilePath } from "../ui/PlayerName";
 import { useLoad } from "../ui/useLoad";
 import { useTitle } from "../ui/useTitle";
-import { describeMistake, mistakesIn, worstFirst } from "./analysis";
+import { compareChances } from "./analysis";
 import { ChanceCurve } from "./ChanceCurve";
 import { forkOf, playedLine, winningLine } from "./line";
+import { tellStory } from "./story";
 import { Verdict } from "./Verdict";
 import "./replay.css";
 
 const STEP_MS = { draw: 380, removal: 850 };
+/** The computer racers that a ranked game is scored against. */
+const FIELD_SIZE = 10;
+const HELD_REASONS: Record<string, string> = {
+  too_quick: "as too quick",
+  too_even: "as too evenly paced",
+};
 
 function Control({ icon, name, onClick }: { icon: IconName; name: string; onClick(): void }) {
   return (
@@ -63,7 +70,11 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
   const table = tables[step] as Table;
   const next = moves[step];
   const fork = review.value ? forkOf(replay, review.value) : null;
-  const mistakes = analysis.value ? worstFirst(mistakesIn(analysis.value)) : [];
+  // The solver's review can change the story, so it is told only once both have answered.
+  const reviewed = review.value !== undefined || review.error;
+  const story =
+    analysis.value && reviewed ? tellStory(analysis.value, review.value, replay.passes) : null;
+  const mistakes = story?.mistakes ?? [];
   const mistake = showingSolution ? undefined : mistakes.find(({ index }) => index === step);
   const pastFork = showingSolution && fork !== null && step >= fork;
 
@@ -115,7 +126,7 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
   const ending = cardsLeft(table) ? "The game ended here." : "Cleared!";
   const prefix = pastFork ? "Winning line, with the stock known" : "Next";
   const caption = mistake
-    ? describeMistake(mistake)
+    ? compareChances(mistake)
     : next
       ? `${prefix}: ${moveLabel(next)}`
       : ending;
@@ -125,7 +136,9 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
     : `After ${pluralize(step, "move")}`;
   const byComputer = replay.racer_type === "house";
   const raceable =
-    replay.seed && !replay.assisted && !replay.offline && !replay.voided && !byComputer;
+    replay.seed &&
+    !(replay.assisted || replay.offline || replay.voided || replay.held || byComputer);
+  const explained = (!playing && mistake) || mistakes[0];
   const result = won
     ? `Cleared in ${resultTime(replay.elapsed_ms ?? 0)}`
     : `${replay.cleared} of ${PLACES} cards`;
@@ -160,6 +173,9 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
             </h1>
             <p class="muted">
               {result} · {describePasses(replay.passes)}
+              {replay.beaten != null && ` · Beat ${replay.beaten} of ${FIELD_SIZE}`}
+              {replay.held &&
+                ` · held ${HELD_REASONS[replay.held_reason ?? ""] ?? "for a check"}, so no ghost`}
               {replay.assisted && " · assisted, so no ghost"}
               {replay.offline && " · played offline, so no ghost"}
               {replay.voided && " · removed from the leaderboards by the operator"}
@@ -176,7 +192,7 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
             </ActionButton>
           )}
         </div>
-        <Verdict analysis={analysis} />
+        <Verdict story={story} error={analysis.error} explained={explained} />
         <div class="playback">
           <Control icon="back" name="Previous move" onClick={() => goTo(step - 1)} />
           <Control
@@ -226,9 +242,6 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
             </button>
           )}
         </div>
-        {review.value?.verdict === "unwinnable" && (
-          <p class="muted">Nobody could clear this deal with {describePasses(replay.passes)}.</p>
-        )}
       </div>
     </div>
   );

@@ -1,16 +1,31 @@
-import type { Analysis } from "pyramid-solitaire-client";
+import { type Decision, Refusal } from "pyramid-solitaire-client";
 import { describeError } from "../ui/ErrorMessage";
-import type { Load } from "../ui/useLoad";
-import { describeOutcome } from "./analysis";
+import { describeFault } from "./analysis";
+import type { Story } from "./story";
 
-/** The analysis's one-line verdict on skill and luck, or its loading or error state. */
-export function Verdict({ analysis }: { analysis: Load<Analysis> }) {
-  let text = "Analysing the moves. This takes a second or two…";
-  if (analysis.value) text = describeOutcome(analysis.value);
-  if (analysis.error) text = describeError(analysis.error);
+function describeWait(error: Error | null): string {
+  if (!error) return "Analysing the moves. This takes a second or two…";
+  if (error instanceof Refusal && error.code === "not_revealed")
+    return "No review yet: someone is still playing these cards in a ranked game, daily or race.";
+  const passing = error instanceof Refusal && error.passing;
+  if (passing && error.status) return "The server is too busy for a review. We’ll keep trying.";
+  return describeError(error) + (passing ? " We’ll keep trying." : "");
+}
+
+interface Props {
+  story: Story | null | undefined;
+  error: Error | null;
+  explained: Decision | undefined;
+}
+
+/** A game's story, or why there is none yet. */
+export function Verdict({ story, error, explained }: Props) {
   return (
-    <p class="verdict" role="status">
-      {text}
-    </p>
+    <div class="story" role="status">
+      <p class="verdict">{story?.headline ?? describeWait(error)}</p>
+      {explained && (
+        <p>{describeFault(explained, explained === story?.mistakes[0] ? story.lead : undefined)}</p>
+      )}
+    </div>
   );
 }

@@ -1,55 +1,47 @@
-/** Turns a game's analysis into text and chart points. */
-import type { Analysis, Decision } from "pyramid-solitaire-client";
+/** Turns the parts of a game's analysis into text and chart points. */
+import type { Analysis, Decision, FaultReason } from "pyramid-solitaire-client";
+import { cardLabel } from "../cards/names";
 import { moveLabel } from "../game/narration";
-import { pluralize } from "../ui/format";
 
-const MISTAKE_LABELS: Record<string, string> = {
-  inaccuracy: "An inaccuracy",
-  mistake: "A mistake",
-  blunder: "A blunder",
-};
+const STOCK_MOVES: Record<string, string> = { draw: "Drawing", recycle: "Recycling" };
 
-export const mistakesIn = ({ decisions }: Analysis): Decision[] =>
-  decisions.filter(({ judgement }) => judgement in MISTAKE_LABELS);
+/** The worst first. */
+export const mistakesIn = ({ decisions, faults = [] }: Analysis): Decision[] =>
+  faults.flatMap((fault) => decisions.find(({ index }) => index === fault) ?? []);
 
-export const percent = (chance: number): string => `${Math.round(chance * 100)}%`;
-
-const loss = ({ chance, best_chance }: Decision) => best_chance - chance;
-
-export const worstFirst = (mistakes: Decision[]): Decision[] =>
-  mistakes.toSorted((a, b) => loss(b) - loss(a));
-
-export const describeMistake = (mistake: Decision): string =>
-  `${MISTAKE_LABELS[mistake.judgement]}: ${moveLabel(mistake.move)} left ${percent(mistake.chance)}. ` +
-  `${moveLabel(mistake.best_move)} keeps ${percent(mistake.best_chance)}.`;
-
-export function describeOutcome(analysis: Analysis): string {
-  const mistakes = mistakesIn(analysis);
-  const mistakeCount = pluralize(mistakes.length, "mistake");
-  switch (analysis.outcome) {
-    case "won":
-      return mistakes.length ? `Won, despite ${mistakeCount}.` : "Won without a mistake.";
-    case "unlucky":
-      return analysis.accuracy === null
-        ? "Unlucky: no choice could have changed it."
-        : "Unlucky: no move was wrong, given the cards seen so far.";
-    case "misplayed": {
-      const move = (worstFirst(mistakes)[0]?.index ?? 0) + 1;
-      return mistakes.length > 1
-        ? `${mistakeCount}. Move ${move} cost the most.`
-        : `Move ${move} was the only mistake.`;
-    }
-    default:
-      return `It could still be won${mistakes.length ? `, after ${mistakeCount}` : ""}.`;
-  }
+/** Only a certain loss reads as 0%, and only a certain win as 100%. */
+export function describeChance(chance: number): string {
+  if (chance > 0 && chance < 0.01) return "a slim chance";
+  return `${chance === 1 ? 100 : Math.min(Math.round(chance * 100), 99)}%`;
 }
 
+/** A move as the subject of a sentence: "Drawing", "6♥ + 7♠". */
+export const moveAsSubject = (move: string): string => STOCK_MOVES[move] ?? moveLabel(move);
+
+/** "6♥ + 7♠ used the last Seven that 6♠ could pair with." */
+export const describeReason = (move: string, { text }: FaultReason): string =>
+  text.replace(/\b[2-9TJQKA][CDHS]\b/g, cardLabel).replace(/^It\b/, moveAsSubject(move));
+
+/** The move, why it hurt, and what was better. */
+export const describeFault = (
+  { index, move, reason, best_move }: Decision,
+  lead = `Move ${index + 1}:`,
+): string =>
+  `${lead} ${reason ? describeReason(move, reason) : `${moveLabel(move)}.`} ` +
+  `${moveAsSubject(best_move)} was better.`;
+
+export const compareChances = ({ move, chance, best_move, best_chance }: Decision): string =>
+  `${moveAsSubject(move)} left ${describeChance(chance)}. ` +
+  `${moveAsSubject(best_move)} keeps ${describeChance(best_chance)}.`;
+
 /** The chart's points: the number of moves made, and the chance of winning then. */
-export function chancePoints({ decisions, outcome }: Analysis, moves: number): [number, number][] {
-  const points = decisions.flatMap(({ index, chance, best_chance }): [number, number][] => [
-    [index, best_chance],
-    [index + 1, chance],
-  ]);
-  const last = outcome === "won" ? 1 : outcome === "unfinished" ? (points.at(-1)?.[1] ?? 0) : 0;
+export function chancePoints(analysis: Analysis, moves: number): [number, number][] {
+  const points = analysis.decisions.flatMap(
+    ({ index, chance, best_chance }): [number, number][] => [
+      [index, best_chance],
+      [index + 1, chance],
+    ],
+  );
+  const last = analysis.final_chance ?? 0;
   return [[0, points[0]?.[1] ?? last], ...points, [moves, last]];
 }

@@ -16,6 +16,7 @@ import { readHistoryState, writeHistoryState } from "../browser/history";
 import { useWakeLock } from "../browser/useWakeLock";
 import { moveLabel } from "../game/narration";
 import { describePasses } from "../game/passes";
+import { FIELD_SIZE } from "../game/skill";
 import { dealPath, gameFromReplay, startDeal } from "../play/deals";
 import { raceGhosts } from "../race/rivals/start";
 import { ActionButton } from "../ui/ActionButton";
@@ -34,8 +35,6 @@ import { Verdict } from "./Verdict";
 import "./replay.css";
 
 const STEP_MS = { draw: 380, removal: 850 };
-/** The computer racers that a ranked game is scored against. */
-const FIELD_SIZE = 10;
 const HELD_REASONS: Record<string, string> = {
   too_quick: "as too quick",
   too_even: "as too evenly paced",

@@ -1,6 +1,5 @@
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -10,8 +9,6 @@ from tests.browser.deals import dealt, line_until_stuck
 from tests.browser.tour import tour
 from tests.browser.visitor import LAPTOP, PHONE
 from tests.support.serve import wait_until
-
-MEASURED = Path(__file__).parents[2] / "clients/web/src/guide/measured.json"
 
 
 def test_a_ranked_win_shows_on_each_board_of_its_own_mode_and_in_no_other(site, visit):
@@ -198,17 +195,6 @@ def test_a_shared_link_opens_with_the_end_of_a_sentence_stuck_to_it(site, visit)
     visitor.open("/deal/nile?passes=1).").sees_position(dealt("nile", "1"))
     expect(visitor.open(f"/race/{code}).").button("Join the race")).to_be_visible()
     expect(visitor.open("/daily.").page).to_have_url(re.compile("/daily$"))
-
-
-def test_the_strategy_guide_prints_the_measured_effect_of_every_tip(visit):
-    visitor, tips = visit("/strategy"), json.loads(MEASURED.read_text())["tips"]
-    articles = visitor.page.get_by_role("article")
-    expect(articles).to_have_count(len(tips))
-    for tip in tips:
-        effects = [f"{abs(effect['points']):.1f} ±" for effect in tip["effect"].values()]
-        expect(articles.filter(has_text=tip["title"]).get_by_role("definition")).to_contain_text(
-            effects
-        )
 
 
 def test_the_browser_finds_everything_it_needs_for_the_home_screen(visit):

@@ -139,7 +139,8 @@ def test_stats_show_the_skill_score_from_no_game_to_hundreds(stage, at):
     skill = visitor.role("region", "Skill")
     chart = skill.get_by_role("img")
     visitor.sees("You have none so far.")
-    expect(visitor.role("link", "Practise your slips")).to_have_attribute("href", "/slips")
+    slips = visitor.role("link", "Practise your slips")
+    expect(slips).to_have_attribute("href", "/slips?passes=3")
 
     beaten = ann.win(ann.deal(kind="ranked"), seconds=30)["beaten"]
     visitor.page.reload()

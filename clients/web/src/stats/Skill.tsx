@@ -56,7 +56,7 @@ export function Skill({ first, board }: SkillRecord) {
       </p>
       <div class="actions">
         <PlayRankedButton passes={passes} />
-        <a class="button" href={withSubPath("/slips")}>
+        <a class="button" href={withSubPath(`/slips?passes=${passes}`)}>
           Practise your slips
         </a>
       </div>

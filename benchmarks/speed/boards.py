@@ -21,7 +21,7 @@ from benchmarks.speed.population import FAMOUS_SEED, LAST_DAY, token_of
 from benchmarks.speed.report import Figure, markdown, p99
 from benchmarks.speed.rig import Rig
 from pyramid_solitaire.leaderboards.board import board_id
-from pyramid_solitaire.leaderboards.entries import PlayerGroup
+from pyramid_solitaire.leaderboards.entries import Audience
 from pyramid_solitaire.leaderboards.scopes import period_key
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.settings import Settings
@@ -77,7 +77,7 @@ class Reader:
         """Times the first request, and waits for the ranks that it has Redis build."""
         on_board = "SELECT player_id FROM board_entries WHERE board = $1 AND audience = $2"
         self.people[board] = sorted(
-            r[0] for r in self._rig.sql(on_board, board.id, PlayerGroup.PEOPLE)
+            r[0] for r in self._rig.sql(on_board, board.id, Audience.PEOPLE)
         )
         self._http.close()  # The server may have dropped it while the other was being warmed.
         self.cold[board] = self.read(board, "people", "around")

@@ -16,7 +16,7 @@ from benchmarks.speed.population import COLUMNS, LAST_DAY, Population
 from benchmarks.speed.report import progress
 from pyramid_solitaire.cli.embedded.postgres import EmbeddedPostgres
 from pyramid_solitaire.infra.postgres.migrations import migrate
-from pyramid_solitaire.leaderboards.entries import PROVISIONAL
+from pyramid_solitaire.leaderboards.entries import Audience
 from pyramid_solitaire.moderation.operator import open_operator
 from tests.support.stores import sql
 
@@ -54,8 +54,8 @@ CLUB = (
     """,
 )
 _KEEP_AND_PUBLISH = text(f"""
-    UPDATE board_entries SET due_at = NULL, audience = mod(audience, {PROVISIONAL})
-    WHERE due_at IS NOT NULL OR audience >= {PROVISIONAL}
+    UPDATE board_entries SET due_at = NULL, audience = audience & ~{Audience.PROVISIONAL}
+    WHERE due_at IS NOT NULL OR audience & {Audience.PROVISIONAL} > 0
 """)
 # For filling only. Measures run on the service's own settings.
 HASTE = {

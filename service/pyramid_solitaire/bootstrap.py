@@ -72,6 +72,7 @@ from pyramid_solitaire.leaderboards.stats.skill import SkillHistory
 from pyramid_solitaire.leaderboards.stats.store import erase_stats
 from pyramid_solitaire.moderation.actions import erase_actions
 from pyramid_solitaire.moderation.reports import Reports
+from pyramid_solitaire.players.app_requests import AppRequests
 from pyramid_solitaire.players.blocks import Blocks
 from pyramid_solitaire.players.device_cookies import DeviceCookies
 from pyramid_solitaire.players.device_links import DeviceLinks
@@ -79,8 +80,10 @@ from pyramid_solitaire.players.erasure import Eraser
 from pyramid_solitaire.players.events import EventLog
 from pyramid_solitaire.players.export import Exporter
 from pyramid_solitaire.players.friends import Friends
+from pyramid_solitaire.players.idempotency import IdempotencyKeys
 from pyramid_solitaire.players.names.rules import NameRules
 from pyramid_solitaire.players.names.word_list import read_word_list
+from pyramid_solitaire.players.passkeys import HAS_A_PASSKEY, Passkeys
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.players.registration import Registrar
 from pyramid_solitaire.players.tokens import HAS_A_SPARE_TOKEN, Tokens
@@ -147,6 +150,11 @@ class Services:
         self.registrar = Registrar(database, self.tokens, self.name_rules, ids, clock)
         self.device_links = DeviceLinks(database, self.tokens, ids, clock)
         self.device_cookies = DeviceCookies(database)
+        self.app_requests = AppRequests(database, self.tokens, ids, clock)
+        self.passkeys = Passkeys(database, self.tokens, ids, clock)
+        self.idempotency_keys = IdempotencyKeys(
+            database, self.background, self.worker_id, ids, clock
+        )
         self.event_log = EventLog(database, self.feed, clock.synced)
         self.presence = Presence(
             self.cache, clock, self.worker_id, lambda: not self.feed.has_others
@@ -163,7 +171,7 @@ class Services:
         )
         self.statistics = Statistics(database, self.kinds, clock)
         self.skill_history = SkillHistory(database)
-        self.profiles = Profiles(database, self.leaderboards, self.name_rules)
+        self.profiles = Profiles(database, self.leaderboards, self.name_rules, clock)
 
     def _build_games(self) -> None:
         database, settings, clock = self.database, self.settings, self.clock
@@ -175,7 +183,7 @@ class Services:
         self.games = GameStore(database, self.sessions, self.kinds)
         self.endings = Endings(self.games, self.kinds, self.scoring.count_games, settings.bot_win_s)
         self.writer = MoveWriter(database, self.sessions, self.endings)
-        self.history = History(self.games, clock, self.presence.note_game_shown)
+        self.history = History(self.games, self.kinds, clock, self.presence.note_game_shown)
         self.dailies = Dailies(database, self.games, self.supply, self.ids, clock.synced)
         self.calendars = Calendars(database, clock)
 
@@ -255,6 +263,9 @@ class Services:
                 self.club_reader.export,
                 self.races.export,
                 self.reports.export,
+                self.passkeys.export,
+                self.app_requests.export,
+                self.idempotency_keys.export,
             ],
         )
         self.eraser = Eraser(
@@ -269,6 +280,8 @@ class Services:
                 self.scoring.erase,
                 self.reports.erase,
                 erase_actions,
+                self.passkeys.erase,
+                self.idempotency_keys.erase,
             ],
             afterwards=[
                 self.lobbies.leave_all,
@@ -276,7 +289,7 @@ class Services:
                 self.games.delete_solo_games,
                 self.clubs.leave_all,
             ],
-            is_needed=HAS_A_SPARE_TOKEN | HAS_A_GAME | IS_IN_A_CLUB | IS_IN_A_RACE,
+            is_needed=HAS_A_SPARE_TOKEN | HAS_A_PASSKEY | HAS_A_GAME | IS_IN_A_CLUB | IS_IN_A_RACE,
         )
         self.deadlines = [
             Deadline(schema.races.c.code, schema.races.c.due_at, self.lobbies.handle_deadline),
@@ -314,6 +327,7 @@ class Services:
         repeat(self.writer.last_moves.run, 0)
         repeat(self.race_store.reads.run, 0)
         repeat(self.presence.reads.run, 0)
+        repeat(self.tokens.use.record, 1)
         # Sharing with other workers.
         repeat(self.feed.send, 0.02)
         repeat(self.feed.beat, 2)
@@ -350,6 +364,9 @@ class Services:
         repeat(self.eraser.sweep, 60)
         repeat(self.event_log.sweep, 60)
         repeat(self.invitations.sweep, 600)
+        repeat(self.app_requests.sweep, 600)
+        repeat(self.passkeys.sweep, 600)
+        repeat(self.idempotency_keys.sweep, 600)
         repeat(self.renderer.stop_if_idle, 300)
 
     async def handle_deadlines(self) -> None:

@@ -51,3 +51,9 @@ class Settings(BaseSettings):
     """A worker that is stuck for this long is replaced; 0 turns that off, as for a debugger."""
     word_list: FilePath | None = None
     """A UTF-8 file of words, one a line, that no new name or title may contain."""
+    frame_ancestors: str = ""
+    """Sites that may frame the table or a race, such as `https://example.org`; comma-separated."""
+
+    @property
+    def framing_sites(self) -> list[str]:
+        return [site.rstrip("/") for site in self.frame_ancestors.replace(",", " ").split()]

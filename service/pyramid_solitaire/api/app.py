@@ -9,7 +9,7 @@ from litestar.config.cors import CORSConfig
 from litestar.datastructures import CacheControlHeader, State
 from litestar.handlers import HTTPRouteHandler
 
-from pyramid_solitaire.api import device_cookie, documents, health
+from pyramid_solitaire.api import device_cookie, documents, health, oauth, retries
 from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.dependencies import check_services
 from pyramid_solitaire.api.endpoint import endpoint
@@ -48,6 +48,7 @@ def build_app(
             *handlers_in(documents, HTTPRouteHandler),
             *handlers_in(health, HTTPRouteHandler),
             *handlers_in(device_cookie, HTTPRouteHandler),
+            *handlers_in(oauth, HTTPRouteHandler),
             web_client,
         ],
         state=State(
@@ -62,7 +63,13 @@ def build_app(
         exception_handlers={Exception: handle_error},
         # The API takes no cookie, so a page on another origin can do nothing without a token.
         cors_config=CORSConfig(
-            expose_headers=["Retry-After", "X-Request-Id", "Link", "Content-Disposition"],
+            expose_headers=[
+                "Retry-After",
+                "X-Request-Id",
+                "Link",
+                "Content-Disposition",
+                retries.REPLAYED_HEADER,
+            ],
             max_age=86400,
         ),
         request_max_body_size=MAX_BYTES,

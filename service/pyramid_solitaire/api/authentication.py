@@ -38,6 +38,7 @@ class Authenticator:
             self._owners.pop(digest, None)
             self._invalid[digest] = True
             raise
+        self._limiter.set_factor(caller.id, caller.rate_factor)
         if not owner:
             self._owners[digest] = caller.id
             await charge(caller.id)

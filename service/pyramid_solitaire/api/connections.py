@@ -27,11 +27,11 @@ def address_of(connection: Connection) -> str:
     return network_of(client[0]) if client else "local"
 
 
-def origin_of(connection: Connection) -> str:
-    """The base of links that others will open."""
+def origin_of(connection: Connection, *, for_others: bool = True) -> str:
+    """The base of links that others will open, or else of those for the caller's own machine."""
     if public_url := services_of(connection).settings.public_url:
         return public_url.rstrip("/")
-    if lan_origin := lan_origin_for(connection):
+    if for_others and (lan_origin := lan_origin_for(connection)):
         return lan_origin
     scheme = "https" if connection.scope["scheme"] in ("https", "wss") else "http"
     return f"{scheme}://{connection.headers.get('host', 'localhost')}"

@@ -26,12 +26,15 @@ ViewerId: TypeAlias = Injected[str | None]
 """`viewer_id: ViewerId` is the caller's id, or None without a token."""
 Origin: TypeAlias = Injected[str]
 """`origin: Origin` is the service's public URL, for building links."""
+OwnOrigin: TypeAlias = Injected[str]
+"""`own_origin: OwnOrigin` is the same, but never replaces localhost with a LAN address."""
 
 _REQUEST_PROVIDERS: dict[str, Provider] = {
     "request": lambda request: request,
     "me": lambda request: request.user,
     "viewer_id": lambda request: request.user.id if request.user else None,
     "origin": origin_of,
+    "own_origin": lambda request: origin_of(request, for_others=False),
     "downloads": Downloads,
 }
 

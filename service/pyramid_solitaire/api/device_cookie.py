@@ -8,7 +8,7 @@ from litestar import Request, Response, post
 from litestar.datastructures import Cookie
 
 from pyramid_solitaire.api.connections import origin_of, services_of
-from pyramid_solitaire.api.guards import anyone, token_required
+from pyramid_solitaire.api.guards import anyone, bearer_token, token_required
 from pyramid_solitaire.api.limits import REQUESTS
 from pyramid_solitaire.wire.errors import ForbiddenError
 
@@ -27,7 +27,7 @@ _Response = Response[dict[str, str | None]]
 )
 async def keep(request: _Request) -> _Response:
     cookie = _cookie_of(request)
-    token = request.headers["authorization"].strip().partition(" ")[2]
+    token = bearer_token(request)
     cookie.value = await services_of(request).device_cookies.issue(request.user.token_id, token)
     return _response({}, cookie)
 

@@ -4,6 +4,7 @@ Litestar still routes the request and builds the response. Its injection of argu
 that validates the input a second time, and starts a task for each dependency.
 """
 
+from functools import partial
 from typing import Any
 
 from litestar import Request
@@ -11,6 +12,7 @@ from litestar.exceptions import InternalServerException
 from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from litestar.handlers import HTTPRouteHandler
 
+from pyramid_solitaire.api import retries
 from pyramid_solitaire.api.dependencies import provider_of
 from pyramid_solitaire.api.forms import read_form, read_object, read_query
 from pyramid_solitaire.api.route import Route
@@ -30,9 +32,11 @@ def endpoint(route: Route) -> HTTPRouteHandler:
             arguments[route.form_name] = form
         for name, parser in route.path_parsers.items():
             arguments[name] = parser.parse(name, request.path_params[name])
-        for name, provide in providers.items():
-            arguments[name] = provide(request)
-        return await route.fn(**arguments)
+        injected = {name: provide(request) for name, provide in providers.items()}
+        if route.is_create and retries.HEADER in request.headers:
+            create = partial(route.fn, **arguments, **injected)
+            return await retries.create_once(request, route, arguments, create)
+        return await route.fn(**arguments, **injected)
 
     # Litestar chooses the media type by this, and checks it against the status.
     answer.__annotations__["return"] = route.fn.__annotations__["return"]
@@ -57,11 +61,15 @@ async def _read_fields(request: Request[Any, Any, Any], route: Route) -> dict[st
         return fields
     if query and route.form:
         raise InvalidRequestError(f"A {request.method} takes its fields as JSON, not in the URL")
+    body = await read_body(request)
+    return read_object(body) if body else {}
+
+
+async def read_body(request: Request[Any, Any, Any]) -> bytes:
     try:
-        body = await request.body()
+        return await request.body()
     except RequestEntityTooLarge:
         max_bytes = request.route_handler.resolve_request_max_body_size() or 0
         raise TooLargeError(f"A body has at most {max_bytes // 1024} KiB") from None
     except InternalServerException:
         raise InvalidRequestError("The connection closed before the body had arrived") from None
-    return read_object(body) if body else {}

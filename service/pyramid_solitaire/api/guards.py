@@ -29,8 +29,7 @@ async def token_optional(connection: Connection, route: BaseRouteHandler) -> Non
 
 async def token_required(connection: Connection, route: BaseRouteHandler) -> None:
     services, address = services_of(connection), address_of(connection)
-    scheme, _, token = connection.headers.get("authorization", "").strip().partition(" ")
-    if scheme.lower() != "bearer" or not token:
+    if not (token := bearer_token(connection)):
         await services.limiter.check(REQUESTS.by_address, address)
         raise UnauthorizedError(
             "Send the header `Authorization: Bearer <token>`; POST /api/v1/players gives a token"
@@ -44,6 +43,12 @@ async def token_required(connection: Connection, route: BaseRouteHandler) -> Non
         raise banned_error()
 
 
+def bearer_token(connection: Connection) -> str:
+    """Empty if there is none."""
+    scheme, _, token = connection.headers.get("authorization", "").strip().partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
 async def _charge(connection: Connection, route: BaseRouteHandler, player_id: str | None) -> None:
     """A route's `rate` is a `Rate` shared by all workers, or a `Limit` counted per worker."""
     limiter = services_of(connection).limiter
@@ -53,6 +58,8 @@ async def _charge(connection: Connection, route: BaseRouteHandler, player_id: st
         limiter.check_local(rate, key)
     else:
         await limiter.check(rate.by_player if player_id else rate.by_address, key)
+        if player_id and rate.counts_both:
+            await limiter.check(rate.by_address, address_of(connection))
 
 
 SECURITY: dict[Guard, list[dict[str, list[str]]]] = {

@@ -15,6 +15,8 @@ class Rate(NamedTuple):
 
     by_player: Limit
     by_address: Limit
+    counts_both: bool = False
+    """Against guessing, since a new player costs nothing."""
 
 
 class Cap(NamedTuple):
@@ -37,6 +39,9 @@ NEW_RACES = _rate("new races", 30, 30, seconds=60)
 RACE_CHANGES = _rate("race changes", 60, 60, seconds=60)
 NEW_TOKENS = _rate("new tokens", 30, 30, seconds=3600)
 DEVICE_LINKS = _rate("device link requests", 60, 600, seconds=3600)
+APP_CODES = _rate("tries of apps' codes", 60, 600, seconds=3600)._replace(counts_both=True)
+APP_REQUESTS = Limit("requests by apps to connect", 1200, seconds=3600)
+PASSKEYS = _rate("passkey requests", 60, 1200, seconds=3600)
 INVITATIONS = _rate("invitations", 300, 300, seconds=3600)
 SOLVER = _rate("solver requests", 240, 600, seconds=60)
 PICTURES = _rate("pictures", 120, 120, seconds=60)
@@ -75,21 +80,32 @@ class Limiter:
         self._buckets = buckets
         self._enabled = enabled
         self._open: Counter[tuple[Cap, str]] = Counter()
+        self._factors: dict[str, int] = {}
+        """Of the few players whose limits the operator has raised."""
+
+    def set_factor(self, player_id: str, factor: int) -> None:
+        if factor == 1:
+            self._factors.pop(player_id, None)
+        else:
+            self._factors[player_id] = factor
 
     def check_local(self, limit: Limit, key: str) -> None:
         """Counts in this worker's memory, for actions too frequent for a call to Redis."""
+        limit = self._raised(limit, key)
         if self._enabled and (wait_s := self._buckets.spend_locally(limit, key)):
             raise _rate_limited_error(limit, wait_s)
 
     async def check(self, limit: Limit, key: str) -> None:
+        limit = self._raised(limit, key)
         if self._enabled and (wait_s := await self._buckets.spend(limit, key)):
             raise _rate_limited_error(limit, wait_s)
 
     def check_capacity(self, cap: Cap, key: str) -> None:
-        if self._enabled and self._open[cap, key] >= cap.max_open:
+        max_open = cap.max_open * self._factors.get(key, 1)
+        if self._enabled and self._open[cap, key] >= max_open:
             RATE_LIMITED.labels(cap.name).inc()
             raise RateLimitedError(
-                f"The limit is {cap.max_open:,} {cap.name}; close one", _CAP_RETRY_AFTER_S
+                f"The limit is {max_open:,} {cap.name}; close one", _CAP_RETRY_AFTER_S
             )
 
     def acquire(self, cap: Cap, key: str) -> None:
@@ -100,6 +116,12 @@ class Limiter:
         self._open[cap, key] -= 1
         if not self._open[cap, key]:
             del self._open[cap, key]
+
+    def _raised(self, limit: Limit, key: str) -> Limit:
+        if factor := self._factors.get(key):
+            # Under its own name, or a bucket that was drained at the old rate would stay empty.
+            return Limit(f"{limit.name} (raised)", limit.uses * factor, limit.seconds)
+        return limit
 
 
 def _rate_limited_error(limit: Limit, wait_s: float) -> RateLimitedError:

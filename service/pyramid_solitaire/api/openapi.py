@@ -10,6 +10,7 @@ from litestar.di import Provide
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme, Server, Tag
 
+from pyramid_solitaire.api import retries
 from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
 from pyramid_solitaire.api.guards import anyone, token_required
 from pyramid_solitaire.api.limits import Rate
@@ -24,6 +25,14 @@ from pyramid_solitaire.wire import errors
 _TOKEN = SecurityScheme(
     "http", scheme="bearer", description="The `token` that `POST /api/v1/players` returns."
 )
+_IDEMPOTENCY_KEY = {
+    "name": retries.HEADER,
+    "in": "header",
+    "description": "Makes a retry safe: for a day, the same key and body get the first answer. "
+    f"Without a token, it needs {retries.MIN_ANONYMOUS_KEY_LENGTH} random characters or more.",
+    "schema": {"type": "string", "maxLength": retries.MAX_KEY_LENGTH},
+    "examples": {"default": {"value": "8e03978e-40d5-43e8-bc93-6894a57f9324", "x-disabled": True}},
+}
 _COMMON_ERRORS = [
     errors.InvalidRequestError,
     errors.RateLimitedError,
@@ -83,6 +92,8 @@ def _patch_request(operation: Json, route: Route, schemas: Schemas) -> None:
     for parameter in operation.setdefault("parameters", []):
         about = schemas.of(route.arguments[parameter["name"]].raw)
         parameter |= {"description": about["description"], "example": about["examples"][0]}
+    if route.is_create:
+        operation["parameters"].append(_IDEMPOTENCY_KEY)
     fields = msgspec.structs.fields(route.form) if route.form else ()
     if "GET" in route.http_methods:
         operation["parameters"] += (_query_parameter(field, schemas) for field in fields)
@@ -117,7 +128,7 @@ def _patch_responses(operation: Json, route: Route, schemas: Schemas, responses:
         }
     if picture := success.get("content", {}).get("image/png"):
         picture["schema"]["format"] = "binary"  # Litestar describes bytes as text.
-    refusals = [*_COMMON_ERRORS, *route.refusals]
+    refusals = [*_COMMON_ERRORS, *route.refusals, *[errors.KeyReusedError] * route.is_create]
     if route.guard is not anyone:
         refusals.append(errors.UnauthorizedError)
         refusals += [errors.ForbiddenError] * (route.opt["scope"] != "read")
@@ -151,10 +162,11 @@ def _query_parameter(field: msgspec.structs.FieldInfo, schemas: Schemas) -> Json
 
 def _rate_limit(route: Route) -> Json:
     rate = route.opt["rate"]
-    by_player, by_address = rate if isinstance(rate, Rate) else (rate, rate)
+    by_player, by_address, counts_both = rate if isinstance(rate, Rate) else Rate(rate, rate)
+    counts_address = counts_both or route.guard is not token_required
     return {
         "name": by_player.name,
         "seconds": by_player.seconds,
         **({} if route.guard is anyone else {"by_player": by_player.uses}),
-        **({} if route.guard is token_required else {"by_address": by_address.uses}),
+        **({"by_address": by_address.uses} if counts_address else {}),
     }

@@ -32,6 +32,9 @@ class Route(HTTPRouteHandler):
     Unless `scope` is given, a GET needs the `read` scope and any other method needs `manage`. A
     banned player may call any GET, and any route with `despite_ban`.
 
+    A POST that answers 201 is a create, and takes an `Idempotency-Key`. If it needs a token and
+    its answer holds a secret, it must say `answers_with_secret`.
+
     `refusals`, `links`, `example` and `example_body` only go into the OpenAPI document.
     """
 
@@ -43,6 +46,7 @@ class Route(HTTPRouteHandler):
         rate: Rate | Limit = REQUESTS,
         scope: Scope | None = None,
         despite_ban: bool = False,
+        answers_with_secret: bool = False,
         refusals: Iterable[type[RefusalError]] = (),
         links: Mapping[str, object] | None = None,
         example: object = None,
@@ -62,6 +66,8 @@ class Route(HTTPRouteHandler):
         )
         self.path, self.guard, self.refusals, self.links = path, guard, refusals, links
         self.example, self.example_body = example, example_body
+        self.answers_with_secret = answers_with_secret
+        self.is_create = self.status_code == 201
 
     def __call__(self, fn: AnyCallable) -> Self:
         super().__call__(fn)

@@ -17,7 +17,9 @@ from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.redis.cache import Cache
+from pyramid_solitaire.players.app_requests import AppRequests
 from pyramid_solitaire.players.device_cookies import DeviceCookies
+from pyramid_solitaire.players.idempotency import IdempotencyKeys
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.settings import Settings
 
@@ -30,6 +32,8 @@ class Services(Protocol):
     limiter: Limiter
     authenticator: Authenticator
     device_cookies: DeviceCookies
+    app_requests: AppRequests
+    idempotency_keys: IdempotencyKeys
     club_reader: ClubReader
     public_views: PublicViews
     sessions: Sessions

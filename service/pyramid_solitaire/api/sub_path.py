@@ -11,7 +11,9 @@ from litestar.utils import normalize_path
 
 from pyramid_solitaire.api.pages import PAGE_PATH
 
-_OTHER_PATH = re.compile(r"/((api/v1|assets|device)/.*|docs|healthz|readyz|[\w-]+\.\w+)", re.DOTALL)
+_OTHER_PATH = re.compile(
+    r"/((api/v1|assets|device|oauth|\.well-known)/.*|docs|healthz|readyz|[\w-]+\.\w+)", re.DOTALL
+)
 
 
 def sub_path_of(url: str | None) -> str:

@@ -17,6 +17,8 @@ from pyramid_solitaire.infra.ids import strip_punctuation
 FOLDER = Path(__file__).resolve().parent.parent / "web"
 
 _FILE = re.compile(r"(/[\w-][\w.-]{0,100}){1,3}", re.ASCII)
+_FRAMEABLE = re.compile(r"/((deal|game|race)/.+)?", re.DOTALL)
+"""The table, and a race with its big screen and overlay."""
 _HOST = re.compile(r"[\w.:\[\]-]+", re.ASCII)
 
 
@@ -57,16 +59,18 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
         media_type="text/html",
         headers={
             "Cache-Control": "no-cache",
-            "Content-Security-Policy": _content_security_policy(request.headers.get("host", "")),
+            "Content-Security-Policy": _content_security_policy(request),
             "Referrer-Policy": "no-referrer",
         },
     )
 
 
-def _content_security_policy(host: str) -> str:
+def _content_security_policy(request: Request[Any, Any, Any]) -> str:
+    host, framers = request.headers.get("host", ""), services_of(request).settings.framing_sites
+    ancestors = " ".join(framers if _FRAMEABLE.fullmatch(request.scope["path"]) else ()) or "'none'"
     # Older Safari does not count a page's own WebSocket as 'self'.
     sockets = f" ws://{host} wss://{host}" if _HOST.fullmatch(host) and "[" not in host else ""
     return (
         f"default-src 'self'; img-src 'self' data: blob:; connect-src 'self'{sockets}; "
-        "object-src 'none'; base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
+        f"object-src 'none'; base-uri 'none'; frame-ancestors {ancestors}; form-action 'self'"
     )

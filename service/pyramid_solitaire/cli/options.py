@@ -38,6 +38,7 @@ _URL_SCHEMES = {
     "public_url": ("https://", "http://"),
 }
 _PUBLIC_URL = re.compile(r"https?://[^/?#\s]+(/(?!\.\.?(/|$))[\w.~@-]+)*/*")
+_SITE = re.compile(r"https?://(\*\.)?[a-z0-9.-]+(:\d{1,5})?", re.IGNORECASE | re.ASCII)
 _ENCODING_ADVICE = "in a password, percent-encode / ? # & and @"
 
 
@@ -93,6 +94,12 @@ def _address_problems(settings: Settings) -> dict[str, str]:
             problems[name] = (
                 "should be a host and at most a path, such as https://example.org/pyramid; "
                 "a path has letters, digits and - . _ ~ @"
+            )
+    for site in settings.framing_sites:
+        if not _SITE.fullmatch(site):
+            problems["frame_ancestors"] = (
+                f"{site!r} is not a site without a path, such as https://example.org or "
+                "https://*.example.org"
             )
     for proxy in settings.trusted_proxies.split(","):
         try:

@@ -117,12 +117,25 @@ async def unmark_bot(operator: "Operator", player_id: str) -> str:
     return f"{_who(await operator.unmark_bot(player_id))} counts as a person"
 
 
+@players.command()
+@player_argument
+@click.argument("factor", type=click.IntRange(1, 100))
+@recorded_action
+async def limits(operator: "Operator", player_id: str, factor: int) -> str:
+    """Give a player, such as a community's bot, FACTOR times the usual rate limits."""
+    who = _who(await operator.set_limits(player_id, factor))
+    return f"{who} has {'' if factor == 1 else f'{factor} times '}the usual rate limits"
+
+
 def _who(player: "Player") -> str:
     return f"{player.name} ({player.id})"
 
 
 def _describe(player: "PlayerDetails") -> Iterator[str]:
-    flags = [name for name in ("hidden", "banned", "name_locked") if getattr(player, name)]
+    flags = [
+        name for name in ("hidden", "banned", "name_locked", "private") if getattr(player, name)
+    ]
+    flags += [f"{player.rate_factor} times the rate limits"] * (player.rate_factor > 1)
     yield f"{player.name} ({player.id}): {', '.join(['bot' if player.bot else 'person', *flags])}"
     yield f"Here since {player.created_at:%Y-%m-%d}; games: {player.game_count:,}"
     games = [

@@ -5,6 +5,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from msgspec.structs import asdict
 from sqlalchemy import bindparam, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
@@ -82,16 +83,17 @@ async def _lock_club(database: Database, club_id: str) -> AsyncIterator[_LockedC
         yield _LockedClub(tx, club_id, name or "", await members_of(tx, club_id))
 
 
-async def transfer_owned_clubs(database: Database, banned_id: str) -> None:
-    """Gives each club of a banned owner to another member, unless all of them are banned."""
-    for (club_id,) in await database.rows(_CLUBS_OF, player_id=banned_id):
+async def replace_banned_owners(database: Database, member_id: str) -> None:
+    """In the clubs of a player who was just banned or unbanned, unless all members are banned."""
+    for (club_id,) in await database.rows(_CLUBS_OF, player_id=member_id):
         async with _lock_club(database, club_id) as club:
-            successor = roles.next_owner(each for _, each in club.members.values())
-            owns = banned_id in club.members and club.member(banned_id).role == "owner"
-            if owns and successor and not successor.banned:
-                for player_id, role in ((banned_id, "member"), (successor.player_id, "owner")):
+            members = [each for _, each in club.members.values()]
+            banned = [each for each in members if each.role == "owner" and each.banned]
+            successor = roles.next_owner(members)
+            if banned and successor and not successor.banned:
+                for member, role in ((banned[0], "member"), (successor, "owner")):
                     await club.tx.execute(
-                        _SET_ROLE, {"club": club_id, "player": player_id, "role": role}
+                        _SET_ROLE, {"club": club_id, "player": member.player_id, "role": role}
                     )
 
 
@@ -106,12 +108,12 @@ class Clubs:
     drop_boards: Callable[[Transaction, str, Collection[str]], Awaitable[None]]
     """Removes a closing club's leaderboards, given the club's id and its members' ids."""
 
-    async def create(self, player_id: str, name: str) -> str:
+    async def create(self, player_id: str, form: wire.ClubDetails) -> str:
         """Returns the new club's id."""
-        self.name_rules.check(name, "name")
+        self.name_rules.check(form.name, "name")
         club_id, invite = self.ids.id(), self.ids.club_invite()
         async with self.database.transaction(lock_key=player_id) as tx:
-            row = {"id": club_id, "name": name, "invite": invite, "created_at": self.clock()}
+            row = {"id": club_id, "invite": invite, "created_at": self.clock(), **asdict(form)}
             await tx.execute(insert(clubs), row)
             await self._add_member(tx, club_id, player_id, "owner")
         return club_id
@@ -126,11 +128,15 @@ class Clubs:
                 await self._add_member(club.tx, club_id, player_id, "member")
         return club_id
 
-    async def rename(self, player_id: str, club_id: str, name: str) -> None:
+    async def change(self, player_id: str, club_id: str, form: wire.ClubChange) -> None:
         async with self._lock_club(club_id) as club:
-            club.caller(player_id).require("admin", "rename it")
-            self.name_rules.check(name, "name", club.name)
-            await club.tx.execute(_CHANGE, {"club": club_id, "name": name})
+            caller = club.caller(player_id)
+            caller.require("admin", "change it")
+            if form.scoring_hosts:
+                caller.require("owner", "choose whose races give points")
+            self.name_rules.check(form.name, "name", club.name)
+            if changes := {name: value for name, value in asdict(form).items() if value}:
+                await club.tx.execute(_CHANGE, {"club": club_id, **changes})
 
     async def replace_invite(self, player_id: str, club_id: str) -> None:
         async with self._lock_club(club_id) as club:

@@ -4,16 +4,22 @@ from collections.abc import Collection
 
 from sqlalchemy import exists, func, select
 
+from pyramid_solitaire.clubs.roles import may_open_scoring_race
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Queries
-from pyramid_solitaire.infra.postgres.schema import club_members, players
+from pyramid_solitaire.infra.postgres.schema import club_members, clubs, players
 from pyramid_solitaire.wire.errors import NotFoundError
 
 IS_IN_A_CLUB = exists().where(club_members.c.player_id == players.c.id)
 
 _of_club = matches(club_members.c.club_id)
 _ALL = select(func.array_agg(club_members.c.player_id)).where(*_of_club)
+_ROLE_AND_RULE = (
+    select(club_members.c.role, clubs.c.scoring_hosts)
+    .join_from(club_members, clubs)
+    .where(*_of_club, *matches(club_members.c.player_id))
+)
 _LOCK = (
     select(club_members.c.player_id)
     .where(*_of_club, among(club_members.c.player_id, "ids"))
@@ -36,3 +42,11 @@ async def member_ids_seen_by(queries: Queries, club_id: str, player_id: str | No
 async def lock_members(queries: Queries, club_id: str, player_ids: Collection[str]) -> set[str]:
     """Returns the given players who are members, and blocks their removal until the commit."""
     return {row[0] for row in await queries.rows(_LOCK, club_id=club_id, ids=list(player_ids))}
+
+
+async def opens_scoring_races(queries: Queries, club_id: str | None, host_id: str) -> bool:
+    """True outside a club, where it means nothing."""
+    if club_id is None:
+        return True
+    row = await queries.row(_ROLE_AND_RULE, club_id=club_id, player_id=host_id)
+    return row is not None and may_open_scoring_race(*row)

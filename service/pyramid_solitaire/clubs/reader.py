@@ -28,6 +28,12 @@ _OWN = (
 )
 _ONE = _OWN.where(*matches(club_members.c.club_id))
 _viewer = bindparam("viewer_id", type_=Key)
+_has_someone_in_charge = exists().where(
+    club_members.c.club_id == clubs.c.id,
+    club_members.c.role == "owner",
+    club_members.c.player_id == players.c.id,
+    ~players.c.banned,
+)
 _BY_INVITE = select(
     *clubs.c["id", "name"],
     _member_count.label("member_count"),
@@ -37,7 +43,7 @@ _BY_INVITE = select(
     exists()
     .where(club_bars.c.club_id == clubs.c.id, club_bars.c.player_id == _viewer)
     .label("barred"),
-).where(*matches(clubs.c.invite))
+).where(*matches(clubs.c.invite), _has_someone_in_charge)
 _player_columns = players.c["id", "name", "bot"]
 _MEMBERS = (
     select(*_player_columns, *club_members.c["role", "joined_at"], players.c.banned)
@@ -135,4 +141,6 @@ def _view(row: Row, origin: str, *, show_invite: bool) -> wire.Club:
     invite = row.invite if show_invite and row.role != "member" else None
     url = invite and f"{origin}/join/{invite}"
     created_at = wire.timestamp(row.created_at)
-    return wire.Club(row.id, row.name, row.role, row.member_count, invite, url, created_at)
+    return wire.Club(
+        row.id, row.name, row.role, row.member_count, invite, url, created_at, row.scoring_hosts
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from pyramid_solitaire.wire import Role
+from pyramid_solitaire.wire import Role, ScoringHosts
 from pyramid_solitaire.wire.errors import ForbiddenError, InvalidRequestError
 
 _RANKS: tuple[Role, ...] = ("owner", "admin", "member")
@@ -25,6 +25,10 @@ class Membership(NamedTuple):
         if self.rank > _RANKS.index(role):
             who = "owner" if role == "owner" else "owner and admins"
             raise ForbiddenError(f"Only the club's {who} can {action}")
+
+
+def may_open_scoring_race(role: Role, scoring_hosts: ScoringHosts) -> bool:
+    return _RANKS.index(role) <= ("owner", "admins", "members").index(scoring_hosts)
 
 
 def check_removal(by: Membership, removed: Membership) -> None:

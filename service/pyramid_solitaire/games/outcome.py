@@ -30,6 +30,8 @@ class Outcome(Struct, frozen=True, kw_only=True):
     offline: bool = False
     timed_out: bool = False
     held: bool = False
+    club_only: bool = False
+    """Played in a club's race."""
     beaten: int | None = None
     ranked_streak: int = 0
     skill: int | None = None

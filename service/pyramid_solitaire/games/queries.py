@@ -15,6 +15,10 @@ from pyramid_solitaire.rules import Passes
 PLAYED = "(length(log) > 0 OR kind <> ALL(:needing_a_move))"
 """SQL for `not Game.unplayed`."""
 
+CLUB_OF_GAME = """(
+    SELECT (SELECT club_id FROM rooms WHERE code = room_code) FROM races WHERE code = race_code
+)"""
+
 # An earlier game counts as an attempt if it had a move or a hint.
 _TRIED_BEFORE = text(f"""
     SELECT ended.id FROM unnest(
@@ -35,7 +39,8 @@ OPEN_GAMES = (
 _OUTCOMES = text(f"""
     SELECT id AS game_id, player_id, kind, passes, seed, date, secret,
            race_code IS NOT NULL AS in_race, assisted, first_attempt, cleared, moves, elapsed_ms,
-           finished_at AS at, offline, end_reason = 'timeout' AS timed_out, beaten
+           finished_at AS at, offline, end_reason = 'timeout' AS timed_out, beaten,
+           race_code IS NOT NULL AND {CLUB_OF_GAME} IS NOT NULL AS club_only
     FROM games
     WHERE player_id = ANY(:ids) AND finished_at IS NOT NULL AND {PLAYED}
       AND NOT voided AND NOT held AND (race_code IS NULL OR (

@@ -31,6 +31,13 @@ class RandomIds:
     def device_link(self) -> str:
         return "link_" + self._text(27)
 
+    def device_code(self) -> str:
+        return self._text(36)
+
+    def user_code(self) -> str:
+        """34 bits. Consonants alone, as RFC 8628 suggests: quick to type, and never a word."""
+        return "".join(self.random.choice("BCDFGHJKLMNPQRSTVWXZ") for _ in range(8))
+
     def club_invite(self) -> str:
         return self._text(20)
 

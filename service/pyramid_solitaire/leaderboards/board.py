@@ -13,7 +13,7 @@ from pyramid_solitaire.games.outcome import Outcome, cards_cleared
 from pyramid_solitaire.games.queries import past_outcomes
 from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.leaderboards.club_points import ClubPoints, past_club_points
-from pyramid_solitaire.leaderboards.entries import BoardEntry, Merge, keep_best
+from pyramid_solitaire.leaderboards.entries import Audience, BoardEntry, Merge, keep_best
 from pyramid_solitaire.leaderboards.scopes import ALL_TIME, Scope
 from pyramid_solitaire.leaderboards.stats.store import Rating, read_ratings
 from pyramid_solitaire.leaderboards.stats.totals import with_totals
@@ -80,14 +80,17 @@ class Board(Generic[Result]):
             return
         game_id = result.game_id if self.shows_game and isinstance(result, Outcome) else None
         due_at = result.at + self.lifetime if self.lifetime else None
-        provisional = False
+        restriction = Audience.PEOPLE
+        if isinstance(result, Outcome | Rating) and result.club_only:
+            restriction = Audience.CLUB
         if isinstance(result, Rating) and result.experience.is_provisional(result.at):
-            provisional, due_at = True, result.experience.established_at
+            restriction |= Audience.PROVISIONAL
+            due_at = result.experience.established_at
         score = self.order.score_of(value)
         for key in self.scope.keys(result):
             board = board_id(result.passes, self.name, key)
             yield BoardEntry(
-                result.player_id, board, score, result.at, game_id, due_at, provisional
+                result.player_id, board, score, result.at, game_id, due_at, restriction
             )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import datetime
-from enum import IntEnum
+from enum import IntFlag
 from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import delete, text, update
@@ -25,6 +25,25 @@ _WRITE = upserting(board_entries)
 _REMOVE = delete(board_entries).where(among(board_entries.c.player_id, "ids"))
 
 
+class Audience(IntFlag):
+    """Who sees an entry. Part of the index, so a public page scans only the rows that it shows."""
+
+    PEOPLE = 0
+    BOTS = 1
+    HIDDEN = 2
+    PROVISIONAL = 4
+    """Listed only among friends and in clubs."""
+    PRIVATE = 8
+    """Likewise, by the player's choice."""
+    CLUB = 16
+    """From a club's races, and listed only in a club: for a game, in the race's own."""
+
+    @classmethod
+    def of(cls, player: LockedPlayer) -> "Audience":
+        group = cls.HIDDEN if player.hidden else cls.BOTS if player.bot else cls.PEOPLE
+        return group | cls.PRIVATE if player.private else group
+
+
 class BoardEntry(NamedTuple):
     player_id: str
     board: int
@@ -33,7 +52,8 @@ class BoardEntry(NamedTuple):
     game_id: str | None
     due_at: datetime | None = None
     """When the entry lapses, or if it is provisional, stops being so."""
-    provisional: bool = False
+    restriction: Audience = Audience.PEOPLE
+    """What the entry itself adds to its player's audience."""
 
 
 Merge: TypeAlias = Callable[[BoardEntry, BoardEntry], BoardEntry]
@@ -53,22 +73,6 @@ def keep_latest(_: BoardEntry, new: BoardEntry) -> BoardEntry:
     return new
 
 
-class PlayerGroup(IntEnum):
-    """Stored in each entry's `audience` column, so that a page of people never scans bots' rows."""
-
-    PEOPLE = 0
-    BOTS = 1
-    HIDDEN = 2
-
-    @classmethod
-    def of(cls, player: LockedPlayer) -> "PlayerGroup":
-        return cls.HIDDEN if player.hidden else cls.BOTS if player.bot else cls.PEOPLE
-
-
-PROVISIONAL = 4
-"""Added to the `audience` of an entry that is listed only among friends and in a club."""
-
-
 async def read_entries(tx: Transaction, wanted: Collection[BoardEntry]) -> list[BoardEntry]:
     """Returns the stored entries that have the same player and board as one of `wanted`."""
     player_ids, boards = [entry.player_id for entry in wanted], [entry.board for entry in wanted]
@@ -79,19 +83,19 @@ async def read_entries(tx: Transaction, wanted: Collection[BoardEntry]) -> list[
 async def write_entries(
     tx: Transaction, locked_players: Mapping[str, LockedPlayer], entries: Iterable[BoardEntry]
 ) -> None:
-    groups = {player_id: PlayerGroup.of(player) for player_id, player in locked_players.items()}
+    groups = {player_id: Audience.of(player) for player_id, player in locked_players.items()}
     rows = [
-        {"audience": groups[entry.player_id] + PROVISIONAL * entry.provisional, **entry._asdict()}
+        {"audience": groups[entry.player_id] | entry.restriction, **entry._asdict()}
         for entry in entries
     ]
     await tx.write(_WRITE, rows)
 
 
 async def regroup_entries(tx: Transaction, player: LockedPlayer) -> None:
-    """Moves the player's entries to the group that their flags now put them in."""
+    """Moves the player's entries to the audience that their flags now put them in."""
     theirs = update(board_entries).where(board_entries.c.player_id == player.id)
-    provisional = board_entries.c.audience.bitwise_and(PROVISIONAL)
-    await tx.execute(theirs.values(audience=provisional + PlayerGroup.of(player)))
+    restriction = board_entries.c.audience.bitwise_and(Audience.PROVISIONAL | Audience.CLUB)
+    await tx.execute(theirs.values(audience=restriction + Audience.of(player)))
 
 
 async def remove_from_boards(

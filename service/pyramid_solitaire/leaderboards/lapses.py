@@ -9,7 +9,7 @@ from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
 from pyramid_solitaire.infra.postgres.schema import board_entries
-from pyramid_solitaire.leaderboards.entries import PROVISIONAL
+from pyramid_solitaire.leaderboards.entries import Audience
 from pyramid_solitaire.players.locks import LockedPlayer, lock_players
 
 _entry = board_entries.c
@@ -18,8 +18,8 @@ _DUE_PLAYERS = select(_entry.player_id).where(_is_due).order_by(_entry.due_at).l
 _theirs = among(_entry.player_id, "ids"), _is_due
 _PUBLISH = (
     update(board_entries)
-    .where(*_theirs, _entry.audience >= PROVISIONAL)
-    .values(audience=_entry.audience - PROVISIONAL, due_at=None)
+    .where(*_theirs, _entry.audience.bitwise_and(Audience.PROVISIONAL) != 0)
+    .values(audience=_entry.audience - Audience.PROVISIONAL, due_at=None)
 )
 _LAPSE = delete(board_entries).where(*_theirs)
 

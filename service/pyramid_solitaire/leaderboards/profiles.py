@@ -7,10 +7,12 @@ from msgspec.structs import asdict
 from sqlalchemy import text
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
-from pyramid_solitaire.leaderboards.entries import PlayerGroup, regroup_entries
+from pyramid_solitaire.leaderboards.entries import Audience, regroup_entries
 from pyramid_solitaire.leaderboards.reader import Leaderboards
+from pyramid_solitaire.leaderboards.stats.racing import Experience, experience_of
 from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.players.names.rules import NameRules
 from pyramid_solitaire.players.store import (
@@ -24,10 +26,18 @@ from pyramid_solitaire.players.tokens import Caller
 from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.wire.errors import ForbiddenError, InvalidRequestError
 
-_VISIBLE = text("""
-    SELECT name, bot, created_at,
-        ARRAY(SELECT (passes, rating) FROM stats WHERE player_id = players.id) AS ratings
-    FROM players WHERE id = :id AND NOT hidden AND NOT deleted
+_VISIBLE = text(f"""
+    SELECT name, bot, created_at, rated_races, rated_since, ARRAY(
+        SELECT (passes, rating) FROM stats
+        WHERE player_id = players.id AND (NOT rated_only_in_clubs OR is_known)
+    ) AS ratings
+    FROM players, LATERAL ({experience_of("players.id")}) AS experience, LATERAL (
+        SELECT id = :viewer_id OR EXISTS (
+            SELECT FROM club_members WHERE player_id IN (id, :viewer_id)
+            GROUP BY club_id HAVING count(*) = 2
+        ) OR :are_rivals AS is_known
+    ) AS viewer
+    WHERE id = :id AND NOT hidden AND NOT deleted AND (NOT private OR is_known)
 """)
 # Grouped and not joined: a join would look up each of the viewer's races in turn.
 _HEAD_TO_HEAD = text("""
@@ -48,25 +58,32 @@ class Profiles:
     database: Database
     leaderboards: Leaderboards
     name_rules: NameRules
+    clock: Clock
 
     async def read(self, player_id: str, viewer_id: str | None) -> wire.Profile:
-        row = is_id(player_id) and await self.database.row(_VISIBLE, id=player_id)
-        if not row:
+        if not is_id(player_id):
             raise no_such_player()
-        entries = await self.leaderboards.entries_of(player_id)
-        ratings = dict(map(tuple, row.ratings))
         head_to_head = None
         if viewer_id not in (None, player_id):
             [record] = await self.database.rows(
                 _HEAD_TO_HEAD, viewer_id=viewer_id, player_id=player_id
             )
             head_to_head = wire.HeadToHead(*record)
+        are_rivals = bool(head_to_head and head_to_head.races_played)
+        asked = {"id": player_id, "viewer_id": viewer_id, "are_rivals": are_rivals}
+        if not (row := await self.database.row(_VISIBLE, **asked)):
+            raise no_such_player()
+        entries = await self.leaderboards.entries_of(player_id)
+        ratings = dict(map(tuple, row.ratings))
+        is_new = Experience(row.rated_races, row.rated_since).is_provisional(self.clock())
+        modes = (
+            wire.ModeProfile(ratings.get(mode), entries[mode], is_new and bool(ratings.get(mode)))
+            for mode in Passes
+        )
         return wire.Profile(
             wire.Player(player_id, row.name, row.bot),
             wire.timestamp(row.created_at),
-            wire.ModeProfiles(
-                *(_mode_profile(ratings.get(each), entries[each]) for each in Passes)
-            ),
+            wire.ModeProfiles(*modes),
             head_to_head,
         )
 
@@ -78,21 +95,17 @@ class Profiles:
                 raise InvalidRequestError("a bot cannot become a person again", "bot")
             if form.name and await locked_name(tx, caller.id) not in (None, form.name):
                 raise ForbiddenError("The operator has set your name, and only they can unlock it")
-            changed = {name: value for name, value in asdict(form).items() if value}
+            changed = {name: value for name, value in asdict(form).items() if value is not None}
             await set_player_fields(tx, player, **changed)
             return await require_player(tx, caller.id)
 
 
 async def set_player_fields(tx: Transaction, player: LockedPlayer, **columns: Any) -> None:
-    """Updates the player's row, and regroups their board entries if `bot` or `hidden` changes."""
-    group = PlayerGroup.of(player)
+    """Updates the player's row, and regroups their board entries if their audience changes."""
+    group = Audience.of(player)
     player.bot = columns.get("bot", player.bot)
     player.hidden = columns.get("hidden", player.hidden)
+    player.private = columns.get("private", player.private)
     await update_player(tx, player, **columns)
-    if PlayerGroup.of(player) != group:
+    if Audience.of(player) != group:
         await regroup_entries(tx, player)
-
-
-def _mode_profile(rating: int | None, entries: list[wire.BoardEntry]) -> wire.ModeProfile:
-    is_listed = any(entry.board == "rating" for entry in entries)
-    return wire.ModeProfile(rating, entries, provisional=rating is not None and not is_listed)

@@ -21,7 +21,7 @@ from sqlalchemy import text
 from pyramid_solitaire.infra.background import Background
 from pyramid_solitaire.infra.postgres.database import Database, Row
 from pyramid_solitaire.infra.redis.cache import Cache, Script
-from pyramid_solitaire.leaderboards.entries import PlayerGroup
+from pyramid_solitaire.leaderboards.entries import Audience
 from pyramid_solitaire.wire.cursors import Place
 
 _TTL_S = 24 * 3600
@@ -124,7 +124,7 @@ return redis.call('EXPIRE', KEYS[2], ARGV[3])
 
 class RankQuery(NamedTuple):
     board: int
-    groups: Sequence[PlayerGroup]
+    groups: Sequence[Audience]
     places: Sequence[Place]
 
 
@@ -199,7 +199,7 @@ class RankCache:
         for board, since in (await self._horizons([*map(int, boards)], read=False)).items():
             if since != horizon:
                 pending = await self._changes({board: since})
-                await self.count(RankQuery(board, [PlayerGroup.PEOPLE], []), pending)
+                await self.count(RankQuery(board, [Audience.PEOPLE], []), pending)
                 await asyncio.sleep(REFRESH_S / len(boards))
 
     async def _horizons(self, boards: list[int], *, read: bool) -> dict[int, int]:

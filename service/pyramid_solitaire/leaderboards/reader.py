@@ -13,7 +13,7 @@ from pyramid_solitaire.games.daily.store import is_secret_daily
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Row
 from pyramid_solitaire.leaderboards.board import Board, Boards, board_id
-from pyramid_solitaire.leaderboards.entries import PROVISIONAL, PlayerGroup
+from pyramid_solitaire.leaderboards.entries import Audience
 from pyramid_solitaire.leaderboards.rank_cache import Counts, RankCache
 from pyramid_solitaire.leaderboards.scopes import ALL_TIME, PERIODS
 from pyramid_solitaire.leaderboards.standings import (
@@ -30,13 +30,14 @@ from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.wire.cursors import Place, read_cursor, write_cursor
 from pyramid_solitaire.wire.errors import InvalidRequestError, UnauthorizedError
 
+_PROVISIONAL = int(Audience.PROVISIONAL)  # Arithmetic on a flag is slow.
 _TOP = Place(-(2**63), datetime(1970, 1, 1, tzinfo=UTC), "")
 
 
 class _PlayerFilter(NamedTuple):
     """What a value of the query's `players` parameter selects."""
 
-    groups: list[PlayerGroup]
+    groups: list[Audience]
     members: Callable[[Queries, str], Awaitable[set[str]]] | None = None
     """Returns the only players to rank for a viewer. They must be few enough to read whole."""
 
@@ -47,10 +48,10 @@ async def _friends(queries: Queries, viewer_id: str) -> set[str]:
 
 
 _PLAYER_FILTERS = {
-    "people": _PlayerFilter([PlayerGroup.PEOPLE]),
-    "bots": _PlayerFilter([PlayerGroup.BOTS]),
-    "all": _PlayerFilter([PlayerGroup.PEOPLE, PlayerGroup.BOTS]),
-    "friends": _PlayerFilter([PlayerGroup.PEOPLE, PlayerGroup.BOTS], _friends),
+    "people": _PlayerFilter([Audience.PEOPLE]),
+    "bots": _PlayerFilter([Audience.BOTS]),
+    "all": _PlayerFilter([Audience.PEOPLE, Audience.BOTS]),
+    "friends": _PlayerFilter([Audience.PEOPLE, Audience.BOTS], _friends),
 }
 
 
@@ -142,7 +143,7 @@ class Leaderboards:
             subsets.append(await members(self.database, viewer_id))
         if subsets:
             player_ids = set.intersection(*subsets)
-            return await read_subset(self.database, stored_id, groups, player_ids)
+            return await read_subset(self.database, stored_id, groups, player_ids, query.club)
         return FullStandings(self.database, self.ranks, self.cached_from, stored_id, groups)
 
 
@@ -173,5 +174,5 @@ def _entry(board: Board[Any], row: Row, rank: int) -> wire.Entry:
         cleared=cleared,
         moves=moves,
         elapsed_ms=elapsed_ms,
-        provisional=audience >= PROVISIONAL,
+        provisional=bool(audience & _PROVISIONAL),
     )

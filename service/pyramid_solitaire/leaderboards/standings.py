@@ -7,8 +7,9 @@ from typing import Protocol
 
 from sqlalchemy import Executable, TextClause, text
 
+from pyramid_solitaire.games.queries import CLUB_OF_GAME
 from pyramid_solitaire.infra.postgres.database import Database, Row
-from pyramid_solitaire.leaderboards.entries import PROVISIONAL, PlayerGroup
+from pyramid_solitaire.leaderboards.entries import Audience
 from pyramid_solitaire.leaderboards.rank_cache import Counts, RankCache, RankQuery
 from pyramid_solitaire.wire.cursors import Place
 
@@ -67,13 +68,18 @@ _of_members = """
         SELECT * FROM board_entries WHERE player_id = member AND board = :board LIMIT 1
     ) AS found
 """
-_PLACES = text(
-    f"SELECT score, achieved_at, player_id FROM {_of_members} WHERE audience = ANY(:groups)"
-)
+_PLACES = text(f"""
+    SELECT score, achieved_at, player_id FROM {_of_members}
+    WHERE audience & {Audience.BOTS | Audience.HIDDEN} = ANY(:groups) AND (
+        audience & {Audience.CLUB} = 0 OR CAST(:club_id AS text) = coalesce(
+            (SELECT {CLUB_OF_GAME} FROM games WHERE id = game_id), :club_id
+        )
+    )
+""")
 _DETAILS = _with_details(f"SELECT found.* FROM {_of_members}")
 _own = _with_details(
     "SELECT * FROM board_entries WHERE player_id = :player_id AND board = ANY(:boards)"
-    f" AND audience < {PROVISIONAL}"
+    f" AND audience < {Audience.HIDDEN}"
 )
 _OF_PLAYER = text(f"""
     SELECT own.*, (
@@ -113,7 +119,7 @@ class FullStandings:
     ranks: RankCache
     cached_from: int
     board: int
-    groups: list[PlayerGroup]
+    groups: list[Audience]
 
     async def near(self, player_id: str, before: int = 0, after: int = 0) -> Sequence[Row]:
         return await self._rows(_NEAR, player_id=player_id, before=before, after=after)
@@ -194,9 +200,13 @@ async def _count(database: Database, query: RankQuery, limit: int = 2**62) -> Co
 
 
 async def read_subset(
-    database: Database, board: int, groups: list[PlayerGroup], player_ids: Collection[str]
+    database: Database,
+    board: int,
+    groups: list[Audience],
+    player_ids: Collection[str],
+    club_id: str | None,
 ) -> SubsetStandings:
-    """Unlike a whole board, this has provisional entries too."""
-    audiences = [*groups, *(group + PROVISIONAL for group in groups)]
-    rows = await database.rows(_PLACES, board=board, groups=audiences, player_ids=list(player_ids))
+    """Unlike a whole board, this has the entries that are not public too."""
+    asked = {"board": board, "groups": groups, "player_ids": list(player_ids), "club_id": club_id}
+    rows = await database.rows(_PLACES, **asked)
     return SubsetStandings(database, board, map(Place._make, rows))

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import func, select
 
 from pyramid_solitaire import wire
+from pyramid_solitaire.clubs.management import replace_banned_owners
 from pyramid_solitaire.games.kinds import KINDS, Kind, Kinds
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.postgres.application_names import COMMAND
@@ -91,6 +92,9 @@ class Operator:
             "players unban", "player", player_id, lambda now: lifted if now["banned"] else {}
         )
         return player
+
+    async def set_limits(self, player_id: str, factor: int) -> wire.Player:
+        return await self._set_player("limits", player_id, rate_factor=factor)
 
     async def void(self, game_id: str) -> Action:
         return await self._act("games void", "game", game_id, lambda _: {"voided": True})
@@ -188,6 +192,8 @@ class Operator:
                 action.number = await record(tx, action)
         if after.get("banned"):
             await subjects.unseat(subject_id)
+        if "banned" in after:
+            await replace_banned_owners(self.database, subject_id)
         self.last_action = action
         return action
 

@@ -37,6 +37,8 @@ class PlayerDetails(Struct):
     hidden: bool
     banned: bool
     name_locked: bool
+    private: bool
+    rate_factor: int
     game_count: int
     games: list[PastGame]
     """The most recent games that have ended."""
@@ -48,7 +50,7 @@ async def read_player_details(queries: Queries, player_id: str) -> PlayerDetails
     await require_player(queries, player_id)
     of_player = games.c.player_id == player_id
     count = select(func.count()).where(of_player).scalar_subquery().label("game_count")
-    own = select(*players.c[PlayerDetails.__struct_fields__[:7]], count).where(
+    own = select(*players.c[PlayerDetails.__struct_fields__[:9]], count).where(
         players.c.id == player_id
     )
     latest = (

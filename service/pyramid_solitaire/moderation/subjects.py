@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from sqlalchemy import select, update
 
-from pyramid_solitaire.clubs.management import transfer_owned_clubs
 from pyramid_solitaire.games.rulings import lock_result, save_ruling
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
@@ -48,7 +47,7 @@ class Subjects:
 
     async def player(self, tx: Transaction, player_id: str) -> Locked:
         player = await lock_player(tx, player_id)
-        own = select(*players.c["name", "name_locked", "bot", "hidden", "banned"])
+        own = select(*players.c["name", "name_locked", "bot", "hidden", "banned", "rate_factor"])
         [row] = await tx.rows(own.where(players.c.id == player_id))
 
         async def change(fields: Fields) -> None:
@@ -98,8 +97,7 @@ class Subjects:
         return Locked({"resolved": row.resolved}, row.player_id, change)
 
     async def unseat(self, player_id: str) -> None:
-        """From every lobby, and from the head of any club. An open game runs out of time."""
-        await transfer_owned_clubs(self.database, player_id)
+        """From every lobby. An open game runs out of time."""
         for code in await searches.ongoing(self.database, player_id, self.now):
             async with self.database.transaction() as tx:
                 if (race := await tx.read(self._races.locked(code))).in_lobby:

@@ -13,7 +13,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.games.timing import Timing, timing_of
 from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.leaderboards.board import Boards, board_id
-from pyramid_solitaire.leaderboards.entries import PlayerGroup
+from pyramid_solitaire.leaderboards.entries import Audience
 from pyramid_solitaire.moderation.actions import MAX_LISTED
 from pyramid_solitaire.rules import Passes
 
@@ -25,7 +25,7 @@ _LEADERS = text(f"""
     SELECT asked AS board, player_id, game_id,
         row_number() OVER (PARTITION BY asked ORDER BY score, achieved_at, player_id) AS rank
     FROM unnest(CAST(:boards AS bigint[])) AS asked, LATERAL (
-        SELECT * FROM board_entries WHERE board = asked AND audience = {PlayerGroup.PEOPLE}
+        SELECT * FROM board_entries WHERE board = asked AND audience = {Audience.PEOPLE}
         ORDER BY score, achieved_at LIMIT {TOP}
     ) AS leader
 """)

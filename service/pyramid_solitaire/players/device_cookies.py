@@ -6,7 +6,6 @@ encrypted with the cookie, so neither reveals the token alone. Revoking the toke
 
 import hmac
 from dataclasses import dataclass
-from hashlib import shake_256
 
 from sqlalchemy import LargeBinary, bindparam, select
 from sqlalchemy.dialects.postgresql import insert
@@ -14,6 +13,7 @@ from sqlalchemy.dialects.postgresql import insert
 from pyramid_solitaire.infra.postgres.clauses import matches
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.schema import device_cookies, tokens
+from pyramid_solitaire.players.sealing import xor_with
 from pyramid_solitaire.players.tokens import digest_of
 
 _INSERT = (
@@ -41,7 +41,7 @@ class DeviceCookies:
         """Returns the cookie's value, which is always the same for one token."""
         secret = token.strip().encode()
         cookie = hmac.digest(secret, b"device cookie", "sha256").hex()
-        sealed = _xor_with_cookie(secret, cookie)
+        sealed = xor_with(cookie.encode(), secret)
         await self.database.execute(
             _INSERT, {"owner": token_id, "cookie_digest": digest_of(cookie), "sealed_token": sealed}
         )
@@ -49,10 +49,4 @@ class DeviceCookies:
 
     async def token_for(self, cookie: str) -> str | None:
         sealed = await self.database.value(_READ_SEALED, digest=digest_of(cookie))
-        return _xor_with_cookie(sealed, cookie).decode() if sealed else None
-
-
-def _xor_with_cookie(secret: bytes, cookie: str) -> bytes:
-    """Encrypts and decrypts. Each cookie encrypts one token, so no key stream is reused."""
-    mask = shake_256(cookie.strip().encode()).digest(len(secret))
-    return bytes(a ^ b for a, b in zip(secret, mask, strict=True))
+        return xor_with(cookie.strip().encode(), sealed).decode() if sealed else None

@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import insert
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import RandomIds
-from pyramid_solitaire.infra.postgres.clauses import matches
+from pyramid_solitaire.infra.postgres.clauses import matches, unexpired
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.schema import device_links, players, tokens
 from pyramid_solitaire.players.tokens import Caller, Tokens, digest_of, lock_caller, unknown_token
@@ -31,17 +31,14 @@ _UPSERT = _new.on_conflict_do_update(
     constraint=device_links.primary_key,
     set_={name: _new.excluded[name] for name in ("digest", "expires_at")},
 ).returning(device_links.c.token_id)
-# The upper bound on `expires_at` expires a link that was made before the clock was set back.
 _OWNER = (
     select(*players.c["id", "name", "bot"])
     .select_from(device_links.join(tokens).join(players))
-    .where(
-        *matches(device_links.c.digest),
-        device_links.c.expires_at > bindparam("now"),
-        device_links.c.expires_at <= bindparam("latest"),
-    )
+    .where(*matches(device_links.c.digest), unexpired(device_links.c.expires_at, LIFETIME))
 )
-_USE = delete(device_links).where(*matches(device_links.c.digest)).returning(device_links.c.digest)
+_USE = (
+    delete(device_links).where(*matches(device_links.c.digest)).returning(device_links.c.token_id)
+)
 
 
 def _invalid_link() -> NotFoundError:
@@ -64,10 +61,7 @@ class DeviceLinks:
         return wire.DeviceLink(link, wire.timestamp(until))
 
     async def owner(self, link: str) -> wire.Player:
-        now = self.clock()
-        row = await self.database.row(
-            _OWNER, digest=digest_of(link), now=now, latest=now + 2 * LIFETIME
-        )
+        row = await self.database.row(_OWNER, digest=digest_of(link), now=self.clock())
         if not row:
             raise _invalid_link()
         return wire.Player(*row)
@@ -76,7 +70,9 @@ class DeviceLinks:
         player = await self.owner(link)
         async with self.database.transaction(lock_key=player.id) as tx:
             await lock_caller(tx, player.id)
-            if not await tx.row(_USE, digest=digest_of(link)):
+            if not (maker_id := await tx.value(_USE, digest=digest_of(link))):
                 raise _invalid_link()
-            issued = await self.tokens.add(tx, player.id, label)
+            issued = await self.tokens.add(
+                tx, player.id, label, await self.tokens.hold(tx, maker_id)
+            )
         return wire.Registration(player, issued.token)

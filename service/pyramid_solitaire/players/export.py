@@ -45,7 +45,7 @@ class Exporter:
         return self._chunks(await self._next_chunk(pieces), pieces)
 
     async def _fields(self, caller: Caller, origin: str) -> dict[str, Any]:
-        own_row = select(*players.c["created_at", "hidden", "banned", "name_locked"])
+        own_row = select(*players.c["created_at", "hidden", "banned", "name_locked", "rate_factor"])
         [own] = await self._database.rows(own_row.where(players.c.id == caller.id))
         fields: dict[str, Any] = {
             "player": caller.player,

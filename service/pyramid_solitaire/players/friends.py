@@ -44,7 +44,7 @@ _ALL_RIVALS = text("""
     WHERE mine.player_id = :player_id AND :player_id = ANY(racer_ids)
 """)
 _OPEN_BOTS = select(*players.c["id", "name", "bot"], players.c.created_at.label("at")).where(
-    among(players.c.id, "ids"), players.c.invites == "anyone", ~players.c.hidden
+    among(players.c.id, "ids"), players.c.invites == "anyone", ~players.c.hidden, ~players.c.private
 )
 
 

@@ -19,6 +19,7 @@ class LockedPlayer:
     bot: bool
     hidden: bool
     deleted: bool
+    private: bool
     stats: dict[str, dict[str, Any]]
     """Their rows of `stats`, by pass mode. Only the holder of this lock changes those."""
 
@@ -35,7 +36,7 @@ def lock_query(condition: str = "true", *, wait: bool = True) -> Query:
     # id, it would return to a row's old version and queue behind its waiters, which deadlocks.
     ctes = f"""
         locked AS (
-            SELECT id, bot, hidden, deleted, ctid FROM players
+            SELECT id, bot, hidden, deleted, private, ctid FROM players
             WHERE id = ANY(:player_ids) AND {condition}
             ORDER BY id FOR NO KEY UPDATE {"" if wait else "SKIP LOCKED"}
         ), stamped AS (
@@ -44,7 +45,7 @@ def lock_query(condition: str = "true", *, wait: bool = True) -> Query:
         )
     """
     select = f"""
-        SELECT id IN (SELECT id FROM stamped), id, bot, hidden, deleted,
+        SELECT id IN (SELECT id FROM stamped), id, bot, hidden, deleted, private,
             ARRAY(SELECT ROW({", ".join(_STATS)}) FROM stats WHERE player_id = locked.id)
         FROM locked
     """
@@ -66,10 +67,10 @@ async def lock_players(tx: Transaction, player_ids: Collection[str]) -> LockedPl
 
 def _players_from(rows: Rows) -> LockedPlayers:
     found = {}
-    for is_fresh, player_id, bot, hidden, deleted, stats_rows in rows:
+    for is_fresh, player_id, bot, hidden, deleted, private, stats_rows in rows:
         if not is_fresh:
             raise StaleReadError
         named = [dict(zip(_STATS, row, strict=True)) for row in stats_rows]
         by_mode = {row["passes"]: row for row in named}
-        found[player_id] = LockedPlayer(player_id, bot, hidden, deleted, by_mode)
+        found[player_id] = LockedPlayer(player_id, bot, hidden, deleted, private, by_mode)
     return found

@@ -46,7 +46,7 @@ class Registrar:
         row = to_builtins(player) | {"created_at": now}
         async with self.database.transaction() as tx:
             await tx.execute(_INSERT, row | {"sweep_at": now + UNUSED_GUEST_LIFETIME})
-            issued = await self.tokens.insert(tx, player.id, label=None)
+            issued = await self.tokens.add(tx, player.id, label=None, obtained_through=[])
         return wire.Registration(player, issued.token)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec import UNSET
 from sqlalchemy import bindparam, func, select, update
 
 from pyramid_solitaire import wire
@@ -19,7 +20,7 @@ REMOVED_NAME = "Removed player"
 _UPDATE = update(players).where(players.c.id == bindparam("player_id"))
 _public = select(*players.c["id", "name", "bot"])
 _READ = _public.where(*matches(players.c.id))
-_READ_UNDELETED = _READ.add_columns(players.c.invites).where(~players.c.deleted)
+_READ_UNDELETED = _READ.add_columns(*players.c["invites", "private"]).where(~players.c.deleted)
 _READ_MANY = _public.where(among(players.c.id, "ids"), ~players.c.deleted)
 _LOCKED_NAME = select(players.c.name).where(*matches(players.c.id), players.c.name_locked)
 _VISIBLE_NAME = select(players.c.name).where(
@@ -38,11 +39,11 @@ async def read_players(queries: Queries, player_ids: Sequence[str]) -> list[wire
 
 
 async def require_player(queries: Queries, player_id: str) -> wire.Player:
-    """Includes the private `invites` setting. Raises if the player is unknown or deleted."""
+    """Includes the settings that only the player sees. Raises for a deleted player too."""
     row = await queries.row(_READ_UNDELETED, id=player_id) if is_id(player_id) else None
     if row is None:
         raise no_such_player()
-    return wire.Player(*row)
+    return wire.Player(row.id, row.name, row.bot, row.invites, private=row.private or UNSET)
 
 
 async def visible_name(queries: Queries, player_id: str) -> str | None:

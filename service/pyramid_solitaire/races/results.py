@@ -17,7 +17,13 @@ from pyramid_solitaire.leaderboards.meetings import pairs_met_enough
 from pyramid_solitaire.leaderboards.ratings import Finisher, Pairs, rate_race
 from pyramid_solitaire.leaderboards.scoring import Scoring
 from pyramid_solitaire.leaderboards.stats.racing import Experience, experiences
-from pyramid_solitaire.leaderboards.stats.store import Rating, rating_of, ratings_of, save_rating
+from pyramid_solitaire.leaderboards.stats.store import (
+    Rating,
+    is_rated_in_public,
+    rating_of,
+    ratings_of,
+    save_rating,
+)
 from pyramid_solitaire.players.locks import LockedPlayers, lock_players, locked_players
 from pyramid_solitaire.races.model import scoring
 from pyramid_solitaire.races.model.playback import play_back
@@ -64,7 +70,9 @@ class Results:
             pairs_met_enough(rated_ids, race.finished_at),
         )
         race, revealed = await self._record_and_reveal(tx, race, ended, games, players)
-        outcomes = [Outcome.of(game) for game in revealed]
+        outcomes = [
+            replace(Outcome.of(game), club_only=bool(race.room.club_id)) for game in revealed
+        ]
 
         last_at = max((game.at for game in outcomes), default=race.created_at)
         if rated_ids and race.starts_at and overlaps(outages, race.starts_at, last_at):
@@ -130,7 +138,10 @@ async def _rate(
         if player.deleted or isinstance(result, str):
             race = race.with_entry(player_id, unrated_reason=None if player.deleted else result)
             continue
-        rating = Rating(player_id, passes, result, at, experience[player_id].after_race(at))
+        club_only = bool(race.room.club_id) and not is_rated_in_public(player, passes)
+        rating = Rating(
+            player_id, passes, result, at, club_only, experience[player_id].after_race(at)
+        )
         await save_rating(tx, player, rating)
         # A player stops being provisional in every pass mode at once.
         is_settled_now = rating.experience.established_at != experience[player_id].established_at

@@ -4,8 +4,10 @@ They are gathered here so that callers can write `wire.Game`, apart from the mod
 """
 
 from pyramid_solitaire.wire.analysis import Analysis, Decision, FaultReason
+from pyramid_solitaire.wire.apps import AppRequest, AppScope
 from pyramid_solitaire.wire.clubs import (
     Club,
+    ClubChange,
     ClubDetails,
     ClubInvitation,
     ClubJoining,
@@ -14,6 +16,7 @@ from pyramid_solitaire.wire.clubs import (
     MemberChange,
     MemberPage,
     Role,
+    ScoringHosts,
 )
 from pyramid_solitaire.wire.deals import (
     Attempt,
@@ -50,6 +53,13 @@ from pyramid_solitaire.wire.games import (
 )
 from pyramid_solitaire.wire.leaderboards import BoardQuery, Entry, Leaderboard, Period
 from pyramid_solitaire.wire.pages import PageQuery
+from pyramid_solitaire.wire.passkeys import (
+    NewPasskey,
+    Passkey,
+    PasskeyChallenge,
+    PasskeyPage,
+    PasskeyUse,
+)
 from pyramid_solitaire.wire.players import (
     DeviceLink,
     DeviceLinkCheck,
@@ -102,6 +112,8 @@ from pyramid_solitaire.wire.slips import Slip, SlipChoice, SlipPage, SlipQuery
 __all__ = [
     "Activity",
     "Analysis",
+    "AppRequest",
+    "AppScope",
     "Attempt",
     "BoardEntry",
     "BoardQuery",
@@ -109,6 +121,7 @@ __all__ = [
     "CalendarDay",
     "CalendarQuery",
     "Club",
+    "ClubChange",
     "ClubDetails",
     "ClubInvitation",
     "ClubJoining",
@@ -158,12 +171,17 @@ __all__ = [
     "NewGame",
     "NewInvitation",
     "NewMove",
+    "NewPasskey",
     "NewPlayer",
     "NewQuickRace",
     "NewRace",
     "NewReport",
     "NewToken",
     "PageQuery",
+    "Passkey",
+    "PasskeyChallenge",
+    "PasskeyPage",
+    "PasskeyUse",
     "Period",
     "Player",
     "PlayerChange",
@@ -185,6 +203,7 @@ __all__ = [
     "Role",
     "Scope",
     "ScoredGame",
+    "ScoringHosts",
     "Series",
     "SeriesRound",
     "SkillPage",

@@ -21,6 +21,10 @@ Role = Annotated[
         "The owner can also set roles and delete the club."
     ),
 ]
+ScoringHosts = Annotated[
+    Literal["members", "admins", "owner"],
+    about("Whose races give points. `admins` includes the owner. Only the owner changes this."),
+]
 MemberCount = Annotated[int, about("The number of members, at most 500.", 12)]
 Invite = Annotated[
     str, about("The secret that lets anyone join.", "r7c4n8w2ze5r3kaf6t2y", max_length=512)
@@ -28,9 +32,17 @@ Invite = Annotated[
 
 
 class ClubDetails(Form, kw_only=True):
-    """A club's name."""
+    """A club to create."""
 
     name: ClubName
+    scoring_hosts: ScoringHosts = "members"
+
+
+class ClubChange(Form, kw_only=True):
+    """Changes to a club. An omitted field is unchanged."""
+
+    name: ClubName | None = None
+    scoring_hosts: ScoringHosts | None = None
 
 
 class ClubJoining(Form, kw_only=True):
@@ -57,6 +69,7 @@ class Club(Struct):
         ),
     ]
     created_at: Annotated[Timestamp, about("When the club was created.")]
+    scoring_hosts: ScoringHosts
 
 
 class ClubPage(Struct):

@@ -222,6 +222,14 @@ class AgainstTheRulesError(RefusalError):
     example = "3S and 9H add up to 12, not 13"
 
 
+class KeyReusedError(RefusalError):
+    """The `Idempotency-Key` was used in the last day for another request."""
+
+    code = "idempotency_key_reused"
+    status = 422
+    example = "This Idempotency-Key was used for another request; give each its own"
+
+
 class UpgradeRequiredError(RefusalError):
     """The socket's path got a plain HTTP request, usually because a proxy dropped the upgrade."""
 

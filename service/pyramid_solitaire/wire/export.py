@@ -4,10 +4,12 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from pyramid_solitaire.wire.apps import AppRequest
 from pyramid_solitaire.wire.clubs import Club
 from pyramid_solitaire.wire.events import Event
 from pyramid_solitaire.wire.fields import CardName, Timestamp, about
 from pyramid_solitaire.wire.games import Game, LoggedMove
+from pyramid_solitaire.wire.passkeys import Passkey
 from pyramid_solitaire.wire.players import Player, Stats, Token
 from pyramid_solitaire.wire.profiles import Report
 from pyramid_solitaire.wire.races import Race
@@ -36,3 +38,11 @@ class Export(Struct):
     reports: Annotated[list[Report], about("The reports that the player has made.")] = []
     banned: Annotated[bool, about("Whether the operator has banned the player.")] = False
     name_locked: Annotated[bool, about("Whether the operator has set the name.")] = False
+    passkeys: Annotated[list[Passkey], about("The player's passkeys.")] = []
+    app_requests: Annotated[
+        list[AppRequest], about("Answered in the last hour or so, and not yet made into a token.")
+    ] = []
+    idempotency_keys_used_at: Annotated[
+        list[Timestamp], about("For each answer kept for a retry. The service cannot read those.")
+    ] = []
+    rate_factor: Annotated[int, about("How many times the usual rate limits the player has.")] = 1

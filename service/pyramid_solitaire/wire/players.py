@@ -37,6 +37,13 @@ Scopes = Annotated[
         max_length=3,
     ),
 ]
+Private = Annotated[
+    bool,
+    about("Keeps you off public boards, and shows your profile only to your clubs and rivals."),
+]
+ObtainedThrough = Annotated[
+    list[Id], about("The tokens and passkeys that led to this one, the direct one last.")
+]
 Provisional = Annotated[
     bool, about("True until the player has ten rated races, the first at least 48 hours ago.")
 ]
@@ -51,6 +58,9 @@ class Player(Struct):
     invites: Invites | UnsetType = UNSET
     banned: (
         Annotated[bool, about("Present only if you are banned, on your own player.")] | UnsetType
+    ) = UNSET
+    private: (
+        Annotated[bool, about("Present only if you are private, on your own player.")] | UnsetType
     ) = UNSET
 
 
@@ -67,6 +77,7 @@ class PlayerChange(Form, kw_only=True):
     name: Name | None = None
     bot: Bot | None = None
     invites: Invites | None = None
+    private: Private | None = None
 
 
 class Registration(Struct):
@@ -91,6 +102,13 @@ class Token(Struct):
     created_at: Annotated[Timestamp, about("When the token was issued.")]
     current: Annotated[bool, about("Whether this request was made with this token.")]
     scopes: Annotated[tuple[Scope, ...], about("What the token may do.", ["manage"])]
+    client_id: Annotated[
+        str | None, about("The unchecked name of an app that you approved.", "Race bot")
+    ]
+    last_used_at: Annotated[
+        Timestamp | None, about("To within five minutes. Always null for a `manage` token.")
+    ]
+    obtained_through: ObtainedThrough
 
 
 class IssuedToken(Token):

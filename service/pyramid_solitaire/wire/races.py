@@ -66,7 +66,9 @@ Schedule = Annotated[
     ),
 ]
 Seated = Annotated[bool, about("Whether the host has a seat. Only an event's host can go without.")]
-RatedInput = Annotated[bool, about("Whether to rate the race, if it qualifies.")]
+RatedInput = Annotated[
+    bool, about("Whether to rate the race, if it qualifies. A new one is, unless it is a club's.")
+]
 Locked = Annotated[bool, about("If true, only players who had a seat in the series can join.")]
 AllowBots = Annotated[bool, about("Whether bots can join.")]
 Listed = Annotated[
@@ -114,7 +116,7 @@ class NewRace(Form, kw_only=True):
     ) = None
     seated: Seated = True
     scheduled_for: Schedule | None = None
-    rated: RatedInput = True
+    rated: RatedInput | None = None
     locked: Locked = False
     allow_bots: AllowBots = True
     listed: Listed = False
@@ -342,6 +344,9 @@ class Race(Struct, gc=False):
     current_code: Annotated[
         RaceCode, about("The race that this link's group is at now, after any number of rematches.")
     ] = ""
+    gives_club_points: Annotated[
+        bool, about("Whether it counts for its club's `points` board, provided two people move.")
+    ] = False
 
 
 class WaitingCounts(Struct):

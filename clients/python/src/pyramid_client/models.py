@@ -82,6 +82,19 @@ class Analysis(Model, frozen=True):
     """The `chance` of the position in which the game ended."""
 
 
+class AppRequest(Model, frozen=True):
+    """What an app asks of whoever enters its code."""
+
+    user_code: str
+    """The code that the app shows."""
+    client_id: str
+    """What the app calls itself. Nobody has checked this."""
+    scope: str
+    """`read` can change nothing. `play` adds games and races."""
+    expires_at: dt.datetime
+    """When the code stops working."""
+
+
 class Attempt(Model, frozen=True):
     """One of the caller's games on a daily deal."""
 
@@ -110,6 +123,8 @@ class Player(PlayerMixin, Model, frozen=True):
     """Who may invite you to a race. Only you see this field."""
     banned: bool = False
     """Present only if you are banned, on your own player."""
+    private: bool = False
+    """Present only if you are private, on your own player."""
 
 
 class Entry(Model, frozen=True):
@@ -185,6 +200,8 @@ class Club(Model, frozen=True):
     """The invitation as a link; null when `invite` is null."""
     created_at: dt.datetime
     """When the club was created."""
+    scoring_hosts: str
+    """Whose races give points. `admins` includes the owner. Only the owner changes this."""
 
 
 class ClubInvitation(Model, frozen=True):
@@ -309,6 +326,12 @@ class Token(Model, frozen=True):
     """Whether this request was made with this token."""
     scopes: list[str]
     """What the token may do."""
+    client_id: str | None
+    """The unchecked name of an app that you approved."""
+    last_used_at: dt.datetime | None
+    """To within five minutes. Always null for a `manage` token."""
+    obtained_through: list[str]
+    """The tokens and passkeys that led to this one, the direct one last."""
 
 
 class Game(GameMixin, Model, frozen=True):
@@ -560,6 +583,8 @@ class Race(RaceMixin, Model, frozen=True):
     """If set, only this club's members can join."""
     current_code: str
     """The race that this link's group is at now, after any number of rematches."""
+    gives_club_points: bool
+    """Whether it counts for its club's `points` board, provided two people move."""
 
 
 class Report(Model, frozen=True):
@@ -575,6 +600,21 @@ class Report(Model, frozen=True):
     """The reported game, if any."""
     created_at: dt.datetime
     """When the report was made."""
+
+
+class Passkey(Model, frozen=True):
+    """One passkey. Only its public key is stored."""
+
+    id: str
+    """An opaque id."""
+    label: str | None
+    """What the token is for, in 1 to 32 characters."""
+    created_at: dt.datetime
+    """When the passkey was added."""
+    last_used_at: dt.datetime | None
+    """When it last signed a device in."""
+    obtained_through: list[str]
+    """The tokens and passkeys that led to this one, the direct one last."""
 
 
 class Export(Model, frozen=True):
@@ -604,6 +644,14 @@ class Export(Model, frozen=True):
     """Whether the operator has banned the player."""
     name_locked: bool
     """Whether the operator has set the name."""
+    passkeys: list[Passkey]
+    """The player's passkeys."""
+    app_requests: list[AppRequest]
+    """Answered in the last hour or so, and not yet made into a token."""
+    idempotency_keys_used_at: list[dt.datetime]
+    """For each answer kept for a retry. The service cannot read those."""
+    rate_factor: int
+    """How many times the usual rate limits the player has."""
 
 
 class FairDeal(Model, frozen=True):
@@ -711,6 +759,19 @@ class ModeProfile(Model, frozen=True):
     """One for each all-time board that the player is on."""
     provisional: bool
     """Whether `rating` is provisional, and so has no entry here."""
+
+
+class PasskeyChallenge(Model, frozen=True):
+    """What `navigator.credentials` needs. The challenge works once, within 10 minutes."""
+
+    challenge: str
+    """To be signed."""
+    rp_id: str
+    """The relying party's id: the site's host."""
+    user_handle: str | None
+    """For a new passkey: the user's `id`."""
+    credential_ids: list[str]
+    """For a new passkey: those that the player has already."""
 
 
 class Problem(Model, frozen=True):

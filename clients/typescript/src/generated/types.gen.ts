@@ -50,6 +50,30 @@ export type Analysis = {
 };
 
 /**
+ * AppRequest
+ *
+ * What an app asks of whoever enters its code.
+ */
+export type AppRequest = {
+    /**
+     * The code that the app shows.
+     */
+    user_code: string;
+    /**
+     * What the app calls itself. Nobody has checked this.
+     */
+    client_id: string;
+    /**
+     * `read` can change nothing. `play` adds games and races.
+     */
+    scope: 'play' | 'read';
+    /**
+     * When the code stops working.
+     */
+    expires_at: string;
+};
+
+/**
  * Attempt
  *
  * One of the caller's games on a daily deal.
@@ -197,18 +221,42 @@ export type Club = {
      * When the club was created.
      */
     created_at: string;
+    /**
+     * Whose races give points. `admins` includes the owner. Only the owner changes this.
+     */
+    scoring_hosts: 'admins' | 'members' | 'owner';
+};
+
+/**
+ * ClubChange
+ *
+ * Changes to a club. An omitted field is unchanged.
+ */
+export type ClubChange = {
+    /**
+     * 1 to 60 characters of any script; not unique.
+     */
+    name?: string | null;
+    /**
+     * Whose races give points. `admins` includes the owner. Only the owner changes this.
+     */
+    scoring_hosts?: 'admins' | 'members' | 'owner' | null;
 };
 
 /**
  * ClubDetails
  *
- * A club's name.
+ * A club to create.
  */
 export type ClubDetails = {
     /**
      * 1 to 60 characters of any script; not unique.
      */
     name: string;
+    /**
+     * Whose races give points. `admins` includes the owner. Only the owner changes this.
+     */
+    scoring_hosts?: 'admins' | 'members' | 'owner';
 };
 
 /**
@@ -566,6 +614,22 @@ export type Export = {
      * Whether the operator has set the name.
      */
     name_locked: boolean;
+    /**
+     * The player's passkeys.
+     */
+    passkeys: Array<Passkey>;
+    /**
+     * Answered in the last hour or so, and not yet made into a token.
+     */
+    app_requests: Array<AppRequest>;
+    /**
+     * For each answer kept for a retry. The service cannot read those.
+     */
+    idempotency_keys_used_at: Array<string>;
+    /**
+     * How many times the usual rate limits the player has.
+     */
+    rate_factor: number;
 };
 
 /**
@@ -1052,6 +1116,18 @@ export type IssuedToken = {
      */
     scopes: Array<'manage' | 'play' | 'read'>;
     /**
+     * The unchecked name of an app that you approved.
+     */
+    client_id: string | null;
+    /**
+     * To within five minutes. Always null for a `manage` token.
+     */
+    last_used_at: string | null;
+    /**
+     * The tokens and passkeys that led to this one, the direct one last.
+     */
+    obtained_through: Array<string>;
+    /**
      * Send it as `Authorization: Bearer <token>`. It is shown only this once.
      */
     token: string;
@@ -1314,6 +1390,26 @@ export type NewMove = {
 };
 
 /**
+ * NewPasskey
+ *
+ * The response of `navigator.credentials.create`, for a discoverable credential.
+ */
+export type NewPasskey = {
+    /**
+     * The response's `clientDataJSON`.
+     */
+    client_data: string;
+    /**
+     * The response's `attestationObject`.
+     */
+    attestation: string;
+    /**
+     * What the token is for, in 1 to 32 characters.
+     */
+    label?: string | null;
+};
+
+/**
  * NewPlayer
  *
  * A player to create. A name is generated if none is given.
@@ -1395,9 +1491,9 @@ export type NewRace = {
      */
     scheduled_for?: string | null;
     /**
-     * Whether to rate the race, if it qualifies.
+     * Whether to rate the race, if it qualifies. A new one is, unless it is a club's.
      */
-    rated?: boolean;
+    rated?: boolean | null;
     /**
      * If true, only players who had a seat in the series can join.
      */
@@ -1480,6 +1576,102 @@ export type NewToken = {
 export type Passes = '1' | '3' | 'unlimited';
 
 /**
+ * Passkey
+ *
+ * One passkey. Only its public key is stored.
+ */
+export type Passkey = {
+    /**
+     * An opaque id.
+     */
+    id: string;
+    /**
+     * What the token is for, in 1 to 32 characters.
+     */
+    label: string | null;
+    /**
+     * When the passkey was added.
+     */
+    created_at: string;
+    /**
+     * When it last signed a device in.
+     */
+    last_used_at: string | null;
+    /**
+     * The tokens and passkeys that led to this one, the direct one last.
+     */
+    obtained_through: Array<string>;
+};
+
+/**
+ * PasskeyChallenge
+ *
+ * What `navigator.credentials` needs. The challenge works once, within 10 minutes.
+ */
+export type PasskeyChallenge = {
+    /**
+     * To be signed.
+     */
+    challenge: string;
+    /**
+     * The relying party's id: the site's host.
+     */
+    rp_id: string;
+    /**
+     * For a new passkey: the user's `id`.
+     */
+    user_handle: string | null;
+    /**
+     * For a new passkey: those that the player has already.
+     */
+    credential_ids: Array<string>;
+};
+
+/**
+ * PasskeyPage
+ *
+ * Passkeys, newest first.
+ */
+export type PasskeyPage = {
+    /**
+     * This page's passkeys.
+     */
+    items: Array<Passkey>;
+    /**
+     * The `cursor` of the next page, or null on the last.
+     */
+    next: string | null;
+};
+
+/**
+ * PasskeyUse
+ *
+ * The response of `navigator.credentials.get`, and the new token's label.
+ */
+export type PasskeyUse = {
+    /**
+     * The credential's `rawId`.
+     */
+    credential_id: string;
+    /**
+     * The response's `clientDataJSON`.
+     */
+    client_data: string;
+    /**
+     * The response's `authenticatorData`.
+     */
+    authenticator_data: string;
+    /**
+     * The response's `signature`.
+     */
+    signature: string;
+    /**
+     * What the token is for, in 1 to 32 characters.
+     */
+    label?: string | null;
+};
+
+/**
  * Player
  *
  * A player. There are no accounts: a token identifies the player.
@@ -1505,6 +1697,10 @@ export type Player = {
      * Present only if you are banned, on your own player.
      */
     banned?: boolean;
+    /**
+     * Present only if you are private, on your own player.
+     */
+    private?: boolean;
 };
 
 /**
@@ -1525,6 +1721,10 @@ export type PlayerChange = {
      * Who may invite you to a race. Only you see this field.
      */
     invites?: 'anyone' | 'friends' | 'nobody' | null;
+    /**
+     * Keeps you off public boards, and shows your profile only to your clubs and rivals.
+     */
+    private?: boolean | null;
 };
 
 /**
@@ -1793,6 +1993,10 @@ export type Race = {
      * The race that this link's group is at now, after any number of rematches.
      */
     current_code: string;
+    /**
+     * Whether it counts for its club's `points` board, provided two people move.
+     */
+    gives_club_points: boolean;
 };
 
 /**
@@ -1844,7 +2048,7 @@ export type RaceChange = {
      */
     scheduled_for?: string | null;
     /**
-     * Whether to rate the race, if it qualifies.
+     * Whether to rate the race, if it qualifies. A new one is, unless it is a club's.
      */
     rated?: boolean | null;
     /**
@@ -2464,6 +2668,18 @@ export type Token = {
      * What the token may do.
      */
     scopes: Array<'manage' | 'play' | 'read'>;
+    /**
+     * The unchecked name of an app that you approved.
+     */
+    client_id: string | null;
+    /**
+     * To within five minutes. Always null for a `manage` token.
+     */
+    last_used_at: string | null;
+    /**
+     * The tokens and passkeys that led to this one, the direct one last.
+     */
+    obtained_through: Array<string>;
 };
 
 /**
@@ -2522,6 +2738,12 @@ export type WaitingCounts = {
 
 export type CreatePlayerData = {
     body?: NewPlayer;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
     path?: never;
     query?: never;
     url: '/api/v1/players';
@@ -2536,6 +2758,10 @@ export type CreatePlayerErrors = {
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
     413: Problem;
+    /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
     /**
      * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
@@ -3076,6 +3302,12 @@ export type ListTokensResponse = ListTokensResponses[keyof ListTokensResponses];
 
 export type CreateTokenData = {
     body?: NewToken;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
     path?: never;
     query?: never;
     url: '/api/v1/me/tokens';
@@ -3104,6 +3336,10 @@ export type CreateTokenErrors = {
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
     413: Problem;
+    /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
     /**
      * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
@@ -3187,8 +3423,72 @@ export type DeleteTokenResponses = {
 
 export type DeleteTokenResponse = DeleteTokenResponses[keyof DeleteTokenResponses];
 
+export type DeleteTokenFamilyData = {
+    body?: never;
+    path: {
+        /**
+         * A token's `id`, which is not its secret.
+         */
+        token_id: string;
+    };
+    query?: never;
+    url: '/api/v1/me/tokens/{token_id}/family';
+};
+
+export type DeleteTokenFamilyErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type DeleteTokenFamilyError = DeleteTokenFamilyErrors[keyof DeleteTokenFamilyErrors];
+
+export type DeleteTokenFamilyResponses = {
+    /**
+     * Done.
+     */
+    204: void;
+};
+
+export type DeleteTokenFamilyResponse = DeleteTokenFamilyResponses[keyof DeleteTokenFamilyResponses];
+
 export type CreateDeviceLinkData = {
     body?: never;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
     path?: never;
     query?: never;
     url: '/api/v1/me/device-links';
@@ -3213,6 +3513,10 @@ export type CreateDeviceLinkErrors = {
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
     413: Problem;
+    /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
     /**
      * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
@@ -3285,6 +3589,12 @@ export type CheckDeviceLinkResponse = CheckDeviceLinkResponses[keyof CheckDevice
 
 export type UseDeviceLinkData = {
     body: DeviceLinkUse;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
     path?: never;
     query?: never;
     url: '/api/v1/device-links/use';
@@ -3295,6 +3605,128 @@ export type UseDeviceLinkErrors = {
      * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
      */
     400: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type UseDeviceLinkError = UseDeviceLinkErrors[keyof UseDeviceLinkErrors];
+
+export type UseDeviceLinkResponses = {
+    /**
+     * A player, with a new token.
+     */
+    201: Registration;
+};
+
+export type UseDeviceLinkResponse = UseDeviceLinkResponses[keyof UseDeviceLinkResponses];
+
+export type GetAppRequestData = {
+    body?: never;
+    path: {
+        /**
+         * The code that an app shows. Case and hyphens do not matter.
+         */
+        user_code: string;
+    };
+    query?: never;
+    url: '/api/v1/app-requests/{user_code}';
+};
+
+export type GetAppRequestErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type GetAppRequestError = GetAppRequestErrors[keyof GetAppRequestErrors];
+
+export type GetAppRequestResponses = {
+    /**
+     * What an app asks of whoever enters its code.
+     */
+    200: AppRequest;
+};
+
+export type GetAppRequestResponse = GetAppRequestResponses[keyof GetAppRequestResponses];
+
+export type ApproveAppData = {
+    body?: never;
+    path: {
+        /**
+         * The code that an app shows. Case and hyphens do not matter.
+         */
+        user_code: string;
+    };
+    query?: never;
+    url: '/api/v1/app-requests/{user_code}/approve';
+};
+
+export type ApproveAppErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
     /**
      * `not_found`: There is no such thing, or it is someone else's.
      */
@@ -3321,19 +3753,423 @@ export type UseDeviceLinkErrors = {
     503: Problem;
 };
 
-export type UseDeviceLinkError = UseDeviceLinkErrors[keyof UseDeviceLinkErrors];
+export type ApproveAppError = ApproveAppErrors[keyof ApproveAppErrors];
 
-export type UseDeviceLinkResponses = {
+export type ApproveAppResponses = {
+    /**
+     * What an app asks of whoever enters its code.
+     */
+    200: AppRequest;
+};
+
+export type ApproveAppResponse = ApproveAppResponses[keyof ApproveAppResponses];
+
+export type DenyAppData = {
+    body?: never;
+    path: {
+        /**
+         * The code that an app shows. Case and hyphens do not matter.
+         */
+        user_code: string;
+    };
+    query?: never;
+    url: '/api/v1/app-requests/{user_code}/deny';
+};
+
+export type DenyAppErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type DenyAppError = DenyAppErrors[keyof DenyAppErrors];
+
+export type DenyAppResponses = {
+    /**
+     * What an app asks of whoever enters its code.
+     */
+    200: AppRequest;
+};
+
+export type DenyAppResponse = DenyAppResponses[keyof DenyAppResponses];
+
+export type BeginPasskeyData = {
+    body?: never;
+    path?: never;
+    query?: never;
+    url: '/api/v1/me/passkeys/challenge';
+};
+
+export type BeginPasskeyErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_allowed`: Not allowed in this kind of game or race. Undo and hints, for example, are for practice.
+     *
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type BeginPasskeyError = BeginPasskeyErrors[keyof BeginPasskeyErrors];
+
+export type BeginPasskeyResponses = {
+    /**
+     * What `navigator.credentials` needs. The challenge works once, within 10 minutes.
+     */
+    200: PasskeyChallenge;
+};
+
+export type BeginPasskeyResponse = BeginPasskeyResponses[keyof BeginPasskeyResponses];
+
+export type ListPasskeysData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * The maximum number of items on a page.
+         */
+        limit?: number;
+        /**
+         * The `next` of the previous page.
+         */
+        cursor?: string;
+    };
+    url: '/api/v1/me/passkeys';
+};
+
+export type ListPasskeysErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type ListPasskeysError = ListPasskeysErrors[keyof ListPasskeysErrors];
+
+export type ListPasskeysResponses = {
+    /**
+     * Passkeys, newest first.
+     */
+    200: PasskeyPage;
+};
+
+export type ListPasskeysResponse = ListPasskeysResponses[keyof ListPasskeysResponses];
+
+export type CreatePasskeyData = {
+    body: NewPasskey;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
+    path?: never;
+    query?: never;
+    url: '/api/v1/me/passkeys';
+};
+
+export type CreatePasskeyErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_allowed`: Not allowed in this kind of game or race. Undo and hints, for example, are for practice.
+     *
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     *
+     * `banned`: The operator has banned the player, who can still read, leave, export and delete.
+     */
+    403: Problem;
+    /**
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type CreatePasskeyError = CreatePasskeyErrors[keyof CreatePasskeyErrors];
+
+export type CreatePasskeyResponses = {
+    /**
+     * One passkey. Only its public key is stored.
+     */
+    201: Passkey;
+};
+
+export type CreatePasskeyResponse = CreatePasskeyResponses[keyof CreatePasskeyResponses];
+
+export type DeletePasskeyData = {
+    body?: never;
+    path: {
+        /**
+         * A passkey's `id`.
+         */
+        passkey_id: string;
+    };
+    query?: never;
+    url: '/api/v1/me/passkeys/{passkey_id}';
+};
+
+export type DeletePasskeyErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type DeletePasskeyError = DeletePasskeyErrors[keyof DeletePasskeyErrors];
+
+export type DeletePasskeyResponses = {
+    /**
+     * Done.
+     */
+    204: void;
+};
+
+export type DeletePasskeyResponse = DeletePasskeyResponses[keyof DeletePasskeyResponses];
+
+export type BeginPasskeyUseData = {
+    body?: never;
+    path?: never;
+    query?: never;
+    url: '/api/v1/passkeys/challenge';
+};
+
+export type BeginPasskeyUseErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `not_allowed`: Not allowed in this kind of game or race. Undo and hints, for example, are for practice.
+     */
+    403: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type BeginPasskeyUseError = BeginPasskeyUseErrors[keyof BeginPasskeyUseErrors];
+
+export type BeginPasskeyUseResponses = {
+    /**
+     * What `navigator.credentials` needs. The challenge works once, within 10 minutes.
+     */
+    200: PasskeyChallenge;
+};
+
+export type BeginPasskeyUseResponse = BeginPasskeyUseResponses[keyof BeginPasskeyUseResponses];
+
+export type UsePasskeyData = {
+    body: PasskeyUse;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
+    path?: never;
+    query?: never;
+    url: '/api/v1/passkeys/use';
+};
+
+export type UsePasskeyErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `not_allowed`: Not allowed in this kind of game or race. Undo and hints, for example, are for practice.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `limit_reached`: A limit is reached, such as that on moves, watches, tokens, bars, clubs or members.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type UsePasskeyError = UsePasskeyErrors[keyof UsePasskeyErrors];
+
+export type UsePasskeyResponses = {
     /**
      * A player, with a new token.
      */
     201: Registration;
 };
 
-export type UseDeviceLinkResponse = UseDeviceLinkResponses[keyof UseDeviceLinkResponses];
+export type UsePasskeyResponse = UsePasskeyResponses[keyof UsePasskeyResponses];
 
 export type CreateGameData = {
     body?: NewGame;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
     path?: never;
     query?: never;
     url: '/api/v1/games';
@@ -3362,6 +4198,10 @@ export type CreateGameErrors = {
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
     413: Problem;
+    /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
     /**
      * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
@@ -3393,6 +4233,12 @@ export type CreateGameResponse = CreateGameResponses[keyof CreateGameResponses];
 
 export type ImportGameData = {
     body: GameImport;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
     path?: never;
     query?: never;
     url: '/api/v1/games/imports';
@@ -3419,6 +4265,8 @@ export type ImportGameErrors = {
     413: Problem;
     /**
      * `illegal_move`: The position does not allow the move; `reason` says why.
+     *
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
      */
     422: Problem;
     /**
@@ -4134,6 +4982,12 @@ export type ListListedRacesResponse = ListListedRacesResponses[keyof ListListedR
 
 export type CreateRaceData = {
     body?: NewRace;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
     path?: never;
     query?: never;
     url: '/api/v1/races';
@@ -4165,6 +5019,10 @@ export type CreateRaceErrors = {
      */
     413: Problem;
     /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
+    /**
      * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
     429: Problem;
@@ -4191,6 +5049,12 @@ export type CreateRaceResponse = CreateRaceResponses[keyof CreateRaceResponses];
 
 export type QuickRaceData = {
     body?: NewQuickRace;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
     path?: never;
     query?: never;
     url: '/api/v1/races/quick';
@@ -4215,6 +5079,10 @@ export type QuickRaceErrors = {
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
     413: Problem;
+    /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
     /**
      * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
@@ -4740,6 +5608,12 @@ export type CloseRaceResponse = CloseRaceResponses[keyof CloseRaceResponses];
 
 export type RematchRaceData = {
     body?: never;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
     path: {
         /**
          * A race's code, in any letter case.
@@ -4789,6 +5663,10 @@ export type RematchRaceErrors = {
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
     413: Problem;
+    /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
     /**
      * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
@@ -5125,6 +6003,12 @@ export type LiftBarResponse = LiftBarResponses[keyof LiftBarResponses];
 
 export type NextRoundData = {
     body?: never;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
     path: {
         /**
          * A race's code, in any letter case.
@@ -5168,6 +6052,10 @@ export type NextRoundErrors = {
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
     413: Problem;
+    /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
     /**
      * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
@@ -5764,6 +6652,12 @@ export type BlockPlayerResponse = BlockPlayerResponses[keyof BlockPlayerResponse
 
 export type CreateClubData = {
     body: ClubDetails;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
     path?: never;
     query?: never;
     url: '/api/v1/clubs';
@@ -5792,6 +6686,10 @@ export type CreateClubErrors = {
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
     413: Problem;
+    /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
     /**
      * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */
@@ -6093,7 +6991,7 @@ export type GetClubResponses = {
 export type GetClubResponse = GetClubResponses[keyof GetClubResponses];
 
 export type UpdateClubData = {
-    body: ClubDetails;
+    body?: ClubChange;
     path: {
         /**
          * A club's `id`.
@@ -6741,6 +7639,12 @@ export type GetProfileResponse = GetProfileResponses[keyof GetProfileResponses];
 
 export type CreateReportData = {
     body: NewReport;
+    headers?: {
+        /**
+         * Makes a retry safe: for a day, the same key and body get the first answer. Without a token, it needs 16 random characters or more.
+         */
+        'Idempotency-Key'?: string;
+    };
     path?: never;
     query?: never;
     url: '/api/v1/reports';
@@ -6773,6 +7677,10 @@ export type CreateReportErrors = {
      * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
      */
     413: Problem;
+    /**
+     * `idempotency_key_reused`: The `Idempotency-Key` was used in the last day for another request.
+     */
+    422: Problem;
     /**
      * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
      */

@@ -13,20 +13,25 @@ class TokenWatches:
         self._watched: dict[str, list[Callable[[], None]]] = {}
         self.banned: set[str] = set()
         """The ids of watched tokens whose player is banned."""
+        self._of_apps: set[str] = set()
         self._refresher = Refresher(self._check, batch_size=250)
         feed.listeners.append(self._on_notice)
 
     def watch(self, caller: Caller, on_revoked: Callable[[], None]) -> None:
         self._watched.setdefault(caller.token_id, []).append(on_revoked)
         (self.banned.add if caller.banned else self.banned.discard)(caller.token_id)
+        if caller.scope != "manage":
+            self._of_apps.add(caller.token_id)
 
     def unwatch(self, token_id: str, on_revoked: Callable[[], None]) -> None:
         self._watched[token_id].remove(on_revoked)
         if not self._watched[token_id]:
             del self._watched[token_id]
             self.banned.discard(token_id)
+            self._of_apps.discard(token_id)
 
     async def reconcile(self) -> None:
+        self._tokens.use.note(self._of_apps)
         await self._refresher.refresh_all(self._watched)
 
     async def _check(self, token_ids: list[str]) -> None:

@@ -185,10 +185,14 @@ INVITED = wire.Event("000000000042", "invited", TIME, OPENED.code, None, FRIEND)
 
 _unplayed = wire.ModeStats(0, 0, 0, 0, 0.0, 0, 0, None, None, 0, None)
 STATS = wire.Stats(_unplayed, wire.ModeStats(9, 4, 4, 1, 0.5, 2, 2, 84210, 61, 1, 1137), _unplayed)
-TOKEN = wire.Token("t4g7a2s9kc6u3pd", None, TIME, current=True, scopes=("manage",))
+TOKEN = wire.Token("t4g7a2s9kc6u3pd", None, TIME, True, ("manage",), None, None, [])
 ISSUED = wire.IssuedToken(
-    "n9d5v2k8bf4y7rj", "Phone", TIME, current=False, scopes=("manage",), token=SECRET
+    "n9d5v2k8bf4y7rj", "Phone", TIME, False, ("manage",), None, None, [TOKEN.id], SECRET
 )
+APP_REQUEST = wire.AppRequest("WDJB-MJHT", "Race bot", "play", _at(600))
+PASSKEY = wire.Passkey("y6c2h9s4gd7n3wb", "Phone", TIME, None, [TOKEN.id])
+SIGN_IN_CHALLENGE = wire.PasskeyChallenge("ZXhhbXBsZS1jaGFsbGVuZ2U", "pyramid.example", None, [])
+NEW_PASSKEY_CHALLENGE = replace(SIGN_IN_CHALLENGE, user_handle="cDdjNG44dzJ6ZTVyM2th")
 DEVICE_LINK = wire.DeviceLink("link_example2example3example4567", _at(900))
 EXPORT = wire.Export(
     player=ME,
@@ -267,6 +271,7 @@ CLUB = wire.Club(
     _invite,
     f"https://pyramid.example/join/{_invite}",
     TIME,
+    "members",
 )
 JOINED_CLUB = replace(CLUB, role="member", member_count=2, invite=None, url=None)
 MEMBER = wire.Member(FRIEND, "admin", TIME)

@@ -9,6 +9,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from pyramid_solitaire.api.route import Route
 from pyramid_solitaire.api.routes import (
+    apps,
     clubs,
     deals,
     events,
@@ -16,6 +17,7 @@ from pyramid_solitaire.api.routes import (
     games,
     hosting,
     leaderboards,
+    passkeys,
     pictures,
     players,
     profiles,
@@ -27,6 +29,8 @@ Handler = TypeVar("Handler", bound=HTTPRouteHandler)
 BASE_PATH = "/api/v1"
 SECTIONS = (
     players,
+    apps,
+    passkeys,
     games,
     deals,
     races,

@@ -41,7 +41,7 @@ async def create_club(
     club_reader: Injected[ClubReader],
 ) -> wire.Club:
     """Create a club, with you as its owner."""
-    return await club_reader.read(me, await clubs.create(me.id, data.name), origin)
+    return await club_reader.read(me, await clubs.create(me.id, data), origin)
 
 
 @get(
@@ -112,13 +112,16 @@ async def get_club(
 async def update_club(
     me: Me,
     club_id: ClubId,
-    data: JSONBody[wire.ClubDetails],
+    data: JSONBody[wire.ClubChange],
     origin: Origin,
     clubs: Injected[Clubs],
     club_reader: Injected[ClubReader],
 ) -> wire.Club:
-    """Rename a club, as its owner or an admin."""
-    await clubs.rename(me.id, club_id, data.name)
+    """Rename a club as an admin, or choose whose races give points as its owner.
+
+    That choice applies to races opened afterwards.
+    """
+    await clubs.change(me.id, club_id, data)
     return await club_reader.read(me, club_id, origin)
 
 

@@ -33,3 +33,8 @@ ClubId = Annotated[
     FromPath[str], about("A club's `id`.", examples.CLUB.id), parsed_by(strip_punctuation)
 ]
 ClubInvite = Annotated[FromPath[str], about("A club's `invite`.", examples.CLUB.invite)]
+UserCode = Annotated[
+    FromPath[str],
+    about("The code that an app shows. Case and hyphens do not matter.", "WDJB-MJHT"),
+]
+PasskeyId = Annotated[FromPath[str], about("A passkey's `id`.", examples.PASSKEY.id)]

@@ -55,7 +55,7 @@ async def get_me(me: Me) -> wire.Player:
 async def update_me(
     me: Me, data: JSONBody[wire.PlayerChange], profiles: Injected[Profiles]
 ) -> wire.Player:
-    """Change your name, choose who may invite you, or declare yourself a bot."""
+    """Change your name, your privacy or who may invite you, or declare yourself a bot."""
     return await profiles.change(me, data)
 
 
@@ -87,9 +87,14 @@ async def list_games(
     presence: Injected[Presence],
     downloads: Injected[Downloads],
 ) -> JsonOrCsv[wire.GamePage]:
-    """List your games, newest first."""
+    """List your games, newest first.
+
+    The CSV leaves out practice deals on which you made no move.
+    """
     if params.download:
-        return JsonOrCsv(await downloads.pages(partial(history.page, me.id), params))
+        return JsonOrCsv(
+            await downloads.pages(partial(history.page, me.id, played_only=True), params)
+        )
     page = await history.page(me.id, params)
     for game in page.items:
         presence.note_game_shown(me.id, game)
@@ -156,6 +161,7 @@ async def list_tokens(
 @post(
     "/me/tokens",
     rate=limits.NEW_TOKENS,
+    answers_with_secret=True,
     refusals=[LimitReachedError],
     links=links("delete_token", token_id="/id"),
     example_body={"label": examples.ISSUED.label},
@@ -168,7 +174,7 @@ async def create_token(
 
     For a chat bot or a stream overlay, use the `read` scope, which can change nothing.
     """
-    return await tokens.issue(me.id, data)
+    return await tokens.issue(me, data)
 
 
 @delete("/me/tokens/{token_id:str}", despite_ban=True, refusals=[NotFoundError])
@@ -180,7 +186,22 @@ async def delete_token(me: Me, token_id: TokenId, tokens: Injected[Tokens]) -> N
     await tokens.revoke(me.id, token_id)
 
 
-@post("/me/device-links", rate=limits.DEVICE_LINKS, example=examples.DEVICE_LINK)
+@delete("/me/tokens/{token_id:str}/family", despite_ban=True, refusals=[NotFoundError])
+async def delete_token_family(me: Me, token_id: TokenId, tokens: Injected[Tokens]) -> None:
+    """Revoke a token, and every token and passkey obtained through it.
+
+    Use this if its secret may have leaked. It takes a passkey's id too. If your own token is among
+    those obtained, it stays, with all that was obtained through it.
+    """
+    await tokens.revoke_family(me, token_id)
+
+
+@post(
+    "/me/device-links",
+    rate=limits.DEVICE_LINKS,
+    answers_with_secret=True,
+    example=examples.DEVICE_LINK,
+)
 async def create_device_link(me: Me, device_links: Injected[DeviceLinks]) -> wire.DeviceLink:
     """Create a link that signs in one more device.
 

@@ -25,7 +25,8 @@ async def get_profile(
 ) -> wire.Profile:
     """Read a player's ratings and leaderboard entries, and your record against them.
 
-    A hidden or deleted player returns 404.
+    A hidden or deleted player returns 404, and so does a private one, except to their clubs and
+    rivals.
     """
     return await profiles.read(player_id, viewer_id)
 

@@ -1,9 +1,10 @@
 """Helpers for statements that are built once and run with named arguments."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, TextualSelect, any_, bindparam, column, text
+from sqlalchemy import Column, ColumnElement, TextualSelect, any_, bindparam, column, text
 from sqlalchemy.dialects.postgresql import ARRAY
 
 
@@ -20,3 +21,9 @@ def among(expression: ColumnElement[Any], name: str) -> ColumnElement[bool]:
 def query_with_columns(sql: str, names: Sequence[str]) -> TextualSelect:
     """Without the names, SQLAlchemy inspects the result's columns on every run, at 1 µs each."""
     return text(sql).columns(*map(column, names))
+
+
+def unexpired(expires_at: Column[Any], lifetime: timedelta) -> ColumnElement[bool]:
+    """Takes the argument `now`. What was made before the clock was set back expires too."""
+    now = bindparam("now", type_=expires_at.type)
+    return (expires_at > now) & (expires_at <= now + 2 * lifetime)

@@ -87,6 +87,8 @@ players = Table(
     required("invites", Key, server_default="friends"),
     required("banned", Boolean, server_default="false"),
     required("name_locked", Boolean, server_default="false"),
+    required("private", Boolean, server_default="false"),
+    required("rate_factor", SmallInteger, server_default="1"),
     Index("players_to_sweep", "sweep_at"),
     partial("players_by_board_change", "boards_xid", where="boards_xid IS NOT NULL"),
 )
@@ -100,7 +102,62 @@ tokens = Table(
     required("digest", LargeBinary, unique=True),
     Column("label", Text),
     Column("scopes", ARRAY(Text)),  # Null is `manage`.
+    Column("client_id", Text),  # Of an app that came through the device flow.
+    Column("last_used_at", Moment),  # Kept only without `manage`.
+    # The tokens and passkeys that led to this one, oldest first.
+    required("obtained_through", ARRAY(Text), server_default="{}"),
     Index("tokens_by_player", "player_id"),
+)
+
+app_requests = Table(
+    "app_requests",
+    metadata,
+    required("expires_at", Moment),
+    Column("polled_at", Moment),
+    required("interval_s", Integer),
+    Column("approved", Boolean),
+    Column("user_code", Key, primary_key=True),
+    required("digest", LargeBinary, unique=True),  # Of the device code.
+    required("client_id", Text),
+    required("scope", Key),
+    Column("answered_by", Key, ForeignKey("tokens.id", ondelete="CASCADE")),
+    Index("app_requests_by_answerer", "answered_by"),
+)
+
+passkeys = Table(
+    "passkeys",
+    metadata,
+    required("created_at", Moment),
+    Column("last_used_at", Moment),
+    Column("id", Key, primary_key=True),
+    required("player_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
+    required("credential_id", LargeBinary, unique=True),
+    required("credential", LargeBinary),  # WebAuthn's attested credential data.
+    Column("label", Text),
+    required("obtained_through", ARRAY(Text)),
+    Index("passkeys_by_player", "player_id"),
+)
+
+passkey_challenges = Table(
+    "passkey_challenges",
+    metadata,
+    required("expires_at", Moment),
+    Column("challenge", LargeBinary, primary_key=True),
+)
+
+idempotency_keys = Table(
+    "idempotency_keys",
+    metadata,
+    required("created_at", Moment),
+    Column("status", SmallInteger),  # Null, like the answer, while the request runs.
+    Column("digest", LargeBinary, primary_key=True),
+    required("fingerprint", LargeBinary),
+    Column("player_id", Key),
+    required("worker_id", Key),
+    Column("nonce", LargeBinary),
+    Column("sealed", LargeBinary),
+    Index("idempotency_keys_by_age", "created_at"),
+    Index("idempotency_keys_by_player", "player_id"),
 )
 
 device_links = Table(
@@ -134,6 +191,7 @@ stats = Table(
     Column("rated_at", Moment),
     Column("rating", Integer),
     required("recent_beaten", LargeBinary, server_default=""),  # A byte a game, oldest first.
+    Column("rated_only_in_clubs", Boolean),
     PrimaryKeyConstraint("player_id", "passes"),
 )
 
@@ -219,6 +277,7 @@ races = Table(
     Column("unseated_host_id", Key),
     # The room's host, title and settings when it moved on from this race. Null until then.
     Column("past_room", JSONB(none_as_null=True)),
+    required("host_may_score", Boolean, server_default="true"),
     Index("races_by_room", "room_code"),
     Index(
         "races_by_title_author",
@@ -405,7 +464,7 @@ board_entries = Table(
     required("board", BigInteger),
     required("score", BigInteger),  # Lower is better, on every board.
     required("achieved_at", Moment),
-    required("audience", SmallInteger),  # The player's `PlayerGroup`, plus `PROVISIONAL` if it is.
+    required("audience", SmallInteger),  # The bits of an `Audience`.
     required("player_id", Key),
     Column("game_id", Key),
     Column("due_at", Moment),  # When it lapses, or if it is provisional, stops being so.
@@ -421,6 +480,7 @@ clubs = Table(
     Column("id", Key, primary_key=True),
     required("invite", Key, unique=True),
     required("name", Text),
+    required("scoring_hosts", Key, server_default="members"),
 )
 
 club_members = Table(

@@ -30,12 +30,14 @@ class Rating(NamedTuple):
     passes: Passes
     value: int
     at: datetime
+    club_only: bool
+    """All the races that it comes from were a club's."""
     experience: Experience
 
 
 _of_players = among(stats.c.player_id, "ids")
 _READ_RATINGS = text(f"""
-    SELECT player_id, passes, rating, rated_at, experience.*
+    SELECT player_id, passes, rating, rated_at, rated_only_in_clubs, experience.*
     FROM stats, LATERAL ({experience_of("stats.player_id")}) AS experience
     WHERE player_id = ANY(:ids) AND rating IS NOT NULL
 """)
@@ -75,8 +77,8 @@ async def recount_ranked_totals(tx: Transaction, kinds: Kinds, player: LockedPla
 
 async def read_ratings(queries: Queries, player_ids: Sequence[str]) -> list[Rating]:
     return [
-        Rating(player_id, Passes(passes), value, at, Experience(*experience))
-        for player_id, passes, value, at, *experience in await queries.rows(
+        Rating(player_id, Passes(passes), value, at, club_only, Experience(*experience))
+        for player_id, passes, value, at, club_only, *experience in await queries.rows(
             _READ_RATINGS, ids=player_ids
         )
     ]
@@ -87,13 +89,31 @@ def rating_of(player: LockedPlayer, passes: Passes) -> int:
     return FIRST_RATING if stored is None else stored
 
 
+def is_rated_in_public(player: LockedPlayer, passes: Passes) -> bool:
+    return player.stats.get(passes, {}).get("rated_only_in_clubs") is False
+
+
 async def save_rating(tx: Transaction, player: LockedPlayer, rating: Rating) -> None:
-    await _save(tx, player, rating.passes, rating=rating.value, rated_at=rating.at)
+    await _save(
+        tx,
+        player,
+        rating.passes,
+        rating=rating.value,
+        rated_at=rating.at,
+        rated_only_in_clubs=rating.club_only,
+    )
 
 
 def ratings_of(player: LockedPlayer, experience: Experience) -> list[Rating]:
     return [
-        Rating(player.id, Passes(passes), row["rating"], row["rated_at"], experience)
+        Rating(
+            player.id,
+            Passes(passes),
+            row["rating"],
+            row["rated_at"],
+            row["rated_only_in_clubs"],
+            experience,
+        )
         for passes, row in player.stats.items()
         if row.get("rating") is not None
     ]

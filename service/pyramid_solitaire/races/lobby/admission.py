@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from datetime import datetime
 
+from msgspec.structs import replace
 from sqlalchemy import select
 
-from pyramid_solitaire.clubs.members import lock_members, member_ids_seen_by
+from pyramid_solitaire.clubs.members import lock_members, member_ids_seen_by, opens_scoring_races
 from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.infra.postgres.reads import Query, Read, Rows
@@ -77,3 +78,9 @@ async def club_mates(queries: Queries, club_id: str | None, host_id: str) -> set
         return set()
     members = await member_ids_seen_by(queries, club_id, host_id)
     return await mutually_reachable(queries, host_id, members - {host_id})
+
+
+async def with_hosts_standing(queries: Queries, race: Race) -> Race:
+    """For a race that is about to open. Handing it over later changes nothing."""
+    may_score = await opens_scoring_races(queries, race.room.club_id, race.host_id)
+    return replace(race, host_may_score=may_score)

@@ -49,6 +49,7 @@ class Lobbies:
         try:
             async with self.database.transaction() as tx:
                 await admission.require_member(tx, form.club_id, host.id)
+                race = await admission.with_hosts_standing(tx, race)
                 await self.store.insert(tx, race)
                 event = NewEvent("club_race", code, club_mates, host.id, form.club_id)
                 await self.editor.event_log.write(tx, [event], now)

@@ -111,6 +111,7 @@ class Rounds:
             eligible = await admission.eligible(tx, previous.room, previous.audience)
         host_id = opening.next_host(previous, opener.id, eligible, attendance, now)
         race = opening.next_round(code, previous, entry, host_id, deal, now, asked_on=asked_on)
+        race = await admission.with_hosts_standing(tx, race)
         await self.store.insert(tx, race)
         edit.race = opening.followed_by(previous, race)
         if asked_on.cancelled and asked_on.code != previous.code:

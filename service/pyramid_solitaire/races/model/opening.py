@@ -31,6 +31,8 @@ def open_room(
     settings = {name: getattr(form, name) for name in RaceSettings.__struct_fields__}
     if form.last_call_s is None:
         settings["last_call_s"] = format.last_call_s
+    if form.rated is None:
+        settings["rated"] = not form.club_id
     room = Room(
         code=code,
         format=format,

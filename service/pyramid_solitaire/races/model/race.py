@@ -65,6 +65,8 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     """By an outage of the whole service, which leaves the race unrated."""
     among_strangers: bool = False
     """Someone came to its room from a public list or a quick match, so it makes no friends."""
+    host_may_score: bool = True
+    """When it opened, its host had the role that its club asks for a race to give points."""
 
     entries: tuple[Entry, ...] = ()
     """The real players', in the order in which they joined."""

@@ -41,9 +41,14 @@ def scores(race: Race) -> list[Score]:
     ]
 
 
+def gives_club_points(race: Race) -> bool:
+    is_fair = race.deal.secret and not race.settings.open_tables
+    return bool(race.room.club_id) and race.host_may_score and is_fair
+
+
 def counts_for_club(race: Race) -> bool:
-    fair = race.deal.secret and not race.settings.open_tables
-    return fair and sum(entry.is_person and entry.moved for entry in race.entries) > 1
+    people = sum(entry.is_person and entry.moved for entry in race.entries)
+    return gives_club_points(race) and people > 1
 
 
 def unrated_reason(race: Race) -> str | None:

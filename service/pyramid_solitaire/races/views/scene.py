@@ -96,6 +96,7 @@ class RaceScene:
             rivals=list(race.rival_levels),
             club_id=race.room.club_id,
             current_code=race.room.current_code,
+            gives_club_points=scoring.gives_club_points(race),
         )
 
     def after_moves(self, race: Race, attendance: Attendance, now: datetime) -> "RaceScene":

@@ -1,8 +1,9 @@
 import { ServerClock } from "./clock.js";
 import { Connection } from "./connection.js";
-import { type Method, send } from "./http.js";
+import { send } from "./http.js";
+import type { CreateOptions } from "./idempotency.js";
 import { Refusal } from "./refusal.js";
-import { Routes } from "./routes.js";
+import { type Request, Routes } from "./routes.js";
 import type { Game, NewGame, NewPlayer, Player, Race } from "./types.js";
 import { follow, playMove } from "./watch.js";
 
@@ -50,8 +51,8 @@ export class Client extends Routes {
   }
 
   /** Creates a guest player and uses their token. Save `token` to come back as that player. */
-  async signUp(form: NewPlayer = {}): Promise<Player> {
-    const { player, token } = await this.players.create(form);
+  async signUp(form: NewPlayer = {}, options?: CreateOptions): Promise<Player> {
+    const { player, token } = await this.players.create(form, options);
     this.token = token;
     return player;
   }
@@ -88,18 +89,19 @@ export class Client extends Routes {
   }
 
   /** Deals over the socket if that is open, and otherwise over REST. */
-  protected override async deal(form: NewGame): Promise<Game> {
+  protected override async deal(form: NewGame, options?: CreateOptions): Promise<Game> {
     // A hard deal can take seconds to find, and would hold up every reply behind it.
-    const useSocket = this.token && form.difficulty !== "hard";
+    // Only REST takes an idempotency key.
+    const useSocket = this.token && form.difficulty !== "hard" && !options?.idempotencyKey;
     const reply = useSocket ? await this.connection.ask({ ...form, type: "deal" }) : null;
     if (reply?.type === "error") throw new Refusal(reply.error);
-    return reply?.type === "game" ? reply.game : super.deal(form);
+    return reply?.type === "game" ? reply.game : super.deal(form, options);
   }
 
-  private async call<T>(method: Method, path: string, body?: object): Promise<T> {
+  private async call<T>(...[method, path, body, key]: Parameters<Request>): Promise<T> {
     const token = this.token;
     try {
-      return await send<T>(this.clock, token, method, this.api + path, body);
+      return await send<T>(this.clock, token, method, this.api + path, body, key);
     } catch (error) {
       if (token && error instanceof Refusal && error.code === "unauthorized")
         this.options.onUnknownToken?.(token);
@@ -107,13 +109,13 @@ export class Client extends Routes {
     }
   }
 
-  private async callAsPlayer<T>(method: Method, path: string, body?: object): Promise<T> {
+  private async callAsPlayer<T>(...request: Parameters<Request>): Promise<T> {
     if (!this.token) {
       this.signingUp ??= this.options.onNeedPlayer?.().finally(() => {
         this.signingUp = undefined;
       });
       await this.signingUp;
     }
-    return this.call<T>(method, path, body);
+    return this.call<T>(...request);
   }
 }

@@ -8,30 +8,25 @@ const TIMEOUT_MS = 30_000;
 /** The `Date` header is imprecise, but only races carry a `server_time` over REST. */
 const DATE_HEADER_LAG_MS = 5000;
 
-/** Sends one request and updates the clock from the response. Every failure throws a `Refusal`. */
+/**
+ * Sends one request and updates the clock from the response. Every failure throws a `Refusal`.
+ * A request with an idempotency key is sent once more if its answer is lost.
+ */
 export async function send<T>(
   clock: ServerClock,
   token: string | null,
   method: Method,
   url: string,
   body?: object,
+  idempotencyKey?: string,
 ): Promise<T> {
+  const headers: Record<string, string> = {};
+  if (token) headers.Authorization = `Bearer ${encodeURIComponent(token.trim())}`;
+  if (idempotencyKey) headers["Idempotency-Key"] = encodeURIComponent(idempotencyKey);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const attempt = () => fetchBody(url, { method, headers, body: JSON.stringify(body), signal });
   const sentAt = Date.now();
-  let response: Response;
-  let result: unknown;
-  try {
-    response = await fetch(url, {
-      method,
-      headers: token ? { Authorization: `Bearer ${encodeURIComponent(token.trim())}` } : {},
-      body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    const isFile = response.ok && FILE_TYPES.test(response.headers.get("Content-Type") ?? "");
-    result = response.status === 204 ? null : await (isFile ? response.blob() : response.json());
-  } catch {
-    // This includes a proxy's error page, which is not JSON.
-    throw unreachable();
-  }
+  const [response, result] = await (idempotencyKey ? attempt().catch(attempt) : attempt());
   const date = response.headers.get("Date");
   const serverTime = (result as { server_time?: string } | null)?.server_time;
   if (serverTime) clock.set(serverTime, sentAt, Date.now());
@@ -40,4 +35,16 @@ export async function send<T>(
   const { status } = response;
   const defaults = { code: "unknown", status, detail: `The server answered ${status}.` };
   throw new Refusal({ ...defaults, ...(result as object) });
+}
+
+export async function fetchBody(url: string, request: RequestInit): Promise<[Response, unknown]> {
+  try {
+    const response = await fetch(url, request);
+    if (response.status === 204) return [response, null];
+    const isFile = response.ok && FILE_TYPES.test(response.headers.get("Content-Type") ?? "");
+    return [response, await (isFile ? response.blob() : response.json())];
+  } catch {
+    // This includes a proxy's error page, which is not JSON.
+    throw unreachable();
+  }
 }

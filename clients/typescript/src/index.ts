@@ -1,6 +1,7 @@
 export { Client, type Options } from "./client.js";
 export type { ServerClock } from "./clock.js";
 export type { Connection, Listener, Transport } from "./connection.js";
+export { type CreateOptions, newIdempotencyKey } from "./idempotency.js";
 export { nullIfMissing, Refusal, unreachable } from "./refusal.js";
 export type { BoardQuery, RaceAction } from "./routes.js";
 export * from "./rules/cards.js";

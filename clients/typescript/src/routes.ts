@@ -1,8 +1,14 @@
 /** Every REST route, by resource. */
 import type { Method } from "./http.js";
+import { type CreateOptions, newIdempotencyKey } from "./idempotency.js";
 import type * as Wire from "./types.js";
 
-export type Request = <T>(method: Method, path: string, body?: object) => Promise<T>;
+export type Request = <T>(
+  method: Method,
+  path: string,
+  body?: object,
+  idempotencyKey?: string,
+) => Promise<T>;
 
 /** A route's query. Null and undefined omit a field, so a page's `next` can be passed as is. */
 type Query<Data extends { query?: object }> = {
@@ -15,6 +21,7 @@ export type RaceAction = "join" | "leave" | "start" | "close" | "rematch" | "nex
 
 /** Escapes a value as one path segment. */
 const segment = encodeURIComponent;
+const keyOf = (options?: CreateOptions) => options?.idempotencyKey || newIdempotencyKey();
 
 export class Routes {
   constructor(
@@ -23,8 +30,21 @@ export class Routes {
     private readonly requestAsPlayer: Request,
   ) {}
 
-  protected deal(form: Wire.NewGame): Promise<Wire.Game> {
-    return this.requestAsPlayer("POST", "/games", form);
+  protected deal(form: Wire.NewGame, options?: CreateOptions): Promise<Wire.Game> {
+    return this.create("/games", form, options);
+  }
+
+  private create<T>(path: string, form?: object, options?: CreateOptions): Promise<T> {
+    return this.requestAsPlayer("POST", path, form, keyOf(options));
+  }
+
+  /** A create that needs no token, and returns one. */
+  private register(
+    path: string,
+    form: object,
+    options?: CreateOptions,
+  ): Promise<Wire.Registration> {
+    return this.request("POST", path, form, keyOf(options));
   }
 
   private get<T>(path: string, query: object = {}): Promise<T> {
@@ -38,9 +58,10 @@ export class Routes {
 
   readonly players = {
     profile: (id: string) => this.get<Wire.Profile>(`/players/${segment(id)}`),
-    report: (form: Wire.NewReport) => this.requestAsPlayer<Wire.Report>("POST", "/reports", form),
-    create: (form: Wire.NewPlayer = {}) =>
-      this.request<Wire.Registration>("POST", "/players", form),
+    report: (form: Wire.NewReport, options?: CreateOptions) =>
+      this.create<Wire.Report>("/reports", form, options),
+    create: (form: Wire.NewPlayer = {}, options?: CreateOptions) =>
+      this.register("/players", form, options),
     botsOnline: (query?: Query<Wire.ListBotsData>) => this.get<Wire.PlayerPage>("/bots", query),
   };
 
@@ -70,19 +91,45 @@ export class Routes {
 
   readonly tokens = {
     list: (query?: Query<Wire.ListTokensData>) => this.get<Wire.TokenPage>("/me/tokens", query),
-    create: (form: Wire.NewToken = {}) =>
-      this.requestAsPlayer<Wire.IssuedToken>("POST", "/me/tokens", form),
+    create: (form: Wire.NewToken = {}, options?: CreateOptions) =>
+      this.create<Wire.IssuedToken>("/me/tokens", form, options),
     revoke: (id: string) => this.request<null>("DELETE", `/me/tokens/${segment(id)}`),
-    createLink: () => this.requestAsPlayer<Wire.DeviceLink>("POST", "/me/device-links"),
+    /** Also revokes every token and passkey that was obtained through it. */
+    revokeFamily: (id: string) => this.request<null>("DELETE", `/me/tokens/${segment(id)}/family`),
+    createLink: (options?: CreateOptions) =>
+      this.create<Wire.DeviceLink>("/me/device-links", undefined, options),
     checkLink: (link: string) => this.request<Wire.Player>("POST", "/device-links/check", { link }),
-    useLink: (form: Wire.DeviceLinkUse) =>
-      this.request<Wire.Registration>("POST", "/device-links/use", form),
+    useLink: (form: Wire.DeviceLinkUse, options?: CreateOptions) =>
+      this.register("/device-links/use", form, options),
+  };
+
+  /** The player's side of `connect`. These need a `manage` token. */
+  readonly appRequests = {
+    get: (userCode: string) =>
+      this.requestAsPlayer<Wire.AppRequest>("GET", `/app-requests/${segment(userCode)}`),
+    approve: (userCode: string) =>
+      this.requestAsPlayer<Wire.AppRequest>("POST", `/app-requests/${segment(userCode)}/approve`),
+    deny: (userCode: string) =>
+      this.requestAsPlayer<Wire.AppRequest>("POST", `/app-requests/${segment(userCode)}/deny`),
+  };
+
+  readonly passkeys = {
+    list: (query?: Query<Wire.ListPasskeysData>) =>
+      this.get<Wire.PasskeyPage>("/me/passkeys", query),
+    beginCreate: () =>
+      this.requestAsPlayer<Wire.PasskeyChallenge>("POST", "/me/passkeys/challenge"),
+    create: (form: Wire.NewPasskey, options?: CreateOptions) =>
+      this.create<Wire.Passkey>("/me/passkeys", form, options),
+    remove: (id: string) => this.request<null>("DELETE", `/me/passkeys/${segment(id)}`),
+    beginUse: () => this.request<Wire.PasskeyChallenge>("POST", "/passkeys/challenge"),
+    use: (form: Wire.PasskeyUse, options?: CreateOptions) =>
+      this.register("/passkeys/use", form, options),
   };
 
   readonly games = {
-    create: (form: Wire.NewGame = {}) => this.deal(form),
-    import: (form: Wire.GameImport) =>
-      this.requestAsPlayer<Wire.Game>("POST", "/games/imports", form),
+    create: (form: Wire.NewGame = {}, options?: CreateOptions) => this.deal(form, options),
+    import: (form: Wire.GameImport, options?: CreateOptions) =>
+      this.create<Wire.Game>("/games/imports", form, options),
     get: (id: string) => this.get<Wire.Game>(`/games/${segment(id)}`),
     move: (id: string, form: Wire.NewMove) =>
       this.request<Wire.Game>("POST", `/games/${segment(id)}/moves`, form),
@@ -102,15 +149,23 @@ export class Routes {
   };
 
   readonly races = {
-    create: (form: Wire.NewRace = {}) => this.requestAsPlayer<Wire.Race>("POST", "/races", form),
-    quick: (form: Wire.NewQuickRace = {}) =>
-      this.requestAsPlayer<Wire.Race>("POST", "/races/quick", form),
+    create: (form: Wire.NewRace = {}, options?: CreateOptions) =>
+      this.create<Wire.Race>("/races", form, options),
+    quick: (form: Wire.NewQuickRace = {}, options?: CreateOptions) =>
+      this.create<Wire.Race>("/races/quick", form, options),
     get: (code: string) => this.get<Wire.Race>(`/races/${segment(code)}`),
     csv: (code: string) => this.csv(`/races/${segment(code)}`),
     listed: (query?: Query<Wire.ListListedRacesData>) => this.get<Wire.RacePage>("/races", query),
     activity: () => this.get<Wire.Activity>("/activity"),
-    act: (code: string, action: RaceAction) =>
-      this.requestAsPlayer<Wire.Race>("POST", `/races/${segment(code)}/${action}`),
+    act: (code: string, action: RaceAction, options?: CreateOptions) => {
+      const key = action === "rematch" || action === "next" ? keyOf(options) : undefined;
+      return this.requestAsPlayer<Wire.Race>(
+        "POST",
+        `/races/${segment(code)}/${action}`,
+        undefined,
+        key,
+      );
+    },
     ready: (code: string, ready = true) =>
       this.request<Wire.Race>("POST", `/races/${segment(code)}/ready`, { ready }),
     change: (code: string, change: Wire.RaceChange) =>
@@ -139,11 +194,14 @@ export class Routes {
   };
 
   readonly clubs = {
-    create: (name: string) => this.requestAsPlayer<Wire.Club>("POST", "/clubs", { name }),
+    create: (name: string, options?: Omit<Wire.ClubDetails, "name"> & CreateOptions) =>
+      this.create<Wire.Club>("/clubs", { name, scoring_hosts: options?.scoring_hosts }, options),
     invitation: (invite: string) =>
       this.get<Wire.ClubInvitation>(`/club-invitations/${segment(invite)}`),
     join: (invite: string) => this.requestAsPlayer<Wire.Club>("POST", "/clubs/join", { invite }),
     get: (id: string) => this.get<Wire.Club>(`/clubs/${segment(id)}`),
+    change: (id: string, change: Wire.ClubChange) =>
+      this.request<Wire.Club>("PATCH", `/clubs/${segment(id)}`, change),
     rename: (id: string, name: string) =>
       this.request<Wire.Club>("PATCH", `/clubs/${segment(id)}`, { name }),
     close: (id: string) => this.request<null>("DELETE", `/clubs/${segment(id)}`),

@@ -3,17 +3,18 @@ import openapi from "../../../docs/openapi.json" with { type: "json" };
 import { Client } from "../src/index.js";
 
 const RESOURCES = [
-  ...["players", "me", "tokens", "games", "deals"],
+  ...["players", "me", "tokens", "appRequests", "passkeys", "games", "deals"],
   ...["races", "series", "leaderboards", "clubs", "pictures"],
 ] as (keyof Client)[];
 const ACTIONS = ["join", "leave", "start", "close", "rematch", "next", "decline"];
 
 afterEach(() => void vi.unstubAllGlobals());
 
-test("every route of the API has a method, and every method a route", async () => {
+test("every route has a method and every method a route, with a key where it takes one", async () => {
   const called = new Set<string>();
-  vi.stubGlobal("fetch", async (url: string, { method }: RequestInit) => {
-    called.add(`${method} ${new URL(url).pathname}`);
+  vi.stubGlobal("fetch", async (url: string, { method, headers }: RequestInit) => {
+    const keyed = new Headers(headers).has("Idempotency-Key");
+    called.add(`${method} ${new URL(url).pathname} ${keyed}`);
     return Response.json({});
   });
   const client = new Client("http://localhost");
@@ -23,7 +24,10 @@ test("every route of the API has a method, and every method a route", async () =
     }
   }
   const offered = Object.entries(openapi.paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace(/{.*?}/g, "0")}`),
+    Object.entries(methods).map(([method, route]) => {
+      const keyed = JSON.stringify(route).includes('"name":"Idempotency-Key"');
+      return `${method.toUpperCase()} ${path.replace(/{.*?}/g, "0")} ${keyed}`;
+    }),
   );
   expect([...called].sort()).toEqual(offered.sort());
 });

@@ -286,3 +286,34 @@ def test_an_export_has_the_players_clubs_and_a_member_is_not_swept_away(stage):
     stage.workers[0].run(stage.workers[0].services.eraser.sweep())
     loner.get("/me", "unauthorized")
     assert len(roles(idle, club)) == 2
+
+
+@pytest.mark.parametrize(
+    ("scoring_hosts", "expected"),
+    [("members", [True] * 3), ("admins", [True, True, False]), ("owner", [True, False, False])],
+)
+def test_the_owner_chooses_whose_races_give_points(stage, scoring_hosts, expected):
+    owner, admin, member, rival = stage.guests(4)
+    club = club_of(owner, admin, member, rival)
+    owner.patch(f"{club['path']}/members/{admin.id}", role="admin")
+    admin.patch(club["path"], "forbidden", scoring_hosts=scoring_hosts)
+    owner.patch(club["path"], scoring_hosts=scoring_hosts)
+    hosts = owner, admin, member
+    races = [finished_race(host, rival, club_id=club["id"]) for host in hosts]
+    assert [race["gives_club_points"] for race in races] == expected
+    assert member.race(races[2], "rematch", 201)["gives_club_points"] == expected[2]
+    scored = dict(points(owner, club))
+    assert [host.id in scored for host in hosts] == expected
+    stage.operate("rebuild_leaderboards")
+    assert dict(points(owner, club)) == scored
+
+
+def test_a_club_whose_only_member_is_banned_cannot_be_joined_until_that_is_lifted(stage):
+    owner, guest = stage.guests(2)
+    club = club_of(owner)
+    stage.operate("ban", owner.id)
+    guest.get(f"/club-invitations/{club['invite']}", "not_found")
+    guest.post("/clubs/join", "not_found", invite=club["invite"])
+    stage.operate("unban", owner.id)
+    guest.post("/clubs/join", invite=club["invite"])
+    assert dict(roles(guest, club)) == {owner.id: "owner", guest.id: "member"}

@@ -162,3 +162,10 @@ def test_routes_that_had_no_query_still_ignore_parameters_that_they_do_not_know(
     code = guest.post("/races", 201)["code"]
     for path in (f"/races/{code}", f"/series/{code}", "/deals/1"):
         guest.get(path, _="1700000000")
+
+
+def test_the_history_leaves_out_a_deal_that_was_never_touched(guest):
+    played = guest.move(guest.deal(seed="1"), "draw")
+    guest.resign(guest.deal(seed="2"))
+    guest.deal(seed="3")
+    assert [row["id"] for row in rows_of(download(guest, "/me/games"))] == [played["id"]]

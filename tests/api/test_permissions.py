@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 import pytest
 
+from tests.api.test_apps import App
+from tests.api.test_passkeys import SITE, add_passkey
 from tests.contract.documents import ASYNCAPI, OPERATIONS
+from tests.support.authenticator import Authenticator
 from tests.support.guest import Guest, finished_race
 from tests.support.stage import staged
 
@@ -42,6 +45,16 @@ export_me                 !       .       .      .     .      .      .     m    
 list_tokens               !       .       .      .     .      .      .     m    m     .
 create_token              !       .       .      .     .      .      B     m    m     .
 delete_token              !       .       .      .     .      .      .     m    m     .
+delete_token_family       !       .       .      .     .      .      .     m    m     .
+get_app_request           !       .       .      .     .      .      .     m    m     .
+approve_app               !       .       .      .     .      .      B     m    m     .
+deny_app                  !       .       .      .     .      .      .     m    m     .
+begin_passkey             !       .       .      .     .      .      B     m    m     .
+create_passkey            !       .       .      .     .      .      B     m    m     .
+list_passkeys             !       .       .      .     .      .      .     m    m     .
+delete_passkey            !       .       .      .     .      .      .     m    m     .
+begin_passkey_use         .       .       .      .     .      .      .     .    .     .
+use_passkey               .       .       .      .     .      .      .     .    .     .
 create_device_link        !       .       .      .     .      .      B     m    m     .
 create_game               !       .       .      .     .      .      B     p    .     .
 import_game               !       .       .      .     .      .      B     p    .     .
@@ -175,7 +188,11 @@ class World:
             path["game_id"] = game["id"]
         if "code" in wanted or name in ("watch", "unwatch"):
             path["code"] = self._race(name, club_id if variant == "club" else None)["code"]
-        if name == "delete_token":
+        if "user_code" in wanted:
+            path["user_code"] = App(self.stage).codes["user_code"]
+        if name == "delete_passkey":
+            path["passkey_id"] = add_passkey(me, me.id)[1]["id"]
+        if "token_id" in wanted:
             path["token_id"] = me.post("/me/tokens", 201)["id"]
         if name == "unblock_player":
             me.put(f"/me/blocks/{other.id}")
@@ -202,6 +219,11 @@ class World:
         if "device_link" in row:
             link = self.other.post("/me/device-links", 201)["link"]
             return {} if row.startswith("create") else {"link": link}
+        if row == "create_passkey":
+            return Authenticator(self.me.id, SITE).create(self.me.post("/me/passkeys/challenge"))
+        if row == "use_passkey":
+            device, _ = add_passkey(self.other, self.other.id)
+            return device.sign(self.other.post("/passkeys/challenge"))
         move = {"game_id": path.get("game_id"), "move": "draw", "version": 0}
         return {
             "create_race": {"seed": "1"},
@@ -258,7 +280,7 @@ def sign_of(problem):
 
 @pytest.fixture(scope="module")
 def stage():
-    with staged() as stage:
+    with staged(public_url=SITE) as stage:
         yield stage
 
 

@@ -117,3 +117,16 @@ def test_an_ipv6_household_counts_as_one_address():
         == "2001:db8:1:2::/64"
     )
     assert limits.network_of("::ffff:192.0.2.1") == limits.network_of("192.0.2.1") == "192.0.2.1"
+
+
+def test_the_operator_can_raise_one_players_limits(stage):
+    def allowed(guest):
+        return sum(guest.request("GET", "/me/export").is_success for _ in range(25))
+
+    bot, other = stage.guests(2)
+    stage.operate("set_limits", bot.id, 2)
+    assert (allowed(bot), allowed(other)) == (20, 10)
+    stage.operate("set_limits", bot.id, 1)
+    stage.wait(hours=1)
+    bot.get("/me")
+    assert allowed(bot) == 10

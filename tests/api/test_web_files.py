@@ -121,3 +121,16 @@ def test_the_probes_report_both_stores(stage):
         200,
         {"status": "ok", "postgres": "up", "redis": "down"},
     )
+
+
+def test_named_sites_may_frame_the_table_and_a_race_but_nothing_else(stage, site):
+    def ancestors(url):
+        policy = site.get(url).headers["content-security-policy"]
+        return policy.partition("frame-ancestors ")[2].partition(";")[0]
+
+    url = stage.add_worker(frame_ancestors="https://a.example/, https://*.b.example").url
+    for path in ("/", "/deal/1", "/race/ABCD1234"):
+        assert ancestors(url + path) == "https://a.example https://*.b.example"
+        assert ancestors(path) == "'none'"
+    for path in ("/settings", "/connect/BBBB-BBBB", "/clubs", "/join/x"):
+        assert ancestors(url + path) == "'none'"

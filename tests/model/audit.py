@@ -95,7 +95,7 @@ class Audit:
         self._check_view(board, entries, viewer, audience, None)
 
     def _check_view(self, board, entries, viewer, audience, worker, club_id=None):
-        shown = listed(self.facts, entries, audience, viewer.id, in_club=bool(club_id))
+        shown = listed(self.facts, entries, audience, viewer.id, club_id=club_id)
         rows = [
             _row(entry, rank, self.facts.players[entry.player_id])
             for rank, entry in enumerate(shown, 1)

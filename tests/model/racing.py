@@ -143,7 +143,7 @@ def open_race(town, start, host=None, passes=None, seed=None, **form):
     form = drawn | form
     shown = town.act(host).post("/races", 201, start=start, seed=seed, **form)
     race = enter_race(town, shown, [host] if form.get("seated", True) else [])
-    race.opted_out = not form.get("rated", True)
+    race.opted_out = not form.get("rated", not form.get("club_id"))
     if (last_call_s := form.get("last_call_s")) is None:
         last_call_s = 0 if race.format == "event" else 60
     race.last_call = timedelta(seconds=last_call_s)

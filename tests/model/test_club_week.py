@@ -49,7 +49,7 @@ def test_a_clubs_boards_equal_a_recomputation_through_a_week_and_its_upheavals()
             return next((e["value"] for e in page["items"] if e["player"]["id"] == player.id), 0)
 
         town.wait(DAY / 4)
-        races = [race_in(town, club, members)]
+        races = [race_in(town, club, members, rated=True)]
         races += [race_in(town, club, [keen, other]) for _ in range(7)]
         race_in(town, rival_club, [keen, outsider])
         race_in(town, club, members[:3], seed="32")
@@ -58,7 +58,7 @@ def test_a_clubs_boards_equal_a_recomputation_through_a_week_and_its_upheavals()
         for day in range(6):
             town.wait(DAY)
             passes = ("3", "unlimited", "1")[day % 3]
-            races.append(race_in(town, club, town.random.sample(members, 4), passes))
+            races.append(race_in(town, club, town.random.sample(members, 4), passes, rated=day < 3))
             solo.play_ranked(town)
             solo.play_daily(town)
         found = check()

@@ -33,6 +33,8 @@ class Entry(NamedTuple):
     value: int
     game: Game | None = None
     provisional: bool = False
+    clubs: set[str] | None = None
+    """If it is listed only in clubs: in which."""
 
 
 def boards(facts):
@@ -52,15 +54,17 @@ def standing_boards(today):
         yield Board(passes, "daily", first_day=today)
 
 
-def listed(facts, entries, audience, viewer_id=None, *, in_club=False):
+def listed(facts, entries, audience, viewer_id=None, *, club_id=None):
     """The entries that are shown to a viewer who asks for that audience."""
     members = AUDIENCES[audience](facts, viewer_id)
     shown = {one.id for one in members if not one.hidden and not one.deleted_at}
-    is_public = audience != "friends" and not in_club
+    is_public = audience != "friends" and not club_id
     return [
         entry
         for entry in entries
-        if entry.player_id in shown and not (entry.provisional and is_public)
+        if entry.player_id in shown
+        and not (entry.provisional and is_public)
+        and (entry.clubs is None or club_id in entry.clubs)
     ]
 
 
@@ -74,11 +78,12 @@ def _best_of_each(entries):
 
 def _deals(facts):
     firsts = first_attempts(facts)
+    clubs = {game.id: {race.club_id} for race in facts.races if race.club_id for game in race.games}
     for game in facts.ended:
         if game.id in firsts or game.kind == "race":
             counts = game.id in firsts and game.revealed and game.reaches_boards
             # The board of a secret deal, or of open tables, is named too, to be seen empty.
-            entry = _on_one_deal(game) if counts else None
+            entry = _on_one_deal(game)._replace(clubs=clubs.get(game.id)) if counts else None
             yield Board(game.passes, "deal", seed=game.seed), entry
 
 
@@ -117,12 +122,13 @@ def _skills(facts):
 
 
 def _ratings(facts):
-    ratings = Ratings(facts)
+    ratings, every_club = Ratings(facts), {race.club_id for race in facts.races} - {None}
     for (player_id, passes), (rating, at) in ratings.latest.items():
         provisional = ratings.is_provisional(player_id, facts.now)
+        clubs = None if (player_id, passes) in ratings.public else every_club
         yield (
             Board(passes, "rating"),
-            Entry((-rating, at), at, player_id, rating, None, provisional),
+            Entry((-rating, at), at, player_id, rating, None, provisional, clubs),
         )
 
 

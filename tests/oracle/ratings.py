@@ -12,6 +12,8 @@ class Ratings:
     def __init__(self, facts):
         self.latest = {}
         """By player id and mode: the rating, and when it last moved."""
+        self.public = set()
+        """The player ids and modes that have been rated outside a club."""
         self.changes = {}
         """By race code and player id."""
         self.reasons = {}
@@ -36,6 +38,8 @@ class Ratings:
                 continue
             self.changes[race.code, player_id] = result - self._rating(race, player_id)
             self.latest[player_id, race.passes] = result, at
+            if not race.club_id:
+                self.public.add((player_id, race.passes))
             self._rated_at[player_id].append(at)
             self._meetings.update((at.date(), player_id, rival) for rival in results)
 

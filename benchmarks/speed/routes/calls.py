@@ -22,8 +22,12 @@ class Call(NamedTuple):
 
 
 class Player:
-    def __init__(self, http, token=None, player_id=None):
+    def __init__(self, http, token=None, player_id=None, headers=None):
         self._http, self.token, self.id = http, token, player_id
+        self._headers = ({"Authorization": f"Bearer {token}"} if token else {}) | (headers or {})
+
+    def sending(self, headers):
+        return Player(self._http, self.token, self.id, headers)
 
     def call(self, route, /, **fields):
         """`route` is as in "POST /races/{code}/join". Other fields go in the query or the body."""
@@ -35,6 +39,9 @@ class Player:
         elif fields:
             path += f"?{urlencode(fields)}"
         return Call(route, lambda: self._request(method, path, body))
+
+    def post_form(self, path, **fields):
+        return Call(f"POST {path}", lambda: self._request("POST", path, urlencode(fields).encode()))
 
     def do(self, route, /, **fields):
         """At once, and unmetered."""
@@ -49,8 +56,7 @@ class Player:
         return self.call("POST /games/{game_id}/resign", game_id=game["id"])
 
     def _request(self, method, path, body):
-        signed = {"Authorization": f"Bearer {self.token}"} if self.token else {}
-        self._http.request(method, path, body, signed)
+        self._http.request(method, path, body, self._headers)
         response = self._http.getresponse()
         answer = response.read()
         if response.status >= 300:

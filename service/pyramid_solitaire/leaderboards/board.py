@@ -80,7 +80,7 @@ class Board(Generic[Result]):
             return
         game_id = result.game_id if self.shows_game and isinstance(result, Outcome) else None
         due_at = result.at + self.lifetime if self.lifetime else None
-        restriction = Audience.PEOPLE
+        restriction: int = Audience.PEOPLE
         if isinstance(result, Outcome | Rating) and result.club_only:
             restriction = Audience.CLUB
         if isinstance(result, Rating) and result.experience.is_provisional(result.at):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import datetime
-from enum import IntFlag
+from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import delete, text, update
@@ -25,8 +25,11 @@ _WRITE = upserting(board_entries)
 _REMOVE = delete(board_entries).where(among(board_entries.c.player_id, "ids"))
 
 
-class Audience(IntFlag):
-    """Who sees an entry. Part of the index, so a public page scans only the rows that it shows."""
+class Audience(IntEnum):
+    """Bits that say who sees an entry. They are indexed, so a page scans only the rows it shows.
+
+    Not an `IntFlag`, which is iterable, so that asyncpg takes a list of them for nested arrays.
+    """
 
     PEOPLE = 0
     BOTS = 1
@@ -39,7 +42,7 @@ class Audience(IntFlag):
     """From a club's races, and listed only in a club: for a game, in the race's own."""
 
     @classmethod
-    def of(cls, player: LockedPlayer) -> "Audience":
+    def of(cls, player: LockedPlayer) -> int:
         group = cls.HIDDEN if player.hidden else cls.BOTS if player.bot else cls.PEOPLE
         return group | cls.PRIVATE if player.private else group
 
@@ -52,7 +55,7 @@ class BoardEntry(NamedTuple):
     game_id: str | None
     due_at: datetime | None = None
     """When the entry lapses, or if it is provisional, stops being so."""
-    restriction: Audience = Audience.PEOPLE
+    restriction: int = Audience.PEOPLE
     """What the entry itself adds to its player's audience."""
 
 

@@ -30,7 +30,6 @@ from pyramid_solitaire.rules import Passes
 from pyramid_solitaire.wire.cursors import Place, read_cursor, write_cursor
 from pyramid_solitaire.wire.errors import InvalidRequestError, UnauthorizedError
 
-_PROVISIONAL = int(Audience.PROVISIONAL)  # Arithmetic on a flag is slow.
 _TOP = Place(-(2**63), datetime(1970, 1, 1, tzinfo=UTC), "")
 
 
@@ -174,5 +173,5 @@ def _entry(board: Board[Any], row: Row, rank: int) -> wire.Entry:
         cleared=cleared,
         moves=moves,
         elapsed_ms=elapsed_ms,
-        provisional=bool(audience & _PROVISIONAL),
+        provisional=bool(audience & Audience.PROVISIONAL),
     )

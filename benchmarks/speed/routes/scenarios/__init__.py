@@ -28,6 +28,8 @@ SCENARIOS = {
     "lobby": Scenario(races.lobby),
     "party": Scenario(races.party),
     "account": Scenario(players.account),
+    "apps": Scenario(players.apps),
+    "passkeys": Scenario(players.passkeys),
     "community": Scenario(players.community),
     "clubs": Scenario(clubs.club),
     "socket": Scenario(sockets.messages),

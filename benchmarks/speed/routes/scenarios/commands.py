@@ -23,6 +23,7 @@ def moderation(world):
         yield _command(world, f"players {verb}", player.id)
     yield _command(world, "players rename", player.id, "Renamed")
     yield _command(world, "players unlock", player.id)
+    yield _command(world, "players limits", player.id, "1")
     yield _command(world, "games void", game["id"])
     yield _command(world, "games unvoid", game["id"])
     yield _command(world, "games release", game["id"])

@@ -1,5 +1,7 @@
 """A player's own account, and what they see of other players."""
 
+from tests.support.authenticator import Authenticator
+
 
 def account(world):
     player = world.player()
@@ -15,6 +17,35 @@ def account(world):
     phone = world.signed_in(linked["token"], player.id)
     [own] = [each for each in phone.do("GET /me/tokens")["items"] if each["current"]]
     player.do("DELETE /me/tokens/{token_id}", token_id=own["id"])
+
+
+def apps(world):
+    player, app = world.guest(), {"client_id": "Chat bot"}
+    codes = yield world.stranger.post_form("/oauth/device", **app)
+    yield player.call("GET /app-requests/{user_code}", user_code=codes["user_code"])
+    yield player.call("POST /app-requests/{user_code}/approve", user_code=codes["user_code"])
+    app |= {"grant_type": "urn:ietf:params:oauth:grant-type:device_code"}
+    yield world.stranger.post_form("/oauth/token", device_code=codes["device_code"], **app)
+    codes = world.stranger.post_form("/oauth/device", client_id="Unwanted").make()
+    yield player.call("POST /app-requests/{user_code}/deny", user_code=codes["user_code"])
+    keyed = player.sending({"Idempotency-Key": world.ids.id()})
+    yield keyed.call("POST /games").noted("with an Idempotency-Key")
+    yield keyed.call("POST /games").noted("repeated")
+
+
+def passkeys(world):
+    player, stranger = (
+        one.sending({"Host": "localhost"}) for one in (world.guest(), world.stranger)
+    )
+    device = Authenticator(player.id, "http://localhost")
+    offer = yield player.call("POST /me/passkeys/challenge")
+    passkey = yield player.call("POST /me/passkeys", **device.create(offer))
+    yield player.call("GET /me/passkeys")
+    offer = yield stranger.call("POST /passkeys/challenge")
+    yield stranger.call("POST /passkeys/use", **device.sign(offer))
+    yield player.call("DELETE /me/passkeys/{passkey_id}", passkey_id=passkey["id"])
+    key = player.do("POST /me/tokens")
+    yield player.call("DELETE /me/tokens/{token_id}/family", token_id=key["id"])
 
 
 def community(world):

@@ -1,5 +1,6 @@
-# Prometheus rules. They do not watch disks, the proxy, backups, etcd or Redis's replicas, which
-# need exporters of their own. The jobs' names matter; `patroni` is only for deploy/failover/:
+# Prometheus rules. They do not watch disks, the proxy, etcd or Redis's replicas, which need
+# exporters of their own. Scrape at least once a minute. The jobs' names matter; `patroni` is only
+# for deploy/failover/:
 #   scrape_configs:
 #     - job_name: pyramid
 #       static_configs: [{ targets: ["10.0.0.21:8000", "10.0.0.22:8000"] }]
@@ -19,12 +20,14 @@ groups:
         labels: { severity: warning }
         annotations: { summary: "{{ $labels.instance }} does not answer." }
       - alert: PyramidWithoutPostgres
-        expr: rate(pyramid_store_errors_total{store="postgres"}[1m]) > 0
+        # Errors between the last two scrapes, however far apart. With `rate`, a short window would
+        # hold too few scrapes, and a long one would remember a failover after it was over.
+        expr: irate(pyramid_store_errors_total{store="postgres"}[5m]) > 0
         for: 2m
         labels: { severity: page }
         annotations: { summary: "Postgres has been failing {{ $labels.instance }} for longer than a failover takes." }
       - alert: PyramidWithoutRedis
-        expr: rate(pyramid_store_errors_total{store="redis"}[1m]) > 0
+        expr: irate(pyramid_store_errors_total{store="redis"}[5m]) > 0
         for: 5m
         labels: { severity: warning }
         annotations: { summary: "{{ $labels.instance }} cannot use Redis, so opponents' moves arrive late." }
@@ -38,6 +41,12 @@ groups:
         for: 10m
         labels: { severity: warning }
         annotations: { summary: Moves wait over 250 ms for Postgres's disk or standby. }
+      - alert: PyramidBackupOverdue
+        # The age is +Inf until the first backup.
+        expr: min(pyramid_backup_age_seconds) > 26 * 3600
+        for: 10m
+        labels: { severity: warning }
+        annotations: { summary: No backup has succeeded in the last 26 hours. }
 
   - name: patroni
     rules:

@@ -2,6 +2,10 @@
 #   docker compose up --build --detach --wait
 name: pyramid-solitaire
 
+# Docker's default driver never rotates a log. This one keeps five files of 20 MB, compressed.
+x-logging: &logging
+  driver: local
+
 x-replica: &replica
   build:
     context: ..
@@ -24,11 +28,30 @@ x-replica: &replica
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   stop_grace_period: 20s
+  logging: *logging
   restart: unless-stopped
 
 services:
   app1: *replica
   app2: *replica
+
+  backup:
+    <<: *replica
+    # Backs up whenever the newest backup is a day old, so a failed run is soon tried again, and
+    # restarts do not push good backups out.
+    entrypoint: [sh, -c]
+    command:
+      - |
+        while true; do
+          find backups -name 'pyramid-*.backup' -mmin -1440 2>/dev/null | grep -q . ||
+            pyramid-solitaire backup backups --keep ${KEEP_BACKUPS:-14}
+          sleep 600
+        done
+    volumes: ["backups:/data"]
+    healthcheck: { disable: true }
+    depends_on:
+      app1: { condition: service_healthy } # It creates the tables.
+    networks: [stores]
 
   proxy:
     image: caddy:2-alpine
@@ -43,11 +66,13 @@ services:
       edge:
       front:
         ipv4_address: 172.30.13.2 # The one address whose X-Forwarded-For the replicas trust.
+    logging: *logging
     restart: unless-stopped
 
   postgres:
     image: postgres:18-alpine
-    command: [postgres, -c, max_connections=300]
+    # Terse, because the detail of a failed row could hold a secret seed.
+    command: [postgres, -c, max_connections=300, -c, log_error_verbosity=terse]
     environment:
       POSTGRES_USER: pyramid
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
@@ -60,6 +85,7 @@ services:
       start_period: 60s
     networks: [stores]
     stop_grace_period: 60s
+    logging: *logging
     restart: unless-stopped
 
   redis:
@@ -70,6 +96,7 @@ services:
       test: [CMD, redis-cli, ping]
       interval: 2s
     networks: [stores]
+    logging: *logging
     restart: unless-stopped
 
 networks:
@@ -90,5 +117,6 @@ networks:
     internal: true
 
 volumes:
+  backups:
   certificates:
   postgres:

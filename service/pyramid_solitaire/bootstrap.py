@@ -56,6 +56,7 @@ from pyramid_solitaire.infra.ids import RandomIds
 from pyramid_solitaire.infra.outages import HEARTBEAT_S, Outages, retime_outages
 from pyramid_solitaire.infra.postgres import schema
 from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.postgres.last_backup import update_backup_metric
 from pyramid_solitaire.infra.redis.cache import Cache
 from pyramid_solitaire.infra.redis.feed import Feed
 from pyramid_solitaire.infra.redis.token_buckets import TokenBuckets
@@ -354,6 +355,7 @@ class Services:
         repeat(self.beat, HEARTBEAT_S)
         repeat(self.clock_sync.sync, SYNC_INTERVAL_S)
         repeat(self.clock_setter.follow_wall_clock, 1)
+        repeat(partial(update_backup_metric, self.database), 5)
         # Deals.
         repeat(partial(self.supply.refill, self.solver_pool), 0.25)
         repeat(self.dailies.deal_today, 60)

@@ -2,9 +2,13 @@
 
 import ipaddress
 import json
+import os
 import re
+import signal
 import subprocess
-from pathlib import PurePosixPath
+import sys
+import time
+from pathlib import Path, PurePosixPath
 
 import pytest
 
@@ -41,7 +45,7 @@ def test_only_the_proxy_is_published(config):
 
 def test_the_proxy_knows_each_replica_and_each_replica_trusts_only_the_proxy(config):
     services = config["services"]
-    replicas = {name: service for name, service in services.items() if "build" in service}
+    replicas = {name: service for name, service in services.items() if name.startswith("app")}
     assert services["proxy"]["environment"]["REPLICAS"].split() == [f"{n}:8000" for n in replicas]
     address = services["proxy"]["networks"]["front"]["ipv4_address"]
     assert [r["environment"]["PYRAMID_TRUSTED_PROXIES"] for r in replicas.values()] == [address] * 2
@@ -85,3 +89,31 @@ def test_the_replicas_variables_are_real_settings(config):
     }
     assert Settings(**given).public_url == "https://pyramid.example"
     assert config["services"]["postgres"]["image"].startswith(f"postgres:{POSTGRES_MAJOR}-")
+
+
+def test_every_log_is_rotated_and_postgres_logs_no_rows(config):
+    assert {service["logging"]["driver"] for service in config["services"].values()} == {"local"}
+    assert "log_error_verbosity=terse" in config["services"]["postgres"]["command"]
+
+
+def test_the_backup_service_takes_one_a_day_however_often_it_restarts(
+    config, database_url, tmp_path
+):
+    def run_until_it_sleeps():
+        command = service["entrypoint"] + service["command"]
+        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, timeout=60)
+        assert (done.returncode, done.stderr) == (-signal.SIGTERM, b"")
+        return sorted((tmp_path / "backups").iterdir())
+
+    service = config["services"]["backup"]
+    (volume,) = service["volumes"]
+    assert f"WORKDIR {volume['target']}\n" in (DEPLOY / "Dockerfile").read_text()
+    (tmp_path / "sleep").write_text("#!/bin/sh\nkill $PPID\n")
+    (tmp_path / "sleep").chmod(0o700)
+    path = f"{tmp_path}:{Path(sys.executable).parent}:{os.defpath}"
+    env = {"PATH": path, "PYRAMID_DATABASE_URL": database_url}
+
+    (first,) = run_until_it_sleeps()
+    assert run_until_it_sleeps() == [first]
+    os.utime(first, (time.time() - 24.1 * 3600,) * 2)
+    assert len(run_until_it_sleeps()) == 2

@@ -1,7 +1,6 @@
 """`migrate`, `backup` and `restore`."""
 
 import asyncio
-import os
 import shutil
 import sys
 import tempfile
@@ -31,28 +30,48 @@ def migrate(settings: Settings) -> None:
 
 
 @click.command()
-@click.argument("file", type=FILE)
+@click.argument("target", metavar="FILE|FOLDER", type=click.Path(allow_dash=True))
+@click.option(
+    "--keep",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="After a good backup, delete all but the newest N in FOLDER.",
+)
 @with_settings(*STORES)
-def backup(settings: Settings, file: str) -> None:
-    """Write a snapshot of all data to FILE, while play goes on.
+def backup(settings: Settings, target: str, keep: int | None) -> None:
+    """Write a snapshot of all data to FILE, or to a dated file in FOLDER, while play goes on.
 
-    FILE holds secret seeds, so only you may read it. An earlier backup of that name is replaced
-    once the new one is whole. `-` is standard output.
+    It holds secret seeds, so only you may read it. An earlier backup named FILE is replaced once
+    the new one is whole. `-` is standard output.
     """
+    from pyramid_solitaire.cli.backup_files import atomic_write, delete_older, new_dated_path
     from pyramid_solitaire.infra.postgres.backup import BackupError, write_backup
 
+    path, is_piped = Path(target).expanduser(), target == "-"
+    if not target:  # As from an unset variable. It would mean the current folder.
+        raise click.UsageError("The name of the file or folder is empty.")
+    if keep and (is_piped or path.is_file()):
+        raise click.UsageError(f"--keep needs a folder, and {target} is not one.")
     stores = Stores(settings, redis=False)
     stores.require_data()
-    with tempfile.TemporaryFile() if file == "-" else _atomic_write(Path(file)) as draft:
-        with stores.running() as settings, checked_postgres(settings) as url:
-            try:
-                manifest = asyncio.run(write_backup(url, draft))
-            except BackupError as error:
-                raise click.ClickException(str(error)) from error
-        if file == "-":  # From a file, so that a slow reader does not keep the snapshot open.
-            draft.seek(0)
-            shutil.copyfileobj(draft, sys.stdout.buffer)
-    click.echo(f"Backed up {manifest.summary}.", err=file == "-")
+    is_folder = not is_piped and (keep or target.endswith("/") or path.is_dir())
+    if is_folder:
+        path = new_dated_path(path)
+    with stores.running() as settings:
+        with tempfile.TemporaryFile() if is_piped else atomic_write(path) as draft:
+            with checked_postgres(settings) as url:
+                try:
+                    manifest = asyncio.run(write_backup(url, draft))
+                except BackupError as error:
+                    raise click.ClickException(str(error)) from error
+            if is_piped:  # From a file, so that a slow reader does not keep the snapshot open.
+                draft.seek(0)
+                shutil.copyfileobj(draft, sys.stdout.buffer)
+                sys.stdout.buffer.flush()
+        _record_backup(settings)
+    click.echo(f"Backed up {manifest.summary}{f' to {path}' if is_folder else ''}.", err=is_piped)
+    if keep and (deleted := delete_older(path, keep)):
+        click.echo(f"Deleted {deleted:,} older {'backup' if deleted == 1 else 'backups'}.")
 
 
 @click.command()
@@ -81,36 +100,15 @@ def restore(settings: Settings, file: str) -> None:
         click.echo("Restart `serve`, so that it drops what it remembers of the empty database.")
 
 
-@contextmanager
-def _atomic_write(path: Path) -> Iterator[IO[bytes]]:
-    """A private temporary file, which replaces `path` once it is complete and synced."""
+def _record_backup(settings: Settings) -> None:
+    """Only warns if that fails, as for a read-only role: the backup itself is good."""
+    from pyramid_solitaire.infra.postgres.last_backup import record_backup
+
     try:
-        target = path.expanduser().resolve()
-        if target.exists() and not _is_replaceable(target):
-            raise click.ClickException(f"{path} exists and is not a backup, so it was left alone.")
-        handle, name = tempfile.mkstemp(dir=target.parent, prefix=".backup-", suffix=".part")
-        try:
-            with os.fdopen(handle, "wb") as draft:
-                yield draft
-                draft.flush()
-                os.fsync(handle)
-            Path(name).replace(target)
-        finally:
-            Path(name).unlink(missing_ok=True)
-        folder = os.open(target.parent, os.O_RDONLY)
-        os.fsync(folder)
-        os.close(folder)
-    except OSError as error:
-        raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from error
-
-
-def _is_replaceable(path: Path) -> bool:
-    from pyramid_solitaire.infra.postgres.backup import is_backup
-
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return path.stat().st_size == 0 or is_backup(file)
+        with checked_postgres(settings) as url:
+            asyncio.run(record_backup(url))
+    except click.ClickException as error:
+        click.echo(f"`status` and the metrics will not show this backup. {error.message}", err=True)
 
 
 @contextmanager

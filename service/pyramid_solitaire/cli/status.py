@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.command()
 @operator_command
 async def status(operator: "Operator") -> Output:
-    """Show who is online, the open races, the stores and the deals in stock."""
+    """Show who is online, the open races, the stores, the deals in stock and the last backup."""
     found = await operator.status()
     return Output(found, _status_lines(found))
 
@@ -77,6 +77,8 @@ def _status_lines(now: "Status") -> Iterator[str]:
     yield "Redis:          " + (
         f"{redis.version}, {redis.memory_bytes / 1e6:,.0f} MB" if redis else "not answering"
     )
+    age_s = now.backup_age_s
+    yield "Last backup:    " + ("never" if age_s is None else f"{age_s / 3600:,.1f} hours ago")
     if now.races:
         yield "\nOpen races, last changed first:"
     for race in now.races:

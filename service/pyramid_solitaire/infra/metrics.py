@@ -28,6 +28,11 @@ RATE_LIMITED = Counter("pyramid_rate_limited", "Requests and messages refused", 
 STORE_ERRORS = Counter("pyramid_store_errors", "Calls refused or unanswered", ["store"])
 SOCKETS = Gauge("pyramid_sockets", "Open WebSockets", multiprocess_mode="livesum")
 SOLVER_JOBS = Gauge("pyramid_solver_jobs", "Solver jobs under way", multiprocess_mode="livesum")
+BACKUP_AGE = Gauge(
+    "pyramid_backup_age_seconds",
+    "Time since the last good backup; +Inf if there was none",
+    multiprocess_mode="mostrecent",
+)
 
 
 def exposition() -> bytes:

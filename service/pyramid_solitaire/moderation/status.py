@@ -10,6 +10,7 @@ from pyramid_solitaire.games.deals import stock
 from pyramid_solitaire.games.queries import people_racing
 from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.postgres.database import Database
+from pyramid_solitaire.infra.postgres.last_backup import backup_age_s
 from pyramid_solitaire.infra.postgres.schema import (
     entries,
     games,
@@ -79,6 +80,8 @@ class Status(Struct):
     deals_in_stock: dict[str, int]
     postgres: Postgres
     redis: Redis | None
+    backup_age_s: int | None
+    """Of the last good backup. None if there was none."""
 
 
 async def read_status(database: Database, redis_url: str | None, now: datetime) -> Status:
@@ -101,6 +104,7 @@ async def read_status(database: Database, redis_url: str | None, now: datetime) 
         },
         Postgres(*(await database.rows(_POSTGRES))[0]),
         redis,
+        await backup_age_s(database),
     )
 
 

@@ -110,11 +110,12 @@ async def schema_revision(connection: DriverConnection) -> str | None:
 
 
 async def table_columns(connection: DriverConnection) -> dict[str, list[str]]:
-    """Leaves out Alembic's table, extensions' tables, and generated columns."""
+    """Leaves out extensions' tables, generated columns, and tables that describe the deployment."""
     tables = await connection.fetch(f"""
         SELECT relname::text, array_agg(attname::text ORDER BY attnum)
         FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
-        WHERE relnamespace = {OUR_SCHEMA} AND relkind = 'r' AND relname <> 'alembic_version'
+        WHERE relnamespace = {OUR_SCHEMA} AND relkind = 'r'
+          AND relname NOT IN ('alembic_version', 'last_backup', 'web_assets')
           AND pg_class.oid NOT IN (SELECT objid FROM pg_depend WHERE deptype = 'e')
           AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
         GROUP BY relname ORDER BY relname

@@ -51,6 +51,17 @@ installation = Table(
     Column("cache_key", Key, primary_key=True),
 )
 
+last_backup = Table("last_backup", metadata, Column("finished_at", Moment, primary_key=True))
+
+# The hashed files of the web client's recent builds.
+web_assets = Table(
+    "web_assets",
+    metadata,
+    required("published_at", Moment),
+    Column("name", Key, primary_key=True),
+    required("content", LargeBinary),
+)
+
 clock = Table(
     "clock",
     metadata,

@@ -1,12 +1,6 @@
 import pytest
 
-from pyramid_client import (
-    BannedError,
-    ForbiddenError,
-    NotFoundError,
-    UnavailableError,
-    UnreachableError,
-)
+from pyramid_client import BannedError, ForbiddenError, KeyReusedError, NotFoundError
 from tests.sdk.blocking import both_clients
 from tests.support.guest import finished_race
 
@@ -58,26 +52,36 @@ def test_a_clubs_race_is_announced_and_scores_on_its_points_board(connect, stage
 def test_a_club_or_its_race_whose_answer_is_lost_is_not_made_twice(connect, relay):
     client = connect(relay.url)
     relay.lose_answers = 1
-    with pytest.raises(UnreachableError):
-        client.clubs.create("Family")
-    (club,) = client.clubs.all()
+    club = client.clubs.create("Family")
+    assert (relay.lose_answers, list(client.clubs.all())) == (0, [club])
     relay.lose_answers = 1
-    with pytest.raises(UnreachableError):
-        client.races.create(club_id=club)
-    assert len(client.club_races.page(club).items) == 1
+    race = client.races.create(club_id=club)
+    assert [each.code for each in client.club_races.all(club)] == [race.code]
+    assert client.clubs.create("Family").id != club.id
 
 
-def test_a_new_club_is_not_resent_after_a_proxys_error(connect, relay):
-    relay.down = True
-    with pytest.raises(UnavailableError):
-        connect(relay.url).clubs.create("Family")
-    assert relay.connections == 1
+def test_a_callers_own_key_repeats_a_create_and_fits_no_other(client):
+    key = "message №7"
+    club = client.clubs.create("Family", idempotency_key=key)
+    assert client.clubs.create("Family", idempotency_key=key) == club
+    with pytest.raises(KeyReusedError):
+        client.clubs.create("Office", idempotency_key=key)
 
 
-def test_a_club_is_sent_again_if_no_connection_was_made(connect, closed_url, pauses):
-    with pytest.raises(UnreachableError):
-        connect(closed_url).clubs.create("Family")
-    assert len(pauses) == 6
+def test_a_clubs_race_is_unrated_unless_asked_and_scores_as_the_owner_chose(connect):
+    owner, member = connect(), connect()
+    club = member.clubs.join(owner.clubs.create("Family", scoring_hosts="owner").invite)
+    race = member.races.create(club_id=club)
+    assert (race.rated, race.gives_club_points) == (False, False)
+    owner.clubs.update(club, scoring_hosts="members")
+    race = member.races.create(club_id=club, rated=True)
+    assert (race.rated, race.gives_club_points) == (True, True)
+
+
+def test_a_private_player_equals_their_entry_in_a_club(client):
+    me = client.me.update(private=True)
+    (member,) = client.club_members.all(client.clubs.create("Family"))
+    assert (me.private, member.player) == (True, me)
 
 
 @both_clients

@@ -29,7 +29,7 @@ def sdk_calls():
 
 
 def parameters_of(route):
-    names = {each["name"] for each in route.get("parameters", ()) if each["in"] == "query"}
+    names = {each["name"] for each in route.get("parameters", ()) if each["in"] != "path"}
     if body := route.get("requestBody"):
         schema = body["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
         names |= OPENAPI["components"]["schemas"][schema]["properties"].keys()
@@ -43,7 +43,8 @@ def test_the_sdk_has_every_route_with_all_its_parameters():
     }
     covered = {}
     for call in sdk_calls():
-        covered.setdefault((call.method, f"/api/v1{call.path}"), set()).update(call.fields)
+        names = covered.setdefault((call.method, f"/api/v1{call.path}"), set())
+        names.update(call.fields, ["Idempotency-Key"] if call.idempotency_key == "0" else [])
     assert covered == offered
 
 

@@ -114,13 +114,26 @@ def test_a_chat_bot_prints_a_clubs_points_and_a_members_record(stage, launch, mo
     ann, ben = stage.guest("Amber Ibis"), stage.guest("Swift Oryx")
     club = ann.post("/clubs", 201, name="Third floor")
     ben.post("/clubs/join", invite=club["invite"])
-    finished_race(ann, ben, club_id=club["id"])
+    finished_race(ann, ben, club_id=club["id"], rated=True)
     ben.resign(ben.deal(kind="ranked"))
     monkeypatch.setenv("PYRAMID_TOKEN", ann.post("/me/tokens", 201, scopes=["read"])["token"])
     bot = launch(FOLDER / "examples/standings.py", stage.url, "Third floor", "Swift Oryx")
     *board, record = output_of(bot, stage).splitlines()
     assert board == ["This week in Third floor", "1. Amber Ibis: 2", "2. Swift Oryx: 1"]
     assert re.fullmatch(r"Swift Oryx is rated 976 \(provisional\), #\d+ on skill", record)
+
+
+def test_an_app_connects_a_player_opens_their_race_and_prints_its_result(stage, launch):
+    ann, app = stage.guest("Ann"), launch(FOLDER / "examples/connect.py", stage.url)
+    code = re.search(r"/connect/(\S+)", app.stdout.readline())[1]
+    ann.post(f"/app-requests/{code}/approve")
+    race = {"code": re.fullmatch(r"Ann, .*/race/(\w+)\n", app.stdout.readline())[1]}
+    race = ann.race(race, "start")
+    stage.wait(3)
+    ann.resign(ann.race_game(race))
+    first, second = output_of(app, stage).splitlines()
+    assert re.fullmatch(r"1\. .+: \d+ cards in \d+ moves", first)
+    assert second == "2. Ann: 0 cards in 0 moves"
 
 
 def test_a_bot_takes_invitations_and_plays_a_race_and_its_rematch(stage, launch):

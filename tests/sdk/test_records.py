@@ -74,7 +74,7 @@ def test_each_table_comes_ready_to_save(connect, stage):
 @both_clients
 def test_a_table_too_long_for_one_answer_comes_whole(client, monkeypatch):
     for _ in range(5):
-        client.games.create(seed="1")
+        client.games.move(client.games.create(seed="1"), "draw")
     whole = client.games.csv()
     monkeypatch.setattr(downloads, "MAX_ROWS", 2)
     monkeypatch.setattr(downloads, "_PAGE_SIZE", 2)

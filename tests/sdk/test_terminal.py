@@ -221,8 +221,9 @@ def test_a_terminal_hears_of_a_clubs_race_and_tells_namesakes_apart_in_it(launch
     twin.post("/clubs/join", invite=ann.post("/clubs", 201, name="Third floor")["invite"])
     member = launch(PYRAMID_TOKEN=twin.post("/me/tokens", 201, scopes=["play"])["token"])
     member.shows("practice")
-    host = launch("race", "--club", "third floor", PYRAMID_TOKEN=ann.token)
+    host = launch("--rated", "race", "--club", "third floor", PYRAMID_TOKEN=ann.token)
     host.shows("Members join at")
+    assert [race["rated"] for race in ann.get("/me/races")["items"]] == [True]
     member.shows("A race is open in Third floor, from Amber Ibis", "j join it")
     member.press("j")
     host.shows(f"#{ann.id[-4:]} Amber Ibis", f"#{twin.id[-4:]} Amber Ibis")

@@ -102,6 +102,17 @@ def test_a_club_is_founded_joined_by_its_link_and_run(run, refusal, stage, monke
     assert oryx.get("/me/clubs")["items"] == []
 
 
+def test_the_owner_chooses_whose_races_give_points(run, refusal, stage):
+    ann, ben = stage.guests(2)
+    club = club_of(ann, ben)
+    assert "owner" in refusal("club scoring 'third floor' admins", ben)
+    assert "the owner or an admin opens" in run("club scoring 'third floor' Admins", ann)
+    assert "the owner or an admin opens" in run("board --club 'third floor'", ben)
+    codes = [host.post("/races", 201, club_id=club["id"])["code"] for host in (ann, ben)]
+    points = {row[0]: row[5] for row in cells(run("club races", ben)) if row[0] in codes}
+    assert [points[code] for code in codes] == ["yes", "no"]
+
+
 def test_equal_names_are_told_apart_and_never_guessed_between(run, refusal, stage):
     owner, first, second = stage.guest(), stage.guest("Amber Ibis"), stage.guest("amber ibis")
     club, other = club_of(owner, first, second), club_of(owner)
@@ -130,7 +141,7 @@ def test_a_name_cannot_pose_as_anothers_tag_or_id():
 def test_every_board_is_shown_for_a_club_and_saved(run, stage, tmp_path):
     ann, ben, cy = map(stage.guest, ("Amber Ibis", "Swift Oryx", "Calm Heron"))
     club = club_of(ann, ben, cy)
-    race = finished_race(ann, ben, cy, club_id=club["id"], title="Friday")
+    race = finished_race(ann, ben, cy, club_id=club["id"], title="Friday", rated=True)
     won = ann.win(ann.deal(kind="ranked"), seconds=61)
     ann.win(ann.deal(kind="daily"), seconds=90)
     ann.win(ann.deal(seed="pizza night"), seconds=90)
@@ -162,7 +173,7 @@ def test_every_board_is_shown_for_a_club_and_saved(run, stage, tmp_path):
     query = {"board": "points", "period": "week", "club": club["id"], "download": "csv"}
     served = ann.request("GET", "/leaderboards/3", params=query).content
     assert (tmp_path / "week.csv").read_bytes() == served
-    row = [race["code"], "finished", "3", "3", str(today), "Amber Ibis", "Friday"]
+    row = [race["code"], "finished", "3", "3", str(today), "yes", "Amber Ibis", "Friday"]
     assert row in cells(run("club races", cy))
 
 

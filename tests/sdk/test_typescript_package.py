@@ -75,5 +75,6 @@ def test_its_manuals_examples_run_agree_and_have_types(stage, project):
         "// @ts-expect-error\n"
         'new Client("").games.create({ passes: "2" });\n'
     )
+    (project / "connect.ts").write_text(re.search(r"^```ts\n(.*?)^```", manual, re.S | re.M)[1])
     tsc = ROOT / "clients/node_modules/.bin/tsc"
-    run(project, tsc, "--noEmit", "--strict", "--module", "nodenext", "use.ts")
+    run(project, tsc, "--noEmit", "--strict", "--module", "nodenext", "use.ts", "connect.ts")

@@ -21,6 +21,8 @@ export interface Options {
 export class Client extends Routes {
   readonly clock = new ServerClock();
   readonly connection: Connection;
+  /** The service's base URL, without a trailing slash. */
+  readonly url: string;
   private readonly api: string;
   private currentToken: string | null;
   private signingUp?: Promise<unknown>;
@@ -34,7 +36,8 @@ export class Client extends Routes {
       (...request) => this.call(...request),
       (...request) => this.callAsPlayer(...request),
     );
-    this.api = `${url.trim().replace(/\/+$/, "")}/api/v1`;
+    this.url = url.trim().replace(/\/+$/, "");
+    this.api = `${this.url}/api/v1`;
     this.currentToken = options.token ?? null;
     this.connection = new Connection(`${this.api.replace(/^http/i, "ws")}/ws`, this, (token) =>
       options.onUnknownToken?.(token),

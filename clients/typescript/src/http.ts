@@ -4,7 +4,7 @@ import { Refusal, unreachable } from "./refusal.js";
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
 const FILE_TYPES = /^(text\/csv|image\/png)/;
-const TIMEOUT_MS = 30_000;
+export const TIMEOUT_MS = 30_000;
 /** The `Date` header is imprecise, but only races carry a `server_time` over REST. */
 const DATE_HEADER_LAG_MS = 5000;
 

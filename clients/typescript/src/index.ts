@@ -1,5 +1,6 @@
 export { Client, type Options } from "./client.js";
 export type { ServerClock } from "./clock.js";
+export { type AppCode, type ConnectOptions, connect } from "./connect.js";
 export type { Connection, Listener, Transport } from "./connection.js";
 export { type CreateOptions, newIdempotencyKey } from "./idempotency.js";
 export { nullIfMissing, Refusal, unreachable } from "./refusal.js";

@@ -3,6 +3,7 @@
 from pyramid_client._model_bases import ByPasses, Page
 from pyramid_client.async_socket import AsyncSocket, WatchedTables
 from pyramid_client.client.clients import AsyncClient, Client
+from pyramid_client.client.device_flow import AppCode
 from pyramid_client.client.feeds import AsyncFeed, Feed
 from pyramid_client.errors import (
     ApiError,
@@ -13,6 +14,8 @@ from pyramid_client.errors import (
     GameOverError,
     IllegalMoveError,
     InvalidRequestError,
+    KeyReusedError,
+    NotApprovedError,
     NotFoundError,
     NotStartedError,
     PyramidError,
@@ -27,6 +30,7 @@ from pyramid_client.errors import (
 from pyramid_client.models import (
     Activity,
     Analysis,
+    AppRequest,
     Attempt,
     BoardEntry,
     Calendar,
@@ -55,6 +59,8 @@ from pyramid_client.models import (
     Member,
     ModeProfile,
     ModeStats,
+    Passkey,
+    PasskeyChallenge,
     Player,
     Problem,
     Profile,
@@ -83,6 +89,8 @@ __all__ = [
     "Activity",
     "Analysis",
     "ApiError",
+    "AppCode",
+    "AppRequest",
     "AsyncClient",
     "AsyncFeed",
     "AsyncSocket",
@@ -119,14 +127,18 @@ __all__ = [
     "InvalidRequestError",
     "Invitations",
     "IssuedToken",
+    "KeyReusedError",
     "Leaderboard",
     "LoggedMove",
     "Member",
     "ModeProfile",
     "ModeStats",
+    "NotApprovedError",
     "NotFoundError",
     "NotStartedError",
     "Page",
+    "Passkey",
+    "PasskeyChallenge",
     "Player",
     "Problem",
     "Profile",

@@ -3,7 +3,18 @@
 import re
 from typing import TypeAlias
 
-from pyramid_client.models import Club, Event, Game, Member, Player, Race, Replay, Series, Token
+from pyramid_client.models import (
+    Club,
+    Event,
+    Game,
+    Member,
+    Passkey,
+    Player,
+    Race,
+    Replay,
+    Series,
+    Token,
+)
 
 Passes: TypeAlias = str | int
 """1, 3 or "unlimited"."""
@@ -17,7 +28,7 @@ def strip_punctuation(text: str) -> str:
     return match[0] if (match := _WITHOUT_PUNCTUATION.search(text)) else text
 
 
-def id_of(value: Game | Replay | Token | Player | Member | Club | str) -> str:
+def id_of(value: Game | Replay | Token | Passkey | Player | Member | Club | str) -> str:
     if isinstance(value, Member):
         return value.player.id
     return value.strip() if isinstance(value, str) else value.id

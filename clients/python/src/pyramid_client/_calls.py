@@ -1,5 +1,6 @@
 """A request as plain data, so that the sync and the async client differ only in their I/O."""
 
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Self, TypeVar, cast
@@ -8,12 +9,10 @@ from urllib.parse import quote
 import httpx
 import msgspec
 
-from pyramid_client.errors import PyramidError, UnavailableError, UnreachableError, error_for
+from pyramid_client.errors import PyramidError, UnreachableError, error_for
 from pyramid_client.models import Problem
 
 Result = TypeVar("Result")
-
-_NOT_SENT_ERRORS = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 
 
 @dataclass(frozen=True)
@@ -40,16 +39,12 @@ class Call(Generic[Result]):
     """The error that a resend gets if an earlier attempt was applied. It then counts as success."""
     read_back: ReadBack[Result] | None = None
     """Fetches the result after `already_done`, if the call has a result."""
-    safe_to_repeat: bool = True
-    """If false, the call is resent only when the earlier attempt surely did nothing."""
+    idempotency_key: str | None = None
+    """Makes a resent create return what the first attempt made."""
     media_type: str | None = None
     """Set if the response is a file, which is returned as bytes."""
     earlier_parts: bytes = b""
     """The rows read so far of a CSV file that takes several responses."""
-
-    def may_resend_after(self, error: Exception) -> bool:
-        may_have_happened = isinstance(error, httpx.RequestError | UnavailableError)
-        return self.safe_to_repeat or not may_have_happened or isinstance(error, _NOT_SENT_ERRORS)
 
     def with_cursor(self, cursor: str) -> Self:
         return replace(self, fields={**self.fields, "cursor": cursor})
@@ -59,17 +54,22 @@ class Call(Generic[Result]):
         options: dict[str, Any] = {"params" if self.method == "GET" else "json": fields or None}
         # Quoting leaves a valid token unchanged. A mangled one gets a 401, not an encoding error.
         headers = {"Authorization": f"Bearer {quote(token.strip())}"} if token else {}
+        if self.idempotency_key:
+            headers["Idempotency-Key"] = quote(self.idempotency_key)
         return http.build_request(self.method, self.path, headers=headers, **options)
 
     def parse(self, response: httpx.Response) -> Result:
         if not response.is_success:
-            raise error_for(_parse_problem(response))
+            raise self.parse_error(response)
         if self.media_type:
             return cast(Result, self._file_content(response))
         try:
             return msgspec.json.decode(response.content or b"null", type=self.result_type)
         except msgspec.DecodeError as error:
             raise PyramidError(f"{response.url} did not return this API's JSON: {error}") from error
+
+    def parse_error(self, response: httpx.Response) -> PyramidError:
+        return error_for(parse_problem(response))
 
     def next_part(self, response: httpx.Response) -> Self | None:
         """The call for the next part of a CSV file, if this response did not hold all its rows."""
@@ -86,6 +86,13 @@ class Call(Generic[Result]):
             return response.content
         _headings, _, rows = response.content.partition(b"\n")
         return self.earlier_parts + rows
+
+
+def create_call(
+    result_type: type[Result], path: str, body: Mapping[str, object], idempotency_key: str | None
+) -> Call[Result]:
+    key = idempotency_key or secrets.token_hex(16)
+    return Call(result_type, "POST", path, body, idempotency_key=key)
 
 
 def csv_call(path: str, query: Mapping[str, object] | None = None) -> Call[bytes]:
@@ -105,7 +112,7 @@ def unreachable_error(error: httpx.RequestError) -> UnreachableError:
     return converted
 
 
-def _parse_problem(response: httpx.Response) -> Problem:
+def parse_problem(response: httpx.Response) -> Problem:
     try:
         return msgspec.json.decode(response.content, type=Problem)
     except msgspec.DecodeError:  # A proxy's error page.

@@ -73,7 +73,8 @@ class PlayerMixin:
     __slots__ = ()
 
     def _public_fields(self) -> tuple[object, ...]:
-        return structs.astuple(structs.replace(cast(Struct, self), invites=None, banned=False))
+        public = structs.replace(cast(Struct, self), invites=None, banned=False, private=False)
+        return structs.astuple(public)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self._public_fields() == other._public_fields()

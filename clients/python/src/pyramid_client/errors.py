@@ -15,6 +15,17 @@ class SocketClosedError(PyramidError):
     """The socket is not open: use it inside its `with` block."""
 
 
+class NotApprovedError(PyramidError):
+    """`connect` got no token. `code` is `access_denied`, `expired_token` or `cancelled`."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(code, detail)
+        self.code, self.detail = code, detail
+
+    def __str__(self) -> str:
+        return f"{self.detail} ({self.code})"
+
+
 class ApiError(PyramidError):
     """The service refused the request."""
 
@@ -97,6 +108,10 @@ class IllegalMoveError(ApiError):
         return self.problem.reason
 
 
+class KeyReusedError(ApiError):
+    """422. The `idempotency_key` was used in the last day for another request."""
+
+
 class RetryLaterError(ApiError):
     """The retries ran out, or the wait is longer than they allow."""
 
@@ -113,7 +128,8 @@ class UnavailableError(RetryLaterError):
     """503, or a proxy's 502 or 504. A write may have happened."""
 
 
-_BY_CODE = {
+_BY_CODE = {"banned": BannedError, "idempotency_key_reused": KeyReusedError}
+_GAME_CONFLICTS = {
     "stale_version": StaleVersionError,
     "not_started": NotStartedError,
     "game_over": GameOverError,
@@ -134,7 +150,5 @@ _BY_STATUS = {
 
 def error_for(problem: Problem) -> ApiError:
     if problem.game:
-        return _BY_CODE.get(problem.code, GameConflictError)(problem)
-    if problem.code == "banned":
-        return BannedError(problem)
-    return _BY_STATUS.get(problem.status, ApiError)(problem)
+        return _GAME_CONFLICTS.get(problem.code, GameConflictError)(problem)
+    return (_BY_CODE.get(problem.code) or _BY_STATUS.get(problem.status, ApiError))(problem)

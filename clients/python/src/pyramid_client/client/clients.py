@@ -1,8 +1,10 @@
 """The sync and the async client. They differ only in how they do I/O."""
 
 import asyncio
+import inspect
+import threading
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from itertools import count
 from typing import Any, Generic, Self, cast
 
@@ -12,9 +14,10 @@ from pyramid_client._calls import Call, Result, unreachable_error
 from pyramid_client._model_bases import Item, Page
 from pyramid_client._operations import Sender
 from pyramid_client.async_socket import AsyncSocket
+from pyramid_client.client.device_flow import AppCode, DeviceFlow, authorization_call
 from pyramid_client.client.feeds import AsyncFeed, Feed
-from pyramid_client.errors import PyramidError
-from pyramid_client.models import Event
+from pyramid_client.errors import NotApprovedError, PyramidError
+from pyramid_client.models import Event, Player
 from pyramid_client.resources import (
     clubs,
     events,
@@ -25,6 +28,7 @@ from pyramid_client.resources import (
     players,
     profiles,
     races,
+    sign_in,
     skill,
 )
 from pyramid_client.retries import Retries, delay_or_raise
@@ -64,6 +68,8 @@ class _BaseClient(Generic[Sender]):
         self.players = players.Players(sender)
         self.me = players.Me(sender)
         self.tokens = players.Tokens(sender)
+        self.app_requests = sign_in.AppRequests(sender)
+        self.passkeys = sign_in.Passkeys(sender)
         self.games = games.Games(sender)
         self.deals = games.Deals(sender)
         self.races = races.Races(sender)
@@ -96,8 +102,6 @@ class _BaseClient(Generic[Sender]):
         if failures > 1 and call.already_done and isinstance(error, call.already_done):
             return None
         failure = unreachable_error(error) if isinstance(error, httpx.RequestError) else error
-        if not call.may_resend_after(error):
-            raise failure
         return delay_or_raise(self._retries, cast(PyramidError, failure), failures)
 
 
@@ -106,6 +110,33 @@ class Client(_BaseClient["Client"]):
 
     def _create_http_client(self, options: dict[str, Any]) -> None:
         self._http = httpx.Client(**options)
+
+    def connect(
+        self,
+        app_name: str,
+        on_code: Callable[[AppCode], object],
+        *,
+        scope: str = "read",
+        cancel: threading.Event | None = None,
+    ) -> Player:
+        """Asks a player to approve your app, waits for that, and sets `token` to act as them.
+
+        `on_code` shows them the link or the code. `scope` is `read` or `play`. A denial, the
+        code's expiry, or setting `cancel` raises `NotApprovedError`.
+        """
+        issued = self._send(authorization_call(self.url, app_name, scope))
+        assert issued
+        flow = DeviceFlow(self.url, app_name, issued)
+        on_code(flow.code)
+        while not (cancel and cancel.is_set()):
+            with flow.polling():
+                response = self._http.send(flow.poll.request(self._http, None))
+                self.token = flow.poll.parse(response).access_token
+                break
+            (cancel.wait if cancel else time.sleep)(flow.delay_s)
+        else:
+            raise NotApprovedError("cancelled", "The app has stopped waiting for the player.")
+        return self.me.get()
 
     def socket(self, *, timeout_s: float = 60.0, **websockets_options: Any) -> Socket:
         """`with client.socket() as socket:`. A call waits `timeout_s`, through reconnections."""
@@ -160,6 +191,23 @@ class AsyncClient(_BaseClient["AsyncClient"]):
 
     def _create_http_client(self, options: dict[str, Any]) -> None:
         self._http = httpx.AsyncClient(**options)
+
+    async def connect(
+        self, app_name: str, on_code: Callable[[AppCode], object], *, scope: str = "read"
+    ) -> Player:
+        """See `Client.connect`. `on_code` may be async. To stop waiting, cancel the task."""
+        issued = await self._send(authorization_call(self.url, app_name, scope))
+        assert issued
+        flow = DeviceFlow(self.url, app_name, issued)
+        if inspect.isawaitable(shown := on_code(flow.code)):
+            await shown
+        while True:
+            with flow.polling():
+                response = await self._http.send(flow.poll.request(self._http, None))
+                self.token = flow.poll.parse(response).access_token
+                break
+            await asyncio.sleep(flow.delay_s)
+        return await self.me.get()
 
     def socket(self, *, timeout_s: float = 60.0, **websockets_options: Any) -> AsyncSocket:
         """`async with client.socket() as socket:`. See `Client.socket`."""

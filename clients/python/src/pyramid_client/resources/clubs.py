@@ -3,7 +3,7 @@
 from types import NoneType
 
 from pyramid_client._arguments import id_of, invite_of
-from pyramid_client._calls import Call, ReadBack, path_segment
+from pyramid_client._calls import Call, ReadBack, create_call, path_segment
 from pyramid_client._model_bases import Page
 from pyramid_client._operations import Namespace, Sender, operation, paginated
 from pyramid_client.errors import ForbiddenError, NotFoundError
@@ -16,13 +16,15 @@ def _path(club: Club | str) -> str:
 
 class Clubs(Namespace[Sender]):
     @operation
-    def create(self, name: str) -> Call[Club]:
+    def create(
+        self, name: str, *, scoring_hosts: str | None = None, idempotency_key: str | None = None
+    ) -> Call[Club]:
         """Creates a club, with you as its owner.
 
-        A resend could create a second club, so the request is not resent if it may have been
-        applied. Look in `all` before you try again.
+        `scoring_hosts` says whose races give points: `members` (default), `admins` or `owner`.
         """
-        return Call(Club, "POST", "/clubs", {"name": name}, safe_to_repeat=False)
+        body = {"name": name, "scoring_hosts": scoring_hosts}
+        return create_call(Club, "/clubs", body, idempotency_key)
 
     @operation
     def invitation(self, invite: str) -> Call[ClubInvitation]:
@@ -39,8 +41,11 @@ class Clubs(Namespace[Sender]):
         return Call(Club, "GET", _path(club))
 
     @operation
-    def update(self, club: Club | str, *, name: str) -> Call[Club]:
-        return Call(Club, "PATCH", _path(club), {"name": name})
+    def update(
+        self, club: Club | str, *, name: str | None = None, scoring_hosts: str | None = None
+    ) -> Call[Club]:
+        """Admins can rename the club. Only the owner changes `scoring_hosts`."""
+        return Call(Club, "PATCH", _path(club), {"name": name, "scoring_hosts": scoring_hosts})
 
     @operation
     def replace_invite(self, club: Club | str) -> Call[Club]:

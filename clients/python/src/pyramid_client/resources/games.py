@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pyramid_client import models
 from pyramid_client._arguments import Passes, Seed, id_of
-from pyramid_client._calls import Call, csv_call, path_segment
+from pyramid_client._calls import Call, create_call, csv_call, path_segment
 from pyramid_client._model_bases import Page
 from pyramid_client._operations import Namespace, Sender, operation, paginated
 from pyramid_client.models import Game
@@ -27,13 +27,15 @@ class Games(Namespace[Sender]):
         winnable: bool | None = None,
         difficulty: str | None = None,
         opening: Sequence[str] | None = None,
+        idempotency_key: str | None = None,
     ) -> Call[Game]:
         """Deals a `practice`, `ranked` or `daily` game. Ranked and daily take only `passes`.
 
         `difficulty` is `easy`, `medium` or `hard`. `opening` is a list of moves to play at once.
         """
         body = {"kind": kind, "passes": passes, "seed": seed, "deck": deck, "winnable": winnable}
-        return Call(Game, "POST", "/games", body | {"difficulty": difficulty, "opening": opening})
+        body |= {"difficulty": difficulty, "opening": opening}
+        return create_call(Game, "/games", body, idempotency_key)
 
     @operation
     def import_(
@@ -44,10 +46,11 @@ class Games(Namespace[Sender]):
         passes: Passes,
         started_at: dt.datetime,
         log: Sequence[models.LoggedMove],
+        idempotency_key: str | None = None,
     ) -> Call[Game]:
         """Uploads a game that was played offline. Sending the same `key` again adds nothing."""
         body = {"key": key, "seed": seed, "passes": passes, "started_at": started_at, "log": log}
-        return Call(Game, "POST", "/games/imports", body)
+        return create_call(Game, "/games/imports", body, idempotency_key)
 
     @operation
     def get(self, game: Game | str) -> Call[Game]:

@@ -6,7 +6,7 @@ from types import NoneType
 
 from pyramid_client import models
 from pyramid_client._arguments import Passes, Seed, code_of, id_of, optional_id_of
-from pyramid_client._calls import Call, ReadBack, csv_call, path_segment
+from pyramid_client._calls import Call, ReadBack, create_call, csv_call, path_segment
 from pyramid_client._model_bases import Page
 from pyramid_client._operations import Namespace, Sender, operation, paginated
 from pyramid_client.errors import ForbiddenError, NotFoundError
@@ -46,6 +46,7 @@ class Races(Namespace[Sender]):
         rivals: Sequence[int] | None = None,
         ghosts: Sequence[Game | Replay | str] | None = None,
         club_id: Club | str | None = None,
+        idempotency_key: str | None = None,
     ) -> Call[Race]:
         """Opens a race with you as its host.
 
@@ -54,8 +55,8 @@ class Races(Namespace[Sender]):
         `ghosts` are ended games on one deal, which becomes the race's deal. `last_call_s` is how
         long the others have after a win, and 0 means no limit.
 
-        With `club_id`, the club's members are notified and only they can race. A resend could
-        notify them twice, so that request is not resent if it may have been applied.
+        With `club_id`, the club's members are notified and only they can race. Such a race is
+        unrated unless you pass `rated=True`.
         """
         body = {
             "passes": passes, "seed": seed, "start": start, "time_limit_s": time_limit_s,
@@ -65,15 +66,22 @@ class Races(Namespace[Sender]):
             "difficulty": difficulty, "rivals": rivals, "club_id": optional_id_of(club_id),
             "ghosts": ghosts and [id_of(game) for game in ghosts], "last_call_s": last_call_s,
         }  # fmt: skip
-        return Call(Race, "POST", "/races", body, safe_to_repeat=club_id is None)
+        return create_call(Race, "/races", body, idempotency_key)
 
     @operation
-    def quick(self, passes: Passes | None = None, *, opponents: str | None = None) -> Call[Race]:
+    def quick(
+        self,
+        passes: Passes | None = None,
+        *,
+        opponents: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Call[Race]:
         """Joins a race with whoever else is waiting. The race starts by itself, so watch it.
 
         If nobody comes you race the computer, unless `opponents` is `people`.
         """
-        return Call(Race, "POST", "/races/quick", {"passes": passes, "opponents": opponents})
+        body = {"passes": passes, "opponents": opponents}
+        return create_call(Race, "/races/quick", body, idempotency_key)
 
     @operation
     def activity(self) -> Call[models.Activity]:
@@ -163,14 +171,14 @@ class Races(Namespace[Sender]):
         return _post(race, "close")
 
     @operation
-    def rematch(self, race: Race | str) -> Call[Race]:
+    def rematch(self, race: Race | str, *, idempotency_key: str | None = None) -> Call[Race]:
         """Opens or joins the follow-up race. An event's host who had no seat still gets none."""
-        return _post(race, "rematch")
+        return create_call(Race, f"{_path(race)}/rematch", {}, idempotency_key)
 
     @operation
-    def next(self, race: Race | str) -> Call[Race]:
+    def next(self, race: Race | str, *, idempotency_key: str | None = None) -> Call[Race]:
         """Opens the next round, seats this round's racers who are still present, and starts it."""
-        return _post(race, "next")
+        return create_call(Race, f"{_path(race)}/next", {}, idempotency_key)
 
     @operation
     def remove_player(self, race: Race | str, player: Player | str) -> Call[None]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from pyramid_client import Client, PyramidError, Retries, UnreachableError
 from pyramid_client.terminal.commands import (
+    account,
     boards,
     clubs,
     dailies,
@@ -52,7 +53,7 @@ def _parse_args(argv: list[str]) -> tuple[Parser, argparse.Namespace]:
     parser = Parser(prog=PROGRAM)
     parser.set_defaults(url=default_url(), name=None)
     commands = Commands(parser)
-    for module in (boards, records, slips, dailies, hosting, clubs, tokens, reports):
+    for module in (boards, records, slips, dailies, hosting, clubs, account, tokens, reports):
         module.register(commands)
     for word in argv:
         if word != word.encode(errors="replace").decode():
@@ -76,5 +77,5 @@ def _first_positional(argv: list[str]) -> int:
     """The index of the first argument that is neither an option nor an option's value."""
     index = 0
     while index < len(argv) and argv[index].startswith("-"):
-        index += 1 if "=" in argv[index] else 2
+        index += 1 if "=" in argv[index] or argv[index] in play.FLAGS else 2
     return index

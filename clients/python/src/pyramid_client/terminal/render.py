@@ -58,7 +58,8 @@ def render(table: Table) -> Iterator[Line]:
     elif race:
         yield from _before_the_deal(race, table)
     notice = table.notice or table.spectator_notice or _status_line(table)
-    yield [Span(notice if table.connected else "Reconnecting…", "notice")]
+    notice_lines = (notice if table.connected else "Reconnecting…").split("\n")
+    yield from ([Span(line, "notice")] for line in notice_lines)
     keys = {key: action.label for key, action in table.actions().items()} | {"q": "quit"}
     yield _menu(keys, table.hinted_move)
     if race:
@@ -66,6 +67,7 @@ def render(table: Table) -> Iterator[Line]:
         finished = race.status == "finished"
         yield [Span(_result(race, series) if finished else _countdown(race, table), "title")]
         max_racers = _MAX_RACERS if game and game.status != "waiting" else _MAX_RACERS_WITHOUT_CARDS
+        max_racers -= len(notice_lines) - 1
         if finished and (reason := _unrated_reason(race)):
             max_racers -= 1
             yield [Span(f"Unrated: {reason}.", "faint")]
@@ -167,6 +169,8 @@ def _result(race: Race, series: Series | None) -> str:
 def _unrated_reason(race: Race) -> str | None:
     """A spectator gets only a reason that applies to the whole race."""
     racer = race.me if race.me or race.rated else next(iter(race.players), None)
+    if racer and racer.unrated_reason == "opted_out" and race.club_id:
+        return "a club's race is rated only if its host asks"
     return _UNRATED_REASONS.get(racer.unrated_reason or "") if racer else None
 
 
@@ -273,6 +277,8 @@ def _before_the_deal(race: Race, table: Table) -> Iterator[Line]:
         if is_loopback(table.share_link(race)):
             yield [Span(LOCAL_LINK_NOTE, "faint")]
         yield [Span(f"Passes: {race.passes}. Time: {_format_time(race.time_limit_s)}.", "faint")]
+        if race.club_id and not race.gives_club_points:
+            yield [Span("This race gives no club points.", "faint")]
         if race.verdict == "unwinnable":
             yield [Span("This deal cannot be cleared; most cards wins.", "notice")]
 

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -34,6 +35,8 @@ class Session:
             if env_token:
                 raise
             client.token = None
+            advice = f"`{self.command('login')}` signs in again"
+            print(f"{PROGRAM}: The saved player is signed out; {advice}", file=sys.stderr)
         if self.player and name not in (None, self.player.name):
             self.player = client.me.update(name=name)
 
@@ -47,7 +50,10 @@ class Session:
 
     def me(self) -> Player:
         if not self.player:
-            raise PyramidError(f"You have no player here yet; `{self.command()}` deals a game")
+            raise PyramidError(
+                f"You have no player here yet; `{self.command()}` deals a game, "
+                f"and `{self.command('login')}` signs in"
+            )
         return self.player
 
     def command(self, *words: str) -> str:

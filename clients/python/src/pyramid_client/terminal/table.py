@@ -26,11 +26,8 @@ from pyramid_client.terminal.followed_race import FollowedRace, current_round
 from pyramid_client.terminal.links import race_link
 from pyramid_client.terminal.polling import Polling
 from pyramid_client.terminal.ranked_result import describe_skill
+from pyramid_client.terminal.review import describe_review
 
-_NO_MISTAKE_NOTICES = {
-    "unlucky": "Unlucky: no move was wrong, on the cards that you had seen.",
-    "unfinished": "No move was wrong, and it could still be won.",
-}
 _NO_HINT_NOTICE = "No hints until the ranked game, daily or race with this pyramid is over."
 
 
@@ -256,21 +253,7 @@ class Table:
             self.notice = "This deal cannot be won." if unwinnable else "The solver could not tell."
 
     def _review(self, game: Game) -> None:
-        analysis = self._client.games.analysis(game)
-        mistakes = [
-            decision
-            for decision in analysis.decisions
-            if decision.judgement not in ("best", "good")
-        ]
-        if worst := max(
-            mistakes, key=lambda decision: decision.best_chance - decision.chance, default=None
-        ):
-            self.notice = (
-                f"Move {worst.index + 1} cost most: {worst.move} left {worst.chance:.0%}, and "
-                f"{worst.best_move} keeps {worst.best_chance:.0%}."
-            )
-        else:
-            self.notice = _NO_MISTAKE_NOTICES.get(analysis.outcome, "No move was wrong.")
+        self.notice = describe_review(self._client.games.analysis(game))
 
     def _resign(self, game: Game) -> None:
         self._apply(self._client.games.resign(game))

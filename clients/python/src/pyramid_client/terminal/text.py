@@ -76,3 +76,10 @@ def format_duration(ms: int | None) -> str | None:
 
 def format_passes(passes: str) -> str:
     return "1 pass" if passes == "1" else f"{passes} passes"
+
+
+def format_chance(chance: float) -> str:
+    """Says 0% or 100% only when that is certain."""
+    if 0 < chance < 0.01:
+        return "a slim chance"
+    return f"{chance if chance == 1 else min(chance, 0.99):.0%} to win"

@@ -1,4 +1,4 @@
-"""Remembers the player between runs: a token for each service."""
+"""Remembers the player between runs: the token in use for each service, and earlier ones."""
 
 import os
 from pathlib import Path
@@ -12,6 +12,7 @@ from pyramid_client.errors import PyramidError
 class _TokensFile(msgspec.Struct):
     version: int = 1
     tokens: dict[str, str] = msgspec.field(default_factory=dict)
+    earlier: dict[str, list[str]] = msgspec.field(default_factory=dict)
 
 
 def tokens_file() -> Path:
@@ -22,8 +23,16 @@ def saved_token(url: str) -> str | None:
     return _read().tokens.get(url)
 
 
+def all_saved_tokens(url: str) -> list[str]:
+    saved = _read()
+    return [*saved.earlier.get(url, ()), *filter(None, [saved.tokens.get(url)])]
+
+
 def save_token(url: str, token: str) -> None:
+    """Keeps the token that it replaces, which may be the only way to its player."""
     saved, file = _read(), tokens_file()
+    if earlier := [each for each in all_saved_tokens(url) if each != token]:
+        saved.earlier[url] = earlier
     saved.tokens[url] = token
     file.parent.mkdir(parents=True, exist_ok=True)
     # A token is the only proof of a player, so a crash must not leave half a file.

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from pyramid_client import Club, Entry, Leaderboard
+from pyramid_client.terminal.commands.club_lists import describe_scoring
 from pyramid_client.terminal.commands.csv_files import add_csv_option, save_csv
 from pyramid_client.terminal.commands.parsing import (
     CLUB_HELP,
@@ -188,7 +189,11 @@ def _how_to_qualify(
 ) -> str:
     if args.date:
         return "Leave out --date for the present one."
+    if session.player and session.player.private and not club and args.players != "friends":
+        return f"You are private; to be listed: {session.command('private', 'off')}"
     if board.board == "points" and club:
+        if club.scoring_hosts != "members":
+            return describe_scoring(club)
         advice, words = "Race another member", ["race", "--club", club.id]
     elif board.board == "rating":
         advice, words = "Race someone", ["quick"]

@@ -8,6 +8,7 @@ from pyramid_client.terminal.names import unique_names
 from pyramid_client.terminal.session import MAX_PAGE_SIZE, Session
 from pyramid_client.terminal.text import format_table, pluralize, print_lines
 
+SCORING_HOSTS = {"members": "any member", "admins": "the owner or an admin", "owner": "the owner"}
 _OVERVIEW_ROWS = 10
 _MAX_RACES = 50
 
@@ -32,6 +33,7 @@ def overview(session: Session, args: argparse.Namespace) -> None:
     print_lines("")
     if _print_races(session, club, _OVERVIEW_ROWS):
         print_lines(f"More races: {session.command('club', 'races', club.id)}")
+    print_lines(describe_scoring(club))
     print_lines(f"This week's points: {session.command('board', '--club', club.id)}")
 
 
@@ -58,6 +60,11 @@ def how_to_race(session: Session, club: Club) -> str:
     return f"Open a race: {session.command('race', '--club', club.id)}"
 
 
+def describe_scoring(club: Club) -> str:
+    hosts = SCORING_HOSTS.get(club.scoring_hosts, club.scoring_hosts)
+    return f"Races give points if {hosts} opens them."
+
+
 def _print_members(session: Session, club: Club, members: Sequence[Member]) -> None:
     names = unique_names(member.player for member in members)
     rows = (
@@ -82,12 +89,8 @@ def _print_races(session: Session, club: Club, limit: int) -> bool:
     if page.items:
         names = unique_names(racer for race in page.items for racer in race.players)
         rows = (_race_row(race, names) for race in page.items)
-        print_lines(
-            *format_table(
-                ["Race", "Status", "Passes", ">Racers", "Opened", "Winner", "Title"], rows
-            ),
-            "",
-        )
+        headings = ["Race", "Status", "Passes", ">Racers", "Opened", "Points", "Winner", "Title"]
+        print_lines(*format_table(headings, rows), "")
     else:
         print_lines("The club has had no race yet.")
     if open_race := next((race for race in page.items if not race.over), None):
@@ -99,4 +102,14 @@ def _print_races(session: Session, club: Club, limit: int) -> bool:
 
 def _race_row(race: Race, names: dict[str, str]) -> list[object]:
     opened, winner = race.created_at.date(), names.get(race.winner_id or "")
-    return [race.code, race.status, race.passes, len(race.players), opened, winner, race.title]
+    points = "yes" if race.gives_club_points else "no"
+    return [
+        race.code,
+        race.status,
+        race.passes,
+        len(race.players),
+        opened,
+        points,
+        winner,
+        race.title,
+    ]

@@ -62,6 +62,9 @@ def register(commands: Commands) -> None:
     rename = actions.add("rename", _rename, "rename it (admins)")
     rename.add_argument("club", help=CLUB_HELP)
     rename.add_argument("title", nargs="+", action=JoinWords, help="its new name")
+    scoring = actions.add("scoring", _set_scoring, "choose whose races give points (the owner)")
+    scoring.add_argument("club", help=CLUB_HELP)
+    scoring.add_argument("hosts", type=normalize_choice, choices=club_lists.SCORING_HOSTS)
     close = add_club_action("close", _close, "close it for good (the owner)")
     close.add_argument("--yes", action="store_true", help="needed, since it cannot be undone")
 
@@ -147,6 +150,11 @@ def _set_role(session: Session, args: argparse.Namespace) -> None:
 def _rename(session: Session, args: argparse.Namespace) -> None:
     club = session.client.clubs.update(session.club(args.club), name=args.title)
     print_lines(f"The club is now called {club.name}.")
+
+
+def _set_scoring(session: Session, args: argparse.Namespace) -> None:
+    club = session.client.clubs.update(session.club(args.club), scoring_hosts=args.hosts)
+    print_lines(club_lists.describe_scoring(club))
 
 
 def _close(session: Session, args: argparse.Namespace) -> None:

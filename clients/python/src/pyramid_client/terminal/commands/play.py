@@ -13,6 +13,8 @@ from pyramid_client.terminal.session import PROGRAM, Session, default_url
 from pyramid_client.terminal.table import Table
 from pyramid_client.terminal.tokens import tokens_file
 
+FLAGS = ("--rated", "--no-rated")
+"""The options that take no value."""
 _MODES = ("practice", "ranked", "daily", "race", "quick", "computer")
 _HOSTED_MODES = ("race", "computer")
 
@@ -58,6 +60,11 @@ def _build_parser(other_commands: str) -> Parser:
     )
     add("--name", help="what others see")
     add("--club", help=f"for a race that you host, among its members: {CLUB_HELP}")
+    add(
+        "--rated",
+        action=argparse.BooleanOptionalAction,
+        help="for a race that you host (default: rated, unless it is a club's)",
+    )
     return parser
 
 
@@ -80,7 +87,7 @@ def _parse_and_check(parser: Parser, argv: list[str]) -> argparse.Namespace:
     args.mode = args.mode.lower()
     if args.code and args.mode != "race":
         parser.error("only a race takes a code")
-    for name in ("rounds", "level"):
+    for name in ("rounds", "level", "rated"):
         if getattr(args, name) is not None and (args.code or args.mode not in _HOSTED_MODES):
             parser.error(f"--{name} is for a race that you host")
     if args.club is not None and (args.code or args.mode != "race"):
@@ -128,7 +135,12 @@ def _open_table(table: Table, client: Client, args: argparse.Namespace, club: Cl
         level = 1 if args.level is None and args.mode == "computer" else args.level
         rivals = None if level is None else [level]
         race = client.races.create(
-            format="party", rounds=args.rounds, rivals=rivals, club_id=club, **deal
+            format="party",
+            rounds=args.rounds,
+            rivals=rivals,
+            club_id=club,
+            rated=args.rated,
+            **deal,
         )
         table.open_race(client.races.start(race) if args.mode == "computer" else race)
     else:

@@ -7,7 +7,7 @@ from itertools import islice
 from pyramid_client import Client, Slip, SlipChoice
 from pyramid_client.terminal.commands.parsing import Commands, add_passes_option
 from pyramid_client.terminal.session import Session
-from pyramid_client.terminal.text import format_passes, pluralize, print_lines
+from pyramid_client.terminal.text import format_chance, format_passes, pluralize, print_lines
 
 _MAX_SLIPS = 10
 _MAX_PAGES = 10
@@ -78,10 +78,4 @@ def _verdict(slip: Slip, choice: SlipChoice) -> Iterator[str]:
     for move, label in reversed(labels.items()):
         reason = by_move[move].reason
         why = f" {reason.text}" if reason else ""
-        yield f"  {label}: {move}, {_format_chance(by_move[move].chance)}.{why}"
-
-
-def _format_chance(chance: float) -> str:
-    if 0 < chance < 0.01:
-        return "a slim chance"
-    return f"{chance if chance == 1 else min(chance, 0.99):.0%} to win"
+        yield f"  {label}: {move}, {format_chance(by_move[move].chance)}.{why}"

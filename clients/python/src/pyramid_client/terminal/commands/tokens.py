@@ -38,12 +38,13 @@ def _list(session: Session, _: argparse.Namespace) -> None:
             token.id,
             " ".join(token.scopes),
             token.created_at.date(),
+            token.last_used_at and token.last_used_at.date(),
             "yes" * token.current,
-            token.label,
+            f"App: {token.client_id}" if token.client_id else token.label,
         ]
         for token in session.client.tokens.all()
     ]
-    print_lines(*format_table(["Id", "Scope", "Made", "This one", "Label"], rows))
+    print_lines(*format_table(["Id", "Scope", "Made", "Used", "This one", "Label"], rows))
     if len(rows) == 1:
         print_lines("", f"Make one for a chat bot: {session.command('token', 'create', 'LABEL')}")
 

@@ -50,6 +50,14 @@ def test_signing_in_as_a_saved_player_keeps_their_wider_token(run, login, stage)
     assert "You created Family" in run("club create Family")
 
 
+def test_a_member_who_signed_in_is_led_from_a_clubs_link_to_its_race(run, login, stage):
+    ann = stage.guest()
+    club = ann.post("/clubs", 201, name="Family")
+    code = ann.post("/races", 201, club_id=club["id"])["code"]
+    login(ann)
+    assert run(f"{club['url']}?race={code}.").endswith(f"pyramid-play race {code}\n")
+
+
 def test_a_terminal_whose_access_is_revoked_says_so(run, login, stage, capsys):
     ann = stage.guest()
     login(ann)

@@ -44,6 +44,11 @@ def parse_invitation(text: str) -> Link | None:
     return Link(match["url"], code=match["invite"]) if match else None
 
 
+def race_of_invitation(text: str) -> str | None:
+    """The code of the race that a club's link also leads to."""
+    return match[1] if (match := re.search(r"[?&]race=([^\W_]+)", text)) else None
+
+
 def club_link(club: Club, service_url: str) -> str | None:
     """The invitation to share, on the same address as `race_link` would use."""
     return (

@@ -13,7 +13,12 @@ from pyramid_client.terminal.commands.parsing import (
     Parser,
     normalize_choice,
 )
-from pyramid_client.terminal.links import LOCAL_LINK_NOTE, club_link, is_loopback
+from pyramid_client.terminal.links import (
+    LOCAL_LINK_NOTE,
+    club_link,
+    is_loopback,
+    race_of_invitation,
+)
 from pyramid_client.terminal.names import require_player
 from pyramid_client.terminal.session import MAX_PAGE_SIZE, Session
 from pyramid_client.terminal.text import pluralize, print_lines
@@ -82,12 +87,16 @@ def _join(session: Session, args: argparse.Namespace) -> None:
     # Checked first, so that an invalid link creates no player.
     invitation = session.client.clubs.invitation(args.invite)
     me = session.ensure_player()
-    club = session.client.clubs.join(args.invite)
+    clubs = session.client.clubs
+    # Joining needs the `manage` scope, which a member who used `login` lacks.
+    club = clubs.get(invitation.club_id) if invitation.club_id else clubs.join(args.invite)
     verb = "are already in" if invitation.club_id else "joined"
     print_lines(
         f"You {verb} {club.name}, as {me.name}. It has {pluralize(club.member_count, 'member')}."
     )
     print_lines(f"See it: {session.command('club', 'show', club.id)}")
+    if code := race_of_invitation(args.invite):
+        print_lines(f"Take a seat in its race: {session.command('race', code)}")
 
 
 def _leave(session: Session, args: argparse.Namespace) -> None:

@@ -1,4 +1,5 @@
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -39,7 +40,7 @@ def test_a_device_link_asks_before_replacing_a_player_who_has_games(site, visit)
     resident, newcomer = site.player("Resident"), site.player("Newcomer")
     resident.play(resident.post("/games", seed="nile"), ["draw"])
     visitor = visit(f"/settings#key={newcomer.token}", resident)
-    visitor.sees("no way back to Resident and 1 game")
+    visitor.sees(re.compile("no way back to .Resident. and 1 game"))
     visitor.button("Stay as I am").click()
     assert visitor.token == resident.token
 
@@ -63,6 +64,52 @@ def test_a_recovery_key_works_as_pasted_and_a_wrong_one_changes_nothing(site, vi
     field.fill(f" “{key[:20]} {key[20:]}”\u200b ")
     visitor.button("Use key").click()
     sees_name(visitor, "Forgetful")
+
+
+def test_a_device_link_names_the_club_of_a_player_who_has_no_games(site, visit):
+    teacher, other = site.player("Teacher"), site.player("Other")
+    teacher.post("/clubs", name="Class 4")
+    link = other.post("/me/device-links")["link"]
+    visitor = visit(f"/settings#key={link}", teacher)
+    visitor.sees(re.compile(r"the club .Class 4. \(which you own\)"))
+    assert visitor.token == teacher.token
+
+
+def test_settings_show_only_the_new_player_after_a_sign_in(site, visit):
+    hermit = site.player("Hermit")
+    hermit.call("PATCH", "/me", invites="nobody", private=True)
+    hermit.play(hermit.post("/games", seed="nile", passes="1"), ["draw"])
+    visitor = visit("/settings")
+    visitor.role("textbox", "Your name").fill("Half typed")
+    visitor.role("textbox", "Have a key already?").fill(hermit.token)
+    visitor.button("Use key").click()
+    sees_name(visitor, "Hermit")
+    expect(visitor.role("radio", "Nobody")).to_be_checked()
+    private = visitor.page.get_by_role("checkbox", name="Private player")
+    expect(private).to_be_checked()
+
+    visitor.go_to("Leaderboards")
+    expect(visitor.role("link", "1 pass")).to_have_attribute("aria-current", "page")
+    visitor.sees("You are a private player")
+    visitor.page.go_back()
+    private.click()
+    wait_until(lambda: "private" not in hermit.get("/me"))
+
+
+def test_removing_a_recovery_key_signs_out_the_devices_that_used_it(site, visit):
+    player = site.player()
+    key = player.post("/me/tokens", label="Recovery key")["token"]
+    owner = visit("/settings", player)
+    expect(owner.rows("Keys")).to_have_count(2)
+    thief = visit(f"/settings#key={key}").tolerate("status of 401")
+    expect(thief.rows("Keys")).to_have_count(3)
+    stolen = thief.player
+
+    owner.button("Remove Recovery key").click()
+    expect(owner.page.get_by_role("checkbox", name=re.compile("Chrome on"))).to_be_checked()
+    owner.button("Remove").click()
+    expect(owner.rows("Keys")).to_have_text([re.compile("^This device")])
+    assert site.http.get("/me", headers=stolen.headers).status_code == 401
 
 
 def test_name_theme_and_suit_colours_are_kept(visit):

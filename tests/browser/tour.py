@@ -159,6 +159,13 @@ def _club(site, visitor, visit, player, rivals):
     yield "daily-day", visitor
     visitor.open("/settings").button("Make a key for an app").click()
     yield "app-key", visitor
+    visitor.open("/connect").sees("The code that the app shows")
+    yield "connect", visitor
+    form = {"client_id": "Race bot", "scope": "play"}
+    request = site.http.post(f"{site.url}/oauth/device", data=form).json()
+    visitor.open(request["verification_uri_complete"])
+    expect(visitor.button("Approve")).to_be_enabled()
+    yield "connect-request", visitor
 
 
 def _race(site, visitor, visit, player, rivals):

@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from time import time
 from urllib.parse import urljoin
 
 from playwright.sync_api import expect
@@ -174,6 +175,7 @@ class Visitor:
         """Taps out the moves, and gives the position that they lead to."""
         on_waste = tuple(f"{name_of(card)}," for card in position.talon)
         before = ""
+        expect(self.page.locator(".tap-shield")).to_have_count(0)  # Forced clicks would not wait.
         for count, name in enumerate(taps_for(position, moves)):
             if name in on_waste and (before in on_waste or not count):
                 self.page.wait_for_timeout(DELIBERATE_MS)
@@ -192,6 +194,20 @@ class Visitor:
         self.sees_position(position)
         self.play(position, solution[-leaving:])
         return game
+
+    def double_tap(self, control, once_shown):
+        """The second tap comes when the first has put `once_shown` on screen, and on the page's
+        clock, 0.3 s later."""
+        control.tap(trial=True)
+        box = control.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.clock.install()
+        self.page.clock.pause_at(time() + 2)
+        self.page.touchscreen.tap(x, y)
+        expect(once_shown).to_be_visible()
+        self.page.clock.run_for(300)
+        self.page.touchscreen.tap(x + 6, y - 6)
+        self.page.clock.resume()
 
     def accessibility_faults(self):
         if not self.page.evaluate("'axe' in window"):

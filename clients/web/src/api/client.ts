@@ -7,7 +7,7 @@ import { dropRejectedToken, rereadToken, setToken, token } from "./token";
 
 export const SERVICE_URL = location.origin + withSubPath("");
 
-async function signUpGuest(): Promise<void> {
+export async function signUpGuest(): Promise<void> {
   // Try the cookie first: a new guest would overwrite that of a player whose storage was wiped.
   await restoreTokenFromCookie();
   if (token.peek()) return;
@@ -25,8 +25,20 @@ token.subscribe((current) => {
   client.token = current;
 });
 
-export const { clubs, connection, deals, games, leaderboards, me, players, races, series, tokens } =
-  client;
+export const {
+  appRequests,
+  clubs,
+  connection,
+  deals,
+  games,
+  leaderboards,
+  me,
+  passkeys,
+  players,
+  races,
+  series,
+  tokens,
+} = client;
 export const serverNow = client.clock.now;
 
 /** True while the server is not answering. */

@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { readStored, writeStored } from "../browser/storage";
 
 /** Holds the token as a plain string. Changing this key or its format would lose every player. */
@@ -28,6 +28,14 @@ export async function signOutWith(revoke: () => Promise<unknown>): Promise<void>
 export function setToken(next: string | null): void {
   writeStored(KEY, next);
   rereadToken();
+}
+
+/** Signs in as another player. Unlike a first guest's sign-up, this always remounts the pages. */
+export function replacePlayer(next: string): void {
+  batch(() => {
+    setToken(next);
+    playerChangeCount.value++;
+  });
 }
 
 /** Reloads the token from storage, where another tab may have changed it. */

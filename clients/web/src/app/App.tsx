@@ -5,7 +5,9 @@ import { playerChangeCount } from "../api/token";
 import { withSubPath } from "../browser/address";
 import { CardArt } from "../cards/CardArt";
 import { TablePage } from "../play/TablePage";
+import { TapShield } from "../ui/TapShield";
 import { NotFound, PageFailed } from "./ErrorPages";
+import { mayShow, OpenInTab } from "./framing";
 import { Header } from "./Header";
 import { Notices } from "./Notices";
 
@@ -33,6 +35,7 @@ const PAGES: Record<string, ComponentType> = {
   "/stats": lazyPage(() => import("../stats/StatsPage")),
   "/slips": lazyPage(() => import("../slips/SlipsPage")),
   "/settings": lazyPage(() => import("../settings/SettingsPage")),
+  "/connect/:code?": lazyPage(() => import("../connect/ConnectPage")),
   "/rules": lazyPage(() => import("../guide/RulesPage")),
   "/strategy": lazyPage(() => import("../guide/StrategyPage")),
 };
@@ -60,13 +63,18 @@ export function App() {
           <Router key={playerChangeCount.value}>
             {[
               ...Object.entries(PAGES).map(([path, page]) => (
-                <Route key={path} path={withSubPath(path)} component={page} />
+                <Route
+                  key={path}
+                  path={withSubPath(path)}
+                  component={mayShow(path) ? page : OpenInTab}
+                />
               )),
               <Route key="elsewhere" default component={NotFound} />,
             ]}
           </Router>
         </ErrorBoundary>
         <Notices />
+        <TapShield />
       </main>
     </LocationProvider>
   );

@@ -17,6 +17,10 @@ export const shareUrl = (path: string): string =>
     (LOOPBACK.test(location.hostname) && metaContent("lan-url")) ||
     location.origin + SUB_PATH) + path;
 
+/** False if the operator has named the site's address, and this page was opened at another. */
+export const isAtPublicAddress = (): boolean =>
+  new URL(metaContent("public-url") || location.href).host === location.host;
+
 /** Whether no other device can open a `shareUrl`. */
 export const linksAreLocal = (): boolean => LOOPBACK.test(new URL(shareUrl("/")).hostname);
 

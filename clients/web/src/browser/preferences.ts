@@ -35,6 +35,11 @@ function readPreferences(): Preferences {
 
 export const preferences = signal(readPreferences());
 
+/** Takes over what another tab has saved. */
+export function rereadPreferences({ key }: StorageEvent): void {
+  if (key === KEY) preferences.value = readPreferences();
+}
+
 export function savePreferences(change: Partial<Preferences>): void {
   preferences.value = { ...readPreferences(), ...change };
   writeStored(KEY, JSON.stringify(preferences.value));

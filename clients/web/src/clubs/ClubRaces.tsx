@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { Race } from "pyramid-solitaire-client";
 import { clubs, races } from "../api/client";
 import { useAddress } from "../browser/address";
-import { preferences } from "../browser/preferences";
+import { usePassMode } from "../browser/usePassMode";
 import { DEFAULT_SETTINGS, START_OPTIONS, toNewRace, useSettings } from "../race/host/settings";
 import { RaceList } from "../race/hub/RaceLists";
 import { Choice } from "../ui/Choice";
@@ -11,8 +11,10 @@ import { preventingDefault } from "../ui/fields";
 import { Icon } from "../ui/Icon";
 import { Sheet } from "../ui/Sheet";
 import { useAction } from "../ui/useAction";
+import { useCreate } from "../ui/useCreate";
 import { useLatest } from "../ui/useLatest";
 import type { ClubProps } from "./props";
+import { describeNewClubRace } from "./scoring";
 
 const PAGE_SIZE = 5;
 const SEAT_OPTIONS = [16, 32, 100];
@@ -23,12 +25,14 @@ function NewRaceSheet({ club, onClose }: Pick<ClubProps, "club"> & { onClose(): 
   const [start, setStart] = useState<Race["start"]>("together");
   const { settings, fields } = useSettings({
     ...DEFAULT_SETTINGS,
-    passes: preferences.value.passes,
+    passes: usePassMode(),
+    rated: false,
     max_players:
       SEAT_OPTIONS.find((seats) => seats >= club.member_count) ?? Math.max(...SEAT_OPTIONS),
   });
+  const createRace = useCreate(races.create);
   async function open() {
-    const race = await races.create({
+    const race = await createRace({
       ...toNewRace(settings, start),
       format: "party",
       club_id: club.id,
@@ -56,8 +60,10 @@ function NewRaceSheet({ club, onClose }: Pick<ClubProps, "club"> & { onClose(): 
             {fields.difficulty}
             {fields.sizes}
             {start === "together" && fields.lastCall}
+            {start === "together" && fields.rated}
           </div>
         </details>
+        <p class="muted">{describeNewClubRace(club, settings.open_tables)}</p>
         <ErrorMessage error={action.error} />
         <button type="submit" class="button primary" aria-disabled={action.busy}>
           Open the race

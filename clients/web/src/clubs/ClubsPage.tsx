@@ -10,7 +10,9 @@ import { pluralize } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { useAction } from "../ui/useAction";
-import { clubPath, joinPath } from "./paths";
+import { useCreate } from "../ui/useCreate";
+import { InvitationField } from "./InvitationField";
+import { clubPath } from "./paths";
 import { useOwnClubs } from "./useOwnClubs";
 
 function OwnClubs({ own }: { own: Club[] }) {
@@ -43,9 +45,10 @@ function NewClub() {
   const [name, setName] = useState("");
   const ownName = useNameField();
   const action = useAction();
+  const createClub = useCreate(clubs.create);
   async function create() {
     await ownName.save();
-    route(clubPath((await clubs.create(name)).id));
+    route(clubPath((await createClub(name)).id));
   }
   return (
     <form class="panel" onSubmit={preventingDefault(() => action.run(create))}>
@@ -66,22 +69,6 @@ function NewClub() {
   );
 }
 
-function LinkForm() {
-  const { route } = useAddress();
-  const [typed, setTyped] = useState("");
-  return (
-    <form class="panel" onSubmit={preventingDefault(() => route(joinPath(typed)))}>
-      <h2>Got an invitation?</h2>
-      <div class="field-row">
-        <TextField label="Invitation link" required value={typed} onChange={setTyped} />
-        <button type="submit" class="button">
-          Open
-        </button>
-      </div>
-    </form>
-  );
-}
-
 export default function ClubsPage() {
   const load = useOwnClubs();
   return (
@@ -97,7 +84,10 @@ export default function ClubsPage() {
         </div>
         <div class="stack">
           <NewClub />
-          <LinkForm />
+          <div class="panel">
+            <h2>Got an invitation?</h2>
+            <InvitationField />
+          </div>
         </div>
       </div>
     </Page>

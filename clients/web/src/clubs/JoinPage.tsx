@@ -1,8 +1,13 @@
+import { useEffect } from "preact/hooks";
 import { useRoute } from "preact-iso";
 import { type ClubInvitation, Refusal } from "pyramid-solitaire-client";
-import { clubs } from "../api/client";
+import { clubs, races } from "../api/client";
 import { useAddress, withSubPath } from "../browser/address";
 import { Fan } from "../cards/Fan";
+import { mayStartRace } from "../notifications/startSignal";
+import { parseRaceCode } from "../race/code";
+import { acceptsPlayers, hasFreeSeat } from "../race/racers";
+import { fetchRoundsToCurrent } from "../race/rounds";
 import { useNameField } from "../race/useNameField";
 import { Empty } from "../ui/Empty";
 import { describeError, ErrorMessage } from "../ui/ErrorMessage";
@@ -10,18 +15,32 @@ import { preventingDefault } from "../ui/fields";
 import { isolateName, pluralize } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
+import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
 import { clubPath } from "./paths";
 
+/** Joins the race's current round if that is open. If it isn't, the race's page says why. */
+async function takeSeat(code: string, clubId: string): Promise<void> {
+  const race = (await fetchRoundsToCurrent(code)).at(-1);
+  if (race?.club_id === clubId && acceptsPlayers(race) && hasFreeSeat(race) && !race.locked)
+    await mayStartRace(races.act(race.code, "join"));
+}
+
 function JoinClub({ invite, invitation }: { invite: string; invitation: ClubInvitation }) {
   const { route } = useAddress();
+  const raceCode = parseRaceCode(useRoute().query.race ?? "");
   const name = useNameField();
   const action = useAction();
   async function join() {
     await name.save();
-    route(clubPath((await clubs.join(invite)).id), true);
+    const { id } = await clubs.join(invite);
+    if (raceCode) await takeSeat(raceCode, id).catch(showToast);
+    route(raceCode ? `/race/${raceCode}` : clubPath(id), true);
   }
+  const skipsToRace = Boolean(invitation.club_id && raceCode);
+  useEffect(() => void (skipsToRace && route(`/race/${raceCode}`, true)), [skipsToRace]);
+  if (skipsToRace) return null;
   const members = pluralize(invitation.member_count, "member");
   if (invitation.club_id)
     return (
@@ -48,7 +67,7 @@ function JoinClub({ invite, invitation }: { invite: string; invitation: ClubInvi
         {name.field}
         <ErrorMessage error={action.error} />
         <button type="submit" class="button primary" aria-disabled={action.busy}>
-          Join the club
+          {raceCode ? "Join the club and the race" : "Join the club"}
         </button>
       </form>
     </Page>

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { clubs } from "../api/client";
 import { shareUrl, useAddress } from "../browser/address";
 import { ActionButton } from "../ui/ActionButton";
+import { Choice } from "../ui/Choice";
 import { Confirm } from "../ui/Confirm";
 import { ErrorMessage } from "../ui/ErrorMessage";
 import { preventingDefault, TextField } from "../ui/fields";
@@ -12,6 +13,7 @@ import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { joinPath } from "./paths";
 import type { ClubProps } from "./props";
+import { SCORING_HOSTS } from "./scoring";
 
 export function Invitation({ club, reload }: ClubProps) {
   const [replacing, setReplacing] = useState(false);
@@ -72,6 +74,26 @@ function Rename({ club, reload }: ClubProps) {
   );
 }
 
+function ScoringHosts({ club, reload }: ClubProps) {
+  const action = useAction();
+  return (
+    <div class="with-note">
+      <Choice
+        legend="Who can open races that score"
+        options={SCORING_HOSTS}
+        value={club.scoring_hosts}
+        onChange={(scoring_hosts) =>
+          action.run(() => clubs.change(club.id, { scoring_hosts }).then(reload))
+        }
+      />
+      <p class="muted">
+        Others can still race, for no points. Races already open stay as they are.
+      </p>
+      <ErrorMessage error={action.error} />
+    </div>
+  );
+}
+
 export function Management(clubProps: ClubProps) {
   const { club, viewerId, reload } = clubProps;
   const { route } = useAddress();
@@ -89,6 +111,7 @@ export function Management(clubProps: ClubProps) {
       ) : (
         <Rename {...clubProps} />
       )}
+      {club.role === "owner" && <ScoringHosts {...clubProps} />}
       <div class="actions">
         {club.role === "admin" && (
           <ActionButton onClick={() => clubs.setRole(club.id, viewerId, "member").then(reload)}>

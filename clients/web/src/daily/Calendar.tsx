@@ -4,15 +4,18 @@ import { type Attempt, type CalendarDay, type Passes, PLACES } from "pyramid-sol
 import { me } from "../api/client";
 import { token } from "../api/token";
 import { useAddress, withSubPath } from "../browser/address";
-import { preferences } from "../browser/preferences";
-import { describePasses, parsePasses } from "../game/passes";
+import { usePassMode } from "../browser/usePassMode";
+import { describePasses } from "../game/passes";
 import { dealPath } from "../play/deals";
 import { PassChoice } from "../ui/Choice";
+import { ErrorMessage } from "../ui/ErrorMessage";
 import { dailyDate, resultTime } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Loaded";
 import { Sheet } from "../ui/Sheet";
+import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
+import { startDaily } from "./start";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 const RESULTS = {
@@ -60,6 +63,9 @@ interface DayProps {
 }
 
 function DaySheet({ day: { date, seed, attempt, practice }, passes, isToday, onClose }: DayProps) {
+  const { route } = useAddress();
+  const action = useAction();
+  const playable = isToday && !attempt;
   return (
     <Sheet title={`${dailyDate(date)}, ${describePasses(passes)}`} onClose={onClose}>
       <p>
@@ -67,11 +73,24 @@ function DaySheet({ day: { date, seed, attempt, practice }, passes, isToday, onC
         {practice && ` Best practice since: ${describeAttempt(practice)}.`}
       </p>
       <p class="muted">
-        {seed
-          ? "Practice has undo and hints. It doesn’t count for that day’s leaderboard or your day streak."
-          : "It can be played as practice once its day is over for everyone."}
+        {playable
+          ? "You have one attempt, with no undo or hints. The clock starts at once."
+          : seed
+            ? "Practice has undo and hints. It doesn’t count for that day’s leaderboard or your day streak."
+            : "It can be played as practice once its day is over for everyone."}
       </p>
+      <ErrorMessage error={action.error} />
       <div class="actions">
+        {playable && (
+          <button
+            type="button"
+            class="button primary"
+            aria-disabled={action.busy}
+            onClick={() => action.run(async () => route(await startDaily(passes)))}
+          >
+            Play today
+          </button>
+        )}
         {seed && (
           <a class="button primary" href={withSubPath(dealPath(seed, passes))}>
             Play as practice
@@ -159,7 +178,7 @@ export function Calendar({ today }: { today: string }) {
   const latest = today.slice(0, 7);
   const requested = /^2\d{3}-(0[1-9]|1[0-2])/.exec(query.month ?? "")?.[0];
   const month = requested && requested < latest ? requested : latest;
-  const passes = parsePasses(query.passes) ?? preferences.value.passes;
+  const passes = usePassMode();
   const show = (month: string, passes: Passes) =>
     route(`/daily?month=${month}&passes=${passes}`, true);
   const name = dayIn(month, 1).toLocaleDateString(undefined, {
@@ -181,6 +200,7 @@ export function Calendar({ today }: { today: string }) {
           type="button"
           class="icon-button"
           aria-label="Earlier month"
+          data-repeats
           onClick={() => show(monthAfter(month, -1), passes)}
         >
           <Icon name="back" />
@@ -190,6 +210,7 @@ export function Calendar({ today }: { today: string }) {
           type="button"
           class="icon-button"
           aria-label="Later month"
+          data-repeats
           aria-disabled={month === latest}
           onClick={() => month !== latest && show(monthAfter(month, 1), passes)}
         >

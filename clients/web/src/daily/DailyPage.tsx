@@ -1,10 +1,10 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Passes } from "pyramid-solitaire-client";
 import { PLACES } from "pyramid-solitaire-client";
 import { deals, games, leaderboards, me } from "../api/client";
 import { token } from "../api/token";
 import { useAddress, withSubPath } from "../browser/address";
-import { savePreferences } from "../browser/preferences";
+import { usePassMode } from "../browser/usePassMode";
 import { Fan } from "../cards/Fan";
 import { PASS_NAMES } from "../game/passes";
 import { backgroundSyncCount } from "../game/session-manager";
@@ -19,19 +19,22 @@ import { useLoad } from "../ui/useLoad";
 import { useNow } from "../ui/useNow";
 import { Calendar } from "./Calendar";
 import { DailyShare } from "./DailyShare";
+import { startDaily } from "./start";
 import "./daily.css";
 
-/** The default mode comes first. `cards` are decoration, turned face up once the daily is won. */
+/** `cards` are decoration, turned face up once the daily is won. */
 const MODES: readonly { passes: Passes; cards: string[] }[] = [
   { passes: "3", cards: ["JH", "KS", "QD"] },
   { passes: "1", cards: ["KH"] },
   { passes: "unlimited", cards: ["JD", "QC", "KD", "JS"] },
 ];
 
-async function loadToday() {
+/** The mode in view or last played comes first. */
+async function loadToday(first: Passes) {
+  const ordered = MODES.toSorted((a, b) => Number(b.passes === first) - Number(a.passes === first));
   const [stats, ...modes] = await Promise.all([
     token.peek() ? me.stats() : null,
-    ...MODES.map(async (mode) => {
+    ...ordered.map(async (mode) => {
       const today = await deals.daily(mode.passes);
       const [game, board] = today.game_id
         ? await Promise.all([
@@ -50,11 +53,7 @@ type Mode = Awaited<ReturnType<typeof loadToday>>[number];
 function DailyCard({ passes, cards, today, game, rank, streak }: Mode) {
   const { route } = useAddress();
   const action = useAction();
-  async function play() {
-    const { id } = await games.create({ kind: "daily", passes });
-    savePreferences({ passes });
-    route(`/game/${id}`);
-  }
+  const play = async () => route(await startDaily(passes));
   const ended = game && game.status !== "playing" ? game : null;
   const won = game?.status === "won";
   const closed = !game && today.closed_reason;
@@ -127,7 +126,9 @@ function ResetCountdown({ at: index, onReset }: { at: string; onReset(): void })
 }
 
 export default function DailyPage() {
-  const load = useLoad(loadToday, [backgroundSyncCount.value]);
+  // Read once, so that the calendar's tabs don't reorder the page.
+  const [first] = useState(usePassMode());
+  const load = useLoad(() => loadToday(first), [backgroundSyncCount.value]);
   const today = load.value?.[0]?.today;
   return (
     <Page

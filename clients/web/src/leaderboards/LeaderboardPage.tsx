@@ -38,11 +38,6 @@ import {
   type View,
 } from "./filters";
 
-const PLAY_LINKS: Record<string, [path: string, label: string]> = {
-  rating: ["/race", "Start a race"],
-  daily: ["/daily", "Play the daily"],
-};
-
 const isDate = (text: string) => new Date(text).toJSON()?.slice(0, 10) === text;
 
 function emptyMessage({ date, players, board, club, period }: Filter): string {
@@ -58,14 +53,20 @@ function emptyMessage({ date, players, board, club, period }: Filter): string {
   return `Nobody is on this leaderboard yet. First place is yours to take.${how}`;
 }
 
-function PlayButton({ passes, filter: { board, seed, date, club } }: View) {
-  const link: readonly [string, string] | undefined = seed
-    ? [dealPath(seed, passes), "Play this deal"]
-    : date && date !== today()
-      ? ["/daily", "Play today’s daily"]
-      : board === "points" && club
-        ? [clubPath(club), "Race in the club"]
-        : PLAY_LINKS[board];
+function playLink({
+  passes,
+  filter: { board, seed, date, club },
+}: View): [path: string, label: string] | null {
+  if (seed) return [dealPath(seed, passes), "Play this deal"];
+  if (board === "points" && club) return [clubPath(club, passes), "Race in the club"];
+  if (board === "rating") return [`/race?passes=${passes}`, "Start a race"];
+  if (board !== "daily") return null;
+  const label = date && date !== today() ? "Play today’s daily" : "Play the daily";
+  return [`/daily?passes=${passes}`, label];
+}
+
+function PlayButton(view: View) {
+  const link = playLink(view);
   if (link) {
     return (
       <a class="button primary" href={withSubPath(link[0])}>
@@ -73,7 +74,7 @@ function PlayButton({ passes, filter: { board, seed, date, club } }: View) {
       </a>
     );
   }
-  return <PlayRankedButton passes={passes} />;
+  return <PlayRankedButton passes={view.passes} />;
 }
 
 function Ranking({ first, secret, ...view }: View & { first: Leaderboard; secret: boolean }) {

@@ -16,9 +16,15 @@ async function lapsedSkillNote(passes: Passes) {
   );
 }
 
-async function provisionalRatingNote(passes: Passes) {
+async function unlistedRatingNote(passes: Passes) {
   const { rating, provisional } = (await me.stats())[passes];
-  if (rating === null || !provisional) return null;
+  if (rating === null) return null;
+  if (!provisional)
+    return (
+      (await me.clubs()).items.length > 0 && (
+        <p class="warning">A rating that comes from club races alone is not listed in public.</p>
+      )
+    );
   return (
     <p class="warning">
       <span>
@@ -32,8 +38,17 @@ async function provisionalRatingNote(passes: Passes) {
 }
 
 /** For a viewer who is not on the board: why, if they have a score and might expect to be. */
-export async function loadAbsenceNote({ passes, filter: { board, players } }: View) {
+export async function loadAbsenceNote({ passes, filter: { board, players, club } }: View) {
   if (!token.peek() || players === "bots") return null;
+  if (!club && players !== "friends" && (await me.get()).private)
+    return (
+      <p class="warning">
+        <span>
+          You are a private player, so you are not listed here.{" "}
+          <a href={withSubPath("/settings")}>Settings</a>
+        </span>
+      </p>
+    );
   if (board === "skill") return lapsedSkillNote(passes);
-  return board === "rating" ? provisionalRatingNote(passes) : null;
+  return board === "rating" ? unlistedRatingNote(passes) : null;
 }

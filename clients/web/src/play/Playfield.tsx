@@ -69,8 +69,11 @@ export function Playfield({ session, input, advice, warning, marked, children }:
     if (!refusal || (refusal.code === "not_found" && game.version === 0)) return;
     showToast(REFUSAL_MESSAGES[refusal.code] ?? describeError(refusal));
   }, [refusal]);
-  const played = session.moves.value > 0;
-  useEffect(() => void (played && savePreferences({ passes: game.passes })), [played]);
+  const moves = session.moves.value;
+  useEffect(() => {
+    if (moves && preferences.peek().passes !== game.passes)
+      savePreferences({ passes: game.passes });
+  }, [moves]);
 
   let caption = input.refused.value?.reason ?? advice;
   if (selected !== null) caption = partnerPrompt(table, selected);

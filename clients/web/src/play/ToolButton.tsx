@@ -15,6 +15,7 @@ export function ToolButton({ icon, name, disabled, shortcut, onClick }: Props) {
       type="button"
       class="tool"
       data-icon={icon}
+      data-repeats={icon === "undo" || undefined}
       aria-disabled={disabled}
       aria-keyshortcuts={shortcut}
       onClick={() => disabled || onClick()}

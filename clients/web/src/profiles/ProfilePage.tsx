@@ -117,11 +117,7 @@ function ProfileView({ profile, gameId }: { profile: Profile; gameId?: string })
     month: "long",
     year: "numeric",
   });
-  const description = own
-    ? "Your profile, as anyone sees it"
-    : player.bot
-      ? "A bot, ranked among bots"
-      : "";
+  const description = own ? "Your profile" : player.bot ? "A bot, ranked among bots" : "";
   return (
     <Page
       title={isolateName(player.name)}

@@ -1,17 +1,15 @@
 import { useState } from "preact/hooks";
 import type { Race } from "pyramid-solitaire-client";
 import { races } from "../api/client";
-import { shareUrl } from "../browser/address";
 import { ActionButton } from "../ui/ActionButton";
+import { Switch } from "../ui/fields";
 import { PlayerName } from "../ui/PlayerName";
 import { QrCode } from "../ui/QrCode";
 import { CopyField, LocalLinkNote, ShareButton } from "../ui/Share";
 import { hasFreeSeat } from "./racers";
 import { useOnlinePlayers } from "./useOnlinePlayers";
 import type { Room } from "./useRoom";
-
-/** The link to share. It keeps leading to the current round. */
-export const roomUrl = (race: Race): string => shareUrl(`/race/${race.series.code}`);
+import { useRoomLink } from "./useRoomLink";
 
 function InviteList({ race }: { race: Race }) {
   const [invitedIds, setInvitedIds] = useState<string[]>([]);
@@ -43,23 +41,36 @@ function InviteList({ race }: { race: Race }) {
   );
 }
 
-export function Invitation({ room: { race, isHost } }: { room: Room }) {
-  const link = roomUrl(race);
+export function Invitation({ room }: { room: Room }) {
+  const { race, isHost } = room;
+  const { link, mayAdmit, admits, setAdmits } = useRoomLink(room);
   const title = race.locked ? "Invite friends to watch" : "Invite friends";
   return (
     <section class="panel invitation" aria-label={title}>
       <h2>{title}</h2>
       {race.locked && <p class="muted">The race is locked, so newcomers can only watch.</p>}
       {race.club_id && (
-        <p class="muted">The club’s members have been notified. Anyone else can only watch.</p>
+        <p class="muted">
+          The club’s members have been notified.{!admits && " Anyone else can only watch."}
+        </p>
       )}
-      <CopyField label="Link" text={link} />
+      {mayAdmit && (
+        <Switch
+          label="Let newcomers in"
+          note="The link and the QR code then join the club and take a seat."
+          on={admits}
+          onChange={setAdmits}
+        />
+      )}
+      <CopyField key={link} label="Link" text={link} />
       <LocalLinkNote />
       <div class="qr-row">
         <QrCode text={link} label="QR code of the link" />
         <div class="stack">
           <p>
-            <span class="muted">Scan it, or type the code</span>{" "}
+            <span class="muted">
+              {admits ? "Members can also type the code" : "Scan it, or type the code"}
+            </span>{" "}
             <b class="race-code" translate={false}>
               {race.series.code}
             </b>

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { withSubPath } from "../browser/address";
+import { InvitationField } from "../clubs/InvitationField";
 import { ErrorMessage } from "../ui/ErrorMessage";
 import { preventingDefault } from "../ui/fields";
 import { Icon } from "../ui/Icon";
@@ -29,7 +30,15 @@ export function JoinForm({ room, join, children }: Props) {
   const name = useNameField();
   const action = useAction();
   if (race.club_id && club === null)
-    return <p class="muted">This race is for the members of a club, but you can watch.</p>;
+    return (
+      <div class="stack">
+        <p>
+          This race is for the members of a club, but you can watch. To race, ask one of its admins
+          for the club’s QR code or invitation link.
+        </p>
+        <InvitationField raceCode={race.series.code} />
+      </div>
+    );
   if (race.locked && !hasHadSeat)
     return <p class="muted">The host has locked this race, but you can watch.</p>;
   return (

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { races } from "../api/client";
 import { withSubPath } from "../browser/address";
 import { clubPath } from "../clubs/paths";
+import { describeClubRace } from "../clubs/scoring";
 import { mayStartRace } from "../notifications/startSignal";
 import { ActionButton } from "../ui/ActionButton";
 import { Confirm } from "../ui/Confirm";
@@ -51,17 +52,13 @@ function Leave({ room: { race, accept } }: { room: Room }) {
 
 function ClubNote({ room: { race, club } }: { room: Room }) {
   if (!club) return null;
-  const scores = race.seed_hash && !race.open_tables;
   return (
     <p class="muted breakable">
       A race of{" "}
-      <a href={withSubPath(clubPath(club.id))}>
+      <a href={withSubPath(clubPath(club.id, race.passes))}>
         <bdi>{club.name}</bdi>
       </a>
-      .{" "}
-      {scores
-        ? "It scores for the club’s points if two people play."
-        : `With ${race.open_tables ? "open tables" : "a chosen seed"}, it scores no club points.`}
+      . {describeClubRace(club, race)}
     </p>
   );
 }

@@ -37,7 +37,7 @@ function Chart({ room: { race, club } }: { room: Room }) {
             url={shareUrl(challengePath(race.seed, race.passes, race.me.game_id))}
           />
         )}
-        <a class="button" href={withSubPath(club ? clubPath(club.id) : "/race")}>
+        <a class="button" href={withSubPath(club ? clubPath(club.id, race.passes) : "/race")}>
           {club ? "To the club" : "New race"}
         </a>
       </div>

@@ -42,7 +42,7 @@ const HELD_REASONS: Record<string, string> = {
 
 function Control({ icon, name, onClick }: { icon: IconName; name: string; onClick(): void }) {
   return (
-    <button type="button" class="icon-button" aria-label={name} onClick={onClick}>
+    <button type="button" class="icon-button" aria-label={name} data-repeats onClick={onClick}>
       <Icon name={icon} />
     </button>
   );

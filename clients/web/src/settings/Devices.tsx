@@ -1,26 +1,21 @@
 import { useState } from "preact/hooks";
-import type { DeviceLink, IssuedToken, Token } from "pyramid-solitaire-client";
+import type { DeviceLink, IssuedToken } from "pyramid-solitaire-client";
 import { tokens } from "../api/client";
-import { clearCookie } from "../api/cookie";
-import { signOutWith, token } from "../api/token";
-import { savedGames } from "../game/saved";
-import { deleteSavedGames } from "../game/session-manager";
-import { hasUnsentChanges } from "../game/state";
-import { Confirm } from "../ui/Confirm";
 import { ErrorMessage } from "../ui/ErrorMessage";
-import { localDay, localTimeOfDay } from "../ui/format";
+import { localTimeOfDay } from "../ui/format";
 import { QrCode } from "../ui/QrCode";
 import { CopyField, LocalLinkNote } from "../ui/Share";
 import { Sheet } from "../ui/Sheet";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
-import { useLoad } from "../ui/useLoad";
-import { AppKeyButton, describeScopes } from "./AppKey";
+import { useCreate } from "../ui/useCreate";
+import type { Load } from "../ui/useLoad";
 import { deviceLink } from "./deviceLink";
+import { KeyList } from "./KeyList";
+import { type Key, RECOVERY_LABEL } from "./keys";
+import { addPasskey, passkeysWork } from "./passkeys";
 import { disableRecoveryKeyTip } from "./RecoveryKeyTip";
 import { SignIn } from "./SignIn";
-
-const RECOVERY_LABEL = "Recovery key";
 
 function IssuedKeySheet({
   issued,
@@ -52,56 +47,25 @@ function IssuedKeySheet({
   );
 }
 
-/** Revokes this device's token, unless that is the recovery key itself, which must keep working. */
-async function signOut(own: Token): Promise<void> {
-  await signOutWith(async () => {
-    await clearCookie();
-    if (own.label !== RECOVERY_LABEL) await tokens.revoke(own.id);
-  });
-  deleteSavedGames();
-  showToast("You have signed out.");
-}
-
-function SignOut({ keys, own, onClose }: { keys: Token[]; own: Token; onClose(): void }) {
-  const isOnlyKey =
-    keys.filter(({ scopes }) => scopes.includes("manage")).length === 1 &&
-    own.label !== RECOVERY_LABEL;
-  return (
-    <Confirm
-      title="Sign out of this device?"
-      yes="Sign out"
-      no="Stay signed in"
-      onYes={() => signOut(own)}
-      onClose={onClose}
-    >
-      {isOnlyKey
-        ? "This is your only key. Without a recovery key, there is no way back to your games."
-        : "To come back, you need a recovery key or a link from another device."}
-      {savedGames().some(hasUnsentChanges) &&
-        " Moves and games that have not been sent yet will be lost."}
-    </Confirm>
-  );
-}
-
-export function Devices() {
+export function Devices({ keys }: { keys: Load<Key[]> }) {
   const action = useAction();
   const [issued, setIssued] = useState<IssuedToken | DeviceLink | null>(null);
-  const [removing, setRemoving] = useState<Token | null>(null);
-  const keys = useLoad(
-    async () => (token.peek() ? (await tokens.list({ limit: 200 })).items : []),
-    [token.value],
-  );
+  const createKey = useCreate(tokens.create);
   const addDevice = () => action.run(() => tokens.createLink().then(setIssued));
   const makeKey = () =>
     action.run(() =>
-      tokens.create({ label: RECOVERY_LABEL }).then(setIssued).then(disableRecoveryKeyTip),
+      createKey({ label: RECOVERY_LABEL }).then(setIssued).then(disableRecoveryKeyTip),
     );
   function closeIssued() {
     setIssued(null);
     keys.reload();
   }
-  const nameOf = ({ current, label, scopes }: Token) =>
-    current ? "This device" : (label ?? (scopes.includes("manage") ? "First device" : "An app"));
+  async function makePasskey() {
+    await addPasskey();
+    disableRecoveryKeyTip();
+    showToast("Passkey added. Use it in Settings on any device to get your games back.");
+    keys.reload();
+  }
 
   return (
     <section class="panel" aria-label="Devices">
@@ -117,48 +81,16 @@ export function Devices() {
         <button type="button" class="button" onClick={makeKey}>
           Make a recovery key
         </button>
-        <AppKeyButton onCreated={keys.reload} />
+        {passkeysWork() && (
+          <button type="button" class="button" onClick={() => action.run(makePasskey)}>
+            Add a passkey
+          </button>
+        )}
       </div>
       <ErrorMessage error={action.error ?? keys.error} />
-      {Boolean(keys.value?.length) && (
-        <ul class="rows" aria-label="Keys">
-          {keys.value?.map((key) => (
-            <li key={key.id}>
-              <span class="row-main">
-                <bdi class="truncated">{nameOf(key)}</bdi>
-                <span class="muted">
-                  since {localDay(key.created_at)}
-                  {!key.scopes.includes("manage") && ` · ${describeScopes(key)}`}
-                </span>
-              </span>
-              <button
-                type="button"
-                class="button small"
-                aria-label={key.current ? undefined : `Remove ${nameOf(key)}`}
-                onClick={() => setRemoving(key)}
-              >
-                {key.current ? "Sign out" : "Remove"}
-              </button>
-            </li>
-          ))}
-        </ul>
-      )}
+      <KeyList label="Keys" keys={keys} shows={({ kind }) => kind !== "app"} />
       <SignIn />
       {issued && <IssuedKeySheet issued={issued} onClose={closeIssued} />}
-      {removing?.current && (
-        <SignOut keys={keys.value ?? []} own={removing} onClose={() => setRemoving(null)} />
-      )}
-      {removing && !removing.current && (
-        <Confirm
-          title="Remove this key?"
-          yes="Remove"
-          no="Keep it"
-          onYes={() => tokens.revoke(removing.id).then(keys.reload)}
-          onClose={() => setRemoving(null)}
-        >
-          Any device or app that uses it is signed out.
-        </Confirm>
-      )}
     </section>
   );
 }

@@ -18,8 +18,10 @@ import { profilePath } from "../ui/PlayerName";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
+import { Apps } from "./Apps";
 import { Devices } from "./Devices";
-import { InvitationSettings } from "./InvitationSettings";
+import { useKeys } from "./keys";
+import { Privacy } from "./Privacy";
 
 const THEMES = [
   { value: "auto", name: "Automatic" },
@@ -177,6 +179,7 @@ function DataSettings() {
 }
 
 export default function SettingsPage() {
+  const keys = useKeys();
   return (
     <Page title="Settings" wide>
       {!storageWorks() && (
@@ -188,12 +191,13 @@ export default function SettingsPage() {
       <div class="columns">
         <div class="stack">
           <NameForm />
+          <Privacy />
           <Appearance />
           <TableSettings />
         </div>
         <div class="stack">
-          <Devices />
-          <InvitationSettings />
+          <Devices keys={keys} />
+          <Apps keys={keys} />
           <DataSettings />
         </div>
       </div>

@@ -1,9 +1,8 @@
 import { useEffect, useRef } from "preact/hooks";
-import { useRoute } from "preact-iso";
 import { type Passes, Refusal } from "pyramid-solitaire-client";
 import { withSubPath } from "../browser/address";
-import { preferences } from "../browser/preferences";
-import { describePasses, parsePasses } from "../game/passes";
+import { usePassMode } from "../browser/usePassMode";
+import { describePasses } from "../game/passes";
 import { Empty } from "../ui/Empty";
 import { pluralize } from "../ui/format";
 import { LoadFailure, Loading } from "../ui/Loaded";
@@ -94,6 +93,6 @@ function Practice({ passes }: { passes: Passes }) {
 }
 
 export default function SlipsPage() {
-  const passes = parsePasses(useRoute().query.passes) ?? preferences.value.passes;
+  const passes = usePassMode();
   return <Practice key={passes} passes={passes} />;
 }

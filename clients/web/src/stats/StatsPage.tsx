@@ -1,10 +1,9 @@
-import { useRoute } from "preact-iso";
 import type { ModeStats, Passes } from "pyramid-solitaire-client";
 import { me } from "../api/client";
 import { token } from "../api/token";
 import { withSubPath } from "../browser/address";
-import { preferences } from "../browser/preferences";
-import { describePasses, parsePasses } from "../game/passes";
+import { usePassMode } from "../browser/usePassMode";
+import { describePasses } from "../game/passes";
 import { backgroundSyncCount } from "../game/session-manager";
 import { Empty } from "../ui/Empty";
 import { Figures } from "../ui/Figures";
@@ -56,7 +55,7 @@ function Summary({ stats }: { stats: ModeStats }) {
 }
 
 export default function StatsPage() {
-  const passes = parsePasses(useRoute().query.passes) ?? preferences.value.passes;
+  const passes = usePassMode();
   const load = useLoad(() => loadRecord(passes), [passes, backgroundSyncCount.value]);
   return (
     <Page title="Your stats">

@@ -9,18 +9,26 @@ interface Props {
   yes: string;
   no: string;
   onYes(): Promise<unknown>;
+  onNo?(): void;
   /** Also called after `onYes` has succeeded. */
   onClose(): void;
+  /** Fields that refine the action. */
+  options?: ComponentChildren;
   children: ComponentChildren;
 }
 
 /** Asks for confirmation of an irreversible action. */
-export function Confirm({ title, yes, no, onYes, onClose, children }: Props) {
+export function Confirm({ title, yes, no, onYes, onNo, onClose, options, children }: Props) {
   const action = useAction();
   const enabled = useTapGuard();
+  function decline() {
+    if (!action.busy) onNo?.();
+    onClose();
+  }
   return (
-    <Sheet title={title} onClose={onClose}>
-      <p>{children}</p>
+    <Sheet title={title} onClose={decline}>
+      <p class="breakable">{children}</p>
+      {options}
       <ErrorMessage error={action.error} />
       <div class="actions">
         {/* Disabled while busy, since the request can no longer be cancelled. */}
@@ -28,7 +36,7 @@ export function Confirm({ title, yes, no, onYes, onClose, children }: Props) {
           type="button"
           class="button"
           aria-disabled={action.busy}
-          onClick={() => action.busy || onClose()}
+          onClick={() => action.busy || decline()}
         >
           {no}
         </button>

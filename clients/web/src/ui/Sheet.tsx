@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "./Icon";
+import { coverTap, TapShield } from "./TapShield";
 
 interface Props {
   title: string;
@@ -18,6 +19,12 @@ export function Sheet({ title, onClose, children }: Props) {
     return () => element?.close();
   }, []);
 
+  function closeFromBackdrop(event: PointerEvent) {
+    if (event.target !== event.currentTarget) return;
+    coverTap(event);
+    onClose();
+  }
+
   return (
     <dialog
       ref={dialog}
@@ -25,7 +32,7 @@ export function Sheet({ title, onClose, children }: Props) {
       aria-label={title}
       // Ignore the late close event of a sheet that another sheet has replaced.
       onClose={(event) => event.currentTarget.isConnected && onClose()}
-      onPointerDown={(event) => event.target === event.currentTarget && onClose()}
+      onPointerDown={closeFromBackdrop}
     >
       <div class="stack">
         <div class="spread">
@@ -36,6 +43,7 @@ export function Sheet({ title, onClose, children }: Props) {
         </div>
         {children}
       </div>
+      <TapShield />
     </dialog>
   );
 }

@@ -46,9 +46,12 @@ export const isolateName = (name: string): string => `\u2068${name}\u2069`;
 
 const LIST_FORMAT = new Intl.ListFormat("en-GB");
 
+/** "a, b and c" */
+export const listOf = (items: readonly string[]): string => LIST_FORMAT.format(items);
+
 /** "Ann, Ben and 3 others" */
 export function listNames(players: readonly { name: string }[], limit = 3): string {
   const names = players.map(({ name }) => isolateName(name));
-  if (names.length <= limit) return LIST_FORMAT.format(names);
-  return LIST_FORMAT.format([...names.slice(0, limit - 1), `${names.length - limit + 1} others`]);
+  if (names.length <= limit) return listOf(names);
+  return listOf([...names.slice(0, limit - 1), `${names.length - limit + 1} others`]);
 }

@@ -1,4 +1,5 @@
 import { useRef, useState } from "preact/hooks";
+import { coverLastTap } from "./TapShield";
 
 export interface Action {
   busy: boolean;
@@ -23,6 +24,7 @@ export function useAction(onError?: (error: Error) => void): Action {
         error = thrown as Error;
         onError?.(error);
       }
+      coverLastTap();
       running.current = false;
       setState({ busy: false, error });
     },

@@ -1,8 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
+import { DOUBLE_TAP_MS } from "./TapShield";
 
-const DOUBLE_TAP_MS = 500;
-
-/** False at first: a sheet can open under the finger, and must ignore a double tap's second tap. */
+/** False at first: for what appears by itself, or must not be tapped before it has been read. */
 export function useTapGuard(): boolean {
   const [enabled, setEnabled] = useState(false);
   useEffect(() => {

@@ -11,6 +11,7 @@ import { acceptsPlayers, hasFreeSeat, isLivePlayer } from "../racers";
 import { LevelChoice } from "../rivals/LevelChoice";
 import { levelProgress } from "../rivals/level";
 import type { Room } from "../useRoom";
+import { useRoomLink } from "../useRoomLink";
 import { ConfirmClose, closeActionFor } from "./closing";
 import { RemovedSheet } from "./RemovedSheet";
 import { settingsOf, toRaceChange, useSettings } from "./settings";
@@ -74,6 +75,7 @@ function RivalSheet({ room: { race, accept }, onClose }: { room: Room; onClose()
 export function HostBar({ room, onScreen }: { room: Room; onScreen?: boolean }) {
   const { race, isHost, accept } = room;
   const [open, setOpen] = useState<"settings" | "rival" | "removed" | "ending" | null>(null);
+  const { viewPath } = useRoomLink(room);
   if (!isHost) return null;
   const closeAction = closeActionFor(room);
   const close = () => setOpen(null);
@@ -102,7 +104,7 @@ export function HostBar({ room, onScreen }: { room: Room; onScreen?: boolean }) 
         </ActionButton>
       )}
       {!onScreen && (
-        <a class="button small" href={withSubPath(`/race/${race.series.code}/screen`)}>
+        <a class="button small" href={withSubPath(viewPath("/screen"))}>
           <Icon name="screen" />
           Big screen
         </a>

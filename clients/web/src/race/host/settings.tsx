@@ -112,6 +112,9 @@ export function useSettings(before: Settings) {
     />
   );
 
+  const rated = !settings.open_tables && !settings.seed.trim() && (
+    <Switch label="Rated" note="Changes the racers’ ratings." {...bindSwitch("rated")} />
+  );
   const fields = {
     title: <TextField label="Title (optional)" placeholder="Friday night" {...bind("title")} />,
     passes: <PassChoice {...bind("passes")} />,
@@ -146,6 +149,7 @@ export function useSettings(before: Settings) {
     ),
     schedule: <TimeField label="Start automatically at (optional)" {...bind("scheduled_for")} />,
     seated: <Switch label="I’m racing too" {...bindSwitch("seated")} />,
+    rated,
     rating: (
       <>
         <Switch
@@ -153,9 +157,7 @@ export function useSettings(before: Settings) {
           note="Anyone can see every racer’s cards, so nothing is rated."
           {...bindSwitch("open_tables")}
         />
-        {!settings.open_tables && !settings.seed.trim() && (
-          <Switch label="Rated" {...bindSwitch("rated")} />
-        )}
+        {rated}
       </>
     ),
     bots: <Switch label="Bots may join" {...bindSwitch("allow_bots")} />,

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { races } from "../../api/client";
 import { useAddress } from "../../browser/address";
+import { joinPath } from "../../clubs/paths";
 import { ErrorMessage } from "../../ui/ErrorMessage";
 import { preventingDefault, TextField } from "../../ui/fields";
 import { Page } from "../../ui/Page";
@@ -16,6 +17,7 @@ function CodeForm() {
   const [typed, setTyped] = useState("");
   const action = useAction();
   async function find() {
+    if (typed.includes("/join/")) return route(joinPath(typed));
     if (!parseRaceCode(typed)) throw new Error("Type the code or paste the link");
     route(`/race/${(await races.get(parseRaceCode(typed))).code}`);
   }

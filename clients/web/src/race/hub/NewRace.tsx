@@ -1,15 +1,18 @@
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
-import type { Race } from "pyramid-solitaire-client";
+import type { Passes, Race } from "pyramid-solitaire-client";
 import { races } from "../../api/client";
-import { useAddress } from "../../browser/address";
-import { preferences } from "../../browser/preferences";
+import { useAddress, withSubPath } from "../../browser/address";
+import { usePassMode } from "../../browser/usePassMode";
+import { describeNewClubRace } from "../../clubs/scoring";
+import { useOwnClubs } from "../../clubs/useOwnClubs";
 import { Choice } from "../../ui/Choice";
 import { ErrorMessage } from "../../ui/ErrorMessage";
-import { preventingDefault } from "../../ui/fields";
+import { preventingDefault, SelectField } from "../../ui/fields";
 import { Icon } from "../../ui/Icon";
 import { Sheet } from "../../ui/Sheet";
 import { useAction } from "../../ui/useAction";
+import { useCreate } from "../../ui/useCreate";
 import { useLatest } from "../../ui/useLatest";
 import { DEFAULT_SETTINGS, START_OPTIONS, toNewRace, useSettings } from "../host/settings";
 import { characterAt } from "../rivals/characters";
@@ -29,19 +32,54 @@ const EVENT_DEFAULTS = {
   seated: false,
 };
 
-function EventSheet({ saveName, onClose }: { saveName(): Promise<void>; onClose(): void }) {
+interface EventProps {
+  passes: Passes;
+  saveName(): Promise<void>;
+  onClose(): void;
+}
+
+function EventSheet({ passes, saveName, onClose }: EventProps) {
   const { route } = useAddress();
   const action = useAction();
-  const { settings, fields } = useSettings({ ...EVENT_DEFAULTS, passes: preferences.value.passes });
+  const createRace = useCreate(races.create);
+  const ownClubs = useOwnClubs().value ?? [];
+  const [clubId, setClubId] = useState("");
+  const club = ownClubs.find(({ id }) => id === clubId);
+  const { settings, fields } = useSettings({ ...EVENT_DEFAULTS, passes, rated: !club });
   async function create() {
     await saveName();
-    const { code } = await races.create({ ...toNewRace(settings), format: "event" });
+    const { code } = await createRace({
+      ...toNewRace(settings),
+      format: "event",
+      ...(club && { club_id: club.id, listed: false }),
+    });
     route(`/race/${code}`);
   }
   return (
     <Sheet title="Host an event" onClose={onClose}>
       <form class="stack" onSubmit={preventingDefault(() => action.run(create))}>
         <p class="muted">For a class, an office or a stream. You alone start each round.</p>
+        {ownClubs.length > 0 && (
+          <SelectField
+            label="Club"
+            options={{
+              "": "None: anyone with the link",
+              ...Object.fromEntries(ownClubs.map(({ id, name }) => [id, name])),
+            }}
+            value={clubId}
+            onChange={setClubId}
+          />
+        )}
+        <p class="muted">
+          {club ? (
+            `Only members can race. ${describeNewClubRace(club, settings.open_tables)}`
+          ) : (
+            <>
+              Racers’ names can reach the public leaderboards. To keep them off, host it in{" "}
+              <a href={withSubPath("/clubs")}>a club</a>.
+            </>
+          )}
+        </p>
         {fields.title}
         {fields.passes}
         {fields.difficulty}
@@ -51,7 +89,7 @@ function EventSheet({ saveName, onClose }: { saveName(): Promise<void>; onClose(
         {fields.seated}
         {fields.rating}
         {fields.bots}
-        {fields.listed}
+        {!club && fields.listed}
         <ErrorMessage error={action.error} />
         <button type="submit" class="button primary" aria-disabled={action.busy}>
           Create the event
@@ -94,11 +132,12 @@ export function NewRace() {
   const { route } = useAddress();
   const name = useNameField();
   const action = useAction();
+  const createRace = useCreate(races.create);
   const [start, setStart] = useState<Race["start"]>("together");
   const [eventSheetOpen, setEventSheetOpen] = useState(false);
   const { settings, fields } = useSettings({
     ...DEFAULT_SETTINGS,
-    passes: preferences.value.passes,
+    passes: usePassMode(),
   });
 
   const { level } = levelProgress.value;
@@ -111,7 +150,7 @@ export function NewRace() {
       route(await open());
     });
   const withFriends = starter(async () => {
-    const { code } = await races.create({ ...toNewRace(settings, start), format: "party" });
+    const { code } = await createRace({ ...toNewRace(settings, start), format: "party" });
     return `/race/${code}`;
   });
   const withAnyone = starter(() => joinQuickRace({ passes: settings.passes }));
@@ -181,7 +220,11 @@ export function NewRace() {
         Host an event
       </button>
       {eventSheetOpen && (
-        <EventSheet saveName={name.save} onClose={() => setEventSheetOpen(false)} />
+        <EventSheet
+          passes={settings.passes}
+          saveName={name.save}
+          onClose={() => setEventSheetOpen(false)}
+        />
       )}
     </div>
   );

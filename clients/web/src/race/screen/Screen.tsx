@@ -8,7 +8,6 @@ import { LocalLinkNote } from "../../ui/Share";
 import { useTitle } from "../../ui/useTitle";
 import { Countdown } from "../Countdown";
 import { HostBar } from "../host/HostBar";
-import { roomUrl } from "../Invitation";
 import { Lanes } from "../Lanes";
 import { IdleLimitNotice, TimeLeft } from "../LiveStandings";
 import { NextRound } from "../NextRound";
@@ -21,6 +20,7 @@ import { autoStartNote, StartControls } from "../StartControls";
 import { Tables } from "../Tables";
 import { endsSeries, raceHeadline, raceSummary, roundLabel, seriesHeadline } from "../text";
 import type { Room } from "../useRoom";
+import { useRoomLink } from "../useRoomLink";
 import { Paged } from "./Paged";
 import "./screen.css";
 
@@ -34,9 +34,10 @@ const LEADER = { width: 18, height: 1.5 };
 /** Hides the viewer's own seat, so that the audience does not see it highlighted. */
 const withoutViewer = (race: Race): Race => ({ ...race, me: null });
 
-function joinLabel(race: Race): string {
+function joinLabel(race: Race, admits: boolean): string {
   if (race.locked) return "Locked. Watch at";
   if (acceptsPlayers(race) && !hasFreeSeat(race)) return "Full. Watch at";
+  if (admits) return "Scan to join the club. Members can also use";
   return race.club_id ? "Club members join at" : "Join at";
 }
 
@@ -114,6 +115,7 @@ export function Screen({ room }: { room: Room }) {
   const title = race.title ?? "Pyramid race";
   const score = !endsSeries(race, series) && hasScore(race, room.series) ? room.series : null;
   const leaders = linksAreLocal() ? 5 : LEADER_COUNT; // The note on a local link takes room.
+  const { link, mayAdmit, admits, setAdmits, viewPath } = useRoomLink(room);
   useTitle(title);
   return (
     <div class="screen">
@@ -128,9 +130,9 @@ export function Screen({ room }: { room: Room }) {
       </section>
       <div class="screen-side">
         <section class="panel screen-join" aria-label="How to join">
-          <QrCode text={roomUrl(race)} label="QR code of the link" />
+          <QrCode text={link} label="QR code of the link" />
           <p>
-            {joinLabel(race)} <b>{shareUrl("/race").replace(/^https?:\/\//, "")}</b>
+            {joinLabel(race, admits)} <b>{shareUrl("/race").replace(/^https?:\/\//, "")}</b>
             <b class="race-code" translate={false}>
               {race.series.code}
             </b>
@@ -150,10 +152,15 @@ export function Screen({ room }: { room: Room }) {
         {isHost && acceptsPlayers(race) && <StartControls room={room} />}
         {isHost && race.status === "finished" && <NextRound room={room} />}
         <HostBar room={room} onScreen />
+        {mayAdmit && (
+          <button type="button" class="button small" onClick={() => setAdmits(!admits)}>
+            {admits ? "Members only" : "Let newcomers in"}
+          </button>
+        )}
         <a class="button small" href={withSubPath(`/race/${race.series.code}/overlay`)}>
           Stream overlay
         </a>
-        <a class="button small" href={withSubPath(`/race/${race.series.code}`)}>
+        <a class="button small" href={withSubPath(viewPath())}>
           Exit
         </a>
       </div>

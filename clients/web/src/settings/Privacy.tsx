@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
-import type { Player, PlayerPage } from "pyramid-solitaire-client";
+import type { Player, PlayerChange, PlayerPage } from "pyramid-solitaire-client";
 import { me } from "../api/client";
 import { token } from "../api/token";
 import { ActionButton } from "../ui/ActionButton";
 import { Choice } from "../ui/Choice";
 import { ErrorMessage } from "../ui/ErrorMessage";
+import { Switch } from "../ui/fields";
 import { PlayerName } from "../ui/PlayerName";
 import { ShowMore } from "../ui/ShowMore";
 import { useAction } from "../ui/useAction";
@@ -46,24 +47,34 @@ function Blocks({ first }: { first: PlayerPage }) {
   );
 }
 
-export function InvitationSettings() {
+export function Privacy() {
   const load = useLoad(
     async () => (token.peek() ? Promise.all([me.get(), me.blocks()]) : null),
-    [],
+    [token.value],
   );
   const [saved, setSaved] = useState<Player>();
   const action = useAction();
-  const [player, blocks] = load.value ?? [];
+  const [loaded, blocks] = load.value ?? [];
+  const player = saved ?? loaded;
+  const save = (change: PlayerChange) => action.run(() => me.update(change).then(setSaved));
   return (
-    <section class="panel" aria-label="Invitations">
-      <h2>Invitations</h2>
+    <section class="panel" aria-label="Privacy">
+      <h2>Privacy</h2>
       {load.value !== undefined && (
-        <Choice
-          legend="Who can invite you to a race"
-          options={INVITER_OPTIONS}
-          value={(saved ?? player)?.invites ?? "friends"}
-          onChange={(invites) => action.run(() => me.update({ invites }).then(setSaved))}
-        />
+        <>
+          <Switch
+            label="Private player"
+            note="You stay off public leaderboards. Only your clubs and people you have raced see your profile."
+            on={Boolean(player?.private)}
+            onChange={(on) => save({ private: on })}
+          />
+          <Choice
+            legend="Who can invite you to a race"
+            options={INVITER_OPTIONS}
+            value={player?.invites ?? "friends"}
+            onChange={(invites) => save({ invites })}
+          />
+        </>
       )}
       <ErrorMessage error={action.error ?? load.error} />
       <p class="muted">

@@ -1,28 +1,30 @@
 import { useState } from "preact/hooks";
-import type { Token } from "pyramid-solitaire-client";
 import { tokens } from "../api/client";
+import { withSubPath } from "../browser/address";
 import { Choice } from "../ui/Choice";
 import { ErrorMessage } from "../ui/ErrorMessage";
 import { preventingDefault, TextField } from "../ui/fields";
 import { CopyField } from "../ui/Share";
 import { Sheet } from "../ui/Sheet";
 import { useAction } from "../ui/useAction";
+import { useCreate } from "../ui/useCreate";
+import type { Load } from "../ui/useLoad";
+import { KeyList } from "./KeyList";
+import type { Key } from "./keys";
 
 const SCOPES = [
   { value: "read", name: "Read only", note: "a chat bot, an overlay" },
   { value: "play", name: "Read and play", note: "another client" },
 ] as const;
 
-export const describeScopes = ({ scopes }: Token): string =>
-  scopes.includes("play") ? "can read and play" : "read-only";
-
 function AppKeySheet({ onCreated, onClose }: { onCreated(): void; onClose(): void }) {
   const [label, setLabel] = useState("");
   const [scope, setScope] = useState<(typeof SCOPES)[number]["value"]>("read");
   const [secret, setSecret] = useState("");
   const action = useAction();
+  const createKey = useCreate(tokens.create);
   async function create() {
-    setSecret((await tokens.create({ label: label.trim() || "An app", scopes: [scope] })).token);
+    setSecret((await createKey({ label: label.trim() || "An app", scopes: [scope] })).token);
     onCreated();
   }
   return (
@@ -55,14 +57,24 @@ function AppKeySheet({ onCreated, onClose }: { onCreated(): void; onClose(): voi
   );
 }
 
-export function AppKeyButton({ onCreated }: { onCreated(): void }) {
-  const [open, setOpen] = useState(false);
+export function Apps({ keys }: { keys: Load<Key[]> }) {
+  const [makingKey, setMakingKey] = useState(false);
   return (
-    <>
-      <button type="button" class="button" onClick={() => setOpen(true)}>
-        Make a key for an app
-      </button>
-      {open && <AppKeySheet onCreated={onCreated} onClose={() => setOpen(false)} />}
-    </>
+    <section class="panel" aria-label="Apps">
+      <h2>Apps</h2>
+      <p class="muted">
+        Chat bots and other clients that you let act for you. Nobody checks the names they give.
+      </p>
+      <KeyList label="Connected apps" keys={keys} shows={({ kind }) => kind === "app"} />
+      <div class="actions">
+        <a class="button" href={withSubPath("/connect")}>
+          Enter an app’s code
+        </a>
+        <button type="button" class="button" onClick={() => setMakingKey(true)}>
+          Make a key for an app
+        </button>
+      </div>
+      {makingKey && <AppKeySheet onCreated={keys.reload} onClose={() => setMakingKey(false)} />}
+    </section>
   );
 }

@@ -1,0 +1,178 @@
+/** `/connect` and `/connect/{code}`, where a player lets an app act for them. */
+import { useState } from "preact/hooks";
+import { useRoute } from "preact-iso";
+import { type AppRequest, nullIfMissing, type Player } from "pyramid-solitaire-client";
+import { appRequests, me, signUpGuest } from "../api/client";
+import { token } from "../api/token";
+import { useAddress, withSubPath } from "../browser/address";
+import { readHistoryState, writeHistoryState } from "../browser/history";
+import { SignIn } from "../settings/SignIn";
+import { ActionButton } from "../ui/ActionButton";
+import { Empty } from "../ui/Empty";
+import { ErrorMessage } from "../ui/ErrorMessage";
+import { preventingDefault, TextField } from "../ui/fields";
+import { isolateName, localTimeOfDay } from "../ui/format";
+import { Loaded } from "../ui/Loaded";
+import { Page } from "../ui/Page";
+import { useAction } from "../ui/useAction";
+import { useLoad } from "../ui/useLoad";
+import { useTapGuard } from "../ui/useTapGuard";
+
+const MAX_CODE_LENGTH = 16;
+
+/** Accepts a code in any case, with or without its dash, or a pasted link that contains one. */
+const parseCode = (typed: string): string =>
+  (/\/connect\/(\S+)/.exec(typed)?.[1] ?? typed)
+    .normalize("NFKC")
+    .toUpperCase()
+    .replace(/[^A-Z\d]/g, "")
+    .slice(0, MAX_CODE_LENGTH)
+    .replace(/^.{4}(?=.)/, "$&-");
+
+function CodeForm({ rejected = "" }: { rejected?: string }) {
+  const { route } = useAddress();
+  const [typed, setTyped] = useState(rejected);
+  return (
+    <form class="panel" onSubmit={preventingDefault(() => route(`/connect/${parseCode(typed)}`))}>
+      {rejected && (
+        <p class="failure" role="alert">
+          That code is wrong, used or out of date. Check it, or ask the app for a new one.
+        </p>
+      )}
+      <div class="field-row">
+        <TextField
+          label="The code that the app shows"
+          placeholder="WDJB-MJHT"
+          required
+          value={typed}
+          onChange={setTyped}
+        />
+        <button type="submit" class="button primary">
+          Continue
+        </button>
+      </div>
+    </form>
+  );
+}
+
+/** Apps often open the link in a browser of their own, where a silent new guest would mislead. */
+function ChoosePlayer() {
+  return (
+    <div class="panel">
+      <p>
+        This browser has no player yet. To connect the app to yours, open this link where you
+        usually play, or sign in here.
+      </p>
+      <SignIn />
+      <ActionButton onClick={signUpGuest}>Continue as a new player</ActionButton>
+    </div>
+  );
+}
+
+interface QuestionProps {
+  request: AppRequest;
+  player: Player;
+  onAnswered(outcome: string): void;
+}
+
+function Question({ request, player, onAnswered }: QuestionProps) {
+  const { client_id, user_code, scope, expires_at } = request;
+  const action = useAction();
+  // The link may open under a finger that has just tapped it in the app.
+  const enabled = useTapGuard() && !action.busy;
+  const answer = (send: (code: string) => Promise<unknown>, outcome: string) => () =>
+    enabled &&
+    action.run(() =>
+      send(user_code).then(() => onAnswered(`${isolateName(client_id)} ${outcome}`)),
+    );
+  return (
+    <section class="panel breakable" aria-label="The app’s request">
+      <h2>
+        “<bdi>{client_id}</bdi>” asks to {scope === "play" ? "play as" : "see the games of"}{" "}
+        <bdi>{player.name}</bdi>
+      </h2>
+      <p class="warning">
+        <span>
+          The app chose this name, and nobody has checked it. Approve only if you started this
+          yourself, and the app shows <b translate={false}>{user_code}</b>.
+        </span>
+      </p>
+      <p>
+        It could see your games, races and clubs
+        {scope === "play"
+          ? ", and play and race as you. Its results would count as yours."
+          : ", and change nothing."}
+      </p>
+      <p class="muted">
+        It can’t rename or delete you, or make keys. You can disconnect it in Settings. This code
+        works until {localTimeOfDay(expires_at)}.
+      </p>
+      <ErrorMessage error={action.error} />
+      <div class="actions">
+        <button
+          type="button"
+          class="button"
+          aria-disabled={!enabled}
+          onClick={answer(appRequests.deny, "was denied, and has no access.")}
+        >
+          Deny
+        </button>
+        <button
+          type="button"
+          class="button primary"
+          aria-disabled={!enabled}
+          onClick={answer(appRequests.approve, "is approved. You can go back to it now.")}
+        >
+          Approve
+        </button>
+      </div>
+    </section>
+  );
+}
+
+function OpenRequest({ code, onAnswered }: { code: string } & Pick<QuestionProps, "onAnswered">) {
+  const load = useLoad(
+    () => Promise.all([appRequests.get(code).catch(nullIfMissing), me.get()]),
+    [code],
+  );
+  return (
+    <Loaded load={load}>
+      {([request, player]) =>
+        request ? (
+          <Question request={request} player={player} onAnswered={onAnswered} />
+        ) : (
+          <CodeForm rejected={code} />
+        )
+      }
+    </Loaded>
+  );
+}
+
+/** The outcome is kept in the history, since the server no longer shows an answered request. */
+function Connection({ code }: { code: string }) {
+  const [outcome, setOutcome] = useState(readHistoryState("outcome"));
+  function onAnswered(text: string) {
+    writeHistoryState("outcome", text);
+    setOutcome(text);
+  }
+  if (typeof outcome !== "string")
+    return token.value ? <OpenRequest code={code} onAnswered={onAnswered} /> : <ChoosePlayer />;
+  return (
+    <div class="panel" role="status">
+      <Empty text={outcome}>
+        <a class="button" href={withSubPath("/settings")}>
+          See your apps in Settings
+        </a>
+      </Empty>
+    </div>
+  );
+}
+
+export default function ConnectPage() {
+  const code = parseCode(useRoute().params.code ?? "");
+  return (
+    <Page title="Connect an app">
+      {code ? <Connection key={code} code={code} /> : <CodeForm />}
+    </Page>
+  );
+}

@@ -1,0 +1,123 @@
+import { useState } from "preact/hooks";
+import { tokens } from "../api/client";
+import { clearCookie } from "../api/cookie";
+import { signOutWith } from "../api/token";
+import { savedGames } from "../game/saved";
+import { deleteSavedGames } from "../game/session-manager";
+import { hasUnsentChanges } from "../game/state";
+import { Confirm } from "../ui/Confirm";
+import { Switch } from "../ui/fields";
+import { isolateName, listOf } from "../ui/format";
+import { showToast } from "../ui/toast";
+import type { Load } from "../ui/useLoad";
+import { familyOf, type Key, removeKey } from "./keys";
+
+interface RemovalProps {
+  target: Key;
+  keys: Load<Key[]>;
+  onClose(): void;
+}
+
+/** Revokes this device's token, unless that is the recovery key itself, which must keep working. */
+async function signOut(own: Key): Promise<void> {
+  await signOutWith(async () => {
+    await clearCookie();
+    if (own.kind !== "recovery") await tokens.revoke(own.id);
+  });
+  deleteSavedGames();
+  showToast("You have signed out.");
+}
+
+function SignOut({ target, keys, onClose }: RemovalProps) {
+  const hasWayBack = keys.value?.some(
+    ({ kind, current }) => kind === "recovery" || (kind !== "app" && !current),
+  );
+  return (
+    <Confirm
+      title="Sign out of this device?"
+      yes="Sign out"
+      no="Stay signed in"
+      onYes={() => signOut(target)}
+      onClose={onClose}
+    >
+      {hasWayBack
+        ? "To come back, you need a recovery key, a passkey or a link from another device."
+        : "This is your only key. Without a recovery key, there is no way back to your games."}
+      {savedGames().some(hasUnsentChanges) &&
+        " Moves and games that have not been sent yet will be lost."}
+    </Confirm>
+  );
+}
+
+const CONSEQUENCES: Record<Key["kind"], string> = {
+  device: "That device is signed out.",
+  recovery: "The key stops working.",
+  passkey: "The passkey stops working here. Your device may go on listing it.",
+  app: "The app loses its access at once.",
+};
+
+function Removal({ target, keys, onClose }: RemovalProps) {
+  // Not for a device, whose family is often the very recovery key that is needed once it is lost.
+  const [withFamily, setWithFamily] = useState(["recovery", "passkey"].includes(target.kind));
+  const family = familyOf(target, keys.value ?? []);
+  return (
+    <Confirm
+      title={`Remove ${isolateName(target.name)}?`}
+      yes="Remove"
+      no="Keep it"
+      onYes={() => removeKey(target, withFamily).then(keys.reload)}
+      onClose={onClose}
+      options={
+        family.length > 0 && (
+          <Switch
+            label="Also remove what came through it"
+            note={`${listOf(family.map(({ name }) => isolateName(name)))}. This device stays signed in.`}
+            on={withFamily}
+            onChange={setWithFamily}
+          />
+        )
+      }
+    >
+      {CONSEQUENCES[target.kind]}
+    </Confirm>
+  );
+}
+
+interface Props {
+  label: string;
+  keys: Load<Key[]>;
+  shows(key: Key): boolean;
+}
+
+export function KeyList({ label, keys, shows }: Props) {
+  const [removing, setRemoving] = useState<Key | null>(null);
+  const shown = keys.value?.filter(shows) ?? [];
+  const Question = removing?.current ? SignOut : Removal;
+  function ask(key: Key) {
+    keys.reload(); // Another device may have used the key since the page was opened.
+    setRemoving(key);
+  }
+  return (
+    <>
+      <ul class="rows" aria-label={label} hidden={!shown.length}>
+        {shown.map((key) => (
+          <li key={key.id}>
+            <span class="row-main">
+              <bdi class="breakable">{key.name}</bdi>
+              <span class="muted">{key.details}</span>
+            </span>
+            <button
+              type="button"
+              class="button small"
+              aria-label={key.current ? undefined : `Remove ${key.name}`}
+              onClick={() => ask(key)}
+            >
+              {key.current ? "Sign out" : "Remove"}
+            </button>
+          </li>
+        ))}
+      </ul>
+      {removing && <Question target={removing} keys={keys} onClose={() => setRemoving(null)} />}
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+/** Everything that can act as the player: devices, recovery keys, passkeys and apps. */
+import type { Passkey, Token } from "pyramid-solitaire-client";
+import { passkeys, tokens } from "../api/client";
+import { token } from "../api/token";
+import { localDateTime, localDay } from "../ui/format";
+import { type Load, useLoad } from "../ui/useLoad";
+
+export const RECOVERY_LABEL = "Recovery key";
+
+export interface Key {
+  id: string;
+  kind: "device" | "recovery" | "passkey" | "app";
+  name: string;
+  details: string;
+  /** Whether this device uses it. */
+  current: boolean;
+  obtainedThrough: readonly string[];
+}
+
+const describeUse = (at: string | null) => (at ? `last used ${localDateTime(at)}` : "not used yet");
+
+function fromToken(token: Token): Key {
+  const { id, label, scopes, current, client_id } = token;
+  const common = { id, current, obtainedThrough: token.obtained_through };
+  const since = `since ${localDay(token.created_at)}`;
+  if (scopes.includes("manage")) {
+    const name = current ? "This device" : (label ?? "First device");
+    return {
+      ...common,
+      kind: label === RECOVERY_LABEL ? "recovery" : "device",
+      name,
+      details: since,
+    };
+  }
+  const access = scopes.includes("play") ? "can read and play" : "read-only";
+  const details = [access, since, describeUse(token.last_used_at)].join(" · ");
+  return { ...common, kind: "app", name: client_id ?? label ?? "An app", details };
+}
+
+const fromPasskey = ({ id, label, created_at, last_used_at, obtained_through }: Passkey): Key => ({
+  id,
+  kind: "passkey",
+  name: label ? `Passkey from ${label}` : "Passkey",
+  details: `since ${localDay(created_at)} · ${describeUse(last_used_at)}`,
+  current: false,
+  obtainedThrough: obtained_through,
+});
+
+/** A player has at most 100 tokens and 20 passkeys, so one page of each is enough. */
+async function loadKeys(): Promise<Key[]> {
+  if (!token.peek()) return [];
+  const [issued, added] = await Promise.all([tokens.list({ limit: 200 }), passkeys.list()]);
+  return [...issued.items.map(fromToken), ...added.items.map(fromPasskey)];
+}
+
+export const useKeys = (): Load<Key[]> => useLoad(loadKeys, [token.value]);
+
+/** The other keys that go with this key's family. The server spares this device and its own. */
+export function familyOf({ id }: Key, keys: readonly Key[]): Key[] {
+  const family = keys.filter(({ obtainedThrough }) => obtainedThrough.includes(id));
+  const spared = family.find(({ current }) => current);
+  if (!spared) return family;
+  return family.filter((key) => key !== spared && !key.obtainedThrough.includes(spared.id));
+}
+
+export function removeKey({ id, kind }: Key, withFamily: boolean): Promise<null> {
+  if (withFamily) return tokens.revokeFamily(id);
+  return kind === "passkey" ? passkeys.remove(id) : tokens.revoke(id);
+}

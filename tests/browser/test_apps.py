@@ -1,0 +1,83 @@
+"""Other people's apps and sites: connecting one, and being framed by one."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.site import Player
+
+NAME = "<b>Race</b> bot"
+
+
+def ask_to_connect(site, scope="play"):
+    form = {"client_id": NAME, "scope": scope}
+    return site.http.post(f"{site.url}/oauth/device", data=form).raise_for_status().json()
+
+
+def poll(site, request):
+    form = {
+        "grant_type": "urn:ietf:params:oauth:grant-type:device_code",
+        "client_id": NAME,
+        "device_code": request["device_code"],
+    }
+    return site.http.post(f"{site.url}/oauth/token", data=form).json()
+
+
+def test_an_app_is_approved_by_its_typed_code_listed_with_its_last_use_and_removed(site, visit):
+    request = ask_to_connect(site)
+    visitor = visit(request["verification_uri"], site.player("Ann")).tolerate("status of 404")
+    field = visitor.role("textbox", "The code that the app shows")
+    field.fill("BBBB-BBBB")
+    visitor.button("Continue").click()
+    visitor.sees("That code is wrong")
+    field.fill(f" {request['user_code'].lower().replace('-', ' ')} ")
+    visitor.button("Continue").click()
+    visitor.sees(f"“{NAME}” asks to play as Ann")
+    visitor.sees("nobody has checked it")
+    visitor.button("Approve").click()
+    visitor.sees("is approved")
+    visitor.page.reload()
+    visitor.sees("is approved")
+
+    app = Player(site, poll(site, request)["access_token"])
+    assert app.get("/me")["name"] == "Ann"
+    site.sql("UPDATE tokens SET last_used_at = now() WHERE client_id = $1", NAME)
+    visitor.role("link", "See your apps in Settings").click()
+    expect(visitor.rows("Connected apps")).to_have_text([re.compile(f"^{NAME}.*play.*last used")])
+    visitor.button(f"Remove {NAME}").click()
+    visitor.button("Remove").click()
+    expect(visitor.rows("Connected apps")).to_have_count(0)
+    assert site.http.get("/me", headers=app.headers).status_code == 401
+
+
+def test_a_link_makes_no_player_unasked_and_a_tap_as_it_opens_approves_nothing(site, visit):
+    request = ask_to_connect(site, "read")
+    visitor = visit(request["verification_uri_complete"] + ").")
+    visitor.sees("This browser has no player yet")
+    assert visitor.token is None
+    visitor.page.evaluate("""() => new MutationObserver((_, observer) => {
+        const approve = document.querySelector(".actions .primary");
+        if (approve) { observer.disconnect(); approve.click(); }
+    }).observe(document, {subtree: true, childList: true})""")
+    visitor.button("Continue as a new player").click()
+    visitor.sees("and change nothing")
+    visitor.button("Deny").click()
+    visitor.sees("was denied")
+    assert poll(site, request)["error"] == "access_denied"
+
+
+@pytest.mark.parametrize("stage", [{"frame_ancestors": "http://127.0.0.1:*"}], indirect=True)
+def test_a_framed_table_plays_and_offers_other_pages_in_a_tab(stage, visit):
+    visitor = visit(player=stage.guest("Ann"), origin=stage.url).open_blank()
+    visitor.page.set_content('<iframe src="/" width="900" height="600"></iframe>')
+    frame = visitor.page.frame_locator("iframe")
+    frame.get_by_role("button", name="Stock, 24").click()
+    frame.get_by_role("button", name="Menu").click()
+    frame.get_by_role("link", name="Settings").click()
+    with visitor.context.expect_page() as opened:
+        frame.get_by_role("link", name="Open in a new tab").click()
+    expect(opened.value.get_by_role("textbox", name="Your name")).to_have_value("Ann")
+    expect(frame.get_by_role("button", name="Add a device")).to_have_count(0)
+    frame.get_by_role("button", name="Back").click()
+    expect(frame.get_by_role("button", name="Stock, 23")).to_be_visible()

@@ -33,6 +33,8 @@ MIXINS = {"Game": "GameMixin", "Player": "PlayerMixin", "Race": "RaceMixin"}
 PARENTS = {
     "BoardEntry": "Entry",
     "ExportedGame": "Game",
+    "GameDetails": "PastGame",
+    "InspectedClub": "FoundClub",
     "IssuedToken": "Token",
     "Leaderboard": "Page[Entry]",
     "Racer": "Player",
@@ -64,6 +66,9 @@ class Generator:
             return " | ".join(map(self.annotation, schema["anyOf"]))
         if schema["type"] == "array":
             return f"list[{self.annotation(schema['items'])}]"
+        if schema["type"] == "object":
+            values = schema.get("additionalProperties")
+            return f"dict[str, {self.annotation(values) if values else 'Any'}]"
         return SCALARS[schema.get("format") or schema["type"]]
 
     def named(self, name: str) -> str:

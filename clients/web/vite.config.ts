@@ -20,8 +20,9 @@ const workerFiles: Plugin = {
   generateBundle: {
     order: "post",
     handler(_, bundle) {
+      // Players never need the operators' console.
       const assets = Object.keys(bundle).filter((name) =>
-        /^assets\/.*\.(js|css|woff2)$/.test(name),
+        /^assets\/(?!AdminPage-).*\.(js|css|woff2)$/.test(name),
       );
       const files = ["index.html", ...readdirSync("public"), ...assets.sort()];
       const id = hash("sha256", files.join() + readFileSync("index.html")).slice(0, 12);

@@ -71,7 +71,9 @@ from pyramid_solitaire.leaderboards.scoring import Scoring
 from pyramid_solitaire.leaderboards.stats.reader import Statistics
 from pyramid_solitaire.leaderboards.stats.skill import SkillHistory
 from pyramid_solitaire.leaderboards.stats.store import erase_stats
+from pyramid_solitaire.moderation.access import OperatorAccess
 from pyramid_solitaire.moderation.actions import erase_actions
+from pyramid_solitaire.moderation.operator import Operator
 from pyramid_solitaire.moderation.reports import Reports
 from pyramid_solitaire.players.app_requests import AppRequests
 from pyramid_solitaire.players.blocks import Blocks
@@ -250,6 +252,8 @@ class Services:
         )
         self.club_reader = ClubReader(database)
         self.reports = Reports(database, ids, clock)
+        self.operator = Operator(database, self.scoring, clock, self.settings.redis_url)
+        self.operator_access = OperatorAccess(database, ids, clock)
 
     def _build_upkeep(self) -> None:
         """What spans all of the above: exports, deletions, deadlines and steps of the clock."""

@@ -1,3 +1,4 @@
+export { AdminClient } from "./admin.js";
 export { Client, type Options } from "./client.js";
 export type { ServerClock } from "./clock.js";
 export { type AppCode, type ConnectOptions, connect } from "./connect.js";

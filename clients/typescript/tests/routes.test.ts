@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import openapi from "../../../docs/openapi.json" with { type: "json" };
-import { Client } from "../src/index.js";
+import { AdminClient, Client } from "../src/index.js";
 
 const RESOURCES = [
   ...["players", "me", "tokens", "appRequests", "passkeys", "games", "deals"],
@@ -22,6 +22,9 @@ test("every route has a method and every method a route, with a key where it tak
     for (const [name, method] of Object.entries(client[resource] as object)) {
       for (const second of name === "act" ? ACTIONS : ["0"]) await method("0", second);
     }
+  }
+  for (const method of Object.values(new AdminClient("http://localhost"))) {
+    if (typeof method === "function") await method("0");
   }
   const offered = Object.entries(openapi.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, route]) => {

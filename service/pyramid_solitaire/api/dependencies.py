@@ -1,6 +1,7 @@
 """The dependencies that a handler can declare, besides `data` and its path parameters."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any, TypeAlias, TypeVar
 
 from litestar import Request
@@ -33,6 +34,10 @@ _REQUEST_PROVIDERS: dict[str, Provider] = {
     "request": lambda request: request,
     "me": lambda request: request.user,
     "viewer_id": lambda request: request.user.id if request.user else None,
+    "grant": lambda request: request.user,
+    "operator": lambda request: replace(
+        services_of(request).operator, name=request.user.name, grant_id=request.user.id
+    ),
     "origin": origin_of,
     "own_origin": lambda request: origin_of(request, for_others=False),
     "downloads": Downloads,

@@ -7,7 +7,8 @@ from typing import TypeAlias
 from litestar.handlers import BaseRouteHandler
 
 from pyramid_solitaire.api.connections import Connection, address_of, services_of
-from pyramid_solitaire.api.limits import REQUESTS, Rate
+from pyramid_solitaire.api.limits import REQUESTS, UNSEEN_TOKENS, Rate
+from pyramid_solitaire.infra.ids import OPERATOR_TOKEN_PREFIX
 from pyramid_solitaire.infra.redis.token_buckets import Limit
 from pyramid_solitaire.players.tokens import banned_error
 from pyramid_solitaire.wire.errors import UnauthorizedError
@@ -43,6 +44,21 @@ async def token_required(connection: Connection, route: BaseRouteHandler) -> Non
         raise banned_error()
 
 
+async def operator_required(connection: Connection, route: BaseRouteHandler) -> None:
+    """The caller is a `wire.OperatorGrant`, and not a player."""
+    services, address = services_of(connection), address_of(connection)
+    if not (token := bearer_token(connection)):
+        await services.limiter.check(REQUESTS.by_address, address)
+        raise UnauthorizedError(
+            "Send the header `Authorization: Bearer <token>`; `operators grant` leads to a token"
+        )
+    if not token.startswith(OPERATOR_TOKEN_PREFIX):
+        await token_required(connection, route)  # Refuses a player's token, and says why.
+    services.limiter.check_local(UNSEEN_TOKENS, address)
+    grant = connection.scope["user"] = await services.operator_access.identify(token)
+    await _charge(connection, route, grant.id)
+
+
 def bearer_token(connection: Connection) -> str:
     """Empty if there is none."""
     scheme, _, token = connection.headers.get("authorization", "").strip().partition(" ")
@@ -66,5 +82,6 @@ SECURITY: dict[Guard, list[dict[str, list[str]]]] = {
     anyone: [],
     token_optional: [{}, {"token": []}],
     token_required: [{"token": []}],
+    operator_required: [{"token": []}],
 }
 """Each guard's security requirement in OpenAPI."""

@@ -12,7 +12,7 @@ from litestar.openapi.spec import Components, SecurityScheme, Server, Tag
 
 from pyramid_solitaire.api import retries
 from pyramid_solitaire.api.catalogue import CATALOGUE, Catalogue
-from pyramid_solitaire.api.guards import anyone, token_required
+from pyramid_solitaire.api.guards import anyone, token_optional
 from pyramid_solitaire.api.limits import Rate
 from pyramid_solitaire.api.reference.error_examples import problem_examples, problems_as_markdown
 from pyramid_solitaire.api.reference.responses import HEADERS, Responses
@@ -163,7 +163,7 @@ def _query_parameter(field: msgspec.structs.FieldInfo, schemas: Schemas) -> Json
 def _rate_limit(route: Route) -> Json:
     rate = route.opt["rate"]
     by_player, by_address, counts_both = rate if isinstance(rate, Rate) else Rate(rate, rate)
-    counts_address = counts_both or route.guard is not token_required
+    counts_address = counts_both or route.guard in (anyone, token_optional)
     return {
         "name": by_player.name,
         "seconds": by_player.seconds,

@@ -8,7 +8,7 @@ from pathlib import Path
 from pyramid_solitaire.wire.errors import NotFoundError
 
 PAGE_PATH = re.compile(
-    r"/((deal|race|leaderboards|replay|game|clubs|join|player|connect)(/.*)?"
+    r"/((deal|race|leaderboards|replay|game|clubs|join|player|admin|connect)(/.*)?"
     r"|daily|stats|slips|settings|rules|strategy)?",
     re.DOTALL,
 )

@@ -21,7 +21,7 @@ from pyramid_solitaire.api.sheets import CSV, Sheet
 from pyramid_solitaire.infra.redis.token_buckets import Limit
 from pyramid_solitaire.wire.errors import RefusalError
 from pyramid_solitaire.wire.fields import Form
-from pyramid_solitaire.wire.players import Scope
+from pyramid_solitaire.wire.players import RouteScope
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ class Route(HTTPRouteHandler):
         *,
         guard: Guard = token_required,
         rate: Rate | Limit = REQUESTS,
-        scope: Scope | None = None,
+        scope: RouteScope | None = None,
         despite_ban: bool = False,
         answers_with_secret: bool = False,
         refusals: Iterable[type[RefusalError]] = (),

@@ -17,6 +17,8 @@ from pyramid_solitaire.games.sessions import Sessions
 from pyramid_solitaire.infra.clock import ServiceClock
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.redis.cache import Cache
+from pyramid_solitaire.moderation.access import OperatorAccess
+from pyramid_solitaire.moderation.operator import Operator
 from pyramid_solitaire.players.app_requests import AppRequests
 from pyramid_solitaire.players.device_cookies import DeviceCookies
 from pyramid_solitaire.players.idempotency import IdempotencyKeys
@@ -31,6 +33,8 @@ class Services(Protocol):
     cache: Cache
     limiter: Limiter
     authenticator: Authenticator
+    operator_access: OperatorAccess
+    operator: Operator
     device_cookies: DeviceCookies
     app_requests: AppRequests
     idempotency_keys: IdempotencyKeys

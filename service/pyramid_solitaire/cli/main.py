@@ -16,9 +16,11 @@ COMMANDS = {
     "players": "players",
     "games": "moderation",
     "races": "moderation",
+    "clubs": "clubs",
     "reports": "moderation",
     "suspects": "status",
     "actions": "moderation",
+    "operators": "operators",
     "leaderboards": "moderation",
 }
 

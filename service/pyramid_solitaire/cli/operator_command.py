@@ -1,8 +1,7 @@
 """What the operator's commands share: connecting to the database, and printing text or JSON."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
-from datetime import datetime
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from functools import wraps
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -13,8 +12,8 @@ from pyramid_solitaire.cli.stores import Stores, checked_postgres
 from pyramid_solitaire.settings import Settings
 
 if TYPE_CHECKING:
-    from pyramid_solitaire.moderation.actions import Action
     from pyramid_solitaire.moderation.operator import Operator
+    from pyramid_solitaire.wire import OperatorAction
 
 
 class Output(NamedTuple):
@@ -24,15 +23,22 @@ class Output(NamedTuple):
 
 
 Work: TypeAlias = Callable[..., Awaitable[Output]]
+Done: TypeAlias = tuple["OperatorAction", str]
+"""An action, and its outcome in words."""
 
 
-def operator_command(work: Work) -> Command:
-    """Makes a command of a coroutine that takes an `Operator`, and its own arguments by name."""
+def operator_command(work: Work, more_settings: tuple[str, ...] = ()) -> Command:
+    """Makes a command of a coroutine that takes an `Operator`, and its own arguments by name.
+
+    With `more_settings` than the stores', it takes `settings` too.
+    """
 
     @wraps(work)
     def command(settings: Settings, as_json: bool, **arguments: Any) -> None:
         import msgspec
 
+        if more_settings:
+            arguments["settings"] = settings
         output = _run(settings, work, arguments)
         if as_json:
             click.echo(msgspec.json.format(msgspec.json.encode(output.data)).decode())
@@ -41,23 +47,32 @@ def operator_command(work: Work) -> Command:
                 click.echo(line)
 
     flag = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-    return flag(with_settings(*STORES)(command))
+    return flag(with_settings(*STORES, *more_settings)(command))
 
 
-def recorded_action(work: Callable[..., Awaitable[str]]) -> Command:
-    """An `operator_command` that makes a change which can be undone, and returns its outcome."""
+def recorded_action(work: Callable[..., Awaitable[Done]]) -> Command:
+    """An `operator_command` that makes a change which can be undone."""
 
     @wraps(work)
-    async def act(operator: "Operator", note: str | None, **arguments: Any) -> Output:
-        operator.note = note
-        outcome, action = await work(operator, **arguments), operator.last_action
-        assert action
+    async def act(operator: "Operator", note: str | None, by: str, **arguments: Any) -> Output:
+        from pyramid_solitaire.moderation.operator import parsed
+        from pyramid_solitaire.wire.names import parse_name
+
+        operator.name = parsed(parse_name, by, "--by")
+        action, outcome = await work(operator.noting(note), **arguments)
         if action.number is None:
             return Output(action, [f"{outcome}. Nothing had to change."])
         return Output(action, [f"{outcome}.", f"To take this back: actions undo {action.number}"])
 
     note = click.option("--note", metavar="TEXT", help="Why, for the record.")
-    return note(operator_command(act))
+    by = click.option(
+        "--by",
+        metavar="NAME",
+        envvar=["SUDO_USER", "USER"],
+        default="shell",
+        help="Who, for the record; your login name if not given.",
+    )
+    return note(by(operator_command(act)))
 
 
 def id_from_link(typed: str) -> str:
@@ -65,7 +80,7 @@ def id_from_link(typed: str) -> str:
     return typed.strip().partition("?")[0].rstrip("/").rpartition("/")[2]
 
 
-def action_line(action: "Action") -> str:
+def action_line(action: "OperatorAction") -> str:
     changes = ", ".join(
         f"{name}: {action.before[name]!r} -> {value!r}"
         for name, value in action.after.items()
@@ -73,16 +88,25 @@ def action_line(action: "Action") -> str:
     )
     command = f"{action.command} {action.undoes}" if action.undoes else action.command
     about = f"{action.subject} {action.subject_id}"
+    by = action.operator_name and f"by {action.operator_name}"
     return tab_separated(
-        action.number, action.at, command, about, changes, *filter(None, [action.note])
+        action.number, minute(action.at), command, about, changes, *filter(None, [action.note, by])
     )
 
 
 def tab_separated(*cells: object) -> str:
     """No name or title can contain a tab."""
-    return "\t".join(
-        f"{cell:%Y-%m-%d %H:%M}" if isinstance(cell, datetime) else str(cell) for cell in cells
-    )
+    return "\t".join(map(str, cells))
+
+
+def minute(timestamp: str) -> str:
+    return timestamp[:16].replace("T", " ")
+
+
+def sections(lines_by_heading: dict[str, list[str]]) -> Iterator[str]:
+    """Leaves out the empty ones."""
+    for heading, lines in lines_by_heading.items():
+        yield from [f"\n{heading}:", *lines] if lines else []
 
 
 def _run(settings: Settings, work: Work, arguments: dict[str, Any]) -> Output:

@@ -9,11 +9,8 @@ import click
 from pyramid_solitaire.cli.operator_command import Output, operator_command, tab_separated
 
 if TYPE_CHECKING:
-    from pyramid_solitaire.games.timing import Timing
     from pyramid_solitaire.moderation.operator import Operator
-    from pyramid_solitaire.moderation.player_details import PastGame
-    from pyramid_solitaire.moderation.status import Status
-    from pyramid_solitaire.moderation.suspects import Suspect
+    from pyramid_solitaire.wire import PastGame, ServiceStatus, Suspect, Timing
 
 
 @click.command()
@@ -61,7 +58,7 @@ def _suspect_lines(found: list["Suspect"]) -> Iterator[str]:
             )
 
 
-def _status_lines(now: "Status") -> Iterator[str]:
+def _status_lines(now: "ServiceStatus") -> Iterator[str]:
     online = "unknown without Redis" if now.online_count is None else f"{now.online_count:,}"
     postgres, redis = now.postgres, now.redis
     yield f"People online:  {online}"
@@ -69,6 +66,7 @@ def _status_lines(now: "Status") -> Iterator[str]:
     yield f"Open games:     {now.open_game_count:,}"
     yield f"Open races:     {_counts(now.race_counts, '{count:,} {name}') or 0}"
     yield f"Open reports:   {now.open_report_count:,}"
+    yield f"Held games:     {now.held_game_count:,}"
     yield f"Deals in stock: {_counts(now.deals_in_stock, '{count:,} for passes={name}')}"
     yield (
         f"Postgres:       {postgres.version}, {postgres.size_bytes / 1e6:,.0f} MB, "

@@ -23,7 +23,7 @@ from pyramid_solitaire.players.events import EventLog, NewEvent
 from pyramid_solitaire.players.names.rules import NameRules
 from pyramid_solitaire.players.store import visible_name
 from pyramid_solitaire.players.tokens import lock_caller
-from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
+from pyramid_solitaire.wire.errors import ForbiddenError, LimitReachedError, NotFoundError
 
 MAX_MEMBERS = 500
 MAX_CLUBS = 20
@@ -35,6 +35,7 @@ _member = (
     club_members.c.player_id == bindparam("player"),
 )
 _LOCK = select(clubs.c.name).where(_club).with_for_update(key_share=True)
+_IS_NAME_LOCKED = select(clubs.c.name_locked).where(_club)
 _CHANGE = update(clubs).where(_club)
 _DELETE = delete(clubs).where(_club)
 _CLUBS_OF = select(club_members.c.club_id).where(*matches(club_members.c.player_id))
@@ -135,6 +136,9 @@ class Clubs:
             if form.scoring_hosts:
                 caller.require("owner", "choose whose races give points")
             self.name_rules.check(form.name, "name", club.name)
+            renamed = form.name not in (None, club.name)
+            if renamed and await club.tx.value(_IS_NAME_LOCKED, club=club_id):
+                raise ForbiddenError("The operator has set this name, and only they can unlock it")
             if changes := {name: value for name, value in asdict(form).items() if value}:
                 await club.tx.execute(_CHANGE, {"club": club_id, **changes})
 

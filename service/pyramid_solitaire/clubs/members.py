@@ -9,8 +9,9 @@ from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.infra.postgres.schema import club_members, clubs, players
-from pyramid_solitaire.wire.errors import NotFoundError
+from pyramid_solitaire.wire.errors import ForbiddenError, NotFoundError
 
+SUSPENDED = "The operator has suspended this club"
 IS_IN_A_CLUB = exists().where(club_members.c.player_id == players.c.id)
 
 _of_club = matches(club_members.c.club_id)
@@ -20,6 +21,7 @@ _ROLE_AND_RULE = (
     .join_from(club_members, clubs)
     .where(*_of_club, *matches(club_members.c.player_id))
 )
+_IS_SUSPENDED = select(clubs.c.suspended).where(*matches(clubs.c.id))
 _LOCK = (
     select(club_members.c.player_id)
     .where(*_of_club, among(club_members.c.player_id, "ids"))
@@ -42,6 +44,11 @@ async def member_ids_seen_by(queries: Queries, club_id: str, player_id: str | No
 async def lock_members(queries: Queries, club_id: str, player_ids: Collection[str]) -> set[str]:
     """Returns the given players who are members, and blocks their removal until the commit."""
     return {row[0] for row in await queries.rows(_LOCK, club_id=club_id, ids=list(player_ids))}
+
+
+async def require_unsuspended(queries: Queries, club_id: str) -> None:
+    if await queries.value(_IS_SUSPENDED, id=club_id):
+        raise ForbiddenError(SUSPENDED)
 
 
 async def opens_scoring_races(queries: Queries, club_id: str | None, host_id: str) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam, exists, func, select
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.clubs.members import no_such_club
+from pyramid_solitaire.clubs.members import SUSPENDED, no_such_club
 from pyramid_solitaire.clubs.roles import Membership
 from pyramid_solitaire.infra.ids import is_id, strip_punctuation
 from pyramid_solitaire.infra.postgres.clauses import matches
@@ -19,10 +19,10 @@ from pyramid_solitaire.wire.cursors import Place, next_cursor, read_cursor
 from pyramid_solitaire.wire.errors import BarredError, NotFoundError
 
 _others = club_members.alias()
-_member_count = select(func.count()).where(_others.c.club_id == clubs.c.id).scalar_subquery()
+MEMBER_COUNT = select(func.count()).where(_others.c.club_id == clubs.c.id).scalar_subquery()
 _OWN = (
     select(clubs, club_members.c.role, club_members.c.joined_at.label("at"))
-    .add_columns(_member_count.label("member_count"))
+    .add_columns(MEMBER_COUNT.label("member_count"))
     .join_from(club_members, clubs)
     .where(*matches(club_members.c.player_id))
 )
@@ -35,8 +35,8 @@ _has_someone_in_charge = exists().where(
     ~players.c.banned,
 )
 _BY_INVITE = select(
-    *clubs.c["id", "name"],
-    _member_count.label("member_count"),
+    *clubs.c["id", "name", "suspended"],
+    MEMBER_COUNT.label("member_count"),
     exists()
     .where(club_members.c.club_id == clubs.c.id, club_members.c.player_id == _viewer)
     .label("joined"),
@@ -66,6 +66,8 @@ async def find_by_invite(queries: Queries, typed: str, viewer_id: str | None) ->
         raise NotFoundError(
             "This invitation is unknown or was replaced; ask for the club's new one"
         )
+    if found.suspended:
+        raise NotFoundError(SUSPENDED)
     if found.barred:
         raise BarredError("You were removed from this club; an admin can let you back in")
     return found

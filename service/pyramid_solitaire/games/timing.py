@@ -4,12 +4,12 @@ from itertools import pairwise
 from math import sqrt
 from statistics import fmean
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.packing import unpack_log
 from pyramid_solitaire.rules import PLACES
+from pyramid_solitaire.wire import Timing
 
 MIN_MOVES = 15
 MIN_MEAN_GAP_MS = 350
@@ -22,13 +22,10 @@ _MIN_CLEARED_TO_HOLD = PLACES // 2
 """A poorer result gains a program nothing, and a person gets one by tapping the stock."""
 
 
-class Timing(Struct):
-    """Statistics of the gaps between moves. The wait before the first move is left out."""
-
-    mean_gap_ms: int
-    spread: float
-    """The gaps' standard deviation divided by their mean."""
-    faults: list[str]
+def gaps_of(log: bytes, elapsed_ms: int) -> list[int]:
+    """The times between the moves up to the last card cleared."""
+    times = [at_ms for _, at_ms in unpack_log(log) if at_ms <= elapsed_ms]
+    return [later - at for at, later in pairwise(times)]
 
 
 def timing_of(log: bytes, elapsed_ms: int) -> Timing | None:
@@ -36,10 +33,9 @@ def timing_of(log: bytes, elapsed_ms: int) -> Timing | None:
 
     Uses the mean gap and not the shortest, since moves made while offline arrive in a burst.
     """
-    times = [at_ms for _, at_ms in unpack_log(log) if at_ms <= elapsed_ms]
-    if len(times) < MIN_MOVES:
+    gaps = gaps_of(log, elapsed_ms)
+    if len(gaps) + 1 < MIN_MOVES:
         return None
-    gaps = [later - at for at, later in pairwise(times)]
     mean = fmean(gaps)
     spread = sqrt(fmean([(gap - mean) ** 2 for gap in gaps])) / mean if mean else 0.0
     too_quick = sum(gaps) < MIN_MEAN_GAP_MS * min(len(gaps), _MAX_GAPS_COUNTED)

@@ -8,6 +8,8 @@ from pyramid_solitaire.rules import Seed
 # No 0, 1, i, l or o, so nothing is misread. Each character carries 4.95 bits.
 _ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
 
+OPERATOR_TOKEN_PREFIX = "pyrop_"
+OPERATOR_LINK_PREFIX = "oplink_"
 ID_PATTERN = r"\A[a-z0-9]{15}\Z"
 _ID = re.compile(ID_PATTERN)
 _RACE_CODE = re.compile(r"[A-Z0-9]{8}")
@@ -30,6 +32,12 @@ class RandomIds:
 
     def device_link(self) -> str:
         return "link_" + self._text(27)
+
+    def operator_token(self) -> str:
+        return OPERATOR_TOKEN_PREFIX + self._text(36)
+
+    def operator_link(self) -> str:
+        return OPERATOR_LINK_PREFIX + self._text(27)
 
     def device_code(self) -> str:
         return self._text(36)

@@ -3,56 +3,49 @@
 from datetime import datetime
 from typing import Any, TypeAlias
 
-from msgspec import Struct
-from sqlalchemy import delete, insert, select
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select
 
+from pyramid_solitaire import wire
 from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Queries, Transaction
-from pyramid_solitaire.infra.postgres.schema import operator_actions
+from pyramid_solitaire.infra.postgres.schema import clubs, operator_actions, players
+from pyramid_solitaire.moderation.rows import fields_of
 from pyramid_solitaire.players.locks import LockedPlayer
+from pyramid_solitaire.wire.admin import MAX_LISTED
 from pyramid_solitaire.wire.errors import NotFoundError
-
-MAX_LISTED = 200
 
 Fields: TypeAlias = dict[str, Any]
 
-_log = operator_actions.c
+_log, _later = operator_actions.c, operator_actions.alias().c
 _ERASE = delete(operator_actions).where(among(_log.player_id, "ids"))
+_LATEST = (
+    select(
+        operator_actions,
+        func.coalesce(
+            select(players.c.name).where(players.c.id == _log.player_id).scalar_subquery(),
+            select(clubs.c.name).where(clubs.c.id == _log.subject_id).scalar_subquery(),
+        ).label("name"),
+        exists().where(_later.undoes == _log.number).label("undone"),
+    )
+    .order_by(_log.number.desc())
+    .limit(MAX_LISTED)
+)
 
 
-class Action(Struct, kw_only=True):
-    number: int | None
-    """None if there was nothing to change, and so nothing to record."""
-    at: datetime
-    command: str
-    subject: str
-    """`player`, `game`, `race` or `report`."""
-    subject_id: str
-    player_id: str | None
-    """The player concerned, if any. Deleting the player deletes the action."""
-    before: Fields
-    after: Fields
-    note: str | None = None
-    undoes: int | None = None
+async def record(tx: Transaction, at: datetime, columns: Fields) -> wire.OperatorAction:
+    number = await tx.value(insert(operator_actions).returning(_log.number), at=at, **columns)
+    return await read_action(tx, number)
 
 
-async def record(tx: Transaction, action: Action) -> int:
-    row = {name: getattr(action, name) for name in Action.__struct_fields__ if name != "number"}
-    number: int = await tx.value(insert(operator_actions).returning(_log.number), **row)
-    return number
-
-
-async def read_action(queries: Queries, number: int) -> Action:
-    query = select(operator_actions).where(_log.number == number)
-    if not (0 < number < 2**31 and (row := await queries.row(query))):
+async def read_action(queries: Queries, number: int) -> wire.OperatorAction:
+    if not (0 < number < 2**31 and (found := await _read(queries, _log.number == number))):
         raise NotFoundError(f"There is no action {number}")
-    return Action(**row._asdict())
+    return found[0]
 
 
-async def latest_actions(queries: Queries, player_id: str | None = None) -> list[Action]:
-    query = select(operator_actions).order_by(_log.number.desc()).limit(MAX_LISTED)
-    query = query.where(_log.player_id == player_id) if player_id else query
-    return [Action(**row._asdict()) for row in await queries.rows(query)]
+async def latest_actions(queries: Queries, **wanted: str) -> list[wire.OperatorAction]:
+    """`wanted` gives the values of some columns, such as `player_id`."""
+    return await _read(queries, *(_log[name] == value for name, value in wanted.items()))
 
 
 async def hidden_before_ban(queries: Queries, player_id: str) -> bool:
@@ -65,3 +58,10 @@ async def hidden_before_ban(queries: Queries, player_id: str) -> bool:
 
 async def erase_actions(tx: Transaction, player: LockedPlayer) -> None:
     await tx.execute(_ERASE, {"ids": [player.id]})
+
+
+async def _read(queries: Queries, *conditions: ColumnElement[bool]) -> list[wire.OperatorAction]:
+    return [
+        wire.OperatorAction(**fields_of(row))
+        for row in await queries.rows(_LATEST.where(*conditions))
+    ]

@@ -1,9 +1,9 @@
-"""What an operator does to players, games, races and boards."""
+"""What an operator does to players, games, races, clubs and boards."""
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from sqlalchemy import func, select
 
@@ -16,24 +16,24 @@ from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.leaderboards.board import Board, Boards
 from pyramid_solitaire.leaderboards.definitions import BOARDS
 from pyramid_solitaire.leaderboards.scoring import Scoring
+from pyramid_solitaire.moderation import details
 from pyramid_solitaire.moderation.actions import (
-    Action,
     Fields,
     hidden_before_ban,
     latest_actions,
     read_action,
     record,
 )
-from pyramid_solitaire.moderation.player_details import PlayerDetails, read_player_details
-from pyramid_solitaire.moderation.reports import FiledReport, filed_reports
-from pyramid_solitaire.moderation.status import Status, read_status
+from pyramid_solitaire.moderation.reports import filed_reports
+from pyramid_solitaire.moderation.status import read_status
 from pyramid_solitaire.moderation.subjects import Locked, Subjects
-from pyramid_solitaire.moderation.suspects import Suspect, find_suspects
+from pyramid_solitaire.moderation.suspects import find_suspects
 from pyramid_solitaire.players.store import find_players, require_player
 from pyramid_solitaire.races.codes import parse_race_code
 from pyramid_solitaire.rules import MalformedError
+from pyramid_solitaire.wire import OperatorAction as Action
 from pyramid_solitaire.wire.errors import InvalidRequestError, NotAllowedError
-from pyramid_solitaire.wire.names import parse_name, parse_remark
+from pyramid_solitaire.wire.names import MAX_TITLE_LENGTH, parse_name, parse_remark
 
 _DEADLINE_S = 300
 """Some commands work on whole tables."""
@@ -49,51 +49,53 @@ class Operator:
     database: Database
     scoring: Scoring
     clock: Clock
-    note: str | None = None
-    """Recorded with each action."""
     redis_url: str | None = None
     """For `status` alone."""
-    last_action: Action | None = None
+    name: str | None = None
+    """Recorded with each action, as are the next two."""
+    grant_id: str | None = None
+    note: str | None = None
 
-    async def hide(self, player_id: str) -> wire.Player:
+    def noting(self, note: str | None) -> Self:
+        return replace(self, note=parsed(parse_remark, note, "note") if note else None)
+
+    async def hide(self, player_id: str) -> Action:
         def hidden(player: Fields) -> Fields:
             if player["banned"]:
                 raise NotAllowedError("The ban hides them; hide them once it is lifted")
             return {"hidden": True}
 
-        await self._act("players hide", "player", player_id, hidden)
-        return await require_player(self.database, player_id)
+        return await self._act("players hide", "player", player_id, hidden)
 
-    async def unhide(self, player_id: str) -> wire.Player:
+    async def unhide(self, player_id: str) -> Action:
         return await self._set_player("unhide", player_id, hidden=False)
 
-    async def mark_bot(self, player_id: str) -> wire.Player:
+    async def mark_bot(self, player_id: str) -> Action:
         return await self._set_player("mark-bot", player_id, bot=True)
 
-    async def unmark_bot(self, player_id: str) -> wire.Player:
+    async def unmark_bot(self, player_id: str) -> Action:
         return await self._set_player("unmark-bot", player_id, bot=False)
 
-    async def rename(self, player_id: str, name: str) -> wire.Player:
+    async def rename(self, player_id: str, name: str) -> Action:
         """The player cannot change it until it is unlocked."""
-        name = _parsed(parse_name, name, "name")
+        name = parsed(parse_name, name, "name")
         return await self._set_player("rename", player_id, name=name, name_locked=True)
 
-    async def unlock(self, player_id: str) -> wire.Player:
+    async def unlock(self, player_id: str) -> Action:
         return await self._set_player("unlock", player_id, name_locked=False)
 
-    async def ban(self, player_id: str) -> wire.Player:
+    async def ban(self, player_id: str) -> Action:
         return await self._set_player("ban", player_id, banned=True, hidden=True)
 
-    async def unban(self, player_id: str) -> wire.Player:
+    async def unban(self, player_id: str) -> Action:
         """One who was hidden before the ban stays so."""
-        player = await require_player(self.database, player_id)
+        await require_player(self.database, player_id)
         lifted = {"banned": False, "hidden": await hidden_before_ban(self.database, player_id)}
-        await self._act(
+        return await self._act(
             "players unban", "player", player_id, lambda now: lifted if now["banned"] else {}
         )
-        return player
 
-    async def set_limits(self, player_id: str, factor: int) -> wire.Player:
+    async def set_limits(self, player_id: str, factor: int) -> Action:
         return await self._set_player("limits", player_id, rate_factor=factor)
 
     async def void(self, game_id: str) -> Action:
@@ -104,6 +106,23 @@ class Operator:
 
     async def release(self, game_id: str) -> Action:
         return await self._act("games release", "game", game_id, lambda _: {"held": False})
+
+    async def rename_club(self, club_id: str, name: str) -> Action:
+        name = parsed(lambda text: parse_name(text, MAX_TITLE_LENGTH), name, "name")
+        return await self._set_club("rename", club_id, name=name, name_locked=True)
+
+    async def unlock_club(self, club_id: str) -> Action:
+        return await self._set_club("unlock", club_id, name_locked=False)
+
+    async def suspend_club(self, club_id: str) -> Action:
+        return await self._set_club("suspend", club_id, suspended=True)
+
+    async def unsuspend_club(self, club_id: str) -> Action:
+        return await self._set_club("unsuspend", club_id, suspended=False)
+
+    async def hand_over_club(self, club_id: str, player_id: str) -> Action:
+        """The two swap roles, so that undoing it restores both."""
+        return await self._set_club("hand-over", club_id, owner_id=player_id)
 
     async def cancel_race(self, code: str) -> Action:
         """It loses its title for good, which is all that a race that is over can lose."""
@@ -139,27 +158,38 @@ class Operator:
     async def find(self, name: str) -> list[wire.Player]:
         return await find_players(self.database, name)
 
-    async def show(self, player_id: str) -> PlayerDetails:
-        return await read_player_details(self.database, player_id)
+    async def show(self, player_id: str) -> wire.PlayerDetails:
+        return await details.read_player_details(self.database, player_id)
 
-    async def reports(self, resolved_too: bool = False) -> list[FiledReport]:
+    async def show_game(self, game_id: str) -> wire.GameDetails:
+        return await details.read_game_details(self.database, game_id)
+
+    async def find_clubs(self, name: str) -> list[wire.FoundClub]:
+        return await details.find_clubs(self.database, name)
+
+    async def show_club(self, club_id: str) -> wire.InspectedClub:
+        return await details.read_club_details(self.database, club_id)
+
+    async def reports(self, resolved_too: bool = False) -> list[wire.FiledReport]:
         return await filed_reports(self.database, resolved_too=resolved_too)
 
     async def actions(self) -> list[Action]:
         return await latest_actions(self.database)
 
-    async def suspects(self) -> list[Suspect]:
+    async def suspects(self) -> list[wire.Suspect]:
         return await find_suspects(self.database, self.scoring.boards, self.clock())
 
-    async def status(self) -> Status:
+    async def status(self) -> wire.ServiceStatus:
         return await read_status(self.database, self.redis_url, self.clock())
 
     async def rebuild_leaderboards(self) -> int:
         return await self.scoring.rebuild(self.database)
 
-    async def _set_player(self, command: str, player_id: str, **fields: object) -> wire.Player:
-        await self._act(f"players {command}", "player", player_id, lambda _: fields)
-        return await require_player(self.database, player_id)
+    async def _set_player(self, command: str, player_id: str, **fields: object) -> Action:
+        return await self._act(f"players {command}", "player", player_id, lambda _: fields)
+
+    async def _set_club(self, command: str, club_id: str, **fields: object) -> Action:
+        return await self._act(f"clubs {command}", "club", club_id, lambda _: fields)
 
     async def _act(
         self,
@@ -170,31 +200,31 @@ class Operator:
         undoes: int | None = None,
     ) -> Action:
         """`wanted` is given the subject's fields, and answers those that are to be set."""
-        note = _parsed(parse_remark, self.note, "note") if self.note else None
         subjects = Subjects(self.database, self.scoring, self.clock())
         async with self.database.transaction() as tx:
             locked: Locked = await getattr(subjects, subject)(tx, subject_id)
             after = wanted(locked.fields)
-            action = Action(
-                number=None,
-                at=subjects.now,
-                command=command,
-                subject=subject,
-                subject_id=subject_id,
-                player_id=locked.player_id,
-                before={name: locked.fields[name] for name in after},
-                after=after,
-                note=note,
-                undoes=undoes,
-            )
-            if action.before != after:
+            entry: Fields = {
+                "command": command,
+                "subject": subject,
+                "subject_id": subject_id,
+                "player_id": locked.player_id,
+                "before": {name: locked.fields[name] for name in after},
+                "after": after,
+                "note": self.note,
+                "undoes": undoes,
+                "operator_name": self.name,
+                "operator_id": self.grant_id,
+            }
+            if entry["before"] == after:
+                action = Action(number=None, at=wire.timestamp(subjects.now), **entry)
+            else:
                 await locked.change(after)
-                action.number = await record(tx, action)
+                action = await record(tx, subjects.now, entry)
         if after.get("banned"):
             await subjects.unseat(subject_id)
         if "banned" in after:
             await replace_banned_owners(self.database, subject_id)
-        self.last_action = action
         return action
 
 
@@ -212,7 +242,7 @@ async def open_operator(
         yield Operator(database, Scoring(Boards(boards), Kinds(kinds), clock), clock)
 
 
-def _parsed(parse: Callable[[str], str], typed: str, field: str) -> str:
+def parsed(parse: Callable[[str], str], typed: str, field: str) -> str:
     try:
         return parse(typed)
     except MalformedError as error:

@@ -1,11 +1,9 @@
 """Reports that players file with the operator about other players."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
-from msgspec import Struct
-from sqlalchemy import delete, exists, insert, select
+from sqlalchemy import delete, exists, insert, select, update
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.clock import Clock
@@ -13,47 +11,36 @@ from pyramid_solitaire.infra.ids import RandomIds, is_id
 from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
 from pyramid_solitaire.infra.postgres.schema import games, players, reports
+from pyramid_solitaire.moderation.rows import fields_of
 from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.players.store import require_player
 from pyramid_solitaire.players.tokens import lock_caller
+from pyramid_solitaire.wire.admin import MAX_LISTED
 from pyramid_solitaire.wire.errors import InvalidRequestError, LimitReachedError
 
 MAX_OPEN_PER_REPORTER = 100
-MAX_LISTED = 200
 
 _MADE_BY = select(reports).where(*matches(reports.c.by_id)).order_by(reports.c.created_at)
 _IS_PLAYERS_GAME = select(exists().where(*matches(games.c.id, games.c.player_id)))
-_ERASE = delete(reports).where(among(reports.c.by_id, "ids") | among(reports.c.player_id, "ids"))
-
-
-class FiledReport(Struct):
-    """A report as the operator reads it."""
-
-    id: str
-    created_at: datetime
-    resolved: bool
-    player_id: str
-    name: str
-    """The player's name when they were reported."""
-    name_now: str
-    complaint: str
-    game_id: str | None
-    by_id: str
+_ERASE = delete(reports).where(among(reports.c.player_id, "ids"))
+_FORGET_AUTHOR = update(reports).where(among(reports.c.by_id, "ids")).values(by_id=None)
+_author = players.alias()
+_FILED = (
+    select(reports, players.c.name.label("name_now"), _author.c.name.label("by_name"))
+    .join(players, players.c.id == reports.c.player_id)
+    .outerjoin(_author, _author.c.id == reports.c.by_id)
+    .order_by(reports.c.created_at.desc(), reports.c.id)
+    .limit(MAX_LISTED)
+)
 
 
 async def filed_reports(
     queries: Queries, *, resolved_too: bool, about: str | None = None
-) -> list[FiledReport]:
+) -> list[wire.FiledReport]:
     """The newest first."""
-    query = (
-        select(reports, players.c.name.label("name_now"))
-        .join(players, players.c.id == reports.c.player_id)
-        .order_by(reports.c.created_at.desc())
-        .limit(MAX_LISTED)
-    )
-    query = query if resolved_too else query.where(~reports.c.resolved)
+    query = _FILED if resolved_too else _FILED.where(~reports.c.resolved)
     query = query.where(reports.c.player_id == about) if about else query
-    return [FiledReport(**row._asdict()) for row in await queries.rows(query)]
+    return [wire.FiledReport(**fields_of(row)) for row in await queries.rows(query)]
 
 
 @dataclass
@@ -96,7 +83,9 @@ class Reports:
         return {"reports": [_view(row._asdict()) for row in rows]}
 
     async def erase(self, tx: Transaction, player: LockedPlayer) -> None:
-        await tx.execute(_ERASE, {"ids": [player.id]})
+        """Deletes the reports about the player. Those that they made stay, with no author."""
+        for statement in (_ERASE, _FORGET_AUTHOR):
+            await tx.execute(statement, {"ids": [player.id]})
 
 
 def _view(row: dict[str, Any]) -> wire.Report:

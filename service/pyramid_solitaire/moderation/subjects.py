@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from sqlalchemy import select, update
 
+from pyramid_solitaire.clubs.reader import members_of
 from pyramid_solitaire.games.rulings import lock_result, save_ruling
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.database import Database, Transaction
-from pyramid_solitaire.infra.postgres.schema import players, reports
+from pyramid_solitaire.infra.postgres.schema import club_members, clubs, players, reports
 from pyramid_solitaire.infra.redis.feed import LocalFeed
 from pyramid_solitaire.leaderboards.profiles import set_player_fields
 from pyramid_solitaire.leaderboards.scoring import Scoring
@@ -35,7 +36,7 @@ class Locked(NamedTuple):
 
 @dataclass
 class Subjects:
-    """The first four methods have the names of an action's `subject`."""
+    """The first five methods have the names of an action's `subject`."""
 
     database: Database
     scoring: Scoring
@@ -84,6 +85,27 @@ class Subjects:
             "title_locked": race.room.title_locked,
         }
         return Locked(fields, None, change)
+
+    async def club(self, tx: Transaction, club_id: str) -> Locked:
+        this = clubs.c.id == club_id
+        own = select(*clubs.c["name", "name_locked", "suspended"]).where(this)
+        if not (row := is_id(club_id) and await tx.row(own.with_for_update(key_share=True))):
+            raise NotFoundError("There is no club with this id")
+        members = {id: each for id, (_, each) in (await members_of(tx, club_id)).items()}
+        owner_id = next((id for id, each in members.items() if each.role == "owner"), None)
+
+        async def change(fields: Fields) -> None:
+            if "owner_id" not in fields:
+                await tx.execute(update(clubs).where(this).values(fields))
+                return
+            heir = members.get(fields["owner_id"])
+            if heir is None or heir.banned:
+                raise NotAllowedError("The new owner has to be a member, and not banned")
+            of_club = update(club_members).where(club_members.c.club_id == club_id)
+            for id, role in ((owner_id, heir.role), (heir.player_id, "owner")):
+                await tx.execute(of_club.where(club_members.c.player_id == id).values(role=role))
+
+        return Locked(row._asdict() | {"owner_id": owner_id}, None, change)
 
     async def report(self, tx: Transaction, report_id: str) -> Locked:
         this = reports.c.id == report_id

@@ -6,16 +6,16 @@ Those ended while holding was off. All this is evidence, not proof.
 from datetime import datetime, timedelta
 from typing import get_args
 
-from msgspec import Struct
 from sqlalchemy import text
 
 from pyramid_solitaire import wire
-from pyramid_solitaire.games.timing import Timing, timing_of
+from pyramid_solitaire.games.timing import timing_of
 from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.leaderboards.board import Boards, board_id
 from pyramid_solitaire.leaderboards.entries import Audience
-from pyramid_solitaire.moderation.actions import MAX_LISTED
+from pyramid_solitaire.moderation.rows import fields_of
 from pyramid_solitaire.rules import Passes
+from pyramid_solitaire.wire.admin import MAX_LISTED
 
 TOP = 50
 _DAYS_BACK = 7
@@ -49,24 +49,7 @@ _GAMES = text(f"""
 """)
 
 
-class Suspect(Struct):
-    player_id: str
-    name: str
-    game_id: str
-    kind: str
-    passes: str
-    cleared: int
-    moves: int
-    elapsed_ms: int
-    finished_at: datetime
-    held: bool
-    timing: Timing | None
-    rank: int | None
-    board: str | None
-    """The board on which the game ranks best, or else on which its player does."""
-
-
-async def find_suspects(queries: Queries, boards: Boards, now: datetime) -> list[Suspect]:
+async def find_suspects(queries: Queries, boards: Boards, now: datetime) -> list[wire.Suspect]:
     """Held games come first. Then come those near the top of a current board, or by its leaders."""
     names = _current_boards(boards, now)
     best: dict[str, tuple[int, str]] = {}
@@ -81,13 +64,13 @@ async def find_suspects(queries: Queries, boards: Boards, now: datetime) -> list
     )
     found = []
     for game in games:
-        fields = game._asdict()
+        fields = fields_of(game)
         timing = timing_of(fields.pop("log"), game.elapsed_ms)
         if game.held or (timing and timing.faults):
             rank, board = best.get(game.game_id) or best.get(game.player_id) or (None, None)
-            found.append(Suspect(**fields, timing=timing, rank=rank, board=board))
+            found.append(wire.Suspect(**fields, timing=timing, rank=rank, board=board))
 
-    def order(game: Suspect) -> tuple[object, ...]:
+    def order(game: wire.Suspect) -> tuple[object, ...]:
         player_place = best.get(game.player_id, (0, ""))
         return not game.held, player_place, game.player_id, game.rank or 0, game.game_id
 

@@ -11,6 +11,7 @@ from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
 from pyramid_solitaire.infra.postgres.schema import players
 from pyramid_solitaire.players.locks import LockedPlayer, lock_players
+from pyramid_solitaire.wire.admin import MAX_LISTED
 from pyramid_solitaire.wire.errors import NotFoundError
 
 DELETED_NAME = "Deleted player"
@@ -63,10 +64,11 @@ def no_such_player() -> NotFoundError:
 
 
 async def find_players(database: Database, name: str) -> list[wire.Player]:
-    """The newest players whose name contains this text, ignoring case."""
+    """The newest players with this id, or whose name contains this text, ignoring case."""
     contains = func.strpos(func.lower(players.c.name), func.lower(name)) > 0
-    newest = _public.where(contains, ~players.c.deleted).order_by(players.c.created_at.desc())
-    return [wire.Player(*row) for row in await database.rows(newest.limit(200))]
+    found = _public.where(contains | (players.c.id == name), ~players.c.deleted)
+    newest = found.order_by(players.c.created_at.desc()).limit(MAX_LISTED)
+    return [wire.Player(*row) for row in await database.rows(newest)]
 
 
 async def player_ids_after(database: Database, last_id: str, limit: int) -> Sequence[str]:

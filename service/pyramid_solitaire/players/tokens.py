@@ -26,6 +26,7 @@ from pyramid_solitaire.wire.errors import (
     NotFoundError,
     UnauthorizedError,
 )
+from pyramid_solitaire.wire.players import RouteScope
 
 MAX_TOKENS = 100
 
@@ -101,10 +102,10 @@ class Caller(NamedTuple):
     scope: wire.Scope = "manage"
     """The token's widest scope."""
 
-    def has(self, scope: wire.Scope) -> bool:
-        return _SCOPES.index(self.scope) >= _SCOPES.index(scope)
+    def has(self, scope: RouteScope) -> bool:
+        return scope in _SCOPES[: _SCOPES.index(self.scope) + 1]
 
-    def require(self, scope: wire.Scope) -> None:
+    def require(self, scope: RouteScope) -> None:
         if not self.has(scope):
             raise ForbiddenError(
                 f"This takes a token with the `{scope}` scope, and this one has `{self.scope}`"

@@ -27,6 +27,8 @@ Invites = Annotated[
     about("Who may invite you to a race. Only you see this field."),
 ]
 Scope = Literal["read", "play", "manage"]
+RouteScope = Scope | Literal["operate"]
+"""No player's token has `operate`."""
 Scopes = Annotated[
     list[Annotated[Scope, parsed_by(lambda text: text.strip().lower())]],
     about(

@@ -673,6 +673,69 @@ class FairDeals(Model, frozen=True):
     """At least one. Fewer than `limit` if the server has too few ready."""
 
 
+class FiledReport(Model, frozen=True):
+    """A report as an operator reads it."""
+
+    id: str
+    """An opaque id."""
+    created_at: dt.datetime
+    """When the report was made."""
+    resolved: bool
+    """Whether an operator has dealt with it."""
+    player_id: str
+    """The reported player."""
+    name: str
+    """The player's name when they were reported."""
+    name_now: str
+    """Their name now."""
+    complaint: str
+    """What is wrong, in 1 to 500 characters."""
+    game_id: str | None
+    """The reported game, if any."""
+    by_id: str | None
+    """The report's author. Null once they are deleted."""
+    by_name: str | None
+    """The author's name. Null once they are deleted."""
+
+
+class FiledReports(Model, frozen=True):
+    """The newest 200 reports."""
+
+    items: list[FiledReport]
+    """Newest first."""
+
+
+class FoundClub(Model, frozen=True):
+    """A club as an operator sees it, which is without its invitation."""
+
+    id: str
+    """An opaque id."""
+    name: str
+    """1 to 60 characters of any script; not unique."""
+    created_at: dt.datetime
+    """When the club was created."""
+    name_locked: bool
+    """Whether an operator has set the name, so that it stays."""
+    suspended: bool
+    """Whether an operator has stopped its invitation and races."""
+    member_count: int
+    """The number of members, at most 500."""
+
+
+class FoundClubs(Model, frozen=True):
+    """The newest 200 clubs that match."""
+
+    items: list[FoundClub]
+    """Newest first."""
+
+
+class FoundPlayers(Model, frozen=True):
+    """The newest 200 players that match, hidden and private ones too."""
+
+    items: list[Player]
+    """Newest first."""
+
+
 class Friend(Model, frozen=True):
     """Someone whom you have raced outside a listed race, unless either has blocked the other."""
 
@@ -681,6 +744,63 @@ class Friend(Model, frozen=True):
     """Whether they watch their events, or read them in the last 30 s."""
     raced_at: dt.datetime
     """When you last raced each other."""
+
+
+class Timing(Model, frozen=True):
+    """Statistics of the gaps between moves. The wait before the first move is left out."""
+
+    mean_gap_ms: int
+    """The mean gap."""
+    spread: float
+    """The gaps' standard deviation divided by their mean."""
+    faults: list[str]
+    """What is unlike a person in them."""
+
+
+class PastGame(Model, frozen=True):
+    """An ended game's result and timing, without its cards or seed."""
+
+    id: str
+    """An opaque id."""
+    kind: str
+    """The kind of game. One of `practice`, `ranked`, `daily`, `race`; an open set, so expect
+    others.
+    """
+    passes: str
+    end_reason: str
+    """Why the game ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so
+    expect others.
+    """
+    cleared: int
+    """Pyramid cards removed, of 28."""
+    moves: int
+    """Draws, recycles and removals, not counting undone ones."""
+    elapsed_ms: int
+    """Time from the deal to the last pyramid card removed."""
+    finished_at: dt.datetime
+    """When the game ended."""
+    voided: bool
+    """Whether an operator has removed it from the boards."""
+    held: bool
+    """Whether its timing looks like a program's. If so, it is unrated, and on no board until the
+    operator releases it.
+    """
+    held_reason: str | None
+    """Why it was held. A release keeps this."""
+    timing: Timing | None
+    """Null if the moves are too few to judge."""
+
+
+class GameDetails(PastGame, frozen=True, kw_only=True):
+    """What an operator needs to rule on an ended game."""
+
+    player: Player
+    race_code: str | None
+    """The game's race, if any."""
+    revealed: bool
+    """Whether it has a replay yet. Operators wait like everyone."""
+    gaps_ms: list[int]
+    """The gaps that `timing` judges, up to the first 300."""
 
 
 class HeadToHead(Model, frozen=True):
@@ -706,6 +826,62 @@ class Hint(Model, frozen=True):
     """If `unwinnable`, how many undos make the game winnable. Null if it never was."""
     version: int
     """The game's version that the advice is for."""
+
+
+class Member(Model, frozen=True):
+    """A player in a club."""
+
+    player: Player
+    role: str
+    """Admins can invite, rename the club and remove members. The owner can also set roles and
+    delete the club.
+    """
+    joined_at: dt.datetime
+    """When the player joined the club."""
+
+
+class OperatorAction(Model, frozen=True):
+    """A change that an operator made. Undoing it restores `before`."""
+
+    number: int | None
+    """Null if nothing had to change, so nothing is logged."""
+    at: dt.datetime
+    """When the action was taken."""
+    command: str
+    """The command that does this."""
+    subject: str
+    """What changed. One of `player`, `game`, `race`, `club`, `report`; an open set, so expect
+    others.
+    """
+    subject_id: str
+    """The subject's id, or a race's code."""
+    player_id: str | None
+    """The player concerned, with whom the action is deleted."""
+    before: dict[str, Any]
+    """The subject's fields before the action."""
+    after: dict[str, Any]
+    """The same fields after it."""
+    note: str | None
+    """Why, in 1 to 500 characters."""
+    undoes: int | None
+    """The number of the action that this one undid."""
+    operator_name: str | None
+    """Who took it. Null before release 1.2."""
+    operator_id: str | None
+    """The grant that was used. Null for a command."""
+    name: str | None
+    """The present name of the player or club concerned."""
+    undone: bool
+    """Whether a later action has undone this one."""
+
+
+class InspectedClub(FoundClub, frozen=True, kw_only=True):
+    """A club with its members, as an operator sees it."""
+
+    members: list[Member]
+    """The owner, then admins, then members."""
+    actions: list[OperatorAction]
+    """The actions on the club, newest first."""
 
 
 class Invitations(Model, frozen=True):
@@ -738,18 +914,6 @@ class Leaderboard(Page[Entry], frozen=True, kw_only=True):
     """The caller's entry, on this page or not."""
 
 
-class Member(Model, frozen=True):
-    """A player in a club."""
-
-    player: Player
-    role: str
-    """Admins can invite, rename the club and remove members. The owner can also set roles and
-    delete the club.
-    """
-    joined_at: dt.datetime
-    """When the player joined the club."""
-
-
 class ModeProfile(Model, frozen=True):
     """A player's results in one pass mode."""
 
@@ -759,6 +923,52 @@ class ModeProfile(Model, frozen=True):
     """One for each all-time board that the player is on."""
     provisional: bool
     """Whether `rating` is provisional, and so has no entry here."""
+
+
+class OpenRace(Model, frozen=True):
+    """A race that is neither finished nor cancelled."""
+
+    code: str
+    """A race's code. Letter case is ignored."""
+    status: str
+    """Where the race stands. One of `lobby`, `countdown`, `running`; an open set, so expect
+    others.
+    """
+    passes: str
+    seated: int
+    """How many players have a seat."""
+    listed: bool
+    """Whether anyone can find it."""
+    title: str | None
+    """The race's title, if any."""
+
+
+class OperatorActions(Model, frozen=True):
+    """The newest 200 actions."""
+
+    items: list[OperatorAction]
+    """Newest first."""
+
+
+class OperatorGrant(Model, frozen=True):
+    """One device's right to operate the service. An operator is not a player."""
+
+    id: str
+    """An opaque id."""
+    name: str
+    """The operator's name, which their actions record."""
+    created_at: dt.datetime
+    """When the link was printed."""
+    signed_in_at: dt.datetime | None
+    """When the link was used, if it has been."""
+
+
+class OperatorSignIn(Model, frozen=True):
+    """An operator, with a token of the scope `operate`."""
+
+    operator: OperatorGrant
+    token: str
+    """Send it as `Authorization: Bearer <token>`. It is shown only this once."""
 
 
 class PasskeyChallenge(Model, frozen=True):
@@ -772,6 +982,48 @@ class PasskeyChallenge(Model, frozen=True):
     """For a new passkey: the user's `id`."""
     credential_ids: list[str]
     """For a new passkey: those that the player has already."""
+
+
+class PlayerDetails(Model, frozen=True):
+    """A player as an operator sees them."""
+
+    id: str
+    """An opaque id."""
+    name: str
+    """1 to 32 characters of any script; not unique."""
+    created_at: dt.datetime
+    """When the player was created."""
+    bot: bool
+    """Bots have their own boards. Once set, the flag cannot be cleared."""
+    hidden: bool
+    """Whether an operator keeps them off the boards."""
+    banned: bool
+    """Whether an operator has banned them."""
+    name_locked: bool
+    """Whether an operator has set the name, so that it stays."""
+    private: bool
+    """Whether they keep themselves off public boards."""
+    rate_factor: int
+    """How many times the usual rate limits a player has."""
+    game_count: int
+    """How many games they have."""
+    games: list[PastGame]
+    """Their last ten ended games."""
+    reports: list[FiledReport]
+    """The reports about them, newest first."""
+    actions: list[OperatorAction]
+    """The actions that concern them, newest first."""
+
+
+class PostgresStatus(Model, frozen=True):
+    """The database."""
+
+    version: str
+    """The server's version."""
+    size_bytes: int
+    """The database's size on disk."""
+    connections: int
+    """Open connections to the database."""
 
 
 class Problem(Model, frozen=True):
@@ -809,6 +1061,15 @@ class Profile(Model, frozen=True):
     modes: ByPasses[ModeProfile]
     head_to_head: HeadToHead | None
     """Null without a token, and on your own profile."""
+
+
+class RedisStatus(Model, frozen=True):
+    """The cache."""
+
+    version: str
+    """The server's version."""
+    memory_bytes: int
+    """The memory that the whole server uses."""
 
 
 class Registration(Model, frozen=True):
@@ -937,6 +1198,30 @@ class Series(Model, frozen=True):
     """Everyone with a finished round, best first."""
 
 
+class ServiceStatus(Model, frozen=True):
+    """What is going on now."""
+
+    online_count: int | None
+    """People online. Null without Redis."""
+    racing_count: int
+    """People in a race's game."""
+    open_game_count: int
+    """Games that have not ended."""
+    race_counts: dict[str, int]
+    """Open races by status."""
+    races: list[OpenRace]
+    """The 50 open races that changed last."""
+    open_report_count: int
+    """Reports that are not resolved."""
+    held_game_count: int
+    """Games that wait to be released or voided."""
+    deals_in_stock: dict[str, int]
+    """Winnable deals kept ready, by pass mode."""
+    postgres: PostgresStatus
+    redis: RedisStatus | None
+    """Null if Redis does not answer."""
+
+
 class SkillStep(Model, frozen=True):
     """A ranked game, and what it made of the skill score."""
 
@@ -1005,6 +1290,47 @@ class Slip(Model, frozen=True):
     """The move with the best chance."""
     choices: list[SlipChoice]
     """Every legal move."""
+
+
+class Suspect(Model, frozen=True):
+    """A held game, or a top result that is timed like a program's."""
+
+    player_id: str
+    """The game's player."""
+    name: str
+    """1 to 32 characters of any script; not unique."""
+    game_id: str
+    """The game."""
+    kind: str
+    """The kind of game. One of `practice`, `ranked`, `daily`, `race`; an open set, so expect
+    others.
+    """
+    passes: str
+    cleared: int
+    """Pyramid cards removed, of 28."""
+    moves: int
+    """Draws, recycles and removals, not counting undone ones."""
+    elapsed_ms: int
+    """Time from the deal to the last pyramid card removed."""
+    finished_at: dt.datetime
+    """When the game ended."""
+    held: bool
+    """Whether its timing looks like a program's. If so, it is unrated, and on no board until the
+    operator releases it.
+    """
+    timing: Timing | None
+    """Null if the moves are too few to judge."""
+    rank: int | None
+    """The rank on `board`."""
+    board: str | None
+    """Where the game ranks best, or else its player does."""
+
+
+class Suspects(Model, frozen=True):
+    """The newest 200 held games, then other suspect results."""
+
+    items: list[Suspect]
+    """Held games first, each player's together."""
 
 
 class Table(Model, frozen=True):

@@ -815,6 +815,122 @@ export type FaultReason = {
 };
 
 /**
+ * FiledReport
+ *
+ * A report as an operator reads it.
+ */
+export type FiledReport = {
+    /**
+     * An opaque id.
+     */
+    id: string;
+    /**
+     * When the report was made.
+     */
+    created_at: string;
+    /**
+     * Whether an operator has dealt with it.
+     */
+    resolved: boolean;
+    /**
+     * The reported player.
+     */
+    player_id: string;
+    /**
+     * The player's name when they were reported.
+     */
+    name: string;
+    /**
+     * Their name now.
+     */
+    name_now: string;
+    /**
+     * What is wrong, in 1 to 500 characters.
+     */
+    complaint: string;
+    /**
+     * The reported game, if any.
+     */
+    game_id: string | null;
+    /**
+     * The report's author. Null once they are deleted.
+     */
+    by_id: string | null;
+    /**
+     * The author's name. Null once they are deleted.
+     */
+    by_name: string | null;
+};
+
+/**
+ * FiledReports
+ *
+ * The newest 200 reports.
+ */
+export type FiledReports = {
+    /**
+     * Newest first.
+     */
+    items: Array<FiledReport>;
+};
+
+/**
+ * FoundClub
+ *
+ * A club as an operator sees it, which is without its invitation.
+ */
+export type FoundClub = {
+    /**
+     * An opaque id.
+     */
+    id: string;
+    /**
+     * 1 to 60 characters of any script; not unique.
+     */
+    name: string;
+    /**
+     * When the club was created.
+     */
+    created_at: string;
+    /**
+     * Whether an operator has set the name, so that it stays.
+     */
+    name_locked: boolean;
+    /**
+     * Whether an operator has stopped its invitation and races.
+     */
+    suspended: boolean;
+    /**
+     * The number of members, at most 500.
+     */
+    member_count: number;
+};
+
+/**
+ * FoundClubs
+ *
+ * The newest 200 clubs that match.
+ */
+export type FoundClubs = {
+    /**
+     * Newest first.
+     */
+    items: Array<FoundClub>;
+};
+
+/**
+ * FoundPlayers
+ *
+ * The newest 200 players that match, hidden and private ones too.
+ */
+export type FoundPlayers = {
+    /**
+     * Newest first.
+     */
+    items: Array<Player>;
+};
+
+/**
  * Friend
  *
  * Someone whom you have raced outside a listed race, unless either has blocked the other.
@@ -969,6 +1085,72 @@ export type Game = {
 };
 
 /**
+ * GameDetails
+ *
+ * What an operator needs to rule on an ended game.
+ */
+export type GameDetails = {
+    /**
+     * An opaque id.
+     */
+    id: string;
+    /**
+     * The kind of game. One of `practice`, `ranked`, `daily`, `race`; an open set, so expect others.
+     */
+    kind: string;
+    passes: Passes;
+    /**
+     * Why the game ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect others.
+     */
+    end_reason: string;
+    /**
+     * Pyramid cards removed, of 28.
+     */
+    cleared: number;
+    /**
+     * Draws, recycles and removals, not counting undone ones.
+     */
+    moves: number;
+    /**
+     * Time from the deal to the last pyramid card removed.
+     */
+    elapsed_ms: number;
+    /**
+     * When the game ended.
+     */
+    finished_at: string;
+    /**
+     * Whether an operator has removed it from the boards.
+     */
+    voided: boolean;
+    /**
+     * Whether its timing looks like a program's. If so, it is unrated, and on no board until the operator releases it.
+     */
+    held: boolean;
+    /**
+     * Why it was held. A release keeps this.
+     */
+    held_reason: string | null;
+    /**
+     * Null if the moves are too few to judge.
+     */
+    timing: Timing | null;
+    player: Player;
+    /**
+     * The game's race, if any.
+     */
+    race_code: string | null;
+    /**
+     * Whether it has a replay yet. Operators wait like everyone.
+     */
+    revealed: boolean;
+    /**
+     * The gaps that `timing` judges, up to the first 300.
+     */
+    gaps_ms: Array<number>;
+};
+
+/**
  * GameImport
  *
  * A game played offline. It counts as resigned unless its last move clears the pyramid.
@@ -1071,6 +1253,46 @@ export type ImportedMove = {
      * Milliseconds since `started_at`.
      */
     at_ms: number;
+};
+
+/**
+ * InspectedClub
+ *
+ * A club with its members, as an operator sees it.
+ */
+export type InspectedClub = {
+    /**
+     * An opaque id.
+     */
+    id: string;
+    /**
+     * 1 to 60 characters of any script; not unique.
+     */
+    name: string;
+    /**
+     * When the club was created.
+     */
+    created_at: string;
+    /**
+     * Whether an operator has set the name, so that it stays.
+     */
+    name_locked: boolean;
+    /**
+     * Whether an operator has stopped its invitation and races.
+     */
+    suspended: boolean;
+    /**
+     * The number of members, at most 500.
+     */
+    member_count: number;
+    /**
+     * The owner, then admins, then members.
+     */
+    members: Array<Member>;
+    /**
+     * The actions on the club, newest first.
+     */
+    actions: Array<OperatorAction>;
 };
 
 /**
@@ -1390,6 +1612,38 @@ export type NewMove = {
 };
 
 /**
+ * NewOperatorAction
+ *
+ * A command to run. `name`, `factor` and `player_id` are for the commands that they name.
+ */
+export type NewOperatorAction = {
+    /**
+     * As on the command line.
+     */
+    command: 'clubs hand-over' | 'clubs rename' | 'clubs suspend' | 'clubs unlock' | 'clubs unsuspend' | 'games release' | 'games unvoid' | 'games void' | 'players ban' | 'players hide' | 'players limits' | 'players mark-bot' | 'players rename' | 'players unban' | 'players unhide' | 'players unlock' | 'players unmark-bot' | 'races cancel' | 'reports resolve';
+    /**
+     * The id of the player, game, club or report, or the race's code.
+     */
+    subject_id: string;
+    /**
+     * Why, in 1 to 500 characters.
+     */
+    note?: string | null;
+    /**
+     * The new name, for a `rename`.
+     */
+    name?: string | null;
+    /**
+     * For `players limits`.
+     */
+    factor?: number | null;
+    /**
+     * The new owner, for `clubs hand-over`.
+     */
+    player_id?: string | null;
+};
+
+/**
  * NewPasskey
  *
  * The response of `navigator.credentials.create`, for a discoverable credential.
@@ -1569,6 +1823,164 @@ export type NewToken = {
 };
 
 /**
+ * OpenRace
+ *
+ * A race that is neither finished nor cancelled.
+ */
+export type OpenRace = {
+    /**
+     * A race's code. Letter case is ignored.
+     */
+    code: string;
+    /**
+     * Where the race stands. One of `lobby`, `countdown`, `running`; an open set, so expect others.
+     */
+    status: string;
+    passes: Passes;
+    /**
+     * How many players have a seat.
+     */
+    seated: number;
+    /**
+     * Whether anyone can find it.
+     */
+    listed: boolean;
+    /**
+     * The race's title, if any.
+     */
+    title: string | null;
+};
+
+/**
+ * OperatorAction
+ *
+ * A change that an operator made. Undoing it restores `before`.
+ */
+export type OperatorAction = {
+    /**
+     * Null if nothing had to change, so nothing is logged.
+     */
+    number: number | null;
+    /**
+     * When the action was taken.
+     */
+    at: string;
+    /**
+     * The command that does this.
+     */
+    command: string;
+    /**
+     * What changed. One of `player`, `game`, `race`, `club`, `report`; an open set, so expect others.
+     */
+    subject: string;
+    /**
+     * The subject's id, or a race's code.
+     */
+    subject_id: string;
+    /**
+     * The player concerned, with whom the action is deleted.
+     */
+    player_id: string | null;
+    /**
+     * The subject's fields before the action.
+     */
+    before: {
+        [key: string]: unknown;
+    };
+    /**
+     * The same fields after it.
+     */
+    after: {
+        [key: string]: unknown;
+    };
+    /**
+     * Why, in 1 to 500 characters.
+     */
+    note: string | null;
+    /**
+     * The number of the action that this one undid.
+     */
+    undoes: number | null;
+    /**
+     * Who took it. Null before release 1.2.
+     */
+    operator_name: string | null;
+    /**
+     * The grant that was used. Null for a command.
+     */
+    operator_id: string | null;
+    /**
+     * The present name of the player or club concerned.
+     */
+    name: string | null;
+    /**
+     * Whether a later action has undone this one.
+     */
+    undone: boolean;
+};
+
+/**
+ * OperatorActions
+ *
+ * The newest 200 actions.
+ */
+export type OperatorActions = {
+    /**
+     * Newest first.
+     */
+    items: Array<OperatorAction>;
+};
+
+/**
+ * OperatorGrant
+ *
+ * One device's right to operate the service. An operator is not a player.
+ */
+export type OperatorGrant = {
+    /**
+     * An opaque id.
+     */
+    id: string;
+    /**
+     * The operator's name, which their actions record.
+     */
+    name: string;
+    /**
+     * When the link was printed.
+     */
+    created_at: string;
+    /**
+     * When the link was used, if it has been.
+     */
+    signed_in_at: string | null;
+};
+
+/**
+ * OperatorLinkUse
+ *
+ * The link that `operators grant` printed.
+ */
+export type OperatorLinkUse = {
+    /**
+     * The link, or only its secret.
+     */
+    link: string;
+};
+
+/**
+ * OperatorSignIn
+ *
+ * An operator, with a token of the scope `operate`.
+ */
+export type OperatorSignIn = {
+    operator: OperatorGrant;
+    /**
+     * Send it as `Authorization: Bearer <token>`. It is shown only this once.
+     */
+    token: string;
+};
+
+/**
  * Passes
  *
  * How often the player may go through the stock.
@@ -1672,6 +2084,59 @@ export type PasskeyUse = {
 };
 
 /**
+ * PastGame
+ *
+ * An ended game's result and timing, without its cards or seed.
+ */
+export type PastGame = {
+    /**
+     * An opaque id.
+     */
+    id: string;
+    /**
+     * The kind of game. One of `practice`, `ranked`, `daily`, `race`; an open set, so expect others.
+     */
+    kind: string;
+    passes: Passes;
+    /**
+     * Why the game ended. One of `cleared`, `stuck`, `resigned`, `timeout`; an open set, so expect others.
+     */
+    end_reason: string;
+    /**
+     * Pyramid cards removed, of 28.
+     */
+    cleared: number;
+    /**
+     * Draws, recycles and removals, not counting undone ones.
+     */
+    moves: number;
+    /**
+     * Time from the deal to the last pyramid card removed.
+     */
+    elapsed_ms: number;
+    /**
+     * When the game ended.
+     */
+    finished_at: string;
+    /**
+     * Whether an operator has removed it from the boards.
+     */
+    voided: boolean;
+    /**
+     * Whether its timing looks like a program's. If so, it is unrated, and on no board until the operator releases it.
+     */
+    held: boolean;
+    /**
+     * Why it was held. A release keeps this.
+     */
+    held_reason: string | null;
+    /**
+     * Null if the moves are too few to judge.
+     */
+    timing: Timing | null;
+};
+
+/**
  * Player
  *
  * A player. There are no accounts: a token identifies the player.
@@ -1728,6 +2193,66 @@ export type PlayerChange = {
 };
 
 /**
+ * PlayerDetails
+ *
+ * A player as an operator sees them.
+ */
+export type PlayerDetails = {
+    /**
+     * An opaque id.
+     */
+    id: string;
+    /**
+     * 1 to 32 characters of any script; not unique.
+     */
+    name: string;
+    /**
+     * When the player was created.
+     */
+    created_at: string;
+    /**
+     * Bots have their own boards. Once set, the flag cannot be cleared.
+     */
+    bot: boolean;
+    /**
+     * Whether an operator keeps them off the boards.
+     */
+    hidden: boolean;
+    /**
+     * Whether an operator has banned them.
+     */
+    banned: boolean;
+    /**
+     * Whether an operator has set the name, so that it stays.
+     */
+    name_locked: boolean;
+    /**
+     * Whether they keep themselves off public boards.
+     */
+    private: boolean;
+    /**
+     * How many times the usual rate limits a player has.
+     */
+    rate_factor: number;
+    /**
+     * How many games they have.
+     */
+    game_count: number;
+    /**
+     * Their last ten ended games.
+     */
+    games: Array<PastGame>;
+    /**
+     * The reports about them, newest first.
+     */
+    reports: Array<FiledReport>;
+    /**
+     * The actions that concern them, newest first.
+     */
+    actions: Array<OperatorAction>;
+};
+
+/**
  * PlayerPage
  *
  * Players, newest first.
@@ -1741,6 +2266,26 @@ export type PlayerPage = {
      * The `cursor` of the next page, or null on the last.
      */
     next: string | null;
+};
+
+/**
+ * PostgresStatus
+ *
+ * The database.
+ */
+export type PostgresStatus = {
+    /**
+     * The server's version.
+     */
+    version: string;
+    /**
+     * The database's size on disk.
+     */
+    size_bytes: number;
+    /**
+     * Open connections to the database.
+     */
+    connections: number;
 };
 
 /**
@@ -2190,6 +2735,22 @@ export type Readiness = {
 };
 
 /**
+ * RedisStatus
+ *
+ * The cache.
+ */
+export type RedisStatus = {
+    /**
+     * The server's version.
+     */
+    version: string;
+    /**
+     * The memory that the whole server uses.
+     */
+    memory_bytes: number;
+};
+
+/**
  * Registration
  *
  * A player, with a new token.
@@ -2417,6 +2978,55 @@ export type SeriesRound = {
 };
 
 /**
+ * ServiceStatus
+ *
+ * What is going on now.
+ */
+export type ServiceStatus = {
+    /**
+     * People online. Null without Redis.
+     */
+    online_count: number | null;
+    /**
+     * People in a race's game.
+     */
+    racing_count: number;
+    /**
+     * Games that have not ended.
+     */
+    open_game_count: number;
+    /**
+     * Open races by status.
+     */
+    race_counts: {
+        [key: string]: number;
+    };
+    /**
+     * The 50 open races that changed last.
+     */
+    races: Array<OpenRace>;
+    /**
+     * Reports that are not resolved.
+     */
+    open_report_count: number;
+    /**
+     * Games that wait to be released or voided.
+     */
+    held_game_count: number;
+    /**
+     * Winnable deals kept ready, by pass mode.
+     */
+    deals_in_stock: {
+        [key: string]: number;
+    };
+    postgres: PostgresStatus;
+    /**
+     * Null if Redis does not answer.
+     */
+    redis: RedisStatus | null;
+};
+
+/**
  * SkillPage
  *
  * Ranked games in one pass mode, newest first.
@@ -2603,6 +3213,75 @@ export type Stats = {
 };
 
 /**
+ * Suspect
+ *
+ * A held game, or a top result that is timed like a program's.
+ */
+export type Suspect = {
+    /**
+     * The game's player.
+     */
+    player_id: string;
+    /**
+     * 1 to 32 characters of any script; not unique.
+     */
+    name: string;
+    /**
+     * The game.
+     */
+    game_id: string;
+    /**
+     * The kind of game. One of `practice`, `ranked`, `daily`, `race`; an open set, so expect others.
+     */
+    kind: string;
+    passes: Passes;
+    /**
+     * Pyramid cards removed, of 28.
+     */
+    cleared: number;
+    /**
+     * Draws, recycles and removals, not counting undone ones.
+     */
+    moves: number;
+    /**
+     * Time from the deal to the last pyramid card removed.
+     */
+    elapsed_ms: number;
+    /**
+     * When the game ended.
+     */
+    finished_at: string;
+    /**
+     * Whether its timing looks like a program's. If so, it is unrated, and on no board until the operator releases it.
+     */
+    held: boolean;
+    /**
+     * Null if the moves are too few to judge.
+     */
+    timing: Timing | null;
+    /**
+     * The rank on `board`.
+     */
+    rank: number | null;
+    /**
+     * Where the game ranks best, or else its player does.
+     */
+    board: string | null;
+};
+
+/**
+ * Suspects
+ *
+ * The newest 200 held games, then other suspect results.
+ */
+export type Suspects = {
+    /**
+     * Held games first, each player's together.
+     */
+    items: Array<Suspect>;
+};
+
+/**
  * Table
  *
  * One racer's cards, as far as the viewer may see them.
@@ -2640,6 +3319,26 @@ export type Tables = {
      * One for each seat, in the order of joining.
      */
     items: Array<Table>;
+};
+
+/**
+ * Timing
+ *
+ * Statistics of the gaps between moves. The wait before the first move is left out.
+ */
+export type Timing = {
+    /**
+     * The mean gap.
+     */
+    mean_gap_ms: number;
+    /**
+     * The gaps' standard deviation divided by their mean.
+     */
+    spread: number;
+    /**
+     * What is unlike a person in them.
+     */
+    faults: Array<string>;
 };
 
 /**
@@ -2696,6 +3395,18 @@ export type TokenPage = {
      * The `cursor` of the next page, or null on the last.
      */
     next: string | null;
+};
+
+/**
+ * Undoing
+ *
+ * The reason for undoing an action.
+ */
+export type Undoing = {
+    /**
+     * Why, in 1 to 500 characters.
+     */
+    note?: string | null;
 };
 
 /**
@@ -7851,3 +8562,714 @@ export type GetDealPictureResponses = {
 };
 
 export type GetDealPictureResponse = GetDealPictureResponses[keyof GetDealPictureResponses];
+
+export type UseOperatorLinkData = {
+    body: OperatorLinkUse;
+    path?: never;
+    query?: never;
+    url: '/api/v1/operator-links/use';
+};
+
+export type UseOperatorLinkErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type UseOperatorLinkError = UseOperatorLinkErrors[keyof UseOperatorLinkErrors];
+
+export type UseOperatorLinkResponses = {
+    /**
+     * An operator, with a token of the scope `operate`.
+     */
+    200: OperatorSignIn;
+};
+
+export type UseOperatorLinkResponse = UseOperatorLinkResponses[keyof UseOperatorLinkResponses];
+
+export type AdminGetStatusData = {
+    body?: never;
+    path?: never;
+    query?: never;
+    url: '/api/v1/admin/status';
+};
+
+export type AdminGetStatusErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminGetStatusError = AdminGetStatusErrors[keyof AdminGetStatusErrors];
+
+export type AdminGetStatusResponses = {
+    /**
+     * What is going on now.
+     */
+    200: ServiceStatus;
+};
+
+export type AdminGetStatusResponse = AdminGetStatusResponses[keyof AdminGetStatusResponses];
+
+export type AdminSignOutData = {
+    body?: never;
+    path?: never;
+    query?: never;
+    url: '/api/v1/admin/me';
+};
+
+export type AdminSignOutErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminSignOutError = AdminSignOutErrors[keyof AdminSignOutErrors];
+
+export type AdminSignOutResponses = {
+    /**
+     * Done.
+     */
+    204: void;
+};
+
+export type AdminSignOutResponse = AdminSignOutResponses[keyof AdminSignOutResponses];
+
+export type AdminGetMeData = {
+    body?: never;
+    path?: never;
+    query?: never;
+    url: '/api/v1/admin/me';
+};
+
+export type AdminGetMeErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminGetMeError = AdminGetMeErrors[keyof AdminGetMeErrors];
+
+export type AdminGetMeResponses = {
+    /**
+     * One device's right to operate the service. An operator is not a player.
+     */
+    200: OperatorGrant;
+};
+
+export type AdminGetMeResponse = AdminGetMeResponses[keyof AdminGetMeResponses];
+
+export type AdminListReportsData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * Adds the resolved reports to the open ones.
+         */
+        resolved_too?: boolean;
+    };
+    url: '/api/v1/admin/reports';
+};
+
+export type AdminListReportsErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminListReportsError = AdminListReportsErrors[keyof AdminListReportsErrors];
+
+export type AdminListReportsResponses = {
+    /**
+     * The newest 200 reports.
+     */
+    200: FiledReports;
+};
+
+export type AdminListReportsResponse = AdminListReportsResponses[keyof AdminListReportsResponses];
+
+export type AdminListSuspectsData = {
+    body?: never;
+    path?: never;
+    query?: never;
+    url: '/api/v1/admin/suspects';
+};
+
+export type AdminListSuspectsErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminListSuspectsError = AdminListSuspectsErrors[keyof AdminListSuspectsErrors];
+
+export type AdminListSuspectsResponses = {
+    /**
+     * The newest 200 held games, then other suspect results.
+     */
+    200: Suspects;
+};
+
+export type AdminListSuspectsResponse = AdminListSuspectsResponses[keyof AdminListSuspectsResponses];
+
+export type AdminGetGameData = {
+    body?: never;
+    path: {
+        /**
+         * A game's `id`.
+         */
+        game_id: string;
+    };
+    query?: never;
+    url: '/api/v1/admin/games/{game_id}';
+};
+
+export type AdminGetGameErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_allowed`: Not allowed in this kind of game or race. Undo and hints, for example, are for practice.
+     *
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminGetGameError = AdminGetGameErrors[keyof AdminGetGameErrors];
+
+export type AdminGetGameResponses = {
+    /**
+     * What an operator needs to rule on an ended game.
+     */
+    200: GameDetails;
+};
+
+export type AdminGetGameResponse = AdminGetGameResponses[keyof AdminGetGameResponses];
+
+export type AdminFindPlayersData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * Up to 60 characters of the name, in any letter case, or a whole id.
+         */
+        name?: string;
+    };
+    url: '/api/v1/admin/players';
+};
+
+export type AdminFindPlayersErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminFindPlayersError = AdminFindPlayersErrors[keyof AdminFindPlayersErrors];
+
+export type AdminFindPlayersResponses = {
+    /**
+     * The newest 200 players that match, hidden and private ones too.
+     */
+    200: FoundPlayers;
+};
+
+export type AdminFindPlayersResponse = AdminFindPlayersResponses[keyof AdminFindPlayersResponses];
+
+export type AdminGetPlayerData = {
+    body?: never;
+    path: {
+        /**
+         * A player's `id`.
+         */
+        player_id: string;
+    };
+    query?: never;
+    url: '/api/v1/admin/players/{player_id}';
+};
+
+export type AdminGetPlayerErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminGetPlayerError = AdminGetPlayerErrors[keyof AdminGetPlayerErrors];
+
+export type AdminGetPlayerResponses = {
+    /**
+     * A player as an operator sees them.
+     */
+    200: PlayerDetails;
+};
+
+export type AdminGetPlayerResponse = AdminGetPlayerResponses[keyof AdminGetPlayerResponses];
+
+export type AdminFindClubsData = {
+    body?: never;
+    path?: never;
+    query?: {
+        /**
+         * Up to 60 characters of the name, in any letter case, or a whole id.
+         */
+        name?: string;
+    };
+    url: '/api/v1/admin/clubs';
+};
+
+export type AdminFindClubsErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminFindClubsError = AdminFindClubsErrors[keyof AdminFindClubsErrors];
+
+export type AdminFindClubsResponses = {
+    /**
+     * The newest 200 clubs that match.
+     */
+    200: FoundClubs;
+};
+
+export type AdminFindClubsResponse = AdminFindClubsResponses[keyof AdminFindClubsResponses];
+
+export type AdminGetClubData = {
+    body?: never;
+    path: {
+        /**
+         * A club's `id`.
+         */
+        club_id: string;
+    };
+    query?: never;
+    url: '/api/v1/admin/clubs/{club_id}';
+};
+
+export type AdminGetClubErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminGetClubError = AdminGetClubErrors[keyof AdminGetClubErrors];
+
+export type AdminGetClubResponses = {
+    /**
+     * A club with its members, as an operator sees it.
+     */
+    200: InspectedClub;
+};
+
+export type AdminGetClubResponse = AdminGetClubResponses[keyof AdminGetClubResponses];
+
+export type AdminListActionsData = {
+    body?: never;
+    path?: never;
+    query?: never;
+    url: '/api/v1/admin/actions';
+};
+
+export type AdminListActionsErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminListActionsError = AdminListActionsErrors[keyof AdminListActionsErrors];
+
+export type AdminListActionsResponses = {
+    /**
+     * The newest 200 actions.
+     */
+    200: OperatorActions;
+};
+
+export type AdminListActionsResponse = AdminListActionsResponses[keyof AdminListActionsResponses];
+
+export type AdminActData = {
+    body: NewOperatorAction;
+    path?: never;
+    query?: never;
+    url: '/api/v1/admin/actions';
+};
+
+export type AdminActErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_allowed`: Not allowed in this kind of game or race. Undo and hints, for example, are for practice.
+     *
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminActError = AdminActErrors[keyof AdminActErrors];
+
+export type AdminActResponses = {
+    /**
+     * A change that an operator made. Undoing it restores `before`.
+     */
+    200: OperatorAction;
+};
+
+export type AdminActResponse = AdminActResponses[keyof AdminActResponses];
+
+export type AdminUndoData = {
+    body?: Undoing;
+    path: {
+        /**
+         * An action's `number`.
+         */
+        number: number;
+    };
+    query?: never;
+    url: '/api/v1/admin/actions/{number}/undo';
+};
+
+export type AdminUndoErrors = {
+    /**
+     * `invalid_request`: Bad JSON, or a bad field, card, seed or deck.
+     */
+    400: Problem;
+    /**
+     * `unauthorized`: The token is missing, unknown or revoked.
+     */
+    401: Problem;
+    /**
+     * `not_allowed`: Not allowed in this kind of game or race. Undo and hints, for example, are for practice.
+     *
+     * `forbidden`: The caller lacks a scope, role, seat or membership. `detail` says which.
+     */
+    403: Problem;
+    /**
+     * `not_found`: There is no such thing, or it is someone else's.
+     */
+    404: Problem;
+    /**
+     * `race_over`: The race has finished or was cancelled.
+     */
+    409: Problem;
+    /**
+     * `too_large`: The body is over 16 KiB, or an import's over 512 KiB.
+     */
+    413: Problem;
+    /**
+     * `rate_limited`: Too many requests. `detail` names the limit, and a retry after `Retry-After` succeeds.
+     */
+    429: Problem;
+    /**
+     * `internal`: A bug in the service. The log has the cause, under the response's `X-Request-Id`.
+     */
+    500: Problem;
+    /**
+     * `unavailable`: The database or the solver is unavailable. A write may have happened; resend it.
+     */
+    503: Problem;
+};
+
+export type AdminUndoError = AdminUndoErrors[keyof AdminUndoErrors];
+
+export type AdminUndoResponses = {
+    /**
+     * A change that an operator made. Undoing it restores `before`.
+     */
+    200: OperatorAction;
+};
+
+export type AdminUndoResponse = AdminUndoResponses[keyof AdminUndoResponses];

@@ -38,6 +38,7 @@ const PAGES: Record<string, ComponentType> = {
   "/connect/:code?": lazyPage(() => import("../connect/ConnectPage")),
   "/rules": lazyPage(() => import("../guide/RulesPage")),
   "/strategy": lazyPage(() => import("../guide/StrategyPage")),
+  "/admin/:section?/:id?": lazyPage(() => import("../admin/AdminPage")),
 };
 
 /** The links that the router handles. The browser loads all others. */

@@ -9,6 +9,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from pyramid_solitaire.api.route import Route
 from pyramid_solitaire.api.routes import (
+    admin,
     apps,
     clubs,
     deals,
@@ -41,6 +42,7 @@ SECTIONS = (
     leaderboards,
     profiles,
     pictures,
+    admin,
 )
 
 

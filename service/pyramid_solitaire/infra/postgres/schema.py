@@ -492,6 +492,8 @@ clubs = Table(
     required("invite", Key, unique=True),
     required("name", Text),
     required("scoring_hosts", Key, server_default="members"),
+    required("name_locked", Boolean, server_default="false"),
+    required("suspended", Boolean, server_default="false"),
 )
 
 club_members = Table(
@@ -535,13 +537,25 @@ reports = Table(
     required("created_at", Moment),
     required("resolved", Boolean, server_default="false"),
     Column("id", Key, primary_key=True),
-    required("by_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
+    Column("by_id", Key, ForeignKey("players.id", ondelete="SET NULL")),  # Null once deleted.
     required("player_id", Key, ForeignKey("players.id", ondelete="CASCADE")),
     Column("game_id", Key),
     required("name", Text),  # The player's, when they were reported.
     required("complaint", Text),
     Index("reports_by_reporter", "by_id"),
     Index("reports_by_player", "player_id"),
+)
+
+operators = Table(
+    "operators",
+    metadata,
+    required("created_at", Moment),
+    required("link_expires_at", Moment),
+    Column("signed_in_at", Moment),
+    Column("id", Key, primary_key=True),
+    required("name", Text),
+    required("link_digest", LargeBinary, unique=True),
+    Column("digest", LargeBinary, unique=True),  # Of the token. Null until the link is used.
 )
 
 operator_actions = Table(
@@ -557,5 +571,8 @@ operator_actions = Table(
     required("before", JSONB),
     required("after", JSONB),
     Column("note", Text),
+    Column("operator_name", Text),
+    Column("operator_id", Key),  # Null for a command. It outlasts its row of `operators`.
     Index("operator_actions_by_player", "player_id"),
+    partial("operator_actions_by_undone", "undoes", where="undoes IS NOT NULL"),
 )

@@ -6,7 +6,12 @@ from datetime import datetime
 from msgspec.structs import replace
 from sqlalchemy import select
 
-from pyramid_solitaire.clubs.members import lock_members, member_ids_seen_by, opens_scoring_races
+from pyramid_solitaire.clubs.members import (
+    lock_members,
+    member_ids_seen_by,
+    opens_scoring_races,
+    require_unsuspended,
+)
 from pyramid_solitaire.infra.postgres.clauses import among
 from pyramid_solitaire.infra.postgres.database import Queries
 from pyramid_solitaire.infra.postgres.reads import Query, Read, Rows
@@ -47,6 +52,8 @@ async def require_member(queries: Queries, club_id: str | None, player_id: str) 
     """For the caller, whom a ban would have stopped already."""
     if club_id and not await lock_members(queries, club_id, [player_id]):
         raise ForbiddenError("This race is for the members of a club, and you are not one")
+    if club_id:
+        await require_unsuspended(queries, club_id)
 
 
 async def eligible(queries: Queries, room: Room, player_ids: Collection[str]) -> set[str]:

@@ -19,6 +19,7 @@ from pyramid_client.client.feeds import AsyncFeed, Feed
 from pyramid_client.errors import NotApprovedError, PyramidError
 from pyramid_client.models import Event, Player
 from pyramid_client.resources import (
+    admin,
     clubs,
     events,
     friends,
@@ -88,6 +89,7 @@ class _BaseClient(Generic[Sender]):
         self.profiles = profiles.Profiles(sender)
         self.reports = profiles.Reports(sender)
         self.pictures = pictures.Pictures(sender)
+        self.admin = admin.Admin(sender)
 
     def _create_http_client(self, options: dict[str, Any]) -> None:
         raise NotImplementedError

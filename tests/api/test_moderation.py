@@ -9,7 +9,7 @@ def on_board(stage, **query):
     return [(one["player"]["id"], one["value"]) for one in stage.nobody.board(**query)["items"]]
 
 
-def test_a_report_counts_once_and_goes_with_either_player(stage):
+def test_a_report_counts_once_and_goes_with_its_subject_but_outlives_its_author(stage):
     reporter, rude, other = stage.guests(3)
     game = rude.deal()
     form = {"player_id": rude.id, "complaint": " Their name\r\nis rude ", "game_id": game["id"]}
@@ -28,13 +28,16 @@ def test_a_report_counts_once_and_goes_with_either_player(stage):
         assert reporter.post("/reports", "invalid_request", **form | wrong)["field"] == field
     rude.patch("/me", name="Innocent")
     [filed] = stage.operate("reports")
-    assert (filed.name, filed.name_now) == ("Guest 2", "Innocent")
+    assert (filed.name, filed.name_now, filed.by_name) == ("Guest 2", "Innocent", "Guest 1")
     reporter.post("/reports", 201, player_id=other.id, complaint="Too")
     stage.operate("rename", rude.id, "Polite")
     rude.delete("/me")
     assert (len(stage.operate("reports")), stage.operate("actions")) == (1, [])
     reporter.delete("/me")
-    assert stage.operate("reports") == []
+    for _ in ("deleted", "swept"):
+        [kept] = stage.operate("reports")
+        assert (kept.complaint, kept.by_id, kept.by_name) == ("Too", None, None)
+        stage.sql("DELETE FROM players WHERE id = $1", reporter.id)
 
 
 def test_a_rename_holds_until_it_is_unlocked(stage, guest):

@@ -26,7 +26,7 @@ CALLERS = [
 """The last four are the club's owner: banned, or on a token with that scope."""
 
 # . works    ! unauthorized    ? not_found    F forbidden    B banned    R barred
-# r, p, m: forbidden for want of that scope
+# r, p, m, o: forbidden for want of that scope
 TABLE = """
                         nobody stranger member admin owner removed banned read play manage
 create_player             .       .       .      .     .      .      .     .    .     .
@@ -124,6 +124,20 @@ create_report             !       .       .      .     .      .      B     m    
 get_race_picture          .       .       .      .     .      .      .     .    .     .
 get_game_picture          .       .       .      .     .      .      .     .    .     .
 get_deal_picture          .       .       .      .     .      .      .     .    .     .
+use_operator_link         .       .       .      .     .      .      .     .    .     .
+admin_get_status          !       o       o      o     o      o      o     o    o     o
+admin_get_me              !       o       o      o     o      o      o     o    o     o
+admin_sign_out            !       o       o      o     o      o      o     o    o     o
+admin_list_reports        !       o       o      o     o      o      o     o    o     o
+admin_list_suspects       !       o       o      o     o      o      o     o    o     o
+admin_get_game            !       o       o      o     o      o      o     o    o     o
+admin_find_players        !       o       o      o     o      o      o     o    o     o
+admin_get_player          !       o       o      o     o      o      o     o    o     o
+admin_find_clubs          !       o       o      o     o      o      o     o    o     o
+admin_get_club            !       o       o      o     o      o      o     o    o     o
+admin_list_actions        !       o       o      o     o      o      o     o    o     o
+admin_act                 !       o       o      o     o      o      o     o    o     o
+admin_undo                !       o       o      o     o      o      o     o    o     o
 hello                     .       .       .      .     .      .      .     .    .     .
 ping                      .       .       .      .     .      .      .     .    .     .
 watch/race                .       .       .      .     .      .      .     .    .     .
@@ -180,7 +194,7 @@ class World:
         club_id, variant = self.in_club(), row.partition("/")[2]
         wanted = {each["name"] for each in OPERATIONS.get(name, {}).get("parameters", ())}
         path = {"passes": "3", "seed": "1", "player_id": other.id, "club_id": club_id}
-        path["invite"] = self.club["invite"]
+        path |= {"invite": self.club["invite"], "number": 1}
         if "game_id" in wanted or name in ("watch", "move"):
             game = (other if variant == "theirs" else me).deal(seed="pizza night")
             if name in ("get_replay", "get_review", "get_analysis", "get_game_picture"):
@@ -219,6 +233,8 @@ class World:
         if "device_link" in row:
             link = self.other.post("/me/device-links", 201)["link"]
             return {} if row.startswith("create") else {"link": link}
+        if row == "use_operator_link":
+            return {"link": self.stage.operator_link()}
         if row == "create_passkey":
             return Authenticator(self.me.id, SITE).create(self.me.post("/me/passkeys/challenge"))
         if row == "use_passkey":
@@ -286,6 +302,11 @@ def stage():
 
 def test_the_table_has_every_route_and_message():
     assert {row.partition("/")[0] for row in ROWS} == OPERATIONS.keys() | MESSAGES
+
+
+def test_the_table_closes_every_route_under_admin_to_all_its_callers():
+    names = [name for name, route in OPERATIONS.items() if "/admin" in route["path"]]
+    assert {sign for name in names for sign in ROWS[name]} == {"!", "o"}
 
 
 @pytest.mark.marathon

@@ -55,6 +55,9 @@ class Scene:
         fresh = {"game_id": [game["id"]], "code": [lobby["code"]]}
         if "club" in operation_id or "member" in operation_id or "invite" in operation_id:
             fresh |= self._new_club(barring=operation_id == "lift_club_bar")
+        if operation_id == "admin_undo":
+            hiding = {"command": "players hide", "subject_id": self.stage.guest().id}
+            return {"number": [self.stage.operator().post("/admin/actions", **hiding)["number"]]}
         return {name: fresh.get(name, []) + ids for name, ids in self._known.items()}
 
     def _new_club(self, *, barring):
@@ -70,6 +73,10 @@ class Scene:
     def made_real(self, body):
         if "invite" in body:
             return {"invite": self.rival.post("/clubs", 201, name="First floor")["invite"]}
+        if "subject_id" in body:
+            return body | {"subject_id": self.stage.guest().id}
+        if body.get("link", "").startswith("oplink_"):
+            return {"link": self.stage.operator_link()}
         if "link" in body:
             return body | {"link": self.stage.guest().post("/me/device-links", 201)["link"]}
         if "player_id" not in body:
@@ -79,4 +86,6 @@ class Scene:
         return body | {"player_id": friend.id}
 
     def token_for(self, operation_id):
+        if operation_id.startswith("admin_"):
+            return self.stage.operator().token
         return (self.stage.guest() if operation_id == "delete_me" else self.me).token

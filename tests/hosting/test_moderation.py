@@ -152,6 +152,7 @@ def test_status_says_what_it_cannot_know_without_redis(stores, tmp_path):
         "players show x", "players ban x", "players unban x", "players unlock x",
         "players unmark-bot x", "games void x", "games unvoid x", "races cancel x",
         "races cancel AAAAAAAA", "reports resolve x", "actions undo 99999999999",
+        "games show x", "clubs show x", "clubs suspend x", "operators revoke x",
     ],
 )  # fmt: skip
 def test_an_unknown_subject_is_named_as_such(stores, words):

@@ -286,6 +286,15 @@ class Stage:
 
         return asyncio.run(run())
 
+    def operator_link(self, name="Night shift"):
+        worker = self.workers[0]
+        return worker.run(worker.services.operator_access.grant(name))[1]
+
+    def operator(self, name="Night shift"):
+        """A signed-in device of an operator, with its grant's id."""
+        signed_in = self.nobody.post("/operator-links/use", link=self.operator_link(name))
+        return Guest(self, self.workers[0], signed_in["token"], signed_in["operator"]["id"])
+
     def empty_redis(self):
         """Of this stage's keys, that is: other tests share the server."""
         worker = self.workers[0]

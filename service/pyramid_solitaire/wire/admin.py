@@ -302,3 +302,4 @@ class ServiceStatus(Struct):
     deals_in_stock: Annotated[dict[str, int], about("Winnable deals kept ready, by pass mode.")]
     postgres: PostgresStatus
     redis: Annotated[RedisStatus | None, about("Null if Redis does not answer.")]
+    backup_age_s: Annotated[int | None, about("The last good backup's age. Null if there is none.")]

@@ -6,7 +6,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from benchmarks.speed.routes.scenarios import clubs, commands, games, players, races, sockets
+from benchmarks.speed.routes.scenarios import admin, clubs, commands, games, players, races, sockets
 
 
 class Scenario(NamedTuple):
@@ -35,6 +35,7 @@ SCENARIOS = {
     "socket": Scenario(sockets.messages),
     "pictures": Scenario(races.pictures, once=True),
     "moderation": Scenario(commands.moderation, once=True),
+    "console": Scenario(admin.console, once=True),
     "upkeep": Scenario(commands.upkeep, once=True),
     "farewell": Scenario(players.farewell, once=True),  # Last, since it deletes the heavy player.
 }

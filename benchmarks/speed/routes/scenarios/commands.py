@@ -16,42 +16,53 @@ def moderation(world):
     player.resign(game).make()
     race = guest.do("POST /races")
     report = guest.do("POST /reports", player_id=player.id, complaint="Too quick")
-    yield _command(world, "status")
-    yield _command(world, "suspects")
-    yield _command(world, "players find", guest.do("GET /me")["name"])
+    yield command(world, "status")
+    yield command(world, "suspects")
+    yield command(world, "players find", guest.do("GET /me")["name"])
     for verb in _ON_A_PLAYER:
-        yield _command(world, f"players {verb}", player.id)
-    yield _command(world, "players rename", player.id, "Renamed")
-    yield _command(world, "players unlock", player.id)
-    yield _command(world, "players limits", player.id, "1")
-    yield _command(world, "games void", game["id"])
-    yield _command(world, "games unvoid", game["id"])
-    yield _command(world, "games release", game["id"])
-    yield _command(world, "races cancel", race["code"])
-    yield _command(world, "reports list")
-    action = json.loads((yield _command(world, "reports resolve", report["id"], "--json")))
-    yield _command(world, "actions list")
-    yield _command(world, "actions undo", str(action["number"]))
+        yield command(world, f"players {verb}", player.id)
+    yield command(world, "players rename", player.id, "Renamed")
+    yield command(world, "players unlock", player.id)
+    yield command(world, "players limits", player.id, "1")
+    yield command(world, "games show", game["id"])
+    yield command(world, "games void", game["id"])
+    yield command(world, "games unvoid", game["id"])
+    yield command(world, "games release", game["id"])
+    yield command(world, "races cancel", race["code"])
+    club, heir = guest.do("POST /clubs", name="Lunch"), world.guest()
+    heir.do("POST /clubs/join", invite=club["invite"])
+    yield command(world, "clubs find")
+    yield command(world, "clubs rename", club["id"], "Renamed")
+    yield command(world, "clubs hand-over", club["id"], heir.id)
+    for verb in ("unlock", "suspend", "unsuspend", "show"):
+        yield command(world, f"clubs {verb}", club["id"])
+    yield command(world, "operators grant", "Bench")
+    yield command(world, "operators list")
+    yield command(world, "operators revoke", "Bench")
+    yield command(world, "reports list")
+    action = json.loads((yield command(world, "reports resolve", report["id"], "--json")))
+    yield command(world, "actions list")
+    yield command(world, "actions undo", str(action["number"]))
 
 
 def upkeep(world):
     rig = world.rig
-    yield _command(world, "solve", "pizza-night")
-    yield _command(world, "migrate").noted("with nothing to do")
+    yield command(world, "solve", "pizza-night")
+    yield command(world, "migrate").noted("with nothing to do")
     yield Call(f"{PROGRAM} serve, a second replica, until ready", lambda: _replica(rig))
-    yield _command(world, "leaderboards rebuild")
+    yield command(world, "leaderboards rebuild")
     backup = rig.data_dir / "backup"
-    yield _command(world, "backup", backup)
+    yield command(world, "backup", backup)
     rig.sql("CREATE DATABASE restored")
     url = rig.stores.postgres.url.replace("/postgres?", "/restored?")
-    yield _command(world, "restore", backup, "--database-url", url)
+    yield command(world, "restore", backup, "--database-url", url)
     rig.sql("DROP DATABASE restored")
 
 
-def _command(world, words, *arguments):
+def command(world, words, *arguments):
     def run():
-        command = [*world.rig.build.command, *words.split(), *arguments]
-        done = subprocess.run(command, env=world.rig.environment, capture_output=True, text=True)
+        line = [*world.rig.build.command, *words.split(), *arguments]
+        done = subprocess.run(line, env=world.rig.environment, capture_output=True, text=True)
         if done.returncode:
             raise RefusedError(f"{words}: {done.stderr}")
         return done.stdout

@@ -1220,6 +1220,8 @@ class ServiceStatus(Model, frozen=True):
     postgres: PostgresStatus
     redis: RedisStatus | None
     """Null if Redis does not answer."""
+    backup_age_s: int | None
+    """The last good backup's age. Null if there is none."""
 
 
 class SkillStep(Model, frozen=True):

@@ -3024,6 +3024,10 @@ export type ServiceStatus = {
      * Null if Redis does not answer.
      */
     redis: RedisStatus | null;
+    /**
+     * The last good backup's age. Null if there is none.
+     */
+    backup_age_s: number | null;
 };
 
 /**

@@ -20,6 +20,7 @@ STATUS = wire.ServiceStatus(
     deals_in_stock={"1": 80, "3": 80, "unlimited": 80},
     postgres=wire.PostgresStatus("17.6", 48_000_000, 5),
     redis=wire.RedisStatus("8.2.1", 2_100_000),
+    backup_age_s=25_200,
 )
 ACTION = wire.OperatorAction(
     number=7,

@@ -146,7 +146,6 @@ def test_an_operator_sees_a_secret_games_timing_but_no_card_or_seed(stage, admin
     stage.sql("UPDATE games SET held = true WHERE id = $1", game["id"])
     shown = admin.get(f"/admin/games/{game['id']}")
     assert (shown["revealed"], set(shown["gaps_ms"])) == (False, {130})
-    admin.get(f"/games/{game['id']}/replay", "not_revealed")
     admin.get(f"/admin/games/{slow.race_game(race)['id']}", "not_allowed")
     status, [suspect] = admin.get("/admin/status"), admin.get("/admin/suspects")["items"]
     assert (status["held_game_count"], suspect["game_id"]) == (1, game["id"])

@@ -116,7 +116,7 @@ def test_the_reference_lists_every_error_and_close_code_and_the_true_rate_limits
     periods = {10: "10 s", 60: "minute", 3600: "hour"}
     for rate in vars(limits).values():
         if isinstance(rate, Limit | limits.Rate):
-            each = [rate] if isinstance(rate, Limit) else rate
+            each = [rate] if isinstance(rate, Limit) else [rate.by_player, rate.by_address]
             row = rows[f"`{each[0].name}`"]
             assert row.endswith(periods[each[0].seconds])
             assert {f"{limit.uses:,}" for limit in each} <= set(row.split())

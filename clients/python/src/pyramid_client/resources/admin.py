@@ -25,8 +25,7 @@ class Admin(Namespace[Sender]):
     @operation
     def use_link(self, link: str) -> Call[OperatorSignIn]:
         """Exchanges the link that `operators grant` printed for a token. A link works once."""
-        body = {"link": link}
-        return Call(OperatorSignIn, "POST", "/operator-links/use", body, safe_to_repeat=False)
+        return Call(OperatorSignIn, "POST", "/operator-links/use", {"link": link})
 
     @operation
     def me(self) -> Call[OperatorGrant]:

@@ -21,9 +21,8 @@ def all_that_is_public(stage, stranger, seeds):
     for players, download in product(("people", "all", "friends"), (None, "csv")):
         boards = [{"board": name} for name in BOARDS]
         boards += [{"board": "deal", "seed": seed} for seed in seeds]
-        asked += [
-            ("/leaderboards/3", {"players": players, "download": download} | b) for b in boards
-        ]
+        view = {"players": players, "download": download}
+        asked += [("/leaderboards/3", view | board) for board in boards]
     for seed in seeds:
         asked += [(f"/deals/{seed}", {}), (f"{stage.url}/deal/{seed}", {})]
     answers = [stranger.request("GET", path, params=query) for path, query in asked]

@@ -46,7 +46,7 @@ def tables():
         me, club = players[0], players[0].post("/clubs", 201, name="Ours")
         for player in players:
             player.post("/clubs/join", invite=club["invite"])
-        race = finished_race(*players, club_id=club["id"])
+        race = finished_race(*players, club_id=club["id"], rated=True)
         for seed in ("007", "1e5", "mar-5"):
             me.resign(me.move(me.deal(seed=seed), "draw"))
         board = {"board": "points", "club": club["id"]}
@@ -140,7 +140,7 @@ def test_plain_names_are_left_exactly_as_they_are():
 def test_a_download_has_every_page_up_to_a_limit_and_then_links_to_the_rest(guest, monkeypatch):
     monkeypatch.setattr(downloads, "_PAGE_SIZE", 2)
     monkeypatch.setattr(downloads, "MAX_ROWS", 4)
-    ids = [guest.deal(seed=number)["id"] for number in range(6)][::-1]
+    ids = [guest.move(guest.deal(seed=number), "draw")["id"] for number in range(6)][::-1]
     first = download(guest, "/me/games", limit=1, kind="practice")
     rest = guest.request("GET", first.url.join(first.links["next"]["url"]))
     assert [[seen(row["id"]) for row in rows_of(part)] for part in (first, rest)] == [

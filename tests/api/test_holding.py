@@ -116,7 +116,7 @@ def test_a_held_game_keeps_its_place_in_its_race_and_moves_no_rating(stage):
     club = script.post("/clubs", 201, name="Office")
     for member in (first, second):
         member.post("/clubs/join", invite=club["invite"])
-    race = running_race(script, first, second, club_id=club["id"])
+    race = running_race(script, first, second, club_id=club["id"], rated=True)
     script.patch("/me", bot=True)  # Too late to make any difference.
     game = script.win(script.race_game(race))
     assert (game["held"], script.race(race)["me"]["unrated_reason"]) == (True, "held")
@@ -127,7 +127,8 @@ def test_a_held_game_keeps_its_place_in_its_race_and_moves_no_rating(stage):
         board = first.board(board="points", club=club["id"], players="all")
         return [entry["value"] for entry in board["items"]]
 
-    assert (points(), first.board(board="deal", seed=race["seed"])["total"]) == ([2, 1], 2)
+    deal = first.board(board="deal", seed=race["seed"], club=club["id"])
+    assert (points(), deal["total"]) == ([2, 1], 2)
     stage.operate("release", game["id"])
     assert (points(), reasons(first.race(race))) == ([5, 2, 1], ["held", 24, -24])
 

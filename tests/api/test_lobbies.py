@@ -41,6 +41,7 @@ def test_a_race_has_exactly_the_fields_of_the_contract(stage, guest):
         "ghosts": [],
         "opponents": None,
         "club_id": None,
+        "gives_club_points": False,
         "idle_ends_at": None,
         "last_call_s": 60,
         "removed": False,

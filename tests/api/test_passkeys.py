@@ -1,22 +1,14 @@
 import pytest
 
-from tests.support.authenticator import Authenticator
+from tests.support.authenticator import SITE, Authenticator, add_passkey
 from tests.support.guest import Guest
 from tests.support.stage import staged
-
-SITE = "https://pyramid.example"
 
 
 @pytest.fixture
 def stage():
     with staged(public_url=SITE) as stage:
         yield stage
-
-
-def add_passkey(guest, seed=1):
-    device = Authenticator(seed, SITE)
-    made = guest.post("/me/passkeys", 201, **device.create(guest.post("/me/passkeys/challenge")))
-    return device, made
 
 
 def sign_in(stage, device, expect=201):

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.api.test_apps import App
-from tests.api.test_passkeys import SITE, add_passkey
 from tests.contract.documents import ASYNCAPI, OPERATIONS
-from tests.support.authenticator import Authenticator
+from tests.support.app import App
+from tests.support.authenticator import SITE, Authenticator, add_passkey
 from tests.support.guest import Guest, finished_race
 from tests.support.stage import staged
 

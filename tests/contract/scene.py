@@ -1,5 +1,7 @@
 """A player with games and races in every state, so that generated requests meet real things."""
 
+from tests.support.app import App
+from tests.support.authenticator import SITE, Authenticator, add_passkey
 from tests.support.guest import running_race
 
 
@@ -45,7 +47,6 @@ class Scene:
             "code": [race["code"] for race in races],
             "game_id": [game["id"] for game in games],
             "player_id": [troll.id, blocked.id, rival.id],
-            "token_id": [me.post("/me/tokens", 201)["id"] for _ in range(3)],
         }
 
     def known(self, operation_id=""):
@@ -58,7 +59,13 @@ class Scene:
         if operation_id == "admin_undo":
             hiding = {"command": "players hide", "subject_id": self.stage.guest().id}
             return {"number": [self.stage.operator().post("/admin/actions", **hiding)["number"]]}
-        return {name: fresh.get(name, []) + ids for name, ids in self._known.items()}
+        if "token" in operation_id:
+            fresh["token_id"] = [self.me.post("/me/tokens", 201)["id"]]
+        if "_app" in operation_id:
+            fresh["user_code"] = [App(self.stage).codes["user_code"]]
+        if operation_id == "delete_passkey":
+            fresh["passkey_id"] = [add_passkey(self.me, "to be removed")[1]["id"]]
+        return fresh | {name: fresh.get(name, []) + ids for name, ids in self._known.items()}
 
     def _new_club(self, *, barring):
         for old in self.me.get("/me/clubs")["items"]:
@@ -79,6 +86,11 @@ class Scene:
             return {"link": self.stage.operator_link()}
         if "link" in body:
             return body | {"link": self.stage.guest().post("/me/device-links", 201)["link"]}
+        if "attestation" in body:
+            return Authenticator("new", SITE).create(self.me.post("/me/passkeys/challenge"))
+        if "signature" in body:
+            device, _ = add_passkey(self.me, "to be used")
+            return device.sign(self.me.post("/passkeys/challenge"))
         if "player_id" not in body:
             return body
         friend = self.stage.guest()

@@ -17,6 +17,8 @@ from schemathesis.specs.openapi import checks
 
 from tests.contract.documents import OPENAPI, OPERATIONS
 from tests.contract.scene import Scene
+from tests.support.authenticator import SITE
+from tests.support.stage import staged
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "15"))
 SCHEMA = schemathesis.openapi.from_dict(OPENAPI)
@@ -30,8 +32,9 @@ CHECKS = [
 
 
 @pytest.fixture(scope="module")
-def scene(stage):
-    return Scene(stage)
+def scene():
+    with staged(public_url=SITE) as stage:
+        yield Scene(stage)
 
 
 @pytest.fixture(scope="module")

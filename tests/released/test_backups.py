@@ -15,8 +15,12 @@ CORRECTED = {
         "/me/stats as ann.body.3.streak: was 4 and is 1",
         "/me/export as ann.body.stats.3.streak: was 4 and is 1",
     ],
-    # A banned player reaches nobody, so is nobody's friend.
-    "1.1": [f"/me/friends as {name}.body.items" for name in ("cy", "fay", "banned")],
+    "1.1": [
+        # A banned player reaches nobody, so is nobody's friend.
+        *(f"/me/friends as {name}.body.items" for name in ("cy", "fay", "banned")),
+        # It listed a deal that Dee never touched.
+        "/me/games?download=csv as dee.rows",
+    ],
 }
 """How each answer that a release got wrong begins to differ."""
 UNDER_NEW_RULES = {
@@ -182,6 +186,17 @@ def test_rooms_go_on_from_any_of_their_links(old):
     play_round(ann, old.race("club lobby"), ben, ann)
     assert club_points()["value"] == before + 2
     assert_totals_follow_from_the_games(old)
+
+
+@since_1_1
+def test_stored_games_of_a_clubs_races_are_on_its_boards_alone(old):
+    ben, club_id = old.player("ben"), old.notes["clubs"]["club"]
+    race = ben.race(old.race("club 1"))
+    board = {"board": "deal", "seed": race["seed"]}
+    assert old.stage.nobody.board(race["passes"], **board)["items"] == []
+    assert ben.board(race["passes"], club=club_id, **board)["my_entry"]
+    assert race["rated"]
+    assert ben.id in ranking(race)
 
 
 @since_1_1

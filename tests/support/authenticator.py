@@ -12,6 +12,7 @@ from fido2.webauthn import (
     CollectedClientData,
 )
 
+SITE = "https://pyramid.example"
 _FLAG = AuthenticatorData.FLAG
 
 
@@ -48,3 +49,9 @@ class Authenticator:
 
 def _site(offer):
     return sha256(offer["rp_id"].encode()).digest()
+
+
+def add_passkey(guest, seed=1):
+    device = Authenticator(seed, SITE)
+    made = guest.post("/me/passkeys", 201, **device.create(guest.post("/me/passkeys/challenge")))
+    return device, made

@@ -84,8 +84,10 @@ from pyramid_solitaire.players.events import EventLog
 from pyramid_solitaire.players.export import Exporter
 from pyramid_solitaire.players.friends import Friends
 from pyramid_solitaire.players.idempotency import IdempotencyKeys
+from pyramid_solitaire.players.names.rude_codes import RudeCodes
 from pyramid_solitaire.players.names.rules import NameRules
-from pyramid_solitaire.players.names.word_list import read_word_list
+from pyramid_solitaire.players.names.word_file import read_entries
+from pyramid_solitaire.players.names.word_list import WordList
 from pyramid_solitaire.players.passkeys import HAS_A_PASSKEY, Passkeys
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.players.registration import Registrar
@@ -148,7 +150,7 @@ class Services:
 
     def _build_players(self) -> None:
         database, ids, clock = self.database, self.ids, self.clock
-        self.name_rules = NameRules(read_word_list(self.settings.word_list))
+        self.name_rules = NameRules(WordList(read_entries(self.settings.word_list)))
         self.tokens = Tokens(database, self.feed, ids, clock)
         self.registrar = Registrar(database, self.tokens, self.name_rules, ids, clock)
         self.device_links = DeviceLinks(database, self.tokens, ids, clock)
@@ -416,7 +418,7 @@ async def open_services(
         await _wait_for_postgres(clock_sync.start)
         cache = Cache(settings.redis_url, cache_key)
         stack.push_async_callback(cache.close)
-        ids = RandomIds(random)
+        ids = RandomIds(random, RudeCodes(read_entries(settings.word_list)).is_rude)
         services = Services(settings, catalogue, database, cache, clock_sync, time, ids)
         stack.push_async_callback(services.solver_pool.close)
         stack.push_async_callback(services.dealing_pool.close)

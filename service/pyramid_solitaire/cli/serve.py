@@ -51,10 +51,10 @@ def serve(settings: Settings) -> None:
 
 def _check_word_list(settings: Settings) -> None:
     if settings.word_list:
-        from pyramid_solitaire.players.names.word_list import read_word_list
+        from pyramid_solitaire.players.names.word_file import read_entries
 
         try:
-            read_word_list(settings.word_list)
+            read_entries(settings.word_list)
         except (OSError, ValueError) as error:
             raise click.ClickException(
                 f"Cannot use the word list {settings.word_list}: {error}"

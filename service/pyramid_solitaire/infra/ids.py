@@ -1,6 +1,7 @@
 """Generates random ids, race codes, tokens and seeds, and recognises ids and race codes."""
 
 import re
+from collections.abc import Callable
 from random import Random
 
 from pyramid_solitaire.rules import Seed
@@ -17,8 +18,9 @@ _WORDS = re.compile(r"[^\W_](.*[^\W_])?", re.DOTALL)
 
 
 class RandomIds:
-    def __init__(self, random: Random) -> None:
+    def __init__(self, random: Random, is_rude: Callable[[str], bool] = lambda _: False) -> None:
         self.random = random
+        self._is_rude = is_rude
 
     def id(self) -> str:
         """With its length byte, an id fills exactly 16 bytes of a Postgres row or index."""
@@ -43,8 +45,8 @@ class RandomIds:
         return self._text(36)
 
     def user_code(self) -> str:
-        """34 bits. Consonants alone, as RFC 8628 suggests: quick to type, and never a word."""
-        return "".join(self.random.choice("BCDFGHJKLMNPQRSTVWXZ") for _ in range(8))
+        """34 bits. Consonants alone, as RFC 8628 suggests: they are quick to type."""
+        return self._text(8, "BCDFGHJKLMNPQRSTVWXZ")
 
     def club_invite(self) -> str:
         return self._text(20)
@@ -56,13 +58,23 @@ class RandomIds:
     def short_seed(self) -> Seed:
         return Seed(self._text(7))
 
-    def _text(self, length: int) -> str:
-        number = self.random.randrange(len(_ALPHABET) ** length)
-        letters = []
-        for _ in range(length):
-            number, digit = divmod(number, len(_ALPHABET))
-            letters.append(_ALPHABET[digit])
-        return "".join(letters)
+    def _text(self, length: int, alphabet: str = _ALPHABET) -> str:
+        def draw() -> str:
+            number = self.random.randrange(len(alphabet) ** length)
+            letters = []
+            for _ in range(length):
+                number, digit = divmod(number, len(alphabet))
+                letters.append(alphabet[digit])
+            return "".join(letters)
+
+        return draw_until_polite(draw, self._is_rude)
+
+
+def draw_until_polite(draw: Callable[[], str], is_rude: Callable[[str], bool]) -> str:
+    for _ in range(10_000):
+        if not is_rude(text := draw()):
+            return text
+    raise LookupError("The word list refuses every name or code that the service makes up")
 
 
 def strip_punctuation(typed: str) -> str:

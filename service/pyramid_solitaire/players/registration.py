@@ -9,10 +9,11 @@ from sqlalchemy import insert
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.clock import Clock
-from pyramid_solitaire.infra.ids import RandomIds
+from pyramid_solitaire.infra.ids import RandomIds, draw_until_polite
 from pyramid_solitaire.infra.postgres.database import Database
 from pyramid_solitaire.infra.postgres.schema import players
 from pyramid_solitaire.players.names.rules import NameRules
+from pyramid_solitaire.players.names.word_list import WordList
 from pyramid_solitaire.players.tokens import Tokens
 
 UNUSED_GUEST_LIFETIME = timedelta(days=30)
@@ -41,7 +42,7 @@ class Registrar:
 
     async def register(self, form: wire.NewPlayer) -> wire.Registration:
         self.name_rules.check_player(form.name)
-        name = form.name or friendly_name(self.ids.random)
+        name = form.name or friendly_name(self.ids.random, self.name_rules.word_list)
         player, now = wire.Player(self.ids.id(), name, form.bot, "friends"), self.clock()
         row = to_builtins(player) | {"created_at": now}
         async with self.database.transaction() as tx:
@@ -50,5 +51,7 @@ class Registrar:
         return wire.Registration(player, issued.token)
 
 
-def friendly_name(random: Random) -> str:
-    return f"{random.choice(_MOODS)} {random.choice(_ANIMALS)}"
+def friendly_name(random: Random, word_list: WordList) -> str:
+    return draw_until_polite(
+        lambda: f"{random.choice(_MOODS)} {random.choice(_ANIMALS)}", word_list.is_in
+    )

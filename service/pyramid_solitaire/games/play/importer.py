@@ -61,7 +61,10 @@ def _identity(game: Game) -> tuple[object, ...]:
 
 
 def _id_for(player_id: str, key: str) -> str:
-    """A stable id for the player's key, so that the primary key prevents a second import."""
+    """A stable id for the player's key, so that the primary key prevents a second import.
+
+    It is never drawn again for spelling something rude, since stored games must keep matching it.
+    """
     return RandomIds(Random(sha256(f"{player_id}:{key}".encode()).digest())).id()
 
 

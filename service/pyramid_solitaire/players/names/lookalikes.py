@@ -7,7 +7,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 # `l`, `1` and a capital `i` look alike, so they are one letter here.
-_LEETSPEAK = str.maketrans("04@3l1|!5$78", "oaaeiiiisstb")
+LEETSPEAK = str.maketrans("04@3l1|!5$78", "oaaeiiiisstb")
+_SCRIPTS_WITH_OPTIONAL_MARKS = ("ARABIC", "HEBREW", "SYRIAC")
+_SCRIPTS_OF_WHOLE_LETTERS = ("HANGUL", "HIRAGANA", "KATAKANA")
+_WHOLE_CYRILLIC_LETTERS = "йїўѓќ"
 _STYLED_LETTER_NAMES = (
     "LATIN LETTER SMALL CAPITAL ",
     "SQUARED LATIN CAPITAL LETTER ",
@@ -61,31 +64,52 @@ def spellings(text: str) -> tuple[Spelling, Spelling]:
 def _spelling(text: str, *, fold_first: bool) -> Spelling:
     pieces: list[Piece] = []
     word, last = 0, " "
-    for char in unicodedata.normalize("NFKD", text):
-        if unicodedata.category(char) in ("Mn", "Me", "Cf"):
-            continue
+    for char in without_accents(text):
         plain = "".join(map(_latin, char.casefold() if fold_first else char)).casefold()
-        letters = "".join(filter(str.isalpha, plain.translate(_LEETSPEAK)))
+        letters = "".join(filter(_is_letter, plain.translate(LEETSPEAK)))
         if not letters:
             word += 1
         elif pieces and _in_one_piece(last, char):
             pieces[-1] = pieces[-1]._replace(letters=pieces[-1].letters + letters)
         else:
-            pieces.append(Piece(letters, word, is_leetspeak=not plain.isalpha()))
+            pieces.append(Piece(letters, word, is_leetspeak=not _is_letter(plain[0])))
         last = char
     return Spelling(pieces)
+
+
+def without_accents(text: str) -> str:
+    """Keeps a mark that makes another letter in its script, as in `グ`, `й` or `कु`."""
+    kept, script = [], ""
+    for char in unicodedata.normalize("NFKC", text):
+        category = unicodedata.category(char)
+        if category[0] == "M":
+            if _script_of(char) == script and script not in _SCRIPTS_WITH_OPTIONAL_MARKS:
+                kept.append(char)
+        elif category != "Cf":
+            script = _script_of(char)
+            whole = script in _SCRIPTS_OF_WHOLE_LETTERS or char.lower() in _WHOLE_CYRILLIC_LETTERS
+            kept.append(char if whole else unicodedata.normalize("NFD", char)[0])
+    return "".join(kept)
+
+
+def _script_of(char: str) -> str:
+    return unicodedata.name(char, "?").split()[0]
+
+
+def _is_letter(char: str) -> bool:
+    return unicodedata.category(char)[0] in "LM"
 
 
 def _in_one_piece(first: str, second: str) -> bool:
     spaced_script = all(unicodedata.east_asian_width(char) != "W" for char in (first, second))
     new_capital = first.islower() and second.isupper()
-    return (first + second).isalpha() and spaced_script and not new_capital
+    return _is_letter(first) and _is_letter(second) and spaced_script and not new_capital
 
 
 @lru_cache(4096)
 def _latin(char: str) -> str:
     """The Latin letter that `char` could be mistaken for, or else `char`."""
-    if char.isascii():
+    if char.isascii() or unicodedata.category(char)[0] == "M":
         return char
     # Imported late: its table takes several megabytes, and most names never need it.
     from confusable_homoglyphs.confusables import is_confusable  # type: ignore[import-untyped]

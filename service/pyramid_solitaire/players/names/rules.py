@@ -36,7 +36,7 @@ _NAMESAKE_TAG = re.compile(r"#\s*[2-9a-hjkmnp-z]{4}\W*$")
 
 class NameRules:
     def __init__(self, word_list: WordList) -> None:
-        self._word_list = word_list
+        self.word_list = word_list
 
     def check(self, text: str | None, field: str, current: str | None = None) -> None:
         if text and text != current and (problem := self._problem(text)):
@@ -61,6 +61,6 @@ class NameRules:
         for spelling in (*spellings(text), *spellings(text.strip("0123456789!|@$#_-. "))):
             if impersonated := _RESERVED_NAMES.get(spelling.letters):
                 return f"it could be taken for {impersonated}; choose another"
-        if self._word_list.is_in(text):
+        if self.word_list.is_in(text):
             return "it holds a word that this server does not allow; choose another"
         return None

@@ -1,0 +1,37 @@
+"""Recognises a random code, id or seed that spells something rude by chance."""
+
+import re
+from collections.abc import Iterable
+
+from pyramid_solitaire.players.names.lookalikes import LEETSPEAK
+
+# Codes have no i, l or o, so neither have these.
+_OBSCENITIES = """
+    anus arse ass btch butt crap cum cunt damn dck dyke fag fart fck fuc fuk gay jew kkk negr neger
+    nga ngr prn pussy pusy rape semen sex sht smut spaz sperm stfu suck tard turd twat wank wtf xxx
+    arsch caca chuj cyka dupa huj hure kack kurwa merda merde puta pute suka verga
+"""
+_MIN_LETTERS = 3
+"""Most long codes would hold one of a list's shorter words, and nobody reads them there."""
+_NUMBER = re.compile(r"\d+")
+
+
+class RudeCodes:
+    def __init__(self, listed: Iterable[str]) -> None:
+        entries = {re.sub(r"\W", "", each).lower() for each in (*listed, *_OBSCENITIES.split())}
+        self._numbers = {entry for entry in entries if entry.isdigit()}
+        self._words = {
+            entry.translate(LEETSPEAK)
+            for entry in entries - self._numbers
+            if len(entry) >= _MIN_LETTERS
+        }
+        self._starts = {word[:_MIN_LETTERS] for word in self._words}
+
+    def is_rude(self, code: str) -> bool:
+        letters = code.lower().translate(LEETSPEAK)
+        return not self._numbers.isdisjoint(_NUMBER.findall(code)) or any(
+            letters[start:end] in self._words
+            for start in range(len(letters))
+            if letters[start : start + _MIN_LETTERS] in self._starts
+            for end in range(start + _MIN_LETTERS, len(letters) + 1)
+        )

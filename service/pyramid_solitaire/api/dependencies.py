@@ -9,9 +9,10 @@ from litestar.di import NamedDependency
 from litestar.exceptions import ImproperlyConfiguredException
 from litestar.params import SkipValidation
 
-from pyramid_solitaire.api.connections import origin_of, services_of
+from pyramid_solitaire.api.connections import address_of, origin_of, services_of
 from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.route import Route
+from pyramid_solitaire.api.storage import Storage
 from pyramid_solitaire.players.tokens import Caller
 
 T = TypeVar("T")
@@ -30,6 +31,12 @@ Origin: TypeAlias = Injected[str]
 OwnOrigin: TypeAlias = Injected[str]
 """`own_origin: OwnOrigin` is the same, but never replaces localhost with a LAN address."""
 
+
+def storage_of(request: Request[Any, Any, Any]) -> Storage:
+    player_id = request.user.id if request.user else None
+    return Storage(services_of(request).limiter, player_id, address_of(request))
+
+
 _REQUEST_PROVIDERS: dict[str, Provider] = {
     "request": lambda request: request,
     "me": lambda request: request.user,
@@ -41,6 +48,7 @@ _REQUEST_PROVIDERS: dict[str, Provider] = {
     "origin": origin_of,
     "own_origin": lambda request: origin_of(request, for_others=False),
     "downloads": Downloads,
+    "storage": storage_of,
 }
 
 

@@ -4,7 +4,6 @@ Litestar still routes the request and builds the response. Its injection of argu
 that validates the input a second time, and starts a task for each dependency.
 """
 
-from functools import partial
 from typing import Any
 
 from litestar import Request
@@ -13,9 +12,10 @@ from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from litestar.handlers import HTTPRouteHandler
 
 from pyramid_solitaire.api import retries
-from pyramid_solitaire.api.dependencies import provider_of
+from pyramid_solitaire.api.dependencies import provider_of, storage_of
 from pyramid_solitaire.api.forms import read_form, read_object, read_query
 from pyramid_solitaire.api.route import Route
+from pyramid_solitaire.api.storage import ROW
 from pyramid_solitaire.wire.errors import InvalidRequestError, TooLargeError
 from pyramid_solitaire.wire.fields import Form, LenientQuery
 
@@ -33,10 +33,15 @@ def endpoint(route: Route) -> HTTPRouteHandler:
         for name, parser in route.path_parsers.items():
             arguments[name] = parser.parse(name, request.path_params[name])
         injected = {name: provide(request) for name, provide in providers.items()}
-        if route.is_create and retries.HEADER in request.headers:
-            create = partial(route.fn, **arguments, **injected)
-            return await retries.create_once(request, route, arguments, create)
-        return await route.fn(**arguments, **injected)
+        is_keyed = route.is_create and retries.HEADER in request.headers
+        if not (price := route.stores + ROW * is_keyed):
+            return await route.fn(**arguments, **injected)
+
+        async def store() -> Any:
+            async with storage_of(request).charging(price):
+                return await route.fn(**arguments, **injected)
+
+        return await (retries.create_once(request, route, arguments, store) if is_keyed else store())
 
     # Litestar chooses the media type by this, and checks it against the status.
     answer.__annotations__["return"] = route.fn.__annotations__["return"]

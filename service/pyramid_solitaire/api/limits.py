@@ -49,6 +49,8 @@ EXPORTS = _rate("exports", 10, 10, seconds=3600)
 CLUB_CHANGES = _rate("club changes", 60, 60, seconds=60)
 REPORTS = _rate("reports", 20, 20, seconds=3600)
 DOWNLOADS = _rate("downloads", 120, 300, seconds=3600)
+STORED = _rate("stored bytes", 10_000_000, 200_000_000, seconds=86_400)
+IMPORTED = _rate("imported bytes", 1_000_000, 40_000_000, seconds=86_400)
 NEW_SOCKETS = Limit("new sockets", 1200, seconds=60)
 MOVES = Limit("moves", 300, seconds=10)
 MESSAGES = Limit("socket messages", 200, seconds=10)
@@ -62,6 +64,7 @@ WATCHES_PER_PLAYER = Cap("open watches of one player", 500)
 WATCHES_PER_ADDRESS = Cap("open watches from one address", 4000)
 
 _CAP_RETRY_AFTER_S = 10
+_PERIODS = {60: "a minute", 3600: "an hour", 86_400: "a day"}
 
 
 def network_of(address: str) -> str:
@@ -89,16 +92,24 @@ class Limiter:
         else:
             self._factors[player_id] = factor
 
+    def is_raised(self, player_id: str) -> bool:
+        return player_id in self._factors
+
     def check_local(self, limit: Limit, key: str) -> None:
         """Counts in this worker's memory, for actions too frequent for a call to Redis."""
         limit = self._raised(limit, key)
         if self._enabled and (wait_s := self._buckets.spend_locally(limit, key)):
             raise _rate_limited_error(limit, wait_s)
 
-    async def check(self, limit: Limit, key: str) -> None:
+    async def check(self, limit: Limit, key: str, uses: int = 1) -> None:
         limit = self._raised(limit, key)
-        if self._enabled and (wait_s := await self._buckets.spend(limit, key)):
+        if self._enabled and (wait_s := await self._buckets.spend(limit, key, uses)):
             raise _rate_limited_error(limit, wait_s)
+
+    async def adjust(self, limit: Limit, key: str, uses: int) -> None:
+        """Counts uses that cannot be refused any more, or gives them back if negative."""
+        if self._enabled:
+            await self._buckets.adjust(self._raised(limit, key), key, uses)
 
     def check_capacity(self, cap: Cap, key: str) -> None:
         max_open = cap.max_open * self._factors.get(key, 1)
@@ -126,7 +137,7 @@ class Limiter:
 
 def _rate_limited_error(limit: Limit, wait_s: float) -> RateLimitedError:
     RATE_LIMITED.labels(limit.name).inc()
-    period = {60: "a minute", 3600: "an hour"}.get(limit.seconds, f"in {limit.seconds} s")
+    period = _PERIODS.get(limit.seconds, f"in {limit.seconds} s")
     seconds = math.ceil(wait_s)
     return RateLimitedError(
         f"The limit is {limit.uses:,} {limit.name} {period}; try again in {seconds} s", seconds

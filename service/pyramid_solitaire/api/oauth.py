@@ -18,6 +18,7 @@ from pyramid_solitaire.api.connections import address_of, origin_of, services_of
 from pyramid_solitaire.api.endpoint import read_body
 from pyramid_solitaire.api.forms import MAX_PARAMETERS
 from pyramid_solitaire.api.problems import delay_if_rate_limited
+from pyramid_solitaire.api.storage import ROW, Storage
 from pyramid_solitaire.players.app_requests import LIFETIME, POLL_INTERVAL_S, DeviceFlowError
 from pyramid_solitaire.rules import MalformedError
 from pyramid_solitaire.wire.errors import RefusalError, RetryLaterError
@@ -80,6 +81,7 @@ async def authorize_device(request: _Request) -> _Json:
     client_id, asked = _client_id(request, form), set(form.get("scope", "read").split())
     if not asked <= {*_SCOPES}:
         raise DeviceFlowError("invalid_scope", "An app's scope is read or play.")
+    await Storage(services.limiter, None, address_of(request)).charge(ROW)
     codes = await services.app_requests.open(client_id, "play" if "play" in asked else "read")
     # The player must open it where their browser keeps their token, so no LAN address is put in.
     page = f"{origin_of(request, for_others=False)}/connect"

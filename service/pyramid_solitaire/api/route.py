@@ -18,6 +18,7 @@ from pyramid_solitaire.api.forms import field_parser
 from pyramid_solitaire.api.guards import SECURITY, Guard, token_required
 from pyramid_solitaire.api.limits import REQUESTS, Rate
 from pyramid_solitaire.api.sheets import CSV, Sheet
+from pyramid_solitaire.api.storage import ROW
 from pyramid_solitaire.infra.redis.token_buckets import Limit
 from pyramid_solitaire.wire.errors import RefusalError
 from pyramid_solitaire.wire.fields import Form
@@ -35,6 +36,9 @@ class Route(HTTPRouteHandler):
     A POST that answers 201 is a create, and takes an `Idempotency-Key`. If it needs a token and
     its answer holds a secret, it must say `answers_with_secret`.
 
+    `stores` is the price in bytes of what the route stores. That of a create is `storage.ROW` unless
+    it is given. A handler whose price depends on its input gives 0, and takes `storage`.
+
     `refusals`, `links`, `example` and `example_body` only go into the OpenAPI document.
     """
 
@@ -47,6 +51,7 @@ class Route(HTTPRouteHandler):
         scope: RouteScope | None = None,
         despite_ban: bool = False,
         answers_with_secret: bool = False,
+        stores: int | None = None,
         refusals: Iterable[type[RefusalError]] = (),
         links: Mapping[str, object] | None = None,
         example: object = None,
@@ -68,6 +73,7 @@ class Route(HTTPRouteHandler):
         self.example, self.example_body = example, example_body
         self.answers_with_secret = answers_with_secret
         self.is_create = self.status_code == 201
+        self.stores = (ROW if self.is_create else 0) if stores is None else stores
 
     def __call__(self, fn: AnyCallable) -> Self:
         super().__call__(fn)

@@ -4,6 +4,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.api.dependencies import Injected, Me
 from pyramid_solitaire.api.limits import APP_CODES
 from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.storage import TOKEN
 from pyramid_solitaire.api.route import get, links, post
 from pyramid_solitaire.api.routes.paths import UserCode
 from pyramid_solitaire.players.app_requests import AppRequests
@@ -27,6 +28,7 @@ async def get_app_request(
 
 @post(
     "/app-requests/{user_code:str}/approve",
+    stores=TOKEN,
     status_code=200,
     rate=APP_CODES,
     refusals=[NotFoundError, LimitReachedError],

@@ -8,6 +8,7 @@ from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query, View
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.limits import CLUB_CHANGES
 from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.storage import ROW
 from pyramid_solitaire.api.route import delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import ClubId, ClubInvite, PlayerId
 from pyramid_solitaire.clubs.management import Clubs
@@ -70,7 +71,7 @@ async def get_club_invitation(
 
 
 @post(
-    "/clubs/join",
+    "/clubs/join", stores=ROW,
     status_code=200,
     rate=CLUB_CHANGES,
     refusals=[NotFoundError, BarredError, LimitReachedError],

@@ -6,6 +6,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query
 from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.storage import ROW
 from pyramid_solitaire.api.route import get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
 from pyramid_solitaire.players.events import EventLog
@@ -58,7 +59,7 @@ async def list_invitations(me: Me, invitations: Injected[Invitations]) -> wire.I
 
 
 @post(
-    "/races/{code:str}/invite",
+    "/races/{code:str}/invite", stores=ROW,
     scope="play",
     status_code=200,
     rate=limits.INVITATIONS,

@@ -1,5 +1,7 @@
 """Dealing, playing and reviewing games."""
 
+from functools import partial
+
 from litestar.params import JSONBody
 
 from pyramid_solitaire import wire
@@ -10,6 +12,13 @@ from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, get, links, post
 from pyramid_solitaire.api.routes.paths import GameId, LinkedGameId
+from pyramid_solitaire.api.storage import (
+    MOVES,
+    Storage,
+    price_of_deal,
+    price_of_import,
+    starts_unpaid_moves,
+)
 from pyramid_solitaire.games.play.dealer import Dealer
 from pyramid_solitaire.games.play.hints import Hints
 from pyramid_solitaire.games.play.importer import Importer
@@ -49,6 +58,7 @@ MOVE_REFUSALS = [
     "/games",
     scope="play",
     rate=limits.NEW_GAMES,
+    stores=0,
     refusals=[DailyClosedError],
     links=links("get_game play_move get_hint resign_game", game_id="/id")
     | links("get_deal", seed="/seed"),
@@ -56,14 +66,15 @@ MOVE_REFUSALS = [
     example=examples.DEALT,
 )
 async def create_game(
-    me: Me, data: JSONBody[wire.NewGame], dealer: Injected[Dealer], clock: Injected[ServiceClock]
+    me: Me, data: JSONBody[wire.NewGame], dealer: Injected[Dealer], storage: Injected[Storage], clock: Injected[ServiceClock]
 ) -> Created[wire.Game]:
     """Deal a game.
 
     You have at most one open ranked game for each pass mode, and one daily a day. Asking again
     returns that game with 200. A daily is returned even after it has ended.
     """
-    game, new = await dealer.deal(me.id, data)
+    async with storage.charging(price_of_deal(data.opening)):
+        game, new = await dealer.deal(me.id, data)
     return Created(game_view(game, clock()), new=new)
 
 
@@ -71,6 +82,7 @@ async def create_game(
     "/games/imports",
     scope="play",
     rate=limits.IMPORTS,
+    stores=0,
     request_max_body_size=MAX_IMPORT_BYTES,
     refusals=[AgainstTheRulesError],
     links=links("get_game get_replay", game_id="/id"),
@@ -87,15 +99,18 @@ async def import_game(
     me: Me,
     data: JSONBody[wire.GameImport],
     importer: Injected[Importer],
+    storage: Injected[Storage],
     clock: Injected[ServiceClock],
 ) -> Created[wire.Game]:
     """Import a game that was played offline.
 
     The server replays the moves to check them, and rejects times in the future. The game counts as
     won or lost and uses up your first attempt on the seed, but affects no leaderboard, streak or
-    record. Sending it again returns the same game with 200. The body can be up to 512 KiB.
+    record. Sending it again returns the same game with 200. The body can be up to 512 KiB. You
+    can import 1 MB a day, or about 500 games; keep a refused game until its `Retry-After`.
     """
-    game, new = await importer.import_game(me.id, data)
+    charge = partial(storage.charge, price_of_import(len(data.log)), limits.IMPORTED)
+    game, new = await importer.import_game(me.id, data, charge)
     return Created(game_view(game, clock()), new=new)
 
 
@@ -128,6 +143,7 @@ async def play_move(
     game_id: GameId,
     data: JSONBody[wire.NewMove],
     referee: Injected[Referee],
+    storage: Injected[Storage],
     presence: Injected[Presence],
     clock: Injected[ServiceClock],
 ) -> wire.Game:
@@ -136,6 +152,8 @@ async def play_move(
     The response is sent once the move is committed. A retry is safe: if the same move was already
     accepted on that `version`, it is not applied again, and the response is the current game.
     """
+    if starts_unpaid_moves(data.version):
+        await storage.charge(MOVES)
     game = await referee.move(me.id, game_id, data.move, data.version)
     if game.race_code:
         presence.note_request(game.race_code, me.id)

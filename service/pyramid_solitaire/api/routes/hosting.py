@@ -7,6 +7,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Injected, Me, Origin
 from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.storage import RIVALS, SEAT, Storage
 from pyramid_solitaire.api.route import Created, delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import PlayerId, RaceCode
 from pyramid_solitaire.races.lobby.host_tools import HostTools
@@ -30,6 +31,7 @@ _REFUSALS = [NotFoundError, NotHostError]
     "/races/{code:str}",
     scope="play",
     rate=limits.RACE_CHANGES,
+    stores=RIVALS,
     refusals=[*_REFUSALS, RaceStartedError, RaceOverError, RaceFullError],
     example_body={"title": examples.TITLED.title, "locked": True},
     example=examples.TITLED,
@@ -84,7 +86,7 @@ async def lift_bar(
 
 
 @post(
-    "/races/{code:str}/next",
+    "/races/{code:str}/next", stores=SEAT,
     scope="play",
     rate=limits.NEW_RACES,
     refusals=[*_REFUSALS, RaceNotOverError, RaceOverError, RaceFullError],
@@ -92,7 +94,7 @@ async def lift_bar(
     example=examples.NEXT_ROUND,
 )
 async def next_round(
-    me: Me, code: RaceCode, origin: Origin, rounds: Injected[Rounds], races: Injected[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, rounds: Injected[Rounds], races: Injected[RaceReader], storage: Injected[Storage]
 ) -> Created[wire.Race]:
     """Open the round after this one, seat its racers who are still there, and start.
 
@@ -100,6 +102,9 @@ async def next_round(
     To let newcomers in first, open it with `rematch`, and call this when they have their seats.
     """
     race, new = await rounds.next(me, code)
+    if new:
+        await storage.owe_for_opening(race)
+    await storage.owe_for_others(SEAT * len(race.entries))
     return Created(await races.show(race, me.id, origin), new=new)
 
 

@@ -7,6 +7,7 @@ from pyramid_solitaire.api.dependencies import Injected, Me, OwnOrigin, Query
 from pyramid_solitaire.api.guards import anyone
 from pyramid_solitaire.api.limits import PASSKEYS
 from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.storage import PASSKEY, ROW, TOKEN
 from pyramid_solitaire.api.route import delete, get, post
 from pyramid_solitaire.api.routes.paths import PasskeyId
 from pyramid_solitaire.players.passkeys import Passkeys
@@ -14,7 +15,7 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotAllowedError, No
 
 
 @post(
-    "/me/passkeys/challenge",
+    "/me/passkeys/challenge", stores=ROW,
     status_code=200,
     rate=PASSKEYS,
     refusals=[NotAllowedError],
@@ -31,7 +32,7 @@ async def begin_passkey(
 
 
 @post(
-    "/me/passkeys",
+    "/me/passkeys", stores=PASSKEY,
     rate=PASSKEYS,
     refusals=[NotAllowedError, LimitReachedError],
     example_body={"client_data": "e30", "attestation": "oA", "label": examples.PASSKEY.label},
@@ -63,7 +64,7 @@ async def delete_passkey(me: Me, passkey_id: PasskeyId, passkeys: Injected[Passk
 
 
 @post(
-    "/passkeys/challenge",
+    "/passkeys/challenge", stores=ROW,
     status_code=200,
     guard=anyone,
     rate=PASSKEYS,
@@ -79,6 +80,7 @@ async def begin_passkey_use(
 
 @post(
     "/passkeys/use",
+    stores=TOKEN,
     guard=anyone,
     rate=PASSKEYS,
     refusals=[NotFoundError, NotAllowedError, LimitReachedError],

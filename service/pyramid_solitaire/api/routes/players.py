@@ -10,6 +10,7 @@ from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query
 from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.guards import anyone
 from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.storage import PLAYER, TOKEN
 from pyramid_solitaire.api.route import JsonOrCsv, Streamed, delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import TokenId
 from pyramid_solitaire.games.daily.calendars import Calendars
@@ -28,7 +29,7 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 
 
 @post(
-    "/players",
+    "/players", stores=PLAYER,
     guard=anyone,
     rate=limits.NEW_PLAYERS,
     example_body={"name": examples.PLAYER.name},
@@ -161,6 +162,7 @@ async def list_tokens(
 @post(
     "/me/tokens",
     rate=limits.NEW_TOKENS,
+    stores=TOKEN,
     answers_with_secret=True,
     refusals=[LimitReachedError],
     links=links("delete_token", token_id="/id"),
@@ -229,6 +231,7 @@ async def check_device_link(
 
 @post(
     "/device-links/use",
+    stores=TOKEN,
     guard=anyone,
     rate=limits.DEVICE_LINKS,
     refusals=[NotFoundError, LimitReachedError],

@@ -7,6 +7,7 @@ from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Injected, Me, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.storage import REPORT
 from pyramid_solitaire.api.route import Created, get, post
 from pyramid_solitaire.api.routes.paths import PlayerId
 from pyramid_solitaire.leaderboards.profiles import Profiles
@@ -32,7 +33,7 @@ async def get_profile(
 
 
 @post(
-    "/reports",
+    "/reports", stores=REPORT,
     rate=limits.REPORTS,
     refusals=[NotFoundError, LimitReachedError],
     example_body={"player_id": examples.FRIEND.id, "complaint": examples.REPORT.complaint},

@@ -8,6 +8,7 @@ from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
+from pyramid_solitaire.api.storage import SEAT, Storage
 from pyramid_solitaire.api.route import Created, JsonOrCsv, get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
 from pyramid_solitaire.api.sheets import sheet_of
@@ -45,7 +46,7 @@ _SEATING_REFUSALS = [
 
 
 @post(
-    "/races",
+    "/races", stores=SEAT,
     scope="play",
     rate=limits.NEW_RACES,
     refusals=[NotFoundError, NotRevealedError],
@@ -59,16 +60,19 @@ async def create_race(
     origin: Origin,
     lobbies: Injected[Lobbies],
     races: Injected[RaceReader],
+    storage: Injected[Storage],
 ) -> wire.Race:
     """Open a race, with you as its host.
 
     You have a seat in it, unless it is an `event` and you say otherwise.
     """
-    return await races.show(await lobbies.create(me, data), me.id, origin)
+    race = await lobbies.create(me, data)
+    await storage.owe_for_opening(race)
+    return await races.show(race, me.id, origin)
 
 
 @post(
-    "/races/quick",
+    "/races/quick", stores=SEAT,
     scope="play",
     rate=limits.NEW_RACES,
     links=links("get_race leave_race", code="/code"),
@@ -81,6 +85,7 @@ async def quick_race(
     origin: Origin,
     matchmaker: Injected[Matchmaker],
     races: Injected[RaceReader],
+    storage: Injected[Storage],
 ) -> Created[wire.Race]:
     """Take a seat among whoever else is waiting.
 
@@ -90,6 +95,8 @@ async def quick_race(
     same race with 200.
     """
     race, new = await matchmaker.seat(me, data)
+    if new:
+        await storage.owe_for_opening(race)
     return Created(await races.show(race, me.id, origin), new=new)
 
 
@@ -138,7 +145,7 @@ async def get_race(
 
 
 @post(
-    "/races/{code:str}/join",
+    "/races/{code:str}/join", stores=SEAT,
     scope="play",
     status_code=200,
     refusals=_SEATING_REFUSALS,
@@ -239,7 +246,7 @@ async def close_race(
 
 
 @post(
-    "/races/{code:str}/rematch",
+    "/races/{code:str}/rematch", stores=SEAT,
     scope="play",
     rate=limits.NEW_RACES,
     refusals=[*_SEATING_REFUSALS, NotHostError, RaceNotOverError],
@@ -247,7 +254,7 @@ async def close_race(
     example=examples.REMATCH,
 )
 async def rematch_race(
-    me: Me, code: RaceCode, origin: Origin, rounds: Injected[Rounds], races: Injected[RaceReader]
+    me: Me, code: RaceCode, origin: Origin, rounds: Injected[Rounds], races: Injected[RaceReader], storage: Injected[Storage]
 ) -> Created[wire.Race]:
     """Take a seat in the follow-up race, opening it if you are the first.
 
@@ -257,6 +264,8 @@ async def rematch_race(
     round is opened by its host alone, and never starts by itself.
     """
     race, new = await rounds.rematch(me, code)
+    if new:
+        await storage.owe_for_opening(race)
     return Created(await races.show(race, me.id, origin), new=new)
 
 

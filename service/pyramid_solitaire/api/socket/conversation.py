@@ -10,6 +10,7 @@ from pyramid_solitaire.api.pushes.games import GameWatch
 from pyramid_solitaire.api.pushes.watch import OnChange, Watch
 from pyramid_solitaire.api.services import Services
 from pyramid_solitaire.api.socket.limits import SocketLimits
+from pyramid_solitaire.api.storage import MOVES, Storage, price_of_deal, starts_unpaid_moves
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.view import game_view, moved_view
 from pyramid_solitaire.infra.postgres.batcher import Waiter
@@ -53,6 +54,8 @@ class Conversation:
         self._move_received_at = received_at = services.clock.steady()
         game = services.sessions.cached(message.game_id)
         if not game or game.player_id != player_id or game.id in self._stale_game_ids:
+            return False
+        if starts_unpaid_moves(message.version):
             return False
         now = services.clock.synced(received_at)
         return services.referee.submit(game, message.move, message.version, now, waiter)
@@ -121,10 +124,14 @@ class Conversation:
         if caller.token_id in self.services.token_watches.banned:
             raise banned_error()
 
+    def _storage(self, caller: Caller) -> Storage:
+        return Storage(self.services.limiter, caller.id, self.limits.address)
+
     async def _deal(self, caller: Caller, message: messages.DealMessage) -> messages.GameMessage:
         await self.services.limiter.check(limits.NEW_GAMES.by_player, caller.id)
         self._require_may_play(caller)
-        game, _ = await self.services.dealer.deal(caller.id, message)
+        async with self._storage(caller).charging(price_of_deal(message.opening)):
+            game, _ = await self.services.dealer.deal(caller.id, message)
         return messages.GameMessage(game=game_view(game, self.services.clock()))
 
     async def _move(self, caller: Caller, message: messages.MoveMessage) -> Game:
@@ -136,6 +143,8 @@ class Conversation:
                 "An earlier move was stale; send `watch` for this game before moving again",
                 game_view(game, services.clock()),
             )
+        if starts_unpaid_moves(message.version):
+            await self._storage(caller).charge(MOVES)
         try:
             return await services.referee.move(
                 player_id, game_id, message.move, message.version, self._move_received_at

@@ -1,6 +1,7 @@
 """Imports games that were played offline, after replaying them to check every move."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -39,8 +40,8 @@ class Importer:
     endings: Endings
     clock: Clock
 
-    async def import_game(self, player_id: str, form: wire.GameImport) -> tuple[Game, bool]:
-        """Returns the game, and whether this call created it."""
+    async def import_game(self, player_id: str, form: wire.GameImport, charge: Callable[[], Awaitable[None]]) -> tuple[Game, bool]:
+        """Returns the game, and whether this call created it. `charge` may refuse a new game."""
         game = await _build_game(player_id, form, self.clock())
         async with self.database.transaction(lock_key=player_id) as tx:
             locked_players = await lock_players(tx, [player_id])
@@ -50,6 +51,7 @@ class Importer:
                 if _identity(stored) != _identity(game):
                     raise InvalidRequestError("you have used it for another game", "key")
                 return stored, False
+            await charge()
             await self.games.insert(tx, game)
             [game] = await self.endings.record(tx, [game], locked_players)
         return game, True

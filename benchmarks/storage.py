@@ -8,9 +8,12 @@ from typing import Any
 from uuid import uuid4
 
 import click
+import structlog
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
+from pyramid_solitaire.api.storage import starts_unpaid_moves
+from pyramid_solitaire.infra.postgres import schema
 from tests.support.guest import checked
 from tests.support.stage import solution, staged
 
@@ -20,6 +23,7 @@ _SIZE = """
     SELECT sum(pg_total_relation_size(oid)) FROM pg_class
     WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace
 """
+_LONGEST = "A game of 5,000 moves"
 _random, _numbers = Random(1), count()
 
 
@@ -39,7 +43,10 @@ def _requests(stage: Any) -> dict[str, Request]:
         game = guest.deal(**{"seed": _text(20)} | deal)
         for move in moves:
             stage.clock.jump(timedelta(milliseconds=_random.randrange(40, 4000)))
-            game = worker.play(guest.token, game, [move])
+            if starts_unpaid_moves(game["version"]):
+                game = guest.move(game, move)
+            else:  # Much quicker than HTTP.
+                game = worker.play(guest.token, game, [move])
         return guest.resign(game)
 
     def imported(entries: int) -> object:
@@ -87,6 +94,7 @@ def _requests(stage: Any) -> dict[str, Request]:
         "A deal": lambda: guest.deal(seed=_text(20)),
         "A deal with an Idempotency-Key": keyed_deal,
         "A game of 200 moves": lambda: played(_shuffling(200)),
+        _LONGEST: lambda: played(_shuffling(5000)),
         "An import of 1 move": lambda: imported(1),
         "An import of 100 moves": lambda: imported(100),
         "An import of 280 moves": lambda: imported(280),
@@ -116,24 +124,30 @@ class _Till:
 
 
 @click.command()
-@click.option("--times", default=100, show_default=True, help="How often to make each request.")
+@click.option("--times", default=200, show_default=True, help="How often to make each request.")
 def main(times: int) -> None:
     """Prints the bytes that one request stores, and the bytes that it is charged."""
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger("error"))
     with staged(database_connections=5) as stage:
         till, limiter = _Till(), stage.workers[0].services.limiter
         limiter.check = limiter.adjust = till.check
 
+        for table in schema.metadata.tables:
+            off = "autovacuum_enabled = false"
+            stage.sql(f"ALTER TABLE {table} SET ({off}, toast.{off})")
+
         def size() -> int:
-            stage.sql("VACUUM FULL")
             return int(stage.sql(_SIZE)[0][0])
 
-        click.echo("| Request | Stored | Charged |\n|---|---|---|")
+        click.echo("| Request | Before a vacuum | Kept | Charged |\n|---|---|---|---|")
         for name, request in _requests(stage).items():
-            request()  # A table's first row costs whole pages.
-            before, till.total = size(), 0
-            for _ in range(times):
+            before, till.total, repeats = size(), 0, 1 if name == _LONGEST else times
+            for _ in range(repeats):
                 request()
-            click.echo(f"| {name} | {(size() - before) // times:,} | {till.total // times:,} |")
+            peak = size()
+            stage.sql("VACUUM FULL")
+            figures = (peak - before, size() - before, till.total)
+            click.echo(f"| {name} | {' | '.join(f'{each // repeats:,}' for each in figures)} |")
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ from pyramid_solitaire.api.pushes.races import RaceWatches
 from pyramid_solitaire.api.pushes.tables import TableWatches
 from pyramid_solitaire.api.pushes.tokens import TokenWatches
 from pyramid_solitaire.api.request_log import RequestLog
+from pyramid_solitaire.api.site import read_site
 from pyramid_solitaire.api.sub_path import sub_path_of
 from pyramid_solitaire.clubs.management import Clubs
 from pyramid_solitaire.clubs.members import IS_IN_A_CLUB
@@ -324,6 +325,7 @@ class Services:
         self.token_watches = TokenWatches(self.tokens, feed)
         self.public_views = PublicViews(database, self.race_store, self.replays, clock)
         self.renderer = Renderer()
+        self.site = read_site(self.settings)
 
     def start_jobs(self) -> None:
         """Each job runs again and again, with a pause of so many seconds after each time."""

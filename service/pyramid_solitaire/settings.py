@@ -1,11 +1,13 @@
 """What an operator can set, by flag or by `PYRAMID_*` variable."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, FilePath
+from pydantic import DirectoryPath, Field, FilePath, StringConstraints
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+_Line = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x1f\x7f]*$")]
 
 
 class Settings(BaseSettings):
@@ -51,6 +53,12 @@ class Settings(BaseSettings):
     """A worker that is stuck for this long is replaced; 0 turns that off, as for a debugger."""
     word_list: FilePath | None = None
     """A UTF-8 file of words, one a line, that no new name or title may contain."""
+    site_name: _Line = Field("", max_length=60)
+    """The site's name, in its header, titles and link previews."""
+    contact: _Line = Field("", max_length=200)
+    """How to reach the operator: an email address, a URL or a few words."""
+    pages_dir: DirectoryPath | None = None
+    """A folder of Markdown files, each a page: `terms.md` is `/terms`."""
     frame_ancestors: str = ""
     """Sites that may frame the table or a race, such as `https://example.org`; comma-separated."""
 

@@ -142,3 +142,10 @@ def test_the_hosting_guide_lists_every_setting():
     assert [
         name for name in Settings.model_fields if f"`PYRAMID_{name.upper()}`" not in guide
     ] == []
+
+
+def test_a_file_that_cannot_be_a_page_stops_the_start_by_name(tmp_path):
+    (tmp_path / "file").touch()  # Should the pages pass, `serve` still goes nowhere.
+    (tmp_path / "Docs.md").write_text("Ours")
+    result = operate("serve", "--pages-dir", str(tmp_path), data_dir=tmp_path / "file")
+    assert "Docs.md would be /docs, which the service uses; rename it" in result.stderr

@@ -11,6 +11,7 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.api.connections import Connection, address_of, services_of
 from pyramid_solitaire.api.forms import read_query
 from pyramid_solitaire.api.limits import REQUESTS
+from pyramid_solitaire.api.pages import with_title
 from pyramid_solitaire.api.pictures import words
 from pyramid_solitaire.api.pictures.reading import PublicViews
 from pyramid_solitaire.api.pictures.renderer import fingerprint
@@ -29,7 +30,6 @@ from pyramid_solitaire.races.codes import parse_race_code
 from pyramid_solitaire.rules import MalformedError, Seed, parse_seed
 from pyramid_solitaire.wire.errors import RefusalError
 
-_TITLES = re.compile(r'(<title>)[^<]*|(property="og:title"\s+content=")[^"]*')
 _DESCRIPTION = re.compile(r'(property="og:description"\s+content=")[^"]*"\s*>')
 _RACE_ALT_TEXTS = {
     "lobby": "The racers, beside a pyramid of cards that lie face down.",
@@ -47,7 +47,7 @@ class Preview(NamedTuple):
 
     def put_into(self, page: str, origin: str) -> str:
         tags = self._picture_tags(origin) if self.picture else ""
-        page = _TITLES.sub(lambda tag: (tag[1] or tag[2]) + escape(self.title), page)
+        page = with_title(page, self.title)
         return _DESCRIPTION.sub(lambda tag: f'{tag[1]}{escape(self.description)}">{tags}', page)
 
     def _picture_tags(self, origin: str) -> str:

@@ -10,6 +10,7 @@ from pyramid_solitaire.api.pushes.games import GameWatches
 from pyramid_solitaire.api.pushes.races import RaceWatches
 from pyramid_solitaire.api.pushes.tables import TableWatches
 from pyramid_solitaire.api.pushes.tokens import TokenWatches
+from pyramid_solitaire.api.site import Site
 from pyramid_solitaire.clubs.reader import ClubReader
 from pyramid_solitaire.games.play.dealer import Dealer
 from pyramid_solitaire.games.play.referee import Referee
@@ -28,6 +29,7 @@ from pyramid_solitaire.settings import Settings
 
 class Services(Protocol):
     settings: Settings
+    site: Site
     clock: ServiceClock
     database: Database
     cache: Cache

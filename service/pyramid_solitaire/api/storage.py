@@ -21,8 +21,8 @@ PREPAID_MOVES = 200
 ROW = 1000
 """A club, a block, an invitation or the like, or the answer to an `Idempotency-Key`."""
 MOVES = PREPAID_MOVES * ENTRY_BYTES
-GAME = MOVES + 1300
-SEAT = GAME + 1500
+GAME = MOVES + 1800
+SEAT = GAME + 1000
 TOKEN = REPORT = 3000
 PLAYER = 4000
 """With their first token, statistics and board entries."""

@@ -3,14 +3,16 @@
 import re
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from litestar import Request, Response, route
 from litestar.exceptions import NotFoundException
 from litestar.response import Redirect
 
 from pyramid_solitaire.api.connections import lan_origin_for, origin_of, services_of
-from pyramid_solitaire.api.pages import PAGE_PATH, read_manifest, read_page
+from pyramid_solitaire.api.pages import PAGE_PATH, fill_tags, read_manifest, read_page
 from pyramid_solitaire.api.previews import preview_of
+from pyramid_solitaire.api.site.folder import slug
 from pyramid_solitaire.api.static_files import send_file
 from pyramid_solitaire.infra.ids import strip_punctuation
 
@@ -29,17 +31,20 @@ _HOST = re.compile(r"[\w.:\[\]-]+", re.ASCII)
 )
 async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
     path, sub_path = request.scope["path"], request.app.state.sub_path
+    site = services_of(request).site
     if request.method not in ("GET", "HEAD") or path.startswith("/api/"):
         raise NotFoundException
     if _FILE.fullmatch(path) and path != "/index.html" and (FOLDER / path[1:]).is_file():
-        if sub_path and path == "/manifest.webmanifest":
+        if (sub_path or site.name) and path == "/manifest.webmanifest":
             return Response(
-                read_manifest(FOLDER / path[1:], sub_path).encode(),
+                read_manifest(FOLDER / path[1:], sub_path, site.name).encode(),
                 media_type="application/manifest+json",
                 headers={"Cache-Control": "no-cache"},
             )
         return send_file(FOLDER / path[1:], request.headers)
-    known = PAGE_PATH.fullmatch(path) or path == "/index.html"
+    known = PAGE_PATH.fullmatch(path) or path == "/index.html" or path in site.pages
+    if not known and path.count("/") == 1 and (intended := f"/{slug(path)}") in site.pages:
+        return Redirect(f".{quote(intended)}", status_code=302)
     if (
         not known
         and path.count("/") == 1
@@ -51,6 +56,7 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
         raise NotFoundException
     public_url = (services_of(request).settings.public_url or "").rstrip("/")
     page = read_page(FOLDER / "index.html", public_url, lan_origin_for(request) or "", sub_path)
+    page = fill_tags(site.put_into(page, path), {"og:url": _public_url_of(request)})
     if preview := await preview_of(request):
         page = preview.put_into(page, origin_of(request))
     return Response(
@@ -63,6 +69,12 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
             "Referrer-Policy": "no-referrer",
         },
     )
+
+
+def _public_url_of(request: Request[Any, Any, Any]) -> str:
+    """Keeps the query, which can name a pass mode or a ghost."""
+    query = quote(request.scope["query_string"], safe="%&=+/:,")
+    return origin_of(request) + quote(request.scope["path"]) + (f"?{query}" if query else "")
 
 
 def _content_security_policy(request: Request[Any, Any, Any]) -> str:

@@ -31,6 +31,7 @@ def serve(settings: Settings) -> None:
     from pyramid_solitaire.cli.supervisor import Supervisor
 
     _check_word_list(settings)
+    _check_pages(settings)
     _interrupt_on_signals()
     _raise_open_file_limit()
     stores = Stores(settings)
@@ -59,6 +60,18 @@ def _check_word_list(settings: Settings) -> None:
             raise click.ClickException(
                 f"Cannot use the word list {settings.word_list}: {error}"
             ) from error
+
+
+def _check_pages(settings: Settings) -> None:
+    if settings.pages_dir:
+        from pyramid_solitaire.api.site.folder import PageError, ignored_files, read_folder
+
+        try:
+            read_folder(settings.pages_dir)
+        except PageError as error:
+            raise click.ClickException(f"Cannot use the pages: {error}") from error
+        for file in ignored_files(settings.pages_dir):
+            click.echo(f"{file} is not a page, since its name does not end in .md.", err=True)
 
 
 def _interrupt_on_signals() -> None:

@@ -6,6 +6,7 @@ import { withSubPath } from "../browser/address";
 import { CardArt } from "../cards/CardArt";
 import { TablePage } from "../play/TablePage";
 import { TapShield } from "../ui/TapShield";
+import { SITE_PAGES } from "../site/site";
 import { NotFound, PageFailed } from "./ErrorPages";
 import { mayShow, OpenInTab } from "./framing";
 import { Header } from "./Header";
@@ -17,6 +18,7 @@ const lazyPage = (load: () => Promise<{ default: ComponentType }>) =>
 
 const RacePage = lazyPage(() => import("../race/RacePage"));
 const ChallengePage = lazyPage(() => import("../race/rivals/ChallengePage"));
+const SitePage = lazyPage(() => import("../site/SitePage"));
 
 const PAGES: Record<string, ComponentType> = {
   "/": TablePage,
@@ -39,6 +41,7 @@ const PAGES: Record<string, ComponentType> = {
   "/rules": lazyPage(() => import("../guide/RulesPage")),
   "/strategy": lazyPage(() => import("../guide/StrategyPage")),
   "/admin/:section?/:id?": lazyPage(() => import("../admin/AdminPage")),
+  ...Object.fromEntries(SITE_PAGES.map(({ path }) => [path, SitePage])),
 };
 
 /** The links that the router handles. The browser loads all others. */

@@ -2,6 +2,8 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { useAddress, withSubPath } from "../browser/address";
 import { playPath } from "../play/deals";
 import { OpenGames } from "../play/OpenGames";
+import { SiteLinks } from "../site/SiteLinks";
+import { SITE_NAME } from "../site/site";
 import { Icon, type IconName } from "../ui/Icon";
 import { Sheet } from "../ui/Sheet";
 import "./app.css";
@@ -53,7 +55,7 @@ export function Header() {
           <path d="M18 6 1 27h34z" fill="#f7c65a" />
           <path d="m18 6 5 21h12z" fill="#c9812a" />
         </svg>
-        <span translate={false}>Pyramid</span>
+        <span translate={false}>{SITE_NAME || "Pyramid"}</span>
       </a>
       <OpenGames />
       <nav aria-label="Main">{links.slice(0, HEADER_LINK_COUNT)}</nav>
@@ -65,6 +67,7 @@ export function Header() {
           <nav class="menu" aria-label="All pages">
             {links}
           </nav>
+          <SiteLinks onFollow={() => setMenuOpen(false)} />
         </Sheet>
       )}
     </header>

@@ -1,8 +1,8 @@
 /** Sub-path support. In the rest of the client, paths are relative to the service's root. */
 import { useLocation } from "preact-iso";
 
-const metaContent = (name: string): string =>
-  globalThis.document?.querySelector<HTMLMetaElement>(`meta[name="${name}"]`)?.content ?? "";
+export const metaContent = (name: string): string =>
+  globalThis.document?.querySelector<HTMLMetaElement>(`meta[name="${name}"], meta[property="${name}"]`)?.content ?? "";
 
 /** Such as `/pyramid`, or empty if the service is at the root of its site. */
 const SUB_PATH = metaContent("sub-path");

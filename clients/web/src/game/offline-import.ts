@@ -35,6 +35,8 @@ export const needsImport = (session: Session): boolean =>
 export function importWhenEnded(session: Session): () => void {
   let busy = false;
   let refusals = 0;
+  /** Set while the server has asked for a wait, which a new connection does not end. */
+  let limited = false;
   let retry: ReturnType<typeof setTimeout>;
   async function attempt() {
     if (busy || !needsImport(session)) return;
@@ -46,7 +48,8 @@ export function importWhenEnded(session: Session): () => void {
       session.switchTo(await upload(state), { known, queue: [], resignation: null });
     } catch (error) {
       // Retry a permanent error once: it may have corrected the clock or dropped a stale token.
-      const { passing, retryAfterMs } = error as Refusal;
+      const { code, passing, retryAfterMs } = error as Refusal;
+      limited = code === "rate_limited";
       if (passing || ++refusals < 2)
         retry = setTimeout(attempt, Math.max(passing ? RETRY_MS : 0, retryAfterMs));
       else showToast(`An offline game was not counted. ${describeError(error as Error)}`);
@@ -54,7 +57,7 @@ export function importWhenEnded(session: Session): () => void {
     busy = false;
   }
   const stopEffect = effect(() => void (needsImport(session) && queueMicrotask(attempt)));
-  const stopListening = connection.listen({ opened: attempt, pushed() {} });
+  const stopListening = connection.listen({ opened: () => limited || attempt(), pushed() {} });
   return () => {
     stopEffect();
     stopListening();

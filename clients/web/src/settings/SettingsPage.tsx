@@ -162,6 +162,9 @@ function DataSettings() {
           The server has no data about you. Your first game creates a guest player.
         </p>
       )}
+      <p>
+        <a href={withSubPath("/privacy")}>What is stored, and who sees it</a>
+      </p>
       <ErrorMessage error={action.error} />
       {deleting && (
         <Confirm

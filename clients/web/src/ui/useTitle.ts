@@ -1,7 +1,8 @@
 import { effect, signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { SITE_NAME } from "../site/site";
 
-const SITE = "Pyramid solitaire";
+const SITE = SITE_NAME || "Pyramid solitaire";
 
 const pageTitle = signal<string | null>();
 const alerts = signal<{ text: string }[]>([]);

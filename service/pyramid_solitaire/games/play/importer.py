@@ -7,12 +7,14 @@ from datetime import UTC, datetime
 from hashlib import sha256
 from random import Random
 
+from msgspec.structs import replace
+
 from pyramid_solitaire import wire
 from pyramid_solitaire.games.endings import Endings
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.kinds import PRACTICE
 from pyramid_solitaire.games.move_log import last_removal_ms
-from pyramid_solitaire.games.packing import pack_entry, unpack_codes
+from pyramid_solitaire.games.packing import ENTRY_BYTES, pack_entry, unpack_codes
 from pyramid_solitaire.games.store import GameStore
 from pyramid_solitaire.infra.clock import MILLISECOND, Clock
 from pyramid_solitaire.infra.ids import RandomIds
@@ -52,7 +54,8 @@ class Importer:
                     raise InvalidRequestError("you have used it for another game", "key")
                 return stored, False
             await charge()
-            await self.games.insert(tx, game)
+            # Recording the ending writes the log again, which would leave a dead copy of it.
+            await self.games.insert(tx, replace(game, log=game.log[:ENTRY_BYTES]))
             [game] = await self.endings.record(tx, [game], locked_players)
         return game, True
 

@@ -1,4 +1,4 @@
-"""Measures what each request leaves in Postgres, against what it is charged. See docs/hosting.md."""
+"""Measures what each request leaves in Postgres, and what it is charged. See docs/site.md."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -80,9 +80,7 @@ def _requests(stage: Any) -> dict[str, Request]:
         key = {"Idempotency-Key": str(uuid4())}
         return checked(guest.request("POST", "/games", key, json={"seed": "1"}), 201)
 
-    def each_of(
-        number: int, request: Callable[[Any], object]
-    ) -> Request:
+    def each_of(number: int, request: Callable[[Any], object]) -> Request:
         """For what a player may have only so many of."""
         players = (one for _ in count() for one in [stage.guest()] * number)
         return lambda: request(next(players))
@@ -135,6 +133,7 @@ def main(times: int) -> None:
         for table in schema.metadata.tables:
             off = "autovacuum_enabled = false"
             stage.sql(f"ALTER TABLE {table} SET ({off}, toast.{off})")
+        stage.sql("VACUUM FULL")
 
         def size() -> int:
             return int(stage.sql(_SIZE)[0][0])

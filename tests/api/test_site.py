@@ -46,7 +46,10 @@ DISCLOSED_AS = {
     "a request that may be sent again": "idempotency_keys",
     "An app's request": "app_requests",
 }
-IMPERSONAL = "installation clock heartbeat outages dailies deal_stock passkey_challenges"
+IMPERSONAL = """
+    installation clock heartbeat outages dailies deal_stock passkey_challenges last_backup
+    web_assets
+"""
 
 
 def pages_of(folder, files, **settings):
@@ -77,7 +80,9 @@ def test_the_name_contact_and_pages_are_in_the_page_as_text(tmp_path, monkeypatc
                 "/manifest.webmanifest",
             )
         )
-    assert tag(home, "og:site_name") == tag(home, "og:title") == json.loads(manifest)["name"] == NAME
+    assert (
+        tag(home, "og:site_name") == tag(home, "og:title") == json.loads(manifest)["name"] == NAME
+    )
     assert "<b>" not in home
     assert tag(home, "site-contact") == settings["contact"]
     assert json.loads(tag(home, "site-pages")) == {
@@ -142,7 +147,9 @@ def test_no_page_can_take_the_name_of_a_route(tmp_path):
 
 def test_the_privacy_page_covers_every_table_and_gives_the_true_times():
     text = " ".join(re.sub("<.*?>", "", read_site(Settings()).pages["/privacy"].html).split())
-    assert set(" ".join([*DISCLOSED_AS.values(), IMPERSONAL]).split()) == set(schema.metadata.tables)
+    assert set(" ".join([*DISCLOSED_AS.values(), IMPERSONAL]).split()) == set(
+        schema.metadata.tables
+    )
     for words in DISCLOSED_AS:
         assert words in text
     for words, kept in {

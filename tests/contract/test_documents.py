@@ -113,7 +113,7 @@ def test_the_reference_lists_every_error_and_close_code_and_the_true_rate_limits
     assert [code for code in (*CODES, *close_codes) if f"`{code}`" not in text] == []
     table = [line.strip("| ").split(" | ") for line in text.splitlines() if line.startswith("| ")]
     rows = {name: " ".join(cells[:3]) for name, *cells in table}
-    periods = {10: "10 s", 60: "minute", 3600: "hour"}
+    periods = {10: "10 s", 60: "minute", 3600: "hour", 86_400: "day"}
     for rate in vars(limits).values():
         if isinstance(rate, Limit | limits.Rate):
             each = [rate] if isinstance(rate, Limit) else [rate.by_player, rate.by_address]

@@ -41,7 +41,9 @@ def endpoint(route: Route) -> HTTPRouteHandler:
             async with storage_of(request).charging(price):
                 return await route.fn(**arguments, **injected)
 
-        return await (retries.create_once(request, route, arguments, store) if is_keyed else store())
+        return await (
+            retries.create_once(request, route, arguments, store) if is_keyed else store()
+        )
 
     # Litestar chooses the media type by this, and checks it against the status.
     answer.__annotations__["return"] = route.fn.__annotations__["return"]

@@ -46,4 +46,6 @@ def with_title(page: str, title: str) -> str:
 def read_manifest(file: Path, sub_path: str, site_name: str) -> str:
     """Puts the sub-path before each URL. They are all absolute paths."""
     manifest = json.loads(file.read_text("utf-8").replace('": "/', f'": "{sub_path}/'))
-    return json.dumps(manifest | ({"name": site_name, "short_name": site_name} if site_name else {}))
+    return json.dumps(
+        manifest | ({"name": site_name, "short_name": site_name} if site_name else {})
+    )

@@ -36,8 +36,8 @@ class Route(HTTPRouteHandler):
     A POST that answers 201 is a create, and takes an `Idempotency-Key`. If it needs a token and
     its answer holds a secret, it must say `answers_with_secret`.
 
-    `stores` is the price in bytes of what the route stores. That of a create is `storage.ROW` unless
-    it is given. A handler whose price depends on its input gives 0, and takes `storage`.
+    `stores` is the price in bytes of what the route stores, which for a create is `storage.ROW` by
+    default. A handler whose price depends on its input gives 0, and takes `storage`.
 
     `refusals`, `links`, `example` and `example_body` only go into the OpenAPI document.
     """

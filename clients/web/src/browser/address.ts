@@ -2,7 +2,9 @@
 import { useLocation } from "preact-iso";
 
 export const metaContent = (name: string): string =>
-  globalThis.document?.querySelector<HTMLMetaElement>(`meta[name="${name}"], meta[property="${name}"]`)?.content ?? "";
+  globalThis.document?.querySelector<HTMLMetaElement>(
+    `meta[name="${name}"], meta[property="${name}"]`,
+  )?.content ?? "";
 
 /** Such as `/pyramid`, or empty if the service is at the root of its site. */
 const SUB_PATH = metaContent("sub-path");

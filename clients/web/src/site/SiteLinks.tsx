@@ -5,7 +5,9 @@ import "./site.css";
 function Contact() {
   const isEmail = /^[^\s@:]+@[^\s@]+$/.test(CONTACT);
   const href = isEmail ? `mailto:${CONTACT}` : /^(https?:|mailto:|tel:)\S+$/i.exec(CONTACT)?.[0];
-  return <span>Contact: {href ? <a href={href}>{CONTACT.replace(/^mailto:/, "")}</a> : CONTACT}</span>;
+  return (
+    <span>Contact: {href ? <a href={href}>{CONTACT.replace(/^mailto:/, "")}</a> : CONTACT}</span>
+  );
 }
 
 /** The operator's pages and contact. */

@@ -1,5 +1,5 @@
-import { unreachable } from "pyramid-solitaire-client";
 import { useEffect } from "preact/hooks";
+import { unreachable } from "pyramid-solitaire-client";
 import { NotFound } from "../app/ErrorPages";
 import { useAddress, withSubPath } from "../browser/address";
 import { Loaded } from "../ui/Loaded";
@@ -27,7 +27,7 @@ export default function SitePage() {
     <Page title={SITE_PAGES.find((page) => page.path === path)?.title ?? ""}>
       <Loaded load={text}>
         {(html) => (
-          // biome-ignore lint/security/noDangerouslySetInnerHtml: the server escapes any HTML in the Markdown.
+          // The server escapes any HTML in the Markdown.
           <article class="panel site-page" dangerouslySetInnerHTML={{ __html: html ?? "" }} />
         )}
       </Loaded>

@@ -4,9 +4,9 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.api.dependencies import Injected, Me
 from pyramid_solitaire.api.limits import APP_CODES
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.storage import TOKEN
 from pyramid_solitaire.api.route import get, links, post
 from pyramid_solitaire.api.routes.paths import UserCode
+from pyramid_solitaire.api.storage import TOKEN
 from pyramid_solitaire.players.app_requests import AppRequests
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 

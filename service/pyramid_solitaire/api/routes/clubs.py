@@ -8,9 +8,9 @@ from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query, View
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.limits import CLUB_CHANGES
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.storage import ROW
 from pyramid_solitaire.api.route import delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import ClubId, ClubInvite, PlayerId
+from pyramid_solitaire.api.storage import ROW
 from pyramid_solitaire.clubs.management import Clubs
 from pyramid_solitaire.clubs.reader import ClubReader
 from pyramid_solitaire.players.tokens import banned_error
@@ -71,7 +71,8 @@ async def get_club_invitation(
 
 
 @post(
-    "/clubs/join", stores=ROW,
+    "/clubs/join",
+    stores=ROW,
     status_code=200,
     rate=CLUB_CHANGES,
     refusals=[NotFoundError, BarredError, LimitReachedError],

@@ -6,9 +6,9 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.storage import ROW
 from pyramid_solitaire.api.route import get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
+from pyramid_solitaire.api.storage import ROW
 from pyramid_solitaire.players.events import EventLog
 from pyramid_solitaire.players.presence import Presence
 from pyramid_solitaire.races.lobby.invitations import Invitations
@@ -59,7 +59,8 @@ async def list_invitations(me: Me, invitations: Injected[Invitations]) -> wire.I
 
 
 @post(
-    "/races/{code:str}/invite", stores=ROW,
+    "/races/{code:str}/invite",
+    stores=ROW,
     scope="play",
     status_code=200,
     rate=limits.INVITATIONS,

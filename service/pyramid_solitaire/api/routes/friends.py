@@ -4,9 +4,9 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.api.dependencies import Injected, Me, Query, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.storage import ROW
 from pyramid_solitaire.api.route import delete, get, links, put
 from pyramid_solitaire.api.routes.paths import PlayerId
+from pyramid_solitaire.api.storage import ROW
 from pyramid_solitaire.players.blocks import Blocks
 from pyramid_solitaire.players.friends import Friends
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
@@ -52,7 +52,12 @@ async def list_blocks(
     return await blocks.page(me.id, params)
 
 
-@put("/me/blocks/{player_id:str}", stores=ROW, status_code=204, refusals=[NotFoundError, LimitReachedError])
+@put(
+    "/me/blocks/{player_id:str}",
+    stores=ROW,
+    status_code=204,
+    refusals=[NotFoundError, LimitReachedError],
+)
 async def block_player(me: Me, player_id: PlayerId, blocks: Injected[Blocks]) -> None:
     """Block a player.
 

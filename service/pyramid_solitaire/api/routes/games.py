@@ -66,7 +66,11 @@ MOVE_REFUSALS = [
     example=examples.DEALT,
 )
 async def create_game(
-    me: Me, data: JSONBody[wire.NewGame], dealer: Injected[Dealer], storage: Injected[Storage], clock: Injected[ServiceClock]
+    me: Me,
+    data: JSONBody[wire.NewGame],
+    dealer: Injected[Dealer],
+    storage: Injected[Storage],
+    clock: Injected[ServiceClock],
 ) -> Created[wire.Game]:
     """Deal a game.
 

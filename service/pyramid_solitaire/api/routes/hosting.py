@@ -7,9 +7,9 @@ from pyramid_solitaire import wire
 from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Injected, Me, Origin
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.storage import RIVALS, SEAT, Storage
 from pyramid_solitaire.api.route import Created, delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import PlayerId, RaceCode
+from pyramid_solitaire.api.storage import RIVALS, SEAT, Storage
 from pyramid_solitaire.races.lobby.host_tools import HostTools
 from pyramid_solitaire.races.lobby.rounds import Rounds
 from pyramid_solitaire.races.views.reading import RaceReader
@@ -86,7 +86,8 @@ async def lift_bar(
 
 
 @post(
-    "/races/{code:str}/next", stores=SEAT,
+    "/races/{code:str}/next",
+    stores=SEAT,
     scope="play",
     rate=limits.NEW_RACES,
     refusals=[*_REFUSALS, RaceNotOverError, RaceOverError, RaceFullError],
@@ -94,7 +95,12 @@ async def lift_bar(
     example=examples.NEXT_ROUND,
 )
 async def next_round(
-    me: Me, code: RaceCode, origin: Origin, rounds: Injected[Rounds], races: Injected[RaceReader], storage: Injected[Storage]
+    me: Me,
+    code: RaceCode,
+    origin: Origin,
+    rounds: Injected[Rounds],
+    races: Injected[RaceReader],
+    storage: Injected[Storage],
 ) -> Created[wire.Race]:
     """Open the round after this one, seat its racers who are still there, and start.
 

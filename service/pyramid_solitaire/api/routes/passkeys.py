@@ -7,15 +7,16 @@ from pyramid_solitaire.api.dependencies import Injected, Me, OwnOrigin, Query
 from pyramid_solitaire.api.guards import anyone
 from pyramid_solitaire.api.limits import PASSKEYS
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.storage import PASSKEY, ROW, TOKEN
 from pyramid_solitaire.api.route import delete, get, post
 from pyramid_solitaire.api.routes.paths import PasskeyId
+from pyramid_solitaire.api.storage import PASSKEY, ROW, TOKEN
 from pyramid_solitaire.players.passkeys import Passkeys
 from pyramid_solitaire.wire.errors import LimitReachedError, NotAllowedError, NotFoundError
 
 
 @post(
-    "/me/passkeys/challenge", stores=ROW,
+    "/me/passkeys/challenge",
+    stores=ROW,
     status_code=200,
     rate=PASSKEYS,
     refusals=[NotAllowedError],
@@ -32,7 +33,8 @@ async def begin_passkey(
 
 
 @post(
-    "/me/passkeys", stores=PASSKEY,
+    "/me/passkeys",
+    stores=PASSKEY,
     rate=PASSKEYS,
     refusals=[NotAllowedError, LimitReachedError],
     example_body={"client_data": "e30", "attestation": "oA", "label": examples.PASSKEY.label},
@@ -64,7 +66,8 @@ async def delete_passkey(me: Me, passkey_id: PasskeyId, passkeys: Injected[Passk
 
 
 @post(
-    "/passkeys/challenge", stores=ROW,
+    "/passkeys/challenge",
+    stores=ROW,
     status_code=200,
     guard=anyone,
     rate=PASSKEYS,

@@ -10,9 +10,9 @@ from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query
 from pyramid_solitaire.api.downloads import Downloads
 from pyramid_solitaire.api.guards import anyone
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.storage import PLAYER, TOKEN
 from pyramid_solitaire.api.route import JsonOrCsv, Streamed, delete, get, links, patch, post
 from pyramid_solitaire.api.routes.paths import TokenId
+from pyramid_solitaire.api.storage import PLAYER, TOKEN
 from pyramid_solitaire.games.daily.calendars import Calendars
 from pyramid_solitaire.games.history import History
 from pyramid_solitaire.leaderboards.profiles import Profiles
@@ -29,7 +29,8 @@ from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
 
 
 @post(
-    "/players", stores=PLAYER,
+    "/players",
+    stores=PLAYER,
     guard=anyone,
     rate=limits.NEW_PLAYERS,
     example_body={"name": examples.PLAYER.name},

@@ -7,9 +7,9 @@ from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Injected, Me, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.storage import REPORT
 from pyramid_solitaire.api.route import Created, get, post
 from pyramid_solitaire.api.routes.paths import PlayerId
+from pyramid_solitaire.api.storage import REPORT
 from pyramid_solitaire.leaderboards.profiles import Profiles
 from pyramid_solitaire.moderation.reports import Reports
 from pyramid_solitaire.wire.errors import LimitReachedError, NotFoundError
@@ -33,7 +33,8 @@ async def get_profile(
 
 
 @post(
-    "/reports", stores=REPORT,
+    "/reports",
+    stores=REPORT,
     rate=limits.REPORTS,
     refusals=[NotFoundError, LimitReachedError],
     example_body={"player_id": examples.FRIEND.id, "complaint": examples.REPORT.complaint},

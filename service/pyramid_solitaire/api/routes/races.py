@@ -8,10 +8,10 @@ from pyramid_solitaire.api import limits
 from pyramid_solitaire.api.dependencies import Injected, Me, Origin, Query, ViewerId
 from pyramid_solitaire.api.guards import token_optional
 from pyramid_solitaire.api.reference import examples
-from pyramid_solitaire.api.storage import SEAT, Storage
 from pyramid_solitaire.api.route import Created, JsonOrCsv, get, links, post
 from pyramid_solitaire.api.routes.paths import RaceCode
 from pyramid_solitaire.api.sheets import sheet_of
+from pyramid_solitaire.api.storage import SEAT, Storage
 from pyramid_solitaire.races.lobby.lobbies import Lobbies
 from pyramid_solitaire.races.lobby.quick_match import Matchmaker
 from pyramid_solitaire.races.lobby.rounds import Rounds
@@ -46,7 +46,8 @@ _SEATING_REFUSALS = [
 
 
 @post(
-    "/races", stores=SEAT,
+    "/races",
+    stores=SEAT,
     scope="play",
     rate=limits.NEW_RACES,
     refusals=[NotFoundError, NotRevealedError],
@@ -72,7 +73,8 @@ async def create_race(
 
 
 @post(
-    "/races/quick", stores=SEAT,
+    "/races/quick",
+    stores=SEAT,
     scope="play",
     rate=limits.NEW_RACES,
     links=links("get_race leave_race", code="/code"),
@@ -145,7 +147,8 @@ async def get_race(
 
 
 @post(
-    "/races/{code:str}/join", stores=SEAT,
+    "/races/{code:str}/join",
+    stores=SEAT,
     scope="play",
     status_code=200,
     refusals=_SEATING_REFUSALS,
@@ -246,7 +249,8 @@ async def close_race(
 
 
 @post(
-    "/races/{code:str}/rematch", stores=SEAT,
+    "/races/{code:str}/rematch",
+    stores=SEAT,
     scope="play",
     rate=limits.NEW_RACES,
     refusals=[*_SEATING_REFUSALS, NotHostError, RaceNotOverError],
@@ -254,7 +258,12 @@ async def close_race(
     example=examples.REMATCH,
 )
 async def rematch_race(
-    me: Me, code: RaceCode, origin: Origin, rounds: Injected[Rounds], races: Injected[RaceReader], storage: Injected[Storage]
+    me: Me,
+    code: RaceCode,
+    origin: Origin,
+    rounds: Injected[Rounds],
+    races: Injected[RaceReader],
+    storage: Injected[Storage],
 ) -> Created[wire.Race]:
     """Take a seat in the follow-up race, opening it if you are the first.
 

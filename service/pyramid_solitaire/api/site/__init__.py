@@ -26,14 +26,16 @@ class Site:
     """By path, such as `/privacy`."""
 
     def put_into(self, shell: str, path: str) -> str:
-        """Fills the site into the web client's HTML, with the text of the page at `path`, if any."""
+        """Fills the site into the web client's HTML, with the text of any page at `path`."""
         titles = {each: page.title for each, page in self.pages.items()}
         tags = {"site-contact": self.contact, "site-pages": json.dumps(titles)}
         shell = fill_tags(shell, tags | {"og:site_name": self.name})
         if page := self.pages.get(path):
             # Browsers without script show this, and the web client reads it from here.
             text = f"<h1>{escape(page.title)}</h1><article>{page.html}</article>"
-            shell = _NOSCRIPT.sub(lambda _: f'<noscript><div class="page">{text}</div></noscript>', shell)
+            shell = _NOSCRIPT.sub(
+                lambda _: f'<noscript><div class="page">{text}</div></noscript>', shell
+            )
             return with_title(shell, f"{page.title} · {self.name or _DEFAULT_NAME}")
         return with_title(shell, self.name) if self.name else shell
 

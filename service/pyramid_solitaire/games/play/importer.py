@@ -42,7 +42,9 @@ class Importer:
     endings: Endings
     clock: Clock
 
-    async def import_game(self, player_id: str, form: wire.GameImport, charge: Callable[[], Awaitable[None]]) -> tuple[Game, bool]:
+    async def import_game(
+        self, player_id: str, form: wire.GameImport, charge: Callable[[], Awaitable[None]]
+    ) -> tuple[Game, bool]:
         """Returns the game, and whether this call created it. `charge` may refuse a new game."""
         game = await _build_game(player_id, form, self.clock())
         async with self.database.transaction(lock_key=player_id) as tx:

@@ -24,7 +24,8 @@ return taken
 _ADJUST = Script("""
 local now = tonumber(ARGV[1])
 local full_at = math.max(math.max(tonumber(redis.call('GET', KEYS[1])) or 0, now) + ARGV[2], now)
-redis.call('SET', KEYS[1], string.format('%d', full_at), 'EX', math.ceil((full_at - now) / 1e6) + 60)
+local kept_s = math.ceil((full_at - now) / 1e6) + 60
+redis.call('SET', KEYS[1], string.format('%d', full_at), 'EX', kept_s)
 """)
 
 

@@ -23,7 +23,8 @@ _SIZE = """
     SELECT sum(pg_total_relation_size(oid)) FROM pg_class
     WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace
 """
-_LONGEST = "A game of 5,000 moves"
+_TIMES = 200
+_FEWER_TIMES = {"A game of 200 moves": 40, "A game of 5,000 moves": 1, "A race of 6, played": 30}
 _random, _numbers = Random(1), count()
 
 
@@ -92,7 +93,7 @@ def _requests(stage: Any) -> dict[str, Request]:
         "A deal": lambda: guest.deal(seed=_text(20)),
         "A deal with an Idempotency-Key": keyed_deal,
         "A game of 200 moves": lambda: played(_shuffling(200)),
-        _LONGEST: lambda: played(_shuffling(5000)),
+        "A game of 5,000 moves": lambda: played(_shuffling(5000)),
         "An import of 1 move": lambda: imported(1),
         "An import of 100 moves": lambda: imported(100),
         "An import of 280 moves": lambda: imported(280),
@@ -122,8 +123,7 @@ class _Till:
 
 
 @click.command()
-@click.option("--times", default=200, show_default=True, help="How often to make each request.")
-def main(times: int) -> None:
+def main() -> None:
     """Prints the bytes that one request stores, and the bytes that it is charged."""
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger("error"))
     with staged(database_connections=5) as stage:
@@ -140,7 +140,7 @@ def main(times: int) -> None:
 
         click.echo("| Request | Before a vacuum | Kept | Charged |\n|---|---|---|---|")
         for name, request in _requests(stage).items():
-            before, till.total, repeats = size(), 0, 1 if name == _LONGEST else times
+            before, till.total, repeats = size(), 0, _FEWER_TIMES.get(name, _TIMES)
             for _ in range(repeats):
                 request()
             peak = size()

@@ -157,3 +157,11 @@ def test_a_player_whose_limits_are_raised_is_not_held_to_their_address(stage, gu
     stage.operate("set_limits", guest.id, 10)
     leave(stage, 0, limits.STORED.by_address)
     guest.deal(seed="1")
+
+
+def test_an_address_makes_only_so_many_moves_late_in_long_games(stage, guest):
+    game = guest.worker.play(guest.token, guest.deal(seed="1"), shuffling(200))
+    leave(stage, 0, limits.LATE_MOVES)
+    game = guest.worker.play(guest.token, guest.move(game, "draw"), shuffling(199))
+    stage.wait(guest.move(game, "undo", "rate_limited")["retry_after_s"])
+    guest.move(game, "undo")

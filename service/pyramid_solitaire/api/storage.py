@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Sized
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from pyramid_solitaire.api.limits import STORED, Limiter, Rate
+from pyramid_solitaire.api.limits import LATE_MOVES, STORED, Limiter, Rate
 from pyramid_solitaire.clubs.management import MAX_MEMBERS
 from pyramid_solitaire.games.packing import ENTRY_BYTES
 from pyramid_solitaire.infra.redis.token_buckets import Limit
@@ -20,8 +20,8 @@ PREPAID_MOVES = 200
 
 ROW = 1000
 """A club, a block, an invitation or the like, or the answer to an `Idempotency-Key`."""
-MOVES = PREPAID_MOVES * ENTRY_BYTES
-GAME = MOVES + 1800
+_MOVES = PREPAID_MOVES * (ENTRY_BYTES + 1)
+GAME = _MOVES + 1600
 SEAT = GAME + 1000
 TOKEN = REPORT = 3000
 PLAYER = 4000
@@ -65,6 +65,13 @@ class Storage:
             for limit, key in charged:
                 await self.limiter.adjust(limit, key, -price)
             raise
+
+    async def charge_moves(self, version: int) -> None:
+        """For a version that `starts_unpaid_moves`."""
+        if version > PREPAID_MOVES and not self.limiter.is_raised(self.player_id or ""):
+            # Each move leaves a dead copy of a log this long, until Postgres's next vacuum.
+            await self.limiter.check(LATE_MOVES, self.address, PREPAID_MOVES)
+        await self.charge(_MOVES)
 
     @asynccontextmanager
     async def charging(self, price: int) -> AsyncIterator[None]:

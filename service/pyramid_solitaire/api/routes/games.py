@@ -13,7 +13,6 @@ from pyramid_solitaire.api.reference import examples
 from pyramid_solitaire.api.route import Created, get, links, post
 from pyramid_solitaire.api.routes.paths import GameId, LinkedGameId
 from pyramid_solitaire.api.storage import (
-    MOVES,
     Storage,
     price_of_deal,
     price_of_import,
@@ -157,7 +156,7 @@ async def play_move(
     accepted on that `version`, it is not applied again, and the response is the current game.
     """
     if starts_unpaid_moves(data.version):
-        await storage.charge(MOVES)
+        await storage.charge_moves(data.version)
     game = await referee.move(me.id, game_id, data.move, data.version)
     if game.race_code:
         presence.note_request(game.race_code, me.id)

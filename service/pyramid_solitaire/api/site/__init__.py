@@ -51,7 +51,9 @@ def read_site(settings: Settings) -> Site:
 
 
 def _default_privacy(settings: Settings) -> str:
-    template = jinja2.Template(files(__name__).joinpath("privacy.md").read_text("utf-8"))
+    template = jinja2.Environment().from_string(
+        files(__name__).joinpath("privacy.md").read_text("utf-8")
+    )
     return template.render(
         contact=re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", settings.contact),
         logs_requests=settings.log_level in ("debug", "info"),

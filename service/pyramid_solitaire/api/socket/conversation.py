@@ -10,7 +10,7 @@ from pyramid_solitaire.api.pushes.games import GameWatch
 from pyramid_solitaire.api.pushes.watch import OnChange, Watch
 from pyramid_solitaire.api.services import Services
 from pyramid_solitaire.api.socket.limits import SocketLimits
-from pyramid_solitaire.api.storage import MOVES, Storage, price_of_deal, starts_unpaid_moves
+from pyramid_solitaire.api.storage import Storage, price_of_deal, starts_unpaid_moves
 from pyramid_solitaire.games.game import Game
 from pyramid_solitaire.games.view import game_view, moved_view
 from pyramid_solitaire.infra.postgres.batcher import Waiter
@@ -144,7 +144,7 @@ class Conversation:
                 game_view(game, services.clock()),
             )
         if starts_unpaid_moves(message.version):
-            await self._storage(caller).charge(MOVES)
+            await self._storage(caller).charge_moves(message.version)
         try:
             return await services.referee.move(
                 player_id, game_id, message.move, message.version, self._move_received_at

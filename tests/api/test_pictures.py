@@ -47,7 +47,7 @@ def subject_of(stage, race):
 def tags(stage, path):
     page = httpx.get(stage.url + path, verify=False).raise_for_status().text
     found = re.findall(r'<meta (?:property|name)="([^"]+)" content="([^"]*)">', page)
-    return {name: unescape(content) for name, content in found}
+    return {name: unescape(content) for name, content in found if name != "og:url"}
 
 
 def description(stage, race):

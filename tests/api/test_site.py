@@ -46,9 +46,9 @@ DISCLOSED_AS = {
     "a request that may be sent again": "idempotency_keys",
     "An app's request": "app_requests",
 }
-IMPERSONAL = """
+NOT_ABOUT_PLAYERS = """
     installation clock heartbeat outages dailies deal_stock passkey_challenges last_backup
-    web_assets
+    web_assets operators
 """
 
 
@@ -147,7 +147,7 @@ def test_no_page_can_take_the_name_of_a_route(tmp_path):
 
 def test_the_privacy_page_covers_every_table_and_gives_the_true_times():
     text = " ".join(re.sub("<.*?>", "", read_site(Settings()).pages["/privacy"].html).split())
-    assert set(" ".join([*DISCLOSED_AS.values(), IMPERSONAL]).split()) == set(
+    assert set(" ".join([*DISCLOSED_AS.values(), NOT_ABOUT_PLAYERS]).split()) == set(
         schema.metadata.tables
     )
     for words in DISCLOSED_AS:

@@ -23,7 +23,8 @@ ROW = 1000
 _MOVES = PREPAID_MOVES * (ENTRY_BYTES + 1)
 GAME = _MOVES + 1600
 SEAT = GAME + 1000
-TOKEN = REPORT = 3000
+TOKEN = 3000
+REPORT = 3500
 PLAYER = 4000
 """With their first token, statistics and board entries."""
 RIVALS = 8000

@@ -54,7 +54,7 @@ services:
     networks: [stores]
 
   proxy:
-    image: caddy:2-alpine
+    image: caddy:2-alpine # 2.11.2 or later; see the Caddyfile.
     environment:
       DOMAIN: ${DOMAIN:-localhost}
       REPLICAS: app1:8000 app2:8000

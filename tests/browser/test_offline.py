@@ -100,6 +100,21 @@ def test_an_update_waits_for_the_game_in_play(visit):
     assert {f"assets/{file.name}" for file in BUILD.glob("assets/*.js")} <= set(listed)
 
 
+def test_the_page_of_another_build_is_not_kept_for_offline_use(visit):
+    installs = """async () => {
+        const worker = (await navigator.serviceWorker.register("/sw.js?next")).installing;
+        await new Promise((resolve) => worker.addEventListener("statechange", resolve));
+        return worker.state;
+    }"""
+    visitor = visit(service_workers="allow").open("/deal/1")
+    is_ready_for_offline(visitor)
+    other = (BUILD / "index.html").read_text().replace("assets/index-", "assets/index-other")
+    visitor.page.context.route("**/index.html", lambda route: route.fulfill(body=other))
+    assert visitor.page.evaluate(installs) == "redundant"
+    visitor.page.context.unroute("**/index.html")
+    assert visitor.page.evaluate(installs) == "installed"
+
+
 def test_on_plain_http_an_open_tab_still_deals_and_counts_offline_games(visit, relay):
     visitor = visit(origin=relay.url.replace("127.0.0.1", LAN_HOST), service_workers="allow")
     visitor.tolerate(CUT_CONNECTION).open("/").waits_for_socket()

@@ -8,6 +8,8 @@ from pyramid_solitaire.cli.embedded.programs import find_postgres
 
 
 class Authority:
+    """Like most that are made by hand, it names no key usage, which strict checks demand."""
+
     def __init__(self, folder):
         self._folder = folder
         self.certificate, self._key = self._make("authority", "basicConstraints=critical,CA:TRUE")
@@ -25,8 +27,7 @@ class Authority:
         command = [shutil.which("openssl", path=path), "req", "-config", os.devnull, "-x509"]
         command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-noenc"]
         command += ["-subj", f"/CN={name}", "-keyout", key, "-out", certificate, *by]
-        usage = "digitalSignature" if by else "keyCertSign"
-        for extension in (*extensions, f"keyUsage={usage}"):
+        for extension in extensions:
             command += ["-addext", extension]
         subprocess.run(command, check=True, capture_output=True)
         return certificate, key

@@ -173,3 +173,12 @@ def test_data_is_never_opened_by_another_major_version(real_programs, offline, t
 def test_with_no_program_to_be_had_the_error_says_what_to_install(offline, tmp_path, store, advice):
     with pytest.raises(EmbeddedError, match=advice):
         store(tmp_path / "store").start()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="relies on Linux's Postgres lacking the method")
+def test_on_macos_postgres_is_told_to_flush_the_drives_cache(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        postgres = EmbeddedPostgres(tmp_path / "postgres", {"fsync": "off"})
+    with pytest.raises(EmbeddedError, match=r'"wal_sync_method": "fsync_writethrough"'):
+        postgres.start()

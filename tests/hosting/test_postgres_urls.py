@@ -37,6 +37,7 @@ def host(tmp_path_factory):
         sql(local, f"CREATE ROLE me LOGIN SUPERUSER PASSWORD '{PASSWORD}'")
         sql(local, "CREATE ROLE certified LOGIN")
         sql(local, """CREATE ROLE "me@server" LOGIN PASSWORD 'p@ss:w+rd'""")
+        sql(local, "CREATE ROLE odd LOGIN SUPERUSER PASSWORD '[a]b]'")
         sql(local, "ALTER SYSTEM SET ssl = on")
         owner = postgres.folder.stat()
         for file in authority.issue("localhost"):
@@ -233,3 +234,10 @@ def test_the_commands_take_such_a_url_too(host, scheme):
 )
 def test_a_bad_option_is_named(host, query, complaint):
     assert complaint in refusal(f"{host.url}?{query}")
+
+
+@pytest.mark.parametrize("login", ["odd:[a]b]@", "odd:%5Ba%5Db]@", "odd:[a]b]@127.0.0.1:{closed},"])
+def test_a_password_may_hold_square_brackets(host, login):
+    url = f"postgres://{login.format(closed=free_port())}{host.address}"
+    assert ask(url, "SELECT current_user") == "odd"
+    assert operate("migrate", database_url=url).exit_code == 0

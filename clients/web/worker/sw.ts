@@ -24,9 +24,19 @@ async function fetchPage(request: Request): Promise<Response> {
   return (await fromCache(`${ROOT}index.html`)) ?? fetching;
 }
 
-self.addEventListener("install", (event) => {
-  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(files)));
-});
+async function cacheBuild(): Promise<void> {
+  // During an upgrade, a replica may answer with the page of another build, which would not find
+  // its scripts offline. The browser tries a failed install again at the next visit.
+  const page = await fetch("index.html");
+  const assets = (await page.clone().text()).match(/assets\/[\w.-]+/g) ?? [];
+  if (!page.ok || !assets.every((asset) => files.includes(asset)))
+    throw new Error("The server did not send this build's page");
+  const cache = await caches.open(CACHE);
+  await cache.addAll(files.filter((file) => file !== "index.html"));
+  await cache.put("index.html", page);
+}
+
+self.addEventListener("install", (event) => event.waitUntil(cacheBuild()));
 
 self.addEventListener("activate", (event) => {
   const deleteOldCaches = async () => {

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from pyramid_solitaire.wire.errors import NotFoundError
 
+FOLDER = Path(__file__).resolve().parent.parent / "web"
+
 PAGE_PATH = re.compile(
     r"/((deal|race|leaderboards|replay|game|clubs|join|player|admin|connect)(/.*)?"
     r"|daily|stats|slips|settings|rules|strategy)?",

@@ -14,16 +14,16 @@ from litestar.response.file import File, create_etag_for_file
 _ENCODINGS = {"br": ".br", "gzip": ".gz"}
 _CODING = re.compile(r"([\w*-]+)(?:\s*;\s*q=(\d(?:\.\d*)?|\.\d+))?")
 _MAX_CODINGS = 32
+_IMMUTABLE = "public, max-age=31536000, immutable"
 _MEDIA_TYPES = {".webmanifest": "application/manifest+json", ".woff2": "font/woff2"}
 
 
 def send_file(file: Path, request_headers: Headers) -> Response[bytes]:
     hashed = file.parent.name == "assets"
     headers = {
-        "Cache-Control": "public, max-age=31536000, immutable" if hashed else "no-cache",
+        "Cache-Control": _IMMUTABLE if hashed else "no-cache",
         "Vary": "Accept-Encoding",
     }
-    media_type = _MEDIA_TYPES.get(file.suffix) or mimetypes.guess_type(file)[0]
     name = file.name
     for encoding in _accepted_encodings(",".join(request_headers.getall("accept-encoding", []))):
         compressed = file.with_name(name + _ENCODINGS[encoding])
@@ -38,10 +38,20 @@ def send_file(file: Path, request_headers: Headers) -> Response[bytes]:
         file,
         filename=name,
         content_disposition_type="inline",
-        media_type=media_type or "application/octet-stream",
+        media_type=_media_type(name),
         headers=headers,
         stat_result=stat,
     )
+
+
+def send_asset(name: str, content: bytes) -> Response[bytes]:
+    """Sends a hashed file that this replica's build lacks."""
+    return Response(content, media_type=_media_type(name), headers={"Cache-Control": _IMMUTABLE})
+
+
+def _media_type(name: str) -> str:
+    known = _MEDIA_TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
+    return known or "application/octet-stream"
 
 
 def _accepted_encodings(accept_encoding: str) -> list[str]:

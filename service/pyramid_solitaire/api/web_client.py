@@ -1,7 +1,6 @@
 """Serves the built web client."""
 
 import re
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -10,13 +9,12 @@ from litestar.exceptions import NotFoundException
 from litestar.response import Redirect
 
 from pyramid_solitaire.api.connections import lan_origin_for, origin_of, services_of
-from pyramid_solitaire.api.pages import PAGE_PATH, fill_tags, read_manifest, read_page
+from pyramid_solitaire.api.pages import FOLDER, PAGE_PATH, fill_tags, read_manifest, read_page
 from pyramid_solitaire.api.previews import preview_of
 from pyramid_solitaire.api.site.folder import slug
-from pyramid_solitaire.api.static_files import send_file
+from pyramid_solitaire.api.static_files import send_asset, send_file
 from pyramid_solitaire.infra.ids import strip_punctuation
-
-FOLDER = Path(__file__).resolve().parent.parent / "web"
+from pyramid_solitaire.infra.postgres.web_assets import read_asset
 
 _FILE = re.compile(r"(/[\w-][\w.-]{0,100}){1,3}", re.ASCII)
 _FRAMEABLE = re.compile(r"/((deal|game|race)/.+)?", re.DOTALL)
@@ -42,6 +40,10 @@ async def web_client(request: Request[Any, Any, Any]) -> Response[bytes]:
                 headers={"Cache-Control": "no-cache"},
             )
         return send_file(FOLDER / path[1:], request.headers)
+    if _FILE.fullmatch(path) and path.startswith("/assets/"):  # Perhaps of another build.
+        name = path.removeprefix("/assets/")
+        if (content := await read_asset(services_of(request).database, name)) is not None:
+            return send_asset(name, content)
     known = PAGE_PATH.fullmatch(path) or path == "/index.html" or path in site.pages
     if not known and path.count("/") == 1 and (intended := f"/{slug(path)}") in site.pages:
         return Redirect(f".{quote(intended)}", status_code=302)

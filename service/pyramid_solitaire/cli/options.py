@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 import click
 from pydantic import ValidationError
 
-from pyramid_solitaire.infra.url_hosts import login_and_hosts
+from pyramid_solitaire.infra.url_hosts import login_and_hosts, split_url
 from pyramid_solitaire.settings import Settings
 
 Command = Callable[..., None]
@@ -114,7 +114,7 @@ def _address_problems(settings: Settings) -> dict[str, str]:
 
 def _has_readable_port(url: str) -> bool:
     try:
-        for host in login_and_hosts(urlsplit(url))[1]:
+        for host in login_and_hosts(split_url(url))[1]:
             _ = urlsplit(f"//{host}").port
     except ValueError:
         return False
@@ -123,7 +123,7 @@ def _has_readable_port(url: str) -> bool:
 
 def _has_login_in_path(url: str) -> bool:
     """The store would take the login for a database's name, and quote the password in its error."""
-    parts = urlsplit(url)
+    parts = split_url(url)
     return parts.scheme != "unix" and bool(re.search("@.*[/:]", parts.path))
 
 

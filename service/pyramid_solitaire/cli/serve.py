@@ -111,9 +111,11 @@ def _raise_open_file_limit() -> None:
 
 
 def _prepare_stores(settings: Settings) -> None:
+    from pyramid_solitaire.api.pages import FOLDER
     from pyramid_solitaire.cli.redis_check import check_redis
     from pyramid_solitaire.infra.logs import configure_logging
     from pyramid_solitaire.infra.postgres.migrations import migrate
+    from pyramid_solitaire.infra.postgres.web_assets import publish_assets
 
     configure_logging(settings)
     assert settings.redis_url
@@ -121,6 +123,7 @@ def _prepare_stores(settings: Settings) -> None:
     with checked_postgres(settings) as url:
         if migrated := migrate(url):
             click.echo(migrated, err=True)
+        publish_assets(url, FOLDER / "assets")
 
 
 @contextmanager

@@ -1,6 +1,16 @@
-"""Splits the list of hosts in a Postgres or Redis Sentinel URL."""
+"""Splits a Postgres or Redis URL, which may list several hosts."""
 
-from urllib.parse import SplitResult
+import re
+from urllib.parse import SplitResult, quote, urlsplit
+
+_LOGIN = re.compile(r"^([^/]*//)([^/?#]*)(?=@)")
+
+
+def split_url(url: str) -> SplitResult:
+    """Percent-encodes the login. `urlsplit` would take brackets there for an IPv6 address, and
+    asyncpg would end the login at its first @."""
+    encoded = _LOGIN.sub(lambda found: found[1] + quote(found[2], safe="%:"), url.strip())
+    return urlsplit(encoded)
 
 
 def split_list(listed: str) -> list[str]:

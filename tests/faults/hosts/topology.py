@@ -54,7 +54,8 @@ class StoreHost(Host):
         patroni["postgresql"]["parameters"] = {"unix_socket_directories": ""}
         replica = "replicaof 10.0.0.11 6379\n" * (number > 1)
         (self._folder / "patroni.yml").write_text(yaml.safe_dump(patroni))
-        (self._folder / "redis.conf").write_text((FAILOVER / "redis.conf").read_text() + replica)
+        redis = (FAILOVER / "redis.conf").read_text().replace("/var/lib/redis", str(self._folder))
+        (self._folder / "redis.conf").write_text(redis + replica)
         (self._folder / "sentinel.conf").write_text((FAILOVER / "sentinel.conf").read_text())
 
     def start(self):

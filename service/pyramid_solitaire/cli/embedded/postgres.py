@@ -5,6 +5,7 @@ import pwd
 import shutil
 import signal
 import subprocess
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
@@ -47,6 +48,8 @@ class EmbeddedPostgres(EmbeddedServer):
     def __init__(self, folder: Path, options: Mapping[str, str] | None = None) -> None:
         super().__init__(folder)
         self._options = OPTIONS | dict(options or {})
+        if sys.platform == "darwin":  # There, every other method stops at the drive's cache.
+            self._options["wal_sync_method"] = "fsync_writethrough"
 
     @property
     def url(self) -> str:

@@ -3,12 +3,12 @@
 import re
 from itertools import cycle
 from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode
 
 from asyncpg import ClientConfigurationError
 
 from pyramid_solitaire.infra.postgres.tls import tls_context
-from pyramid_solitaire.infra.url_hosts import login_and_hosts, split_list
+from pyramid_solitaire.infra.url_hosts import login_and_hosts, split_list, split_url
 
 # asyncpg sends unknown options to the server as settings, and the server would refuse these. Only
 # listed options are dropped: ignoring a typo such as `sslmod=verify-full` would turn checks off.
@@ -41,7 +41,7 @@ _SSL_MODE_ALIASES = {
 
 def connect_arguments(url: str) -> dict[str, Any]:
     """For `asyncpg.connect`."""
-    parts = urlsplit(url.strip())
+    parts = split_url(url)
     options = {
         name: value
         for name, value in parse_qsl(parts.query)
@@ -51,15 +51,13 @@ def connect_arguments(url: str) -> dict[str, Any]:
         raise ClientConfigurationError("`port` should be a number")
     if mode := _pop_ssl_mode(options):
         options["sslmode"] = mode
-    # asyncpg would take a user's name or a password to end at its first @.
-    login, at, hosts = parts.netloc.rpartition("@")
-    dsn = f"postgresql://{login.replace('@', '%40')}{at}{hosts}{parts.path}?{urlencode(options)}"
+    dsn = f"postgresql://{parts.netloc}{parts.path}?{urlencode(options)}"
     return {"dsn": dsn, "ssl": tls_context(options)}
 
 
 def url_of_each_host(url: str) -> dict[str, str]:
     """Maps each host to a URL of its own. As in libpq: `a:1,b:2`, or `?host=a,b&port=1,2`."""
-    parts = urlsplit(url.strip())
+    parts = split_url(url)
     login, listed = login_and_hosts(parts)
     if listed:
         return {host: f"postgresql://{login}{host}{parts.path}?{parts.query}" for host in listed}

@@ -7,11 +7,14 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from redis.asyncio.connection import parse_url, to_bool
 
-from pyramid_solitaire.infra.url_hosts import login_and_hosts
+from pyramid_solitaire.infra.url_hosts import login_and_hosts, split_url
 
 _SCHEMES = {"valkey": "redis", "valkeys": "rediss"}
 
 _SENTINEL_PORT = 26379
+
+_STRICT = "VERIFY_X509_STRICT"
+"""On by default from Python 3.13. It refuses many private authorities that `redis-cli` accepts."""
 
 _COMMON_OPTIONS = {
     *("db", "username", "password", "client_name", "lib_name", "lib_version"),
@@ -53,7 +56,7 @@ class Sentinels(NamedTuple):
 
 def split_sentinels(url: str) -> tuple[Sentinels | None, str]:
     """Splits a `+sentinel` URL into its Sentinels, and a plain URL for the primary."""
-    parts = urlsplit(url.strip())
+    parts = split_url(url)
     scheme, uses_sentinel, _ = parts.scheme.partition("+sentinel")
     if not uses_sentinel:
         return None, url
@@ -73,7 +76,7 @@ def split_sentinels(url: str) -> tuple[Sentinels | None, str]:
 
 def for_driver(url: str) -> str:
     """Checks and cleans the URL. redis-py would pass an unknown option on to a constructor."""
-    parts = urlsplit(url.strip())
+    parts = split_url(url)
     scheme = _SCHEMES.get(parts.scheme, parts.scheme)
     options = {
         name: value for name, value in parse_qsl(parts.query) if not _IGNORED.fullmatch(name)
@@ -89,6 +92,8 @@ def for_driver(url: str) -> str:
             raise RedisUrlError(f"`{name}` is no option of a {scheme}:// URL. These are: {known}")
     if "ssl_cert_reqs" in options:  # Celery's spelling is CERT_NONE.
         options["ssl_cert_reqs"] = options["ssl_cert_reqs"].lower().removeprefix("cert_")
+    if scheme == "rediss" and _STRICT not in options.get("ssl_include_verify_flags", ""):
+        options.setdefault("ssl_exclude_verify_flags", _STRICT)
     _check_values(options)
     cleaned = f"{scheme}://{parts.netloc}{parts.path}?{urlencode(options)}"
     try:

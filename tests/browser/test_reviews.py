@@ -49,7 +49,8 @@ def test_a_replay_shows_its_score_and_a_held_game_has_no_ghost(site, visit):
     expect(visitor.button("Race this ghost")).to_be_visible()
     site.sql("UPDATE games SET held = true, held_reason = 'too_quick' WHERE id = $1", game["id"])
     visitor.page.reload()
-    visitor.sees("held as too quick")
+    visitor.sees("on hold, so no ghost")
+    expect(visitor.page.get_by_text("quick")).to_have_count(0)
     expect(visitor.button("Race this ghost")).to_have_count(0)
 
 

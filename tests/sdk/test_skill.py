@@ -72,6 +72,15 @@ def test_a_provisional_rating_is_marked_and_its_absence_explained(run, stage):
     assert "provisional" not in run("board rating", stage.guest())
 
 
+def test_a_private_player_is_told_why_a_board_of_others_leaves_them_out(run, stage):
+    ann, ben = stage.guest(), stage.guest()
+    for player in (ann, ben):
+        resign_ranked(player, 1)
+    run("private on", ann)
+    assert "You are private" in run("board", ann)
+    assert "private" not in run("board --players friends", ann) + run("board", ben)
+
+
 def test_ranked_games_are_listed_with_the_score_after_each(run, stage, tmp_path):
     ann, today = stage.guest(), str(stage.clock().date())
     assert "Play your first: pyramid-play ranked --passes 1" in run("skill --passes 1")

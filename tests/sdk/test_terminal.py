@@ -353,7 +353,7 @@ def test_a_player_who_is_alone_races_the_computer_and_reviews_the_game(launch, s
     terminal.press("xx")
     terminal.shows("The race goes to computer: Sage the Owl", "v review", "Unrated: ")
     terminal.press("v")
-    terminal.shows("could still be won")
+    terminal.shows("still left a chance")
 
 
 def test_a_quick_race_says_what_it_waits_for_and_starts_by_itself(launch, stage):

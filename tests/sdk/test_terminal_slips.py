@@ -4,6 +4,7 @@ import os
 import subprocess
 
 from pyramid_client.terminal.render import render
+from pyramid_client.terminal.review import describe_review
 from pyramid_client.terminal.table import Table
 from tests.sdk.terminal import PROGRAM
 from tests.support.lost_games import FATAL_SLIP
@@ -20,7 +21,8 @@ def test_a_slip_is_dealt_and_the_answer_is_judged(stage, tmp_path):
     player = stage.guest()
     assert practise(stage, player, "", tmp_path) == "No slips in your recent games with 1 pass.\n"
     FATAL_SLIP.play(player)
-    better = practise(stage, player, "nonsense\n4c+9d\n", tmp_path)
+    better = practise(stage, player, "nonsense\n9d 4c\n", tmp_path)
+    assert better.count("Type a number from 1 to") == 1
     assert "Better." in better
     assert "In the game: 4S+9D, 0% to win. It left 9C and 9S with only one Four" in better
     assert better.endswith("You chose better in 1 of 1 slip.\n")
@@ -42,3 +44,11 @@ def test_a_review_tells_of_the_fatal_move_and_calls_no_small_chance_zero(connect
     assert "It left 9C and 9S with only one Four" in story
     assert " 0%" not in story
     assert max(map(len, lines)) <= 78
+
+
+def test_a_review_does_not_say_that_an_unwinnable_deal_could_be_won(connect):
+    client = connect()
+    client.token = client.players.create().token
+    game = client.games.resign(client.games.move(client.games.create(seed="1", passes=1), "3D+TC"))
+    assert client.games.review(game).verdict == "unwinnable"
+    assert "you had seen still left a chance" in describe_review(client.games.analysis(game))

@@ -61,8 +61,9 @@ export function Faq() {
         <p>
           The server deals, checks each move and keeps the time. Ranked, daily and rated deals stay
           secret until they are over. It can’t tell whether a person chose the moves, though:
-          someone could scout a daily as a second guest, and a public seed’s leaderboard relies on
-          trust. Bots are welcome, on leaderboards of their own.
+          someone could scout a daily as a second guest, or ask an outside solver. A result with
+          very quick or very even moves is put on hold until this site’s operator has looked at it.
+          Bots are welcome, on leaderboards of their own.
         </p>
       </details>
       <details>
@@ -79,7 +80,8 @@ export function Faq() {
         <p>
           Your name and results on the leaderboards and in races, and the replay of a finished game
           once its deal is no longer secret. During a race, rivals see how far you are and whether
-          you are connected, never your cards.
+          you are connected, never your cards. A private player is on no public leaderboard, and nor
+          are a club’s races.
         </p>
       </details>
       <details>

@@ -35,10 +35,6 @@ import { Verdict } from "./Verdict";
 import "./replay.css";
 
 const STEP_MS = { draw: 380, removal: 850 };
-const HELD_REASONS: Record<string, string> = {
-  too_quick: "as too quick",
-  too_even: "as too evenly paced",
-};
 
 function Control({ icon, name, onClick }: { icon: IconName; name: string; onClick(): void }) {
   return (
@@ -173,8 +169,7 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
             <p class="muted">
               {result} · {describePasses(replay.passes)}
               {replay.beaten != null && ` · Beat ${replay.beaten} of ${FIELD_SIZE}`}
-              {replay.held &&
-                ` · held ${HELD_REASONS[replay.held_reason ?? ""] ?? "for a check"}, so no ghost`}
+              {replay.held && " · on hold, so no ghost"}
               {replay.assisted && " · assisted, so no ghost"}
               {replay.offline && " · played offline, so no ghost"}
               {replay.voided && " · removed from the leaderboards by the operator"}

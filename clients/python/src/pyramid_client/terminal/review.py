@@ -8,7 +8,7 @@ from pyramid_client.terminal.text import format_chance
 _LINE_WIDTH = 78
 _NO_MISTAKE_NOTICES = {
     "unlucky": "Unlucky: no move was wrong, on the cards that you had seen.",
-    "unfinished": "No move was wrong, and it could still be won.",
+    "unfinished": "No move was wrong, and the cards that you had seen still left a chance.",
 }
 
 

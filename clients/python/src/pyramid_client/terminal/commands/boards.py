@@ -118,7 +118,7 @@ def _show(session: Session, args: argparse.Namespace) -> None:
     my_id = session.player.id if session.player else None
     if centre not in (None, my_id, *(entry.player.id for entry in entries)):
         print_lines("That player is not on this board, so this is its top.")
-    elif centre and centre == my_id and not board.my_entry:
+    elif not board.my_entry and ((centre and centre == my_id) or _is_private(session, club, args)):
         print_lines(f"You are not on this board. {_how_to_qualify(session, board, club, args)}")
     print_lines(*_provisional_note(session, board, entries))
 
@@ -184,12 +184,18 @@ def _table(board: Leaderboard, entries: list[Entry], *, ids: bool) -> list[str]:
     return format_table(headings, ([row[heading] for heading in headings] for row in rows))
 
 
+def _is_private(session: Session, club: Club | None, args: argparse.Namespace) -> bool:
+    """Whether privacy keeps the player off this board."""
+    public = not club and args.players not in ("friends", "bots")
+    return public and session.player is not None and session.player.private
+
+
 def _how_to_qualify(
     session: Session, board: Leaderboard, club: Club | None, args: argparse.Namespace
 ) -> str:
     if args.date:
         return "Leave out --date for the present one."
-    if session.player and session.player.private and not club and args.players != "friends":
+    if _is_private(session, club, args):
         return f"You are private; to be listed: {session.command('private', 'off')}"
     if board.board == "points" and club:
         if club.scoring_hosts != "members":

@@ -1,6 +1,7 @@
 """`slips`: practise the positions in which you went wrong."""
 
 import argparse
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -59,15 +60,22 @@ def _ask(slip: Slip) -> SlipChoice | None:
     """None if the player quits."""
     choices = {str(number): choice for number, choice in enumerate(slip.choices, 1)}
     print_lines("   ".join(f"{key} {choice.move}" for key, choice in choices.items()) + "   q quit")
-    choices |= {choice.move.lower(): choice for choice in slip.choices}
+    choices |= {_normalize(choice.move): choice for choice in slip.choices}
     while True:
         try:
-            typed = input("Your move: ").strip().lower()
+            typed = _normalize(input("Your move: "))
         except EOFError:
             print_lines("")
             return None
         if typed == "q" or typed in choices:
             return choices.get(typed)
+        print_lines(f"Type a number from 1 to {len(slip.choices)}, or q to quit.")
+
+
+def _normalize(move: str) -> str:
+    """`10h 3s` and `3S+TH` are the same."""
+    words = re.findall(r"[^\W_]+", move.lower())
+    return "+".join(sorted(re.sub(r"^10(?=[cdhs])", "t", word) for word in words))
 
 
 def _verdict(slip: Slip, choice: SlipChoice) -> Iterator[str]:

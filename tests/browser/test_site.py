@@ -44,8 +44,9 @@ def test_the_menu_leads_to_the_operators_pages(pages, at):
 @pytest.mark.parametrize("stage", [{"rate_limits": True}], indirect=True)
 def test_a_refused_offline_game_is_kept_until_its_retry_after(stage, visit):
     guest, worker, limit = stage.guest(), stage.workers[0], limits.IMPORTED.by_player
-    worker.run(worker.services.limiter.adjust(limit, guest.id, limit.uses))
-    wait_s = storage.price_of_import(1) * limit.seconds // limit.uses
+    debt = 10_000  # It makes the wait far longer than the test.
+    worker.run(worker.services.limiter.adjust(limit, guest.id, limit.uses + debt))
+    wait_s = (debt + storage.price_of_import(1)) * limit.seconds // limit.uses
     with relay_to(stage.url) as relay:
         visitor = visit(None, guest, origin=relay.url).tolerate(f"{CUT_CONNECTION}|429")
         visitor.page.clock.install()
@@ -71,6 +72,12 @@ def test_a_refused_offline_game_is_kept_until_its_retry_after(stage, visit):
         visitor.page.clock.fast_forward(wait_s * 1000 // 2)
         visitor.role("link", "Play").first.click()
         visitor.waits_for_socket()
+        welcomes = len(visitor.received("welcome"))
+        relay.go_offline()
+        relay.go_online()
+        wait_until(lambda: len(visitor.received("welcome")) > welcomes)
+        visitor.go_to("Privacy")
+        expect(visitor.heading("Export and delete")).to_be_visible()
         assert visitor.requests.count(refusal.value.url) == tries
 
         stage.clock.jump(timedelta(seconds=wait_s + 1))

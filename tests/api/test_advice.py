@@ -80,7 +80,6 @@ def test_a_hint_and_the_review_agree_on_where_the_game_was_lost(stage, guest):
         "voided": False,
         "beaten": None,
         "held": False,
-        "held_reason": None,
         "log": [
             {"move": "4H+9S", "at_ms": 0},
             *[{"move": "draw", "at_ms": 0}] * 12,

@@ -78,6 +78,7 @@ def test_an_app_cannot_ask_for_more_than_play(stage, scope):
 
 
 def test_an_app_that_names_no_scope_can_only_read(stage, guest):
+    assert App(stage, scope="Read PLAY").connect(guest).deal()
     app = App(stage).connect(guest)
     assert app.get("/me/stats") == guest.get("/me/stats")
     app.post("/games", "forbidden")

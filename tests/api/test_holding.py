@@ -41,8 +41,9 @@ def reasons(race):
 def test_which_wins_are_held(guest, gaps_s, reason):
     game = win_at_pace(guest, gaps_s)
     replay = guest.get(f"/games/{game['id']}/replay")
-    for shown in (game, guest.game(game), replay):
+    for shown in (game, guest.game(game)):
         assert (shown["held"], shown["held_reason"]) == (bool(reason), reason)
+    assert (replay["held"], replay.get("held_reason")) == (bool(reason), None)
     assert (values(guest, players="all") == [None] * 5) == bool(reason)
     assert (guest.get("/me")["bot"], guest.stats()["won"]) == (False, 1)
 

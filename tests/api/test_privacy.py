@@ -108,6 +108,10 @@ def test_a_private_player_is_seen_only_by_clubs_and_rivals(stage, private_first)
         assert viewer.get(f"/players/{shy.id}")["player"]["name"] == "Shy"
     assert names_on(mate, club=club["id"]) == names_on(rival, players="friends") == ["Shy"]
 
+    for viewer, name in ((stranger, "A private player"), (mate, "Shy"), (rival, "Shy")):
+        viewer.put(f"/me/blocks/{shy.id}")
+        assert [one["name"] for one in viewer.get("/me/blocks")["items"]] == [name]
+
     shy.patch("/me", private=False)
     assert names_on(stranger) == ["Shy"]
     stranger.get(f"/players/{shy.id}")

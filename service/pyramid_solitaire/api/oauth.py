@@ -78,7 +78,7 @@ async def authorize_device(request: _Request) -> _Json:
     services = services_of(request)
     await services.limiter.check(limits.APP_REQUESTS, address_of(request))
     form = await _read_form(request)
-    client_id, asked = _client_id(request, form), set(form.get("scope", "read").split())
+    client_id, asked = _client_id(request, form), set(form.get("scope", "read").lower().split())
     if not asked <= {*_SCOPES}:
         raise DeviceFlowError("invalid_scope", "An app's scope is read or play.")
     await Storage(services.limiter, None, address_of(request)).charge(ROW)

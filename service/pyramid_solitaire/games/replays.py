@@ -44,7 +44,6 @@ class Replays:
             voided=game.voided,
             beaten=game.beaten,
             held=game.held,
-            held_reason=game.held_reason if game.held else None,
         )
 
     async def find(self, game_id: str) -> tuple[Game, wire.Player | None]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, delete, func, select
+from sqlalchemy import bindparam, delete, func, select, text
 from sqlalchemy.dialects.postgresql import insert
 
 from pyramid_solitaire import wire
@@ -10,7 +10,7 @@ from pyramid_solitaire.infra.clock import Clock
 from pyramid_solitaire.infra.ids import is_id
 from pyramid_solitaire.infra.postgres.clauses import among, matches
 from pyramid_solitaire.infra.postgres.database import Database, Queries, Transaction
-from pyramid_solitaire.infra.postgres.schema import blocks, events, invitations, players
+from pyramid_solitaire.infra.postgres.schema import blocks, events, invitations
 from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.players.pages import player_page
 from pyramid_solitaire.players.store import require_player
@@ -23,11 +23,17 @@ _own = matches(blocks.c.player_id)
 _INSERT = insert(blocks).on_conflict_do_nothing()
 _COUNT = select(func.count()).where(*_own)
 _DELETE = delete(blocks).where(*_own, *matches(blocks.c.blocked_id))
-_LIST = (
-    select(*players.c["id", "name", "bot"], blocks.c.at)
-    .join_from(blocks, players, players.c.id == blocks.c.blocked_id)
-    .where(*_own)
-)
+# Anyone can block an id, so the list names a private player only to those who have met them.
+_LIST = text("""
+    SELECT id, bot, at, CASE WHEN NOT private OR EXISTS (
+        SELECT FROM club_members WHERE player_id IN (blocked_id, :player_id)
+        GROUP BY club_id HAVING count(*) = 2
+    ) OR EXISTS (
+        SELECT FROM entries WHERE player_id IN (blocked_id, :player_id)
+        GROUP BY race_code HAVING count(*) = 2
+    ) THEN name ELSE 'A private player' END AS name
+    FROM blocks JOIN players ON id = blocked_id WHERE blocks.player_id = :player_id
+""")
 _BLOCKED = select(blocks.c.blocked_id).where(*_own)
 _DROP_EVENTS = delete(events).where(
     *matches(events.c.player_id), events.c.by_id == bindparam("blocked_id")

@@ -219,7 +219,6 @@ class Replay(Struct):
     voided: Annotated[bool, about("Whether the operator has removed it from the boards.")] = False
     beaten: Beaten = None
     held: Held = False
-    held_reason: HeldReason | None = None
 
 
 class Review(Struct):

@@ -1129,8 +1129,6 @@ class Replay(Model, frozen=True):
     """Whether its timing looks like a program's. If so, it is unrated, and on no board until the
     operator releases it.
     """
-    held_reason: str | None
-    """Why the game is `held`. One of `too_quick`, `too_even`; an open set, so expect others."""
 
 
 class Review(Model, frozen=True):

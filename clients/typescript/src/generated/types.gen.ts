@@ -2843,10 +2843,6 @@ export type Replay = {
      * Whether its timing looks like a program's. If so, it is unrated, and on no board until the operator releases it.
      */
     held: boolean;
-    /**
-     * Why the game is `held`. One of `too_quick`, `too_even`; an open set, so expect others.
-     */
-    held_reason: string | null;
 };
 
 /**

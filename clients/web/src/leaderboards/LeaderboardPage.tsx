@@ -174,54 +174,57 @@ export default function LeaderboardPage() {
 
   return (
     <Page title="Leaderboards" subtitle={BOARDS[filter.board]?.description}>
-      <div class="panel">
-        <PassTabs current={passes} pathOf={(other) => boardPath(other, query)} />
-        <BoardNav passes={passes} filter={filter} />
-        <div class="field-row filters">
-          {(clubs.length > 0 || filter.club) && (
-            <SelectField
-              label="Club"
-              options={{
-                "": "The whole site",
-                ...(filter.club && { [filter.club]: "A club" }),
-                ...clubNames,
-              }}
-              value={filter.club ?? ""}
-              onChange={change("club")}
-            />
-          )}
-          {BOARDS[filter.board]?.periods && (
-            <SelectField
-              label="Period"
-              options={PERIODS}
-              value={filter.period ?? "all"}
-              onChange={change("period")}
-            />
-          )}
-          {filter.board === "daily" && (
-            <label class="field">
-              Day
-              <input
-                type="date"
-                value={filter.date && !isDate(filter.date) ? "" : (filter.date ?? today())}
-                onChange={(event) => change("date")(event.currentTarget.value)}
+      <div class="panel boards">
+        <div class="board-part">
+          {" "}
+          <PassTabs current={passes} pathOf={(other) => boardPath(other, query)} />
+          <BoardNav passes={passes} filter={filter} />
+          <div class="field-row filters">
+            {(clubs.length > 0 || filter.club) && (
+              <SelectField
+                label="Club"
+                options={{
+                  "": "The whole site",
+                  ...(filter.club && { [filter.club]: "A club" }),
+                  ...clubNames,
+                }}
+                value={filter.club ?? ""}
+                onChange={change("club")}
               />
-            </label>
-          )}
-          <SelectField
-            label="Players"
-            options={PLAYERS}
-            value={filter.players ?? "people"}
-            onChange={change("players")}
-          />
-          {(filter.board !== "deal" || filter.seed) && (
-            <PlayButton passes={passes} filter={filter} />
+            )}
+            {BOARDS[filter.board]?.periods && (
+              <SelectField
+                label="Period"
+                options={PERIODS}
+                value={filter.period ?? "all"}
+                onChange={change("period")}
+              />
+            )}
+            {filter.board === "daily" && (
+              <label class="field">
+                Day
+                <input
+                  type="date"
+                  value={filter.date && !isDate(filter.date) ? "" : (filter.date ?? today())}
+                  onChange={(event) => change("date")(event.currentTarget.value)}
+                />
+              </label>
+            )}
+            <SelectField
+              label="Players"
+              options={PLAYERS}
+              value={filter.players ?? "people"}
+              onChange={change("players")}
+            />
+            {(filter.board !== "deal" || filter.seed) && (
+              <PlayButton passes={passes} filter={filter} />
+            )}
+          </div>
+          {filter.board === "deal" && (
+            <SeedForm key={filter.seed} seed={filter.seed ?? ""} onSubmit={change("seed")} />
           )}
         </div>
-        {filter.board === "deal" && (
-          <SeedForm key={filter.seed} seed={filter.seed ?? ""} onSubmit={change("seed")} />
-        )}
-        {board}
+        <div class="board-part">{board}</div>
       </div>
     </Page>
   );

@@ -178,7 +178,7 @@ function ReplayPlayer({ replay }: { replay: Replay }) {
           </div>
           {raceable && (
             <ActionButton
-              variant="small primary"
+              variant="small"
               onClick={async () => route(await raceGhosts([replay.id]))}
             >
               <Icon name="ghost" />

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.site import Player
+from tests.support.serve import wait_until
 
 NAME = "<b>Race</b> bot"
 
@@ -42,7 +43,8 @@ def test_an_app_is_approved_by_its_typed_code_listed_with_its_last_use_and_remov
 
     app = Player(site, poll(site, request)["access_token"])
     assert app.get("/me")["name"] == "Ann"
-    site.sql("UPDATE tokens SET last_used_at = now() WHERE client_id = $1", NAME)
+    player = visitor.player
+    wait_until(lambda: player.get("/me/tokens")["items"][0]["last_used_at"])
     visitor.role("link", "See your apps in Settings").click()
     expect(visitor.rows("Connected apps")).to_have_text([re.compile(f"^{NAME}.*play.*last used")])
     visitor.button(f"Remove {NAME}").click()

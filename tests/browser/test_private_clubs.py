@@ -52,7 +52,7 @@ def test_the_owner_chooses_whose_races_score_and_a_member_is_told_before_opening
     path = f"/clubs/{club_of(owner, member)['id']}"
     visitor = visit(path, owner)
     visitor.role("radio", "Admins").click()
-    wait_until(lambda: visitor.token and owner.get(path)["scoring_hosts"] == "admins")
+    wait_until(lambda: owner.get(path)["scoring_hosts"] == "admins")
 
     visitor = visit(path, member)
     visitor.button("Race in the club").click()

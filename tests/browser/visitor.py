@@ -175,7 +175,7 @@ class Visitor:
         """Taps out the moves, and gives the position that they lead to."""
         on_waste = tuple(f"{name_of(card)}," for card in position.talon)
         before = ""
-        expect(self.page.locator(".tap-shield")).to_have_count(0)  # Forced clicks would not wait.
+        self._waits_out_last_tap()  # Forced clicks would not wait.
         for count, name in enumerate(taps_for(position, moves)):
             if name in on_waste and (before in on_waste or not count):
                 self.page.wait_for_timeout(DELIBERATE_MS)
@@ -198,6 +198,7 @@ class Visitor:
     def double_tap(self, control, once_shown):
         """The second tap comes when the first has put `once_shown` on screen, and on the page's
         clock, 0.3 s later."""
+        self._waits_out_last_tap()  # The test's clock could not cancel a real timer.
         control.tap(trial=True)
         box = control.bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -208,6 +209,9 @@ class Visitor:
         self.page.clock.run_for(300)
         self.page.touchscreen.tap(x + 6, y - 6)
         self.page.clock.resume()
+
+    def _waits_out_last_tap(self):
+        expect(self.page.locator(".tap-shield")).to_have_count(0)
 
     def accessibility_faults(self):
         if not self.page.evaluate("'axe' in window"):

@@ -71,7 +71,7 @@ def test_commands_grant_list_and_revoke_and_each_action_says_who_took_it(stage, 
     run("operators", "revoke", phone.id)
     phone.get("/admin/status", "unauthorized")
     assert tablet.get("/admin/me")["name"] == "Zoë"
-    run("operators", "revoke", "Zoë")
+    run("operators", "revoke", "zoë")
     tablet.get("/admin/status", "unauthorized")
     assert [
         (one["operator_name"], one["operator_id"], one["note"])

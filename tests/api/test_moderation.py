@@ -123,6 +123,21 @@ def test_a_cancelled_lobby_loses_its_title_and_comes_back_as_it_was(stage):
     assert after | {"version": 0, "server_time": ""} == before | {"version": 0, "server_time": ""}
 
 
+def test_a_deleted_players_title_leaves_the_log_and_no_undo_brings_it_back(stage):
+    host, guest = stage.guests(2)
+    race = host.post("/races", 201, title="Rude")
+    guest.race(race, "join")
+    stage.operate("undo", stage.operate("cancel_race", race["code"]).number)
+    action = stage.operate("cancel_race", race["code"])
+    host.delete("/me")
+    log = str(stage.operate("actions"))
+    assert "Rude" not in log
+    assert host.id not in log
+    stage.operate("undo", action.number)
+    shown = guest.race(race)
+    assert (shown["status"], shown["title"]) == ("lobby", None)
+
+
 def test_a_race_that_is_cancelled_under_way_counts_for_nothing_unless_that_is_undone(stage):
     host, guest = stage.guests(2)
     race = running_race(host, guest)

@@ -94,9 +94,9 @@ def test_the_name_contact_and_pages_are_in_the_page_as_text(tmp_path, monkeypatc
     assert tag(deal, "og:url") == "https://example.org/play/deal/a%22b?passes=1&x=%22"
     assert tag(deal, "og:title").startswith("Pyramid deal")
     assert "operator at: &lt;i&gt;*a*@example.org" in privacy
-    assert "<p>Hallo</p>" in about
+    assert '<p dir="auto">Hallo</p>' in about
     assert "<em>kind</em>. &lt;script&gt;alert(1)&lt;/script&gt;&lt;/noscript&gt; [Run]" in terms
-    assert '<h2 id="who-we-are">' in terms
+    assert '<h2 dir="auto" id="who-we-are">' in terms
     assert re.findall('<a href="([^"]*)"', terms) == [
         "/play/%C3%BCber-uns#top",
         "/play/rules",
@@ -108,14 +108,20 @@ def test_a_file_gives_the_same_page_however_it_was_saved(tmp_path):
     saved = {
         "plain.md": TERMS,
         "Windows.Markdown": "\ufeff" + TERMS.replace("\n", "\r\n"),
-        "U\u0308ber_uns (2).md": "\n\n" + TERMS.rstrip(),
-        "PRIVACY.md": TERMS,
+        "U\u0308ber_uns (2).md": "\n\n" + TERMS.rstrip().replace("# ", "#\xa0"),
+        "PRIVACY.md": "---\r\ntitle: Terms\r\ntags:\r\n  - legal\r\n---\r\n" + TERMS,
         "._plain.md": b"\xff",
         "logo.png": b"\xff",
     }
     pages = pages_of(tmp_path, saved)
     assert set(pages) == {"/plain", "/windows", "/über-uns-2", "/privacy"}
     assert len(set(pages.values())) == 1
+
+
+@pytest.mark.parametrize("link", ["#21-whats-kept", "a.md#21-Whats-Kept", "<#2.1 What's kept?>"])
+def test_a_link_finds_its_heading_as_any_editor_writes_it(tmp_path, link):
+    html = pages_of(tmp_path, {"a.md": f"[See]({link})\n\n## 2.1 What's kept?"})["/a"].html
+    assert re.findall('#([^"]*)"', html) == re.findall(' id="([^"]*)"', html)
 
 
 @pytest.mark.parametrize(

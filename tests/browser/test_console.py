@@ -101,3 +101,25 @@ def test_every_section_keeps_text_as_text_fits_a_phone_and_closes_on_revocation(
     operator.role("link", "Reports").tap()
     expect(operator.button("Sign in")).to_be_visible()
     assert (operator.token, len(stage.sql("SELECT FROM players"))) == (None, 2)
+
+
+def test_questions_and_the_search_read_as_they_should(stage, at):
+    player = stage.guest("مريم")
+    game = win_at_pace(player, [1])
+    operator = at(f"/admin#{stage.operator_link('Head')}", **SMALL_PHONE).tolerate("4(00|22)")
+    operator.button("Sign in").tap()
+    operator.sees("Last backup")
+
+    operator.open(f"/admin/games/{game['id']}").button("Void").tap()
+    about = operator.role("dialog", "Void").locator("bdi")
+    expect(about).to_have_css("direction", "ltr")
+
+    operator.open(f"/admin/players/{player.id}").button("Set limits").tap()
+    operator.page.get_by_label("Times the usual").fill("ten")
+    operator.role("dialog", "Set limits").get_by_role("button", name="Set limits").tap()
+    operator.sees("It has to be a whole number")
+
+    operator.open("/admin/players?name=Nobody").role("link", "Players").tap()
+    expect(operator.page.get_by_label("Name, id or link")).to_have_value("")
+    operator.page.go_back()
+    expect(operator.page.get_by_label("Name, id or link")).to_have_value("Nobody")

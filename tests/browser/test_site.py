@@ -1,5 +1,6 @@
 """The operator's name and pages, and an offline game that has to wait for its allowance."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -65,7 +66,7 @@ def test_a_refused_offline_game_is_kept_until_its_retry_after(stage, visit):
         with visitor.page.expect_response("**/games/imports") as refusal:
             visitor.open("/rules")
         assert refusal.value.status == 429
-        refusal.value.finished()
+        visitor.sees(re.compile(r"The next will be sent in 1\d minutes"))
         tries = visitor.requests.count(refusal.value.url)
 
         # Neither the usual pause nor a new connection brings the next try forward.

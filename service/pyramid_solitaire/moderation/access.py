@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.clock import Clock
@@ -35,7 +35,7 @@ _DROP_EXPIRED = delete(operators).where(~_is_valid)
 _who = bindparam("who", type_=operators.c.name.type)
 _REVOKE = (
     delete(operators)
-    .where((operators.c.id == _who) | (operators.c.name == _who))
+    .where((operators.c.id == _who) | (func.lower(operators.c.name) == func.lower(_who)))
     .returning(operators)
 )
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, TypeAlias
 
-from sqlalchemy import ColumnElement, delete, exists, func, insert, select
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
 
 from pyramid_solitaire import wire
 from pyramid_solitaire.infra.postgres.clauses import among
@@ -18,6 +18,7 @@ Fields: TypeAlias = dict[str, Any]
 
 _log, _later = operator_actions.c, operator_actions.alias().c
 _ERASE = delete(operator_actions).where(among(_log.player_id, "ids"))
+_NO_TITLE = {"title": None, "title_author_id": None}
 _LATEST = (
     select(
         operator_actions,
@@ -58,6 +59,10 @@ async def hidden_before_ban(queries: Queries, player_id: str) -> bool:
 
 async def erase_actions(tx: Transaction, player: LockedPlayer) -> None:
     await tx.execute(_ERASE, {"ids": [player.id]})
+    # An action on a race stays, but without the title that they wrote.
+    for fields in (_log.before, _log.after):
+        theirs = update(operator_actions).where(fields.contains({"title_author_id": player.id}))
+        await tx.execute(theirs.values({fields: fields.concat(_NO_TITLE)}))
 
 
 async def _read(queries: Queries, *conditions: ColumnElement[bool]) -> list[wire.OperatorAction]:

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { NewOperatorAction, OperatorAction } from "pyramid-solitaire-client";
 import { ErrorMessage } from "../ui/ErrorMessage";
 import { preventingDefault, TextField } from "../ui/fields";
+import { isolateName } from "../ui/format";
 import { Sheet } from "../ui/Sheet";
 import { showToast } from "../ui/toast";
 import { useAction } from "../ui/useAction";
@@ -93,7 +94,7 @@ export function Undo({ action }: { action: OperatorAction }) {
   return (
     <AskingButton
       verb="Undo"
-      about={`${describeCommand(action.command)}: ${action.name ?? action.subject_id}`}
+      about={`${describeCommand(action.command)}: ${isolateName(action.name ?? action.subject_id)}`}
       effect="What this action set goes back to how it was."
       send={(note) => admin.undo(action.number as number, note)}
     />

@@ -2,7 +2,7 @@ import type { GameDetails, PastGame, Suspect, Timing } from "pyramid-solitaire-c
 import { PLACES } from "pyramid-solitaire-client";
 import { withSubPath } from "../browser/address";
 import { describePasses } from "../game/passes";
-import { localDateTime, pluralize, resultTime } from "../ui/format";
+import { isolateName, localDateTime, pluralize, resultTime } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Act } from "./Act";
 import { adminUrl, List, NameLink, Panel, Tags } from "./parts";
@@ -46,7 +46,7 @@ function Gaps({ gaps }: { gaps: number[] }) {
 
 function GamePanel({ game }: { game: GameDetails }) {
   const { id, player, held, voided } = game;
-  const subject = { id, about: `${player.name}: ${describeResult(game)}` };
+  const subject = { id, about: `${describeResult(game)}, by ${isolateName(player.name)}` };
   return (
     <Panel title="Game">
       <p>

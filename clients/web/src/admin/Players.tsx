@@ -38,7 +38,8 @@ function Summary({ player }: { player: PlayerDetails }) {
         <Act
           command="players limits"
           ask="Times the usual limits, from 1 to 100"
-          fields={(typed) => ({ factor: Number(typed) })}
+          // JSON would send NaN as null, which the server takes for a missing field.
+          fields={(typed) => ({ factor: Number(typed.normalize("NFKC")) || 0 })}
           {...subject}
         />
       </div>

@@ -1,6 +1,6 @@
 /** Small pieces that the console's sections share. */
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { useRoute } from "preact-iso";
 import { useAddress, withSubPath } from "../browser/address";
 import { preventingDefault, TextField } from "../ui/fields";
@@ -68,7 +68,9 @@ export const useSearch = (): string => useRoute().query.name ?? "";
 
 export function SearchForm() {
   const { path, route } = useAddress();
-  const [typed, setTyped] = useState(useSearch());
+  const searched = useSearch();
+  const [typed, setTyped] = useState(searched);
+  useLayoutEffect(() => setTyped(searched), [searched]);
   const name = /\/(?:player|clubs)\/(\w+)/.exec(typed)?.[1] ?? typed.trim();
   const search = () => route(`${path}?name=${encodeURIComponent(name)}`, true);
   return (

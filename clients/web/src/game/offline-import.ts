@@ -3,6 +3,7 @@ import { effect } from "@preact/signals";
 import type { Game, Refusal } from "pyramid-solitaire-client";
 import { connection, games, serverNow } from "../api/client";
 import { describeError } from "../ui/ErrorMessage";
+import { pluralize } from "../ui/format";
 import { showToast } from "../ui/toast";
 import { applyMove } from "./known";
 import type { Session } from "./session";
@@ -50,6 +51,10 @@ export function importWhenEnded(session: Session): () => void {
       // Retry a permanent error once: it may have corrected the clock or dropped a stale token.
       const { code, passing, retryAfterMs } = error as Refusal;
       limited = code === "rate_limited";
+      if (limited && retryAfterMs > RETRY_MS) {
+        const wait = pluralize(Math.ceil(retryAfterMs / 60_000), "minute");
+        showToast(`That’s a lot of offline games for one day. The next will be sent in ${wait}.`);
+      }
       if (passing || ++refusals < 2)
         retry = setTimeout(attempt, Math.max(passing ? RETRY_MS : 0, retryAfterMs));
       else showToast(`An offline game was not counted. ${describeError(error as Error)}`);

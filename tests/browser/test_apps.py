@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.site import Player
+from tests.browser.visitor import SMALL_PHONE
 from tests.support.serve import wait_until
 
 NAME = "<b>Race</b> bot"
@@ -51,6 +52,17 @@ def test_an_app_is_approved_by_its_typed_code_listed_with_its_last_use_and_remov
     visitor.button("Remove").click()
     expect(visitor.rows("Connected apps")).to_have_count(0)
     assert site.http.get("/me", headers=app.headers).status_code == 401
+
+
+def test_settings_list_an_app_that_fetches_its_token_after_they_have_opened(site, visit):
+    request = ask_to_connect(site)
+    visitor = visit(request["verification_uri_complete"], site.player(), **SMALL_PHONE)
+    expect(visitor.page.get_by_text(request["user_code"])).to_have_css("white-space", "nowrap")
+    visitor.button("Approve").click()
+    visitor.role("link", "See your apps in Settings").click()
+    expect(visitor.rows("Keys")).to_have_count(1)
+    poll(site, request)
+    expect(visitor.rows("Connected apps")).to_contain_text([NAME])
 
 
 def test_a_link_makes_no_player_unasked_and_a_tap_as_it_opens_approves_nothing(site, visit):

@@ -112,6 +112,19 @@ def test_removing_a_recovery_key_signs_out_the_devices_that_used_it(site, visit)
     assert site.http.get("/me", headers=stolen.headers).status_code == 401
 
 
+def test_a_lost_connection_hides_no_key_from_the_list_or_from_a_warning(site, visit):
+    player = site.player()
+    player.post("/me/tokens", label="Recovery key")
+    visitor = visit("/settings", player).tolerate("net::ERR_FAILED")
+    expect(visitor.rows("Keys")).to_have_count(2)
+    visitor.page.route("**/api/v1/me/tokens*", lambda route: route.abort())
+    visitor.button("Sign out").click()
+    expect(visitor.page.locator("[aria-label=Devices] .failure")).to_be_visible()
+    visitor.sees("To come back, you need a recovery key")
+    visitor.button("Stay signed in").click()
+    expect(visitor.rows("Keys")).to_have_count(2)
+
+
 def test_name_theme_and_suit_colours_are_kept(visit):
     visitor = visit("/settings", color_scheme="light")
     visitor.role("textbox", "Your name").fill("x" * 33)

@@ -94,7 +94,11 @@ function Question({ request, player, onAnswered }: QuestionProps) {
       <p class="warning">
         <span>
           The app chose this name, and nobody has checked it. Approve only if you started this
-          yourself, and the app shows <b translate={false}>{user_code}</b>.
+          yourself, and the app shows{" "}
+          <b class="unbroken" translate={false}>
+            {user_code}
+          </b>
+          .
         </span>
       </p>
       <p>
@@ -160,7 +164,7 @@ function Connection({ code }: { code: string }) {
   return (
     <div class="panel" role="status">
       <Empty text={outcome}>
-        <a class="button" href={withSubPath("/settings")}>
+        <a class="button" href={withSubPath("/settings?connecting=1")}>
           See your apps in Settings
         </a>
       </Empty>

@@ -1,4 +1,5 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
+import { useRoute } from "preact-iso";
 import { tokens } from "../api/client";
 import { withSubPath } from "../browser/address";
 import { Choice } from "../ui/Choice";
@@ -11,6 +12,9 @@ import { useCreate } from "../ui/useCreate";
 import type { Load } from "../ui/useLoad";
 import { KeyList } from "./KeyList";
 import type { Key } from "./keys";
+
+/** An approved app is listed only once it has fetched its token, which it tries this often. */
+const APP_POLL_MS = 5000;
 
 const SCOPES = [
   { value: "read", name: "Read only", note: "a chat bot, an overlay" },
@@ -59,6 +63,12 @@ function AppKeySheet({ onCreated, onClose }: { onCreated(): void; onClose(): voi
 
 export function Apps({ keys }: { keys: Load<Key[]> }) {
   const [makingKey, setMakingKey] = useState(false);
+  const expectsApp = Boolean(useRoute().query.connecting);
+  useEffect(() => {
+    if (!expectsApp) return;
+    const timer = setInterval(() => document.hidden || keys.reload(), APP_POLL_MS);
+    return () => clearInterval(timer);
+  }, [expectsApp]);
   return (
     <section class="panel" aria-label="Apps">
       <h2>Apps</h2>

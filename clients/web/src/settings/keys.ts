@@ -1,4 +1,5 @@
 /** Everything that can act as the player: devices, recovery keys, passkeys and apps. */
+import { useRef } from "preact/hooks";
 import type { Passkey, Token } from "pyramid-solitaire-client";
 import { passkeys, tokens } from "../api/client";
 import { token } from "../api/token";
@@ -53,7 +54,13 @@ async function loadKeys(): Promise<Key[]> {
   return [...issued.items.map(fromToken), ...added.items.map(fromPasskey)];
 }
 
-export const useKeys = (): Load<Key[]> => useLoad(loadKeys, [token.value]);
+/** The list outlasts a failed reload, since a removal's warning is worked out from it. */
+export function useKeys(): Load<Key[]> {
+  const load = useLoad(loadKeys, [token.value]);
+  const latest = useRef(load.value);
+  if (!load.error) latest.current = load.value;
+  return { ...load, value: latest.current };
+}
 
 /** The other keys that go with this key's family. The server spares this device and its own. */
 export function familyOf({ id }: Key, keys: readonly Key[]): Key[] {

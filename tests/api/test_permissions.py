@@ -102,7 +102,7 @@ block_player              !       .       .      .     .      .      B     m    
 unblock_player            !       .       .      .     .      .      B     m    m     .
 create_club               !       .       .      .     .      .      B     m    m     .
 list_clubs                !       .       .      .     .      .      .     .    .     .
-get_club_invitation       .       .       .      .     .      R      .     .    .     .
+get_club_invitation       .       .       .      .     .      R      ?     .    .     .
 join_club                 !       .       .      .     .      R      B     m    m     .
 get_club                  !       ?       .      .     .      ?      .     .    .     .
 update_club               !       ?       F      .     .      ?      B     m    m     .

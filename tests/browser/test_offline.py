@@ -97,7 +97,8 @@ def test_an_update_waits_for_the_game_in_play(visit):
         "sameLoad && !navigator.serviceWorker.controller.scriptURL.includes('next')"
     )
     listed = json.loads(re.match(r"const BUILD=(.*?});", (BUILD / "sw.js").read_text())[1])["files"]
-    assert {f"assets/{file.name}" for file in BUILD.glob("assets/*.js")} <= set(listed)
+    unlisted = {f"assets/{file.name}" for file in BUILD.glob("assets/*.js")} - set(listed)
+    assert [name.split("-")[0] for name in unlisted] == ["assets/AdminPage"]
 
 
 def test_the_page_of_another_build_is_not_kept_for_offline_use(visit):

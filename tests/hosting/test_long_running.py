@@ -59,7 +59,7 @@ def test_metrics_keep_their_counts_when_the_temporary_folder_is_cleaned(service,
         moves = metric(service, "pyramid_moves_total")
         clean(service, temporary)
         guest.move(game, "draw")
-        wait_until(lambda: len(list(temporary.glob("*/*.db"))) == 3)
+        wait_until(lambda: len(list(temporary.glob("*/*.db"))) == 4)
         assert metric(service, "pyramid_moves_total") == moves + 1
         assert metric(service, "pyramid_sockets") == 1
 

@@ -70,7 +70,9 @@ def test_a_data_folder_is_served_as_it_was_left_and_play_goes_on(version, tmp_pa
         practice = ben.play(ben.deal(seed=SEED), line[:5])
         wait_until(lambda: deals_in_stock(old, command, tmp_path / "backup"))
 
-        paths = ["/me/export", "/me/races", f"/leaderboards/3?board=deal&seed={SEED}", *club_paths]
+        board = f"/leaderboards/3?board=deal&seed={SEED}"
+        board += f"&club={club['id']}" if has_clubs else ""
+        paths = ["/me/export", "/me/races", board, *club_paths]
         paths += [f"/series/{first['code']}", "/me/events"] if has_clubs else []
 
         def answers():
@@ -83,6 +85,7 @@ def test_a_data_folder_is_served_as_it_was_left_and_play_goes_on(version, tmp_pa
             assert list(differences("answers", before, answers())) == []
 
             if has_clubs:
+                assert ann.board(board="deal", seed=SEED)["items"] == []
                 eve.race(second, "join", "barred")
             ann.race(second)  # A rematch starts itself once its racers are there.
             assert ben.race(first, "rematch")["status"] == "countdown"

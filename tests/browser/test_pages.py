@@ -218,7 +218,6 @@ def test_the_browser_finds_everything_it_needs_for_the_home_screen(visit):
 
 @pytest.mark.marathon
 @pytest.mark.timeout(600)
-@pytest.mark.timeout(900)  # It checks every page twice, which takes minutes beside other tests.
 def test_axe_finds_nothing_on_any_page_in_either_theme(site, visit):
     faults = {}
     for stop, visitor in tour(site, visit):

@@ -87,7 +87,7 @@ from pyramid_solitaire.players.friends import Friends
 from pyramid_solitaire.players.idempotency import IdempotencyKeys
 from pyramid_solitaire.players.names.rude_codes import RudeCodes
 from pyramid_solitaire.players.names.rules import NameRules
-from pyramid_solitaire.players.names.word_file import read_entries
+from pyramid_solitaire.players.names.word_file import read_word_file
 from pyramid_solitaire.players.names.word_list import WordList
 from pyramid_solitaire.players.passkeys import HAS_A_PASSKEY, Passkeys
 from pyramid_solitaire.players.presence import Presence
@@ -131,12 +131,15 @@ class Services:
         cache: Cache,
         clock_sync: ClockSync,
         clock: ServiceClock,
-        ids: RandomIds,
+        random: Random,
     ) -> None:
+        listed_words = read_word_file(settings.word_list)
+        self.name_rules = NameRules(WordList(listed_words))
+        self.ids = RandomIds(random, RudeCodes(listed_words).is_rude)
         self.settings, self.database, self.cache = settings, database, cache
-        self.clock_sync, self.clock, self.ids = clock_sync, clock, ids
+        self.clock_sync, self.clock = clock_sync, clock
         self.kinds, self.boards = Kinds(catalogue.kinds), Boards(catalogue.boards)
-        self.worker_id = ids.id()
+        self.worker_id = self.ids.id()
         self.background = Background()
         self.feed = Feed(cache, self.worker_id)
         self.outages = Outages(database, clock)
@@ -151,7 +154,6 @@ class Services:
 
     def _build_players(self) -> None:
         database, ids, clock = self.database, self.ids, self.clock
-        self.name_rules = NameRules(WordList(read_entries(self.settings.word_list)))
         self.tokens = Tokens(database, self.feed, ids, clock)
         self.registrar = Registrar(database, self.tokens, self.name_rules, ids, clock)
         self.device_links = DeviceLinks(database, self.tokens, ids, clock)
@@ -420,8 +422,7 @@ async def open_services(
         await _wait_for_postgres(clock_sync.start)
         cache = Cache(settings.redis_url, cache_key)
         stack.push_async_callback(cache.close)
-        ids = RandomIds(random, RudeCodes(read_entries(settings.word_list)).is_rude)
-        services = Services(settings, catalogue, database, cache, clock_sync, time, ids)
+        services = Services(settings, catalogue, database, cache, clock_sync, time, random)
         stack.push_async_callback(services.solver_pool.close)
         stack.push_async_callback(services.dealing_pool.close)
         stack.push_async_callback(services.renderer.close)

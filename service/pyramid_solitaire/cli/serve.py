@@ -52,10 +52,10 @@ def serve(settings: Settings) -> None:
 
 def _check_word_list(settings: Settings) -> None:
     if settings.word_list:
-        from pyramid_solitaire.players.names.word_file import read_entries
+        from pyramid_solitaire.players.names.word_file import read_word_file
 
         try:
-            read_entries(settings.word_list)
+            read_word_file(settings.word_list)
         except (OSError, ValueError) as error:
             raise click.ClickException(
                 f"Cannot use the word list {settings.word_list}: {error}"

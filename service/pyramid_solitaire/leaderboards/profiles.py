@@ -20,6 +20,7 @@ from pyramid_solitaire.players.store import (
     locked_name,
     no_such_player,
     require_player,
+    share_a_club,
     update_player,
 )
 from pyramid_solitaire.players.tokens import Caller
@@ -32,10 +33,7 @@ _VISIBLE = text(f"""
         WHERE player_id = players.id AND (NOT rated_only_in_clubs OR is_known)
     ) AS ratings
     FROM players, LATERAL ({experience_of("players.id")}) AS experience, LATERAL (
-        SELECT id = :viewer_id OR EXISTS (
-            SELECT FROM club_members WHERE player_id IN (id, :viewer_id)
-            GROUP BY club_id HAVING count(*) = 2
-        ) OR :are_rivals AS is_known
+        SELECT id = :viewer_id OR {share_a_club("id", ":viewer_id")} OR :are_rivals AS is_known
     ) AS viewer
     WHERE id = :id AND NOT hidden AND NOT deleted AND (NOT private OR is_known)
 """)

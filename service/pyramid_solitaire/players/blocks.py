@@ -13,7 +13,7 @@ from pyramid_solitaire.infra.postgres.database import Database, Queries, Transac
 from pyramid_solitaire.infra.postgres.schema import blocks, events, invitations
 from pyramid_solitaire.players.locks import LockedPlayer
 from pyramid_solitaire.players.pages import player_page
-from pyramid_solitaire.players.store import require_player
+from pyramid_solitaire.players.store import require_player, share_a_club
 from pyramid_solitaire.players.tokens import lock_caller
 from pyramid_solitaire.wire.errors import InvalidRequestError, LimitReachedError, NotFoundError
 
@@ -24,11 +24,9 @@ _INSERT = insert(blocks).on_conflict_do_nothing()
 _COUNT = select(func.count()).where(*_own)
 _DELETE = delete(blocks).where(*_own, *matches(blocks.c.blocked_id))
 # Anyone can block an id, so the list names a private player only to those who have met them.
-_LIST = text("""
-    SELECT id, bot, at, CASE WHEN NOT private OR EXISTS (
-        SELECT FROM club_members WHERE player_id IN (blocked_id, :player_id)
-        GROUP BY club_id HAVING count(*) = 2
-    ) OR EXISTS (
+_LIST = text(f"""
+    SELECT id, bot, at,
+    CASE WHEN NOT private OR {share_a_club("blocked_id", ":player_id")} OR EXISTS (
         SELECT FROM entries WHERE player_id IN (blocked_id, :player_id)
         GROUP BY race_code HAVING count(*) = 2
     ) THEN name ELSE 'A private player' END AS name

@@ -29,6 +29,14 @@ _VISIBLE_NAME = select(players.c.name).where(
 )
 
 
+def share_a_club(first_id: str, second_id: str) -> str:
+    """SQL for whether two different players, each given as SQL, are members of one club."""
+    return f"""EXISTS (
+        SELECT FROM club_members WHERE player_id IN ({first_id}, {second_id})
+        GROUP BY club_id HAVING count(*) = 2
+    )"""
+
+
 async def read_player(queries: Queries, player_id: str) -> wire.Player:
     return wire.Player(*(await queries.rows(_READ, id=player_id))[0])
 

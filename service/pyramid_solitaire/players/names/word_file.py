@@ -16,7 +16,7 @@ _ROW_NUMBER = re.compile(r'\s*"?(\d{1,9})"?[\s,;:\u3001]+(?=\S)')
 _WRAPPING = " []\"'\u00ab\u00bb\u2018\u2019\u201c\u201d\u201e\u300c\u300d"
 
 
-def read_entries(file: Path | None) -> list[str]:
+def read_word_file(file: Path | None) -> list[str]:
     if file is None:
         return []
     if file.stat().st_size > _MAX_BYTES:
